@@ -1,0 +1,28 @@
+# Everything runs in .venv, which uv builds from the committed lock. Without uv on the PATH,
+# a private copy goes into .tools.
+PYTHON ?= python3
+UV ?= $(shell command -v uv 2>/dev/null || echo .tools/bin/uv)
+RUN = $(UV) run --locked
+
+.PHONY: tournament test lint bench uv
+
+tournament: uv
+	$(RUN) arena tournament run $(ARGS)
+
+test: uv
+	$(RUN) pytest -n auto $(ARGS)
+
+lint: uv
+	$(RUN) --group lint ruff check
+	$(RUN) --group lint ruff format --check
+	$(RUN) --group lint mypy
+	$(RUN) --group lint lint-imports
+
+bench: uv
+	$(RUN) --group bench python -m benchmarks $(ARGS)
+
+uv: $(filter .tools/bin/uv,$(UV))
+
+.tools/bin/uv:
+	$(PYTHON) -m venv .tools
+	.tools/bin/python -m pip install --quiet uv==0.13.15

@@ -1,0 +1,94 @@
+"""Finds games by name: ours, and those that other packages offer under `arena.games`."""
+
+from collections.abc import Mapping
+from functools import lru_cache
+from os import PathLike
+from pathlib import Path
+from pkgutil import resolve_name
+
+from engine.deck import read_deck
+from engine.errors import ArenaError, UsageError, unknown
+from engine.game import Game, Setup
+from engine.options import settle, show
+from engine.plugins import installed, load_plugin
+
+BUILT_IN = {"mmoist": "engine.mmoist.game:Mmoist"}
+PLUGINS = "arena.games"
+
+
+def game_names() -> list[str]:
+    return list(dict.fromkeys([*BUILT_IN, *installed(PLUGINS)]))
+
+
+def game_class(name: str) -> type[Game]:
+    key = name.strip().casefold().replace("_", "-")
+    if key in BUILT_IN:
+        found: type[Game] = resolve_name(BUILT_IN[key])
+        return found
+    if name not in installed(PLUGINS):
+        raise unknown("game", name, game_names())
+    found = load_plugin(PLUGINS, name, Game)  # type: ignore[type-abstract]
+    if getattr(found, "name", None) != name:
+        raise ArenaError(f"The plugin {name!r} must set name = {name!r} on its Game class.")
+    return found
+
+
+def load_game(
+    name: str = "mmoist",
+    preset: str | None = None,
+    deck: str | PathLike[str] | None = None,
+    **options: object,
+) -> Game:
+    """A game by name, with a preset, a deck file and any of its options.
+
+    >>> load_game("mmoist", preset="expansion", hand_limit=7).players
+    2
+    """
+    return configure(name, preset, deck, options)
+
+
+def configure(
+    name: str, preset: str | None, deck: str | PathLike[str] | None, options: Mapping[str, object]
+) -> Game:
+    """`load_game` for options whose names come from a user."""
+    cls = game_class(name)
+    preset = next(iter(cls.presets)) if preset is None else preset.strip().casefold()
+    if preset not in cls.presets:
+        raise unknown("preset", preset, cls.presets)
+    values = settle(cls.known_options, {**cls.presets[preset], **options})
+    if cls.default_deck is None and deck is not None:
+        raise UsageError(f"{cls.title} has no deck file to replace. Leave the deck out.")
+    path = cls.default_deck if deck is None else Path(deck)
+    return cls(values, None if path is None else read_deck(path))
+
+
+@lru_cache(maxsize=16)
+def build_game(setup: Setup) -> Game:
+    """The game that a record, a tournament or another process was played with."""
+    cls = game_class(setup.name)
+    if cls.version != setup.version:
+        raise ArenaError(
+            f"These games were played under version {setup.version} of the rules of {cls.title}, "
+            f"and version {cls.version} is installed. Use the release that played them."
+        )
+    return cls(settle(cls.known_options, dict(setup.options)), setup.deck)
+
+
+def variant(setup: Setup) -> str:
+    """A setup in a few words: its nearest preset, and whatever differs from that."""
+    try:
+        cls = game_class(setup.name)
+    except ArenaError:  # stored results outlive the plugin that played them
+        return ", ".join(f"{name}={show(value)}" for name, value in setup.options)
+
+    def changes(preset: str) -> list[str]:
+        usual = settle(cls.known_options, cls.presets[preset])
+        return [f"{key}={show(value)}" for key, value in setup.options if usual.get(key) != value]
+
+    nearest = min(cls.presets, key=lambda preset: len(changes(preset)))
+    words = [nearest, *changes(nearest)]
+    if setup.deck and cls.default_deck and setup.deck != read_deck(cls.default_deck):
+        words.append(f"deck {setup.deck.origin}")
+    if setup.version != cls.version:
+        words.append(f"rules version {setup.version}")
+    return ", ".join(words)

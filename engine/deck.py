@@ -1,0 +1,82 @@
+"""Reads a deck file, as people really save one."""
+
+import codecs
+import json
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from engine.errors import DeckError
+
+MOST_BYTES = 256 * 1024
+MOST_NESTING = 8
+
+
+@dataclass(frozen=True)
+class Deck:
+    """A deck's contents as canonical JSON, so that comments and layout make no difference."""
+
+    json: str
+    origin: str = field(compare=False)
+    """The name of the file that it came from."""
+
+    @classmethod
+    def of(cls, data: object, origin: str) -> "Deck":
+        # TOML's dates have no JSON form; as text, they fail the check of whatever field has one.
+        return cls(json.dumps(data, sort_keys=True, default=str), origin)
+
+    def data(self) -> Any:
+        return json.loads(self.json)
+
+
+def read_deck(path: Path) -> Deck:
+    import tomllib
+
+    text = read_text(path)
+    try:
+        data = tomllib.loads(text)
+    except RecursionError:
+        raise too_deep(path) from None
+    except ValueError as error:
+        raise DeckError(f"{path.name} is not valid TOML: {error}.") from None
+    return Deck.of(fold_keys(data, path), path.name)
+
+
+def read_text(path: Path) -> str:
+    try:
+        if path.exists() and not path.is_file():
+            raise DeckError(f"The deck {path} is not a file.")
+        with path.open("rb") as file:
+            raw = file.read(MOST_BYTES + 1)
+    except OSError as error:
+        raise DeckError(f"Cannot read the deck {path}: {error.strerror}.") from None
+    if len(raw) > MOST_BYTES:
+        raise DeckError(f"{path.name} is larger than the limit of {MOST_BYTES // 1024} KB.")
+    is_wide = raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    try:
+        text = raw.decode("utf-16" if is_wide else "utf-8-sig")
+    except UnicodeDecodeError:
+        # Any older encoding would decode without complaint, and mostly to the wrong letters.
+        raise DeckError(f"{path.name} is not UTF-8 text. Save it as UTF-8.") from None
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def fold_keys(value: Any, path: Path, depth: int = 0) -> Any:
+    """The same data with every key in lower case, and words joined by underscores."""
+    if depth > MOST_NESTING:
+        raise too_deep(path)
+    if isinstance(value, list):
+        return [fold_keys(item, path, depth + 1) for item in value]
+    if not isinstance(value, dict):
+        return value
+    folded = {}
+    for key, item in value.items():
+        name = "_".join(key.casefold().replace("-", " ").split())
+        if name in folded:
+            raise DeckError(f"{path.name} has the key {name!r} twice, spelt in two ways.")
+        folded[name] = fold_keys(item, path, depth + 1)
+    return folded
+
+
+def too_deep(path: Path) -> DeckError:
+    return DeckError(f"{path.name} is nested deeper than the limit of {MOST_NESTING} levels.")

@@ -1,0 +1,126 @@
+"""Checks a deck's fields one by one, collecting every fault before giving up."""
+
+from collections.abc import Collection, Iterable
+from typing import Any
+
+from engine.deck import Deck
+from engine.errors import DeckError, quote, suggest
+from engine.move import spelling
+
+LONGEST_NAME = 60
+
+
+class Entry:
+    """One table of a deck file. A faulty field is noted, and reads as a harmless value."""
+
+    def __init__(self, fields: dict[str, Any], place: str, faults: list[str]) -> None:
+        self.fields = fields
+        self.place = place
+        self.faults = faults
+        self._asked: dict[str, None] = {}
+        self._parts: list[Entry] = []
+
+    @classmethod
+    def open(cls, deck: Deck, game: str) -> "Entry":
+        top = cls(deck.data(), deck.origin, [])
+        meant_for = top.get("game", game)
+        if spelling(str(meant_for)) != game:
+            raise DeckError(
+                f"{deck.origin} is a deck for {quote(meant_for)}, not for {game!r}. "
+                "Choose that game, or another deck."
+            )
+        top.number("format", 1, least=1, most=1)
+        return top
+
+    def close(self) -> None:
+        """Raise every fault found, including the keys that nothing asked for."""
+        self._note_unknown_keys()
+        if self.faults:
+            raise DeckError(*self.faults)
+
+    def _note_unknown_keys(self) -> None:
+        for key in self.fields:
+            if key not in self._asked:
+                self.fault(f"unknown key {quote(key)}. {suggest(key, self._asked)}")
+        for part in self._parts:
+            part._note_unknown_keys()
+
+    def fault(self, sentence: str) -> None:
+        self.faults.append(f"{self.place}: {sentence}")
+
+    def get(self, key: str, default: Any = None) -> Any:
+        """A field as it stands. With no default it is required, and None if missing."""
+        self._asked[key] = None
+        if key not in self.fields and default is None:
+            self.fault(f"{key} is missing.")
+        return self.fields.get(key, default)
+
+    def has(self, key: str) -> bool:
+        self._asked[key] = None
+        return key in self.fields
+
+    def _wrong(self, key: str, wanted: str) -> None:
+        if key in self.fields:
+            self.fault(f"{key} must be {wanted}, not {quote(self.fields[key])}.")
+
+    def number(self, key: str, default: int | None = None, least: int = 0, most: int = 1000) -> int:
+        value = self.get(key, default)
+        if type(value) in (int, float) and least <= value <= most and value == int(value):
+            return int(value)
+        self._wrong(key, f"a whole number from {least} to {most}" if least < most else str(least))
+        return max(least, min(default or 0, most))
+
+    def switch(self, key: str) -> bool:
+        value = self.get(key, False)
+        if not isinstance(value, bool):
+            self._wrong(key, "true or false")
+        return value is True
+
+    def name(self, key: str = "name") -> str:
+        value = self.get(key)
+        text = " ".join(value.split()) if isinstance(value, str) else ""
+        if text.isprintable() and 0 < len(text) <= LONGEST_NAME:
+            return text
+        self._wrong(key, f"text of 1 to {LONGEST_NAME} printable characters")
+        return ""
+
+    def word(self, key: str, words: Collection[str], default: str | None = None) -> str:
+        """One of a few words, or "" after a fault."""
+        value = self.get(key, default)
+        wanted = {spelling(word.replace("_", " ")): word for word in words}
+        found = wanted.get(spelling(str(value).replace("_", " ").replace("-", " ")))
+        if found is None and key in self.fields:
+            self.fault(f"unknown {key} {quote(value)}. {suggest(str(value), words)}")
+        return found or ""
+
+    def part(self, key: str) -> "Entry":
+        """A table inside this one; an absent one is empty."""
+        value = self.get(key, {})
+        if not isinstance(value, dict):
+            self._wrong(key, "a table, such as { key = 1 }")
+            value = {}
+        return self._adopt(value, key)
+
+    def parts(self, key: str, least: int = 0, most: int = 100) -> list["Entry"]:
+        """A list of tables, each known in faults by its id or name."""
+        value = self.get(key, [])
+        if not (isinstance(value, list) and all(isinstance(item, dict) for item in value)):
+            self._wrong(key, "a list of tables")
+            return []
+        if not least <= len(value) <= most:
+            self.fault(f"there must be {least} to {most} {key} entries, not {len(value)}.")
+        return [
+            self._adopt(item, f"{key} {quote(item.get('id', item.get('name', number)))}")
+            for number, item in enumerate(value[:most], 1)
+        ]
+
+    def _adopt(self, fields: dict[str, Any], place: str) -> "Entry":
+        self._parts.append(Entry(fields, f"{self.place}, {place}", self.faults))
+        return self._parts[-1]
+
+    def require_distinct(self, what: str, names: Iterable[str]) -> None:
+        seen: set[str] = set()
+        for name in filter(None, names):
+            if spelling(name) in seen:
+                self.fault(f"two {what} are called {quote(name)}. Rename one.")
+            seen.add(spelling(name))

@@ -1,0 +1,56 @@
+"""Errors whose message is a sentence for the user: the cause, and the fix."""
+
+from collections.abc import Iterable
+
+LONGEST_QUOTE = 80
+
+
+class ArenaError(Exception):
+    """Something failed for a reason that the user can act on."""
+
+
+class UsageError(ArenaError, ValueError):
+    """The call itself was wrong: an unknown name, or a value out of range."""
+
+
+class IllegalMove(UsageError):
+    """The move is not on offer. The state is unchanged."""
+
+
+class DeckError(ArenaError, ValueError):
+    """A deck cannot be used. `faults` lists everything wrong with it."""
+
+    def __init__(self, *faults: str) -> None:
+        super().__init__(*faults)
+        self.faults = faults
+
+    def __str__(self) -> str:
+        if len(self.faults) == 1:
+            return self.faults[0]
+        return "\n  ".join([f"The deck has {len(self.faults)} faults:", *self.faults])
+
+
+def quote(value: object) -> str:
+    """A user's value, short enough for a sentence and with no control character left in it."""
+    text = repr(value)
+    return text if len(text) <= LONGEST_QUOTE else f"{text[:LONGEST_QUOTE]}..."
+
+
+def suggest(name: str, valid: Iterable[str]) -> str:
+    """A sentence or two naming the nearest valid name and, if they are few, all of them."""
+    from difflib import get_close_matches
+
+    names = {each.casefold(): each for each in valid}
+    if not names:
+        return "There are none."
+    is_short = len(names) <= 12
+    cutoff = 0.5 if is_short else 0.0
+    nearest = get_close_matches(name.casefold()[:LONGEST_QUOTE], names, n=1, cutoff=cutoff)
+    sentences = [f"Did you mean {quote(names[each])}?" for each in nearest]
+    if is_short:
+        sentences.append(f"Choose from: {', '.join(names.values())}.")
+    return " ".join(sentences)
+
+
+def unknown(what: str, name: str, valid: Iterable[str]) -> UsageError:
+    return UsageError(f"Unknown {what} {quote(name)}. {suggest(name, valid)}")

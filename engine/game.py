@@ -1,0 +1,119 @@
+"""A game's rules with its options and deck settled: the other half of the contract."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from types import MappingProxyType
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from engine.deck import Deck
+from engine.errors import IllegalMove, quote, suggest
+from engine.move import Move, spelling
+from engine.options import Option, Value
+
+if TYPE_CHECKING:
+    from engine.state import State
+    from engine.view import Event
+
+
+@dataclass(frozen=True)
+class Chapter:
+    """A part of a rulebook: paragraphs, then a table if it has columns."""
+
+    title: str
+    paragraphs: Sequence[str] = ()
+    columns: Sequence[str] = ()
+    rows: Sequence[Sequence[str]] = ()
+
+
+@dataclass(frozen=True)
+class Setup:
+    """All that it takes to build the same game again, anywhere."""
+
+    name: str
+    version: int
+    options: tuple[tuple[str, Value], ...]
+    deck: Deck | None
+
+
+class Game(ABC):
+    """Get one from `load_game`. It never changes, and deals any number of states."""
+
+    name: ClassVar[str]
+    title: ClassVar[str]
+    summary: ClassVar[str]
+    version: ClassVar[int] = 1
+    """Raised whenever the same seed and moves would play out differently."""
+    known_options: ClassVar[tuple[Option, ...]] = ()
+    presets: ClassVar[Mapping[str, Mapping[str, Value]]] = {"standard": {}}
+    default_deck: ClassVar[Path | None] = None
+
+    players: int = 2
+    score_range: float = 1.0
+    """From the lowest score that a seat can get, which is 0, to the highest."""
+    all_moves: tuple[Move, ...]
+    """Every move that could ever be offered. `move.id` indexes it."""
+
+    def __init__(self, options: Mapping[str, Value], deck: Deck | None) -> None:
+        self.options = MappingProxyType(dict(options))
+        self.setup = Setup(self.name, self.version, tuple(sorted(options.items())), deck)
+
+    @abstractmethod
+    def deal(self, seed: int) -> State:
+        """A new game, at its first decision. The seed fixes every shuffle and roll."""
+
+    @abstractmethod
+    def restore(self, snapshot: Any) -> State:
+        """The position that `State.snapshot` gave."""
+
+    @abstractmethod
+    def table(self, state: Any, seat: int) -> Any:
+        """What the seat sees of a position, as a frozen dataclass."""
+
+    @abstractmethod
+    def describe(self, kind: int, seat: int, card: int, a: int, b: int) -> Event:
+        """An event in words, from the numbers given to `State.announce` or `State.confide`."""
+
+    @abstractmethod
+    def rulebook(self) -> list[Chapter]:
+        """The rules in a player's words, with the options and cards in use."""
+
+    def result(self, state: Any) -> dict[str, Any]:
+        """How a finished game came out, beyond its scores, as JSON values."""
+        return {}
+
+    def parse_move(self, text: object) -> Move:
+        """The move with this notation, in any case or spacing. A `Move` is checked and returned."""
+        if type(text) is Move:
+            if 0 <= text.id < len(self.all_moves) and self.all_moves[text.id] is text:
+                return text
+            text = text.text
+        if not isinstance(text, str):
+            raise IllegalMove(f"{quote(text)} is not a move. Choose one from view.moves.")
+        move = self._by_spelling.get(spelling(text))
+        if move is None:
+            hint = suggest(text, (each.text for each in self.all_moves))
+            raise IllegalMove(f"{quote(text)} is not a move in {self.title}. {hint}")
+        return move
+
+    @cached_property
+    def _by_spelling(self) -> dict[str, Move]:
+        return {spelling(move.text): move for move in self.all_moves}
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Game) and self.setup == other.setup
+
+    def __hash__(self) -> int:
+        return hash(self.setup)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        from engine.catalog import build_game
+
+        return build_game, (self.setup,)
+
+    def __repr__(self) -> str:
+        return f"<Game {self.name} {dict(self.options)}>"

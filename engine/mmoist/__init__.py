@@ -1,0 +1,1 @@
+"""MMOIST: two labs race to an Impact Factor of 30."""

@@ -1,0 +1,58 @@
+"""MMOIST, as the rest of the arena meets it."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from engine.deck import Deck
+from engine.game import Chapter, Game
+from engine.mmoist import rules, text, view
+from engine.mmoist.deck import fill_box
+from engine.mmoist.options import OPTIONS, PRESETS
+from engine.mmoist.rulebook import rulebook
+from engine.options import Value
+from engine.view import Event
+
+
+class Mmoist(Game):
+    name = "mmoist"
+    title = "MMOIST"
+    summary = "A duel: two labs race to an Impact Factor of 30."
+    known_options = OPTIONS
+    presets = PRESETS
+    default_deck = Path(__file__).with_name("deck.toml")
+
+    def __init__(self, options: Mapping[str, Value], deck: Deck) -> None:
+        super().__init__(options, deck)
+        self.box = fill_box(deck, options)
+        self.all_moves = text.list_moves(self.box)
+
+    @cached_property
+    def cards(self) -> tuple[view.Card, ...]:
+        """Each kind of card in play."""
+        return tuple(
+            view.Card(
+                card.name, text.KINDS[card.kind], card.bp, card.ap, text.card_text(card, self.box)
+            )
+            for card in self.box.cards
+        )
+
+    def deal(self, seed: int) -> rules.Duel:
+        return rules.deal(self, self.box, seed)
+
+    def restore(self, snapshot: Any) -> rules.Duel:
+        return rules.restore(self, self.box, snapshot)
+
+    def table(self, state: rules.Duel, seat: int) -> view.Table:
+        return view.table_of(state, seat, self.cards)
+
+    def describe(self, kind: int, seat: int, card: int, a: int, b: int) -> Event:
+        return text.describe(self.box, kind, seat, card, a, b)
+
+    def rulebook(self) -> list[Chapter]:
+        return rulebook(self.box)
+
+    def result(self, state: rules.Duel) -> dict[str, Any]:
+        first, second = state.lab_of(0), state.lab_of(1)
+        return {"impact": [first.impact, second.impact], "turns": first.turns}

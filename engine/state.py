@@ -1,0 +1,195 @@
+"""One play of a game: the half of the contract that runs a million times a second."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, Final
+
+from mypy_extensions import i64, mypyc_attr, u64
+
+from engine.chance import Rng, to_seed
+from engine.errors import IllegalMove, UsageError, quote
+from engine.move import Move
+from engine.pile import Choices, Pile, empty, zeros
+from engine.view import Event, Report, View
+
+if TYPE_CHECKING:
+    from engine.game import Game
+
+NOBODY: Final[i64] = -1
+HIDDEN: Final[i64] = -1
+EVERYONE: Final[i64] = -1  # as a mask of seats
+ENTRY: Final[i64] = 6  # numbers in the log for each event
+
+
+@mypyc_attr(allow_interpreted_subclasses=True)
+class State:
+    """The whole truth about a game in progress. Bots get a `View` of it, never the state.
+
+    A game's subclass keeps `to_move` up to date (`NOBODY` at the end), and fills in the methods
+    under "What a game supplies".
+    """
+
+    def __init__(self, game: Game, players: i64) -> None:
+        self.game = game
+        self.players: i64 = players
+        self.to_move: i64 = 0
+        self.is_logging = True
+        self._log = empty()
+        self._read = Pile(zeros(players))
+        self._choices = Choices()
+
+    # What a game supplies
+
+    def list_moves(self, choices: Choices) -> None:
+        """Add the id of each legal move: at least one, in an order that hides nothing."""
+        raise NotImplementedError
+
+    def apply(self, move: i64) -> None:
+        """Make a legal move, unchecked, and go on to the next decision."""
+        raise NotImplementedError
+
+    def score(self, seat: i64) -> float:
+        """The seat's score in a finished game."""
+        raise NotImplementedError
+
+    def redeal(self, seat: i64, seed: u64) -> None:
+        """Replace all that the seat cannot know, future luck included, with a random guess.
+
+        The outcome must depend only on the seed and on what the seat knows. Every view is made
+        this way, so this one method is all that keeps a game's secrets.
+        """
+        raise NotImplementedError
+
+    def snapshot(self) -> Any:
+        """The position as lists, numbers and strings, which `Game.restore` reads back."""
+        raise NotImplementedError
+
+    def copy(self) -> State:
+        """An independent copy of the position, with no past events. Override it for speed."""
+        return self.game.restore(self.snapshot())
+
+    # Playing
+
+    @property
+    def is_over(self) -> bool:
+        return self.to_move == NOBODY
+
+    def choices(self) -> Choices:
+        """The ids of the legal moves, valid until the next call."""
+        choices = self._choices
+        choices.size = 0
+        if self.to_move != NOBODY:
+            self.list_moves(choices)
+        return choices
+
+    def moves(self) -> tuple[Move, ...]:
+        """The legal moves; none once the game is over."""
+        choices = self.choices()
+        all_moves = self.game.all_moves
+        return tuple([all_moves[choices.ids[place]] for place in range(choices.size)])
+
+    def play(self, move: object) -> None:
+        """Make a move, given as a `Move` or its text, or raise `IllegalMove` and change nothing."""
+        checked = self.game.parse_move(move)
+        move_id: i64 = checked.id
+        if not self.choices().holds(move_id):
+            raise IllegalMove(self._refusal(checked))
+        self._read.cards[self.to_move] = self.event_count
+        self.apply(move_id)
+
+    def _refusal(self, move: Move) -> str:
+        if self.is_over:
+            return f"{quote(move.text)} is not legal: the game is over."
+        offered = [each.text for each in self.moves()]
+        more = ", ..." if len(offered) > 8 else ""
+        return f"{quote(move.text)} is not legal now. Legal moves: {', '.join(offered[:8])}{more}."
+
+    def playout(self, seed: int) -> int:
+        """Play uniformly at random to the end, in place, logging nothing; count the moves."""
+        rng = Rng(to_seed(seed))
+        self.is_logging = False
+        count: i64 = 0
+        while self.to_move != NOBODY:
+            choices = self.choices()
+            self.apply(choices.ids[rng.below(choices.size)])
+            count += 1
+        return count
+
+    def scores(self) -> tuple[float, ...]:
+        """A score for each seat of a finished game."""
+        if not self.is_over:
+            raise UsageError("The game has no scores until it is over.")
+        return tuple([self.score(seat) for seat in range(self.players)])
+
+    def clone(self) -> State:
+        """An independent copy, past events included."""
+        twin = self.copy()
+        twin._log = self._log.copy()
+        twin._read = self._read.copy()
+        return twin
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return unpickle, (self.game, self.snapshot(), self._log.to_list(), self._read.to_list())
+
+    # Seeing
+
+    def view(self, seat: i64, time_left: float | None = None) -> View:
+        """All that the seat may know, and nothing else."""
+        self._check_seat(seat)
+        stand_in = self.copy()
+        stand_in.redeal(seat, 0)
+        moves = self.moves() if seat == self.to_move else ()
+        reports = self._reports(1 << seat, self._read.cards[seat])
+        return View(stand_in, seat, moves, reports, time_left)
+
+    def announce(self, kind: i64, seat: i64, card: i64 = 0, a: i64 = 0, b: i64 = 0) -> None:
+        """Log an event that everyone sees. `Game.describe` turns the numbers into words."""
+        if self.is_logging:
+            self.confide(EVERYONE, kind, seat, card, a, b)
+
+    def confide(
+        self, witnesses: i64, kind: i64, seat: i64, card: i64, a: i64 = 0, b: i64 = 0
+    ) -> None:
+        """Log an event whose card is `HIDDEN` from the seats outside a mask of witnesses."""
+        if self.is_logging:
+            log = self._log
+            log.put(witnesses)
+            log.put(kind)
+            log.put(seat)
+            log.put(card)
+            log.put(a)
+            log.put(b)
+
+    @property
+    def event_count(self) -> i64:
+        return self._log.size() // ENTRY
+
+    def events(self, seat: int | None = None, start: i64 = 0) -> tuple[Event, ...]:
+        """The events from number `start` on, as a seat saw them, or with all cards shown."""
+        eyes = EVERYONE
+        if seat is not None:
+            self._check_seat(seat)
+            eyes = 1 << seat
+        return tuple([self.game.describe(*report) for report in self._reports(eyes, start)])
+
+    def _reports(self, eyes: i64, start: i64) -> list[Report]:
+        log = self._log.cards
+        reports: list[Report] = []
+        for at in range(start * ENTRY, self._log.size(), ENTRY):
+            card = log[at + 3] if log[at] & eyes else HIDDEN
+            reports.append((log[at + 1], log[at + 2], card, log[at + 4], log[at + 5]))
+        return reports
+
+    def _check_seat(self, seat: i64) -> None:
+        if not 0 <= seat < self.players:
+            hint = " The game is over, so nobody is to move." if self.is_over else ""
+            raise UsageError(f"There is no seat {seat}: use 0 to {self.players - 1}.{hint}")
+
+
+def unpickle(game: Game, snapshot: Any, log: list[int], read: list[int]) -> State:
+    state = game.restore(snapshot)
+    for number in log:
+        state._log.put(number)
+    for seat, count in enumerate(read):
+        state._read.cards[seat] = count
+    return state

@@ -1,0 +1,130 @@
+"""What one seat knows."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from typing import TYPE_CHECKING, Any
+
+from engine.chance import to_seed
+from engine.move import Move
+
+if TYPE_CHECKING:
+    from engine.game import Game
+    from engine.state import State
+
+# An event as the log keeps it: kind, seat, card and two more numbers.
+Report = tuple[int, int, int, int, int]
+
+
+@dataclass(frozen=True, slots=True)
+class Event:
+    """Something that happened, as one seat saw it."""
+
+    kind: str
+    seat: int
+    """Who did it, or had it done to them."""
+    text: str
+    """The sentence without its subject: "hires a biology Postdoc"."""
+    card: str | None = None
+    """The card concerned, unless there is none or it was hidden."""
+    amount: int | None = None
+    other: int | None = None
+    """A second seat, whose name ends the sentence."""
+
+    def sentence(self, names: Sequence[str] | None = None) -> str:
+        def name(seat: int) -> str:
+            return names[seat] if names else f"Seat {seat}"
+
+        ending = "" if self.other is None else f" {name(self.other)}"
+        return f"{name(self.seat)} {self.text}{ending}."
+
+    def __str__(self) -> str:
+        return self.sentence()
+
+
+class View:
+    """An immutable value with all that a seat may know, and nothing else.
+
+    It is made from a stand-in: a copy of the position in which everything hidden has been replaced
+    by a guess. So even its private parts hold no secret.
+    """
+
+    __slots__ = ("_moves", "_reports", "_seat", "_stand_in", "_table", "_time_left")
+
+    def __init__(
+        self,
+        stand_in: State,
+        seat: int,
+        moves: tuple[Move, ...],
+        reports: list[Report],
+        time_left: float | None,
+    ) -> None:
+        self._stand_in = stand_in
+        self._seat = seat
+        self._moves = moves
+        self._reports = reports
+        self._time_left = time_left
+        self._table: Any = None
+
+    @property
+    def game(self) -> Game:
+        return self._stand_in.game
+
+    @property
+    def seat(self) -> int:
+        """Whose view this is. Seats count from 0."""
+        return self._seat
+
+    @property
+    def moves(self) -> tuple[Move, ...]:
+        """The legal moves; empty unless it is this seat's decision."""
+        return self._moves
+
+    @property
+    def table(self) -> Any:
+        """The position in the game's own words, as frozen dataclasses."""
+        if self._table is None:
+            self._table = self.game.table(self._stand_in, self._seat)
+        return self._table
+
+    @property
+    def events(self) -> tuple[Event, ...]:
+        """What this seat saw since it last moved, beginning with what that move did."""
+        return tuple(self.game.describe(*report) for report in self._reports)
+
+    @property
+    def time_left(self) -> float | None:
+        """CPU seconds allowed for this move, or None with no clock. No part of equality."""
+        return self._time_left
+
+    def sample(self, seed: int) -> State:
+        """A playable state that fits this view, with hidden cards and future luck guessed."""
+        state = self._stand_in.copy()
+        state.redeal(self._seat, to_seed(seed))
+        return state
+
+    def to_json(self) -> str:
+        return json.dumps(
+            {
+                "game": self.game.name,
+                "seat": self._seat,
+                "moves": [move.text for move in self._moves],
+                "table": asdict(self.table),
+                "events": [asdict(event) for event in self.events],
+                "time_left": self._time_left,
+            }
+        )
+
+    def _value(self) -> tuple[object, ...]:
+        return self.game, self._seat, self._moves, self.table, tuple(self._reports)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, View) and self._value() == other._value()
+
+    def __hash__(self) -> int:
+        return hash(self._value())
+
+    def __repr__(self) -> str:
+        return f"View(seat={self._seat}, moves={self._moves}, table={self.table})"

@@ -1,0 +1,22 @@
+"""Small pieces of English."""
+
+from collections.abc import Sequence
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def listing(words: Sequence[str], joiner: str = "and") -> str:
+    if len(words) < 2:
+        return "".join(words)
+    return f"{', '.join(words[:-1])} {joiner} {words[-1]}"
+
+
+def article(noun: str) -> str:
+    return f"{'an' if noun[:1].casefold() in 'aeiou' else 'a'} {noun}"
+
+
+def sentences(parts: Sequence[str]) -> str:
+    """The parts that are not empty, each with a capital and a full stop."""
+    return " ".join(f"{part[0].upper()}{part[1:]}." for part in parts if part)

@@ -1,0 +1,46 @@
+"""Compiles the rules and the search with mypyc, or leaves them as Python where it cannot."""
+
+import runpy
+import sys
+from pathlib import Path
+
+from mypyc.build import mypycify
+from setuptools import setup
+from setuptools.command.build_ext import build_ext
+from setuptools.errors import BaseError, CCompilerError
+
+COMPILED = [
+    "engine/chance.py",
+    "engine/pile.py",
+    "engine/state.py",
+    "engine/mmoist/cards.py",
+    "engine/mmoist/lab.py",
+    "engine/mmoist/rules.py",
+    "engine/mmoist/staff.py",
+    "engine/mmoist/state.py",
+    "bots/heuristic/policy.py",
+    "bots/heuristic/mmoist.py",
+    "bots/mcts/tree.py",
+]
+
+guard = runpy.run_path("engine/build.py")
+
+
+class OptionalBuild(build_ext):
+    def run(self) -> None:
+        # Taken first: a source edited while the compiler runs must not pass for built.
+        stamp = guard["stamp_of"](COMPILED)
+        target = Path("." if self.inplace else self.build_lib, guard["STAMP"])
+        target.unlink(missing_ok=True)
+        try:
+            super().run()
+        except (BaseError, CCompilerError, OSError) as error:
+            print(f"Not compiled ({error}): the engine will run as Python.", file=sys.stderr)
+        else:
+            target.write_text(stamp, encoding="utf-8")
+
+
+setup(
+    ext_modules=mypycify(["--config-file=", *COMPILED], group_name="engine.native"),
+    cmdclass={"build_ext": OptionalBuild},
+)
