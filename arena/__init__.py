@@ -1,0 +1,64 @@
+"""Academia Arena: two academic card games, bots that play them, and tournaments to rate the bots.
+
+>>> from arena import load_game, play_game
+>>> play_game(load_game("mmoist"), ["heuristic", "random"], seed=1).scores
+(1.0, 0.0)
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from bots.base import Bot
+    from bots.loader import load_bot
+    from engine.catalog import load_game
+    from engine.errors import ArenaError, DeckError, IllegalMove
+    from engine.game import Game
+    from engine.move import Move
+    from engine.state import State
+    from engine.view import Event, View
+    from tournaments.record import Forfeit, Record
+    from tournaments.referee import play_game
+
+__all__ = [
+    "ArenaError",
+    "Bot",
+    "DeckError",
+    "Event",
+    "Forfeit",
+    "Game",
+    "IllegalMove",
+    "Move",
+    "Record",
+    "State",
+    "View",
+    "load_bot",
+    "load_game",
+    "play_game",
+]
+
+# Each name is imported when first used, so that `arena --help` and a bot's process start quickly.
+_HOMES = {
+    "bots.base": ["Bot"],
+    "bots.loader": ["load_bot"],
+    "engine.catalog": ["load_game"],
+    "engine.errors": ["ArenaError", "DeckError", "IllegalMove"],
+    "engine.game": ["Game"],
+    "engine.move": ["Move"],
+    "engine.state": ["State"],
+    "engine.view": ["Event", "View"],
+    "tournaments.record": ["Forfeit", "Record"],
+    "tournaments.referee": ["play_game"],
+}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name):
+        for module, names in _HOMES.items():
+            if name in names:
+                globals()[name] = getattr(import_module(module), name)
+                return globals()[name]
+        raise AttributeError(f"module 'arena' has no attribute {name!r}")
+
+    def __dir__():
+        return sorted({*globals(), *__all__})

@@ -40,12 +40,3 @@ class Bot(ABC):
 
     def finish(self, view: View) -> None:  # noqa: B027
         """Called once, with the last view of the game."""
-
-
-def is_built_in(cls: type[Bot]) -> bool:
-    """Built-in bots keep their own budgets, and their faults are our errors, not forfeits."""
-    return cls.__module__.startswith("bots.") and cls.__module__.split(".")[1] in OURS
-
-
-# By module, since a user's own package may well be called `bots` too.
-OURS = ("uniform", "heuristic", "mcts")

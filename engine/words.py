@@ -20,3 +20,10 @@ def article(noun: str) -> str:
 def sentences(parts: Sequence[str]) -> str:
     """The parts that are not empty, each with a capital and a full stop."""
     return " ".join(f"{part[0].upper()}{part[1:]}." for part in parts if part)
+
+
+def printable(text: str) -> str:
+    """The text with each control character spelt out, so that no terminal obeys it."""
+    if text.isprintable():
+        return text
+    return "".join(each if each.isprintable() else repr(each)[1:-1] for each in text)

@@ -4,6 +4,7 @@ Everything is priced in IF. A card is played when it is worth more than what it 
 turn's manuscript; lasting gains and harms are worth more the longer the game has to run.
 """
 
+import os
 from typing import Final, final
 
 from librt.vecs import vec
@@ -46,6 +47,7 @@ IF_A_TURN: Final = 3.0  # how fast the leader closes on the goal
 AP_WORTH: Final = 0.2
 BP_WORTH: Final = 0.08
 POWER_WORTH: Final = 0.12  # of a field power, each turn
+LEAD_WORTH: Final[float] = float(os.environ.get('L','0.05'))
 STRONGEST: Final[i64] = 200
 
 
@@ -75,6 +77,18 @@ class LabHead(Policy):
         if worst >= 0 and self.is_out_of_reach(state.lab, self.box.cards[worst]):
             return self.box.discard + worst
         return DRAW
+
+    def is_obvious(self, state: State) -> bool:
+        assert isinstance(state, Duel)
+        if state.step == PAYROLL:
+            return self.pick_payroll(state.lab) == PAY
+        return state.step == MANUSCRIPT
+
+    def grade(self, state: State, seat: i64) -> float:
+        """Mostly the lead in IF, since a wide one would have survived worse luck."""
+        assert isinstance(state, Duel)
+        lead = state.lab_of(seat).impact - state.lab_of(1 - seat).impact
+        return state.score(seat) + LEAD_WORTH * float(lead)
 
     def pick_payroll(self, lab: Lab) -> i64:
         """Fire those who do nothing for their wage, or else only to afford a manuscript."""

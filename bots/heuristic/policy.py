@@ -14,6 +14,14 @@ class Policy:
         """The id of a legal move."""
         raise NotImplementedError
 
+    def is_obvious(self, state: State) -> bool:
+        """Whether its pick here is so surely right that search need not look at others."""
+        return False
+
+    def grade(self, state: State, seat: i64) -> float:
+        """How well a finished playout went. Finer than the score, it needs fewer playouts."""
+        return state.score(seat)
+
     def choose(self, state: State) -> Move:
         return state.game.all_moves[self.pick(state)]
 

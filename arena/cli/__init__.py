@@ -1,0 +1,71 @@
+"""The `arena` command. Each command imports what it needs when it runs, so that help is quick."""
+
+import io
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+from arena.cli import games, results, tournament
+
+app = typer.Typer(
+    name="arena",
+    help="Bots, ratings and tournaments for two card games about academic life.",
+    epilog="Start with: arena tournament run",
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+app.add_typer(tournament.app, name="tournament")
+for command in (results.leaderboard, results.export, games.match, games.games, games.rules):
+    app.command()(command)
+
+
+def show_version(is_asked: bool) -> None:
+    if is_asked:
+        from importlib.metadata import version
+
+        print(f"academia-arena {version('academia-arena')}")
+        raise typer.Exit
+
+
+@app.callback()
+def common(
+    version: Annotated[
+        bool, typer.Option("--version", callback=show_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    pass
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")  # a name that the terminal cannot spell
+    try:
+        app(prog_name="arena")
+    except Exception as error:
+        if os.environ.get("ARENA_DEBUG"):
+            raise
+        sys.exit(complain(error))
+
+
+def complain(error: Exception) -> int:
+    """Print an error as a sentence, and return its exit status."""
+    from engine.errors import ArenaError, UsageError
+    from engine.words import printable
+
+    if isinstance(error, ArenaError):
+        message = str(error)
+    elif isinstance(error, OSError):
+        message = f"{error.strerror or error}{f': {error.filename}' if error.filename else ''}."
+    else:
+        message = (
+            f"Something went wrong inside Academia Arena ({type(error).__name__}: {error}). "
+            "Run it again with ARENA_DEBUG=1 for the traceback, and please report it."
+        )
+    lines = [*f"Error: {message}".split("\n"), *getattr(error, "__notes__", [])]
+    print(*map(printable, lines), sep="\n", file=sys.stderr)
+    return 2 if isinstance(error, UsageError) else 1

@@ -1,0 +1,96 @@
+"""`arena games`, `arena rules` and `arena match`"""
+
+from typing import Annotated
+
+import typer
+
+from arena.cli import options
+
+
+def games(as_json: options.Json = False) -> None:
+    """List the games, with their presets and bots.
+
+    Example: arena games
+    """
+    from arena.cli.output import show, show_json, tell
+    from arena.dashboards import documents, listings
+    from engine.catalog import game_names, load_game
+    from engine.errors import ArenaError
+
+    found = []
+    for name in game_names():
+        try:
+            found.append(load_game(name))
+        except ArenaError as error:  # one broken plugin must not hide the rest
+            tell(str(error))
+    if as_json:
+        show_json({"games": [documents.game(game) for game in found]})
+    else:
+        show(listings.games(found))
+
+
+def rules(
+    name: Annotated[str | None, typer.Argument(metavar="[GAME]", help="See `arena games`.")] = None,
+    game: options.GameName = options.DEFAULT_GAME,
+    preset: options.Preset = None,
+    settings: options.Settings = None,
+    deck: options.DeckPath = None,
+    as_json: options.Json = False,
+) -> None:
+    """Explain a game's rules, cards and options.
+
+    Example: arena rules mmoist --preset expansion
+    """
+    from arena.cli.output import show, show_json
+    from arena.dashboards import documents
+    from arena.dashboards.rulebook import rulebook
+
+    chosen = options.read_game(name or game, preset, settings, deck)
+    if as_json:
+        show_json(documents.rulebook(chosen))
+    else:
+        show(rulebook(chosen))
+
+
+def match(
+    bots: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[BOT]...", help="One for each seat, or one for them all."),
+    ] = None,
+    game: options.GameName = options.DEFAULT_GAME,
+    preset: options.Preset = None,
+    settings: options.Settings = None,
+    deck: options.DeckPath = None,
+    seed: options.Seed = None,
+    move_time: options.MoveTime = 1.0,
+    as_json: options.Json = False,
+) -> None:
+    """Narrate one game, with the first player drawn at random.
+
+    Example: arena match heuristic mcts --seed 7
+    """
+    from arena.cli import output
+    from arena.dashboards import documents, narration
+    from tournaments.match import arrange
+    from tournaments.seeds import secret_seed
+
+    chosen = options.read_game(game, preset, settings, deck)
+    seed = secret_seed()[:8] if seed is None else seed
+    output.warn_if_slow()
+    with output.bots_kept_quiet():
+        referee, names = arrange(chosen, bots or [], seed, move_time)
+    if as_json:
+        with output.bots_kept_quiet():
+            record = referee.run()
+        output.show_json(documents.match(record, names, seed))
+        return
+    output.show(narration.opening(chosen, names, seed))
+    told = 0
+    while True:
+        output.show(*(narration.line(event, names) for event in referee.state.events(start=told)))
+        told = referee.state.event_count
+        if referee.is_over:
+            break
+        with output.bots_kept_quiet():
+            referee.step()
+    output.show(narration.ending(referee.record(), names))

@@ -1,0 +1,102 @@
+"""`arena leaderboard` and `arena export`"""
+
+import json
+import sys
+from contextlib import nullcontext
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from arena.cli import options
+
+
+class Format(StrEnum):
+    CSV = "csv"
+    JSONL = "jsonl"
+
+
+def leaderboard(
+    game: Annotated[str | None, typer.Option("--game", metavar="GAME")] = None,
+    preset: options.Preset = None,
+    settings: options.Settings = None,
+    deck: options.DeckPath = None,
+    move_time: Annotated[float | None, typer.Option(metavar="SECONDS")] = None,
+    anchor: options.Anchor = None,
+    db: options.Db = None,
+    as_json: options.Json = False,
+) -> None:
+    """Rate bots over all the stored games of a pool.
+
+    A pool is the games played with the same rules, deck and clock. The options choose among pools.
+
+    Example: arena leaderboard --preset expansion --anchor random=0
+    """
+    from arena.cli.output import show, show_json, tell
+    from arena.dashboards import documents, listings
+    from arena.dashboards.standings import dashboard
+    from tournaments.leaderboard import Request, choose_pool
+    from tournaments.referee import MOVE_TIME
+    from tournaments.store import open_store
+    from tournaments.tournament import Terms
+
+    rules = options.read_game(game or options.DEFAULT_GAME, preset, settings, deck)
+    wanted = Terms(rules.setup, MOVE_TIME if move_time is None else move_time)
+    request = Request(wanted, bool(game), bool(preset or settings or deck), move_time is not None)
+    with open_store(db) as store:
+        pools = store.pools()
+        terms = choose_pool(request, [terms for terms, _ in pools])
+        tally = store.pool_tally(terms)
+    standings = tally.standings(options.read_anchor(anchor, tally.labels))
+    others = [pool for pool in pools if pool[0] != terms]
+    if as_json:
+        show_json(documents.leaderboard(standings, others))
+        return
+    if standings.games:
+        show(dashboard("Leaderboard", standings))
+    else:
+        tell(f"No games of {terms} are stored. Play some with: arena tournament run")
+    if others:
+        show("", listings.other_pools(others))
+
+
+def export(
+    name: options.Name,
+    form: Annotated[
+        Format | None,
+        typer.Option("--format", case_sensitive=False, help="[default: csv, or as --out ends]"),
+    ] = None,
+    out: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="[default: standard output]")
+    ] = None,
+    db: options.Db = None,
+    as_json: options.Json = False,
+) -> None:
+    """Write a tournament's games as CSV, or as JSON Lines with their moves.
+
+    Example: arena export mmoist-1 --format jsonl --out games.jsonl
+    """
+    from engine.errors import UsageError
+    from tournaments.export import exported_games, write_csv
+    from tournaments.store import open_store
+
+    if as_json and form:
+        raise UsageError("Give --json or --format, not both.")
+    is_lines = form == Format.JSONL or (not form and out is not None and out.suffix == ".jsonl")
+    with open_store(db) as store:
+        tournament = store.tournament(name)
+        if out and out.exists() and out.samefile(store.database.path):
+            raise UsageError(f"{out} is the database itself. Choose another file for --out.")
+        opened = out.open("w", encoding="utf-8", newline="") if out else nullcontext(sys.stdout)
+        with opened as file:
+            if as_json:
+                file.write('{"games": [')
+                for number, game in enumerate(exported_games(store, tournament)):
+                    file.write(f"{',' if number else ''}\n{json.dumps(game)}")
+                file.write("\n]}\n")
+            elif is_lines:
+                for game in exported_games(store, tournament):
+                    file.write(f"{json.dumps(game)}\n")
+            else:
+                write_csv(store, tournament, file)

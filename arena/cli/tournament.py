@@ -1,0 +1,193 @@
+"""`arena tournament ...`"""
+
+import sys
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from arena.cli import options
+
+if TYPE_CHECKING:
+    from tournaments.standings import Standings
+    from tournaments.store import Store
+    from tournaments.tournament import Tournament
+
+app = typer.Typer(help="Run tournaments, and look after stored ones.", no_args_is_help=True)
+
+DEFAULT_DEALS = 50
+
+
+@app.command(epilog="Example: arena tournament run heuristic mcts:sims=100 my_bot.py --deals 200")
+def run(
+    bots: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="[BOT]...",
+            help="Each as [LABEL=]SOURCE[:KEY=VALUE,...]. [default: the built-in bots]",
+        ),
+    ] = None,
+    game: options.GameName = options.DEFAULT_GAME,
+    preset: options.Preset = None,
+    settings: options.Settings = None,
+    deck: options.DeckPath = None,
+    deals: Annotated[
+        int, typer.Option(metavar="N", help="Deals for each pairing, each played from both seats.")
+    ] = DEFAULT_DEALS,
+    name: Annotated[
+        str | None, typer.Option("--name", metavar="NAME", help="[default: the game's, numbered]")
+    ] = None,
+    seed: options.Seed = None,
+    move_time: options.MoveTime = 1.0,
+    workers: options.Workers = None,
+    anchor: options.Anchor = None,
+    db: options.Db = None,
+    as_json: options.Json = False,
+) -> None:
+    """Play a round robin, store its games and rate the bots."""
+    from arena.cli.output import bots_kept_quiet
+    from tournaments.tournament import organise
+
+    rules = options.read_game(game, preset, settings, deck)
+    with bots_kept_quiet():
+        tournament = organise(rules, bots or [], deals, name, seed, move_time)
+    held = options.read_anchor(anchor, tournament.labels)
+
+    from tournaments.store import open_store  # slow, so a wrong call is refused first
+
+    with open_store(db, create=True) as store:
+        play(store, store.create(tournament), workers, held, db, as_json)
+
+
+@app.command("list", epilog="Example: arena tournament list --json")
+def list_(db: options.Db = None, as_json: options.Json = False) -> None:
+    """List the stored tournaments."""
+    from arena.cli.output import show, show_json, tell
+    from arena.dashboards import documents, listings
+    from tournaments.store import open_store
+
+    with open_store(db) as store:
+        found = store.listings()
+    if as_json:
+        show_json({"tournaments": [documents.listing(each) for each in found]})
+    elif found:
+        show(listings.tournaments(found))
+    else:
+        tell("No tournaments yet. Start one with: arena tournament run")
+
+
+@app.command(epilog="Example: arena tournament show mmoist-1 --anchor random=0")
+def show(
+    name: options.Name,
+    anchor: options.Anchor = None,
+    db: options.Db = None,
+    as_json: options.Json = False,
+) -> None:
+    """Show a tournament's standings."""
+    from tournaments.store import open_store
+
+    with open_store(db) as store:
+        tournament = store.tournament(name)
+        held = options.read_anchor(anchor, tournament.labels)
+        report(tournament, store.tally(tournament).standings(held), as_json)
+
+
+@app.command(epilog="Example: arena tournament resume mmoist-1")
+def resume(
+    name: options.Name,
+    workers: options.Workers = None,
+    anchor: options.Anchor = None,
+    db: options.Db = None,
+    as_json: options.Json = False,
+) -> None:
+    """Play the rest of a tournament that was stopped."""
+    from tournaments.store import open_store
+
+    with open_store(db) as store:
+        tournament = store.tournament(name)
+        held = options.read_anchor(anchor, tournament.labels)
+        play(store, tournament, workers, held, db, as_json)
+
+
+@app.command(epilog="Example: arena tournament extend mmoist-1 --deals 100")
+def extend(
+    name: options.Name,
+    deals: Annotated[int, typer.Option(metavar="N", help="How many more for each pairing.")],
+    workers: options.Workers = None,
+    anchor: options.Anchor = None,
+    db: options.Db = None,
+    as_json: options.Json = False,
+) -> None:
+    """Play more deals in a tournament, to narrow its intervals."""
+    from arena.cli.output import bots_kept_quiet
+    from tournaments.runner import check_playable
+    from tournaments.store import open_store
+
+    with open_store(db) as store:
+        tournament = store.tournament(name)
+        held = options.read_anchor(anchor, tournament.labels)
+        with bots_kept_quiet():
+            check_playable(tournament)
+        play(store, store.extend(tournament, deals), workers, held, db, as_json)
+
+
+@app.command(epilog="Example: arena tournament delete mmoist-1 --yes")
+def delete(
+    name: options.Name,
+    yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask at a terminal.")] = False,
+    db: options.Db = None,
+    as_json: options.Json = False,
+) -> None:
+    """Delete a tournament and its games."""
+    from arena.cli.output import show, show_json
+    from engine.words import count
+    from tournaments.store import open_store
+
+    with open_store(db) as store:
+        store.tournament(name)
+        if sys.stdin.isatty() and not yes:
+            typer.confirm(f"Delete {name} and all its games?", abort=True, err=True)
+        games = store.delete(name)
+    if as_json:
+        show_json({"deleted": name, "games": games})
+    else:
+        show(f"Deleted {name} and its {count(games, 'game')}.")
+
+
+def play(
+    store: "Store",
+    tournament: "Tournament",
+    workers: int | None,
+    anchor: tuple[str, float] | None,
+    db: str | None,
+    as_json: bool,
+) -> None:
+    from arena.cli import output
+    from arena.dashboards.progress import following
+    from engine.errors import ArenaError
+    from tournaments import runner
+
+    output.warn_if_slow()
+    resume = output.command("tournament", "resume", tournament.name, db=db)
+    hint = f"The games so far are stored. To go on: {resume}"
+    try:
+        with output.bots_kept_quiet(), following(tournament, output.console(stderr=True)) as watch:
+            tally = runner.run(store, tournament, workers, watch)
+    except KeyboardInterrupt:
+        output.tell(f"Stopped. {hint}")
+        raise typer.Exit(130) from None
+    except ArenaError as error:
+        error.add_note(hint)
+        raise
+    report(tournament, tally.standings(anchor), as_json)
+
+
+def report(tournament: "Tournament", standings: "Standings", as_json: bool) -> None:
+    from arena.cli.output import show, show_json
+    from arena.dashboards import documents
+    from arena.dashboards.standings import dashboard
+    from tournaments.schedule import game_count
+
+    if as_json:
+        show_json(documents.tournament(tournament, standings))
+    else:
+        show(dashboard(tournament.name, standings, game_count(tournament)))

@@ -1,0 +1,1 @@
+"""Results as Rich renderables, and as JSON documents."""

@@ -1,0 +1,96 @@
+"""What `--json` prints. Programs rely on these keys: add more, but change none."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Any
+
+from bots.loader import default_line_up
+from tournaments.schedule import game_count
+
+if TYPE_CHECKING:
+    from engine.game import Game
+    from tournaments.record import Record
+    from tournaments.standings import Standings
+    from tournaments.store import Listing
+    from tournaments.tournament import Terms, Tournament
+
+Document = dict[str, Any]
+
+
+def terms(of: Terms) -> Document:
+    return {
+        "game": of.setup.name,
+        "rules_version": of.setup.version,
+        "options": dict(of.setup.options),
+        "deck": of.setup.deck.origin if of.setup.deck else None,
+        "move_time": of.move_time,
+    }
+
+
+def standings(of: Standings) -> Document:
+    return {
+        **terms(of.terms),
+        "games": of.games,
+        "first_move_elo": rounded(of.first_move_elo),
+        "standings": [rounded(asdict(row)) for row in of.rows],
+        "crosstable": rounded(of.crosstable),
+    }
+
+
+def rounded(value: Any) -> Any:
+    """Without the last digits, which depend on the order in which games were added up."""
+    if isinstance(value, dict):
+        return {key: rounded(item) for key, item in value.items()}
+    return round(value, 7) + 0.0 if isinstance(value, float) else value
+
+
+def tournament(of: Tournament, results: Standings) -> Document:
+    return {"name": of.name, "deals": of.deals, "scheduled": game_count(of), **standings(results)}
+
+
+def leaderboard(results: Standings, others: Sequence[tuple[Terms, int]]) -> Document:
+    pools = [{**terms(each), "games": games} for each, games in others]
+    return {**standings(results), "other_pools": pools}
+
+
+def listing(of: Listing) -> Document:
+    return {
+        "name": of.name,
+        **terms(of.terms),
+        "created": of.created.isoformat(),
+        "games": of.games,
+        "scheduled": of.scheduled,
+        "ratings": rounded(of.ratings),
+    }
+
+
+def game(of: Game) -> Document:
+    return {
+        "name": of.name,
+        "title": of.title,
+        "summary": of.summary,
+        "players": of.players,
+        "options": dict(of.options),
+        "presets": {name: dict(options) for name, options in of.presets.items()},
+        "bots": default_line_up(of),
+    }
+
+
+def rulebook(of: Game) -> Document:
+    return {**game(of), "chapters": [asdict(chapter) for chapter in of.rulebook()]}
+
+
+def match(record: Record, names: Sequence[str], seed: str) -> Document:
+    return {
+        "game": record.game.name,
+        "options": dict(record.game.options),
+        "seed": seed,
+        "deal": record.seed,
+        "bots": names,
+        "scores": record.scores,
+        "moves": [move.text for move in record.moves],
+        "forfeit": record.forfeit and asdict(record.forfeit),
+        "result": record.result,
+    }

@@ -1,0 +1,53 @@
+"""The look that all dashboards share."""
+
+from collections.abc import Iterable
+
+from rich import box
+from rich.table import Column, Table
+from rich.text import Text
+
+from engine.words import printable
+
+
+def text(words: object, style: str = "") -> Text:
+    """Anyone's words, which stay words: never markup, never a terminal's escape codes."""
+    return Text(printable(str(words)), style=style)
+
+
+def heading(title: str, detail: str) -> Text:
+    return Text.assemble(text(title, "bold"), "  ", text(detail, "dim"))
+
+
+def table(columns: Iterable[str | Column], expand: bool = False) -> Table:
+    return Table(
+        *(each if isinstance(each, Column) else words(each) for each in columns),
+        box=box.SIMPLE_HEAD,
+        header_style="bold",
+        show_edge=False,
+        pad_edge=False,
+        collapse_padding=True,
+        expand=expand,
+    )
+
+
+def words(title: str) -> Column:
+    return Column(text(title), overflow="fold")
+
+
+def numbers(title: str) -> Column:
+    return Column(text(title), justify="right", no_wrap=True, overflow="fold")
+
+
+def figure(value: float | None, form: str) -> str:
+    return "-" if value is None else format(value, form)
+
+
+def duration(seconds: float | None) -> str:
+    if seconds is None:
+        return "-"
+    if seconds < 1:
+        return f"{seconds * 1000:.{3 if seconds < 0.001 else 1}f} ms"
+    if seconds < 60:
+        return f"{seconds:.1f} s"
+    minutes = round(seconds / 60)
+    return f"{minutes} min" if minutes < 120 else f"{minutes / 60:.1f} h"

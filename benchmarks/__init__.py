@@ -1,0 +1,1 @@
+"""Speed, memory and strength, each beside its target. Run `make bench`."""

@@ -1,0 +1,87 @@
+"""Loads a bot's class from the bytes of a Python file."""
+
+import hashlib
+import inspect
+import linecache
+import sys
+import traceback
+from functools import cache
+from importlib.util import decode_source
+from pathlib import Path
+from types import ModuleType
+
+from bots.base import Bot
+from engine.errors import ArenaError, UsageError, quote, suggest
+
+MOST_BYTES = 5 * 1024 * 1024
+LONGEST_REASON = 400
+MODULE_PREFIX = "arena_bot_"
+
+
+def read_bot_file(source: str) -> bytes:
+    path = Path(source).expanduser()
+    try:
+        if not path.exists():
+            beside = [each.name for each in path.parent.glob("*.py")]
+            hint = suggest(path.name, beside) if beside else "Check the path."
+            raise UsageError(f"There is no file {quote(source)}. {hint}")
+        if not path.is_file() or path.suffix.casefold() != ".py":
+            raise UsageError(f"{quote(source)} is not a .py file. Give the path of one.")
+        if path.stat().st_size > MOST_BYTES:
+            raise UsageError(f"{path.name} is larger than the limit of {MOST_BYTES >> 20} MB.")
+        return path.read_bytes()
+    except OSError as error:
+        raise ArenaError(f"Cannot read {quote(source)}: {error.strerror}.") from None
+
+
+@cache
+def class_in(code: bytes, path: str) -> type[Bot]:
+    # Named by content, so that a `random.py`, or two files called `bot.py`, clash with nothing.
+    module = ModuleType(MODULE_PREFIX + hashlib.sha256(code).hexdigest()[:16])
+    module.__file__ = path
+    sys.modules[module.__name__] = module
+    try:
+        program = compile(code, path, "exec", dont_inherit=True)
+        # Tracebacks must show these bytes, whatever has become of the file since.
+        linecache.cache[path] = (len(code), None, decode_source(code).splitlines(True), path)
+        exec(program, vars(module))
+    except (Exception, SystemExit) as error:
+        raise ArenaError(f"{Path(path).name} failed to load: {explain(error)}.") from error
+    return only_bot(module, Path(path).name)
+
+
+def only_bot(module: ModuleType, file: str) -> type[Bot]:
+    found = {
+        each: None
+        for each in vars(module).values()
+        if isinstance(each, type) and issubclass(each, Bot) and each.__module__ == module.__name__
+    }
+    # Base classes and _private ones are helpers.
+    leaves = [each for each in found if not any(each in other.__mro__[1:] for other in found)]
+    bots = [each for each in leaves if not each.__name__.startswith("_")] or leaves
+    if not bots:
+        raise ArenaError(f"{file} has no bot. Define a class that derives from arena.Bot.")
+    if len(bots) > 1:
+        names = ", ".join(each.__name__ for each in bots)
+        raise ArenaError(
+            f"{file} has several bots ({names}). Keep one, or start the others' names with _."
+        )
+    if inspect.isabstract(bots[0]):
+        raise ArenaError(f"{bots[0].__name__} in {file} needs a method act(self, view).")
+    return bots[0]
+
+
+def explain(error: BaseException) -> str:
+    """An exception in one line, with the last place in the author's own code that it passed."""
+    try:
+        message = " ".join(str(error).split()).rstrip(".")[:LONGEST_REASON]
+    except Exception:  # the exception's own __str__ is the author's code too
+        message = ""
+    message = message.encode("utf-8", "replace").decode()
+    text = f"{type(error).__name__}: {message}" if message else type(error).__name__
+    places = [
+        f" ({Path(frame.f_code.co_filename).name}, line {line})"
+        for frame, line in traceback.walk_tb(error.__traceback__)
+        if str(frame.f_globals.get("__name__")).startswith(MODULE_PREFIX)
+    ]
+    return text + "".join(places[-1:])

@@ -1,0 +1,69 @@
+"""Information-set Monte Carlo tree search, for any game."""
+
+from time import perf_counter
+from typing import Literal
+
+from bots.base import Bot
+from bots.heuristic import policy_for
+from bots.heuristic.policy import Policy
+from bots.mcts.tree import Search
+from engine.move import Move
+from engine.view import View
+
+DEFAULT_SIMS = 300
+# Compiled code holds the GIL and delays Ctrl-C, so it gets a few milliseconds at a time.
+SLICE_SECONDS = 0.005
+
+
+class MctsBot(Bot):
+    """Searches guesses at the hidden cards, playing each out with the game's heuristic.
+
+    The budget for a move is `sims` simulations, which is repeatable, or else `ms` milliseconds,
+    which is not. `playouts=random` leaves the heuristic out.
+    """
+
+    def __init__(
+        self,
+        sims: int = DEFAULT_SIMS,
+        ms: float | None = None,
+        playouts: Literal["heuristic", "random"] = "heuristic",
+    ) -> None:
+        if ms is not None and sims != DEFAULT_SIMS:
+            raise ValueError("give sims or ms, not both")
+        if sims < 1 or (ms is not None and not ms > 0):
+            raise ValueError(f"{'sims' if ms is None else 'ms'} must be more than 0")
+        self.sims = sims
+        self.ms = ms
+        self.playouts = playouts
+
+    def act(self, view: View) -> Move:
+        if len(view.moves) == 1:
+            return view.moves[0]
+        policy, guess = self.policy(view), view.sample(0)
+        if policy is not None and policy.is_obvious(guess):
+            return policy.choose(guess)
+        search = self.search(view)
+        best = search.best()
+        mean = best.scores / float(best.node.visits)
+        self.note = f"{search.simulations} simulations, mean score {mean:.3f}"
+        return view.game.all_moves[best.node.move]
+
+    def policy(self, view: View) -> Policy | None:
+        return policy_for(view.game) if self.playouts == "heuristic" else None
+
+    def search(self, view: View) -> Search:
+        """Spend one move's budget on the view."""
+        began = perf_counter()
+        search = Search(view.sample(0), self.policy(view), self.rng.getrandbits(64))
+        count = 1
+        while count > 0:
+            search.run(count)
+            done, spent = int(search.simulations), perf_counter() - began
+            rate = done / max(spent, 1e-6)
+            count = max(1, min(int(rate * SLICE_SECONDS), 2 * done))
+            if self.ms is None:
+                count = min(count, self.sims - done)
+            else:
+                left = self.ms / 1000 - spent
+                count = min(count, 1 + int(rate * left / 2)) if left > 0 else 0
+        return search

@@ -1,0 +1,38 @@
+"""A single game outside any tournament, with the seats drawn at random."""
+
+from collections.abc import Sequence
+
+from bots.loader import Blueprint, default_line_up, resolve
+from engine.errors import UsageError
+from engine.game import Game
+from tournaments.referee import Referee
+from tournaments.seeds import derive
+from tournaments.tournament import check_move_time
+
+
+def arrange(
+    game: Game, specs: Sequence[str], seed: str, move_time: float
+) -> tuple[Referee, list[str]]:
+    """A referee ready for its first step, and the name in each seat.
+
+    With no bot named, the strongest built-in ones play; one bot alone takes every seat.
+    """
+    check_move_time(move_time)
+    if not specs:
+        specs = (default_line_up(game)[-2:] * game.players)[: game.players]
+    if len(specs) not in (1, game.players):
+        raise UsageError(
+            f"This game of {game.title} seats {game.players}, but {len(specs)} bots were named."
+        )
+    bots = [resolve(spec) for spec in specs] * (game.players // len(specs))
+    first = derive(seed, "first") % game.players
+    bots = bots[first:] + bots[:first]
+    return Referee(game, bots, derive(seed, "deal"), move_time=move_time), names_of(bots)
+
+
+def names_of(bots: Sequence[Blueprint]) -> list[str]:
+    labels = [bot.label for bot in bots]
+    return [
+        f"{label} {labels[: seat + 1].count(label)}" if labels.count(label) > 1 else label
+        for seat, label in enumerate(labels)
+    ]

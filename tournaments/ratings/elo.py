@@ -1,0 +1,180 @@
+"""Elo ratings as a Bradley-Terry fit, with intervals that treat the deal as the unit.
+
+The first player's expected result is logistic(own strength - the other's + the first move's).
+docs/ratings.md gives the method and its reasons.
+"""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+from scipy.sparse.csgraph import connected_components
+from scipy.special import expit, log_expit, stdtrit
+
+from engine.errors import ArenaError
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.int64]
+
+ELO = 400 / math.log(10)
+MEAN_ELO = 1500.0
+PRIOR = 0.5
+"""Pseudo-deals for each bot, shared among its opponents: half won twice, half lost twice."""
+
+
+@dataclass(frozen=True)
+class Results:
+    """A row for each game. Bots and deals are numbered from 0."""
+
+    first: Ints
+    second: Ints
+    score: Floats
+    """The first player's, from 0 to 1."""
+    deal: Ints
+    repeats: Floats
+    """For each deal, how many independent deals went just like it."""
+
+
+@dataclass(frozen=True)
+class Ratings:
+    """By bot. One with no games is alone in its pool, with a margin of infinity."""
+
+    elo: Floats
+    margin: Floats
+    """Half the width of the 95% interval."""
+    pool: Ints
+    first_move: float
+
+
+def fit(
+    results: Results,
+    bots: int,
+    prior: float = PRIOR,
+    anchor: tuple[int, float] | None = None,
+    has_first_move: bool = True,
+    swing: float = 0.5,
+) -> Ratings:
+    """Fit ratings with each pool's mean at 1500, or with one bot held at the anchor.
+
+    A pseudo-deal's games score `0.5 + swing` or `0.5 - swing`.
+    """
+    if not len(results.score):
+        return Ratings(np.full(bots, MEAN_ELO), np.full(bots, np.inf), np.arange(bots), 0.0)
+    cells = results.first * bots + results.second
+    weights = results.repeats[results.deal]
+    games = np.bincount(cells, weights, bots * bots).reshape(bots, bots)
+    points = np.bincount(cells, weights * results.score, bots * bots).reshape(bots, bots)
+    met = (games + games.T) > 0
+    pool = connected_components(met, directed=False)[1].astype(np.int64)
+    share = 1 / np.maximum(met.sum(axis=1), 1)
+    pseudo = prior * met * (share[:, None] + share) / 2
+
+    model = Model(games + pseudo, points + pseudo / 2, pool, has_first_move)
+    strengths = model.maximise()
+    expected = model.expected(strengths)
+
+    # The sandwich estimate: how far the fit would move, deal by deal, if each were left out.
+    pulls = deal_pulls(results, results.score - expected.ravel()[cells], bots)
+    scatter = (pulls.T @ (pulls * results.repeats[:, None])).toarray()
+    scatter += pseudo_scatter(pseudo, expected, swing)
+    contrasts = np.eye(bots, bots + 1)
+    elo = MEAN_ELO + ELO * strengths[:bots]
+    if anchor is not None:
+        held, level = anchor
+        elo[pool == pool[held]] += level - elo[held]
+        contrasts[pool == pool[held], held] -= 1
+    reach = contrasts @ model.inverse_curvature(strengths)
+    variance = np.maximum(((reach @ scatter) * reach).sum(axis=1), 0)
+    deals = deal_counts(results, bots)
+    margin = ELO * np.sqrt(variance) * stdtrit(np.maximum(deals, 1), 0.975)
+    margin[deals == 0] = np.inf
+    return Ratings(elo, margin, pool, float(ELO * strengths[bots]))
+
+
+class Model:
+    """The likelihood of a table of games, by first and second player.
+
+    Its parameters are each bot's strength, then the first move's.
+    """
+
+    def __init__(self, games: Floats, points: Floats, pool: Ints, has_first_move: bool) -> None:
+        self.games = games
+        self.points = points
+        self.bots = len(games)
+        # Only differences within a pool mean anything, so each pool's mean is held at 0.
+        together = pool[:, None] == pool
+        self.free = np.diag([*np.ones(self.bots), float(has_first_move)])
+        self.free[:-1, :-1] -= together / together.sum(axis=1)
+
+    def gaps(self, strengths: Floats) -> Floats:
+        gaps: Floats = strengths[:-1, None] - strengths[:-1] + strengths[-1]
+        return gaps
+
+    def expected(self, strengths: Floats) -> Floats:
+        return expit(self.gaps(strengths))
+
+    def likelihood(self, strengths: Floats) -> float:
+        gaps, losses = self.gaps(strengths), self.games - self.points
+        return float((self.points * log_expit(gaps) + losses * log_expit(-gaps)).sum())
+
+    def inverse_curvature(self, strengths: Floats) -> Floats:
+        expected = self.expected(strengths)
+        information = self.games * expected * (1 - expected)
+        curvature = np.empty((self.bots + 1, self.bots + 1))
+        both = information + information.T
+        curvature[:-1, :-1] = np.diag(both.sum(axis=1)) - both
+        curvature[-1, :] = curvature[:, -1] = totals(information)
+        held = np.eye(self.bots + 1) - self.free
+        inverse: Floats = np.linalg.inv(self.free @ curvature @ self.free + held) - held
+        return inverse
+
+    def maximise(self) -> Floats:
+        """Newton's method, halving any step that overshoots."""
+        strengths = np.zeros(self.bots + 1)
+        for _ in range(100):
+            slope = totals(self.points - self.games * self.expected(strengths))
+            try:
+                step = self.inverse_curvature(strengths) @ slope
+            except np.linalg.LinAlgError:
+                break
+            if np.abs(step).max() < 1e-8:
+                return strengths + step
+            floor = self.likelihood(strengths) * (1 + 1e-12)
+            while self.likelihood(strengths + step) < floor:
+                step /= 2
+            strengths += step
+            if np.abs(self.gaps(strengths)[self.games > 0]).max() > 30:
+                break
+        raise ArenaError("These results fix no finite ratings without a prior. Use one above 0.")
+
+
+def totals(table: Floats) -> Floats:
+    """For each parameter, the sum of a table's cells, signed as the parameter counts in each."""
+    return np.append(table.sum(axis=1) - table.sum(axis=0), table.sum())
+
+
+def deal_pulls(results: Results, surprises: Floats, bots: int) -> sparse.csr_array:
+    """Each deal's slope of the likelihood: a row for each deal, a column for each parameter."""
+    columns = np.concatenate([results.first, results.second, np.full(len(surprises), bots)])
+    values = np.concatenate([surprises, -surprises, surprises])
+    shape = (len(results.repeats), bots + 1)
+    return sparse.csr_array((values, (np.tile(results.deal, 3), columns)), shape=shape)
+
+
+def deal_counts(results: Results, bots: int) -> Floats:
+    seats = np.concatenate([results.first, results.second])
+    shape = (bots, len(results.repeats))
+    present = sparse.csr_array(
+        (np.ones(len(seats)), (seats, np.tile(results.deal, 2))), shape=shape
+    )
+    return np.asarray(present.sign() @ results.repeats)
+
+
+def pseudo_scatter(pseudo: Floats, expected: Floats, swing: float) -> Floats:
+    """The prior's part of the variance. Without it, ten split pairs would give ±0."""
+    # A pseudo-deal's two games score 1 ± 2 swing together, against this expectation.
+    surprise = 1 - (expected + 1 - expected.T)
+    squares = pseudo * (surprise**2 + (2 * swing) ** 2)
+    return np.pad(np.diag(squares.sum(axis=1)) - squares, (0, 1))

@@ -1,0 +1,32 @@
+"""A running mean with its interval."""
+
+import math
+from dataclasses import dataclass
+
+from scipy.special import stdtrit
+
+
+@dataclass
+class Mean:
+    """Of independent values: add one for each deal, not for each game."""
+
+    count: int = 0
+    total: float = 0.0
+    squares: float = 0.0
+
+    def add(self, value: float, times: int = 1) -> None:
+        self.count += times
+        self.total += value * times
+        self.squares += value * value * times
+
+    @property
+    def value(self) -> float | None:
+        return self.total / self.count if self.count else None
+
+    @property
+    def margin(self) -> float | None:
+        """Half the width of Student's 95% interval."""
+        if self.count < 2:
+            return None
+        variance = max(0.0, self.squares - self.total**2 / self.count) / (self.count - 1)
+        return float(stdtrit(self.count - 1, 0.975)) * math.sqrt(variance / self.count)

@@ -1,0 +1,47 @@
+"""A game as it was played."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from engine.game import Game
+from engine.move import Move
+from engine.state import State
+
+
+@dataclass(frozen=True)
+class Forfeit:
+    seat: int
+    reason: str
+
+
+@dataclass(frozen=True)
+class Record:
+    """The rules, the deal and the moves: enough to play a game again. Valid after any move."""
+
+    game: Game
+    seed: int
+    """What was given to `game.deal`."""
+    moves: tuple[Move, ...]
+    scores: tuple[float, ...]
+    """One for each seat, forfeits allowed for; none while the game goes on."""
+    forfeits: tuple[Forfeit, ...] = ()
+    result: Mapping[str, Any] = field(default_factory=dict)
+    """How the game came out, in its own terms, if it was played to the end."""
+    notes: Mapping[int, str] = field(default_factory=dict, compare=False)
+    """What bots remarked, by the move's place in `moves`."""
+    seconds: tuple[float, ...] = field(default=(), compare=False)
+    """The CPU time that each seat took."""
+    decisions: tuple[int, ...] = field(default=(), compare=False)
+    """How many moves each seat's bot was asked for."""
+
+    @property
+    def forfeit(self) -> Forfeit | None:
+        return self.forfeits[0] if self.forfeits else None
+
+    def replay(self, moves: int | None = None) -> State:
+        """The state after the first `moves` moves, or after them all."""
+        state = self.game.deal(self.seed)
+        for move in self.moves[:moves]:
+            state.play(move)
+        return state

@@ -1,0 +1,96 @@
+"""Sends a tournament's unplayed fixtures to workers in batches, and stores what comes back."""
+
+from collections import deque
+from collections.abc import Callable, Iterator
+from concurrent.futures import BrokenExecutor, Executor, Future
+from itertools import islice
+
+from bots.loader import prepare
+from engine.catalog import build_game
+from engine.errors import ArenaError
+from tournaments.outcome import Played
+from tournaments.schedule import Fixture, fixtures, game_count, round_size
+from tournaments.standings import Tally
+from tournaments.store import Store
+from tournaments.tournament import Tournament
+from tournaments.workers import LocalWorkers, core_count, play_batch
+
+BATCH_SECONDS = 0.2
+LARGEST_BATCH = 400
+BATCHES_A_WORKER = 4
+
+
+def run(
+    store: Store,
+    tournament: Tournament,
+    workers: int | None = None,
+    watch: Callable[[Tally], None] = lambda tally: None,
+) -> Tally:
+    """Play whatever a stored tournament has left, calling `watch` after each stored batch."""
+    tally = store.tally(tournament)
+    left = game_count(tournament) - tally.games
+    try:
+        if left > 0:
+            check_playable(tournament)
+            watch(tally)
+            workers = min(workers or core_count(), left)
+            with LocalWorkers(workers) as executor:
+                todo = unplayed(store, tournament)
+                for batch in play_in_order(executor, workers, tournament, todo, left):
+                    store.add_games(tournament, batch)
+                    for played in batch:
+                        tally.add(played.outcome)
+                    watch(tally)
+    except KeyboardInterrupt:
+        store.save_ratings(tournament, store.tally(tournament).standings())
+        raise
+    except BrokenExecutor:
+        raise ArenaError(
+            "A worker process died: it was killed, or a bot ended it. No game was lost to it."
+        ) from None
+    store.save_ratings(tournament, tally.standings())
+    return tally
+
+
+def check_playable(tournament: Tournament) -> None:
+    """Fail unless the rules and bots installed now are those that were entered."""
+    build_game(tournament.terms.setup)
+    for bot in tournament.entrants:
+        prepare(bot)
+
+
+def unplayed(store: Store, tournament: Tournament) -> Iterator[Fixture]:
+    # A few thousand games are looked up at a time, so that memory does not grow with the run.
+    size = round_size(len(tournament.entrants))
+    stride = 1 + 4000 // size
+    for start in range(0, tournament.deals, stride):
+        rounds = range(start, min(start + stride, tournament.deals))
+        done = store.slots_played(tournament, rounds)
+        if len(done) < size * len(rounds):
+            for number in rounds:
+                yield from (each for each in fixtures(tournament, number) if each[:2] not in done)
+
+
+def play_in_order(
+    executor: Executor, workers: int, tournament: Tournament, todo: Iterator[Fixture], left: int
+) -> Iterator[list[Played]]:
+    """Batches in schedule order, so that a run stopped at any moment is balanced."""
+    waiting: deque[Future[list[Played]]] = deque()
+    games, seconds = 0, 0.0
+    while True:
+        while len(waiting) < workers * BATCHES_A_WORKER:
+            # Big enough to hide the cost of sending one, and smaller at the start and the end.
+            by_time = int(BATCH_SECONDS * games / seconds) if seconds else games
+            size = min(by_time, games, left // (2 * workers), LARGEST_BATCH)
+            batch = list(islice(todo, max(1, size)))
+            if not batch:
+                break
+            left -= len(batch)
+            bots = {each: tournament.entrants[each] for game in batch for each in game.seats}
+            waiting.append(executor.submit(play_batch, tournament.terms, bots, batch))
+        if not waiting:
+            return
+        played = waiting.popleft().result()
+        games += len(played)
+        seconds += sum(sum(game.outcome.seconds) for game in played)
+        yield played

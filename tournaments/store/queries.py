@@ -1,0 +1,288 @@
+"""Stores and fetches tournaments and their games."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+import sqlalchemy
+from sqlalchemy import delete, func, insert
+from sqlmodel import Session, col, select
+
+from bots.loader import Blueprint
+from engine.catalog import build_game
+from engine.deck import Deck
+from engine.errors import UsageError, quote, unknown
+from engine.game import Setup
+from engine.words import printable
+from tournaments.outcome import Outcome, Played
+from tournaments.schedule import game_count
+from tournaments.standings import Standings, Tally
+from tournaments.store.database import Database
+from tournaments.store.tables import BotRow, EntrantRow, GameRow, PoolRow, Row, TournamentRow
+from tournaments.tournament import Terms, Tournament, check_deals
+
+# Games go through SQLAlchemy's core, which stores them some 25 times faster than model objects.
+GAMES = Row.metadata.tables["game"]
+OUTCOME = [GAMES.c[name] for name in Outcome._fields]
+
+
+@dataclass(frozen=True)
+class Listing:
+    name: str
+    terms: Terms
+    created: datetime
+    games: int
+    scheduled: int
+    ratings: dict[str, float | None]
+    """As stored when it last stopped."""
+
+
+@contextmanager
+def open_store(where: str | Path | None = None, create: bool = False) -> Iterator["Store"]:
+    """The store at a path or URL; by default, the one in the user's data folder."""
+    database = Database(where, create)
+    try:
+        yield Store(database)
+    finally:
+        database.close()
+
+
+class Store:
+    def __init__(self, database: Database) -> None:
+        self.database = database
+
+    # Tournaments
+
+    def create(self, tournament: Tournament) -> Tournament:
+        """Store a new tournament with its deck and its bots' files, naming it if need be."""
+        terms = tournament.terms
+        with self.database.writing() as session:
+            taken = set(session.exec(select(TournamentRow.name)))
+            if tournament.name in taken:
+                raise UsageError(
+                    f"There is already a tournament called {quote(tournament.name)}. "
+                    "Choose another name, or resume, extend or delete that one."
+                )
+            names = (f"{terms.setup.name}-{number}" for number in count(1))
+            name = tournament.name or next(each for each in names if each not in taken)
+            if session.get(PoolRow, terms.key) is None:
+                session.add(pool_row(terms))
+            for bot in tournament.entrants:
+                session.merge(bot_row(bot))
+            session.flush()
+            row = TournamentRow(
+                name=name,
+                pool=terms.key,
+                seed=tournament.seed,
+                deals=tournament.deals,
+                created=datetime.now(UTC),
+            )
+            session.add(row)
+            session.flush()
+            assert row.id is not None
+            session.add_all(
+                EntrantRow(tournament=row.id, place=place, bot=bot.identity, label=bot.label)
+                for place, bot in enumerate(tournament.entrants)
+            )
+        return replace(tournament, name=name)
+
+    def tournament(self, name: str) -> Tournament:
+        with self.database.reading() as session:
+            return tournament_of(session, find(session, name))
+
+    def listings(self) -> list[Listing]:
+        """Every tournament, oldest first."""
+        with self.database.reading() as session:
+            counts = select(GAMES.c.tournament, func.count()).group_by(GAMES.c.tournament)
+            games: dict[int | None, int] = dict(session.exec(counts).all())
+            listings = []
+            for row in session.exec(select(TournamentRow).order_by(col(TournamentRow.id))).all():
+                each = tournament_of(session, row)
+                ratings = {entrant.label: entrant.elo for entrant in entrants_of(session, row)}
+                played = games.get(row.id, 0), game_count(each)
+                listings.append(Listing(row.name, each.terms, row.created, *played, ratings))
+            return listings
+
+    def extend(self, tournament: Tournament, deals: int) -> Tournament:
+        """Schedule that many more deals for each pairing."""
+        with self.database.writing() as session:
+            row = find(session, tournament.name)
+            check_deals(deals)
+            check_deals(row.deals + deals)
+            row.deals += deals
+            return replace(tournament, deals=row.deals)
+
+    def delete(self, name: str) -> int:
+        """Delete a tournament and whatever only it used; return how many games it had."""
+        with self.database.writing() as session:
+            row, sql = find(session, name), session.connection()
+            games = sql.execute(delete(GameRow).where(GAMES.c.tournament == row.id)).rowcount
+            sql.execute(delete(EntrantRow).where(col(EntrantRow.tournament) == row.id))
+            sql.execute(delete(TournamentRow).where(col(TournamentRow.id) == row.id))
+            sql.execute(delete(BotRow).where(col(BotRow.identity).not_in(select(EntrantRow.bot))))
+            sql.execute(delete(PoolRow).where(col(PoolRow.key).not_in(select(TournamentRow.pool))))
+            return games
+
+    def save_ratings(self, tournament: Tournament, standings: Standings) -> None:
+        lines = {line.bot: line for line in standings.rows}
+        with self.database.writing() as session:
+            row = find(session, tournament.name)
+            row.first_move_elo = standings.first_move_elo
+            for entrant in entrants_of(session, row):
+                if line := lines.get(entrant.label):
+                    entrant.elo, entrant.low, entrant.high = line.elo, line.low, line.high
+
+    # Games
+
+    def add_games(self, tournament: Tournament, games: Sequence[Played]) -> None:
+        with self.database.writing() as session:
+            owner = find(session, tournament.name).id
+            rows = [
+                {
+                    "tournament": owner,
+                    "round": game.round,
+                    "slot": game.slot,
+                    "moves": game.moves,
+                    "notes": game.notes,
+                    **game.outcome._asdict(),
+                }
+                for game in games
+            ]
+            session.connection().execute(insert(GAMES), rows)
+
+    def slots_played(self, tournament: Tournament, rounds: range) -> set[tuple[int, int]]:
+        query = sqlalchemy.select(GAMES.c.round, GAMES.c.slot)
+        query = query.where(GAMES.c.round.between(rounds[0], rounds[-1]))
+        return {(number, slot) for number, slot in self._in_schedule_order(tournament, query)}
+
+    def games(self, tournament: Tournament) -> Iterator[tuple[int, Played]]:
+        """Each game with its id, in schedule order."""
+        columns = GAMES.c["id", "round", "slot", "moves", "notes"]
+        for row in self._in_schedule_order(tournament, sqlalchemy.select(*columns, *OUTCOME)):
+            notes = {int(place): note for place, note in row.notes.items()}
+            yield row.id, Played(row.round, row.slot, Outcome(*row[5:]), row.moves, notes)
+
+    def notation(self, terms: Terms) -> list[str]:
+        """The text of each move, by id."""
+        with self.database.reading() as session:
+            return session.get_one(PoolRow, terms.key).notation
+
+    def tally(self, tournament: Tournament) -> Tally:
+        tally = Tally(tournament.terms, tournament.labels)
+        for row in self._in_schedule_order(tournament, sqlalchemy.select(*OUTCOME)):
+            tally.add(Outcome(*row))
+        return tally
+
+    def _in_schedule_order(self, tournament: Tournament, query: Any) -> Iterator[Any]:
+        with self.database.reading() as session:
+            query = query.where(GAMES.c.tournament == find(session, tournament.name).id)
+            yield from stream(session, query.order_by(GAMES.c.round, GAMES.c.slot))
+
+    # Pools
+
+    def pools(self) -> list[tuple[Terms, int]]:
+        """The terms of each pool that has games, with how many are stored, most first."""
+        with self.database.reading() as session:
+            counts = select(TournamentRow.pool, func.count()).join(GameRow)
+            counts = counts.group_by(TournamentRow.pool).order_by(func.count().desc())
+            return [
+                (terms_of(session.get_one(PoolRow, key)), games)
+                for key, games in session.exec(counts).all()
+            ]
+
+    def pool_tally(self, terms: Terms) -> Tally:
+        """All of a pool's games. One that several tournaments played counts once."""
+        with self.database.reading() as session:
+            query = select(EntrantRow).join(TournamentRow).where(TournamentRow.pool == terms.key)
+            entrants = session.exec(query.order_by(col(EntrantRow.tournament))).all()
+            labels = latest_labels(entrants)
+            numbers = {identity: number for number, identity in enumerate(labels)}
+            bots = {(each.tournament, each.place): numbers[each.bot] for each in entrants}
+            tally = Tally(terms, list(labels.values()))
+            games = sqlalchemy.select(GAMES.c.tournament, GAMES.c.moves, *OUTCOME)
+            games = games.join(TournamentRow).where(col(TournamentRow.pool) == terms.key)
+            deal, seen = None, set[object]()
+            for owner, moves, *fields in stream(session, games.order_by(GAMES.c.deal, GAMES.c.id)):
+                game = Outcome(*fields)
+                seats = tuple(bots[owner, place] for place in game.seats)
+                if game.deal != deal:
+                    deal, seen = game.deal, set()
+                if (seats, moves) not in seen:
+                    seen.add((seats, moves))
+                    tally.add(game._replace(seats=seats))
+            return tally
+
+
+def stream(session: Session, query: Any) -> Iterator[Any]:
+    yield from session.connection().execute(query.execution_options(yield_per=1000))
+
+
+def find(session: Session, name: str) -> TournamentRow:
+    row = session.exec(select(TournamentRow).where(TournamentRow.name == printable(name))).first()
+    if row is None:
+        raise unknown("tournament", name, session.exec(select(TournamentRow.name)))
+    return row
+
+
+def entrants_of(session: Session, row: TournamentRow) -> Sequence[EntrantRow]:
+    query = select(EntrantRow).where(EntrantRow.tournament == row.id)
+    return session.exec(query.order_by(col(EntrantRow.place))).all()
+
+
+def latest_labels(entrants: Sequence[EntrantRow]) -> dict[str, str]:
+    """Each bot's latest label. Where bots share one, all but the latest get a mark of identity."""
+    labels: dict[str, str] = {}
+    for entrant in reversed(entrants):
+        if entrant.bot not in labels:
+            is_taken = entrant.label in labels.values()
+            labels[entrant.bot] = entrant.label + (f"#{entrant.bot[:6]}" if is_taken else "")
+    return labels
+
+
+def tournament_of(session: Session, row: TournamentRow) -> Tournament:
+    bots = tuple(
+        blueprint_of(session.get_one(BotRow, entrant.bot), entrant.label)
+        for entrant in entrants_of(session, row)
+    )
+    terms = terms_of(session.get_one(PoolRow, row.pool))
+    return Tournament(row.name, terms, bots, row.seed, row.deals)
+
+
+def bot_row(bot: Blueprint) -> BotRow:
+    return BotRow(
+        identity=bot.identity,
+        kind=bot.kind,
+        source=bot.source,
+        version=bot.version,
+        options=dict(bot.options),
+        code=bot.code,
+    )
+
+
+def blueprint_of(row: BotRow, label: str) -> Blueprint:
+    options = tuple(row.options.items())
+    return Blueprint(label, row.identity, row.kind, row.source, row.version, options, row.code)
+
+
+def pool_row(terms: Terms) -> PoolRow:
+    setup = terms.setup
+    return PoolRow(
+        key=terms.key,
+        game=setup.name,
+        rules_version=setup.version,
+        options=dict(setup.options),
+        deck=setup.deck.json if setup.deck else None,
+        deck_origin=setup.deck.origin if setup.deck else None,
+        move_time=terms.move_time,
+        notation=[move.text for move in build_game(setup).all_moves],
+    )
+
+
+def terms_of(row: PoolRow) -> Terms:
+    deck = None if row.deck is None else Deck(row.deck, row.deck_origin or "")
+    setup = Setup(row.game, row.rules_version, tuple(sorted(row.options.items())), deck)
+    return Terms(setup, row.move_time)

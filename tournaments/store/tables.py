@@ -1,0 +1,96 @@
+"""The schema. Each change to it needs a migration in `migrations/versions`."""
+
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import JSON, BigInteger, LargeBinary, UniqueConstraint
+from sqlalchemy.orm import registry
+from sqlmodel import Field, SQLModel
+
+# Constraints need names for a migration to alter them.
+NAMING = {
+    "pk": "pk_%(table_name)s",
+    "fk": "fk_%(table_name)s_%(column_0_name)s",
+    "uq": "uq_%(table_name)s_%(column_0_name)s",
+    "ix": "ix_%(table_name)s_%(column_0_name)s",
+}
+
+
+class Row(SQLModel, registry=registry()):
+    """With a registry of its own, so that a user's SQLModel tables never mix with ours."""
+
+
+Row.metadata.naming_convention = NAMING
+
+
+class PoolRow(Row, table=True):
+    """The terms under which games are rated together."""
+
+    __tablename__ = "pool"
+
+    key: str = Field(primary_key=True)
+    game: str
+    rules_version: int
+    options: dict[str, Any] = Field(sa_type=JSON)
+    deck: str | None
+    deck_origin: str | None
+    move_time: float
+    # Stored moves index this list, so they stay readable whatever becomes of the rules.
+    notation: list[str] = Field(sa_type=JSON)
+
+
+class BotRow(Row, table=True):
+    __tablename__ = "bot"
+
+    identity: str = Field(primary_key=True)
+    kind: str
+    source: str
+    version: str
+    options: dict[str, str] = Field(sa_type=JSON)
+    code: bytes | None = Field(sa_type=LargeBinary)
+
+
+class TournamentRow(Row, table=True):
+    __tablename__ = "tournament"
+
+    id: int | None = Field(default=None, primary_key=True)
+    name: str = Field(unique=True)
+    pool: str = Field(foreign_key="pool.key")
+    seed: str
+    deals: int
+    created: datetime
+    first_move_elo: float | None = None
+
+
+class EntrantRow(Row, table=True):
+    __tablename__ = "entrant"
+
+    tournament: int = Field(foreign_key="tournament.id", primary_key=True)
+    place: int = Field(primary_key=True)
+    bot: str = Field(foreign_key="bot.identity")
+    label: str
+    elo: float | None = None
+    low: float | None = None
+    high: float | None = None
+
+
+class GameRow(Row, table=True):
+    __tablename__ = "game"
+    __table_args__ = (
+        UniqueConstraint("tournament", "round", "slot"),
+        {"sqlite_autoincrement": True},  # a deleted game's id is never given out again
+    )
+
+    id: int | None = Field(default=None, primary_key=True)
+    tournament: int = Field(foreign_key="tournament.id")
+    round: int
+    slot: int
+    deal: int = Field(sa_type=BigInteger)
+    seats: list[int] = Field(sa_type=JSON)
+    scores: list[float] = Field(sa_type=JSON)
+    forfeits: list[Any] = Field(sa_type=JSON)
+    result: dict[str, Any] = Field(sa_type=JSON)
+    seconds: list[float] = Field(sa_type=JSON)
+    decisions: list[int] = Field(sa_type=JSON)
+    moves: bytes = Field(sa_type=LargeBinary)
+    notes: dict[str, str] = Field(sa_type=JSON)

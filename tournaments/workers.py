@@ -1,0 +1,90 @@
+"""The processes that play games, and what they run. They import no database and no terminal."""
+
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import Executor, Future, ProcessPoolExecutor
+from contextlib import contextmanager, suppress
+from multiprocessing.connection import Connection
+from typing import Any, TypeVar
+
+from bots.loader import Blueprint
+from engine.catalog import build_game
+from tournaments.outcome import Played
+from tournaments.referee import Referee
+from tournaments.schedule import Fixture
+from tournaments.tournament import Terms
+
+T = TypeVar("T")
+
+
+def play_batch(
+    terms: Terms, bots: Mapping[int, Blueprint], fixtures: Sequence[Fixture]
+) -> list[Played]:
+    game = build_game(terms.setup)
+    played = []
+    for fixture in fixtures:
+        seated = [bots[each] for each in fixture.seats]
+        referee = Referee(game, seated, fixture.deal, fixture.bot_seeds, terms.move_time)
+        played.append(Played.of(fixture, referee.run()))
+    return played
+
+
+def core_count() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return min(os.cpu_count() or 1, 61)  # the most that Windows can wait on
+
+
+class LocalWorkers(Executor):
+    """A process pool that never outlives its owner, even in mid-game or after `kill -9`."""
+
+    def __init__(self, count: int) -> None:
+        context = multiprocessing.get_context("spawn")
+        self._leash, self._handle = context.Pipe(duplex=False)
+        with fit_to_spawn():
+            self._pool = ProcessPoolExecutor(count, context, start_worker, (self._leash,))
+
+    def submit(self, fn: Callable[..., T], /, *args: Any, **kwargs: Any) -> Future[T]:
+        with fit_to_spawn():  # the pool starts its processes as work arrives
+            return self._pool.submit(fn, *args, **kwargs)
+
+    def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
+        """Stop at once, abandoning whatever is being played."""
+        self._handle.close()
+        self._pool.shutdown(wait)
+        self._leash.close()
+
+
+@contextmanager
+def fit_to_spawn() -> Iterator[None]:
+    """A process started here ignores the working folder's modules, and holds back Ctrl-C."""
+    before = os.environ.get("PYTHONSAFEPATH", "")
+    os.environ["PYTHONSAFEPATH"] = "1"
+    if sys.platform != "win32":
+        mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        if before:
+            os.environ["PYTHONSAFEPATH"] = before
+        else:
+            del os.environ["PYTHONSAFEPATH"]
+        if sys.platform != "win32":
+            signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+
+
+def start_worker(leash: Connection) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the runner decides what Ctrl-C means
+    os.dup2(2, 1)  # what a bot prints is no result
+    sys.stdout = sys.stderr
+    threading.Thread(target=exit_when_dropped, args=(leash,), daemon=True).start()
+
+
+def exit_when_dropped(leash: Connection) -> None:
+    with suppress(EOFError, OSError):
+        leash.recv_bytes()
+    os._exit(0)
