@@ -6,6 +6,7 @@ from time import monotonic
 
 from rich.console import Console, Group
 from rich.live import Live
+from rich.padding import Padding
 from rich.progress_bar import ProgressBar
 
 from arena.dashboards.standings import ladder
@@ -61,7 +62,7 @@ def following(tournament: Tournament, console: Console) -> Iterator[Callable[[Ta
         began, words = monotonic(), text(pace.words(tally.games))
         if is_live:
             rows = tally.standings().rows[: max(1, console.height - 8)]
-            bar = ProgressBar(pace.total, tally.games)
+            bar = Padding(ProgressBar(pace.total, tally.games), 0)  # which ends its line
             live.update(Group(title, bar, words, "", ladder(rows)), refresh=True)
         else:
             console.print(*([title] if not pace.due else []), words, sep="\n", soft_wrap=True)

@@ -1,6 +1,7 @@
 """Standings with their intervals drawn as bars, the crosstable, and forfeits."""
 
-from collections.abc import Sequence
+import shlex
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from rich.console import Console, ConsoleOptions, Group, RenderableType, RenderResult
@@ -9,7 +10,7 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from arena.dashboards.style import duration, figure, heading, numbers, table, text, words
-from engine.words import count
+from engine.words import count, listing
 from tournaments.standings import Standing, Standings
 
 NAME_WIDTH = 24
@@ -48,13 +49,25 @@ def dashboard(title: str, standings: Standings, scheduled: int | None = None) ->
     parts: list[RenderableType] = [heading(title, f"{standings.terms}, {played}"), ""]
     parts.append(ladder(standings.rows))
     if standings.games:
-        parts.append(text(f"Moving first is worth {standings.first_move_elo:+.0f} Elo.", "dim"))
-        if len({row.pool for row in standings.rows if row.games}) > 1:
-            parts.append(text("No games link the groups above, so they cannot be compared.", "dim"))
+        parts += [text(remark, "dim") for remark in remarks(standings)]
         parts += ["", Crosstable(standings)]
     if any(row.forfeits for row in standings.rows):
         parts += ["", forfeits(standings.rows)]
     return Group(*parts)
+
+
+def remarks(standings: Standings) -> Iterator[str]:
+    rows = [row for row in standings.rows if row.games]
+    yield f"Moving first is worth {standings.first_move_elo:+z.0f} Elo."
+    if len({row.pool for row in rows}) > 1:
+        yield "No games link the groups above, so they cannot be compared."
+    swept = [row.bot for row in rows if row.mean_score in (0, 1)]
+    rest = [row.bot for row in rows if row.bot not in swept]
+    if swept and len(rest) > 1 and not any(row.low == row.high for row in rows):
+        yield (
+            f"Winning or losing every game leaves {listing(swept[:3])} loosely placed, which widens "
+            f"every interval. To compare the rest, add --anchor {shlex.quote(f'{rest[-1]}=1500')}."
+        )
 
 
 def ladder(rows: Sequence[Standing]) -> Table:

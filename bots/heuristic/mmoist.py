@@ -4,7 +4,6 @@ Everything is priced in IF. A card is played when it is worth more than what it 
 turn's manuscript; lasting gains and harms are worth more the longer the game has to run.
 """
 
-import os
 from typing import Final, final
 
 from librt.vecs import vec
@@ -47,7 +46,7 @@ IF_A_TURN: Final = 3.0  # how fast the leader closes on the goal
 AP_WORTH: Final = 0.2
 BP_WORTH: Final = 0.08
 POWER_WORTH: Final = 0.12  # of a field power, each turn
-LEAD_WORTH: Final[float] = float(os.environ.get('L','0.05'))
+LEAD_WORTH: Final = 0.05  # of each IF of lead at the end, where a win is 1
 STRONGEST: Final[i64] = 200
 
 

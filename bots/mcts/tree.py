@@ -8,7 +8,6 @@ favourite made of that world.
 """
 
 import math
-import os
 from typing import Final, final
 
 from librt.vecs import append, vec
@@ -18,10 +17,12 @@ from bots.heuristic.policy import Policy
 from engine.chance import branch, mix, to_seed
 from engine.state import NOBODY, State
 
-EXPLORATION: Final[float] = float(os.environ.get("C", "1.0"))
-DOUBT: Final[float] = float(os.environ.get("T", "0.5"))
-GUIDED_EXPANSION: Final[i64] = int(os.environ.get("X", "100000"))
-TRUST: Final[float] = float(os.environ.get("B", "3.0"))
+DOUBT: Final = 0.5  # standard errors by which a challenger must beat the favourite
+TRUST: Final = 3.0  # extra exploration of the policy's move inside the tree
+# Visits before a node grows children. A policy's own moves beat those of a barely tried tree.
+RIPE: Final[i64] = 2
+RIPE_WITH_POLICY: Final[i64] = 40
+# These two bound memory, whatever the budget.
 MOST_NODES: Final[i64] = 200_000
 MOST_WORLDS: Final[i64] = 1 << 20
 
@@ -109,7 +110,7 @@ class Search:
 
     def most_promising(self) -> Candidate | None:
         usual = self.usual_variance()
-        boldness = EXPLORATION * math.sqrt(math.log(float(self.simulations + 1)))
+        boldness = math.sqrt(math.log(float(self.simulations + 1)))
         best: Candidate | None = None
         most = -math.inf
         for challenger in self.challengers:
@@ -138,7 +139,7 @@ class Search:
         world = self.start.copy()
         world.is_logging = False
         world.redeal(self.seat, seed)
-        ripe: i64 = 2 if policy is None else GUIDED_EXPANSION
+        ripe = RIPE if policy is None else RIPE_WITH_POLICY
         path: list[Node] = []
         node: Node | None = candidate.node
         while node is not None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from engine.mmoist import staff
 from engine.mmoist.cards import CRANK
 from engine.mmoist.lab import Lab as LabState
-from engine.mmoist.state import BID, TARGET, Position
+from engine.mmoist.state import BID, MAIN, TARGET, Position
 
 STEPS = ("payroll", "hand limit", "main", "target", "bid", "rethink", "manuscript", "over")
 
@@ -97,13 +97,14 @@ class Table:
 
 def table_of(state: Position, seat: int, faces: tuple[Card, ...]) -> Table:
     me, box = state.lab_of(seat), state.box
+    step = MAIN if state.step == BID and me is not state.lab else state.step
     chances = box.odds(me.strength(), me.power(CRANK))
     return Table(
         me=lab_of(me, faces, is_mine=True),
         opponent=lab_of(state.lab_of(1 - seat), faces, is_mine=False),
         active=state.lab.seat,
-        step=STEPS[state.step],
-        pending=faces[state.pending].name if state.step in (TARGET, BID) else None,
+        step=STEPS[step],
+        pending=faces[state.pending].name if step in (TARGET, BID) else None,
         has_played=state.has_played,
         has_bought=state.has_bought,
         rethought=state.rethought,

@@ -1,0 +1,102 @@
+"""Moves a second on one core, beside OpenSpiel's hearts."""
+
+import random
+from itertools import count
+
+import pyspiel
+
+from arena import load_bot, load_game
+from benchmarks.figures import Figure, at_least, best_rates
+
+TERMINAL = int(pyspiel.PlayerId.TERMINAL)
+ROOTS = 8
+SIMULATIONS = 100
+rng = random.Random(1)
+seeds = count()
+
+
+def drive_hearts(state, seen=None):
+    """Play out from Python; count the players' moves, forced ones too, but not chance's."""
+    moves = 0
+    while (player := state.current_player()) != TERMINAL:
+        if player < 0:
+            # Every chance node of hearts is uniform, so this is its quickest fair sampler.
+            state.apply_action(rng.choice(state.legal_actions()))
+            continue
+        legal = state.legal_actions()
+        if seen is not None and len(legal) > 1:
+            seen.append(state.clone())
+        state.apply_action(rng.choice(legal))
+        moves += 1
+    return moves
+
+
+def hearts_rollouts(hearts):
+    """Rollouts inside OpenSpiel's C++ MCTSBot, the fastest way that it plays hearts."""
+    roots = []
+    for root in range(ROOTS):  # spread evenly over the tricks of a game
+        seen = []
+        drive_hearts(hearts.new_initial_state(), seen)
+        seen = [state for state in seen if state.move_number() >= 65]
+        roots.append(seen[int((root + 0.5) / ROOTS * len(seen))])
+    length = sum(drive_hearts(root.clone()) for root in roots)
+    evaluator = pyspiel.RandomRolloutEvaluator(1, 1)
+    spread = hearts.max_utility() - hearts.min_utility()
+    bot = pyspiel.MCTSBot(hearts, evaluator, spread, SIMULATIONS, 100, False, 1, False)
+
+    def work():
+        for root in roots:
+            bot.step(root)
+        return SIMULATIONS * length
+
+    return work
+
+
+def playouts(game):
+    """Dealing is timed too."""
+    return lambda: sum(game.deal(seed).playout(seed) for seed in [next(seeds) for _ in range(20)])
+
+
+def driven(game):
+    def work():
+        state, moves = game.deal(next(seeds)), 0
+        while not state.is_over:
+            state.play(rng.choice(state.moves()))
+            moves += 1
+        return moves
+
+    return work
+
+
+def simulations(game):
+    """Searches of positions spread evenly over games between heuristics."""
+    heuristic, searcher, views = load_bot("heuristic"), load_bot("mcts"), []
+    for root in range(ROOTS):
+        state, seen = game.deal(root), []
+        while not state.is_over:
+            seen.append(state.view(state.to_move))
+            state.play(heuristic.act(seen[-1]))
+        seen = [view for view in seen if len(view.moves) > 1]
+        views.append(seen[int((root + 0.5) / ROOTS * len(seen))])
+    return lambda: sum(searcher.search(view).simulations for view in views)
+
+
+def measure():
+    hearts, mmoist = pyspiel.load_game("hearts"), load_game("mmoist")
+    rates = best_rates(
+        {
+            "rollouts": hearts_rollouts(hearts),
+            "playouts": playouts(mmoist),
+            "their driven": lambda: drive_hearts(hearts.new_initial_state()),
+            "our driven": driven(mmoist),
+            "simulations": simulations(mmoist),
+        }
+    )
+
+    def against(what, ours, theirs, target):
+        detail = f"({rates[ours] / 1e6:.2f} M against {rates[theirs] / 1e6:.2f} M moves/s)"
+        return at_least(what, rates[ours] / rates[theirs], target, "{:.2f}x", detail)
+
+    yield against("MMOIST playout / OpenSpiel's C++ rollouts", "playouts", "rollouts", 1.0)
+    yield against("MMOIST driven from Python / OpenSpiel", "our driven", "their driven", 2.0)
+    yield Figure("mcts on MMOIST", f"{rates['simulations']:,.0f} simulations/s")

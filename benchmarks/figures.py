@@ -1,0 +1,56 @@
+"""A measured figure beside its target, and ways of measuring."""
+
+import json
+import subprocess
+import sys
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+from time import process_time
+
+ARENA = [str(Path(sys.executable).with_name("arena"))]
+
+
+@dataclass(frozen=True)
+class Figure:
+    what: str
+    measured: str
+    target: str = ""
+    is_met: bool | None = None
+
+
+def at_least(what, value, target, form, detail=""):
+    measured = f"{form.format(value)} {detail}".strip()
+    return Figure(what, measured, f">= {form.format(target)}", value >= target)
+
+
+def at_most(what, value, target, form, detail=""):
+    measured = f"{form.format(value)} {detail}".strip()
+    return Figure(what, measured, f"<= {form.format(target)}", value <= target)
+
+
+def best_rates(contenders, rounds=7, seconds=0.25):
+    """Each function's best rate of work a CPU second. They take turns, to share the noise.
+
+    A function does a little work, and returns how much.
+    """
+    best = dict.fromkeys(contenders, 0.0)
+    for _ in range(rounds):
+        for name, work in contenders.items():
+            done, began = 0, process_time()
+            while (spent := process_time() - began) < seconds:
+                done += work()
+            best[name] = max(best[name], done / spent)
+    return best
+
+
+def tournament_command(folder, *arguments):
+    database = str(Path(folder, "arena.db"))
+    return [*ARENA, "tournament", "run", *map(str, arguments), "--db", database, "--json"]
+
+
+def run_tournament(*arguments):
+    """The JSON result of the real command, with a database of its own."""
+    with tempfile.TemporaryDirectory() as folder:
+        command = tournament_command(folder, *arguments)
+        return json.loads(subprocess.run(command, capture_output=True, check=True).stdout)

@@ -1,0 +1,60 @@
+"""The real command: its start, its use of two cores, and its memory."""
+
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import suppress
+
+import psutil
+
+from benchmarks.figures import ARENA, Figure, at_least, at_most, run_tournament, tournament_command
+
+
+def seconds(work):
+    began = time.perf_counter()
+    work()
+    return time.perf_counter() - began
+
+
+def start_up():
+    commands = [[*ARENA, "--help"], [sys.executable, "-c", "import typer, rich.console"]]
+    times = [
+        [seconds(lambda c=c: subprocess.run(c, capture_output=True, check=True)) for c in commands]
+        for _ in range(15)
+    ]
+    ours, floor = map(min, zip(*times, strict=True))
+    detail = f"({ours * 1000:.0f} ms against {floor * 1000:.0f} ms)"
+    return at_most("arena --help / importing typer and rich", ours / floor, 2, "{:.2f}x", detail)
+
+
+def scaling():
+    """The default round robin, start-up included."""
+    one, two = (seconds(lambda n=n: run_tournament("--seed", 1, "--workers", n)) for n in (1, 2))
+    yield at_least("Two workers / one", one / two, 1.7, "{:.2f}x", f"({one:.1f} s to {two:.1f} s)")
+    yield Figure("The default round robin, two workers", f"{two:.1f} s")
+
+
+def peak_megabytes(games):
+    with tempfile.TemporaryDirectory() as folder:
+        command = tournament_command(folder, "heuristic", "random", "--deals", games // 2)
+        process = psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+        peak = 0
+        while process.poll() is None:
+            with suppress(psutil.NoSuchProcess):
+                peak = max(peak, process.memory_info().rss)
+            time.sleep(0.02)
+        assert process.returncode == 0
+    return peak / 2**20
+
+
+def memory():
+    few, many = peak_megabytes(10_000), peak_megabytes(100_000)
+    detail = f"({few:.0f} MB to {many:.0f} MB)"
+    return at_most("Runner's memory, 100,000 games / 10,000", many / few, 1.1, "{:.2f}x", detail)
+
+
+def measure():
+    yield start_up()
+    yield from scaling()
+    yield memory()

@@ -1,0 +1,96 @@
+"""Runs the real `arena` command in a folder of its own."""
+
+import json
+import os
+import sqlite3
+import subprocess
+import sys
+import textwrap
+import time
+from contextlib import closing
+from pathlib import Path
+
+ROOT = Path(__file__).parent.parent
+COMMAND = [sys.executable, "-P", "-m", "arena"]
+
+
+class Arena:
+    def __init__(self, folder):
+        self.folder = folder
+        self.db = folder / "arena.db"
+        self.started = []
+
+    def start(self, *args, env=None, **popen):
+        popen = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE} | popen
+        process = subprocess.Popen(
+            [*COMMAND, *map(str, args)],
+            cwd=self.folder,
+            env=os.environ | {"PYTHONIOENCODING": "utf-8"} | (env or {}),
+            stdin=subprocess.DEVNULL,
+            encoding="utf-8",
+            start_new_session=True,
+            **popen,
+        )
+        self.started.append(process)
+        return process
+
+    def stop_all(self):
+        for process in self.started:
+            process.kill()
+            process.wait()
+
+    def __call__(self, *args, status=0, env=None):
+        process = self.start(*args, env=env)
+        out, err = process.communicate(timeout=240)
+        assert process.returncode == status, err
+        assert "Traceback" not in err
+        assert "went wrong inside" not in err
+        return subprocess.CompletedProcess(args, status, out, err)
+
+    def json(self, *args, **options):
+        return json.loads(self(*args, "--json", **options).stdout)
+
+    def run(self, *args, **options):
+        return self.json("tournament", "run", *args, **options)
+
+    def refuses(self, *args, status=2):
+        """The error of a call that must fail, with nothing on standard output."""
+        done = self(*args, status=status)
+        assert done.stdout == ""
+        return done.stderr
+
+    def export(self, name, *args):
+        lines = self("export", name, "--format", "jsonl", *args).stdout.splitlines()
+        return [json.loads(line) for line in lines]
+
+    def write(self, name, text):
+        path = self.folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(textwrap.dedent(text), encoding="utf-8")
+        return path
+
+    def bot(self, name, act="return view.moves[0]"):
+        return self.write(name, bot_source(act))
+
+    def sql(self, statement):
+        with closing(sqlite3.connect(self.db)) as connection, connection:
+            return connection.execute(statement).fetchall()
+
+    def stored_games(self):
+        try:
+            return self.sql("SELECT count(*) FROM game")[0][0] if self.db.exists() else 0
+        except sqlite3.OperationalError:
+            return 0
+
+
+def bot_source(act):
+    """A bot whose `act` begins on line 5."""
+    head = "from arena import Bot\n\nclass Mine(Bot):\n    def act(self, view):\n"
+    return head + textwrap.indent(textwrap.dedent(act), " " * 8) + "\n"
+
+
+def wait_until(condition, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline, "gave up waiting"
+        time.sleep(0.02)

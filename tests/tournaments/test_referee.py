@@ -1,0 +1,110 @@
+import pickle
+import sys
+import time
+
+import pytest
+
+from arena import Bot, load_bot, load_game, play_game
+from bots.uniform import RandomBot
+from tournaments.referee import Referee
+
+GAME = load_game("mmoist")
+
+
+class Doing(Bot):
+    def __init__(self, act):
+        self.do = act
+
+    def act(self, view):
+        return self.do(view)
+
+
+def spin(view):
+    until = time.thread_time() + 0.03
+    while time.thread_time() < until:
+        pass
+    return view.moves[0]
+
+
+@pytest.mark.parametrize(
+    ("act", "reason"),
+    [
+        (lambda view: 1 / 0, "raised ZeroDivisionError: division by zero"),
+        (lambda view: sys.exit(1), "raised SystemExit"),
+        (lambda view: None, "illegal move: None is not a move"),
+        (lambda view: view.game.parse_move("submit"), "illegal move: 'submit' is not legal now"),
+        (lambda view: "x" * 10**6, "illegal move"),
+        (spin, "ran out of time"),
+    ],
+)
+def test_a_fault_forfeits_the_game_with_its_reason(act, reason):
+    record = play_game(GAME, ["heuristic", Doing(act)], seed=1, move_time=0.02)
+    assert (record.scores, record.forfeit.seat) == ((1, 0), 1)
+    assert reason in record.forfeit.reason
+    assert len(record.forfeit.reason) < 600
+    assert record.replay().to_move == 1
+
+
+def test_the_clock_charges_work_not_waiting():
+    def nap(view):
+        if view.table.me.turn == 1:
+            time.sleep(0.15)
+        assert view.time_left == 0.1
+        return view.moves[0]
+
+    assert play_game(GAME, [Doing(nap), "heuristic"], seed=1, move_time=0.1).forfeit is None
+
+
+def test_built_in_bots_have_no_clock():
+    assert play_game(GAME, ["mcts:sims=20", "random"], seed=1, move_time=1e-9).forfeit is None
+
+
+def test_a_built_in_bots_fault_is_our_error(monkeypatch):
+    monkeypatch.setattr(RandomBot, "act", lambda self, view: 1 / 0)
+    with pytest.raises(ZeroDivisionError):
+        play_game(GAME, ["random", "heuristic"], seed=1)
+
+
+@pytest.mark.parametrize("hook", ["start", "finish"])
+def test_a_fault_in_a_hook_forfeits_too(hook):
+    bot = type("Faulty", (RandomBot,), {hook: lambda *arguments: 1 / 0})()
+    record = play_game(GAME, [bot, "random"], seed=1)
+    assert (record.scores, record.forfeit.seat) == ((0, 1), 0)
+
+
+def test_hooks_are_called_once_and_in_order():
+    calls = []
+
+    class Polite(RandomBot):
+        def start(self, game, seat):
+            calls.append((game.name, seat))
+
+        def finish(self, view):
+            calls.append((view.table.step, view.moves))
+
+    play_game(GAME, ["heuristic", Polite()], seed=1)
+    assert calls == [("mmoist", 1), ("over", ())]
+
+
+def test_a_record_is_valid_after_any_move():
+    referee = Referee(GAME, [load_bot("heuristic"), load_bot("random")], seed=3)
+    for _ in range(25):
+        referee.step()
+        record = pickle.loads(pickle.dumps(referee.record()))
+        assert record.scores == ()
+        assert record.replay().view(0) == referee.state.view(0)
+    assert referee.run().scores == referee.state.scores()
+
+
+@pytest.mark.parametrize(
+    ("bots", "advice"),
+    [
+        (["random"], "seats 2, not 1"),
+        (["random", RandomBot], "not a bot"),
+        ([RandomBot()] * 2, "two seats"),
+        (["random", type("Elsewhere", (RandomBot,), {"games": ("chess",)})()], "not play mmoist"),
+    ],
+)
+def test_a_wrong_table_is_refused(bots, advice):
+    with pytest.raises(ValueError, match=advice):
+        play_game(GAME, bots, seed=1)

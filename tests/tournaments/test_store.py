@@ -1,0 +1,103 @@
+import sqlite3
+from contextlib import closing
+
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+
+from arena import ArenaError, load_game
+from tournaments import runner
+from tournaments.store import open_store
+from tournaments.store.tables import Row
+from tournaments.tournament import organise
+
+
+def test_the_migrations_build_the_schema_that_the_tables_describe(arena):
+    with open_store(arena.db, create=True) as store, store.database.reading() as session:
+        assert (
+            compare_metadata(MigrationContext.configure(session.connection()), Row.metadata) == []
+        )
+    assert arena.sql("PRAGMA journal_mode") == [("wal",)]
+
+
+@pytest.fixture
+def played(arena):
+    with open_store(arena.db, create=True) as store:
+        tournament = organise(load_game(), ["mcts:sims=2", "random"], 2, "it's; --", seed="1")
+        runner.run(store, store.create(tournament), workers=1)
+        yield store, tournament
+
+
+def test_a_tournament_and_its_notes_come_back_as_stored(played):
+    store, tournament = played
+    assert store.tournament("it's; --") == tournament
+    assert all(game.notes for _, game in store.games(tournament))
+
+
+def test_a_batch_with_a_game_already_stored_is_refused_whole(played):
+    store, tournament = played
+    _, game = next(store.games(tournament))
+    with pytest.raises(ArenaError, match="another run"):
+        store.add_games(tournament, [game._replace(round=9), game])
+    assert store.tally(tournament).games == 4
+
+
+def damage_header(arena):
+    arena.db.write_bytes(b"not a database " * 100)
+
+
+def cut_short(arena):
+    arena.db.write_bytes(arena.db.read_bytes()[:6000])
+
+
+def come_from_the_future(arena):
+    arena.sql("UPDATE alembic_version SET version_num = '9999'")
+
+
+def belong_to_another_program(arena):
+    arena.db.unlink()
+    with closing(sqlite3.connect(arena.db)) as connection:
+        connection.execute("CREATE TABLE recipes (name)")
+
+
+@pytest.mark.parametrize(
+    ("spoil", "cause"),
+    [
+        (damage_header, "damaged"),
+        (cut_short, "damaged"),
+        (come_from_the_future, "newer version"),
+        (belong_to_another_program, "another program"),
+    ],
+)
+def test_an_unusable_database_gets_a_sentence_and_is_left_alone(arena, spoil, cause):
+    with open_store(arena.db, create=True):
+        pass
+    spoil(arena)
+    before = arena.db.read_bytes()
+    assert cause in arena.refuses("tournament", "run", "random", "heuristic", status=1)
+    assert cause in arena.refuses("leaderboard", status=1)
+    assert arena.db.read_bytes() == before
+
+
+def test_a_database_that_cannot_be_written_gets_a_sentence(arena):
+    arena.write("file", "")
+    for path in ("file/arena.db", "."):
+        error = arena.refuses("tournament", "run", "random", "heuristic", "--db", path, status=1)
+        assert "Check its permissions" in error
+
+
+def test_a_read_only_database_gets_a_sentence(arena):
+    with open_store(arena.db, create=True):
+        pass
+    # Root ignores permissions, but SQLite obeys its header's "write version" for everyone.
+    header = bytearray(arena.db.read_bytes())
+    header[18] = 9
+    arena.db.write_bytes(header)
+    error = arena.refuses("tournament", "run", "random", "heuristic", status=1)
+    assert "cannot be written to" in error
+    assert arena.db.read_bytes() == header
+
+
+def test_a_password_is_never_repeated(arena):
+    error = arena.refuses("leaderboard", "--db", "mysql://ada:hunter2@127.0.0.1/arena")
+    assert "hunter2" not in error
