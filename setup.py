@@ -18,6 +18,14 @@ COMPILED = [
     "engine/mmoist/rules.py",
     "engine/mmoist/staff.py",
     "engine/mmoist/state.py",
+    "engine/open_science/cards.py",
+    "engine/open_science/events.py",
+    "engine/open_science/player.py",
+    "engine/open_science/rules.py",
+    "engine/open_science/sets.py",
+    "engine/open_science/state.py",
+    "bots/heuristic/open_science.py",
+    "bots/heuristic/outlook.py",
     "bots/heuristic/policy.py",
     "bots/heuristic/mmoist.py",
     "bots/mcts/tree.py",
@@ -41,6 +49,9 @@ class OptionalBuild(build_ext):
 
 
 setup(
-    ext_modules=mypycify(["--config-file=", *COMPILED], group_name="engine.native"),
+    ext_modules=mypycify(
+        ["--config-file=", "--ignore-missing-imports", "--follow-imports=silent", *COMPILED],
+        group_name="engine.native",
+    ),
     cmdclass={"build_ext": OptionalBuild},
 )

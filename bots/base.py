@@ -17,7 +17,7 @@ class Bot(ABC):
     the types that they are annotated with.
     """
 
-    games: ClassVar[tuple[str, ...] | None] = None
+    games: tuple[str, ...] | None = None
     """The names of the games that it can play; None for all."""
 
     version: ClassVar[int] = 1

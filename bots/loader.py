@@ -54,8 +54,8 @@ def load_bot(spec: str) -> Bot:
     return resolve(spec).build()
 
 
-def resolve(text: str) -> Blueprint:
-    """Find a spec's bot, take a copy of its file, and check that it starts with its options."""
+def resolve(text: str, game: Game | None = None) -> Blueprint:
+    """Find a spec's bot, take a copy of its file, and check that it starts and plays the game."""
     spec = parse_spec(text)
     kind, source = locate(spec)
     code = read_bot_file(source) if kind == "file" else None
@@ -73,11 +73,13 @@ def resolve(text: str) -> Blueprint:
     options = tuple(spec.options.items())
     blueprint = Blueprint(spec.label, identity[:32], kind, source, version, options, code)
     try:
-        blueprint.build()
+        bot = blueprint.build()
     except ValueError as error:
         raise UsageError(f"{quote(text)} refuses its options: {error}.") from error
     except (Exception, SystemExit) as error:
         raise ArenaError(f"{quote(text)} failed to start: {explain(error)}.") from error
+    if game is not None:
+        check_plays(bot, spec.label, game)
     return blueprint
 
 
@@ -124,15 +126,15 @@ def prepare(blueprint: Blueprint) -> tuple[type[Bot], dict[str, Any]]:
     return cls, {key: arguments[key] for key in options}
 
 
-def can_play(cls: type[Bot], game: Game) -> bool:
+def can_play(bot: Bot | type[Bot], game: Game) -> bool:
     # ("mmoist") without its comma is a string, and an easy slip.
-    games = (cls.games,) if isinstance(cls.games, str) else cls.games
+    games = (bot.games,) if isinstance(bot.games, str) else bot.games
     return games is None or game.name in games
 
 
-def check_plays(cls: type[Bot], label: str, game: Game) -> None:
-    if not can_play(cls, game):
-        raise UsageError(f"{quote(label)} does not play {game.name}: its games are {cls.games}.")
+def check_plays(bot: Bot, label: str, game: Game) -> None:
+    if not can_play(bot, game):
+        raise UsageError(f"{quote(label)} does not play {game.name}: its games are {bot.games}.")
 
 
 def default_line_up(game: Game) -> list[str]:

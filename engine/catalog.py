@@ -6,13 +6,15 @@ from os import PathLike
 from pathlib import Path
 from pkgutil import resolve_name
 
-from engine.deck import read_deck
 from engine.errors import ArenaError, UsageError, unknown
 from engine.game import Game, Setup
 from engine.options import settle, show
 from engine.plugins import installed, load_plugin
 
-BUILT_IN = {"mmoist": "engine.mmoist.game:Mmoist"}
+BUILT_IN = {
+    "mmoist": "engine.mmoist.game:Mmoist",
+    "open-science": "engine.open_science.game:OpenScience",
+}
 PLUGINS = "arena.games"
 
 
@@ -58,8 +60,8 @@ def configure(
     values = settle(cls.known_options, {**cls.presets[preset], **options})
     if cls.default_deck is None and deck is not None:
         raise UsageError(f"{cls.title} has no deck file to replace. Leave the deck out.")
-    path = cls.default_deck if deck is None else Path(deck)
-    return cls(values, None if path is None else read_deck(path))
+    path = cls.default_deck if deck is None else Path(deck).expanduser()
+    return cls(values, None if path is None else cls.read_deck(path))
 
 
 @lru_cache(maxsize=16)
@@ -72,6 +74,15 @@ def build_game(setup: Setup) -> Game:
             f"and version {cls.version} is installed. Use the release that played them."
         )
     return cls(settle(cls.known_options, dict(setup.options)), setup.deck)
+
+
+def departures(setup: Setup) -> list[str]:
+    """A sentence if a setup contradicts its game's authors, or else none."""
+    try:
+        found = build_game(setup).departures()
+    except ArenaError:
+        return []
+    return [f"Unlike the authors' rules, {'; '.join(found)}."] if found else []
 
 
 def variant(setup: Setup) -> str:
@@ -87,7 +98,7 @@ def variant(setup: Setup) -> str:
 
     nearest = min(cls.presets, key=lambda preset: len(changes(preset)))
     words = [nearest, *changes(nearest)]
-    if setup.deck and cls.default_deck and setup.deck != read_deck(cls.default_deck):
+    if setup.deck and cls.default_deck and setup.deck != cls.read_deck(cls.default_deck):
         words.append(f"deck {setup.deck.origin}")
     if setup.version != cls.version:
         words.append(f"rules version {setup.version}")

@@ -64,6 +64,7 @@ def check_one_game(game: Game, probes: Probes, seed: int, every: int) -> list[tu
     require(not state.moves(), "a finished game offers moves")
     require(len(state.scores()) == game.players, "there is not one score for each seat")
     require(all(0 <= each <= game.score_range for each in state.scores()), "a score is off range")
+    require(game.is_cooperative or sum(state.scores()) == 1, "rivals' scores must add up to 1")
     require(json.loads(json.dumps(game.result(state))) == game.result(state), "a result is no JSON")
     again = game.deal(seed)
     for move in played:

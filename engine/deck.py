@@ -2,11 +2,12 @@
 
 import codecs
 import json
+import re
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from engine.errors import DeckError
+from engine.errors import DeckError, UsageError
 
 MOST_BYTES = 256 * 1024
 MOST_NESTING = 8
@@ -18,12 +19,22 @@ class Deck:
 
     json: str
     origin: str = field(compare=False)
-    """The name of the file that it came from."""
+    """The name of the file or folder that it came from."""
+    files: tuple[tuple[str, str], ...] = field(default=(), compare=False)
+    """For a folder, the file that each kind of entry came from."""
+    faults: tuple[str, ...] = field(default=(), compare=False)
+    """Found while converting it, and reported with the rest."""
 
     @classmethod
-    def of(cls, data: object, origin: str) -> "Deck":
+    def of(
+        cls,
+        data: object,
+        origin: str,
+        files: tuple[tuple[str, str], ...] = (),
+        faults: tuple[str, ...] = (),
+    ) -> "Deck":
         # TOML's dates have no JSON form; as text, they fail the check of whatever field has one.
-        return cls(json.dumps(data, sort_keys=True, default=str), origin)
+        return cls(json.dumps(data, sort_keys=True, default=str), origin, files, faults)
 
     def data(self) -> Any:
         return json.loads(self.json)
@@ -40,6 +51,21 @@ def read_deck(path: Path) -> Deck:
     except ValueError as error:
         raise DeckError(f"{path.name} is not valid TOML: {error}.") from None
     return Deck.of(fold_keys(data, path), path.name)
+
+
+def write_deck(deck: Deck, example: Path, path: Path) -> None:
+    """Write a deck to a new file, with the comments of the game's own deck file."""
+    text = example.read_text(encoding="utf-8")
+    if deck != read_deck(example):
+        import tomli_w
+
+        notes = re.findall(r"(?m)(?:^#.*\n)+", text)
+        text = "\n".join([*notes, tomli_w.dumps(deck.data())])
+    try:
+        with path.open("x", encoding="utf-8") as file:
+            file.write(text)
+    except FileExistsError:
+        raise UsageError(f"{path} already exists. Choose another name, or delete it.") from None
 
 
 def read_text(path: Path) -> str:

@@ -19,10 +19,12 @@ class Entry:
         self.faults = faults
         self._asked: dict[str, None] = {}
         self._parts: list[Entry] = []
+        self._files: dict[str, str] = {}
 
     @classmethod
     def open(cls, deck: Deck, game: str) -> "Entry":
-        top = cls(deck.data(), deck.origin, [])
+        top = cls(deck.data(), deck.origin, list(deck.faults))
+        top._files = dict(deck.files)
         meant_for = top.get("game", game)
         if spelling(str(meant_for)) != game:
             raise DeckError(
@@ -34,19 +36,30 @@ class Entry:
 
     def close(self) -> None:
         """Raise every fault found, including the keys that nothing asked for."""
-        self._note_unknown_keys()
+        self.note_unknown_keys()
         if self.faults:
             raise DeckError(*self.faults)
 
-    def _note_unknown_keys(self) -> None:
+    def note_unknown_keys(self) -> None:
         for key in self.fields:
             if key not in self._asked:
                 self.fault(f"unknown key {quote(key)}. {suggest(key, self._asked)}")
         for part in self._parts:
-            part._note_unknown_keys()
+            part.note_unknown_keys()
 
     def fault(self, sentence: str) -> None:
         self.faults.append(f"{self.place}: {sentence}")
+
+    def section(self, key: str) -> "Entry":
+        """For faults of one kind of entry as a whole."""
+        return Entry({}, self._files.get(key, self.place), self.faults)
+
+    def ignore(self, *keys: str) -> None:
+        self._asked.update(dict.fromkeys(keys))
+
+    def skip_the_rest(self) -> None:
+        """After a fault that leaves the other keys' meaning unknown."""
+        self.ignore(*self.fields)
 
     def get(self, key: str, default: Any = None) -> Any:
         """A field as it stands. With no default it is required, and None if missing."""
@@ -84,6 +97,13 @@ class Entry:
         self._wrong(key, f"text of 1 to {LONGEST_NAME} printable characters")
         return ""
 
+    def names(self, key: str) -> list[str]:
+        value = self.get(key, [])
+        if isinstance(value, list) and all(isinstance(item, str) for item in value):
+            return [item.strip() for item in value]
+        self._wrong(key, 'a list of text, such as ["M1", "A1"]')
+        return []
+
     def word(self, key: str, words: Collection[str], default: str | None = None) -> str:
         """One of a few words, or "" after a fault."""
         value = self.get(key, default)
@@ -99,23 +119,25 @@ class Entry:
         if not isinstance(value, dict):
             self._wrong(key, "a table, such as { key = 1 }")
             value = {}
-        return self._adopt(value, key)
+        return self._adopt(value, f"{self.place}, {key}")
 
     def parts(self, key: str, least: int = 0, most: int = 100) -> list["Entry"]:
         """A list of tables, each known in faults by its id or name."""
-        value = self.get(key, [])
+        value, section = self.get(key, []), self.section(key)
         if not (isinstance(value, list) and all(isinstance(item, dict) for item in value)):
             self._wrong(key, "a list of tables")
             return []
         if not least <= len(value) <= most:
-            self.fault(f"there must be {least} to {most} {key} entries, not {len(value)}.")
+            section.fault(f"there must be {least} to {most} {key} entries, not {len(value)}.")
         return [
-            self._adopt(item, f"{key} {quote(item.get('id', item.get('name', number)))}")
+            self._adopt(
+                item, f"{section.place}, {key} {quote(item.get('id', item.get('name', number)))}"
+            )
             for number, item in enumerate(value[:most], 1)
         ]
 
     def _adopt(self, fields: dict[str, Any], place: str) -> "Entry":
-        self._parts.append(Entry(fields, f"{self.place}, {place}", self.faults))
+        self._parts.append(Entry(fields, place, self.faults))
         return self._parts[-1]
 
     def require_distinct(self, what: str, names: Iterable[str]) -> None:

@@ -30,6 +30,10 @@ class DeckError(ArenaError, ValueError):
         return "\n  ".join([f"The deck has {len(self.faults)} faults:", *self.faults])
 
 
+class DeckWarning(UserWarning):
+    """A deck can be used, but may not say what its author meant."""
+
+
 def quote(value: object) -> str:
     """A user's value, short enough for a sentence and with no control character left in it."""
     text = repr(value)

@@ -10,8 +10,8 @@ from pathlib import Path
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from engine.deck import Deck
-from engine.errors import IllegalMove, quote, suggest
+from engine.deck import Deck, read_deck, write_deck
+from engine.errors import IllegalMove, UsageError, quote, suggest
 from engine.move import Move, spelling
 from engine.options import Option, Value
 
@@ -50,6 +50,10 @@ class Game(ABC):
     """Raised whenever the same seed and moves would play out differently."""
     known_options: ClassVar[tuple[Option, ...]] = ()
     presets: ClassVar[Mapping[str, Mapping[str, Value]]] = {"standard": {}}
+    rated_options: ClassVar[Mapping[str, Value]] = {}
+    """Defaults that differ in a tournament."""
+    is_cooperative: ClassVar[bool] = False
+    """Whether all seats play on one side. If not, a tournament needs it to have two seats."""
     default_deck: ClassVar[Path | None] = None
 
     players: int = 2
@@ -83,8 +87,26 @@ class Game(ABC):
         """The rules in a player's words, with the options and cards in use."""
 
     def result(self, state: Any) -> dict[str, Any]:
-        """How a finished game came out, beyond its scores, as JSON values."""
+        """How a finished game came out, beyond its scores, as JSON values.
+
+        Dashboards of a co-operative game show these keys, where it has them: `group_victory`,
+        `team_score`, `cards_left`, and for each seat `roles` and `personal_victories`.
+        """
         return {}
+
+    def departures(self) -> list[str]:
+        """Each way in which the options in use contradict the game's authors."""
+        return []
+
+    @classmethod
+    def read_deck(cls, path: Path) -> Deck:
+        return read_deck(path)
+
+    def write_deck(self, path: Path) -> None:
+        """Write the deck in use to a new file, with comments that explain it."""
+        if self.setup.deck is None or self.default_deck is None:
+            raise UsageError(f"{self.title} has no deck file.")
+        write_deck(self.setup.deck, self.default_deck, path)
 
     def parse_move(self, text: object) -> Move:
         """The move with this notation, in any case or spacing. A `Move` is checked and returned."""

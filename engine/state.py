@@ -34,6 +34,7 @@ class State:
         self.players: i64 = players
         self.to_move: i64 = 0
         self.is_logging = True
+        self._all_moves = game.all_moves
         self._log = empty()
         self._read = Pile(zeros(players))
         self._choices = Choices()
@@ -85,17 +86,21 @@ class State:
     def moves(self) -> tuple[Move, ...]:
         """The legal moves; none once the game is over."""
         choices = self.choices()
-        all_moves = self.game.all_moves
-        return tuple([all_moves[choices.ids[place]] for place in range(choices.size)])
+        return tuple([self._all_moves[choices.ids[place]] for place in range(choices.size)])
 
     def play(self, move: object) -> None:
         """Make a move, given as a `Move` or its text, or raise `IllegalMove` and change nothing."""
-        checked = self.game.parse_move(move)
-        move_id: i64 = checked.id
-        if not self.choices().holds(move_id):
-            raise IllegalMove(self._refusal(checked))
-        self._read.cards[self.to_move] = self.event_count
-        self.apply(move_id)
+        choices = self.choices()
+        for place in range(choices.size):
+            if self._all_moves[choices.ids[place]] is move:
+                self._read.cards[self.to_move] = self.event_count
+                self.apply(choices.ids[place])
+                return
+        # Text, or a move from a copy of the game, becomes one of our own first.
+        own = self.game.parse_move(move)
+        if own is move:
+            raise IllegalMove(self._refusal(own))
+        self.play(own)
 
     def _refusal(self, move: Move) -> str:
         if self.is_over:

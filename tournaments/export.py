@@ -6,12 +6,12 @@ from typing import Any, TextIO
 
 from engine.words import printable
 from tournaments.store import Store
-from tournaments.tournament import Tournament
+from tournaments.tournament import DUEL, Tournament
 
 
 def exported_games(store: Store, tournament: Tournament) -> Iterator[dict[str, Any]]:
     """Each game in schedule order. `game.deal(deal)` and its moves play it again."""
-    labels, notation = tournament.labels, store.notation(tournament.terms)
+    notation = store.notation(tournament.terms)
     for number, played in store.games(tournament):
         outcome = played.outcome
         forfeits = [{"seat": seat, "reason": reason} for seat, reason in outcome.forfeits]
@@ -19,27 +19,31 @@ def exported_games(store: Store, tournament: Tournament) -> Iterator[dict[str, A
             "id": number,
             "round": played.round,
             "deal": outcome.deal,
-            "bots": [labels[bot] for bot in outcome.seats],
+            "bots": [tournament.bot(bot).label for bot in outcome.seats],
             "scores": outcome.scores,
             "moves": [notation[move] for move in played.move_ids],
             "forfeit": forfeits[0] if forfeits else None,
+            "forfeits": forfeits,
             "result": outcome.result,
         }
 
 
 def write_csv(store: Store, tournament: Tournament, out: TextIO) -> None:
+    """A duel has a `first`, a `second` and the first's `result`; a group has each seat's score."""
+    is_duel, seats = tournament.terms.seating == DUEL, range(tournament.terms.players)
+    bots = ["first", "second"] if is_duel else [f"seat_{seat}" for seat in seats]
+    scores = ["result"] if is_duel else [f"score_{seat}" for seat in seats]
     writer = csv.writer(out, lineterminator="\n")
-    writer.writerow(["id", "round", "deal", "first", "second", "result", "moves", "forfeit"])
+    writer.writerow(["id", "round", "deal", *bots, *scores, "moves", "forfeit"])
     for game in exported_games(store, tournament):
-        forfeit = game["forfeit"]
-        reason = f"{game['bots'][forfeit['seat']]} {forfeit['reason']}" if forfeit else ""
+        reasons = [f"{game['bots'][each['seat']]} {each['reason']}" for each in game["forfeits"]]
         writer.writerow(
             [
                 *(game[key] for key in ("id", "round", "deal")),
                 *map(text_cell, game["bots"]),
-                f"{game['scores'][0]:g}",
+                *(f"{score:g}" for score in game["scores"][: len(scores)]),
                 len(game["moves"]),
-                text_cell(reason),
+                text_cell("; ".join(reasons)),
             ]
         )
 

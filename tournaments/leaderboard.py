@@ -14,6 +14,8 @@ class Request:
     names_game: bool
     names_rules: bool
     names_clock: bool
+    names_seating: bool
+    names_partners: bool
 
     def allows(self, terms: Terms) -> bool:
         wanted = self.terms
@@ -21,7 +23,13 @@ class Request:
             (not self.names_game or terms.setup.name == wanted.setup.name)
             and (not self.names_rules or terms.setup == wanted.setup)
             and (not self.names_clock or terms.move_time == wanted.move_time)
+            and (not self.names_seating or terms.seating == wanted.seating)
+            and (not self.names_partners or identities(terms) == identities(wanted))
         )
+
+
+def identities(terms: Terms) -> list[str]:
+    return [bot.identity for bot in terms.partners]
 
 
 def choose_pool(request: Request, most_played_first: Sequence[Terms]) -> Terms:

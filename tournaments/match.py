@@ -24,7 +24,7 @@ def arrange(
         raise UsageError(
             f"This game of {game.title} seats {game.players}, but {len(specs)} bots were named."
         )
-    bots = [resolve(spec) for spec in specs] * (game.players // len(specs))
+    bots = [resolve(spec, game) for spec in specs] * (game.players // len(specs))
     first = derive(seed, "first") % game.players
     bots = bots[first:] + bots[:first]
     return Referee(game, bots, derive(seed, "deal"), move_time=move_time), names_of(bots)

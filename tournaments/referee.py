@@ -7,7 +7,9 @@ from time import thread_time
 
 from bots.base import Bot
 from bots.files import explain
-from bots.loader import Blueprint, check_plays, is_built_in, prepare, resolve
+from bots.heuristic import HeuristicBot
+from bots.loader import Blueprint, can_play, check_plays, is_built_in, prepare, resolve
+from bots.uniform import RandomBot
 from engine.errors import IllegalMove, UsageError
 from engine.game import Game
 from engine.move import Move
@@ -45,18 +47,23 @@ class Referee:
         self._is_ours = [is_built_in(cls) for cls in classes]
         self._clocks = [None if is_ours else move_time for is_ours in self._is_ours]
         for seat, bot in enumerate(bots):
-            if not self.is_over:
+            if game.is_cooperative or not self._forfeits:
                 self._seat(seat, bot)
+        if self.state.is_over:  # a deck can leave nobody anything to decide
+            self._finish()
 
     @property
     def is_over(self) -> bool:
-        return self.state.is_over or bool(self._forfeits)
+        return self.state.is_over or (bool(self._forfeits) and not self.game.is_cooperative)
 
     def step(self) -> None:
         """Ask the seat to move for its move and make it, or note its forfeit."""
         seat = self.state.to_move
         bot, clock = self._bots[seat], self._clocks[seat]
         view = self.state.view(seat, clock)
+        if any(forfeit.seat == seat for forfeit in self._forfeits):
+            self.play(bot.act(view))  # a substitute, whose time is nobody's
+            return
         began = thread_time()
         try:
             bot.note = None
@@ -110,10 +117,12 @@ class Referee:
     def _scores(self) -> tuple[float, ...]:
         if not self.is_over:
             return ()
-        if not self._forfeits:
-            return self.state.scores()
-        loser = self._forfeits[0].seat
-        return tuple(float(seat != loser) for seat in range(self.game.players))
+        scores = [1 / max(1, self.game.players - 1)] * self.game.players
+        if self.game.is_cooperative or not self._forfeits:
+            scores = list(self.state.scores())
+        for forfeit in self._forfeits:
+            scores[forfeit.seat] = 0.0
+        return tuple(scores)
 
     def _seat(self, seat: int, given: Bot | Blueprint) -> None:
         with self._at_own_risk(seat):
@@ -143,20 +152,23 @@ class Referee:
 
     def _forfeit(self, seat: int, reason: str) -> None:
         self._bots.pop(seat, None)
-        if not self._forfeits:
+        if self.game.is_cooperative:
+            # The seat is played out, so that its partners lose nothing by it.
+            self._forfeits.append(Forfeit(seat, reason))
+            self._is_ours[seat], self._clocks[seat] = True, None
+            self._seat(seat, HeuristicBot() if can_play(HeuristicBot, self.game) else RandomBot())
+        elif not self._forfeits:
             self._forfeits.append(Forfeit(seat, reason))
             self._finish()
 
 
 def class_of(bot: Bot | Blueprint, game: Game) -> type[Bot]:
     if isinstance(bot, Blueprint):
-        cls, label = prepare(bot)[0], bot.label
-    elif isinstance(bot, Bot):
-        cls, label = type(bot), type(bot).__name__
-    else:
+        return prepare(bot)[0]
+    if not isinstance(bot, Bot):
         raise UsageError(f"{bot!r} is not a bot. Give a spec, or an instance of a Bot class.")
-    check_plays(cls, label, game)
-    return cls
+    check_plays(bot, type(bot).__name__, game)
+    return type(bot)
 
 
 def play_game(
@@ -170,7 +182,7 @@ def play_game(
     The seed fixes the deal and each bot's `rng`. A bot that raises, plays an illegal move or takes
     more than `move_time` seconds of CPU over a move forfeits: see `record.forfeit`.
     """
-    seated = [resolve(bot) if isinstance(bot, str) else bot for bot in bots]
+    seated = [resolve(bot, game) if isinstance(bot, str) else bot for bot in bots]
     if len({id(bot) for bot in seated}) < len(seated):
         raise UsageError("One bot cannot take two seats. Make an instance for each.")
     seed = derive(secret_seed()) if seed is None else seed

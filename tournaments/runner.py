@@ -10,8 +10,8 @@ from engine.catalog import build_game
 from engine.errors import ArenaError
 from tournaments.outcome import Played
 from tournaments.schedule import Fixture, fixtures, game_count, round_size
-from tournaments.standings import Tally
 from tournaments.store import Store
+from tournaments.tally import Tally
 from tournaments.tournament import Tournament
 from tournaments.workers import LocalWorkers, core_count, play_batch
 
@@ -55,13 +55,13 @@ def run(
 def check_playable(tournament: Tournament) -> None:
     """Fail unless the rules and bots installed now are those that were entered."""
     build_game(tournament.terms.setup)
-    for bot in tournament.entrants:
+    for bot in (*tournament.entrants, *tournament.terms.partners):
         prepare(bot)
 
 
 def unplayed(store: Store, tournament: Tournament) -> Iterator[Fixture]:
     # A few thousand games are looked up at a time, so that memory does not grow with the run.
-    size = round_size(len(tournament.entrants))
+    size = round_size(tournament)
     stride = 1 + 4000 // size
     for start in range(0, tournament.deals, stride):
         rounds = range(start, min(start + stride, tournament.deals))
@@ -86,7 +86,7 @@ def play_in_order(
             if not batch:
                 break
             left -= len(batch)
-            bots = {each: tournament.entrants[each] for game in batch for each in game.seats}
+            bots = {each: tournament.bot(each) for game in batch for each in game.seats}
             waiting.append(executor.submit(play_batch, tournament.terms, bots, batch))
         if not waiting:
             return

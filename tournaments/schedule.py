@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from tournaments.seeds import derive
-from tournaments.tournament import Tournament
+from tournaments.tournament import DUEL, Tournament
 
 
 class Fixture(NamedTuple):
@@ -12,32 +12,45 @@ class Fixture(NamedTuple):
     slot: int
     """Its place in the round."""
     seats: tuple[int, ...]
-    """Who sits where, by place in the list of entrants."""
+    """Who sits where, as `Tournament.bot` numbers them."""
     deal: int
     """The deal's seed."""
     bot_seeds: tuple[int, ...]
 
 
-def pairings(count: int) -> Iterator[tuple[int, int]]:
+def pairings(count: int, with_self: bool = False) -> Iterator[tuple[int, int]]:
     """Ordered so that a further entrant's pairings come after everyone else's."""
     for second in range(count):
-        for first in range(second):
+        for first in range(second + with_self):
             yield first, second
 
 
-def round_size(entrants: int) -> int:
-    return entrants * (entrants - 1)
+def round_size(tournament: Tournament) -> int:
+    count = len(tournament.entrants)
+    sizes = {DUEL: count * (count - 1), "mixed": count * (count + 1) // 2}
+    return sizes.get(tournament.terms.seating, count)
 
 
 def game_count(tournament: Tournament) -> int:
-    return tournament.deals * round_size(len(tournament.entrants))
+    return tournament.deals * round_size(tournament)
 
 
 def fixtures(tournament: Tournament, number: int) -> list[Fixture]:
-    """One round: a deal for each pairing, played twice with the seats swapped.
+    """One round. Neither names nor other entrants affect any bot's games."""
+    if tournament.terms.seating == DUEL:
+        return duels(tournament, number)
+    # Everyone plays the same deal, and a partner brings the same luck to every entrant.
+    seed, seats = tournament.seed, range(tournament.terms.players)
+    deal = derive(seed, "deal", number)
+    bot_seeds = tuple(derive(seed, "bot", number, seat) for seat in seats)
+    return [
+        Fixture(number, slot, table, deal, bot_seeds)
+        for slot, table in enumerate(group_tables(tournament, number))
+    ]
 
-    Seeds come from the two bots' identities, so neither names nor other entrants affect them.
-    """
+
+def duels(tournament: Tournament, number: int) -> list[Fixture]:
+    """A deal for each pairing, played twice with the seats swapped."""
     seed, bots = tournament.seed, [bot.identity for bot in tournament.entrants]
     games: list[Fixture] = []
     for pair in pairings(len(bots)):
@@ -47,3 +60,25 @@ def fixtures(tournament: Tournament, number: int) -> list[Fixture]:
             bot_seeds = tuple(derive(seed, "bot", number, *table, seat) for seat in range(2))
             games.append(Fixture(number, len(games), seats, deal, bot_seeds))
     return games
+
+
+def group_tables(tournament: Tournament, number: int) -> Iterator[tuple[int, ...]]:
+    terms, entrants = tournament.terms, range(len(tournament.entrants))
+    players = terms.players
+    # Seats move on by one each round, and after a full turn the next partner leads.
+    lap, shift = divmod(number, players)
+
+    def rotated(table: list[int]) -> tuple[int, ...]:
+        return tuple(table[(seat - shift) % players] for seat in range(players))
+
+    if terms.seating == "team":
+        yield from ((bot,) * players for bot in entrants)
+    elif terms.seating == "partner":
+        others = [-1 - (lap + place) % len(terms.partners) for place in range(players - 1)]
+        yield from (rotated([bot, *others]) for bot in entrants)
+    else:
+        for pair in pairings(len(entrants), with_self=True):
+            both = sorted(pair, key=lambda bot: tournament.entrants[bot].identity)
+            # At an odd table they take turns to have the extra seat.
+            lead = number if players % 2 else 0
+            yield rotated([both[(place + lead) % 2] for place in range(players)])

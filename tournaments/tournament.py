@@ -4,34 +4,55 @@ import hashlib
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
-from bots.loader import Blueprint, check_plays, default_line_up, prepare, resolve
-from engine.catalog import variant
-from engine.errors import UsageError, quote
+from bots.loader import Blueprint, default_line_up, resolve
+from engine.catalog import build_game, variant
+from engine.errors import UsageError, quote, unknown
 from engine.game import Game, Setup
+from engine.words import listing
 from tournaments.referee import MOVE_TIME
 from tournaments.seeds import secret_seed
 
 LONGEST_NAME = 100
 MOST_DEALS = 100_000_000
+DUEL = "duel"
+SEATINGS = ("team", "partner", "mixed")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Terms:
     """What must be equal for games to be rated together."""
 
     setup: Setup
+    players: int
+    score_range: float
     move_time: float
+    seating: str
+    """`DUEL`, or for a co-operative game one of `SEATINGS`."""
+    partners: tuple[Blueprint, ...]
 
-    @property
+    @cached_property
     def key(self) -> str:
         setup = self.setup
-        deck = setup.deck.json if setup.deck else None
-        essence = [setup.name, setup.version, setup.options, deck, float(self.move_time)]
+        essence = [
+            *(setup.name, setup.version, setup.options, setup.deck and setup.deck.json),
+            *(float(self.move_time), self.seating, [bot.identity for bot in self.partners]),
+        ]
         return hashlib.sha256(json.dumps(essence).encode()).hexdigest()[:32]
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Terms) and self.key == other.key
+
+    def __hash__(self) -> int:
+        return hash(self.key)
 
     def __str__(self) -> str:
         words = [variant(self.setup)]
+        if self.partners:
+            words.append(f"beside {listing([bot.label for bot in self.partners])}")
+        elif self.seating != DUEL:
+            words.append(f"{self.seating} seating")
         if self.move_time != MOVE_TIME:
             words.append(f"{self.move_time:g} s a move")
         return f"{self.setup.name} ({', '.join(words)})"
@@ -44,31 +65,57 @@ class Tournament:
     entrants: tuple[Blueprint, ...]
     seed: str
     deals: int
-    """For each pairing."""
+    """For each pairing; in a co-operative game, for each entrant."""
 
     @property
     def labels(self) -> list[str]:
         return [bot.label for bot in self.entrants]
 
+    def bot(self, number: int) -> Blueprint:
+        """Entrants are numbered from 0 up, and partners from -1 down."""
+        return self.entrants[number] if number >= 0 else self.terms.partners[-1 - number]
+
+
+def terms_for(
+    game: Game,
+    move_time: float = MOVE_TIME,
+    seating: str | None = None,
+    partners: Sequence[str] = (),
+) -> Terms:
+    """Checked terms. Naming a partner implies the seating that has them."""
+    check_move_time(move_time)
+    if not game.is_cooperative:
+        if seating or partners:
+            raise UsageError(f"Seatings and partners are for co-operative games, not {game.title}.")
+        if game.players != 2:
+            raise UsageError(f"Only duels can be rated, and {game.title} seats {game.players}.")
+        return Terms(game.setup, 2, game.score_range, move_time, DUEL, ())
+    seating = (seating or ("partner" if partners else "team")).strip().casefold()
+    if seating not in SEATINGS:
+        raise unknown("seating", seating, SEATINGS)
+    if partners and seating != "partner":
+        raise UsageError(
+            f"The {seating} seating has no partners. Use the partner seating for them."
+        )
+    if game.players == 1 and seating != "team":
+        raise UsageError(f"The {seating} seating needs at least two players.")
+    bots = [resolve(spec, game) for spec in partners or ["heuristic"] * (seating == "partner")]
+    bots.sort(key=lambda bot: bot.identity)
+    if len({bot.identity for bot in bots}) == 1:
+        del bots[1:]  # one partner fills all the other seats anyway
+    return Terms(game.setup, game.players, game.score_range, move_time, seating, tuple(bots))
+
 
 def organise(
-    game: Game,
-    specs: Sequence[str],
-    deals: int,
-    name: str | None = None,
-    seed: str | None = None,
-    move_time: float = MOVE_TIME,
+    terms: Terms, specs: Sequence[str], deals: int, name: str | None = None, seed: str | None = None
 ) -> Tournament:
     """A checked tournament, not yet stored. With no name, the store will give it one."""
     if name is not None and not (name.strip() and name.isprintable() and len(name) <= LONGEST_NAME):
         raise UsageError(f"A tournament's name must be 1 to {LONGEST_NAME} printable characters.")
-    check_move_time(move_time)
     check_deals(deals)
-    entrants = tuple(resolve(spec) for spec in specs or default_line_up(game))
-    for bot in entrants:
-        check_plays(prepare(bot)[0], bot.label, game)
+    game = build_game(terms.setup)
+    entrants = tuple(resolve(spec, game) for spec in specs or default_line_up(game))
     check_entrants(entrants)
-    terms = Terms(game.setup, move_time)
     return Tournament(name or "", terms, entrants, secret_seed() if seed is None else seed, deals)
 
 

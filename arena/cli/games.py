@@ -1,5 +1,6 @@
 """`arena games`, `arena rules` and `arena match`"""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -35,6 +36,10 @@ def rules(
     preset: options.Preset = None,
     settings: options.Settings = None,
     deck: options.DeckPath = None,
+    export_deck: Annotated[
+        Path | None,
+        typer.Option(metavar="PATH", help="Write the deck to a new file, to make your own from."),
+    ] = None,
     as_json: options.Json = False,
 ) -> None:
     """Explain a game's rules, cards and options.
@@ -44,9 +49,16 @@ def rules(
     from arena.cli.output import show, show_json
     from arena.dashboards import documents
     from arena.dashboards.rulebook import rulebook
+    from arena.dashboards.style import text
 
     chosen = options.read_game(name or game, preset, settings, deck)
-    if as_json:
+    if export_deck is not None:
+        chosen.write_deck(export_deck)
+        if as_json:
+            show_json({"game": chosen.name, "deck": str(export_deck)})
+        else:
+            show(text(f"Wrote {export_deck}. Edit it, then give it to any command with --deck."))
+    elif as_json:
         show_json(documents.rulebook(chosen))
     else:
         show(rulebook(chosen))

@@ -1,6 +1,7 @@
 """Options that mean the same in every command, and how their text is read."""
 
 import math
+import warnings
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -22,7 +23,8 @@ Settings = Annotated[
     list[str] | None, Option("--set", metavar="KEY=VALUE", help="Change one of the game's options.")
 ]
 DeckPath = Annotated[
-    Path | None, Option("--deck", metavar="PATH", help="Play with a deck of your own.")
+    Path | None,
+    Option("--deck", metavar="PATH", help="A deck of your own: see `arena rules --export-deck`."),
 ]
 Seed = Annotated[
     str | None,
@@ -35,6 +37,19 @@ Workers = Annotated[
 MoveTime = Annotated[
     float,
     Option("--move-time", metavar="SECONDS", help="CPU time for a move; built-ins have no clock."),
+]
+Seating = Annotated[
+    str | None,
+    Option(
+        "--seating",
+        metavar="team|partner|mixed",
+        help="In a co-operative game: each bot fills the table, sits beside --partner, or sits "
+        "with every other. [default: team]",
+    ),
+]
+Partners = Annotated[
+    list[str] | None,
+    Option("--partner", metavar="BOT", help="Fills the other seats. [default: heuristic]"),
 ]
 Db = Annotated[
     str | None,
@@ -63,11 +78,21 @@ def read_settings(settings: list[str] | None) -> dict[str, str]:
 
 
 def read_game(
-    name: str, preset: str | None, settings: list[str] | None, deck: Path | None
+    name: str,
+    preset: str | None,
+    settings: list[str] | None,
+    deck: Path | None,
+    is_rated: bool = False,
 ) -> "Game":
-    from engine.catalog import configure
+    from arena.cli.output import tell
+    from engine.catalog import configure, game_class
 
-    return configure(name, preset, deck, read_settings(settings))
+    defaults = game_class(name).rated_options if is_rated else {}
+    with warnings.catch_warnings(record=True) as caught:
+        game = configure(name, preset, deck, {**defaults, **read_settings(settings)})
+    for warning in caught:
+        tell(f"Warning: {warning.message}")
+    return game
 
 
 def read_anchor(text: str | None, labels: Sequence[str]) -> tuple[str, float] | None:

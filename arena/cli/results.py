@@ -22,6 +22,8 @@ def leaderboard(
     preset: options.Preset = None,
     settings: options.Settings = None,
     deck: options.DeckPath = None,
+    seating: options.Seating = None,
+    partners: options.Partners = None,
     move_time: Annotated[float | None, typer.Option(metavar="SECONDS")] = None,
     anchor: options.Anchor = None,
     db: options.Db = None,
@@ -29,21 +31,24 @@ def leaderboard(
 ) -> None:
     """Rate bots over all the stored games of a pool.
 
-    A pool is the games played with the same rules, deck and clock. The options choose among pools.
+    A pool is the games played with the same rules, deck, clock and seating. The options choose
+    among pools.
 
     Example: arena leaderboard --preset expansion --anchor random=0
     """
-    from arena.cli.output import show, show_json, tell
+    from arena.cli.output import bots_kept_quiet, show, show_json, tell
     from arena.dashboards import documents, listings
     from arena.dashboards.standings import dashboard
     from tournaments.leaderboard import Request, choose_pool
     from tournaments.referee import MOVE_TIME
     from tournaments.store import open_store
-    from tournaments.tournament import Terms
+    from tournaments.tournament import terms_for
 
-    rules = options.read_game(game or options.DEFAULT_GAME, preset, settings, deck)
-    wanted = Terms(rules.setup, MOVE_TIME if move_time is None else move_time)
-    request = Request(wanted, bool(game), bool(preset or settings or deck), move_time is not None)
+    rules = options.read_game(game or options.DEFAULT_GAME, preset, settings, deck, is_rated=True)
+    with bots_kept_quiet():
+        wanted = terms_for(rules, move_time or MOVE_TIME, seating, partners or [])
+    named = game, preset or settings or deck, move_time, seating, partners
+    request = Request(wanted, *map(bool, named))
     with open_store(db) as store:
         pools = store.pools()
         terms = choose_pool(request, [terms for terms, _ in pools])

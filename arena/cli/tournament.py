@@ -31,12 +31,14 @@ def run(
     settings: options.Settings = None,
     deck: options.DeckPath = None,
     deals: Annotated[
-        int, typer.Option(metavar="N", help="Deals for each pairing, each played from both seats.")
+        int, typer.Option(metavar="N", help="Deals for each pairing; a duel plays each twice.")
     ] = DEFAULT_DEALS,
     name: Annotated[
         str | None, typer.Option("--name", metavar="NAME", help="[default: the game's, numbered]")
     ] = None,
     seed: options.Seed = None,
+    seating: options.Seating = None,
+    partners: options.Partners = None,
     move_time: options.MoveTime = 1.0,
     workers: options.Workers = None,
     anchor: options.Anchor = None,
@@ -45,11 +47,12 @@ def run(
 ) -> None:
     """Play a round robin, store its games and rate the bots."""
     from arena.cli.output import bots_kept_quiet
-    from tournaments.tournament import organise
+    from tournaments.tournament import organise, terms_for
 
-    rules = options.read_game(game, preset, settings, deck)
+    rules = options.read_game(game, preset, settings, deck, is_rated=True)
     with bots_kept_quiet():
-        tournament = organise(rules, bots or [], deals, name, seed, move_time)
+        terms = terms_for(rules, move_time, seating, partners or [])
+        tournament = organise(terms, bots or [], deals, name, seed)
     held = options.read_anchor(anchor, tournament.labels)
 
     from tournaments.store import open_store  # slow, so a wrong call is refused first
@@ -163,10 +166,13 @@ def play(
 ) -> None:
     from arena.cli import output
     from arena.dashboards.progress import following
+    from engine.catalog import departures
     from engine.errors import ArenaError
     from tournaments import runner
 
     output.warn_if_slow()
+    for sentence in departures(tournament.terms.setup):
+        output.tell(sentence)
     resume = output.command("tournament", "resume", tournament.name, db=db)
     hint = f"The games so far are stored. To go on: {resume}"
     try:

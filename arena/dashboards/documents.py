@@ -7,12 +7,13 @@ from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
 from bots.loader import default_line_up
+from engine.catalog import departures
 from tournaments.schedule import game_count
 
 if TYPE_CHECKING:
     from engine.game import Game
     from tournaments.record import Record
-    from tournaments.standings import Standings
+    from tournaments.standings import Standing, Standings
     from tournaments.store import Listing
     from tournaments.tournament import Terms, Tournament
 
@@ -26,6 +27,9 @@ def terms(of: Terms) -> Document:
         "options": dict(of.setup.options),
         "deck": of.setup.deck.origin if of.setup.deck else None,
         "move_time": of.move_time,
+        "seating": of.seating,
+        "partners": [bot.label for bot in of.partners],
+        "departures": departures(of.setup),
     }
 
 
@@ -34,9 +38,16 @@ def standings(of: Standings) -> Document:
         **terms(of.terms),
         "games": of.games,
         "first_move_elo": rounded(of.first_move_elo),
-        "standings": [rounded(asdict(row)) for row in of.rows],
+        "standings": [standing(row) for row in of.rows],
         "crosstable": rounded(of.crosstable),
     }
+
+
+def standing(of: Standing) -> Document:
+    line = asdict(of)
+    line.update(line.pop("teamwork") or {})
+    line.update(line.pop("cross_play") or {})
+    return {key: rounded(value) for key, value in line.items()}
 
 
 def rounded(value: Any) -> Any:
@@ -72,7 +83,9 @@ def game(of: Game) -> Document:
         "title": of.title,
         "summary": of.summary,
         "players": of.players,
+        "is_cooperative": of.is_cooperative,
         "options": dict(of.options),
+        "departures": departures(of.setup),
         "presets": {name: dict(options) for name, options in of.presets.items()},
         "bots": default_line_up(of),
     }
@@ -86,11 +99,13 @@ def match(record: Record, names: Sequence[str], seed: str) -> Document:
     return {
         "game": record.game.name,
         "options": dict(record.game.options),
+        "departures": departures(record.game.setup),
         "seed": seed,
         "deal": record.seed,
         "bots": names,
         "scores": record.scores,
         "moves": [move.text for move in record.moves],
         "forfeit": record.forfeit and asdict(record.forfeit),
+        "forfeits": [asdict(forfeit) for forfeit in record.forfeits],
         "result": record.result,
     }

@@ -6,18 +6,19 @@ from rich.console import Group
 from rich.text import Text
 
 from arena.dashboards.style import heading, text
-from engine.catalog import variant
+from engine.catalog import departures, variant
 from engine.game import Game
 from engine.view import Event
 from tournaments.record import Record
 
 SEAT_COLOURS = ("cyan", "magenta", "yellow", "green", "blue", "red")
-STYLES = {"turn": "bold", "end": "bold", "rejected": "dim", "draw": "dim"}
+STYLES = {"turn": "bold", "end": "bold", "rejected": "dim", "draw": "dim", "event": "yellow"}
 
 
 def opening(game: Game, names: Sequence[str], seed: str) -> Group:
     title = heading(game.title, f"{variant(game.setup)}, seed {seed}")
-    return Group(title, text(f"In order of play: {', '.join(names)}."))
+    changes = [text(sentence, "yellow") for sentence in departures(game.setup)]
+    return Group(title, *changes, text(f"In order of play: {', '.join(names)}."))
 
 
 def line(event: Event, names: Sequence[str]) -> Text:

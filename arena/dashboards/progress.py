@@ -13,7 +13,7 @@ from arena.dashboards.standings import ladder
 from arena.dashboards.style import duration, heading, text
 from engine.words import count
 from tournaments.schedule import game_count
-from tournaments.standings import Tally
+from tournaments.tally import Tally
 from tournaments.tournament import Tournament
 
 LIVE_SECONDS = 0.25
@@ -61,9 +61,9 @@ def following(tournament: Tournament, console: Console) -> Iterator[Callable[[Ta
             return
         began, words = monotonic(), text(pace.words(tally.games))
         if is_live:
-            rows = tally.standings().rows[: max(1, console.height - 8)]
+            rows = ladder(tally.standings(), most_rows=max(1, console.height - 9))
             bar = Padding(ProgressBar(pace.total, tally.games), 0)  # which ends its line
-            live.update(Group(title, bar, words, "", ladder(rows)), refresh=True)
+            live.update(Group(title, bar, words, "", rows), refresh=True)
         else:
             console.print(*([title] if not pace.due else []), words, sep="\n", soft_wrap=True)
         pace.rest(began)

@@ -3,13 +3,14 @@
 from rich.console import Group, RenderableType
 
 from arena.dashboards.style import heading, table, text
-from engine.catalog import variant
+from engine.catalog import departures, variant
 from engine.game import Chapter, Game
 from engine.options import show
 
 
 def rulebook(game: Game) -> Group:
     parts: list[RenderableType] = [heading(game.title, variant(game.setup)), text(game.summary)]
+    parts += [text(sentence, "yellow") for sentence in departures(game.setup)]
     for chapter in [*game.rulebook(), *options_chapter(game)]:
         parts += ["", text(chapter.title, "bold cyan"), *map(text, chapter.paragraphs)]
         if chapter.rows:

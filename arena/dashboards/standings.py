@@ -1,4 +1,4 @@
-"""Standings with their intervals drawn as bars, the crosstable, and forfeits."""
+"""Standings with their intervals drawn as bars, then what else the seating has to show."""
 
 import shlex
 from collections.abc import Iterator, Sequence
@@ -9,18 +9,22 @@ from rich.measure import Measurement
 from rich.table import Column, Table
 from rich.text import Text
 
-from arena.dashboards.style import duration, figure, heading, numbers, table, text, words
+from arena.dashboards import teamwork
+from arena.dashboards.matrix import Matrix
+from arena.dashboards.style import duration, figure, heading, names, numbers, table, text
+from engine.catalog import departures
 from engine.words import count, listing
 from tournaments.standings import Standing, Standings
+from tournaments.tournament import DUEL
 
-NAME_WIDTH = 24
+Interval = tuple[float, float, float]
 
 
 @dataclass(frozen=True)
 class Bar:
     """An interval and its centre, on a scale from `least` to `most`."""
 
-    row: Standing
+    interval: Interval
     least: float
     most: float
 
@@ -28,13 +32,8 @@ class Bar:
         return Measurement(7, options.max_width)
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
-        if self.row.low is None or self.row.elo is None or self.row.high is None:
-            return
         step = max(self.most - self.least, 1e-9) / max(options.max_width - 1, 1)
-        low, centre, high = (
-            round((value - self.least) / step)
-            for value in (self.row.low, self.row.elo, self.row.high)
-        )
+        low, centre, high = (round((value - self.least) / step) for value in self.interval)
         left, line, dot, right = "|-o|" if options.ascii_only else "├─●┤"
         cells = [" "] * low + [line] * (high - low + 1)
         cells[low], cells[high] = left, right
@@ -46,11 +45,20 @@ def dashboard(title: str, standings: Standings, scheduled: int | None = None) ->
     played = count(standings.games, "game")
     if scheduled is not None and standings.games < scheduled:
         played = f"{standings.games:,} of {count(scheduled, 'game')}, unfinished"
-    parts: list[RenderableType] = [heading(title, f"{standings.terms}, {played}"), ""]
-    parts.append(ladder(standings.rows))
-    if standings.games:
-        parts += [text(remark, "dim") for remark in remarks(standings)]
-        parts += ["", Crosstable(standings)]
+    parts: list[RenderableType] = [heading(title, f"{standings.terms}, {played}")]
+    parts += [text(sentence, "yellow") for sentence in departures(standings.terms.setup)]
+    parts += ["", ladder(standings)]
+    if len({row.pool for row in standings.rows if row.games}) > 1:
+        parts.append(text("No games link the groups above, so they cannot be compared.", "dim"))
+    if standings.games and standings.terms.seating == DUEL:
+        parts += [
+            *(text(remark, "dim") for remark in remarks(standings)),
+            "",
+            crosstable(standings),
+        ]
+    elif standings.games:
+        for panel in teamwork.panels(standings):
+            parts += ["", panel]
     if any(row.forfeits for row in standings.rows):
         parts += ["", forfeits(standings.rows)]
     return Group(*parts)
@@ -59,43 +67,51 @@ def dashboard(title: str, standings: Standings, scheduled: int | None = None) ->
 def remarks(standings: Standings) -> Iterator[str]:
     rows = [row for row in standings.rows if row.games]
     yield f"Moving first is worth {standings.first_move_elo:+z.0f} Elo."
-    if len({row.pool for row in rows}) > 1:
-        yield "No games link the groups above, so they cannot be compared."
     swept = [row.bot for row in rows if row.mean_score in (0, 1)]
     rest = [row.bot for row in rows if row.bot not in swept]
     if swept and len(rest) > 1 and not any(row.low == row.high for row in rows):
+        anchor = shlex.quote(f"{rest[-1]}=1500")
         yield (
-            f"Winning or losing every game leaves {listing(swept[:3])} loosely placed, which widens "
-            f"every interval. To compare the rest, add --anchor {shlex.quote(f'{rest[-1]}=1500')}."
+            f"Winning or losing every game leaves {listing(swept[:3])} loosely placed, which "
+            f"widens every interval. To compare the rest, add --anchor {anchor}."
         )
 
 
-def ladder(rows: Sequence[Standing]) -> Table:
-    name = words("Bot")
-    name.max_width = NAME_WIDTH
+def interval_of(row: Standing, by_elo: bool) -> Interval | None:
+    if by_elo and row.low is not None and row.elo is not None and row.high is not None:
+        return row.low, row.elo, row.high
+    if by_elo or row.mean_score is None or row.score_margin is None:
+        return None
+    return row.mean_score - row.score_margin, row.mean_score, row.mean_score + row.score_margin
+
+
+def ladder(standings: Standings, most_rows: int | None = None) -> Table:
+    """By Elo, or by mean score for the seating that has no Elo."""
+    seating, rows = standings.terms.seating, standings.rows[:most_rows]
+    by_elo = seating != "mixed"
+    # Co-operative results differ by margins, so their ratings lie close together.
+    form, score_form = ("z.0f", ".1%") if seating == DUEL else ("z.1f" if by_elo else ".3f", ".3f")
     grid = table(
         [
-            *(numbers("#"), name, numbers("Elo"), numbers("+/-")),
+            *(numbers("#"), names("Bot"), numbers("Elo" if by_elo else "Score"), numbers("+/-")),
             Column("95% interval", ratio=1, no_wrap=True, overflow="crop"),
-            *map(numbers, ("Score", "Games", "A move", "Forfeits")),
+            *map(numbers, ["Score"] * by_elo + ["Games", "A move", "Forfeits"]),
         ],
         expand=True,
     )
     for pool in dict.fromkeys(row.pool for row in rows):
-        peers = [row for row in rows if row.pool == pool]
-        least = min((row.low for row in peers if row.low is not None), default=0.0)
-        most = max((row.high for row in peers if row.high is not None), default=0.0)
-        if grid.row_count and peers[0].games:
+        peers = [(row, interval_of(row, by_elo)) for row in rows if row.pool == pool]
+        ends = [end for _, interval in peers for end in interval or ()]
+        if grid.row_count and ends:
             grid.add_row()
-        for place, row in enumerate(peers, 1):
-            margin = None if row.high is None or row.elo is None else row.high - row.elo
+        for place, (row, interval) in enumerate(peers, 1):
             grid.add_row(
-                "-" if row.elo is None else str(place),
+                str(place),
                 text(row.bot),
-                Text(figure(row.elo, "z.0f"), style="bold"),
-                figure(margin, ".0f"),
-                Bar(row, least, most),
-                figure(row.mean_score, ".1%"),
+                Text(figure(row.elo if by_elo else row.mean_score, form), style="bold"),
+                figure(interval[2] - interval[1] if interval else None, form),
+                Bar(interval, min(ends), max(ends)) if interval else "",
+                *[figure(row.mean_score, score_form)] * by_elo,
                 f"{row.games:,}",
                 duration(row.seconds_a_move),
                 Text(f"{row.forfeits:,}", style="red" if row.forfeits else "dim"),
@@ -103,29 +119,12 @@ def ladder(rows: Sequence[Standing]) -> Table:
     return grid
 
 
-@dataclass(frozen=True)
-class Crosstable:
-    """Each row's score against each column, in as many blocks as the width calls for."""
-
-    standings: Standings
-
-    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
-        cells = self.standings.crosstable
-        bots = list(cells)
-        name_width = min(NAME_WIDTH, max(map(len, bots)))
-        across = max(1, (options.max_width - name_width - 6) // 5)
-        yield heading("Crosstable", "each row's score against each column, in %")
-        for start in range(0, len(bots), across):
-            columns = bots[start : start + across]
-            name = Column("Bot", max_width=NAME_WIDTH, overflow="fold")
-            grid = table(
-                [numbers("#"), name, *(numbers(f"{bots.index(b) + 1:3}") for b in columns)]
-            )
-            for place, bot in enumerate(bots, 1):
-                scores = (score_cell(cells[bot].get(other)) for other in columns)
-                grid.add_row(str(place), text(bot), *scores)
-            yield from ([""] if start else [])
-            yield grid
+def crosstable(standings: Standings) -> Matrix:
+    scores = standings.crosstable
+    return Matrix(
+        heading("Crosstable", "each row's score against each column, in %"),
+        {bot: [score_cell(scores[bot].get(other)) for other in scores] for bot in scores},
+    )
 
 
 def score_cell(score: float | None) -> Text:

@@ -8,6 +8,8 @@ from rich.text import Text
 
 from engine.words import printable
 
+NAME_WIDTH = 24
+
 
 def text(words: object, style: str = "") -> Text:
     """Anyone's words, which stay words: never markup, never a terminal's escape codes."""
@@ -32,6 +34,10 @@ def table(columns: Iterable[str | Column], expand: bool = False) -> Table:
 
 def words(title: str) -> Column:
     return Column(text(title), overflow="fold")
+
+
+def names(title: str) -> Column:
+    return Column(text(title), max_width=NAME_WIDTH, overflow="fold")
 
 
 def numbers(title: str) -> Column:

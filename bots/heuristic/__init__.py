@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 from pkgutil import resolve_name
+from typing import Literal
 
 from bots.base import Bot
 from bots.heuristic.policy import Policy
@@ -9,27 +10,38 @@ from engine.game import Game
 from engine.move import Move
 from engine.view import View
 
-POLICIES = {"mmoist": "bots.heuristic.mmoist:LabHead"}
+POLICIES = {
+    "mmoist": "bots.heuristic.mmoist:LabHead",
+    "open-science": "bots.heuristic.open_science:Colleague",
+}
 
 
 @lru_cache(maxsize=16)
-def policy_for(game: Game) -> Policy | None:
+def policy_for(game: Game, **style: bool) -> Policy | None:
     """The game's playout policy, if it has one."""
     if game.name not in POLICIES:
         return None
-    policy: Policy = resolve_name(POLICIES[game.name])(game)
+    policy: Policy = resolve_name(POLICIES[game.name])(game, **style)
     return policy
 
 
 class HeuristicBot(Bot):
-    """Plays by rules of thumb, with no search."""
+    """Plays by rules of thumb, with no search.
+
+    In Open Science, `publish=restricted` never publishes Open, to show what openness is worth.
+    """
 
     games = tuple(POLICIES)
+
+    def __init__(self, publish: Literal["open", "restricted"] = "open") -> None:
+        self.style = {}
+        if publish == "restricted":
+            self.games, self.style = ("open-science",), {"publishes_open": False}
 
     def act(self, view: View) -> Move:
         if len(view.moves) == 1:
             return view.moves[0]
-        policy = policy_for(view.game)
+        policy = policy_for(view.game, **self.style)
         assert policy is not None
         # A policy reads nothing hidden, so any sample gives the same move.
         return policy.choose(view.sample(0))

@@ -163,7 +163,7 @@ def card_event(card: Card | None, kind: int, seat: int, a: int, b: int) -> Event
 
 
 def review(journal: cards.Journal, is_accepted: bool, seat: int, roll: int, needed: int) -> Event:
-    rolled = f" (rolled {roll}, needing {needed} or less)"
+    rolled = f" (rolled {roll} against {needed})"
     if not 0 < needed < journal.difficulty:
         rolled = ""
     if is_accepted:

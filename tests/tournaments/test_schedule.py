@@ -2,11 +2,11 @@ from collections import Counter
 
 from arena import load_game
 from tournaments.schedule import fixtures, game_count
-from tournaments.tournament import organise
+from tournaments.tournament import organise, terms_for
 
 
 def schedule(*specs, seed="1"):
-    tournament = organise(load_game(), specs, deals=3, seed=seed)
+    tournament = organise(terms_for(load_game()), specs, deals=3, seed=seed)
     games = [game for number in range(3) for game in fixtures(tournament, number)]
     assert len(games) == game_count(tournament)
     return [

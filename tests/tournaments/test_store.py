@@ -9,7 +9,7 @@ from arena import ArenaError, load_game
 from tournaments import runner
 from tournaments.store import open_store
 from tournaments.store.tables import Row
-from tournaments.tournament import organise
+from tournaments.tournament import organise, terms_for
 
 
 def test_the_migrations_build_the_schema_that_the_tables_describe(arena):
@@ -23,7 +23,9 @@ def test_the_migrations_build_the_schema_that_the_tables_describe(arena):
 @pytest.fixture
 def played(arena):
     with open_store(arena.db, create=True) as store:
-        tournament = organise(load_game(), ["mcts:sims=2", "random"], 2, "it's; --", seed="1")
+        tournament = organise(
+            terms_for(load_game()), ["mcts:sims=2", "random"], 2, "it's; --", seed="1"
+        )
         runner.run(store, store.create(tournament), workers=1)
         yield store, tournament
 

@@ -10,7 +10,6 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
-from scipy.sparse.csgraph import connected_components
 from scipy.special import expit, log_expit, stdtrit
 
 from engine.errors import ArenaError
@@ -67,7 +66,7 @@ def fit(
     games = np.bincount(cells, weights, bots * bots).reshape(bots, bots)
     points = np.bincount(cells, weights * results.score, bots * bots).reshape(bots, bots)
     met = (games + games.T) > 0
-    pool = connected_components(met, directed=False)[1].astype(np.int64)
+    pool = pools_of(met)
     share = 1 / np.maximum(met.sum(axis=1), 1)
     pseudo = prior * met * (share[:, None] + share) / 2
 
@@ -91,6 +90,15 @@ def fit(
     margin = ELO * np.sqrt(variance) * stdtrit(np.maximum(deals, 1), 0.975)
     margin[deals == 0] = np.inf
     return Ratings(elo, margin, pool, float(ELO * strengths[bots]))
+
+
+def pools_of(met: NDArray[np.bool_]) -> Ints:
+    """Each bot's pool, as the lowest-numbered bot that a chain of games links it to."""
+    pool = np.arange(len(met))
+    # No bot meets itself, so each row's minimum includes the bot's own pool.
+    while not np.array_equal(lower := np.where(met, pool, pool[:, None]).min(axis=1), pool):
+        pool = lower
+    return pool
 
 
 class Model:

@@ -12,17 +12,23 @@ import sqlalchemy
 from sqlalchemy import delete, func, insert
 from sqlmodel import Session, col, select
 
-from bots.loader import Blueprint
-from engine.catalog import build_game
-from engine.deck import Deck
 from engine.errors import UsageError, quote, unknown
-from engine.game import Setup
 from engine.words import printable
 from tournaments.outcome import Outcome, Played
 from tournaments.schedule import game_count
-from tournaments.standings import Standings, Tally
+from tournaments.standings import Standings
 from tournaments.store.database import Database
-from tournaments.store.tables import BotRow, EntrantRow, GameRow, PoolRow, Row, TournamentRow
+from tournaments.store.rows import add_bots, add_pool, entrants_of, terms_of, tournament_of
+from tournaments.store.tables import (
+    BotRow,
+    EntrantRow,
+    GameRow,
+    PartnerRow,
+    PoolRow,
+    Row,
+    TournamentRow,
+)
+from tournaments.tally import Tally
 from tournaments.tournament import Terms, Tournament, check_deals
 
 # Games go through SQLAlchemy's core, which stores them some 25 times faster than model objects.
@@ -69,11 +75,8 @@ class Store:
                 )
             names = (f"{terms.setup.name}-{number}" for number in count(1))
             name = tournament.name or next(each for each in names if each not in taken)
-            if session.get(PoolRow, terms.key) is None:
-                session.add(pool_row(terms))
-            for bot in tournament.entrants:
-                session.merge(bot_row(bot))
-            session.flush()
+            add_bots(session, tournament.entrants)
+            add_pool(session, terms)
             row = TournamentRow(
                 name=name,
                 pool=terms.key,
@@ -123,8 +126,11 @@ class Store:
             games = sql.execute(delete(GameRow).where(GAMES.c.tournament == row.id)).rowcount
             sql.execute(delete(EntrantRow).where(col(EntrantRow.tournament) == row.id))
             sql.execute(delete(TournamentRow).where(col(TournamentRow.id) == row.id))
-            sql.execute(delete(BotRow).where(col(BotRow.identity).not_in(select(EntrantRow.bot))))
-            sql.execute(delete(PoolRow).where(col(PoolRow.key).not_in(select(TournamentRow.pool))))
+            pools = select(TournamentRow.pool)
+            sql.execute(delete(PartnerRow).where(col(PartnerRow.pool).not_in(pools)))
+            sql.execute(delete(PoolRow).where(col(PoolRow.key).not_in(pools)))
+            bots = select(EntrantRow.bot).union(select(PartnerRow.bot))
+            sql.execute(delete(BotRow).where(col(BotRow.identity).not_in(bots)))
             return games
 
     def save_ratings(self, tournament: Tournament, standings: Standings) -> None:
@@ -189,10 +195,7 @@ class Store:
         with self.database.reading() as session:
             counts = select(TournamentRow.pool, func.count()).join(GameRow)
             counts = counts.group_by(TournamentRow.pool).order_by(func.count().desc())
-            return [
-                (terms_of(session.get_one(PoolRow, key)), games)
-                for key, games in session.exec(counts).all()
-            ]
+            return [(terms_of(session, key), games) for key, games in session.exec(counts).all()]
 
     def pool_tally(self, terms: Terms) -> Tally:
         """All of a pool's games. One that several tournaments played counts once."""
@@ -208,7 +211,7 @@ class Store:
             deal, seen = None, set[object]()
             for owner, moves, *fields in stream(session, games.order_by(GAMES.c.deal, GAMES.c.id)):
                 game = Outcome(*fields)
-                seats = tuple(bots[owner, place] for place in game.seats)
+                seats = tuple(bots.get((owner, place), place) for place in game.seats)
                 if game.deal != deal:
                     deal, seen = game.deal, set()
                 if (seats, moves) not in seen:
@@ -228,11 +231,6 @@ def find(session: Session, name: str) -> TournamentRow:
     return row
 
 
-def entrants_of(session: Session, row: TournamentRow) -> Sequence[EntrantRow]:
-    query = select(EntrantRow).where(EntrantRow.tournament == row.id)
-    return session.exec(query.order_by(col(EntrantRow.place))).all()
-
-
 def latest_labels(entrants: Sequence[EntrantRow]) -> dict[str, str]:
     """Each bot's latest label. Where bots share one, all but the latest get a mark of identity."""
     labels: dict[str, str] = {}
@@ -241,48 +239,3 @@ def latest_labels(entrants: Sequence[EntrantRow]) -> dict[str, str]:
             is_taken = entrant.label in labels.values()
             labels[entrant.bot] = entrant.label + (f"#{entrant.bot[:6]}" if is_taken else "")
     return labels
-
-
-def tournament_of(session: Session, row: TournamentRow) -> Tournament:
-    bots = tuple(
-        blueprint_of(session.get_one(BotRow, entrant.bot), entrant.label)
-        for entrant in entrants_of(session, row)
-    )
-    terms = terms_of(session.get_one(PoolRow, row.pool))
-    return Tournament(row.name, terms, bots, row.seed, row.deals)
-
-
-def bot_row(bot: Blueprint) -> BotRow:
-    return BotRow(
-        identity=bot.identity,
-        kind=bot.kind,
-        source=bot.source,
-        version=bot.version,
-        options=dict(bot.options),
-        code=bot.code,
-    )
-
-
-def blueprint_of(row: BotRow, label: str) -> Blueprint:
-    options = tuple(row.options.items())
-    return Blueprint(label, row.identity, row.kind, row.source, row.version, options, row.code)
-
-
-def pool_row(terms: Terms) -> PoolRow:
-    setup = terms.setup
-    return PoolRow(
-        key=terms.key,
-        game=setup.name,
-        rules_version=setup.version,
-        options=dict(setup.options),
-        deck=setup.deck.json if setup.deck else None,
-        deck_origin=setup.deck.origin if setup.deck else None,
-        move_time=terms.move_time,
-        notation=[move.text for move in build_game(setup).all_moves],
-    )
-
-
-def terms_of(row: PoolRow) -> Terms:
-    deck = None if row.deck is None else Deck(row.deck, row.deck_origin or "")
-    setup = Setup(row.game, row.rules_version, tuple(sorted(row.options.items())), deck)
-    return Terms(setup, row.move_time)

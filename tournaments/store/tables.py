@@ -34,7 +34,10 @@ class PoolRow(Row, table=True):
     options: dict[str, Any] = Field(sa_type=JSON)
     deck: str | None
     deck_origin: str | None
+    players: int
+    score_range: float
     move_time: float
+    seating: str
     # Stored moves index this list, so they stay readable whatever becomes of the rules.
     notation: list[str] = Field(sa_type=JSON)
 
@@ -48,6 +51,15 @@ class BotRow(Row, table=True):
     version: str
     options: dict[str, str] = Field(sa_type=JSON)
     code: bytes | None = Field(sa_type=LargeBinary)
+
+
+class PartnerRow(Row, table=True):
+    __tablename__ = "partner"
+
+    pool: str = Field(foreign_key="pool.key", primary_key=True)
+    place: int = Field(primary_key=True)
+    bot: str = Field(foreign_key="bot.identity")
+    label: str
 
 
 class TournamentRow(Row, table=True):

@@ -1,4 +1,4 @@
-"""Pools, bots, tournaments, entrants and games."""
+"""Pools, bots, partners, tournaments, entrants and games."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -16,7 +16,10 @@ def upgrade() -> None:
         sa.Column("options", sa.JSON, nullable=False),
         sa.Column("deck", sa.String),
         sa.Column("deck_origin", sa.String),
+        sa.Column("players", sa.Integer, nullable=False),
+        sa.Column("score_range", sa.Float, nullable=False),
         sa.Column("move_time", sa.Float, nullable=False),
+        sa.Column("seating", sa.String, nullable=False),
         sa.Column("notation", sa.JSON, nullable=False),
         sa.PrimaryKeyConstraint("key", name="pk_pool"),
     )
@@ -29,6 +32,16 @@ def upgrade() -> None:
         sa.Column("options", sa.JSON, nullable=False),
         sa.Column("code", sa.LargeBinary),
         sa.PrimaryKeyConstraint("identity", name="pk_bot"),
+    )
+    op.create_table(
+        "partner",
+        sa.Column("pool", sa.String, nullable=False),
+        sa.Column("place", sa.Integer, nullable=False),
+        sa.Column("bot", sa.String, nullable=False),
+        sa.Column("label", sa.String, nullable=False),
+        sa.PrimaryKeyConstraint("pool", "place", name="pk_partner"),
+        sa.ForeignKeyConstraint(["pool"], ["pool.key"], name="fk_partner_pool"),
+        sa.ForeignKeyConstraint(["bot"], ["bot.identity"], name="fk_partner_bot"),
     )
     op.create_table(
         "tournament",

@@ -1,0 +1,81 @@
+"""What a co-operative tournament shows besides its standings."""
+
+from collections.abc import Iterator
+
+from rich.console import Group, RenderableType
+from rich.text import Text
+
+from arena.dashboards.matrix import Matrix
+from arena.dashboards.style import figure, heading, names, numbers, table, text
+from tournaments.standings import RoleRecord, Standings
+
+
+def panels(standings: Standings) -> Iterator[RenderableType]:
+    yield group_results(standings)
+    if standings.terms.seating == "mixed":
+        yield cross_play(standings)
+        yield gaps(standings)
+    if any(row.teamwork and row.teamwork.personal_victories for row in standings.rows):
+        yield personal_victories(standings)
+
+
+def plus_or_minus(value: float | None, margin: float | None, form: str = ".3f") -> str:
+    return figure(value, form) + ("" if margin is None else f" +/- {margin:.3f}")
+
+
+def group_results(standings: Standings) -> Group:
+    titles = "Seat score", "Team score", "Group wins", "Cards left"
+    grid = table([numbers("#"), names("Bot"), *map(numbers, titles)])
+    for place, row in enumerate(standings.rows, 1):
+        if work := row.teamwork:
+            grid.add_row(
+                str(place),
+                text(row.bot),
+                plus_or_minus(row.mean_score, row.score_margin),
+                figure(work.team_score, ".3f"),
+                figure(work.group_wins, ".1%"),
+                figure(work.cards_left, ".1f"),
+            )
+    return Group(heading("Results", "means with a 95% interval; cards left are at a win"), grid)
+
+
+def cross_play(standings: Standings) -> Matrix:
+    scores = standings.crosstable
+    return Matrix(
+        heading("Cross-play", "each row's seat score beside each column"),
+        {
+            bot: [
+                text(figure(scores[bot].get(other), ".3f"), "bold" if other == bot else "")
+                for other in scores
+            ]
+            for bot in scores
+        },
+    )
+
+
+def gaps(standings: Standings) -> Group:
+    grid = table([names("Bot"), *map(numbers, ("With itself", "With strangers", "Gap"))])
+    for row in standings.rows:
+        if play := row.cross_play:
+            grid.add_row(
+                text(row.bot),
+                figure(play.with_itself, ".3f"),
+                figure(play.with_strangers, ".3f"),
+                plus_or_minus(play.gap, play.gap_margin, "+.3f"),
+            )
+    return Group(heading("Gaps", "how much better each does with copies of itself"), grid)
+
+
+def personal_victories(standings: Standings) -> Matrix:
+    def cell(record: RoleRecord | None) -> Text:
+        if record is None:
+            return text("-", "dim")
+        return text(f"{record.victories / record.group_wins:.0%} of {record.group_wins}")
+
+    records = [row.teamwork.personal_victories if row.teamwork else {} for row in standings.rows]
+    roles = sorted({role for record in records for role in record})
+    return Matrix(
+        heading("Personal Victories", "of the group's wins; compare within a Role only"),
+        {role: [cell(record.get(role)) for record in records] for role in roles},
+        corner="Role",
+    )

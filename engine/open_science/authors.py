@@ -1,0 +1,260 @@
+"""Reads the four JSON files in which the game's authors keep their cards, as one of our decks.
+
+Their signs and words are not consistent, so each is mapped by where it stands. They print only an
+effect's description: where that gives another number than a field does, the description wins.
+"""
+
+import json
+import re
+import warnings
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from engine.deck import Deck, fold_keys, read_text, too_deep
+from engine.entry import Entry
+from engine.errors import DeckError, DeckWarning, quote
+from engine.open_science.deck import KINDS, id_order
+
+Fields = dict[str, Any]
+
+TYPES = {
+    "Experimental Method": "method",
+    "Data Set": "data",
+    "Analytical Method": "analysis",
+    "Insight": "insight",
+}
+UNTYPED = ("Ideas", "Research Outputs", "Restricted Access Research Outputs", "Tool", "Tools")
+TARGETS = {**{f"{name}s": type for name, type in TYPES.items()}, **dict.fromkeys(UNTYPED, "any")}
+
+
+class Reading(NamedTuple):
+    """Our kind for one of theirs. Its amount is `sign` times the `field`."""
+
+    kind: str
+    field: str = "magnitude"
+    sign: int = 1
+    default: int | None = None
+
+
+READINGS = {
+    "tool": {
+        "Research": Reading("research_cost"),
+        "Publish": Reading("publish_cost"),
+        "Action": Reading("points"),
+        "Access": Reading("unbar"),
+        "Search": Reading("can_search", "cost"),
+        "Forsight": Reading("can_look", "cost"),
+    },
+    "skills": {
+        "Research": Reading("research_cost", sign=-1),
+        "Teach": Reading("teach_cost", sign=-1),
+        "Search": Reading("can_search", "cost"),
+        # These two cards' `cost` is left over from an older text, so it is not read.
+        "Forsight": Reading("can_arrange", "", default=1),
+        "Proxy Publish": Reading("can_proxy", "", default=1),
+        "Tools": Reading("tool_limit"),
+    },
+    "limitations": {
+        "Research": Reading("research_cost", default=1),
+        "Publish": Reading("no_open"),
+        "Access": Reading("bar"),
+    },
+    "event": {
+        "Research": Reading("research_cost", sign=-1),
+        "Research Bonus": Reading("research_cost", sign=-1),
+        "Action Restriction": Reading("points", sign=-1),
+        "Action Bonus": Reading("research_points"),
+        "Access Restriction": Reading("bar"),
+        "Publish Restriction": Reading("no_open"),
+        "Access Flip": Reading("flip"),
+        "Teach": Reading("teach"),
+        "Exchange Ideas": Reading("exchange"),
+        "Retraction": Reading("retract"),
+        "Invalidate": Reading("lose_unpublished"),
+        "Skip Turn": Reading("end_turn"),
+        "Role Swap": Reading("change_role"),
+        "Forsight": Reading("look", "", default=3),
+    },
+}
+
+# Their fields cannot tell these apart, so they go by the Role's id.
+OBJECTIVES = {
+    "R1": {"goal": "most", "of": "tools_in_hand"},
+    "R2": {"goal": "most", "of": "published"},
+    "R3": {"goal": "most", "of": "published", "target": "insight"},
+    "R4": {"goal": "none", "of": "tools"},
+    "R5": {"goal": "most", "of": "open"},
+    "R6": {"goal": "none_anywhere", "of": "unpublished"},
+    "R7": {"goal": "some", "of": "outputs", "target": "insight"},
+    "R8": {"goal": "most", "of": "outputs"},
+    "R9": {"goal": "most", "of": "outputs", "target": "method"},
+}
+
+
+def read_folder(folder: Path) -> Deck:
+    readers: dict[str, Callable[[Entry, str], Fields]] = {
+        "idea": read_idea,
+        "event": read_event,
+        "tool": read_tool,
+        "role": read_role,
+    }
+    paths = {path.name.casefold(): path for path in folder.iterdir()}
+    data: Fields = {"game": "open-science", "format": 1}
+    files, unreadable, faults = {}, list[str](), list[str]()
+    for kind, reader in readers.items():
+        path = paths.get(f"{kind}s.json", folder / f"{kind}s.json")
+        files[kind], data[kind] = path.name, []
+        try:
+            found = read_cards(path)
+        except DeckError as error:
+            unreadable += error.faults
+            continue
+        for id in sorted(found, key=id_order):
+            entry = Entry(found[id], f"{path.name}, {kind} {quote(id)}", faults)
+            entry.ignore("type", "icon", "description")
+            card = {"id": id, **passed_on(entry, "name"), **reader(entry, id)}
+            data[kind].append(card)
+            entry.note_unknown_keys()
+    if unreadable:
+        raise DeckError(*unreadable, *faults)
+    return Deck.of(data, folder.resolve().name, tuple(files.items()), tuple(faults))
+
+
+def read_cards(path: Path) -> dict[str, Fields]:
+    def no_repeats(pairs: list[tuple[str, Any]]) -> Fields:
+        fields: Fields = {}
+        for key, value in pairs:
+            if key in fields:
+                raise DeckError(f"{path.name} has the key {quote(key)} twice in one object.")
+            fields[key] = value
+        return fields
+
+    text = read_text(path)
+    try:
+        found = json.loads(text, object_pairs_hook=no_repeats)
+    except RecursionError:
+        raise too_deep(path) from None
+    except DeckError:
+        raise
+    except ValueError as error:
+        raise DeckError(f"{path.name} is not valid JSON: {error}.") from None
+    if not (isinstance(found, dict) and all(isinstance(card, dict) for card in found.values())):
+        raise DeckError(f"{path.name} must be one object, with a card's object under each id.")
+    return {id.strip(): fold_keys(card, path, depth=1) for id, card in found.items()}
+
+
+def passed_on(entry: Entry, *keys: str) -> Fields:
+    """Fields that mean the same in our decks, where they are checked."""
+    return {key: entry.fields[key] for key in keys if entry.has(key)}
+
+
+def read_idea(entry: Entry, id: str) -> Fields:
+    card = passed_on(entry, "copies", "cost")
+    card["type"] = TYPES.get(entry.word("subtype", TYPES), "method")
+    requires = []
+    for part in entry.parts("requirements"):
+        part.ignore("type", "subtype")
+        requires.append(part.name("id"))
+    return card | {"requires": sorted(filter(None, requires), key=id_order)}
+
+
+def read_event(entry: Entry, id: str) -> Fields:
+    refuse_requirements(entry)
+    is_global = entry.switch("global")
+    effects = read_effects(entry, "effects", READINGS["event"])
+    # The bonus is noted before the turn ends, as on our own card.
+    effects.sort(key=lambda effect: effect["kind"] == "end_turn")
+    skips = any(effect["kind"] == "end_turn" for effect in effects)
+    for effect in effects:
+        if effect["kind"] == "research_points" and skips:
+            effect.update(kind="points", duration="next_turn")
+        elif effect["kind"] == "flip" and is_global:
+            effect["kind"] = "each_may_flip"
+        elif is_global and effect["kind"] != "retract":
+            entry.fault("global can be true only for a Retraction or an Access Flip.")
+    return passed_on(entry, "copies") | {"effects": effects}
+
+
+def read_tool(entry: Entry, id: str) -> Fields:
+    refuse_requirements(entry)
+    effects = read_effects(entry, "effects", READINGS["tool"])
+    return passed_on(entry, "copies", "cost") | {"effects": effects}
+
+
+def read_role(entry: Entry, id: str) -> Fields:
+    card: Fields = {
+        key: read_effects(entry, key, READINGS[key]) for key in ("skills", "limitations")
+    }
+    entry.number("copies", 1, least=1, most=1)
+    if entry.get("objectives", []):
+        if id.upper() in OBJECTIVES:
+            card["objective"] = OBJECTIVES[id.upper()]
+        else:
+            entry.fault(
+                "objectives can be read only for R1 to R9. Leave them out, convert the deck with "
+                "--export-deck, and add the objective there."
+            )
+    return card
+
+
+def refuse_requirements(entry: Entry) -> None:
+    if entry.get("requirements", []):
+        entry.fault("requirements must be empty: only Ideas have them.")
+
+
+def read_effects(entry: Entry, key: str, readings: dict[str, Reading]) -> list[Fields]:
+    effects = []
+    for part in entry.parts(key):
+        part.ignore("magnitude", "cost", "description")
+        reading = readings.get(part.word("type", readings))
+        target = TARGETS.get(part.word("target", TARGETS, "Ideas"), "any")
+        if reading is None:
+            continue
+        effect: Fields = {"kind": reading.kind}
+        if target != "any":
+            effect["target"] = target
+        if KINDS[reading.kind].amounts is not None:
+            effect["amount"] = read_amount(part, reading)
+        elif reading.kind == "lose_unpublished":
+            part.word("magnitude", ["All"], "All")
+        effects.append(effect)
+    return effects
+
+
+def read_amount(part: Entry, reading: Reading) -> int:
+    printed = printed_amount(str(part.fields.get("description", "")), reading.kind)
+    if not reading.field:
+        return reading.default or 0 if printed is None else printed
+    faults = len(part.faults)
+    amount = reading.sign * part.number(reading.field, reading.default, least=-9, most=9)
+    if printed is None or printed == amount:
+        return amount
+    if len(part.faults) == faults and part.has(reading.field):
+        warnings.warn(
+            f"{part.place}: its description disagrees with its {reading.field}. The description "
+            "is what the card prints, so that is what counts. Edit both to change the card.",
+            DeckWarning,
+            stacklevel=1,
+        )
+    return printed
+
+
+def printed_amount(description: str, kind: str) -> int | None:
+    """The amount that an effect's description gives, where it has one of the usual forms."""
+    number = r"\b([0-9]{1,3}|an?|one|two|three)"
+    if kind.startswith("can_"):
+        pattern = rf"{number} ()actions?\b"
+    elif kind.endswith(("_cost", "points")):
+        pattern = rf"{number} (less|fewer|more|extra|additional)\b"
+    elif kind == "tool_limit":
+        pattern = rf"\buse {number} ()tools?\b"
+    else:
+        pattern = rf"\b(?:top|flip|convert|teach|exchange|return) {number}()\b"
+    found = re.search(pattern, " ".join(description.casefold().split()))
+    if found is None:
+        return None
+    amount = {"a": 1, "an": 1, "one": 1, "two": 2, "three": 3}.get(found[1]) or int(found[1])
+    if kind == "tool_limit":
+        return amount - 2
+    return -amount if found[2] in ("less", "fewer") else amount

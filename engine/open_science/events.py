@@ -1,0 +1,271 @@
+"""Drawing a card, and what the Events do."""
+
+from typing import Final
+
+from mypy_extensions import i64
+
+from engine.open_science.cards import (
+    CHANGE_ROLE,
+    DECLINE,
+    EACH_MAY_FLIP,
+    END_TURN,
+    EXCHANGE,
+    FLIP,
+    LOSE_UNPUBLISHED,
+    NEXT_TURN,
+    OPEN,
+    PEEK,
+    POINTS,
+    RESEARCH_POINTS,
+    RESTRICTED,
+    RETRACT,
+    TEACH,
+    UNPUBLISHED,
+    Effect,
+)
+from engine.open_science.player import Player, idea_of, output, sighting, token_of
+from engine.open_science.sets import has, only
+from engine.open_science.state import (
+    FLIPPING,
+    MAY_FLIP,
+    MEETING,
+    NOTHING,
+    OFFERING,
+    RETRACTING,
+    ROLE,
+    TEACHING,
+    Position,
+)
+from engine.pile import Choices, empty
+from engine.state import EVERYONE
+
+# Kinds of logged event, which `text` puts into words
+BECOMES: Final[i64] = 0
+BEGINS: Final[i64] = 1
+DRAWS_IDEA: Final[i64] = 2
+DRAWS_EVENT: Final[i64] = 3
+PONDERS: Final[i64] = 4
+RESEARCHES: Final[i64] = 5
+PUBLISHES: Final[i64] = 6
+PROXIES: Final[i64] = 7
+LEARNS: Final[i64] = 8
+REFILLS: Final[i64] = 9
+TEACHES: Final[i64] = 10
+FORGETS: Final[i64] = 11
+LOOKS: Final[i64] = 12
+SEES: Final[i64] = 13
+ARRANGES: Final[i64] = 14
+SEARCHES: Final[i64] = 15
+TAKES: Final[i64] = 16
+FLIPS: Final[i64] = 17
+DECLINES: Final[i64] = 18
+MEETS: Final[i64] = 19
+GIVES: Final[i64] = 20
+RETRACTS: Final[i64] = 21
+LOSES: Final[i64] = 22
+SHUFFLES: Final[i64] = 23
+ENDS: Final[i64] = 24
+TRIUMPHS: Final[i64] = 25
+
+# The occasions of shuffles: the set-up's, then each Event's own, then each Search's
+EVENT_SHUFFLES: Final[i64] = 8
+SEARCH_SHUFFLES: Final[i64] = 1 << 32
+
+
+class Eventful(Position):
+    def ask(self, seat: i64, step: i64) -> None:
+        self.to_move, self.step = seat, step
+
+    def eyes_on_hand(self, player: Player) -> i64:
+        return EVERYONE if self.box.has_open_hands else 1 << player.seat
+
+    def draw(self) -> None:
+        player, card = self.player, self.deck.take()
+        is_idea = card < self.box.first_event
+        witnesses = self.eyes_on_hand(player)
+        for other in self.group:
+            if other.sees > 0:
+                other.sees -= 1
+                if is_idea and not has(witnesses, other.seat):
+                    player.sightings.file(sighting(card, other.seat))
+                    witnesses |= 1 << other.seat
+        if is_idea:
+            player.hand.file(card)
+            self.confide(witnesses, DRAWS_IDEA, player.seat, card, 0, 0)
+            return
+        self.event, self.cue = card - self.box.first_event, 0
+        self.past.put(self.event)
+        self.announce(DRAWS_EVENT, player.seat, self.event)
+        if self.box.events[self.event].is_kept:
+            player.kept.file(self.event)
+            player.sum_traits()
+
+    def look(self, depth: i64) -> None:
+        player, deck = self.player, self.deck
+        depth = min(depth, deck.size())
+        player.sees = max(player.sees, depth)
+        if self.is_logging and depth > 0:
+            self.announce(LOOKS, player.seat, 0, depth)
+            for place in range(depth):
+                card = deck.cards[deck.size() - 1 - place]
+                self.confide(1 << player.seat, SEES, player.seat, card, place, 0)
+
+    def effect(self) -> Effect:
+        """The effect under way."""
+        return self.box.events[self.event].script[self.cue - 1]
+
+    def resolve(self) -> bool:
+        """Take the Event a step further, and return whether someone must now decide."""
+        if self.to_ask > 0:
+            other = self.group[(self.player.seat + self.players - self.to_ask) % self.players]
+            self.to_ask -= 1
+            self.ask(other.seat, MAY_FLIP)
+            return other.restricted & self.effect().ideas != 0
+        if self.cue == len(self.box.events[self.event].script):
+            self.event, self.cue = NOTHING, 0
+            return False
+        self.cue += 1
+        return self.begin_effect(self.effect())
+
+    def begin_effect(self, effect: Effect) -> bool:
+        player, kind = self.player, effect.kind
+        if kind == RETRACT:
+            self.ask(player.seat, RETRACTING)
+            return (self.open | self.restricted) & effect.ideas != 0
+        if kind == FLIP:
+            self.ask(player.seat, FLIPPING)
+            return player.restricted & effect.ideas != 0
+        if kind == TEACH:
+            self.ask(player.seat, TEACHING)
+            return player.spare_tools.size() > 0 and self.players > 1
+        if kind == EXCHANGE:
+            self.ask(player.seat, MEETING)
+            return player.hand.size() > 0 and self.choices().size > 0
+        if kind == CHANGE_ROLE:
+            self.ask(player.seat, ROLE)
+            return len(self.box.roles) > self.players
+        if kind == EACH_MAY_FLIP:
+            self.to_ask = self.players
+        elif kind == POINTS and effect.duration == NEXT_TURN:
+            player.rested += effect.amount
+        elif kind == POINTS:
+            self.bonus += effect.amount
+        elif kind == RESEARCH_POINTS:
+            self.grant += effect.amount
+        elif kind == PEEK:
+            self.look(effect.amount)
+        elif kind == END_TURN:
+            self.is_turn_over = True
+        elif kind == LOSE_UNPUBLISHED and player.unpublished & effect.ideas != 0:
+            self.give_back(player, effect.ideas, True)
+            self.shuffle_after_event()
+        return False
+
+    # Flips
+
+    def list_flips(self, choices: Choices) -> None:
+        ideas = self.effect().ideas
+        for each in self.group[self.to_move].outputs.cards:
+            if token_of(each) == RESTRICTED and has(ideas, idea_of(each)):
+                choices.add_once(self.box.flip + idea_of(each))
+        if self.step == MAY_FLIP:
+            choices.add(DECLINE)
+
+    def flip(self, idea: i64) -> None:
+        owner = self.group[self.to_move]
+        owner.outputs.remove(output(idea, RESTRICTED))
+        owner.outputs.file(output(idea, OPEN))
+        self.index_outputs(owner)
+        self.announce(FLIPS, owner.seat, idea)
+
+    # The conference
+
+    def list_partners(self, choices: Choices) -> None:
+        for other in self.group:
+            if other is not self.player and other.hand.size() > 0:
+                choices.add(self.box.meet + other.seat)
+
+    def meet(self, partner: i64) -> None:
+        self.partner, self.step = partner, OFFERING
+        self.announce(MEETS, self.player.seat, 0, partner)
+
+    def offer(self, idea: i64) -> bool:
+        """Return whether the swap is made: the drawer's pick waits, unseen, for the partner's."""
+        if self.offered == NOTHING:
+            self.offered, self.to_move = idea, self.partner
+            return False
+        partner = self.group[self.partner]
+        self.hand_over(self.player, partner, self.offered)
+        self.hand_over(partner, self.player, idea)
+        if not self.box.has_open_hands:
+            partner.sightings.file(sighting(self.offered, self.player.seat))
+            self.player.sightings.file(sighting(idea, partner.seat))
+        self.partner = self.offered = NOTHING
+        return True
+
+    def hand_over(self, giver: Player, taker: Player, idea: i64) -> None:
+        giver.hand.remove(idea)
+        taker.hand.file(idea)
+        # To the others, it could have been any card.
+        giver.keep_sightings(taker.seat)
+        giver.sightings.remove(sighting(idea, taker.seat))
+        giver.starters = max(0, giver.starters - 1)
+        witnesses = self.eyes_on_hand(giver) | 1 << taker.seat
+        self.confide(witnesses, GIVES, giver.seat, idea, taker.seat, 0)
+
+    # Retraction
+
+    def list_retractions(self, choices: Choices) -> None:
+        ideas = self.effect().ideas
+        for owner in self.group:
+            for each in owner.outputs.cards:
+                if token_of(each) != UNPUBLISHED and has(ideas, idea_of(each)):
+                    place = idea_of(each) * self.players + owner.seat
+                    choices.add_once(self.box.retract + 2 * place + token_of(each))
+
+    def retract(self, owner: Player, idea: i64, token: i64) -> None:
+        owner.outputs.remove(output(idea, token))
+        self.index_outputs(owner)
+        self.deck.put(idea)
+        self.announce(RETRACTS, self.player.seat, idea, owner.seat)
+        # An Idea is lost when a copy leaves a table and no published one is left.
+        lost = only(idea) & ~(self.open | self.restricted)
+        while lost != 0:
+            dependants = self.dependants(lost)
+            lost = 0
+            for player in self.group:
+                lost |= self.give_back(player, dependants, False)
+        self.count_insights()
+        self.shuffle_after_event()
+
+    def dependants(self, ideas: i64) -> i64:
+        found: i64 = 0
+        for number in range(self.box.first_event):
+            if self.box.ideas[number].requires & ideas != 0:
+                found |= only(number)
+        return found
+
+    def give_back(self, owner: Player, ideas: i64, spares_published: bool) -> i64:
+        """Return a player's Outputs of these Ideas to the deck, and say which there were."""
+        if (owner.unpublished | owner.open | owner.restricted) & ideas == 0:
+            return 0
+        returned: i64 = 0
+        before, owner.outputs = owner.outputs, empty()
+        for each in before.cards:
+            idea = idea_of(each)
+            if has(ideas, idea) and not (spares_published and token_of(each) != UNPUBLISHED):
+                self.deck.put(idea)
+                returned |= only(idea)
+                self.announce(LOSES, owner.seat, idea)
+            else:
+                owner.outputs.put(each)
+        self.index_outputs(owner)
+        return returned
+
+    def shuffle_after_event(self) -> None:
+        copy: i64 = 0
+        for event in self.past.cards:
+            if event == self.event:
+                copy += 1
+        self.shuffle(EVENT_SHUFFLES + (self.event << 20 | copy << 10 | self.cue))
+        self.announce(SHUFFLES, self.player.seat, 0, self.deck.size())

@@ -1,0 +1,80 @@
+"""Open Science: The Game, as the rest of the arena meets it."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from pathlib import Path
+from types import MappingProxyType
+from typing import Any
+
+from engine.deck import Deck
+from engine.game import Chapter, Game
+from engine.open_science import rules, text, view
+from engine.open_science.deck import fill_box
+from engine.open_science.options import OPTIONS, PRESETS, departures
+from engine.open_science.rulebook import rulebook
+from engine.options import Value
+from engine.view import Event
+
+
+class OpenScience(Game):
+    name = "open-science"
+    title = "Open Science: The Game"
+    summary = "Co-operative: 1 to 6 players publish five Insights before the deck runs out."
+    is_cooperative = True
+    known_options = OPTIONS
+    presets = PRESETS
+    rated_options = MappingProxyType({"roles": "deal"})
+    default_deck = Path(__file__).with_name("deck.toml")
+
+    def __init__(self, options: Mapping[str, Value], deck: Deck) -> None:
+        super().__init__(options, deck)
+        self.box = fill_box(deck, options)
+        self.players = self.box.players
+        self.all_moves = text.list_moves(self.box)
+        # A win with a Personal Victory, and every card but the Insights still in the deck
+        self.score_range = (105 + int(self.box.cards.size() - self.box.target)) / 100
+
+    @classmethod
+    def read_deck(cls, path: Path) -> Deck:
+        from engine.open_science.authors import read_folder
+
+        return read_folder(path) if path.is_dir() else super().read_deck(path)
+
+    @cached_property
+    def faces(self) -> view.Faces:
+        return text.faces_of(self.box)
+
+    @property
+    def cards(self) -> tuple[view.Card, ...]:
+        """Each kind of card in play."""
+        return (*self.faces.deck, *self.faces.tools, *self.faces.roles)
+
+    def deal(self, seed: int) -> rules.Study:
+        return rules.deal(self, self.box, seed)
+
+    def restore(self, snapshot: Any) -> rules.Study:
+        return rules.restore(self, self.box, snapshot)
+
+    def table(self, state: rules.Study, seat: int) -> view.Table:
+        return view.table_of(state, seat, self.faces)
+
+    def describe(self, kind: int, seat: int, card: int, a: int, b: int) -> Event:
+        return text.describe(self.faces, kind, seat, card, a, b)
+
+    def rulebook(self) -> list[Chapter]:
+        return rulebook(self.box, self.faces)
+
+    def departures(self) -> list[str]:
+        return departures(self.options)
+
+    def result(self, state: rules.Study) -> dict[str, Any]:
+        is_won = state.is_won()
+        return {
+            "group_victory": is_won,
+            "team_score": int(state.team_hundredths()) / 100,
+            "insights": state.insights,
+            "cards_left": state.deck.size(),
+            "turns": state.turn,
+            "roles": [self.box.roles[player.role].name for player in state.group],
+            "personal_victories": [is_won and state.meets_objective(each) for each in state.group],
+        }

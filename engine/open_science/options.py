@@ -1,0 +1,38 @@
+"""Open Science's options and presets."""
+
+from collections.abc import Mapping
+
+from engine.options import Option, Value
+
+OPTIONS = (
+    Option("players", 3, "seats at the table", least=1, most=6),
+    Option("roles", "choose", "whether Roles are picked, or dealt", words=("choose", "deal")),
+    Option("hands", "hidden", "whether Ideas in hand are on show", words=("hidden", "open")),
+    Option("target", 5, "published Insights that win the game", least=1, most=9),
+    Option("distinct_insights", True, "whether only one copy of an Insight can be published"),
+    Option("cost_floor", 0, "the least that an Action can cost", most=1),
+    Option(
+        "restricted",
+        "shared",
+        "who has Access to Restricted work without a Tool",
+        words=("shared", "owner_only"),
+    ),
+)
+
+PRESETS: dict[str, dict[str, Value]] = {
+    "standard": {},
+    "hard": {"target": 7},
+    "classroom": {"restricted": "owner_only"},
+}
+
+
+def departures(options: Mapping[str, Value]) -> list[str]:
+    """The options in use that contradict what the game's authors wrote."""
+    found = []
+    if options["target"] != 5:
+        found.append(f"it takes {options['target']} published Insights to win, not 5")
+    if options["restricted"] == "owner_only":
+        found.append("only its owner has Access to a Restricted Output, as in an early draft")
+    if options["roles"] == "deal":
+        found.append("Roles are dealt at random, not picked")
+    return found

@@ -1,0 +1,463 @@
+"""The rules of Open Science: the set-up, a turn and its Actions. `events` has the rest."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, final
+
+from mypy_extensions import i64
+
+from engine.chance import Luck, to_seed
+from engine.open_science.cards import (
+    ARRANGE,
+    DECLINE,
+    END,
+    LOOK,
+    LOOK_DEPTH,
+    NEVER,
+    OPEN,
+    OPENING_HAND,
+    ORDER,
+    ORDERS,
+    PONDER,
+    RESTRICTED,
+    SEARCH,
+    TOOL_BOX,
+    UNPUBLISHED,
+    Box,
+)
+from engine.open_science.events import (
+    ARRANGES,
+    BECOMES,
+    BEGINS,
+    DECLINES,
+    ENDS,
+    FORGETS,
+    LEARNS,
+    PONDERS,
+    PROXIES,
+    PUBLISHES,
+    REFILLS,
+    RESEARCHES,
+    SEARCH_SHUFFLES,
+    SEARCHES,
+    SHUFFLES,
+    TAKES,
+    TEACHES,
+    TRIUMPHS,
+    Eventful,
+)
+from engine.open_science.player import (
+    Player,
+    idea_of,
+    new_player,
+    output,
+    restore_player,
+    token_of,
+)
+from engine.open_science.sets import covers, has, only
+from engine.open_science.state import (
+    ACTION,
+    ARRANGING,
+    FORGETTING,
+    MEETING,
+    NOTHING,
+    OFFERING,
+    OVER,
+    RETRACTING,
+    ROLE,
+    SEARCHING,
+    TEACHING,
+)
+from engine.pile import Choices, Pile, empty, pile_of
+from engine.state import NOBODY, State
+
+if TYPE_CHECKING:
+    from engine.game import Game
+
+
+@final
+class Study(Eventful):
+    """A game of Open Science in progress."""
+
+    def copy(self) -> State:
+        twin = Study(
+            self.game,
+            self.luck,
+            [player.copy() for player in self.group],
+            self.deck.copy(),
+            self.past.copy(),
+            self.tool_box.copy(),
+            self.tool_deck.copy(),
+        )
+        twin.copy_turn(self)
+        return twin
+
+    # The choices at each decision
+
+    def list_moves(self, choices: Choices) -> None:
+        box, step = self.box, self.step
+        if step == ACTION:
+            self.list_actions(choices)
+        elif step == FORGETTING:
+            tools = self.group[self.to_move].tools.copy()
+            tools.remove(self.learned)
+            for tool in tools.cards:
+                choices.add_once(box.forget + tool)
+        elif step == ROLE:
+            for role in range(len(box.roles)):
+                if not self.is_held(role):
+                    choices.add(box.become + role)
+        elif step == SEARCHING:
+            ideas = self.ideas_in_deck()
+            for idea in range(box.first_event):
+                if has(ideas, idea):
+                    choices.add(box.take + idea)
+        elif step == ARRANGING:
+            self.list_orders(choices)
+        elif step == TEACHING:
+            self.list_lessons(choices, self.player.spare_tools, None)
+        elif step == MEETING:
+            self.list_partners(choices)
+        elif step == OFFERING:
+            for idea in self.group[self.to_move].hand.cards:
+                choices.add_once(box.offer + idea)
+        elif step == RETRACTING:
+            self.list_retractions(choices)
+        else:
+            self.list_flips(choices)
+
+    def list_actions(self, choices: Choices) -> None:
+        box, player, points = self.box, self.player, self.points()
+        traits, access = player.traits, self.access(player)
+        choices.add(END)
+        for idea in player.hand.cards:
+            is_ready = covers(access, box.ideas[idea].requires)
+            if is_ready and player.research_cost(idea) <= points + self.grant:
+                choices.add_once(box.research + idea)
+        if player.unpublished != 0:
+            self.list_publications(choices, points)
+        if traits.proxy != NEVER:
+            self.list_proxies(choices, points)
+        if player.teach_cost() <= points:
+            self.list_lessons(choices, player.spare_tools, player.tools)
+            self.list_lessons(choices, player.tools, None)
+        if points == 0:
+            return  # A deck may make the Actions above free, but none of those below.
+        for tool in player.spare_tools.cards:
+            if box.tools[tool].cost <= points:
+                choices.add_once(box.learn + tool)
+        for tool in self.tool_box.cards:
+            if box.tools[tool].cost <= points and not player.spare_tools.holds(tool):
+                choices.add_once(box.learn + tool)
+        if self.deck.size() > 0:
+            choices.add(PONDER)
+            if traits.look <= points:
+                choices.add(LOOK)
+            if traits.arrange <= points:
+                choices.add(ARRANGE)
+            if traits.search <= points and self.deck.size() > box.event_cards - self.past.size():
+                choices.add(SEARCH)
+
+    def list_publications(self, choices: Choices, points: i64) -> None:
+        player = self.player
+        left = player.unpublished & ~self.blocked()
+        for each in player.outputs.cards:
+            idea = idea_of(each)
+            if has(left, idea) and player.publish_cost(idea, 1) <= points:
+                left -= only(idea)
+                if not has(player.traits.no_open, idea):
+                    choices.add(self.box.publish + 2 * idea + OPEN)
+                choices.add(self.box.publish + 2 * idea + RESTRICTED)
+
+    def list_proxies(self, choices: Choices, points: i64) -> None:
+        player = self.player
+        barred = self.blocked() | player.traits.no_open
+        for owner in self.group:
+            if owner is player:
+                continue
+            for each in owner.outputs.cards:
+                idea = idea_of(each)
+                if token_of(each) != UNPUBLISHED or has(barred, idea):
+                    continue
+                if player.publish_cost(idea, player.traits.proxy) <= points:
+                    choices.add_once(self.box.proxy + idea * self.players + owner.seat)
+
+    def list_lessons(self, choices: Choices, tools: Pile, listed_later: Pile | None) -> None:
+        last = NOTHING
+        for tool in tools.cards:
+            if tool != last and (listed_later is None or not listed_later.holds(tool)):
+                for pupil in range(self.players):
+                    if pupil != self.player.seat:
+                        choices.add(self.box.teach + tool * self.players + pupil)
+            last = tool
+
+    def list_orders(self, choices: Choices) -> None:
+        depth = min(LOOK_DEPTH, self.deck.size())
+        outcomes: list[list[int]] = []
+        for number, order in enumerate(ORDERS):
+            if len(order) == depth and self.ordered(order) not in outcomes:
+                outcomes.append(self.ordered(order))
+                choices.add(ORDER + number)
+
+    def ordered(self, order: list[int]) -> list[int]:
+        """The deck's top cards in a new order, topmost first."""
+        return [self.deck.cards[self.deck.size() - 1 - depth] for depth in order]
+
+    def ideas_in_deck(self) -> i64:
+        ideas: i64 = 0
+        for card in self.deck.cards:
+            if card < self.box.first_event:
+                ideas |= only(card)
+        return ideas
+
+    # From one decision to the next
+
+    def apply(self, move: i64) -> None:
+        if self.make(move):
+            self.proceed()
+        self.take_forced_moves()
+
+    def take_forced_moves(self) -> None:
+        """A list of one is taken automatically."""
+        while self.to_move != NOBODY:
+            if self.step == ACTION and self.deck.size() > 0 and self.points() > 0:
+                return  # Ponder is on offer, so there is no need to list the rest.
+            choices = self.choices()
+            if choices.size > 1:
+                return
+            if self.make(choices.ids[0]):
+                self.proceed()
+
+    def make(self, move: i64) -> bool:
+        """Make a move, and return whether it is whole; if not, it has set its next step."""
+        box, players = self.box, self.players
+        if move < box.research:
+            return self.make_plain(move)
+        if move < box.publish:
+            self.research(move - box.research)
+        elif move < box.learn:
+            self.publish((move - box.publish) >> 1, (move - box.publish) & 1)
+        elif move < box.teach:
+            self.learn(move - box.learn)
+        elif move < box.proxy:
+            self.teach((move - box.teach) // players, self.group[(move - box.teach) % players])
+        elif move < box.forget:
+            self.proxy((move - box.proxy) // players, self.group[(move - box.proxy) % players])
+        elif move < box.take:
+            self.forget(move - box.forget)
+        elif move < box.flip:
+            self.take(move - box.take)
+        elif move < box.meet:
+            self.flip(move - box.flip)
+        elif move < box.offer:
+            self.meet(move - box.meet)
+            return False
+        elif move < box.retract:
+            return self.offer(move - box.offer)
+        elif move < box.become:
+            place = (move - box.retract) >> 1
+            self.retract(self.group[place % players], place // players, (move - box.retract) & 1)
+        else:
+            return self.become(move - box.become)
+        return True
+
+    def make_plain(self, move: i64) -> bool:
+        player = self.player
+        if move == END:
+            self.is_turn_over = True
+        elif move == PONDER:
+            self.spent += 1
+            self.announce(PONDERS, player.seat)
+            self.draw()
+        elif move == LOOK:
+            self.spent += player.traits.look
+            self.look(LOOK_DEPTH)
+        elif move == ARRANGE:
+            self.spent += player.traits.arrange
+            self.look(LOOK_DEPTH)
+            self.step = ARRANGING
+            return False
+        elif move == SEARCH:
+            self.spent += player.traits.search
+            self.announce(SEARCHES, player.seat)
+            self.step = SEARCHING
+            return False
+        elif move == DECLINE:
+            self.announce(DECLINES, self.to_move)
+        else:
+            self.arrange(ORDERS[move - ORDER])
+        return True
+
+    def proceed(self) -> None:
+        """Go on until someone must decide, or the game is over."""
+        while not self.is_won():
+            for player in self.group:
+                if player.tools.size() > player.tool_limit():
+                    self.ask(player.seat, FORGETTING)
+                    return
+            self.learned = NOTHING
+            if self.event != NOTHING:
+                if self.resolve():
+                    return
+            elif not self.is_turn_over:
+                self.ask(self.player.seat, ACTION)
+                return
+            elif self.deck.size() > 0:
+                self.begin_turn()
+            else:
+                break
+        self.end_game()
+
+    def begin_turn(self) -> None:
+        seat = self.player.seat + 1
+        player = self.player = self.group[0 if seat == self.players or self.turn == 0 else seat]
+        self.turn += 1
+        self.spent = self.grant = 0
+        self.bonus, player.rested = player.rested, 0
+        self.is_turn_over = False
+        self.announce(BEGINS, player.seat, 0, self.turn, self.deck.size())
+        self.draw()
+
+    def end_game(self) -> None:
+        self.ask(NOBODY, OVER)
+        if self.is_logging:
+            is_won = self.is_won()
+            self.announce(ENDS, self.player.seat, int(is_won), self.insights, self.deck.size())
+            for player in self.group:
+                if is_won and self.meets_objective(player):
+                    self.announce(TRIUMPHS, player.seat, player.role)
+
+    # The set-up
+
+    def become(self, role: i64) -> bool:
+        player = self.group[self.to_move]
+        player.role = role
+        player.sum_traits()
+        self.announce(BECOMES, player.seat, role)
+        if self.turn == 0:
+            if player.seat + 1 < self.players:
+                self.to_move += 1
+                return False
+            self.deal_cards()
+        return True
+
+    def deal_cards(self) -> None:
+        self.shuffle(0)
+        for player in self.group:
+            player.starters = OPENING_HAND
+            place = self.deck.size()
+            while player.hand.size() < OPENING_HAND:
+                place -= 1
+                card = self.deck.cards[place]
+                if card < self.box.first_event and self.box.ideas[card].requires == 0:
+                    player.hand.file(self.deck.take_at(place))
+        self.shuffle(1)
+        self.tool_deck.sort(len(self.box.tools))
+        self.tool_deck.shuffle(self.luck.shuffler(2))
+        for _ in range(min(TOOL_BOX, self.tool_deck.size())):
+            self.tool_box.file(self.tool_deck.take())
+        self.is_turn_over = True
+
+    # Actions
+
+    def research(self, idea: i64) -> None:
+        player = self.player
+        cost = player.research_cost(idea)
+        granted = min(cost, self.grant)
+        self.grant -= granted
+        self.spent += cost - granted
+        player.show_and_remove(idea)
+        player.outputs.file(output(idea, UNPUBLISHED))
+        player.unpublished |= only(idea)
+        self.announce(RESEARCHES, player.seat, idea, cost)
+
+    def publish(self, idea: i64, token: i64) -> None:
+        self.spent += self.player.publish_cost(idea, 1)
+        self.put_token(self.player, idea, token)
+        self.announce(PUBLISHES, self.player.seat, idea, token)
+
+    def proxy(self, idea: i64, owner: Player) -> None:
+        self.spent += self.player.publish_cost(idea, self.player.traits.proxy)
+        self.put_token(owner, idea, OPEN)
+        self.announce(PROXIES, self.player.seat, idea, owner.seat)
+
+    def put_token(self, owner: Player, idea: i64, token: i64) -> None:
+        owner.outputs.remove(output(idea, UNPUBLISHED))
+        owner.outputs.file(output(idea, token))
+        self.index_outputs(owner)
+        if has(self.box.insights, idea):
+            self.insights += 1
+
+    def learn(self, tool: i64) -> None:
+        player = self.player
+        self.spent += self.box.tools[tool].cost
+        self.announce(LEARNS, player.seat, tool)
+        if not player.spare_tools.remove(tool):
+            self.tool_box.remove(tool)
+            if self.tool_deck.size() > 0:
+                refill = self.tool_deck.take()
+                self.tool_box.file(refill)
+                self.announce(REFILLS, player.seat, refill)
+        player.tools.file(tool)
+        player.sum_traits()
+        self.learned = tool
+
+    def teach(self, tool: i64, pupil: Player) -> None:
+        player = self.player
+        if self.step == ACTION:
+            self.spent += player.teach_cost()
+        if not player.spare_tools.remove(tool):
+            player.tools.remove(tool)
+            player.sum_traits()
+        pupil.tools.file(tool)
+        pupil.sum_traits()
+        self.announce(TEACHES, player.seat, tool, pupil.seat)
+
+    def forget(self, tool: i64) -> None:
+        player = self.group[self.to_move]
+        player.tools.remove(tool)
+        player.spare_tools.file(tool)
+        player.sum_traits()
+        self.announce(FORGETS, player.seat, tool)
+
+    def arrange(self, order: list[int]) -> None:
+        for depth, card in enumerate(self.ordered(order)):
+            self.deck.cards[self.deck.size() - 1 - depth] = card
+        for other in self.group:
+            if other is not self.player:
+                other.sees = 0
+        self.announce(ARRANGES, self.player.seat, 0, len(order))
+
+    def take(self, idea: i64) -> None:
+        player = self.player
+        self.deck.remove(idea)
+        player.hand.file(idea)
+        self.confide(self.eyes_on_hand(player), TAKES, player.seat, idea, 0, 0)
+        self.shuffle(SEARCH_SHUFFLES + self.searches)
+        self.searches += 1
+        self.announce(SHUFFLES, player.seat, 0, self.deck.size())
+
+
+def deal(game: Game, box: Box, seed: int) -> Study:
+    tools = empty()
+    for number, tool in enumerate(box.tools):
+        for _ in range(tool.copies):
+            tools.put(number)
+    group = [new_player(box, seat) for seat in range(box.players)]
+    study = Study(game, Luck(to_seed(seed)), group, box.cards.copy(), empty(), empty(), tools)
+    if box.deals_roles:
+        roles = pile_of(range(len(box.roles)))
+        roles.shuffle(study.luck.shuffler(3))
+        while not study.become(roles.take()):
+            pass
+        study.proceed()
+    study.take_forced_moves()
+    return study
+
+
+def restore(game: Game, box: Box, snapshot: Any) -> Study:
+    group = [restore_player(box, seat, each) for seat, each in enumerate(snapshot["group"])]
+    deck, past, tool_box, tool_deck = [pile_of(cards) for cards in snapshot["piles"]]
+    study = Study(game, Luck(to_seed(snapshot["luck"])), group, deck, past, tool_box, tool_deck)
+    study.restore_turn(snapshot)
+    return study

@@ -1,0 +1,79 @@
+"""Turns bots, terms and tournaments into rows, and back."""
+
+from collections.abc import Sequence
+
+from sqlmodel import Session, col, select
+
+from bots.loader import Blueprint
+from engine.catalog import build_game
+from engine.deck import Deck
+from engine.game import Setup
+from tournaments.store.tables import BotRow, EntrantRow, PartnerRow, PoolRow, TournamentRow
+from tournaments.tournament import Terms, Tournament
+
+
+def add_bots(session: Session, bots: Sequence[Blueprint]) -> None:
+    for bot in bots:
+        if session.get(BotRow, bot.identity) is None:
+            row = BotRow(
+                identity=bot.identity,
+                kind=bot.kind,
+                source=bot.source,
+                version=bot.version,
+                options=dict(bot.options),
+                code=bot.code,
+            )
+            session.add(row)
+    session.flush()
+
+
+def blueprint_of(session: Session, entry: EntrantRow | PartnerRow) -> Blueprint:
+    row = session.get_one(BotRow, entry.bot)
+    options = tuple(row.options.items())
+    return Blueprint(
+        entry.label, row.identity, row.kind, row.source, row.version, options, row.code
+    )
+
+
+def add_pool(session: Session, terms: Terms) -> None:
+    if session.get(PoolRow, terms.key) is not None:
+        return
+    setup = terms.setup
+    row = PoolRow(
+        key=terms.key,
+        game=setup.name,
+        rules_version=setup.version,
+        options=dict(setup.options),
+        deck=setup.deck.json if setup.deck else None,
+        deck_origin=setup.deck.origin if setup.deck else None,
+        players=terms.players,
+        score_range=terms.score_range,
+        move_time=terms.move_time,
+        seating=terms.seating,
+        notation=[move.text for move in build_game(setup).all_moves],
+    )
+    session.add(row)
+    add_bots(session, terms.partners)
+    session.add_all(
+        PartnerRow(pool=terms.key, place=place, bot=bot.identity, label=bot.label)
+        for place, bot in enumerate(terms.partners)
+    )
+
+
+def terms_of(session: Session, key: str) -> Terms:
+    row = session.get_one(PoolRow, key)
+    deck = None if row.deck is None else Deck(row.deck, row.deck_origin or "")
+    setup = Setup(row.game, row.rules_version, tuple(sorted(row.options.items())), deck)
+    query = select(PartnerRow).where(PartnerRow.pool == key).order_by(col(PartnerRow.place))
+    partners = tuple(blueprint_of(session, each) for each in session.exec(query).all())
+    return Terms(setup, row.players, row.score_range, row.move_time, row.seating, partners)
+
+
+def entrants_of(session: Session, row: TournamentRow) -> Sequence[EntrantRow]:
+    query = select(EntrantRow).where(EntrantRow.tournament == row.id)
+    return session.exec(query.order_by(col(EntrantRow.place))).all()
+
+
+def tournament_of(session: Session, row: TournamentRow) -> Tournament:
+    bots = tuple(blueprint_of(session, entrant) for entrant in entrants_of(session, row))
+    return Tournament(row.name, terms_of(session, row.pool), bots, row.seed, row.deals)

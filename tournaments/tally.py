@@ -1,0 +1,114 @@
+"""Adds up games as they stream past, and turns them into standings.
+
+Deals that went alike are kept once, with a count, so a duel's tally never grows.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+
+from engine.errors import UsageError, quote
+from tournaments.account import Account
+from tournaments.comparison import Comparison, Deal, Score
+from tournaments.outcome import Outcome
+from tournaments.ratings import Ratings
+from tournaments.standings import CrossPlay, Standing, Standings
+from tournaments.tournament import DUEL, Terms
+
+
+class Tally:
+    """Give it the games of a deal one after another."""
+
+    def __init__(self, terms: Terms, labels: Sequence[str]) -> None:
+        self.terms = terms
+        self.labels = labels
+        self.games = 0
+        self._accounts = [Account() for _ in labels]
+        self._deals: Counter[Deal] = Counter()
+        self._open_deal: int | None = None
+        self._open_scores: list[Score] = []
+
+    def add(self, game: Outcome) -> None:
+        if game.deal != self._open_deal:
+            self._deals.update(self._pattern())
+            self._open_deal, self._open_scores = game.deal, []
+        self.games += 1
+        seats: dict[int, list[int]] = {}
+        for seat, bot in enumerate(game.seats):
+            if bot >= 0:  # partners are not rated
+                seats.setdefault(bot, []).append(seat)
+        for bot, own in seats.items():
+            other = next((each for each in seats if each != bot), bot)
+            score = self._accounts[bot].add(game, own)
+            self._open_scores.append(Score(bot, other, own[0] == 0, score))
+
+    def _pattern(self) -> list[Deal]:
+        return [tuple(sorted(self._open_scores))] if self._open_scores else []
+
+    def standings(self, anchor: tuple[str, float] | None = None) -> Standings:
+        bots = len(self.labels)
+        compared = Comparison(self.terms, bots, self._deals + Counter(self._pattern()))
+        ratings = compared.ratings(self._locate(anchor))
+        is_mixed = self.terms.seating == "mixed"
+        pools = [0] * bots if is_mixed else self._number_pools(ratings)
+        cross_play = compared.cross_play() if is_mixed else [None] * bots
+
+        def rank(bot: int) -> tuple[int, float, str]:
+            merit = compared.totals[bot].value if is_mixed else float(ratings.elo[bot])
+            return pools[bot], -round(merit or 0, 7), self.labels[bot]
+
+        order = sorted(range(bots), key=rank)
+        rows = [self._row(bot, compared, ratings, pools[bot], cross_play[bot]) for bot in order]
+        crosstable = {
+            self.labels[bot]: {
+                self.labels[other]: cell.total / cell.count
+                for other in order
+                if (cell := compared.cells.get((bot, other)))
+            }
+            for bot in order
+        }
+        return Standings(self.terms, self.games, ratings.first_move, rows, crosstable)
+
+    def _locate(self, anchor: tuple[str, float] | None) -> tuple[int, float] | None:
+        if anchor is None:
+            return None
+        label, elo = anchor
+        if not self._accounts[self.labels.index(label)].games:
+            raise UsageError(f"{quote(label)} has played no games, so it cannot be the anchor.")
+        return self.labels.index(label), elo
+
+    def _number_pools(self, ratings: Ratings) -> list[int]:
+        """Each bot's pool, with the most played pool as 0."""
+        games: Counter[int] = Counter()
+        for pool, account in zip(ratings.pool.tolist(), self._accounts, strict=True):
+            games[pool] += account.games
+        numbers = {pool: number for number, (pool, _) in enumerate(games.most_common())}
+        return [numbers[pool] for pool in ratings.pool.tolist()]
+
+    def _row(
+        self,
+        bot: int,
+        compared: Comparison,
+        ratings: Ratings,
+        pool: int,
+        cross_play: CrossPlay | None,
+    ) -> Standing:
+        account = self._accounts[bot]
+        elo, margin = float(ratings.elo[bot]), float(ratings.margin[bot])
+        is_rated = np.isfinite(margin)
+        return Standing(
+            bot=self.labels[bot],
+            elo=elo if is_rated else None,
+            low=elo - margin if is_rated else None,
+            high=elo + margin if is_rated else None,
+            games=account.games,
+            mean_score=compared.totals[bot].value,
+            score_margin=compared.scores[bot].margin,
+            forfeits=account.forfeits,
+            pool=pool,
+            seconds_a_move=account.seconds / account.decisions if account.decisions else None,
+            forfeit_reasons=tuple(account.reasons),
+            teamwork=None if self.terms.seating == DUEL else account.teamwork(),
+            cross_play=cross_play,
+        )
