@@ -83,10 +83,13 @@ def simulations(game):
 
 def measure():
     hearts, mmoist = pyspiel.load_game("hearts"), load_game("mmoist")
+    group = load_game("open-science", roles="deal")
     rates = best_rates(
         {
             "rollouts": hearts_rollouts(hearts),
             "playouts": playouts(mmoist),
+            "group playouts": playouts(group),
+            "group simulations": simulations(group),
             "their driven": lambda: drive_hearts(hearts.new_initial_state()),
             "our driven": driven(mmoist),
             "simulations": simulations(mmoist),
@@ -98,5 +101,7 @@ def measure():
         return at_least(what, rates[ours] / rates[theirs], target, "{:.2f}x", detail)
 
     yield against("MMOIST playout / OpenSpiel's C++ rollouts", "playouts", "rollouts", 1.0)
+    yield against("Open Science playout / the same", "group playouts", "rollouts", 0.7)
     yield against("MMOIST driven from Python / OpenSpiel", "our driven", "their driven", 2.0)
     yield Figure("mcts on MMOIST", f"{rates['simulations']:,.0f} simulations/s")
+    yield Figure("mcts on Open Science", f"{rates['group simulations']:,.0f} simulations/s")

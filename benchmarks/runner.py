@@ -5,10 +5,11 @@ import sys
 import tempfile
 import time
 from contextlib import suppress
+from functools import partial
 
 import psutil
 
-from benchmarks.figures import ARENA, Figure, at_least, at_most, run_tournament, tournament_command
+from benchmarks.figures import ARENA, at_least, at_most, run_tournament, tournament_command
 
 
 def seconds(work):
@@ -29,10 +30,12 @@ def start_up():
 
 
 def scaling():
-    """The default round robin, start-up included."""
-    one, two = (seconds(lambda n=n: run_tournament("--seed", 1, "--workers", n)) for n in (1, 2))
-    yield at_least("Two workers / one", one / two, 1.7, "{:.2f}x", f"({one:.1f} s to {two:.1f} s)")
-    yield Figure("The default round robin, two workers", f"{two:.1f} s")
+    """The default round robin and a longer one. Start-up is timed too, and is not shared."""
+    for deals in (50, 200):
+        run = partial(run_tournament, "--seed", 1, "--deals", deals, "--workers")
+        one, two = seconds(partial(run, 1)), seconds(partial(run, 2))
+        what, detail = f"Two workers / one, {deals} deals", f"({one:.1f} s to {two:.1f} s)"
+        yield at_least(what, one / two, 1.7, "{:.2f}x", detail)
 
 
 def peak_megabytes(games):

@@ -2,10 +2,12 @@
 
 from pathlib import Path
 
-from benchmarks.figures import at_least, run_tournament
+from benchmarks.figures import Figure, at_least, run_tournament
 
 SPARRING = Path(__file__).with_name("sparring")
 SEED = "benchmark"
+RESTRICTED = "heuristic:publish=restricted"
+WINS = {"standard": 0.99, "hard": 0.85}
 
 
 def duel(bot, opponent, deals, target):
@@ -17,7 +19,39 @@ def duel(bot, opponent, deals, target):
     return at_least(what, row["mean_score"], target, "{:.1%}", detail)
 
 
+def groups(*arguments):
+    command = ["--game", "open-science", "--seed", SEED, *arguments]
+    return {row["bot"]: row for row in run_tournament(*command)["standings"]}
+
+
+def teams(preset, players):
+    """The targets are for three players; the other tables are shown beside them."""
+    rules = ["--preset", preset, "--set", f"players={players}", "--deals", 4000]
+    good, closed = map(groups("heuristic", RESTRICTED, *rules).get, ("heuristic", RESTRICTED))
+    what = f"Open Science {preset}, {players} heuristics: wins"
+    detail = f"({good['cards_left']:.1f} cards left; {closed['group_wins']:.1%} if Restricted)"
+    if players == 3 and preset in WINS:
+        yield at_least(what, good["group_wins"], WINS[preset], "{:.1%}", detail)
+    else:
+        yield Figure(what, f"{good['group_wins']:.1%} {detail}")
+    if (players, preset) == (3, "standard"):
+        left = good["cards_left"] * good["group_wins"]
+        yield at_least("  cards left, a loss counting 0", left, 16.5, "{:.1f}")
+
+
+def searching_teams():
+    rows = groups("heuristic", "mcts", "--preset", "hard", "--deals", 200)
+    for bot, row in rows.items():
+        score = f"score {row['mean_score']:.3f} ±{row['score_margin']:.3f}"
+        yield Figure(f"Open Science hard, 200 deals: {bot}", f"{row['group_wins']:.1%} ({score})")
+
+
 def measure():
     yield duel("heuristic", SPARRING / "careful.py", 5000, 0.86)
     yield duel("heuristic", SPARRING / "employer.py", 5000, 0.86)
     yield duel("mcts", "heuristic", 1000, 0.58)
+    for preset in WINS:
+        for players in range(2, 6):
+            yield from teams(preset, players)
+    yield from teams("classroom", 3)
+    yield from searching_teams()

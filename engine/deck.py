@@ -44,6 +44,9 @@ def read_deck(path: Path) -> Deck:
     import tomllib
 
     text = read_text(path)
+    # The parser takes quadratic time over a key with thousands of dots.
+    if any(line.count(".") > 500 for line in text.split("\n")):
+        raise too_deep(path)
     try:
         data = tomllib.loads(text)
     except RecursionError:

@@ -25,7 +25,8 @@ def arena(tmp_path):
 def pytest_runtest_makereport(item):
     """Where everything is meant to be installed, a skip hides a fault."""
     report = yield
-    if report.skipped and os.environ.get("ARENA_NO_SKIPS"):
+    may_skip = item.get_closest_marker("authors_cards")  # those files are not ours to ship
+    if report.skipped and os.environ.get("ARENA_NO_SKIPS") and not may_skip:
         report.outcome = "failed"
         report.longrepr = f"Skipped, though ARENA_NO_SKIPS is set: {report.longrepr}"
     return report

@@ -60,4 +60,4 @@ class Standings:
     rows: list[Standing]
     """Best first, pool by pool."""
     crosstable: dict[str, dict[str, float]]
-    """Each bot's mean result against each that it has met; in mixed seating, its score beside it."""
+    """Each bot's mean result against each other; in mixed seating, its score beside each."""

@@ -11,6 +11,7 @@ from typer import Option
 
 if TYPE_CHECKING:
     from engine.game import Game
+    from tournaments.tournament import Terms
 
 DEFAULT_GAME = "mmoist"
 
@@ -32,7 +33,7 @@ Seed = Annotated[
 ]
 Workers = Annotated[
     int | None,
-    Option("--workers", min=1, max=256, metavar="N", help="Processes to use. [default: all cores]"),
+    Option("--workers", min=1, max=256, metavar="N", help="[default: one a core]"),
 ]
 MoveTime = Annotated[
     float,
@@ -95,11 +96,15 @@ def read_game(
     return game
 
 
-def read_anchor(text: str | None, labels: Sequence[str]) -> tuple[str, float] | None:
+def read_anchor(
+    text: str | None, terms: "Terms", labels: Sequence[str]
+) -> tuple[str, float] | None:
     from engine.errors import UsageError, quote, unknown
 
     if text is None:
         return None
+    if terms.seating == "mixed":
+        raise UsageError("The mixed seating has no Elo to anchor. Leave --anchor out.")
     name, _, number = text.rpartition("=")
     try:
         elo = float(number)

@@ -53,7 +53,7 @@ def leaderboard(
         pools = store.pools()
         terms = choose_pool(request, [terms for terms, _ in pools])
         tally = store.pool_tally(terms)
-    standings = tally.standings(options.read_anchor(anchor, tally.labels))
+    standings = tally.standings(options.read_anchor(anchor, terms, tally.labels))
     others = [pool for pool in pools if pool[0] != terms]
     if as_json:
         show_json(documents.leaderboard(standings, others))

@@ -53,7 +53,7 @@ def run(
     with bots_kept_quiet():
         terms = terms_for(rules, move_time, seating, partners or [])
         tournament = organise(terms, bots or [], deals, name, seed)
-    held = options.read_anchor(anchor, tournament.labels)
+    held = options.read_anchor(anchor, tournament.terms, tournament.labels)
 
     from tournaments.store import open_store  # slow, so a wrong call is refused first
 
@@ -90,7 +90,7 @@ def show(
 
     with open_store(db) as store:
         tournament = store.tournament(name)
-        held = options.read_anchor(anchor, tournament.labels)
+        held = options.read_anchor(anchor, tournament.terms, tournament.labels)
         report(tournament, store.tally(tournament).standings(held), as_json)
 
 
@@ -107,7 +107,7 @@ def resume(
 
     with open_store(db) as store:
         tournament = store.tournament(name)
-        held = options.read_anchor(anchor, tournament.labels)
+        held = options.read_anchor(anchor, tournament.terms, tournament.labels)
         play(store, tournament, workers, held, db, as_json)
 
 
@@ -127,7 +127,7 @@ def extend(
 
     with open_store(db) as store:
         tournament = store.tournament(name)
-        held = options.read_anchor(anchor, tournament.labels)
+        held = options.read_anchor(anchor, tournament.terms, tournament.labels)
         with bots_kept_quiet():
             check_playable(tournament)
         play(store, store.extend(tournament, deals), workers, held, db, as_json)

@@ -12,7 +12,7 @@ from engine.view import View
 
 POLICIES = {
     "mmoist": "bots.heuristic.mmoist:LabHead",
-    "open-science": "bots.heuristic.open_science:Colleague",
+    "open-science": "bots.heuristic.open_science.colleague:Colleague",
 }
 
 

@@ -125,9 +125,9 @@ def read_cards(path: Path) -> dict[str, Fields]:
     def no_repeats(pairs: list[tuple[str, Any]]) -> Fields:
         fields: Fields = {}
         for key, value in pairs:
-            if key in fields:
-                raise DeckError(f"{path.name} has the key {quote(key)} twice in one object.")
-            fields[key] = value
+            if key.strip() in fields:
+                raise DeckError(f"{path.name} has {quote(key.strip())} twice in one object.")
+            fields[key.strip()] = value
         return fields
 
     text = read_text(path)
@@ -141,7 +141,7 @@ def read_cards(path: Path) -> dict[str, Fields]:
         raise DeckError(f"{path.name} is not valid JSON: {error}.") from None
     if not (isinstance(found, dict) and all(isinstance(card, dict) for card in found.values())):
         raise DeckError(f"{path.name} must be one object, with a card's object under each id.")
-    return {id.strip(): fold_keys(card, path, depth=1) for id, card in found.items()}
+    return {id: fold_keys(card, path, depth=1) for id, card in found.items()}
 
 
 def passed_on(entry: Entry, *keys: str) -> Fields:

@@ -2,16 +2,18 @@
 
 from typing import Final, final
 
+from librt.vecs import vec
 from mypy_extensions import i64, mypyc_attr
 
-from engine.open_science.sets import ALL, only, row_with
-from engine.pile import empty
+from engine.open_science.sets import ALL, in_row, only, row_with
+from engine.pile import empty, zeros
 
 POINTS_A_TURN: Final[i64] = 2
 OPENING_HAND: Final[i64] = 2
 TOOL_BOX: Final[i64] = 3
 TOOL_LIMIT: Final[i64] = 2
 LOOK_DEPTH: Final[i64] = 3
+DEAREST_IDEA: Final[i64] = 9
 NEVER: Final[i64] = 1 << 20  # the cost of an Action that nothing grants
 
 # Types of Idea
@@ -235,6 +237,12 @@ class Box:
         self.kinds: i64 = len(ideas) + len(events)
         self.insights: i64 = ideas_of(ideas, INSIGHT)
         self.event_cards: i64 = sum([card.copies for card in events])
+        self.requires = vec[i64]([idea.requires for idea in ideas])
+        self.of_type = vec[i64]([ideas_of(ideas, idea_type) for idea_type in range(ANY)])
+        self.costing_at_most = zeros(DEAREST_IDEA + 1)
+        for number, idea in enumerate(ideas):
+            for cost in range(idea.cost, DEAREST_IDEA + 1):
+                self.costing_at_most[cost] |= only(number)
         # Each card of the Ideas Deck, and which of its kind's copies it is
         self.cards = empty()
         self.copy_numbers = empty()
@@ -257,6 +265,39 @@ class Box:
         self.offer: i64 = self.meet + players
         self.retract: i64 = self.offer + len(ideas)  # (idea * players + owner) * 2 + token
         self.become: i64 = self.retract + len(ideas) * players * 2
+
+    def dependants(self, ideas: i64) -> i64:
+        """The Ideas that require any of these."""
+        found: i64 = 0
+        for idea in range(self.first_event):
+            if self.requires[idea] & ideas != 0:
+                found |= only(idea)
+        return found
+
+    def researchable(self, changes: i64, points: i64) -> i64:
+        """The Ideas that these points can research, given a row of changes to their costs."""
+        if points < self.cost_floor:
+            return 0
+        if changes == 0:
+            return self.costing_at_most[min(points, DEAREST_IDEA)]
+        ideas: i64 = 0
+        for idea_type in range(ANY):
+            most = min(points - in_row(changes, idea_type), DEAREST_IDEA)
+            if most >= 0:
+                ideas |= self.costing_at_most[most] & self.of_type[idea_type]
+        return ideas
+
+    def publishable(self, changes: i64, base: i64, points: i64) -> i64:
+        """The same for publishing, which has one base cost for all."""
+        if points < self.cost_floor:
+            return 0
+        if changes == 0:
+            return ALL if base <= points else 0
+        ideas: i64 = 0
+        for idea_type in range(ANY):
+            if base + in_row(changes, idea_type) <= points:
+                ideas |= self.of_type[idea_type]
+        return ideas
 
 
 def ideas_of(ideas: list[Idea], target: i64) -> i64:

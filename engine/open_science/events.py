@@ -231,19 +231,12 @@ class Eventful(Position):
         # An Idea is lost when a copy leaves a table and no published one is left.
         lost = only(idea) & ~(self.open | self.restricted)
         while lost != 0:
-            dependants = self.dependants(lost)
+            dependants = self.box.dependants(lost)
             lost = 0
             for player in self.group:
                 lost |= self.give_back(player, dependants, False)
         self.count_insights()
         self.shuffle_after_event()
-
-    def dependants(self, ideas: i64) -> i64:
-        found: i64 = 0
-        for number in range(self.box.first_event):
-            if self.box.ideas[number].requires & ideas != 0:
-                found |= only(number)
-        return found
 
     def give_back(self, owner: Player, ideas: i64, spares_published: bool) -> i64:
         """Return a player's Outputs of these Ideas to the deck, and say which there were."""

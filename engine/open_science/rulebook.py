@@ -13,21 +13,21 @@ def rulebook(box: Box, faces: Faces) -> list[Chapter]:
 
 
 def the_aim(box: Box) -> Chapter:
-    different = "different " if box.needs_distinct_insights else ""
+    insights = count(box.target, "different Insight" if box.needs_distinct_insights else "Insight")
     return Chapter(
         "The aim",
         [
-            f"You play together. The group wins as soon as {count(box.target, f'{different}Insight')}"
-            " stand published, and loses when a player cannot make the draw that starts their turn. "
+            f"You play together. The group wins as soon as it has {insights} published, and "
+            "loses when a player cannot make the draw that starts their turn. "
             "After a win, each player who meets their Role's objective has a Personal Victory too. "
             'For "the most" you need at least one, and a tie will do.',
             f"Each of the {count(box.players, 'player')} "
             f"{'is dealt' if box.deals_roles else 'picks'} a Role, then gets {cards.OPENING_HAND} "
-            "Starting Ideas: those that need nothing. The other Ideas and the Events make the deck. "
-            f"{cards.TOOL_BOX} Tools lie face up in the Tool Box. Ideas in hand are "
+            "Starting Ideas: those that need nothing. The other Ideas and the Events make the "
+            f"deck. {cards.TOOL_BOX} Tools lie face up in the Tool Box. Ideas in hand are "
             f"{'on show' if box.has_open_hands else 'secret'}; Tools in hand are on show.",
-            "A seat scores 1 for a win, 0.01 for each card left in the deck and 0.05 for a Personal "
-            "Victory. After a loss it scores 0.1 for each published Insight.",
+            "A seat scores 1 for a win, 0.01 for each card left in the deck and 0.05 for a "
+            "Personal Victory. After a loss it scores 0.1 for each published Insight.",
         ],
     )
 
@@ -78,8 +78,8 @@ def access(box: Box) -> Chapter:
         "Access",
         [
             f"You have Access to your own Outputs, and to everyone's that are published {shared}. "
-            "A player who is barred from Restricted work loses Access even to their own. Publishing "
-            "Restricted earns nothing, but some players may not publish Open."
+            "A player who is barred from Restricted work loses Access even to their own. "
+            "Publishing Restricted earns nothing, but some players may not publish Open."
         ],
     )
 
@@ -89,8 +89,8 @@ def retraction() -> Chapter:
         "Retraction",
         [
             "Whoever draws the Event picks a published Output of that type from any table. It goes "
-            "back into the deck. Unless another copy of it is still published, so does every Output "
-            "that requires it, published or not, and so on down the chain. Then shuffle."
+            "back into the deck. Unless another copy of it is still published, so does every "
+            "Output that requires it, published or not, and so on down the chain. Then shuffle."
         ],
     )
 

@@ -48,13 +48,11 @@ from engine.open_science.events import (
 )
 from engine.open_science.player import (
     Player,
-    idea_of,
     new_player,
     output,
     restore_player,
-    token_of,
 )
-from engine.open_science.sets import covers, has, only
+from engine.open_science.sets import covers, first_of, has, only, set_of
 from engine.open_science.state import (
     ACTION,
     ARRANGING,
@@ -68,7 +66,7 @@ from engine.open_science.state import (
     SEARCHING,
     TEACHING,
 )
-from engine.pile import Choices, Pile, empty, pile_of
+from engine.pile import Choices, empty, pile_of
 from engine.state import NOBODY, State
 
 if TYPE_CHECKING:
@@ -109,13 +107,13 @@ class Study(Eventful):
                     choices.add(box.become + role)
         elif step == SEARCHING:
             ideas = self.ideas_in_deck()
-            for idea in range(box.first_event):
-                if has(ideas, idea):
-                    choices.add(box.take + idea)
+            while ideas != 0:
+                choices.add(box.take + first_of(ideas))
+                ideas -= only(first_of(ideas))
         elif step == ARRANGING:
             self.list_orders(choices)
         elif step == TEACHING:
-            self.list_lessons(choices, self.player.spare_tools, None)
+            self.list_lessons(choices, set_of(self.player.spare_tools))
         elif step == MEETING:
             self.list_partners(choices)
         elif step == OFFERING:
@@ -128,27 +126,22 @@ class Study(Eventful):
 
     def list_actions(self, choices: Choices) -> None:
         box, player, points = self.box, self.player, self.points()
-        traits, access = player.traits, self.access(player)
+        traits = player.traits
         choices.add(END)
-        for idea in player.hand.cards:
-            is_ready = covers(access, box.ideas[idea].requires)
-            if is_ready and player.research_cost(idea) <= points + self.grant:
-                choices.add_once(box.research + idea)
-        if player.unpublished != 0:
-            self.list_publications(choices, points)
+        self.list_research(choices, box.researchable(traits.research_costs, points + self.grant))
+        self.list_publications(choices, box.publishable(traits.publish_costs, 1, points))
         if traits.proxy != NEVER:
-            self.list_proxies(choices, points)
+            self.list_proxies(choices, box.publishable(traits.publish_costs, traits.proxy, points))
         if player.teach_cost() <= points:
-            self.list_lessons(choices, player.spare_tools, player.tools)
-            self.list_lessons(choices, player.tools, None)
+            self.list_lessons(choices, set_of(player.spare_tools) | set_of(player.tools))
         if points == 0:
             return  # A deck may make the Actions above free, but none of those below.
-        for tool in player.spare_tools.cards:
+        tools = set_of(player.spare_tools) | set_of(self.tool_box)
+        while tools != 0:
+            tool = first_of(tools)
+            tools -= only(tool)
             if box.tools[tool].cost <= points:
-                choices.add_once(box.learn + tool)
-        for tool in self.tool_box.cards:
-            if box.tools[tool].cost <= points and not player.spare_tools.holds(tool):
-                choices.add_once(box.learn + tool)
+                choices.add(box.learn + tool)
         if self.deck.size() > 0:
             choices.add(PONDER)
             if traits.look <= points:
@@ -158,38 +151,42 @@ class Study(Eventful):
             if traits.search <= points and self.deck.size() > box.event_cards - self.past.size():
                 choices.add(SEARCH)
 
-    def list_publications(self, choices: Choices, points: i64) -> None:
-        player = self.player
-        left = player.unpublished & ~self.blocked()
-        for each in player.outputs.cards:
-            idea = idea_of(each)
-            if has(left, idea) and player.publish_cost(idea, 1) <= points:
-                left -= only(idea)
-                if not has(player.traits.no_open, idea):
-                    choices.add(self.box.publish + 2 * idea + OPEN)
-                choices.add(self.box.publish + 2 * idea + RESTRICTED)
+    def list_research(self, choices: Choices, affordable: i64) -> None:
+        if affordable == 0:
+            return
+        box, access = self.box, self.access(self.player)
+        for idea in self.player.hand.cards:
+            if covers(access, box.requires[idea]) and has(affordable, idea):
+                affordable -= only(idea)  # its other copy is the same choice
+                choices.add(box.research + idea)
 
-    def list_proxies(self, choices: Choices, points: i64) -> None:
+    def list_publications(self, choices: Choices, affordable: i64) -> None:
         player = self.player
-        barred = self.blocked() | player.traits.no_open
+        ideas = affordable & player.unpublished & ~self.blocked()
+        while ideas != 0:
+            idea = first_of(ideas)
+            ideas -= only(idea)
+            if not has(player.traits.no_open, idea):
+                choices.add(self.box.publish + 2 * idea + OPEN)
+            choices.add(self.box.publish + 2 * idea + RESTRICTED)
+
+    def list_proxies(self, choices: Choices, affordable: i64) -> None:
+        allowed = affordable & ~self.blocked() & ~self.player.traits.no_open
         for owner in self.group:
-            if owner is player:
-                continue
-            for each in owner.outputs.cards:
-                idea = idea_of(each)
-                if token_of(each) != UNPUBLISHED or has(barred, idea):
-                    continue
-                if player.publish_cost(idea, player.traits.proxy) <= points:
-                    choices.add_once(self.box.proxy + idea * self.players + owner.seat)
+            ideas = 0 if owner is self.player else allowed & owner.unpublished
+            while ideas != 0:
+                idea = first_of(ideas)
+                ideas -= only(idea)
+                choices.add(self.box.proxy + idea * self.players + owner.seat)
 
-    def list_lessons(self, choices: Choices, tools: Pile, listed_later: Pile | None) -> None:
-        last = NOTHING
-        for tool in tools.cards:
-            if tool != last and (listed_later is None or not listed_later.holds(tool)):
-                for pupil in range(self.players):
-                    if pupil != self.player.seat:
-                        choices.add(self.box.teach + tool * self.players + pupil)
-            last = tool
+    def list_lessons(self, choices: Choices, tools: i64) -> None:
+        players, teacher, first = self.players, self.player.seat, self.box.teach
+        while tools != 0:
+            tool = first_of(tools)
+            tools -= only(tool)
+            for pupil in range(players):
+                if pupil != teacher:
+                    choices.add(first + tool * players + pupil)
 
     def list_orders(self, choices: Choices) -> None:
         depth = min(LOOK_DEPTH, self.deck.size())

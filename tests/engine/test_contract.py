@@ -6,20 +6,32 @@ import pytest
 from arena import Game, IllegalMove, State, load_game
 from engine.contract import BrokenContract, Probes, check_contract
 from tests.engine.mmoist import positions as mmoist
+from tests.engine.open_science import positions as open_science
 
 VARIANTS = [
     ("mmoist", {}),
     ("mmoist", {"preset": "literal"}),
     ("mmoist", {"preset": "expansion"}),
     ("mmoist", {"preset": "expansion", "affliction_turns": 2, "hand_limit": 5, "action_copies": 1}),
+    *(("open-science", {"players": players}) for players in range(1, 7)),
+    ("open-science", {"preset": "hard", "roles": "deal"}),
+    ("open-science", {"preset": "classroom", "hands": "open"}),
+    ("open-science", {"distinct_insights": False, "cost_floor": 1}),
 ]
-PROBES = {"mmoist": mmoist.PROBES}
+PROBES = {"mmoist": mmoist.PROBES, "open-science": open_science.PROBES}
 every_game = pytest.mark.parametrize("name", PROBES)
 
 
 @pytest.mark.parametrize(("name", "options"), VARIANTS, ids=str)
 def test_the_contract_holds(name, options):
     check_contract(load_game(name, **options), PROBES[name], range(8))
+
+
+@pytest.mark.parametrize("preset", ["hard", "classroom"])
+@pytest.mark.parametrize("players", range(1, 7))
+def test_the_contract_holds_for_each_preset_at_each_table(preset, players):
+    game = load_game("open-science", preset, players=players, roles="deal")
+    check_contract(game, PROBES["open-science"], range(3))
 
 
 class Leaky(State):
@@ -61,7 +73,7 @@ class LeakyGame(Game):
         return Leaky(self, self.real.restore(snapshot))
 
     def table(self, state, seat):
-        return self.real.table(state.inner, 0 if self.shows_hands else seat)
+        return self.real.table(state.inner, 1 if self.shows_hands else seat)
 
     def describe(self, *report):
         return self.real.describe(*report)
@@ -106,7 +118,7 @@ def test_events_run_from_the_seats_last_move(name):
     state = load_game(name).deal(5)
     while state.to_move == 0:
         mark = state.event_count
-        state.play(state.moves()[-1 if name != "mmoist" else 0])
+        state.play(state.moves()[0])
     assert state.view(0).events == state.events(0, mark)
     assert state.view(1).events == state.events(1)
 

@@ -22,7 +22,9 @@ return self.rng.choice(view.moves)
 """
 
 
-@pytest.mark.parametrize("rules", [[], ["--preset", "expansion"]], ids=str)
+@pytest.mark.parametrize(
+    "rules", [["--preset", "expansion"], ["--game", "open-science", "--seating", "mixed"]], ids=str
+)
 def test_workers_hashing_and_compilation_change_nothing(arena, rules):
     ways = [
         (1, {"PYTHONHASHSEED": "1"}),

@@ -6,6 +6,7 @@ from engine.contract import Probes
 from engine.mmoist import staff
 from engine.mmoist.state import BID, MAIN
 from engine.pile import pile_of
+from tests.engine.playing import offered
 
 FILLER = "Lab explosion"  # never affordable unless a test means it to be
 
@@ -57,16 +58,6 @@ class LoadedDice(Luck):
 def accepted_by(journal):
     """Rolls that the journals before that one (counting from 0) refuse."""
     return LoadedDice(*[320, 240, 160, 80, 80, 40][:journal], 1)
-
-
-def play(state, *moves):
-    for move in moves:
-        state.play(move)
-    return state
-
-
-def offered(state):
-    return {str(move) for move in state.moves()}
 
 
 def lab(state, seat):

@@ -12,10 +12,9 @@ from tests.engine.mmoist.positions import (
     lab,
     names,
     next_turn,
-    offered,
-    play,
     position,
 )
+from tests.engine.playing import offered, play
 
 RICH = {"bp": 20, "ap": 40}
 

@@ -2,7 +2,8 @@
 
 from collections import Counter
 
-from tests.engine.mmoist.positions import lab, names, play, position
+from tests.engine.mmoist.positions import lab, names, position
+from tests.engine.playing import play
 
 DOUBTFUL = ["Tag along", "Deny conference", "Counterhire"]
 

@@ -11,10 +11,9 @@ from tests.engine.mmoist.positions import (
     names,
     next_turn,
     number,
-    offered,
-    play,
     position,
 )
+from tests.engine.playing import offered, play
 
 FIVE_STAFF = ["maths Undergrad"] * 4 + ["physics Undergrad (ill)"]
 

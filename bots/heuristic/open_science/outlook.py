@@ -5,13 +5,14 @@ from typing import Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from engine.open_science.cards import RETRACT, UNPUBLISHED, Box
+from engine.open_science.cards import ANY, POINTS_A_TURN, RETRACT, UNPUBLISHED, Box
 from engine.open_science.player import Player, idea_of, token_of
-from engine.open_science.sets import has, only, set_of, size_of
+from engine.open_science.sets import first_of, has, only, row_total, set_of, size_of
 from engine.open_science.state import Position
 from engine.pile import Pile, empty
 
 INSIGHT_HARM: Final = 5.0
+UNKNOWN: Final = -1e9  # not yet worked out
 
 
 @final
@@ -20,8 +21,9 @@ class Chains:
 
     def __init__(self, box: Box) -> None:
         self.box = box
-        self.requires = vec[i64]([idea.requires for idea in box.ideas])
-        self.insights = [n for n in range(len(box.ideas)) if has(box.insights, n)]
+        self.requires = box.requires
+        self.insights = vec[i64]([n for n in range(box.first_event) if has(box.insights, n)])
+        self.dependants = vec[i64]([box.dependants(only(n)) for n in range(box.first_event)])
         # For each Idea, itself and all that it rests on, each before its own requirements
         self.below = [self.walk(idea) for idea in range(len(box.ideas))]
         # For each Event, the Ideas that it may retract
@@ -30,6 +32,8 @@ class Chains:
             for effect in event.effects:
                 if effect.kind == RETRACT:
                     self.threats[number] |= effect.ideas
+
+        self.retractions = vec[i64]([n for n in range(len(box.events)) if self.threats[n] != 0])
 
     def walk(self, top: i64) -> Pile:
         left = only(top)
@@ -61,12 +65,12 @@ class Chains:
 
     def cascade(self, idea: i64, on_tables: i64) -> i64:
         """The Ideas that would leave the tables with the last published copy of one."""
-        gone, before = only(idea), i64(0)
-        while gone != before:
-            before = gone
-            for other in range(len(self.requires)):
-                if self.requires[other] & gone != 0 and has(on_tables, other):
-                    gone |= only(other)
+        gone = only(idea)
+        lost = self.dependants[idea] & on_tables
+        while lost != 0:
+            other = first_of(lost)
+            gone |= only(other)
+            lost = (lost | (self.dependants[other] & on_tables)) & ~gone
         return gone
 
 
@@ -77,7 +81,9 @@ class Outlook:
         self.study = study
         self.me = me
         self.published: i64 = study.open | study.restricted
-        self.hand: i64 = set_of(me.hand)
+        # A card that its holder can never afford is as good as lost.
+        points = POINTS_A_TURN + me.traits.points
+        self.hand: i64 = set_of(me.hand) & study.box.researchable(me.traits.research_costs, points)
         on_tables, everyone_has = self.published, self.published
         for player in study.group:
             on_tables |= player.unpublished
@@ -88,6 +94,14 @@ class Outlook:
         self.called_for: i64 = 0  # required by a wanted Idea that someone else must research
         self.mine_require: i64 = 0  # required by a wanted Idea in this hand
         self.urgency = vec[float]([0.0] * len(chains.requires))
+        self.access: i64 = study.access(me)
+        self.strains = vec[float]([UNKNOWN] * study.players)
+        self.least_tools = vec[float]([UNKNOWN] * study.players)
+        self.least_harms = vec[float]([UNKNOWN] * ANY)
+        self.threatened: i64 = 0  # of a type that a retraction still in the deck could take
+        for event in chains.retractions:
+            if not study.past.holds(event):
+                self.threatened |= chains.threats[event]
         self.weigh_insights()
 
     def weigh_insights(self) -> None:
@@ -110,13 +124,16 @@ class Outlook:
                         self.called_for |= chains.requires[idea]
                 self.urgency[idea] = max(self.urgency[idea], weight)
 
-    def threatened(self) -> i64:
-        """The Ideas of those types that a retraction still in the deck could take."""
-        ideas: i64 = 0
-        for event in range(len(self.chains.threats)):
-            if self.chains.threats[event] != 0 and not self.study.past.holds(event):
-                ideas |= self.chains.threats[event]
-        return ideas
+    def strain(self, player: Player) -> float:
+        """How much their Role and kept Events slow a player's research: 0 if not at all."""
+        if self.strains[player.seat] == UNKNOWN:
+            role = player.box.roles[player.role].traits
+            points, costs = role.points, role.research_costs
+            for event in player.kept.cards:
+                traits = player.box.events[event].traits
+                points, costs = points + traits.points, costs + traits.research_costs
+            self.strains[player.seat] = max(0.0, float(row_total(costs)) / 4 - float(points))
+        return self.strains[player.seat]
 
     def copies_published(self, idea: i64) -> i64:
         count: i64 = 0
@@ -136,22 +153,27 @@ class Outlook:
         harm = INSIGHT_HARM * float(size_of(gone & insights)) + 0.5 * float(size_of(gone) - 1)
         if has(self.called_for | self.mine_require, idea):
             harm += 1 + 2 * self.urgency[idea]
-        return harm * 0.4 if has(self.hand | self.me.unpublished & self.published, idea) else harm
+        return harm * 0.4 if has(self.hand | (self.me.unpublished & self.published), idea) else harm
 
     def least_harm(self, idea_type: i64) -> float:
         """What a retraction of this type would cost now, or -1 if it would find no target."""
-        least = -1.0
-        for idea in range(len(self.chains.requires)):
-            if has(self.published, idea) and self.study.box.ideas[idea].type == idea_type:
+        if self.least_harms[idea_type] == UNKNOWN:
+            least = -1.0
+            ideas = self.published & self.study.box.of_type[idea_type]
+            while ideas != 0 and least != 0:
+                idea = first_of(ideas)
+                ideas -= only(idea)
                 harm = self.harm(idea, self.copies_published(idea) > 1)
-                if least < 0 or harm < least:
-                    least = harm
-        return least
+                least = harm if least < 0 else min(least, harm)
+            self.least_harms[idea_type] = least
+        return self.least_harms[idea_type]
 
     def decoy_worth(self, idea: i64) -> float:
         """How publishing an Idea would lessen the harm of a retraction; below 0 if it adds any."""
-        if not has(self.threatened(), idea):
+        if not has(self.threatened, idea):
             return 0.0
         before = self.least_harm(self.study.box.ideas[idea].type)
+        if before == 0:
+            return 0.0
         own = self.harm(idea, has(self.published, idea))
         return -own if before < 0 else max(0.0, before - own)

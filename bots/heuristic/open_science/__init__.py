@@ -1,0 +1,1 @@
+"""Rules of thumb for Open Science. The weights were tuned by self-play, and rounded."""

@@ -1,0 +1,53 @@
+"""Whatever is in examples/ works."""
+
+import tomllib
+
+import pytest
+
+from arena import load_game, play_game
+from engine.contract import Probes, check_contract
+from tests.command import ROOT
+
+KUHN = ROOT / "examples/kuhn-poker"
+
+
+@pytest.fixture
+def kuhn_installed(arena, monkeypatch):
+    """What installing the package leaves behind, made from its own pyproject.toml."""
+    project = tomllib.loads((KUHN / "pyproject.toml").read_text())["project"]
+    ((name, target),) = project["entry-points"]["arena.games"].items()
+    arena.write("site/kuhn-1.dist-info/METADATA", "Name: kuhn\nVersion: 1\n")
+    arena.write("site/kuhn-1.dist-info/entry_points.txt", f"[arena.games]\n{name} = {target}\n")
+    arena.write("site/kuhn_poker.py", (KUHN / "kuhn_poker.py").read_text())
+    monkeypatch.syspath_prepend(arena.folder / "site")
+    monkeypatch.setenv("PYTHONPATH", str(arena.folder / "site"))
+
+
+def test_kuhn_poker_keeps_the_contract(kuhn_installed):
+    def swap_unseen(hand, seat, rng):
+        hand.cards[1 - seat], hand.cards[2] = hand.cards[2], hand.cards[1 - seat]
+
+    probes = Probes(cards=lambda hand: list(hand.cards), disguise=swap_unseen)
+    check_contract(load_game("kuhn-poker"), probes, range(50), every=1)
+
+
+def test_kuhn_poker_gets_the_whole_arena(arena, kuhn_installed, monkeypatch):
+    assert "kuhn-poker" in arena("games").stdout
+    assert "higher card" in arena("rules", "kuhn-poker").stdout
+    assert "is dealt the" in arena("match", "--game", "kuhn-poker").stdout
+    assert "does not play" in arena.refuses("match", "heuristic", "--game", "kuhn-poker")
+    result = arena.run(
+        "random", "mcts:sims=40", "--game", "kuhn-poker", "--deals", 300, "--seed", 1
+    )
+    best, worst = result["standings"]
+    assert (best["bot"], best["forfeits"]) == ("mcts:sims=40", 0)
+    assert best["low"] > worst["high"]
+
+    monkeypatch.delenv("PYTHONPATH")  # its results outlive the package
+    assert arena.json("tournament", "show", "kuhn-poker-1") == result
+    assert arena.export("kuhn-poker-1")[0]["moves"][0] in ("check", "bet")
+
+
+def test_the_example_bot_beats_random():
+    bots = [str(ROOT / "examples/eager.py"), "random"]
+    assert sum(play_game(load_game(), bots, seed).scores[0] for seed in range(10)) >= 9
