@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 from mypyc.build import mypycify
-from setuptools import Extension, setup
+from setuptools import setup
 from setuptools.command.build_ext import build_ext
 from setuptools.errors import BaseError, CCompilerError
 
@@ -37,12 +37,6 @@ guard = runpy.run_path("engine/build.py")
 
 
 class OptionalBuild(build_ext):
-    def build_extension(self, ext: Extension) -> None:
-        if self.compiler.compiler_type == "unix":
-            # Error handling makes our small methods look large, and GCC would not inline them.
-            ext.extra_compile_args.append("-finline-limit=600")
-        super().build_extension(ext)
-
     def run(self) -> None:
         # Taken first: a source edited while the compiler runs must not pass for built.
         stamp = guard["stamp_of"](COMPILED)

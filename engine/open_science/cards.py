@@ -13,7 +13,7 @@ OPENING_HAND: Final[i64] = 2
 TOOL_BOX: Final[i64] = 3
 TOOL_LIMIT: Final[i64] = 2
 LOOK_DEPTH: Final[i64] = 3
-DEAREST_IDEA: Final[i64] = 9
+DEAREST: Final[i64] = 9
 NEVER: Final[i64] = 1 << 20  # the cost of an Action that nothing grants
 
 # Types of Idea
@@ -147,6 +147,13 @@ class Traits:
         self.search: i64 = NEVER
         self.proxy: i64 = NEVER
 
+    def become(self, other: "Traits") -> None:
+        self.research_costs, self.publish_costs = other.research_costs, other.publish_costs
+        self.teach_cost, self.points, self.tools = other.teach_cost, other.points, other.tools
+        self.no_open, self.bar, self.unbar = other.no_open, other.bar, other.unbar
+        self.look, self.arrange = other.look, other.arrange
+        self.search, self.proxy = other.search, other.proxy
+
     def add(self, other: "Traits") -> None:
         self.research_costs += other.research_costs
         self.publish_costs += other.publish_costs
@@ -239,9 +246,13 @@ class Box:
         self.event_cards: i64 = sum([card.copies for card in events])
         self.requires = vec[i64]([idea.requires for idea in ideas])
         self.of_type = vec[i64]([ideas_of(ideas, idea_type) for idea_type in range(ANY)])
-        self.costing_at_most = zeros(DEAREST_IDEA + 1)
+        self.costing_at_most = zeros(DEAREST + 1)
+        self.tools_costing_at_most = zeros(DEAREST + 1)
+        for number, tool in enumerate(tools):
+            for cost in range(tool.cost, DEAREST + 1):
+                self.tools_costing_at_most[cost] |= only(number)
         for number, idea in enumerate(ideas):
-            for cost in range(idea.cost, DEAREST_IDEA + 1):
+            for cost in range(idea.cost, DEAREST + 1):
                 self.costing_at_most[cost] |= only(number)
         # Each card of the Ideas Deck, and which of its kind's copies it is
         self.cards = empty()
@@ -279,10 +290,10 @@ class Box:
         if points < self.cost_floor:
             return 0
         if changes == 0:
-            return self.costing_at_most[min(points, DEAREST_IDEA)]
+            return self.costing_at_most[min(points, DEAREST)]
         ideas: i64 = 0
         for idea_type in range(ANY):
-            most = min(points - in_row(changes, idea_type), DEAREST_IDEA)
+            most = min(points - in_row(changes, idea_type), DEAREST)
             if most >= 0:
                 ideas |= self.costing_at_most[most] & self.of_type[idea_type]
         return ideas

@@ -128,7 +128,7 @@ def read_ideas(top: Entry) -> list[Idea]:
     read = []
     for entry in by_id(top.parts("idea", 1, MOST_IDEAS)):
         type = TYPES.get(entry.word("type", TYPES), cards.METHOD)
-        cost = entry.number("cost", 1, most=cards.DEAREST_IDEA)
+        cost = entry.number("cost", 1, most=cards.DEAREST)
         read.append((Idea(read_id(entry), entry.name(), type, read_copies(entry), cost), entry))
     read.sort(key=lambda pair: pair[0].type)
     ideas = [idea for idea, _ in read]
@@ -184,7 +184,7 @@ def read_event(entry: Entry, ideas: list[Idea]) -> Card:
 def read_tool(entry: Entry, ideas: list[Idea]) -> Card:
     effects = read_effects(entry, "effects", ideas, is_held=True)
     tool = Card(read_id(entry), entry.name(), read_copies(entry), effects)
-    tool.cost = entry.number("cost", 1, least=1, most=9)
+    tool.cost = entry.number("cost", 1, least=1, most=cards.DEAREST)
     return tool
 
 

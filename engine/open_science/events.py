@@ -13,20 +13,19 @@ from engine.open_science.cards import (
     FLIP,
     LOSE_UNPUBLISHED,
     NEXT_TURN,
-    OPEN,
     PEEK,
     POINTS,
     RESEARCH_POINTS,
-    RESTRICTED,
     RETRACT,
     TEACH,
     UNPUBLISHED,
     Effect,
 )
-from engine.open_science.player import Player, idea_of, output, sighting, token_of
-from engine.open_science.sets import has, only
+from engine.open_science.player import Player, sighting
+from engine.open_science.sets import first_of, has, only, rest_of
 from engine.open_science.state import (
     FLIPPING,
+    FORGETTING,
     MAY_FLIP,
     MEETING,
     NOTHING,
@@ -36,7 +35,7 @@ from engine.open_science.state import (
     TEACHING,
     Position,
 )
-from engine.pile import Choices, empty
+from engine.pile import Choices
 from engine.state import EVERYONE
 
 # Kinds of logged event, which `text` puts into words
@@ -72,9 +71,24 @@ EVENT_SHUFFLES: Final[i64] = 8
 SEARCH_SHUFFLES: Final[i64] = 1 << 32
 
 
+def list_each(choices: Choices, cards: i64, first: i64, stride: i64) -> None:
+    """Add a move for each of a set of cards, from a run of ids that begins at `first`."""
+    while cards != 0:
+        choices.add(first + stride * first_of(cards))
+        cards = rest_of(cards)
+
+
 class Eventful(Position):
     def ask(self, seat: i64, step: i64) -> None:
         self.to_move, self.step = seat, step
+
+    def fits_tools(self, player: Player) -> bool:
+        """Whether a player is within their limit. If not, they are asked to forget a Tool."""
+        if player.tools.size > player.tool_limit():
+            self.ask(player.seat, FORGETTING)
+            return False
+        self.learned = NOTHING
+        return True
 
     def eyes_on_hand(self, player: Player) -> i64:
         return EVERYONE if self.box.has_open_hands else 1 << player.seat
@@ -90,15 +104,15 @@ class Eventful(Position):
                     player.sightings.file(sighting(card, other.seat))
                     witnesses |= 1 << other.seat
         if is_idea:
-            player.hand.file(card)
+            player.hand.add(card)
             self.confide(witnesses, DRAWS_IDEA, player.seat, card, 0, 0)
             return
         self.event, self.cue = card - self.box.first_event, 0
         self.past.put(self.event)
         self.announce(DRAWS_EVENT, player.seat, self.event)
         if self.box.events[self.event].is_kept:
-            player.kept.file(self.event)
-            player.sum_traits()
+            player.kept.add(self.event)
+            player.sum_career()
 
     def look(self, depth: i64) -> None:
         player, deck = self.player, self.deck
@@ -120,10 +134,10 @@ class Eventful(Position):
             other = self.group[(self.player.seat + self.players - self.to_ask) % self.players]
             self.to_ask -= 1
             self.ask(other.seat, MAY_FLIP)
-            return other.restricted & self.effect().ideas != 0
+            return other.restricted.kinds & self.effect().ideas != 0
         if self.cue == len(self.box.events[self.event].script):
             self.event, self.cue = NOTHING, 0
-            return False
+            return not self.fits_tools(self.player)
         self.cue += 1
         return self.begin_effect(self.effect())
 
@@ -134,13 +148,13 @@ class Eventful(Position):
             return (self.open | self.restricted) & effect.ideas != 0
         if kind == FLIP:
             self.ask(player.seat, FLIPPING)
-            return player.restricted & effect.ideas != 0
+            return player.restricted.kinds & effect.ideas != 0
         if kind == TEACH:
             self.ask(player.seat, TEACHING)
-            return player.spare_tools.size() > 0 and self.players > 1
+            return player.spare_tools.size > 0 and self.players > 1
         if kind == EXCHANGE:
             self.ask(player.seat, MEETING)
-            return player.hand.size() > 0 and self.choices().size > 0
+            return player.hand.size > 0 and self.choices().size > 0
         if kind == CHANGE_ROLE:
             self.ask(player.seat, ROLE)
             return len(self.box.roles) > self.players
@@ -156,33 +170,35 @@ class Eventful(Position):
             self.look(effect.amount)
         elif kind == END_TURN:
             self.is_turn_over = True
-        elif kind == LOSE_UNPUBLISHED and player.unpublished & effect.ideas != 0:
-            self.give_back(player, effect.ideas, True)
+        elif kind == LOSE_UNPUBLISHED and player.unpublished.kinds & effect.ideas != 0:
+            self.give_back(player, UNPUBLISHED, effect.ideas)
             self.shuffle_after_event()
         return False
 
     # Flips
 
     def list_flips(self, choices: Choices) -> None:
-        ideas = self.effect().ideas
-        for each in self.group[self.to_move].outputs.cards:
-            if token_of(each) == RESTRICTED and has(ideas, idea_of(each)):
-                choices.add_once(self.box.flip + idea_of(each))
+        list_each(
+            choices,
+            self.group[self.to_move].restricted.kinds & self.effect().ideas,
+            self.box.flip,
+            1,
+        )
         if self.step == MAY_FLIP:
             choices.add(DECLINE)
 
     def flip(self, idea: i64) -> None:
         owner = self.group[self.to_move]
-        owner.outputs.remove(output(idea, RESTRICTED))
-        owner.outputs.file(output(idea, OPEN))
-        self.index_outputs(owner)
+        owner.restricted.remove(idea)
+        owner.open.add(idea)
+        self.index_outputs()
         self.announce(FLIPS, owner.seat, idea)
 
     # The conference
 
     def list_partners(self, choices: Choices) -> None:
         for other in self.group:
-            if other is not self.player and other.hand.size() > 0:
+            if other is not self.player and other.hand.size > 0:
                 choices.add(self.box.meet + other.seat)
 
     def meet(self, partner: i64) -> None:
@@ -205,7 +221,7 @@ class Eventful(Position):
 
     def hand_over(self, giver: Player, taker: Player, idea: i64) -> None:
         giver.hand.remove(idea)
-        taker.hand.file(idea)
+        taker.hand.add(idea)
         # To the others, it could have been any card.
         giver.keep_sightings(taker.seat)
         giver.sightings.remove(sighting(idea, taker.seat))
@@ -218,14 +234,13 @@ class Eventful(Position):
     def list_retractions(self, choices: Choices) -> None:
         ideas = self.effect().ideas
         for owner in self.group:
-            for each in owner.outputs.cards:
-                if token_of(each) != UNPUBLISHED and has(ideas, idea_of(each)):
-                    place = idea_of(each) * self.players + owner.seat
-                    choices.add_once(self.box.retract + 2 * place + token_of(each))
+            for token in range(UNPUBLISHED):
+                first = self.box.retract + 2 * owner.seat + token
+                list_each(choices, owner.outputs(token).kinds & ideas, first, 2 * self.players)
 
     def retract(self, owner: Player, idea: i64, token: i64) -> None:
-        owner.outputs.remove(output(idea, token))
-        self.index_outputs(owner)
+        owner.outputs(token).remove(idea)
+        self.index_outputs()
         self.deck.put(idea)
         self.announce(RETRACTS, self.player.seat, idea, owner.seat)
         # An Idea is lost when a copy leaves a table and no published one is left.
@@ -234,25 +249,20 @@ class Eventful(Position):
             dependants = self.box.dependants(lost)
             lost = 0
             for player in self.group:
-                lost |= self.give_back(player, dependants, False)
-        self.count_insights()
+                for state in range(UNPUBLISHED + 1):
+                    lost |= self.give_back(player, state, dependants)
+        self.index_outputs()
         self.shuffle_after_event()
 
-    def give_back(self, owner: Player, ideas: i64, spares_published: bool) -> i64:
+    def give_back(self, owner: Player, token: i64, ideas: i64) -> i64:
         """Return a player's Outputs of these Ideas to the deck, and say which there were."""
-        if (owner.unpublished | owner.open | owner.restricted) & ideas == 0:
-            return 0
-        returned: i64 = 0
-        before, owner.outputs = owner.outputs, empty()
-        for each in before.cards:
-            idea = idea_of(each)
-            if has(ideas, idea) and not (spares_published and token_of(each) != UNPUBLISHED):
-                self.deck.put(idea)
-                returned |= only(idea)
-                self.announce(LOSES, owner.seat, idea)
-            else:
-                owner.outputs.put(each)
-        self.index_outputs(owner)
+        outputs = owner.outputs(token)
+        returned = outputs.kinds & ideas
+        while outputs.kinds & ideas != 0:
+            idea = first_of(outputs.kinds & ideas)
+            outputs.remove(idea)
+            self.deck.put(idea)
+            self.announce(LOSES, owner.seat, idea)
         return returned
 
     def shuffle_after_event(self) -> None:

@@ -16,26 +16,14 @@ from engine.open_science.cards import (
     UNPUBLISHED,
     UNPUBLISHED_OUTPUTS,
     Box,
+    Card,
     Objective,
     Traits,
 )
-from engine.open_science.sets import has, in_row, only
+from engine.open_science.sets import Bag, bag_of, first_of, in_row, rest_of
 from engine.pile import Pile, empty, pile_of
 
 NO_ROLE: Final[i64] = -1
-
-
-def output(idea: i64, token: i64) -> i64:
-    """An Idea on a table, as one number. Sorted, copies in the same state lie together."""
-    return idea << 2 | token
-
-
-def idea_of(output: i64) -> i64:
-    return output >> 2
-
-
-def token_of(output: i64) -> i64:
-    return output & 3
 
 
 def sighting(idea: i64, observer: i64) -> i64:
@@ -46,79 +34,63 @@ def sighting(idea: i64, observer: i64) -> i64:
 @final
 @mypyc_attr(acyclic=True)
 class Player:
-    def __init__(
-        self,
-        box: Box,
-        seat: i64,
-        traits: Traits,
-        hand: Pile,
-        outputs: Pile,
-        tools: Pile,
-        spare_tools: Pile,
-        kept: Pile,
-        sightings: Pile,
-    ) -> None:
+    def __init__(self, box: Box, seat: i64, bags: list[Bag], sightings: Pile) -> None:
         self.box = box
         self.seat: i64 = seat
         self.role: i64 = NO_ROLE
         self.rested: i64 = 0  # extra points for their next turn
         self.sees: i64 = 0  # how many of the deck's top cards they know
         self.starters: i64 = 0  # Starting Ideas that anyone can tell are still in the hand
-        # All these piles are sorted.
-        self.hand = hand
-        self.outputs = outputs
-        self.tools = tools  # active
-        self.spare_tools = spare_tools  # in hand
-        self.kept = kept  # permanent Events
-        self.sightings = sightings
-        # Worked out from the above, by `sum_traits` and `index_outputs`
-        self.traits = traits
-        self.unpublished: i64 = 0
-        self.open: i64 = 0
-        self.restricted: i64 = 0
+        self.hand = bags[0]
+        self.open = bags[1]
+        self.restricted = bags[2]
+        self.unpublished = bags[3]
+        self.tools = bags[4]  # active
+        self.spare_tools = bags[5]  # in hand
+        self.kept = bags[6]  # permanent Events
+        self.sightings = sightings  # sorted
+        self.career = Traits()  # from the Role and kept Events; replaced, never changed
+        self.traits = Traits()  # from those and the active Tools
+
+    def bags(self) -> list[Bag]:
+        outputs = [self.open, self.restricted, self.unpublished]
+        return [self.hand, *outputs, self.tools, self.spare_tools, self.kept]
 
     def copy(self) -> "Player":
         twin = Player(
-            self.box,
-            self.seat,
-            self.traits,
-            self.hand.copy(),
-            self.outputs.copy(),
-            self.tools.copy(),
-            self.spare_tools.copy(),
-            self.kept.copy(),
-            self.sightings.copy(),
+            self.box, self.seat, [bag.copy() for bag in self.bags()], self.sightings.copy()
         )
         twin.role, twin.rested, twin.sees = self.role, self.rested, self.sees
-        twin.starters, twin.unpublished = self.starters, self.unpublished
-        twin.open, twin.restricted = self.open, self.restricted
+        twin.starters, twin.career = self.starters, self.career
+        twin.traits.become(self.traits)
         return twin
 
     def snapshot(self) -> list[list[int]]:
-        piles = [self.hand, self.outputs, self.tools, self.spare_tools, self.kept, self.sightings]
         numbers: list[int] = [self.role, self.rested, self.sees, self.starters]
-        return [numbers] + [pile.to_list() for pile in piles]
+        return [numbers, self.sightings.to_list()] + [bag.to_list() for bag in self.bags()]
 
-    def sum_traits(self) -> None:
-        box, traits = self.box, Traits()
+    def outputs(self, token: i64) -> Bag:
+        return (
+            self.open
+            if token == OPEN
+            else self.restricted
+            if token == RESTRICTED
+            else self.unpublished
+        )
+
+    def published(self) -> i64:
+        return self.open.kinds | self.restricted.kinds
+
+    def sum_career(self) -> None:
+        self.career = Traits()
         if self.role != NO_ROLE:
-            traits.add(box.roles[self.role].traits)
-        for tool in self.tools.cards:
-            traits.add(box.tools[tool].traits)
-        for event in self.kept.cards:
-            traits.add(box.events[event].traits)
-        self.traits = traits
+            self.career.add(self.box.roles[self.role].traits)
+        add_traits(self.career, self.kept, self.box.events)
+        self.sum_tools()
 
-    def index_outputs(self) -> None:
-        self.unpublished = self.open = self.restricted = 0
-        for each in self.outputs.cards:
-            token, idea = token_of(each), only(idea_of(each))
-            if token == OPEN:
-                self.open |= idea
-            elif token == RESTRICTED:
-                self.restricted |= idea
-            else:
-                self.unpublished |= idea
+    def sum_tools(self) -> None:
+        self.traits.become(self.career)
+        add_traits(self.traits, self.tools, self.box.tools)
 
     # Costs and limits
 
@@ -140,22 +112,22 @@ class Player:
         """How many they have of what an objective counts."""
         of = objective.of
         if of == TOOLS_IN_HAND or of == ALL_TOOLS:
-            return self.spare_tools.size() + (self.tools.size() if of == ALL_TOOLS else 0)
+            return self.spare_tools.size + (self.tools.size if of == ALL_TOOLS else 0)
         count: i64 = 0
-        for each in self.outputs.cards:
-            if has(objective.ideas, idea_of(each)) and is_counted(token_of(each), of):
-                count += 1
+        for token in range(UNPUBLISHED + 1):
+            if is_counted(token, of):
+                count += self.outputs(token).count(objective.ideas)
         return count
 
     # What others know of the hand
 
-    def known_to(self, observer: i64) -> Pile:
+    def known_to(self, observer: i64) -> Bag:
         if observer == self.seat or self.box.has_open_hands:
             return self.hand.copy()
-        known = empty()
+        known = Bag()
         for each in self.sightings.cards:
             if each & 7 == observer:
-                known.put(each >> 3)
+                known.add(each >> 3)
         return known
 
     def keep_sightings(self, observer: i64) -> None:
@@ -168,11 +140,20 @@ class Player:
     def show_and_remove(self, idea: i64) -> None:
         """An Idea leaves the hand face up."""
         self.hand.remove(idea)
-        if self.starters > 0 and self.box.ideas[idea].requires == 0:
+        if self.starters > 0 and self.box.requires[idea] == 0:
             self.starters -= 1
         if self.sightings.size() > 0:
             for observer in range(self.box.players):
                 self.sightings.remove(sighting(idea, observer))
+
+
+def add_traits(traits: Traits, held: Bag, cards: list[Card]) -> None:
+    kinds = held.kinds
+    while kinds != 0:
+        traits.add(cards[first_of(kinds)].traits)
+        kinds = rest_of(kinds)
+    for copy in held.copies:
+        traits.add(cards[copy].traits)
 
 
 def is_counted(token: i64, of: i64) -> bool:
@@ -184,13 +165,11 @@ def is_counted(token: i64, of: i64) -> bool:
 
 
 def new_player(box: Box, seat: i64) -> Player:
-    return Player(box, seat, Traits(), empty(), empty(), empty(), empty(), empty(), empty())
+    return Player(box, seat, [Bag() for _ in range(7)], empty())
 
 
 def restore_player(box: Box, seat: i64, snapshot: list[list[int]]) -> Player:
-    hand, outputs, tools, spare_tools, kept, sightings = [pile_of(each) for each in snapshot[1:]]
-    player = Player(box, seat, Traits(), hand, outputs, tools, spare_tools, kept, sightings)
+    player = Player(box, seat, [bag_of(each) for each in snapshot[2:]], pile_of(snapshot[1]))
     player.role, player.rested, player.sees, player.starters = snapshot[0]
-    player.sum_traits()
-    player.index_outputs()
+    player.sum_career()
     return player

@@ -9,6 +9,7 @@ from mypy_extensions import i64
 from engine.chance import Luck, to_seed
 from engine.open_science.cards import (
     ARRANGE,
+    DEAREST,
     DECLINE,
     END,
     LOOK,
@@ -22,7 +23,6 @@ from engine.open_science.cards import (
     RESTRICTED,
     SEARCH,
     TOOL_BOX,
-    UNPUBLISHED,
     Box,
 )
 from engine.open_science.events import (
@@ -45,14 +45,10 @@ from engine.open_science.events import (
     TEACHES,
     TRIUMPHS,
     Eventful,
+    list_each,
 )
-from engine.open_science.player import (
-    Player,
-    new_player,
-    output,
-    restore_player,
-)
-from engine.open_science.sets import covers, first_of, has, only, set_of
+from engine.open_science.player import Player, new_player, restore_player
+from engine.open_science.sets import Bag, bag_of, covers, first_of, has, only, rest_of
 from engine.open_science.state import (
     ACTION,
     ARRANGING,
@@ -97,28 +93,23 @@ class Study(Eventful):
         if step == ACTION:
             self.list_actions(choices)
         elif step == FORGETTING:
-            tools = self.group[self.to_move].tools.copy()
-            tools.remove(self.learned)
-            for tool in tools.cards:
-                choices.add_once(box.forget + tool)
+            tools = self.group[self.to_move].tools
+            is_safe = self.learned != NOTHING and self.learned not in tools.copies
+            list_each(choices, tools.kinds - (only(self.learned) if is_safe else 0), box.forget, 1)
         elif step == ROLE:
             for role in range(len(box.roles)):
                 if not self.is_held(role):
                     choices.add(box.become + role)
         elif step == SEARCHING:
-            ideas = self.ideas_in_deck()
-            while ideas != 0:
-                choices.add(box.take + first_of(ideas))
-                ideas -= only(first_of(ideas))
+            list_each(choices, self.ideas_in_deck(), box.take, 1)
         elif step == ARRANGING:
             self.list_orders(choices)
         elif step == TEACHING:
-            self.list_lessons(choices, set_of(self.player.spare_tools))
+            self.list_lessons(choices, self.player.spare_tools.kinds)
         elif step == MEETING:
             self.list_partners(choices)
         elif step == OFFERING:
-            for idea in self.group[self.to_move].hand.cards:
-                choices.add_once(box.offer + idea)
+            list_each(choices, self.group[self.to_move].hand.kinds, box.offer, 1)
         elif step == RETRACTING:
             self.list_retractions(choices)
         else:
@@ -133,15 +124,11 @@ class Study(Eventful):
         if traits.proxy != NEVER:
             self.list_proxies(choices, box.publishable(traits.publish_costs, traits.proxy, points))
         if player.teach_cost() <= points:
-            self.list_lessons(choices, set_of(player.spare_tools) | set_of(player.tools))
+            self.list_lessons(choices, player.spare_tools.kinds | player.tools.kinds)
         if points == 0:
             return  # A deck may make the Actions above free, but none of those below.
-        tools = set_of(player.spare_tools) | set_of(self.tool_box)
-        while tools != 0:
-            tool = first_of(tools)
-            tools -= only(tool)
-            if box.tools[tool].cost <= points:
-                choices.add(box.learn + tool)
+        tools = player.spare_tools.kinds | self.tool_box.kinds
+        list_each(choices, tools & box.tools_costing_at_most[min(points, DEAREST)], box.learn, 1)
         if self.deck.size() > 0:
             choices.add(PONDER)
             if traits.look <= points:
@@ -152,20 +139,19 @@ class Study(Eventful):
                 choices.add(SEARCH)
 
     def list_research(self, choices: Choices, affordable: i64) -> None:
-        if affordable == 0:
-            return
-        box, access = self.box, self.access(self.player)
-        for idea in self.player.hand.cards:
-            if covers(access, box.requires[idea]) and has(affordable, idea):
-                affordable -= only(idea)  # its other copy is the same choice
-                choices.add(box.research + idea)
+        ideas, access = affordable & self.player.hand.kinds, self.access(self.player)
+        while ideas != 0:
+            idea = first_of(ideas)
+            ideas = rest_of(ideas)
+            if covers(access, self.box.requires[idea]):
+                choices.add(self.box.research + idea)
 
     def list_publications(self, choices: Choices, affordable: i64) -> None:
         player = self.player
-        ideas = affordable & player.unpublished & ~self.blocked()
+        ideas = affordable & player.unpublished.kinds & ~self.blocked()
         while ideas != 0:
             idea = first_of(ideas)
-            ideas -= only(idea)
+            ideas = rest_of(ideas)
             if not has(player.traits.no_open, idea):
                 choices.add(self.box.publish + 2 * idea + OPEN)
             choices.add(self.box.publish + 2 * idea + RESTRICTED)
@@ -173,20 +159,14 @@ class Study(Eventful):
     def list_proxies(self, choices: Choices, affordable: i64) -> None:
         allowed = affordable & ~self.blocked() & ~self.player.traits.no_open
         for owner in self.group:
-            ideas = 0 if owner is self.player else allowed & owner.unpublished
-            while ideas != 0:
-                idea = first_of(ideas)
-                ideas -= only(idea)
-                choices.add(self.box.proxy + idea * self.players + owner.seat)
+            if owner is not self.player:
+                ideas = allowed & owner.unpublished.kinds
+                list_each(choices, ideas, self.box.proxy + owner.seat, self.players)
 
     def list_lessons(self, choices: Choices, tools: i64) -> None:
-        players, teacher, first = self.players, self.player.seat, self.box.teach
-        while tools != 0:
-            tool = first_of(tools)
-            tools -= only(tool)
-            for pupil in range(players):
-                if pupil != teacher:
-                    choices.add(first + tool * players + pupil)
+        for pupil in range(self.players):
+            if pupil != self.player.seat:
+                list_each(choices, tools, self.box.teach + pupil, self.players)
 
     def list_orders(self, choices: Choices) -> None:
         depth = min(LOOK_DEPTH, self.deck.size())
@@ -235,13 +215,15 @@ class Study(Eventful):
         elif move < box.learn:
             self.publish((move - box.publish) >> 1, (move - box.publish) & 1)
         elif move < box.teach:
-            self.learn(move - box.learn)
+            return self.learn(move - box.learn)
         elif move < box.proxy:
-            self.teach((move - box.teach) // players, self.group[(move - box.teach) % players])
+            return self.teach(
+                (move - box.teach) // players, self.group[(move - box.teach) % players]
+            )
         elif move < box.forget:
             self.proxy((move - box.proxy) // players, self.group[(move - box.proxy) % players])
         elif move < box.take:
-            self.forget(move - box.forget)
+            return self.forget(move - box.forget)
         elif move < box.flip:
             self.take(move - box.take)
         elif move < box.meet:
@@ -288,11 +270,6 @@ class Study(Eventful):
     def proceed(self) -> None:
         """Go on until someone must decide, or the game is over."""
         while not self.is_won():
-            for player in self.group:
-                if player.tools.size() > player.tool_limit():
-                    self.ask(player.seat, FORGETTING)
-                    return
-            self.learned = NOTHING
             if self.event != NOTHING:
                 if self.resolve():
                     return
@@ -329,30 +306,30 @@ class Study(Eventful):
     def become(self, role: i64) -> bool:
         player = self.group[self.to_move]
         player.role = role
-        player.sum_traits()
+        player.sum_career()
         self.announce(BECOMES, player.seat, role)
         if self.turn == 0:
             if player.seat + 1 < self.players:
                 self.to_move += 1
                 return False
             self.deal_cards()
-        return True
+        return self.fits_tools(player)
 
     def deal_cards(self) -> None:
         self.shuffle(0)
         for player in self.group:
             player.starters = OPENING_HAND
             place = self.deck.size()
-            while player.hand.size() < OPENING_HAND:
+            while player.hand.size < OPENING_HAND:
                 place -= 1
                 card = self.deck.cards[place]
-                if card < self.box.first_event and self.box.ideas[card].requires == 0:
-                    player.hand.file(self.deck.take_at(place))
+                if card < self.box.first_event and self.box.requires[card] == 0:
+                    player.hand.add(self.deck.take_at(place))
         self.shuffle(1)
         self.tool_deck.sort(len(self.box.tools))
         self.tool_deck.shuffle(self.luck.shuffler(2))
         for _ in range(min(TOOL_BOX, self.tool_deck.size())):
-            self.tool_box.file(self.tool_deck.take())
+            self.tool_box.add(self.tool_deck.take())
         self.is_turn_over = True
 
     # Actions
@@ -364,8 +341,7 @@ class Study(Eventful):
         self.grant -= granted
         self.spent += cost - granted
         player.show_and_remove(idea)
-        player.outputs.file(output(idea, UNPUBLISHED))
-        player.unpublished |= only(idea)
+        player.unpublished.add(idea)
         self.announce(RESEARCHES, player.seat, idea, cost)
 
     def publish(self, idea: i64, token: i64) -> None:
@@ -379,13 +355,11 @@ class Study(Eventful):
         self.announce(PROXIES, self.player.seat, idea, owner.seat)
 
     def put_token(self, owner: Player, idea: i64, token: i64) -> None:
-        owner.outputs.remove(output(idea, UNPUBLISHED))
-        owner.outputs.file(output(idea, token))
-        self.index_outputs(owner)
-        if has(self.box.insights, idea):
-            self.insights += 1
+        owner.unpublished.remove(idea)
+        owner.outputs(token).add(idea)
+        self.index_outputs()
 
-    def learn(self, tool: i64) -> None:
+    def learn(self, tool: i64) -> bool:
         player = self.player
         self.spent += self.box.tools[tool].cost
         self.announce(LEARNS, player.seat, tool)
@@ -393,29 +367,32 @@ class Study(Eventful):
             self.tool_box.remove(tool)
             if self.tool_deck.size() > 0:
                 refill = self.tool_deck.take()
-                self.tool_box.file(refill)
+                self.tool_box.add(refill)
                 self.announce(REFILLS, player.seat, refill)
-        player.tools.file(tool)
-        player.sum_traits()
+        player.tools.add(tool)
+        player.sum_tools()
         self.learned = tool
+        return self.fits_tools(player)
 
-    def teach(self, tool: i64, pupil: Player) -> None:
+    def teach(self, tool: i64, pupil: Player) -> bool:
         player = self.player
         if self.step == ACTION:
             self.spent += player.teach_cost()
         if not player.spare_tools.remove(tool):
             player.tools.remove(tool)
-            player.sum_traits()
-        pupil.tools.file(tool)
-        pupil.sum_traits()
+            player.sum_tools()
+        pupil.tools.add(tool)
+        pupil.sum_tools()
         self.announce(TEACHES, player.seat, tool, pupil.seat)
+        return self.fits_tools(pupil)
 
-    def forget(self, tool: i64) -> None:
+    def forget(self, tool: i64) -> bool:
         player = self.group[self.to_move]
         player.tools.remove(tool)
-        player.spare_tools.file(tool)
-        player.sum_traits()
+        player.spare_tools.add(tool)
+        player.sum_tools()
         self.announce(FORGETS, player.seat, tool)
+        return self.fits_tools(player)
 
     def arrange(self, order: list[int]) -> None:
         for depth, card in enumerate(self.ordered(order)):
@@ -428,7 +405,7 @@ class Study(Eventful):
     def take(self, idea: i64) -> None:
         player = self.player
         self.deck.remove(idea)
-        player.hand.file(idea)
+        player.hand.add(idea)
         self.confide(self.eyes_on_hand(player), TAKES, player.seat, idea, 0, 0)
         self.shuffle(SEARCH_SHUFFLES + self.searches)
         self.searches += 1
@@ -441,7 +418,7 @@ def deal(game: Game, box: Box, seed: int) -> Study:
         for _ in range(tool.copies):
             tools.put(number)
     group = [new_player(box, seat) for seat in range(box.players)]
-    study = Study(game, Luck(to_seed(seed)), group, box.cards.copy(), empty(), empty(), tools)
+    study = Study(game, Luck(to_seed(seed)), group, box.cards.copy(), empty(), Bag(), tools)
     if box.deals_roles:
         roles = pile_of(range(len(box.roles)))
         roles.shuffle(study.luck.shuffler(3))
@@ -454,7 +431,8 @@ def deal(game: Game, box: Box, seed: int) -> Study:
 
 def restore(game: Game, box: Box, snapshot: Any) -> Study:
     group = [restore_player(box, seat, each) for seat, each in enumerate(snapshot["group"])]
-    deck, past, tool_box, tool_deck = [pile_of(cards) for cards in snapshot["piles"]]
+    deck, past, tool_deck = [pile_of(cards) for cards in snapshot["piles"]]
+    tool_box = bag_of(snapshot["tool_box"])
     study = Study(game, Luck(to_seed(snapshot["luck"])), group, deck, past, tool_box, tool_deck)
     study.restore_turn(snapshot)
     return study

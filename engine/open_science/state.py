@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any, Final
 from mypy_extensions import i64, u64
 
 from engine.chance import Luck, Rng
-from engine.open_science.cards import MOST, NONE, POINTS_A_TURN, SOME, UNPUBLISHED, Box
-from engine.open_science.player import NO_ROLE, Player, idea_of, token_of
-from engine.open_science.sets import has
+from engine.open_science.cards import MOST, NONE, POINTS_A_TURN, SOME, Box
+from engine.open_science.player import NO_ROLE, Player
+from engine.open_science.sets import Bag
 from engine.pile import Pile, empty, pile_of, zeros
 from engine.state import State
 
@@ -41,7 +41,7 @@ class Position(State):
         group: list[Player],
         deck: Pile,
         past: Pile,
-        tool_box: Pile,
+        tool_box: Bag,
         tool_deck: Pile,
     ) -> None:
         super().__init__(game, len(group))
@@ -51,7 +51,7 @@ class Position(State):
         self.player = group[0]  # whose turn it is
         self.deck = deck
         self.past = past  # the Events drawn so far
-        self.tool_box = tool_box  # sorted
+        self.tool_box = tool_box
         self.tool_deck = tool_deck
         self.step: i64 = ROLE
         self.turn: i64 = 0  # 0 until the cards are dealt
@@ -71,29 +71,24 @@ class Position(State):
         self.restricted: i64 = 0
         self.insights: i64 = 0
 
-    def index_outputs(self, owner: Player) -> None:
-        """Call it after any change to a table."""
-        owner.index_outputs()
-        self.open = self.restricted = 0
+    def index_outputs(self) -> None:
+        """Call it after any change to what is published."""
+        self.open = self.restricted = self.insights = 0
         for player in self.group:
-            self.open |= player.open
-            self.restricted |= player.restricted
-
-    def count_insights(self) -> None:
-        self.insights = 0
-        for player in self.group:
-            for each in player.outputs.cards:
-                if token_of(each) != UNPUBLISHED and has(self.box.insights, idea_of(each)):
-                    self.insights += 1
+            self.open |= player.open.kinds
+            self.restricted |= player.restricted.kinds
+            if player.published() & self.box.insights != 0:
+                self.insights += player.open.count(self.box.insights)
+                self.insights += player.restricted.count(self.box.insights)
 
     def points(self) -> i64:
         return max(0, POINTS_A_TURN + self.player.traits.points + self.bonus - self.spent)
 
     def access(self, player: Player) -> i64:
         """The set of Ideas that a player may build on."""
-        shared = self.restricted if self.box.shares_restricted else player.restricted
+        shared = self.restricted if self.box.shares_restricted else player.restricted.kinds
         restricted = (shared & ~player.traits.bar) | (self.restricted & player.traits.unbar)
-        return player.unpublished | self.open | restricted
+        return player.unpublished.kinds | self.open | restricted
 
     def blocked(self) -> i64:
         """The Insights that cannot be published, since another copy is."""
@@ -157,11 +152,12 @@ class Position(State):
     # Copying
 
     def snapshot(self) -> Any:
-        piles = [self.deck, self.past, self.tool_box, self.tool_deck]
+        piles = [self.deck, self.past, self.tool_deck]
         return {
             "luck": self.luck.seed,
             "group": [player.snapshot() for player in self.group],
             "piles": [pile.to_list() for pile in piles],
+            "tool_box": self.tool_box.to_list(),
             "seats": [self.player.seat, self.to_move, self.partner],
             "turn": [self.step, self.turn, self.spent, self.bonus, self.grant, self.searches],
             "event": [self.event, self.cue, self.to_ask, self.learned, self.offered],
@@ -174,8 +170,7 @@ class Position(State):
         self.step, self.turn, self.spent, self.bonus, self.grant, self.searches = snapshot["turn"]
         self.event, self.cue, self.to_ask, self.learned, self.offered = snapshot["event"]
         self.is_turn_over = snapshot["is_turn_over"]
-        self.index_outputs(self.player)
-        self.count_insights()
+        self.index_outputs()
 
     def copy_turn(self, other: Position) -> None:
         self.player = self.group[other.player.seat]
@@ -208,7 +203,7 @@ class Position(State):
         self.tool_deck.sort(len(box.tools))
         self.tool_deck.shuffle(rng)
         if self.offered != NOTHING and self.player.seat != seat:
-            self.offered = self.player.hand.cards[rng.below(self.player.hand.size())]
+            self.offered = self.player.hand.to_list()[rng.below(self.player.hand.size)]
         self.luck = Luck(rng.next())
 
     def guess_hands(self, seat: i64, unseen: Pile, rng: Rng) -> None:
@@ -216,26 +211,27 @@ class Position(State):
         if self.box.has_open_hands:
             return
         others = [player for player in self.group if player.seat != seat]
-        sizes = pile_of([player.hand.size() for player in others])
+        sizes = pile_of([player.hand.size for player in others])
         for player in others:
             known = player.known_to(seat)
-            for idea in known.cards:
-                player.hand.remove(idea)
-            unseen.put_all(player.hand)
-            player.hand = known
+            hand, player.hand = player.hand, known.copy()
+            while hand.size > 0:
+                idea = hand.take()
+                if not known.remove(idea):
+                    unseen.put(idea)
             player.keep_sightings(seat)
         unseen.sort(self.box.first_event)
         unseen.shuffle(rng)
         for player in others:
             for _ in range(player.starters):
-                player.hand.file(self.take_starter(unseen))
+                player.hand.add(self.take_starter(unseen))
         unseen.shuffle(rng)
         for place, player in enumerate(others):
-            while player.hand.size() < sizes.cards[place]:
-                player.hand.file(unseen.take())
+            while player.hand.size < sizes.cards[place]:
+                player.hand.add(unseen.take())
 
     def take_starter(self, ideas: Pile) -> i64:
         place = ideas.size() - 1
-        while self.box.ideas[ideas.cards[place]].requires != 0:
+        while self.box.requires[ideas.cards[place]] != 0:
             place -= 1
         return ideas.take_at(place)

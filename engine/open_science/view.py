@@ -119,27 +119,26 @@ def table_of(state: Position, seat: int, faces: Faces) -> Table:
             if card < state.box.first_event
         ),
         past_events=tuple(faces.events[event].id for event in state.past.cards),
-        tool_box=tuple(faces.tools[tool] for tool in state.tool_box.cards),
+        tool_box=tuple(faces.tools[tool] for tool in state.tool_box.to_list()),
         tool_deck_size=state.tool_deck.size(),
     )
 
 
 def player_of(state: Position, player: players.Player, viewer: int, faces: Faces) -> Player:
     access = state.access(player)
-    outputs = [
-        (faces.deck[players.idea_of(each)], TOKENS[players.token_of(each)])
-        for each in player.outputs.cards
-    ]
+    outputs = sorted(
+        (idea, token) for token in range(len(TOKENS)) for idea in player.outputs(token).to_list()
+    )
     return Player(
         role=None if player.role == players.NO_ROLE else faces.roles[player.role],
-        hand=tuple(faces.deck[idea] for idea in player.known_to(viewer).cards),
-        hand_size=player.hand.size(),
-        outputs=tuple(Output(card.id, card.kind, token) for card, token in outputs),
+        hand=tuple(faces.deck[idea] for idea in player.known_to(viewer).to_list()),
+        hand_size=player.hand.size,
+        outputs=tuple(Output(faces.deck[n].id, faces.deck[n].kind, TOKENS[t]) for n, t in outputs),
         access=tuple(faces.deck[n].id for n in range(state.box.first_event) if has(access, n)),
-        tools=tuple(faces.tools[tool] for tool in player.tools.cards),
-        tools_in_hand=tuple(faces.tools[tool] for tool in player.spare_tools.cards),
+        tools=tuple(faces.tools[tool] for tool in player.tools.to_list()),
+        tools_in_hand=tuple(faces.tools[tool] for tool in player.spare_tools.to_list()),
         tool_limit=player.tool_limit(),
-        kept_events=tuple(faces.events[event] for event in player.kept.cards),
+        kept_events=tuple(faces.events[event] for event in player.kept.to_list()),
         next_turn_bonus=player.rested,
         deck_cards_known=player.sees,
         meets_objective=state.meets_objective(player),

@@ -17,7 +17,7 @@ from bots.heuristic.policy import Policy
 from engine.open_science.cards import ARRANGE, DECLINE, END, OPEN, ORDER, ORDERS, SEARCH
 from engine.open_science.game import OpenScience
 from engine.open_science.rules import Study
-from engine.open_science.sets import covers, first_of, has, only
+from engine.open_science.sets import covers, first_of, has, rest_of
 from engine.open_science.state import ACTION
 from engine.state import State
 
@@ -73,9 +73,8 @@ class Colleague(Policy):
             if move != winner and self.is_allowed(move) and serves_objective(study, move):
                 trial = study.copy()
                 assert isinstance(trial, Study)
-                trial.make(move)  # not `apply`, which could run on into a hidden card
-                is_within_limit = trial.player.tools.size() <= trial.player.tool_limit()
-                if is_within_limit and trial.choices().holds(winner):
+                # Not `apply`, which could run on into a hidden card.
+                if trial.make(move) and trial.choices().holds(winner):
                     return move
         return winner
 
@@ -139,7 +138,7 @@ class Colleague(Policy):
         me, is_insight = outlook.me, has(self.box.insights, idea)
         if has(outlook.wanted, idea):
             return RESEARCH + URGENCY * outlook.urgency[idea] + (1.3 if is_insight else 0.0)
-        if has(me.unpublished, idea):
+        if me.unpublished.holds(idea):
             return 0.0
         if has(outlook.mine_require & ~outlook.access, idea):
             return OWN_COPY + outlook.urgency[idea]
@@ -190,7 +189,7 @@ class Colleague(Policy):
             is_awaited = has(outlook.called_for | outlook.mine_require, move - box.flip)
             return 1 + outlook.urgency[move - box.flip] if is_awaited else 0.0
         if move < box.offer:
-            return -float(study.group[move - box.meet].hand.size())
+            return -float(study.group[move - box.meet].hand.size)
         if move < box.retract:
             return -self.keep_worth(outlook, move - box.offer)
         if move < box.become:
@@ -223,7 +222,7 @@ class Colleague(Policy):
                 lack = 0.4
                 while needed != 0:
                     lack += self.lack(outlook, first_of(needed))
-                    needed -= only(first_of(needed))
+                    needed = rest_of(needed)
                 worth += math.pow(lack, -0.35)
         worth *= 5.0 if covers(outlook.access, self.box.requires[idea]) else 1.0
         return worth * self.lack(outlook, idea) * (2.7 if self.box.ideas[idea].copies == 1 else 1.0)

@@ -5,9 +5,9 @@ from typing import Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from engine.open_science.cards import ANY, POINTS_A_TURN, RETRACT, UNPUBLISHED, Box
-from engine.open_science.player import Player, idea_of, token_of
-from engine.open_science.sets import first_of, has, only, row_total, set_of, size_of
+from engine.open_science.cards import ANY, POINTS_A_TURN, RETRACT, Box
+from engine.open_science.player import Player
+from engine.open_science.sets import first_of, has, only, row_total, size_of
 from engine.open_science.state import Position
 from engine.pile import Pile, empty
 
@@ -83,10 +83,10 @@ class Outlook:
         self.published: i64 = study.open | study.restricted
         # A card that its holder can never afford is as good as lost.
         points = POINTS_A_TURN + me.traits.points
-        self.hand: i64 = set_of(me.hand) & study.box.researchable(me.traits.research_costs, points)
+        self.hand: i64 = me.hand.kinds & study.box.researchable(me.traits.research_costs, points)
         on_tables, everyone_has = self.published, self.published
         for player in study.group:
-            on_tables |= player.unpublished
+            on_tables |= player.unpublished.kinds
             everyone_has &= study.access(player)
         self.on_tables: i64 = on_tables
         self.shared: i64 = everyone_has  # published, and open to all
@@ -95,7 +95,6 @@ class Outlook:
         self.mine_require: i64 = 0  # required by a wanted Idea in this hand
         self.urgency = vec[float]([0.0] * len(chains.requires))
         self.access: i64 = study.access(me)
-        self.strains = vec[float]([UNKNOWN] * study.players)
         self.least_tools = vec[float]([UNKNOWN] * study.players)
         self.least_harms = vec[float]([UNKNOWN] * ANY)
         self.threatened: i64 = 0  # of a type that a retraction still in the deck could take
@@ -126,22 +125,14 @@ class Outlook:
 
     def strain(self, player: Player) -> float:
         """How much their Role and kept Events slow a player's research: 0 if not at all."""
-        if self.strains[player.seat] == UNKNOWN:
-            role = player.box.roles[player.role].traits
-            points, costs = role.points, role.research_costs
-            for event in player.kept.cards:
-                traits = player.box.events[event].traits
-                points, costs = points + traits.points, costs + traits.research_costs
-            self.strains[player.seat] = max(0.0, float(row_total(costs)) / 4 - float(points))
-        return self.strains[player.seat]
+        career = player.career
+        return max(0.0, float(row_total(career.research_costs)) / 4 - float(career.points))
 
     def copies_published(self, idea: i64) -> i64:
         count: i64 = 0
         for player in self.study.group:
-            if has(player.open | player.restricted, idea):
-                for each in player.outputs.cards:
-                    if idea_of(each) == idea and token_of(each) != UNPUBLISHED:
-                        count += 1
+            if has(player.published(), idea):
+                count += player.open.count(only(idea)) + player.restricted.count(only(idea))
         return count
 
     def harm(self, idea: i64, has_spare: bool) -> float:
@@ -153,7 +144,11 @@ class Outlook:
         harm = INSIGHT_HARM * float(size_of(gone & insights)) + 0.5 * float(size_of(gone) - 1)
         if has(self.called_for | self.mine_require, idea):
             harm += 1 + 2 * self.urgency[idea]
-        return harm * 0.4 if has(self.hand | (self.me.unpublished & self.published), idea) else harm
+        return (
+            harm * 0.4
+            if has(self.hand | (self.me.unpublished.kinds & self.published), idea)
+            else harm
+        )
 
     def least_harm(self, idea_type: i64) -> float:
         """What a retraction of this type would cost now, or -1 if it would find no target."""

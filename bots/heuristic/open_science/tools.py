@@ -7,7 +7,7 @@ from mypy_extensions import i64
 from bots.heuristic.open_science.outlook import UNKNOWN, Outlook
 from engine.open_science.cards import NEVER, Traits
 from engine.open_science.player import Player
-from engine.open_science.sets import row_total, size_of
+from engine.open_science.sets import first_of, rest_of, row_total, size_of
 
 POINT: Final = 3.8  # one more each turn
 SEARCHING: Final = 3.3
@@ -28,7 +28,7 @@ def traits_worth(outlook: Outlook, player: Player, traits: Traits) -> float:
             row_total(traits.research_costs)
         )
         worth += speed * (1 + outlook.strain(player))
-    if traits.search != NEVER and player.box.roles[player.role].traits.search == NEVER:
+    if traits.search != NEVER and player.career.search == NEVER:
         worth += SEARCHING / (1 + 6 * outlook.strain(player))
     if traits.unbar != 0:
         worth += access_worth(outlook, player)
@@ -37,8 +37,8 @@ def traits_worth(outlook: Outlook, player: Player, traits: Traits) -> float:
 
 def access_worth(outlook: Outlook, player: Player) -> float:
     study = outlook.study
-    shut = player.traits.bar if study.box.shares_restricted else ~player.restricted
-    locked = study.restricted & shut & ~study.open & ~player.unpublished
+    shut = player.traits.bar if study.box.shares_restricted else ~player.restricted.kinds
+    locked = study.restricted & shut & ~study.open & ~player.unpublished.kinds
     if player is outlook.me and locked & outlook.mine_require != 0:
         return KEY
     return 0.0 if shut == 0 else 0.3 + 0.3 * float(size_of(locked & outlook.called_for))
@@ -46,12 +46,14 @@ def access_worth(outlook: Outlook, player: Player) -> float:
 
 def least_tool(outlook: Outlook, player: Player) -> float:
     """The worth of the Tool that one more would push out, or 0 with room for it."""
-    if player.tools.size() < player.tool_limit():
+    if player.tools.size < player.tool_limit():
         return 0.0
     least = outlook.least_tools[player.seat]
     if least == UNKNOWN:
-        for tool in player.tools.cards:
-            worth = traits_worth(outlook, player, player.box.tools[tool].traits)
+        tools = player.tools.kinds
+        while tools != 0:
+            worth = traits_worth(outlook, player, player.box.tools[first_of(tools)].traits)
+            tools = rest_of(tools)
             least = worth if least == UNKNOWN else min(least, worth)
         outlook.least_tools[player.seat] = least
     return least

@@ -3,7 +3,7 @@
 from arena import load_game
 from engine.chance import Luck
 from engine.contract import Probes
-from engine.open_science import player as players
+from engine.open_science.sets import bag_of
 from engine.open_science.state import ACTION, NOTHING, SEARCHING
 from engine.pile import pile_of
 
@@ -29,26 +29,28 @@ def position(*seats, top="", size=10, box="", tool_deck="", points=2, **options)
     def numbers(cards, ids):
         return [number(cards, id) for id in ids.split()]
 
+    def outputs_of(seat, token):
+        return [
+            number(faces.deck, id[:-1]) for id in seat.get("table", "").split() if id[-1] == token
+        ]
+
     snapshot["group"] = [
         [
             [number(faces.roles, each.get("role") or unused.pop(0)), 0, each.get("sees", 0), 0],
-            sorted(numbers(faces.deck, each.get("hand", ""))),
-            sorted(
-                players.output(number(faces.deck, id[:-1]), "oru".index(id[-1]))
-                for id in each.get("table", "").split()
-            ),
-            sorted(numbers(faces.tools, each.get("tools", ""))),
-            sorted(numbers(faces.tools, each.get("spare", ""))),
-            sorted(numbers(faces.events, each.get("kept", ""))),
             [],
+            numbers(faces.deck, each.get("hand", "")),
+            *(outputs_of(each, token) for token in "oru"),
+            numbers(faces.tools, each.get("tools", "")),
+            numbers(faces.tools, each.get("spare", "")),
+            numbers(faces.events, each.get("kept", "")),
         ]
         for each in seats
     ]
     deck = (numbers(faces.deck, top) + numbers(faces.deck, FILLER) * size)[:size]
     # Every Event that is not in the deck has been drawn.
     past = [n for n, event in enumerate(faces.events) if event.id not in top.split()]
-    tools = sorted(numbers(faces.tools, box)), numbers(faces.tools, tool_deck)[::-1]
-    snapshot["piles"] = [deck[::-1], past, *tools]
+    snapshot["piles"] = [deck[::-1], past, numbers(faces.tools, tool_deck)[::-1]]
+    snapshot["tool_box"] = numbers(faces.tools, box)
     snapshot["seats"] = [0, 0, NOTHING]
     snapshot["turn"] = [ACTION, 1, 2 - points, 0, 0, 0]
     snapshot["event"] = [NOTHING, 0, 0, NOTHING, NOTHING]
@@ -84,9 +86,8 @@ def all_cards(state):
     cards = state.deck.to_list() + [state.box.first_event + each for each in state.past.to_list()]
     tools = state.tool_box.to_list() + state.tool_deck.to_list()
     for player in state.group:
-        cards += player.hand.to_list() + [
-            players.idea_of(each) for each in player.outputs.to_list()
-        ]
+        for bag in (player.hand, player.open, player.restricted, player.unpublished):
+            cards += bag.to_list()
         tools += player.tools.to_list() + player.spare_tools.to_list()
     return cards + [1000 + tool for tool in tools]
 
@@ -114,7 +115,7 @@ def disguise(state, seat, rng):
         for (pile, place), card in zip(places, cards, strict=True):
             pile[place] = card
     for player in state.group:
-        player.hand = pile_of(sorted(known[player.seat][0] + known[player.seat][1]))
+        player.hand = bag_of(known[player.seat][0] + known[player.seat][1])
         if player.seat != seat:
             player.keep_sightings(seat)
     if state.offered != NOTHING and state.player.seat != seat:
