@@ -31,7 +31,7 @@ def start_up():
 
 def scaling():
     """The default round robin and a longer one. Start-up is timed too, and is not shared."""
-    for deals in (50, 200):
+    for deals in (50, 150):
         run = partial(run_tournament, "--seed", 1, "--deals", deals, "--workers")
         one, two = seconds(partial(run, 1)), seconds(partial(run, 2))
         what, detail = f"Two workers / one, {deals} deals", f"({one:.1f} s to {two:.1f} s)"

@@ -40,10 +40,10 @@ def teams(preset, players):
 
 
 def searching_teams():
-    rows = groups("heuristic", "mcts", "--preset", "hard", "--deals", 200)
+    rows = groups("heuristic", "mcts", "--preset", "hard", "--deals", 100)
     for bot, row in rows.items():
         score = f"score {row['mean_score']:.3f} ±{row['score_margin']:.3f}"
-        yield Figure(f"Open Science hard, 200 deals: {bot}", f"{row['group_wins']:.1%} ({score})")
+        yield Figure(f"Open Science hard, 100 deals: {bot}", f"{row['group_wins']:.1%} ({score})")
 
 
 def measure():

@@ -3,6 +3,7 @@
 import codecs
 import json
 import re
+import unicodedata
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -87,6 +88,7 @@ def read_text(path: Path) -> str:
     except UnicodeDecodeError:
         # Any older encoding would decode without complaint, and mostly to the wrong letters.
         raise DeckError(f"{path.name} is not UTF-8 text. Save it as UTF-8.") from None
+    text = unicodedata.normalize("NFC", text)  # macOS may store an accent apart from its letter
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 

@@ -1,7 +1,9 @@
 """Checks a deck's fields one by one, collecting every fault before giving up."""
 
+import re
 from collections.abc import Collection, Iterable
 from typing import Any
+from unicodedata import normalize
 
 from engine.deck import Deck
 from engine.errors import DeckError, quote, suggest
@@ -78,6 +80,8 @@ class Entry:
 
     def number(self, key: str, default: int | None = None, least: int = 0, most: int = 1000) -> int:
         value = self.get(key, default)
+        if isinstance(value, str) and re.fullmatch(r"\s*[-+]?[0-9]{1,9}\s*", value):
+            value = int(value)
         if type(value) in (int, float) and least <= value <= most and value == int(value):
             return int(value)
         self._wrong(key, f"a whole number from {least} to {most}" if least < most else str(least))
@@ -91,7 +95,7 @@ class Entry:
 
     def name(self, key: str = "name") -> str:
         value = self.get(key)
-        text = " ".join(value.split()) if isinstance(value, str) else ""
+        text = " ".join(normalize("NFC", value).split()) if isinstance(value, str) else ""
         if text.isprintable() and 0 < len(text) <= LONGEST_NAME:
             return text
         self._wrong(key, f"text of 1 to {LONGEST_NAME} printable characters")

@@ -1,6 +1,7 @@
 """A move, and its one notation."""
 
 from dataclasses import dataclass
+from unicodedata import normalize
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -38,4 +39,4 @@ class MoveList:
 
 def spelling(text: str) -> str:
     """Notation with case and spacing taken out, for reading what people type."""
-    return " ".join(text.casefold().split())
+    return " ".join(normalize("NFC", text).casefold().split())

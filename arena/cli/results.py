@@ -78,7 +78,7 @@ def export(
     db: options.Db = None,
     as_json: options.Json = False,
 ) -> None:
-    """Write a tournament's games as CSV, or as JSON Lines with their moves.
+    """Write a tournament's games as CSV or JSON Lines.
 
     Example: arena export mmoist-1 --format jsonl --out games.jsonl
     """

@@ -29,7 +29,7 @@ class Bar:
     most: float
 
     def __rich_measure__(self, console: Console, options: ConsoleOptions) -> Measurement:
-        return Measurement(7, options.max_width)
+        return Measurement(5, options.max_width)
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
         step = max(self.most - self.least, 1e-9) / max(options.max_width - 1, 1)
@@ -89,13 +89,17 @@ def ladder(standings: Standings, most_rows: int | None = None) -> Table:
     """By Elo, or by mean score for the seating that has no Elo."""
     seating, rows = standings.terms.seating, standings.rows[:most_rows]
     by_elo = seating != "mixed"
+    is_tight = any(len(row.bot) > 16 for row in rows)
     # Co-operative results differ by margins, so their ratings lie close together.
     form, score_form = ("z.0f", ".1%") if seating == DUEL else ("z.1f" if by_elo else ".3f", ".3f")
     grid = table(
         [
             *(numbers("#"), names("Bot"), numbers("Elo" if by_elo else "Score"), numbers("+/-")),
-            Column("95% interval", ratio=1, no_wrap=True, overflow="crop"),
-            *map(numbers, ["Score"] * by_elo + ["Games", "A move", "Forfeits"]),
+            Column("95%" if is_tight else "95% interval", ratio=1, no_wrap=True, overflow="crop"),
+            *map(
+                numbers,
+                ["Score"] * by_elo + ["Games", "A move", "Forf." if is_tight else "Forfeits"],
+            ),
         ],
         expand=True,
     )

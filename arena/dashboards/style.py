@@ -8,7 +8,7 @@ from rich.text import Text
 
 from engine.words import printable
 
-NAME_WIDTH = 24
+NAME_WIDTH = 28
 
 
 def text(words: object, style: str = "") -> Text:

@@ -59,6 +59,13 @@ def test_a_deck_reads_the_same_however_it_was_saved(tmp_path, name, save):
     assert load_game(name, deck=path) == load_game(name)
 
 
+def test_quoted_numbers_and_decomposed_accents_read_like_plain_ones(tmp_path):
+    changes = ("hire = 6", 'hire = " 6"'), ('"Workshop"', '"Cafe\u0301"')
+    game = load_game(deck=edited(tmp_path, "mmoist", *changes))
+    assert game.parse_move("play caf\u00e9").card == "Caf\u00e9"
+    assert {card.bp for card in game.cards if "Postdoc" in card.name} == {6}
+
+
 def test_card_text_follows_the_effects(tmp_path):
     path = edited(tmp_path, "mmoist", ("lose_if = 5", "lose_if = 7, lose_bs = 2"))
     (card,) = [c for c in load_game(deck=path).cards if c.name == "Fabricate results"]
