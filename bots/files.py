@@ -45,7 +45,9 @@ def class_in(code: bytes, path: str) -> type[Bot]:
         # Tracebacks must show these bytes, whatever has become of the file since.
         linecache.cache[path] = (len(code), None, decode_source(code).splitlines(True), path)
         exec(program, vars(module))
-    except (Exception, SystemExit) as error:
+    except KeyboardInterrupt:
+        raise
+    except BaseException as error:
         raise ArenaError(f"{Path(path).name} failed to load: {explain(error)}.") from error
     return only_bot(module, Path(path).name)
 

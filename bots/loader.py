@@ -76,7 +76,9 @@ def resolve(text: str, game: Game | None = None) -> Blueprint:
         bot = blueprint.build()
     except ValueError as error:
         raise UsageError(f"{quote(text)} refuses its options: {error}.") from error
-    except (Exception, SystemExit) as error:
+    except KeyboardInterrupt:
+        raise
+    except BaseException as error:
         raise ArenaError(f"{quote(text)} failed to start: {explain(error)}.") from error
     if game is not None:
         check_plays(bot, spec.label, game)

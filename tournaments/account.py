@@ -35,7 +35,8 @@ class Account:
             self.reasons.append(reasons[0])
         if "group_victory" in game.result:
             self._add_teamwork(game, seats, has_forfeited=bool(reasons))
-        return fmean([game.scores[seat] for seat in seats])
+        # Its other seats must not profit from the substitute who took over one of them.
+        return 0.0 if reasons else fmean([game.scores[seat] for seat in seats])
 
     def _add_teamwork(self, game: Outcome, seats: list[int], has_forfeited: bool) -> None:
         result = game.result

@@ -69,7 +69,7 @@ class Referee:
             bot.note = None
             answer = bot.act(view)
             note = bot.note and str(bot.note)
-        except (Exception, SystemExit) as error:
+        except BaseException as error:
             self._blame(seat, error)
             return
         finally:
@@ -142,11 +142,11 @@ class Referee:
     def _at_own_risk(self, seat: int) -> Iterator[None]:
         try:
             yield
-        except (Exception, SystemExit) as error:
+        except BaseException as error:
             self._blame(seat, error)
 
     def _blame(self, seat: int, error: BaseException) -> None:
-        if self._is_ours[seat]:
+        if self._is_ours[seat] or isinstance(error, KeyboardInterrupt):
             raise error
         self._forfeit(seat, f"raised {explain(error)}")
 

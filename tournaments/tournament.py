@@ -66,6 +66,8 @@ class Tournament:
     seed: str
     deals: int
     """For each pairing; in a co-operative game, for each entrant."""
+    id: int | None = None
+    """Given by the store. Unlike a name, it is never used again."""
 
     @property
     def labels(self) -> list[str]:

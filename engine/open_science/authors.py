@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 from engine.deck import Deck, fold_keys, read_text, too_deep
 from engine.entry import Entry
 from engine.errors import DeckError, DeckWarning, quote
+from engine.move import spelling
 from engine.open_science.deck import KINDS, id_order
 
 Fields = dict[str, Any]
@@ -26,6 +27,11 @@ TYPES = {
 }
 UNTYPED = ("Ideas", "Research Outputs", "Restricted Access Research Outputs", "Tool", "Tools")
 TARGETS = {**{f"{name}s": type for name, type in TYPES.items()}, **dict.fromkeys(UNTYPED, "any")}
+
+
+WORDS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
+NUMBERS = {"a": 1, "an": 1} | {word: number for number, word in enumerate(WORDS, 1)}
+LEFT_OVER_COST = 2
 
 
 class Reading(NamedTuple):
@@ -74,7 +80,7 @@ READINGS = {
         "Invalidate": Reading("lose_unpublished"),
         "Skip Turn": Reading("end_turn"),
         "Role Swap": Reading("change_role"),
-        "Forsight": Reading("look", "", default=3),
+        "Forsight": Reading("look", default=3),
     },
 }
 
@@ -190,6 +196,8 @@ def read_role(entry: Entry, id: str) -> Fields:
     if entry.get("objectives", []):
         if id.upper() in OBJECTIVES:
             card["objective"] = OBJECTIVES[id.upper()]
+            if types_in(json.dumps(entry.fields["objectives"])) - {card["objective"].get("target")}:
+                warn(entry, "its objective goes by its id, so the edit to it is not read.")
         else:
             entry.fault(
                 "objectives can be read only for R1 to R9. Leave them out, convert the deck with "
@@ -212,6 +220,9 @@ def read_effects(entry: Entry, key: str, readings: dict[str, Reading]) -> list[F
         if reading is None:
             continue
         effect: Fields = {"kind": reading.kind}
+        check_description(part, reading.kind, target)
+        if reading.kind == "research_points" and "next turn" in described(part):
+            effect.update(kind="points", duration="next_turn")
         if target != "any":
             effect["target"] = target
         if KINDS[reading.kind].amounts is not None:
@@ -223,26 +234,46 @@ def read_effects(entry: Entry, key: str, readings: dict[str, Reading]) -> list[F
 
 
 def read_amount(part: Entry, reading: Reading) -> int:
-    printed = printed_amount(str(part.fields.get("description", "")), reading.kind)
+    printed = printed_amount(described(part), reading.kind)
     if not reading.field:
+        if part.fields.get("cost", LEFT_OVER_COST) not in (LEFT_OVER_COST, printed):
+            warn(part, "its cost is not read. Give the number of Actions in its description.")
         return reading.default or 0 if printed is None else printed
     faults = len(part.faults)
     amount = reading.sign * part.number(reading.field, reading.default, least=-9, most=9)
     if printed is None or printed == amount:
         return amount
     if len(part.faults) == faults and part.has(reading.field):
-        warnings.warn(
-            f"{part.place}: its description disagrees with its {reading.field}. The description "
-            "is what the card prints, so that is what counts. Edit both to change the card.",
-            DeckWarning,
-            stacklevel=1,
-        )
+        warn(part, f"its description disagrees with its {reading.field}, and wins. Edit both.")
     return printed
+
+
+def described(part: Entry) -> str:
+    return spelling(str(part.fields.get("description", "")))
+
+
+def types_in(text: str) -> set[str]:
+    return {type for name, type in TYPES.items() if name.casefold() in text.casefold()}
+
+
+def check_description(part: Entry, kind: str, target: str) -> None:
+    """Point out a description that promises what the effect will not do."""
+    text = described(part)
+    if types_in(text) and target not in types_in(text):
+        warn(part, "its description names another type than its target, which is what counts.")
+    if kind in ("can_look", "can_arrange") and printed_amount(text, "look") not in (None, 3):
+        warn(part, "it always covers the top 3 cards, whatever its description says.")
+    if kind == "lose_unpublished" and printed_amount(text, "retract") is not None:
+        warn(part, "it always returns all such Outputs, whatever its description says.")
+
+
+def warn(entry: Entry, sentence: str) -> None:
+    warnings.warn(f"{entry.place}: {sentence}", DeckWarning, stacklevel=1)
 
 
 def printed_amount(description: str, kind: str) -> int | None:
     """The amount that an effect's description gives, where it has one of the usual forms."""
-    number = r"\b([0-9]{1,3}|an?|one|two|three)"
+    number = rf"\b([0-9]{{1,3}}|{'|'.join(NUMBERS)})"
     if kind.startswith("can_"):
         pattern = rf"{number} ()actions?\b"
     elif kind.endswith(("_cost", "points")):
@@ -251,10 +282,10 @@ def printed_amount(description: str, kind: str) -> int | None:
         pattern = rf"\buse {number} ()tools?\b"
     else:
         pattern = rf"\b(?:top|flip|convert|teach|exchange|return) {number}()\b"
-    found = re.search(pattern, " ".join(description.casefold().split()))
+    found = re.search(pattern, description)
     if found is None:
         return None
-    amount = {"a": 1, "an": 1, "one": 1, "two": 2, "three": 3}.get(found[1]) or int(found[1])
+    amount = NUMBERS.get(found[1]) or int(found[1])
     if kind == "tool_limit":
         return amount - 2
     return -amount if found[2] in ("less", "fewer") else amount

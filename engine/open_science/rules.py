@@ -384,7 +384,7 @@ class Study(Eventful):
         pupil.tools.add(tool)
         pupil.sum_tools()
         self.announce(TEACHES, player.seat, tool, pupil.seat)
-        return self.fits_tools(pupil)
+        return self.fits_tools(pupil) and self.fits_tools(player)
 
     def forget(self, tool: i64) -> bool:
         player = self.group[self.to_move]
@@ -392,7 +392,7 @@ class Study(Eventful):
         player.spare_tools.add(tool)
         player.sum_tools()
         self.announce(FORGETS, player.seat, tool)
-        return self.fits_tools(player)
+        return self.fits_tools(player) and self.fits_tools(self.player)
 
     def arrange(self, order: list[int]) -> None:
         for depth, card in enumerate(self.ordered(order)):

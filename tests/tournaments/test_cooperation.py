@@ -163,3 +163,8 @@ def test_departures_from_the_authors_rules_are_announced(arena):
 def test_a_wrong_seating_is_refused(arena, arguments, advice):
     assert advice in arena.refuses("tournament", "run", *arguments)
     assert not arena.db.exists()
+
+
+def test_a_team_gains_nothing_by_leaving_seats_to_the_substitute(arena):
+    shirker = arena.bot("shirker.py", "return view.moves[0] if view.seat == 0 else None")
+    assert table(arena.run(shirker, "random", *GAME, "--deals", 4))["shirker"]["mean_score"] == 0

@@ -1,3 +1,4 @@
+import asyncio
 import pickle
 import sys
 import time
@@ -19,6 +20,10 @@ class Doing(Bot):
         return self.do(view)
 
 
+def fail(error):
+    raise error
+
+
 def spin(view):
     until = time.thread_time() + 0.03
     while time.thread_time() < until:
@@ -31,6 +36,7 @@ def spin(view):
     [
         (lambda view: 1 / 0, "raised ZeroDivisionError: division by zero"),
         (lambda view: sys.exit(1), "raised SystemExit"),
+        (lambda view: fail(asyncio.CancelledError()), "raised CancelledError"),
         (lambda view: None, "illegal move: None is not a move"),
         (lambda view: view.game.parse_move("submit"), "illegal move: 'submit' is not legal now"),
         (lambda view: "x" * 10**6, "illegal move"),

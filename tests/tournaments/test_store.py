@@ -26,7 +26,8 @@ def played(arena):
         tournament = organise(
             terms_for(load_game()), ["mcts:sims=2", "random"], 2, "it's; --", seed="1"
         )
-        runner.run(store, store.create(tournament), workers=1)
+        tournament = store.create(tournament)
+        runner.run(store, tournament, workers=1)
         yield store, tournament
 
 
@@ -103,3 +104,14 @@ def test_a_read_only_database_gets_a_sentence(arena):
 def test_a_password_is_never_repeated(arena):
     error = arena.refuses("leaderboard", "--db", "mysql://ada:hunter2@127.0.0.1/arena")
     assert "hunter2" not in error
+
+
+def test_a_run_never_writes_into_a_later_tournament_of_the_same_name(played):
+    store, _ = played
+    old = store.tournament("it's; --")
+    games = [game for _, game in store.games(old)]
+    store.delete(old.name)
+    new = store.create(organise(old.terms, ["heuristic", "random"], 2, old.name))
+    with pytest.raises(ArenaError, match="has been deleted"):
+        store.add_games(old, games)
+    assert store.tally(new).games == 0

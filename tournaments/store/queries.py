@@ -12,7 +12,7 @@ import sqlalchemy
 from sqlalchemy import delete, func, insert
 from sqlmodel import Session, col, select
 
-from engine.errors import UsageError, quote, unknown
+from engine.errors import ArenaError, UsageError, quote, unknown
 from engine.words import printable
 from tournaments.outcome import Outcome, Played
 from tournaments.schedule import game_count
@@ -91,7 +91,7 @@ class Store:
                 EntrantRow(tournament=row.id, place=place, bot=bot.identity, label=bot.label)
                 for place, bot in enumerate(tournament.entrants)
             )
-        return replace(tournament, name=name)
+            return replace(tournament, name=name, id=row.id)
 
     def tournament(self, name: str) -> Tournament:
         with self.database.reading() as session:
@@ -113,7 +113,7 @@ class Store:
     def extend(self, tournament: Tournament, deals: int) -> Tournament:
         """Schedule that many more deals for each pairing."""
         with self.database.writing() as session:
-            row = find(session, tournament.name)
+            row = row_of(session, tournament)
             check_deals(deals)
             check_deals(row.deals + deals)
             row.deals += deals
@@ -136,7 +136,7 @@ class Store:
     def save_ratings(self, tournament: Tournament, standings: Standings) -> None:
         lines = {line.bot: line for line in standings.rows}
         with self.database.writing() as session:
-            row = find(session, tournament.name)
+            row = row_of(session, tournament)
             row.first_move_elo = standings.first_move_elo
             for entrant in entrants_of(session, row):
                 if line := lines.get(entrant.label):
@@ -146,7 +146,7 @@ class Store:
 
     def add_games(self, tournament: Tournament, games: Sequence[Played]) -> None:
         with self.database.writing() as session:
-            owner = find(session, tournament.name).id
+            owner = row_of(session, tournament).id
             rows = [
                 {
                     "tournament": owner,
@@ -185,7 +185,7 @@ class Store:
 
     def _in_schedule_order(self, tournament: Tournament, query: Any) -> Iterator[Any]:
         with self.database.reading() as session:
-            query = query.where(GAMES.c.tournament == find(session, tournament.name).id)
+            query = query.where(GAMES.c.tournament == row_of(session, tournament).id)
             yield from stream(session, query.order_by(GAMES.c.round, GAMES.c.slot))
 
     # Pools
@@ -222,6 +222,13 @@ class Store:
 
 def stream(session: Session, query: Any) -> Iterator[Any]:
     yield from session.connection().execute(query.execution_options(yield_per=1000))
+
+
+def row_of(session: Session, tournament: Tournament) -> TournamentRow:
+    row = session.get(TournamentRow, tournament.id)
+    if row is None:
+        raise ArenaError(f"The tournament {quote(tournament.name)} has been deleted.")
+    return row
 
 
 def find(session: Session, name: str) -> TournamentRow:

@@ -76,4 +76,4 @@ def entrants_of(session: Session, row: TournamentRow) -> Sequence[EntrantRow]:
 
 def tournament_of(session: Session, row: TournamentRow) -> Tournament:
     bots = tuple(blueprint_of(session, entrant) for entrant in entrants_of(session, row))
-    return Tournament(row.name, terms_of(session, row.pool), bots, row.seed, row.deals)
+    return Tournament(row.name, terms_of(session, row.pool), bots, row.seed, row.deals, row.id)

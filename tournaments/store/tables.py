@@ -64,6 +64,7 @@ class PartnerRow(Row, table=True):
 
 class TournamentRow(Row, table=True):
     __tablename__ = "tournament"
+    __table_args__ = ({"sqlite_autoincrement": True},)
 
     id: int | None = Field(default=None, primary_key=True)
     name: str = Field(unique=True)

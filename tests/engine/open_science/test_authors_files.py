@@ -145,3 +145,35 @@ def test_an_unreadable_file_is_named(tmp_path, files, content, cause):
     with pytest.raises(DeckError, match=cause) as caught:
         load(tmp_path, files)
     assert "tools.json" in str(caught.value)
+
+
+@pytest.mark.parametrize(
+    ("changed", "text"),
+    [
+        (
+            effect("Action Bonus", "2 extra Actions on your next turn", magnitude=2),
+            "your next turn",
+        ),
+        (effect("Forsight", "See the top five cards"), "top 5 cards"),
+        (effect("Forsight", magnitude=4), "top 4 cards"),
+    ],
+)
+def test_an_edit_to_an_event_takes_effect(tmp_path, files, changed, text):
+    files["events"]["E1"]["effects"] = [changed]
+    assert text in load(tmp_path, files).faces.events[0].text
+
+
+@pytest.mark.parametrize(
+    ("file", "id", "key", "changed"),
+    [
+        ("tools", "T1", "effects", effect("Publish", "Insights: 1 less", magnitude=-1)),
+        ("tools", "T1", "effects", effect("Forsight", "See the top 5 cards", cost=1)),
+        ("events", "E1", "effects", effect("Invalidate", "Return 1 Output")),
+        ("roles", "R3", "skills", effect("Forsight", "Use an Action to peek", cost=3)),
+        ("roles", "R3", "objectives", effect("Publish", target="Data Sets")),
+    ],
+)
+def test_an_edit_that_cannot_take_effect_is_pointed_out(tmp_path, files, file, id, key, changed):
+    files[file][id][key] = [changed]
+    with pytest.warns(DeckWarning, match=id):
+        load(tmp_path, files)

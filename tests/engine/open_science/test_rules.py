@@ -141,3 +141,12 @@ def test_random_play_matches_the_published_measurements():
         game = load_game("open-science", players=players, roles="deal")
         mean = sum(game.deal(seed).playout(seed) for seed in range(500)) / 500
         assert mean == pytest.approx(decisions, abs=3)
+
+
+def test_teaching_away_room_for_tools_makes_the_teacher_forget(tmp_path):
+    text = load_game("open-science").default_deck.read_text(encoding="utf-8")
+    roomy = text.replace('kind = "can_look", amount = 1', 'kind = "tool_limit", amount = 2')
+    (tmp_path / "deck.toml").write_text(roomy, encoding="utf-8")
+    a, b = {"role": "R2", "tools": "T1 T2 T3 T12"}, {"role": "R1"}
+    state = play(position(a, b, deck=tmp_path / "deck.toml"), "teach Twitter to seat 1")
+    assert (state.to_move, table(state).step) == (0, "forget")

@@ -55,6 +55,7 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name="pk_tournament"),
         sa.ForeignKeyConstraint(["pool"], ["pool.key"], name="fk_tournament_pool"),
         sa.UniqueConstraint("name", name="uq_tournament_name"),
+        sqlite_autoincrement=True,
     )
     op.create_table(
         "entrant",
