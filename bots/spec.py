@@ -22,7 +22,12 @@ class Spec:
 
 
 def is_path(source: str) -> bool:
-    return source.casefold().endswith(".py") or "/" in source or "\\" in source
+    return source.casefold().endswith((".py", ".zip")) or "/" in source or "\\" in source
+
+
+def stem_of(path: Path) -> str:
+    path = Path(os.path.abspath(path))  # noqa: PTH100  (so that "." has a name, but links do not)
+    return path.stem if path.suffix.casefold() in (".py", ".zip") else path.name
 
 
 def parse_spec(text: str) -> Spec:
@@ -35,7 +40,7 @@ def parse_spec(text: str) -> Spec:
     if not source or label == "":
         raise UsageError(f"{quote(text)} is not a bot spec. Write [LABEL=]SOURCE[:KEY=VALUE,...].")
     if label is None:
-        label = ":".join([Path(source).stem, *tail]) if is_path(source) else text
+        label = ":".join([stem_of(Path(source)), *tail]) if is_path(source) else text
     if not label.isprintable() or not 0 < len(label) <= LONGEST_LABEL:
         raise UsageError(
             f"A bot's name must be 1 to {LONGEST_LABEL} printable characters, which {quote(label)} "

@@ -1,14 +1,13 @@
 """Reads a deck file, as people really save one."""
 
-import codecs
 import json
 import re
-import unicodedata
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from engine.errors import DeckError, UsageError
+from engine.text_files import decode
 
 MOST_BYTES = 256 * 1024
 MOST_NESTING = 8
@@ -82,14 +81,11 @@ def read_text(path: Path) -> str:
         raise DeckError(f"Cannot read the deck {path}: {error.strerror}.") from None
     if len(raw) > MOST_BYTES:
         raise DeckError(f"{path.name} is larger than the limit of {MOST_BYTES // 1024} KB.")
-    is_wide = raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     try:
-        text = raw.decode("utf-16" if is_wide else "utf-8-sig")
+        return decode(raw)
     except UnicodeDecodeError:
         # Any older encoding would decode without complaint, and mostly to the wrong letters.
         raise DeckError(f"{path.name} is not UTF-8 text. Save it as UTF-8.") from None
-    text = unicodedata.normalize("NFC", text)  # macOS may store an accent apart from its letter
-    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def fold_keys(value: Any, path: Path, depth: int = 0) -> Any:

@@ -30,7 +30,11 @@ class DeckError(ArenaError, ValueError):
         return "\n  ".join([f"The deck has {len(self.faults)} faults:", *self.faults])
 
 
-class DeckWarning(UserWarning):
+class ArenaWarning(UserWarning):
+    """The call goes ahead, but the user should know."""
+
+
+class DeckWarning(ArenaWarning):
     """A deck can be used, but may not say what its author meant."""
 
 

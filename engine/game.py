@@ -116,7 +116,7 @@ class Game(ABC):
             text = text.text
         if not isinstance(text, str):
             raise IllegalMove(f"{quote(text)} is not a move. Choose one from view.moves.")
-        move = self._by_spelling.get(spelling(text))
+        move = self._by_spelling.get(text) or self._by_spelling.get(spelling(text))
         if move is None:
             hint = suggest(text, (each.text for each in self.all_moves))
             raise IllegalMove(f"{quote(text)} is not a move in {self.title}. {hint}")
@@ -124,7 +124,7 @@ class Game(ABC):
 
     @cached_property
     def _by_spelling(self) -> dict[str, Move]:
-        return {spelling(move.text): move for move in self.all_moves}
+        return {key: move for move in self.all_moves for key in (spelling(move.text), move.text)}
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Game) and self.setup == other.setup

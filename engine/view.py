@@ -117,6 +117,17 @@ class View:
             }
         )
 
+    def pack(self) -> tuple[Any, ...]:
+        """As plain values, for another process of ours to `unpack`."""
+        ids = [move.id for move in self._moves]
+        return self._stand_in.snapshot(), self._seat, ids, self._reports, self._time_left
+
+    @classmethod
+    def unpack(cls, game: Game, packed: tuple[Any, ...]) -> View:
+        snapshot, seat, ids, reports, time_left = packed
+        moves = tuple([game.all_moves[each] for each in ids])
+        return cls(game.restore(snapshot), seat, moves, reports, time_left)
+
     def _value(self) -> tuple[object, ...]:
         return self.game, self._seat, self._moves, self.table, tuple(self._reports)
 

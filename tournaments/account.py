@@ -3,6 +3,7 @@
 from collections import Counter
 from statistics import fmean
 
+from bots.isolation.host import WITHDRAWN
 from tournaments.outcome import Outcome
 from tournaments.ratings import Mean
 from tournaments.standings import RoleRecord, Teamwork
@@ -15,6 +16,7 @@ class Account:
         self.games = 0
         self.forfeits = 0
         self.reasons: list[str] = []
+        self.withdrawal: str | None = None
         self.seconds = 0.0
         self.decisions = 0
         self._team_score = Mean()
@@ -31,6 +33,8 @@ class Account:
             self.decisions += game.decisions[seat]
         reasons = [reason for seat, reason in game.forfeits if seat in seats]
         self.forfeits += bool(reasons)
+        if reasons and reasons[0].startswith(WITHDRAWN):
+            self.withdrawal = reasons[0]
         if reasons and len(self.reasons) < MOST_REASONS and reasons[0] not in self.reasons:
             self.reasons.append(reasons[0])
         if "group_victory" in game.result:

@@ -9,12 +9,24 @@ from tournaments.store import Store
 from tournaments.tournament import DUEL, Tournament
 
 
-def exported_games(store: Store, tournament: Tournament) -> Iterator[dict[str, Any]]:
-    """Each game in schedule order. `game.deal(deal)` and its moves play it again."""
+def exported_games(
+    store: Store, tournament: Tournament, only: int | None = None
+) -> Iterator[dict[str, Any]]:
+    """Each game in schedule order. `game.deal(deal)` and its moves play it again.
+
+    For `only` one entrant, its own games, with what it printed and nobody else's errors.
+    """
     notation = store.notation(tournament.terms)
     for number, played in store.games(tournament):
         outcome = played.outcome
-        forfeits = [{"seat": seat, "reason": reason} for seat, reason in outcome.forfeits]
+        own = [seat for seat, bot in enumerate(outcome.seats) if only in (None, bot)]
+        if not own:
+            continue
+        forfeits = [
+            {"seat": seat, "reason": reason if seat in own else "forfeited"}
+            for seat, reason in outcome.forfeits
+        ]
+        output = "\n".join(played.outputs[seat] for seat in own if seat in played.outputs)
         yield {
             "id": number,
             "round": played.round,
@@ -25,17 +37,29 @@ def exported_games(store: Store, tournament: Tournament) -> Iterator[dict[str, A
             "forfeit": forfeits[0] if forfeits else None,
             "forfeits": forfeits,
             "result": outcome.result,
+            **({} if only is None else {"output": output}),
         }
 
 
-def write_csv(store: Store, tournament: Tournament, out: TextIO) -> None:
+def write_csv(store: Store, tournament: Tournament, out: TextIO, only: int | None = None) -> None:
     """A duel has a `first`, a `second` and the first's `result`; a group has each seat's score."""
     is_duel, seats = tournament.terms.seating == DUEL, range(tournament.terms.players)
     bots = ["first", "second"] if is_duel else [f"seat_{seat}" for seat in seats]
     scores = ["result"] if is_duel else [f"score_{seat}" for seat in seats]
     writer = csv.writer(out, lineterminator="\n")
-    writer.writerow(["id", "round", "deal", *bots, *scores, "moves", "forfeit"])
-    for game in exported_games(store, tournament):
+    writer.writerow(
+        [
+            "id",
+            "round",
+            "deal",
+            *bots,
+            *scores,
+            "moves",
+            "forfeit",
+            *["output"] * (only is not None),
+        ]
+    )
+    for game in exported_games(store, tournament, only):
         reasons = [f"{game['bots'][each['seat']]} {each['reason']}" for each in game["forfeits"]]
         writer.writerow(
             [
@@ -44,6 +68,7 @@ def write_csv(store: Store, tournament: Tournament, out: TextIO) -> None:
                 *(f"{score:g}" for score in game["scores"][: len(scores)]),
                 len(game["moves"]),
                 text_cell("; ".join(reasons)),
+                *([text_cell(game["output"])] if only is not None else []),
             ]
         )
 

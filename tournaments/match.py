@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from bots.loader import Blueprint, default_line_up, resolve
+from bots.blueprint import Blueprint
+from bots.loader import Loader, default_line_up
 from engine.errors import UsageError
 from engine.game import Game
 from tournaments.referee import Referee
@@ -11,7 +12,7 @@ from tournaments.tournament import check_move_time
 
 
 def arrange(
-    game: Game, specs: Sequence[str], seed: str, move_time: float
+    game: Game, specs: Sequence[str], seed: str, move_time: float, loader: Loader
 ) -> tuple[Referee, list[str]]:
     """A referee ready for its first step, and the name in each seat.
 
@@ -24,10 +25,12 @@ def arrange(
         raise UsageError(
             f"This game of {game.title} seats {game.players}, but {len(specs)} bots were named."
         )
-    bots = [resolve(spec, game) for spec in specs] * (game.players // len(specs))
+    bots = [loader.resolve(spec, game) for spec in specs] * (game.players // len(specs))
     first = derive(seed, "first") % game.players
     bots = bots[first:] + bots[:first]
-    return Referee(game, bots, derive(seed, "deal"), move_time=move_time), names_of(bots)
+    return Referee(game, bots, derive(seed, "deal"), None, move_time, loader.sandbox), names_of(
+        bots
+    )
 
 
 def names_of(bots: Sequence[Blueprint]) -> list[str]:

@@ -27,6 +27,7 @@ class Played(NamedTuple):
     outcome: Outcome
     moves: bytes
     notes: dict[int, str]
+    outputs: dict[int, str]
 
     @classmethod
     def of(cls, fixture: Fixture, record: Record) -> "Played":
@@ -41,7 +42,9 @@ class Played(NamedTuple):
         )
         ids = [move.id for move in record.moves]
         moves = struct.pack(f"<{len(ids)}H", *ids)
-        return cls(fixture.round, fixture.slot, outcome, moves, dict(record.notes))
+        return cls(
+            fixture.round, fixture.slot, outcome, moves, dict(record.notes), dict(record.outputs)
+        )
 
     @property
     def move_ids(self) -> tuple[int, ...]:

@@ -13,6 +13,8 @@ from engine.state import State
 class Forfeit:
     seat: int
     reason: str
+    after: int = 0
+    """How many moves had been made."""
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,8 @@ class Record:
     """The CPU time that each seat took."""
     decisions: tuple[int, ...] = field(default=(), compare=False)
     """How many moves each seat's bot was asked for."""
+    outputs: Mapping[int, str] = field(default_factory=dict, compare=False)
+    """What isolated bots printed, by seat."""
 
     @property
     def forfeit(self) -> Forfeit | None:

@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future
 from itertools import islice
 
-from bots.loader import prepare
+from bots.blueprint import prepare
+from bots.isolation import host_for
 from engine.catalog import build_game
 from engine.errors import ArenaError
 from tournaments.outcome import Played
@@ -28,7 +29,7 @@ def run(
 ) -> Tally:
     """Play whatever a stored tournament has left, calling `watch` after each stored batch."""
     tally = store.tally(tournament)
-    left = game_count(tournament) - tally.games
+    left, is_fresh = game_count(tournament) - tally.games, tally.games == 0
     try:
         if left > 0:
             check_playable(tournament)
@@ -48,15 +49,20 @@ def run(
         raise ArenaError(
             "A worker process died: it was killed, or a bot ended it. No game was lost to it."
         ) from None
+    if not is_fresh:  # a newcomer's games belong among the earlier games of the same deals
+        tally = store.tally(tournament)
     store.save_ratings(tournament, tally.standings())
     return tally
 
 
 def check_playable(tournament: Tournament) -> None:
     """Fail unless the rules and bots installed now are those that were entered."""
-    build_game(tournament.terms.setup)
+    game = build_game(tournament.terms.setup)
+    if tournament.sandbox and tournament.has_own_code:
+        host_for(game, tournament.sandbox)  # which warns if it cannot confine them
     for bot in (*tournament.entrants, *tournament.terms.partners):
-        prepare(bot)
+        if bot.code is None:  # a bot's own files are stored, and so cannot have changed
+            prepare(bot)
 
 
 def unplayed(store: Store, tournament: Tournament) -> Iterator[Fixture]:
@@ -87,7 +93,9 @@ def play_in_order(
                 break
             left -= len(batch)
             bots = {each: tournament.bot(each) for game in batch for each in game.seats}
-            waiting.append(executor.submit(play_batch, tournament.terms, bots, batch))
+            waiting.append(
+                executor.submit(play_batch, tournament.terms, tournament.sandbox, bots, batch)
+            )
         if not waiting:
             return
         played = waiting.popleft().result()

@@ -20,9 +20,10 @@ from tournaments.tournament import DUEL, Terms
 class Tally:
     """Give it the games of a deal one after another."""
 
-    def __init__(self, terms: Terms, labels: Sequence[str]) -> None:
+    def __init__(self, terms: Terms, labels: Sequence[str], identities: Sequence[str]) -> None:
         self.terms = terms
         self.labels = labels
+        self.identities = identities
         self.games = 0
         self._accounts = [Account() for _ in labels]
         self._deals: Counter[Deal] = Counter()
@@ -42,6 +43,11 @@ class Tally:
             other = next((each for each in seats if each != bot), bot)
             score = self._accounts[bot].add(game, own)
             self._open_scores.append(Score(bot, other, own[0] == 0, score))
+
+    def withdrawals(self) -> dict[str, str]:
+        """The bots that are no longer waited for, with the reason."""
+        pairs = zip(self.labels, self._accounts, strict=True)
+        return {label: account.withdrawal for label, account in pairs if account.withdrawal}
 
     def _pattern(self) -> list[Deal]:
         return [tuple(sorted(self._open_scores))] if self._open_scores else []

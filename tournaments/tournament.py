@@ -3,19 +3,22 @@
 import hashlib
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
-from bots.loader import Blueprint, default_line_up, resolve
+from bots.blueprint import Blueprint
+from bots.isolation import Sandbox
+from bots.loader import Loader, default_line_up
 from engine.catalog import build_game, variant
 from engine.errors import UsageError, quote, unknown
 from engine.game import Game, Setup
-from engine.words import listing
+from engine.words import listing, printable
 from tournaments.referee import MOVE_TIME
 from tournaments.seeds import secret_seed
 
 LONGEST_NAME = 100
 MOST_DEALS = 100_000_000
+LOADER = Loader(Sandbox())
 DUEL = "duel"
 SEATINGS = ("team", "partner", "mixed")
 
@@ -66,12 +69,29 @@ class Tournament:
     seed: str
     deals: int
     """For each pairing; in a co-operative game, for each entrant."""
+    sandbox: Sandbox | None
+    """Where bots' own files run. With None, in the workers themselves."""
+    is_closed: bool = False
+    """Its seed is public, so no more games may be scheduled."""
     id: int | None = None
     """Given by the store. Unlike a name, it is never used again."""
 
     @property
     def labels(self) -> list[str]:
         return [bot.label for bot in self.entrants]
+
+    @property
+    def is_contest(self) -> bool:
+        return any(bot.entry for bot in self.entrants)
+
+    @property
+    def seed_hash(self) -> str:
+        """Published at the start, it shows later that the seed was never changed."""
+        return hashlib.sha256(self.seed.encode()).hexdigest()
+
+    @property
+    def has_own_code(self) -> bool:
+        return any(bot.code is not None for bot in (*self.entrants, *self.terms.partners))
 
     def bot(self, number: int) -> Blueprint:
         """Entrants are numbered from 0 up, and partners from -1 down."""
@@ -83,6 +103,7 @@ def terms_for(
     move_time: float = MOVE_TIME,
     seating: str | None = None,
     partners: Sequence[str] = (),
+    loader: Loader = LOADER,
 ) -> Terms:
     """Checked terms. Naming a partner implies the seating that has them."""
     check_move_time(move_time)
@@ -101,7 +122,9 @@ def terms_for(
         )
     if game.players == 1 and seating != "team":
         raise UsageError(f"The {seating} seating needs at least two players.")
-    bots = [resolve(spec, game) for spec in partners or ["heuristic"] * (seating == "partner")]
+    bots = [
+        loader.resolve(spec, game) for spec in partners or ["heuristic"] * (seating == "partner")
+    ]
     bots.sort(key=lambda bot: bot.identity)
     if len({bot.identity for bot in bots}) == 1:
         del bots[1:]  # one partner fills all the other seats anyway
@@ -109,16 +132,52 @@ def terms_for(
 
 
 def organise(
-    terms: Terms, specs: Sequence[str], deals: int, name: str | None = None, seed: str | None = None
+    terms: Terms,
+    specs: Sequence[str],
+    deals: int,
+    name: str | None = None,
+    seed: str | None = None,
+    loader: Loader = LOADER,
+    entries: Sequence[Blueprint] = (),
 ) -> Tournament:
     """A checked tournament, not yet stored. With no name, the store will give it one."""
     if name is not None and not (name.strip() and name.isprintable() and len(name) <= LONGEST_NAME):
         raise UsageError(f"A tournament's name must be 1 to {LONGEST_NAME} printable characters.")
     check_deals(deals)
     game = build_game(terms.setup)
-    entrants = tuple(resolve(spec, game) for spec in specs or default_line_up(game))
+    entrants = (
+        *entries,
+        *(
+            loader.resolve(spec, game)
+            for spec in specs or ([] if entries else default_line_up(game))
+        ),
+    )
     check_entrants(entrants)
-    return Tournament(name or "", terms, entrants, secret_seed() if seed is None else seed, deals)
+    return Tournament(
+        name or "",
+        terms,
+        entrants,
+        secret_seed() if seed is None else printable(seed),
+        deals,
+        loader.sandbox,
+    )
+
+
+def with_newcomers(tournament: Tournament, specs: Sequence[str], loader: Loader) -> Tournament:
+    check_open(tournament)
+    entrants, game = list(tournament.entrants), build_game(tournament.terms.setup)
+    for bot in (loader.resolve(spec, game) for spec in specs):
+        is_resubmitted = bot.entry is not None and bot.label in tournament.labels
+        entrants.append(replace(bot, label=bot.spec) if is_resubmitted else bot)
+    check_entrants(entrants)
+    return replace(tournament, entrants=tuple(entrants))
+
+
+def check_open(tournament: Tournament) -> None:
+    if tournament.is_closed:
+        raise UsageError(
+            f"{quote(tournament.name)} is closed, and its seed is public. Start a new tournament."
+        )
 
 
 def check_move_time(move_time: float) -> None:

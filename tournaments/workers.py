@@ -5,14 +5,17 @@ import os
 import signal
 import sys
 import threading
+import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import Executor, Future, ProcessPoolExecutor
 from contextlib import contextmanager, suppress
 from multiprocessing.connection import Connection
 from typing import Any, TypeVar
 
-from bots.loader import Blueprint
+from bots.blueprint import Blueprint
+from bots.isolation import Sandbox
 from engine.catalog import build_game
+from engine.errors import ArenaWarning
 from tournaments.outcome import Played
 from tournaments.referee import Referee
 from tournaments.schedule import Fixture
@@ -22,13 +25,16 @@ T = TypeVar("T")
 
 
 def play_batch(
-    terms: Terms, bots: Mapping[int, Blueprint], fixtures: Sequence[Fixture]
+    terms: Terms,
+    sandbox: Sandbox | None,
+    bots: Mapping[int, Blueprint],
+    fixtures: Sequence[Fixture],
 ) -> list[Played]:
     game = build_game(terms.setup)
     played = []
     for fixture in fixtures:
         seated = [bots[each] for each in fixture.seats]
-        referee = Referee(game, seated, fixture.deal, fixture.bot_seeds, terms.move_time)
+        referee = Referee(game, seated, fixture.deal, fixture.bot_seeds, terms.move_time, sandbox)
         played.append(Played.of(fixture, referee.run()))
     return played
 
@@ -81,6 +87,7 @@ def start_worker(leash: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the runner decides what Ctrl-C means
     os.dup2(2, 1)  # what a bot prints is no result
     sys.stdout = sys.stderr
+    warnings.simplefilter("ignore", ArenaWarning)  # the runner has given them once
     threading.Thread(target=exit_when_dropped, args=(leash,), daemon=True).start()
 
 

@@ -3,11 +3,12 @@
 import io
 import os
 import sys
+import warnings
 from typing import Annotated
 
 import typer
 
-from arena.cli import games, results, tournament
+from arena.cli import bot, doctor, games, results, tournament
 
 app = typer.Typer(
     name="arena",
@@ -19,7 +20,15 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 app.add_typer(tournament.app, name="tournament")
-for command in (results.leaderboard, results.export, games.match, games.games, games.rules):
+app.add_typer(bot.app, name="bot")
+for command in (
+    results.leaderboard,
+    results.export,
+    games.match,
+    games.games,
+    games.rules,
+    doctor.doctor,
+):
     app.command()(command)
 
 
@@ -44,12 +53,19 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # a name that the terminal cannot spell
+    warnings.showwarning = warn
     try:
         app(prog_name="arena")
     except Exception as error:
         if os.environ.get("ARENA_DEBUG"):
             raise
         sys.exit(complain(error))
+
+
+def warn(message: Warning | str, *origin: object, **more: object) -> None:
+    from engine.words import printable
+
+    print(printable(f"Warning: {message}"), file=sys.stderr)
 
 
 def complain(error: Exception) -> int:

@@ -75,6 +75,12 @@ def match(
     deck: options.DeckPath = None,
     seed: options.Seed = None,
     move_time: options.MoveTime = 1.0,
+    isolation: options.Isolation = options.Isolating.PROCESS,
+    memory: options.Memory = None,
+    start_time: options.StartTime = 10.0,
+    allow_network: options.AllowNetwork = False,
+    no_builtins: options.NoBuiltins = False,
+    db: options.Db = None,
     as_json: options.Json = False,
 ) -> None:
     """Narrate one game, with the first player drawn at random.
@@ -88,9 +94,12 @@ def match(
 
     chosen = options.read_game(game, preset, settings, deck)
     seed = secret_seed()[:8] if seed is None else seed
+    sandbox = options.read_sandbox(isolation, memory, start_time, allow_network, no_builtins)
     output.warn_if_slow()
     with output.bots_kept_quiet():
-        referee, names = arrange(chosen, bots or [], seed, move_time)
+        referee, names = arrange(
+            chosen, bots or [], seed, move_time, options.loader_for(sandbox, db)
+        )
     if as_json:
         with output.bots_kept_quiet():
             record = referee.run()

@@ -1,8 +1,9 @@
 """Options that mean the same in every command, and how their text is read."""
 
 import math
-import warnings
+import re
 from collections.abc import Sequence
+from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -10,10 +11,19 @@ import typer
 from typer import Option
 
 if TYPE_CHECKING:
+    from bots.blueprint import Blueprint
+    from bots.isolation import Sandbox
+    from bots.loader import Loader
     from engine.game import Game
     from tournaments.tournament import Terms
 
 DEFAULT_GAME = "mmoist"
+
+
+class Isolating(StrEnum):
+    PROCESS = "process"
+    NONE = "none"
+
 
 Name = Annotated[str, typer.Argument(metavar="NAME", help="A stored tournament's name.")]
 GameName = Annotated[str, Option("--game", metavar="GAME", help="See `arena games`.")]
@@ -52,6 +62,25 @@ Partners = Annotated[
     list[str] | None,
     Option("--partner", metavar="BOT", help="Fills the other seats. [default: heuristic]"),
 ]
+Isolation = Annotated[
+    Isolating,
+    Option("--isolation", help="Where a bot's file runs: none is for debugging your own."),
+]
+Memory = Annotated[
+    str | None, Option("--memory", metavar="MB", help="For each isolated bot. [default: 1024]")
+]
+StartTime = Annotated[
+    float,
+    Option("--start-time", metavar="SECONDS", help="For an isolated bot to import and start."),
+]
+AllowNetwork = Annotated[bool, Option("--allow-network", help="Let isolated bots use the network.")]
+NoBuiltins = Annotated[
+    bool, Option("--no-builtins", help="Bar isolated bots from importing the built-in ones.")
+]
+Roster = Annotated[
+    Path | None,
+    Option("--roster", metavar="FILE.csv", help="A class list, with columns name and author."),
+]
 Db = Annotated[
     str | None,
     Option(
@@ -85,15 +114,52 @@ def read_game(
     deck: Path | None,
     is_rated: bool = False,
 ) -> "Game":
-    from arena.cli.output import tell
     from engine.catalog import configure, game_class
 
     defaults = game_class(name).rated_options if is_rated else {}
-    with warnings.catch_warnings(record=True) as caught:
-        game = configure(name, preset, deck, {**defaults, **read_settings(settings)})
-    for warning in caught:
-        tell(f"Warning: {warning.message}")
-    return game
+    return configure(name, preset, deck, {**defaults, **read_settings(settings)})
+
+
+def read_sandbox(
+    isolation: Isolating, memory: str | None, start_time: float, network: bool, no_builtins: bool
+) -> "Sandbox | None":
+    from bots.isolation import Sandbox
+    from engine.errors import UsageError, quote
+
+    if isolation == Isolating.NONE:
+        if memory or no_builtins:
+            raise UsageError("--memory and --no-builtins need isolation. Leave one or other out.")
+        return None
+    size = re.fullmatch(r"([0-9]{1,9}(?:\.[0-9]+)?) *(?:([mg])i?b?)?", (memory or "1g").casefold())
+    if size is None:
+        raise UsageError(f"Write --memory in MB, or as 512M or 2G, not {quote(memory)}.")
+    megabytes = int(float(size[1]) * (1024 if size[2] == "g" else 1))
+    return Sandbox(megabytes, start_time, network, not no_builtins)
+
+
+class StoredBots:
+    """Opens the database only if a spec turns out to need it."""
+
+    def __init__(self, db: str | None) -> None:
+        self.db = db
+
+    def submitted(self, name: str) -> "Blueprint | None":
+        from tournaments.store import open_store
+
+        with open_store(self.db) as store:
+            return store.contest.submitted(name)
+
+    def submitted_names(self) -> list[str]:
+        from tournaments.store import open_store
+
+        with open_store(self.db) as store:
+            return store.contest.submitted_names()
+
+
+def loader_for(sandbox: "Sandbox | None", db: str | None) -> "Loader":
+    from bots.loader import Loader
+
+    return Loader(sandbox, StoredBots(db))
 
 
 def read_anchor(

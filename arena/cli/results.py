@@ -39,6 +39,7 @@ def leaderboard(
     from arena.cli.output import bots_kept_quiet, show, show_json, tell
     from arena.dashboards import documents, listings
     from arena.dashboards.standings import dashboard
+    from bots.isolation import Sandbox
     from tournaments.leaderboard import Request, choose_pool
     from tournaments.referee import MOVE_TIME
     from tournaments.store import open_store
@@ -46,7 +47,13 @@ def leaderboard(
 
     rules = options.read_game(game or options.DEFAULT_GAME, preset, settings, deck, is_rated=True)
     with bots_kept_quiet():
-        wanted = terms_for(rules, move_time or MOVE_TIME, seating, partners or [])
+        wanted = terms_for(
+            rules,
+            move_time or MOVE_TIME,
+            seating,
+            partners or [],
+            options.loader_for(Sandbox(), db),
+        )
     named = game, preset or settings or deck, move_time, seating, partners
     request = Request(wanted, *map(bool, named))
     with open_store(db) as store:
@@ -75,6 +82,13 @@ def export(
     out: Annotated[
         Path | None, typer.Option(metavar="FILE", help="[default: standard output]")
     ] = None,
+    standings: Annotated[
+        bool, typer.Option("--standings", help="The marks sheet: a row for each contestant.")
+    ] = False,
+    roster: options.Roster = None,
+    bot: Annotated[
+        str | None, typer.Option("--bot", metavar="NAME", help="One bot's own games and errors.")
+    ] = None,
     db: options.Db = None,
     as_json: options.Json = False,
 ) -> None:
@@ -82,26 +96,41 @@ def export(
 
     Example: arena export mmoist-1 --format jsonl --out games.jsonl
     """
-    from engine.errors import UsageError
+    from engine.errors import UsageError, unknown
+    from tournaments.contest.field import marks, write_marks
+    from tournaments.contest.roster import read_roster
     from tournaments.export import exported_games, write_csv
     from tournaments.store import open_store
 
     if as_json and form:
         raise UsageError("Give --json or --format, not both.")
+    if standings and bot:
+        raise UsageError("Give --standings or --bot, not both.")
+    students = read_roster(roster) if roster else []
     is_lines = form == Format.JSONL or (not form and out is not None and out.suffix == ".jsonl")
     with open_store(db) as store:
         tournament = store.tournament(name)
+        if bot is not None and bot not in tournament.labels:
+            raise unknown("entrant", bot, tournament.labels)
+        only = None if bot is None else tournament.labels.index(bot)
+        rows = (
+            marks(store, tournament, students)
+            if standings
+            else exported_games(store, tournament, only)
+        )
         if out and out.exists() and out.samefile(store.database.path):
             raise UsageError(f"{out} is the database itself. Choose another file for --out.")
         opened = out.open("w", encoding="utf-8", newline="") if out else nullcontext(sys.stdout)
         with opened as file:
             if as_json:
-                file.write('{"games": [')
-                for number, game in enumerate(exported_games(store, tournament)):
+                file.write('{"standings": [' if standings else '{"games": [')
+                for number, game in enumerate(rows):
                     file.write(f"{',' if number else ''}\n{json.dumps(game)}")
                 file.write("\n]}\n")
             elif is_lines:
-                for game in exported_games(store, tournament):
+                for game in rows:
                     file.write(f"{json.dumps(game)}\n")
+            elif standings:
+                write_marks(rows, file)
             else:
-                write_csv(store, tournament, file)
+                write_csv(store, tournament, file, only)

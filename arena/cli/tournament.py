@@ -26,6 +26,9 @@ def run(
             help="Each as [LABEL=]SOURCE[:KEY=VALUE,...]. [default: the built-in bots]",
         ),
     ] = None,
+    submitted: Annotated[
+        bool, typer.Option("--submitted", help="Enter every submitted bot's latest version too.")
+    ] = False,
     game: options.GameName = options.DEFAULT_GAME,
     preset: options.Preset = None,
     settings: options.Settings = None,
@@ -40,23 +43,46 @@ def run(
     seating: options.Seating = None,
     partners: options.Partners = None,
     move_time: options.MoveTime = 1.0,
+    isolation: options.Isolation = options.Isolating.PROCESS,
+    memory: options.Memory = None,
+    start_time: options.StartTime = 10.0,
+    allow_network: options.AllowNetwork = False,
+    no_builtins: options.NoBuiltins = False,
     workers: options.Workers = None,
     anchor: options.Anchor = None,
     db: options.Db = None,
     as_json: options.Json = False,
 ) -> None:
     """Play a round robin, store its games and rate the bots."""
-    from arena.cli.output import bots_kept_quiet
+    from arena.cli.output import bots_kept_quiet, tell
+    from arena.dashboards.style import duration
+    from engine.errors import UsageError
+    from tournaments.contest.field import estimate, field_of, is_guessable
+    from tournaments.schedule import game_count
+    from tournaments.store import open_store
     from tournaments.tournament import organise, terms_for
+    from tournaments.workers import core_count
 
     rules = options.read_game(game, preset, settings, deck, is_rated=True)
+    sandbox = options.read_sandbox(isolation, memory, start_time, allow_network, no_builtins)
+    loader, field = options.loader_for(sandbox, db), None
+    if submitted:
+        if sandbox is None:
+            raise UsageError("Submitted bots always run isolated. Leave --isolation none out.")
+        with open_store(db) as store:
+            field = field_of(store.contest, rules)
+        for remark in field.remarks:
+            tell(remark)
     with bots_kept_quiet():
-        terms = terms_for(rules, move_time, seating, partners or [])
-        tournament = organise(terms, bots or [], deals, name, seed)
+        terms = terms_for(rules, move_time, seating, partners or [], loader)
+        entries = field.entries if field else []
+        tournament = organise(terms, bots or [], deals, name, seed, loader, entries)
     held = options.read_anchor(anchor, tournament.terms, tournament.labels)
-
-    from tournaments.store import open_store  # slow, so a wrong call is refused first
-
+    if tournament.is_contest and seed is not None and is_guessable(seed):
+        tell("Warning: an entry could guess this seed, and know every card. Leave --seed out.")
+    if field:
+        length = duration(max(1.0, estimate(tournament, field, workers or core_count())))
+        tell(f"By the checks, the {game_count(tournament):,} games will take about {length}.")
     with open_store(db, create=True) as store:
         play(store, store.create(tournament), workers, held, db, as_json)
 
@@ -133,6 +159,41 @@ def extend(
         play(store, store.extend(tournament, deals), workers, held, db, as_json)
 
 
+@app.command(epilog="Example: arena tournament add week-1 latecomer")
+def add(
+    name: options.Name,
+    bots: Annotated[list[str], typer.Argument(metavar="BOT...", help="The newcomers.")],
+    workers: options.Workers = None,
+    anchor: options.Anchor = None,
+    db: options.Db = None,
+    as_json: options.Json = False,
+) -> None:
+    """Enter more bots, and play only their games."""
+    from arena.cli.output import bots_kept_quiet
+    from bots.loader import Loader
+    from tournaments.runner import check_playable
+    from tournaments.store import open_store
+    from tournaments.tournament import with_newcomers
+
+    with open_store(db) as store:
+        tournament = store.tournament(name)
+        with bots_kept_quiet():
+            larger = with_newcomers(tournament, bots, Loader(tournament.sandbox, store.contest))
+            check_playable(larger)
+        held = options.read_anchor(anchor, larger.terms, larger.labels)
+        play(store, store.enlarge(tournament, larger), workers, held, db, as_json)
+
+
+@app.command(epilog="Example: arena tournament close week-1")
+def close(name: options.Name, db: options.Db = None, as_json: options.Json = False) -> None:
+    """Reveal a tournament's seed, and end additions to it."""
+    from tournaments.store import open_store
+
+    with open_store(db) as store:
+        tournament = store.close(store.tournament(name))
+        report(tournament, store.tally(tournament).standings(), as_json)
+
+
 @app.command(epilog="Example: arena tournament delete mmoist-1 --yes")
 def delete(
     name: options.Name,
@@ -171,6 +232,8 @@ def play(
     from tournaments import runner
 
     output.warn_if_slow()
+    if tournament.is_contest:
+        output.tell(f"The SHA-256 hash of the seed is {tournament.seed_hash}.")
     for sentence in departures(tournament.terms.setup):
         output.tell(sentence)
     resume = output.command("tournament", "resume", tournament.name, db=db)
@@ -197,3 +260,6 @@ def report(tournament: "Tournament", standings: "Standings", as_json: bool) -> N
         show_json(documents.tournament(tournament, standings))
     else:
         show(dashboard(tournament.name, standings, game_count(tournament)))
+        if tournament.is_closed or tournament.is_contest:
+            seed = f"Seed: {tournament.seed}\n" * tournament.is_closed
+            print(f"\n{seed}Seed's hash: {tournament.seed_hash}")

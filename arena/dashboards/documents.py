@@ -58,7 +58,14 @@ def rounded(value: Any) -> Any:
 
 
 def tournament(of: Tournament, results: Standings) -> Document:
-    return {"name": of.name, "deals": of.deals, "scheduled": game_count(of), **standings(results)}
+    return {
+        "name": of.name,
+        "deals": of.deals,
+        "scheduled": game_count(of),
+        "seed_hash": of.seed_hash,
+        "seed": of.seed if of.is_closed else None,
+        **standings(results),
+    }
 
 
 def leaderboard(results: Standings, others: Sequence[tuple[Terms, int]]) -> Document:
@@ -96,6 +103,7 @@ def rulebook(of: Game) -> Document:
 
 
 def match(record: Record, names: Sequence[str], seed: str) -> Document:
+    forfeits = [{"seat": each.seat, "reason": each.reason} for each in record.forfeits]
     return {
         "game": record.game.name,
         "options": dict(record.game.options),
@@ -105,7 +113,7 @@ def match(record: Record, names: Sequence[str], seed: str) -> Document:
         "bots": names,
         "scores": record.scores,
         "moves": [move.text for move in record.moves],
-        "forfeit": record.forfeit and asdict(record.forfeit),
-        "forfeits": [asdict(forfeit) for forfeit in record.forfeits],
+        "forfeit": forfeits[0] if forfeits else None,
+        "forfeits": forfeits,
         "result": record.result,
     }

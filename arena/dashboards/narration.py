@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from rich.console import Group
 from rich.text import Text
 
-from arena.dashboards.style import heading, text
+from arena.dashboards.style import heading, lines, text
 from engine.catalog import departures, variant
 from engine.game import Game
 from engine.view import Event
@@ -32,4 +32,8 @@ def ending(record: Record, names: Sequence[str]) -> Group:
     scores = ", ".join(
         f"{name} {score:g}" for name, score in zip(names, record.scores, strict=True)
     )
-    return Group(*(text(each, "red") for each in forfeits), text(f"Scores: {scores}."))
+    printed = [
+        Group(heading(names[seat], "printed"), lines(output))
+        for seat, output in record.outputs.items()
+    ]
+    return Group(*printed, *(text(each, "red") for each in forfeits), text(f"Scores: {scores}."))

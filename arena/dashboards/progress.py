@@ -56,7 +56,13 @@ def following(tournament: Tournament, console: Console) -> Iterator[Callable[[Ta
     pace = Pace(game_count(tournament), LIVE_SECONDS if is_live else PLAIN_SECONDS)
     live = Live(console=console, transient=True, auto_refresh=False, redirect_stdout=False)
 
+    told: set[str] = set()
+
     def watch(tally: Tally) -> None:
+        for bot, reason in tally.withdrawals().items():
+            if bot not in told:
+                told.add(bot)
+                console.print(text(f"{bot} {reason}.", "yellow"), soft_wrap=True)
         if not pace.is_due(tally.games):
             return
         began, words = monotonic(), text(pace.words(tally.games))

@@ -16,6 +16,10 @@ def text(words: object, style: str = "") -> Text:
     return Text(printable(str(words)), style=style)
 
 
+def lines(output: str) -> Text:
+    return Text("\n").join(text(f"  {line}", "dim") for line in output.rstrip().split("\n"))
+
+
 def heading(title: str, detail: str) -> Text:
     return Text.assemble(text(title, "bold"), "  ", text(detail, "dim"))
 

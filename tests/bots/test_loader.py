@@ -3,7 +3,7 @@ import codecs
 import pytest
 
 from arena import ArenaError, load_bot
-from bots.loader import resolve
+from bots.loader import Loader
 from bots.spec import parse_spec
 from tests.command import bot_source
 
@@ -111,7 +111,7 @@ def test_a_file_saved_on_windows_and_named_for_a_module_loads(tmp_path):
 
 def test_identity_is_code_and_resolved_options_but_not_names(arena):
     def identity(spec):
-        return resolve(str(spec)).identity
+        return Loader(None).resolve(str(spec)).identity
 
     one, two = arena.write("one.py", TUNABLE), arena.write("two.py", TUNABLE)
     assert identity(one) == identity(two) == identity(f"x={one}:n=01,on=off")

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from datetime import UTC, datetime
-from itertools import count
+from itertools import count, islice
 from pathlib import Path
 from typing import Any
 
@@ -17,8 +17,9 @@ from engine.words import printable
 from tournaments.outcome import Outcome, Played
 from tournaments.schedule import game_count
 from tournaments.standings import Standings
+from tournaments.store.contest import Contest
 from tournaments.store.database import Database
-from tournaments.store.rows import add_bots, add_pool, entrants_of, terms_of, tournament_of
+from tournaments.store.rows import add_entrants, add_pool, entrants_of, terms_of, tournament_of
 from tournaments.store.tables import (
     BotRow,
     EntrantRow,
@@ -26,10 +27,11 @@ from tournaments.store.tables import (
     PartnerRow,
     PoolRow,
     Row,
+    SubmissionRow,
     TournamentRow,
 )
 from tournaments.tally import Tally
-from tournaments.tournament import Terms, Tournament, check_deals
+from tournaments.tournament import Terms, Tournament, check_deals, check_open
 
 # Games go through SQLAlchemy's core, which stores them some 25 times faster than model objects.
 GAMES = Row.metadata.tables["game"]
@@ -60,6 +62,7 @@ def open_store(where: str | Path | None = None, create: bool = False) -> Iterato
 class Store:
     def __init__(self, database: Database) -> None:
         self.database = database
+        self.contest = Contest(database)
 
     # Tournaments
 
@@ -75,7 +78,6 @@ class Store:
                 )
             names = (f"{terms.setup.name}-{number}" for number in count(1))
             name = tournament.name or next(each for each in names if each not in taken)
-            add_bots(session, tournament.entrants)
             add_pool(session, terms)
             row = TournamentRow(
                 name=name,
@@ -83,14 +85,12 @@ class Store:
                 seed=tournament.seed,
                 deals=tournament.deals,
                 created=datetime.now(UTC),
+                sandbox=asdict(tournament.sandbox) if tournament.sandbox else None,
             )
             session.add(row)
             session.flush()
             assert row.id is not None
-            session.add_all(
-                EntrantRow(tournament=row.id, place=place, bot=bot.identity, label=bot.label)
-                for place, bot in enumerate(tournament.entrants)
-            )
+            add_entrants(session, row.id, tournament.entrants)
             return replace(tournament, name=name, id=row.id)
 
     def tournament(self, name: str) -> Tournament:
@@ -114,10 +114,25 @@ class Store:
         """Schedule that many more deals for each pairing."""
         with self.database.writing() as session:
             row = row_of(session, tournament)
+            check_open(tournament_of(session, row))
             check_deals(deals)
             check_deals(row.deals + deals)
             row.deals += deals
             return replace(tournament, deals=row.deals)
+
+    def enlarge(self, tournament: Tournament, larger: Tournament) -> Tournament:
+        """Add the entrants that `larger` has after those of the tournament."""
+        with self.database.writing() as session:
+            row, first = row_of(session, tournament), len(tournament.entrants)
+            check_open(tournament_of(session, row))
+            assert row.id is not None
+            add_entrants(session, row.id, larger.entrants[first:], first)
+        return larger
+
+    def close(self, tournament: Tournament) -> Tournament:
+        with self.database.writing() as session:
+            row_of(session, tournament).is_closed = True
+        return replace(tournament, is_closed=True)
 
     def delete(self, name: str) -> int:
         """Delete a tournament and whatever only it used; return how many games it had."""
@@ -129,7 +144,8 @@ class Store:
             pools = select(TournamentRow.pool)
             sql.execute(delete(PartnerRow).where(col(PartnerRow.pool).not_in(pools)))
             sql.execute(delete(PoolRow).where(col(PoolRow.key).not_in(pools)))
-            bots = select(EntrantRow.bot).union(select(PartnerRow.bot))
+            submitted = select(SubmissionRow.bot).where(col(SubmissionRow.bot).is_not(None))
+            bots = select(EntrantRow.bot).union(select(PartnerRow.bot), submitted)
             sql.execute(delete(BotRow).where(col(BotRow.identity).not_in(bots)))
             return games
 
@@ -154,6 +170,7 @@ class Store:
                     "slot": game.slot,
                     "moves": game.moves,
                     "notes": game.notes,
+                    "outputs": game.outputs,
                     **game.outcome._asdict(),
                 }
                 for game in games
@@ -167,10 +184,10 @@ class Store:
 
     def games(self, tournament: Tournament) -> Iterator[tuple[int, Played]]:
         """Each game with its id, in schedule order."""
-        columns = GAMES.c["id", "round", "slot", "moves", "notes"]
+        columns = GAMES.c["id", "round", "slot", "moves", "notes", "outputs"]
         for row in self._in_schedule_order(tournament, sqlalchemy.select(*columns, *OUTCOME)):
-            notes = {int(place): note for place, note in row.notes.items()}
-            yield row.id, Played(row.round, row.slot, Outcome(*row[5:]), row.moves, notes)
+            notes, outputs = ({int(key): text for key, text in each.items()} for each in row[4:6])
+            yield row.id, Played(row.round, row.slot, Outcome(*row[6:]), row.moves, notes, outputs)
 
     def notation(self, terms: Terms) -> list[str]:
         """The text of each move, by id."""
@@ -178,7 +195,9 @@ class Store:
             return session.get_one(PoolRow, terms.key).notation
 
     def tally(self, tournament: Tournament) -> Tally:
-        tally = Tally(tournament.terms, tournament.labels)
+        tally = Tally(
+            tournament.terms, tournament.labels, [bot.identity for bot in tournament.entrants]
+        )
         for row in self._in_schedule_order(tournament, sqlalchemy.select(*OUTCOME)):
             tally.add(Outcome(*row))
         return tally
@@ -187,6 +206,23 @@ class Store:
         with self.database.reading() as session:
             query = query.where(GAMES.c.tournament == row_of(session, tournament).id)
             yield from stream(session, query.order_by(GAMES.c.round, GAMES.c.slot))
+
+    def outputs_of(self, identities: Sequence[str], most: int) -> list[tuple[int, str]]:
+        """What these bots printed in their latest games, with each game's id."""
+        with self.database.reading() as session:
+            mine = select(EntrantRow).where(col(EntrantRow.bot).in_(identities))
+            places = {(each.tournament, each.place) for each in session.exec(mine)}
+            query = sqlalchemy.select(*GAMES.c["id", "tournament", "seats", "outputs"])
+            query = query.where(GAMES.c.tournament.in_({owner for owner, _ in places}))
+            found = (
+                (number, text)
+                for number, owner, seats, outputs in stream(
+                    session, query.order_by(GAMES.c.id.desc())
+                )
+                for seat, text in outputs.items()
+                if (owner, seats[int(seat)]) in places
+            )
+            return list(islice(found, most))
 
     # Pools
 
@@ -205,7 +241,7 @@ class Store:
             labels = latest_labels(entrants)
             numbers = {identity: number for number, identity in enumerate(labels)}
             bots = {(each.tournament, each.place): numbers[each.bot] for each in entrants}
-            tally = Tally(terms, list(labels.values()))
+            tally = Tally(terms, list(labels.values()), list(labels))
             games = sqlalchemy.select(GAMES.c.tournament, GAMES.c.moves, *OUTCOME)
             games = games.join(TournamentRow).where(col(TournamentRow.pool) == terms.key)
             deal, seen = None, set[object]()
@@ -244,5 +280,8 @@ def latest_labels(entrants: Sequence[EntrantRow]) -> dict[str, str]:
     for entrant in reversed(entrants):
         if entrant.bot not in labels:
             is_taken = entrant.label in labels.values()
-            labels[entrant.bot] = entrant.label + (f"#{entrant.bot[:6]}" if is_taken else "")
+            marked = f"{entrant.label}#{entrant.bot[:6]}"
+            if entrant.entry and entrant.entry not in labels.values():
+                marked = entrant.entry
+            labels[entrant.bot] = marked if is_taken else entrant.label
     return labels

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from sqlmodel import Session, col, select
 
-from bots.loader import Blueprint
+from bots.blueprint import Blueprint
+from bots.isolation import Sandbox
 from engine.catalog import build_game
 from engine.deck import Deck
 from engine.game import Setup
@@ -27,11 +28,13 @@ def add_bots(session: Session, bots: Sequence[Blueprint]) -> None:
     session.flush()
 
 
-def blueprint_of(session: Session, entry: EntrantRow | PartnerRow) -> Blueprint:
-    row = session.get_one(BotRow, entry.bot)
+def blueprint_of(
+    session: Session, identity: str, label: str, entry: str | None = None
+) -> Blueprint:
+    row = session.get_one(BotRow, identity)
     options = tuple(row.options.items())
     return Blueprint(
-        entry.label, row.identity, row.kind, row.source, row.version, options, row.code
+        label, row.identity, row.kind, row.source, row.version, options, row.code, entry
     )
 
 
@@ -65,8 +68,20 @@ def terms_of(session: Session, key: str) -> Terms:
     deck = None if row.deck is None else Deck(row.deck, row.deck_origin or "")
     setup = Setup(row.game, row.rules_version, tuple(sorted(row.options.items())), deck)
     query = select(PartnerRow).where(PartnerRow.pool == key).order_by(col(PartnerRow.place))
-    partners = tuple(blueprint_of(session, each) for each in session.exec(query).all())
+    partners = tuple(
+        blueprint_of(session, each.bot, each.label) for each in session.exec(query).all()
+    )
     return Terms(setup, row.players, row.score_range, row.move_time, row.seating, partners)
+
+
+def add_entrants(session: Session, owner: int, bots: Sequence[Blueprint], first: int = 0) -> None:
+    add_bots(session, bots)
+    session.add_all(
+        EntrantRow(
+            tournament=owner, place=place, bot=bot.identity, label=bot.label, entry=bot.entry
+        )
+        for place, bot in enumerate(bots, first)
+    )
 
 
 def entrants_of(session: Session, row: TournamentRow) -> Sequence[EntrantRow]:
@@ -75,5 +90,17 @@ def entrants_of(session: Session, row: TournamentRow) -> Sequence[EntrantRow]:
 
 
 def tournament_of(session: Session, row: TournamentRow) -> Tournament:
-    bots = tuple(blueprint_of(session, entrant) for entrant in entrants_of(session, row))
-    return Tournament(row.name, terms_of(session, row.pool), bots, row.seed, row.deals, row.id)
+    bots = tuple(
+        blueprint_of(session, entrant.bot, entrant.label, entrant.entry)
+        for entrant in entrants_of(session, row)
+    )
+    return Tournament(
+        row.name,
+        terms_of(session, row.pool),
+        bots,
+        row.seed,
+        row.deals,
+        None if row.sandbox is None else Sandbox(**row.sandbox),
+        row.is_closed,
+        row.id,
+    )

@@ -72,6 +72,8 @@ class TournamentRow(Row, table=True):
     seed: str
     deals: int
     created: datetime
+    sandbox: dict[str, Any] | None = Field(sa_type=JSON)
+    is_closed: bool = False
     first_move_elo: float | None = None
 
 
@@ -82,6 +84,7 @@ class EntrantRow(Row, table=True):
     place: int = Field(primary_key=True)
     bot: str = Field(foreign_key="bot.identity")
     label: str
+    entry: str | None = None
     elo: float | None = None
     low: float | None = None
     high: float | None = None
@@ -107,3 +110,29 @@ class GameRow(Row, table=True):
     decisions: list[int] = Field(sa_type=JSON)
     moves: bytes = Field(sa_type=LargeBinary)
     notes: dict[str, str] = Field(sa_type=JSON)
+    outputs: dict[str, str] = Field(sa_type=JSON)
+
+
+class ContestantRow(Row, table=True):
+    __tablename__ = "contestant"
+
+    key: str = Field(primary_key=True)
+    """The name, in lower case."""
+    name: str
+    author: str
+    is_retired: bool = False
+
+
+class SubmissionRow(Row, table=True):
+    """An accepted one has a version and a bot; a rejected one has a reason."""
+
+    __tablename__ = "submission"
+
+    id: int | None = Field(default=None, primary_key=True)
+    contestant: str = Field(foreign_key="contestant.key")
+    created: datetime
+    version: int | None
+    bot: str | None = Field(foreign_key="bot.identity")
+    games: list[str] | None = Field(sa_type=JSON)
+    seconds_a_game: float
+    reason: str | None

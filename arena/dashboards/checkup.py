@@ -1,0 +1,135 @@
+"""The report of `arena bot check`."""
+
+from collections.abc import Iterator
+from dataclasses import fields, is_dataclass
+from typing import Any
+
+from rich.console import Group, RenderableType
+from rich.padding import Padding
+from rich.table import Table
+
+from arena.dashboards.style import duration, heading, lines, numbers, table, text
+from arena.dashboards.teamwork import plus_or_minus
+from bots.isolation import Sandbox
+from engine.catalog import variant
+from engine.view import View
+from engine.words import count
+from tournaments.contest.check import Report
+
+NEAR = 0.5  # of a limit
+
+
+def checkup(report: Report, sandbox: Sandbox | None) -> Group:
+    grid = Table.grid(padding=(0, 2))
+    for topic, is_fine, words in findings(report, sandbox):
+        verdict = {
+            True: text("ok", "green"),
+            False: text("FAILED", "red"),
+            None: text("mind", "yellow"),
+        }
+        grid.add_row(topic, verdict[is_fine], text(words))
+    title = heading(report.bot.label, f"{report.game.name} ({variant(report.game.setup)})")
+    parts: list[RenderableType] = [title, "", grid]
+    if case := report.failure:
+        view = case.position().view(case.seat)
+        after = f"seat {case.seat}, after {count(len(case.moves), 'move')}"
+        parts += ["", heading("The position", after), position(view)]
+    else:
+        parts += ["", scores(report)]
+    if report.output:
+        parts += ["", heading("What it printed", "in its last such game"), lines(report.output)]
+    return Group(*parts)
+
+
+def reason_with_place(report: Report) -> str:
+    assert report.failure is not None
+    reason = report.failure.reason
+    return reason if ", line " in reason else f"{reason} ({report.profile.act_at})"
+
+
+def findings(report: Report, sandbox: Sandbox | None) -> Iterator[tuple[str, bool | None, str]]:
+    def against(used: float, limit: float, words: str) -> tuple[bool | None, str]:
+        return True if used < NEAR * limit else None, f"{words}: {used / limit:.0%} of the limit"
+
+    if sandbox and report.start_seconds:
+        start = report.start_seconds
+        yield "Loads", *against(start, sandbox.start_time, f"{duration(start)} to start")
+    else:
+        yield "Loads", True, ""
+    if report.failure:
+        yield "Plays", False, f"It {reason_with_place(report)}."
+        return
+    yield "Legal moves", True, f"{count(report.moves, 'move')} in {count(report.games, 'game')}"
+    if sandbox and report.slowest_move is not None and report.memory is not None:
+        slowest, memory = report.slowest_move, report.memory / 2**20
+        yield "Time", *against(slowest, report.move_time, f"{duration(slowest)} at the slowest")
+        yield "Memory", *against(memory, sandbox.memory, f"{memory:.0f} MB at the most")
+    if report.is_repeatable:
+        yield "Repeatable", True, "the same seed gave the same game"
+    else:
+        yield "Repeatable", None, "no: use self.rng for chance, and keep nothing between games"
+
+
+def scores(report: Report) -> Table:
+    if report.game.is_cooperative:
+        grid = table(["In the same seat as", numbers("Your score"), numbers("Its score")])
+    else:
+        grid = table(["Against", numbers("Your score")])
+    for rival, pair in report.scores.items():
+        cells = [plus_or_minus(mean.value, mean.margin) for mean in pair]
+        grid.add_row(rival, *cells[: len(grid.columns) - 1])
+    return grid
+
+
+def position(view: View) -> Padding:
+    story = [str(event) for event in view.events[-6:]]
+    moves = f"Legal moves: {', '.join(map(str, view.moves)) or 'none'}"
+    return Padding(Group(*map(text, [*story, *outline(view.table, "table"), moves])), (0, 0, 0, 2))
+
+
+def outline(value: Any, path: str) -> Iterator[str]:
+    """Any game's table, briefly, under the names that a bot would use."""
+    plain, parts = [], []
+    for field in fields(value):
+        item = getattr(value, field.name)
+        if is_dataclass(item) and not hasattr(item, "name"):
+            parts += list(outline(item, f"{path}.{field.name}"))
+        elif isinstance(item, tuple) and item and hasattr(item[0], "hand"):
+            for number, each in enumerate(item):
+                parts += list(outline(each, f"{path}.{field.name}[{number}]"))
+        elif item not in ((), None) and field.name != "odds":
+            plain.append(f"{field.name}={brief(item)}")
+    yield from [f"{path}: {', '.join(plain)}", *parts]
+
+
+def brief(item: Any) -> str:
+    if isinstance(item, tuple):
+        return f"[{', '.join(map(brief, item))}]"
+    if not is_dataclass(item):
+        return str(item)
+    words = [getattr(item, key, None) for key in ("id", "name", "token")]
+    return " ".join(filter(None, words)) or "?"
+
+
+def document(report: Report, replay: str | None) -> dict[str, Any]:
+    case = report.failure
+    return {
+        "bot": report.bot.label,
+        "game": report.game.name,
+        "ok": case is None,
+        "games": report.games,
+        "moves": report.moves,
+        "start_seconds": report.start_seconds,
+        "slowest_move": report.slowest_move,
+        "memory_mb": report.memory and report.memory / 2**20,
+        "repeatable": report.is_repeatable,
+        "scores": {rival: own.value for rival, (own, _) in report.scores.items()},
+        "failure": case
+        and {
+            "reason": reason_with_place(report),
+            "seat": case.seat,
+            "moves": case.moves,
+            "replay": replay,
+        },
+        "output": report.output,
+    }

@@ -1,0 +1,145 @@
+"""A bot's code and options, from which any process can build it."""
+
+import atexit
+import hashlib
+import inspect
+import shutil
+import tempfile
+from dataclasses import dataclass
+from enum import Enum
+from functools import cache, lru_cache
+from pathlib import Path
+from pkgutil import resolve_name
+from typing import Any, NamedTuple
+
+from bots.arguments import arguments_for
+from bots.base import Bot
+from bots.bundle import manifest_of, thaw, unpack
+from bots.files import class_in, explain
+from engine.errors import ArenaError, UsageError, quote
+from engine.plugins import load_plugin
+
+BUILT_IN = {
+    "random": "bots.uniform:RandomBot",
+    "heuristic": "bots.heuristic:HeuristicBot",
+    "mcts": "bots.mcts:MctsBot",
+}
+PLUGINS = "arena.bots"
+
+
+@dataclass(frozen=True)
+class Blueprint:
+    label: str
+    """Only what it is shown as."""
+    identity: str
+    kind: str
+    """One of "built-in", "plugin", "file" and "bundle"."""
+    source: str
+    version: str
+    options: tuple[tuple[str, str], ...]
+    code: bytes | None = None
+    """A file's bytes, or a bundle's archive."""
+    entry: str | None = None
+    """For a submitted bot, its name and version: `ada@2`."""
+
+    @property
+    def spec(self) -> str:
+        options = ",".join(f"{key}={value}" for key, value in self.options)
+        return ":".join(filter(None, [self.entry or self.source, options]))
+
+    def build(self) -> Bot:
+        """An instance in this process."""
+        cls, arguments = prepare(self)
+        return cls(**arguments)
+
+
+class Profile(NamedTuple):
+    """What can be learned of a bot only by loading it."""
+
+    arguments: dict[str, Any]
+    """With defaults filled in. One that is no plain value is left out: the code fixes it."""
+    games: tuple[str, ...] | None
+    act_at: str
+    """The file and line of its `act`."""
+
+
+def profile_of(cls: type[Bot], options: dict[str, str], name: str) -> Profile:
+    arguments = arguments_for(cls, options, quote(name))
+    try:
+        bot = cls(**{key: arguments[key] for key in options})
+    except ValueError as error:
+        raise UsageError(f"{quote(name)} refuses its options: {error}.") from error
+    except KeyboardInterrupt:
+        raise
+    except BaseException as error:
+        raise ArenaError(f"{quote(name)} failed to start: {explain(error)}.") from error
+    plain = {
+        key: plainly(value)
+        for key, value in arguments.items()
+        if isinstance(value, int | float | str | Path | Enum | None)
+    }
+    code = getattr(cls.act, "__code__", None)
+    place = f"{Path(code.co_filename).name}, line {code.co_firstlineno}" if code else name
+    return Profile(plain, games_of(bot), place)
+
+
+def plainly(value: object) -> object:
+    if isinstance(value, Path | Enum):
+        return str(value)
+    return float(value) if type(value) is int and abs(value) < 2**53 else value
+
+
+def games_of(bot: Bot | type[Bot]) -> tuple[str, ...] | None:
+    # ("mmoist") without its comma is a string, and an easy slip.
+    games = (bot.games,) if isinstance(bot.games, str) else bot.games
+    return None if games is None else tuple(map(str, games))
+
+
+def find_class(kind: str, source: str, code: bytes | None) -> type[Bot]:
+    if code is not None:
+        return class_in(code, source) if kind == "file" else class_in_bundle(code)
+    if kind == "plugin":
+        return load_plugin(PLUGINS, source, Bot)  # type: ignore[type-abstract]
+    cls: type[Bot] = resolve_name(BUILT_IN[source])
+    return cls
+
+
+@cache
+def class_in_bundle(archive: bytes) -> type[Bot]:
+    files = thaw(archive)
+    main = manifest_of(files).file
+    if not main:
+        raise UsageError("A bot that names a command can run only in a process of its own.")
+    folder = Path(tempfile.mkdtemp(prefix="arena-bot-"))
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    unpack(files, folder)
+    return class_in(files[main], str(folder / main), has_siblings=True)
+
+
+def version_of(kind: str, source: str, code: bytes | None) -> str:
+    if code is not None:
+        return hashlib.sha256(code).hexdigest()[:16]
+    cls = find_class(kind, source, None)
+    if kind == "built-in":
+        return str(cls.version)
+    module = Path(inspect.getfile(cls)).read_bytes()
+    return f"{cls.version}-{hashlib.sha256(module).hexdigest()[:16]}"
+
+
+@lru_cache(maxsize=256)
+def prepare(blueprint: Blueprint) -> tuple[type[Bot], dict[str, Any]]:
+    """The class and its arguments, unless the installed code is no longer the blueprint's."""
+    origin = blueprint.kind, blueprint.source, blueprint.code
+    if version_of(*origin) != blueprint.version:
+        raise ArenaError(
+            f"The {blueprint.kind} bot {quote(blueprint.source)} has changed since it was entered. "
+            "Go back to that version of it, or start a new tournament."
+        )
+    cls, options = find_class(*origin), dict(blueprint.options)
+    arguments = arguments_for(cls, options, quote(blueprint.source))
+    return cls, {key: arguments[key] for key in options}
+
+
+def is_built_in(cls: type[Bot]) -> bool:
+    """Built-in bots keep their own budgets, and their faults are our errors, not forfeits."""
+    return f"{cls.__module__}:{cls.__qualname__}" in BUILT_IN.values()

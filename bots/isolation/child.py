@@ -1,0 +1,141 @@
+"""Runs a Python bot inside its own process, answering the host."""
+
+import faulthandler
+import json
+import os
+import random
+import sys
+import traceback
+from functools import cache
+from importlib import import_module
+from pathlib import Path
+from typing import Any, NoReturn
+
+from bots.arguments import arguments_for
+from bots.base import Bot
+from bots.blueprint import BUILT_IN, profile_of
+from bots.files import class_in, explain
+from bots.isolation.sandbox import Sandbox
+from bots.isolation.wire import read_frame, unpack_setup
+from engine.catalog import build_game
+from engine.errors import ArenaError, IllegalMove, UsageError, quote
+from engine.game import Game
+from engine.view import View
+
+READY = b'{"ready":true}\n'
+
+
+class NoBuiltIns:
+    """An import hook that refuses the built-in bots."""
+
+    BARRED = tuple(target.partition(":")[0] for target in BUILT_IN.values())
+
+    def find_spec(self, name: str, path: object = None, target: object = None) -> None:
+        if name.startswith(self.BARRED):
+            raise ImportError(f"this contest bars the built-in bots, and {name} is one")
+
+
+def warm_up(setup: Any, sandbox: Sandbox) -> Game:
+    """Load what every bot will need."""
+    game = build_game(unpack_setup(setup))
+    game.deal(0).view(0).to_json()
+    game.parse_move(game.all_moves[0].text)
+    if not sandbox.allows_built_ins:
+        sys.meta_path.insert(0, NoBuiltIns())
+    # By name, since it lies in the layer above: it is what a bot's first line imports.
+    public = import_module("arena")
+    for name in ("Bot", "Move", "View"):
+        getattr(public, name)
+    return game
+
+
+def main() -> None:
+    """The way in for a process that was spawned, not forked."""
+    settings = read_frame(open(0, "rb", buffering=0, closefd=False))  # noqa: SIM115
+    sandbox = Sandbox(**settings["sandbox"])
+    serve(warm_up(settings["setup"], sandbox), sandbox)
+
+
+def serve(game: Game, sandbox: Sandbox) -> NoReturn:
+    # The host's pipes move aside, so that the bot can read and print without disturbing them.
+    requests, replies = os.fdopen(os.dup(0), "rb"), os.dup(1)
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    sys.stdin = os.fdopen(0, closefd=False)
+    output = sys.stdout = sys.stderr = os.fdopen(2, "w", 1, "utf-8", "replace", closefd=False)
+    sys.argv[:] = ["bot"]
+    faulthandler.enable(2, all_threads=False)  # so that a crash or a time-out shows its line
+    guest = Guest(game)
+    while (request := read_frame(requests)) is not None:
+        try:
+            reply = getattr(guest, request[0])(*request[1:])
+        except BaseException as error:
+            reply = line(complaint(error, request[0], sandbox))
+        if not output.closed:
+            output.flush()
+        os.write(replies, reply)
+    os._exit(0)
+
+
+def line(reply: dict[str, Any]) -> bytes:
+    return json.dumps(reply).encode() + b"\n"
+
+
+def complaint(error: BaseException, request: str, sandbox: Sandbox) -> dict[str, Any]:
+    cause = error.__cause__ if isinstance(error, ArenaError) and error.__cause__ else error
+    trace = cause.__traceback__
+    while trace and str(trace.tb_frame.f_globals.get("__name__")).startswith("bots."):
+        trace = trace.tb_next  # our own frames would only distract
+    if trace:
+        traceback.print_exception(type(cause), cause, trace, file=sys.__stderr__)
+    if isinstance(cause, MemoryError):
+        return {"error": f"ran out of memory, with {sandbox.memory} MB allowed: {explain(cause)}"}
+    if request != "load" or isinstance(cause, SystemExit) or not isinstance(error, ArenaError):
+        return {"error": f"raised {explain(cause if request == 'load' else error)}"}
+    return {"refused": str(error), "is_usage": isinstance(error, UsageError)}
+
+
+@cache
+def move_line(text: str) -> bytes:
+    return line({"move": text})
+
+
+class Guest:
+    """Each method answers the request of its name."""
+
+    cls: type[Bot]
+    bot: Bot
+
+    def __init__(self, game: Game) -> None:
+        self.game = game
+
+    def load(self, path: str, has_siblings: bool, options: dict[str, str], asks: bool) -> bytes:
+        name = Path(path).name
+        self.cls = class_in(Path(path).read_bytes(), path, has_siblings)
+        arguments = arguments_for(self.cls, options, quote(name))
+        self.arguments = {key: arguments[key] for key in options}
+        return line({"profile": profile_of(self.cls, options, name)}) if asks else READY
+
+    def start(self, seat: int, rng: Any) -> bytes:
+        self.bot = self.cls(**self.arguments)
+        self.bot.rng = random.Random(rng)
+        self.bot.start(self.game, seat)
+        return READY
+
+    def act(self, packed: Any) -> bytes:
+        bot = self.bot
+        bot.note = None
+        answer = bot.act(View.unpack(self.game, packed))
+        try:
+            move = self.game.parse_move(answer)
+        except IllegalMove as error:
+            return line({"error": f"played an illegal move: {str(error).rstrip('.')}"})
+        if bot.note:
+            return line({"move": move.text, "note": str(bot.note)[:2000]})
+        return move_line(move.text)
+
+    def finish(self, packed: Any) -> bytes:
+        bot = self.bot
+        del self.bot
+        bot.finish(View.unpack(self.game, packed))
+        return READY

@@ -1,0 +1,126 @@
+"""Bots' processes on Linux: forked from a zygote, and confined."""
+
+import marshal
+import os
+import select
+import signal
+import socket
+import subprocess
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from bots.isolation.process import Process
+from bots.isolation.sandbox import Sandbox, bare_environment, python_running
+from bots.isolation.wire import frame
+from engine.errors import ArenaError
+
+
+class Zygote:
+    """Our end of the line to it."""
+
+    def __init__(self, root: Path, settings: dict[str, Any], sandbox: Sandbox) -> None:
+        self.sandbox = sandbox
+        self._line, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
+        with theirs:
+            self._process = subprocess.Popen(
+                python_running("bots.isolation.zygote"),
+                stdin=subprocess.PIPE,
+                stdout=subprocess.DEVNULL,
+                cwd=root,
+                env=bare_environment(root),
+                pass_fds=[theirs.fileno()],
+                start_new_session=True,  # away from the terminal, and from signals to our group
+            )
+            assert self._process.stdin is not None
+            with suppress(BrokenPipeError), self._process.stdin as pipe:
+                pipe.write(frame({**settings, "socket": theirs.fileno(), "root": str(root)}))
+        self.gaps: list[str] = self.ask(None)
+
+    def ask(self, request: Any, pipes: tuple[int, ...] = ()) -> Any:
+        with suppress(ConnectionError):
+            if request is not None:
+                socket.send_fds(self._line, [marshal.dumps(request)], pipes)
+            if answer := self._line.recv(1 << 16):
+                return marshal.loads(answer)
+        raise ArenaError("The process that starts bots has died. No game was lost to it.")
+
+    def launch(self, folder: Path, scratch: Path, command: list[str]) -> Process:
+        requests, replies, output = os.pipe(), os.pipe(), os.pipe()
+        theirs = requests[0], replies[1], output[1]
+        request = {"folder": str(folder), "scratch": str(scratch), "command": command}
+        try:
+            pid, failure = self.ask(request, theirs)
+        finally:
+            for each in theirs:
+                os.close(each)
+        process = Forked(self, pid, folder, scratch, (requests[1], replies[0], output[0]))
+        if failure:
+            process.close()
+            raise ArenaError(f"A bot's process could not be confined ({failure}).")
+        return process
+
+    def close(self) -> None:
+        self._line.close()
+        self._process.wait()
+
+
+class Forked(Process):
+    def __init__(
+        self, zygote: Zygote, pid: int, folder: Path, scratch: Path, pipes: tuple[int, int, int]
+    ) -> None:
+        super().__init__(pid, folder, scratch, zygote.sandbox)
+        self._zygote = zygote
+        self._pipes = self._request_pipe, self._reply_pipe, self._output_pipe = pipes
+        self._unsent = b""
+        self._cpu_clock = (~pid << 3) | 2  # what clock_getcpuclockid(pid) gives
+        self._poll = select.poll()
+        for pipe in pipes:
+            os.set_blocking(pipe, False)
+        for pipe in pipes[1:]:
+            self._poll.register(pipe, select.POLLIN)
+
+    def _send(self, message: bytes) -> None:
+        self._unsent += message
+        try:
+            self._unsent = self._unsent[os.write(self._request_pipe, self._unsent) :]
+        except (BlockingIOError, BrokenPipeError):
+            return  # it is not listening, and its silence or its death will show that
+
+    def _receive(self, seconds: float) -> bool:
+        if self._unsent:
+            self._send(b"")
+        is_open = True
+        for pipe, _ in self._poll.poll(1 if self._unsent else seconds * 1000):
+            data = os.read(pipe, 1 << 16)
+            if pipe == self._reply_pipe:
+                self._replies += data
+                is_open = bool(data)
+            elif data:
+                self._heard(data)
+            else:
+                self._poll.unregister(pipe)
+        return is_open
+
+    def _cpu(self) -> float:
+        try:
+            return time.clock_gettime(self._cpu_clock)
+        except OSError:
+            return self._clock
+
+    def pause(self) -> None:
+        os.kill(self.pid, signal.SIGSTOP)
+
+    def resume(self) -> None:
+        os.kill(self.pid, signal.SIGCONT)
+
+    def _end(self) -> int:
+        try:
+            status: int = self._zygote.ask({"end": self.pid})
+            with suppress(BlockingIOError):
+                self._heard(os.read(self._output_pipe, 1 << 16))
+            return status
+        finally:
+            for pipe in self._pipes:
+                os.close(pipe)

@@ -1,0 +1,198 @@
+"""Starts bots' processes, and keeps idle ones for further games."""
+
+import atexit
+import shutil
+import sys
+import tempfile
+import warnings
+from collections import Counter
+from dataclasses import asdict
+from pathlib import Path
+from typing import NamedTuple, Protocol
+
+import psutil
+
+from bots.blueprint import Blueprint, Profile
+from bots.bundle import Manifest, manifest_of, thaw, unpack
+from bots.isolation.process import Process
+from bots.isolation.sandbox import BotFault, Sandbox
+from bots.isolation.wire import frame, pack_setup
+from engine.errors import ArenaError, ArenaWarning, UsageError, quote
+from engine.game import Game
+
+MOST_IDLE = 128
+MOST_DEALS = 5000  # for one process, since the list of those that it has seen must be kept
+FAILED_STARTS = 3
+WITHDRAWN = "was withdrawn"
+
+
+class Launcher(Protocol):
+    gaps: list[str]
+
+    def launch(self, folder: Path, scratch: Path, command: list[str]) -> Process: ...
+
+    def close(self) -> None: ...
+
+
+class Home(NamedTuple):
+    """A bot's files, unpacked."""
+
+    folder: Path
+    manifest: Manifest
+
+
+class Host:
+    """For one game's rules, in one thread."""
+
+    def __init__(self, game: Game, sandbox: Sandbox, forks: bool = sys.platform == "linux") -> None:
+        from bots.isolation import forked, spawned
+
+        self.game = game
+        self.sandbox = sandbox
+        # A share of the memory for each core, since that is how many hosts a run may have.
+        self.idle_memory = psutil.virtual_memory().available // (4 * (psutil.cpu_count() or 1))
+        self.most_idle = min(MOST_IDLE, open_files_allowed() // 4 - 16)
+        self._root = Path(tempfile.mkdtemp(prefix="arena-")).resolve()
+        settings = {"setup": pack_setup(game.setup), "sandbox": asdict(sandbox)}
+        launcher = forked.Zygote if forks else spawned.Spawner
+        self._launcher: Launcher = launcher(self._root, settings, sandbox)
+        for gap in self.gaps:
+            warnings.warn(
+                f"Bots are not confined here: they can {gap}.", ArenaWarning, stacklevel=1
+            )
+        self._homes: dict[tuple[str, str], Home] = {}
+        self._idle: dict[Process, str] = {}  # with their bots' identities, longest idle first
+        self._failures: Counter[str] = Counter()
+        self._last_failure: dict[str, str] = {}
+
+    @property
+    def gaps(self) -> list[str]:
+        """What this machine cannot stop a bot from doing."""
+        return self._launcher.gaps
+
+    def home(self, bot: Blueprint) -> Home:
+        assert bot.code is not None
+        name = bot.source.replace("\\", "/").rpartition("/")[2]
+        key = bot.version, name
+        if key not in self._homes:
+            files = thaw(bot.code) if bot.kind == "bundle" else {name: bot.code}
+            manifest = manifest_of(files) if bot.kind == "bundle" else Manifest((), name, None)
+            self._homes[key] = Home(Path(tempfile.mkdtemp(dir=self._root)), manifest)
+            unpack(files, self._homes[key].folder)
+        return self._homes[key]
+
+    def profile(self, bot: Blueprint) -> Profile:
+        """Raises `BotFault` if it hangs or dies, and another error if it is only mistaken."""
+        manifest = self.home(bot).manifest
+        process = self._launch(bot)
+        try:
+            if manifest.command:
+                return Profile(dict(bot.options), manifest.games, " ".join(manifest.command))
+            reply = self._load(bot, process, asks=True)
+        except BotFault as fault:
+            raise BotFault(f"failed to start: it {fault}") from None
+        finally:
+            process.close()
+        match reply:
+            case {"profile": [dict(arguments), None | list() as games, str(place)]}:
+                names = None if games is None else tuple(map(str, games))
+                return Profile(arguments, names, place[:200])
+            case {"refused": str(sentence)}:
+                raise (UsageError if reply.get("is_usage") else ArenaError)(sentence[:1000])
+        raise BotFault("failed to start: it sent a malformed reply")
+
+    def _launch(self, bot: Blueprint) -> Process:
+        folder, manifest = self.home(bot)
+        command = list(manifest.command)
+        if command:
+            is_own = "/" in command[0].replace("\\", "/")
+            program = str(folder / command[0]) if is_own else shutil.which(command[0])
+            if program is None:
+                raise ArenaError(f"{quote(bot.label)} needs {quote(command[0])}. Install it.")
+            command[0] = program
+        return self._launcher.launch(folder, Path(tempfile.mkdtemp(dir=self._root)), command)
+
+    def _load(self, bot: Blueprint, process: Process, asks: bool) -> dict[str, object]:
+        folder, manifest = self.home(bot)
+        request = "load", str(folder / manifest.file), bot.kind == "bundle", dict(bot.options), asks
+        reply = process.ask(frame(request), self.sandbox.start_time, self.sandbox.start_time)
+        if "error" in reply or ("refused" in reply and not asks):
+            raise process.fault(str(reply.get("error") or f"could not load: {reply['refused']}"))
+        return reply
+
+    def hire(self, bot: Blueprint, deal: int) -> Process:
+        """A process of the bot's that holds no seat and has never seen this deal."""
+        if self._failures[bot.identity] >= FAILED_STARTS:
+            reason = self._last_failure[bot.identity]
+            raise BotFault(f"{WITHDRAWN} after failing to start {FAILED_STARTS} times: it {reason}")
+        for process, identity in self._idle.items():
+            if identity == bot.identity and deal not in process.deals:
+                del self._idle[process]
+                process.resume()
+                break
+        else:
+            process = self._launch(bot)
+        process.deals.add(deal)
+        return process
+
+    def load(self, bot: Blueprint, process: Process) -> None:
+        """Have a new process import its bot."""
+        if len(process.deals) == 1 and not self.home(bot).manifest.command:
+            self._load(bot, process, asks=False)
+
+    def note_start(self, bot: Blueprint, fault: BotFault | None) -> None:
+        self._failures[bot.identity] = 0 if fault is None else self._failures[bot.identity] + 1
+        self._last_failure[bot.identity] = str(fault)
+
+    def release(self, bot: Blueprint, process: Process) -> None:
+        if len(process.deals) >= MOST_DEALS:
+            process.close()
+            return
+        process.pause()
+        self._idle[process] = bot.identity
+        while self._idle and (
+            len(self._idle) > self.most_idle
+            or sum([each.memory for each in self._idle]) > self.idle_memory
+        ):
+            oldest = next(iter(self._idle))
+            del self._idle[oldest]
+            oldest.close()
+
+    def dismiss_idle(self) -> None:
+        """So that the next game's bots start afresh."""
+        while self._idle:
+            self._idle.popitem()[0].close()
+        self._failures.clear()
+
+    def close(self) -> None:
+        try:
+            self.dismiss_idle()
+        finally:
+            self._launcher.close()
+            shutil.rmtree(self._root, ignore_errors=True)
+
+
+def open_files_allowed() -> int:
+    if sys.platform == "win32":
+        return 512
+    import resource
+
+    return min(resource.getrlimit(resource.RLIMIT_NOFILE)[0] % (1 << 32), 1 << 16)
+
+
+HOSTS: dict[tuple[Game, Sandbox], Host] = {}
+
+
+def host_for(game: Game, sandbox: Sandbox) -> Host:
+    """This process's host for these rules and limits. The last two are kept until it exits."""
+    if (game, sandbox) not in HOSTS:
+        if len(HOSTS) >= 2:
+            HOSTS.pop(next(iter(HOSTS))).close()
+        HOSTS[game, sandbox] = Host(game, sandbox)
+    return HOSTS[game, sandbox]
+
+
+@atexit.register
+def close_hosts() -> None:
+    while HOSTS:
+        HOSTS.popitem()[1].close()

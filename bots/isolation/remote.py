@@ -1,0 +1,108 @@
+"""Stands in for a bot that runs in another process."""
+
+import json
+from typing import Any
+
+from bots.base import Bot
+from bots.blueprint import Blueprint
+from bots.bundle import PROTOCOL
+from bots.isolation.host import Host
+from bots.isolation.process import Process
+from bots.isolation.sandbox import BotFault
+from bots.isolation.wire import frame
+from engine.errors import IllegalMove, quote
+from engine.game import Game
+from engine.move import Move
+from engine.view import View
+
+MOST_REQUESTS = 100  # to the host, for one move
+
+
+class IsolatedBot(Bot):
+    """Whatever the bot does wrong is a `BotFault`. Any other exception is ours."""
+
+    def __init__(self, host: Host, blueprint: Blueprint, deal: int, seed: int) -> None:
+        self.host = host
+        self.blueprint = blueprint
+        self.deal = deal
+        self.seed = seed
+        self.spent = 0.0
+        """CPU seconds over its last move."""
+        self.start_seconds = 0.0
+        self.slowest_move = 0.0
+        self.output = ""
+        self.process: Process | None = None
+        self._speaks_json = bool(host.home(blueprint).manifest.command)
+
+    def start(self, game: Game, seat: int) -> None:
+        host, limit = self.host, self.host.sandbox.start_time
+        process = self.process = host.hire(self.blueprint, self.deal)
+        message = frame(("start", seat, self.seed))
+        if self._speaks_json:
+            rules = {"game": game.name, "options": dict(game.options), "players": game.players}
+            own = {"seat": seat, "seed": self.seed, "bot_options": dict(self.blueprint.options)}
+            message = json_line({"type": "start", "protocol": PROTOCOL, **rules, **own})
+        try:
+            process.spent = 0.0
+            host.load(self.blueprint, process)
+            self.start_seconds = process.spent
+            self._ask(message, limit, limit)
+            self.start_seconds += self.spent
+        except BotFault as fault:
+            host.note_start(self.blueprint, fault)
+            raise BotFault(f"failed to start: it {fault}") from None
+        host.note_start(self.blueprint, None)
+
+    def act(self, view: View) -> Move:
+        reply = self._ask(self._showing("act", view), view.time_left)
+        self.slowest_move = max(self.slowest_move, self.spent)
+        if "note" in reply:
+            self.note = clean(reply["note"], 2000)
+        if "move" not in reply:
+            raise BotFault(f"sent a malformed reply, with no move in it: {quote(reply)}")
+        try:
+            return view.game.parse_move(reply["move"])
+        except IllegalMove as error:
+            raise BotFault(f"played an illegal move: {str(error).rstrip('.')}") from None
+
+    def finish(self, view: View) -> None:
+        assert self.process is not None
+        self._ask(self._showing("finish", view), view.time_left)
+        self.process.check_memory()
+        self.output = self.process.take_output()
+        self.host.release(self.blueprint, self.process)
+
+    def dismiss(self) -> None:
+        """After a fault, its process is not to be trusted with another game."""
+        if self.process is not None:
+            self.process.close()
+            self.output = self.process.take_output()
+
+    def _showing(self, kind: str, view: View) -> bytes:
+        if self._speaks_json:
+            return f'{{"type": "{kind}", "view": {view.to_json()}}}\n'.encode()
+        return frame((kind, view.pack()))
+
+    def _ask(self, message: bytes, clock: float | None, patience: float = 0.0) -> dict[str, Any]:
+        assert self.process is not None
+        self.spent = 0.0
+        for _ in range(MOST_REQUESTS):
+            try:
+                reply = self.process.ask(message, clock, patience)
+            finally:
+                self.spent += self.process.spent
+            if "error" in reply:
+                raise BotFault(clean(reply["error"], 600))
+            if "request" not in reply:
+                return reply
+            message = json_line({"type": "response", "error": "the host offers no such service"})
+        raise BotFault(f"made more than {MOST_REQUESTS} requests of the host for one reply")
+
+
+def json_line(message: dict[str, Any]) -> bytes:
+    return json.dumps(message).encode() + b"\n"
+
+
+def clean(text: object, longest: int) -> str:
+    """A bot's own words, fit to be stored."""
+    return str(text)[:longest].encode("utf-8", "replace").decode().replace("\0", "")

@@ -1,0 +1,55 @@
+"""What an isolated bot is allowed, and what it means when it oversteps."""
+
+import os
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+from engine.errors import ArenaError, UsageError
+
+LEAST_MEMORY = 128
+
+
+class BotFault(ArenaError):
+    """Forfeits a game. Its message goes after the bot's name: "ran out of time"."""
+
+
+@dataclass(frozen=True)
+class Sandbox:
+    memory: int = 1024
+    """In MB."""
+    start_time: float = 10.0
+    """Seconds for importing, constructing and `start`."""
+    allows_network: bool = False
+    allows_built_ins: bool = True
+
+    def __post_init__(self) -> None:
+        if not LEAST_MEMORY <= self.memory <= 1 << 24:
+            raise UsageError(f"The memory limit is in MB, from {LEAST_MEMORY}, not {self.memory}.")
+        if not 0 < self.start_time < float("inf"):
+            raise UsageError(f"The start time must be above 0 seconds, not {self.start_time}.")
+
+
+def bare_environment(scratch: Path) -> dict[str, str]:
+    """Built from nothing, so that none of the organiser's variables reaches a bot."""
+    environment = {
+        "PATH": os.defpath,
+        "LANG": "C.UTF-8",
+        "PYTHONHASHSEED": "0",
+        **dict.fromkeys(("HOME", "TMPDIR", "TEMP", "TMP"), str(scratch)),
+        **dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1"),
+        "JOBLIB_MULTIPROCESSING": "0",
+    }
+    # Python itself may need these to start, and the last keeps the engine alike on both sides.
+    for name in ("SYSTEMROOT", "LD_LIBRARY_PATH", "ARENA_PURE"):
+        if name in os.environ:
+            environment[name] = os.environ[name]
+    return environment
+
+
+def python_running(module: str) -> list[str]:
+    """A command that runs a module's `main`, finding what we find but not the working folder."""
+    home = str(Path(__file__).absolute().parents[2])
+    paths = [path for path in sys.path if path and (path == home or Path(path) != Path.cwd())]
+    program = f"import sys; sys.path[:] = {paths!r}; from {module} import main; main()"
+    return [sys.executable, "-P", "-B", "-X", "utf8", "-c", program]

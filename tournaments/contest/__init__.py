@@ -1,0 +1,1 @@
+"""Checking, submitting and marking other people's bots."""

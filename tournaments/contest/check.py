@@ -1,0 +1,139 @@
+"""Plays a bot as a contest would, and reports how it fared."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from time import perf_counter
+
+from bots.blueprint import Blueprint, Profile
+from bots.isolation import BotFault, Host, host_for
+from bots.loader import Loader, check_plays, identified
+from engine.catalog import configure, game_class, game_names
+from engine.errors import ArenaError, UsageError, quote
+from engine.game import Game
+from tournaments.contest.case import Case
+from tournaments.ratings import Mean
+from tournaments.record import Record
+from tournaments.referee import Referee
+from tournaments.seeds import derive
+
+
+@dataclass
+class Report:
+    bot: Blueprint
+    game: Game
+    profile: Profile
+    move_time: float
+    games: int = 0
+    moves: int = 0
+    seconds: float = 0.0
+    """On the wall, for all the games."""
+    start_seconds: float | None = None
+    """This and the next two are the highest seen, and are measured only in isolation."""
+    slowest_move: float | None = None
+    memory: int | None = None
+    is_repeatable: bool | None = None
+    scores: dict[str, tuple[Mean, Mean]] = field(default_factory=dict)
+    """For each built-in bot, the checked bot's score and that bot's, on the same deals."""
+    failure: Case | None = None
+    output: str = ""
+
+
+def load(loader: Loader, draft: Blueprint, game: Game | None) -> tuple[Blueprint, Profile]:
+    """Like `Loader.resolve`, but a bot that hangs or dies while loading is an error too."""
+    try:
+        profile = loader.profile(draft, game)
+    except BotFault as fault:
+        raise ArenaError(f"{quote(draft.label)} {fault}.") from None
+    return identified(draft, profile), profile
+
+
+def own_game(profile: Profile) -> str:
+    """The first game that a bot says it plays."""
+    names = [name for name in game_names() if profile.games is None or name in profile.games]
+    if not names:
+        raise UsageError(f"Its games are {quote(profile.games)}. Choose from {game_names()}.")
+    return names[0]
+
+
+def rated_game(name: str) -> Game:
+    return configure(name, None, None, game_class(name).rated_options)
+
+
+class Checker:
+    def __init__(
+        self, loader: Loader, bot: Blueprint, profile: Profile, game: Game, move_time: float
+    ) -> None:
+        check_plays(profile.games, bot.label, game)
+        self.loader = loader
+        self.report = Report(bot, game, profile, move_time)
+        is_isolated = loader.sandbox is not None and bot.code is not None
+        self.host: Host | None = None
+        if loader.sandbox is not None and is_isolated:
+            self.host = host_for(game, loader.sandbox)
+
+    def check(self, rivals: Sequence[str], deals: int, seed: str) -> Report:
+        """Stops at the first forfeit."""
+        report, first = self.report, None
+        try:
+            for name in rivals:
+                rival = self.loader.resolve(name, report.game)
+                own, theirs = report.scores.setdefault(name, (Mean(), Mean()))
+                for number in range(deals):
+                    deal, scores = derive(seed, name, number), []
+                    for table, seat in self._tables(rival, number):
+                        record = self._play(table, seat, deal)
+                        if report.failure:
+                            return report
+                        first = first or (table, seat, record)
+                        scores.append(
+                            (record.scores[seat], self._rivals_score(rival, table, seat, record))
+                        )
+                    own.add(sum(mine for mine, _ in scores) / len(scores))
+                    theirs.add(sum(other for _, other in scores) / len(scores))
+            if first:
+                table, seat, record = first
+                report.is_repeatable = self._play(table, seat, record.seed).moves == record.moves
+            return report
+        finally:
+            if self.host:
+                self.host.dismiss_idle()
+
+    def _tables(self, rival: Blueprint, number: int) -> Iterator[tuple[list[Blueprint], int]]:
+        """A duel from both seats; or one seat, rotating, among good partners."""
+        game, others = self.report.game, rival
+        seats: Sequence[int] = range(game.players)
+        if game.is_cooperative:
+            seats, others = [number % game.players], self._partner()
+        for seat in seats:
+            yield [self.report.bot if n == seat else others for n in range(game.players)], seat
+
+    def _partner(self) -> Blueprint:
+        try:
+            return self.loader.resolve("heuristic", self.report.game)
+        except UsageError:
+            return self.loader.resolve("random")
+
+    def _rivals_score(
+        self, rival: Blueprint, table: list[Blueprint], seat: int, of: Record
+    ) -> float:
+        if not of.game.is_cooperative:
+            return 1 - of.scores[seat]
+        instead = [rival if number == seat else bot for number, bot in enumerate(table)]
+        return Referee(of.game, instead, of.seed).run().scores[seat]
+
+    def _play(self, table: list[Blueprint], seat: int, deal: int) -> Record:
+        report, began = self.report, perf_counter()
+        referee = Referee(report.game, table, deal, None, report.move_time, self.loader.sandbox)
+        record = referee.run()
+        report.seconds += perf_counter() - began
+        report.games += 1
+        report.moves += record.decisions[seat]
+        report.output = record.outputs.get(seat, report.output)
+        if bot := referee.seats[seat].isolated:
+            report.start_seconds = max(report.start_seconds or 0, bot.start_seconds)
+            report.slowest_move = max(report.slowest_move or 0, bot.slowest_move)
+            if bot.process and bot.process.is_alive:
+                report.memory = max(report.memory or 0, bot.process.peak_memory())
+        if record.forfeit:
+            report.failure = Case.of(record, referee.bot_seeds[seat])
+        return record

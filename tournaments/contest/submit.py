@@ -1,0 +1,130 @@
+"""Checks entries and stores them. One that fails never stops the next."""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from bots.blueprint import BUILT_IN, PLUGINS, Blueprint, version_of
+from bots.bundle import is_litter
+from bots.loader import Loader, read_code
+from bots.spec import stem_of
+from engine.errors import ArenaError, UsageError, quote
+from engine.game import Game
+from engine.plugins import installed
+from tournaments.contest.check import Checker, Report, load, own_game, rated_game
+from tournaments.contest.roster import Student, identify
+from tournaments.seeds import secret_seed
+from tournaments.store import Contest
+
+DEALS = 2
+LONGEST_NAME = 100
+RESERVED = r"[@:=/\\]"  # each means something in a spec
+
+
+@dataclass(frozen=True)
+class Verdict:
+    path: Path
+    name: str | None
+    status: str
+    """One of "accepted", "unchanged" and "rejected"."""
+    version: int | None = None
+    remark: str | None = None
+    """The reason for a rejection, or a warning."""
+
+
+def entries_in(folders: Sequence[Path]) -> list[Path]:
+    for folder in folders:
+        if not folder.is_dir():
+            raise UsageError(f"{folder} is not a folder. With --each, give a folder of entries.")
+    found = [path for folder in folders for path in sorted(folder.iterdir())]
+    # A course's site adds pages of its own, and the roster may lie here too.
+    extras = (".html", ".csv")
+    return [path for path in found if not is_litter(path.name) and path.suffix not in extras]
+
+
+def name_from(path: Path) -> str:
+    """A file called `bot.py` goes by its folder."""
+    is_nameless = path.is_file() and path.stem.casefold() in ("bot", "main")
+    name = stem_of(path.parent if is_nameless else path)
+    return " ".join(re.sub(RESERVED, "-", name).split())
+
+
+def checked_name(name: str) -> str:
+    name = unicodedata.normalize("NFC", name.strip())
+    is_spec = re.search(RESERVED, name) or name.casefold().endswith((".py", ".zip"))
+    if is_spec or not name.isprintable() or not 0 < len(name) <= LONGEST_NAME:
+        raise UsageError(
+            f"{quote(name)} cannot be a name: use 1 to {LONGEST_NAME} printable characters, with "
+            "none of @ : = / \\ and no file ending."
+        )
+    if name.casefold() in BUILT_IN or name in installed(PLUGINS):
+        raise UsageError(f"{quote(name)} is the name of a built-in bot. Give another with --name.")
+    return name
+
+
+@dataclass(frozen=True)
+class Desk:
+    """Where entries are handed in."""
+
+    contest: Contest
+    loader: Loader
+    game: Game | None
+    """With None, each is checked at the first game that it plays."""
+    move_time: float
+
+    def submit(
+        self, paths: Sequence[Path], name: str | None, author: str, roster: list[Student] | None
+    ) -> Iterator[Verdict]:
+        if roster:
+            self.contest.enrol([(checked_name(each.name), each.author) for each in roster])
+        taken: dict[str, Path] = {}
+        for path in paths:
+            try:
+                own, owner = name or name_from(path), author
+                if roster and not name:
+                    student = identify(own, roster)
+                    own, owner = student.name, author or student.author
+                own = self._claim(checked_name(own), owner, path, taken)
+            except ArenaError as error:
+                yield Verdict(path, None, "rejected", remark=str(error))
+            else:
+                yield self._judge(path, own, owner)
+
+    def _claim(self, name: str, author: str, path: Path, taken: dict[str, Path]) -> str:
+        if (first := taken.setdefault(name.casefold(), path)) != path:
+            raise UsageError(f"{first} was just submitted as {quote(name)} too. Rename one.")
+        known = self.contest.find(name)
+        if known and known.versions and author and known.author not in ("", author):
+            raise UsageError(
+                f"{quote(name)} belongs to {quote(known.author)}. Choose another name."
+            )
+        return known.name if known else name
+
+    def _judge(self, path: Path, name: str, author: str) -> Verdict:
+        try:
+            kind, code = read_code(path)
+            digest, known = version_of(kind, "", code), self.contest.submitted_latest(name)
+            if known and known.version == digest:
+                version, _ = self.contest.accept(name, author, known, None, 0)
+                return Verdict(path, name, "unchanged", version)
+            report = self._check(Blueprint(name, "", kind, path.name, digest, (), code, f"{name}@"))
+        except ArenaError as error:
+            self.contest.reject(name, author, str(error))
+            return Verdict(path, name, "rejected", remark=str(error))
+        games = None if report.profile.games is None else list(report.profile.games)
+        version, _ = self.contest.accept(
+            name, author, report.bot, games, report.seconds / report.games
+        )
+        warning = None if report.is_repeatable else "It plays differently from the same seed."
+        return Verdict(path, name, "accepted", version, warning)
+
+    def _check(self, draft: Blueprint) -> Report:
+        bot, profile = load(self.loader, draft, self.game)
+        game = self.game or rated_game(own_game(profile))
+        checker = Checker(replace(self.loader, shelf=None), bot, profile, game, self.move_time)
+        report = checker.check(["random"], DEALS, secret_seed())
+        if report.failure:
+            raise ArenaError(f"In a trial game it {report.failure.reason}.")
+        return report

@@ -1,0 +1,73 @@
+"""One seat at the referee's table."""
+
+import random
+from time import thread_time
+
+from bots.base import Bot
+from bots.blueprint import Blueprint, is_built_in, prepare
+from bots.files import explain
+from bots.isolation import BotFault, IsolatedBot
+from engine.game import Game
+from engine.move import Move
+from engine.view import View
+
+
+class Seat:
+    """A bot and its clock. Whatever the bot is to blame for comes out as a `BotFault`."""
+
+    bot: Bot
+
+    def __init__(self, given: Bot | Blueprint, move_time: float | None) -> None:
+        self.given = given
+        cls = type(given) if isinstance(given, Bot) else None
+        if isinstance(given, Blueprint) and given.code is None:
+            cls = prepare(given)[0]
+        self.is_ours = cls is not None and is_built_in(cls)
+        self.clock = None if self.is_ours else move_time
+        self.isolated = given if isinstance(given, IsolatedBot) else None
+        self.is_playing = False
+        self.seconds = 0.0
+        self.decisions = 0
+
+    def start(self, game: Game, seat: int, seed: int) -> None:
+        try:
+            self.bot = self.given if isinstance(self.given, Bot) else self.given.build()
+            if self.isolated is None:
+                self.bot.rng = random.Random(seed)
+            self.bot.start(game, seat)
+        except BaseException as error:
+            raise self._blame(error) from None
+        self.is_playing = True
+
+    def act(self, view: View) -> tuple[Move, str | None]:
+        bot, isolated = self.bot, self.isolated
+        began = 0.0 if isolated else thread_time()
+        try:
+            bot.note = None
+            answer = bot.act(view), bot.note and str(bot.note)
+        except BaseException as error:
+            raise self._blame(error) from None
+        finally:
+            spent = isolated.spent if isolated else thread_time() - began
+            self.seconds += spent
+            self.decisions += 1
+        if self.clock is not None and spent > self.clock:
+            raise BotFault(f"ran out of time: over {self.clock:g} s of CPU")
+        return answer
+
+    def finish(self, view: View) -> None:
+        self.is_playing = False
+        try:
+            self.bot.finish(view)
+        except BaseException as error:
+            raise self._blame(error) from None
+
+    def dismiss(self) -> None:
+        self.is_playing = False
+        if self.isolated:
+            self.isolated.dismiss()
+
+    def _blame(self, error: BaseException) -> BaseException:
+        if self.is_ours or self.isolated or isinstance(error, KeyboardInterrupt):
+            return error
+        return BotFault(f"raised {explain(error)}")

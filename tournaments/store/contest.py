@@ -1,0 +1,161 @@
+"""The contestants of a database, and what they have submitted."""
+
+import unicodedata
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+from sqlmodel import Session, col, select
+
+from bots.blueprint import Blueprint
+from engine.errors import UsageError, quote, unknown
+from engine.words import printable
+from tournaments.store.database import Database
+from tournaments.store.rows import add_bots, blueprint_of
+from tournaments.store.tables import BotRow, ContestantRow, SubmissionRow
+
+
+@dataclass(frozen=True)
+class Version:
+    number: int
+    identity: str
+    digest: str
+    """The hash of its files."""
+    created: datetime
+    games: list[str] | None
+    seconds_a_game: float
+
+
+@dataclass(frozen=True)
+class Contestant:
+    name: str
+    author: str
+    is_retired: bool
+    versions: list[Version]
+    rejection: str | None
+    """Why the latest submission failed, if it did."""
+
+    @property
+    def status(self) -> str:
+        if self.is_retired:
+            return "retired"
+        return "accepted" if self.versions else "rejected" if self.rejection else "missing"
+
+
+def key_of(name: str) -> str:
+    return printable(unicodedata.normalize("NFC", name).casefold())
+
+
+class Contest:
+    def __init__(self, database: Database) -> None:
+        self.database = database
+
+    def contestants(self) -> list[Contestant]:
+        with self.database.reading() as session:
+            rows = session.exec(select(ContestantRow).order_by(ContestantRow.key)).all()
+            return [contestant_of(session, row) for row in rows]
+
+    def find(self, name: str) -> Contestant | None:
+        with self.database.reading() as session:
+            row = session.get(ContestantRow, key_of(name))
+            return contestant_of(session, row) if row else None
+
+    def contestant(self, name: str) -> Contestant:
+        found = self.find(name)
+        if found is None:
+            raise unknown("submitted bot", name, self.submitted_names())
+        return found
+
+    def submitted_names(self) -> list[str]:
+        return [each.name for each in self.contestants()]
+
+    def submitted(self, name: str) -> Blueprint | None:
+        """By `name` for the latest version, or by `name@2`."""
+        name, at, number = name.partition("@")
+        found = self.find(name)
+        if found is None:
+            return None
+        versions = [each for each in found.versions if not at or str(each.number) == number]
+        if not versions:
+            latest = (
+                f"the latest is {len(found.versions)}" if found.versions else "none was accepted"
+            )
+            raise UsageError(f"{quote(found.name)} has no such version: {latest}.")
+        with self.database.reading() as session:
+            entry = f"{found.name}@{versions[-1].number}"
+            return blueprint_of(session, versions[-1].identity, found.name, entry)
+
+    def submitted_latest(self, name: str) -> Blueprint | None:
+        found = self.find(name)
+        return self.submitted(name) if found and found.versions else None
+
+    def enrol(self, people: Iterable[tuple[str, str]]) -> None:
+        """Note names with their authors, so that those who submit nothing are not forgotten."""
+        with self.database.writing() as session:
+            for name, author in people:
+                enrolled(session, name, author)
+
+    def accept(
+        self, name: str, author: str, bot: Blueprint, games: list[str] | None, seconds: float
+    ) -> tuple[int, bool]:
+        """Store a checked bot. Returns its version, and whether that is new."""
+        with self.database.writing() as session:
+            row = enrolled(session, name, author)
+            before = contestant_of(session, row)
+            is_new = not before.versions or before.versions[-1].identity != bot.identity
+            version = len(before.versions) + is_new
+            if is_new or before.rejection:
+                row.is_retired = row.is_retired and not is_new
+                add_bots(session, [bot])
+                session.add(submission(row, version, bot.identity, games, seconds, None))
+            return version, is_new
+
+    def reject(self, name: str, author: str, reason: str) -> None:
+        with self.database.writing() as session:
+            session.add(submission(enrolled(session, name, author), None, None, None, 0, reason))
+
+    def retire(self, name: str) -> None:
+        self.contestant(name)
+        with self.database.writing() as session:
+            session.get_one(ContestantRow, key_of(name)).is_retired = True
+
+
+def submission(
+    row: ContestantRow,
+    version: int | None,
+    bot: str | None,
+    games: list[str] | None,
+    seconds: float,
+    reason: str | None,
+) -> SubmissionRow:
+    return SubmissionRow(
+        contestant=row.key,
+        created=datetime.now(UTC),
+        version=version,
+        bot=bot,
+        games=games,
+        seconds_a_game=seconds,
+        reason=reason and printable(reason),
+    )
+
+
+def enrolled(session: Session, name: str, author: str) -> ContestantRow:
+    row = session.get(ContestantRow, key_of(name))
+    row = row or ContestantRow(key=key_of(name), name=name, author="")
+    row.author = printable(author) or row.author
+    session.add(row)
+    session.flush()
+    return row
+
+
+def contestant_of(session: Session, row: ContestantRow) -> Contestant:
+    query = select(SubmissionRow).where(SubmissionRow.contestant == row.key)
+    submissions = session.exec(query.order_by(col(SubmissionRow.id))).all()
+    versions: dict[int, Version] = {}
+    for each in submissions:
+        if each.version is not None and each.bot is not None and each.version not in versions:
+            digest = session.exec(select(BotRow.version).where(BotRow.identity == each.bot)).one()
+            details = each.created, each.games, each.seconds_a_game
+            versions[each.version] = Version(each.version, each.bot, digest, *details)
+    rejection = submissions[-1].reason if submissions else None
+    return Contestant(row.name, row.author, row.is_retired, list(versions.values()), rejection)
