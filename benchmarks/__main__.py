@@ -7,7 +7,7 @@ from importlib import import_module
 import engine
 from tournaments.workers import core_count
 
-SUITES = ["engine", "runner", "strength"]
+SUITES = ["engine", "isolation", "runner", "strength"]
 
 
 def main(names):

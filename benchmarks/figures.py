@@ -6,7 +6,7 @@ import sys
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
-from time import process_time
+from time import perf_counter, process_time
 
 ARENA = [str(Path(sys.executable).with_name("arena"))]
 
@@ -29,7 +29,14 @@ def at_most(what, value, target, form, detail=""):
     return Figure(what, measured, f"<= {form.format(target)}", value <= target)
 
 
-def best_rates(contenders, rounds=7, seconds=0.25):
+def seconds(work):
+    """On the wall clock."""
+    began = perf_counter()
+    work()
+    return perf_counter() - began
+
+
+def best_rates(contenders, rounds=7, span=0.25):
     """Each function's best rate of work a CPU second. They take turns, to share the noise.
 
     A function does a little work, and returns how much.
@@ -38,7 +45,7 @@ def best_rates(contenders, rounds=7, seconds=0.25):
     for _ in range(rounds):
         for name, work in contenders.items():
             done, began = 0, process_time()
-            while (spent := process_time() - began) < seconds:
+            while (spent := process_time() - began) < span:
                 done += work()
             best[name] = max(best[name], done / spent)
     return best

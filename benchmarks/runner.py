@@ -9,13 +9,7 @@ from functools import partial
 
 import psutil
 
-from benchmarks.figures import ARENA, at_least, at_most, run_tournament, tournament_command
-
-
-def seconds(work):
-    began = time.perf_counter()
-    work()
-    return time.perf_counter() - began
+from benchmarks.figures import ARENA, at_least, at_most, run_tournament, seconds, tournament_command
 
 
 def start_up():

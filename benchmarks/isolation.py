@@ -1,0 +1,106 @@
+"""What it costs to keep each bot in a process of its own. All on the wall clock."""
+
+import io
+import logging
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import redirect_stderr, redirect_stdout, suppress
+from itertools import count
+from pathlib import Path
+
+import psutil
+
+from arena import load_game
+from benchmarks.figures import Figure, at_most, seconds, tournament_command
+from bots.isolation import Host, IsolatedBot, Sandbox
+from bots.isolation.host import MOST_IDLE
+from bots.loader import Loader
+from tournaments.referee import Referee
+from tournaments.workers import core_count
+
+TRIVIAL = """
+from arena import Bot
+
+class Entry{number}(Bot):
+    def act(self, view):
+        return self.rng.choice(view.moves)
+"""
+ENTRIES = 60
+seeds = count()
+
+
+def kaggles_overhead():
+    """Seconds for each move of two in-process agents that do nothing, at its simplest game."""
+    logging.disable()
+    with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):
+        from kaggle_environments import make
+
+        game = make("rps", configuration={"episodeSteps": 100})
+    return seconds(lambda: game.run([lambda *_: 0, lambda *_: 1])) / (2 * (len(game.steps) - 1))
+
+
+def our_overhead(game, bot):
+    """Seconds for each move of two isolated bots: the referee, the engine and the pipe together."""
+    records = []
+
+    def play():
+        for _ in range(10):
+            records.append(Referee(game, [bot, bot], next(seeds), sandbox=Sandbox()).run())
+
+    spent = seconds(play)
+    assert not any(record.forfeit for record in records)
+    return spent / sum(len(record.moves) for record in records)
+
+
+def per_move(game, bot):
+    rounds = [(our_overhead(game, bot), kaggles_overhead()) for _ in range(7)]
+    ours, theirs = map(min, zip(*rounds, strict=True))
+    detail = f"({ours * 1e6:.0f} µs against {theirs * 1e6:.0f} µs)"
+    return at_most("An isolated move / kaggle's in-process", ours / theirs, 1 / 3, "{:.2f}x", detail)
+
+
+def starting(game, bot):
+    hosts = []
+    first = seconds(lambda: hosts.append(Host(game, Sandbox())))
+    rounds = []
+    for _ in range(15):
+        isolated = IsolatedBot(hosts[0], bot, next(seeds), 0)
+        start = seconds(lambda isolated=isolated: isolated.start(game, 0))
+        isolated.dismiss()
+        rounds.append((start, seconds(lambda: subprocess.run([sys.executable, "-c", ""], check=True))))
+    hosts[0].close()
+    ours, bare = map(min, zip(*rounds, strict=True))
+    detail = f"({ours * 1000:.1f} ms against {bare * 1000:.1f} ms)"
+    yield at_most("Starting an isolated bot / a bare Python", ours / bare, 5, "{:.2f}x", detail)
+    yield Figure("  and once for each worker, its fork server", f"{first * 1000:.0f} ms")
+
+
+def contest(paths, isolation):
+    """Its seconds, and the most processes alive at once."""
+    with tempfile.TemporaryDirectory() as folder:
+        command = tournament_command(folder, *paths, "--deals", 10, "--isolation", isolation)
+        began, most = time.perf_counter(), 0
+        process = psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+        while process.poll() is None:
+            with suppress(psutil.Error):
+                most = max(most, len(process.children(recursive=True)))
+                process.wait(3)
+        assert process.returncode == 0
+        return time.perf_counter() - began, most
+
+
+def measure():
+    game = load_game()
+    with tempfile.TemporaryDirectory() as folder:
+        paths = [Path(folder, f"entry{number}.py") for number in range(ENTRIES)]
+        for number, path in enumerate(paths):
+            path.write_text(TRIVIAL.format(number=number))
+        bot = Loader(Sandbox()).resolve(str(paths[0]), game)
+        yield per_move(game, bot)
+        yield from starting(game, bot)
+        (together, _), (apart, most) = (contest(paths, way) for way in ("none", "process"))
+    detail = f"({apart:.0f} s against {together:.0f} s)"
+    yield at_most("60 entries, isolated / in-process", apart / together, 5, "{:.2f}x", detail)
+    yield at_most("  most processes alive", most, core_count() * (MOST_IDLE + 4) + 2, "{}")
