@@ -58,7 +58,9 @@ def per_move(game, bot):
     rounds = [(our_overhead(game, bot), kaggles_overhead()) for _ in range(7)]
     ours, theirs = map(min, zip(*rounds, strict=True))
     detail = f"({ours * 1e6:.0f} µs against {theirs * 1e6:.0f} µs)"
-    return at_most("An isolated move / kaggle's in-process", ours / theirs, 1 / 3, "{:.2f}x", detail)
+    return at_most(
+        "An isolated move / kaggle's in-process", ours / theirs, 1 / 3, "{:.2f}x", detail
+    )
 
 
 def starting(game, bot):
@@ -69,7 +71,9 @@ def starting(game, bot):
         isolated = IsolatedBot(hosts[0], bot, next(seeds), 0)
         start = seconds(lambda isolated=isolated: isolated.start(game, 0))
         isolated.dismiss()
-        rounds.append((start, seconds(lambda: subprocess.run([sys.executable, "-c", ""], check=True))))
+        rounds.append(
+            (start, seconds(lambda: subprocess.run([sys.executable, "-c", ""], check=True)))
+        )
     hosts[0].close()
     ours, bare = map(min, zip(*rounds, strict=True))
     detail = f"({ours * 1000:.1f} ms against {bare * 1000:.1f} ms)"

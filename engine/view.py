@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import marshal
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import TYPE_CHECKING, Any
@@ -117,16 +118,10 @@ class View:
             }
         )
 
-    def pack(self) -> tuple[Any, ...]:
-        """As plain values, for another process of ours to `unpack`."""
-        ids = [move.id for move in self._moves]
-        return self._stand_in.snapshot(), self._seat, ids, self._reports, self._time_left
-
-    @classmethod
-    def unpack(cls, game: Game, packed: tuple[Any, ...]) -> View:
-        snapshot, seat, ids, reports, time_left = packed
-        moves = tuple([game.all_moves[each] for each in ids])
-        return cls(game.restore(snapshot), seat, moves, reports, time_left)
+    def pack(self) -> tuple[int, list[int], float | None, bytes]:
+        """For another process of ours to open as a `PackedView`."""
+        rest = marshal.dumps((self._stand_in.snapshot(), self._reports), 2)
+        return self._seat, [move.id for move in self._moves], self._time_left, rest
 
     def _value(self) -> tuple[object, ...]:
         return self.game, self._seat, self._moves, self.table, tuple(self._reports)
@@ -139,3 +134,27 @@ class View:
 
     def __repr__(self) -> str:
         return f"View(seat={self._seat}, moves={self._moves}, table={self.table})"
+
+
+class PackedView(View):
+    """A view from another process, whose position is unpacked only if it is looked at."""
+
+    __slots__ = ("_game", "_rest")
+
+    def __init__(
+        self, game: Game, seat: int, moves: list[int], time_left: float | None, rest: bytes
+    ) -> None:
+        self._game, self._seat, self._time_left, self._rest = game, seat, time_left, rest
+        self._moves = tuple(map(game.all_moves.__getitem__, moves))
+        self._table = None
+
+    @property
+    def game(self) -> Game:
+        return self._game
+
+    def __getattr__(self, name: str) -> Any:
+        if name not in ("_stand_in", "_reports"):
+            raise AttributeError(f"'View' object has no attribute {name!r}", name=name, obj=self)
+        snapshot, self._reports = marshal.loads(self._rest)
+        self._stand_in = self._game.restore(snapshot)
+        return getattr(self, name)

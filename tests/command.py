@@ -10,6 +10,8 @@ import time
 from contextlib import closing
 from pathlib import Path
 
+import psutil
+
 ROOT = Path(__file__).parent.parent
 COMMAND = [sys.executable, "-P", "-m", "arena"]
 
@@ -87,6 +89,13 @@ def bot_source(act):
     """A bot whose `act` begins on line 5."""
     head = "from arena import Bot\n\nclass Mine(Bot):\n    def act(self, view):\n"
     return head + textwrap.indent(textwrap.dedent(act), " " * 8) + "\n"
+
+
+def is_alive(process):
+    try:
+        return process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
 
 
 def wait_until(condition, seconds=60):

@@ -1,12 +1,12 @@
 """Runs a Python bot inside its own process, answering the host."""
 
 import faulthandler
+import io
 import json
 import os
 import random
 import sys
 import traceback
-from functools import cache
 from importlib import import_module
 from pathlib import Path
 from typing import Any, NoReturn
@@ -20,7 +20,7 @@ from bots.isolation.wire import read_frame, unpack_setup
 from engine.catalog import build_game
 from engine.errors import ArenaError, IllegalMove, UsageError, quote
 from engine.game import Game
-from engine.view import View
+from engine.view import PackedView
 
 READY = b'{"ready":true}\n'
 
@@ -62,17 +62,18 @@ def serve(game: Game, sandbox: Sandbox) -> NoReturn:
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     sys.stdin = os.fdopen(0, closefd=False)
-    output = sys.stdout = sys.stderr = os.fdopen(2, "w", 1, "utf-8", "replace", closefd=False)
+    # Unbuffered, so that a crash loses nothing.
+    raw = os.fdopen(2, "wb", 0, closefd=False)
+    sys.stdout = sys.stderr = io.TextIOWrapper(raw, "utf-8", "replace", write_through=True)
     sys.argv[:] = ["bot"]
     faulthandler.enable(2, all_threads=False)  # so that a crash or a time-out shows its line
     guest = Guest(game)
+    answers = {name: getattr(guest, name) for name in ("load", "start", "act", "finish")}
     while (request := read_frame(requests)) is not None:
         try:
-            reply = getattr(guest, request[0])(*request[1:])
+            reply = answers[request[0]](*request[1:])
         except BaseException as error:
             reply = line(complaint(error, request[0], sandbox))
-        if not output.closed:
-            output.flush()
         os.write(replies, reply)
     os._exit(0)
 
@@ -95,11 +96,6 @@ def complaint(error: BaseException, request: str, sandbox: Sandbox) -> dict[str,
     return {"refused": str(error), "is_usage": isinstance(error, UsageError)}
 
 
-@cache
-def move_line(text: str) -> bytes:
-    return line({"move": text})
-
-
 class Guest:
     """Each method answers the request of its name."""
 
@@ -108,6 +104,7 @@ class Guest:
 
     def __init__(self, game: Game) -> None:
         self.game = game
+        self.replies: dict[int, bytes] = {}  # by the id of the game's own `Move`
 
     def load(self, path: str, has_siblings: bool, options: dict[str, str], asks: bool) -> bytes:
         name = Path(path).name
@@ -122,20 +119,21 @@ class Guest:
         self.bot.start(self.game, seat)
         return READY
 
-    def act(self, packed: Any) -> bytes:
+    def act(self, *packed: Any) -> bytes:
         bot = self.bot
         bot.note = None
-        answer = bot.act(View.unpack(self.game, packed))
+        answer = bot.act(PackedView(self.game, *packed))
+        if not bot.note and (reply := self.replies.get(id(answer))):
+            return reply
         try:
             move = self.game.parse_move(answer)
         except IllegalMove as error:
             return line({"error": f"played an illegal move: {str(error).rstrip('.')}"})
-        if bot.note:
-            return line({"move": move.text, "note": str(bot.note)[:2000]})
-        return move_line(move.text)
+        self.replies[id(move)] = line({"move": move.text})
+        return line({"move": move.text} | ({"note": str(bot.note)[:2000]} if bot.note else {}))
 
-    def finish(self, packed: Any) -> bytes:
+    def finish(self, *packed: Any) -> bytes:
         bot = self.bot
         del self.bot
-        bot.finish(View.unpack(self.game, packed))
+        bot.finish(PackedView(self.game, *packed))
         return READY

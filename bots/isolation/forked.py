@@ -11,7 +11,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from bots.isolation.process import Process
+from bots.isolation.process import FAMILIAR, Process
 from bots.isolation.sandbox import Sandbox, bare_environment, python_running
 from bots.isolation.wire import frame
 from engine.errors import ArenaError
@@ -76,10 +76,23 @@ class Forked(Process):
         self._unsent = b""
         self._cpu_clock = (~pid << 3) | 2  # what clock_getcpuclockid(pid) gives
         self._poll = select.poll()
+        self._only_a_reply = [(self._reply_pipe, select.POLLIN)]
         for pipe in pipes:
             os.set_blocking(pipe, False)
         for pipe in pipes[1:]:
             self._poll.register(pipe, select.POLLIN)
+
+    def ask(self, message: bytes, clock: float | None, patience: float = 0.0) -> dict[str, Any]:
+        # Caches are cold after each switch of process, so the usual case takes few steps: a
+        # reply that we have seen before, promptly and alone.
+        self._send(message)
+        if not self._replies and self._poll.poll(1) == self._only_a_reply:
+            data = os.read(self._reply_pipe, 4096)
+            if reply := FAMILIAR.get(data):
+                self._charge(self._cpu(), clock)
+                return reply
+            self._replies = data
+        return self._await_reply(clock, patience)
 
     def _send(self, message: bytes) -> None:
         self._unsent += message

@@ -19,6 +19,7 @@ SLICE = 0.05
 LONGEST_REPLY = 64 * 1024
 OUTPUT_KEPT = 2000  # bytes from each end of what it prints in a game
 LEAST_PATIENCE = 5.0
+FAMILIAR: dict[bytes, dict[str, Any]] = {}  # short replies, which repeat, already parsed
 
 
 class Process(ABC):
@@ -69,9 +70,12 @@ class Process(ABC):
     def ask(self, message: bytes, clock: float | None, patience: float = 0.0) -> dict[str, Any]:
         """Its reply, or `BotFault`. A clock is in CPU seconds, and patience in idle ones."""
         self._send(message)
+        return self._await_reply(clock, patience)
+
+    def _await_reply(self, clock: float | None, patience: float) -> dict[str, Any]:
         looked, idle, cpu = monotonic(), 0.0, self._clock
         while True:
-            is_open = self._receive(SLICE)
+            is_open = self._receive(0 if b"\n" in self._replies else SLICE)
             reply, is_whole, rest = self._replies.partition(b"\n")
             if len(reply) > LONGEST_REPLY:
                 raise self.fault(f"sent a reply longer than {LONGEST_REPLY >> 10} KB")
@@ -91,11 +95,13 @@ class Process(ABC):
                 self.check_memory()
                 if clock is not None:
                     self._check_clock(cpu, clock, idle, patience or max(LEAST_PATIENCE, 3 * clock))
-        cpu = self._cpu()
-        if clock is not None:
-            self._check_clock(cpu, clock, 0.0, 1.0)
-        self.spent, self._clock = cpu - self._clock, cpu
+        self._charge(self._cpu(), clock)
         return self._parse(reply)
+
+    def _charge(self, cpu: float, clock: float | None) -> None:
+        self.spent, self._clock = cpu - self._clock, cpu
+        if clock is not None and self.spent > clock:
+            raise self.fault(f"ran out of time: over {clock:g} s of CPU")
 
     def _is_asleep(self) -> bool:
         with suppress(psutil.Error):
@@ -129,6 +135,8 @@ class Process(ABC):
         if not isinstance(found, dict):
             text = quote(reply[:200].decode(errors="replace"))
             raise self.fault(f"sent a malformed reply, which is no JSON object: {text}")
+        if len(reply) < 100 and len(FAMILIAR) < 10_000:
+            FAMILIAR[reply + b"\n"] = found
         return found
 
     def _whereabouts(self) -> str:

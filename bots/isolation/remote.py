@@ -81,22 +81,23 @@ class IsolatedBot(Bot):
     def _showing(self, kind: str, view: View) -> bytes:
         if self._speaks_json:
             return f'{{"type": "{kind}", "view": {view.to_json()}}}\n'.encode()
-        return frame((kind, view.pack()))
+        return frame((kind, *view.pack()))
 
     def _ask(self, message: bytes, clock: float | None, patience: float = 0.0) -> dict[str, Any]:
         assert self.process is not None
-        self.spent = 0.0
-        for _ in range(MOST_REQUESTS):
-            try:
-                reply = self.process.ask(message, clock, patience)
-            finally:
-                self.spent += self.process.spent
-            if "error" in reply:
-                raise BotFault(clean(reply["error"], 600))
-            if "request" not in reply:
-                return reply
-            message = json_line({"type": "response", "error": "the host offers no such service"})
-        raise BotFault(f"made more than {MOST_REQUESTS} requests of the host for one reply")
+        try:
+            reply, requests = self.process.ask(message, clock, patience), 0
+        finally:
+            self.spent = self.process.spent
+        while "request" in reply:
+            if (requests := requests + 1) > MOST_REQUESTS:
+                raise BotFault(f"made more than {MOST_REQUESTS} requests of the host for one reply")
+            refusal = json_line({"type": "response", "error": "the host offers no such service"})
+            reply = self.process.ask(refusal, clock, patience)
+            self.spent += self.process.spent
+        if "error" in reply:
+            raise BotFault(clean(reply["error"], 600))
+        return reply
 
 
 def json_line(message: dict[str, Any]) -> bytes:

@@ -8,7 +8,7 @@ import psutil
 import pytest
 
 from arena import load_game
-from tests.command import wait_until
+from tests.command import is_alive, wait_until
 
 FIELD = ["random", "heuristic", "mcts:sims=3", "--seed", 7, "--name", "t"]
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
@@ -62,6 +62,7 @@ def test_extending_gives_the_games_of_a_longer_run(arena):
 @pytest.mark.parametrize("how", ["ctrl-c", "kill -9", "worker killed"])
 def test_a_stopped_run_resumes_with_no_game_lost_or_doubled(arena, how):
     field = [arena.bot("gated.py", GATED), "heuristic", "--seed", 7, "--name", "t", "--deals", 400]
+    field += ["--isolation", "none"]  # or the bot could not see its gate
     arena.run(*field, "--db", "whole.db")
     process = arena.start("tournament", "run", *field, "--workers", 2)
     wait_until(lambda: arena.stored_games() >= 5)
@@ -84,13 +85,6 @@ def test_a_stopped_run_resumes_with_no_game_lost_or_doubled(arena, how):
     arena.bot("gated.py", "return None")  # the stored copy plays on
     assert arena.json("tournament", "resume", "t", "--workers", 1)["games"] == 800
     assert arena.export("t") == arena.export("t", "--db", "whole.db")
-
-
-def is_alive(process):
-    try:
-        return process.status() != psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return False
 
 
 def test_a_faulty_bot_loses_only_its_own_games(arena):
