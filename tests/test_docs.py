@@ -22,11 +22,13 @@ def test_a_page_works_as_written(arena, page):
     text = page.read_text(encoding="utf-8")
     shutil.copy(ROOT / "examples/eager.py", arena.folder)
     for language, code in re.findall(r"(?ms)^```(\w*)\n(.*?)^```", text):
-        if language == "python":
+        if named := re.match(r"# (\S+\.\w+)\n", code):  # a file for the commands below it
+            arena.write(named[1], code)
+        elif language == "python":
             subprocess.run([sys.executable, "-c", code], cwd=arena.folder, check=True)
         elif language == "console":
             for command in re.findall(r"(?m)^\$ arena (.*)", code):
-                arena(*shlex.split(command, comments=True))
+                assert "First reasons" not in arena(*shlex.split(command, comments=True)).stdout
     for link in re.findall(r"\]\((?!http)([^)#]+)", text):
         assert (page.parent / link).exists()
 

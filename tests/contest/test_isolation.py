@@ -184,7 +184,7 @@ import glob, json, os, resource, socket, subprocess, tempfile, threading
 from arena import Bot
 
 class Prying(Bot):
-    def __init__(self, secret: str = "", db: str = "", port: int = 0, pid: int = 0):
+    def __init__(self, secret: str, db: str, port: int, pid: int):
         def fork():
             if os.fork() == 0:
                 os._exit(0)

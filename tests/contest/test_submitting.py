@@ -218,7 +218,8 @@ def test_adding_a_bot_gives_the_tournament_that_had_it_from_the_start(arena, gam
     "text",
     [
         "name,author\nal1,Ada Lovelace\nal2,Ada Lovelace-King\n",
-        "\ufeffClass list\r\n\r\n Student ID ;Full Name\r\nal1;Ada Lovelace\r\n;\r\nal2;Ada Lovelace-King",
+        "\ufeffClass list\r\n\r\n Student ID ;Full Name\r\n"
+        "al1;Ada Lovelace\r\n;\r\nal2;Ada Lovelace-King",
         "Author\tUsername\tMark\nAda Lovelace\tal1\t1\nAda Lovelace-King\tal2\t1\n",
     ],
 )

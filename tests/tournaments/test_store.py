@@ -2,12 +2,16 @@ import sqlite3
 from contextlib import closing
 
 import pytest
+from alembic import command
 from alembic.autogenerate import compare_metadata
+from alembic.config import Config
 from alembic.migration import MigrationContext
+from sqlalchemy import create_engine
 
 from arena import ArenaError, load_game
 from tournaments import runner
 from tournaments.store import open_store
+from tournaments.store.database import MIGRATIONS
 from tournaments.store.tables import Row
 from tournaments.tournament import organise, terms_for
 
@@ -18,6 +22,24 @@ def test_the_migrations_build_the_schema_that_the_tables_describe(arena):
             compare_metadata(MigrationContext.configure(session.connection()), Row.metadata) == []
         )
     assert arena.sql("PRAGMA journal_mode") == [("wal",)]
+
+
+def test_a_database_of_the_first_schema_is_brought_up_to_date(arena):
+    engine = create_engine(f"sqlite:///{arena.db}")
+    with engine.begin() as connection:
+        config = Config(attributes={"connection": connection})
+        config.set_main_option("script_location", str(MIGRATIONS))
+        command.upgrade(config, "0001")
+    engine.dispose()
+    arena.sql("INSERT INTO pool VALUES ('k', 'mmoist', 1, '{}', NULL, NULL, 2, 1, 1, 'duel', '[]')")
+    arena.sql("INSERT INTO tournament VALUES (1, 'old', 'k', 's', 1, '2026-01-01', NULL)")
+    arena.sql(
+        "INSERT INTO game VALUES (1, 1, 0, 0, 5, '[0,1]', '[1,0]', '[]', '{}', '[0,0]', '[1,1]', "
+        "x'', '{}')"
+    )
+    with open_store(arena.db) as store:
+        ((number, game),) = store.games(store.tournament("old"))
+    assert (number, game.outcome.scores, game.outputs) == (1, [1, 0], {})
 
 
 @pytest.fixture
