@@ -21,9 +21,11 @@ from engine.plugins import load_plugin
 
 BUILT_IN = {
     "random": "bots.uniform:RandomBot",
+    "casual": "bots.heuristic.casual:CasualBot",
     "heuristic": "bots.heuristic:HeuristicBot",
     "mcts": "bots.mcts:MctsBot",
 }
+LINE_UP = ("random", "heuristic", "mcts")
 PLUGINS = "arena.bots"
 
 
@@ -33,7 +35,7 @@ class Blueprint:
     """Only what it is shown as."""
     identity: str
     kind: str
-    """One of "built-in", "plugin", "file" and "bundle"."""
+    """One of "built-in", "plugin", "file", "bundle" and "person"."""
     source: str
     version: str
     options: tuple[tuple[str, str], ...]

@@ -11,6 +11,7 @@ from typing import Protocol
 from bots.base import Bot
 from bots.blueprint import (
     BUILT_IN,
+    LINE_UP,
     PLUGINS,
     Blueprint,
     Profile,
@@ -121,4 +122,4 @@ def check_plays(games: tuple[str, ...] | None, label: str, game: Game) -> None:
 
 def default_line_up(game: Game) -> list[str]:
     """The built-in bots that can play a game with no set-up."""
-    return [name for name in BUILT_IN if can_play(find_class("built-in", name, None), game)]
+    return [name for name in LINE_UP if can_play(find_class("built-in", name, None), game)]

@@ -16,6 +16,7 @@ from engine.move import Move, spelling
 from engine.options import Option, Value
 
 if TYPE_CHECKING:
+    from engine.guide import Guide
     from engine.state import State
     from engine.view import Event
 
@@ -59,6 +60,8 @@ class Game(ABC):
     players: int = 2
     score_range: float = 1.0
     """From the lowest score that a seat can get, which is 0, to the highest."""
+    hides_hands: bool = True
+    """Whether people who share a screen must take turns to look at it."""
     all_moves: tuple[Move, ...]
     """Every move that could ever be offered. `move.id` indexes it."""
 
@@ -85,6 +88,21 @@ class Game(ABC):
     @abstractmethod
     def rulebook(self) -> list[Chapter]:
         """The rules in a player's words, with the options and cards in use."""
+
+    def rules_in_words(self) -> list[str]:
+        """The rulebook as lines of plain text."""
+        lines = []
+        for chapter in self.rulebook():
+            rows = [chapter.columns, *chapter.rows] if chapter.rows else []
+            lines += [f"{chapter.title}:", *chapter.paragraphs, *map(" | ".join, rows)]
+        return lines
+
+    @cached_property
+    def guide(self) -> Guide:
+        """Explains a position to a person, or to a language model."""
+        from engine.guide import Guide
+
+        return Guide()
 
     def result(self, state: Any) -> dict[str, Any]:
         """How a finished game came out, beyond its scores, as JSON values.

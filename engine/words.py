@@ -1,6 +1,7 @@
 """Small pieces of English."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 
 
 def count(number: int, noun: str) -> str:
@@ -11,6 +12,11 @@ def listing(words: Sequence[str], joiner: str = "and") -> str:
     if len(words) < 2:
         return "".join(words)
     return f"{', '.join(words[:-1])} {joiner} {words[-1]}"
+
+
+def tally(names: Iterable[str]) -> str:
+    """Each once, with its copies: "Workshop x2, Illness"."""
+    return ", ".join(name + f" x{n}" * (n > 1) for name, n in Counter(names).items())
 
 
 def article(noun: str) -> str:

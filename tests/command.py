@@ -23,12 +23,12 @@ class Arena:
         self.started = []
 
     def start(self, *args, env=None, **popen):
-        popen = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE} | popen
+        pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+        popen = pipes | popen
         process = subprocess.Popen(
             [*COMMAND, *map(str, args)],
             cwd=self.folder,
             env=os.environ | {"PYTHONIOENCODING": "utf-8"} | (env or {}),
-            stdin=subprocess.DEVNULL,
             encoding="utf-8",
             start_new_session=True,
             **popen,
@@ -41,9 +41,9 @@ class Arena:
             process.kill()
             process.wait()
 
-    def __call__(self, *args, status=0, env=None):
-        process = self.start(*args, env=env)
-        out, err = process.communicate(timeout=240)
+    def __call__(self, *args, status=0, env=None, typed=""):
+        process = self.start(*args, env=env, stdin=subprocess.PIPE)
+        out, err = process.communicate(typed, timeout=240)
         assert process.returncode == status, err
         assert "Traceback" not in err
         assert "went wrong inside" not in err

@@ -31,7 +31,7 @@ class Account:
         for seat in seats:
             self.seconds += game.seconds[seat]
             self.decisions += game.decisions[seat]
-        reasons = [reason for seat, reason in game.forfeits if seat in seats]
+        reasons = [reason for seat, reason, _ in game.forfeits if seat in seats]
         self.forfeits += bool(reasons)
         if reasons and reasons[0].startswith(WITHDRAWN):
             self.withdrawal = reasons[0]

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any, TextIO
 
 from engine.words import printable
+from tournaments.game_files import deck_fields, first_forfeit, rules_fields
 from tournaments.store import Store
 from tournaments.tournament import DUEL, Tournament
 
@@ -16,15 +17,16 @@ def exported_games(
 
     For `only` one entrant, its own games, with what it printed and nobody else's errors.
     """
-    notation = store.notation(tournament.terms)
+    notation, setup = store.notation(tournament.terms), tournament.terms.setup
+    deck = deck_fields(setup)
     for number, played in store.games(tournament):
         outcome = played.outcome
         own = [seat for seat, bot in enumerate(outcome.seats) if only in (None, bot)]
         if not own:
             continue
         forfeits = [
-            {"seat": seat, "reason": reason if seat in own else "forfeited"}
-            for seat, reason in outcome.forfeits
+            {"seat": seat, "reason": reason if seat in own else "forfeited", "after": after}
+            for seat, reason, after in outcome.forfeits
         ]
         output = "\n".join(played.outputs[seat] for seat in own if seat in played.outputs)
         yield {
@@ -33,12 +35,16 @@ def exported_games(
             "deal": outcome.deal,
             "bots": [tournament.bot(bot).label for bot in outcome.seats],
             "scores": outcome.scores,
-            "moves": [notation[move] for move in played.move_ids],
-            "forfeit": forfeits[0] if forfeits else None,
+            "moves": [notation[move] for move in played.ids_in(played.moves)],
+            "forfeit": first_forfeit(forfeits),
             "forfeits": forfeits,
             "result": outcome.result,
-            **({} if only is None else {"output": output}),
+            **rules_fields(setup),
+            # A note does not say whose it is, and may give away a strategy.
+            **({"notes": played.notes} if only is None else {"output": output}),
+            **deck,
         }
+        deck = {}
 
 
 def write_csv(store: Store, tournament: Tournament, out: TextIO, only: int | None = None) -> None:

@@ -13,8 +13,8 @@ from tournaments.tournament import check_move_time
 
 def arrange(
     game: Game, specs: Sequence[str], seed: str, move_time: float, loader: Loader
-) -> tuple[Referee, list[str]]:
-    """A referee ready for its first step, and the name in each seat.
+) -> tuple[Referee, list[Blueprint]]:
+    """A referee ready for its first step, and the bot in each seat.
 
     With no bot named, the strongest built-in ones play; one bot alone takes every seat.
     """
@@ -28,13 +28,14 @@ def arrange(
     bots = [loader.resolve(spec, game) for spec in specs] * (game.players // len(specs))
     first = derive(seed, "first") % game.players
     bots = bots[first:] + bots[:first]
-    return Referee(game, bots, derive(seed, "deal"), None, move_time, loader.sandbox), names_of(
-        bots
-    )
+    return Referee(game, bots, derive(seed, "deal"), None, move_time, loader.sandbox), bots
 
 
 def names_of(bots: Sequence[Blueprint]) -> list[str]:
-    labels = [bot.label for bot in bots]
+    return told_apart([bot.label for bot in bots])
+
+
+def told_apart(labels: list[str]) -> list[str]:
     return [
         f"{label} {labels[: seat + 1].count(label)}" if labels.count(label) > 1 else label
         for seat, label in enumerate(labels)

@@ -14,8 +14,8 @@ class Outcome(NamedTuple):
     deal: int
     seats: Sequence[int]
     scores: Sequence[float]
-    forfeits: Sequence[tuple[int, str]]
-    """Each as its seat and its reason."""
+    forfeits: Sequence[tuple[int, str, int]]
+    """Each as its seat, its reason, and how many moves had been made."""
     result: dict[str, Any]
     seconds: Sequence[float]
     decisions: Sequence[int]
@@ -35,7 +35,7 @@ class Played(NamedTuple):
             fixture.deal,
             fixture.seats,
             record.scores,
-            [(forfeit.seat, forfeit.reason) for forfeit in record.forfeits],
+            [(forfeit.seat, forfeit.reason, forfeit.after) for forfeit in record.forfeits],
             dict(record.result),
             [round(seconds, 6) for seconds in record.seconds],
             record.decisions,
@@ -46,6 +46,6 @@ class Played(NamedTuple):
             fixture.round, fixture.slot, outcome, moves, dict(record.notes), dict(record.outputs)
         )
 
-    @property
-    def move_ids(self) -> tuple[int, ...]:
-        return struct.unpack(f"<{len(self.moves) // 2}H", self.moves)
+    @staticmethod
+    def ids_in(moves: bytes) -> tuple[int, ...]:
+        return struct.unpack(f"<{len(moves) // 2}H", moves)

@@ -43,6 +43,14 @@ class Record:
     def forfeit(self) -> Forfeit | None:
         return self.forfeits[0] if self.forfeits else None
 
+    def steps(self) -> list[State]:
+        """The state before each move, and after the last."""
+        steps = [self.game.deal(self.seed)]
+        for move in self.moves:
+            steps.append(steps[-1].clone())
+            steps[-1].play(move)
+        return steps
+
     def replay(self, moves: int | None = None) -> State:
         """The state after the first `moves` moves, or after them all."""
         state = self.game.deal(self.seed)

@@ -11,6 +11,7 @@ from bots.uniform import RandomBot
 from engine.errors import IllegalMove, UsageError
 from engine.game import Game
 from engine.move import Move
+from tournaments.person import Person
 from tournaments.record import Forfeit, Record
 from tournaments.seat import Seat
 from tournaments.seeds import derive, secret_seed
@@ -40,6 +41,8 @@ class Referee:
         self.seed = seed
         self.state = game.deal(seed)
         self.bot_seeds = bot_seeds or [derive(seed, "bot", seat) for seat in range(game.players)]
+        self.movers: list[int] = []
+        """Who made each move."""
         self._moves: list[Move] = []
         self._notes: dict[int, str] = {}
         self._forfeits: list[Forfeit] = []
@@ -79,13 +82,36 @@ class Referee:
 
     def play(self, move: Move, note: str | None = None) -> None:
         """Make a move for the seat to move, or raise `IllegalMove`."""
-        move = self.game.parse_move(move)
+        move, mover = self.game.parse_move(move), self.state.to_move
         self.state.play(move)
+        self.movers.append(mover)
         if note:
             self._notes[len(self._moves)] = note[:LONGEST_NOTE]
         self._moves.append(move)
         if self.state.is_over:
             self._finish()
+
+    def retrace(self, record: Record) -> None:
+        """Catch up with an unfinished game. A bot that may have a memory sees its views again."""
+        for number, move in enumerate([*record.moves, None]):
+            for forfeit in record.forfeits:
+                if forfeit.after == number and self.seats[forfeit.seat].is_playing:
+                    self._forfeit(forfeit.seat, forfeit.reason)
+            if move is None or self.is_over:
+                return
+            mover = self.state.to_move
+            seat = self._playing[mover]
+            if not (seat.is_ours or isinstance(seat.bot, Person)):
+                try:
+                    seat.act(self.state.view(mover, seat.clock))
+                except BotFault as fault:
+                    self._forfeit(mover, str(fault))
+            self.play(move, record.notes.get(number))
+
+    def adjourn(self) -> None:
+        """Let the bots go, with the game unfinished."""
+        for seat in self._playing:
+            seat.dismiss()
 
     def run(self) -> Record:
         while not self.is_over:

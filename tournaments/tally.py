@@ -4,7 +4,7 @@ Deals that went alike are kept once, with a count, so a duel's tally never grows
 """
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
@@ -22,11 +22,13 @@ class Tally:
 
     def __init__(self, terms: Terms, labels: Sequence[str], identities: Sequence[str]) -> None:
         self.terms = terms
-        self.labels = labels
-        self.identities = identities
+        self.labels = list(labels)
+        self.identities = list(identities)
         self.games = 0
         self._accounts = [Account() for _ in labels]
         self._deals: Counter[Deal] = Counter()
+        self._known: Counter[Deal] = Counter()
+        self._usual_anchor: tuple[str, float] | None = None
         self._open_deal: int | None = None
         self._open_scores: list[Score] = []
 
@@ -44,6 +46,28 @@ class Tally:
             score = self._accounts[bot].add(game, own)
             self._open_scores.append(Score(bot, other, own[0] == 0, score))
 
+    def lean_on(
+        self,
+        bots: Mapping[str, str],
+        deals: Sequence[tuple[str, str, float, float, int]],
+        anchor: tuple[str, float],
+    ) -> None:
+        """Let duels played elsewhere count towards the ratings, though towards nothing else.
+
+        `bots` has their identities by label. A deal is two labels, each one's score when it moved
+        first, and how many deals went so.
+        """
+        for label, identity in bots.items():
+            if identity not in self.identities:
+                self.labels.append(f"{label}#{identity[:6]}" if label in self.labels else label)
+                self.identities.append(identity)
+                self._accounts.append(Account())
+        numbers = {label: self.identities.index(identity) for label, identity in bots.items()}
+        for one, other, first, second, times in deals:
+            a, b = numbers[one], numbers[other]
+            self._known[Score(a, b, True, first), Score(b, a, True, second)] += times
+        self._usual_anchor = self.labels[numbers[anchor[0]]], anchor[1]
+
     def withdrawals(self) -> dict[str, str]:
         """The bots that are no longer waited for, with the reason."""
         pairs = zip(self.labels, self._accounts, strict=True)
@@ -55,7 +79,10 @@ class Tally:
     def standings(self, anchor: tuple[str, float] | None = None) -> Standings:
         bots = len(self.labels)
         compared = Comparison(self.terms, bots, self._deals + Counter(self._pattern()))
-        ratings = compared.ratings(self._locate(anchor))
+        rated = (
+            Comparison(self.terms, bots, compared.deals + self._known) if self._known else compared
+        )
+        ratings = rated.ratings(self._locate(anchor or self._usual_anchor))
         is_mixed = self.terms.seating == "mixed"
         pools = [0] * bots if is_mixed else self._number_pools(ratings)
         cross_play = compared.cross_play() if is_mixed else [None] * bots
@@ -80,7 +107,7 @@ class Tally:
         if anchor is None:
             return None
         label, elo = anchor
-        if not self._accounts[self.labels.index(label)].games:
+        if not (self._accounts[self.labels.index(label)].games or self._known):
             raise UsageError(f"{quote(label)} has played no games, so it cannot be the anchor.")
         return self.labels.index(label), elo
 

@@ -131,6 +131,13 @@ def terms_for(
     return Terms(game.setup, game.players, game.score_range, move_time, seating, tuple(bots))
 
 
+def casual_terms(game: Game, move_time: float) -> Terms:
+    """For a game outside a tournament, at a table of any size."""
+    check_move_time(move_time)
+    seating = "mixed" if game.is_cooperative else DUEL
+    return Terms(game.setup, game.players, game.score_range, move_time, seating, ())
+
+
 def organise(
     terms: Terms,
     specs: Sequence[str],

@@ -8,12 +8,12 @@ from typing import Annotated
 
 import typer
 
-from arena.cli import bot, doctor, games, results, tournament
+from arena.cli import bot, doctor, games, looking_back, play, results, tournament
 
 app = typer.Typer(
     name="arena",
     help="Bots, ratings and tournaments for two card games about academic life.",
-    epilog="Start with: arena tournament run",
+    epilog="Start with: arena play, or: arena tournament run",
     no_args_is_help=True,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
@@ -22,6 +22,9 @@ app = typer.Typer(
 app.add_typer(tournament.app, name="tournament")
 app.add_typer(bot.app, name="bot")
 for command in (
+    play.play,
+    looking_back.replay,
+    looking_back.review,
     results.leaderboard,
     results.export,
     games.match,

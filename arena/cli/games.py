@@ -1,11 +1,14 @@
 """`arena games`, `arena rules` and `arena match`"""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from arena.cli import options
+
+if TYPE_CHECKING:
+    from tournaments.referee import Referee
 
 
 def games(as_json: options.Json = False) -> None:
@@ -74,6 +77,7 @@ def match(
     settings: options.Settings = None,
     deck: options.DeckPath = None,
     seed: options.Seed = None,
+    boards: Annotated[bool, typer.Option("--boards", help="Show the table at each turn.")] = False,
     move_time: options.MoveTime = 1.0,
     isolation: options.Isolation = options.Isolating.PROCESS,
     memory: options.Memory = None,
@@ -89,29 +93,48 @@ def match(
     """
     from arena.cli import output
     from arena.dashboards import documents, narration
-    from tournaments.match import arrange
+    from tournaments.match import arrange, names_of
     from tournaments.seeds import secret_seed
+    from tournaments.store import open_store
+    from tournaments.tournament import casual_terms
 
     chosen = options.read_game(game, preset, settings, deck)
     seed = secret_seed()[:8] if seed is None else seed
     sandbox = options.read_sandbox(isolation, memory, start_time, allow_network, no_builtins)
     output.warn_if_slow()
     with output.bots_kept_quiet():
-        referee, names = arrange(
-            chosen, bots or [], seed, move_time, options.loader_for(sandbox, db)
-        )
+        loader = options.loader_for(sandbox, db)
+        referee, seated = arrange(chosen, bots or [], seed, move_time, loader)
+    names = names_of(seated)
     if as_json:
         with output.bots_kept_quiet():
-            record = referee.run()
-        output.show_json(documents.match(record, names, seed))
-        return
-    output.show(narration.opening(chosen, names, seed))
-    told = 0
+            referee.run()
+    else:
+        output.show(narration.opening(chosen, names, seed))
+        narrate(referee, names, boards)
+    record, terms = referee.record(), casual_terms(chosen, move_time)
+    with open_store(db, create=True) as store:
+        number = store.singles.add(terms, seated, sandbox, record, is_rated=False).id
+    if as_json:
+        output.show_json({"id": number, "seed": seed, **documents.record(record, names)})
+    else:
+        output.show(narration.ending(record, names))
+        output.tell(f"This was game {number}: {output.command('replay', str(number), db=db)}")
+
+
+def narrate(referee: "Referee", names: list[str], boards: bool) -> None:
+    from arena.cli import output
+    from arena.dashboards import narration
+    from arena.dashboards.boards import board
+
+    state, told = referee.state, 0
     while True:
-        output.show(*(narration.line(event, names) for event in referee.state.events(start=told)))
-        told = referee.state.event_count
+        events, told = state.events(start=told), state.event_count
+        output.show(*(narration.line(event, names) for event in events))
+        if referee.is_over or (boards and any(event.kind == "turn" for event in events)):
+            view, *others = (state.view(seat) for seat in range(len(names)))
+            output.show("", board(view, names, others=others), "")
         if referee.is_over:
-            break
+            return
         with output.bots_kept_quiet():
             referee.step()
-    output.show(narration.ending(referee.record(), names))

@@ -94,6 +94,9 @@ Anchor = Annotated[
     str | None,
     Option("--anchor", metavar="NAME=ELO", help="Hold one bot's rating. [default: a mean of 1500]"),
 ]
+Plain = Annotated[
+    bool, Option("--plain", help="Line by line, as for a screen reader or off a terminal.")
+]
 Json = Annotated[bool, Option("--json", help="Print one JSON document and nothing else.")]
 
 

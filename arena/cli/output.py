@@ -18,6 +18,10 @@ def console(stderr: bool = False) -> Console:
     return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
 
 
+def is_full_screen(plain: bool) -> bool:
+    return not plain and sys.stdin.isatty() and sys.stdout.isatty() and os.getenv("TERM") != "dumb"
+
+
 def show(*renderables: RenderableType) -> None:
     screen = console()
     for renderable in renderables:

@@ -107,17 +107,28 @@ def list_(db: options.Db = None, as_json: options.Json = False) -> None:
 @app.command(epilog="Example: arena tournament show mmoist-1 --anchor random=0")
 def show(
     name: options.Name,
+    games: Annotated[bool, typer.Option("--games", help="List its games, with their ids.")] = False,
     anchor: options.Anchor = None,
     db: options.Db = None,
     as_json: options.Json = False,
 ) -> None:
     """Show a tournament's standings."""
+    from arena.cli.output import show_json
+    from arena.dashboards.listings import game_line
+    from tournaments.export import exported_games
     from tournaments.store import open_store
 
     with open_store(db) as store:
         tournament = store.tournament(name)
         held = options.read_anchor(anchor, tournament.terms, tournament.labels)
-        report(tournament, store.tally(tournament).standings(held), as_json)
+        if not games:
+            report(tournament, store.tally(tournament).standings(held), as_json)
+        elif as_json:
+            keys, rows = ("id", "bots", "scores", "forfeit"), exported_games(store, tournament)
+            show_json({"games": [{key: game[key] for key in keys} for game in rows]})
+        else:
+            for game in exported_games(store, tournament):
+                print(game_line(game))
 
 
 @app.command(epilog="Example: arena tournament resume mmoist-1")

@@ -1,7 +1,6 @@
 """The report of `arena bot check`."""
 
 from collections.abc import Iterator
-from dataclasses import fields, is_dataclass
 from typing import Any
 
 from rich.console import Group, RenderableType
@@ -12,6 +11,7 @@ from arena.dashboards.style import duration, heading, lines, numbers, table, tex
 from arena.dashboards.teamwork import plus_or_minus
 from bots.isolation import Sandbox
 from engine.catalog import variant
+from engine.guide import outline
 from engine.view import View
 from engine.words import count
 from tournaments.contest.check import Report
@@ -85,30 +85,6 @@ def position(view: View) -> Padding:
     story = [str(event) for event in view.events[-6:]]
     moves = f"Legal moves: {', '.join(map(str, view.moves)) or 'none'}"
     return Padding(Group(*map(text, [*story, *outline(view.table, "table"), moves])), (0, 0, 0, 2))
-
-
-def outline(value: Any, path: str) -> Iterator[str]:
-    """Any game's table, briefly, under the names that a bot would use."""
-    plain, parts = [], []
-    for field in fields(value):
-        item = getattr(value, field.name)
-        if is_dataclass(item) and not hasattr(item, "name"):
-            parts += list(outline(item, f"{path}.{field.name}"))
-        elif isinstance(item, tuple) and item and hasattr(item[0], "hand"):
-            for number, each in enumerate(item):
-                parts += list(outline(each, f"{path}.{field.name}[{number}]"))
-        elif item not in ((), None) and field.name != "odds":
-            plain.append(f"{field.name}={brief(item)}")
-    yield from [f"{path}: {', '.join(plain)}", *parts]
-
-
-def brief(item: Any) -> str:
-    if isinstance(item, tuple):
-        return f"[{', '.join(map(brief, item))}]"
-    if not is_dataclass(item):
-        return str(item)
-    words = [getattr(item, key, None) for key in ("id", "name", "token")]
-    return " ".join(filter(None, words)) or "?"
 
 
 def document(report: Report, replay: str | None) -> dict[str, Any]:

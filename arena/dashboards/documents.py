@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from bots.loader import default_line_up
 from engine.catalog import departures
+from tournaments.game_files import deck_fields, first_forfeit, rules_fields
 from tournaments.schedule import game_count
 
 if TYPE_CHECKING:
@@ -102,18 +103,18 @@ def rulebook(of: Game) -> Document:
     return {**game(of), "chapters": [asdict(chapter) for chapter in of.rulebook()]}
 
 
-def match(record: Record, names: Sequence[str], seed: str) -> Document:
-    forfeits = [{"seat": each.seat, "reason": each.reason} for each in record.forfeits]
+def record(of: Record, names: Sequence[str]) -> Document:
+    forfeits = [asdict(each) for each in of.forfeits]
     return {
-        "game": record.game.name,
-        "options": dict(record.game.options),
-        "departures": departures(record.game.setup),
-        "seed": seed,
-        "deal": record.seed,
+        **rules_fields(of.game.setup),
+        "departures": departures(of.game.setup),
+        "deal": of.seed,
         "bots": names,
-        "scores": record.scores,
-        "moves": [move.text for move in record.moves],
-        "forfeit": forfeits[0] if forfeits else None,
+        "scores": of.scores,
+        "moves": [move.text for move in of.moves],
+        "forfeit": first_forfeit(forfeits),
         "forfeits": forfeits,
-        "result": record.result,
+        "result": of.result,
+        "notes": of.notes,
+        **deck_fields(of.game.setup),
     }

@@ -1,7 +1,7 @@
 """Lists of games, tournaments and pools."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from rich.console import Group
 from rich.table import Table
@@ -9,6 +9,7 @@ from rich.table import Table
 from arena.dashboards.style import heading, numbers, table, text
 from bots.loader import default_line_up
 from engine.game import Game
+from engine.words import printable
 from tournaments.tournament import Terms
 
 if TYPE_CHECKING:
@@ -38,6 +39,13 @@ def tournaments(found: Sequence["Listing"]) -> Table:
             text("-" if leader is None else f"{leader} ({rated[leader]:.0f})"),
         )
     return grid
+
+
+def game_line(game: dict[str, Any]) -> str:
+    """An exported game, with its id first."""
+    scores = [f"{bot} {score:g}" for bot, score in zip(game["bots"], game["scores"], strict=True)]
+    forfeits = [f"; {game['bots'][each['seat']]} {each['reason']}" for each in game["forfeits"]]
+    return printable(f"{game['id']:>6}  {', '.join(scores)}{''.join(forfeits)}")
 
 
 def other_pools(pools: Sequence[tuple[Terms, int]]) -> Group:

@@ -21,10 +21,14 @@ def opening(game: Game, names: Sequence[str], seed: str) -> Group:
     return Group(title, *changes, text(f"In order of play: {', '.join(names)}."))
 
 
-def line(event: Event, names: Sequence[str]) -> Text:
+def entry(event: Event, names: Sequence[str]) -> Text:
     sentence = text(event.sentence(names), STYLES.get(event.kind, ""))
     sentence.stylize(SEAT_COLOURS[event.seat % len(SEAT_COLOURS)], 0, len(names[event.seat]))
-    return Text.assemble("\n" if event.kind in ("turn", "end") else "  ", sentence)
+    return sentence
+
+
+def line(event: Event, names: Sequence[str]) -> Text:
+    return Text.assemble("\n" if event.kind in ("turn", "end") else "  ", entry(event, names))
 
 
 def ending(record: Record, names: Sequence[str]) -> Group:

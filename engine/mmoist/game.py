@@ -9,6 +9,7 @@ from engine.deck import Deck
 from engine.game import Chapter, Game
 from engine.mmoist import rules, text, view
 from engine.mmoist.deck import fill_box
+from engine.mmoist.guide import LabGuide
 from engine.mmoist.options import OPTIONS, PRESETS
 from engine.mmoist.rulebook import rulebook
 from engine.options import Value
@@ -37,6 +38,10 @@ class Mmoist(Game):
             )
             for card in self.box.cards
         )
+
+    @cached_property
+    def guide(self) -> LabGuide:
+        return LabGuide(self)
 
     def deal(self, seed: int) -> rules.Duel:
         return rules.deal(self, self.box, seed)

@@ -10,6 +10,7 @@ from engine.deck import Deck
 from engine.game import Chapter, Game
 from engine.open_science import rules, text, view
 from engine.open_science.deck import fill_box
+from engine.open_science.guide import StudyGuide
 from engine.open_science.options import OPTIONS, PRESETS, departures
 from engine.open_science.rulebook import rulebook
 from engine.options import Value
@@ -30,6 +31,7 @@ class OpenScience(Game):
         super().__init__(options, deck)
         self.box = fill_box(deck, options)
         self.players = self.box.players
+        self.hides_hands = not self.box.has_open_hands
         self.all_moves = text.list_moves(self.box)
         # A win with a Personal Victory, and every card but the Insights still in the deck
         self.score_range = (105 + int(self.box.cards.size() - self.box.target)) / 100
@@ -48,6 +50,10 @@ class OpenScience(Game):
     def cards(self) -> tuple[view.Card, ...]:
         """Each kind of card in play."""
         return (*self.faces.deck, *self.faces.tools, *self.faces.roles)
+
+    @cached_property
+    def guide(self) -> StudyGuide:
+        return StudyGuide(self)
 
     def deal(self, seed: int) -> rules.Study:
         return rules.deal(self, self.box, seed)

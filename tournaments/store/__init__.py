@@ -2,5 +2,6 @@
 
 from tournaments.store.contest import Contest, Contestant, Version
 from tournaments.store.queries import Listing, Store, open_store
+from tournaments.store.singles import StoredGame
 
-__all__ = ["Contest", "Contestant", "Listing", "Store", "Version", "open_store"]
+__all__ = ["Contest", "Contestant", "Listing", "Store", "StoredGame", "Version", "open_store"]

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass, replace
-from datetime import UTC, datetime
+from dataclasses import dataclass, replace
+from datetime import datetime
 from itertools import count, islice
 from pathlib import Path
 from typing import Any
@@ -14,13 +14,25 @@ from sqlmodel import Session, col, select
 
 from engine.errors import ArenaError, UsageError, quote, unknown
 from engine.words import printable
+from tournaments.levels import link_levels
 from tournaments.outcome import Outcome, Played
+from tournaments.person import PERSON
 from tournaments.schedule import game_count
 from tournaments.standings import Standings
 from tournaments.store.contest import Contest
 from tournaments.store.database import Database
-from tournaments.store.rows import add_entrants, add_pool, entrants_of, terms_of, tournament_of
+from tournaments.store.rows import (
+    add_entrants,
+    add_tournament,
+    entrants_of,
+    game_fields,
+    terms_of,
+    tournament_of,
+)
+from tournaments.store.singles import Singles
 from tournaments.store.tables import (
+    RATED,
+    TOURNAMENT,
     BotRow,
     EntrantRow,
     GameRow,
@@ -36,6 +48,8 @@ from tournaments.tournament import Terms, Tournament, check_deals, check_open
 # Games go through SQLAlchemy's core, which stores them some 25 times faster than model objects.
 GAMES = Row.metadata.tables["game"]
 OUTCOME = [GAMES.c[name] for name in Outcome._fields]
+IS_TOURNAMENT = col(TournamentRow.kind) == TOURNAMENT
+IS_RATED = IS_TOURNAMENT | ((col(TournamentRow.kind) == RATED) & col(TournamentRow.is_closed))
 
 
 @dataclass(frozen=True)
@@ -63,6 +77,7 @@ class Store:
     def __init__(self, database: Database) -> None:
         self.database = database
         self.contest = Contest(database)
+        self.singles = Singles(database)
 
     # Tournaments
 
@@ -78,20 +93,8 @@ class Store:
                 )
             names = (f"{terms.setup.name}-{number}" for number in count(1))
             name = tournament.name or next(each for each in names if each not in taken)
-            add_pool(session, terms)
-            row = TournamentRow(
-                name=name,
-                pool=terms.key,
-                seed=tournament.seed,
-                deals=tournament.deals,
-                created=datetime.now(UTC),
-                sandbox=asdict(tournament.sandbox) if tournament.sandbox else None,
-            )
-            session.add(row)
-            session.flush()
-            assert row.id is not None
-            add_entrants(session, row.id, tournament.entrants)
-            return replace(tournament, name=name, id=row.id)
+            named = replace(tournament, name=name)
+            return replace(named, id=add_tournament(session, named).id)
 
     def tournament(self, name: str) -> Tournament:
         with self.database.reading() as session:
@@ -103,7 +106,8 @@ class Store:
             counts = select(GAMES.c.tournament, func.count()).group_by(GAMES.c.tournament)
             games: dict[int | None, int] = dict(session.exec(counts).all())
             listings = []
-            for row in session.exec(select(TournamentRow).order_by(col(TournamentRow.id))).all():
+            query = select(TournamentRow).where(IS_TOURNAMENT).order_by(col(TournamentRow.id))
+            for row in session.exec(query).all():
                 each = tournament_of(session, row)
                 ratings = {entrant.label: entrant.elo for entrant in entrants_of(session, row)}
                 played = games.get(row.id, 0), game_count(each)
@@ -163,18 +167,7 @@ class Store:
     def add_games(self, tournament: Tournament, games: Sequence[Played]) -> None:
         with self.database.writing() as session:
             owner = row_of(session, tournament).id
-            rows = [
-                {
-                    "tournament": owner,
-                    "round": game.round,
-                    "slot": game.slot,
-                    "moves": game.moves,
-                    "notes": game.notes,
-                    "outputs": game.outputs,
-                    **game.outcome._asdict(),
-                }
-                for game in games
-            ]
+            rows = [{"tournament": owner, **game_fields(game)} for game in games]
             session.connection().execute(insert(GAMES), rows)
 
     def slots_played(self, tournament: Tournament, rounds: range) -> set[tuple[int, int]]:
@@ -229,21 +222,22 @@ class Store:
     def pools(self) -> list[tuple[Terms, int]]:
         """The terms of each pool that has games, with how many are stored, most first."""
         with self.database.reading() as session:
-            counts = select(TournamentRow.pool, func.count()).join(GameRow)
+            counts = select(TournamentRow.pool, func.count()).join(GameRow).where(IS_RATED)
             counts = counts.group_by(TournamentRow.pool).order_by(func.count().desc())
             return [(terms_of(session, key), games) for key, games in session.exec(counts).all()]
 
     def pool_tally(self, terms: Terms) -> Tally:
         """All of a pool's games. One that several tournaments played counts once."""
         with self.database.reading() as session:
-            query = select(EntrantRow).join(TournamentRow).where(TournamentRow.pool == terms.key)
+            counts = IS_RATED & (col(TournamentRow.pool) == terms.key)
+            query = select(EntrantRow).join(TournamentRow).where(counts)
             entrants = session.exec(query.order_by(col(EntrantRow.tournament))).all()
             labels = latest_labels(entrants)
             numbers = {identity: number for number, identity in enumerate(labels)}
             bots = {(each.tournament, each.place): numbers[each.bot] for each in entrants}
             tally = Tally(terms, list(labels.values()), list(labels))
             games = sqlalchemy.select(GAMES.c.tournament, GAMES.c.moves, *OUTCOME)
-            games = games.join(TournamentRow).where(col(TournamentRow.pool) == terms.key)
+            games = games.join(TournamentRow).where(counts)
             deal, seen = None, set[object]()
             for owner, moves, *fields in stream(session, games.order_by(GAMES.c.deal, GAMES.c.id)):
                 game = Outcome(*fields)
@@ -253,6 +247,10 @@ class Store:
                 if (seats, moves) not in seen:
                     seen.add((seats, moves))
                     tally.add(game._replace(seats=seats))
+            if set(session.exec(select(BotRow.identity).where(BotRow.kind == PERSON))) & set(
+                labels
+            ):
+                link_levels(tally)
             return tally
 
 
@@ -268,9 +266,12 @@ def row_of(session: Session, tournament: Tournament) -> TournamentRow:
 
 
 def find(session: Session, name: str) -> TournamentRow:
-    row = session.exec(select(TournamentRow).where(TournamentRow.name == printable(name))).first()
+    query = select(TournamentRow).where(IS_TOURNAMENT, TournamentRow.name == printable(name))
+    row = session.exec(query).first()
     if row is None:
-        raise unknown("tournament", name, session.exec(select(TournamentRow.name)))
+        raise unknown(
+            "tournament", name, session.exec(select(TournamentRow.name).where(IS_TOURNAMENT))
+        )
     return row
 
 

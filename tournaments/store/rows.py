@@ -1,6 +1,9 @@
 """Turns bots, terms and tournaments into rows, and back."""
 
 from collections.abc import Sequence
+from dataclasses import asdict
+from datetime import UTC, datetime
+from typing import Any
 
 from sqlmodel import Session, col, select
 
@@ -9,6 +12,7 @@ from bots.isolation import Sandbox
 from engine.catalog import build_game
 from engine.deck import Deck
 from engine.game import Setup
+from tournaments.outcome import Played
 from tournaments.store.tables import BotRow, EntrantRow, PartnerRow, PoolRow, TournamentRow
 from tournaments.tournament import Terms, Tournament
 
@@ -82,6 +86,29 @@ def add_entrants(session: Session, owner: int, bots: Sequence[Blueprint], first:
         )
         for place, bot in enumerate(bots, first)
     )
+
+
+def add_tournament(session: Session, tournament: Tournament) -> TournamentRow:
+    add_pool(session, tournament.terms)
+    row = TournamentRow(
+        name=tournament.name,
+        pool=tournament.terms.key,
+        seed=tournament.seed,
+        deals=tournament.deals,
+        created=datetime.now(UTC),
+        sandbox=asdict(tournament.sandbox) if tournament.sandbox else None,
+    )
+    session.add(row)
+    session.flush()
+    assert row.id is not None
+    add_entrants(session, row.id, tournament.entrants)
+    return row
+
+
+def game_fields(game: Played) -> dict[str, Any]:
+    fields = game._asdict()
+    fields.update(fields.pop("outcome")._asdict())
+    return fields
 
 
 def entrants_of(session: Session, row: TournamentRow) -> Sequence[EntrantRow]:

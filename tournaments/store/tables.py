@@ -16,6 +16,10 @@ NAMING = {
 }
 
 
+# The kinds of tournament. The last two hold a single game each: see `singles`.
+TOURNAMENT, RATED, UNRATED = "tournament", "rated game", "unrated game"
+
+
 class Row(SQLModel, registry=registry()):
     """With a registry of its own, so that a user's SQLModel tables never mix with ours."""
 
@@ -74,6 +78,7 @@ class TournamentRow(Row, table=True):
     created: datetime
     sandbox: dict[str, Any] | None = Field(sa_type=JSON)
     is_closed: bool = False
+    kind: str = TOURNAMENT
     first_move_elo: float | None = None
 
 

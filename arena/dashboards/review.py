@@ -1,0 +1,65 @@
+"""A seat's game reviewed: its chances, and its costliest decisions."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from rich.console import Group, RenderableType
+
+from arena.dashboards.plot import Plot
+from arena.dashboards.style import heading, numbers, table, text
+from engine.words import count
+from tournaments.analysis.review import Review
+
+SHOWN = 5
+
+
+def reviewed(review: Review, names: Sequence[str]) -> Group:
+    title = heading(names[review.seat], f"{count(len(review.decisions), 'decision')} reviewed")
+    if not review.decisions:
+        return Group(title)
+    lines = {"chance to win": review.chances}
+    if review.mistakes:
+        lines["with the mistakes' cost put back"] = review.chances_by_luck_alone
+    flags = {n: "?" for n, each in enumerate(review.decisions) if each.better}
+    parts: list[RenderableType] = [
+        *(title, "", Plot(lines, ".0%", "decisions", (0, 1), flags), ""),
+        text(
+            f"From {review.chances[0]:.0%} to {review.outcome:.0%}: {100 * review.play:+z.0f} "
+            f"points by mistakes (?), and {100 * review.luck:+z.0f} by luck and the others' play."
+        ),
+        "",
+    ]
+    if not review.mistakes:
+        return Group(*parts, "No move was worse than another by more than the search's noise.")
+    grid = table([numbers("Move"), "Played", "Better", numbers("Chance"), numbers("Score lost")])
+    for each in review.mistakes[:SHOWN]:
+        guide = each.view.game.guide
+        grid.add_row(
+            str(each.number + 1),
+            *(text(guide.label(each.view, m, names)) for m in (each.played, each.better) if m),
+            f"{each.chance:.0%} to {each.chance - each.chance_lost:.0%}",
+            f"{each.loss:.3f} +/- {each.margin:.3f}",
+        )
+    return Group(*parts, heading("Costliest decisions", "judged on what the seat knew"), grid)
+
+
+def document(review: Review, names: Sequence[str]) -> dict[str, Any]:
+    return {
+        "seat": review.seat,
+        "player": names[review.seat],
+        "chances": review.chances,
+        "play": review.play,
+        "luck": review.luck,
+        "mistakes": [
+            {
+                "move": each.number + 1,
+                "played": str(each.played),
+                "better": str(each.better),
+                "loss": each.loss,
+                "margin": each.margin,
+                "chance": each.chance,
+                "chance_lost": each.chance_lost,
+            }
+            for each in review.mistakes
+        ],
+    }

@@ -1,0 +1,1 @@
+"""People at the table: full-screen, or line by line."""

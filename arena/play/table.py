@@ -1,0 +1,259 @@
+"""The full-screen table."""
+
+import asyncio
+from collections.abc import Callable, Coroutine, Sequence
+from concurrent.futures import Future
+from contextlib import suppress
+from threading import Thread
+from typing import Any, ClassVar, TypeVar
+
+from rich.console import Group
+from rich.text import Text
+from textual import events
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal, Vertical
+from textual.content import Content
+from textual.screen import ModalScreen
+from textual.widgets import Footer, OptionList, Static
+
+from arena.dashboards.narration import entry
+from arena.dashboards.style import text
+from arena.play import words
+from arena.play.menu import Choice, menu
+from arena.play.screen import Page, TableScreen
+from engine.move import Move
+from engine.words import printable
+from tournaments.sitting import Sitting
+
+T = TypeVar("T")
+AGAIN, LEAVE = "Play again", "Leave"
+# Seconds before an event is told. A manuscript's fate is worth a little suspense.
+PAUSES = {"rejected": 0.3, "accepted": 0.4}
+USUAL_PAUSE = 0.12
+
+
+async def in_background(work: Callable[[], T]) -> T:
+    """On a daemon thread, so that leaving never waits for a bot."""
+    future: Future[T] = Future()
+    future.set_running_or_notify_cancel()
+
+    def run() -> None:
+        try:
+            future.set_result(work())
+        except Exception as error:
+            future.set_exception(error)
+
+    Thread(target=run, daemon=True).start()
+    return await asyncio.wrap_future(future)
+
+
+class Cover(ModalScreen[None]):
+    """Hides the table while the screen changes hands."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("enter", "dismiss", "Show my cards"),
+        Binding("q", "app.quit", "Quit"),
+    ]
+
+    def __init__(self, name: str, news: Sequence[Text]) -> None:
+        super().__init__()
+        self.lines = [*news, Text(), text(f"Pass to {name}, then press Enter.", "bold")]
+
+    def compose(self) -> ComposeResult:
+        yield Static(Group(*self.lines))
+        yield Footer()
+
+
+class Table(TableScreen):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("h", "hint", "Hint"),
+        Binding("u", "undo", "Undo"),
+        Binding("escape,left,backspace", "whole_list", "Back", key_display="esc"),
+    ]
+
+    def __init__(self, sitting: Sitting, pace: float = 1.0) -> None:
+        self.viewer = None if sitting.needs_cover else sitting.people[0]
+        super().__init__(sitting.names, None if self.viewer is None else sitting.view(self.viewer))
+        self.sitting = sitting
+        self.pace = pace
+        self.told = sitting.referee.state.event_count
+        self.lines: list[Text] = []
+        self.choices: list[Choice] = []
+        self.is_hurried = False
+        self.question = Static()
+        self.options = OptionList(id="choices")
+
+    def compose(self) -> ComposeResult:
+        yield self.felt
+        yield Horizontal(
+            Vertical(self.question, self.options, id="asking"), self.scroll, id="lower"
+        )
+        yield self.detail
+        yield Footer(compact=True)
+
+    def on_mount(self) -> None:
+        self.retell()
+        self.busy_with(self.proceed())
+
+    def busy_with(self, work: Coroutine[Any, Any, None]) -> None:
+        """With no choices on offer meanwhile, so that nothing else touches the game."""
+
+        async def guarded() -> None:
+            try:
+                await work
+            except Exception as error:
+                self.exit(error)
+
+        self.list_choices("", [])
+        self.run_worker(guarded())
+
+    # The flow of the game
+
+    async def proceed(self, move: Move | None = None) -> None:
+        sitting, self.is_hurried = self.sitting, False
+        if move is not None:
+            sitting.play(move)
+        await self.tell_news()
+        while not (sitting.is_over or sitting.awaits_person):
+            self.question.update(text(f"{self.names[sitting.to_move]} is thinking...", "dim"))
+            await in_background(sitting.think)
+            sitting.save()
+            await self.tell_news()
+        if sitting.is_over:
+            await self.conclude()
+            return
+        if sitting.to_move != self.viewer:
+            await self.hand_over(sitting.to_move)
+        self.ask()
+
+    async def tell_news(self) -> None:
+        """Event by event, and only then the table that they led to."""
+        start, self.told = self.told, self.sitting.referee.state.event_count
+        if self.viewer is None:
+            return
+        for event in self.sitting.events(self.viewer, start):
+            if not self.is_hurried:
+                await asyncio.sleep(self.pace * PAUSES.get(event.kind, USUAL_PAUSE))
+            self.lines.append(entry(event, self.names))
+            self.tell(self.lines)
+        self.view = self.sitting.view(self.viewer)
+        self.draw()
+
+    def retell(self) -> None:
+        """The whole log and the table, as the viewer knows them."""
+        seen = () if self.viewer is None else self.sitting.events(self.viewer)
+        self.lines = [
+            *map(text, words.welcome(self.sitting)),
+            *(entry(e, self.names) for e in seen),
+        ]
+        self.told = self.sitting.referee.state.event_count
+        self.view = None if self.viewer is None else self.sitting.view(self.viewer)
+        self.tell(self.lines)
+        self.draw()
+
+    async def hand_over(self, seat: int) -> None:
+        if self.sitting.needs_cover:
+            self.viewer = None
+            self.retell()
+            while len(self.screen_stack) > 1:  # a page of the last person's cards, say
+                await self.pop_screen()
+            news = [entry(event, self.names) for event in self.sitting.public_events()[-12:]]
+            await self.push_screen_wait(Cover(self.names[seat], news))
+        self.viewer = seat
+        self.retell()
+
+    async def conclude(self) -> None:
+        self.viewer = self.sitting.people[0] if self.viewer is None else self.viewer
+        self.retell()
+        lines = words.farewell(self.sitting)
+        await self.push_screen_wait(Page("The game is over", *map(text, lines)))
+        self.list_choices("The game is over.", [Choice(each, "", ()) for each in (AGAIN, LEAVE)])
+
+    # Choosing
+
+    def ask(self, among: Sequence[Move] | None = None) -> None:
+        assert self.view is not None
+        guide, choices = self.view.game.guide, menu(self.view, self.names, among)
+        usual = [n for n, each in enumerate(choices) if each.moves == [guide.usual(self.view)]]
+        who = f"{self.names[self.view.seat]}: " * (len(self.sitting.people) > 1)
+        self.list_choices(who + guide.question(self.view), choices, *usual)
+        if not any(step in self.sitting.people for step in self.sitting.referee.movers):
+            self.tell([*self.lines, text(guide.goal(), "bold")])
+
+    def list_choices(self, question: str, choices: list[Choice], usual: int = 0) -> None:
+        self.choices = choices
+        self.question.update(text(question, "bold"))
+        self.detail.update("")
+        self.options.set_options(
+            Content.assemble(printable(f"{n} {each.label}  "), (printable(each.remark), "dim"))
+            for n, each in enumerate(choices, 1)
+        )
+        if choices:
+            self.options.highlighted = usual
+            self.options.focus()
+
+    def on_option_list_option_highlighted(self, event: OptionList.OptionHighlighted) -> None:
+        with suppress(IndexError):
+            self.detail.update(text(self.choices[event.option_index].remark))
+
+    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
+        if event.option in self.options.options:  # and not left over from an earlier list
+            self.choose(event.option_index)
+
+    def on_key(self, event: events.Key) -> None:
+        self.is_hurried = self.is_hurried or not self.choices
+        if event.key in list("123456789") and len(self.screen_stack) == 1:
+            self.choose(int(event.key) - 1)
+
+    def choose(self, place: int) -> None:
+        if place >= len(self.choices):
+            return
+        choice = self.choices[place]
+        if not choice.moves:
+            self.exit(choice.label)
+        elif len(choice.moves) > 1:
+            self.ask(choice.moves)
+        else:
+            self.busy_with(self.proceed(choice.moves[0]))
+
+    def point_at(self, key: str) -> None:
+        for place, choice in enumerate(self.choices):
+            if any(move.card == key for move in choice.moves):
+                self.options.highlighted = place
+                return
+        super().point_at(key)
+
+    @property
+    def is_deciding(self) -> bool:
+        return bool(self.choices and self.choices[0].moves)
+
+    def action_whole_list(self) -> None:
+        if self.is_deciding:
+            self.ask()
+
+    # Coaching
+
+    def action_hint(self) -> None:
+        if self.is_deciding:
+            self.busy_with(self.hint())
+
+    async def hint(self) -> None:
+        view = self.view
+        assert view is not None
+        self.question.update(text("Searching...", "dim"))
+        self.sitting.save(is_rated=False)
+        lines = words.hint(view, self.names, await in_background(lambda: self.sitting.hint(view)))
+        await self.push_screen_wait(Page("A hint (this game is now unrated)", *map(text, lines)))
+        self.ask()
+
+    def action_undo(self) -> None:
+        if self.is_deciding:
+            self.busy_with(self.undo())
+
+    async def undo(self) -> None:
+        is_undone = await in_background(self.sitting.undo)
+        self.retell()
+        await self.proceed()
+        remark = "Taken back. This game is now unrated." if is_undone else "Nothing to take back."
+        self.notify(remark, timeout=2)

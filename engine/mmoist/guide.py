@@ -1,0 +1,174 @@
+"""MMOIST explained as it is played."""
+
+from __future__ import annotations
+
+from collections import Counter
+from typing import TYPE_CHECKING
+
+from engine.guide import CardHelp, Guide, Names
+from engine.mmoist import cards
+from engine.mmoist.rules import Duel
+from engine.mmoist.text import amounts
+from engine.mmoist.view import Lab, Reaction, Staff, Table
+from engine.move import Move
+from engine.view import View
+from engine.words import count, tally
+
+if TYPE_CHECKING:
+    from engine.mmoist.game import Mmoist
+
+QUESTIONS = {
+    "payroll": "Payroll: pay your staff, or let someone go.",
+    "hand limit": "Your hand is too full. Discard a card.",
+    "main": "Play cards, then choose done.",
+    "target": "{pending}: on whom?",
+    "bid": "{pending}: how much will you bid?",
+    "rethink": "Discard what you like, then draw one fewer.",
+    "manuscript": "Submit a manuscript?",
+}
+PLAIN_REMARKS = {
+    "rethink": "Play nothing this turn. Discard any cards, and draw one fewer.",
+    "pass": "End your turn with no manuscript. Unspent BP and AP are lost.",
+    "bid": "It takes the next hire who costs less than this.",
+}
+
+
+def staff_label(member: Staff, name: str) -> str:
+    def lasting(condition: str, turns: int | None) -> str:
+        return f"{condition} {turns}" if turns else condition
+
+    notes = [
+        *[lasting("ill", member.turns_ill)] * member.is_ill,
+        *[lasting("distracted", member.turns_distracted)] * member.is_distracted,
+        *[lasting("stays", member.turns_to_stay)] * bool(member.turns_to_stay),
+    ]
+    return f"{name} ({', '.join(notes)})" if notes else name
+
+
+def reaction_label(reaction: Reaction) -> str:
+    return f"{reaction.name or 'face down'} ({price(reaction.bp, reaction.ap)})"
+
+
+def price(bp: int, ap: int) -> str:
+    return amounts(BP=bp, AP=ap) or "free"
+
+
+def odds_of(table: Table) -> str:
+    odds = [f"{o.journal} {o.impact} IF {o.chance:.0%}" for o in table.odds if o.chance > 0]
+    return ", ".join(odds)
+
+
+def mean_impact(table: Table) -> float:
+    return sum(odds.chance * odds.impact for odds in table.odds)
+
+
+class LabGuide(Guide):
+    def __init__(self, game: Mmoist) -> None:
+        self.faces = {card.name: card for card in game.cards}
+        self.cards_by_name = {card.name: card for card in game.box.cards}
+
+    def goal(self) -> str:
+        return (
+            f"Be first to {cards.GOAL} IF (Impact Factor). Spend your budget (BP) on staff. Their "
+            "work (AP) pays for cards, and what is left makes a manuscript, which costs 1 BP."
+        )
+
+    def position(self, view: View, names: Names) -> list[str]:
+        table: Table = view.table
+        hand = [f"{card.name} ({price(card.bp, card.ap)})" for card in table.me.hand]
+        known = tally(card.name for card in table.opponent.hand)
+        known = known and f", among them {known}"
+        return [
+            *self._lab(table.opponent, names[1 - view.seat], table.active != view.seat),
+            f"  Hand: {count(table.opponent.hand_size, 'card')}{known}.",
+            *self._lab(table.me, f"{names[view.seat]} (you)", table.active == view.seat),
+            f"  Hand: {tally(hand) or 'empty'}.",
+            f"Deck: {count(table.deck_size, 'card')}. Discards: {len(table.discards)}.",
+        ]
+
+    def _lab(self, lab: Lab, name: str, is_active: bool) -> list[str]:
+        purse = f" Turn {lab.turn}, with {lab.bp} BP and {lab.ap} AP left." * is_active
+        staff = tally(staff_label(member, member.name) for member in lab.staff)
+        work, wages = sum(each.ap for each in lab.staff), sum(each.wage for each in lab.staff)
+        perks = ", ".join(f"{perk.name} for {count(perk.turns, 'turn')}" for perk in lab.perks)
+        return [
+            f"{name}: {lab.impact} of {cards.GOAL} IF, a budget of {lab.slots} BS.{purse}",
+            f"  Staff: {staff}; {work} AP a turn for {wages} BP." if staff else "  Staff: none.",
+            *[f"  Reactions: {', '.join(map(reaction_label, lab.reactions))}."]
+            * bool(lab.reactions),
+            *[f"  Perks: {perks}."] * bool(perks),
+        ]
+
+    def question(self, view: View) -> str:
+        table: Table = view.table
+        if table.step == "payroll" and all(move.kind != "pay" for move in view.moves):
+            return "You cannot pay everyone. Let someone go."
+        return QUESTIONS[table.step].format(pending=table.pending)
+
+    def usual(self, view: View) -> Move | None:
+        moves = [move for move in view.moves if move.kind != "rethink"]
+        usual = [move for move in moves if move.kind in ("pay", "submit")]
+        return next(iter(usual or moves), None) if usual or len(moves) == 1 else None
+
+    def remark(self, view: View, move: Move, names: Names) -> str:
+        table: Table = view.table
+        me = table.me
+        if move.kind in ("hire", "play", "set"):
+            card, face = self.cards_by_name[str(move.card)], self.faces[str(move.card)]
+            cost = price(card.bp, self._duel(view).lab.ap_cost(card))
+            is_broke = me.bp - card.bp + card.gain_bp < cards.SUBMISSION_FEE
+            warning = " Leaves no BP for a manuscript." * is_broke
+            return f"{'From ' * card.is_bid}{cost}. {face.text}{warning}"
+        if move.card:
+            return self.faces[move.card].text
+        if move.kind == "pay":
+            wages, work = sum(each.wage for each in me.staff), sum(each.ap for each in me.staff)
+            return f"{wages} of your {me.bp} BP, for {work} AP. Then you draw a card."
+        if move.kind == "submit":
+            return (
+                f"1 BP and all your AP: {mean_impact(table):.1f} IF on average. {odds_of(table)}."
+            )
+        if move.kind == "done" and me.bp >= cards.SUBMISSION_FEE and me.ap:
+            return f"Go on to a manuscript, worth {mean_impact(table):.1f} IF on average."
+        if move.kind == "done":
+            return "End your turn. A manuscript would need 1 BP and some AP."
+        if move.kind == "draw":
+            return f"Draw {count(table.rethought - 1, 'card')}."
+        if move.kind == "buy":
+            return f"{self._duel(view).lab.draw_price()} BP."
+        return PLAIN_REMARKS[move.kind]
+
+    def cards(self, view: View) -> list[CardHelp]:
+        held = Counter(card.name for card in view.table.me.hand)
+        return [
+            CardHelp(
+                name,
+                name,
+                f"{face.kind.capitalize()}, {price(face.bp, face.ap)}. {face.text}",
+                self._hindrance(view, name) if name in held else "",
+            )
+            for name, face in sorted(self.faces.items(), key=lambda pair: pair[0] not in held)
+        ]
+
+    def _hindrance(self, view: View, name: str) -> str:
+        table: Table = view.table
+        if table.active != view.seat or table.step != "main":
+            return "cards are played in your own turn, after payroll"
+        duel, card, me = self._duel(view), self.cards_by_name[name], table.me
+        if duel.can_play(card):
+            return ""
+        ap = duel.lab.ap_cost(card)
+        lacks = [
+            *[f"it costs {card.bp} BP and you have {me.bp}"] * (card.bp > me.bp),
+            *[f"it costs {ap} AP and you have {me.ap}"] * (ap > me.ap),
+            *[f"it needs {card.needs_staff} staff and you have {len(me.staff)}"]
+            * (card.needs_staff > len(me.staff)),
+        ]
+        if card.kind == cards.REACTION and not lacks:
+            return f"you have {cards.MOST_REACTIONS} reactions set, which is the most"
+        return "; ".join(lacks) or "the opponent has nobody whom it could affect"
+
+    def _duel(self, view: View) -> Duel:
+        duel = view.sample(0)
+        assert isinstance(duel, Duel)
+        return duel

@@ -1,0 +1,44 @@
+"""What Open and Restricted publishing did in one game."""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import pairwise
+
+from engine.open_science.rules import Study
+from engine.open_science.sets import covers
+from engine.words import count, listing
+
+
+def debrief(steps: Sequence[Study], names: Sequence[str]) -> list[str]:
+    """From the position at each decision, and at the end."""
+    end, box = steps[-1], steps[-1].box
+    events = end.events()
+    published = [event for event in events if event.kind in ("publish", "proxy")]
+    restricted = sum(e.kind == "publish" and e.text.endswith("Restricted") for e in published)
+    flips = sum(event.kind == "flip" for event in events)
+    built: Counter[str] = Counter()
+    shut_out: set[tuple[int, int]] = set()
+    for study, after in pairwise(steps):
+        player, access = study.player, study.access(study.player)
+        for idea in player.hand.to_list():
+            needs = box.requires[idea]
+            if not covers(access, needs) and covers(access | study.restricted, needs):
+                shut_out.add((player.seat, study.turn))
+        for event in after.events(start=study.event_count):
+            if event.kind == "research":
+                needs = next(idea.requires for idea in box.ideas if idea.id == event.card)
+                borrowed = needs & ~(player.unpublished.kinds | player.published())
+                if borrowed:
+                    built["open" if covers(study.open, borrowed) else "restricted"] += 1
+
+    turns = Counter(seat for seat, _ in sorted(shut_out))
+    waits = listing([f"{names[seat]} for {count(n, 'turn')}" for seat, n in turns.items()])
+    return [
+        f"The group published {count(len(published) - restricted, 'Output')} Open and "
+        f"{restricted} Restricted{f', and flipped {flips} to Open later' * bool(flips)}.",
+        f"Players built on someone else's Open work {count(built['open'], 'time')}, and on "
+        f"Restricted work {count(built['restricted'], 'time')}.",
+        f"Restricted work that they could not read held back {waits}."
+        if waits
+        else "Nobody was held back by Restricted work that they could not read.",
+    ]

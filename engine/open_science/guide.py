@@ -1,0 +1,215 @@
+"""Open Science explained as it is played."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from engine.guide import CardHelp, Guide, Names
+from engine.move import Move
+from engine.open_science.cards import LOOK_DEPTH
+from engine.open_science.debrief import debrief
+from engine.open_science.rules import Study
+from engine.open_science.sets import has
+from engine.open_science.view import Card, Player, Table
+from engine.state import State
+from engine.view import View
+from engine.words import count, listing, tally
+
+if TYPE_CHECKING:
+    from engine.open_science.game import OpenScience
+
+QUESTIONS = {
+    "role": "Pick your Role.",
+    "arrange": "Put the top cards in order.",
+    "search": "Take an Idea from the deck.",
+    "forget": "Too many Tools. Put one back in hand.",
+    "flip": "Flip one of your Outputs to Open.",
+    "may flip": "You may flip one of your Outputs to Open.",
+    "teach": "Teach a Tool from your hand, free.",
+    "meet": "With whom will you swap an Idea?",
+    "offer": "Which Idea will you give?",
+    "retract": "Something must be retracted. Which?",
+}
+PLAIN_REMARKS = {
+    "end": "End your turn. Unspent points are lost.",
+    "ponder": "Draw another card. The game is lost when the deck runs out.",
+    "look": f"See the top {LOOK_DEPTH} cards.",
+    "arrange": f"See the top {LOOK_DEPTH} cards, and put them in any order.",
+    "search": "Take any Idea from the deck, then shuffle it.",
+    "decline": "Leave your Outputs as they are.",
+    "flip": "Everyone will be able to build on it.",
+    "proxy": "Publish it Open for its owner.",
+}
+LAST = ("ponder", "end", "decline")
+
+
+def titled(card: Card) -> str:
+    return card.name if card.kind in ("event", "tool", "role") else f"{card.id} {card.name}"
+
+
+def objective_of(role: Card) -> str:
+    return role.text.partition("Objective: ")[2].rstrip(".")
+
+
+def study_of(view: View) -> Study:
+    study = view.sample(0)
+    assert isinstance(study, Study)
+    return study
+
+
+def progress(view: View, seat: int) -> str:
+    """How near a seat is to its objective."""
+    study = study_of(view)
+    role = view.table.players[seat].role and study.box.roles[study.group[seat].role]
+    if not role or role.objective is None:
+        return ""
+    counts = [player.count(role.objective) for player in study.group]
+    own = counts.pop(seat)
+    verdict = "met" if view.table.players[seat].meets_objective else "not met"
+    return f"{verdict}: {own}" + (f" v {max(counts)}" if counts else "")
+
+
+class StudyGuide(Guide):
+    def __init__(self, game: OpenScience) -> None:
+        self.box = game.box
+        self.faces = {card.id: card for card in game.cards}
+        self.ideas = {idea.id: number for number, idea in enumerate(game.box.ideas)}
+
+    def goal(self) -> str:
+        return (
+            f"Together, publish {count(self.box.target, 'Insight')} before the deck runs out. "
+            "Research an Idea once you have Access to what it needs, then publish it so that "
+            "others can build on it. Tools make the work cheaper."
+        )
+
+    def position(self, view: View, names: Names) -> list[str]:
+        table: Table = view.table
+        top = ", ".join(map(titled, table.deck_top))
+        lines = [
+            f"Insights published: {table.insights} of {table.target}. "
+            f"Deck: {count(table.deck_size, 'card')}{f', topped by {top}' * bool(top)}."
+        ]
+        for seat, player in enumerate(table.players):
+            you = ", you" * (seat == view.seat)
+            lines += self._player(player, f"{names[seat]} (seat {seat}{you})", progress(view, seat))
+        if table.turn:
+            lines.append(f"You have Access to: {', '.join(table.me.access) or 'nothing'}.")
+            lines.append(f"Tool Box: {tally(map(titled, table.tool_box)) or 'empty'}.")
+        if table.event:
+            lines.append(f"Event: {table.event.name}. {table.event.text}")
+        return lines
+
+    def _player(self, player: Player, name: str, standing: str) -> list[str]:
+        if player.role is None:
+            return [f"{name} has no Role yet."]
+        hand = [
+            f"{titled(card)}{f' (needs {listing(card.requires)})' * bool(card.requires)}"
+            for card in player.hand
+        ]
+        unseen = player.hand_size - len(hand)
+        parts = {
+            "Hand": ", ".join([*hand, *[f"{unseen} unseen"] * bool(unseen)]),
+            "Outputs": tally(f"{each.id} {each.token}" for each in player.outputs),
+            "Tools": tally(map(titled, player.tools)),
+            "Tools in hand": tally(map(titled, player.tools_in_hand)),
+            "Lasting Events": tally(map(titled, player.kept_events)),
+        }
+        goal = f" Objective: {objective_of(player.role)} ({standing})." * bool(standing)
+        details = [f"  {topic}: {words}." for topic, words in parts.items() if words]
+        return [f"{name}, the {player.role.name}.{goal}", *details]
+
+    def question(self, view: View) -> str:
+        table: Table = view.table
+        if table.step != "action":
+            return QUESTIONS[table.step]
+        extra = f", and {table.research_points} for Research" * bool(table.research_points)
+        return f"You have {count(table.points, 'point')}{extra}."
+
+    def offer(self, view: View) -> list[Move]:
+        return sorted(view.moves, key=lambda move: move.kind in LAST and 1 + LAST.index(move.kind))
+
+    def label(self, view: View, move: Move, names: Names) -> str:
+        return re.sub(r"\bseat (\d)$", lambda found: names[int(found[1])], move.text)
+
+    def remark(self, view: View, move: Move, names: Names) -> str:
+        table: Table = view.table
+        if move.kind == "retract":
+            return self._cascade(view, move, names)
+        if move.kind == "order":
+            order = [titled(table.deck_top[int(place) - 1]) for place in move.text.split()[1:]]
+            return f"From the top: {', '.join(order)}."
+        if move.kind == "meet":
+            return f"They hold {count(table.players[int(move.text[-1])].hand_size, 'Idea')}."
+        card = self.faces.get(str(move.card))
+        words = PLAIN_REMARKS.get(move.kind, "")
+        if card and move.kind == "publish":
+            words = f"{card.name}. {self._reach(move)}"
+        elif card and not words:
+            words = f"{card.name}: {card.text}" if card.id in self.ideas else card.text
+        if table.step != "action" or move.kind == "end":
+            return words
+        return f"{count(self._cost(view, move), 'point')}. {words}"
+
+    def _cost(self, view: View, move: Move) -> int:
+        study = study_of(view)
+        before = study.spent - study.grant
+        if move.kind == "ponder":  # which would go on into a guessed card
+            return 1
+        study.make(move.id)
+        return study.spent - study.grant - before
+
+    def _reach(self, move: Move) -> str:
+        if move.text.endswith("open"):
+            return "Everyone can build on it."
+        if self.box.shares_restricted:
+            return "Those who are barred from Restricted work cannot build on it."
+        return "Nobody else can build on it without a Tool that opens Restricted work."
+
+    def _cascade(self, view: View, move: Move, names: Names) -> str:
+        study = study_of(view)
+        before = study.insights
+        study.make(move.id)
+        lost = [
+            f"{names[each.seat]}'s {each.card}" for each in study.events() if each.kind == "lose"
+        ]
+        cost = f" The group loses {count(before - study.insights, 'Insight')}."
+        return f"Takes {listing(lost) or 'nothing else'} with it.{cost * (study.insights < before)}"
+
+    def cards(self, view: View) -> list[CardHelp]:
+        table: Table = view.table
+        me = table.me
+        drafts = [self.faces[each.id] for each in me.outputs if each.token == "unpublished"]
+        own = dict.fromkeys([*me.hand, *drafts, *me.tools_in_hand, *table.tool_box])
+        near = [*own, *filter(None, [me.role]), *me.tools, *me.kept_events]
+        return [
+            CardHelp(
+                card.id, titled(card), card.text, self._hindrance(view, card) if card in own else ""
+            )
+            for card in dict.fromkeys([*near, *self.faces.values()])
+        ]
+
+    def _hindrance(self, view: View, card: Card) -> str:
+        table: Table = view.table
+        if table.step != "action" or table.active != view.seat:
+            return "Actions are taken in your own turn"
+        uses = ("research", "publish", "learn")
+        if any(move.card == card.id and move.kind in uses for move in view.moves):
+            return ""
+        study, points, cost = study_of(view), table.points, card.cost
+        if card in table.me.hand:
+            if lacking := [each for each in card.requires if each not in table.me.access]:
+                shut = [each for each in lacking if has(study.restricted, self.ideas[each])]
+                why = f" ({listing(shut)}: Restricted)" * bool(shut)
+                return f"you have no Access to {listing(lacking)}{why}"
+            cost = study.player.research_cost(self.ideas[card.id])
+            points += table.research_points
+        elif card.kind != "tool":
+            if has(study.blocked(), self.ideas[card.id]):
+                return "another copy of this Insight is published"
+            cost = study.player.publish_cost(self.ideas[card.id], 1)
+        return f"it costs {count(cost, 'point')} and you have {points}"
+
+    def debrief(self, steps: Sequence[State], names: Names) -> list[str]:
+        return debrief([step for step in steps if isinstance(step, Study)], names)

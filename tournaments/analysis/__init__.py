@@ -1,0 +1,1 @@
+"""What games show when they are looked into."""

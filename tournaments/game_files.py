@@ -1,0 +1,93 @@
+"""Reads a game back from what `arena export` or `arena match --json` wrote."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+from engine.catalog import build_game, load_game
+from engine.deck import Deck
+from engine.errors import ArenaError, UsageError
+from engine.game import Game, Setup
+from engine.text_files import open_text
+from tournaments.record import Forfeit, Record
+
+LONGEST_DOCUMENT = 64 * 1024 * 1024
+
+
+def rules_fields(setup: Setup) -> dict[str, Any]:
+    return {"game": setup.name, "rules_version": setup.version, "options": dict(setup.options)}
+
+
+def deck_fields(setup: Setup) -> dict[str, Any]:
+    """A deck of one's own travels with the first game of a file."""
+    try:
+        is_usual = setup.deck is None or setup.deck == load_game(setup.name).setup.deck
+    except ArenaError:
+        is_usual = False
+    return {} if is_usual or setup.deck is None else {"cards": json.loads(setup.deck.json)}
+
+
+def first_forfeit(forfeits: list[dict[str, Any]]) -> dict[str, Any] | None:
+    return {key: forfeits[0][key] for key in ("seat", "reason")} if forfeits else None
+
+
+def documents_in(path: Path) -> Iterator[Any]:
+    with open_text(path) as file:
+        lines = (line for line in iter(lambda: file.readline(LONGEST_DOCUMENT), "") if line.strip())
+        first = next(lines, "")
+        try:
+            found = json.loads(first)
+        except ValueError:  # one document over many lines
+            found = json.loads(first + file.read(LONGEST_DOCUMENT))
+        yield from chain(found.get("games", [found]), map(json.loads, lines))
+
+
+def read_game_file(path: Path, wanted: str) -> tuple[Record, list[str]]:
+    """The game with an id, or the `last`, and its players' labels."""
+    try:
+        chosen, cards = None, None
+        for each in documents_in(path):
+            cards = each.get("cards", cards)
+            if wanted.casefold() in ("last", str(each.get("id"))):
+                chosen = each
+        if chosen is None:
+            raise UsageError(f"{path.name} has no game {wanted}.")
+        record = record_of(chosen, game_of(chosen, cards))
+        labels = [str(label) or "?" for label in chosen["bots"]]
+        if len(labels) != record.game.players:
+            raise ValueError
+        return record, labels
+    except UsageError as error:
+        raise ArenaError(f"{path.name} cannot be replayed. {error}") from None
+    except ArenaError:
+        raise
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        raise ArenaError(
+            f"{path.name} is not a file of games. Write one with: arena export NAME --format jsonl"
+        ) from None
+
+
+def game_of(fields: dict[str, Any], cards: Any) -> Game:
+    usual = load_game(fields["game"]).setup
+    deck = usual.deck if cards is None else Deck(json.dumps(cards), "the file's deck")
+    options = tuple(sorted(fields["options"].items()))
+    return build_game(Setup(usual.name, fields["rules_version"], options, deck))
+
+
+def record_of(fields: dict[str, Any], game: Game) -> Record:
+    moves = tuple(map(game.parse_move, fields["moves"]))
+    seats = range(game.players)
+    forfeits = tuple(
+        Forfeit(seats[each["seat"]], str(each["reason"]), int(each.get("after", len(moves))))
+        for each in fields["forfeits"]
+    )
+    notes = {int(number): str(note) for number, note in fields.get("notes", {}).items()}
+    scores = tuple(float(fields["scores"][seat]) for seat in seats)
+    record = Record(game, int(fields["deal"]), moves, scores, forfeits, {}, notes)
+    end = record.replay()
+    if not (end.is_over or forfeits):
+        raise UsageError("Its moves do not finish the game.")
+    return replace(record, result=game.result(end) if end.is_over else {})
