@@ -11,15 +11,18 @@ from setuptools.errors import BaseError, CCompilerError
 
 COMPILED = [
     "engine/chance.py",
+    "engine/features.py",
     "engine/pile.py",
     "engine/state.py",
     "engine/mmoist/cards.py",
+    "engine/mmoist/features.py",
     "engine/mmoist/lab.py",
     "engine/mmoist/rules.py",
     "engine/mmoist/staff.py",
     "engine/mmoist/state.py",
     "engine/open_science/cards.py",
     "engine/open_science/events.py",
+    "engine/open_science/features.py",
     "engine/open_science/player.py",
     "engine/open_science/rules.py",
     "engine/open_science/sets.py",
@@ -31,6 +34,7 @@ COMPILED = [
     "bots/heuristic/policy.py",
     "bots/heuristic/mmoist.py",
     "bots/mcts/tree.py",
+    "bots/ml/crowd.py",
 ]
 
 guard = runpy.run_path("engine/build.py")

@@ -16,6 +16,7 @@ from engine.move import Move, spelling
 from engine.options import Option, Value
 
 if TYPE_CHECKING:
+    from engine.features import Features
     from engine.guide import Guide
     from engine.state import State
     from engine.view import Event
@@ -103,6 +104,11 @@ class Game(ABC):
         from engine.guide import Guide
 
         return Guide()
+
+    @cached_property
+    def features(self) -> Features | None:
+        """With these, bots can learn the game."""
+        return None
 
     def result(self, state: Any) -> dict[str, Any]:
         """How a finished game came out, beyond its scores, as JSON values.

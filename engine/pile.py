@@ -23,6 +23,10 @@ class Pile:
     def copy(self) -> "Pile":
         return Pile(self.cards[:])
 
+    def become(self, other: "Pile") -> None:
+        if len(self.cards) > 0 or len(other.cards) > 0:
+            self.cards = other.cards[:]
+
     def to_list(self) -> list[int]:
         return [card for card in self.cards]  # noqa: C416  (faster than list() when compiled)
 

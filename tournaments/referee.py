@@ -92,7 +92,14 @@ class Referee:
             self._finish()
 
     def retrace(self, record: Record) -> None:
-        """Catch up with an unfinished game. A bot that may have a memory sees its views again."""
+        """Catch up with an unfinished game. A bot that may have a memory sees its views again.
+
+        Raises `BotFault` if one fails at what it managed before, which is no part of the game.
+        """
+        expected = {each.seat: each for each in record.forfeits}
+        for forfeit in self._forfeits:
+            if record.moves and forfeit.seat not in expected:
+                raise BotFault(forfeit.reason)
         for number, move in enumerate([*record.moves, None]):
             for forfeit in record.forfeits:
                 if forfeit.after == number and self.seats[forfeit.seat].is_playing:
@@ -101,11 +108,8 @@ class Referee:
                 return
             mover = self.state.to_move
             seat = self._playing[mover]
-            if not (seat.is_ours or isinstance(seat.bot, Person)):
-                try:
-                    seat.act(self.state.view(mover, seat.clock))
-                except BotFault as fault:
-                    self._forfeit(mover, str(fault))
+            if not (seat.is_ours or isinstance(seat.bot, Person) or mover in expected):
+                seat.act(self.state.view(mover, seat.clock))
             self.play(move, record.notes.get(number))
 
     def adjourn(self) -> None:

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from bots.appraisal import Appraisal, appraise
 from bots.blueprint import Blueprint
-from bots.isolation import Sandbox
+from bots.isolation import BotFault, Sandbox
 from bots.loader import Loader
-from engine.errors import UsageError, unknown
+from engine.errors import ArenaError, UsageError, unknown
 from engine.game import Game
 from engine.move import Move
 from engine.view import Event, View
@@ -90,13 +90,20 @@ class Sitting:
         terms = casual_terms(game, move_time)
         record = Record(game, derive(seed, "deal"), (), ())
         is_duel = not game.is_cooperative and game.players == 2
-        return cls(store, store.singles.add(terms, table, sandbox, record, is_duel))
+        is_rated = is_duel and not store.singles.has_deal(terms, record.seed)
+        return cls(store, store.singles.add(terms, table, sandbox, record, is_rated))
 
     def _seated(self, record: Record) -> Referee:
         saved = self.saved
         bots = [Person() if bot.kind == PERSON else bot for bot in saved.bots]
         referee = Referee(self.game, bots, record.seed, None, saved.terms.move_time, saved.sandbox)
-        referee.retrace(record)
+        try:
+            referee.retrace(record)
+        except BotFault as fault:
+            referee.adjourn()
+            raise ArenaError(
+                f"Game {saved.id} cannot go on just now, and is kept as it was. A bot {fault}."
+            ) from None
         return referee
 
     @property
@@ -126,6 +133,21 @@ class Sitting:
         """Those that all the people saw alike."""
         accounts = zip(*(self.events(seat, start) for seat in self.people), strict=True)
         return [seen[0] for seen in accounts if len(set(seen)) == 1]
+
+    def forfeits(self, start: int = 0) -> list[str]:
+        """Those after the first `start`, in words."""
+        ending = " Another bot takes its seat." * self.game.is_cooperative
+        return [
+            f"{self.names[each.seat]} forfeits: it {each.reason}.{ending}"
+            for each in self.saved.record.forfeits[start:]
+        ]
+
+    def again(self, seed: str, first: str | None = None) -> "Sitting":
+        """A new deal for the same players."""
+        saved = self.saved
+        lead = self.people[0]
+        table = in_order(self.game, [*saved.bots[lead:], *saved.bots[:lead]], first, seed)
+        return self.begin(self.store, self.game, table, seed, saved.terms.move_time, saved.sandbox)
 
     def play(self, move: Move) -> None:
         self.referee.play(move)

@@ -67,7 +67,7 @@ def play(
         if is_chosen or seed or first:
             raise UsageError("A saved game keeps its own rules and players. Give --resume alone.")
         with open_store(db) as store, suppress(EOFError):
-            sit(saved_sitting(store, names), plain, db)
+            sit_on(saved_sitting(store, names), None, plain, db)
         return
     if not is_chosen:
         try:
@@ -90,13 +90,16 @@ def play(
     with output.bots_kept_quiet():
         table = gather(rules, specs, names or [own_name()], options.loader_for(sandbox, db))
     seed = secret_seed() if seed is None else seed
-    in_order(rules, table, first, seed)
+    table = in_order(rules, table, first, seed)
     with open_store(db, create=True) as store:
-        while True:
-            seated = in_order(rules, table, first, seed)
-            if not sit(Sitting.begin(store, rules, seated, seed, move_time, sandbox), plain, db):
-                return
-            seed = secret_seed()
+        sit_on(Sitting.begin(store, rules, table, seed, move_time, sandbox), first, plain, db)
+
+
+def sit_on(sitting: "Sitting", first: str | None, plain: bool, db: str | None) -> None:
+    from tournaments.seeds import secret_seed
+
+    while sit(sitting, plain, db):
+        sitting = sitting.again(secret_seed(), first)
 
 
 def own_name() -> str:

@@ -51,6 +51,7 @@ class PlainTable:
         self.sitting = sitting
         self.names = sitting.names
         self.guide = sitting.game.guide
+        self.forfeits_told = 0
         self.viewer = sitting.people[0] if len(sitting.people) == 1 else None
         # Someone who resumes is told what happened since their last move.
         count = sitting.referee.state.event_count
@@ -73,6 +74,9 @@ class PlainTable:
                 self.decide(sitting.view(sitting.to_move))
 
     def tell_news(self) -> None:
+        if not self.sitting.is_over:
+            say(self.sitting.forfeits(self.forfeits_told))
+            self.forfeits_told = len(self.sitting.forfeits())
         if self.viewer is not None:
             for event in self.sitting.events(self.viewer, self.told[self.viewer]):
                 if event.kind == "end":
@@ -83,6 +87,8 @@ class PlainTable:
 
     def hand_over(self, seat: int) -> None:
         if self.sitting.needs_cover:
+            if self.viewer is not None and sys.stdout.isatty():
+                ask("Press Enter to hide your cards.")
             print(CLEAR * sys.stdout.isatty(), end="")
             if ask(printable(f"Pass to {self.names[seat]}, then press Enter.")) == "quit":
                 raise EOFError

@@ -45,7 +45,7 @@ class Reel:
 
     def caption(self) -> str:
         if self.place == len(self.record.moves):
-            return " ".join(outcome(self.record, self.names))
+            return "The game is over."
         mover = self.steps[self.place].to_move
         words = f"Move {self.place + 1} of {len(self.record.moves)}: {self.names[mover]}"
         # A move can name a hidden card, and a note can give one away.
@@ -53,6 +53,9 @@ class Reel:
             return f"{words} is to move."
         note = self.record.notes.get(self.place)
         return f"{words} chooses {self.record.moves[self.place]}.{f' ({note})' * bool(note)}"
+
+    def ending(self) -> list[str]:
+        return outcome(self.record, self.names) if self.place == len(self.record.moves) else []
 
     def news(self) -> list[str]:
         start = self.steps[self.place - 1].event_count if self.place else 0
@@ -70,7 +73,7 @@ def replay_plainly(reel: Reel) -> None:
     say(["Enter steps on. Or type: back, table, a move's number, quit."] * is_asked)
     say(reel.position())
     while True:
-        say([*reel.news(), reel.caption()])
+        say([*reel.news(), reel.caption(), *reel.ending()])
         while (answer := ask(">") if is_asked else "") in ("t", "table"):
             say(reel.position())
         if answer in ("q", "quit") or (not answer and reel.place == len(reel.steps) - 1):
@@ -108,7 +111,8 @@ class Replay(TableScreen):
         reel.move(by)
         self.view, *self.others = reel.views()
         self.draw()
-        self.tell([entry(event, self.names) for event in reel.steps[reel.place].events(reel.seat)])
+        seen = [each for each in reel.steps[reel.place].events(reel.seat) if each.kind != "end"]
+        self.tell([*(entry(event, self.names) for event in seen), *map(text, reel.ending())])
         eyes = "All cards shown" if reel.seat is None else f"As {self.names[reel.seat]} saw it"
         self.detail.update(text(f"{eyes}. {reel.caption()}"))
 

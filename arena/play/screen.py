@@ -66,7 +66,7 @@ class TableScreen(App[object]):
     ENABLE_COMMAND_PALETTE = False
     CSS = """
     * { scrollbar-size-vertical: 0; }
-    #felt { height: auto; }
+    #felt { height: auto; scrollbar-size-vertical: 1; }
     #lower { height: 1fr; border-top: solid $primary; }
     #asking { width: 1fr; }
     #log { width: 1fr; padding-left: 1; border-left: solid $primary; }
@@ -87,6 +87,7 @@ class TableScreen(App[object]):
         Binding("q", "quit", "Quit"),
         Binding("pageup", "scroll_log(-1)", show=False, priority=True),
         Binding("pagedown", "scroll_log(1)", show=False, priority=True),
+        Binding("b", "scroll_board", "Board"),
         Binding("ctrl+c", "interrupt", show=False, priority=True),
     ]
 
@@ -112,7 +113,7 @@ class TableScreen(App[object]):
 
     def tell(self, lines: Sequence[Text]) -> None:
         self.story.update(Group(*lines[-LOG_LINES:]))
-        self.scroll.scroll_end(animate=False)
+        self.scroll.anchor()
 
     def on_resize(self) -> None:
         self.call_later(self.draw)
@@ -132,6 +133,11 @@ class TableScreen(App[object]):
 
     def action_scroll_log(self, pages: int) -> None:
         self.scroll.scroll_relative(y=pages * (self.scroll.size.height - 1), animate=False)
+
+    def action_scroll_board(self) -> None:
+        felt = self.felt
+        is_at_end = felt.scroll_y >= felt.max_scroll_y
+        felt.scroll_to(y=0 if is_at_end else felt.scroll_y + felt.size.height, animate=False)
 
     def action_cards(self) -> None:
         if self.view:

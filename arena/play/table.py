@@ -94,6 +94,7 @@ class Table(TableScreen):
 
     def on_mount(self) -> None:
         self.retell()
+        self.announce(self.sitting.forfeits())
         self.busy_with(self.proceed())
 
     def busy_with(self, work: Coroutine[Any, Any, None]) -> None:
@@ -118,7 +119,9 @@ class Table(TableScreen):
         while not (sitting.is_over or sitting.awaits_person):
             self.question.update(text(f"{self.names[sitting.to_move]} is thinking...", "dim"))
             await in_background(sitting.think)
+            before = len(sitting.forfeits())
             sitting.save()
+            self.announce(sitting.forfeits(before))
             await self.tell_news()
         if sitting.is_over:
             await self.conclude()
@@ -126,6 +129,10 @@ class Table(TableScreen):
         if sitting.to_move != self.viewer:
             await self.hand_over(sitting.to_move)
         self.ask()
+
+    def announce(self, forfeits: list[str]) -> None:
+        for sentence in forfeits:
+            self.notify(printable(sentence), severity="warning", timeout=10, markup=False)
 
     async def tell_news(self) -> None:
         """Event by event, and only then the table that they led to."""
@@ -186,7 +193,7 @@ class Table(TableScreen):
         self.question.update(text(question, "bold"))
         self.detail.update("")
         self.options.set_options(
-            Content.assemble(printable(f"{n} {each.label}  "), (printable(each.remark), "dim"))
+            Content.assemble(printable(f"{n if n <= 9 else ' '} {each.label}  "), (printable(each.remark), "dim"))
             for n, each in enumerate(choices, 1)
         )
         if choices:

@@ -9,6 +9,7 @@ from engine.deck import Deck
 from engine.game import Chapter, Game
 from engine.mmoist import rules, text, view
 from engine.mmoist.deck import fill_box
+from engine.mmoist.features import LabFeatures
 from engine.mmoist.guide import LabGuide
 from engine.mmoist.options import OPTIONS, PRESETS
 from engine.mmoist.rulebook import rulebook
@@ -42,6 +43,10 @@ class Mmoist(Game):
     @cached_property
     def guide(self) -> LabGuide:
         return LabGuide(self)
+
+    @cached_property
+    def features(self) -> LabFeatures:
+        return LabFeatures(self.deal(0))
 
     def deal(self, seed: int) -> rules.Duel:
         return rules.deal(self, self.box, seed)

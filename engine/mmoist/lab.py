@@ -53,6 +53,17 @@ class Lab:
         twin.bp, twin.ap, twin.turns = self.bp, self.ap, self.turns
         return twin
 
+    def become(self, other: "Lab") -> None:
+        """Like `copy`, but into a lab that exists, which is quicker."""
+        self.seat, self.impact, self.slots = other.seat, other.impact, other.slots
+        self.ceiling, self.bp, self.ap, self.turns = other.ceiling, other.bp, other.ap, other.turns
+        self.hand.become(other.hand)
+        self.shown.become(other.shown)
+        self.staff.become(other.staff)
+        self.reactions.become(other.reactions)
+        self.prices.become(other.prices)
+        self.perks.become(other.perks)
+
     def snapshot(self) -> list[list[int]]:
         piles = [self.hand, self.shown, self.staff, self.reactions, self.prices, self.perks]
         numbers: list[int] = [self.impact, self.slots, self.ceiling, self.bp, self.ap, self.turns]

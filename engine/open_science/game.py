@@ -10,6 +10,7 @@ from engine.deck import Deck
 from engine.game import Chapter, Game
 from engine.open_science import rules, text, view
 from engine.open_science.deck import fill_box
+from engine.open_science.features import StudyFeatures
 from engine.open_science.guide import StudyGuide
 from engine.open_science.options import OPTIONS, PRESETS, departures
 from engine.open_science.rulebook import rulebook
@@ -54,6 +55,10 @@ class OpenScience(Game):
     @cached_property
     def guide(self) -> StudyGuide:
         return StudyGuide(self)
+
+    @cached_property
+    def features(self) -> StudyFeatures:
+        return StudyFeatures(self.deal(0))
 
     def deal(self, seed: int) -> rules.Study:
         return rules.deal(self, self.box, seed)

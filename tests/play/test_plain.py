@@ -9,7 +9,7 @@ import pytest
 
 from arena import load_game
 from bots.loader import Loader
-from tests.command import wait_until
+from tests.command import bot_source, wait_until
 from tournaments.levels import LEVELS, elo_of, ladder
 from tournaments.tournament import terms_for
 
@@ -128,3 +128,38 @@ def test_leaving_the_full_screen_keeps_the_game(arena, how, status):
 )
 def test_a_wrong_call_names_its_cause(arena, arguments, cause):
     assert cause in arena.refuses("play", *arguments)
+
+
+def test_a_bot_that_no_longer_starts_costs_no_saved_game(arena):
+    top = "import os\nassert os.path.exists('needed')\n"
+    needed = arena.write("needed", "")
+    path = arena.write("fragile.py", top + bot_source("return view.moves[-1]"))
+    arena("play", "--vs", path, "--isolation", "none", "--first", "me", typed="1\n" * 6)
+    before = arena.sql("SELECT moves, scores FROM game")
+    needed.unlink()
+    assert "kept as it was" in arena.refuses("play", "--resume", status=1)
+    assert arena.sql("SELECT moves, scores FROM game") == before
+
+
+def test_a_partners_forfeit_is_told_when_it_happens(arena):
+    out = arena("play", "--with", arena.bot("crash.py", "1 / 0"), typed="1\nquit\n").stdout
+    assert "crash forfeits: it raised ZeroDivisionError" in out
+
+
+def test_a_deal_is_rated_only_once(arena):
+    games = [arena("play", "--vs", level, "--seed", 5, typed=ONES) for level in ("easy", "normal")]
+    assert ["not rated" in each.stdout for each in games] == [False, True]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
+def test_on_a_terminal_news_can_be_read_before_the_screen_is_wiped(arena):
+    ours, theirs = os.openpty()
+    command = "play", "--plain", "--vs", "Bo=human", "--first", "me"
+    arena.start(*command, stdin=theirs, stdout=theirs)
+    os.write(ours, b"\ndone\n")
+    seen = b""
+    while b"hide your cards" not in seen and b"Pass to Bo" not in seen:
+        seen += os.read(ours, 1 << 16)
+    assert b"\x1b[2J" not in seen.partition(b"Bo begins")[2]
+    os.close(ours)
+    os.close(theirs)

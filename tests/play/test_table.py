@@ -189,3 +189,10 @@ def test_replay_steps_both_ways_and_changes_seat(name):
     start, second, back, turn, one_seat, end = asyncio.run(run())
     assert ("Move 1 of" in start, "Move 2 of" in second, back == start) == (True,) * 3
     assert ("Bo chooses" in turn, "Bo is to move" in one_seat, "wins" in end) == (True,) * 3
+
+
+def test_playing_again_keeps_the_players_and_deals_anew(store):
+    first = seated(store, load_game(), ["easy"])
+    second = first.again("another", "them")
+    assert (second.names, second.saved.id) == (["casual", "Ada"], 2)
+    assert second.saved.record.seed != first.saved.record.seed

@@ -57,7 +57,8 @@ class Singles:
         with self.database.writing() as session:
             row = add_tournament(session, holder)
             row.kind, row.is_closed = RATED if is_rated else UNRATED, bool(record.scores)
-            game = GameRow(**game_fields(played(record)) | {"tournament": row.id})
+            assert row.id is not None
+            game = GameRow(tournament=row.id, **game_fields(played(record)))
             session.add(game)
             session.flush()
             return stored(session, game)
@@ -71,6 +72,13 @@ class Singles:
             game.sqlmodel_update(game_fields(played(record)))
             row.kind, row.is_closed = row.kind if is_rated else UNRATED, bool(record.scores)
             return replace(before, record=record, is_rated=row.kind == RATED)
+
+    def has_deal(self, terms: Terms, deal: int) -> bool:
+        """Whether a single game was played with these very cards, which may have been seen."""
+        query = select(GameRow.id).join(TournamentRow).where(TournamentRow.pool == terms.key)
+        query = query.where(col(TournamentRow.kind).in_((RATED, UNRATED)), GameRow.deal == deal)
+        with self.database.reading() as session:
+            return session.exec(query).first() is not None
 
     def unfinished(self) -> list[StoredGame]:
         """Latest first."""

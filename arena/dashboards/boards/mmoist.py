@@ -18,6 +18,7 @@ from engine.mmoist.guide import mean_impact, price, staff_label
 from engine.mmoist.view import Lab, Table
 from engine.view import View
 
+CROWDED = 20  # staff in both labs, past whom a small screen has no room for whole cards
 KIND_COLOURS = {"conference": "cyan", "grant": "yellow", "attack": "red", "reaction": "magenta"}
 
 
@@ -115,7 +116,9 @@ def hand(view: View, is_roomy: bool, has_text: bool) -> Hand:
         )
         for card in view.table.me.hand
     ]
-    return Hand(faces, 2, 5 * (is_roomy and has_text))
+    table: Table = view.table
+    is_crowded = not is_roomy and len(table.me.staff) + len(table.opponent.staff) > CROWDED
+    return Hand(faces, 0 if is_crowded else 2, 5 * (is_roomy and has_text))
 
 
 def journals(table: Table) -> Group:

@@ -34,12 +34,12 @@ def board(view: View, names: Sequence[str], is_roomy: bool, views: Mapping[int, 
         views[seat].table.me if seat in views else each for seat, each in enumerate(table.players)
     ]
     parts: list[RenderableType] = [Drawn(header(table, view.game.box.cards.size()))]
+    people = group(view, players, names, is_roomy)
     if not table.turn:
-        return Group(*parts, group(view, players, names, is_roomy))
+        return Group(*parts, people)
     parts += [
         chains(view.game, table, players, short_names(names), is_roomy),
         Rule(text(LEGEND, "dim"), align="left", style="dim"),
-        group(view, players, names, is_roomy),
         *shelf(table),
     ]
     playable = {move.card for move in view.moves if move.kind == "research"}
@@ -47,7 +47,10 @@ def board(view: View, names: Sequence[str], is_roomy: bool, views: Mapping[int, 
         Face(card.id, titled(card), needs(card), KIND_COLOURS[card.kind], "", card.id in playable)
         for card in table.me.hand
     ]
-    return Group(*parts, Hand(faces, 2 if is_roomy or len(players) < 3 else 0))
+    if is_roomy or len(players) < 3:
+        return Group(*parts, people, Hand(faces, 2))
+    # What does not fit scrolls, so what a decision needs most comes first.
+    return Group(*parts, Hand(faces, 0), people)
 
 
 def needs(card: Card) -> str:
@@ -111,7 +114,7 @@ def group(view: View, players: Sequence[Player], names: Sequence[str], is_roomy:
     for seat, player in enumerate(players):
         is_active = seat == view.table.active and view.table.step not in ("role", "over")
         row = text(f"{'>' if is_active else ' '}{names[seat]} ", f"bold {SEAT_COLOURS[seat]}")
-        row = Text.assemble(row, no_wrap=not is_roomy, overflow="ellipsis")
+        row = Text.assemble(row)
         if role := player.role:
             goal = f"{objective_of(role)}; " if is_roomy else "aim "
             row.append_text(card_text(role.id, role.name))

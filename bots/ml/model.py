@@ -1,0 +1,122 @@
+"""A trained network in a file, with the rules that it is for. It is arrays, and never a pickle."""
+
+import hashlib
+import json
+import zipfile
+import zlib
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from bots.ml.network import Network
+from engine.catalog import variant
+from engine.errors import ArenaError, UsageError
+from engine.features import Features
+from engine.game import Game
+from engine.options import show
+
+FORMAT = 1
+MOST_BYTES = 20 * 1024 * 1024
+SHIPPED = Path(__file__).with_name("models")
+
+
+@dataclass(frozen=True)
+class Model:
+    network: Network
+    about: dict[str, Any]
+    """`rules`, as `rules_of` gives them, and how it was trained."""
+
+
+def features_of(game: Game) -> Features:
+    if game.features is None:
+        raise UsageError(f"{game.title} supplies no features, so no bot can learn it.")
+    return game.features
+
+
+def rules_of(game: Game) -> dict[str, Any]:
+    """All that must be the same for a model to serve."""
+    setup, features = game.setup, features_of(game)
+    return {
+        "game": setup.name,
+        "rules version": setup.version,
+        "features version": features.version,
+        "deck": setup.deck and hashlib.sha256(setup.deck.json.encode()).hexdigest()[:12],
+        **{key: value for key, value in setup.options if key not in features.ignores},
+    }
+
+
+def write_model(model: Model, path: Path) -> None:
+    """Whole or not at all."""
+    about = json.dumps({"format": FORMAT, **model.about}).encode()
+    arrays: dict[str, Any] = {"about": np.frombuffer(about, np.uint8)}
+    for number, layer in enumerate(zip(model.network.weights, model.network.biases, strict=True)):
+        arrays[f"weights_{number}"], arrays[f"biases_{number}"] = layer
+    partial = path.with_name(f"{path.name}.partial")
+    with partial.open("wb") as file:
+        np.savez_compressed(file, **arrays)
+    partial.replace(path)
+
+
+def read_model(path: Path) -> Model:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            if sum(member.file_size for member in archive.infolist()) > MOST_BYTES:
+                raise ArenaError(
+                    f"The model {path.name} is past the limit of {MOST_BYTES >> 20} MB."
+                )
+        with np.load(path, allow_pickle=False) as arrays:
+            about = json.loads(arrays["about"].tobytes())
+            if about["format"] != FORMAT:
+                raise ArenaError(
+                    f"The model {path.name} is from a newer version. Upgrade to use it."
+                )
+            layers = range((len(arrays) - 1) // 2)
+            weights, biases = (
+                tuple(arrays[f"{part}_{n}"].astype(np.float32, casting="safe") for n in layers)
+                for part in ("weights", "biases")
+            )
+        sizes = [len(weights[0]), *(len(each) for each in biases)]
+        is_sound = sizes[-1] == 1 and isinstance(about["rules"], dict)
+        for n in layers:
+            is_sound &= weights[n].shape == (sizes[n], sizes[n + 1]) and biases[n].ndim == 1
+            is_sound &= bool(np.isfinite(weights[n]).all() and np.isfinite(biases[n]).all())
+    except OSError as error:
+        raise ArenaError(f"Cannot read the model {path.name}: {error.strerror}.") from None
+    except (
+        *(zipfile.BadZipFile, zlib.error, EOFError, RuntimeError),
+        *(ValueError, LookupError, TypeError, AttributeError, MemoryError),
+    ):
+        is_sound = False
+    if not is_sound:
+        raise ArenaError(f"{path.name} is damaged, or is not a model from `arena train`.")
+    return Model(Network(weights, biases), about)
+
+
+def check_fits(model: Model, game: Game, name: str) -> None:
+    theirs = model.about["rules"]
+    for key, value in rules_of(game).items():
+        if theirs.get(key) != value:
+            raise UsageError(
+                f"The model {name} was trained with {key} {show(theirs.get(key))}, and this game "
+                f"has {show(value)}. Train one for these rules with `arena train`."
+            )
+    if len(model.network.weights[0]) != features_of(game).width:
+        raise ArenaError(f"{name} is damaged: it does not fit the game's features.")
+
+
+@lru_cache(maxsize=16)
+def shipped_network(game: Game) -> Network | None:
+    paths = sorted(SHIPPED.glob(f"{game.name}*.npz")) if game.features else []
+    fitting = (model for model in map(read_model, paths) if model.about["rules"] == rules_of(game))
+    return next((model.network for model in fitting), None)
+
+
+def no_model(game: Game) -> UsageError:
+    features_of(game)
+    return UsageError(
+        f"No shipped model fits {game.name} ({variant(game.setup)}). Train one by giving the same "
+        "options to `arena train --out my.npz`, then enter it as ml:model=my.npz."
+    )

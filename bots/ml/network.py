@@ -1,0 +1,66 @@
+"""A small neural network as plain arrays."""
+
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+from librt.vecs import vec
+from numpy.typing import NDArray
+from threadpoolctl import ThreadpoolController
+
+from bots.ml.crowd import Crowd
+from engine.features import Features, Rows
+from engine.move import Move
+from engine.view import View
+
+Floats = NDArray[np.float32]
+Bytes = NDArray[np.uint8]
+SLICE = 512  # rows at a time, which stay in the processor's cache
+
+
+@dataclass(frozen=True, eq=False)
+class Network:
+    """From a row of features to what the seat can expect. Its hidden layers are rectified."""
+
+    weights: tuple[Floats, ...]
+    biases: tuple[Floats, ...]
+
+    def __call__(self, rows: Bytes) -> NDArray[np.float64]:
+        values = np.empty(len(rows))
+        for start in range(0, len(rows), SLICE):
+            layer = rows[start : start + SLICE].astype(np.float32)
+            for weights, biases in zip(self.weights[:-1], self.biases, strict=False):
+                layer = layer @ weights
+                layer += biases
+                np.maximum(layer, np.zeros_like(biases), out=layer)
+            values[start : start + SLICE] = layer @ self.weights[-1][:, 0] + self.biases[-1][0]
+        return values
+
+    def weigh(self, view: View, features: Features) -> dict[Move, float]:
+        """Each legal move's value."""
+        state, rows = view.sample(0), Rows()  # features read nothing hidden, so any sample serves
+        rows.reserve(features.width * len(view.moves))
+        for move in view.moves:
+            features.write(state, view.seat, move.id, rows)
+        return dict(zip(view.moves, self(as_array(rows, features)).tolist(), strict=True))
+
+    def lead(self, crowd: Crowd) -> None:
+        """Choose every move, until all the crowd's games have stopped."""
+        while crowd.ask():
+            crowd.answer(vec[float](self(as_array(crowd.rows, crowd.features))))
+
+
+def as_array(rows: Rows, features: Features) -> Bytes:
+    return np.frombuffer(rows.data, np.uint8, rows.at).reshape(-1, features.width)
+
+
+@cache
+def thread_pools() -> ThreadpoolController:
+    return ThreadpoolController()
+
+
+def one_thread() -> AbstractContextManager[object]:
+    """Products this small only lose by more threads, and other cores have games of their own."""
+    limiter: AbstractContextManager[object] = thread_pools().limit(limits=1)
+    return limiter

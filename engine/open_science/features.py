@@ -1,0 +1,194 @@
+"""Open Science for learning."""
+
+from typing import Final, final
+
+from mypy_extensions import i64
+
+from engine.features import NO_MOVE, Features, Rows
+from engine.open_science.cards import (
+    ANY,
+    ARRANGE,
+    END,
+    LOOK,
+    NEVER,
+    PONDER,
+    RETRACT,
+    SEARCH,
+    Box,
+)
+from engine.open_science.player import Player
+from engine.open_science.rules import Study
+from engine.open_science.sets import covers, first_of, has, in_row, only, rest_of, size_of
+from engine.open_science.state import ACTION, FORGETTING
+from engine.state import State
+
+TOP_CARDS: Final[i64] = 3
+FURTHEST: Final[i64] = 5  # Insights are counted by how many cards they lack, up to this
+
+
+@final
+class StudyFeatures(Features):
+    def __init__(self, start: Study) -> None:
+        super().__init__()
+        self.ignores = ("roles",)
+        self.box: Box = start.box
+        self.retractions: i64 = 0
+        for number, event in enumerate(self.box.events):
+            if any(effect.kind == RETRACT for effect in event.effects):
+                self.retractions |= only(number)
+        self.measure(start)
+
+    def write(self, state: State, seat: i64, move: i64, rows: Rows) -> None:
+        assert isinstance(state, Study)
+        box = self.box
+        study = state if move == NO_MOVE or move == END else self.after(state, seat, move)
+        me = study.group[seat]
+        is_on = study.player is me and move != END and not study.is_turn_over and study.turn > 0
+        # With no points, only Actions that a card has made free can be left.
+        points, grant = (study.points(), study.grant) if is_on else (i64(0), i64(0))
+        rows.flag(is_on and (points > 0 or self.has_free_action(study)))
+        rows.put(points, 2)
+        rows.flag(points == 1)
+        rows.put(grant, 1)
+        rows.flags(1 << (study.player.seat - seat + box.players) % box.players, box.players)
+        rows.flags(1 << move >> PONDER if PONDER <= move <= SEARCH else 0, 4)
+        rows.flag(box.offer <= move < box.retract)
+        rows.flag(study.step == FORGETTING and study.to_move == seat and move != NO_MOVE)
+        rows.put(study.insights, 4)
+        rows.flag(study.insights == box.target - 1)
+        rows.flag(study.is_won())
+        rows.put(study.deck.size(), 16)
+        rows.put(12 - study.deck.size(), 8)
+        rows.put(5 - study.deck.size(), 4)
+        rows.flags(1 << me.role if me.role >= 0 else 0, len(box.roles))
+        rows.flag(study.meets_objective(me))
+        past: i64 = 0
+        for event in state.past.cards:
+            past |= only(event)
+        rows.flags(~past, len(box.events))
+        self.write_tools(state, study, me, move, rows)
+        wanted = self.write_ideas(study, me, points + grant, rows)
+        for place in range(TOP_CARDS):
+            is_known = place < min(me.sees, state.group[seat].sees)
+            card = study.deck.cards[study.deck.size() - 1 - place] if is_known else -1
+            is_event = card >= box.first_event
+            rows.flag(is_known)
+            rows.flag(is_known and not is_event and has(wanted & ~me.hand.kinds, card))
+            rows.flag(is_event)
+            rows.flag(is_event and has(self.retractions, card - box.first_event))
+        for offset in range(box.players):
+            self.write_player(study, study.group[(seat + offset) % box.players], wanted, rows)
+
+    def after(self, state: Study, seat: i64, move: i64) -> Study:
+        """Stops short of any card that the move would draw, show or receive."""
+        box, trial = self.box, state.copy()
+        assert isinstance(trial, Study)
+        trial.is_logging = False
+        me = trial.group[seat]
+        if move == PONDER:
+            trial.spent += 1
+        elif move == LOOK or move == ARRANGE:
+            trial.spent += me.traits.look if move == LOOK else me.traits.arrange
+        elif box.offer <= move < box.retract:
+            me.hand.remove(move - box.offer)
+        elif move >= box.become:
+            me.role = move - box.become
+            me.sum_career()
+        else:
+            trial.step = ACTION if trial.make(move) else trial.step
+        return trial
+
+    def has_free_action(self, study: Study) -> bool:
+        return study.step != ACTION or study.choices().size > 1
+
+    def write_tools(self, before: Study, study: Study, me: Player, move: i64, rows: Rows) -> None:
+        # Which Tools lie face down is public, but not which of them a lesson has just turned up.
+        tools, hidden = len(self.box.tools), i64(0)
+        for tool in before.tool_deck.cards:
+            hidden |= only(tool)
+        on_show = before.tool_box.kinds
+        if self.box.learn <= move < self.box.teach:
+            on_show &= ~only(move - self.box.learn)
+        rows.flags(hidden, tools)
+        rows.flags(on_show, tools)
+        rows.flags(me.spare_tools.kinds, tools)
+        rows.flag(study.tool_deck.size() < before.tool_deck.size())
+
+    def required_by(self, ideas: i64) -> i64:
+        found: i64 = 0
+        while ideas != 0:
+            found |= self.box.requires[first_of(ideas)]
+            ideas = rest_of(ideas)
+        return found
+
+    def write_ideas(self, study: Study, me: Player, points: i64, rows: Rows) -> i64:
+        """Returns the Ideas that are on no table, and lead to an Insight."""
+        box, hand, published = self.box, me.hand.kinds, study.open | study.restricted
+        drafts, shared, once, twice = i64(0), published, i64(0), i64(0)
+        for player in study.group:
+            drafts |= 0 if player is me else player.unpublished.kinds
+            shared &= study.access(player)
+            twice |= (once & player.published()) | (player.open.kinds & player.restricted.kinds)
+            once |= player.published()
+        done, access = published | drafts | me.unpublished.kinds, study.access(me)
+
+        wanted: i64 = 0
+        lacking, insights = rows.blanks(FURTHEST + 1), box.insights
+        while insights != 0:
+            insight, insights = first_of(insights), rest_of(insights)
+            needed = fresh = only(insight) & ~done
+            while fresh != 0:
+                fresh = self.required_by(fresh) & ~done & ~needed
+                needed |= fresh
+            wanted |= needed
+            rows.put(size_of(needed), 2)
+            rows.put(size_of(needed & ~hand), 2)
+            if needed != 0:
+                rows.add(lacking + min(size_of(needed & ~hand), FURTHEST))
+
+        ready, ideas = i64(0), hand
+        while ideas != 0:
+            idea, ideas = first_of(ideas), rest_of(ideas)
+            ready |= only(idea) if covers(access, box.requires[idea]) else 0
+        awaited = self.required_by(wanted & ~hand)
+        affordable = box.researchable(me.traits.research_costs, points)
+        for group in [
+            wanted,
+            wanted & hand,
+            wanted & ready,
+            wanted & ready & affordable,
+            me.unpublished.kinds & ~published & (awaited | box.insights),
+            drafts & ~published & (awaited | box.insights),
+            awaited & published & ~shared,
+            self.required_by(wanted & hand) & done & ~access,
+            twice,
+            published & ~self.required_by(done | wanted) & ~box.insights,
+        ]:
+            for idea_type in range(ANY):
+                rows.put(size_of(group & box.of_type[idea_type]), 2)
+        for group in [hand, me.unpublished.kinds, drafts, published, shared, twice]:
+            rows.flags(group, box.first_event)
+        return wanted
+
+    def write_player(self, study: Study, player: Player, wanted: i64, rows: Rows) -> None:
+        traits = player.traits
+        for idea_type in range(ANY):
+            rows.put(1 + max(-1, in_row(traits.research_costs, idea_type)), 1)
+            rows.flag(in_row(traits.publish_costs, idea_type) < 0)
+        rows.put(1 + traits.points, 1)
+        rows.flag(traits.teach_cost < 0)
+        rows.flag(traits.no_open != 0)
+        rows.flag(traits.no_open & ~self.box.insights != 0)
+        rows.flag(traits.bar & ~traits.unbar != 0)
+        rows.flag(traits.unbar != 0)
+        rows.flag(traits.look != NEVER)
+        rows.flag(traits.arrange != NEVER)
+        rows.flag(traits.search != NEVER)
+        rows.flag(traits.proxy != NEVER)
+        rows.put(1 + player.tool_limit() - player.tools.size, 2)
+        rows.put(player.spare_tools.size, 2)
+        rows.put(player.hand.size, 2)
+        rows.put(player.rested, 2)
+        rows.put(player.open.size + player.restricted.size, 4)
+        rows.put(player.unpublished.size, 2)
+        rows.put(size_of(self.required_by(wanted) & ~wanted & ~study.access(player)), 2)
