@@ -31,18 +31,22 @@ def drive_hearts(state, seen=None):
     return moves
 
 
-def hearts_rollouts(hearts):
-    """Rollouts inside OpenSpiel's C++ MCTSBot, the fastest way that it plays hearts."""
+def hearts_roots(hearts):
+    """Positions to search, and how many moves a rollout from each of them takes in all."""
     roots = []
     for root in range(ROOTS):  # spread evenly over the tricks of a game
         seen = []
         drive_hearts(hearts.new_initial_state(), seen)
         seen = [state for state in seen if state.move_number() >= 65]
         roots.append(seen[int((root + 0.5) / ROOTS * len(seen))])
-    length = sum(drive_hearts(root.clone()) for root in roots)
+    return roots, sum(drive_hearts(root.clone()) for root in roots)
+
+
+def hearts_search(hearts, make_bot):
+    roots, length = hearts_roots(hearts)
     evaluator = pyspiel.RandomRolloutEvaluator(1, 1)
     spread = hearts.max_utility() - hearts.min_utility()
-    bot = pyspiel.MCTSBot(hearts, evaluator, spread, SIMULATIONS, 100, False, 1, False)
+    bot = make_bot(hearts, evaluator, spread)
 
     def work():
         for root in roots:
@@ -50,6 +54,15 @@ def hearts_rollouts(hearts):
         return SIMULATIONS * length
 
     return work
+
+
+def mcts_bot(hearts, evaluator, spread):
+    """The fastest way that OpenSpiel plays hearts."""
+    return pyspiel.MCTSBot(hearts, evaluator, spread, SIMULATIONS, 100, False, 1, False)
+
+
+def ismcts_bot(hearts, evaluator, spread):
+    return pyspiel.ISMCTSBot(1, evaluator, spread, SIMULATIONS)
 
 
 def playouts(game):
@@ -68,9 +81,9 @@ def driven(game):
     return work
 
 
-def simulations(game):
+def searches(game, spec="mcts", counted="simulations"):
     """Searches of positions spread evenly over games between heuristics."""
-    heuristic, searcher, views = load_bot("heuristic"), load_bot("mcts"), []
+    heuristic, searcher, views = load_bot("heuristic"), load_bot(spec), []
     for root in range(ROOTS):
         state, seen = game.deal(root), []
         while not state.is_over:
@@ -78,7 +91,7 @@ def simulations(game):
             state.play(heuristic.act(seen[-1]))
         seen = [view for view in seen if len(view.moves) > 1]
         views.append(seen[int((root + 0.5) / ROOTS * len(seen))])
-    return lambda: sum(searcher.search(view).simulations for view in views)
+    return lambda: sum(getattr(searcher.search(view), counted) for view in views)
 
 
 def measure():
@@ -86,13 +99,15 @@ def measure():
     group = load_game("open-science", roles="deal")
     rates = best_rates(
         {
-            "rollouts": hearts_rollouts(hearts),
+            "rollouts": hearts_search(hearts, mcts_bot),
+            "their ismcts": hearts_search(hearts, ismcts_bot),
+            "our ismcts": searches(mmoist, "mcts:playouts=random", "moves_simulated"),
             "playouts": playouts(mmoist),
             "group playouts": playouts(group),
-            "group simulations": simulations(group),
+            "group simulations": searches(group),
             "their driven": lambda: drive_hearts(hearts.new_initial_state()),
             "our driven": driven(mmoist),
-            "simulations": simulations(mmoist),
+            "simulations": searches(mmoist),
         }
     )
 
@@ -103,5 +118,6 @@ def measure():
     yield against("MMOIST playout / OpenSpiel's C++ rollouts", "playouts", "rollouts", 1.0)
     yield against("Open Science playout / the same", "group playouts", "rollouts", 0.7)
     yield against("MMOIST driven from Python / OpenSpiel", "our driven", "their driven", 2.0)
+    yield against("Inside mcts / OpenSpiel's C++ ISMCTS", "our ismcts", "their ismcts", 2.5)
     yield Figure("mcts on MMOIST", f"{rates['simulations']:,.0f} simulations/s")
     yield Figure("mcts on Open Science", f"{rates['group simulations']:,.0f} simulations/s")

@@ -11,11 +11,14 @@ WINS = {"standard": 0.99, "hard": 0.85}
 
 
 def duel(bot, opponent, deals, target):
-    result = run_tournament(bot, opponent, "--deals", deals, "--seed", SEED)
+    result = run_tournament(bot, opponent, "--deals", deals, "--seed", SEED, "--isolation", "none")
     assert not any(row["forfeits"] for row in result["standings"])
-    (row,) = [row for row in result["standings"] if row["bot"] == bot]
+    label = bot.partition("=")[0] if "=" in bot.partition(":")[0] else bot
+    (row,) = [row for row in result["standings"] if row["bot"] == label]
     detail = f"(±{row['score_margin']:.1%}, {row['games']:,} games)"
-    what = f"MMOIST: {bot} against {Path(opponent).stem}"
+    what = f"MMOIST: {label} against {Path(opponent).name}"
+    if target is None:
+        return Figure(what, f"{row['mean_score']:.1%} {detail}")
     return at_least(what, row["mean_score"], target, "{:.1%}", detail)
 
 

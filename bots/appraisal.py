@@ -1,14 +1,23 @@
 """What each legal move is worth, with the uncertainty: for hints and reviews."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from statistics import fmean
+from typing import TYPE_CHECKING
 
 from bots.heuristic import policy_for
-from engine.chance import branch, to_seed
+from bots.ml import network_for
+from bots.ml.crowd import worlds
 from engine.move import Move
 from engine.view import View
+
+if TYPE_CHECKING:
+    from bots.ml.network import Network
+
+LIKELIEST = 5  # moves that are tried, where a network can tell which
+AT_ONCE = 50  # guesses
+Outcome = tuple[float, float, float]  # a score, a win and a grade
 
 
 @dataclass(frozen=True)
@@ -38,24 +47,42 @@ class Appraisal:
 
 
 def appraise(view: View, moves: Sequence[Move], guesses: int, seed: int) -> list[Appraisal]:
-    """Best first. Every move meets the same guesses, and is played out by the best policy."""
-    game, seat = view.game, view.seat
-    policy = policy_for(game)
-    outcomes: dict[Move, list[tuple[float, float, float]]] = {move: [] for move in moves}
+    """Best first, by the best judge that these rules have. Every move meets the same guesses."""
+    network = network_for(view.game, None)
+    if network is None:
+        outcomes = played_out(view, moves, guesses, seed)
+    else:
+        values = network.weigh(view)
+        moves = sorted(moves, key=lambda move: -values[move])[:LIKELIEST]
+        outcomes = valued(view, network, moves, guesses, seed)
+    every = list(outcomes)
+    found = [
+        Appraisal(move, *zip(*every[place :: len(moves)], strict=True))
+        for place, move in enumerate(moves)
+    ]
+    return sorted(found, key=lambda each: -fmean(each.grades))
+
+
+def played_out(view: View, moves: Sequence[Move], guesses: int, seed: int) -> Iterator[Outcome]:
+    policy, seat = policy_for(view.game), view.seat
     for guess in range(guesses):
-        luck = branch(to_seed(seed), guess)
-        start = view.sample(luck)
-        for move in moves:
-            world = start.copy()
-            world.is_logging = False
-            world.apply(move.id)
+        for world in worlds(view.sample(0), [move.id for move in moves], seed, guess, 1):
             if policy is None:
-                world.playout(luck + 1)
+                world.playout(seed + guess)
             else:
                 policy.playout(world)
             score = world.score(seat)
-            win = game.result(world).get("group_victory", score) if game.is_cooperative else score
-            grade = score if policy is None else policy.grade(world, seat)
-            outcomes[move].append((score, float(win), grade))
-    found = [Appraisal(move, *zip(*rows, strict=True)) for move, rows in outcomes.items()]
-    return sorted(found, key=lambda each: -fmean(each.grades))
+            yield score, view.game.win(world, seat), policy.grade(world, seat) if policy else score
+
+
+def valued(
+    view: View, network: "Network", moves: Sequence[Move], guesses: int, seed: int
+) -> Iterator[Outcome]:
+    from bots.ml.search import simulate
+
+    game = view.game
+    for first in range(0, guesses, AT_ONCE):
+        crowd = simulate(view, network, moves, seed, first, min(AT_ONCE, guesses - first))
+        for world, value in zip(crowd.states, crowd.values, strict=True):
+            win = game.win(world, view.seat) if world.is_over else network.chance(value)
+            yield value if game.is_cooperative else win, win, value

@@ -9,6 +9,7 @@ from enum import Enum
 from pathlib import Path
 from typing import Any, Literal
 
+from bots.attachment import Attachment
 from engine.errors import UsageError, quote, suggest
 from engine.options import SWITCH_WORDS
 
@@ -60,7 +61,7 @@ def alternatives(kind: Any) -> tuple[Any, ...]:
     if typing.get_origin(kind) not in (typing.Union, types.UnionType):
         return (kind,)
     # Text fits anything, so it is tried last.
-    return tuple(sorted(typing.get_args(kind), key=lambda each: each in (str, Path)))
+    return tuple(sorted(typing.get_args(kind), key=lambda each: each in (str, Path, Attachment)))
 
 
 def choices_of(kind: Any) -> dict[str, Any] | None:
@@ -81,6 +82,8 @@ def convert(text: str, kind: Any) -> Any:
         if words is not None:
             if text.casefold() in words:
                 return words[text.casefold()]
+        elif each is Attachment:
+            return Attachment.read(text)
         elif each in (int, float, str, Path):
             try:
                 value = each(text)

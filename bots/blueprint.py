@@ -13,6 +13,7 @@ from pkgutil import resolve_name
 from typing import Any, NamedTuple
 
 from bots.arguments import arguments_for
+from bots.attachment import Attachment
 from bots.base import Bot
 from bots.bundle import manifest_of, thaw, unpack
 from bots.files import class_in, explain
@@ -24,8 +25,9 @@ BUILT_IN = {
     "casual": "bots.heuristic.casual:CasualBot",
     "heuristic": "bots.heuristic:HeuristicBot",
     "mcts": "bots.mcts:MctsBot",
+    "ml": "bots.ml:MlBot",
+    "champion": "bots.champion:ChampionBot",
 }
-LINE_UP = ("random", "heuristic", "mcts")
 PLUGINS = "arena.bots"
 
 
@@ -43,6 +45,8 @@ class Blueprint:
     """A file's bytes, or a bundle's archive."""
     entry: str | None = None
     """For a submitted bot, its name and version: `ada@2`."""
+    attachments: tuple[tuple[str, Attachment], ...] = ()
+    """The files that its options name, by option."""
 
     @property
     def spec(self) -> str:
@@ -78,7 +82,7 @@ def profile_of(cls: type[Bot], options: dict[str, str], name: str) -> Profile:
     plain = {
         key: plainly(value)
         for key, value in arguments.items()
-        if isinstance(value, int | float | str | Path | Enum | None)
+        if isinstance(value, int | float | str | Path | Enum | Attachment | None)
     }
     code = getattr(cls.act, "__code__", None)
     place = f"{Path(code.co_filename).name}, line {code.co_firstlineno}" if code else name
@@ -86,7 +90,7 @@ def profile_of(cls: type[Bot], options: dict[str, str], name: str) -> Profile:
 
 
 def plainly(value: object) -> object:
-    if isinstance(value, Path | Enum):
+    if isinstance(value, Path | Enum | Attachment):
         return str(value)
     return float(value) if type(value) is int and abs(value) < 2**53 else value
 
@@ -137,9 +141,10 @@ def prepare(blueprint: Blueprint) -> tuple[type[Bot], dict[str, Any]]:
             f"The {blueprint.kind} bot {quote(blueprint.source)} has changed since it was entered. "
             "Go back to that version of it, or start a new tournament."
         )
-    cls, options = find_class(*origin), dict(blueprint.options)
+    cls, files = find_class(*origin), dict(blueprint.attachments)
+    options = {key: text for key, text in blueprint.options if key not in files}
     arguments = arguments_for(cls, options, quote(blueprint.source))
-    return cls, {key: arguments[key] for key in options}
+    return cls, {key: arguments[key] for key in options} | files
 
 
 def is_built_in(cls: type[Bot]) -> bool:

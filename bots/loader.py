@@ -8,10 +8,11 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Protocol
 
+from bots.arguments import arguments_for
+from bots.attachment import Attachment
 from bots.base import Bot
 from bots.blueprint import (
     BUILT_IN,
-    LINE_UP,
     PLUGINS,
     Blueprint,
     Profile,
@@ -56,6 +57,8 @@ class Loader:
             profile = Profile(dict(draft.options), None, "")
         if game is not None:
             check_plays(profile.games, draft.label, game)
+            if draft.kind == "built-in":  # one that lacks something for these rules says so now
+                draft.build().start(game, 0)
         return identified(draft, profile)
 
     def find(self, spec: Spec) -> Blueprint:
@@ -72,7 +75,8 @@ class Loader:
             if not os.path.isdir(name):  # noqa: PTH112  (never raises)
                 raise unknown("bot", name, self._known_names(name))
             kind, code = read_code(Path(name))
-        return Blueprint(spec.label, "", kind, name, version_of(kind, name, code), options, code)
+        draft = Blueprint(spec.label, "", kind, name, version_of(kind, name, code), options, code)
+        return draft if code is not None else with_attachments(draft)
 
     def profile(self, draft: Blueprint, game: Game | None) -> Profile:
         if draft.code is not None and self.sandbox is not None:
@@ -86,6 +90,13 @@ class Loader:
         files = [path.name for path in Path().glob("*.py") if path.stem == wanted]
         entries = self.shelf.submitted_names() if self.shelf else []
         return [*BUILT_IN, *installed(PLUGINS), *entries, *files]
+
+
+def with_attachments(draft: Blueprint) -> Blueprint:
+    cls = find_class(draft.kind, draft.source, None)
+    arguments = arguments_for(cls, dict(draft.options), quote(draft.source))
+    files = [(key, value) for key, value in arguments.items() if isinstance(value, Attachment)]
+    return replace(draft, attachments=tuple(files))
 
 
 def read_code(path: Path) -> tuple[str, bytes]:
@@ -122,4 +133,7 @@ def check_plays(games: tuple[str, ...] | None, label: str, game: Game) -> None:
 
 def default_line_up(game: Game) -> list[str]:
     """The built-in bots that can play a game with no set-up."""
-    return [name for name in LINE_UP if can_play(find_class("built-in", name, None), game)]
+    from bots.ml import network_for  # late, since a contest may bar it
+
+    names = ["random", "heuristic", "mcts", *["ml", "champion"] * bool(network_for(game, None))]
+    return [name for name in names if can_play(find_class("built-in", name, None), game)]

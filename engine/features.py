@@ -8,6 +8,7 @@ from mypy_extensions import i64, mypyc_attr, u8
 from engine.state import State
 
 ONE: Final[i64] = 64  # a byte of this value stands for 1.0
+UNITS: Final = vec[i64]([ONE // max(full, 1) for full in range(ONE + 1)])
 NO_MOVE: Final[i64] = -1
 
 
@@ -17,35 +18,38 @@ class Rows:
     """Rows of bytes, written from left to right, which NumPy can read without a copy."""
 
     def __init__(self) -> None:
-        self.data = vec[u8](bytes(4096))
+        self.data = vec[u8]()  # zeros from `at` on, so that only other numbers need be written
         self.at: i64 = 0
 
     def reserve(self, width: i64) -> None:
-        while self.at + width > len(self.data):
-            self.data = extend(self.data, self.data[:])
+        lack = self.at + width - len(self.data)
+        if lack > 0:
+            self.data = extend(self.data, bytes(max(lack, self.at)))
 
     def put(self, number: i64, full: i64) -> None:
-        """A number on a scale where `full` is about 1. It is clipped at 0, and near 4."""
-        self.data[self.at] = u8(min(max(number * (ONE // full), 0), 255))
+        """A number on a scale where `full`, at most 64, is 1. It is clipped at 0, and near 4."""
+        if number > 0:
+            self.data[self.at] = u8(min(number * UNITS[full], 255))
         self.at += 1
 
     def flag(self, is_set: bool) -> None:
-        self.data[self.at] = u8(ONE) if is_set else u8(0)
+        if is_set:
+            self.data[self.at] = u8(ONE)
         self.at += 1
 
     def flags(self, bits: i64, count: i64) -> None:
-        data, at = self.data, self.at
-        for place in range(count):
-            data[at + place] = u8((bits >> place & 1) * ONE)
+        place, bits = self.at, bits & ((1 << count) - 1)
         self.at += count
+        while bits != 0:
+            if bits & 1 != 0:
+                self.data[place] = u8(ONE)
+            place += 1
+            bits >>= 1
 
     def blanks(self, count: i64) -> i64:
         """Zeros to be raised with `add`. Returns the place of the first."""
-        data, at = self.data, self.at
-        for place in range(count):
-            data[at + place] = u8(0)
         self.at += count
-        return at
+        return self.at - count
 
     def add(self, place: i64) -> None:
         self.data[place] = u8(min(i64(self.data[place]) + ONE, 255))

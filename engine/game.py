@@ -118,6 +118,10 @@ class Game(ABC):
         """
         return {}
 
+    def win(self, state: State, seat: int) -> float:
+        """1 if a seat has won a finished game, alone or with its group; a draw is a share."""
+        return float(self.result(state).get("group_victory", state.score(seat)))
+
     def departures(self) -> list[str]:
         """Each way in which the options in use contradict the game's authors."""
         return []

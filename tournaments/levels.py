@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from tournaments.tally import Tally
 
-LEVELS = {"easy": "casual", "normal": "heuristic", "hard": "mcts"}
+LEVELS = {"easy": "casual", "normal": "heuristic", "hard": "mcts", "expert": "champion"}
 USUAL = "normal"
 USUAL_ELO = 1500.0
 LADDER = Path(__file__).with_name("levels.json")

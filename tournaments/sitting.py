@@ -21,7 +21,7 @@ from tournaments.standings import Standing
 from tournaments.store import Store, StoredGame
 from tournaments.tournament import casual_terms
 
-HINT_GUESSES = 400
+HINT_GUESSES = 200
 
 
 def gather(

@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from arena.cli import bot, doctor, games, looking_back, play, results, tournament
+from arena.cli import bot, doctor, games, looking_back, play, results, tournament, train
 
 app = typer.Typer(
     name="arena",
@@ -28,6 +28,7 @@ for command in (
     results.leaderboard,
     results.export,
     games.match,
+    train.train,
     games.games,
     games.rules,
     doctor.doctor,

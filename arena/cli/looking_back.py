@@ -59,7 +59,7 @@ def review(
     ] = None,
     guesses: Annotated[
         int, typer.Option(min=10, max=100_000, metavar="N", help="At the hidden cards, a move.")
-    ] = 200,
+    ] = 60,
     db: options.Db = None,
     as_json: options.Json = False,
 ) -> None:

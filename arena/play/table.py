@@ -193,7 +193,9 @@ class Table(TableScreen):
         self.question.update(text(question, "bold"))
         self.detail.update("")
         self.options.set_options(
-            Content.assemble(printable(f"{n if n <= 9 else ' '} {each.label}  "), (printable(each.remark), "dim"))
+            Content.assemble(
+                printable(f"{n if n <= 9 else ' '} {each.label}  "), (printable(each.remark), "dim")
+            )
             for n, each in enumerate(choices, 1)
         )
         if choices:

@@ -61,5 +61,6 @@ def farewell(sitting: Sitting) -> list[str]:
     return [
         *outcome(sitting.saved.record, sitting.names),
         *ratings,
-        *["This game was not rated: it had a hint, an undo, or a deal played before."] * is_practice,
+        *["This game was not rated: it had a hint, an undo, or a deal played before."]
+        * is_practice,
     ]

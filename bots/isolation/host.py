@@ -117,7 +117,9 @@ class Host:
         request = "load", str(folder / manifest.file), bot.kind == "bundle", dict(bot.options), asks
         reply = process.ask(frame(request), self.sandbox.start_time, self.sandbox.start_time)
         if "error" in reply or ("refused" in reply and not asks):
-            raise process.fault(str(reply.get("error") or f"could not load: {reply['refused']}").rstrip("."))
+            raise process.fault(
+                str(reply.get("error") or f"could not load: {reply['refused']}").rstrip(".")
+            )
         return reply
 
     def hire(self, bot: Blueprint, deal: int) -> Process:

@@ -1,9 +1,9 @@
 """Information-set Monte Carlo tree search, for any game."""
 
-from time import perf_counter
 from typing import Literal
 
 from bots.base import Bot
+from bots.budget import Budget, check_budget
 from bots.heuristic import policy_for
 from bots.heuristic.policy import Policy
 from bots.mcts.tree import Search
@@ -28,10 +28,7 @@ class MctsBot(Bot):
         ms: float | None = None,
         playouts: Literal["heuristic", "random"] = "heuristic",
     ) -> None:
-        if ms is not None and sims != DEFAULT_SIMS:
-            raise ValueError("give sims or ms, not both")
-        if sims < 1 or (ms is not None and not ms > 0):
-            raise ValueError(f"{'sims' if ms is None else 'ms'} must be more than 0")
+        check_budget(sims, ms, DEFAULT_SIMS)
         self.sims = sims
         self.ms = ms
         self.playouts = playouts
@@ -53,17 +50,12 @@ class MctsBot(Bot):
 
     def search(self, view: View) -> Search:
         """Spend one move's budget on the view."""
-        began = perf_counter()
+        budget = Budget(self.sims, self.ms)
         search = Search(view.sample(0), self.policy(view), self.rng.getrandbits(64))
         count = 1
         while count > 0:
             search.run(count)
-            done, spent = int(search.simulations), perf_counter() - began
-            rate = done / max(spent, 1e-6)
-            count = max(1, min(int(rate * SLICE_SECONDS), 2 * done))
-            if self.ms is None:
-                count = min(count, self.sims - done)
-            else:
-                left = self.ms / 1000 - spent
-                count = min(count, 1 + int(rate * left / 2)) if left > 0 else 0
+            budget.done = int(search.simulations)
+            a_slice = max(1, int(SLICE_SECONDS * budget.done / budget.seconds))
+            count = min(a_slice, 2 * budget.done, budget.allowance())
         return search

@@ -5,9 +5,10 @@ from typing import final
 from librt.vecs import append, vec
 from mypy_extensions import i64
 
+from bots.heuristic.policy import Policy
 from engine.chance import Rng, branch, scale, to_seed
 from engine.features import Features, Rows
-from engine.pile import empty, zeros
+from engine.pile import Choices, empty, zeros
 from engine.state import NOBODY, State
 
 
@@ -29,6 +30,8 @@ class Crowd:
         self.bests = vec[float]()
         self.rng = Rng(0)
         self.whims: i64 = 0
+        self.policy: Policy | None = None
+        self.only: i64 = NOBODY
         self.watcher: i64 = NOBODY
         self.turns_left = zeros(len(states))
         self.is_away = zeros(len(states))
@@ -46,23 +49,23 @@ class Crowd:
         self.watcher = seat
         self.turns_left = vec[i64]([turns] * len(self.states))
 
+    def leave_to(self, policy: Policy | None, but: i64) -> None:
+        """Let a policy, or else chance, play every seat but one."""
+        self.policy, self.only = policy, but
+
     def ask(self) -> i64:
-        features, rows, games = self.features, self.rows, self.games
+        features, rows, games = self.features, Rows(), self.games
+        rows.reserve(self.rows.at)
+        self.rows = rows
         self.games, self.seats, self.ends, self.moves = empty(), empty(), empty(), empty()
-        rows.at = 0
         for number in games.cards:
             state = self.states[number]
             if self.turns_left[number] < 0:
                 continue
-            choices = state.choices()
-            while choices.size == 1:
-                self.note_mover(number, state.to_move)
-                state.apply(choices.ids[0])
-                choices = state.choices()
+            choices = self.next_decision(number, state)
             if choices.size == 0:
                 self.values[number] = features.worth(state, max(self.watcher, 0))
                 continue
-            self.note_mover(number, state.to_move)
             first = self.moves.size()
             for place in range(choices.size):
                 self.moves.put(choices.ids[place])
@@ -74,6 +77,22 @@ class Crowd:
             self.ends.put(self.moves.size())
         return self.moves.size()
 
+    def next_decision(self, number: i64, state: State) -> Choices:
+        """Make the moves that need no weighing."""
+        policy = self.policy
+        while state.to_move != NOBODY:
+            self.note_mover(number, state.to_move)
+            choices = state.choices()
+            if choices.size == 1:
+                state.apply(choices.ids[0])
+            elif self.only == NOBODY or self.only == state.to_move:
+                return choices
+            elif policy is None:
+                state.apply(choices.ids[self.rng.below(choices.size)])
+            else:
+                state.apply(policy.pick(state))
+        return state.choices()
+
     def note_mover(self, number: i64, seat: i64) -> None:
         if seat != self.watcher:
             self.is_away[number] = 1
@@ -81,7 +100,8 @@ class Crowd:
             self.is_away[number] = 0
             self.turns_left[number] = max(0, self.turns_left[number] - 1)
 
-    def answer(self, values: vec[float]) -> None:
+    def answer(self, values: list[float]) -> None:
+        # Not a vec: one that is passed in from Python is never freed (librt 0.17).
         self.taken, self.bests = empty(), vec[float]()
         start: i64 = 0
         for place in range(self.games.size()):

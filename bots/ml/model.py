@@ -1,6 +1,7 @@
 """A trained network in a file, with the rules that it is for. It is arrays, and never a pickle."""
 
 import hashlib
+import io
 import json
 import zipfile
 import zlib
@@ -11,6 +12,7 @@ from typing import Any
 
 import numpy as np
 
+from bots.attachment import MOST_BYTES, Attachment
 from bots.ml.network import Network
 from engine.catalog import variant
 from engine.errors import ArenaError, UsageError
@@ -19,7 +21,6 @@ from engine.game import Game
 from engine.options import show
 
 FORMAT = 1
-MOST_BYTES = 20 * 1024 * 1024
 SHIPPED = Path(__file__).with_name("models")
 
 
@@ -50,7 +51,7 @@ def rules_of(game: Game) -> dict[str, Any]:
 
 def write_model(model: Model, path: Path) -> None:
     """Whole or not at all."""
-    about = json.dumps({"format": FORMAT, **model.about}).encode()
+    about = json.dumps({"format": FORMAT, **model.about, "chances": model.network.chances}).encode()
     arrays: dict[str, Any] = {"about": np.frombuffer(about, np.uint8)}
     for number, layer in enumerate(zip(model.network.weights, model.network.biases, strict=True)):
         arrays[f"weights_{number}"], arrays[f"biases_{number}"] = layer
@@ -60,39 +61,38 @@ def write_model(model: Model, path: Path) -> None:
     partial.replace(path)
 
 
-def read_model(path: Path) -> Model:
+def read_model(file: Attachment) -> Model:
     try:
-        with zipfile.ZipFile(path) as archive:
+        with zipfile.ZipFile(io.BytesIO(file.data)) as archive:
             if sum(member.file_size for member in archive.infolist()) > MOST_BYTES:
                 raise ArenaError(
-                    f"The model {path.name} is past the limit of {MOST_BYTES >> 20} MB."
+                    f"The model {file.name} is past the limit of {MOST_BYTES >> 20} MB."
                 )
-        with np.load(path, allow_pickle=False) as arrays:
+        with np.load(io.BytesIO(file.data), allow_pickle=False) as arrays:
             about = json.loads(arrays["about"].tobytes())
             if about["format"] != FORMAT:
                 raise ArenaError(
-                    f"The model {path.name} is from a newer version. Upgrade to use it."
+                    f"The model {file.name} is from a newer version. Upgrade to use it."
                 )
             layers = range((len(arrays) - 1) // 2)
             weights, biases = (
                 tuple(arrays[f"{part}_{n}"].astype(np.float32, casting="safe") for n in layers)
                 for part in ("weights", "biases")
             )
+        chances = tuple((float(value), float(chance)) for value, chance in about["chances"])
         sizes = [len(weights[0]), *(len(each) for each in biases)]
-        is_sound = sizes[-1] == 1 and isinstance(about["rules"], dict)
+        is_sound = sizes[-1] == 1 and isinstance(about["rules"], dict) and len(chances) > 0
         for n in layers:
             is_sound &= weights[n].shape == (sizes[n], sizes[n + 1]) and biases[n].ndim == 1
             is_sound &= bool(np.isfinite(weights[n]).all() and np.isfinite(biases[n]).all())
-    except OSError as error:
-        raise ArenaError(f"Cannot read the model {path.name}: {error.strerror}.") from None
     except (
-        *(zipfile.BadZipFile, zlib.error, EOFError, RuntimeError),
+        *(zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError),
         *(ValueError, LookupError, TypeError, AttributeError, MemoryError),
     ):
         is_sound = False
     if not is_sound:
-        raise ArenaError(f"{path.name} is damaged, or is not a model from `arena train`.")
-    return Model(Network(weights, biases), about)
+        raise ArenaError(f"{file.name} is damaged, or is not a model from `arena train`.")
+    return Model(Network(weights, biases, chances), about)
 
 
 def check_fits(model: Model, game: Game, name: str) -> None:
@@ -103,14 +103,26 @@ def check_fits(model: Model, game: Game, name: str) -> None:
                 f"The model {name} was trained with {key} {show(theirs.get(key))}, and this game "
                 f"has {show(value)}. Train one for these rules with `arena train`."
             )
+    check_width(model, game, name)
+
+
+def check_width(model: Model, game: Game, name: str) -> None:
     if len(model.network.weights[0]) != features_of(game).width:
-        raise ArenaError(f"{name} is damaged: it does not fit the game's features.")
+        raise UsageError(f"The model {name} is for other cards, or another number of players.")
+
+
+@lru_cache(maxsize=16)
+def own_network(game: Game, file: Attachment) -> Network:
+    model = read_model(file)
+    check_fits(model, game, file.name)
+    return model.network
 
 
 @lru_cache(maxsize=16)
 def shipped_network(game: Game) -> Network | None:
     paths = sorted(SHIPPED.glob(f"{game.name}*.npz")) if game.features else []
-    fitting = (model for model in map(read_model, paths) if model.about["rules"] == rules_of(game))
+    models = (read_model(Attachment.read(str(path))) for path in paths)
+    fitting = (model for model in models if model.about["rules"] == rules_of(game))
     return next((model.network for model in fitting), None)
 
 

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
-from librt.vecs import vec
 from numpy.typing import NDArray
 from threadpoolctl import ThreadpoolController
 
@@ -25,6 +24,12 @@ class Network:
 
     weights: tuple[Floats, ...]
     biases: tuple[Floats, ...]
+    chances: tuple[tuple[float, float], ...] = ()
+    """Values in rising order, each with how often self-play went on to win from there."""
+
+    def chance(self, value: float) -> float:
+        values, chances = zip(*self.chances, strict=True)
+        return float(np.interp(value, values, chances))
 
     def __call__(self, rows: Bytes) -> NDArray[np.float64]:
         values = np.empty(len(rows))
@@ -37,8 +42,10 @@ class Network:
             values[start : start + SLICE] = layer @ self.weights[-1][:, 0] + self.biases[-1][0]
         return values
 
-    def weigh(self, view: View, features: Features) -> dict[Move, float]:
+    def weigh(self, view: View) -> dict[Move, float]:
         """Each legal move's value."""
+        features = view.game.features
+        assert features is not None
         state, rows = view.sample(0), Rows()  # features read nothing hidden, so any sample serves
         rows.reserve(features.width * len(view.moves))
         for move in view.moves:
@@ -48,7 +55,7 @@ class Network:
     def lead(self, crowd: Crowd) -> None:
         """Choose every move, until all the crowd's games have stopped."""
         while crowd.ask():
-            crowd.answer(vec[float](self(as_array(crowd.rows, crowd.features))))
+            crowd.answer(self(as_array(crowd.rows, crowd.features)).tolist())
 
 
 def as_array(rows: Rows, features: Features) -> Bytes:

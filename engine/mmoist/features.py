@@ -52,6 +52,7 @@ class LabFeatures(Features):
         self.trial = Duel(
             start.game, start.luck, start.lab.copy(), start.rival.copy(), empty(), empty()
         )
+        self.trial.is_logging = False
         self.measure(start)
 
     def worth(self, state: State, seat: i64) -> float:
@@ -94,7 +95,6 @@ class LabFeatures(Features):
         """Makes the move where there is nothing to draw, and no reaction to meet."""
         trial = self.trial
         trial.copy_turn(state)
-        trial.is_logging = False
         trial.lab.become(state.lab)
         trial.rival.become(state.rival)
         trial.rival.reactions.clear()

@@ -20,6 +20,7 @@ from engine.open_science.player import Player
 from engine.open_science.rules import Study
 from engine.open_science.sets import covers, first_of, has, in_row, only, rest_of, size_of
 from engine.open_science.state import ACTION, FORGETTING
+from engine.pile import zeros
 from engine.state import State
 
 TOP_CARDS: Final[i64] = 3
@@ -36,6 +37,16 @@ class StudyFeatures(Features):
         for number, event in enumerate(self.box.events):
             if any(effect.kind == RETRACT for effect in event.effects):
                 self.retractions |= only(number)
+        trial = start.copy()
+        assert isinstance(trial, Study)
+        self.trial = trial
+        trial.is_logging = False
+        # For each byte of a set of Ideas, what they require
+        self.requirements = zeros(256 * 8)
+        for idea in range(self.box.first_event):
+            for byte in range(256):
+                if has(byte, idea & 7):
+                    self.requirements[256 * (idea >> 3) + byte] |= self.box.requires[idea]
         self.measure(start)
 
     def write(self, state: State, seat: i64, move: i64, rows: Rows) -> None:
@@ -81,9 +92,14 @@ class StudyFeatures(Features):
 
     def after(self, state: Study, seat: i64, move: i64) -> Study:
         """Stops short of any card that the move would draw, show or receive."""
-        box, trial = self.box, state.copy()
-        assert isinstance(trial, Study)
-        trial.is_logging = False
+        box, trial = self.box, self.trial
+        for player in trial.group:
+            player.become(state.group[player.seat])
+        trial.deck.become(state.deck)
+        trial.past.become(state.past)
+        trial.tool_box.become(state.tool_box)
+        trial.tool_deck.become(state.tool_deck)
+        trial.copy_turn(state)
         me = trial.group[seat]
         if move == PONDER:
             trial.spent += 1
@@ -116,9 +132,11 @@ class StudyFeatures(Features):
 
     def required_by(self, ideas: i64) -> i64:
         found: i64 = 0
+        table: i64 = 0
         while ideas != 0:
-            found |= self.box.requires[first_of(ideas)]
-            ideas = rest_of(ideas)
+            found |= self.requirements[table + (ideas & 255)]
+            table += 256
+            ideas >>= 8
         return found
 
     def write_ideas(self, study: Study, me: Player, points: i64, rows: Rows) -> i64:
@@ -152,23 +170,28 @@ class StudyFeatures(Features):
             ready |= only(idea) if covers(access, box.requires[idea]) else 0
         awaited = self.required_by(wanted & ~hand)
         affordable = box.researchable(me.traits.research_costs, points)
-        for group in [
-            wanted,
-            wanted & hand,
-            wanted & ready,
-            wanted & ready & affordable,
-            me.unpublished.kinds & ~published & (awaited | box.insights),
-            drafts & ~published & (awaited | box.insights),
-            awaited & published & ~shared,
-            self.required_by(wanted & hand) & done & ~access,
-            twice,
-            published & ~self.required_by(done | wanted) & ~box.insights,
-        ]:
-            for idea_type in range(ANY):
-                rows.put(size_of(group & box.of_type[idea_type]), 2)
-        for group in [hand, me.unpublished.kinds, drafts, published, shared, twice]:
-            rows.flags(group, box.first_event)
+        self.count_types(wanted, rows)
+        self.count_types(wanted & hand, rows)
+        self.count_types(wanted & ready, rows)
+        self.count_types(wanted & ready & affordable, rows)
+        self.count_types(me.unpublished.kinds & ~published & (awaited | box.insights), rows)
+        self.count_types(drafts & ~published & (awaited | box.insights), rows)
+        self.count_types(awaited & published & ~shared, rows)
+        self.count_types(self.required_by(wanted & hand) & done & ~access, rows)
+        # Spare copies, and work that nothing rests on, are what a retraction can take harmlessly.
+        self.count_types(twice, rows)
+        self.count_types(published & ~self.required_by(done | wanted) & ~box.insights, rows)
+        rows.flags(hand, box.first_event)
+        rows.flags(me.unpublished.kinds, box.first_event)
+        rows.flags(drafts, box.first_event)
+        rows.flags(published, box.first_event)
+        rows.flags(shared, box.first_event)
+        rows.flags(twice, box.first_event)
         return wanted
+
+    def count_types(self, ideas: i64, rows: Rows) -> None:
+        for of_type in self.box.of_type:
+            rows.put(size_of(ideas & of_type), 2)
 
     def write_player(self, study: Study, player: Player, wanted: i64, rows: Rows) -> None:
         traits = player.traits

@@ -65,6 +65,20 @@ class Player:
         twin.traits.become(self.traits)
         return twin
 
+    def become(self, other: "Player") -> None:
+        """Like `copy`, but into a player who exists, which is several times quicker."""
+        self.role, self.rested, self.sees = other.role, other.rested, other.sees
+        self.starters, self.career = other.starters, other.career
+        self.traits.become(other.traits)
+        self.sightings.become(other.sightings)
+        self.hand.become(other.hand)
+        self.open.become(other.open)
+        self.restricted.become(other.restricted)
+        self.unpublished.become(other.unpublished)
+        self.tools.become(other.tools)
+        self.spare_tools.become(other.spare_tools)
+        self.kept.become(other.kept)
+
     def snapshot(self) -> list[list[int]]:
         numbers: list[int] = [self.role, self.rested, self.sees, self.starters]
         return [numbers, self.sightings.to_list()] + [bag.to_list() for bag in self.bags()]

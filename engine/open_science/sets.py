@@ -83,6 +83,11 @@ class Bag:
             twin.copies = self.copies[:]
         return twin
 
+    def become(self, other: "Bag") -> None:
+        self.kinds, self.size = other.kinds, other.size
+        if len(self.copies) > 0 or len(other.copies) > 0:
+            self.copies = other.copies[:]
+
     def to_list(self) -> list[int]:
         cards: list[int] = [card for card in self.copies]  # noqa: C416
         kinds = self.kinds

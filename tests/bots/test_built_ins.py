@@ -5,11 +5,19 @@ import random
 import pytest
 
 from arena import load_bot, load_game, play_game
+from bots.blueprint import BUILT_IN
 from bots.heuristic import policy_for
 from tests.engine.mmoist.positions import position
 from tests.engine.test_contract import PROBES, VARIANTS
 
-SPECS = ["random", "heuristic", "mcts:sims=8", "mcts:sims=8,playouts=random"]
+SPECS = [
+    "random",
+    "casual",
+    "heuristic",
+    "champion:sims=1",
+    "mcts:sims=8",
+    "mcts:sims=8,playouts=random",
+]
 
 
 def choice(spec, view):
@@ -44,12 +52,27 @@ def test_a_policy_picks_legal_moves_and_reads_nothing_hidden(name, options):
             state.play(move if rng.random() < 0.8 else rng.choice(state.moves()))
 
 
-@pytest.mark.parametrize("spec", ["heuristic", "mcts", "mcts:playouts=random", "mcts:ms=20"])
+@pytest.mark.parametrize(
+    "spec", ["heuristic", "mcts", "mcts:playouts=random", "mcts:ms=20", "champion:ms=20", "ml"]
+)
 def test_takes_a_win_that_is_there(spec):
     hand = ["Conference", "maths Undergrad", "Deny hire", "Workshop"]
     b = {"impact": 29, "staff": ["maths Postdoc"], "hand": ["Workshop"]}
     state = position({"impact": 27, "bp": 2, "ap": 3, "hand": hand}, b)
     assert str(choice(spec, state.view(0))) == "play Conference"
+
+
+@pytest.mark.parametrize("name", PROBES)
+@pytest.mark.parametrize("bot", BUILT_IN)
+def test_no_choice_changes_when_only_hidden_cards_do(name, bot):
+    spec = {"mcts": "mcts:sims=8", "champion": "champion:sims=8"}.get(bot, bot)
+    state, rng = load_game(name).deal(3), random.Random(0)
+    while not state.is_over:
+        seat, disguised = state.to_move, state.clone()
+        PROBES[name].disguise(disguised, seat, rng)
+        move = choice(spec, state.view(seat))
+        assert choice(spec, disguised.view(seat)) == move
+        state.play(move if rng.random() < 0.8 else rng.choice(state.moves()))
 
 
 def test_heuristic_lets_ill_staff_go_and_keeps_the_rest():

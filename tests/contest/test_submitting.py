@@ -247,7 +247,7 @@ def test_a_new_bot_passes_its_check_and_beats_random(arena, game):
     assert "already exists" in arena.refuses("bot", "new", "mine.py")
     report = arena.json("bot", "check", "mine.py", "--deals", 1)
     assert (report["ok"], report["game"], report["repeatable"]) == (True, game, True)
-    assert set(report["scores"]) == {"random", "heuristic", "mcts"}
+    assert set(report["scores"]) == {"random", "heuristic", "mcts", "ml", "champion"}
     assert 0 < report["slowest_move"] < 1 < report["memory_mb"]
     best, worst = arena.run("mine.py", "random", "--game", game, "--deals", 30)["standings"]
     assert (best["bot"], best["low"] > worst["high"]) == ("mine", True)

@@ -9,10 +9,10 @@ from engine.view import View
 from tournaments.record import Record
 from tournaments.seeds import derive
 
-GUESSES = 200
+GUESSES = 60
 # Standard errors. A game has dozens of decisions, and none may be blamed by chance.
 SURE = 3.5
-SLIGHTEST = 0.01
+SLIGHTEST = 0.015  # in score; the judge's own faults are no smaller
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """Turns bots, terms and tournaments into rows, and back."""
 
+from base64 import b64decode, b64encode
 from collections.abc import Sequence
 from dataclasses import asdict
 from datetime import UTC, datetime
@@ -7,6 +8,7 @@ from typing import Any
 
 from sqlmodel import Session, col, select
 
+from bots.attachment import Attachment
 from bots.blueprint import Blueprint
 from bots.isolation import Sandbox
 from engine.catalog import build_game
@@ -27,6 +29,9 @@ def add_bots(session: Session, bots: Sequence[Blueprint]) -> None:
                 version=bot.version,
                 options=dict(bot.options),
                 code=bot.code,
+                attachments={
+                    key: [file.name, b64encode(file.data).decode()] for key, file in bot.attachments
+                },
             )
             session.add(row)
     session.flush()
@@ -37,8 +42,19 @@ def blueprint_of(
 ) -> Blueprint:
     row = session.get_one(BotRow, identity)
     options = tuple(row.options.items())
+    files = [
+        (key, Attachment(name, b64decode(data))) for key, (name, data) in row.attachments.items()
+    ]
     return Blueprint(
-        label, row.identity, row.kind, row.source, row.version, options, row.code, entry
+        label,
+        row.identity,
+        row.kind,
+        row.source,
+        row.version,
+        options,
+        row.code,
+        entry,
+        tuple(files),
     )
 
 

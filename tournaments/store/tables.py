@@ -55,6 +55,8 @@ class BotRow(Row, table=True):
     version: str
     options: dict[str, str] = Field(sa_type=JSON)
     code: bytes | None = Field(sa_type=LargeBinary)
+    attachments: dict[str, list[str]] = Field(sa_type=JSON)
+    """By option: the file's name, and its bytes in Base64."""
 
 
 class PartnerRow(Row, table=True):

@@ -1,0 +1,27 @@
+"""A training run: its progress, and its learning curve."""
+
+from rich.console import Group
+
+from arena.dashboards.plot import Plot
+from arena.dashboards.style import text
+from bots.heuristic import policy_for
+from tournaments.training import Round, Training
+
+
+def yardstick(training: Training) -> str:
+    if training.game.is_cooperative:
+        return "mean score"
+    return f"score against {'heuristic' if policy_for(training.game) else 'random'}"
+
+
+def round_line(training: Training, of: Round) -> str:
+    lead = "" if of.lead is None else f", {of.lead:+.3f} on the last model"
+    fate = "kept" if of.is_kept else "not kept"
+    return f"{of.games:,} games: {yardstick(training)} {of.score:.3f}{lead}, {fate}"
+
+
+def curve(training: Training) -> Group:
+    if not training.rounds:
+        return Group()
+    scores = {yardstick(training): [each.score for each in training.rounds]}
+    return Group(Plot(scores, ".2f", "trials"), text(round_line(training, training.rounds[-1])))

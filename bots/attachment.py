@@ -1,0 +1,30 @@
+"""A file that a bot's option names. It is copied with the bot, and is part of its identity."""
+
+import hashlib
+from dataclasses import dataclass
+from pathlib import Path
+
+from engine.errors import ArenaError, UsageError, quote
+
+MOST_BYTES = 20 * 1024 * 1024
+
+
+@dataclass(frozen=True)
+class Attachment:
+    name: str
+    data: bytes
+
+    @classmethod
+    def read(cls, path: str) -> "Attachment":
+        file = Path(path).expanduser()
+        try:
+            if not file.is_file():
+                raise UsageError(f"There is no file {quote(path)}. Check the path.")
+            if file.stat().st_size > MOST_BYTES:
+                raise UsageError(f"{file.name} is larger than the limit of {MOST_BYTES >> 20} MB.")
+            return cls(file.name, file.read_bytes())
+        except OSError as error:
+            raise ArenaError(f"Cannot read {quote(path)}: {error.strerror}.") from None
+
+    def __repr__(self) -> str:
+        return hashlib.sha256(self.data).hexdigest()

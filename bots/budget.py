@@ -1,0 +1,37 @@
+"""How much a search may do for one move."""
+
+from time import perf_counter
+
+
+def check_budget(sims: int, ms: float | None, usual_sims: int) -> None:
+    if ms is not None and sims != usual_sims:
+        raise ValueError("give sims or ms, not both")
+    if sims < 1 or (ms is not None and not ms > 0):
+        raise ValueError(f"{'sims' if ms is None else 'ms'} must be more than 0")
+
+
+class Budget:
+    """Of simulations, or of milliseconds if those are given. It starts when it is made."""
+
+    def __init__(self, sims: int, ms: float | None) -> None:
+        self.sims = sims
+        self.ms = ms
+        self.done = 0
+        self._began = perf_counter()
+
+    @property
+    def seconds(self) -> float:
+        return max(perf_counter() - self._began, 1e-6)
+
+    @property
+    def share_spent(self) -> float:
+        return self.done / self.sims if self.ms is None else 1000 * self.seconds / self.ms
+
+    def allowance(self, share: float = 1.0) -> int:
+        """How many simulations to run next, on the way to spending this share of the budget."""
+        if self.ms is None:
+            return int(share * self.sims) - self.done
+        seconds = self.seconds
+        left = share * self.ms / 1000 - seconds
+        # The rate is only a guess, so the end is approached in shrinking steps.
+        return 0 if left <= 0 else 1 + int(0.7 * left * self.done / seconds)

@@ -1,0 +1,50 @@
+"""The strongest bot: a learned network, checked by search."""
+
+from bots.attachment import Attachment
+from bots.base import Bot
+from bots.budget import Budget, check_budget
+from bots.mcts import MctsBot
+from bots.ml import network_for
+from engine.game import Game
+from engine.move import Move
+from engine.view import View
+
+DEFAULT_SIMS = 100
+
+
+class ChampionBot(Bot):
+    """The budget for a move is `sims` simulations, which is repeatable, or else `ms` milliseconds.
+
+    Where no shipped model fits the rules, and none is given, it searches as `mcts` does.
+    """
+
+    def __init__(
+        self, sims: int = DEFAULT_SIMS, ms: float | None = None, model: Attachment | None = None
+    ) -> None:
+        check_budget(sims, ms, DEFAULT_SIMS)
+        self.sims = sims
+        self.ms = ms
+        self.model = model
+
+    def start(self, game: Game, seat: int) -> None:
+        network_for(game, self.model)
+
+    def act(self, view: View) -> Move:
+        from bots.ml.search import search
+
+        if len(view.moves) == 1:
+            return view.moves[0]
+        network = network_for(view.game, self.model)
+        if network is None:
+            return self.search_unaided(view)
+        budget = Budget(self.sims, self.ms)
+        move, value = search(view, network, budget, self.rng.getrandbits(64))
+        self.note = f"{budget.done} simulations, value {value:.3f}"
+        return move
+
+    def search_unaided(self, view: View) -> Move:
+        # A playout by rules of thumb costs about a tenth of one by the network.
+        helper = MctsBot(sims=10 * self.sims) if self.ms is None else MctsBot(ms=self.ms)
+        helper.rng = self.rng
+        move, self.note = helper.act(view), helper.note
+        return move

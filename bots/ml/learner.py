@@ -1,0 +1,62 @@
+"""Fits a network with scikit-learn, a batch at a time."""
+
+import numpy as np
+from sklearn.neural_network import MLPRegressor
+
+from bots.ml.network import Bytes, Floats, Network
+from engine.features import ONE
+
+HIDDEN = (128, 32)
+ROWS_A_STEP = 256
+FASTEST, SLOWEST = 1e-3, 3e-5  # the learning rate falls from one to the other
+MEMORY = 0.95  # of the running mean of the weights, which is steadier than the latest
+
+
+class Learner:
+    """The regressor sees centred features in units of 1; its networks take the bare bytes."""
+
+    def __init__(self, width: int, seed: int, start: Network | None) -> None:
+        hidden = HIDDEN if start is None else tuple(map(len, start.biases[:-1]))
+        self._regressor = regressor = MLPRegressor(
+            hidden_layer_sizes=hidden,
+            batch_size=ROWS_A_STEP,
+            alpha=1e-5,
+            random_state=np.random.RandomState(seed % 2**32),
+        )
+        # It has no weights until it has been fitted once.
+        nothing = np.zeros((ROWS_A_STEP, width), np.float32)
+        regressor.partial_fit(nothing, nothing[:, 0])
+        regressor.coefs_[-1] *= 0.1
+        if start is not None:
+            given = (start.weights[0] * ONE, *start.weights[1:], *start.biases)
+            for own, array in zip(regressor.coefs_ + regressor.intercepts_, given, strict=True):
+                own[...] = array
+        self._centre = nothing[0]
+        self.mean = self.latest()
+
+    def latest(self) -> Network:
+        (first, *weights), (bias, *biases) = self._regressor.coefs_, self._regressor.intercepts_
+        return Network(
+            (first / ONE, *(each.copy() for each in weights)),
+            (bias - self._centre @ first, *(each.copy() for each in biases)),
+        )
+
+    def learn(self, rows: Bytes, targets: Floats, share_done: float) -> None:
+        regressor, features = self._regressor, rows.astype(np.float32) / ONE
+        # Moving the centre must not change what the network says.
+        centre = features.mean(axis=0)
+        regressor.intercepts_[0] += (centre - self._centre) @ regressor.coefs_[0]
+        self._centre = centre
+        features -= centre
+        # It has no public way to change the rate once fitting has begun.
+        regressor._optimizer.learning_rate_init = FASTEST + (SLOWEST - FASTEST) * share_done
+        regressor.batch_size = min(ROWS_A_STEP, len(rows))
+        regressor.partial_fit(features, targets)
+        latest = self.latest()
+        self.mean = Network(
+            blend(self.mean.weights, latest.weights), blend(self.mean.biases, latest.biases)
+        )
+
+
+def blend(old: tuple[Floats, ...], new: tuple[Floats, ...]) -> tuple[Floats, ...]:
+    return tuple(MEMORY * a + (1 - MEMORY) * b for a, b in zip(old, new, strict=True))
