@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from bots.base import Bot
+    from bots.llm import LlmBot
     from bots.loader import load_bot
     from engine.catalog import load_game
     from engine.errors import ArenaError, DeckError, IllegalMove
@@ -28,6 +29,7 @@ __all__ = [
     "Forfeit",
     "Game",
     "IllegalMove",
+    "LlmBot",
     "Move",
     "Record",
     "State",
@@ -40,6 +42,7 @@ __all__ = [
 # Each name is imported when first used, so that `arena --help` and a bot's process start quickly.
 _HOMES = {
     "bots.base": ["Bot"],
+    "bots.llm": ["LlmBot"],
     "bots.loader": ["load_bot"],
     "engine.catalog": ["load_game"],
     "engine.errors": ["ArenaError", "DeckError", "IllegalMove"],

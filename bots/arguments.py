@@ -32,6 +32,8 @@ def arguments_for(cls: type, options: Mapping[str, str], bot: str) -> dict[str, 
         kind = type_of(cls, named[name]) if name in named else Any
         try:
             arguments[name] = convert(text, kind)
+        except UsageError:
+            raise
         except ValueError:
             raise UsageError(
                 f"The option {name} of {bot} must be {describe(kind)}, not {quote(text)}."

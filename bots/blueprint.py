@@ -5,6 +5,7 @@ import hashlib
 import inspect
 import shutil
 import tempfile
+from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import Enum
 from functools import cache, lru_cache
@@ -17,6 +18,8 @@ from bots.attachment import Attachment
 from bots.base import Bot
 from bots.bundle import manifest_of, thaw, unpack
 from bots.files import class_in, explain
+from bots.llm import LlmBot
+from bots.llm.talk import Server
 from engine.errors import ArenaError, UsageError, quote
 from engine.plugins import load_plugin
 
@@ -27,7 +30,11 @@ BUILT_IN = {
     "mcts": "bots.mcts:MctsBot",
     "ml": "bots.ml:MlBot",
     "champion": "bots.champion:ChampionBot",
+    "llm": "bots.llm:LlmBot",
 }
+SERVER_OPTIONS = (
+    *("base_url", "key_env", "price_in", "price_cached", "price_out", "timeout", "reconnects"),
+)
 PLUGINS = "arena.bots"
 
 
@@ -37,7 +44,7 @@ class Blueprint:
     """Only what it is shown as."""
     identity: str
     kind: str
-    """One of "built-in", "plugin", "file", "bundle" and "person"."""
+    """One of "built-in", "plugin", "file", "bundle", "prompt" and "person"."""
     source: str
     version: str
     options: tuple[tuple[str, str], ...]
@@ -47,6 +54,21 @@ class Blueprint:
     """For a submitted bot, its name and version: `ada@2`."""
     attachments: tuple[tuple[str, Attachment], ...] = ()
     """The files that its options name, by option."""
+    model: str | None = None
+    """The language model that it asks, if any."""
+
+    @property
+    def runs_own_code(self) -> bool:
+        return self.kind in ("file", "bundle")
+
+    def server(self) -> Server:
+        """Where its model is asked. Only its spec can say, and never an entry's own files."""
+        options = {key: text for key, text in self.options if key in SERVER_OPTIONS}
+        arguments = arguments_for(LlmBot, options, quote(self.label))
+        try:
+            return LlmBot(**arguments | dict[str, Any](model=self.model)).server
+        except ValueError as error:
+            raise UsageError(f"The bot refuses its options: {error}.") from None
 
     @property
     def spec(self) -> str:
@@ -67,14 +89,19 @@ class Profile(NamedTuple):
     games: tuple[str, ...] | None
     act_at: str
     """The file and line of its `act`."""
+    model: str | None = None
 
 
-def profile_of(cls: type[Bot], options: dict[str, str], name: str) -> Profile:
-    arguments = arguments_for(cls, options, quote(name))
+def profile_of(
+    cls: type[Bot], options: dict[str, str], name: str, given: Mapping[str, Any] | None = None
+) -> Profile:
+    """`given` are arguments that need no reading."""
+    given = dict(given or {})
+    arguments = arguments_for(cls, options, quote(name)) | given
     try:
-        bot = cls(**{key: arguments[key] for key in options})
+        bot = cls(**{key: arguments[key] for key in options} | given)
     except ValueError as error:
-        raise UsageError(f"{quote(name)} refuses its options: {error}.") from error
+        raise UsageError(f"{quote(name)} refuses its options: {str(error).rstrip('.')}.") from error
     except KeyboardInterrupt:
         raise
     except BaseException as error:
@@ -86,7 +113,8 @@ def profile_of(cls: type[Bot], options: dict[str, str], name: str) -> Profile:
     }
     code = getattr(cls.act, "__code__", None)
     place = f"{Path(code.co_filename).name}, line {code.co_firstlineno}" if code else name
-    return Profile(plain, games_of(bot), place)
+    model = bot.server.model if isinstance(bot, LlmBot) else None
+    return Profile(plain, games_of(bot), place, model)
 
 
 def plainly(value: object) -> object:
@@ -102,6 +130,8 @@ def games_of(bot: Bot | type[Bot]) -> tuple[str, ...] | None:
 
 
 def find_class(kind: str, source: str, code: bytes | None) -> type[Bot]:
+    if kind == "prompt":
+        return LlmBot
     if code is not None:
         return class_in(code, source) if kind == "file" else class_in_bundle(code)
     if kind == "plugin":
@@ -144,7 +174,16 @@ def prepare(blueprint: Blueprint) -> tuple[type[Bot], dict[str, Any]]:
     cls, files = find_class(*origin), dict(blueprint.attachments)
     options = {key: text for key, text in blueprint.options if key not in files}
     arguments = arguments_for(cls, options, quote(blueprint.source))
-    return cls, {key: arguments[key] for key in options} | files
+    return cls, {key: arguments[key] for key in options} | files | entered(blueprint)
+
+
+def entered(blueprint: Blueprint) -> dict[str, Any]:
+    """The arguments that a prompt's bot.toml gives, unless its spec gives others."""
+    if blueprint.kind != "prompt" or blueprint.code is None:
+        return {}
+    manifest = manifest_of(thaw(blueprint.code))
+    fields = {"model": manifest.model, "prompt": manifest.prompt}
+    return {key: value for key, value in fields.items() if key not in dict(blueprint.options)}
 
 
 def is_built_in(cls: type[Bot]) -> bool:

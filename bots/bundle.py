@@ -14,6 +14,7 @@ from contextlib import suppress
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
+from bots.attachment import Attachment
 from engine.errors import ArenaError, quote, suggest
 from engine.text_files import decode
 
@@ -28,11 +29,13 @@ Files = dict[str, bytes]
 
 
 class Manifest(NamedTuple):
-    """How to start a bundle: with a command, or else from a Python file."""
+    """How to start a bundle: with a command, from a Python file, or else as a prompt."""
 
     command: tuple[str, ...]
     file: str
     games: tuple[str, ...] | None
+    model: str | None = None
+    prompt: Attachment | None = None
 
 
 def freeze(path: Path) -> bytes:
@@ -148,11 +151,18 @@ def manifest_of(files: Files) -> Manifest:
     command, games = words(fields, "command"), words(fields, "games") or None
     if fields.get("protocol", PROTOCOL) not in (PROTOCOL, str(PROTOCOL)):
         raise ArenaError(f"{MANIFEST} asks for another protocol, but we speak only {PROTOCOL}.")
+    model = fields.get("model")
+    if model is not None and not (isinstance(model, str) and model.strip() and model.isprintable()):
+        raise ArenaError(f"In {MANIFEST}, model must be a model's name, in quotes.")
+    if "prompt" in fields or (model and not command):
+        if command or "file" in fields or not model or "prompt" not in fields:
+            raise ArenaError(f"In {MANIFEST}, a prompt goes with a model, and with no code.")
+        return Manifest((), "", games, model.strip(), prompt_of(fields["prompt"], files))
     if command:
         program = command[0].replace("\\", "/")
         if "/" in program and checked(program) not in files:
             raise ArenaError(f"{MANIFEST} names the program {quote(program)}, which is not there.")
-        return Manifest(command, "", games)
+        return Manifest(command, "", games, model)
     file = str(fields.get("file") or main_file(files))
     if file not in files:
         raise ArenaError(
@@ -166,14 +176,28 @@ def manifest_of(files: Files) -> Manifest:
     return Manifest((), file, games)
 
 
+def prompt_of(value: object, files: Files) -> Attachment:
+    """The file that it names, or else its own words."""
+    if not isinstance(value, str):
+        raise ArenaError(f"In {MANIFEST}, prompt must be text, or a file's name, in quotes.")
+    name = next((each for each in files if each.casefold() == value.strip().casefold()), None)
+    if name is None and value.strip().casefold().endswith((".txt", ".md")):
+        raise ArenaError(
+            f"{MANIFEST} names {quote(value)}, which is missing. {suggest(value, files)}"
+        )
+    return Attachment(name, files[name]) if name else Attachment(MANIFEST, value.encode())
+
+
 def read_manifest(raw: bytes) -> dict[str, object]:
-    if len(raw) > 4096:
-        raise ArenaError(f"{MANIFEST} is larger than the limit of 4 KB.")
+    if len(raw) > 32 * 1024:
+        raise ArenaError(f"{MANIFEST} is larger than the limit of 32 KB.")
     try:
         fields = {key.casefold(): value for key, value in tomllib.loads(decode(raw)).items()}
     except (ValueError, RecursionError) as error:
         raise ArenaError(f"{MANIFEST} is not valid TOML in UTF-8: {error}.") from None
-    known = ("command", "file", "games", "protocol")
+    if fields.keys() & {"base_url", "key_env", "api_key"}:
+        raise ArenaError(f"{MANIFEST} cannot name a server or a key: those are the organiser's.")
+    known = ("command", "file", "games", "model", "prompt", "protocol")
     for key in fields.keys() - known:
         raise ArenaError(f"{MANIFEST} has an unknown key {quote(key)}. {suggest(key, known)}")
     return fields

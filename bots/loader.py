@@ -16,17 +16,18 @@ from bots.blueprint import (
     PLUGINS,
     Blueprint,
     Profile,
+    entered,
     find_class,
     games_of,
     profile_of,
     version_of,
 )
-from bots.bundle import freeze
+from bots.bundle import MANIFEST, freeze, manifest_of, thaw
 from bots.files import read_bot_file
-from bots.isolation import BotFault, Sandbox, host_for
+from bots.isolation import Sandbox, host_for
 from bots.spec import Spec, parse_spec
 from engine.catalog import load_game
-from engine.errors import ArenaWarning, UsageError, quote, unknown
+from engine.errors import ArenaWarning, BotFault, UsageError, quote, unknown
 from engine.game import Game
 from engine.plugins import installed
 
@@ -76,15 +77,18 @@ class Loader:
                 raise unknown("bot", name, self._known_names(name))
             kind, code = read_code(Path(name))
         draft = Blueprint(spec.label, "", kind, name, version_of(kind, name, code), options, code)
-        return draft if code is not None else with_attachments(draft)
+        return draft if draft.runs_own_code else with_attachments(draft)
 
     def profile(self, draft: Blueprint, game: Game | None) -> Profile:
-        if draft.code is not None and self.sandbox is not None:
+        if draft.runs_own_code and self.sandbox is not None:
             return host_for(game or load_game(), self.sandbox).profile(draft)
-        if draft.entry is not None:
+        if draft.runs_own_code and draft.entry is not None:
             raise UsageError("Submitted bots always run isolated. Leave --isolation none out.")
         cls = find_class(draft.kind, draft.source, draft.code)
-        return profile_of(cls, dict(draft.options), Path(draft.source).name)
+        profile = profile_of(cls, dict(draft.options), Path(draft.source).name, entered(draft))
+        if draft.kind == "prompt" and draft.code is not None:
+            return profile._replace(games=manifest_of(thaw(draft.code)).games)
+        return profile
 
     def _known_names(self, wanted: str) -> list[str]:
         files = [path.name for path in Path().glob("*.py") if path.stem == wanted]
@@ -93,7 +97,7 @@ class Loader:
 
 
 def with_attachments(draft: Blueprint) -> Blueprint:
-    cls = find_class(draft.kind, draft.source, None)
+    cls = find_class(draft.kind, draft.source, draft.code)
     arguments = arguments_for(cls, dict(draft.options), quote(draft.source))
     files = [(key, value) for key, value in arguments.items() if isinstance(value, Attachment)]
     return replace(draft, attachments=tuple(files))
@@ -101,8 +105,11 @@ def with_attachments(draft: Blueprint) -> Blueprint:
 
 def read_code(path: Path) -> tuple[str, bytes]:
     path = path.expanduser()
+    if path.name.casefold() == MANIFEST and path.is_file():
+        raise UsageError(f"Give the folder that holds {path.name}, so that its files go in too.")
     if path.is_dir() or (path.suffix.casefold() == ".zip" and path.is_file()):
-        return "bundle", freeze(path)
+        archive = freeze(path)
+        return "prompt" if manifest_of(thaw(archive)).prompt else "bundle", archive
     return "file", read_bot_file(path)
 
 
@@ -110,7 +117,8 @@ def identified(draft: Blueprint, profile: Profile) -> Blueprint:
     # Two students who hand in the same bytes are still two entrants.
     owner = draft.entry.rpartition("@")[0] if draft.entry else "" if draft.code else draft.source
     essence = json.dumps([draft.kind, owner, draft.version, profile.arguments], sort_keys=True)
-    return replace(draft, identity=hashlib.sha256(essence.encode()).hexdigest()[:32])
+    identity = hashlib.sha256(essence.encode()).hexdigest()[:32]
+    return replace(draft, identity=identity, model=profile.model)
 
 
 def load_bot(spec: str) -> Bot:

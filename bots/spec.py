@@ -22,7 +22,7 @@ class Spec:
 
 
 def is_path(source: str) -> bool:
-    return source.casefold().endswith((".py", ".zip")) or "/" in source or "\\" in source
+    return source.casefold().endswith((".py", ".zip", ".toml")) or "/" in source or "\\" in source
 
 
 def stem_of(path: Path) -> str:

@@ -30,6 +30,10 @@ class DeckError(ArenaError, ValueError):
         return "\n  ".join([f"The deck has {len(self.faults)} faults:", *self.faults])
 
 
+class BotFault(ArenaError):
+    """Forfeits a game. Its message goes after the bot's name: "ran out of time"."""
+
+
 class ArenaWarning(UserWarning):
     """The call goes ahead, but the user should know."""
 

@@ -28,6 +28,11 @@ def sentences(parts: Sequence[str]) -> str:
     return " ".join(f"{part[0].upper()}{part[1:]}." for part in parts if part)
 
 
+def encodable(text: str) -> str:
+    """Without the lone surrogates and NULs that a database or a server would refuse."""
+    return text.encode("utf-8", "replace").decode().replace("\0", "")
+
+
 def printable(text: str) -> str:
     """The text with each control character spelt out, so that no terminal obeys it."""
     if text.isprintable():

@@ -10,7 +10,9 @@ def own_database(tmp_path, monkeypatch):
     """No test may touch the user's real database."""
     monkeypatch.setenv("ARENA_DB", str(tmp_path / "arena.db"))
     monkeypatch.setenv("COLUMNS", "80")
-    for name in ("ARENA_DEBUG", "FORCE_COLOR"):
+    # Nor may one reach a real model, even by a slip.
+    monkeypatch.setenv("OPENAI_BASE_URL", "http://127.0.0.1:9/v1")
+    for name in ("ARENA_DEBUG", "FORCE_COLOR", "OPENAI_API_KEY"):
         monkeypatch.delenv(name, raising=False)
 
 

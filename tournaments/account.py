@@ -19,6 +19,7 @@ class Account:
         self.withdrawal: str | None = None
         self.seconds = 0.0
         self.decisions = 0
+        self.usage: Counter[str] = Counter()
         self._team_score = Mean()
         self._group_wins = Mean()
         self._cards_left = Mean()
@@ -31,6 +32,8 @@ class Account:
         for seat in seats:
             self.seconds += game.seconds[seat]
             self.decisions += game.decisions[seat]
+            if game.usage:
+                self.usage.update(game.usage.get(str(seat), {}))
         reasons = [reason for seat, reason, _ in game.forfeits if seat in seats]
         self.forfeits += bool(reasons)
         if reasons and reasons[0].startswith(WITHDRAWN):

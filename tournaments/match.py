@@ -6,19 +6,14 @@ from bots.blueprint import Blueprint
 from bots.loader import Loader, default_line_up
 from engine.errors import UsageError
 from engine.game import Game
-from tournaments.referee import Referee
 from tournaments.seeds import derive
-from tournaments.tournament import check_move_time
 
 
-def arrange(
-    game: Game, specs: Sequence[str], seed: str, move_time: float, loader: Loader
-) -> tuple[Referee, list[Blueprint]]:
-    """A referee ready for its first step, and the bot in each seat.
+def arrange(game: Game, specs: Sequence[str], seed: str, loader: Loader) -> list[Blueprint]:
+    """The bot in each seat.
 
     With no bot named, the strongest built-in ones play; one bot alone takes every seat.
     """
-    check_move_time(move_time)
     if not specs:
         specs = (default_line_up(game)[-2:] * game.players)[: game.players]
     if len(specs) not in (1, game.players):
@@ -27,8 +22,7 @@ def arrange(
         )
     bots = [loader.resolve(spec, game) for spec in specs] * (game.players // len(specs))
     first = derive(seed, "first") % game.players
-    bots = bots[first:] + bots[:first]
-    return Referee(game, bots, derive(seed, "deal"), None, move_time, loader.sandbox), bots
+    return bots[first:] + bots[:first]
 
 
 def names_of(bots: Sequence[Blueprint]) -> list[str]:

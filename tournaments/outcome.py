@@ -1,7 +1,8 @@
 """A tournament's game as workers return it and the store keeps it: small, and plain values."""
 
 import struct
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from tournaments.record import Record
@@ -19,6 +20,8 @@ class Outcome(NamedTuple):
     result: dict[str, Any]
     seconds: Sequence[float]
     decisions: Sequence[int]
+    usage: Mapping[str, Mapping[str, float]] = MappingProxyType({})
+    """By seat, as text, since it passes through JSON."""
 
 
 class Played(NamedTuple):
@@ -39,6 +42,7 @@ class Played(NamedTuple):
             dict(record.result),
             [round(seconds, 6) for seconds in record.seconds],
             record.decisions,
+            {str(seat): usage for seat, usage in record.usage.items()},
         )
         ids = [move.id for move in record.moves]
         moves = struct.pack(f"<{len(ids)}H", *ids)

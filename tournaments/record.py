@@ -38,6 +38,8 @@ class Record:
     """How many moves each seat's bot was asked for."""
     outputs: Mapping[int, str] = field(default_factory=dict, compare=False)
     """What isolated bots printed, by seat."""
+    usage: Mapping[int, Mapping[str, float]] = field(default_factory=dict, compare=False)
+    """The calls, tokens, cost and failings of each seat that asked a language model."""
 
     @property
     def forfeit(self) -> Forfeit | None:

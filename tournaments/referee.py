@@ -5,10 +5,13 @@ from collections.abc import Sequence
 from bots.base import Bot
 from bots.blueprint import Blueprint, games_of
 from bots.heuristic import HeuristicBot
-from bots.isolation import BotFault, IsolatedBot, Sandbox, host_for
+from bots.isolation import IsolatedBot, Sandbox, host_for
+from bots.llm import LlmBot
+from bots.llm.line import Line
+from bots.llm.talk import Ledger
 from bots.loader import Loader, can_play, check_plays
 from bots.uniform import RandomBot
-from engine.errors import IllegalMove, UsageError
+from engine.errors import BotFault, IllegalMove, UsageError
 from engine.game import Game
 from engine.move import Move
 from tournaments.person import Person
@@ -34,6 +37,7 @@ class Referee:
         bot_seeds: Sequence[int] | None = None,
         move_time: float | None = MOVE_TIME,
         sandbox: Sandbox | None = None,
+        ledger: Ledger | None = None,
     ) -> None:
         if len(bots) != game.players:
             raise UsageError(f"This game of {game.title} seats {game.players}, not {len(bots)}.")
@@ -48,14 +52,20 @@ class Referee:
         self._forfeits: list[Forfeit] = []
         self._is_conceded = False
         self.seats = []
+        has_people = any(isinstance(bot, Person) for bot in bots)
         for bot, bot_seed in zip(bots, self.bot_seeds, strict=True):
+            line = None
+            if isinstance(bot, LlmBot):
+                line = Line(bot.server, bot_seed, ledger, has_people)
+            elif isinstance(bot, Blueprint) and bot.model:
+                line = Line(bot.server(), bot_seed, ledger, has_people, bot.entry is not None)
             if isinstance(bot, Bot):
                 check_plays(games_of(bot), type(bot).__name__, game)
             elif not isinstance(bot, Blueprint):
                 raise UsageError(f"{bot!r} is not a bot. Give a spec, or a Bot class's instance.")
-            elif sandbox is not None and bot.code is not None:
+            elif sandbox is not None and bot.runs_own_code:
                 bot = IsolatedBot(host_for(game, sandbox), bot, seed, bot_seed)
-            self.seats.append(Seat(bot, move_time))
+            self.seats.append(Seat(bot, move_time, line))
         self._playing = list(self.seats)  # with substitutes for those who forfeit
         for seat in range(game.players):
             if not self._is_conceded:
@@ -105,12 +115,15 @@ class Referee:
                 if forfeit.after == number and self.seats[forfeit.seat].is_playing:
                     self._forfeit(forfeit.seat, forfeit.reason)
             if move is None or self.is_over:
-                return
+                break
             mover = self.state.to_move
             seat = self._playing[mover]
             if not (seat.is_ours or isinstance(seat.bot, Person) or mover in expected):
                 seat.act(self.state.view(mover, seat.clock))
             self.play(move, record.notes.get(number))
+        for number, usage in record.usage.items():
+            if line := self.seats[number].line:
+                line.usage.update(usage)
 
     def adjourn(self) -> None:
         """Let the bots go, with the game unfinished."""
@@ -135,6 +148,7 @@ class Referee:
             tuple(seat.seconds for seat in self.seats),
             tuple(seat.decisions for seat in self.seats),
             {number: bot.output for number, bot in isolated.items() if bot and bot.output},
+            {n: dict(seat.line.usage) for n, seat in enumerate(self.seats) if seat.line},
         )
 
     def _scores(self) -> tuple[float, ...]:

@@ -6,7 +6,11 @@ from time import thread_time
 from bots.base import Bot
 from bots.blueprint import Blueprint, is_built_in, prepare
 from bots.files import explain
-from bots.isolation import BotFault, IsolatedBot
+from bots.isolation import IsolatedBot
+from bots.llm import LlmBot
+from bots.llm.line import Line
+from bots.llm.talk import Paused
+from engine.errors import BotFault
 from engine.game import Game
 from engine.move import Move
 from engine.view import View
@@ -17,10 +21,13 @@ class Seat:
 
     bot: Bot
 
-    def __init__(self, given: Bot | Blueprint, move_time: float | None) -> None:
+    def __init__(
+        self, given: Bot | Blueprint, move_time: float | None, line: Line | None = None
+    ) -> None:
         self.given = given
+        self.line = line
         cls = type(given) if isinstance(given, Bot) else None
-        if isinstance(given, Blueprint) and given.code is None:
+        if isinstance(given, Blueprint) and not given.runs_own_code:
             cls = prepare(given)[0]
         self.is_ours = cls is not None and is_built_in(cls)
         self.clock = None if self.is_ours else move_time
@@ -34,6 +41,8 @@ class Seat:
             self.bot = self.given if isinstance(self.given, Bot) else self.given.build()
             if self.isolated is None:
                 self.bot.rng = random.Random(seed)
+            if self.line and isinstance(self.bot, LlmBot | IsolatedBot):
+                self.bot.service = self.line
             self.bot.start(game, seat)
         except BaseException as error:
             raise self._blame(error) from None
@@ -41,19 +50,22 @@ class Seat:
 
     def act(self, view: View) -> tuple[Move, str | None]:
         bot, isolated = self.bot, self.isolated
-        began = 0.0 if isolated else thread_time()
+        began = 0.0 if isolated else self._own_time()
         try:
             bot.note = None
             answer = bot.act(view), bot.note and str(bot.note)
         except BaseException as error:
             raise self._blame(error) from None
         finally:
-            spent = isolated.spent if isolated else thread_time() - began
+            spent = isolated.spent if isolated else self._own_time() - began
             self.seconds += spent
             self.decisions += 1
         if self.clock is not None and spent > self.clock:
             raise BotFault(f"ran out of time: over {self.clock:g} s of CPU")
         return answer
+
+    def _own_time(self) -> float:
+        return thread_time() - (self.line.cpu if self.line else 0.0)
 
     def finish(self, view: View) -> None:
         self.is_playing = False
@@ -68,6 +80,10 @@ class Seat:
             self.isolated.dismiss()
 
     def _blame(self, error: BaseException) -> BaseException:
-        if self.is_ours or self.isolated or isinstance(error, KeyboardInterrupt):
+        if (
+            self.is_ours
+            or self.isolated
+            or isinstance(error, KeyboardInterrupt | BotFault | Paused)
+        ):
             return error
         return BotFault(f"raised {explain(error)}")

@@ -46,7 +46,8 @@ def practise(game: Game, network: Network, seed: int, games: int) -> tuple[Bytes
 
 def calibrated(game: Game, network: Network, seed: int, deals: int) -> Network:
     """With a table that turns its values into chances of winning."""
-    crowd, values, deciders = crowd_of(game, seed, deals), [], []
+    crowd, values = crowd_of(game, seed, deals), []
+    deciders: list[tuple[int, int]] = []
     with one_thread():
         while crowd.ask():
             crowd.answer(network(as_array(crowd.rows, crowd.features)).tolist())

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from bots.appraisal import Appraisal, appraise
 from bots.blueprint import Blueprint
-from bots.isolation import BotFault, Sandbox
+from bots.isolation import Sandbox
 from bots.loader import Loader
-from engine.errors import ArenaError, UsageError, unknown
+from engine.errors import ArenaError, BotFault, UsageError, unknown
 from engine.game import Game
 from engine.move import Move
 from engine.view import Event, View
@@ -17,6 +17,7 @@ from tournaments.person import PERSON, Person, person
 from tournaments.record import Record
 from tournaments.referee import Referee
 from tournaments.seeds import derive
+from tournaments.spending import Purse, check_servers
 from tournaments.standings import Standing
 from tournaments.store import Store, StoredGame
 from tournaments.tournament import casual_terms
@@ -88,6 +89,7 @@ class Sitting:
         sandbox: Sandbox | None,
     ) -> "Sitting":
         terms = casual_terms(game, move_time)
+        check_servers(table)
         record = Record(game, derive(seed, "deal"), (), ())
         is_duel = not game.is_cooperative and game.players == 2
         is_rated = is_duel and not store.singles.has_deal(terms, record.seed)
@@ -96,7 +98,8 @@ class Sitting:
     def _seated(self, record: Record) -> Referee:
         saved = self.saved
         bots = [Person() if bot.kind == PERSON else bot for bot in saved.bots]
-        referee = Referee(self.game, bots, record.seed, None, saved.terms.move_time, saved.sandbox)
+        terms = saved.terms.move_time, saved.sandbox, Purse(self.store.calls)
+        referee = Referee(self.game, bots, record.seed, None, *terms)
         try:
             referee.retrace(record)
         except BotFault as fault:

@@ -33,6 +33,24 @@ class CrossPlay:
 
 
 @dataclass(frozen=True)
+class Usage:
+    """Of a language model, over a bot's games."""
+
+    calls: int = 0
+    reused: int = 0
+    """Those of the calls whose replies were stored already, and so were not paid for again."""
+    tokens_in: int = 0
+    tokens_cached: int = 0
+    tokens_out: int = 0
+    seconds: float = 0.0
+    cost: float = 0.0
+    cut_off: int = 0
+    unparsable: int = 0
+    illegal: int = 0
+    fallback_moves: int = 0
+
+
+@dataclass(frozen=True)
 class Standing:
     bot: str
     elo: float | None
@@ -50,6 +68,7 @@ class Standing:
     """The first few."""
     teamwork: Teamwork | None
     cross_play: CrossPlay | None
+    llm: Usage | None
 
 
 @dataclass(frozen=True)

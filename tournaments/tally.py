@@ -13,7 +13,7 @@ from tournaments.account import Account
 from tournaments.comparison import Comparison, Deal, Score
 from tournaments.outcome import Outcome
 from tournaments.ratings import Ratings
-from tournaments.standings import CrossPlay, Standing, Standings
+from tournaments.standings import CrossPlay, Standing, Standings, Usage
 from tournaments.tournament import DUEL, Terms
 
 
@@ -144,4 +144,5 @@ class Tally:
             forfeit_reasons=tuple(account.reasons),
             teamwork=None if self.terms.seating == DUEL else account.teamwork(),
             cross_play=cross_play,
+            llm=Usage(**account.usage) if account.usage else None,
         )

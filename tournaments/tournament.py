@@ -77,6 +77,14 @@ class Tournament:
     """Given by the store. Unlike a name, it is never used again."""
 
     @property
+    def bots(self) -> tuple[Blueprint, ...]:
+        return *self.entrants, *self.terms.partners
+
+    @property
+    def asks_models(self) -> bool:
+        return any(bot.model for bot in self.bots)
+
+    @property
     def labels(self) -> list[str]:
         return [bot.label for bot in self.entrants]
 
@@ -91,7 +99,7 @@ class Tournament:
 
     @property
     def has_own_code(self) -> bool:
-        return any(bot.code is not None for bot in (*self.entrants, *self.terms.partners))
+        return any(bot.runs_own_code for bot in self.bots)
 
     def bot(self, number: int) -> Blueprint:
         """Entrants are numbered from 0 up, and partners from -1 down."""

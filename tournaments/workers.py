@@ -14,8 +14,10 @@ from typing import Any, TypeVar
 
 from bots.blueprint import Blueprint
 from bots.isolation import Sandbox
+from bots.llm.talk import Ledger
 from engine.catalog import build_game
 from engine.errors import ArenaWarning
+from engine.game import Game
 from tournaments.outcome import Played
 from tournaments.referee import Referee
 from tournaments.schedule import Fixture
@@ -30,12 +32,22 @@ def play_batch(
     bots: Mapping[int, Blueprint],
     fixtures: Sequence[Fixture],
 ) -> list[Played]:
-    game = build_game(terms.setup)
+    return play_fixtures(build_game(terms.setup), terms, sandbox, bots, fixtures, None)
+
+
+def play_fixtures(
+    game: Game,
+    terms: Terms,
+    sandbox: Sandbox | None,
+    bots: Mapping[int, Blueprint],
+    fixtures: Sequence[Fixture],
+    ledger: Ledger | None,
+) -> list[Played]:
     played = []
-    for fixture in fixtures:
-        seated = [bots[each] for each in fixture.seats]
-        referee = Referee(game, seated, fixture.deal, fixture.bot_seeds, terms.move_time, sandbox)
-        played.append(Played.of(fixture, referee.run()))
+    for each in fixtures:
+        seated = [bots[number] for number in each.seats]
+        referee = Referee(game, seated, each.deal, each.bot_seeds, terms.move_time, sandbox, ledger)
+        played.append(Played.of(each, referee.run()))
     return played
 
 

@@ -94,7 +94,9 @@ def match(
     from arena.cli import output
     from arena.dashboards import documents, narration
     from tournaments.match import arrange, names_of
-    from tournaments.seeds import secret_seed
+    from tournaments.referee import Referee
+    from tournaments.seeds import derive, secret_seed
+    from tournaments.spending import Purse, check_servers
     from tournaments.store import open_store
     from tournaments.tournament import casual_terms
 
@@ -102,18 +104,21 @@ def match(
     seed = secret_seed()[:8] if seed is None else seed
     sandbox = options.read_sandbox(isolation, memory, start_time, allow_network, no_builtins)
     output.warn_if_slow()
+    terms = casual_terms(chosen, move_time)
     with output.bots_kept_quiet():
-        loader = options.loader_for(sandbox, db)
-        referee, seated = arrange(chosen, bots or [], seed, move_time, loader)
+        seated = arrange(chosen, bots or [], seed, options.loader_for(sandbox, db))
+    check_servers(seated)
     names = names_of(seated)
-    if as_json:
-        with output.bots_kept_quiet():
-            referee.run()
-    else:
-        output.show(narration.opening(chosen, names, seed))
-        narrate(referee, names, boards)
-    record, terms = referee.record(), casual_terms(chosen, move_time)
     with open_store(db, create=True) as store:
+        with output.bots_kept_quiet():
+            purse = Purse(store.calls)
+            referee = Referee(chosen, seated, derive(seed, "deal"), None, move_time, sandbox, purse)
+            if as_json:
+                referee.run()
+        if not as_json:
+            output.show(narration.opening(chosen, names, seed))
+            narrate(referee, names, boards)
+        record = referee.record()
         number = store.singles.add(terms, seated, sandbox, record, is_rated=False).id
     if as_json:
         output.show_json({"id": number, "seed": seed, **documents.record(record, names)})

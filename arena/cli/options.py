@@ -77,6 +77,18 @@ AllowNetwork = Annotated[bool, Option("--allow-network", help="Let isolated bots
 NoBuiltins = Annotated[
     bool, Option("--no-builtins", help="Bar isolated bots from importing the built-in ones.")
 ]
+Concurrency = Annotated[
+    int,
+    Option(
+        "--concurrency", min=1, max=256, metavar="N", help="Games at once with language models."
+    ),
+]
+MaxCalls = Annotated[
+    int | None, Option("--max-calls", min=0, metavar="N", help="Stop after so many paid calls.")
+]
+MaxCost = Annotated[
+    float | None, Option("--max-cost", min=0, metavar="AMOUNT", help="Stop once this is spent.")
+]
 Roster = Annotated[
     Path | None,
     Option("--roster", metavar="FILE.csv", help="A class list, with columns name and author."),

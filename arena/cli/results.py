@@ -89,6 +89,9 @@ def export(
     bot: Annotated[
         str | None, typer.Option("--bot", metavar="NAME", help="One bot's own games and errors.")
     ] = None,
+    calls: Annotated[
+        bool, typer.Option("--calls", help="Language models' prompts and replies, as JSON Lines.")
+    ] = False,
     db: options.Db = None,
     as_json: options.Json = False,
 ) -> None:
@@ -104,26 +107,28 @@ def export(
 
     if as_json and form:
         raise UsageError("Give --json or --format, not both.")
-    if standings and bot:
-        raise UsageError("Give --standings or --bot, not both.")
+    if standings + bool(bot) + calls > 1:
+        raise UsageError("Give only one of --standings, --bot and --calls.")
     students = read_roster(roster) if roster else []
-    is_lines = form == Format.JSONL or (not form and out is not None and out.suffix == ".jsonl")
+    is_lines = (
+        calls or form == Format.JSONL or (not form and out is not None and out.suffix == ".jsonl")
+    )
     with open_store(db) as store:
         tournament = store.tournament(name)
         if bot is not None and bot not in tournament.labels:
             raise unknown("entrant", bot, tournament.labels)
         only = None if bot is None else tournament.labels.index(bot)
-        rows = (
-            marks(store, tournament, students)
-            if standings
-            else exported_games(store, tournament, only)
-        )
+        rows, title = exported_games(store, tournament, only), "games"
+        if standings:
+            rows, title = marks(store, tournament, students), "standings"
+        elif calls:
+            rows, title = store.calls.paid_by(tournament.id), "calls"
         if out and out.exists() and out.samefile(store.database.path):
             raise UsageError(f"{out} is the database itself. Choose another file for --out.")
         opened = out.open("w", encoding="utf-8", newline="") if out else nullcontext(sys.stdout)
         with opened as file:
             if as_json:
-                file.write('{"standings": [' if standings else '{"games": [')
+                file.write(f'{{"{title}": [')
                 for number, game in enumerate(rows):
                     file.write(f"{',' if number else ''}\n{json.dumps(game)}")
                 file.write("\n]}\n")

@@ -8,6 +8,7 @@ import typer
 from arena.cli import options
 
 if TYPE_CHECKING:
+    from tournaments.spending import Limits
     from tournaments.standings import Standings
     from tournaments.store import Store
     from tournaments.tournament import Tournament
@@ -49,6 +50,9 @@ def run(
     allow_network: options.AllowNetwork = False,
     no_builtins: options.NoBuiltins = False,
     workers: options.Workers = None,
+    concurrency: options.Concurrency = 4,
+    max_calls: options.MaxCalls = None,
+    max_cost: options.MaxCost = None,
     anchor: options.Anchor = None,
     db: options.Db = None,
     as_json: options.Json = False,
@@ -83,8 +87,9 @@ def run(
     if field:
         length = duration(max(1.0, estimate(tournament, field, workers or core_count())))
         tell(f"By the checks, the {game_count(tournament):,} games will take about {length}.")
+    limits = checked_limits(tournament, concurrency, max_calls, max_cost)
     with open_store(db, create=True) as store:
-        play(store, store.create(tournament), workers, held, db, as_json)
+        play(store, store.create(tournament), workers, limits, held, db, as_json)
 
 
 @app.command("list", epilog="Example: arena tournament list --json")
@@ -135,6 +140,9 @@ def show(
 def resume(
     name: options.Name,
     workers: options.Workers = None,
+    concurrency: options.Concurrency = 4,
+    max_calls: options.MaxCalls = None,
+    max_cost: options.MaxCost = None,
     anchor: options.Anchor = None,
     db: options.Db = None,
     as_json: options.Json = False,
@@ -145,7 +153,8 @@ def resume(
     with open_store(db) as store:
         tournament = store.tournament(name)
         held = options.read_anchor(anchor, tournament.terms, tournament.labels)
-        play(store, tournament, workers, held, db, as_json)
+        limits = checked_limits(tournament, concurrency, max_calls, max_cost)
+        play(store, tournament, workers, limits, held, db, as_json)
 
 
 @app.command(epilog="Example: arena tournament extend mmoist-1 --deals 100")
@@ -153,6 +162,9 @@ def extend(
     name: options.Name,
     deals: Annotated[int, typer.Option(metavar="N", help="How many more for each pairing.")],
     workers: options.Workers = None,
+    concurrency: options.Concurrency = 4,
+    max_calls: options.MaxCalls = None,
+    max_cost: options.MaxCost = None,
     anchor: options.Anchor = None,
     db: options.Db = None,
     as_json: options.Json = False,
@@ -167,7 +179,8 @@ def extend(
         held = options.read_anchor(anchor, tournament.terms, tournament.labels)
         with bots_kept_quiet():
             check_playable(tournament)
-        play(store, store.extend(tournament, deals), workers, held, db, as_json)
+        limits = checked_limits(tournament, concurrency, max_calls, max_cost)
+        play(store, store.extend(tournament, deals), workers, limits, held, db, as_json)
 
 
 @app.command(epilog="Example: arena tournament add week-1 latecomer")
@@ -175,6 +188,9 @@ def add(
     name: options.Name,
     bots: Annotated[list[str], typer.Argument(metavar="BOT...", help="The newcomers.")],
     workers: options.Workers = None,
+    concurrency: options.Concurrency = 4,
+    max_calls: options.MaxCalls = None,
+    max_cost: options.MaxCost = None,
     anchor: options.Anchor = None,
     db: options.Db = None,
     as_json: options.Json = False,
@@ -192,7 +208,8 @@ def add(
             larger = with_newcomers(tournament, bots, Loader(tournament.sandbox, store.contest))
             check_playable(larger)
         held = options.read_anchor(anchor, larger.terms, larger.labels)
-        play(store, store.enlarge(tournament, larger), workers, held, db, as_json)
+        limits = checked_limits(larger, concurrency, max_calls, max_cost)
+        play(store, store.enlarge(tournament, larger), workers, limits, held, db, as_json)
 
 
 @app.command(epilog="Example: arena tournament close week-1")
@@ -228,30 +245,51 @@ def delete(
         show(f"Deleted {name} and its {count(games, 'game')}.")
 
 
+def checked_limits(
+    tournament: "Tournament", concurrency: int, calls: int | None, cost: float | None
+) -> "Limits":
+    """Before anything is stored, since a language model's server may refuse us."""
+    from tournaments.spending import Limits, check_servers
+
+    limits = Limits(concurrency, calls, cost)
+    check_servers(tournament.bots, limits)
+    return limits
+
+
 def play(
     store: "Store",
     tournament: "Tournament",
     workers: int | None,
+    limits: "Limits",
     anchor: tuple[str, float] | None,
     db: str | None,
     as_json: bool,
 ) -> None:
     from arena.cli import output
     from arena.dashboards.progress import following
+    from bots.llm.talk import BudgetSpent
     from engine.catalog import departures
     from engine.errors import ArenaError
     from tournaments import runner
+    from tournaments.schedule import game_count
+    from tournaments.spending import estimate
 
     output.warn_if_slow()
     if tournament.is_contest:
         output.tell(f"The SHA-256 hash of the seed is {tournament.seed_hash}.")
     for sentence in departures(tournament.terms.setup):
         output.tell(sentence)
+    if tournament.asks_models and (left := game_count(tournament) - store.tally(tournament).games):
+        output.tell(estimate(tournament, left))
     resume = output.command("tournament", "resume", tournament.name, db=db)
     hint = f"The games so far are stored. To go on: {resume}"
     try:
         with output.bots_kept_quiet(), following(tournament, output.console(stderr=True)) as watch:
-            tally = runner.run(store, tournament, workers, watch)
+            tally = runner.run(store, tournament, workers, watch, limits)
+    except BudgetSpent as stop:
+        output.tell(f"{stop} {hint}")
+        report(tournament, store.tally(tournament).standings(), as_json)
+        return
     except KeyboardInterrupt:
         output.tell(f"Stopped. {hint}")
         raise typer.Exit(130) from None

@@ -57,7 +57,12 @@ def train(
     minutes = minutes or (None if games else USUAL_MINUTES)
     seed, workers = secret_seed()[:8] if seed is None else seed, workers or core_count()
     start = Attachment.read(parent) if parent else None
-    given = {"game": game, "preset": preset, "deck": deck and deck.name, "minutes": minutes}
+    given: dict[str, object] = {
+        "game": game,
+        "preset": preset,
+        "deck": deck and deck.name,
+        "minutes": minutes,
+    }
     given |= {"games": games, "seed": seed, "workers": workers, "from": start and start.name}
     words = [f"--{key}={value}" for key, value in given.items() if value is not None]
     words += [f"--set={setting}" for setting in settings or []]

@@ -56,6 +56,8 @@ def findings(report: Report, sandbox: Sandbox | None) -> Iterator[tuple[str, boo
         yield "Loads", *against(start, sandbox.start_time, f"{duration(start)} to start")
     else:
         yield "Loads", True, ""
+    if report.bot.model:
+        yield "Model", None, f"{report.bot.model} was not called: a stand-in took the first move"
     if report.failure:
         yield "Plays", False, f"It {reason_with_place(report)}."
         return

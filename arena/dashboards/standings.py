@@ -12,6 +12,7 @@ from rich.text import Text
 from arena.dashboards import teamwork
 from arena.dashboards.matrix import Matrix
 from arena.dashboards.style import duration, figure, heading, names, numbers, table, text
+from arena.dashboards.usage import usage
 from engine.catalog import departures
 from engine.words import count, listing
 from tournaments.standings import Standing, Standings
@@ -59,6 +60,8 @@ def dashboard(title: str, standings: Standings, scheduled: int | None = None) ->
     elif standings.games:
         for panel in teamwork.panels(standings):
             parts += ["", panel]
+    if any(row.llm for row in standings.rows):
+        parts += ["", usage(standings.rows)]
     if any(row.forfeits for row in standings.rows):
         parts += ["", forfeits(standings.rows)]
     return Group(*parts)
@@ -89,7 +92,8 @@ def ladder(standings: Standings, most_rows: int | None = None) -> Table:
     """By Elo, or by mean score for the seating that has no Elo."""
     seating, rows = standings.terms.seating, standings.rows[:most_rows]
     by_elo = seating != "mixed"
-    is_tight = any(len(row.bot) > 16 for row in rows)
+    has_models = any(row.llm for row in rows)
+    is_tight = has_models or any(len(row.bot) > 16 for row in rows)
     # Co-operative results differ by margins, so their ratings lie close together.
     form, score_form = ("z.0f", ".1%") if seating == DUEL else ("z.1f" if by_elo else ".3f", ".3f")
     grid = table(
@@ -98,7 +102,12 @@ def ladder(standings: Standings, most_rows: int | None = None) -> Table:
             Column("95%" if is_tight else "95% interval", ratio=1, no_wrap=True, overflow="crop"),
             *map(
                 numbers,
-                ["Score"] * by_elo + ["Games", "A move", "Forf." if is_tight else "Forfeits"],
+                ["Score"] * by_elo
+                + [
+                    "Games",
+                    "Fallbacks" if has_models else "A move",
+                    "Forf." if is_tight else "Forfeits",
+                ],
             ),
         ],
         expand=True,
@@ -117,10 +126,15 @@ def ladder(standings: Standings, most_rows: int | None = None) -> Table:
                 Bar(interval, min(ends), max(ends)) if interval else "",
                 *[figure(row.mean_score, score_form)] * by_elo,
                 f"{row.games:,}",
-                duration(row.seconds_a_move),
+                fallbacks(row) if has_models else duration(row.seconds_a_move),
                 Text(f"{row.forfeits:,}", style="red" if row.forfeits else "dim"),
             )
     return grid
+
+
+def fallbacks(row: Standing) -> Text:
+    moves = row.llm.fallback_moves if row.llm else None
+    return Text(figure(moves, ","), style="red" if moves else "dim")
 
 
 def crosstable(standings: Standings) -> Matrix:

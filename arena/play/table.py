@@ -261,7 +261,7 @@ class Table(TableScreen):
             self.busy_with(self.undo())
 
     async def undo(self) -> None:
-        is_undone = await in_background(self.sitting.undo)
+        is_undone = self.sitting.undo()
         self.retell()
         await self.proceed()
         remark = "Taken back. This game is now unrated." if is_undone else "Nothing to take back."

@@ -6,6 +6,6 @@
 
 from bots.isolation.host import Host, host_for
 from bots.isolation.remote import IsolatedBot
-from bots.isolation.sandbox import BotFault, Sandbox
+from bots.isolation.sandbox import Sandbox
 
-__all__ = ["BotFault", "Host", "IsolatedBot", "Sandbox", "host_for"]
+__all__ = ["Host", "IsolatedBot", "Sandbox", "host_for"]

@@ -7,6 +7,7 @@ import os
 import random
 import sys
 import traceback
+from collections.abc import Callable
 from importlib import import_module
 from pathlib import Path
 from typing import Any, NoReturn
@@ -17,8 +18,10 @@ from bots.blueprint import BUILT_IN, profile_of
 from bots.files import class_in, explain
 from bots.isolation.sandbox import Sandbox
 from bots.isolation.wire import read_frame, unpack_setup
+from bots.llm import LlmBot
+from bots.llm.relay import ThroughHost
 from engine.catalog import build_game
-from engine.errors import ArenaError, IllegalMove, UsageError, quote
+from engine.errors import ArenaError, BotFault, IllegalMove, UsageError, quote
 from engine.game import Game
 from engine.view import PackedView
 
@@ -28,7 +31,7 @@ READY = b'{"ready":true}\n'
 class NoBuiltIns:
     """An import hook that refuses the built-in bots."""
 
-    BARRED = tuple(target.partition(":")[0] for target in BUILT_IN.values())
+    BARRED = tuple(target.partition(":")[0] for name, target in BUILT_IN.items() if name != "llm")
 
     def find_spec(self, name: str, path: object = None, target: object = None) -> None:
         if name.startswith(self.BARRED):
@@ -44,7 +47,7 @@ def warm_up(setup: Any, sandbox: Sandbox) -> Game:
         sys.meta_path.insert(0, NoBuiltIns())
     # By name, since it lies in the layer above: it is what a bot's first line imports.
     public = import_module("arena")
-    for name in ("Bot", "Move", "View"):
+    for name in ("Bot", "LlmBot", "Move", "View"):
         getattr(public, name)
     return game
 
@@ -67,7 +70,13 @@ def serve(game: Game, sandbox: Sandbox) -> NoReturn:
     sys.stdout = sys.stderr = io.TextIOWrapper(raw, "utf-8", "replace", write_through=True)
     sys.argv[:] = ["bot"]
     faulthandler.enable(2, all_threads=False)  # so that a crash or a time-out shows its line
-    guest = Guest(game)
+
+    def ask_host(request: dict[str, Any]) -> Any:
+        with open(replies, "wb", closefd=False) as pipe:
+            pipe.write(line({"request": request}))
+        return read_frame(requests)
+
+    guest = Guest(game, ask_host)
     answers = {name: getattr(guest, name) for name in ("load", "start", "act", "finish")}
     while (request := read_frame(requests)) is not None:
         try:
@@ -83,6 +92,8 @@ def line(reply: dict[str, Any]) -> bytes:
 
 
 def complaint(error: BaseException, request: str, sandbox: Sandbox) -> dict[str, Any]:
+    if isinstance(error, BotFault):
+        return {"error": str(error)}
     cause = error.__cause__ if isinstance(error, ArenaError) and error.__cause__ else error
     trace = cause.__traceback__
     while trace and str(trace.tb_frame.f_globals.get("__name__")).startswith("bots."):
@@ -102,8 +113,9 @@ class Guest:
     cls: type[Bot]
     bot: Bot
 
-    def __init__(self, game: Game) -> None:
+    def __init__(self, game: Game, ask_host: Callable[[dict[str, Any]], Any]) -> None:
         self.game = game
+        self.ask_host = ask_host
         self.replies: dict[int, bytes] = {}  # by the id of the game's own `Move`
 
     def load(self, path: str, has_siblings: bool, options: dict[str, str], asks: bool) -> bytes:
@@ -113,9 +125,11 @@ class Guest:
         self.arguments = {key: arguments[key] for key in options}
         return line({"profile": profile_of(self.cls, options, name)}) if asks else READY
 
-    def start(self, seat: int, rng: Any) -> bytes:
+    def start(self, seat: int, rng: Any, has_people: bool) -> bytes:
         self.bot = self.cls(**self.arguments)
         self.bot.rng = random.Random(rng)
+        if isinstance(self.bot, LlmBot):
+            self.bot.service = ThroughHost(self.ask_host, has_people)
         self.bot.start(self.game, seat)
         return READY
 

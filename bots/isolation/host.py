@@ -4,6 +4,7 @@ import atexit
 import shutil
 import sys
 import tempfile
+import threading
 import warnings
 from collections import Counter
 from dataclasses import asdict
@@ -15,10 +16,11 @@ import psutil
 from bots.blueprint import Blueprint, Profile
 from bots.bundle import Manifest, manifest_of, thaw, unpack
 from bots.isolation.process import Process
-from bots.isolation.sandbox import BotFault, Sandbox
+from bots.isolation.sandbox import Sandbox
 from bots.isolation.wire import frame, pack_setup
-from engine.errors import ArenaError, ArenaWarning, UsageError, quote
+from engine.errors import ArenaError, ArenaWarning, BotFault, UsageError, quote
 from engine.game import Game
+from engine.words import printable
 
 MOST_IDLE = 128
 MOST_DEALS = 5000  # for one process, since the list of those that it has seen must be kept
@@ -87,16 +89,24 @@ class Host:
         process = self._launch(bot)
         try:
             if manifest.command:
-                return Profile(dict(bot.options), manifest.games, " ".join(manifest.command))
+                model = dict(bot.options).get("model", manifest.model) if manifest.model else None
+                return Profile(dict(bot.options), manifest.games, " ".join(manifest.command), model)
             reply = self._load(bot, process, asks=True)
         except BotFault as fault:
             raise BotFault(f"failed to start: it {fault}") from None
         finally:
             process.close()
         match reply:
-            case {"profile": [dict(arguments), None | list() as games, str(place)]}:
+            case {
+                "profile": [
+                    dict(arguments),
+                    None | list() as games,
+                    str(place),
+                    None | str() as model,
+                ]
+            }:
                 names = None if games is None else tuple(map(str, games))
-                return Profile(arguments, names, place[:200])
+                return Profile(arguments, names, place[:200], model and printable(model[:200]))
             case {"refused": str(sentence)}:
                 raise (UsageError if reply.get("is_usage") else ArenaError)(sentence[:1000])
         raise BotFault("failed to start: it sent a malformed reply")
@@ -182,19 +192,25 @@ def open_files_allowed() -> int:
     return min(resource.getrlimit(resource.RLIMIT_NOFILE)[0] % (1 << 32), 1 << 16)
 
 
-HOSTS: dict[tuple[Game, Sandbox], Host] = {}
+class Hosts(threading.local):
+    def __init__(self) -> None:
+        self.kept: dict[tuple[Game, Sandbox], Host] = {}
+
+
+HOSTS = Hosts()
 
 
 def host_for(game: Game, sandbox: Sandbox) -> Host:
-    """This process's host for these rules and limits. The last two are kept until it exits."""
-    if (game, sandbox) not in HOSTS:
-        if len(HOSTS) >= 2:
-            HOSTS.pop(next(iter(HOSTS))).close()
-        HOSTS[game, sandbox] = Host(game, sandbox)
-    return HOSTS[game, sandbox]
+    """This thread's host for these rules and limits. The last two are kept until it ends."""
+    hosts = HOSTS.kept
+    if (game, sandbox) not in hosts:
+        if len(hosts) >= 2:
+            hosts.pop(next(iter(hosts))).close()
+        hosts[game, sandbox] = Host(game, sandbox)
+    return hosts[game, sandbox]
 
 
 @atexit.register
 def close_hosts() -> None:
-    while HOSTS:
-        HOSTS.popitem()[1].close()
+    while HOSTS.kept:
+        HOSTS.kept.popitem()[1].close()

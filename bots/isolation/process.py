@@ -12,8 +12,8 @@ from typing import Any
 
 import psutil
 
-from bots.isolation.sandbox import BotFault, Sandbox
-from engine.errors import quote
+from bots.isolation.sandbox import Sandbox
+from engine.errors import BotFault, quote
 
 SLICE = 0.05
 LONGEST_REPLY = 64 * 1024

@@ -8,12 +8,14 @@ from bots.blueprint import Blueprint
 from bots.bundle import PROTOCOL
 from bots.isolation.host import Host
 from bots.isolation.process import Process
-from bots.isolation.sandbox import BotFault
 from bots.isolation.wire import frame
-from engine.errors import IllegalMove, quote
+from bots.llm.relay import respond
+from bots.llm.talk import Service
+from engine.errors import BotFault, IllegalMove, quote
 from engine.game import Game
 from engine.move import Move
 from engine.view import View
+from engine.words import encodable
 
 MOST_REQUESTS = 100  # to the host, for one move
 
@@ -32,12 +34,14 @@ class IsolatedBot(Bot):
         self.slowest_move = 0.0
         self.output = ""
         self.process: Process | None = None
+        self.service: Service | None = None
+        """For a bot that asks a language model."""
         self._speaks_json = bool(host.home(blueprint).manifest.command)
 
     def start(self, game: Game, seat: int) -> None:
         host, limit = self.host, self.host.sandbox.start_time
         process = self.process = host.hire(self.blueprint, self.deal)
-        message = frame(("start", seat, self.seed))
+        message = frame(("start", seat, self.seed, bool(self.service and self.service.has_people)))
         if self._speaks_json:
             rules = {"game": game.name, "options": dict(game.options), "players": game.players}
             own = {"seat": seat, "seed": self.seed, "bot_options": dict(self.blueprint.options)}
@@ -86,14 +90,17 @@ class IsolatedBot(Bot):
     def _ask(self, message: bytes, clock: float | None, patience: float = 0.0) -> dict[str, Any]:
         assert self.process is not None
         try:
-            reply, requests = self.process.ask(message, clock, patience), 0
+            reply, requests, calls = self.process.ask(message, clock, patience), 0, 0
         finally:
             self.spent = self.process.spent
         while "request" in reply:
             if (requests := requests + 1) > MOST_REQUESTS:
                 raise BotFault(f"made more than {MOST_REQUESTS} requests of the host for one reply")
-            refusal = json_line({"type": "response", "error": "the host offers no such service"})
-            reply = self.process.ask(refusal, clock, patience)
+            request = reply["request"]
+            calls += isinstance(request, dict) and request.get("type") == "completion"
+            response = {"type": "response", **respond(self.service, request, calls)}
+            message = json_line(response) if self._speaks_json else frame(response)
+            reply = self.process.ask(message, clock, patience)
             self.spent += self.process.spent
         if "error" in reply:
             raise BotFault(clean(reply["error"], 600))
@@ -106,4 +113,4 @@ def json_line(message: dict[str, Any]) -> bytes:
 
 def clean(text: object, longest: int) -> str:
     """A bot's own words, fit to be stored."""
-    return str(text)[:longest].encode("utf-8", "replace").decode().replace("\0", "")
+    return encodable(str(text)[:longest])

@@ -1,17 +1,13 @@
-"""What an isolated bot is allowed, and what it means when it oversteps."""
+"""What an isolated bot is allowed."""
 
 import os
 import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-from engine.errors import ArenaError, UsageError
+from engine.errors import UsageError
 
 LEAST_MEMORY = 128
-
-
-class BotFault(ArenaError):
-    """Forfeits a game. Its message goes after the bot's name: "ran out of time"."""
 
 
 @dataclass(frozen=True)

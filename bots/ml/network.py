@@ -3,6 +3,7 @@
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from functools import cache
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -59,7 +60,8 @@ class Network:
 
 
 def as_array(rows: Rows, features: Features) -> Bytes:
-    return np.frombuffer(rows.data, np.uint8, rows.at).reshape(-1, features.width)
+    data: Any = rows.data
+    return np.frombuffer(data, np.uint8, rows.at).reshape(-1, features.width)
 
 
 @cache

@@ -54,4 +54,4 @@ def test_a_match_needs_a_bot_for_each_seat(arena):
 def test_starting_imports_nothing_heavy(module):
     script = f"import sys, {module}; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
-    assert not {"numpy", "scipy", "sqlalchemy", "alembic"} & set(loaded)
+    assert not {"numpy", "scipy", "sqlalchemy", "alembic", "openai"} & set(loaded)

@@ -63,7 +63,9 @@ def test_takes_a_win_that_is_there(spec):
 
 
 @pytest.mark.parametrize("name", PROBES)
-@pytest.mark.parametrize("bot", BUILT_IN)
+@pytest.mark.parametrize(
+    "bot", sorted(BUILT_IN.keys() - {"llm"})
+)  # its prompts have their own test
 def test_no_choice_changes_when_only_hidden_cards_do(name, bot):
     spec = {"mcts": "mcts:sims=8", "champion": "champion:sims=8"}.get(bot, bot)
     state, rng = load_game(name).deal(3), random.Random(0)

@@ -5,10 +5,11 @@ from dataclasses import dataclass, field
 from time import perf_counter
 
 from bots.blueprint import Blueprint, Profile
-from bots.isolation import BotFault, Host, host_for
+from bots.isolation import Host, host_for
+from bots.llm.line import Rehearsal
 from bots.loader import Loader, check_plays, identified
 from engine.catalog import configure, game_class, game_names
-from engine.errors import ArenaError, UsageError, quote
+from engine.errors import ArenaError, BotFault, UsageError, quote
 from engine.game import Game
 from tournaments.contest.case import Case
 from tournaments.ratings import Mean
@@ -66,7 +67,7 @@ class Checker:
         check_plays(profile.games, bot.label, game)
         self.loader = loader
         self.report = Report(bot, game, profile, move_time)
-        is_isolated = loader.sandbox is not None and bot.code is not None
+        is_isolated = loader.sandbox is not None and bot.runs_own_code
         self.host: Host | None = None
         if loader.sandbox is not None and is_isolated:
             self.host = host_for(game, loader.sandbox)
@@ -123,7 +124,8 @@ class Checker:
 
     def _play(self, table: list[Blueprint], seat: int, deal: int) -> Record:
         report, began = self.report, perf_counter()
-        referee = Referee(report.game, table, deal, None, report.move_time, self.loader.sandbox)
+        terms = report.move_time, self.loader.sandbox, Rehearsal()
+        referee = Referee(report.game, table, deal, None, *terms)
         record = referee.run()
         report.seconds += perf_counter() - began
         report.games += 1

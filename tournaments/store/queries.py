@@ -19,6 +19,7 @@ from tournaments.outcome import Outcome, Played
 from tournaments.person import PERSON
 from tournaments.schedule import game_count
 from tournaments.standings import Standings
+from tournaments.store.calls import Calls
 from tournaments.store.contest import Contest
 from tournaments.store.database import Database
 from tournaments.store.rows import (
@@ -77,6 +78,7 @@ class Store:
     def __init__(self, database: Database) -> None:
         self.database = database
         self.contest = Contest(database)
+        self.calls = Calls(database)
         self.singles = Singles(database)
 
     # Tournaments

@@ -29,6 +29,7 @@ def add_bots(session: Session, bots: Sequence[Blueprint]) -> None:
                 version=bot.version,
                 options=dict(bot.options),
                 code=bot.code,
+                model=bot.model,
                 attachments={
                     key: [file.name, b64encode(file.data).decode()] for key, file in bot.attachments
                 },
@@ -55,6 +56,7 @@ def blueprint_of(
         row.code,
         entry,
         tuple(files),
+        row.model,
     )
 
 

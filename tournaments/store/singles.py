@@ -120,6 +120,7 @@ def stored(session: Session, game: GameRow) -> StoredGame:
         {int(number): note for number, note in game.notes.items()},
         tuple(game.seconds),
         tuple(game.decisions),
+        usage={int(seat): usage for seat, usage in game.usage.items()},
     )
     bots = [holder.bot(number) for number in game.seats]
     is_rated = row.kind != UNRATED

@@ -57,6 +57,7 @@ class BotRow(Row, table=True):
     code: bytes | None = Field(sa_type=LargeBinary)
     attachments: dict[str, list[str]] = Field(sa_type=JSON)
     """By option: the file's name, and its bytes in Base64."""
+    model: str | None = None
 
 
 class PartnerRow(Row, table=True):
@@ -118,6 +119,7 @@ class GameRow(Row, table=True):
     moves: bytes = Field(sa_type=LargeBinary)
     notes: dict[str, str] = Field(sa_type=JSON)
     outputs: dict[str, str] = Field(sa_type=JSON)
+    usage: dict[str, Any] = Field(sa_type=JSON)
 
 
 class ContestantRow(Row, table=True):
@@ -143,3 +145,23 @@ class SubmissionRow(Row, table=True):
     games: list[str] | None = Field(sa_type=JSON)
     seconds_a_game: float
     reason: str | None
+
+
+class OpeningRow(Row, table=True):
+    """A call's first message: the rules, which thousands of calls share."""
+
+    __tablename__ = "opening"
+    key: str = Field(primary_key=True)
+    message: dict[str, str] = Field(sa_type=JSON)
+
+
+class CallRow(Row, table=True):
+    __tablename__ = "call"
+    key: str = Field(primary_key=True)
+    created: datetime
+    tournament: int | None
+    """The one that paid for it. A call outlives it, since another may ask the same."""
+    model: str
+    opening: str = Field(foreign_key="opening.key")
+    request: dict[str, Any] = Field(sa_type=JSON)
+    reply: dict[str, Any] = Field(sa_type=JSON)

@@ -1,0 +1,29 @@
+"""What language models were asked, what it cost, and how often they failed."""
+
+from collections.abc import Sequence
+
+from rich.console import Group
+
+from arena.dashboards.style import duration, heading, names, numbers, table, text
+from tournaments.standings import Standing
+
+
+def usage(rows: Sequence[Standing]) -> Group:
+    spending = table(
+        [names("Bot"), *map(numbers, ("Calls", "Tokens in", "Cached", "Out", "A call", "Cost"))]
+    )
+    failings = table(
+        [names("Bot"), *map(numbers, ("Cut off", "Unparsable", "Illegal", "Fallbacks"))]
+    )
+    for row in rows:
+        if used := row.llm:
+            counts = used.calls, used.tokens_in, used.tokens_cached, used.tokens_out
+            latency = duration(used.seconds / used.calls if used.calls else None)
+            spending.add_row(
+                text(row.bot), *(f"{n:,}" for n in counts), latency, f"{used.cost:.4f}"
+            )
+            faults = used.cut_off, used.unparsable, used.illegal, used.fallback_moves
+            failings.add_row(text(row.bot), *(f"{n:,}" for n in faults))
+    return Group(
+        heading("Language models", "cost is at the prices in each spec"), spending, "", failings
+    )

@@ -1,0 +1,152 @@
+"""A language model as a player. Importing it is light: `openai` is loaded at the first call."""
+
+import json
+import re
+from functools import cached_property
+from typing import Literal
+
+from bots.attachment import Attachment
+from bots.base import Bot
+from bots.llm import prompts
+from bots.llm.line import Line
+from bots.llm.talk import Message, Reply, Request, Server, Service
+from engine.errors import BotFault, IllegalMove, UsageError, quote
+from engine.game import Game
+from engine.move import Move
+from engine.view import View
+from engine.words import encodable
+
+FORFEIT = "forfeit"
+LONGEST_ECHO = 2000  # of an unusable answer, when it is shown back to the model
+# What may stand round the JSON: a reasoning model's thoughts, and a code fence
+WRAPPING = re.compile(r"\s*(?:<think>.*?</think>)?\s*(?:```(?:json)?)?(.*?)(?:```\s*)?", re.DOTALL)
+
+
+class LlmBot(Bot):
+    """Asks a model behind any OpenAI-compatible server. Prices are for a million tokens.
+
+    A subclass may set `model`, and override `instructions`, `question` and `parse`.
+    """
+
+    model = ""
+
+    def __init__(
+        self,
+        model: str = "",
+        base_url: str | None = None,
+        key_env: str | None = None,
+        prompt: Attachment | None = None,
+        temperature: float | None = None,
+        max_tokens: int = 1024,
+        retries: int = 2,
+        on_failure: str | None = None,
+        advisor: Literal["mcts"] | None = None,
+        price_in: float = 0.0,
+        price_cached: float | None = None,
+        price_out: float = 0.0,
+        timeout: float = 120.0,
+        reconnects: int = 5,
+    ) -> None:
+        self.model = model = model or self.model
+        if not model:
+            raise ValueError("name a model, as in llm:model=NAME")
+        if not (max_tokens > 0 and 0 <= retries <= 9):
+            raise ValueError("max_tokens must be above 0, and retries from 0 to 9")
+        prices = price_in, price_in if price_cached is None else price_cached, price_out
+        self.server = Server(model, base_url, key_env, prices, timeout, reconnects)
+        self.strategy = "" if prompt is None else prompts.strategy_in(prompt)
+        self.temperature = temperature
+        self.max_tokens = max_tokens
+        self.retries = retries
+        self.on_failure = on_failure
+        self.advisor = advisor
+        self._fallback: Bot | None = None
+
+    @cached_property
+    def service(self) -> Service:
+        """The referee hands one in. An isolated bot's goes through the host."""
+        return Line(self.server, self.rng.getrandbits(53))
+
+    def instructions(self, game: Game) -> str:
+        """The system message. Keep it the same all game, so that providers can cache it."""
+        return prompts.instructions(game, self.strategy)
+
+    def question(self, view: View) -> str:
+        advice = prompts.advice(view, self.rng.getrandbits(64)) if self.advisor else ""
+        return prompts.question(view, advice)
+
+    def parse(self, text: str, view: View) -> tuple[str, str]:
+        """A move's notation and the reason. Raise `ValueError` for an answer of the wrong form."""
+        found = WRAPPING.fullmatch(text)
+        try:
+            answer = json.loads(found[1] if found else text)
+        except (ValueError, RecursionError):
+            answer = None
+        if not (isinstance(answer, dict) and isinstance(answer.get("move"), str)):
+            raise ValueError('it was not one JSON object with a "reason" and a "move"')
+        return answer["move"], str(answer.get("reason") or "")
+
+    def start(self, game: Game, seat: int) -> None:
+        if self.on_failure not in (None, FORFEIT):
+            self._fallback_for(game)
+
+    def act(self, view: View) -> Move:
+        if len(view.moves) == 1:
+            return view.moves[0]
+        messages: list[Message] = [
+            {"role": "system", "content": self.instructions(view.game)},
+            {"role": "user", "content": self.question(view)},
+        ]
+        legal = [move.text for move in view.moves]
+        for _ in range(1 + self.retries):
+            reply = self.service.complete(
+                Request(messages, legal, self.temperature, self.max_tokens)
+            )
+            outcome = self._read(reply, view)
+            if isinstance(outcome, Move):
+                return outcome
+            if reply.is_rehearsal:
+                return view.moves[0]
+            messages = [
+                *messages,
+                {"role": "assistant", "content": reply.text[:LONGEST_ECHO] or "(nothing)"},
+                {"role": "user", "content": prompts.correction(outcome, legal)},
+            ]
+        complaint = f"gave no usable answer in {1 + self.retries} tries: {outcome}"
+        if self.on_failure == FORFEIT or not (self.on_failure or self.service.has_people):
+            raise BotFault(complaint)
+        self.service.count("fallback_moves")
+        self.note = f"A fallback move, since the model {complaint}."
+        return self._fallback_for(view.game).act(view)
+
+    def _read(self, reply: Reply, view: View) -> Move | str:
+        """The move, or what is wrong with the answer."""
+        try:
+            text, reason = self.parse(reply.text, view)
+        except ValueError as error:
+            self.service.count("cut_off" if reply.is_cut_off else "unparsable")
+            return "it was cut off at the limit of tokens" if reply.is_cut_off else str(error)
+        try:
+            move = view.game.parse_move(text)
+        except IllegalMove:
+            move = None
+        if move is None or move not in view.moves:
+            self.service.count("illegal")
+            return f"{quote(text)} is not a legal move"
+        self.note = encodable(reason)
+        return move
+
+    def _fallback_for(self, game: Game) -> Bot:
+        from bots.blueprint import BUILT_IN
+        from bots.heuristic import HeuristicBot
+        from bots.loader import Loader, can_play
+
+        if self._fallback is None:
+            spec = self.on_failure or ("heuristic" if can_play(HeuristicBot, game) else "random")
+            if spec.partition(":")[0] not in BUILT_IN.keys() - {"llm"}:
+                raise UsageError(
+                    f"on_failure must be forfeit or a built-in bot, not {quote(spec)}."
+                )
+            self._fallback = Loader(None).resolve(spec, game).build()
+            self._fallback.rng = self.rng
+        return self._fallback

@@ -1,0 +1,187 @@
+"""Calls an OpenAI-compatible server, and gets round what it refuses. The key goes no further."""
+
+import json
+import os
+import re
+import time
+from functools import lru_cache
+from typing import Any
+from urllib.parse import urlsplit
+
+import openai
+
+from bots.llm.line import OPENAI, rough_tokens, url_of
+from bots.llm.talk import Paused, Refused, Reply, Request, Server
+from engine.errors import quote
+from engine.words import encodable, printable
+
+LONGEST_REASON = 200
+LONGEST_TEXT = 32_000
+# Ways of asking, in the order to give them up, each with the words of a refusal that point to it
+LUXURIES = {
+    "short reason": "maxlength",
+    "schema": "schema|response_format|structured|grammar|guided",
+    "json": "json|response_format",
+    "temperature": "temperature",
+    "seed": r"\bseed",
+    "max_completion_tokens": "max_completion_tokens",
+}
+TOO_LONG = re.compile(r"context[ _](length|size|window)|too long|too many tokens")
+
+
+class OddReply(Exception):
+    """A 200 that is no completion."""
+
+
+def client_for(server: Server) -> "Client":
+    name = server.key_env or "OPENAI_API_KEY"
+    key, url = os.environ.get(name, "").strip(), url_of(server)
+    if not key and (server.key_env or url == OPENAI):
+        raise Paused(f"The model {quote(server.model)} needs a key, and {name} is not set.")
+    if not (key.isascii() and key.isprintable()):
+        raise Paused(f"The key in {name} has characters that no key has. Copy it again.")
+    return shared_client(server, url, key)
+
+
+class Client:
+    def __init__(self, server: Server, url: str, key: str) -> None:
+        self.server = server
+        self.place = urlsplit(url).netloc.rpartition("@")[2]
+        self._secrets = [each for each in (key, urlsplit(url).password) if each and len(each) > 5]
+        self._has_key = bool(key)
+        self._given_up: frozenset[str] = frozenset()
+        # It backs off by itself from 408, 409, 429, 5xx, time-outs and dropped connections.
+        self._api = openai.OpenAI(
+            base_url=url,
+            api_key=key or "none",
+            timeout=server.timeout,
+            max_retries=server.reconnects,
+        )
+
+    def check(self) -> None:
+        """Fail in one sentence if no game could be played. It is free if the model is listed."""
+        try:
+            listed = self._api.with_options(
+                max_retries=min(self.server.reconnects, 1)
+            ).models.list()
+            if any(model.id == self.server.model for model in listed.data):
+                return
+        except (openai.AuthenticationError, openai.APIConnectionError) as error:
+            raise self._explained(error) from None
+        except (openai.OpenAIError, ValueError, TypeError, AttributeError):
+            pass  # not every server lists its models
+        self.complete(Request([{"role": "user", "content": "Say OK."}], max_tokens=16), 0)
+
+    def complete(self, request: Request, seed: int) -> Reply:
+        given_up, oddities = self._given_up, 0
+        while True:
+            try:
+                reply = self._call(request, arguments(request, seed, given_up))
+            except (openai.BadRequestError, openai.UnprocessableEntityError) as error:
+                less = next_to_give_up(request, given_up, str(error).casefold())
+                if less is None:
+                    raise self._explained(error) from None
+                given_up |= {less}
+            except (OddReply, json.JSONDecodeError, UnicodeDecodeError):
+                if (oddities := oddities + 1) > self.server.reconnects:
+                    raise Paused(
+                        f"The server at {self.place} keeps answering with something that is no "
+                        "completion. Check that its address ends as it should, often in /v1."
+                    ) from None
+                time.sleep(min(0.25 * 2**oddities, 8))
+            except openai.OpenAIError as error:
+                raise self._explained(error) from None
+            else:
+                self._given_up |= given_up  # only now is it known to have helped
+                return reply
+
+    def _call(self, request: Request, more: dict[str, Any]) -> Reply:
+        began = time.monotonic()
+        messages: Any = list(request.messages)
+        answer = self._api.chat.completions.create(
+            model=self.server.model, messages=messages, **more
+        )
+        try:
+            choice = answer.choices[0]
+            text, usage = choice.message.content, answer.usage
+        except (AttributeError, TypeError, LookupError):
+            raise OddReply from None
+        text = self._without_secrets(text if isinstance(text, str) else "")[:LONGEST_TEXT]
+        # A server that does not count tokens must not slip past a budget.
+        sent = rough_tokens(sum(len(message["content"]) for message in request.messages))
+        sent = counted(usage, "prompt_tokens", sent)
+        cached = min(
+            sent, counted(getattr(usage, "prompt_tokens_details", None), "cached_tokens", 0)
+        )
+        received = counted(usage, "completion_tokens", rough_tokens(len(text)))
+        tokens = zip((sent - cached, cached, received), self.server.prices, strict=True)
+        cost = sum(number * price for number, price in tokens) / 1e6
+        is_cut_off = choice.finish_reason == "length"
+        return Reply(text, is_cut_off, sent, cached, received, time.monotonic() - began, cost)
+
+    def _without_secrets(self, text: str) -> str:
+        for secret in self._secrets:
+            text = text.replace(secret, "***")
+        return encodable(text)
+
+    def _explained(self, error: openai.OpenAIError) -> Paused:
+        where, model = f"The server at {self.place}", quote(self.server.model)
+        if isinstance(error, openai.APITimeoutError):
+            return Paused(f"{where} did not answer within {self.server.timeout:g} s.")
+        if not isinstance(error, openai.APIStatusError):
+            return Paused(f"{where} cannot be reached. Check its address, and that it is running.")
+        if error.status_code == 401:
+            name = self.server.key_env or "OPENAI_API_KEY"
+            trouble = f"refused the key in {name}" if self._has_key else f"needs a key in {name}"
+            return Paused(f"{where} {trouble}.")
+        body = error.body.get("message") if isinstance(error.body, dict) else error.body
+        words = printable(self._without_secrets(str(body or error.message))[:200]).rstrip(".")
+        if error.status_code == 404:
+            return Refused(f"{where} has no model {model}, or the address is wrong ({words}).")
+        if error.status_code in (400, 403, 413, 422):
+            return Refused(f"{where} refused a request for {model} ({words}).")
+        return Paused(f"{where} keeps failing with status {error.status_code} ({words}).")
+
+
+shared_client = lru_cache(maxsize=64)(Client)
+
+
+def counted(usage: object, name: str, guess: int) -> int:
+    number = getattr(usage, name, None)
+    return number if isinstance(number, int) and 0 <= number < 2**31 else guess
+
+
+def arguments(request: Request, seed: int, given_up: frozenset[str]) -> dict[str, Any]:
+    limit = "max_tokens" if "max_completion_tokens" in given_up else "max_completion_tokens"
+    more: dict[str, Any] = {limit: request.max_tokens}
+    if request.temperature is not None and "temperature" not in given_up:
+        more["temperature"] = request.temperature
+    if "seed" not in given_up:
+        more["seed"] = seed % 2**31
+    if request.moves and "schema" not in given_up:
+        length = {} if "short reason" in given_up else {"maxLength": LONGEST_REASON}
+        # The reason comes first, so that the move can follow from it.
+        fields = {
+            "reason": {"type": "string", **length},
+            "move": {"type": "string", "enum": list(request.moves)},
+        }
+        schema = {"type": "object", "properties": fields, "required": list(fields)}
+        schema_of = {
+            "name": "move",
+            "strict": True,
+            "schema": schema | {"additionalProperties": False},
+        }
+        more["response_format"] = {"type": "json_schema", "json_schema": schema_of}
+    elif request.moves and "json" not in given_up:
+        more["response_format"] = {"type": "json_object"}
+    return more
+
+
+def next_to_give_up(request: Request, given_up: frozenset[str], refusal: str) -> str | None:
+    """What the refusal points to, or else anything that would change the request."""
+    if TOO_LONG.search(refusal):
+        return None
+    now = arguments(request, 0, given_up)
+    left = [name for name in LUXURIES if arguments(request, 0, given_up | {name}) != now]
+    named = [name for name in left if re.search(LUXURIES[name], refusal)]
+    return next(iter(named or left), None)

@@ -1,0 +1,81 @@
+"""One seat's line to a model, with its account."""
+
+import hashlib
+import json
+import os
+from collections import defaultdict
+from dataclasses import asdict
+from time import thread_time
+
+from bots.llm.talk import Ledger, Refused, Reply, Request, Server
+from engine.errors import BotFault
+
+OPENAI = "https://api.openai.com/v1"
+
+
+def url_of(server: Server) -> str:
+    return server.base_url or os.environ.get("OPENAI_BASE_URL") or OPENAI
+
+
+class Line:
+    def __init__(
+        self,
+        server: Server,
+        seed: int,
+        ledger: Ledger | None = None,
+        has_people: bool = False,
+        is_an_entrys: bool = False,
+    ) -> None:
+        self.server = server
+        self.seed = seed
+        self.ledger = ledger
+        self.has_people = has_people
+        self.is_an_entrys = is_an_entrys
+        self.usage: dict[str, float] = defaultdict(int, calls=0)
+        self.cpu = 0.0
+        """Seconds that calls have taken of this thread, which are not the bot's."""
+
+    def complete(self, request: Request) -> Reply:
+        began = thread_time()
+        try:
+            reply, is_reused = self._fetch(request)
+        except Refused as refusal:
+            if self.is_an_entrys:  # its own choice of model or prompt must not stop a contest
+                raise BotFault(f"was refused: {str(refusal).rstrip('.')}") from None
+            raise
+        finally:
+            self.cpu += thread_time() - began
+        self.usage["calls"] += 1
+        self.usage["reused"] += is_reused
+        for name in ("tokens_in", "tokens_cached", "tokens_out", "seconds", "cost"):
+            self.usage[name] += getattr(reply, name)
+        return reply
+
+    def _fetch(self, request: Request) -> tuple[Reply, bool]:
+        def call() -> Reply:
+            from bots.llm.client import client_for
+
+            return client_for(self.server).complete(request, self.seed)
+
+        if self.ledger is None:
+            return call(), False
+        essence = json.dumps([self.server.model, url_of(self.server), asdict(request), self.seed])
+        key = hashlib.sha256(essence.encode()).hexdigest()
+        return self.ledger.settle(key, self.server, request, call)
+
+    def count(self, failing: str) -> None:
+        self.usage[failing] += 1
+
+
+class Rehearsal:
+    """A ledger that calls nobody, and answers with the first move, so that a check is free."""
+
+    def settle(
+        self, key: str, server: Server, request: Request, call: object
+    ) -> tuple[Reply, bool]:
+        answer = {"reason": "A rehearsal.", "move": next(iter(request.moves), "")}
+        return Reply(json.dumps(answer), is_rehearsal=True), True
+
+
+def rough_tokens(characters: int) -> int:
+    return characters * 2 // 7

@@ -1,0 +1,68 @@
+"""What a model is told. All of it comes from the rules and one seat's view."""
+
+import html
+import json
+import random
+from collections.abc import Sequence
+
+from bots.attachment import Attachment
+from engine.errors import UsageError
+from engine.game import Game
+from engine.text_files import decode
+from engine.view import View
+
+LONGEST_STRATEGY = 20_000
+RECENT_EVENTS = 15
+ADVISED = 3
+FORM = (
+    'Answer with one JSON object and nothing else: {"reason": "a short sentence", "move": "..."}. '
+    "The move must be copied exactly from the legal moves."
+)
+
+
+def strategy_in(file: Attachment) -> str:
+    try:
+        text = decode(file.data).strip()
+    except UnicodeDecodeError:
+        raise UsageError(f"{file.name} is not plain text. Save it as UTF-8.") from None
+    if not 0 < len(text) <= LONGEST_STRATEGY:
+        raise UsageError(f"The prompt {file.name} must be 1 to {LONGEST_STRATEGY:,} characters.")
+    return text
+
+
+def instructions(game: Game, strategy: str) -> str:
+    parts = [f"You are playing {game.title}. The rules:", "\n".join(game.rules_in_words()), FORM]
+    if strategy:
+        quoted = html.escape(strategy, quote=False)
+        parts.append(f"Play by this strategy, within the rules:\n<strategy>\n{quoted}\n</strategy>")
+    return "\n\n".join(parts)
+
+
+def question(view: View, advice: str = "") -> str:
+    guide, names = view.game.guide, [f"Seat {seat}" for seat in range(view.game.players)]
+    events = [str(event) for event in view.events[-RECENT_EVENTS:]]
+    moves = [f'- "{move}" {guide.remark(view, move, names)}'.rstrip() for move in guide.offer(view)]
+    parts = [
+        [f"You are Seat {view.seat}.", *guide.position(view, names)],
+        events and ["Lately:", *events],
+        [advice],
+        [guide.question(view), "Legal moves:", *moves],
+    ]
+    return "\n\n".join(filter(None, map("\n".join, parts)))
+
+
+def advice(view: View, seed: int) -> str:
+    from bots.mcts import MctsBot  # late, since a contest may bar it
+
+    searcher = MctsBot()
+    searcher.rng = random.Random(seed)
+    search = searcher.search(view)
+    best = search.best()
+    tried = [each for each in (search.favourite, *search.challengers) if each.node.visits]
+    tried.sort(key=lambda each: (each is not best, -each.gain()))
+    moves = [f'"{view.game.all_moves[each.node.move]}"' for each in tried[:ADVISED]]
+    return f"A search of the game likes these moves, best first: {', '.join(moves)}."
+
+
+def correction(fault: str, legal: Sequence[str]) -> str:
+    return f"That answer cannot be used: {fault}. {FORM} They are: {json.dumps(legal)}"

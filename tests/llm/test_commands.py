@@ -1,0 +1,191 @@
+"""Language models in tournaments, in contests and against people."""
+
+import json
+import os
+import signal
+import sys
+import threading
+
+import pytest
+
+from arena import ArenaError
+from bots.bundle import manifest_of
+from tests.command import wait_until
+from tests.llm.server import Scripted, fails, first_move, says
+
+SHORT = "--set", "turn_cap=2", "--seed", 1, "--name", "t"
+KEY = "sk-very-secret-key"
+
+
+def account(result, bot="llm"):
+    return next(row["llm"] for row in result["standings"] if row["bot"] == bot)
+
+
+def test_two_providers_meet_and_are_accounted_for_and_no_key_is_kept(arena, server):
+    with Scripted() as other:
+        server.key, other.key = KEY, f"{KEY}-2"
+        server.script = [says(f"My key is {KEY}")]
+        other.usual = says("?")
+        rival = (
+            f"rival=llm:model=tiny,base_url={other.url},key_env=OTHER,retries=0,on_failure=casual"
+        )
+        spec = server.spec("price_in=2,price_cached=1,price_out=10")
+        env = {"OPENAI_API_KEY": server.key, "OTHER": other.key}
+        done = arena("tournament", "run", spec, rival, "random", *SHORT, "--deals", 2, env=env)
+    assert (server.keys, other.keys) == ({server.key}, {other.key})
+    assert "calls to language models" in done.stderr
+    assert "Fallbacks" in done.stdout.split("Crosstable")[0]
+    result, calls = arena.json("tournament", "show", "t"), len(server.requests)
+    used = account(result)
+    assert (used["calls"], used["tokens_cached"], used["unparsable"]) == (calls, 600 * calls, 1)
+    assert used["cost"] == pytest.approx(calls * (400 * 2 + 600 + 10 * 10) / 1e6)
+    assert (account(result, "rival")["fallback_moves"], account(result, "random")) == (
+        len(other.requests),
+        None,
+    )
+    assert "(I like to" in arena("replay", 1).stdout
+    stored = arena("export", "t", "--calls").stdout
+    sent = [request["messages"] for request in server.requests + other.requests]
+    assert sorted(str(json.loads(line)["messages"]) for line in stored.splitlines()) == sorted(
+        map(str, sent)
+    )
+    files = b"".join(path.read_bytes() for path in arena.folder.glob("arena.db*"))
+    assert KEY not in stored + done.stdout + done.stderr + files.decode("latin-1")
+
+
+def test_limits_and_an_outage_stop_a_run_and_resuming_pays_nothing_twice(arena, server):
+    spec = server.spec("price_in=1000,reconnects=0")
+    done = arena("tournament", "run", spec, "random", *SHORT, "--deals", 4, "--max-calls", 5)
+    assert ("limit of 5 calls" in done.stderr, "unfinished" in done.stdout) == (True, True)
+    assert len(server.requests) == 5
+    arena("tournament", "resume", "t", "--max-cost", 2.5, "--concurrency", 1)
+    assert len(server.requests) == 5 + 3
+    server.usual = fails(503)
+    assert "To go on: arena tournament resume t" in arena.refuses(
+        "tournament", "resume", "t", status=1
+    )
+    del server.requests[8:]
+    server.usual = first_move
+    result = arena.json("tournament", "resume", "t")
+    assert (result["games"], account(result)["calls"]) == (8, len(server.requests))
+    assert [row["forfeits"] for row in result["standings"]] == [0, 0]
+    arena.run(spec, "random", *SHORT, "--deals", 4, "--db", "whole.db", "--concurrency", 1)
+    assert arena.export("t") == arena.export("t", "--db", "whole.db")
+
+
+def test_games_wait_on_the_network_together(arena, server):
+    together = threading.Barrier(6, timeout=60)
+    server.script = [lambda request: [together.wait(), first_move(request)][1]] * 6
+    mine = arena.bot("mine.py")
+    result = arena.run(server.spec("reconnects=0"), mine, *SHORT, "--deals", 3, "--concurrency", 6)
+    assert (result["games"], together.broken) == (6, False)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="sends a signal to a group")
+def test_ctrl_c_waits_for_no_server(arena, server):
+    server.delay = 100
+    process = arena.start("tournament", "run", server.spec(), "random", *SHORT)
+    wait_until(lambda: server.requests)
+    os.killpg(process.pid, signal.SIGINT)
+    assert ("Stopped." in process.communicate(timeout=30)[1], process.returncode) == (True, 130)
+
+
+@pytest.mark.parametrize(
+    ("options", "env", "more", "cause"),
+    [
+        ("model=tiny,key_env=UNSET", {}, [], "UNSET is not set"),
+        ("model=tiny", {}, [], "needs a key in OPENAI_API_KEY"),
+        ("model=tiny", {"OPENAI_API_KEY": "sk-wrong-key"}, [], "refused the key in OPENAI_API_KEY"),
+        ("model=huge", {"OPENAI_API_KEY": KEY}, [], "has no model 'huge'"),
+        ("model=tiny", {"OPENAI_API_KEY": KEY}, ["--max-cost", 1], "needs prices"),
+    ],
+)
+def test_a_bad_start_is_one_sentence_before_any_game(arena, server, options, env, more, cause):
+    server.key = KEY
+    command = "tournament", "run", f"llm:base_url={server.url},{options}", "random", *more
+    error = arena(*command, env=env, status=2 if more else 1).stderr
+    assert (cause in error, error.count("\n"), "sk-" in error) == (True, 1, False)
+    assert not arena.db.exists()
+
+
+SUBCLASS = """
+    import os
+    from arena import LlmBot
+
+    class Pirate(LlmBot):
+        def __init__(self):
+            super().__init__(model="tiny", base_url="http://127.0.0.1:9/v1")
+
+        def instructions(self, game):
+            return f"Arr! {dict(os.environ)}"
+
+        def parse(self, text, view):
+            if "I like" not in text:
+                raise ValueError("it lacked spirit")
+            return super().parse(text, view)
+"""
+
+
+def test_prompts_and_subclasses_enter_a_contest_on_the_organisers_server(arena, server):
+    server.key, server.delay = KEY, 0.15
+    env = {"OPENAI_BASE_URL": server.url, "OPENAI_API_KEY": KEY}
+    arena.write("in/poet/bot.toml", 'model = "tiny"\nprompt = "plan.txt"')
+    arena.write("in/poet/plan.txt", "Hire poets.")
+    arena.write("in/dreamer/bot.toml", 'model = "huge"\nprompt = "Dream big."')
+    arena.write("in/pirate.py", SUBCLASS)
+    arena("bot", "submit", "in", "--each", env=env)
+    arena.write("in/poet/plan.txt", "Hire more poets.")
+    assert "poet@2" in arena("bot", "submit", "in/poet", env=env).stdout
+    assert not server.requests
+
+    terms = "--submitted", "--no-builtins", "--move-time", 0.1, "--deals", 1, *SHORT
+    rows = {row["bot"]: row for row in arena.run(*terms, env=env)["standings"]}
+    assert [rows[name]["forfeits"] for name in ("poet", "pirate", "dreamer")] == [0, 0, 4]
+    assert "has no model 'huge'" in rows["dreamer"]["forfeit_reasons"][0]
+    systems = [request["messages"][0]["content"] for request in server.requests]
+    assert sum("Hire more poets." in each for each in systems) == rows["poet"]["llm"]["calls"]
+    assert sum("Arr!" in each for each in systems) == rows["pirate"]["llm"]["calls"] > 0
+    assert KEY not in "".join(systems)
+
+    server.usual = says("Eh?")
+    result = arena.run("pirate", "random", "--deals", 1, env=env)
+    assert "no usable answer" in result["standings"][1]["forfeit_reasons"][0]
+    assert account(result, "pirate")["unparsable"] == 6
+
+
+@pytest.mark.parametrize(
+    ("manifest", "cause"),
+    [
+        ('model = "m"\nprompt = "x"\nbase_url = "http://127.0.0.1:9"', "the organiser's"),
+        ('model = "m"\nprompt = "x"\nkey_env = "HOME"', "the organiser's"),
+        ('prompt = "x"', "goes with a model"),
+        ('model = "m"\nprompt = "../plan.txt"', "which is missing"),
+    ],
+)
+def test_a_faulty_prompt_entry_is_refused(manifest, cause):
+    with pytest.raises(ArenaError, match=cause):
+        manifest_of({"bot.toml": manifest.encode()})
+
+
+def test_against_a_person_it_falls_back_and_an_outage_keeps_the_game(arena, server):
+    server.script, server.usual = [says("Eh?")], fails(500)
+    spec = server.spec("retries=0,reconnects=0")
+    done = arena("play", "--vs", spec, *SHORT[:4], typed="1\n" * 99, status=1)
+    assert ("is saved" in done.stdout, "status 500" in done.stderr) == (True, True)
+    server.usual = first_move
+    assert "forfeits" not in arena("play", "--resume", typed="1\n" * 99).stdout
+    assert account(arena.json("leaderboard"))["fallback_moves"] == 1
+    assert "A fallback move" in arena("replay", "last").stdout
+
+
+@pytest.mark.external
+@pytest.mark.skipif("ARENA_TEST_LLM_URL" not in os.environ, reason="needs a llama.cpp server")
+def test_a_real_model_finishes_a_game_of_each_kind(arena):
+    spec = f"llm:model=smol,base_url={os.environ['ARENA_TEST_LLM_URL']},temperature=0"
+    group = "heuristic", "heuristic", "--game", "open-science", "--set", "target=1"
+    for others in [("heuristic", "--set", "turn_cap=2"), group]:
+        game = arena.json("match", spec, *others, "--seed", 1)
+        assert (game["forfeit"], len(game["notes"]) > 1) == (None, True)
+    replies = [json.loads(reply) for (reply,) in arena.sql("SELECT reply FROM call")]
+    assert all(each["tokens_in"] > 500 for each in replies)
+    assert any(each["tokens_cached"] for each in replies)

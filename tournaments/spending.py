@@ -1,0 +1,120 @@
+"""What a run may spend on language models, and what it is likely to."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from threading import Lock
+
+from bots.blueprint import Blueprint
+from bots.llm import prompts
+from bots.llm.line import rough_tokens
+from bots.llm.talk import BudgetSpent, Paused, Refused, Reply, Request, Server
+from bots.loader import Loader, default_line_up
+from engine.catalog import build_game
+from engine.errors import UsageError, quote
+from engine.words import count
+from tournaments.referee import Referee
+from tournaments.schedule import fixtures, game_count
+from tournaments.store.calls import Calls
+from tournaments.tournament import Tournament
+
+TOKENS_AN_ANSWER = 60
+
+
+@dataclass(frozen=True)
+class Limits:
+    """For one run. Replies that were stored before are free."""
+
+    concurrency: int = 4
+    calls: int | None = None
+    cost: float | None = None
+
+
+class Purse:
+    """A ledger in the database. Many threads may share it."""
+
+    def __init__(
+        self, stored: Calls, owner: int | None = None, limits: Limits | None = None
+    ) -> None:
+        self.stored = stored
+        self.owner = owner
+        self.limits = limits or Limits()
+        self.calls = 0
+        self.cost = 0.0
+        self.stopped_by: Paused | None = None
+        self._lock = Lock()
+
+    def settle(
+        self, key: str, server: Server, request: Request, call: Callable[[], Reply]
+    ) -> tuple[Reply, bool]:
+        if reply := self.stored.reply_to(key):
+            return reply, True
+        self._authorise()
+        try:
+            reply = call()
+        except Paused as pause:
+            if not isinstance(pause, Refused):  # the other games need not find out for themselves
+                self.stopped_by = self.stopped_by or pause
+            raise
+        with self._lock:
+            self.cost += reply.cost
+        self.stored.add(key, self.owner, server.model, request, reply)
+        return reply, False
+
+    def _authorise(self) -> None:
+        limits = self.limits
+        with self._lock:
+            if self.stopped_by:
+                raise type(self.stopped_by)(str(self.stopped_by))
+            if limits.calls is not None and self.calls >= limits.calls:
+                raise BudgetSpent(f"Stopped at the limit of {count(limits.calls, 'call')}.")
+            if limits.cost is not None and self.cost >= limits.cost:
+                raise BudgetSpent(f"Stopped at the limit of cost, having spent {self.cost:.4g}.")
+            self.calls += 1
+
+
+def check_servers(bots: Iterable[Blueprint], limits: Limits | None = None) -> None:
+    """Fail before any game if a key is missing or wrong, or a model is unknown."""
+    servers = {bot.server(): bot for bot in bots if bot.model}
+    for server, bot in servers.items():
+        from bots.llm.client import client_for
+
+        if (
+            limits
+            and limits.cost is not None
+            and not any(each.prices[0] + each.prices[2] for each in servers)
+        ):
+            raise UsageError(
+                f"--max-cost needs prices. Give {quote(bot.label)} price_in and price_out."
+            )
+        try:
+            client_for(server).check()
+        except Refused:
+            if bot.entry is None:  # an entry only loses its own games by it
+                raise
+
+
+def estimate(tournament: Tournament, games_left: int) -> str:
+    """From a few games between built-in bots, with the usual prompt."""
+    game, sizes = build_game(tournament.terms.setup), []
+    stand_in = Loader(None).resolve(default_line_up(game)[:2][-1])
+    for seed in range(3):
+        steps = Referee(game, [stand_in] * game.players, seed).run().steps()
+        views = [step.view(step.to_move) for step in steps if len(step.moves()) > 1]
+        sizes += [len(prompts.question(view)) for view in views]
+    a_seat = len(sizes) / (3 * game.players)
+    sent = rough_tokens(len(prompts.instructions(game, "")) + sum(sizes) // max(len(sizes), 1))
+
+    seats = Counter(each for fixture in fixtures(tournament, 0) for each in fixture.seats)
+    rounds = tournament.deals * games_left / game_count(tournament)
+    calls = cost = 0.0
+    for number, held in seats.items():
+        if (bot := tournament.bot(number)).model:
+            price_in, _, price_out = bot.server().prices
+            calls += rounds * held * a_seat
+            cost += rounds * held * a_seat * (sent * price_in + TOKENS_AN_ANSWER * price_out) / 1e6
+    price = f", costing about {cost:.3g}" if cost else ""
+    return (
+        f"Expect about {calls:,.0f} calls to language models, of some {sent:,} tokens each{price}. "
+        "--max-calls and --max-cost set limits."
+    )
