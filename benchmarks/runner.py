@@ -24,9 +24,19 @@ def start_up():
 
 
 def scaling():
-    """The default round robin and a longer one. Start-up is timed too, and is not shared."""
+    """A round robin of the default length, and a longer one. Start-up is timed too, and is not shared."""
     for deals in (50, 150):
-        run = partial(run_tournament, "--seed", 1, "--deals", deals, "--workers")
+        run = partial(
+            run_tournament,
+            "random",
+            "heuristic",
+            "mcts",
+            "--seed",
+            1,
+            "--deals",
+            deals,
+            "--workers",
+        )
         one, two = seconds(partial(run, 1)), seconds(partial(run, 2))
         what, detail = f"Two workers / one, {deals} deals", f"({one:.1f} s to {two:.1f} s)"
         yield at_least(what, one / two, 1.7, "{:.2f}x", detail)

@@ -11,6 +11,7 @@ from contextlib import closing
 from pathlib import Path
 
 import psutil
+import psycopg
 
 ROOT = Path(__file__).parent.parent
 COMMAND = [sys.executable, "-P", "-m", "arena"]
@@ -74,14 +75,21 @@ class Arena:
     def bot(self, name, act="return view.moves[0]"):
         return self.write(name, bot_source(act))
 
+    @property
+    def is_sqlite(self):
+        return isinstance(self.db, Path)
+
     def sql(self, statement):
-        with closing(sqlite3.connect(self.db)) as connection, connection:
-            return connection.execute(statement).fetchall()
+        connect = sqlite3.connect if self.is_sqlite else psycopg.connect
+        with closing(connect(self.db)) as connection, connection:
+            cursor = connection.execute(statement)
+            return cursor.fetchall() if cursor.description else []
 
     def stored_games(self):
         try:
-            return self.sql("SELECT count(*) FROM game")[0][0] if self.db.exists() else 0
-        except sqlite3.OperationalError:
+            is_made = not self.is_sqlite or self.db.exists()
+            return self.sql("SELECT count(*) FROM game")[0][0] if is_made else 0
+        except (sqlite3.OperationalError, psycopg.errors.UndefinedTable):
             return 0
 
 

@@ -1,5 +1,7 @@
 import os
+import uuid
 
+import psycopg
 import pytest
 
 from tests.command import Arena
@@ -21,6 +23,25 @@ def arena(tmp_path):
     command = Arena(tmp_path)
     yield command
     command.stop_all()
+
+
+@pytest.fixture
+def postgres():
+    """The URL of a new database on the server that ARENA_TEST_POSTGRES names."""
+    server = os.environ.get("ARENA_TEST_POSTGRES") or pytest.skip("needs a PostgreSQL server")
+    name = f"arena_{uuid.uuid4().hex}"
+    with psycopg.connect(f"{server}/postgres", autocommit=True) as admin:
+        admin.execute(f"CREATE DATABASE {name}")
+        yield f"{server}/{name}"
+        admin.execute(f"DROP DATABASE {name} WITH (FORCE)")
+
+
+@pytest.fixture(params=["sqlite", pytest.param("postgres", marks=pytest.mark.external)])
+def either_database(request, arena, monkeypatch):
+    """Runs a test with `arena.db` in each kind of database."""
+    if request.param == "postgres":
+        arena.db = request.getfixturevalue("postgres")
+        monkeypatch.setenv("ARENA_DB", arena.db)
 
 
 @pytest.hookimpl(wrapper=True)

@@ -58,15 +58,15 @@ class Comparison:
             for (first, one), (second, two) in combinations(mean_scores(deal).items(), 2):
                 yield first, second, 0.5 + (one - two) / (2 * self.terms.score_range)
 
-    def ratings(self, anchor: tuple[int, float] | None) -> Ratings:
+    def ratings(self, anchor: tuple[int, float] | None, prior: float) -> Ratings:
         first, second, score, deal = np.array(self._results, dtype=float).reshape(-1, 4).T
         repeats = np.array(list(self.deals.values()), dtype=float)
         results = Results(first.astype(int), second.astype(int), score, deal.astype(int), repeats)
         if self.terms.seating == DUEL or not len(score):
-            return fit(results, self.bots, anchor=anchor)
+            return fit(results, self.bots, prior, anchor)
         # Margins are small, and a pseudo-deal won outright would swamp their intervals.
         swing = max(0.005, float(np.sqrt(np.median((score - 0.5) ** 2))))
-        return fit(results, self.bots, anchor=anchor, has_first_move=False, swing=swing)
+        return fit(results, self.bots, prior, anchor, has_first_move=False, swing=swing)
 
     def cross_play(self) -> list[CrossPlay]:
         means = [(Mean(), Mean(), Mean()) for _ in range(self.bots)]

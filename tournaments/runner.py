@@ -1,19 +1,24 @@
 """Sends a tournament's unplayed fixtures to workers in batches, and stores what comes back."""
 
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Executor, Future
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
 from itertools import islice
+from time import monotonic
 
 from bots.blueprint import prepare
 from bots.isolation import host_for
 from bots.llm.talk import Paused
 from engine.catalog import build_game
 from engine.errors import ArenaError
+from tournaments.cluster import Cluster
+from tournaments.formats import STAGED, Pair
 from tournaments.outcome import Played
 from tournaments.schedule import Fixture, fixtures, game_count, round_size
 from tournaments.spending import Limits, Purse
+from tournaments.sprt import UNDECIDED
 from tournaments.store import Store
 from tournaments.tally import Tally
 from tournaments.threads import Threads
@@ -21,8 +26,19 @@ from tournaments.tournament import Tournament
 from tournaments.workers import LocalWorkers, core_count, play_batch
 
 BATCH_SECONDS = 0.2
+CLUSTER_BATCH_SECONDS = 1.0  # a task there costs some 30 ms
 LARGEST_BATCH = 400
 BATCHES_A_WORKER = 4
+
+
+@dataclass(frozen=True)
+class Crew:
+    """Whoever plays the games."""
+
+    executor: Executor
+    size: int
+    batch_seconds: float
+    threads: Threads | None
 
 
 def run(
@@ -31,34 +47,69 @@ def run(
     workers: int | None = None,
     watch: Callable[[Tally], None] = lambda tally: None,
     limits: Limits | None = None,
+    cluster: str | None = None,
 ) -> Tally:
     """Play whatever a stored tournament has left, calling `watch` after each stored batch."""
-    tally = store.tally(tournament)
-    left, is_fresh = game_count(tournament) - tally.games, tally.games == 0
-    try:
-        if left > 0:
-            check_playable(tournament)
-            watch(tally)
-            workers = min(workers or core_count(), left)
-            purse = Purse(store.calls, tournament.id, limits)
-            with LocalWorkers(workers) as executor, threads_for(tournament, purse) as threads:
-                todo = unplayed(store, tournament)
-                for batch in play_in_order(executor, threads, workers, tournament, todo, left):
-                    store.add_games(tournament, batch)
-                    for played in batch:
-                        tally.add(played.outcome)
-                    watch(tally)
-    except (KeyboardInterrupt, Paused):
-        store.save_ratings(tournament, store.tally(tournament).standings())
-        raise
-    except BrokenExecutor:
-        raise ArenaError(
-            "A worker process died: it was killed, or a bot ended it. No game was lost to it."
-        ) from None
-    if not is_fresh:  # a newcomer's games belong among the earlier games of the same deals
+    with store.running(tournament):
         tally = store.tally(tournament)
-    store.save_ratings(tournament, tally.standings())
-    return tally
+        left, is_fresh = game_count(tournament) - tally.games, tally.games == 0
+        try:
+            if left > 0 and not is_decided(tournament, tally):
+                check_playable(tournament)
+                watch(tally)
+                purse = Purse(store.calls, tournament.id, limits)
+                with hired(tournament, min(workers or core_count(), left), cluster, purse) as crew:
+                    for _ in play(store, tournament, crew, tally):
+                        watch(tally)
+        except (KeyboardInterrupt, Paused):
+            store.save_ratings(tournament, store.tally(tournament).standings())
+            raise
+        except BrokenExecutor:
+            raise ArenaError(
+                "A worker process died: it was killed, or a bot ended it. No game was lost to it."
+            ) from None
+        if is_decided(tournament, tally):
+            store.cut_short(tournament, tally.games // 2)
+        if not is_fresh:  # a newcomer's games belong among the earlier games of the same deals
+            tally = store.tally(tournament)
+        store.save_ratings(tournament, tally.standings())
+        return tally
+
+
+def play(store: Store, tournament: Tournament, crew: Crew, tally: Tally) -> Iterator[None]:
+    """Yields after storing each batch. A stage is paired only when the one before it is whole."""
+    for stage in range(tournament.stages):
+        pairs = store.stages(tournament)[stage].pairs if tournament.format in STAGED else None
+        rounds = range(stage * tournament.deals, (stage + 1) * tournament.deals)
+        todo = unplayed(store, tournament, rounds, pairs)
+        left = 2 * len(pairs) * len(rounds) if pairs else game_count(tournament) - tally.games
+        for batch in play_in_order(crew, tournament, todo, left):
+            for count, played in enumerate(batch, 1):
+                tally.add(played.outcome)
+                if is_decided(tournament, tally):
+                    store.add_games(tournament, batch[:count])
+                    return
+            store.add_games(tournament, batch)
+            yield
+
+
+def is_decided(tournament: Tournament, tally: Tally) -> bool:
+    """Asked after every deal, in schedule order, so that quick games cannot bias a test."""
+    test = tournament.sprt
+    return bool(test and tally.games % 2 == 0 and test.verdict(tally.pairs()) != UNDECIDED)
+
+
+@contextmanager
+def hired(
+    tournament: Tournament, workers: int, cluster: str | None, purse: Purse
+) -> Iterator[Crew]:
+    with ExitStack() as stack:
+        threads = stack.enter_context(threads_for(tournament, purse))
+        if cluster is None:
+            yield Crew(stack.enter_context(LocalWorkers(workers)), workers, BATCH_SECONDS, threads)
+        else:
+            remote = stack.enter_context(Cluster(cluster, tournament))
+            yield Crew(remote, remote.threads, CLUSTER_BATCH_SECONDS, threads)
 
 
 @contextmanager
@@ -88,37 +139,34 @@ def check_playable(tournament: Tournament) -> None:
             prepare(bot)
 
 
-def unplayed(store: Store, tournament: Tournament) -> Iterator[Fixture]:
+def unplayed(
+    store: Store, tournament: Tournament, rounds: range, pairs: Sequence[Pair] | None
+) -> Iterator[Fixture]:
     # A few thousand games are looked up at a time, so that memory does not grow with the run.
-    size = round_size(tournament)
+    size = 2 * len(pairs) if pairs else round_size(tournament)
     stride = 1 + 4000 // size
-    for start in range(0, tournament.deals, stride):
-        rounds = range(start, min(start + stride, tournament.deals))
-        done = store.slots_played(tournament, rounds)
-        if len(done) < size * len(rounds):
-            for number in rounds:
-                yield from (each for each in fixtures(tournament, number) if each[:2] not in done)
+    for start in range(0, len(rounds), stride):
+        some = rounds[start : start + stride]
+        done = store.slots_played(tournament, some)
+        if len(done) < size * len(some):
+            for number in some:
+                games = fixtures(tournament, number, pairs)
+                yield from (each for each in games if each[:2] not in done)
 
 
 def play_in_order(
-    executor: Executor,
-    threads: Threads | None,
-    workers: int,
-    tournament: Tournament,
-    todo: Iterator[Fixture],
-    left: int,
+    crew: Crew, tournament: Tournament, todo: Iterator[Fixture], left: int
 ) -> Iterator[list[Played]]:
     """Batches in schedule order, so that a run stopped at any moment is balanced."""
     waiting: deque[Future[list[Played]]] = deque()
-    games, seconds = 0, 0.0
-    ahead = BATCHES_A_WORKER * (
-        workers + (threads.count * len(tournament.entrants) if threads else 0)
-    )
+    threads, games, began = crew.threads, 0, monotonic()
+    # Not every game has a language model, so more must be in hand to keep the threads busy.
+    hands = crew.size + (threads.count * len(tournament.entrants) if threads else 0)
     while True:
-        while len(waiting) < ahead:
+        while len(waiting) < hands * BATCHES_A_WORKER:
             # Big enough to hide the cost of sending one, and smaller at the start and the end.
-            by_time = int(BATCH_SECONDS * games / seconds) if seconds else games
-            size = min(by_time, games, left // (2 * workers), LARGEST_BATCH)
+            by_time = int(crew.batch_seconds * games / (crew.size * (monotonic() - began) or 1))
+            size = min(by_time, games, left // (2 * crew.size), LARGEST_BATCH)
             batch = list(islice(todo, 1 if threads else max(1, size)))
             if not batch:
                 break
@@ -128,10 +176,11 @@ def play_in_order(
                 waiting.append(threads.submit(bots, batch))
             else:
                 job = tournament.terms, tournament.sandbox, bots, batch
-                waiting.append(executor.submit(play_batch, *job))
+                waiting.append(crew.executor.submit(play_batch, *job))
         if not waiting:
             return
         played = waiting.popleft().result()
+        if not games:
+            began = monotonic()  # the workers' start says nothing of their pace
         games += len(played)
-        seconds += sum(sum(game.outcome.seconds) for game in played)
         yield played

@@ -1,8 +1,9 @@
 """A tournament's fixtures, round by round. Pure: they follow from its entrants and seed."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from tournaments.formats import Pair, all_pairs, first_pairs, pair_count
 from tournaments.seeds import derive
 from tournaments.tournament import DUEL, Tournament
 
@@ -18,27 +19,26 @@ class Fixture(NamedTuple):
     bot_seeds: tuple[int, ...]
 
 
-def pairings(count: int, with_self: bool = False) -> Iterator[tuple[int, int]]:
-    """Ordered so that a further entrant's pairings come after everyone else's."""
-    for second in range(count):
-        for first in range(second + with_self):
-            yield first, second
-
-
 def round_size(tournament: Tournament) -> int:
-    count = len(tournament.entrants)
-    sizes = {DUEL: count * (count - 1), "mixed": count * (count + 1) // 2}
-    return sizes.get(tournament.terms.seating, count)
+    """The games that one deal for each pairing makes, in all stages."""
+    count, seating = len(tournament.entrants), tournament.terms.seating
+    if seating == DUEL:
+        return 2 * pair_count(tournament.format, count, tournament.stages)
+    return count * (count + 1) // 2 if seating == "mixed" else count
 
 
 def game_count(tournament: Tournament) -> int:
     return tournament.deals * round_size(tournament)
 
 
-def fixtures(tournament: Tournament, number: int) -> list[Fixture]:
+def fixtures(
+    tournament: Tournament, number: int, pairs: Sequence[Pair] | None = None
+) -> list[Fixture]:
     """One round. Neither names nor other entrants affect any bot's games."""
     if tournament.terms.seating == DUEL:
-        return duels(tournament, number)
+        return duels(
+            tournament, number, pairs or first_pairs(tournament.format, len(tournament.entrants))
+        )
     # Everyone plays the same deal, and a partner brings the same luck to every entrant.
     seed, seats = tournament.seed, range(tournament.terms.players)
     deal = derive(seed, "deal", number)
@@ -49,11 +49,11 @@ def fixtures(tournament: Tournament, number: int) -> list[Fixture]:
     ]
 
 
-def duels(tournament: Tournament, number: int) -> list[Fixture]:
+def duels(tournament: Tournament, number: int, pairs: Sequence[Pair]) -> list[Fixture]:
     """A deal for each pairing, played twice with the seats swapped."""
     seed, bots = tournament.seed, [bot.identity for bot in tournament.entrants]
     games: list[Fixture] = []
-    for pair in pairings(len(bots)):
+    for pair in pairs:
         deal = derive(seed, "deal", number, *sorted(bots[each] for each in pair))
         for seats in (pair, pair[::-1]):
             table = [bots[each] for each in seats]
@@ -77,7 +77,7 @@ def group_tables(tournament: Tournament, number: int) -> Iterator[tuple[int, ...
         others = [-1 - (lap + place) % len(terms.partners) for place in range(players - 1)]
         yield from (rotated([bot, *others]) for bot in entrants)
     else:
-        for pair in pairings(len(entrants), with_self=True):
+        for pair in all_pairs(len(entrants), with_self=True):
             both = sorted(pair, key=lambda bot: tournament.entrants[bot].identity)
             # At an odd table they take turns to have the extra seat.
             lead = number if players % 2 else 0

@@ -14,7 +14,7 @@ from engine.catalog import build_game
 from engine.errors import UsageError, quote
 from engine.words import count
 from tournaments.referee import Referee
-from tournaments.schedule import fixtures, game_count
+from tournaments.schedule import fixtures
 from tournaments.store.calls import Calls
 from tournaments.tournament import Tournament
 
@@ -106,7 +106,7 @@ def estimate(tournament: Tournament, games_left: int) -> str:
     sent = rough_tokens(len(prompts.instructions(game, "")) + sum(sizes) // max(len(sizes), 1))
 
     seats = Counter(each for fixture in fixtures(tournament, 0) for each in fixture.seats)
-    rounds = tournament.deals * games_left / game_count(tournament)
+    rounds = games_left / len(fixtures(tournament, 0))
     calls = cost = 0.0
     for number, held in seats.items():
         if (bot := tournament.bot(number)).model:

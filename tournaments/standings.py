@@ -1,5 +1,6 @@
 """What a set of games shows. Figures that no game supports yet are None."""
 
+import math
 from dataclasses import dataclass
 
 from tournaments.tournament import Terms
@@ -72,6 +73,21 @@ class Standing:
 
 
 @dataclass(frozen=True)
+class CloseCall:
+    """Neighbours whose gap in Elo is within its own 95% margin."""
+
+    above: str
+    below: str
+    gap: float
+    margin: float
+
+    def more_deals(self, deals: int) -> int | None:
+        """To bring the margin down to the gap, if that is real. None past a hundredfold."""
+        is_hopeless = self.gap * 10 < self.margin
+        return None if is_hopeless else math.ceil(deals * ((self.margin / self.gap) ** 2 - 1))
+
+
+@dataclass(frozen=True)
 class Standings:
     terms: Terms
     games: int
@@ -80,3 +96,6 @@ class Standings:
     """Best first, pool by pool."""
     crosstable: dict[str, dict[str, float]]
     """Each bot's mean result against each other; in mixed seating, its score beside each."""
+    close_calls: list[CloseCall]
+    meetings: dict[tuple[str, str], int]
+    """How many results lie behind each cell of the crosstable."""

@@ -5,6 +5,7 @@ Deals that went alike are kept once, with a count, so a duel's tally never grows
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from itertools import pairwise
 
 import numpy as np
 
@@ -12,9 +13,9 @@ from engine.errors import UsageError, quote
 from tournaments.account import Account
 from tournaments.comparison import Comparison, Deal, Score
 from tournaments.outcome import Outcome
-from tournaments.ratings import Ratings
-from tournaments.standings import CrossPlay, Standing, Standings, Usage
-from tournaments.tournament import DUEL, Terms
+from tournaments.ratings import PRIOR, Ratings
+from tournaments.standings import CloseCall, CrossPlay, Standing, Standings, Usage
+from tournaments.tournament import DUEL, Terms, Tournament
 
 
 class Tally:
@@ -31,6 +32,12 @@ class Tally:
         self._usual_anchor: tuple[str, float] | None = None
         self._open_deal: int | None = None
         self._open_scores: list[Score] = []
+
+    @classmethod
+    def of(cls, tournament: Tournament) -> "Tally":
+        return cls(
+            tournament.terms, tournament.labels, [bot.identity for bot in tournament.entrants]
+        )
 
     def add(self, game: Outcome) -> None:
         if game.deal != self._open_deal:
@@ -68,6 +75,15 @@ class Tally:
             self._known[Score(a, b, True, first), Score(b, a, True, second)] += times
         self._usual_anchor = self.labels[numbers[anchor[0]]], anchor[1]
 
+    def pairs(self) -> list[int]:
+        """How many whole deals of a duel gave the first bot 0, ½, 1, 1½ and 2 points."""
+        counts = [0] * 5
+        for deal, times in [*self._deals.items(), *((each, 1) for each in self._pattern())]:
+            own = [each.score for each in deal if each.bot == 0]
+            if len(own) == 2 and self.terms.seating == DUEL:
+                counts[round(2 * sum(own))] += times
+        return counts
+
     def withdrawals(self) -> dict[str, str]:
         """The bots that are no longer waited for, with the reason."""
         pairs = zip(self.labels, self._accounts, strict=True)
@@ -76,13 +92,13 @@ class Tally:
     def _pattern(self) -> list[Deal]:
         return [tuple(sorted(self._open_scores))] if self._open_scores else []
 
-    def standings(self, anchor: tuple[str, float] | None = None) -> Standings:
+    def standings(self, anchor: tuple[str, float] | None = None, prior: float = PRIOR) -> Standings:
         bots = len(self.labels)
         compared = Comparison(self.terms, bots, self._deals + Counter(self._pattern()))
         rated = (
             Comparison(self.terms, bots, compared.deals + self._known) if self._known else compared
         )
-        ratings = rated.ratings(self._locate(anchor or self._usual_anchor))
+        ratings = rated.ratings(self._locate(anchor or self._usual_anchor), prior)
         is_mixed = self.terms.seating == "mixed"
         pools = [0] * bots if is_mixed else self._number_pools(ratings)
         cross_play = compared.cross_play() if is_mixed else [None] * bots
@@ -101,7 +117,19 @@ class Tally:
             }
             for bot in order
         }
-        return Standings(self.terms, self.games, ratings.first_move, rows, crosstable)
+        close = [
+            CloseCall(self.labels[one], self.labels[other], gap, margin)
+            for one, other in pairwise(order)
+            if pools[one] == pools[other] and np.isfinite(ratings.margin[[one, other]]).all()
+            for gap, margin in [ratings.gap(one, other)]
+            if gap < margin
+        ]
+        meetings = {
+            (self.labels[bot], self.labels[other]): cell.count
+            for (bot, other), cell in compared.cells.items()
+        }
+        first_move = ratings.first_move
+        return Standings(self.terms, self.games, first_move, rows, crosstable, close, meetings)
 
     def _locate(self, anchor: tuple[str, float] | None) -> tuple[int, float] | None:
         if anchor is None:

@@ -13,8 +13,10 @@ from engine.catalog import build_game, variant
 from engine.errors import UsageError, quote, unknown
 from engine.game import Game, Setup
 from engine.words import listing, printable
+from tournaments.formats import ROUND_ROBIN, STAGED, checked_format, stage_count
 from tournaments.referee import MOVE_TIME
 from tournaments.seeds import secret_seed
+from tournaments.sprt import Sprt
 
 LONGEST_NAME = 100
 MOST_DEALS = 100_000_000
@@ -58,7 +60,7 @@ class Terms:
             words.append(f"{self.seating} seating")
         if self.move_time != MOVE_TIME:
             words.append(f"{self.move_time:g} s a move")
-        return f"{self.setup.name} ({', '.join(words)})"
+        return f"{self.setup.name} ({', '.join(words)})" if any(words) else self.setup.name
 
 
 @dataclass(frozen=True)
@@ -75,6 +77,15 @@ class Tournament:
     """Its seed is public, so no more games may be scheduled."""
     id: int | None = None
     """Given by the store. Unlike a name, it is never used again."""
+    format: str = ROUND_ROBIN
+    stages: int = 1
+    """In a Swiss or a knockout, each is paired from the results of those before."""
+    sprt: Sprt | None = None
+    """A test of the first entrant against the second, which ends the tournament when it decides."""
+
+    @property
+    def can_grow(self) -> bool:
+        return not self.is_closed and self.format not in STAGED
 
     @property
     def bots(self) -> tuple[Blueprint, ...]:
@@ -154,19 +165,19 @@ def organise(
     seed: str | None = None,
     loader: Loader = LOADER,
     entries: Sequence[Blueprint] = (),
+    format: str = ROUND_ROBIN,
+    rounds: int | None = None,
 ) -> Tournament:
     """A checked tournament, not yet stored. With no name, the store will give it one."""
     if name is not None and not (name.strip() and name.isprintable() and len(name) <= LONGEST_NAME):
         raise UsageError(f"A tournament's name must be 1 to {LONGEST_NAME} printable characters.")
     check_deals(deals)
+    format = checked_format(format, terms.seating == DUEL)
     game = build_game(terms.setup)
-    entrants = (
-        *entries,
-        *(
-            loader.resolve(spec, game)
-            for spec in specs or ([] if entries else default_line_up(game))
-        ),
-    )
+    named = [
+        loader.resolve(each, game) for each in specs or ([] if entries else default_line_up(game))
+    ]
+    entrants = (*named, *entries)  # so that one named beside a contest runs its gauntlet
     check_entrants(entrants)
     return Tournament(
         name or "",
@@ -175,11 +186,15 @@ def organise(
         secret_seed() if seed is None else printable(seed),
         deals,
         loader.sandbox,
+        format=format,
+        stages=stage_count(format, len(entrants), rounds),
     )
 
 
 def with_newcomers(tournament: Tournament, specs: Sequence[str], loader: Loader) -> Tournament:
     check_open(tournament)
+    if tournament.sprt:
+        raise UsageError("A sequential test is between two bots. Start another.")
     entrants, game = list(tournament.entrants), build_game(tournament.terms.setup)
     for bot in (loader.resolve(spec, game) for spec in specs):
         is_resubmitted = bot.entry is not None and bot.label in tournament.labels
@@ -192,6 +207,12 @@ def check_open(tournament: Tournament) -> None:
     if tournament.is_closed:
         raise UsageError(
             f"{quote(tournament.name)} is closed, and its seed is public. Start a new tournament."
+        )
+
+    if not tournament.can_grow:
+        raise UsageError(
+            f"More games would change who should have met in a {tournament.format}. "
+            "Start a new tournament."
         )
 
 

@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from arena.cli import bot, doctor, games, looking_back, play, results, tournament, train
+from arena.cli import bot, doctor, games, looking_back, play, results, sprt, tournament, train
 
 app = typer.Typer(
     name="arena",
@@ -26,7 +26,10 @@ for command in (
     looking_back.replay,
     looking_back.review,
     results.leaderboard,
+    sprt.sprt,
+    results.rate,
     results.export,
+    results.report,
     games.match,
     train.train,
     games.games,

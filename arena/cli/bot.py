@@ -179,7 +179,7 @@ def list_(db: options.Db = None, as_json: options.Json = False) -> None:
 
 @app.command(epilog="Example: arena bot show ada")
 def show(name: Contestant, db: options.Db = None, as_json: options.Json = False) -> None:
-    """Show a submitted bot's versions, ratings and output."""
+    """Show a bot's versions, ratings, record and output."""
     from arena.cli import output
     from arena.dashboards import contest
     from tournaments.contest.dossier import dossier_of

@@ -17,13 +17,15 @@ def doctor(db: options.Db = None, as_json: options.Json = False) -> None:
     from engine.errors import ArenaError
     from engine.words import count, printable
     from tournaments.store import open_store
-    from tournaments.store.database import locate
+    from tournaments.store.backends import backend_for
     from tournaments.workers import core_count
 
-    gaps, path, is_sound = host_for(load_game(), Sandbox()).gaps, locate(db).absolute(), True
+    gaps, backend, is_sound = host_for(load_game(), Sandbox()).gaps, backend_for(db), True
+    path = backend.path.absolute() if backend.path else backend.place
+    is_made = backend.path is None or backend.path.exists()
     try:
         with open_store(db) as store:
-            state = count(len(store.listings()), "tournament") if path.exists() else "not yet made"
+            state = count(len(store.listings()), "tournament") if is_made else "not yet made"
     except ArenaError as error:
         state, is_sound = str(error), False
     facts = {

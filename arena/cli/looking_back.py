@@ -37,7 +37,8 @@ def replay(
     """
     from arena.cli.output import is_full_screen, show_json
     from arena.dashboards import documents
-    from arena.play.replay import Reel, Replay, replay_plainly
+    from arena.play.reel import Reel
+    from arena.play.replay import Replay, replay_plainly
 
     record, names, _ = finished_game(source, within, db)
     reel = Reel(record, names, None if seat is None else seat_of(seat, names), move - 1)

@@ -45,6 +45,13 @@ Workers = Annotated[
     int | None,
     Option("--workers", min=1, max=256, metavar="N", help="[default: one a core]"),
 ]
+Cluster = Annotated[
+    str | None,
+    Option("--cluster", metavar="tcp://HOST:PORT", help="Play on a Dask scheduler's workers."),
+]
+NewName = Annotated[
+    str | None, Option("--name", metavar="NAME", help="[default: the game's, numbered]")
+]
 MoveTime = Annotated[
     float,
     Option("--move-time", metavar="SECONDS", help="CPU time for a move; built-ins have no clock."),

@@ -49,5 +49,9 @@ def warn_if_slow() -> None:
 
 def command(*words: str, db: str | None) -> str:
     """A command to suggest, ready to paste."""
-    words = ("arena", *words, *(["--db", db] if db and db != os.environ.get("ARENA_DB") else []))
+    words = "arena", *words
+    if db and db != os.environ.get("ARENA_DB"):
+        from tournaments.store.backends import without_password
+
+        words = *words, "--db", without_password(db)
     return subprocess.list2cmdline(words) if sys.platform == "win32" else shlex.join(words)

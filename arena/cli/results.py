@@ -1,15 +1,18 @@
-"""`arena leaderboard` and `arena export`"""
+"""`arena leaderboard`, `rate`, `export` and `report`"""
 
 import json
 import sys
 from contextlib import nullcontext
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from arena.cli import options
+
+if TYPE_CHECKING:
+    from tournaments.store import Store
 
 
 class Format(StrEnum):
@@ -123,8 +126,7 @@ def export(
             rows, title = marks(store, tournament, students), "standings"
         elif calls:
             rows, title = store.calls.paid_by(tournament.id), "calls"
-        if out and out.exists() and out.samefile(store.database.path):
-            raise UsageError(f"{out} is the database itself. Choose another file for --out.")
+        check_out(out, store)
         opened = out.open("w", encoding="utf-8", newline="") if out else nullcontext(sys.stdout)
         with opened as file:
             if as_json:
@@ -139,3 +141,68 @@ def export(
                 write_marks(rows, file)
             else:
                 write_csv(store, tournament, file, only)
+
+
+def check_out(out: Path | None, store: "Store") -> None:
+    from engine.errors import UsageError
+
+    database = store.database.backend.path
+    if out and database and out.exists() and out.samefile(database):
+        raise UsageError(f"{out} is the database itself. Choose another file for --out.")
+
+
+def rate(
+    file: Annotated[
+        Path, typer.Argument(metavar="FILE", help="CSV: first, second, result, and maybe deal.")
+    ],
+    prior: Annotated[
+        float, typer.Option(metavar="DEALS", help="Pseudo-deals for each player; 0 for none.")
+    ] = 0.5,
+    anchor: options.Anchor = None,
+    as_json: options.Json = False,
+) -> None:
+    """Rate results from elsewhere.
+
+    Example: arena rate results.csv --anchor Ada=1500
+    """
+    from arena.cli.output import show, show_json
+    from arena.dashboards import documents
+    from arena.dashboards.standings import dashboard
+    from engine.errors import UsageError
+    from tournaments.results_file import read_results
+
+    if not 0 <= prior <= 1e6:
+        raise UsageError(f"--prior is a number of pseudo-deals, from 0 up, not {prior}.")
+    tally = read_results(file)
+    standings = tally.standings(options.read_anchor(anchor, tally.terms, tally.labels), prior)
+    if as_json:
+        show_json(documents.standings(standings) | {"game": None})
+    else:
+        show(dashboard(file.name, standings))
+
+
+def report(
+    name: options.Name,
+    out: Annotated[Path, typer.Option(metavar="FILE.html", help="The page to write.")],
+    anchor: options.Anchor = None,
+    db: options.Db = None,
+    as_json: options.Json = False,
+) -> None:
+    """Write a tournament as one self-contained web page.
+
+    Example: arena report mmoist-1 --out results.html
+    """
+    from arena.cli.output import show, show_json
+    from arena.dashboards.style import text
+    from arena.report import report as page_of
+    from tournaments.store import open_store
+
+    with open_store(db) as store:
+        tournament = store.tournament(name)
+        check_out(out, store)
+        held = options.read_anchor(anchor, tournament.terms, tournament.labels)
+        out.write_text(page_of(store, tournament, held), encoding="utf-8")
+    if as_json:
+        show_json({"report": str(out)})
+    else:
+        show(text(f"Wrote {out}."))

@@ -1,25 +1,23 @@
 """`arena tournament ...`"""
 
 import sys
-from typing import TYPE_CHECKING, Annotated
+import time
+from typing import Annotated
 
 import typer
 
 from arena.cli import options
-
-if TYPE_CHECKING:
-    from tournaments.spending import Limits
-    from tournaments.standings import Standings
-    from tournaments.store import Store
-    from tournaments.tournament import Tournament
+from arena.cli.config import SETTINGS, Config
 
 app = typer.Typer(help="Run tournaments, and look after stored ones.", no_args_is_help=True)
 
 DEFAULT_DEALS = 50
+WATCH_SECONDS = 0.5
 
 
 @app.command(epilog="Example: arena tournament run heuristic mcts:sims=100 my_bot.py --deals 200")
 def run(
+    context: typer.Context,
     bots: Annotated[
         list[str] | None,
         typer.Argument(
@@ -37,9 +35,17 @@ def run(
     deals: Annotated[
         int, typer.Option(metavar="N", help="Deals for each pairing; a duel plays each twice.")
     ] = DEFAULT_DEALS,
-    name: Annotated[
-        str | None, typer.Option("--name", metavar="NAME", help="[default: the game's, numbered]")
+    form: Annotated[
+        str,
+        typer.Option(
+            "--format", metavar="FORMAT", help="round-robin, gauntlet, swiss or knockout."
+        ),
+    ] = "round-robin",
+    rounds: Annotated[
+        int | None, typer.Option(metavar="N", help="Of a Swiss. [default: as a knockout's]")
     ] = None,
+    config: Config = None,
+    name: options.NewName = None,
     seed: options.Seed = None,
     seating: options.Seating = None,
     partners: options.Partners = None,
@@ -50,6 +56,7 @@ def run(
     allow_network: options.AllowNetwork = False,
     no_builtins: options.NoBuiltins = False,
     workers: options.Workers = None,
+    cluster: options.Cluster = None,
     concurrency: options.Concurrency = 4,
     max_calls: options.MaxCalls = None,
     max_cost: options.MaxCost = None,
@@ -57,16 +64,19 @@ def run(
     db: options.Db = None,
     as_json: options.Json = False,
 ) -> None:
-    """Play a round robin, store its games and rate the bots."""
+    """Play a tournament, store its games and rate the bots."""
     from arena.cli.output import bots_kept_quiet, tell
+    from arena.cli.running import Means, play
     from arena.dashboards.style import duration
     from engine.errors import UsageError
     from tournaments.contest.field import estimate, field_of, is_guessable
     from tournaments.schedule import game_count
+    from tournaments.spending import Limits
     from tournaments.store import open_store
     from tournaments.tournament import organise, terms_for
     from tournaments.workers import core_count
 
+    settings = [*context.meta.get(SETTINGS, []), *(settings or [])]
     rules = options.read_game(game, preset, settings, deck, is_rated=True)
     sandbox = options.read_sandbox(isolation, memory, start_time, allow_network, no_builtins)
     loader, field = options.loader_for(sandbox, db), None
@@ -80,16 +90,17 @@ def run(
     with bots_kept_quiet():
         terms = terms_for(rules, move_time, seating, partners or [], loader)
         entries = field.entries if field else []
-        tournament = organise(terms, bots or [], deals, name, seed, loader, entries)
+        tournament = organise(terms, bots or [], deals, name, seed, loader, entries, form, rounds)
     held = options.read_anchor(anchor, tournament.terms, tournament.labels)
     if tournament.is_contest and seed is not None and is_guessable(seed):
         tell("Warning: an entry could guess this seed, and know every card. Leave --seed out.")
     if field:
         length = duration(max(1.0, estimate(tournament, field, workers or core_count())))
         tell(f"By the checks, the {game_count(tournament):,} games will take about {length}.")
-    limits = checked_limits(tournament, concurrency, max_calls, max_cost)
+    means = Means(workers, cluster, Limits(concurrency, max_calls, max_cost))
+    means.check(tournament)
     with open_store(db, create=True) as store:
-        play(store, store.create(tournament), workers, limits, held, db, as_json)
+        play(store, store.create(tournament), means, held, db, as_json)
 
 
 @app.command("list", epilog="Example: arena tournament list --json")
@@ -119,6 +130,7 @@ def show(
 ) -> None:
     """Show a tournament's standings."""
     from arena.cli.output import show_json
+    from arena.cli.running import report
     from arena.dashboards.listings import game_line
     from tournaments.export import exported_games
     from tournaments.store import open_store
@@ -127,7 +139,7 @@ def show(
         tournament = store.tournament(name)
         held = options.read_anchor(anchor, tournament.terms, tournament.labels)
         if not games:
-            report(tournament, store.tally(tournament).standings(held), as_json)
+            report(store, tournament, store.tally(tournament), held, as_json)
         elif as_json:
             keys, rows = ("id", "bots", "scores", "forfeit"), exported_games(store, tournament)
             show_json({"games": [{key: game[key] for key in keys} for game in rows]})
@@ -136,10 +148,41 @@ def show(
                 print(game_line(game))
 
 
+@app.command(epilog="Example: arena tournament watch mmoist-1")
+def watch(
+    name: options.Name,
+    anchor: options.Anchor = None,
+    db: options.Db = None,
+    as_json: options.Json = False,
+) -> None:
+    """Follow a run from another terminal, until it ends."""
+    from arena.cli.output import console
+    from arena.cli.running import report
+    from arena.dashboards.progress import following
+    from tournaments.store import open_store
+    from tournaments.tally import Tally
+
+    with open_store(db) as store:
+        tournament = store.tournament(name)
+        held = options.read_anchor(anchor, tournament.terms, tournament.labels)
+        tally, last = Tally.of(tournament), 0
+        with following(tournament, console(stderr=True)) as show_progress:
+            time.sleep(WATCH_SECONDS)  # a run that has only just begun may not hold it yet
+            while store.is_running(tournament):
+                for number, outcome in store.outcomes_since(tournament, last):
+                    tally.add(outcome)
+                    last = number
+                show_progress(tally)
+                time.sleep(WATCH_SECONDS)
+        tournament = store.tournament(name)
+        report(store, tournament, store.tally(tournament), held, as_json)
+
+
 @app.command(epilog="Example: arena tournament resume mmoist-1")
 def resume(
     name: options.Name,
     workers: options.Workers = None,
+    cluster: options.Cluster = None,
     concurrency: options.Concurrency = 4,
     max_calls: options.MaxCalls = None,
     max_cost: options.MaxCost = None,
@@ -148,13 +191,16 @@ def resume(
     as_json: options.Json = False,
 ) -> None:
     """Play the rest of a tournament that was stopped."""
+    from arena.cli.running import Means, play
+    from tournaments.spending import Limits
     from tournaments.store import open_store
 
     with open_store(db) as store:
         tournament = store.tournament(name)
         held = options.read_anchor(anchor, tournament.terms, tournament.labels)
-        limits = checked_limits(tournament, concurrency, max_calls, max_cost)
-        play(store, tournament, workers, limits, held, db, as_json)
+        means = Means(workers, cluster, Limits(concurrency, max_calls, max_cost))
+        means.check(tournament)
+        play(store, tournament, means, held, db, as_json)
 
 
 @app.command(epilog="Example: arena tournament extend mmoist-1 --deals 100")
@@ -162,6 +208,7 @@ def extend(
     name: options.Name,
     deals: Annotated[int, typer.Option(metavar="N", help="How many more for each pairing.")],
     workers: options.Workers = None,
+    cluster: options.Cluster = None,
     concurrency: options.Concurrency = 4,
     max_calls: options.MaxCalls = None,
     max_cost: options.MaxCost = None,
@@ -170,17 +217,17 @@ def extend(
     as_json: options.Json = False,
 ) -> None:
     """Play more deals in a tournament, to narrow its intervals."""
-    from arena.cli.output import bots_kept_quiet
-    from tournaments.runner import check_playable
+    from arena.cli.running import Means, play
+    from tournaments.spending import Limits
     from tournaments.store import open_store
 
     with open_store(db) as store:
         tournament = store.tournament(name)
         held = options.read_anchor(anchor, tournament.terms, tournament.labels)
-        with bots_kept_quiet():
-            check_playable(tournament)
-        limits = checked_limits(tournament, concurrency, max_calls, max_cost)
-        play(store, store.extend(tournament, deals), workers, limits, held, db, as_json)
+        means = Means(workers, cluster, Limits(concurrency, max_calls, max_cost))
+        means.check(tournament)
+        with store.running(tournament):
+            play(store, store.extend(tournament, deals), means, held, db, as_json)
 
 
 @app.command(epilog="Example: arena tournament add week-1 latecomer")
@@ -188,6 +235,7 @@ def add(
     name: options.Name,
     bots: Annotated[list[str], typer.Argument(metavar="BOT...", help="The newcomers.")],
     workers: options.Workers = None,
+    cluster: options.Cluster = None,
     concurrency: options.Concurrency = 4,
     max_calls: options.MaxCalls = None,
     max_cost: options.MaxCost = None,
@@ -197,8 +245,9 @@ def add(
 ) -> None:
     """Enter more bots, and play only their games."""
     from arena.cli.output import bots_kept_quiet
+    from arena.cli.running import Means, play
     from bots.loader import Loader
-    from tournaments.runner import check_playable
+    from tournaments.spending import Limits
     from tournaments.store import open_store
     from tournaments.tournament import with_newcomers
 
@@ -206,20 +255,22 @@ def add(
         tournament = store.tournament(name)
         with bots_kept_quiet():
             larger = with_newcomers(tournament, bots, Loader(tournament.sandbox, store.contest))
-            check_playable(larger)
         held = options.read_anchor(anchor, larger.terms, larger.labels)
-        limits = checked_limits(larger, concurrency, max_calls, max_cost)
-        play(store, store.enlarge(tournament, larger), workers, limits, held, db, as_json)
+        means = Means(workers, cluster, Limits(concurrency, max_calls, max_cost))
+        means.check(larger)
+        with store.running(tournament):
+            play(store, store.enlarge(tournament, larger), means, held, db, as_json)
 
 
 @app.command(epilog="Example: arena tournament close week-1")
 def close(name: options.Name, db: options.Db = None, as_json: options.Json = False) -> None:
     """Reveal a tournament's seed, and end additions to it."""
+    from arena.cli.running import report
     from tournaments.store import open_store
 
     with open_store(db) as store:
         tournament = store.close(store.tournament(name))
-        report(tournament, store.tally(tournament).standings(), as_json)
+        report(store, tournament, store.tally(tournament), None, as_json)
 
 
 @app.command(epilog="Example: arena tournament delete mmoist-1 --yes")
@@ -243,72 +294,3 @@ def delete(
         show_json({"deleted": name, "games": games})
     else:
         show(f"Deleted {name} and its {count(games, 'game')}.")
-
-
-def checked_limits(
-    tournament: "Tournament", concurrency: int, calls: int | None, cost: float | None
-) -> "Limits":
-    """Before anything is stored, since a language model's server may refuse us."""
-    from tournaments.spending import Limits, check_servers
-
-    limits = Limits(concurrency, calls, cost)
-    check_servers(tournament.bots, limits)
-    return limits
-
-
-def play(
-    store: "Store",
-    tournament: "Tournament",
-    workers: int | None,
-    limits: "Limits",
-    anchor: tuple[str, float] | None,
-    db: str | None,
-    as_json: bool,
-) -> None:
-    from arena.cli import output
-    from arena.dashboards.progress import following
-    from bots.llm.talk import BudgetSpent
-    from engine.catalog import departures
-    from engine.errors import ArenaError
-    from tournaments import runner
-    from tournaments.schedule import game_count
-    from tournaments.spending import estimate
-
-    output.warn_if_slow()
-    if tournament.is_contest:
-        output.tell(f"The SHA-256 hash of the seed is {tournament.seed_hash}.")
-    for sentence in departures(tournament.terms.setup):
-        output.tell(sentence)
-    if tournament.asks_models and (left := game_count(tournament) - store.tally(tournament).games):
-        output.tell(estimate(tournament, left))
-    resume = output.command("tournament", "resume", tournament.name, db=db)
-    hint = f"The games so far are stored. To go on: {resume}"
-    try:
-        with output.bots_kept_quiet(), following(tournament, output.console(stderr=True)) as watch:
-            tally = runner.run(store, tournament, workers, watch, limits)
-    except BudgetSpent as stop:
-        output.tell(f"{stop} {hint}")
-        report(tournament, store.tally(tournament).standings(), as_json)
-        return
-    except KeyboardInterrupt:
-        output.tell(f"Stopped. {hint}")
-        raise typer.Exit(130) from None
-    except ArenaError as error:
-        error.add_note(hint)
-        raise
-    report(tournament, tally.standings(anchor), as_json)
-
-
-def report(tournament: "Tournament", standings: "Standings", as_json: bool) -> None:
-    from arena.cli.output import show, show_json
-    from arena.dashboards import documents
-    from arena.dashboards.standings import dashboard
-    from tournaments.schedule import game_count
-
-    if as_json:
-        show_json(documents.tournament(tournament, standings))
-    else:
-        show(dashboard(tournament.name, standings, game_count(tournament)))
-        if tournament.is_closed or tournament.is_contest:
-            seed = f"Seed: {tournament.seed}\n" * tournament.is_closed
-            print(f"\n{seed}Seed's hash: {tournament.seed_hash}")

@@ -1,6 +1,6 @@
 """Submitted bots, on screen and as JSON."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from typing import Any
 
@@ -8,6 +8,7 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 
 from arena.dashboards import documents
+from arena.dashboards.plot import Plot
 from arena.dashboards.style import figure, heading, lines, names, numbers, table, text
 from engine.words import printable
 from tournaments.contest.dossier import Dossier
@@ -74,11 +75,34 @@ def dossier(of: Dossier) -> Group:
         reasons |= {f"Version {rating.version} {reason}.": None for reason in row.forfeit_reasons}
     for grid in (versions, ratings):
         parts += ["", grid] if grid.row_count else []
+    for panel in career(of):
+        parts += ["", panel]
     if reasons:
         parts += ["", heading("Forfeits", "the first reasons"), *map(text, reasons)]
     for game, output in of.outputs:
         parts += ["", heading("What it printed", f"in game {game}"), lines(output)]
     return Group(*parts)
+
+
+def career(of: Dossier) -> Iterator[Group]:
+    """In the pool where its latest version has played most."""
+    if not of.ratings:
+        return
+    latest = of.ratings[0]
+    grid = table([names("Against"), numbers("Games"), numbers("Score")])
+    for other, (games, mean) in latest.head_to_head.items():
+        grid.add_row(text(other), f"{games:,}", f"{mean:.1%}")
+    yield Group(heading("Head to head", f"version {latest.version}, {latest.terms}"), grid)
+    same = [each for each in reversed(of.ratings) if each.terms == latest.terms]
+    charts = {
+        "versions, rated together": [each.standing.elo for each in same],
+        "tournaments in order, each on its own scale": [
+            each.elo for each in of.history if each.pool == latest.terms.key
+        ],
+    }
+    for across, values in charts.items():
+        if len(line := [elo for elo in values if elo is not None]) > 1:
+            yield Group(Plot({"Elo": line}, ".0f", across, height=7))
 
 
 def dossier_document(of: Dossier) -> dict[str, Any]:
@@ -87,8 +111,17 @@ def dossier_document(of: Dossier) -> dict[str, Any]:
             "version": each.version,
             **documents.terms(each.terms),
             **documents.standing(each.standing),
+            "head_to_head": {
+                other: {"games": games, "score": mean}
+                for other, (games, mean) in each.head_to_head.items()
+            },
         }
         for each in of.ratings
     ]
     outputs = [{"game": game, "output": output} for game, output in of.outputs]
-    return contestant_document(of.contestant) | {"ratings": ratings, "outputs": outputs}
+    history = [
+        {"tournament": each.tournament, "created": each.created.isoformat(), "elo": each.elo}
+        for each in of.history
+    ]
+    more = {"ratings": ratings, "history": history, "outputs": outputs}
+    return contestant_document(of.contestant) | more

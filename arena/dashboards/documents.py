@@ -41,6 +41,7 @@ def standings(of: Standings) -> Document:
         "first_move_elo": rounded(of.first_move_elo),
         "standings": [standing(row) for row in of.rows],
         "crosstable": rounded(of.crosstable),
+        "close_calls": [rounded(asdict(each)) for each in of.close_calls],
     }
 
 
@@ -66,6 +67,10 @@ def tournament(of: Tournament, results: Standings) -> Document:
         "seed_hash": of.seed_hash,
         "seed": of.seed if of.is_closed else None,
         **standings(results),
+        "close_calls": [
+            rounded(asdict(each)) | {"more_deals": each.more_deals(of.deals)}
+            for each in results.close_calls
+        ],
     }
 
 

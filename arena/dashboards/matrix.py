@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from rich.console import Console, ConsoleOptions, RenderResult
 from rich.text import Text
 
-from arena.dashboards.style import NAME_WIDTH, names, numbers, table, text
+from arena.dashboards.style import NAME_WIDTH, heading, names, numbers, table, text
 
 
 @dataclass(frozen=True)
@@ -32,3 +32,32 @@ class Matrix:
                 grid.add_row(*[str(place)] * is_numbered, text(name), *cells[start : block.stop])
             yield from ([""] if start else [])
             yield grid
+
+
+@dataclass(frozen=True)
+class HeatMap:
+    """A crosstable with one character for each opponent, so that 60 fit in 80 columns."""
+
+    scores: Mapping[str, Mapping[str, float]]
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        bots, digits = list(self.scores), len(str(len(self.scores)))
+        across = max(10, (options.max_width - 16) // 10 * 10)
+        margin = min(options.max_width - min(across, len(bots)), NAME_WIDTH + digits + 2)
+        yield heading(
+            "Crosstable", "each row's score against each column: 0 is under 10%, 9 over 90%"
+        )
+        for start in range(0, len(bots), across):
+            block = bots[start : start + across]
+            ruler = "".join(f"{n + 1:<10}" for n in range(start, start + len(block), 10))
+            yield Text(" " * margin + ruler.rstrip(), "bold")
+            for place, bot in enumerate(bots, 1):
+                label = text(f"{place:{digits}} {bot}")
+                label.truncate(margin - 1, overflow="crop", pad=True)
+                yield Text.assemble(label, " ", *(shade(self.scores[bot].get(b)) for b in block))
+
+
+def shade(score: float | None) -> tuple[str, str]:
+    if score is None:
+        return ".", "dim"
+    return str(min(9, int(10 * score))), "green" if score >= 0.6 else "red" if score < 0.4 else ""

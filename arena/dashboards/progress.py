@@ -9,6 +9,7 @@ from rich.live import Live
 from rich.padding import Padding
 from rich.progress_bar import ProgressBar
 
+from arena.dashboards.sprt import gauge
 from arena.dashboards.standings import ladder
 from arena.dashboards.style import duration, heading, text
 from engine.words import count
@@ -66,6 +67,8 @@ def following(tournament: Tournament, console: Console) -> Iterator[Callable[[Ta
         if not pace.is_due(tally.games):
             return
         began, words = monotonic(), text(pace.words(tally.games))
+        if tournament.sprt:
+            words = text(f"{gauge(tournament.sprt, tally.pairs())}, {count(tally.games, 'game')}")
         if is_live:
             rows = ladder(tally.standings(), most_rows=max(1, console.height - 9))
             bar = Padding(ProgressBar(pace.total, tally.games), 0)  # which ends its line

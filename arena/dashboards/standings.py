@@ -10,14 +10,17 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from arena.dashboards import teamwork
-from arena.dashboards.matrix import Matrix
+from arena.dashboards.matrix import HeatMap, Matrix
 from arena.dashboards.style import duration, figure, heading, names, numbers, table, text
 from arena.dashboards.usage import usage
 from engine.catalog import departures
 from engine.words import count, listing
+from tournaments.schedule import game_count
 from tournaments.standings import Standing, Standings
-from tournaments.tournament import DUEL
+from tournaments.tournament import DUEL, Tournament
 
+CLOSE_CALLS = 4  # spelt out; the rest are counted
+MOST_COLUMNS = 12  # of a crosstable in figures
 Interval = tuple[float, float, float]
 
 
@@ -42,7 +45,8 @@ class Bar:
         yield Text("".join(cells), style="cyan")
 
 
-def dashboard(title: str, standings: Standings, scheduled: int | None = None) -> Group:
+def dashboard(title: str, standings: Standings, tournament: Tournament | None = None) -> Group:
+    scheduled = game_count(tournament) if tournament else None
     played = count(standings.games, "game")
     if scheduled is not None and standings.games < scheduled:
         played = f"{standings.games:,} of {count(scheduled, 'game')}, unfinished"
@@ -51,6 +55,7 @@ def dashboard(title: str, standings: Standings, scheduled: int | None = None) ->
     parts += ["", ladder(standings)]
     if len({row.pool for row in standings.rows if row.games}) > 1:
         parts.append(text("No games link the groups above, so they cannot be compared.", "dim"))
+    parts += [text(sentence, "dim") for sentence in too_close(standings, tournament)]
     if standings.games and standings.terms.seating == DUEL:
         parts += [
             *(text(remark, "dim") for remark in remarks(standings)),
@@ -65,6 +70,21 @@ def dashboard(title: str, standings: Standings, scheduled: int | None = None) ->
     if any(row.forfeits for row in standings.rows):
         parts += ["", forfeits(standings.rows)]
     return Group(*parts)
+
+
+def too_close(standings: Standings, tournament: Tournament | None) -> Iterator[str]:
+    for call in standings.close_calls[:CLOSE_CALLS]:
+        advice = ""
+        if tournament and tournament.can_grow and standings.games == game_count(tournament):
+            more = call.more_deals(tournament.deals)
+            advice = "; they may be equal" if more is None else f"; extend by about {roughly(more)}"
+        yield f"{call.above} and {call.below} cannot yet be told apart{advice}."
+    if (rest := len(standings.close_calls) - CLOSE_CALLS) > 0:
+        yield f"Nor can {count(rest, 'more pair')} of neighbours."
+
+
+def roughly(deals: int) -> str:
+    return count(int(float(f"{deals:.2g}")), "deal")
 
 
 def remarks(standings: Standings) -> Iterator[str]:
@@ -137,8 +157,10 @@ def fallbacks(row: Standing) -> Text:
     return Text(figure(moves, ","), style="red" if moves else "dim")
 
 
-def crosstable(standings: Standings) -> Matrix:
+def crosstable(standings: Standings) -> Matrix | HeatMap:
     scores = standings.crosstable
+    if len(scores) > MOST_COLUMNS:
+        return HeatMap(scores)
     return Matrix(
         heading("Crosstable", "each row's score against each column, in %"),
         {bot: [score_cell(scores[bot].get(other)) for other in scores] for bot in scores},

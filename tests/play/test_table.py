@@ -9,7 +9,8 @@ import pytest
 
 from arena import Bot, load_bot, load_game, play_game
 from arena.play.plain import PlainTable
-from arena.play.replay import Reel, Replay
+from arena.play.reel import Reel
+from arena.play.replay import Replay
 from arena.play.table import AGAIN, Cover, Table
 from tests.engine.mmoist.positions import position
 from tests.engine.test_contract import PROBES

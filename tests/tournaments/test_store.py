@@ -1,4 +1,6 @@
+import json
 import sqlite3
+import sys
 from contextlib import closing
 
 import pytest
@@ -6,26 +8,28 @@ from alembic import command
 from alembic.autogenerate import compare_metadata
 from alembic.config import Config
 from alembic.migration import MigrationContext
-from sqlalchemy import create_engine
 
 from arena import ArenaError, load_game
+from tests.command import wait_until
+from tests.llm.server import Scripted
 from tournaments import runner
 from tournaments.store import open_store
+from tournaments.store.backends import backend_for
 from tournaments.store.database import MIGRATIONS
 from tournaments.store.tables import Row
 from tournaments.tournament import organise, terms_for
 
 
-def test_the_migrations_build_the_schema_that_the_tables_describe(arena):
+def test_the_migrations_build_the_schema_that_the_tables_describe(arena, either_database):
     with open_store(arena.db, create=True) as store, store.database.reading() as session:
         assert (
             compare_metadata(MigrationContext.configure(session.connection()), Row.metadata) == []
         )
-    assert arena.sql("PRAGMA journal_mode") == [("wal",)]
+    assert not arena.is_sqlite or arena.sql("PRAGMA journal_mode") == [("wal",)]
 
 
-def test_a_database_of_the_first_schema_is_brought_up_to_date(arena):
-    engine = create_engine(f"sqlite:///{arena.db}")
+def test_a_database_of_the_first_schema_is_brought_up_to_date(arena, either_database):
+    engine = backend_for(arena.db).connect(create=True)
     with engine.begin() as connection:
         config = Config(attributes={"connection": connection})
         config.set_main_option("script_location", str(MIGRATIONS))
@@ -35,7 +39,8 @@ def test_a_database_of_the_first_schema_is_brought_up_to_date(arena):
     arena.sql("INSERT INTO tournament VALUES (1, 'old', 'k', 's', 1, '2026-01-01', NULL)")
     arena.sql(
         "INSERT INTO game VALUES (1, 1, 0, 0, 5, '[0,1]', '[1,0]', '[]', '{}', '[0,0]', '[1,1]', "
-        "x'', '{}')"
+        + ("x''" if arena.is_sqlite else "''")
+        + ", '{}')"
     )
     with open_store(arena.db) as store:
         ((number, game),) = store.games(store.tournament("old"))
@@ -43,7 +48,7 @@ def test_a_database_of_the_first_schema_is_brought_up_to_date(arena):
 
 
 @pytest.fixture
-def played(arena):
+def played(arena, either_database):
     with open_store(arena.db, create=True) as store:
         tournament = organise(
             terms_for(load_game()), ["mcts:sims=2", "random"], 2, "it's; --", seed="1"
@@ -137,3 +142,108 @@ def test_a_run_never_writes_into_a_later_tournament_of_the_same_name(played):
     with pytest.raises(ArenaError, match="has been deleted"):
         store.add_games(old, games)
     assert store.tally(new).games == 0
+
+
+def test_a_newer_schema_is_refused(arena, either_database):
+    with open_store(arena.db, create=True):
+        come_from_the_future(arena)
+    assert "newer version" in arena.refuses("leaderboard", status=1)
+
+
+def test_entries_single_games_and_calls_come_back_as_stored(arena, either_database):
+    arena("bot", "submit", arena.bot("Zoë.py", "print('a\\0b')\nreturn view.moves[0]"))
+    with Scripted() as server:
+        rules = "--set", "turn_cap=2"
+        result = arena.run("--submitted", server.spec(), *rules, "--deals", 1, "--name", "t")
+    assert arena.json("leaderboard", *rules)["standings"] == result["standings"]
+    assert len(arena.json("export", "t", "--calls")["calls"]) == len(server.requests)
+    assert "ab" in arena("bot", "show", "zoë").stdout
+    arena("play", "--vs", "easy", typed="1\n")
+    assert "is rated" in arena("play", "--resume", typed="1\n" * 999).stdout
+    assert arena.json("tournament", "delete", "t")["games"] == 2
+    assert arena.json("replay", "last")["scores"]
+
+
+GATED = """
+import os, time
+while os.path.exists("gate"):
+    time.sleep(0.01)
+return self.rng.choice(view.moves)
+"""
+
+
+def long_run(arena, name, deals=150):
+    gated = arena.bot("gated.py", GATED)
+    terms = "--isolation", "none", "--move-time", 99, "--workers", 1, "--seed", 1, "--json"
+    return "tournament", "run", gated, "heuristic", "--deals", deals, "--name", name, *terms
+
+
+def test_two_write_while_a_third_reads_and_a_running_one_cannot_be_resumed(arena, either_database):
+    gate = arena.write("gate", "")
+    runs = [arena.start(*long_run(arena, name)) for name in "ab"]
+    for run in runs:
+        assert "mmoist" in run.stderr.readline()
+    watcher = arena.start("tournament", "watch", "a", "--json")
+    assert "mmoist" in watcher.stderr.readline()
+    for more in (["resume", "a"], ["extend", "a", "--deals", 1], ["delete", "b"]):
+        assert "already running" in arena.refuses("tournament", *more, status=1)
+    gate.unlink()
+    with open_store(arena.db) as store:
+        while any(run.poll() is None for run in runs):
+            assert store.tally(store.tournament("b")).games <= 300
+    first, second, watched = (json.loads(each.communicate()[0]) for each in (*runs, watcher))
+    assert (first["games"], second["games"], watched) == (300, 300, first)
+
+
+def assert_completes(arena, deals):
+    assert 0 < arena.stored_games() < 2 * deals
+    assert arena.json("tournament", "resume", "t")["games"] == 2 * deals
+    arena(*long_run(arena, "t", deals), "--db", "whole.db")
+    games, whole = (
+        [game | {"id": 0} for game in arena.export("t", *db)] for db in ([], ["--db", "whole.db"])
+    )
+    assert games == whole
+
+
+def test_a_database_that_goes_away_stops_the_run_and_resuming_completes_it(arena, either_database):
+    run = arena.start(*long_run(arena, "t", 600))
+    wait_until(arena.stored_games)
+    gate = arena.write("gate", "")
+    if arena.is_sqlite:
+        arena.db.rename(arena.folder / "aside")
+    else:
+        others = "datname = current_database() AND pid <> pg_backend_pid()"
+        arena.sql(f"SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE {others}")
+    gate.unlink()
+    error = run.communicate()[1]
+    assert (run.returncode, "Error: The database" in error, "To go on" in error) == (1, True, True)
+    if arena.is_sqlite:
+        (arena.folder / "aside").rename(arena.db)
+    assert_completes(arena, 600)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a limit on the size of files")
+def test_a_full_disk_stops_the_run_and_resuming_completes_it(arena):
+    import resource
+
+    def limit():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (400_000, 400_000))
+
+    run = arena.start(*long_run(arena, "t", 600), preexec_fn=limit)
+    assert ("is not full" in run.communicate()[1], run.returncode) == (True, 1)
+    assert_completes(arena, 600)
+
+
+@pytest.mark.external
+def test_a_password_is_neither_printed_nor_stored(arena, postgres):
+    arena.db, url = postgres, postgres.replace("@", ":hunter2@") + "?password=hunter2"
+    said = [
+        arena("match", "random", "--db", url),
+        arena("doctor", "--db", url),
+        arena("leaderboard", "--db", url.replace("?", "x?"), status=1),
+        arena("leaderboard", "--db", url.replace(":hunter2", ":a@hunter2"), status=2),
+    ]
+    assert f"--db {postgres}" in said[0].stderr
+    assert "does not exist" in said[2].stderr
+    tables = [arena.sql(f'SELECT * FROM "{name}"') for name in Row.metadata.tables]
+    assert "hunter2" not in f"{[each.stdout + each.stderr for each in said]} {tables}"

@@ -1,16 +1,11 @@
 """A class list, which tells whose a downloaded folder is, whatever it is called this week."""
 
-import csv
-import io
-import re
-import unicodedata
 from dataclasses import dataclass
 from pathlib import Path
 
 from engine.errors import ArenaError, quote
-from engine.text_files import decode
+from tournaments.sheets import read_sheet, words_of
 
-MOST_BYTES = 1024 * 1024
 # For each of our columns, the headings that it may have, the likeliest first.
 HEADINGS = {
     "name": ("name", "bot", "username", "user name", "id", "student id", "id number"),
@@ -27,24 +22,10 @@ class Student:
     """Any of these in a folder's name makes it theirs."""
 
 
-def words_of(text: str) -> str:
-    """In lower case, with no accents, and with single spaces for whatever lay between."""
-    letters = (
-        each for each in unicodedata.normalize("NFKD", text) if not unicodedata.combining(each)
-    )
-    return " ".join(re.findall(r"[^\W_]+", "".join(letters).casefold()))
-
-
 def read_roster(path: Path) -> list[Student]:
-    with path.open("rb") as file:
-        raw = file.read(MOST_BYTES + 1)
-    if len(raw) > MOST_BYTES:
-        raise ArenaError(f"{path.name} is larger than the limit of 1 MB.")
-    try:
-        text = decode(raw)
-    except UnicodeDecodeError:
-        raise ArenaError(f'{path.name} is not UTF-8 text. Save it as "CSV UTF-8".') from None
-    header, rows = find_table(text, path.name)
+    wanted = {*HEADINGS["name"], *HEADINGS["author"]}
+    missing = "column headed name. It may also have author and match"
+    header, rows = read_sheet(path, 1, lambda found: bool(found & wanted), missing)
     columns = {
         ours: next((header.index(each) for each in theirs if each in header), None)
         for ours, theirs in HEADINGS.items()
@@ -52,11 +33,6 @@ def read_roster(path: Path) -> list[Student]:
     known = {each for theirs in HEADINGS.values() for each in theirs} | {"email", "email address"}
     students: dict[str, Student] = {}
     for line, cells in rows:
-        if [words_of(cell) for cell in cells] == header:
-            continue  # repeated on a second page
-        if any(cells[len(header) :]):
-            raise ArenaError(f"{path.name}, line {line}: there are more cells than headings.")
-        cells += [""] * len(header)
         name, author, _ = ("" if at is None else cells[at] for at in columns.values())
         name = name if columns["name"] is not None else author
         if not name or name.casefold() in students:
@@ -69,26 +45,6 @@ def read_roster(path: Path) -> list[Student]:
     if not students:
         raise ArenaError(f"{path.name} lists nobody.")
     return list(students.values())
-
-
-def find_table(text: str, file: str) -> tuple[list[str], list[tuple[int, list[str]]]]:
-    """The headings, past any title rows, and each later row that is not blank, with its line."""
-    wanted = {*HEADINGS["name"], *HEADINGS["author"]}
-    found = []
-    for separator in ",;\t|":
-        reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
-        try:
-            rows = [(reader.line_num, [" ".join(cell.split()) for cell in row]) for row in reader]
-        except csv.Error as error:
-            raise ArenaError(f"{file} cannot be read as CSV: {error}.") from None
-        rows = [row for row in rows if any(row[1]) and not row[1][0].startswith("#")]
-        for place, (_, cells) in enumerate(rows[:20]):
-            if wanted & set(header := [words_of(cell) for cell in cells]):
-                found.append((header, rows[place + 1 :]))
-                break
-    if not found:
-        raise ArenaError(f"{file} has no column headed name. It may also have author and match.")
-    return max(found, key=lambda table: len(table[0]))
 
 
 def identify(folder: str, roster: list[Student]) -> Student:

@@ -45,6 +45,14 @@ class Ratings:
     """Half the width of the 95% interval."""
     pool: Ints
     first_move: float
+    covariance: Floats
+    """In Elo, widened as the margins are: its diagonal is their squares."""
+
+    def gap(self, one: int, other: int) -> tuple[float, float]:
+        """By how much one bot leads another, and the 95% margin of that."""
+        both = self.covariance[np.ix_((one, other), (one, other))]
+        variance = both[0, 0] + both[1, 1] - 2 * both[0, 1]
+        return float(self.elo[one] - self.elo[other]), math.sqrt(max(variance, 0))
 
 
 def fit(
@@ -60,7 +68,8 @@ def fit(
     A pseudo-deal's games score `0.5 + swing` or `0.5 - swing`.
     """
     if not len(results.score):
-        return Ratings(np.full(bots, MEAN_ELO), np.full(bots, np.inf), np.arange(bots), 0.0)
+        unknown = np.full(bots, MEAN_ELO), np.full(bots, np.inf)
+        return Ratings(*unknown, np.arange(bots), 0.0, np.zeros((bots, bots)))
     cells = results.first * bots + results.second
     weights = results.repeats[results.deal]
     games = np.bincount(cells, weights, bots * bots).reshape(bots, bots)
@@ -70,6 +79,7 @@ def fit(
     share = 1 / np.maximum(met.sum(axis=1), 1)
     pseudo = prior * met * (share[:, None] + share) / 2
 
+    has_first_move = has_first_move and (prior > 0 or shows_first_move(games.astype(float)))
     model = Model(games + pseudo, points + pseudo / 2, pool, has_first_move)
     strengths = model.maximise()
     expected = model.expected(strengths)
@@ -85,11 +95,20 @@ def fit(
         elo[pool == pool[held]] += level - elo[held]
         contrasts[pool == pool[held], held] -= 1
     reach = contrasts @ model.inverse_curvature(strengths)
-    variance = np.maximum(((reach @ scatter) * reach).sum(axis=1), 0)
     deals = deal_counts(results, bots)
-    margin = ELO * np.sqrt(variance) * stdtrit(np.maximum(deals, 1), 0.975)
+    reach *= ELO * stdtrit(np.maximum(deals, 1), 0.975)[:, None]
+    covariance = reach @ scatter @ reach.T
+    margin = np.sqrt(np.maximum(covariance.diagonal(), 0))
     margin[deals == 0] = np.inf
-    return Ratings(elo, margin, pool, float(ELO * strengths[bots]))
+    return Ratings(elo, margin, pool, float(ELO * strengths[bots]), covariance)
+
+
+def shows_first_move(games: Floats) -> bool:
+    """Whether its worth can be told from the players': not if the same one always went first."""
+    both = games + games.T
+    links, lean = np.diag(both.sum(axis=1)) - both, totals(games)[:-1]
+    explained = lean @ np.linalg.lstsq(links, lean, rcond=None)[0]
+    return bool(explained < games.sum() * (1 - 1e-9))
 
 
 def pools_of(met: NDArray[np.bool_]) -> Ints:

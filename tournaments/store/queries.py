@@ -14,11 +14,13 @@ from sqlmodel import Session, col, select
 
 from engine.errors import ArenaError, UsageError, quote, unknown
 from engine.words import printable
+from tournaments.formats import Stage, draw
 from tournaments.levels import link_levels
 from tournaments.outcome import Outcome, Played
 from tournaments.person import PERSON
 from tournaments.schedule import game_count
 from tournaments.standings import Standings
+from tournaments.store.backends import CLAIM_SECONDS
 from tournaments.store.calls import Calls
 from tournaments.store.contest import Contest
 from tournaments.store.database import Database
@@ -64,6 +66,16 @@ class Listing:
     """As stored when it last stopped."""
 
 
+@dataclass(frozen=True)
+class Appearance:
+    identity: str
+    tournament: str
+    pool: str
+    created: datetime
+    elo: float | None
+    """As stored when the tournament last stopped."""
+
+
 @contextmanager
 def open_store(where: str | Path | None = None, create: bool = False) -> Iterator["Store"]:
     """The store at a path or URL; by default, the one in the user's data folder."""
@@ -80,6 +92,7 @@ class Store:
         self.contest = Contest(database)
         self.calls = Calls(database)
         self.singles = Singles(database)
+        self._held: set[int] = set()
 
     # Tournaments
 
@@ -101,6 +114,30 @@ class Store:
     def tournament(self, name: str) -> Tournament:
         with self.database.reading() as session:
             return tournament_of(session, find(session, name))
+
+    @contextmanager
+    def running(self, tournament: Tournament) -> Iterator[None]:
+        """Hold a tournament, so that no other process can play or change it meanwhile."""
+        assert tournament.id is not None
+        if tournament.id in self._held:
+            yield
+            return
+        with self.database.claim(tournament.id, CLAIM_SECONDS) as is_held:
+            if not is_held:
+                raise ArenaError(
+                    f"{quote(tournament.name)} is already running. Stop that run, or follow it "
+                    "with `arena tournament watch`."
+                )
+            self._held.add(tournament.id)
+            try:
+                yield
+            finally:
+                self._held.remove(tournament.id)
+
+    def is_running(self, tournament: Tournament) -> bool:
+        assert tournament.id is not None
+        with self.database.claim(tournament.id, 0) as is_held:
+            return not is_held
 
     def listings(self) -> list[Listing]:
         """Every tournament, oldest first."""
@@ -126,6 +163,10 @@ class Store:
             row.deals += deals
             return replace(tournament, deals=row.deals)
 
+    def cut_short(self, tournament: Tournament, deals: int) -> None:
+        with self.database.writing() as session:
+            row_of(session, tournament).deals = deals
+
     def enlarge(self, tournament: Tournament, larger: Tournament) -> Tournament:
         """Add the entrants that `larger` has after those of the tournament."""
         with self.database.writing() as session:
@@ -142,7 +183,7 @@ class Store:
 
     def delete(self, name: str) -> int:
         """Delete a tournament and whatever only it used; return how many games it had."""
-        with self.database.writing() as session:
+        with self.running(self.tournament(name)), self.database.writing() as session:
             row, sql = find(session, name), session.connection()
             games = sql.execute(delete(GameRow).where(GAMES.c.tournament == row.id)).rowcount
             sql.execute(delete(EntrantRow).where(col(EntrantRow.tournament) == row.id))
@@ -184,15 +225,39 @@ class Store:
             notes, outputs = ({int(key): text for key, text in each.items()} for each in row[4:6])
             yield row.id, Played(row.round, row.slot, Outcome(*row[6:]), row.moves, notes, outputs)
 
+    def count_games(self, tournament: Tournament) -> int:
+        with self.database.reading() as session:
+            return session.exec(
+                select(func.count()).where(GAMES.c.tournament == tournament.id)
+            ).one()
+
+    def stages(self, tournament: Tournament) -> list[Stage]:
+        """Of a Swiss or a knockout, up to the first that is unfinished."""
+        points: dict[tuple[int, int], tuple[float, int]] = {}
+        query = sqlalchemy.select(*GAMES.c["round", "seats", "scores"])
+        for number, seats, scores in self._in_schedule_order(tournament, query):
+            for bot, score in zip(seats, scores, strict=True):
+                total, games = points.get((number // tournament.deals, bot), (0.0, 0))
+                points[number // tournament.deals, bot] = total + score, games + 1
+        size = len(tournament.entrants), tournament.stages, tournament.deals
+        return draw(tournament.format, *size, points)
+
+    def outcomes_since(self, tournament: Tournament, last: int) -> Iterator[tuple[int, Outcome]]:
+        """With their ids, in the order that they were stored."""
+        query = (
+            sqlalchemy.select(GAMES.c.id, *OUTCOME).where(GAMES.c.id > last).order_by(GAMES.c.id)
+        )
+        with self.database.reading() as session:
+            query = query.where(GAMES.c.tournament == row_of(session, tournament).id)
+            yield from ((row[0], Outcome(*row[1:])) for row in stream(session, query))
+
     def notation(self, terms: Terms) -> list[str]:
         """The text of each move, by id."""
         with self.database.reading() as session:
             return session.get_one(PoolRow, terms.key).notation
 
     def tally(self, tournament: Tournament) -> Tally:
-        tally = Tally(
-            tournament.terms, tournament.labels, [bot.identity for bot in tournament.entrants]
-        )
+        tally = Tally.of(tournament)
         for row in self._in_schedule_order(tournament, sqlalchemy.select(*OUTCOME)):
             tally.add(Outcome(*row))
         return tally
@@ -218,6 +283,16 @@ class Store:
                 if (owner, seats[int(seat)]) in places
             )
             return list(islice(found, most))
+
+    def entries_of(self, label: str, identities: Sequence[str]) -> list[Appearance]:
+        """Of these bots or, with none, of all that went by the label. Oldest first."""
+        which = (
+            col(EntrantRow.bot).in_(identities) if identities else col(EntrantRow.label) == label
+        )
+        query = select(EntrantRow, TournamentRow).join(TournamentRow).where(IS_TOURNAMENT, which)
+        with self.database.reading() as session:
+            rows = session.exec(query.order_by(col(TournamentRow.id)))
+            return [Appearance(e.bot, t.name, t.pool, t.created, e.elo) for e, t in rows]
 
     # Pools
 

@@ -15,6 +15,7 @@ from engine.catalog import build_game
 from engine.deck import Deck
 from engine.game import Setup
 from tournaments.outcome import Played
+from tournaments.sprt import Sprt
 from tournaments.store.tables import BotRow, EntrantRow, PartnerRow, PoolRow, TournamentRow
 from tournaments.tournament import Terms, Tournament
 
@@ -115,6 +116,9 @@ def add_tournament(session: Session, tournament: Tournament) -> TournamentRow:
         deals=tournament.deals,
         created=datetime.now(UTC),
         sandbox=asdict(tournament.sandbox) if tournament.sandbox else None,
+        format=tournament.format,
+        stages=tournament.stages,
+        sprt=asdict(tournament.sprt) if tournament.sprt else None,
     )
     session.add(row)
     session.flush()
@@ -148,4 +152,7 @@ def tournament_of(session: Session, row: TournamentRow) -> Tournament:
         None if row.sandbox is None else Sandbox(**row.sandbox),
         row.is_closed,
         row.id,
+        row.format,
+        row.stages,
+        Sprt(**row.sprt) if row.sprt else None,
     )

@@ -82,6 +82,9 @@ class TournamentRow(Row, table=True):
     sandbox: dict[str, Any] | None = Field(sa_type=JSON)
     is_closed: bool = False
     kind: str = TOURNAMENT
+    format: str
+    stages: int
+    sprt: dict[str, Any] | None = Field(sa_type=JSON)
     first_move_elo: float | None = None
 
 

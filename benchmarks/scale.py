@@ -1,0 +1,131 @@
+"""What the runner, the fit and the store cost when there are very many games."""
+
+import os
+import sqlite3
+import subprocess
+import tempfile
+import threading
+from contextlib import closing, suppress
+from pathlib import Path
+from time import perf_counter, process_time
+
+import evalica
+import numpy as np
+
+from arena import load_bot, load_game, play_game
+from benchmarks.figures import ARENA, Figure, at_most, seconds, tournament_command
+from tournaments.ratings import Results, fit
+from tournaments.schedule import fixtures
+from tournaments.store import open_store
+from tournaments.tournament import organise, terms_for
+from tournaments.workers import play_batch
+
+# With no whims it plays as `heuristic` does, and one bot cannot enter twice.
+TWINS = "heuristic", "casual:whims=0"
+GAMES = 30_000
+
+
+def run(command, **popen):
+    """Its seconds on the wall, the CPU seconds of all its processes, and its peak MB."""
+    began, process = perf_counter(), subprocess.Popen(command, stdout=subprocess.DEVNULL, **popen)
+    _, status, usage = os.wait4(process.pid, 0)
+    assert status == 0
+    return perf_counter() - began, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
+
+
+def drain(terminal):
+    with suppress(OSError):
+        while os.read(terminal, 1 << 16):
+            pass
+
+
+def overhead():
+    """In CPU time, so that the runner cannot hide its work on another core."""
+    game, bots = load_game(), [load_bot(spec) for spec in TWINS]
+    began = process_time()
+    for seed in range(GAMES):
+        play_game(game, bots, seed)
+    bare = process_time() - began
+    ours, theirs = os.openpty()
+    threading.Thread(target=drain, args=(ours,), daemon=True).start()
+    with tempfile.TemporaryDirectory() as folder:
+        command = tournament_command(folder, *TWINS, "--deals", GAMES // 2, "--workers", 1)
+        _, whole, _ = run(command, stderr=theirs, env=os.environ | {"TERM": "xterm"})
+    os.close(theirs)
+    detail = f"({whole:.1f} s against {bare:.1f} s)"
+    return at_most("A live tournament, over play_game", whole / bare - 1, 0.25, "{:+.0%}", detail)
+
+
+def fitting(games=1_000_000, bots=200):
+    rng = np.random.default_rng(1)
+    strength, one = rng.normal(size=bots), rng.integers(bots, size=games // 2)
+    other = (one + rng.integers(1, bots, size=games // 2)) % bots
+    first, second = np.stack([one, other], 1).ravel(), np.stack([other, one], 1).ravel()
+    score = 1.0 * (rng.random(games) < 1 / (1 + np.exp(strength[second] - strength[first])))
+    results = Results(first, second, score, np.arange(games) // 2, np.ones(games // 2))
+    theirs = (
+        first.tolist(),
+        second.tolist(),
+        [evalica.Winner.X if s else evalica.Winner.Y for s in score],
+    )
+    rounds = [
+        (seconds(lambda: fit(results, bots)), seconds(lambda: evalica.bradley_terry(*theirs)))
+        for _ in range(5)
+    ]
+    ours, peer = map(min, zip(*rounds, strict=True))
+    detail = f"({ours:.2f} s against {peer:.2f} s)"
+    return at_most("Fitting a million games / evalica", ours / peer, 1, "{:.2f}x", detail)
+
+
+def writing(where, name):
+    """Games a second that one runner can schedule, store and add up."""
+    tournament = organise(terms_for(load_game()), TWINS, 20_000, f"writer {os.getpid()}", "1")
+    bots = dict(enumerate(tournament.entrants))
+    played = play_batch(tournament.terms, None, bots, fixtures(tournament, 0))
+    with open_store(where, create=True) as store:
+        tournament, began = store.create(tournament), perf_counter()
+        tally = store.tally(tournament)
+        for start in range(0, tournament.deals, 200):
+            coming = [each for n in range(start, start + 200) for each in fixtures(tournament, n)]
+            batch = [played[each.slot]._replace(round=each.round) for each in coming]
+            store.add_games(tournament, batch)
+            for game in batch:
+                tally.add(game.outcome)
+        rate = tally.games / (perf_counter() - began)
+        store.delete(tournament.name)
+    return Figure(f"One writer, to {name}", f"{rate:,.0f} games/s")
+
+
+def reading():
+    """The games are 1,000 real ones, copied under other rounds and deals."""
+    columns = "seats, scores, forfeits, result, seconds, decisions, moves, notes, outputs, usage"
+    copy = f"""
+        INSERT INTO game (tournament, round, slot, deal, {columns})
+        SELECT tournament, round + 500 * ?1, slot, deal + ?1, {columns} FROM game WHERE id <= 1000
+    """
+    spent = {}
+    with tempfile.TemporaryDirectory() as folder:
+        database = Path(folder, "arena.db")
+        run(
+            tournament_command(folder, *TWINS, "--deals", 500, "--name", "t"),
+            stderr=subprocess.DEVNULL,
+        )
+        for copies in (range(1, 100), range(100, 1000)):
+            with closing(sqlite3.connect(database)) as connection, connection:
+                connection.executemany(copy, [(number,) for number in copies])
+            for words in (["leaderboard"], ["export", "t"]):
+                spent.setdefault(words[0], []).append(run([*ARENA, *words, "--db", database]))
+    for name, ((few, _, _), (many, _, megabytes)) in spent.items():
+        detail = f"({many:.1f} s against {few:.1f} s)"
+        yield at_most(f"{name}, a million games / 100,000", many / few, 12, "{:.1f}x", detail)
+        yield at_most("  its memory", megabytes, 500, "{:.0f} MB")
+
+
+def measure():
+    yield from reading()  # first, since a child's peak memory starts from ours
+    yield overhead()
+    yield fitting()
+    with tempfile.TemporaryDirectory() as folder:
+        yield writing(Path(folder, "arena.db"), "SQLite")
+    if server := os.environ.get("ARENA_TEST_POSTGRES"):
+        yield writing(f"{server}/postgres", "PostgreSQL")

@@ -1,0 +1,94 @@
+"""A real Dask scheduler and workers on loopback, each in a folder of its own."""
+
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+
+from bots.ml.model import SHIPPED
+from tests.command import wait_until
+
+pytestmark = pytest.mark.external
+LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+
+
+class Dask:
+    def __init__(self, folder):
+        self.folder = folder
+        self.processes = []
+        self.start(
+            "scheduler", "--port", "0", "--scheduler-file", "address.json", until="dashboard at"
+        )
+        self.address = json.loads((folder / "address.json").read_text())["address"]
+
+    def start(self, kind, *arguments, until):
+        command = [sys.executable, "-m", f"distributed.cli.dask_{kind}", *arguments, *LOOPBACK]
+        log = self.folder / f"{len(self.processes)}.log"
+        env = {key: value for key, value in os.environ.items() if key != "ARENA_DB"}
+        with log.open("w") as file:
+            self.processes.append(subprocess.Popen(command, cwd=self.folder, stderr=file, env=env))
+        wait_until(lambda: until in log.read_text())
+        return self.processes[-1]
+
+    def worker(self, *more):
+        return self.start(
+            "worker", self.address, "--nthreads", "1", "--no-nanny", *more, until="Registered to"
+        )
+
+
+@pytest.fixture
+def dask(tmp_path_factory):
+    cluster = Dask(tmp_path_factory.mktemp("cluster"))
+    yield cluster
+    for process in cluster.processes:
+        process.kill()
+        process.wait()
+
+
+CURIOUS = """
+import os
+try:
+    os.listdir(os.path.dirname(os.getcwd()))
+except PermissionError:
+    return self.rng.choice(view.moves)
+"""
+
+
+def test_a_cluster_plays_the_local_games_even_if_a_worker_is_killed(arena, dask):
+    victim, _ = dask.worker(), dask.worker()
+    arena("rules", "--export-deck", "deck.toml")
+    model = arena.write("m.npz", "")
+    model.write_bytes((SHIPPED / "mmoist.npz").read_bytes())
+    field = arena.bot("curious.py", CURIOUS), "ml:model=m.npz", "mcts:sims=5", "--deck", "deck.toml"
+    terms = "--deals", 60, "--seed", 1, "--name", "t"
+    run = arena.start("tournament", "run", *field, *terms, "--cluster", dask.address, "--json")
+    wait_until(lambda: arena.stored_games() > 20)
+    victim.kill()
+    assert arena.stored_games() < 360
+    result = json.loads(run.communicate(timeout=200)[0])
+    assert [row["forfeits"] for row in result["standings"]] == [0] * 3
+    arena.run(*field, *terms, "--db", "local.db")
+    assert arena.export("t") == arena.export("t", "--db", "local.db")
+
+
+def test_a_cluster_that_cannot_serve_gets_a_sentence(arena, dask):
+    command = "tournament", "run", "random", "heuristic", "--cluster", dask.address
+    assert "no workers" in arena.refuses(*command, status=1)
+    newer = "from engine.mmoist.game import Mmoist\nMmoist.version = 2\n"
+    (dask.folder / "newer.py").write_text(newer)
+    odd = dask.worker("--preload", "newer.py")
+    assert "is refused. These games were played under version 1" in arena.refuses(
+        *command, status=1
+    )
+    odd.terminate()
+    odd.wait()
+    assert arena.stored_games() == 0
+
+    dask.worker()
+    run = arena.start(*command, "--deals", 10**6)
+    wait_until(arena.stored_games)
+    dask.processes[0].kill()
+    error = run.communicate(timeout=100)[1]
+    assert ("The cluster failed" in error, "Traceback" in error, run.returncode) == (True, False, 1)

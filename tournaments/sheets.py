@@ -1,0 +1,69 @@
+"""A CSV file as spreadsheets really save it."""
+
+import csv
+import io
+import re
+import unicodedata
+from collections.abc import Callable, Iterator
+from itertools import islice
+from pathlib import Path
+
+from engine.errors import ArenaError
+from engine.text_files import decode
+
+Row = tuple[int, list[str]]
+TITLE_ROWS = 20
+
+
+def words_of(text: str) -> str:
+    """In lower case, with no accents, and with single spaces for whatever lay between."""
+    letters = (
+        each for each in unicodedata.normalize("NFKD", text) if not unicodedata.combining(each)
+    )
+    return " ".join(re.findall(r"[^\W_]+", "".join(letters).casefold()))
+
+
+def read_sheet(
+    path: Path, most_megabytes: int, is_header: Callable[[set[str]], bool], missing: str
+) -> tuple[list[str], Iterator[Row]]:
+    """The headings, past any title rows; then each row that is not blank, with its line."""
+    with path.open("rb") as file:
+        raw = file.read((most_megabytes << 20) + 1)
+    if len(raw) > most_megabytes << 20:
+        raise ArenaError(f"{path.name} is larger than the limit of {most_megabytes} MB.")
+    try:
+        text = decode(raw)
+    except UnicodeDecodeError:
+        raise ArenaError(f'{path.name} is not UTF-8 text. Save it as "CSV UTF-8".') from None
+    found = []
+    for separator in ",;\t|":
+        for line, cells in islice(rows_in(text[: 1 << 16], separator, path.name), TITLE_ROWS):
+            if is_header(set(header := [words_of(cell) for cell in cells])):
+                found.append((header, cells, line, separator))
+                break
+    if not found:
+        raise ArenaError(f"{path.name} has no {missing}.")
+    header, headings, top, separator = max(found, key=lambda table: len(table[0]))
+
+    def body() -> Iterator[Row]:
+        for line, cells in rows_in(text, separator, path.name):
+            if line > top and cells != headings:  # which may be repeated on a second page
+                if any(cells[len(header) :]):
+                    raise ArenaError(
+                        f"{path.name}, line {line}: there are more cells than headings."
+                    )
+                yield line, cells + [""] * (len(header) - len(cells))
+
+    return header, body()
+
+
+def rows_in(text: str, separator: str, file: str) -> Iterator[Row]:
+    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+    try:
+        for row in reader:
+            cells = [" ".join(cell.split()) for cell in row]
+            is_comment = cells and cells[0].startswith("#") and not any(cells[2:])
+            if any(cells) and not is_comment:
+                yield reader.line_num, cells
+    except csv.Error as error:
+        raise ArenaError(f"{file}, line {reader.line_num}, is not CSV: {error}.") from None

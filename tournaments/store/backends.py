@@ -1,0 +1,194 @@
+"""All that differs between SQLite and PostgreSQL."""
+
+import json
+import re
+import sqlite3
+import zlib
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock, Timeout
+from platformdirs import user_data_path
+from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url, text
+from sqlalchemy.exc import ArgumentError, DBAPIError
+
+from engine.errors import ArenaError, UsageError
+
+BUSY_SECONDS = 30
+CLAIM_SECONDS = 1  # a watcher holds a tournament for a moment, to learn whether a run does
+COMPACT = partial(json.dumps, separators=(",", ":"))
+DAMAGED = "is damaged, or is not an Arena database. Restore a copy, or choose another with --db"
+UNWRITABLE = "cannot be written to. Check its permissions, or choose another with --db"
+FULL = "cannot grow, as its disk is full. Free some space"
+RACED = "was changed by another run at the same time. Let that one finish"
+
+
+class Backend(ABC):
+    place: str
+    """Where it is, with no password."""
+    path: Path | None = None
+
+    @abstractmethod
+    def connect(self, create: bool) -> Engine:
+        """Its transactions see one state of the database, and writers take turns."""
+
+    @abstractmethod
+    def cause(self, error: BaseException) -> str:
+        """What went wrong, to follow "The database"."""
+
+    @abstractmethod
+    def claim(self, engine: Engine, number: int, seconds: float) -> AbstractContextManager[bool]:
+        """Whether this process now holds a tournament. Even `kill -9` lets it go."""
+
+    def prepare(self, engine: Engine) -> None:  # noqa: B027
+        """Before a migration, once the database is known to be ours."""
+
+    def failure(self, cause: str) -> ArenaError:
+        return ArenaError(f"The database {self.place} {cause}.")
+
+
+def backend_for(where: str | Path | None) -> Backend:
+    if not where:
+        return Sqlite(user_data_path("academia-arena", appauthor=False) / "arena.db")
+    if "://" not in str(where):
+        return Sqlite(Path(where).expanduser())
+    with suppress(ArgumentError, ValueError):
+        url = make_url(str(where))
+        if url.get_backend_name() == "sqlite" and url.database:
+            return Sqlite(Path(url.database))
+        # With a bare @ in a password, the rest of it would pass for the host.
+        if url.get_backend_name() in ("postgresql", "postgres") and str(where).count("@") < 2:
+            return Postgres(url)
+    # The URL is not repeated, since it may hold a password.
+    raise UsageError(
+        "The database must be a file's path, or a URL such as postgresql://USER@HOST/NAME, "
+        "with any @ in a password written as %40."
+    )
+
+
+def without_password(where: str) -> str:
+    return backend_for(where).place if "://" in where else where
+
+
+def is_writing(connection: Connection) -> bool:
+    return bool(connection.get_execution_options().get("writing"))
+
+
+class Sqlite(Backend):
+    path: Path
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.place = str(path)
+        self._is_real = False
+
+    def connect(self, create: bool) -> Engine:
+        try:
+            if create:
+                self.path.parent.mkdir(parents=True, exist_ok=True)
+            self._is_real = create or (self.path.exists() and self.path.stat().st_size > 0)
+        except OSError as error:
+            raise self.failure(f"{UNWRITABLE} ({error.strerror})") from None
+        engine = create_engine(
+            URL.create("sqlite", database=str(self.path.absolute()) if self._is_real else None),
+            connect_args={"timeout": BUSY_SECONDS},
+            json_serializer=COMPACT,
+        )
+        event.listen(engine, "connect", self._configure)
+        event.listen(engine, "begin", self._begin)
+        return engine
+
+    def _configure(self, connection: sqlite3.Connection, _: Any) -> None:
+        connection.isolation_level = None  # `_begin` decides, so that migrations are atomic too
+        connection.execute("PRAGMA foreign_keys = ON")
+        connection.execute("PRAGMA synchronous = NORMAL")  # safe in WAL mode
+
+    def _begin(self, connection: Connection) -> None:
+        if self._is_real and is_writing(connection) and not self.path.exists():
+            raise self.failure("has gone. Put it back")  # or we would write on into nothing
+        # A writer that takes its lock at once waits its turn; one that takes it later fails.
+        connection.exec_driver_sql("BEGIN IMMEDIATE" if is_writing(connection) else "BEGIN")
+
+    def prepare(self, engine: Engine) -> None:
+        # WAL lets others read while we write. Two cannot switch it on at once, and neither waits.
+        with self.claim(engine, 0, BUSY_SECONDS), engine.connect() as connection:
+            connection.connection.cursor().execute("PRAGMA journal_mode = WAL")
+
+    def cause(self, error: BaseException) -> str:
+        return {
+            "CORRUPT": DAMAGED,
+            "NOTADB": DAMAGED,
+            "READONLY": UNWRITABLE,
+            "CANTOPEN": "cannot be opened. Check its permissions, or choose another with --db",
+            "FULL": FULL,
+            "IOERR": "cannot be read or written. Check that its disk is there, and is not full",
+            "BUSY": "is locked by another program. Try again when that has finished",
+            "CONSTRAINT": RACED,
+        }.get(getattr(error, "sqlite_errorname", "_").split("_")[1], f"failed: {error}")
+
+    @contextmanager
+    def claim(self, engine: Engine, number: int, seconds: float) -> Iterator[bool]:
+        if not self._is_real:
+            yield True
+            return
+        path = self.path.resolve()
+        lock = FileLock(path.with_name(f".{path.name}-locks") / str(number))
+        with suppress(Timeout):
+            lock.acquire(seconds)
+        try:
+            yield lock.is_locked
+        finally:
+            lock.release()
+
+
+class Postgres(Backend):
+    LOCKS = zlib.crc32(b"academia-arena") >> 1  # ours, among the server's advisory locks
+
+    def __init__(self, url: URL) -> None:
+        self._url = url.set(drivername="postgresql+psycopg")
+        secret = [key for key in url.query if "password" in key]
+        self.place = url._replace(password=None).difference_update_query(secret).render_as_string()
+
+    def connect(self, create: bool) -> Engine:
+        try:
+            engine = create_engine(
+                self._url, connect_args={"connect_timeout": 10}, json_serializer=COMPACT
+            )
+        except ImportError:
+            raise ArenaError("PostgreSQL needs an extra: pip install '.[postgres]'") from None
+        event.listen(engine, "begin", self._begin)
+        return engine
+
+    def _begin(self, connection: Connection) -> None:
+        if is_writing(connection):
+            connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({self.LOCKS}, 0)")
+        else:
+            connection.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
+
+    def cause(self, error: BaseException) -> str:
+        known = {"53100": FULL, "23505": RACED, "42501": UNWRITABLE, "25006": UNWRITABLE}
+        words = re.sub(r".*(FATAL|failed): *", "", str(error).strip().partition("\n")[0])
+        words = words.replace(self._url.password or "\0", "***").rstrip(".")
+        return known.get(getattr(error, "sqlstate", ""), f"cannot be used just now ({words})")
+
+    @contextmanager
+    def claim(self, engine: Engine, number: int, seconds: float) -> Iterator[bool]:
+        connection = engine.connect()
+        try:
+            connection.execute(text(f"SET lock_timeout = {max(1, int(1000 * seconds))}"))
+            is_held = True
+            try:
+                connection.execute(text(f"SELECT pg_advisory_lock({self.LOCKS}, {number:d})"))
+                connection.commit()
+            except DBAPIError as error:
+                if getattr(error.orig, "sqlstate", "") != "55P03":  # the time-out
+                    raise
+                is_held = False
+            yield is_held
+        finally:
+            connection.invalidate()  # the lock goes with the connection
+            connection.close()
