@@ -72,6 +72,6 @@ def measure():
     yield duel("mcts", "mcts:sims=30", 550, 0.56)
     yield duel("champion:ms=5", "mcts:ms=5", 500, 0.56)
     yield duel("champion:sims=50", f"{SPARRING / 'ismcts.py'}:sims=50", 350, 0.60)
-    yield duel("champion:ms=50", "heuristic", 425, 0.70)
-    yield group("champion:ms=50", 200, 0.96)
+    yield duel("champion:ms=50", "heuristic", 340, 0.70)
+    yield group("champion:ms=50", 130, 0.96)
     yield from from_nothing()

@@ -11,7 +11,7 @@ from tournaments.levels import LADDER, LEVELS, USUAL, USUAL_ELO
 from tournaments.store import open_store
 from tournaments.tournament import organise, terms_for
 
-DEALS = 100
+DEALS = 150
 
 
 def main():

@@ -24,7 +24,7 @@ def start_up():
 
 
 def scaling():
-    """A round robin of the default length, and a longer one. Start-up is timed too, and is not shared."""
+    """A round robin of the default length, and a longer one. Start-up is timed too."""
     for deals in (50, 150):
         run = partial(
             run_tournament,

@@ -8,6 +8,7 @@ from engine.errors import UsageError, unknown
 
 ROUND_ROBIN, GAUNTLET, SWISS, KNOCKOUT = FORMATS = "round-robin", "gauntlet", "swiss", "knockout"
 STAGED = SWISS, KNOCKOUT
+BYE = -1  # as an opponent
 
 Pair = tuple[int, int]
 Points = Mapping[tuple[int, int], tuple[float, int]]
@@ -118,26 +119,33 @@ def swiss_table(entrants: int, stages: Sequence[Stage]) -> list[tuple[int, float
 
 
 def swiss_stage(entrants: int, before: Sequence[Stage]) -> Stage:
-    order = [bot for bot, _ in swiss_table(entrants, before)]
     met = {frozenset(pair) for stage in before for pair in stage.pairs}
-    rested = {bot for stage in before for bot in stage.byes}
+    met |= {frozenset((BYE, bot)) for stage in before for bot in stage.byes}
 
-    def paired(left: list[int]) -> list[Pair] | None:
-        if not left:
-            return []
-        first, *rest = left
+    def are_new(*pairs: Pair) -> bool:
+        return not met & set(map(frozenset, pairs))
+
+    left = [BYE] * (entrants % 2) + [bot for bot, _ in swiss_table(entrants, before)]
+    pairs: list[Pair] = []
+    while left:
+        first = left.pop(0)
         # Level at the start, the top half meets the bottom half; later, neighbours meet.
-        for other in rest if before else rest[len(rest) // 2 :]:
-            if frozenset((first, other)) not in met:
-                others = paired([bot for bot in rest if bot != other])
-                if others is not None:
-                    return [(first, other), *others]
-        return None
-
-    for byes in [[bot] for bot in reversed(order) if bot not in rested] if entrants % 2 else [[]]:
-        if (pairs := paired([bot for bot in order if bot not in byes])) is not None:
-            return Stage(pairs, byes)
-    raise AssertionError("stage_count allows only as many rounds as can be paired")
+        wishes = left[::-1] if first == BYE else left if before else left[len(left) // 2 :]
+        other = next((bot for bot in wishes if are_new((first, bot))), wishes[0])
+        left.remove(other)
+        if are_new((first, other)):
+            pairs.append((first, other))
+            continue
+        # While each has met under half the field, some pair can swap partners with these two.
+        place, swapped = next(
+            (place, [(a, first), (b, other)])
+            for place in reversed(range(len(pairs)))
+            for a, b in (pairs[place], pairs[place][::-1])
+            if are_new((a, first), (b, other))
+        )
+        pairs[place : place + 1] = swapped
+    byes = [max(pair) for pair in pairs if BYE in pair]
+    return Stage([pair for pair in pairs if BYE not in pair], byes)
 
 
 def winner(format: str, entrants: int, stages: Sequence[Stage]) -> int | None:

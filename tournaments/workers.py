@@ -73,6 +73,10 @@ class LocalWorkers(Executor):
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
         """Stop at once, abandoning whatever is being played."""
         self._handle.close()
+        # A worker may die half-way through sending a result. Unless our own end for writing is
+        # closed, the pool waits for the rest for ever; and it has no public way to close that.
+        if results := self._pool._result_queue:
+            results._writer.close()  # type: ignore[attr-defined]
         self._pool.shutdown(wait)
         self._leash.close()
 

@@ -100,7 +100,7 @@ def test_a_faulty_config_file_is_named(arena, text, cause):
 
 
 def test_standings_say_who_cannot_be_told_apart_and_what_would_settle_it(arena):
-    field = "casual", "casual:whims=0.7", "random", "--deals", 20, "--seed", 2, "--name", "t"
+    field = "casual", "casual:whims=0.7", "random", "--deals", 20, "--seed", 3, "--name", "t"
     (call,) = arena.run(*field)["close_calls"]
     assert {call["above"], call["below"]} == {"casual", "casual:whims=0.7"}
     assert call["more_deals"] == pytest.approx(

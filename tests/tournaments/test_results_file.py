@@ -15,7 +15,7 @@ def standings(tmp_path, text, prior=0.5, encoding="utf-8"):
 
 def test_our_own_export_reads_back_to_the_same_ratings(arena):
     ours = arena.run(
-        "heuristic", "-1+1=casual", '@x, "y"=casual:whims=1', "--deals", 20, "--name", "t"
+        "heuristic", "+1-1=casual", '@x, "y"=casual:whims=1', "--deals", 20, "--name", "t"
     )
     arena("export", "t", "--out", "t.csv")
     assert ",'@x" in (arena.folder / "t.csv").read_text().replace('"', "")
@@ -31,11 +31,13 @@ def test_our_own_export_reads_back_to_the_same_ratings(arena):
     ("text", "encoding"),
     [
         (
-            "Club night\r\n\r\n Result ;First;SECOND\r\n1,0;Ada;Zoë\r\n;;\r\n0,5;Zoë; Ada\r\n0;Ada;Zoë\r\n0;Zoë;Ada",
+            "Club night\r\n\r\n Result ;First;SECOND\r\n"
+            "1,0;Ada;Zoë\r\n;;\r\n0,5;Zoë; Ada\r\n0;Ada;Zoë\r\n0;Zoë;Ada",
             "utf-8-sig",
         ),
         (
-            "first\tsecond\tresult\tnote\nAda\tZoë\t1\u20130\nZoë\tAda\t½-½\nAda\tZoë\t0 - 1\nZoë\tAda\tLoss\tx",
+            "first\tsecond\tresult\tnote\n"
+            "Ada\tZoë\t1\u20130\nZoë\tAda\t½-½\nAda\tZoë\t0 - 1\nZoë\tAda\tLoss\tx",
             "utf-16",
         ),
         (

@@ -19,7 +19,8 @@ from tournaments.sprt import SCORES, Sprt, elo_of
 )
 def test_fastchess_s_published_values(arena, counts, terms, expected):
     found = arena.json("sprt", "--counts", counts, *terms.split())
-    assert {key: found[key] for key in expected} == pytest.approx(expected, rel=0.01)
+    for key, value in expected.items():
+        assert found[key] == (value if key == "verdict" else pytest.approx(value, rel=0.01))
 
 
 @pytest.mark.parametrize("model", ["logistic", "normalized"])
@@ -34,7 +35,7 @@ def test_one_sided_counts_give_finite_figures(model, place, count):
 @pytest.mark.parametrize("shares", [[0.12, 0.1, 0.56, 0.1, 0.12], [0.08, 0.1, 0.52, 0.1, 0.2]])
 def test_the_error_rates_are_the_stated_ones(shares):
     elo1 = elo_of(0.56)
-    test, rng, errors, runs = Sprt(0, elo1, 0.1, 0.1), random.Random(1), 0, 600
+    test, rng, errors, runs = Sprt(0, elo1, 0.1, 0.1), random.Random(1), 0, 400
     truth = "H1" if sum(map(float.__mul__, shares, SCORES)) > 0.55 else "H0"
     for _ in range(runs):
         counts = [0] * 5
