@@ -8,7 +8,7 @@ from engine.errors import ArenaError, ArenaWarning, quote
 from engine.game import Setup
 from tournaments.outcome import Outcome
 from tournaments.referee import MOVE_TIME
-from tournaments.sheets import read_sheet
+from tournaments.sheets import read_sheet, words_of
 from tournaments.tally import Tally
 from tournaments.tournament import DUEL, Terms
 
@@ -54,7 +54,7 @@ def read_results(path: Path) -> Tally:
         raise ArenaError(f"{path.name} has no results.")
     spellings: dict[str, str] = {}
     for name in players:
-        if (other := spellings.setdefault(name.casefold(), name)) != name:
+        if (other := spellings.setdefault(words_of(name) or name, name)) != name:
             remark = f"{quote(other)} and {quote(name)} are rated as two players."
             warnings.warn(remark, ArenaWarning, stacklevel=1)
 
@@ -73,7 +73,11 @@ def name_in(cell: str) -> str:
 def score_in(cell: str) -> float:
     text = re.sub("[\u2010-\u2015\u2212:]", "-", "".join(cell.casefold().split())).replace(",", ".")
     text = text.removeprefix("'")
-    if re.fullmatch(r"[01]?(\.[0-9]+)?", text or "?") and float(text) in (0, 0.5, 1):
+    if re.fullmatch(r"([0-9]+\.?|[0-9]*\.[0-9]+)(e[+-]?[0-9]{1,3})?", text) and float(text) in (
+        0,
+        0.5,
+        1,
+    ):
         return float(text)
     if text in RESULTS:
         return RESULTS[text]

@@ -1,9 +1,11 @@
 """What a run may spend on language models, and what it is likely to."""
 
+import threading
+import warnings
 from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from threading import Lock
+from weakref import WeakValueDictionary
 
 from bots.blueprint import Blueprint
 from bots.llm import prompts
@@ -11,7 +13,7 @@ from bots.llm.line import rough_tokens
 from bots.llm.talk import BudgetSpent, Paused, Refused, Reply, Request, Server
 from bots.loader import Loader, default_line_up
 from engine.catalog import build_game
-from engine.errors import UsageError, quote
+from engine.errors import ArenaError, ArenaWarning, UsageError, quote
 from engine.words import count
 from tournaments.referee import Referee
 from tournaments.schedule import fixtures
@@ -42,24 +44,30 @@ class Purse:
         self.calls = 0
         self.cost = 0.0
         self.stopped_by: Paused | None = None
-        self._lock = Lock()
+        self._lock = threading.Lock()
+        self._turns: WeakValueDictionary[str, threading.Lock] = WeakValueDictionary()
 
     def settle(
         self, key: str, server: Server, request: Request, call: Callable[[], Reply]
     ) -> tuple[Reply, bool]:
-        if reply := self.stored.reply_to(key):
-            return reply, True
-        self._authorise()
-        try:
-            reply = call()
-        except Paused as pause:
-            if not isinstance(pause, Refused):  # the other games need not find out for themselves
-                self.stopped_by = self.stopped_by or pause
-            raise
         with self._lock:
-            self.cost += reply.cost
-        self.stored.add(key, self.owner, server.model, request, reply)
-        return reply, False
+            turn = self._turns.setdefault(key, threading.Lock())
+        try:
+            with turn:  # tables that share a deal can ask the same thing at once
+                if reply := self.stored.reply_to(key):
+                    return reply, True
+                self._authorise()
+                reply = call()
+                with self._lock:
+                    self.cost += reply.cost
+                self.stored.add(key, self.owner, server.model, request, reply)
+                return reply, False
+        except Refused:
+            raise
+        except ArenaError as error:  # the database's too, which is no fault of the bot's
+            pause = error if isinstance(error, Paused) else Paused(str(error))
+            self.stopped_by = self.stopped_by or pause  # the other games need not find out
+            raise pause from None
 
     def _authorise(self) -> None:
         limits = self.limits
@@ -75,23 +83,22 @@ class Purse:
 
 def check_servers(bots: Iterable[Blueprint], limits: Limits | None = None) -> None:
     """Fail before any game if a key is missing or wrong, or a model is unknown."""
-    servers = {bot.server(): bot for bot in bots if bot.model}
-    for server, bot in servers.items():
+    for bot in (bot for bot in bots if bot.model):
         from bots.llm.client import client_for
 
-        if (
-            limits
-            and limits.cost is not None
-            and not any(each.prices[0] + each.prices[2] for each in servers)
-        ):
+        is_priced = any(key.startswith("price_") for key, _ in bot.options)
+        if limits and limits.cost is not None and not is_priced:
             raise UsageError(
-                f"--max-cost needs prices. Give {quote(bot.label)} price_in and price_out."
+                f"--max-cost needs prices, and {quote(bot.label)} has none. Give its spec price_in "
+                "and price_out, even if 0, or use --max-calls."
             )
         try:
-            client_for(server).check()
-        except Refused:
-            if bot.entry is None:  # an entry only loses its own games by it
+            client_for(bot.server()).check()
+        except Refused as refusal:
+            if bot.entry is None:
                 raise
+            remark = f"{quote(bot.label)} will forfeit its games. {refusal}"
+            warnings.warn(remark, ArenaWarning, stacklevel=1)
 
 
 def estimate(tournament: Tournament, games_left: int) -> str:

@@ -8,11 +8,10 @@ from threading import Thread
 from bots.blueprint import Blueprint
 from bots.isolation.host import close_hosts
 from bots.llm.talk import Ledger
-from engine.catalog import build_game
 from tournaments.outcome import Played
 from tournaments.schedule import Fixture
 from tournaments.tournament import Tournament
-from tournaments.workers import play_fixtures
+from tournaments.workers import play_batch
 
 Job = tuple[Future[list[Played]], Mapping[int, Blueprint], Sequence[Fixture]]
 
@@ -39,12 +38,11 @@ class Threads:
 
     def _work(self) -> None:
         terms, sandbox = self.tournament.terms, self.tournament.sandbox
-        game = build_game.__wrapped__(terms.setup)  # its own, since features keep a scratch state
         try:
             while (job := self._jobs.get()) and self._is_open:
                 future, bots, batch = job
                 try:
-                    future.set_result(play_fixtures(game, terms, sandbox, bots, batch, self.ledger))
+                    future.set_result(play_batch(terms, sandbox, bots, batch, self.ledger))
                 except BaseException as error:
                     future.set_exception(error)
         finally:

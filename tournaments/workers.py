@@ -9,6 +9,7 @@ import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import Executor, Future, ProcessPoolExecutor
 from contextlib import contextmanager, suppress
+from functools import lru_cache
 from multiprocessing.connection import Connection
 from typing import Any, TypeVar
 
@@ -17,7 +18,7 @@ from bots.isolation import Sandbox
 from bots.llm.talk import Ledger
 from engine.catalog import build_game
 from engine.errors import ArenaWarning
-from engine.game import Game
+from engine.game import Game, Setup
 from tournaments.outcome import Played
 from tournaments.referee import Referee
 from tournaments.schedule import Fixture
@@ -26,23 +27,20 @@ from tournaments.tournament import Terms
 T = TypeVar("T")
 
 
+@lru_cache(maxsize=256)
+def own_game(setup: Setup, thread: int) -> Game:
+    """One for each thread, since a game's features keep a scratch state."""
+    return build_game.__wrapped__(setup)
+
+
 def play_batch(
     terms: Terms,
     sandbox: Sandbox | None,
     bots: Mapping[int, Blueprint],
     fixtures: Sequence[Fixture],
+    ledger: Ledger | None = None,
 ) -> list[Played]:
-    return play_fixtures(build_game(terms.setup), terms, sandbox, bots, fixtures, None)
-
-
-def play_fixtures(
-    game: Game,
-    terms: Terms,
-    sandbox: Sandbox | None,
-    bots: Mapping[int, Blueprint],
-    fixtures: Sequence[Fixture],
-    ledger: Ledger | None,
-) -> list[Played]:
+    game = own_game(terms.setup, threading.get_ident())
     played = []
     for each in fixtures:
         seated = [bots[number] for number in each.seats]

@@ -1,6 +1,8 @@
 """`--config FILE`: a command's options from TOML, as defaults that flags override."""
 
+import os
 import tomllib
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -77,15 +79,17 @@ def beside(config: Path, key: str, value: str) -> str:
         return value
     spec = parse_spec(value)
 
-    def moved(text: str) -> str:
-        return str(config.parent / text) if text and (config.parent / text).exists() else text
+    folder = config.parent.absolute()
 
-    files = {name: moved(text) for name, text in spec.options.items() if Path(text).suffix}
+    def moved(text: str, is_there: Callable[[Path], bool]) -> str:
+        return str(folder / text) if is_there(folder / text) else text
+
+    files = {name: moved(text, os.path.isfile) for name, text in spec.options.items()}
     options = ",".join(f"{name}={text}" for name, text in (spec.options | files).items())
-    source = moved(spec.source) if spec.is_path else spec.source
+    source = moved(spec.source, os.path.exists) if spec.is_path else spec.source
     if source == spec.source and files.items() <= spec.options.items():
         return value
-    # A label cannot hold these, and one that was written never does.
+    # A label cannot hold these, though the one made from a spec may.
     label = spec.label.replace(":", " ").replace("=", " ")
     return f"{label}={source}{':' * bool(options)}{options}"
 

@@ -27,6 +27,8 @@ LUXURIES = {
     "max_completion_tokens": "max_completion_tokens",
 }
 TOO_LONG = re.compile(r"context[ _](length|size|window)|too long|too many tokens")
+UNKNOWN_MODEL = re.compile(r"(no such|unknown|invalid) model|model.*(not found|not exist)")
+PROBE = Request([{"role": "user", "content": "Say OK."}], max_tokens=16)
 
 
 class OddReply(Exception):
@@ -37,7 +39,8 @@ def client_for(server: Server) -> "Client":
     name = server.key_env or "OPENAI_API_KEY"
     key, url = os.environ.get(name, "").strip(), url_of(server)
     if not key and (server.key_env or url == OPENAI):
-        raise Paused(f"The model {quote(server.model)} needs a key, and {name} is not set.")
+        shown = name if name.isupper() else "the variable in key_env"  # it may be the key itself
+        raise Paused(f"The model {quote(server.model)} needs a key, and {shown} is not set.")
     if not (key.isascii() and key.isprintable()):
         raise Paused(f"The key in {name} has characters that no key has. Copy it again.")
     return shared_client(server, url, key)
@@ -70,7 +73,7 @@ class Client:
             raise self._explained(error) from None
         except (openai.OpenAIError, ValueError, TypeError, AttributeError):
             pass  # not every server lists its models
-        self.complete(Request([{"role": "user", "content": "Say OK."}], max_tokens=16), 0)
+        self.complete(PROBE, 0)
 
     def complete(self, request: Request, seed: int) -> Reply:
         given_up, oddities = self._given_up, 0
@@ -80,7 +83,7 @@ class Client:
             except (openai.BadRequestError, openai.UnprocessableEntityError) as error:
                 less = next_to_give_up(request, given_up, str(error).casefold())
                 if less is None:
-                    raise self._explained(error) from None
+                    raise self._explained(error, request) from None
                 given_up |= {less}
             except (OddReply, json.JSONDecodeError, UnicodeDecodeError):
                 if (oddities := oddities + 1) > self.server.reconnects:
@@ -90,7 +93,7 @@ class Client:
                     ) from None
                 time.sleep(min(0.25 * 2**oddities, 8))
             except openai.OpenAIError as error:
-                raise self._explained(error) from None
+                raise self._explained(error, request) from None
             else:
                 self._given_up |= given_up  # only now is it known to have helped
                 return reply
@@ -106,7 +109,11 @@ class Client:
             text, usage = choice.message.content, answer.usage
         except (AttributeError, TypeError, LookupError):
             raise OddReply from None
-        text = self._without_secrets(text if isinstance(text, str) else "")[:LONGEST_TEXT]
+        if str(choice.finish_reason) in ("error", "abort"):
+            raise OddReply
+        text = self._without_secrets(text if isinstance(text, str) else "")
+        if len(text) > LONGEST_TEXT:  # the answer comes after any thoughts
+            text = text.rpartition("</think>")[2][:LONGEST_TEXT]
         # A server that does not count tokens must not slip past a budget.
         sent = rough_tokens(sum(len(message["content"]) for message in request.messages))
         sent = counted(usage, "prompt_tokens", sent)
@@ -124,7 +131,7 @@ class Client:
             text = text.replace(secret, "***")
         return encodable(text)
 
-    def _explained(self, error: openai.OpenAIError) -> Paused:
+    def _explained(self, error: openai.OpenAIError, request: Request = PROBE) -> Paused:
         where, model = f"The server at {self.place}", quote(self.server.model)
         if isinstance(error, openai.APITimeoutError):
             return Paused(f"{where} did not answer within {self.server.timeout:g} s.")
@@ -136,10 +143,18 @@ class Client:
             return Paused(f"{where} {trouble}.")
         body = error.body.get("message") if isinstance(error.body, dict) else error.body
         words = printable(self._without_secrets(str(body or error.message))[:200]).rstrip(".")
+        if error.status_code in (400, 404) and UNKNOWN_MODEL.search(words.casefold()):
+            return Refused(f"{where} has no model {model} ({words}).")
         if error.status_code == 404:
-            return Refused(f"{where} has no model {model}, or the address is wrong ({words}).")
+            return Paused(f"{where} has no model {model}, or the address is wrong ({words}).")
         if error.status_code in (400, 403, 413, 422):
-            return Refused(f"{where} refused a request for {model} ({words}).")
+            refusal = f"{where} refused a request for {model} ({words})."
+            if request is PROBE:
+                return Paused(refusal)
+            # Spent credit can look the same. The request is to blame only if a plain one works.
+            if not TOO_LONG.search(words.casefold()):
+                self.complete(PROBE, 0)
+            return Refused(refusal)
         return Paused(f"{where} keeps failing with status {error.status_code} ({words}).")
 
 

@@ -100,7 +100,11 @@ def test_an_unusable_answer_is_counted_and_retried_with_the_error(server, reply,
     assert "cannot be used" in server.requests[1]["messages"][3]["content"]
 
 
-@pytest.mark.parametrize("text", [f"```json\n{GOOD}\n```", f"<think>{{hm}}</think>\n{GOOD}"])
+@pytest.mark.parametrize(
+    "text",
+    [f"```json\n{GOOD}\n```", *(f"<think>{'{hm}' * n}</think>\n{GOOD}" for n in (1, 9999))],
+    ids=len,
+)
 def test_json_may_be_fenced_or_follow_thoughts(server, text):
     server.usual = says(text, usage=None)
     move, usage, _ = ask(server, "price_in=1")
@@ -145,6 +149,7 @@ FAULTS = {
     "slow": lambda request: time.sleep(1.5) or DROP,
     "html": (200, "<html>Sign in</html>"),
     "broken json": (200, '{"choices": ['),
+    "failed generation": says(None, "error"),
     "no choices": (200, {"choices": None}),
     "empty choices": (200, {"choices": []}),
 }

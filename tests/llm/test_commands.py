@@ -94,6 +94,7 @@ def test_ctrl_c_waits_for_no_server(arena, server):
     ("options", "env", "more", "cause"),
     [
         ("model=tiny,key_env=UNSET", {}, [], "UNSET is not set"),
+        ("model=tiny,key_env=gsk_sk", {}, [], "the variable in key_env is not set"),
         ("model=tiny", {}, [], "needs a key in OPENAI_API_KEY"),
         ("model=tiny", {"OPENAI_API_KEY": "sk-wrong-key"}, [], "refused the key in OPENAI_API_KEY"),
         ("model=huge", {"OPENAI_API_KEY": KEY}, [], "has no model 'huge'"),
@@ -189,3 +190,33 @@ def test_a_real_model_finishes_a_game_of_each_kind(arena):
     replies = [json.loads(reply) for (reply,) in arena.sql("SELECT reply FROM call")]
     assert all(each["tokens_in"] > 500 for each in replies)
     assert any(each["tokens_cached"] for each in replies)
+
+
+@pytest.mark.parametrize("fault", [fails(403, "Credit spent."), fails(404, "Not Found")], ids=str)
+def test_the_organisers_trouble_is_no_loss_for_an_entry(arena, server, fault):
+    arena.write("poet/bot.toml", 'model = "tiny"\nprompt = "Hire poets."')
+    arena("bot", "submit", "poet")
+    server.usual = fault
+    entry = f"poet:base_url={server.url}"
+    assert "To go on" in arena.refuses("tournament", "run", entry, "random", *SHORT, status=1)
+    assert arena.stored_games() == 0
+
+
+def test_tables_that_ask_the_same_thing_at_once_pay_once(arena, server):
+    server.delay = 0.05
+    table = "--game", "open-science", "--set", "players=2", "--set", "target=1", "--deals", 1
+    arena.run("heuristic", "casual:whims=0", "--partner", server.spec(), *table, "--seed", 1)
+    assert len(server.requests) == arena.sql("SELECT count(*) FROM call")[0][0] > 0
+
+
+def test_a_database_fault_inside_a_bots_move_is_no_loss(arena, server):
+    def spoil(request):
+        arena.sql("ALTER TABLE opening RENAME TO gone")
+        return first_move(request)
+
+    server.script = [spoil]
+    path = arena.write("p.py", SUBCLASS.replace("self):", "self, base_url):", 1))
+    spec = f"{path}:base_url={server.url}"
+    terms = "--isolation", "none", "--concurrency", 1, *SHORT
+    assert "The database" in arena.refuses("tournament", "run", spec, "random", *terms, status=1)
+    assert arena.stored_games() == 0

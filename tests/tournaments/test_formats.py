@@ -87,6 +87,9 @@ def test_a_config_file_is_read_from_its_own_folder_and_flags_override_it(arena):
         0.5,
         True,
     )
+    arena.bot("ml/bot.py", "return None")
+    here = arena.run("--config", arena.write("here.toml", 'bots = ["./ml", "random"]\ndeals = 1'))
+    assert [row["forfeits"] for row in here["standings"]] == [0, 2]
     assert arena.run("random", "casual", "--config", "league/t.toml")["games"] == 18
 
 

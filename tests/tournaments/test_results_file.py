@@ -71,3 +71,9 @@ def test_with_no_prior_it_is_the_bare_fit_or_a_sentence(tmp_path):
     assert best.elo - worst.elo == pytest.approx(400 * math.log10(3))
     with pytest.raises(ArenaError, match="without a prior"):
         standings(tmp_path, "first,second,result\na,b,1\nb,a,0", 0)
+
+
+@pytest.mark.parametrize("twin", ["ADA", "Ada.", "\uff21da"])
+def test_names_that_may_be_one_player_get_a_warning(tmp_path, twin):
+    with pytest.warns(UserWarning, match="rated as two players"):
+        standings(tmp_path, f"{CLEAN}{twin},Zoë,5E-01")

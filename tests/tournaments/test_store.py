@@ -128,9 +128,16 @@ def test_a_read_only_database_gets_a_sentence(arena):
     assert arena.db.read_bytes() == header
 
 
-def test_a_password_is_never_repeated(arena):
-    error = arena.refuses("leaderboard", "--db", "mysql://ada:hunter2@127.0.0.1/arena")
-    assert "hunter2" not in error
+@pytest.mark.parametrize(
+    "url",
+    [
+        "mysql://ada:hunter2@127.0.0.1/arena",
+        "postgresql://127.0.0.1:9/arena?password=a@hunter2",
+        "host=127.0.0.1 password=hunter2",
+    ],
+)
+def test_a_password_is_never_repeated(arena, url):
+    assert "hunter2" not in arena.refuses("leaderboard", "--db", url)
 
 
 def test_a_run_never_writes_into_a_later_tournament_of_the_same_name(played):

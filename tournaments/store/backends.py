@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 from filelock import FileLock, Timeout
 from platformdirs import user_data_path
@@ -54,19 +54,20 @@ class Backend(ABC):
 def backend_for(where: str | Path | None) -> Backend:
     if not where:
         return Sqlite(user_data_path("academia-arena", appauthor=False) / "arena.db")
-    if "://" not in str(where):
+    if "://" not in str(where) and "password=" not in str(where):
         return Sqlite(Path(where).expanduser())
     with suppress(ArgumentError, ValueError):
         url = make_url(str(where))
         if url.get_backend_name() == "sqlite" and url.database:
             return Sqlite(Path(url.database))
         # With a bare @ in a password, the rest of it would pass for the host.
-        if url.get_backend_name() in ("postgresql", "postgres") and str(where).count("@") < 2:
+        is_unambiguous = not re.search("[@?].*@", str(where))
+        if url.get_backend_name() in ("postgresql", "postgres") and is_unambiguous:
             return Postgres(url)
     # The URL is not repeated, since it may hold a password.
     raise UsageError(
         "The database must be a file's path, or a URL such as postgresql://USER@HOST/NAME, "
-        "with any @ in a password written as %40."
+        "with any @ or ? in a password written as %40 or %3F."
     )
 
 
@@ -147,6 +148,14 @@ class Sqlite(Backend):
 
 class Postgres(Backend):
     LOCKS = zlib.crc32(b"academia-arena") >> 1  # ours, among the server's advisory locks
+    # A server that falls silent is given up in about a minute, not after the system's hours.
+    PATIENCE: ClassVar[dict[str, int]] = {
+        "connect_timeout": 10,
+        "keepalives_idle": 30,
+        "keepalives_interval": 10,
+        "keepalives_count": 3,
+        "tcp_user_timeout": 60_000,
+    }
 
     def __init__(self, url: URL) -> None:
         self._url = url.set(drivername="postgresql+psycopg")
@@ -155,9 +164,7 @@ class Postgres(Backend):
 
     def connect(self, create: bool) -> Engine:
         try:
-            engine = create_engine(
-                self._url, connect_args={"connect_timeout": 10}, json_serializer=COMPACT
-            )
+            engine = create_engine(self._url, connect_args=self.PATIENCE, json_serializer=COMPACT)
         except ImportError:
             raise ArenaError("PostgreSQL needs an extra: pip install '.[postgres]'") from None
         event.listen(engine, "begin", self._begin)
