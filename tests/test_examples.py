@@ -35,6 +35,8 @@ def test_kuhn_poker_gets_the_whole_arena(arena, kuhn_installed, monkeypatch):
     assert "kuhn-poker" in arena("games").stdout
     assert "higher card" in arena("rules", "kuhn-poker").stdout
     assert "is dealt the" in arena("match", "--game", "kuhn-poker").stdout
+    assert "Scores:" in arena("play", "--game", "kuhn-poker", typed="1\n" * 9).stdout
+    assert "reviewed" in arena("review", "last").stdout
     assert "does not play" in arena.refuses("match", "heuristic", "--game", "kuhn-poker")
     result = arena.run(
         "random", "mcts:sims=40", "--game", "kuhn-poker", "--deals", 300, "--seed", 1

@@ -33,7 +33,7 @@ async def table(store):
 
 
 def standings(store):
-    bots = ["mcts", "mcts:sims=30", "heuristic", "casual"]
+    bots = ["ml", "mcts:sims=30", "heuristic", "casual"]
     tournament = store.create(organise(terms_for(load_game()), bots, 50, "spring", "1"))
     console = Console(width=100, record=True, file=io.StringIO(), force_terminal=True)
     console.print(dashboard(tournament.name, runner.run(store, tournament).standings()))
