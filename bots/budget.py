@@ -1,6 +1,21 @@
 """How much a search may do for one move."""
 
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
 from time import perf_counter
+
+
+@contextmanager
+def uninterrupted() -> Iterator[None]:
+    """A full collection of garbage can take longer than a move may, and a search makes none."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
 
 
 def check_budget(sims: int, ms: float | None, usual_sims: int) -> None:

@@ -30,7 +30,16 @@ def test_a_run_reports_in_the_documented_shape(arena):
 
 def test_with_no_bot_named_the_built_in_ones_play(arena):
     done = arena("tournament", "run", "--deals", 1)
-    for expected in ("champion", "ml", "mcts", "random", "95% interval", "●", "Crosstable", "A move"):
+    for expected in (
+        "champion",
+        "ml",
+        "mcts",
+        "random",
+        "95% interval",
+        "●",
+        "Crosstable",
+        "A move",
+    ):
         assert expected in done.stdout
     assert "20 of 20 games" in done.stderr
     assert "\x1b" not in done.stdout + done.stderr

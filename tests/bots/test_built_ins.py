@@ -1,5 +1,6 @@
 """One suite for every built-in bot. How strong they are is measured in benchmarks/."""
 
+import gc
 import random
 
 import pytest
@@ -90,6 +91,20 @@ def test_search_spends_exactly_its_simulations_and_grows_a_tree():
     search = load_bot("mcts:sims=777").search(view)
     assert search.simulations == 777
     assert search.nodes > len(view.moves)
+
+
+@pytest.mark.parametrize("spec", ["mcts:sims=5000", "champion:sims=300"])
+def test_no_collection_of_garbage_eats_into_a_search(spec):
+    view, bot, seen = load_game().deal(1).view(0), load_bot(spec), []
+    bot.act(view)
+    gc.collect()
+    gc.callbacks.append(lambda *_: seen.append(bot.note))
+    bot.note = None
+    try:
+        bot.act(view)
+    finally:
+        gc.callbacks.pop()
+    assert (None in seen, gc.isenabled(), bot.note[0] != "0") == (False, True, True)
 
 
 def test_search_notes_its_figures():
