@@ -73,5 +73,5 @@ def measure():
     yield duel("champion:ms=5", "mcts:ms=5", 500, 0.56)
     yield duel("champion:sims=50", f"{SPARRING / 'ismcts.py'}:sims=50", 350, 0.60)
     yield duel("champion:ms=50", "heuristic", 340, 0.70)
-    yield group("champion:ms=50", 130, 0.96)
+    yield group("champion:ms=50", 160, 0.96)
     yield from from_nothing()

@@ -1,10 +1,14 @@
 import os
+import signal
 import uuid
 
 import psycopg
 import pytest
 
 from tests.command import Arena
+
+# A shell's background job ignores Ctrl-C, and so would every command that the tests start.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(autouse=True)

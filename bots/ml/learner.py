@@ -1,5 +1,7 @@
 """Fits a network with scikit-learn, a batch at a time."""
 
+import warnings
+
 import numpy as np
 from sklearn.neural_network import MLPRegressor
 
@@ -51,7 +53,13 @@ class Learner:
         # It has no public way to change the rate once fitting has begun.
         regressor._optimizer.learning_rate_init = FASTEST + (SLOWEST - FASTEST) * share_done
         regressor.batch_size = min(ROWS_A_STEP, len(rows))
-        regressor.partial_fit(features, targets)
+        with warnings.catch_warnings():
+            # It swallows Ctrl-C, and only warns of it.
+            warnings.filterwarnings("error", "Training interrupted")
+            try:
+                regressor.partial_fit(features, targets)
+            except UserWarning:
+                raise KeyboardInterrupt from None
         latest = self.latest()
         self.mean = Network(
             blend(self.mean.weights, latest.weights), blend(self.mean.biases, latest.biases)

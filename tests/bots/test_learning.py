@@ -19,6 +19,7 @@ from arena import ArenaError, load_bot, load_game, play_game
 from arena.environments import env
 from bots.attachment import Attachment
 from bots.loader import default_line_up
+from bots.ml.learner import Learner
 from bots.ml.model import SHIPPED, read_model
 from engine.features import NO_MOVE, Rows
 from tests.command import ROOT, wait_until
@@ -80,7 +81,10 @@ def test_training_learns_survives_ctrl_c_and_keeps_only_a_better_model(arena):
     process = arena.start(*command)
     wait_until((arena.folder / "m.npz").exists, seconds=120)
     os.killpg(process.pid, signal.SIGINT)
-    assert ("best model so far" in process.communicate()[1], process.returncode) == (True, 130)
+    assert ("best model so far" in process.communicate(timeout=60)[1], process.returncode) == (
+        True,
+        130,
+    )
     rounds = arena.json(*command, "--games", 1500)["rounds"]
     assert (rounds[0]["games"], rounds[-1]["kept"]) == (2000, rounds[-1]["lead"] > 0)
     result = arena.run(
@@ -98,6 +102,16 @@ def test_training_learns_survives_ctrl_c_and_keeps_only_a_better_model(arena):
     ][-1]
     kept, shipped = (read_model(Attachment.read(p)) for p in (arena.folder / "good.npz", MODEL))
     assert np.array_equal(kept.network.weights[0], shipped.network.weights[0]) != last["kept"]
+
+
+def test_ctrl_c_in_the_middle_of_a_fit_is_not_swallowed(monkeypatch):
+    def interrupted(*_):
+        raise KeyboardInterrupt
+
+    learner = Learner(4, 1, None)
+    monkeypatch.setattr("sklearn.neural_network.MLPRegressor._backprop", interrupted)
+    with pytest.raises(KeyboardInterrupt):
+        learner.learn(np.zeros((9, 4), np.uint8), np.zeros(9, np.float32), 0)
 
 
 def altered(**changes):
