@@ -189,7 +189,9 @@ def test_replay_steps_both_ways_and_changes_seat(name):
 
     start, second, back, turn, one_seat, end = asyncio.run(run())
     assert ("Move 1 of" in start, "Move 2 of" in second, back == start) == (True,) * 3
-    assert ("Bo chooses" in turn, "Bo is to move" in one_seat, "wins" in end) == (True,) * 3
+    assert ("Bo chooses" in turn, "Bo is to move" in one_seat, "The game is over" in end) == (
+        True,
+    ) * 3
 
 
 def test_playing_again_keeps_the_players_and_deals_anew(store):
