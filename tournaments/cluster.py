@@ -59,7 +59,9 @@ class Cluster(Executor):
             raise ArenaError("--cluster needs an extra: pip install '.[cluster]'") from None
         if not re.fullmatch(r"(tcp|tls)://[^@/\s]+:\d+", address):
             raise UsageError("Write --cluster as tcp://HOST:PORT, the scheduler's address.")
-        logging.getLogger("distributed").setLevel(logging.CRITICAL)  # its faults become sentences
+        for name in ("distributed", "tornado", "asyncio"):  # their faults become sentences
+            logger = logging.getLogger(name)
+            logger.handlers, logger.propagate = [logging.NullHandler()], False
         try:
             client: Any = Client
             self._client = client(address, timeout=CONNECT_SECONDS, set_as_default=False)

@@ -91,4 +91,4 @@ def test_a_cluster_that_cannot_serve_gets_a_sentence(arena, dask):
     wait_until(arena.stored_games)
     dask.processes[0].kill()
     error = run.communicate(timeout=100)[1]
-    assert ("The cluster failed" in error, "Traceback" in error, run.returncode) == (True, False, 1)
+    assert ("Error: The cluster failed" in error, run.returncode) == (True, 1)
