@@ -86,7 +86,9 @@ def fit(
 
     # The sandwich estimate: how far the fit would move, deal by deal, if each were left out.
     pulls = deal_pulls(results, results.score - expected.ravel()[cells], bots)
-    scatter = (pulls.T @ (pulls * results.repeats[:, None])).toarray()
+    weighted = pulls.copy()
+    weighted.data *= np.repeat(results.repeats, np.diff(pulls.indptr))
+    scatter = (pulls.T @ weighted).toarray()
     scatter += pseudo_scatter(pseudo, expected, swing)
     contrasts = np.eye(bots, bots + 1)
     elo = MEAN_ELO + ELO * strengths[:bots]
@@ -95,7 +97,7 @@ def fit(
         elo[pool == pool[held]] += level - elo[held]
         contrasts[pool == pool[held], held] -= 1
     reach = contrasts @ model.inverse_curvature(strengths)
-    deals = deal_counts(results, bots)
+    deals = deal_counts(pulls, results.repeats)
     reach *= ELO * stdtrit(np.maximum(deals, 1), 0.975)[:, None]
     covariance = reach @ scatter @ reach.T
     margin = np.sqrt(np.maximum(covariance.diagonal(), 0))
@@ -190,13 +192,10 @@ def deal_pulls(results: Results, surprises: Floats, bots: int) -> sparse.csr_arr
     return sparse.csr_array((values, (np.tile(results.deal, 3), columns)), shape=shape)
 
 
-def deal_counts(results: Results, bots: int) -> Floats:
-    seats = np.concatenate([results.first, results.second])
-    shape = (bots, len(results.repeats))
-    present = sparse.csr_array(
-        (np.ones(len(seats)), (seats, np.tile(results.deal, 2))), shape=shape
-    )
-    return np.asarray(present.sign() @ results.repeats)
+def deal_counts(pulls: sparse.csr_array, repeats: Floats) -> Floats:
+    """How many deals each bot played: it has an entry in each, even where that is zero."""
+    weights = np.repeat(repeats, np.diff(pulls.indptr))
+    return np.bincount(pulls.indices, weights, pulls.shape[1])[:-1].astype(float)
 
 
 def pseudo_scatter(pseudo: Floats, expected: Floats, swing: float) -> Floats:
