@@ -9,7 +9,8 @@ from arena import load_game
 from tournaments import runner
 from tournaments.levels import LADDER, LEVELS, USUAL, USUAL_ELO
 from tournaments.store import open_store
-from tournaments.tournament import organise, terms_for
+from tournaments.terms import terms_for
+from tournaments.tournament import organise
 
 DEALS = 150
 

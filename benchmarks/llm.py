@@ -9,7 +9,8 @@ from tests.llm.server import Scripted
 from tournaments import runner
 from tournaments.spending import Limits, check_servers
 from tournaments.store import open_store
-from tournaments.tournament import organise, terms_for
+from tournaments.terms import terms_for
+from tournaments.tournament import organise
 
 DELAY = 0.25
 

@@ -17,7 +17,8 @@ from benchmarks.figures import ARENA, Figure, at_most, seconds, tournament_comma
 from tournaments.ratings import Results, fit
 from tournaments.schedule import fixtures
 from tournaments.store import open_store
-from tournaments.tournament import organise, terms_for
+from tournaments.terms import terms_for
+from tournaments.tournament import organise
 from tournaments.workers import play_batch
 
 # With no whims it plays as `heuristic` does, and one bot cannot enter twice.

@@ -2,6 +2,7 @@
 
 import inspect
 import math
+import sys
 import types
 import typing
 from collections.abc import Mapping
@@ -16,15 +17,27 @@ from engine.options import SWITCH_WORDS
 WANTED = {int: "a whole number", float: "a number", bool: "on or off"}
 
 
+def parameters_of(cls: type) -> Mapping[str, inspect.Parameter]:
+    if sys.version_info >= (3, 14):  # where annotations are evaluated only now, and may fail
+        from annotationlib import Format
+
+        return inspect.signature(cls, annotation_format=Format.FORWARDREF).parameters
+    return inspect.signature(cls).parameters
+
+
+def defaults_of(cls: type) -> dict[str, Any]:
+    return {k: p.default for k, p in parameters_of(cls).items() if p.default is not p.empty}
+
+
 def arguments_for(cls: type, options: Mapping[str, str], bot: str) -> dict[str, Any]:
     """Every argument that the constructor will have: those given, then the defaults."""
-    signature = inspect.signature(cls)
+    parameters = parameters_of(cls)
     named = {
         name: parameter
-        for name, parameter in signature.parameters.items()
+        for name, parameter in parameters.items()
         if parameter.kind in (parameter.POSITIONAL_OR_KEYWORD, parameter.KEYWORD_ONLY)
     }
-    takes_any = any(each.kind is each.VAR_KEYWORD for each in signature.parameters.values())
+    takes_any = any(each.kind is each.VAR_KEYWORD for each in parameters.values())
     arguments: dict[str, Any] = {}
     for name, text in options.items():
         if name not in named and not takes_any:

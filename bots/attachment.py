@@ -9,6 +9,12 @@ from engine.errors import ArenaError, UsageError, quote
 MOST_BYTES = 20 * 1024 * 1024
 
 
+class MissingFile(UsageError):
+    def __init__(self, path: str) -> None:
+        super().__init__(f"There is no file {quote(path)}. Check the path.")
+        self.path = path
+
+
 @dataclass(frozen=True)
 class Attachment:
     name: str
@@ -19,7 +25,7 @@ class Attachment:
         file = Path(path).expanduser()
         try:
             if not file.is_file():
-                raise UsageError(f"There is no file {quote(path)}. Check the path.")
+                raise MissingFile(path)
             if file.stat().st_size > MOST_BYTES:
                 raise UsageError(f"{file.name} is larger than the limit of {MOST_BYTES >> 20} MB.")
             return cls(file.name, file.read_bytes())

@@ -9,6 +9,8 @@ from engine.game import Game
 from engine.move import Move
 from engine.view import View
 
+LONGEST_NOTE = 2000
+
 
 class Bot(ABC):
     """Chooses moves for one seat of one game: each game gets a new instance.

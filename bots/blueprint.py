@@ -13,13 +13,14 @@ from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any, NamedTuple
 
-from bots.arguments import arguments_for
+from bots.arguments import arguments_for, defaults_of, parameters_of
 from bots.attachment import Attachment
 from bots.base import Bot
-from bots.bundle import manifest_of, thaw, unpack
+from bots.bundle import thaw, unpack
 from bots.files import class_in, explain
 from bots.llm import LlmBot
 from bots.llm.talk import Server
+from bots.manifest import manifest_of
 from engine.errors import ArenaError, UsageError, quote
 from engine.plugins import load_plugin
 
@@ -92,14 +93,23 @@ class Profile(NamedTuple):
     model: str | None = None
 
 
+def given_arguments(cls: type[Bot], options: Mapping[str, str], name: str) -> dict[str, Any]:
+    """The host reads a server's options itself, so a constructor of one's own may omit them."""
+    if issubclass(cls, LlmBot):
+        omitted = set(SERVER_OPTIONS) - parameters_of(cls).keys()
+        options = {key: text for key, text in options.items() if key not in omitted}
+    arguments = arguments_for(cls, options, quote(name))
+    return {key: arguments[key] for key in options}
+
+
 def profile_of(
     cls: type[Bot], options: dict[str, str], name: str, given: Mapping[str, Any] | None = None
 ) -> Profile:
     """`given` are arguments that need no reading."""
-    given = dict(given or {})
-    arguments = arguments_for(cls, options, quote(name)) | given
+    own = given_arguments(cls, options, name) | dict(given or {})
+    arguments = options | defaults_of(cls) | own
     try:
-        bot = cls(**{key: arguments[key] for key in options} | given)
+        bot = cls(**own)
     except ValueError as error:
         raise UsageError(f"{quote(name)} refuses its options: {str(error).rstrip('.')}.") from error
     except KeyboardInterrupt:
@@ -173,8 +183,7 @@ def prepare(blueprint: Blueprint) -> tuple[type[Bot], dict[str, Any]]:
         )
     cls, files = find_class(*origin), dict(blueprint.attachments)
     options = {key: text for key, text in blueprint.options if key not in files}
-    arguments = arguments_for(cls, options, quote(blueprint.source))
-    return cls, {key: arguments[key] for key in options} | files | entered(blueprint)
+    return cls, given_arguments(cls, options, blueprint.source) | files | entered(blueprint)
 
 
 def entered(blueprint: Blueprint) -> dict[str, Any]:

@@ -38,10 +38,6 @@ class Budget:
     def seconds(self) -> float:
         return max(perf_counter() - self._began, 1e-6)
 
-    @property
-    def share_spent(self) -> float:
-        return self.done / self.sims if self.ms is None else 1000 * self.seconds / self.ms
-
     def allowance(self, share: float = 1.0) -> int:
         """How many simulations to run next, on the way to spending this share of the budget."""
         if self.ms is None:

@@ -22,9 +22,10 @@ from bots.blueprint import (
     profile_of,
     version_of,
 )
-from bots.bundle import MANIFEST, freeze, manifest_of, thaw
+from bots.bundle import freeze, thaw
 from bots.files import read_bot_file
 from bots.isolation import Sandbox, host_for
+from bots.manifest import MANIFEST, manifest_of
 from bots.spec import Spec, parse_spec
 from engine.catalog import load_game
 from engine.errors import ArenaWarning, BotFault, UsageError, quote, unknown
@@ -72,22 +73,23 @@ class Loader:
             kind, name = "built-in", name.casefold()
         elif name not in installed(PLUGINS):
             if self.shelf and (entry := self.shelf.submitted(name)):
-                return replace(entry, label=spec.label, options=options)
+                return with_attachments(replace(entry, label=spec.label, options=options))
             if not os.path.isdir(name):  # noqa: PTH112  (never raises)
                 raise unknown("bot", name, self._known_names(name))
             kind, code = read_code(Path(name))
         draft = Blueprint(spec.label, "", kind, name, version_of(kind, name, code), options, code)
-        return draft if draft.runs_own_code else with_attachments(draft)
+        return with_attachments(draft)
 
     def profile(self, draft: Blueprint, game: Game | None) -> Profile:
         if draft.runs_own_code and self.sandbox is not None:
-            return host_for(game or load_game(), self.sandbox).profile(draft)
-        if draft.runs_own_code and draft.entry is not None:
+            profile = host_for(game or load_game(), self.sandbox).profile(draft)
+        elif draft.runs_own_code and draft.entry is not None:
             raise UsageError("Submitted bots always run isolated. Leave --isolation none out.")
-        cls = find_class(draft.kind, draft.source, draft.code)
-        profile = profile_of(cls, dict(draft.options), Path(draft.source).name, entered(draft))
-        if draft.kind == "prompt" and draft.code is not None:
-            return profile._replace(games=manifest_of(thaw(draft.code)).games)
+        else:
+            cls = find_class(draft.kind, draft.source, draft.code)
+            profile = profile_of(cls, dict(draft.options), Path(draft.source).name, entered(draft))
+        if draft.kind in ("bundle", "prompt") and draft.code is not None:
+            return profile._replace(games=manifest_of(thaw(draft.code)).games or profile.games)
         return profile
 
     def _known_names(self, wanted: str) -> list[str]:
@@ -97,6 +99,8 @@ class Loader:
 
 
 def with_attachments(draft: Blueprint) -> Blueprint:
+    if draft.runs_own_code:  # it must be run to be known, and brings its files in its folder
+        return draft
     cls = find_class(draft.kind, draft.source, draft.code)
     arguments = arguments_for(cls, dict(draft.options), quote(draft.source))
     files = [(key, value) for key, value in arguments.items() if isinstance(value, Attachment)]
@@ -132,6 +136,11 @@ def load_bot(spec: str) -> Bot:
 def can_play(bot: Bot | type[Bot], game: Game) -> bool:
     games = games_of(bot)
     return games is None or game.name in games
+
+
+def plain_player(game: Game, otherwise: str = "random") -> str:
+    """The spec of a quick, sensible bot, where the game has one."""
+    return "heuristic" if can_play(find_class("built-in", "heuristic", None), game) else otherwise
 
 
 def check_plays(games: tuple[str, ...] | None, label: str, game: Game) -> None:

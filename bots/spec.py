@@ -35,7 +35,7 @@ def parse_spec(text: str) -> Spec:
     # A colon before a slash belongs to a Windows drive or a URL.
     head, *tail = re.split(r":(?![\\/])", text, maxsplit=1)
     label, source = None, head
-    if "=" in head and not os.path.isfile(head):  # noqa: PTH113  (never raises)
+    if "=" in head and not os.path.exists(head):  # noqa: PTH110  (never raises)
         label, source = (part.strip() for part in head.split("=", 1))
     if not source or label == "":
         raise UsageError(f"{quote(text)} is not a bot spec. Write [LABEL=]SOURCE[:KEY=VALUE,...].")

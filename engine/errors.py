@@ -16,6 +16,10 @@ class UsageError(ArenaError, ValueError):
 class IllegalMove(UsageError):
     """The move is not on offer. The state is unchanged."""
 
+    @property
+    def as_fault(self) -> str:
+        return f"played an illegal move: {str(self).rstrip('.')}"
+
 
 class DeckError(ArenaError, ValueError):
     """A deck cannot be used. `faults` lists everything wrong with it."""

@@ -18,6 +18,7 @@ from engine.options import Option, Value
 if TYPE_CHECKING:
     from engine.features import Features
     from engine.guide import Guide
+    from engine.playtest import Playtest
     from engine.state import State
     from engine.view import Event
 
@@ -109,6 +110,13 @@ class Game(ABC):
     def features(self) -> Features | None:
         """With these, bots can learn the game."""
         return None
+
+    @cached_property
+    def playtest(self) -> Playtest:
+        """Takes notes on finished games, for `arena balance`."""
+        from engine.playtest import Playtest
+
+        return Playtest()
 
     def result(self, state: Any) -> dict[str, Any]:
         """How a finished game came out, beyond its scores, as JSON values.

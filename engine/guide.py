@@ -32,6 +32,13 @@ class CardHelp:
 class Guide:
     """Serves any game, barely. All but the debrief comes from a view, and so tells no secret."""
 
+    asides: Sequence[str] = ()
+    """The kinds of event that are told quietly."""
+    surprises: Sequence[str] = ()
+    """Those that stand out."""
+    suspense: Sequence[str] = ()
+    """Those that are worth a moment's wait."""
+
     def goal(self) -> str:
         """Enough to start playing."""
         return ""
@@ -69,23 +76,34 @@ class Guide:
 
 def outline(value: Any, path: str) -> Iterator[str]:
     """Any game's table, briefly, under the names that a bot would use."""
-    plain, parts = [], []
+    plain: list[str] = []
+    parts: list[str] = []
     for field in fields(value):
-        item = getattr(value, field.name)
-        if is_dataclass(item) and not hasattr(item, "name"):
-            parts += list(outline(item, f"{path}.{field.name}"))
-        elif isinstance(item, tuple) and item and hasattr(item[0], "hand"):
-            for number, each in enumerate(item):
-                parts += list(outline(each, f"{path}.{field.name}[{number}]"))
-        elif item not in ((), None) and field.name != "odds":
+        item, place = getattr(value, field.name), f"{path}.{field.name}"
+        if is_compound(item):
+            parts += outline(item, place)
+        elif isinstance(item, tuple) and item and is_compound(item[0]):
+            parts += [
+                line for n, each in enumerate(item) for line in outline(each, f"{place}[{n}]")
+            ]
+        elif item not in ((), None) and field.repr:
             plain.append(f"{field.name}={brief(item)}")
     yield from [f"{path}: {', '.join(plain)}", *parts]
 
 
+def is_compound(item: Any) -> bool:
+    """Whether it is a part of the table with piles of its own, rather than a card."""
+    if not is_dataclass(item) or hasattr(item, "name"):
+        return False
+    return any(isinstance(getattr(item, field.name), tuple) for field in fields(item))
+
+
 def brief(item: Any) -> str:
+    """A card goes by its id and name or, if it has no name, by all that is known of it."""
     if isinstance(item, tuple):
         return f"[{', '.join(map(brief, item))}]"
     if not is_dataclass(item):
         return str(item)
-    words = [getattr(item, key, None) for key in ("id", "name", "token")]
-    return " ".join(filter(None, words)) or "?"
+    keys = ["id", "name"] if hasattr(item, "name") else [field.name for field in fields(item)]
+    words = [getattr(item, key, None) for key in keys]
+    return " ".join(brief(word) for word in words if word is not None) or "?"

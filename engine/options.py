@@ -44,14 +44,19 @@ class Option:
         raise UsageError(f"The option {self.name} must be {self.accepts}, not {quote(given)}.")
 
 
+def find_option(known: Sequence[Option], name: str) -> Option:
+    options = {option.name: option for option in known}
+    option = options.get(name.strip().casefold().replace("-", "_"))
+    if option is None:
+        raise unknown("option", name, options)
+    return option
+
+
 def settle(known: Sequence[Option], given: Mapping[str, object]) -> dict[str, Value]:
     """A checked value for every option: the one given, or else its default."""
-    options = {option.name: option for option in known}
     values = {option.name: option.default for option in known}
     for name, value in given.items():
-        option = options.get(name.strip().casefold().replace("-", "_"))
-        if option is None:
-            raise unknown("option", name, options)
+        option = find_option(known, name)
         values[option.name] = option.read(value)
     return values
 

@@ -144,7 +144,7 @@ class State:
         stand_in = self.copy()
         stand_in.redeal(seat, 0)
         moves = self.moves() if seat == self.to_move else ()
-        reports = self._reports(1 << seat, self._read.cards[seat])
+        reports = self.reports(1 << seat, self._read.cards[seat])
         return View(stand_in, seat, moves, reports, time_left)
 
     def announce(self, kind: i64, seat: i64, card: i64 = 0, a: i64 = 0, b: i64 = 0) -> None:
@@ -175,9 +175,10 @@ class State:
         if seat is not None:
             self._check_seat(seat)
             eyes = 1 << seat
-        return tuple([self.game.describe(*report) for report in self._reports(eyes, start)])
+        return tuple([self.game.describe(*report) for report in self.reports(eyes, start)])
 
-    def _reports(self, eyes: i64, start: i64) -> list[Report]:
+    def reports(self, eyes: i64 = EVERYONE, start: i64 = 0) -> list[Report]:
+        """The events as they were logged, as a mask of seats saw them. Far quicker than words."""
         log = self._log.cards
         reports: list[Report] = []
         for at in range(start * ENTRY, self._log.size(), ENTRY):

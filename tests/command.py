@@ -15,6 +15,7 @@ import psycopg
 
 ROOT = Path(__file__).parent.parent
 COMMAND = [sys.executable, "-P", "-m", "arena"]
+SEEDED = ("tournament run", "match", "sprt", "bot check", "balance", "train", "play")
 
 
 class Arena:
@@ -22,12 +23,25 @@ class Arena:
         self.folder = folder
         self.db = folder / "arena.db"
         self.started = []
+        self.uses_secret_seeds = False
+
+    def seed_for(self, args):
+        """A test that leaves out --seed would otherwise pass or fail by chance."""
+        words = " ".join(map(str, args)) + " "
+        has_own = {"--seed", "--config", "--resume", "--help"} & set(map(str, args))
+        if (
+            self.uses_secret_seeds
+            or has_own
+            or not words.startswith(tuple(f"{c} " for c in SEEDED))
+        ):
+            return []
+        return ["--seed", f"a seed that nobody would guess {len(self.started)}"]
 
     def start(self, *args, env=None, **popen):
         pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
         popen = pipes | popen
         process = subprocess.Popen(
-            [*COMMAND, *map(str, args)],
+            [*COMMAND, *map(str, args), *self.seed_for(args)],
             cwd=self.folder,
             env=os.environ | {"PYTHONIOENCODING": "utf-8"} | (env or {}),
             encoding="utf-8",

@@ -1,4 +1,4 @@
-"""Installs the project the way a user does, outside the checkout."""
+"""Installs the project in each way that a user may, outside the checkout, and uses it."""
 
 import os
 import shutil
@@ -11,19 +11,66 @@ from tests.command import ROOT
 
 pytestmark = pytest.mark.external  # a package index
 
+UV = shutil.which("uv") or ROOT / ".tools/bin/uv"
+NEWEST = os.environ.get("ARENA_TEST_NEWEST_PYTHON", sys.executable)
+TYPED = "from arena import load_game\n\nplayers: str = load_game().players\n"
 
-@pytest.mark.parametrize("has_compiler", [True, False])
-def test_a_clone_installs_and_runs_a_tournament(tmp_path, has_compiler):
+
+def call(*words, cwd, env=None, typed=""):
+    words, env = [str(word) for word in words], os.environ | (env or {})
+    done = subprocess.run(words, cwd=cwd, env=env, input=typed, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done
+
+
+def source(way, clone):
+    """The wheel is built from the sdist, and so tests both."""
+    if way == "git":
+        who = "-c", "user.name=test", "-c", "user.email=test@example.org"
+        for words in (["init"], ["add", "."], [*who, "commit", "-m", "Test"]):
+            call("git", *words, cwd=clone)
+        return f"git+{clone.as_uri()}"
+    only = ["--sdist"] if way == "sdist" else []
+    call(UV, "build", "-q", "--python", sys.executable, *only, cwd=clone)
+    return next(clone.glob("dist/*.tar.gz" if only else "dist/*.whl"))
+
+
+@pytest.mark.parametrize(
+    ("way", "python", "has_compiler"),
+    [("wheel", sys.executable, True), ("git", NEWEST, True), ("sdist", sys.executable, False)],
+    ids=["wheel", "git URL on the newest Python", "sdist with no compiler"],
+)
+def test_an_install_runs_a_tournament_a_game_and_a_report(tmp_path, way, python, has_compiler):
     clone, home = tmp_path / "clone", tmp_path / "venv"
-    leftovers = shutil.ignore_patterns(".*", "build", "*.so", "*.pyd", "*.stamp", "*.egg-info")
-    shutil.copytree(ROOT, clone, ignore=leftovers)
-    uv = shutil.which("uv") or ROOT / ".tools/bin/uv"
-    env = os.environ | ({} if has_compiler else {"CC": str(tmp_path / "no-compiler")})
-    subprocess.run([uv, "venv", "-q", "--python", sys.executable, home], check=True)
-    subprocess.run([uv, "pip", "install", "-q", "--python", home, clone], env=env, check=True)
+    leftovers = ".*", "build", "dist", "data", "*.so", "*.pyd", "*.stamp", "*.egg-info", "*.pyc"
+    shutil.copytree(ROOT, clone, ignore=shutil.ignore_patterns(*leftovers))
+    env = {"CFLAGS": "-O0"} if has_compiler else {"CC": str(tmp_path / "no-compiler")}
+    call(UV, "venv", "-q", "--python", python, home, cwd=tmp_path)
+    call(UV, "pip", "install", "-q", "--python", home, source(way, clone), cwd=tmp_path, env=env)
     shutil.rmtree(clone)
 
-    command = [home / "bin/arena", "tournament", "run", "heuristic", "random", "--deals", "2"]
-    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True)
-    assert "4 games" in done.stdout
-    assert done.stderr.count("uncompiled") == (0 if has_compiler else 1)
+    def arena(line, typed=""):
+        done = call(home / "bin/arena", *line.split(), cwd=tmp_path, typed=typed)
+        if "--seed" in line:  # each command that plays
+            assert done.stderr.count("uncompiled") == (0 if has_compiler else 1)
+        return done.stdout
+
+    arena("bot new mine.py")
+    result = arena("tournament run mine.py ml random --deals 1 --seed 1 --name t")
+    assert ("6 games" in result, "First reasons" in result) == (True, False)
+    assert "Scores:" in arena("match ml --game open-science --seed 1")
+    assert "Scores:" in arena("play --vs easy --set turn_cap=1 --seed 1", typed="1\n" * 30)
+    arena("report t --out report.html")
+    arena("balance --deals 4 --seed 1 --out balance.html")
+    assert "Crosstable" in (tmp_path / "report.html").read_text("utf-8")
+    assert "Findings" in (tmp_path / "balance.html").read_text("utf-8")
+
+    if way == "wheel":
+        (tmp_path / "typed.py").write_text(TYPED)
+        call(UV, "pip", "install", "-q", "--python", home, "mypy", cwd=tmp_path)
+        check = [home / "bin/mypy", "typed.py"]
+        done = subprocess.run(check, cwd=tmp_path, capture_output=True, text=True)
+        assert (
+            'typed.py:3: error: Incompatible types in assignment (expression has type "int"'
+            in done.stdout
+        )

@@ -53,7 +53,7 @@ class Account:
             self._team_score.add(0.0 if has_forfeited else result["team_score"])
         if is_won and "cards_left" in result:
             self._cards_left.add(result["cards_left"])
-        if is_won and "personal_victories" in result:
+        if is_won and {"personal_victories", "roles"} <= result.keys():
             for seat in seats:
                 role = result["roles"][seat]
                 self._wins_by_role[role] += 1

@@ -18,13 +18,14 @@ from tournaments.tournament import Tournament
 
 T = TypeVar("T")
 CONNECT_SECONDS = 10
+PACKAGES = ("bots", "engine", "tournaments")
 
 
 @cache
 def fingerprint() -> str:
     """Of all the code and cards that can decide a game, whatever its version number says."""
     home, digest = Path(__file__).parent.parent, hashlib.sha256()
-    files = [path for package in ("bots", "engine") for path in (home / package).rglob("*.*")]
+    files = [path for package in PACKAGES for path in (home / package).rglob("*.*")]
     for path in sorted(files, key=Path.as_posix):
         if path.suffix in (".py", ".toml", ".npz"):
             digest.update(path.read_bytes().replace(b"\r\n", b"\n"))
@@ -59,7 +60,14 @@ class Cluster(Executor):
             raise ArenaError("--cluster needs an extra: pip install '.[cluster]'") from None
         if not re.fullmatch(r"(tcp|tls)://[^@/\s]+:\d+", address):
             raise UsageError("Write --cluster as tcp://HOST:PORT, the scheduler's address.")
-        for name in ("distributed", "tornado", "asyncio"):  # their faults become sentences
+        # Their faults become sentences. Dask gives some children handlers of their own.
+        for name in (
+            "distributed",
+            "distributed.client",
+            "tornado",
+            "tornado.application",
+            "asyncio",
+        ):
             logger = logging.getLogger(name)
             logger.handlers, logger.propagate = [logging.NullHandler()], False
         try:

@@ -10,7 +10,7 @@ import numpy as np
 
 from tournaments.ratings import Mean, Ratings, Results, fit
 from tournaments.standings import CrossPlay
-from tournaments.tournament import DUEL, Terms
+from tournaments.terms import DUEL, Terms
 
 
 class Score(NamedTuple):

@@ -7,7 +7,8 @@ from typing import Any, TextIO
 from engine.words import printable
 from tournaments.game_files import deck_fields, first_forfeit, rules_fields
 from tournaments.store import Store
-from tournaments.tournament import DUEL, Tournament
+from tournaments.terms import DUEL
+from tournaments.tournament import Tournament
 
 
 def exported_games(
@@ -32,7 +33,7 @@ def exported_games(
         yield {
             "id": number,
             "round": played.round,
-            "deal": outcome.deal,
+            "deal": None if only is not None and tournament.has_secret_deals else outcome.deal,
             "bots": [tournament.bot(bot).label for bot in outcome.seats],
             "scores": outcome.scores,
             "moves": [notation[move] for move in played.ids_in(played.moves)],

@@ -1,7 +1,8 @@
-"""Reads a game back from what `arena export` or `arena match --json` wrote."""
+"""A game in a file, as `arena export` and `arena match --json` write it and replays read it."""
 
 import json
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
@@ -47,19 +48,28 @@ def documents_in(path: Path) -> Iterator[Any]:
 
 def read_game_file(path: Path, wanted: str) -> tuple[Record, list[str]]:
     """The game with an id, or the `last`, and its players' labels."""
-    try:
-        chosen, cards = None, None
+    chosen, cards = None, None
+    with blamed_on(path):
         for each in documents_in(path):
             cards = each.get("cards", cards)
             if wanted.casefold() in ("last", str(each.get("id"))):
                 chosen = each
-        if chosen is None:
-            raise UsageError(f"{path.name} has no game {wanted}.")
+    if chosen is None:
+        raise UsageError(f"{path.name} has no game {wanted}.")
+    with blamed_on(path):
+        if chosen["deal"] is None:
+            raise UsageError("Its deals are secret until the contest is closed.")
         record = record_of(chosen, game_of(chosen, cards))
         labels = [str(label) or "?" for label in chosen["bots"]]
         if len(labels) != record.game.players:
             raise ValueError
         return record, labels
+
+
+@contextmanager
+def blamed_on(path: Path) -> Iterator[None]:
+    try:
+        yield
     except UsageError as error:
         raise ArenaError(f"{path.name} cannot be replayed. {error}") from None
     except ArenaError:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from tournaments.tournament import Terms
+from tournaments.terms import Terms
 
 
 @dataclass(frozen=True)

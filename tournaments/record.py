@@ -1,6 +1,6 @@
 """A game as it was played."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -15,6 +15,13 @@ class Forfeit:
     reason: str
     after: int = 0
     """How many moves had been made."""
+
+    def sentence(self, names: Sequence[str]) -> str:
+        return f"{names[self.seat]} forfeits: it {self.reason}."
+
+
+def score_line(names: Sequence[str], scores: Sequence[float]) -> str:
+    return ", ".join(f"{name} {score:g}" for name, score in zip(names, scores, strict=True))
 
 
 @dataclass(frozen=True)

@@ -2,15 +2,13 @@
 
 from collections.abc import Sequence
 
-from bots.base import Bot
+from bots.base import LONGEST_NOTE, Bot
 from bots.blueprint import Blueprint, games_of
-from bots.heuristic import HeuristicBot
 from bots.isolation import IsolatedBot, Sandbox, host_for
 from bots.llm import LlmBot
 from bots.llm.line import Line
 from bots.llm.talk import Ledger
-from bots.loader import Loader, can_play, check_plays
-from bots.uniform import RandomBot
+from bots.loader import Loader, check_plays, load_bot, plain_player
 from engine.errors import BotFault, IllegalMove, UsageError
 from engine.game import Game
 from engine.move import Move
@@ -20,7 +18,6 @@ from tournaments.seat import Seat
 from tournaments.seeds import derive, secret_seed
 
 MOVE_TIME = 1.0
-LONGEST_NOTE = 2000
 
 
 class Referee:
@@ -86,7 +83,7 @@ class Referee:
         except IllegalMove as error:
             if seat.is_ours:
                 raise
-            self._forfeit(number, f"played an illegal move: {str(error).rstrip('.')}")
+            self._forfeit(number, error.as_fault)
         except BotFault as fault:
             self._forfeit(number, str(fault))
 
@@ -181,8 +178,7 @@ class Referee:
         self._forfeits.append(Forfeit(number, reason, len(self._moves)))
         if self.game.is_cooperative:
             # The seat is played out, so that its partners lose nothing by it.
-            substitute = HeuristicBot() if can_play(HeuristicBot, self.game) else RandomBot()
-            self._playing[number] = Seat(substitute, None)
+            self._playing[number] = Seat(load_bot(plain_player(self.game)), None)
             self._start(number)
         else:
             self._is_conceded = True

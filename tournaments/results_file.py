@@ -10,7 +10,7 @@ from tournaments.outcome import Outcome
 from tournaments.referee import MOVE_TIME
 from tournaments.sheets import read_sheet, words_of
 from tournaments.tally import Tally
-from tournaments.tournament import DUEL, Terms
+from tournaments.terms import DUEL, Terms
 
 MOST_MEGABYTES = 200
 MOST_PLAYERS = 2000
@@ -47,7 +47,7 @@ def read_results(path: Path) -> Tally:
             if len(players) > MOST_PLAYERS:
                 raise ValueError(f"there are more than the limit of {MOST_PLAYERS:,} players")
         except ValueError as fault:
-            raise ArenaError(f"{path.name}, row {line}: {fault}.") from None
+            raise ArenaError(f"{path.name}, line {line}: {fault}.") from None
         # A game with no deal shares its luck with no other.
         games.append((deals.setdefault("".join(deal) or line, len(deals)), seats, score))
     if not games:

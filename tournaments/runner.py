@@ -1,18 +1,15 @@
 """Sends a tournament's unplayed fixtures to workers in batches, and stores what comes back."""
 
-from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import BrokenExecutor, Executor, Future
+from concurrent.futures import Executor, Future
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
-from itertools import islice
-from time import monotonic
 
 from bots.blueprint import prepare
 from bots.isolation import host_for
 from bots.llm.talk import Paused
 from engine.catalog import build_game
-from engine.errors import ArenaError
+from tournaments.batches import Pace, in_batches
 from tournaments.cluster import Cluster
 from tournaments.formats import STAGED, Pair
 from tournaments.outcome import Played
@@ -25,10 +22,7 @@ from tournaments.threads import Threads
 from tournaments.tournament import Tournament
 from tournaments.workers import LocalWorkers, core_count, play_batch
 
-BATCH_SECONDS = 0.2
 CLUSTER_BATCH_SECONDS = 1.0  # a task there costs some 30 ms
-LARGEST_BATCH = 400
-BATCHES_A_WORKER = 4
 
 
 @dataclass(frozen=True)
@@ -36,8 +30,7 @@ class Crew:
     """Whoever plays the games."""
 
     executor: Executor
-    size: int
-    batch_seconds: float
+    pace: Pace
     threads: Threads | None
 
 
@@ -49,13 +42,15 @@ def run(
     limits: Limits | None = None,
     cluster: str | None = None,
 ) -> Tally:
-    """Play whatever a stored tournament has left, calling `watch` after each stored batch."""
+    """Play whatever a stored tournament has left, calling `watch` after each stored batch.
+
+    It must have passed `check_playable`.
+    """
     with store.running(tournament):
         tally = store.tally(tournament)
         left, is_fresh = game_count(tournament) - tally.games, tally.games == 0
         try:
             if left > 0 and not is_decided(tournament, tally):
-                check_playable(tournament)
                 watch(tally)
                 purse = Purse(store.calls, tournament.id, limits)
                 with hired(tournament, min(workers or core_count(), left), cluster, purse) as crew:
@@ -64,10 +59,6 @@ def run(
         except (KeyboardInterrupt, Paused):
             store.save_ratings(tournament, store.tally(tournament).standings())
             raise
-        except BrokenExecutor:
-            raise ArenaError(
-                "A worker process died: it was killed, or a bot ended it. No game was lost to it."
-            ) from None
         if is_decided(tournament, tally):
             store.cut_short(tournament, tally.games // 2)
         if not is_fresh:  # a newcomer's games belong among the earlier games of the same deals
@@ -81,9 +72,9 @@ def play(store: Store, tournament: Tournament, crew: Crew, tally: Tally) -> Iter
     for stage in range(tournament.stages):
         pairs = store.stages(tournament)[stage].pairs if tournament.format in STAGED else None
         rounds = range(stage * tournament.deals, (stage + 1) * tournament.deals)
-        todo = unplayed(store, tournament, rounds, pairs)
+        games = unplayed(store, tournament, rounds, pairs)
         left = 2 * len(pairs) * len(rounds) if pairs else game_count(tournament) - tally.games
-        for batch in play_in_order(crew, tournament, todo, left):
+        for batch in play_in_order(crew, tournament, games, left):
             for count, played in enumerate(batch, 1):
                 tally.add(played.outcome)
                 if is_decided(tournament, tally):
@@ -106,10 +97,10 @@ def hired(
     with ExitStack() as stack:
         threads = stack.enter_context(threads_for(tournament, purse))
         if cluster is None:
-            yield Crew(stack.enter_context(LocalWorkers(workers)), workers, BATCH_SECONDS, threads)
+            yield Crew(stack.enter_context(LocalWorkers(workers)), Pace(workers), threads)
         else:
             remote = stack.enter_context(Cluster(cluster, tournament))
-            yield Crew(remote, remote.threads, CLUSTER_BATCH_SECONDS, threads)
+            yield Crew(remote, Pace(remote.threads, CLUSTER_BATCH_SECONDS), threads)
 
 
 @contextmanager
@@ -155,32 +146,17 @@ def unplayed(
 
 
 def play_in_order(
-    crew: Crew, tournament: Tournament, todo: Iterator[Fixture], left: int
+    crew: Crew, tournament: Tournament, games: Iterator[Fixture], left: int
 ) -> Iterator[list[Played]]:
-    """Batches in schedule order, so that a run stopped at any moment is balanced."""
-    waiting: deque[Future[list[Played]]] = deque()
-    threads, games, began = crew.threads, 0, monotonic()
-    # Not every game has a language model, so more must be in hand to keep the threads busy.
-    hands = crew.size + (threads.count * len(tournament.entrants) if threads else 0)
-    while True:
-        while len(waiting) < hands * BATCHES_A_WORKER:
-            # Big enough to hide the cost of sending one, and smaller at the start and the end.
-            by_time = int(crew.batch_seconds * games / (crew.size * (monotonic() - began) or 1))
-            size = min(by_time, games, left // (2 * crew.size), LARGEST_BATCH)
-            batch = list(islice(todo, 1 if threads else max(1, size)))
-            if not batch:
-                break
-            left -= len(batch)
-            bots = {each: tournament.bot(each) for game in batch for each in game.seats}
-            if threads and any(bot.model for bot in bots.values()):
-                waiting.append(threads.submit(bots, batch))
-            else:
-                job = tournament.terms, tournament.sandbox, bots, batch
-                waiting.append(crew.executor.submit(play_batch, *job))
-        if not waiting:
-            return
-        played = waiting.popleft().result()
-        if not games:
-            began = monotonic()  # the workers' start says nothing of their pace
-        games += len(played)
-        yield played
+    threads, pace = crew.threads, crew.pace
+    if threads:
+        # Not every game has a language model, so more must be in hand to keep the threads busy.
+        pace = Pace(pace.workers + threads.count * len(tournament.entrants), largest=1)
+
+    def submit(batch: list[Fixture]) -> Future[list[Played]]:
+        bots = {each: tournament.bot(each) for game in batch for each in game.seats}
+        if threads and any(bot.model for bot in bots.values()):
+            return threads.submit(bots, batch)
+        return crew.executor.submit(play_batch, tournament.terms, tournament.sandbox, bots, batch)
+
+    return in_batches(games, left, submit, pace)

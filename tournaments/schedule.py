@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from tournaments.formats import Pair, all_pairs, first_pairs, pair_count
 from tournaments.seeds import derive
-from tournaments.tournament import DUEL, Tournament
+from tournaments.terms import DUEL
+from tournaments.tournament import Tournament
 
 
 class Fixture(NamedTuple):

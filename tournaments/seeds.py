@@ -11,6 +11,11 @@ def secret_seed() -> str:
     return secrets.token_hex(16)
 
 
+def shown_seed(given: str | None) -> str:
+    """For games with nothing at stake: the one given, or one short enough to type again."""
+    return secret_seed()[:8] if given is None else given
+
+
 def derive(seed: object, *purpose: object) -> int:
     key = hashlib.sha256(str(seed).encode(errors="backslashreplace")).digest()
     digest = hashlib.blake2b("/".join(map(str, purpose)).encode(), key=key, digest_size=8).digest()

@@ -20,7 +20,7 @@ from tournaments.seeds import derive
 from tournaments.spending import Purse, check_servers
 from tournaments.standings import Standing
 from tournaments.store import Store, StoredGame
-from tournaments.tournament import casual_terms
+from tournaments.terms import casual_terms
 
 HINT_GUESSES = 200
 
@@ -132,23 +132,20 @@ class Sitting:
     def events(self, seat: int, start: int = 0) -> tuple[Event, ...]:
         return self.referee.state.events(seat, start)
 
-    def public_events(self, start: int = 0) -> list[Event]:
+    def public_events(self) -> list[Event]:
         """Those that all the people saw alike."""
-        accounts = zip(*(self.events(seat, start) for seat in self.people), strict=True)
+        accounts = zip(*(self.events(seat) for seat in self.people), strict=True)
         return [seen[0] for seen in accounts if len(set(seen)) == 1]
 
     def forfeits(self, start: int = 0) -> list[str]:
         """Those after the first `start`, in words."""
         ending = " Another bot takes its seat." * self.game.is_cooperative
-        return [
-            f"{self.names[each.seat]} forfeits: it {each.reason}.{ending}"
-            for each in self.saved.record.forfeits[start:]
-        ]
+        return [each.sentence(self.names) + ending for each in self.saved.record.forfeits[start:]]
 
-    def again(self, seed: str, first: str | None = None) -> "Sitting":
-        """A new deal for the same players."""
+    def again(self, seed: str, first: str | None = None, me: str | None = None) -> "Sitting":
+        """A new deal for the same players. `me` is the name of whoever set the table."""
         saved = self.saved
-        lead = self.people[0]
+        lead = next((seat for seat in self.people if saved.bots[seat].label == me), self.people[0])
         table = in_order(self.game, [*saved.bots[lead:], *saved.bots[:lead]], first, seed)
         return self.begin(self.store, self.game, table, seed, saved.terms.move_time, saved.sandbox)
 
@@ -182,7 +179,7 @@ class Sitting:
         """Of the people, as the leaderboard now has them, if this game counted."""
         if not (self.saved.is_rated and self.is_over):
             return []
-        tally = self.store.pool_tally(self.saved.terms)
+        tally = self.store.pools.tally(self.saved.terms)
         people = {self.saved.bots[seat].identity for seat in self.people}
         pairs = zip(tally.labels, tally.identities, strict=True)
         labels = [label for label, identity in pairs if identity in people]

@@ -15,7 +15,8 @@ from tournaments.comparison import Comparison, Deal, Score
 from tournaments.outcome import Outcome
 from tournaments.ratings import PRIOR, Ratings
 from tournaments.standings import CloseCall, CrossPlay, Standing, Standings, Usage
-from tournaments.tournament import DUEL, Terms, Tournament
+from tournaments.terms import DUEL, Terms
+from tournaments.tournament import Tournament
 
 
 class Tally:

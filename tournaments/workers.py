@@ -7,7 +7,7 @@ import sys
 import threading
 import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from concurrent.futures import Executor, Future, ProcessPoolExecutor
+from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor
 from contextlib import contextmanager, suppress
 from functools import lru_cache
 from multiprocessing.connection import Connection
@@ -17,12 +17,12 @@ from bots.blueprint import Blueprint
 from bots.isolation import Sandbox
 from bots.llm.talk import Ledger
 from engine.catalog import build_game
-from engine.errors import ArenaWarning
+from engine.errors import ArenaError, ArenaWarning
 from engine.game import Game, Setup
 from tournaments.outcome import Played
 from tournaments.referee import Referee
 from tournaments.schedule import Fixture
-from tournaments.tournament import Terms
+from tournaments.terms import Terms
 
 T = TypeVar("T")
 
@@ -52,13 +52,15 @@ def play_batch(
 def core_count() -> int:
     if hasattr(os, "sched_getaffinity"):
         return len(os.sched_getaffinity(0))
-    return min(os.cpu_count() or 1, 61)  # the most that Windows can wait on
+    return os.cpu_count() or 1
 
 
 class LocalWorkers(Executor):
     """A process pool that never outlives its owner, even in mid-game or after `kill -9`."""
 
     def __init__(self, count: int) -> None:
+        if sys.platform == "win32":
+            count = min(count, 61)  # the most that it can wait on
         context = multiprocessing.get_context("spawn")
         self._leash, self._handle = context.Pipe(duplex=False)
         with fit_to_spawn():
@@ -67,6 +69,13 @@ class LocalWorkers(Executor):
     def submit(self, fn: Callable[..., T], /, *args: Any, **kwargs: Any) -> Future[T]:
         with fit_to_spawn():  # the pool starts its processes as work arrives
             return self._pool.submit(fn, *args, **kwargs)
+
+    def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
+        self.shutdown()
+        if isinstance(error, BrokenExecutor):
+            raise ArenaError(
+                "A worker process died: it was killed, or a bot ended it. No game was lost to it."
+            ) from None
 
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
         """Stop at once, abandoning whatever is being played."""

@@ -8,12 +8,23 @@ from typing import Annotated
 
 import typer
 
-from arena.cli import bot, doctor, games, looking_back, play, results, sprt, tournament, train
+from arena.cli import (
+    balance,
+    bot,
+    doctor,
+    games,
+    looking_back,
+    play,
+    results,
+    sprt,
+    tournament,
+    train,
+)
 
 app = typer.Typer(
     name="arena",
     help="Bots, ratings and tournaments for two card games about academic life.",
-    epilog="Start with: arena play, or: arena tournament run",
+    epilog="Example: arena play, or: arena tournament run",
     no_args_is_help=True,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
@@ -32,6 +43,7 @@ for command in (
     results.report,
     games.match,
     train.train,
+    balance.balance,
     games.games,
     games.rules,
     doctor.doctor,

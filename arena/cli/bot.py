@@ -1,6 +1,8 @@
 """`arena bot ...`"""
 
 import sys
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -8,22 +10,30 @@ import typer
 
 from arena.cli import options
 
-app = typer.Typer(help="Write, check and submit bots.", no_args_is_help=True)
+app = typer.Typer(
+    help="Write, check and submit bots.",
+    epilog="Example: arena bot new my_bot.py",
+    no_args_is_help=True,
+)
 
 BotSpec = Annotated[str, typer.Argument(metavar="BOT", help="A path, or any other bot spec.")]
 Contestant = Annotated[str, typer.Argument(metavar="NAME", help="A submitted bot's name.")]
 OwnGame = Annotated[
-    str | None, typer.Option("--game", metavar="GAME", help="[default: the bot's first]")
+    str | None,
+    typer.Option("--game", metavar="GAME", help="See `arena games`. [default: the bot's first]"),
 ]
 
 
-@app.command(epilog="Example: arena bot new my_bot.py --game open-science")
+@app.command()
 def new(
     path: Annotated[Path, typer.Argument(metavar="PATH", help="The file to write.")],
     game: options.GameName = options.DEFAULT_GAME,
     as_json: options.Json = False,
 ) -> None:
-    """Write a first bot, which already beats random."""
+    """Write a first bot, which already beats random.
+
+    Example: arena bot new my_bot.py --game open-science
+    """
     from arena.cli.output import command, show, show_json
     from arena.dashboards.style import text
     from arena.starters import write_starter
@@ -37,7 +47,7 @@ def new(
         show(text(f"Wrote {path}. Next: {command('bot', 'check', str(path), db=None)}"))
 
 
-@app.command(epilog="Example: arena bot check my_bot.py")
+@app.command()
 def check(
     bot: BotSpec,
     game: OwnGame = None,
@@ -46,23 +56,26 @@ def check(
     deck: options.DeckPath = None,
     deals: Annotated[int, typer.Option(min=1, metavar="N", help="With each built-in bot.")] = 10,
     seed: options.Seed = None,
-    move_time: options.MoveTime = 1.0,
+    move_time: options.MoveTime = options.MOVE_TIME,
     isolation: options.Isolation = options.Isolating.PROCESS,
     memory: options.Memory = None,
-    start_time: options.StartTime = 10.0,
+    start_time: options.StartTime = options.START_TIME,
     allow_network: options.AllowNetwork = False,
     no_builtins: options.NoBuiltins = False,
     db: options.Db = None,
     as_json: options.Json = False,
 ) -> None:
-    """Play a bot as a contest would, and report on it."""
+    """Play a bot as a contest would, and report on it.
+
+    Example: arena bot check my_bot.py
+    """
     from arena.cli import output
     from arena.dashboards import checkup
     from bots.loader import default_line_up
     from bots.spec import parse_spec
     from tournaments.contest.check import Checker, load, own_game
     from tournaments.seeds import secret_seed
-    from tournaments.tournament import check_move_time
+    from tournaments.terms import check_move_time
 
     check_move_time(move_time)
     sandbox = options.read_sandbox(isolation, memory, start_time, allow_network, no_builtins)
@@ -85,14 +98,17 @@ def check(
     raise typer.Exit(bool(report.failure))
 
 
-@app.command(epilog="Example: arena bot debug my_bot.py arena-case-1x2y.json --pdb")
+@app.command()
 def debug(
     bot: BotSpec,
     case: Annotated[Path, typer.Argument(metavar="CASE", help="A file from `arena bot check`.")],
     pdb: Annotated[bool, typer.Option("--pdb", help="Stop as the decision begins.")] = False,
     db: options.Db = None,
 ) -> None:
-    """Replay a failed decision in this process, unconfined."""
+    """Replay a failed decision in this process, unconfined.
+
+    Example: arena bot debug my_bot.py arena-case-1x2y.json --pdb
+    """
     from arena.cli.debugging import replay
     from bots.spec import parse_spec
     from tournaments.contest.case import Case
@@ -101,15 +117,18 @@ def debug(
     raise typer.Exit(not replay(blueprint, Case.load(case), pdb))
 
 
-@app.command(epilog="Example: arena bot submit downloads --each --roster class.csv")
+@app.command()
 def submit(
     paths: Annotated[
         list[Path], typer.Argument(metavar="PATH...", help="Each a .py file, a folder or a zip.")
     ],
     name: Annotated[
-        str | None, typer.Option("--name", metavar="NAME", help="[default: the file's]")
+        str | None,
+        typer.Option("--name", metavar="NAME", help="To enter it under. [default: the file's]"),
     ] = None,
-    author: Annotated[str, typer.Option("--author", metavar="TEXT", show_default=False)] = "",
+    author: Annotated[
+        str, typer.Option("--author", metavar="TEXT", help="Who wrote it.", show_default=False)
+    ] = "",
     each: Annotated[
         bool, typer.Option("--each", help="Each path is a folder with one entry a student.")
     ] = False,
@@ -118,15 +137,18 @@ def submit(
     preset: options.Preset = None,
     settings: options.Settings = None,
     deck: options.DeckPath = None,
-    move_time: options.MoveTime = 1.0,
+    move_time: options.MoveTime = options.MOVE_TIME,
     memory: options.Memory = None,
-    start_time: options.StartTime = 10.0,
+    start_time: options.StartTime = options.START_TIME,
     allow_network: options.AllowNetwork = False,
     no_builtins: options.NoBuiltins = False,
     db: options.Db = None,
     as_json: options.Json = False,
 ) -> None:
-    """Check entries, and store the good ones."""
+    """Check entries, and store the good ones.
+
+    Example: arena bot submit downloads --each --roster class.csv
+    """
     from arena.cli import output
     from arena.dashboards import contest
     from bots.loader import Loader
@@ -134,7 +156,7 @@ def submit(
     from tournaments.contest.roster import read_roster
     from tournaments.contest.submit import Desk, entries_in
     from tournaments.store import open_store
-    from tournaments.tournament import check_move_time
+    from tournaments.terms import check_move_time
 
     check_move_time(move_time)
     paths = entries_in(paths) if each else paths
@@ -142,13 +164,15 @@ def submit(
         raise UsageError("--name is for a single entry." if paths else "The folder has no entries.")
     isolation = options.Isolating.PROCESS
     sandbox = options.read_sandbox(isolation, memory, start_time, allow_network, no_builtins)
-    rules = None
+    rules_for = partial(
+        options.read_game, preset=preset, settings=settings, deck=deck, is_rated=True
+    )
     if game or preset or settings or deck:
-        rules = options.read_game(game or options.DEFAULT_GAME, preset, settings, deck, True)
+        game = game_with(game, rules_for)
     students = read_roster(roster) if roster else None
     verdicts = []
     with open_store(db, create=True) as store:
-        desk = Desk(store.contest, Loader(sandbox), rules, move_time)
+        desk = Desk(store.contest, Loader(sandbox), game, rules_for, move_time)
         for verdict in desk.submit(paths, name, author, students):
             verdicts.append(verdict)
             print(contest.verdict_line(verdict), file=sys.stderr if as_json else None, flush=True)
@@ -160,9 +184,29 @@ def submit(
     raise typer.Exit(bool(rejected))
 
 
-@app.command("list", epilog="Example: arena bot list --db contest.db")
+def game_with(named: str | None, rules_for: Callable[[str], object]) -> str | None:
+    """The one game that the options fit, or None if several do. No entry is blamed for them."""
+    from engine.catalog import game_names
+    from engine.errors import ArenaError
+
+    fitting, errors = [], []
+    for name in [named] if named else game_names():
+        try:
+            rules_for(name)
+            fitting.append(name)
+        except ArenaError as error:
+            errors.append(error)
+    if not fitting:
+        raise errors[0]
+    return fitting[0] if len(fitting) == 1 else None
+
+
+@app.command("list")
 def list_(db: options.Db = None, as_json: options.Json = False) -> None:
-    """List the submitted bots."""
+    """List the submitted bots.
+
+    Example: arena bot list --db contest.db
+    """
     from arena.cli.output import show, show_json, tell
     from arena.dashboards import contest
     from tournaments.store import open_store
@@ -177,9 +221,12 @@ def list_(db: options.Db = None, as_json: options.Json = False) -> None:
         tell("No bots have been submitted yet. Add one with: arena bot submit PATH")
 
 
-@app.command(epilog="Example: arena bot show ada")
+@app.command()
 def show(name: Contestant, db: options.Db = None, as_json: options.Json = False) -> None:
-    """Show a bot's versions, ratings, record and output."""
+    """Show a bot's versions, ratings, record and output.
+
+    Example: arena bot show ada
+    """
     from arena.cli import output
     from arena.dashboards import contest
     from tournaments.contest.dossier import dossier_of
@@ -193,9 +240,12 @@ def show(name: Contestant, db: options.Db = None, as_json: options.Json = False)
         output.show(contest.dossier(dossier))
 
 
-@app.command(epilog="Example: arena bot retire ada")
+@app.command()
 def retire(name: Contestant, db: options.Db = None, as_json: options.Json = False) -> None:
-    """Leave a bot out of later contests, keeping its results."""
+    """Leave a bot out of later contests, keeping its results.
+
+    Example: arena bot retire ada
+    """
     from arena.cli import output
     from arena.dashboards.style import text
     from tournaments.store import open_store

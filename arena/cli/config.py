@@ -71,6 +71,7 @@ def fields_in(path: Path) -> dict[str, Any]:
 
 def beside(config: Path, key: str, value: str) -> str:
     """A path in the file is taken from the file's own folder."""
+    from bots.blueprint import BUILT_IN
     from bots.spec import parse_spec
 
     if key == "deck" or (key == "db" and "://" not in value):
@@ -86,7 +87,12 @@ def beside(config: Path, key: str, value: str) -> str:
 
     files = {name: moved(text, os.path.isfile) for name, text in spec.options.items()}
     options = ",".join(f"{name}={text}" for name, text in (spec.options | files).items())
-    source = moved(spec.source, os.path.exists) if spec.is_path else spec.source
+    is_named = not spec.is_path and spec.source.casefold() in BUILT_IN
+    source = (
+        spec.source
+        if is_named
+        else moved(spec.source, os.path.exists if spec.is_path else os.path.isdir)
+    )
     if source == spec.source and files.items() <= spec.options.items():
         return value
     # A label cannot hold these, though the one made from a spec may.

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from arena.cli import options
+from arena.cli import completion, options
 
 if TYPE_CHECKING:
     from tournaments.referee import Referee
@@ -34,7 +34,12 @@ def games(as_json: options.Json = False) -> None:
 
 
 def rules(
-    name: Annotated[str | None, typer.Argument(metavar="[GAME]", help="See `arena games`.")] = None,
+    name: Annotated[
+        str | None,
+        typer.Argument(
+            metavar="[GAME]", help="See `arena games`.", autocompletion=completion.games
+        ),
+    ] = None,
     game: options.GameName = options.DEFAULT_GAME,
     preset: options.Preset = None,
     settings: options.Settings = None,
@@ -70,7 +75,11 @@ def rules(
 def match(
     bots: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[BOT]...", help="One for each seat, or one for them all."),
+        typer.Argument(
+            metavar="[BOT]...",
+            help="One for each seat, or one for them all.",
+            autocompletion=completion.bots,
+        ),
     ] = None,
     game: options.GameName = options.DEFAULT_GAME,
     preset: options.Preset = None,
@@ -78,10 +87,10 @@ def match(
     deck: options.DeckPath = None,
     seed: options.Seed = None,
     boards: Annotated[bool, typer.Option("--boards", help="Show the table at each turn.")] = False,
-    move_time: options.MoveTime = 1.0,
+    move_time: options.MoveTime = options.MOVE_TIME,
     isolation: options.Isolation = options.Isolating.PROCESS,
     memory: options.Memory = None,
-    start_time: options.StartTime = 10.0,
+    start_time: options.StartTime = options.START_TIME,
     allow_network: options.AllowNetwork = False,
     no_builtins: options.NoBuiltins = False,
     db: options.Db = None,
@@ -95,13 +104,13 @@ def match(
     from arena.dashboards import documents, narration
     from tournaments.match import arrange, names_of
     from tournaments.referee import Referee
-    from tournaments.seeds import derive, secret_seed
+    from tournaments.seeds import derive, shown_seed
     from tournaments.spending import Purse, check_servers
     from tournaments.store import open_store
-    from tournaments.tournament import casual_terms
+    from tournaments.terms import casual_terms
 
     chosen = options.read_game(game, preset, settings, deck)
-    seed = secret_seed()[:8] if seed is None else seed
+    seed = shown_seed(seed)
     sandbox = options.read_sandbox(isolation, memory, start_time, allow_network, no_builtins)
     output.warn_if_slow()
     terms = casual_terms(chosen, move_time)
@@ -135,7 +144,7 @@ def narrate(referee: "Referee", names: list[str], boards: bool) -> None:
     state, told = referee.state, 0
     while True:
         events, told = state.events(start=told), state.event_count
-        output.show(*(narration.line(event, names) for event in events))
+        output.show(*(narration.line(event, names, state.game.guide) for event in events))
         if referee.is_over or (boards and any(event.kind == "turn" for event in events)):
             view, *others = (state.view(seat) for seat in range(len(names)))
             output.show("", board(view, names, others=others), "")

@@ -96,7 +96,8 @@ def finished_game(
     source: str, within: str, db: str | None
 ) -> tuple["Record", list[str], list[int]]:
     """Its record, the players' names, and the seats that people held."""
-    from engine.errors import ArenaError
+    from arena.cli.output import command
+    from engine.errors import ArenaError, UsageError
     from tournaments.game_files import read_game_file
     from tournaments.match import told_apart
     from tournaments.person import PERSON
@@ -104,6 +105,8 @@ def finished_game(
     if not (source.isdecimal() or source == "last") and Path(source).is_file():
         record, labels = read_game_file(Path(source), within)
         return record, told_apart(labels), []
+    if within != "last":
+        raise UsageError("A second id is for choosing among a file's games. Give one id.")
     from tournaments.store import open_store
 
     with open_store(db) as store:
@@ -111,7 +114,7 @@ def finished_game(
     if not game.record.scores:
         raise ArenaError(
             f"Game {game.id} is unfinished, so its cards are still secret. "
-            "Finish it with: arena play --resume"
+            f"Finish it with: {command('play', '--resume', db=db)}"
         )
     return game.record, game.names, [n for n, bot in enumerate(game.bots) if bot.kind == PERSON]
 

@@ -10,14 +10,20 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from typer import Option
 
+from arena.cli import completion
+
 if TYPE_CHECKING:
     from bots.blueprint import Blueprint
     from bots.isolation import Sandbox
     from bots.loader import Loader
     from engine.game import Game
-    from tournaments.tournament import Terms
+    from tournaments.terms import Terms
 
+# As in the layers below, which are too slow to import for `--help`; a test compares them.
 DEFAULT_GAME = "mmoist"
+MOVE_TIME = 1.0
+START_TIME = 10.0
+CONCURRENCY = 4
 
 
 class Isolating(StrEnum):
@@ -25,10 +31,23 @@ class Isolating(StrEnum):
     NONE = "none"
 
 
-Name = Annotated[str, typer.Argument(metavar="NAME", help="A stored tournament's name.")]
-GameName = Annotated[str, Option("--game", metavar="GAME", help="See `arena games`.")]
+Name = Annotated[
+    str,
+    typer.Argument(
+        metavar="NAME", help="A stored tournament's name.", autocompletion=completion.tournaments
+    ),
+]
+GAME = Option("--game", metavar="GAME", help="See `arena games`.", autocompletion=completion.games)
+GameName = Annotated[str, GAME]
+AnyGame = Annotated[str | None, GAME]
 Preset = Annotated[
-    str | None, Option("--preset", metavar="NAME", help="A named set of the game's options.")
+    str | None,
+    Option(
+        "--preset",
+        metavar="NAME",
+        help="A named set of the game's options.",
+        autocompletion=completion.presets,
+    ),
 ]
 Settings = Annotated[
     list[str] | None, Option("--set", metavar="KEY=VALUE", help="Change one of the game's options.")
@@ -43,14 +62,17 @@ Seed = Annotated[
 ]
 Workers = Annotated[
     int | None,
-    Option("--workers", min=1, max=256, metavar="N", help="[default: one a core]"),
+    Option(
+        "--workers", min=1, max=256, metavar="N", help="Processes that play. [default: one a core]"
+    ),
 ]
 Cluster = Annotated[
     str | None,
     Option("--cluster", metavar="tcp://HOST:PORT", help="Play on a Dask scheduler's workers."),
 ]
 NewName = Annotated[
-    str | None, Option("--name", metavar="NAME", help="[default: the game's, numbered]")
+    str | None,
+    Option("--name", metavar="NAME", help="To store it under. [default: the game's, numbered]"),
 ]
 MoveTime = Annotated[
     float,
@@ -143,7 +165,11 @@ def read_game(
 
 
 def read_sandbox(
-    isolation: Isolating, memory: str | None, start_time: float, network: bool, no_builtins: bool
+    isolation: Isolating,
+    memory: str | None,
+    start_time: float,
+    network: bool,
+    no_builtins: bool = False,
 ) -> "Sandbox | None":
     from bots.isolation import Sandbox
     from engine.errors import UsageError, quote
@@ -157,6 +183,26 @@ def read_sandbox(
         raise UsageError(f"Write --memory in MB, or as 512M or 2G, not {quote(memory)}.")
     megabytes = int(float(size[1]) * (1024 if size[2] == "g" else 1))
     return Sandbox(megabytes, start_time, network, not no_builtins)
+
+
+def check_out(out: Path | None, db: str | None, *inputs: Path | str | None) -> None:
+    """Before any work is done, refuse a file that cannot or must not be written."""
+    import os
+
+    from engine.errors import UsageError
+
+    if out is None:
+        return
+    from tournaments.store.backends import backend_for
+
+    if out.is_dir():
+        raise UsageError(f"{out} is a folder. Name a file for --out.")
+    if not out.parent.is_dir():
+        raise UsageError(f"There is no folder {out.parent} for --out. Make it first.")
+    kept = [(backend_for(db).path, "the database itself"), *((p, "an input") for p in inputs)]
+    for path, what in kept:
+        if path and out.exists() and os.path.exists(path) and out.samefile(path):  # noqa: PTH110
+            raise UsageError(f"{out} is {what}. Choose another file for --out.")
 
 
 class StoredBots:

@@ -33,15 +33,15 @@ def play(
     ] = None,
     resume: Annotated[bool, typer.Option("--resume", help="Go on with a saved game.")] = False,
     plain: options.Plain = False,
-    game: Annotated[str | None, typer.Option("--game", metavar="GAME")] = None,
+    game: options.AnyGame = None,
     preset: options.Preset = None,
     settings: options.Settings = None,
     deck: options.DeckPath = None,
     seed: options.Seed = None,
-    move_time: options.MoveTime = 1.0,
+    move_time: options.MoveTime = options.MOVE_TIME,
     isolation: options.Isolation = options.Isolating.PROCESS,
     memory: options.Memory = None,
-    start_time: options.StartTime = 10.0,
+    start_time: options.StartTime = options.START_TIME,
     allow_network: options.AllowNetwork = False,
     db: options.Db = None,
 ) -> None:
@@ -50,11 +50,9 @@ def play(
     Example: arena play --vs easy --as Ada
     """
     from arena.cli import output
-    from bots.heuristic import HeuristicBot
-    from bots.loader import can_play
+    from bots.loader import plain_player
     from engine.catalog import game_class, game_names
     from engine.errors import UsageError
-    from tournaments.levels import USUAL
     from tournaments.seeds import secret_seed
     from tournaments.sitting import Sitting, gather, in_order
     from tournaments.store import open_store
@@ -67,7 +65,7 @@ def play(
         if is_chosen or seed or first:
             raise UsageError("A saved game keeps its own rules and players. Give --resume alone.")
         with open_store(db) as store, suppress(EOFError):
-            sit_on(saved_sitting(store, names), None, plain, db)
+            sit_on(saved_sitting(store, names), None, None, plain, db)
         return
     if not is_chosen:
         try:
@@ -84,22 +82,23 @@ def play(
         settings = [f"players={len(partners) + 1}", *(settings or [])]
     rules = options.read_game(game, preset, settings, deck)
     specs = [*(partners or []), *([opponent] if opponent else [])]
-    usual = "heuristic" if cls.is_cooperative else USUAL
-    specs += [usual if can_play(HeuristicBot, rules) else "mcts"] * (rules.players - 1 - len(specs))
-    sandbox = options.read_sandbox(isolation, memory, start_time, allow_network, False)
+    specs += [plain_player(rules, otherwise="mcts")] * (rules.players - 1 - len(specs))
+    sandbox = options.read_sandbox(isolation, memory, start_time, allow_network)
     with output.bots_kept_quiet():
         table = gather(rules, specs, names or [own_name()], options.loader_for(sandbox, db))
     seed = secret_seed() if seed is None else seed
-    table = in_order(rules, table, first, seed)
+    me, table = table[0].label, in_order(rules, table, first, seed)
     with open_store(db, create=True) as store:
-        sit_on(Sitting.begin(store, rules, table, seed, move_time, sandbox), first, plain, db)
+        sit_on(Sitting.begin(store, rules, table, seed, move_time, sandbox), first, me, plain, db)
 
 
-def sit_on(sitting: "Sitting", first: str | None, plain: bool, db: str | None) -> None:
+def sit_on(
+    sitting: "Sitting", first: str | None, me: str | None, plain: bool, db: str | None
+) -> None:
     from tournaments.seeds import secret_seed
 
     while sit(sitting, plain, db):
-        sitting = sitting.again(secret_seed(), first)
+        sitting = sitting.again(secret_seed(), first, me)
 
 
 def own_name() -> str:

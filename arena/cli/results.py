@@ -5,14 +5,11 @@ import sys
 from contextlib import nullcontext
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from arena.cli import options
-
-if TYPE_CHECKING:
-    from tournaments.store import Store
 
 
 class Format(StrEnum):
@@ -21,13 +18,15 @@ class Format(StrEnum):
 
 
 def leaderboard(
-    game: Annotated[str | None, typer.Option("--game", metavar="GAME")] = None,
+    game: options.AnyGame = None,
     preset: options.Preset = None,
     settings: options.Settings = None,
     deck: options.DeckPath = None,
     seating: options.Seating = None,
     partners: options.Partners = None,
-    move_time: Annotated[float | None, typer.Option(metavar="SECONDS")] = None,
+    move_time: Annotated[
+        float | None, typer.Option(metavar="SECONDS", help="The pool's clock.")
+    ] = None,
     anchor: options.Anchor = None,
     db: options.Db = None,
     as_json: options.Json = False,
@@ -46,13 +45,13 @@ def leaderboard(
     from tournaments.leaderboard import Request, choose_pool
     from tournaments.referee import MOVE_TIME
     from tournaments.store import open_store
-    from tournaments.tournament import terms_for
+    from tournaments.terms import terms_for
 
     rules = options.read_game(game or options.DEFAULT_GAME, preset, settings, deck, is_rated=True)
     with bots_kept_quiet():
         wanted = terms_for(
             rules,
-            move_time or MOVE_TIME,
+            MOVE_TIME if move_time is None else move_time,
             seating,
             partners or [],
             options.loader_for(Sandbox(), db),
@@ -60,9 +59,9 @@ def leaderboard(
     named = game, preset or settings or deck, move_time, seating, partners
     request = Request(wanted, *map(bool, named))
     with open_store(db) as store:
-        pools = store.pools()
+        pools = store.pools.sizes()
         terms = choose_pool(request, [terms for terms, _ in pools])
-        tally = store.pool_tally(terms)
+        tally = store.pools.tally(terms)
     standings = tally.standings(options.read_anchor(anchor, terms, tally.labels))
     others = [pool for pool in pools if pool[0] != terms]
     if as_json:
@@ -80,10 +79,13 @@ def export(
     name: options.Name,
     form: Annotated[
         Format | None,
-        typer.Option("--format", case_sensitive=False, help="[default: csv, or as --out ends]"),
+        typer.Option(
+            "--format", case_sensitive=False, help="Of the file. [default: csv, or as --out ends]"
+        ),
     ] = None,
     out: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="[default: standard output]")
+        Path | None,
+        typer.Option(metavar="FILE", help="The file to write. [default: standard output]"),
     ] = None,
     standings: Annotated[
         bool, typer.Option("--standings", help="The marks sheet: a row for each contestant.")
@@ -103,7 +105,7 @@ def export(
     Example: arena export mmoist-1 --format jsonl --out games.jsonl
     """
     from engine.errors import UsageError, unknown
-    from tournaments.contest.field import marks, write_marks
+    from tournaments.contest.marks import marks, write_marks
     from tournaments.contest.roster import read_roster
     from tournaments.export import exported_games, write_csv
     from tournaments.store import open_store
@@ -112,6 +114,10 @@ def export(
         raise UsageError("Give --json or --format, not both.")
     if standings + bool(bot) + calls > 1:
         raise UsageError("Give only one of --standings, --bot and --calls.")
+    if calls and form == Format.CSV:
+        raise UsageError("Calls are written as JSON Lines. Leave --format out.")
+    if roster and not standings:
+        raise UsageError("--roster is for the marks sheet. Add --standings.")
     students = read_roster(roster) if roster else []
     is_lines = (
         calls or form == Format.JSONL or (not form and out is not None and out.suffix == ".jsonl")
@@ -126,7 +132,7 @@ def export(
             rows, title = marks(store, tournament, students), "standings"
         elif calls:
             rows, title = store.calls.paid_by(tournament.id), "calls"
-        check_out(out, store)
+        options.check_out(out, db, roster)
         opened = out.open("w", encoding="utf-8", newline="") if out else nullcontext(sys.stdout)
         with opened as file:
             if as_json:
@@ -141,14 +147,6 @@ def export(
                 write_marks(rows, file)
             else:
                 write_csv(store, tournament, file, only)
-
-
-def check_out(out: Path | None, store: "Store") -> None:
-    from engine.errors import UsageError
-
-    database = store.database.backend.path
-    if out and database and out.exists() and out.samefile(database):
-        raise UsageError(f"{out} is the database itself. Choose another file for --out.")
 
 
 def rate(
@@ -176,7 +174,9 @@ def rate(
     tally = read_results(file)
     standings = tally.standings(options.read_anchor(anchor, tally.terms, tally.labels), prior)
     if as_json:
-        show_json(documents.standings(standings) | {"game": None})
+        show_json(
+            documents.standings(standings) | dict.fromkeys(("game", "rules_version", "move_time"))
+        )
     else:
         show(dashboard(file.name, standings))
 
@@ -194,14 +194,14 @@ def report(
     """
     from arena.cli.output import show, show_json
     from arena.dashboards.style import text
-    from arena.report import report as page_of
+    from arena.report.tournament import page
     from tournaments.store import open_store
 
     with open_store(db) as store:
         tournament = store.tournament(name)
-        check_out(out, store)
+        options.check_out(out, db)
         held = options.read_anchor(anchor, tournament.terms, tournament.labels)
-        out.write_text(page_of(store, tournament, held), encoding="utf-8")
+        out.write_text(page(store, tournament, held), encoding="utf-8")
     if as_json:
         show_json({"report": str(out)})
     else:

@@ -1,23 +1,26 @@
 """Runs a stored tournament for any command, and reports on it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import typer
 
 from arena.cli import output
+from arena.cli.options import read_anchor
 from arena.dashboards import documents, sprt, stages
 from arena.dashboards.progress import following
 from arena.dashboards.standings import dashboard
 from bots.llm.talk import BudgetSpent
+from bots.loader import Loader
 from engine.catalog import departures
-from engine.errors import ArenaError
+from engine.errors import ArenaError, UsageError
 from tournaments import runner
 from tournaments.formats import STAGED
 from tournaments.schedule import game_count
 from tournaments.spending import Limits, check_servers, estimate
-from tournaments.store import Store
+from tournaments.store import Store, open_store
 from tournaments.tally import Tally
-from tournaments.tournament import Tournament
+from tournaments.tournament import Tournament, with_newcomers
 
 Anchor = tuple[str, float] | None
 
@@ -28,7 +31,13 @@ class Means:
 
     workers: int | None
     cluster: str | None
-    limits: Limits
+    concurrency: int
+    max_calls: int | None
+    max_cost: float | None
+
+    @property
+    def limits(self) -> Limits:
+        return Limits(self.concurrency, self.max_calls, self.max_cost)
 
     def check(self, tournament: Tournament) -> None:
         """Before anything is stored."""
@@ -63,6 +72,34 @@ def play(
             error.add_note(hint)
             raise
     report(store, store.tournament(tournament.name), tally, anchor, as_json)
+
+
+def carry_on(
+    name: str,
+    means: Means,
+    anchor: str | None,
+    db: str | None,
+    as_json: bool,
+    deals: int | None = None,
+    newcomers: Sequence[str] = (),
+) -> None:
+    """Play the rest of a stored tournament, with any more deals or bots."""
+    with open_store(db) as store:
+        tournament = larger = store.tournament(name)
+        if newcomers:
+            with output.bots_kept_quiet():
+                loader = Loader(tournament.sandbox, store.contest)
+                larger = with_newcomers(tournament, newcomers, loader)
+        held = read_anchor(anchor, larger.terms, larger.labels)
+        means.check(larger)
+        with store.running(tournament):
+            if newcomers:
+                tournament = store.enlarge(tournament, larger)
+            if deals is not None:
+                if tournament.sprt and runner.is_decided(tournament, store.tally(tournament)):
+                    raise UsageError("This test has reached its verdict. Start another.")
+                tournament = store.extend(tournament, deals)
+            play(store, tournament, means, held, db, as_json)
 
 
 def introduce(store: Store, tournament: Tournament) -> None:

@@ -21,7 +21,9 @@ def sprt(
     elo1: Annotated[float, typer.Option(metavar="ELO", help="The gain under H1.")] = 10.0,
     alpha: Annotated[float, typer.Option(metavar="RATE", help="Of a false H1.")] = 0.05,
     beta: Annotated[float, typer.Option(metavar="RATE", help="Of a false H0.")] = 0.05,
-    model: Annotated[Model, typer.Option(case_sensitive=False)] = Model.LOGISTIC,
+    model: Annotated[
+        Model, typer.Option(case_sensitive=False, help="The scale of Elo.")
+    ] = Model.LOGISTIC,
     counts: Annotated[
         str | None,
         typer.Option(metavar="A,B,C,D,E", help="Judge pairs played elsewhere, from 0 points to 2."),
@@ -33,14 +35,15 @@ def sprt(
     deck: options.DeckPath = None,
     name: options.NewName = None,
     seed: options.Seed = None,
-    move_time: options.MoveTime = 1.0,
+    move_time: options.MoveTime = options.MOVE_TIME,
     isolation: options.Isolation = options.Isolating.PROCESS,
     memory: options.Memory = None,
-    start_time: options.StartTime = 10.0,
+    start_time: options.StartTime = options.START_TIME,
     allow_network: options.AllowNetwork = False,
+    no_builtins: options.NoBuiltins = False,
     workers: options.Workers = None,
     cluster: options.Cluster = None,
-    concurrency: options.Concurrency = 4,
+    concurrency: options.Concurrency = options.CONCURRENCY,
     max_calls: options.MaxCalls = None,
     max_cost: options.MaxCost = None,
     db: options.Db = None,
@@ -67,20 +70,20 @@ def sprt(
 
     from arena.cli.running import Means, play
     from bots.spec import parse_spec
-    from tournaments.spending import Limits
     from tournaments.store import open_store
-    from tournaments.tournament import organise, terms_for
+    from tournaments.terms import terms_for
+    from tournaments.tournament import organise
 
     rules = options.read_game(game, preset, settings, deck, is_rated=True)
     if rules.is_cooperative:
         raise UsageError("This test is for duels. Compare the bots with: arena tournament run")
-    sandbox = options.read_sandbox(isolation, memory, start_time, allow_network, False)
+    sandbox = options.read_sandbox(isolation, memory, start_time, allow_network, no_builtins)
     loader, specs = options.loader_for(sandbox, db), [str(new), str(old)]
     if parse_spec(specs[0]).label == parse_spec(specs[1]).label:  # two files called bot.py
         specs = [f"new={new}", f"old={old}"]
     with output.bots_kept_quiet():
         tournament = organise(terms_for(rules, move_time), specs, deals, name, seed, loader)
-    means = Means(workers, cluster, Limits(concurrency, max_calls, max_cost))
+    means = Means(workers, cluster, concurrency, max_calls, max_cost)
     means.check(tournament)
     with open_store(db, create=True) as store:
         play(store, store.create(replace(tournament, sprt=test)), means, None, db, as_json)

@@ -6,16 +6,20 @@ from typing import Annotated
 
 import typer
 
-from arena.cli import options
+from arena.cli import completion, options
 from arena.cli.config import SETTINGS, Config
 
-app = typer.Typer(help="Run tournaments, and look after stored ones.", no_args_is_help=True)
+app = typer.Typer(
+    help="Run tournaments, and look after stored ones.",
+    epilog="Example: arena tournament run heuristic random",
+    no_args_is_help=True,
+)
 
 DEFAULT_DEALS = 50
 WATCH_SECONDS = 0.5
 
 
-@app.command(epilog="Example: arena tournament run heuristic mcts:sims=100 my_bot.py --deals 200")
+@app.command()
 def run(
     context: typer.Context,
     bots: Annotated[
@@ -23,6 +27,7 @@ def run(
         typer.Argument(
             metavar="[BOT]...",
             help="Each as [LABEL=]SOURCE[:KEY=VALUE,...]. [default: the built-in bots]",
+            autocompletion=completion.bots,
         ),
     ] = None,
     submitted: Annotated[
@@ -49,31 +54,34 @@ def run(
     seed: options.Seed = None,
     seating: options.Seating = None,
     partners: options.Partners = None,
-    move_time: options.MoveTime = 1.0,
+    move_time: options.MoveTime = options.MOVE_TIME,
     isolation: options.Isolation = options.Isolating.PROCESS,
     memory: options.Memory = None,
-    start_time: options.StartTime = 10.0,
+    start_time: options.StartTime = options.START_TIME,
     allow_network: options.AllowNetwork = False,
     no_builtins: options.NoBuiltins = False,
     workers: options.Workers = None,
     cluster: options.Cluster = None,
-    concurrency: options.Concurrency = 4,
+    concurrency: options.Concurrency = options.CONCURRENCY,
     max_calls: options.MaxCalls = None,
     max_cost: options.MaxCost = None,
     anchor: options.Anchor = None,
     db: options.Db = None,
     as_json: options.Json = False,
 ) -> None:
-    """Play a tournament, store its games and rate the bots."""
+    """Play a tournament, store its games and rate the bots.
+
+    Example: arena tournament run heuristic mcts:sims=100 my_bot.py --deals 200
+    """
     from arena.cli.output import bots_kept_quiet, tell
     from arena.cli.running import Means, play
     from arena.dashboards.style import duration
     from engine.errors import UsageError
     from tournaments.contest.field import estimate, field_of, is_guessable
     from tournaments.schedule import game_count
-    from tournaments.spending import Limits
     from tournaments.store import open_store
-    from tournaments.tournament import organise, terms_for
+    from tournaments.terms import terms_for
+    from tournaments.tournament import organise
     from tournaments.workers import core_count
 
     settings = [*context.meta.get(SETTINGS, []), *(settings or [])]
@@ -97,15 +105,18 @@ def run(
     if field:
         length = duration(max(1.0, estimate(tournament, field, workers or core_count())))
         tell(f"By the checks, the {game_count(tournament):,} games will take about {length}.")
-    means = Means(workers, cluster, Limits(concurrency, max_calls, max_cost))
+    means = Means(workers, cluster, concurrency, max_calls, max_cost)
     means.check(tournament)
     with open_store(db, create=True) as store:
         play(store, store.create(tournament), means, held, db, as_json)
 
 
-@app.command("list", epilog="Example: arena tournament list --json")
+@app.command("list")
 def list_(db: options.Db = None, as_json: options.Json = False) -> None:
-    """List the stored tournaments."""
+    """List the stored tournaments.
+
+    Example: arena tournament list --json
+    """
     from arena.cli.output import show, show_json, tell
     from arena.dashboards import documents, listings
     from tournaments.store import open_store
@@ -120,7 +131,7 @@ def list_(db: options.Db = None, as_json: options.Json = False) -> None:
         tell("No tournaments yet. Start one with: arena tournament run")
 
 
-@app.command(epilog="Example: arena tournament show mmoist-1 --anchor random=0")
+@app.command()
 def show(
     name: options.Name,
     games: Annotated[bool, typer.Option("--games", help="List its games, with their ids.")] = False,
@@ -128,7 +139,10 @@ def show(
     db: options.Db = None,
     as_json: options.Json = False,
 ) -> None:
-    """Show a tournament's standings."""
+    """Show a tournament's standings.
+
+    Example: arena tournament show mmoist-1 --anchor random=0
+    """
     from arena.cli.output import show_json
     from arena.cli.running import report
     from arena.dashboards.listings import game_line
@@ -141,21 +155,27 @@ def show(
         if not games:
             report(store, tournament, store.tally(tournament), held, as_json)
         elif as_json:
-            keys, rows = ("id", "bots", "scores", "forfeit"), exported_games(store, tournament)
+            keys, rows = (
+                ("id", "bots", "scores", "forfeit", "forfeits"),
+                exported_games(store, tournament),
+            )
             show_json({"games": [{key: game[key] for key in keys} for game in rows]})
         else:
             for game in exported_games(store, tournament):
                 print(game_line(game))
 
 
-@app.command(epilog="Example: arena tournament watch mmoist-1")
+@app.command()
 def watch(
     name: options.Name,
     anchor: options.Anchor = None,
     db: options.Db = None,
     as_json: options.Json = False,
 ) -> None:
-    """Follow a run from another terminal, until it ends."""
+    """Follow a run from another terminal, until it ends.
+
+    Example: arena tournament watch mmoist-1
+    """
     from arena.cli.output import console
     from arena.cli.running import report
     from arena.dashboards.progress import following
@@ -178,109 +198,105 @@ def watch(
         report(store, tournament, store.tally(tournament), held, as_json)
 
 
-@app.command(epilog="Example: arena tournament resume mmoist-1")
+@app.command()
 def resume(
     name: options.Name,
     workers: options.Workers = None,
     cluster: options.Cluster = None,
-    concurrency: options.Concurrency = 4,
+    concurrency: options.Concurrency = options.CONCURRENCY,
     max_calls: options.MaxCalls = None,
     max_cost: options.MaxCost = None,
     anchor: options.Anchor = None,
     db: options.Db = None,
     as_json: options.Json = False,
 ) -> None:
-    """Play the rest of a tournament that was stopped."""
-    from arena.cli.running import Means, play
-    from tournaments.spending import Limits
-    from tournaments.store import open_store
+    """Play the rest of a tournament that was stopped.
 
-    with open_store(db) as store:
-        tournament = store.tournament(name)
-        held = options.read_anchor(anchor, tournament.terms, tournament.labels)
-        means = Means(workers, cluster, Limits(concurrency, max_calls, max_cost))
-        means.check(tournament)
-        play(store, tournament, means, held, db, as_json)
+    Example: arena tournament resume mmoist-1
+    """
+    from arena.cli.running import Means, carry_on
+
+    means = Means(workers, cluster, concurrency, max_calls, max_cost)
+    carry_on(name, means, anchor, db, as_json)
 
 
-@app.command(epilog="Example: arena tournament extend mmoist-1 --deals 100")
+@app.command()
 def extend(
     name: options.Name,
     deals: Annotated[int, typer.Option(metavar="N", help="How many more for each pairing.")],
     workers: options.Workers = None,
     cluster: options.Cluster = None,
-    concurrency: options.Concurrency = 4,
+    concurrency: options.Concurrency = options.CONCURRENCY,
     max_calls: options.MaxCalls = None,
     max_cost: options.MaxCost = None,
     anchor: options.Anchor = None,
     db: options.Db = None,
     as_json: options.Json = False,
 ) -> None:
-    """Play more deals in a tournament, to narrow its intervals."""
-    from arena.cli.running import Means, play
-    from tournaments.spending import Limits
-    from tournaments.store import open_store
+    """Play more deals in a tournament, to narrow its intervals.
 
-    with open_store(db) as store:
-        tournament = store.tournament(name)
-        held = options.read_anchor(anchor, tournament.terms, tournament.labels)
-        means = Means(workers, cluster, Limits(concurrency, max_calls, max_cost))
-        means.check(tournament)
-        with store.running(tournament):
-            play(store, store.extend(tournament, deals), means, held, db, as_json)
+    Example: arena tournament extend mmoist-1 --deals 100
+    """
+    from arena.cli.running import Means, carry_on
+
+    means = Means(workers, cluster, concurrency, max_calls, max_cost)
+    carry_on(name, means, anchor, db, as_json, deals=deals)
 
 
-@app.command(epilog="Example: arena tournament add week-1 latecomer")
+@app.command()
 def add(
     name: options.Name,
     bots: Annotated[list[str], typer.Argument(metavar="BOT...", help="The newcomers.")],
     workers: options.Workers = None,
     cluster: options.Cluster = None,
-    concurrency: options.Concurrency = 4,
+    concurrency: options.Concurrency = options.CONCURRENCY,
     max_calls: options.MaxCalls = None,
     max_cost: options.MaxCost = None,
     anchor: options.Anchor = None,
     db: options.Db = None,
     as_json: options.Json = False,
 ) -> None:
-    """Enter more bots, and play only their games."""
-    from arena.cli.output import bots_kept_quiet
-    from arena.cli.running import Means, play
-    from bots.loader import Loader
-    from tournaments.spending import Limits
-    from tournaments.store import open_store
-    from tournaments.tournament import with_newcomers
+    """Enter more bots, and play only their games.
 
-    with open_store(db) as store:
-        tournament = store.tournament(name)
-        with bots_kept_quiet():
-            larger = with_newcomers(tournament, bots, Loader(tournament.sandbox, store.contest))
-        held = options.read_anchor(anchor, larger.terms, larger.labels)
-        means = Means(workers, cluster, Limits(concurrency, max_calls, max_cost))
-        means.check(larger)
-        with store.running(tournament):
-            play(store, store.enlarge(tournament, larger), means, held, db, as_json)
+    Example: arena tournament add week-1 latecomer
+    """
+    from arena.cli.running import Means, carry_on
+
+    means = Means(workers, cluster, concurrency, max_calls, max_cost)
+    carry_on(name, means, anchor, db, as_json, newcomers=bots)
 
 
-@app.command(epilog="Example: arena tournament close week-1")
-def close(name: options.Name, db: options.Db = None, as_json: options.Json = False) -> None:
-    """Reveal a tournament's seed, and end additions to it."""
+@app.command()
+def close(
+    name: options.Name,
+    anchor: options.Anchor = None,
+    db: options.Db = None,
+    as_json: options.Json = False,
+) -> None:
+    """Reveal a tournament's seed, and end additions to it.
+
+    Example: arena tournament close week-1
+    """
     from arena.cli.running import report
     from tournaments.store import open_store
 
     with open_store(db) as store:
-        tournament = store.close(store.tournament(name))
-        report(store, tournament, store.tally(tournament), None, as_json)
+        tournament = store.tournament(name)
+        held = options.read_anchor(anchor, tournament.terms, tournament.labels)
+        report(store, store.close(tournament), store.tally(tournament), held, as_json)
 
 
-@app.command(epilog="Example: arena tournament delete mmoist-1 --yes")
+@app.command()
 def delete(
     name: options.Name,
     yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask at a terminal.")] = False,
     db: options.Db = None,
     as_json: options.Json = False,
 ) -> None:
-    """Delete a tournament and its games."""
+    """Delete a tournament and its games.
+
+    Example: arena tournament delete mmoist-1 --yes
+    """
     from arena.cli.output import show, show_json
     from engine.words import count
     from tournaments.store import open_store

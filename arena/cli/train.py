@@ -20,7 +20,9 @@ def train(
     preset: options.Preset = None,
     settings: options.Settings = None,
     deck: options.DeckPath = None,
-    minutes: Annotated[float | None, typer.Option(metavar="N", help="[default: 5]")] = None,
+    minutes: Annotated[
+        float | None, typer.Option(metavar="N", help="How long to train. [default: 5]")
+    ] = None,
     games: Annotated[
         int | None,
         typer.Option(min=1, metavar="N", help="Stop after so many, which is repeatable."),
@@ -47,7 +49,7 @@ def train(
     from arena.dashboards.training import curve, round_line
     from bots.attachment import Attachment
     from engine.errors import UsageError
-    from tournaments.seeds import secret_seed
+    from tournaments.seeds import shown_seed
     from tournaments.training import Training
     from tournaments.workers import core_count
 
@@ -55,7 +57,7 @@ def train(
         raise UsageError(f"--minutes must be above 0, not {minutes}.")
     rules = options.read_game(game, preset, settings, deck, is_rated=True)
     minutes = minutes or (None if games else USUAL_MINUTES)
-    seed, workers = secret_seed()[:8] if seed is None else seed, workers or core_count()
+    seed, workers = shown_seed(seed), workers or core_count()
     start = Attachment.read(parent) if parent else None
     given: dict[str, object] = {
         "game": game,

@@ -112,13 +112,13 @@ def dossier_document(of: Dossier) -> dict[str, Any]:
             **documents.terms(each.terms),
             **documents.standing(each.standing),
             "head_to_head": {
-                other: {"games": games, "score": mean}
+                other: {"games": games, "mean_score": mean}
                 for other, (games, mean) in each.head_to_head.items()
             },
         }
         for each in of.ratings
     ]
-    outputs = [{"game": game, "output": output} for game, output in of.outputs]
+    outputs = [{"id": game, "output": output} for game, output in of.outputs]
     history = [
         {"tournament": each.tournament, "created": each.created.isoformat(), "elo": each.elo}
         for each in of.history

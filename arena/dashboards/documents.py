@@ -12,25 +12,32 @@ from tournaments.game_files import deck_fields, first_forfeit, rules_fields
 from tournaments.schedule import game_count
 
 if TYPE_CHECKING:
-    from engine.game import Game
+    from engine.game import Game, Setup
     from tournaments.record import Record
     from tournaments.standings import Standing, Standings
     from tournaments.store import Listing
-    from tournaments.tournament import Terms, Tournament
+    from tournaments.terms import Terms
+    from tournaments.tournament import Tournament
 
 Document = dict[str, Any]
 
 
+def rules(of: Setup) -> Document:
+    return {
+        "game": of.name,
+        "rules_version": of.version,
+        "options": dict(of.options),
+        "deck": of.deck.origin if of.deck else None,
+        "departures": departures(of),
+    }
+
+
 def terms(of: Terms) -> Document:
     return {
-        "game": of.setup.name,
-        "rules_version": of.setup.version,
-        "options": dict(of.setup.options),
-        "deck": of.setup.deck.origin if of.setup.deck else None,
+        **rules(of.setup),
         "move_time": of.move_time,
         "seating": of.seating,
         "partners": [bot.label for bot in of.partners],
-        "departures": departures(of.setup),
     }
 
 

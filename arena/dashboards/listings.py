@@ -10,7 +10,8 @@ from arena.dashboards.style import heading, numbers, table, text
 from bots.loader import default_line_up
 from engine.game import Game
 from engine.words import printable
-from tournaments.tournament import Terms
+from tournaments.record import score_line
+from tournaments.terms import Terms
 
 if TYPE_CHECKING:
     from tournaments.store import Listing
@@ -43,9 +44,9 @@ def tournaments(found: Sequence["Listing"]) -> Table:
 
 def game_line(game: dict[str, Any]) -> str:
     """An exported game, with its id first."""
-    scores = [f"{bot} {score:g}" for bot, score in zip(game["bots"], game["scores"], strict=True)]
+    scores = score_line(game["bots"], game["scores"])
     forfeits = [f"; {game['bots'][each['seat']]} {each['reason']}" for each in game["forfeits"]]
-    return printable(f"{game['id']:>6}  {', '.join(scores)}{''.join(forfeits)}")
+    return printable(f"{game['id']:>6}  {scores}{''.join(forfeits)}")
 
 
 def other_pools(pools: Sequence[tuple[Terms, int]]) -> Group:

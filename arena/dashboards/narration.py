@@ -8,11 +8,12 @@ from rich.text import Text
 from arena.dashboards.style import heading, lines, text
 from engine.catalog import departures, variant
 from engine.game import Game
+from engine.guide import Guide
 from engine.view import Event
-from tournaments.record import Record
+from tournaments.record import Record, score_line
 
 SEAT_COLOURS = ("cyan", "magenta", "yellow", "green", "blue", "red")
-STYLES = {"turn": "bold", "end": "bold", "rejected": "dim", "draw": "dim", "event": "yellow"}
+MILESTONES = ("turn", "end")
 
 
 def opening(game: Game, names: Sequence[str], seed: str) -> Group:
@@ -21,23 +22,22 @@ def opening(game: Game, names: Sequence[str], seed: str) -> Group:
     return Group(title, *changes, text(f"In order of play: {', '.join(names)}."))
 
 
-def entry(event: Event, names: Sequence[str]) -> Text:
-    sentence = text(event.sentence(names), STYLES.get(event.kind, ""))
+def entry(event: Event, names: Sequence[str], guide: Guide) -> Text:
+    styles = dict.fromkeys(MILESTONES, "bold")
+    styles |= dict.fromkeys(guide.asides, "dim") | dict.fromkeys(guide.surprises, "yellow")
+    sentence = text(event.sentence(names), styles.get(event.kind, ""))
     sentence.stylize(SEAT_COLOURS[event.seat % len(SEAT_COLOURS)], 0, len(names[event.seat]))
     return sentence
 
 
-def line(event: Event, names: Sequence[str]) -> Text:
-    return Text.assemble("\n" if event.kind in ("turn", "end") else "  ", entry(event, names))
+def line(event: Event, names: Sequence[str], guide: Guide) -> Text:
+    return Text.assemble("\n" if event.kind in MILESTONES else "  ", entry(event, names, guide))
 
 
 def ending(record: Record, names: Sequence[str]) -> Group:
-    forfeits = [f"{names[each.seat]} forfeits: it {each.reason}." for each in record.forfeits]
-    scores = ", ".join(
-        f"{name} {score:g}" for name, score in zip(names, record.scores, strict=True)
-    )
     printed = [
         Group(heading(names[seat], "printed"), lines(output))
         for seat, output in record.outputs.items()
     ]
-    return Group(*printed, *(text(each, "red") for each in forfeits), text(f"Scores: {scores}."))
+    forfeits = [text(each.sentence(names), "red") for each in record.forfeits]
+    return Group(*printed, *forfeits, text(f"Scores: {score_line(names, record.scores)}."))

@@ -1,7 +1,7 @@
-"""Follows a running tournament: a live view on a terminal, plain lines elsewhere."""
+"""Follows games as they are played: a live view on a terminal, plain lines elsewhere."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from time import monotonic
 
 from rich.console import Console, Group
@@ -21,14 +21,22 @@ LIVE_SECONDS = 0.25
 PLAIN_SECONDS = 5.0
 
 
-class Pace:
+class Meter:
     """How far a run has come, and when to say so again."""
 
-    def __init__(self, total: int, interval: float) -> None:
+    def __init__(self, total: int, console: Console) -> None:
         self.total = total
-        self.interval = interval
+        self.is_live = console.is_terminal and not console.is_dumb_terminal
+        self.interval = LIVE_SECONDS if self.is_live else PLAIN_SECONDS
+        self.live = Live(console=console, transient=True, auto_refresh=False, redirect_stdout=False)
         self.due = 0.0
         self.marks: list[tuple[float, int]] = []
+
+    def shown(self) -> AbstractContextManager[object]:
+        return self.live if self.is_live else nullcontext()
+
+    def bar(self, games: int) -> Padding:
+        return Padding(ProgressBar(self.total, games), 0)  # which ends its line
 
     def is_due(self, games: int) -> bool:
         if len(self.marks) < 2:  # the rate is taken from the first result, once workers are up
@@ -53,10 +61,7 @@ class Pace:
 def following(tournament: Tournament, console: Console) -> Iterator[Callable[[Tally], None]]:
     """Gives the function for the runner to call with each new tally."""
     title = heading(tournament.name, f"{tournament.terms}, {count(len(tournament.labels), 'bot')}")
-    is_live = console.is_terminal and not console.is_dumb_terminal
-    pace = Pace(game_count(tournament), LIVE_SECONDS if is_live else PLAIN_SECONDS)
-    live = Live(console=console, transient=True, auto_refresh=False, redirect_stdout=False)
-
+    meter = Meter(game_count(tournament), console)
     told: set[str] = set()
 
     def watch(tally: Tally) -> None:
@@ -64,21 +69,35 @@ def following(tournament: Tournament, console: Console) -> Iterator[Callable[[Ta
             if bot not in told:
                 told.add(bot)
                 console.print(text(f"{bot} {reason}.", "yellow"), soft_wrap=True)
-        if not pace.is_due(tally.games):
+        if not meter.is_due(tally.games):
             return
-        began, words = monotonic(), text(pace.words(tally.games))
+        began, words = monotonic(), text(meter.words(tally.games))
         if tournament.sprt:
             words = text(f"{gauge(tournament.sprt, tally.pairs())}, {count(tally.games, 'game')}")
-        if is_live:
+        if meter.is_live:
             rows = ladder(tally.standings(), most_rows=max(1, console.height - 9))
-            bar = Padding(ProgressBar(pace.total, tally.games), 0)  # which ends its line
-            live.update(Group(title, bar, words, "", rows), refresh=True)
+            meter.live.update(Group(title, meter.bar(tally.games), words, "", rows), refresh=True)
         else:
-            console.print(*([title] if not pace.due else []), words, sep="\n", soft_wrap=True)
-        pace.rest(began)
+            console.print(*([title] if not meter.due else []), words, sep="\n", soft_wrap=True)
+        meter.rest(began)
 
-    if is_live:
-        with live:
-            yield watch
-    else:
+    with meter.shown():
+        yield watch
+
+
+@contextmanager
+def counting(total: int, console: Console) -> Iterator[Callable[[int], None]]:
+    """For games that are not rated: gives the function to call with how many are done."""
+    meter = Meter(total, console)
+
+    def watch(games: int) -> None:
+        if not meter.is_due(games):
+            return
+        if meter.is_live:
+            meter.live.update(Group(meter.bar(games), meter.words(games)), refresh=True)
+        else:
+            console.print(meter.words(games), soft_wrap=True)
+        meter.rest(monotonic())
+
+    with meter.shown():
         yield watch

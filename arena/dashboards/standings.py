@@ -17,7 +17,8 @@ from engine.catalog import departures
 from engine.words import count, listing
 from tournaments.schedule import game_count
 from tournaments.standings import Standing, Standings
-from tournaments.tournament import DUEL, Tournament
+from tournaments.terms import DUEL
+from tournaments.tournament import Tournament
 
 CLOSE_CALLS = 4  # spelt out; the rest are counted
 MOST_COLUMNS = 12  # of a crosstable in figures
@@ -75,7 +76,8 @@ def dashboard(title: str, standings: Standings, tournament: Tournament | None = 
 def too_close(standings: Standings, tournament: Tournament | None) -> Iterator[str]:
     for call in standings.close_calls[:CLOSE_CALLS]:
         advice = ""
-        if tournament and tournament.can_grow and standings.games == game_count(tournament):
+        can_grow = tournament and tournament.can_grow and not tournament.sprt
+        if tournament and can_grow and standings.games == game_count(tournament):
             more = call.more_deals(tournament.deals)
             advice = "; they may be equal" if more is None else f"; extend by about {roughly(more)}"
         yield f"{call.above} and {call.below} cannot yet be told apart{advice}."

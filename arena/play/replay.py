@@ -17,7 +17,7 @@ from arena.play.screen import TableScreen
 
 def replay_plainly(reel: Reel) -> None:
     """Step by step for a person at a keyboard; otherwise the whole game."""
-    is_asked = sys.stdin.isatty()
+    is_asked = sys.stdin.isatty() and sys.stdout.isatty()
     say(["Enter steps on. Or type: back, table, a move's number, quit."] * is_asked)
     say(reel.position())
     while True:
@@ -60,7 +60,12 @@ class Replay(TableScreen):
         self.view, *self.others = reel.views()
         self.draw()
         seen = [each for each in reel.steps[reel.place].events(reel.seat) if each.kind != "end"]
-        self.tell([*(entry(event, self.names) for event in seen), *map(text, reel.ending())])
+        self.tell(
+            [
+                *(entry(event, self.names, reel.record.game.guide) for event in seen),
+                *map(text, reel.ending()),
+            ]
+        )
         eyes = "All cards shown" if reel.seat is None else f"As {self.names[reel.seat]} saw it"
         self.detail.update(text(f"{eyes}. {reel.caption()}"))
 

@@ -28,9 +28,7 @@ from tournaments.sitting import Sitting
 
 T = TypeVar("T")
 AGAIN, LEAVE = "Play again", "Leave"
-# Seconds before an event is told. A manuscript's fate is worth a little suspense.
-PAUSES = {"rejected": 0.3, "accepted": 0.4}
-USUAL_PAUSE = 0.12
+USUAL_PAUSE, LONG_PAUSE = 0.12, 0.35  # seconds before an event is told
 
 
 async def in_background(work: Callable[[], T]) -> T:
@@ -141,8 +139,9 @@ class Table(TableScreen):
             return
         for event in self.sitting.events(self.viewer, start):
             if not self.is_hurried:
-                await asyncio.sleep(self.pace * PAUSES.get(event.kind, USUAL_PAUSE))
-            self.lines.append(entry(event, self.names))
+                is_tense = event.kind in self.sitting.game.guide.suspense
+                await asyncio.sleep(self.pace * (LONG_PAUSE if is_tense else USUAL_PAUSE))
+            self.lines.append(entry(event, self.names, self.sitting.game.guide))
             self.tell(self.lines)
         self.view = self.sitting.view(self.viewer)
         self.draw()
@@ -152,7 +151,7 @@ class Table(TableScreen):
         seen = () if self.viewer is None else self.sitting.events(self.viewer)
         self.lines = [
             *map(text, words.welcome(self.sitting)),
-            *(entry(e, self.names) for e in seen),
+            *(entry(e, self.names, self.sitting.game.guide) for e in seen),
         ]
         self.told = self.sitting.referee.state.event_count
         self.view = None if self.viewer is None else self.sitting.view(self.viewer)
@@ -165,7 +164,10 @@ class Table(TableScreen):
             self.retell()
             while len(self.screen_stack) > 1:  # a page of the last person's cards, say
                 await self.pop_screen()
-            news = [entry(event, self.names) for event in self.sitting.public_events()[-12:]]
+            news = [
+                entry(event, self.names, self.sitting.game.guide)
+                for event in self.sitting.public_events()[-12:]
+            ]
             await self.push_screen_wait(Cover(self.names[seat], news))
         self.viewer = seat
         self.retell()

@@ -7,7 +7,7 @@ from engine.catalog import departures, variant
 from engine.view import View
 from engine.words import count
 from tournaments.levels import LEVELS, elo_of
-from tournaments.record import Record
+from tournaments.record import Record, score_line
 from tournaments.sitting import Sitting
 from tournaments.standings import Standing
 
@@ -40,11 +40,10 @@ def outcome(record: Record, names: Sequence[str]) -> list[str]:
     steps = record.steps()
     events = steps[-1].events()
     end = next((n for n, event in enumerate(events) if event.kind == "end"), len(events))
-    scores = zip(names, record.scores, strict=True)
     return [
-        *(f"{names[each.seat]} forfeits: it {each.reason}." for each in record.forfeits),
+        *(each.sentence(names) for each in record.forfeits),
         *(event.sentence(names) for event in events[end:]),
-        f"Scores: {', '.join(f'{name} {score:g}' for name, score in scores)}.",
+        f"Scores: {score_line(names, record.scores)}.",
         *record.game.guide.debrief(steps, names),
     ]
 

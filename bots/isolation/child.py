@@ -2,7 +2,6 @@
 
 import faulthandler
 import io
-import json
 import os
 import random
 import sys
@@ -10,14 +9,14 @@ import traceback
 from collections.abc import Callable
 from importlib import import_module
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any, BinaryIO, NoReturn
 
-from bots.arguments import arguments_for
-from bots.base import Bot
-from bots.blueprint import BUILT_IN, profile_of
+from bots.attachment import MissingFile
+from bots.base import LONGEST_NOTE, Bot
+from bots.blueprint import BUILT_IN, given_arguments, profile_of
 from bots.files import class_in, explain
 from bots.isolation.sandbox import Sandbox
-from bots.isolation.wire import read_frame, unpack_setup
+from bots.isolation.wire import json_line, read_frame, unpack_setup
 from bots.llm import LlmBot
 from bots.llm.relay import ThroughHost
 from engine.catalog import build_game
@@ -54,14 +53,16 @@ def warm_up(setup: Any, sandbox: Sandbox) -> Game:
 
 def main() -> None:
     """The way in for a process that was spawned, not forked."""
-    settings = read_frame(open(0, "rb", buffering=0, closefd=False))  # noqa: SIM115
+    # One reader for both, since it may read on into the first request.
+    requests = os.fdopen(os.dup(0), "rb")
+    settings = read_frame(requests)
     sandbox = Sandbox(**settings["sandbox"])
-    serve(warm_up(settings["setup"], sandbox), sandbox)
+    serve(warm_up(settings["setup"], sandbox), sandbox, requests)
 
 
-def serve(game: Game, sandbox: Sandbox) -> NoReturn:
+def serve(game: Game, sandbox: Sandbox, requests: BinaryIO | None = None) -> NoReturn:
     # The host's pipes move aside, so that the bot can read and print without disturbing them.
-    requests, replies = os.fdopen(os.dup(0), "rb"), os.dup(1)
+    requests, replies = requests or os.fdopen(os.dup(0), "rb"), os.dup(1)
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     sys.stdin = os.fdopen(0, closefd=False)
@@ -69,11 +70,13 @@ def serve(game: Game, sandbox: Sandbox) -> NoReturn:
     raw = os.fdopen(2, "wb", 0, closefd=False)
     sys.stdout = sys.stderr = io.TextIOWrapper(raw, "utf-8", "replace", write_through=True)
     sys.argv[:] = ["bot"]
-    faulthandler.enable(2, all_threads=False)  # so that a crash or a time-out shows its line
+    # So that a crash or a time-out shows its line, and last.
+    only_python = {"c_stack": False} if sys.version_info >= (3, 14) else {}
+    faulthandler.enable(2, all_threads=False, **only_python)
 
     def ask_host(request: dict[str, Any]) -> Any:
         with open(replies, "wb", closefd=False) as pipe:
-            pipe.write(line({"request": request}))
+            pipe.write(json_line({"request": request}))
         return read_frame(requests)
 
     guest = Guest(game, ask_host)
@@ -82,13 +85,9 @@ def serve(game: Game, sandbox: Sandbox) -> NoReturn:
         try:
             reply = answers[request[0]](*request[1:])
         except BaseException as error:
-            reply = line(complaint(error, request[0], sandbox))
+            reply = json_line(complaint(error, request[0], sandbox))
         os.write(replies, reply)
     os._exit(0)
-
-
-def line(reply: dict[str, Any]) -> bytes:
-    return json.dumps(reply).encode() + b"\n"
 
 
 def complaint(error: BaseException, request: str, sandbox: Sandbox) -> dict[str, Any]:
@@ -121,9 +120,12 @@ class Guest:
     def load(self, path: str, has_siblings: bool, options: dict[str, str], asks: bool) -> bytes:
         name = Path(path).name
         self.cls = class_in(Path(path).read_bytes(), path, has_siblings)
-        arguments = arguments_for(self.cls, options, quote(name))
-        self.arguments = {key: arguments[key] for key in options}
-        return line({"profile": profile_of(self.cls, options, name)}) if asks else READY
+        try:
+            self.arguments = given_arguments(self.cls, options, name)
+        except MissingFile as error:
+            advice = "An isolated bot sees only its own folder: put the file there."
+            raise UsageError(f"There is no file {quote(error.path)}. {advice}") from None
+        return json_line({"profile": profile_of(self.cls, options, name)}) if asks else READY
 
     def start(self, seat: int, rng: Any, has_people: bool) -> bytes:
         self.bot = self.cls(**self.arguments)
@@ -142,9 +144,11 @@ class Guest:
         try:
             move = self.game.parse_move(answer)
         except IllegalMove as error:
-            return line({"error": f"played an illegal move: {str(error).rstrip('.')}"})
-        self.replies[id(move)] = line({"move": move.text})
-        return line({"move": move.text} | ({"note": str(bot.note)[:2000]} if bot.note else {}))
+            return json_line({"error": error.as_fault})
+        self.replies[id(move)] = json_line({"move": move.text})
+        return json_line(
+            {"move": move.text} | ({"note": str(bot.note)[:LONGEST_NOTE]} if bot.note else {})
+        )
 
     def finish(self, *packed: Any) -> bytes:
         bot = self.bot

@@ -12,8 +12,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from bots.bundle import OUR_PACKAGES
 from bots.isolation.sandbox import Sandbox
+from bots.manifest import OUR_PACKAGES
 
 LARGEST_FILE = 64 * 1024 * 1024
 SYSTEM = (

@@ -14,10 +14,11 @@ from typing import NamedTuple, Protocol
 import psutil
 
 from bots.blueprint import Blueprint, Profile
-from bots.bundle import Manifest, manifest_of, thaw, unpack
+from bots.bundle import thaw, unpack
 from bots.isolation.process import Process
 from bots.isolation.sandbox import Sandbox
 from bots.isolation.wire import frame, pack_setup
+from bots.manifest import Manifest, manifest_of
 from engine.errors import ArenaError, ArenaWarning, BotFault, UsageError, quote
 from engine.game import Game
 from engine.words import printable
@@ -90,7 +91,7 @@ class Host:
         try:
             if manifest.command:
                 model = dict(bot.options).get("model", manifest.model) if manifest.model else None
-                return Profile(dict(bot.options), manifest.games, " ".join(manifest.command), model)
+                return Profile(dict(bot.options), None, " ".join(manifest.command), model)
             reply = self._load(bot, process, asks=True)
         except BotFault as fault:
             raise BotFault(f"failed to start: it {fault}") from None
@@ -115,8 +116,7 @@ class Host:
         folder, manifest = self.home(bot)
         command = list(manifest.command)
         if command:
-            is_own = "/" in command[0].replace("\\", "/")
-            program = str(folder / command[0]) if is_own else shutil.which(command[0])
+            program = str(folder / command[0]) if "/" in command[0] else shutil.which(command[0])
             if program is None:
                 raise ArenaError(f"{quote(bot.label)} needs {quote(command[0])}. Install it.")
             command[0] = program

@@ -16,7 +16,7 @@ from bots.isolation.sandbox import Sandbox
 from engine.errors import BotFault, quote
 
 SLICE = 0.05
-LONGEST_REPLY = 64 * 1024
+LONGEST_REPLY = 256 * 1024  # room for a prompt whose every letter is escaped
 OUTPUT_KEPT = 2000  # bytes from each end of what it prints in a game
 LEAST_PATIENCE = 5.0
 FAMILIAR: dict[bytes, dict[str, Any]] = {}  # short replies, which repeat, already parsed

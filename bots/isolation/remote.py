@@ -1,16 +1,15 @@
 """Stands in for a bot that runs in another process."""
 
-import json
 from typing import Any
 
-from bots.base import Bot
+from bots.base import LONGEST_NOTE, Bot
 from bots.blueprint import Blueprint
-from bots.bundle import PROTOCOL
 from bots.isolation.host import Host
 from bots.isolation.process import Process
-from bots.isolation.wire import frame
+from bots.isolation.wire import frame, json_line
 from bots.llm.relay import respond
 from bots.llm.talk import Service
+from bots.manifest import PROTOCOL
 from engine.errors import BotFault, IllegalMove, quote
 from engine.game import Game
 from engine.move import Move
@@ -61,13 +60,13 @@ class IsolatedBot(Bot):
         reply = self._ask(self._showing("act", view), view.time_left)
         self.slowest_move = max(self.slowest_move, self.spent)
         if "note" in reply:
-            self.note = clean(reply["note"], 2000)
+            self.note = clean(reply["note"], LONGEST_NOTE)
         if "move" not in reply:
             raise BotFault(f"sent a malformed reply, with no move in it: {quote(reply)}")
         try:
             return view.game.parse_move(reply["move"])
         except IllegalMove as error:
-            raise BotFault(f"played an illegal move: {str(error).rstrip('.')}") from None
+            raise BotFault(error.as_fault) from None
 
     def finish(self, view: View) -> None:
         assert self.process is not None
@@ -105,10 +104,6 @@ class IsolatedBot(Bot):
         if "error" in reply:
             raise BotFault(clean(reply["error"], 600))
         return reply
-
-
-def json_line(message: dict[str, Any]) -> bytes:
-    return json.dumps(message).encode() + b"\n"
 
 
 def clean(text: object, longest: int) -> str:

@@ -48,4 +48,6 @@ def python_running(module: str) -> list[str]:
     home = str(Path(__file__).absolute().parents[2])
     paths = [path for path in sys.path if path and (path == home or Path(path) != Path.cwd())]
     program = f"import sys; sys.path[:] = {paths!r}; from {module} import main; main()"
-    return [sys.executable, "-P", "-B", "-X", "utf8", "-c", program]
+    # In a Windows environment, `sys.executable` only launches the process that must be watched.
+    python = vars(sys)["_base_executable"] if sys.platform == "win32" else sys.executable
+    return [python, "-P", "-B", "-X", "utf8", "-c", program]

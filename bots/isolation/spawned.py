@@ -13,6 +13,7 @@ from typing import IO, Any
 from bots.isolation.process import Process
 from bots.isolation.sandbox import Sandbox, bare_environment, python_running
 from bots.isolation.wire import frame
+from engine.errors import BotFault
 
 
 class Spawner:
@@ -23,16 +24,21 @@ class Spawner:
         self.gaps = [f"{reach} (only Linux can confine them, and this is {sys.platform})"]
 
     def launch(self, folder: Path, scratch: Path, command: list[str]) -> Process:
-        popen = subprocess.Popen(
-            command or python_running("bots.isolation.child"),
-            bufsize=0,
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
-            cwd=folder,
-            env=bare_environment(scratch),
-            start_new_session=True,
-        )
+        try:
+            popen = subprocess.Popen(
+                command or python_running("bots.isolation.child"),
+                bufsize=0,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.PIPE,
+                cwd=folder,
+                env=bare_environment(scratch),
+                start_new_session=True,
+            )
+        except OSError as error:
+            raise BotFault(
+                f"failed to start: its command cannot be run: {error.strerror}"
+            ) from None
         return Spawned(
             popen, folder, scratch, self.sandbox, b"" if command else frame(self.settings)
         )
@@ -77,6 +83,10 @@ class Spawned(Process):
             while data and self.is_alive:
                 data = os.read(pipe.fileno(), 1 << 16)
                 self._incoming.put((is_reply, data))
+
+    def _is_asleep(self) -> bool:
+        """These systems call a sleeper running, so using no processor must be proof enough."""
+        return True
 
     def _send(self, message: bytes) -> None:
         self._outgoing.put(message)

@@ -1,5 +1,6 @@
-"""Messages to a Python process of ours. Whatever comes back from a bot is JSON, never this."""
+"""Frames go to a Python process of ours. Whatever comes back from a bot is a line of JSON."""
 
+import json
 import marshal
 from typing import Any, BinaryIO
 
@@ -16,6 +17,10 @@ def read_frame(pipe: BinaryIO) -> Any:
     """The next message, or None at the end."""
     size = int.from_bytes(pipe.read(4))
     return marshal.loads(pipe.read(size)) if size else None
+
+
+def json_line(message: dict[str, Any]) -> bytes:
+    return json.dumps(message).encode() + b"\n"
 
 
 def pack_setup(setup: Setup) -> tuple[object, ...]:

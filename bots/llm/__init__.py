@@ -9,7 +9,7 @@ from bots.attachment import Attachment
 from bots.base import Bot
 from bots.llm import prompts
 from bots.llm.line import Line
-from bots.llm.talk import Message, Reply, Request, Server, Service
+from bots.llm.talk import USUAL_TOKENS, Message, Reply, Request, Server, Service
 from engine.errors import BotFault, IllegalMove, UsageError, quote
 from engine.game import Game
 from engine.move import Move
@@ -37,7 +37,7 @@ class LlmBot(Bot):
         key_env: str | None = None,
         prompt: Attachment | None = None,
         temperature: float | None = None,
-        max_tokens: int = 1024,
+        max_tokens: int = USUAL_TOKENS,
         retries: int = 2,
         on_failure: str | None = None,
         advisor: Literal["mcts"] | None = None,
@@ -138,11 +138,10 @@ class LlmBot(Bot):
 
     def _fallback_for(self, game: Game) -> Bot:
         from bots.blueprint import BUILT_IN
-        from bots.heuristic import HeuristicBot
-        from bots.loader import Loader, can_play
+        from bots.loader import Loader, plain_player
 
         if self._fallback is None:
-            spec = self.on_failure or ("heuristic" if can_play(HeuristicBot, game) else "random")
+            spec = self.on_failure or plain_player(game)
             if spec.partition(":")[0] not in BUILT_IN.keys() - {"llm"}:
                 raise UsageError(
                     f"on_failure must be forfeit or a built-in bot, not {quote(spec)}."

@@ -36,7 +36,7 @@ class OddReply(Exception):
 
 
 def client_for(server: Server) -> "Client":
-    name = server.key_env or "OPENAI_API_KEY"
+    name = server.key_name
     key, url = os.environ.get(name, "").strip(), url_of(server)
     if not key and (server.key_env or url == OPENAI):
         shown = name if name.isupper() else "the variable in key_env"  # it may be the key itself
@@ -138,7 +138,7 @@ class Client:
         if not isinstance(error, openai.APIStatusError):
             return Paused(f"{where} cannot be reached. Check its address, and that it is running.")
         if error.status_code == 401:
-            name = self.server.key_env or "OPENAI_API_KEY"
+            name = self.server.key_name
             trouble = f"refused the key in {name}" if self._has_key else f"needs a key in {name}"
             return Paused(f"{where} {trouble}.")
         body = error.body.get("message") if isinstance(error.body, dict) else error.body

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import asdict
 from typing import Any
 
-from bots.llm.talk import FAILINGS, Reply, Request, Service
+from bots.llm.talk import FAILINGS, USUAL_TOKENS, Reply, Request, Service
 from engine.errors import BotFault
 from engine.words import encodable
 
@@ -48,7 +48,7 @@ def respond(service: Service | None, request: Any, calls: int) -> dict[str, Any]
 
 
 def checked_request(fields: dict[str, Any]) -> Request | None:
-    match {"moves": [], "temperature": None, "max_tokens": 1024} | fields:
+    match {"moves": [], "temperature": None, "max_tokens": USUAL_TOKENS} | fields:
         case {
             "messages": [*messages],
             "moves": [*moves],

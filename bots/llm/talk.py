@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 from engine.errors import ArenaError
 
 Message = dict[str, str]
+USUAL_TOKENS = 1024
 # What only the bot can know to count
 FAILINGS = ("cut_off", "unparsable", "illegal", "fallback_moves")
 
@@ -36,6 +37,10 @@ class Server:
     timeout: float = 120.0
     reconnects: int = 5
 
+    @property
+    def key_name(self) -> str:
+        return self.key_env or "OPENAI_API_KEY"
+
     def __post_init__(self) -> None:
         if self.base_url is not None:
             url = urlsplit(self.base_url)
@@ -55,7 +60,7 @@ class Request:
     moves: Sequence[str] = ()
     """With any, the answer is asked for as JSON that names one of them."""
     temperature: float | None = None
-    max_tokens: int = 1024
+    max_tokens: int = USUAL_TOKENS
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,8 @@ from bots.loader import Loader
 from tournaments import runner
 from tournaments.sitting import Sitting, gather
 from tournaments.store import open_store
-from tournaments.tournament import organise, terms_for
+from tournaments.terms import terms_for
+from tournaments.tournament import organise
 
 HERE = Path(__file__).parent
 

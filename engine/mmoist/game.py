@@ -12,6 +12,7 @@ from engine.mmoist.deck import fill_box
 from engine.mmoist.features import LabFeatures
 from engine.mmoist.guide import LabGuide
 from engine.mmoist.options import OPTIONS, PRESETS
+from engine.mmoist.playtest import LabPlaytest
 from engine.mmoist.rulebook import rulebook
 from engine.options import Value
 from engine.view import Event
@@ -47,6 +48,10 @@ class Mmoist(Game):
     @cached_property
     def features(self) -> LabFeatures:
         return LabFeatures(self.deal(0))
+
+    @cached_property
+    def playtest(self) -> LabPlaytest:
+        return LabPlaytest(self.box)
 
     def deal(self, seed: int) -> rules.Duel:
         return rules.deal(self, self.box, seed)

@@ -63,6 +63,9 @@ def mean_impact(table: Table) -> float:
 
 
 class LabGuide(Guide):
+    asides = ("draw", "rejected")
+    suspense = ("rejected", "accepted")
+
     def __init__(self, game: Mmoist) -> None:
         self.faces = {card.name: card for card in game.cards}
         self.cards_by_name = {card.name: card for card in game.box.cards}

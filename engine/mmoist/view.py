@@ -1,6 +1,6 @@
 """What a seat sees of MMOIST: the type of `view.table`."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from engine.mmoist import staff
 from engine.mmoist.cards import CRANK
@@ -89,7 +89,7 @@ class Table:
     has_bought: bool
     rethought: int
     """Cards discarded so far in a rethink."""
-    odds: tuple[Odds, ...]
+    odds: tuple[Odds, ...] = field(repr=False)
     """Where a manuscript made of your present AP would appear."""
     deck_size: int
     discards: tuple[str, ...]

@@ -15,6 +15,7 @@ from engine.deck import Deck, fold_keys, read_text, too_deep
 from engine.entry import Entry
 from engine.errors import DeckError, DeckWarning, quote
 from engine.move import spelling
+from engine.open_science.cards import LOOK_DEPTH, TOOL_LIMIT
 from engine.open_science.deck import KINDS, id_order
 
 Fields = dict[str, Any]
@@ -261,7 +262,10 @@ def check_description(part: Entry, kind: str, target: str) -> None:
     text = described(part)
     if types_in(text) and target not in types_in(text):
         warn(part, "its description names another type than its target, which is what counts.")
-    if kind in ("can_look", "can_arrange") and printed_amount(text, "look") not in (None, 3):
+    if kind in ("can_look", "can_arrange") and printed_amount(text, "look") not in (
+        None,
+        LOOK_DEPTH,
+    ):
         warn(part, "it always covers the top 3 cards, whatever its description says.")
     if kind == "lose_unpublished" and printed_amount(text, "retract") is not None:
         warn(part, "it always returns all such Outputs, whatever its description says.")
@@ -287,5 +291,5 @@ def printed_amount(description: str, kind: str) -> int | None:
         return None
     amount = NUMBERS.get(found[1]) or int(found[1])
     if kind == "tool_limit":
-        return amount - 2
+        return amount - TOOL_LIMIT
     return -amount if found[2] in ("less", "fewer") else amount

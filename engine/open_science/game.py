@@ -13,6 +13,7 @@ from engine.open_science.deck import fill_box
 from engine.open_science.features import StudyFeatures
 from engine.open_science.guide import StudyGuide
 from engine.open_science.options import OPTIONS, PRESETS, departures
+from engine.open_science.playtest import StudyPlaytest
 from engine.open_science.rulebook import rulebook
 from engine.options import Value
 from engine.view import Event
@@ -59,6 +60,10 @@ class OpenScience(Game):
     @cached_property
     def features(self) -> StudyFeatures:
         return StudyFeatures(self.deal(0))
+
+    @cached_property
+    def playtest(self) -> StudyPlaytest:
+        return StudyPlaytest(self)
 
     def deal(self, seed: int) -> rules.Study:
         return rules.deal(self, self.box, seed)

@@ -72,6 +72,9 @@ def progress(view: View, seat: int) -> str:
 
 
 class StudyGuide(Guide):
+    asides = ("draw",)
+    surprises = ("event",)
+
     def __init__(self, game: OpenScience) -> None:
         self.box = game.box
         self.faces = {card.id: card for card in game.cards}

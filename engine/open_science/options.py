@@ -4,8 +4,10 @@ from collections.abc import Mapping
 
 from engine.options import Option, Value
 
+MOST_PLAYERS = 6
+
 OPTIONS = (
-    Option("players", 3, "seats at the table", least=1, most=6),
+    Option("players", 3, "seats at the table", least=1, most=MOST_PLAYERS),
     Option("roles", "choose", "whether Roles are picked, or dealt", words=("choose", "deal")),
     Option("hands", "hidden", "whether Ideas in hand are on show", words=("hidden", "open")),
     Option("target", 5, "published Insights that win the game", least=1, most=9),

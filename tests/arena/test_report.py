@@ -46,6 +46,7 @@ def test_the_page_works_on_a_phone_with_no_network_and_names_stay_text(arena, te
 
 
 def test_an_open_contests_report_keeps_its_seed_and_an_empty_one_still_renders(arena):
+    arena.uses_secret_seeds = True
     arena("bot", "submit", arena.bot("ada.py"))
     arena.run("--submitted", "random", "--game", "open-science", "--deals", 1, "--name", "t")
     arena("report", "t", "--out", "open.html")

@@ -33,7 +33,7 @@ ROGUES = {
     "asks": ("input()", "raised EOFError"),
     "nothing": ("return None", "illegal move: None is not a move"),
     "huge": ("return 'x' * 10**7", "illegal move"),
-    "floods": (RAW.format("b'x' * 10**6"), "reply longer than 64 KB"),
+    "floods": (RAW.format("b'x' * 10**6"), "reply longer than 256 KB"),
     "babbles": (RAW.format(r"b'\xff{[\n'"), "malformed reply"),
     "nests": (RAW.format(r"b'[' * 50000 + b'\n'"), "malformed reply"),
     "assigns": ("view.table.me.impact = 30", "FrozenInstanceError"),
@@ -163,6 +163,7 @@ def test_a_bot_plays_the_same_games_isolated_as_in_process(arena, name, forks):
     [
         ("while True: pass", "ran out of time"),
         ("os._exit(7)", "exited with status 7"),
+        ("time.sleep(10**6)", "idle for 5 s"),
         ("hoard = b'x' * (200 << 20)\ntime.sleep(3)", "ran out of memory"),
     ],
 )

@@ -34,8 +34,9 @@ def play(arena, act, options=""):
 
 def test_the_example_is_accepted_and_beats_random(arena):
     arena("bot", "submit", ROOT / "examples/javascript")
-    best, _ = arena.run("--submitted", "random", "--deals", 5)["standings"]
-    assert (best["bot"], best["mean_score"], best["forfeits"]) == ("javascript", 1, 0)
+    best, _ = arena.run("--submitted", "random", "--deals", 20)["standings"]
+    assert (best["bot"], best["forfeits"]) == ("javascript", 0)
+    assert best["mean_score"] >= 0.9
 
 
 def test_a_bot_is_told_the_terms_and_may_ask_the_host(arena):

@@ -2,6 +2,7 @@ import codecs
 import csv
 import hashlib
 import io
+import json
 import shlex
 import stat
 import zipfile
@@ -270,3 +271,41 @@ def test_a_failed_check_shows_the_place_and_how_to_meet_it_again(arena, game):
     again = arena.start(*shlex.split(out.splitlines()[-1])[1:]).communicate()[1]
     assert f"AssertionError: {draw}" in again
     assert 'File "my bot.py", line 6' in again
+
+
+def test_options_are_taken_for_the_game_that_they_fit(arena):
+    arena("bot", "new", "ada.py", "--game", "open-science")
+    assert "Unknown preset" in arena.refuses("bot", "submit", "ada.py", "--preset", "hardest")
+    assert "accepted" in arena("bot", "submit", "ada.py", "--preset", "hard").stdout
+
+
+def test_an_open_contest_gives_away_no_groups_deal_and_no_note(arena):
+    arena("bot", "submit", arena.bot("ada.py", "self.note = 'my plan'\nreturn view.moves[0]"))
+    arena.run("--submitted", "random", "--game", "open-science", "--deals", 1, "--name", "group")
+    arena("export", "group", "--bot", "ada", "--out", "ada.jsonl")
+    assert json.loads((arena.folder / "ada.jsonl").read_text("utf-8"))["deal"] is None
+    assert "secret until" in arena.refuses("replay", "ada.jsonl", status=1)
+    arena("tournament", "close", "group")
+    assert arena.export("group", "--bot", "ada")[0]["deal"] > 0
+
+    arena.run("--submitted", "random", "--deals", 1, "--name", "duel", "--set", "turn_cap=2")
+    arena("report", "duel", "--out", "open.html")
+    arena("tournament", "close", "duel")
+    arena("report", "duel", "--out", "closed.html")
+    pages = [(arena.folder / f"{name}.html").read_text("utf-8") for name in ("open", "closed")]
+    assert ["my plan" in page for page in pages] == [False, True]
+
+
+def test_a_manifest_limits_a_python_entrys_games(arena):
+    arena.bot("ada/main.py")
+    arena.write("ada/bot.toml", 'file = "main.py"\ngames = ["mmoist"]')
+    assert "does not play" in arena.refuses("match", "ada/", "--game", "open-science")
+
+
+def test_a_lone_zip_is_found_among_the_litter_of_macos(arena):
+    arena.bot("ada/bot.py")
+    for name in ("._ada.zip", "__MACOSX/ada.zip"):
+        arena.write(f"download/{name}", "litter")
+    arena.write("download/inner/.keep", "")
+    (arena.folder / "download/inner/ada.zip").write_bytes(freeze(arena.folder / "ada"))
+    assert freeze(arena.folder / "download") == freeze(arena.folder / "ada")

@@ -9,7 +9,7 @@ import threading
 import pytest
 
 from arena import ArenaError
-from bots.bundle import manifest_of
+from bots.manifest import manifest_of
 from tests.command import wait_until
 from tests.llm.server import Scripted, fails, first_move, says
 
@@ -220,3 +220,22 @@ def test_a_database_fault_inside_a_bots_move_is_no_loss(arena, server):
     terms = "--isolation", "none", "--concurrency", 1, *SHORT
     assert "The database" in arena.refuses("tournament", "run", spec, "random", *terms, status=1)
     assert arena.stored_games() == 0
+
+
+def test_an_entry_with_its_own_constructor_and_a_long_prompt_takes_the_organisers_server(
+    arena, server
+):
+    source = """
+        from arena import LlmBot
+
+        class Wordy(LlmBot):
+            model = "tiny"
+
+            def __init__(self, length: int = 20_000):
+                super().__init__()
+                self.strategy = "\\u0436" * length
+    """
+    spec = f"{arena.write('wordy.py', source)}:base_url={server.url},price_in=1"
+    result = arena.run(spec, "random", *SHORT, "--deals", 1)
+    assert [row["forfeits"] for row in result["standings"]] == [0, 0]
+    assert "\u0436" * 20_000 in server.requests[0]["messages"][0]["content"]

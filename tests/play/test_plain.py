@@ -11,7 +11,7 @@ from arena import load_game
 from bots.loader import Loader
 from tests.command import bot_source, wait_until
 from tournaments.levels import LEVELS, elo_of, ladder
-from tournaments.tournament import terms_for
+from tournaments.terms import terms_for
 
 ONES = "1\n" * 1000
 

@@ -199,3 +199,8 @@ def test_playing_again_keeps_the_players_and_deals_anew(store):
     second = first.again("another", "them")
     assert (second.names, second.saved.id) == (["casual", "Ada"], 2)
     assert second.saved.record.seed != first.saved.record.seed
+
+
+def test_playing_again_remembers_which_of_two_people_is_me(store):
+    first = seated(store, load_game(), ["Bo=human"]).again("another", "them", "Ada")
+    assert first.names == first.again("a third", "them", "Ada").names == ["Bo", "Ada"]

@@ -92,3 +92,4 @@ def test_a_cluster_that_cannot_serve_gets_a_sentence(arena, dask):
     dask.processes[0].kill()
     error = run.communicate(timeout=100)[1]
     assert ("Error: The cluster failed" in error, run.returncode) == (True, 1)
+    assert "Traceback" not in error

@@ -9,7 +9,8 @@ import pytest
 
 from arena import Bot, load_game, play_game
 from tournaments.schedule import fixtures, game_count
-from tournaments.tournament import organise, terms_for
+from tournaments.terms import terms_for
+from tournaments.tournament import organise
 
 GAME = ["--game", "open-science", "--seed", 1, "--name", "t"]
 FIELD = ["heuristic", "heuristic:publish=restricted", "random"]

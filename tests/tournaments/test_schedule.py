@@ -2,7 +2,8 @@ from collections import Counter
 
 from arena import load_game
 from tournaments.schedule import fixtures, game_count
-from tournaments.tournament import organise, terms_for
+from tournaments.terms import terms_for
+from tournaments.tournament import organise
 
 
 def schedule(*specs, seed="1"):

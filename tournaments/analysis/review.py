@@ -9,7 +9,6 @@ from engine.view import View
 from tournaments.record import Record
 from tournaments.seeds import derive
 
-GUESSES = 60
 # Standard errors. A game has dozens of decisions, and none may be blamed by chance.
 SURE = 3.5
 SLIGHTEST = 0.015  # in score; the judge's own faults are no smaller
@@ -65,7 +64,7 @@ class Review:
 
 
 def review(
-    record: Record, seat: int, guesses: int = GUESSES, tick: Callable[[], object] = lambda: None
+    record: Record, seat: int, guesses: int, tick: Callable[[], object] = lambda: None
 ) -> Review:
     """`tick` is called after each move of the game."""
     state, decisions = record.game.deal(record.seed), []
@@ -77,8 +76,9 @@ def review(
         state.play(move)
         tick()
     has_forfeited = any(each.seat == seat for each in record.forfeits)
-    outcome = 0 if has_forfeited else record.result.get("group_victory", record.scores[seat])
-    return Review(seat, decisions, float(outcome))
+    end_state = record.replay()
+    outcome = record.game.win(end_state, seat) if end_state.is_over else record.scores[seat]
+    return Review(seat, decisions, 0.0 if has_forfeited else outcome)
 
 
 def judge(number: int, view: View, played: Move, guesses: int) -> Decision:

@@ -7,8 +7,8 @@ from time import perf_counter
 from bots.blueprint import Blueprint, Profile
 from bots.isolation import Host, host_for
 from bots.llm.line import Rehearsal
-from bots.loader import Loader, check_plays, identified
-from engine.catalog import configure, game_class, game_names
+from bots.loader import Loader, check_plays, identified, plain_player
+from engine.catalog import game_names
 from engine.errors import ArenaError, BotFault, UsageError, quote
 from engine.game import Game
 from tournaments.contest.case import Case
@@ -56,10 +56,6 @@ def own_game(profile: Profile) -> str:
     return names[0]
 
 
-def rated_game(name: str) -> Game:
-    return configure(name, None, None, game_class(name).rated_options)
-
-
 class Checker:
     def __init__(
         self, loader: Loader, bot: Blueprint, profile: Profile, game: Game, move_time: float
@@ -104,15 +100,9 @@ class Checker:
         game, others = self.report.game, rival
         seats: Sequence[int] = range(game.players)
         if game.is_cooperative:
-            seats, others = [number % game.players], self._partner()
+            seats, others = [number % game.players], self.loader.resolve(plain_player(game), game)
         for seat in seats:
             yield [self.report.bot if n == seat else others for n in range(game.players)], seat
-
-    def _partner(self) -> Blueprint:
-        try:
-            return self.loader.resolve("heuristic", self.report.game)
-        except UsageError:
-            return self.loader.resolve("random")
 
     def _rivals_score(
         self, rival: Blueprint, table: list[Blueprint], seat: int, of: Record

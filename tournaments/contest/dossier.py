@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from engine.words import printable
 from tournaments.standings import Standing
 from tournaments.store import Appearance, Contestant, Store, Version
-from tournaments.tournament import Terms
+from tournaments.terms import Terms
 
 OUTPUTS_SHOWN = 2
 
@@ -36,8 +36,8 @@ def dossier_of(store: Store, name: str) -> Dossier:
     if "@" in name and (bot := store.contest.submitted(name)):
         versions = {bot.identity: int(name.partition("@")[2])}
     ratings = []
-    for terms, _ in store.pools():
-        tally = store.pool_tally(terms)
+    for terms, _ in store.pools.sizes():
+        tally = store.pools.tally(terms)
         pairs = zip(tally.labels, tally.identities, strict=True)
         if mine := {label: versions[each] for label, each in pairs if each in versions}:
             found = tally.standings()

@@ -1,23 +1,15 @@
-"""Who enters a contest's tournament, and the marks sheet at its end."""
+"""Who enters a contest's tournament."""
 
-import csv
-from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, TextIO
 
 from bots.blueprint import Blueprint
 from engine.errors import UsageError
 from engine.game import Game
-from tournaments.contest.roster import Student
-from tournaments.export import text_cell
 from tournaments.schedule import game_count
-from tournaments.store import Contest, Store
-from tournaments.tournament import DUEL, Tournament
+from tournaments.store import Contest
+from tournaments.terms import DUEL
+from tournaments.tournament import Tournament
 
-COLUMNS = (
-    *("name", "author", "version", "status", "elo", "low", "high"),
-    *("games", "mean_score", "forfeits", "reason"),
-)
 GUESSABLE = 24  # characters in a seed
 
 
@@ -58,48 +50,3 @@ def estimate(tournament: Tournament, field: Field, workers: int) -> float:
 
 def is_guessable(seed: str) -> bool:
     return len(seed) < GUESSABLE or len(set(seed)) < 8
-
-
-def marks(
-    store: Store, tournament: Tournament, roster: Sequence[Student] = ()
-) -> Iterator[dict[str, Any]]:
-    """A row for each entrant, best first, then for each contestant who is not among them."""
-    tally, people = store.tally(tournament), {c.name: c for c in store.contest.contestants()}
-    entries, withdrawn = {bot.label: bot.entry for bot in tournament.entrants}, tally.withdrawals()
-    absent, blank = dict(people), dict.fromkeys(COLUMNS)
-    for row in tally.standings().rows:
-        name, _, version = (entries[row.bot] or "").rpartition("@")
-        absent.pop(name, None)
-        person = people.get(name)
-        rejection = person and person.rejection and f"A later submission failed. {person.rejection}"
-        yield blank | {
-            "name": row.bot,
-            "author": person.author if person else "",
-            "version": int(version) if version else None,
-            "status": "withdrawn" if row.bot in withdrawn else "played",
-            **{key: getattr(row, key) for key in COLUMNS[4:-1]},
-            "reason": next(iter(row.forfeit_reasons), rejection or ""),
-        }
-    for person in absent.values():
-        status = "not entered" if person.status == "accepted" else person.status
-        own = {
-            "name": person.name,
-            "author": person.author,
-            "version": len(person.versions) or None,
-        }
-        yield blank | own | {"status": status, "reason": person.rejection or ""}
-    known = {name.casefold() for name in people}
-    for student in roster:
-        if student.name.casefold() not in known:
-            yield blank | {"name": student.name, "author": student.author, "status": "missing"}
-
-
-def write_marks(rows: Iterator[dict[str, Any]], out: TextIO) -> None:
-    def cell(key: str, value: object) -> object:
-        if isinstance(value, float):
-            return round(value, 4 if key == "mean_score" else 1)
-        return text_cell(value) if isinstance(value, str) else value
-
-    writer = csv.writer(out, lineterminator="\n")
-    writer.writerow(COLUMNS)
-    writer.writerows([cell(key, row[key]) for key in COLUMNS] for row in rows)

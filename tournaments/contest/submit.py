@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -13,7 +13,7 @@ from bots.spec import stem_of
 from engine.errors import ArenaError, UsageError, quote
 from engine.game import Game
 from engine.plugins import installed
-from tournaments.contest.check import Checker, Report, load, own_game, rated_game
+from tournaments.contest.check import Checker, Report, load, own_game
 from tournaments.contest.roster import Student, identify
 from tournaments.seeds import secret_seed
 from tournaments.store import Contest
@@ -70,8 +70,9 @@ class Desk:
 
     contest: Contest
     loader: Loader
-    game: Game | None
+    game: str | None
     """With None, each is checked at the first game that it plays."""
+    rules_for: Callable[[str], Game]
     move_time: float
 
     def submit(
@@ -107,22 +108,22 @@ class Desk:
             kind, code = read_code(path)
             digest, known = version_of(kind, "", code), self.contest.submitted_latest(name)
             if known and known.version == digest:
-                version, _ = self.contest.accept(name, author, known, None, 0)
+                version = self.contest.accept(name, author, known, None, 0)
                 return Verdict(path, name, "unchanged", version)
             report = self._check(Blueprint(name, "", kind, path.name, digest, (), code, f"{name}@"))
         except ArenaError as error:
             self.contest.reject(name, author, str(error))
             return Verdict(path, name, "rejected", remark=str(error))
         games = None if report.profile.games is None else list(report.profile.games)
-        version, _ = self.contest.accept(
+        version = self.contest.accept(
             name, author, report.bot, games, report.seconds / report.games
         )
         warning = None if report.is_repeatable else "It plays differently from the same seed."
         return Verdict(path, name, "accepted", version, warning)
 
     def _check(self, draft: Blueprint) -> Report:
-        bot, profile = load(self.loader, draft, self.game)
-        game = self.game or rated_game(own_game(profile))
+        bot, profile = load(self.loader, draft, self.rules_for(self.game) if self.game else None)
+        game = self.rules_for(self.game or own_game(profile))
         checker = Checker(replace(self.loader, shelf=None), bot, profile, game, self.move_time)
         report = checker.check(["random"], DEALS, secret_seed())
         if report.failure:

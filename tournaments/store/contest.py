@@ -97,8 +97,8 @@ class Contest:
 
     def accept(
         self, name: str, author: str, bot: Blueprint, games: list[str] | None, seconds: float
-    ) -> tuple[int, bool]:
-        """Store a checked bot. Returns its version, and whether that is new."""
+    ) -> int:
+        """Store a checked bot. Returns its version."""
         with self.database.writing() as session:
             row = enrolled(session, name, author)
             before = contestant_of(session, row)
@@ -108,7 +108,7 @@ class Contest:
                 row.is_retired = row.is_retired and not is_new
                 add_bots(session, [bot])
                 session.add(submission(row, version, bot.identity, games, seconds, None))
-            return version, is_new
+            return version
 
     def reject(self, name: str, author: str, reason: str) -> None:
         with self.database.writing() as session:

@@ -15,44 +15,38 @@ from sqlmodel import Session, col, select
 from engine.errors import ArenaError, UsageError, quote, unknown
 from engine.words import printable
 from tournaments.formats import Stage, draw
-from tournaments.levels import link_levels
 from tournaments.outcome import Outcome, Played
-from tournaments.person import PERSON
 from tournaments.schedule import game_count
 from tournaments.standings import Standings
 from tournaments.store.backends import CLAIM_SECONDS
 from tournaments.store.calls import Calls
 from tournaments.store.contest import Contest
 from tournaments.store.database import Database
+from tournaments.store.pools import Pools
 from tournaments.store.rows import (
+    GAMES,
+    IS_TOURNAMENT,
+    OUTCOME,
     add_entrants,
     add_tournament,
     entrants_of,
     game_fields,
-    terms_of,
+    stream,
     tournament_of,
 )
 from tournaments.store.singles import Singles
 from tournaments.store.tables import (
-    RATED,
-    TOURNAMENT,
     BotRow,
     EntrantRow,
     GameRow,
     PartnerRow,
     PoolRow,
-    Row,
     SubmissionRow,
     TournamentRow,
 )
 from tournaments.tally import Tally
-from tournaments.tournament import Terms, Tournament, check_deals, check_open
-
-# Games go through SQLAlchemy's core, which stores them some 25 times faster than model objects.
-GAMES = Row.metadata.tables["game"]
-OUTCOME = [GAMES.c[name] for name in Outcome._fields]
-IS_TOURNAMENT = col(TournamentRow.kind) == TOURNAMENT
-IS_RATED = IS_TOURNAMENT | ((col(TournamentRow.kind) == RATED) & col(TournamentRow.is_closed))
+from tournaments.terms import Terms
+from tournaments.tournament import Tournament, check_deals, check_open
 
 
 @dataclass(frozen=True)
@@ -92,6 +86,7 @@ class Store:
         self.contest = Contest(database)
         self.calls = Calls(database)
         self.singles = Singles(database)
+        self.pools = Pools(database)
         self._held: set[int] = set()
 
     # Tournaments
@@ -114,6 +109,10 @@ class Store:
     def tournament(self, name: str) -> Tournament:
         with self.database.reading() as session:
             return tournament_of(session, find(session, name))
+
+    def names(self) -> list[str]:
+        with self.database.reading() as session:
+            return names_in(session)
 
     @contextmanager
     def running(self, tournament: Tournament) -> Iterator[None]:
@@ -294,46 +293,6 @@ class Store:
             rows = session.exec(query.order_by(col(TournamentRow.id)))
             return [Appearance(e.bot, t.name, t.pool, t.created, e.elo) for e, t in rows]
 
-    # Pools
-
-    def pools(self) -> list[tuple[Terms, int]]:
-        """The terms of each pool that has games, with how many are stored, most first."""
-        with self.database.reading() as session:
-            counts = select(TournamentRow.pool, func.count()).join(GameRow).where(IS_RATED)
-            counts = counts.group_by(TournamentRow.pool).order_by(func.count().desc())
-            return [(terms_of(session, key), games) for key, games in session.exec(counts).all()]
-
-    def pool_tally(self, terms: Terms) -> Tally:
-        """All of a pool's games. One that several tournaments played counts once."""
-        with self.database.reading() as session:
-            counts = IS_RATED & (col(TournamentRow.pool) == terms.key)
-            query = select(EntrantRow).join(TournamentRow).where(counts)
-            entrants = session.exec(query.order_by(col(EntrantRow.tournament))).all()
-            labels = latest_labels(entrants)
-            numbers = {identity: number for number, identity in enumerate(labels)}
-            bots = {(each.tournament, each.place): numbers[each.bot] for each in entrants}
-            tally = Tally(terms, list(labels.values()), list(labels))
-            games = sqlalchemy.select(GAMES.c.tournament, GAMES.c.moves, *OUTCOME)
-            games = games.join(TournamentRow).where(counts)
-            deal, seen = None, set[object]()
-            for owner, moves, *fields in stream(session, games.order_by(GAMES.c.deal, GAMES.c.id)):
-                game = Outcome(*fields)
-                seats = tuple(bots.get((owner, place), place) for place in game.seats)
-                if game.deal != deal:
-                    deal, seen = game.deal, set()
-                if (seats, moves) not in seen:
-                    seen.add((seats, moves))
-                    tally.add(game._replace(seats=seats))
-            if set(session.exec(select(BotRow.identity).where(BotRow.kind == PERSON))) & set(
-                labels
-            ):
-                link_levels(tally)
-            return tally
-
-
-def stream(session: Session, query: Any) -> Iterator[Any]:
-    yield from session.connection().execute(query.execution_options(yield_per=1000))
-
 
 def row_of(session: Session, tournament: Tournament) -> TournamentRow:
     row = session.get(TournamentRow, tournament.id)
@@ -342,24 +301,13 @@ def row_of(session: Session, tournament: Tournament) -> TournamentRow:
     return row
 
 
+def names_in(session: Session) -> list[str]:
+    return list(session.exec(select(TournamentRow.name).where(IS_TOURNAMENT)))
+
+
 def find(session: Session, name: str) -> TournamentRow:
     query = select(TournamentRow).where(IS_TOURNAMENT, TournamentRow.name == printable(name))
     row = session.exec(query).first()
     if row is None:
-        raise unknown(
-            "tournament", name, session.exec(select(TournamentRow.name).where(IS_TOURNAMENT))
-        )
+        raise unknown("tournament", name, names_in(session))
     return row
-
-
-def latest_labels(entrants: Sequence[EntrantRow]) -> dict[str, str]:
-    """Each bot's latest label. Where bots share one, all but the latest get a mark of identity."""
-    labels: dict[str, str] = {}
-    for entrant in reversed(entrants):
-        if entrant.bot not in labels:
-            is_taken = entrant.label in labels.values()
-            marked = f"{entrant.label}#{entrant.bot[:6]}"
-            if entrant.entry and entrant.entry not in labels.values():
-                marked = entrant.entry
-            labels[entrant.bot] = marked if is_taken else entrant.label
-    return labels

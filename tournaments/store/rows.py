@@ -1,7 +1,7 @@
 """Turns bots, terms and tournaments into rows, and back."""
 
 from base64 import b64decode, b64encode
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from datetime import UTC, datetime
 from typing import Any
@@ -14,10 +14,28 @@ from bots.isolation import Sandbox
 from engine.catalog import build_game
 from engine.deck import Deck
 from engine.game import Setup
-from tournaments.outcome import Played
+from tournaments.outcome import Outcome, Played
 from tournaments.sprt import Sprt
-from tournaments.store.tables import BotRow, EntrantRow, PartnerRow, PoolRow, TournamentRow
-from tournaments.tournament import Terms, Tournament
+from tournaments.store.tables import (
+    TOURNAMENT,
+    BotRow,
+    EntrantRow,
+    PartnerRow,
+    PoolRow,
+    Row,
+    TournamentRow,
+)
+from tournaments.terms import Terms
+from tournaments.tournament import Tournament
+
+# Games go through SQLAlchemy's core, which stores them some 25 times faster than model objects.
+GAMES = Row.metadata.tables["game"]
+OUTCOME = [GAMES.c[name] for name in Outcome._fields]
+IS_TOURNAMENT = col(TournamentRow.kind) == TOURNAMENT
+
+
+def stream(session: Session, query: Any) -> Iterator[Any]:
+    yield from session.connection().execute(query.execution_options(yield_per=1000))
 
 
 def add_bots(session: Session, bots: Sequence[Blueprint]) -> None:

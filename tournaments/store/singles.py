@@ -5,6 +5,7 @@ has a pool and entrants like any other, and an id from the same series.
 """
 
 import secrets
+import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
@@ -14,7 +15,7 @@ from sqlmodel import Session, col, select
 from bots.blueprint import Blueprint
 from bots.isolation import Sandbox
 from engine.catalog import build_game
-from engine.errors import ArenaError, UsageError, quote
+from engine.errors import ArenaError, ArenaWarning, UsageError, quote
 from tournaments.match import names_of
 from tournaments.outcome import Played
 from tournaments.record import Forfeit, Record
@@ -22,7 +23,8 @@ from tournaments.schedule import Fixture
 from tournaments.store.database import Database
 from tournaments.store.rows import add_tournament, game_fields, tournament_of
 from tournaments.store.tables import RATED, UNRATED, GameRow, PoolRow, TournamentRow
-from tournaments.tournament import Terms, Tournament
+from tournaments.terms import Terms
+from tournaments.tournament import Tournament
 
 
 @dataclass(frozen=True)
@@ -86,7 +88,15 @@ class Singles:
         query = query.where(col(TournamentRow.kind).in_((RATED, UNRATED)))
         with self.database.reading() as session:
             games = session.exec(query.where(col(TournamentRow.is_closed).is_(False))).all()
-            return [stored(session, game) for game in games]
+            found = []
+            for game in games:
+                try:
+                    found.append(stored(session, game))
+                except ArenaError as error:  # its rules are no longer installed
+                    warnings.warn(
+                        f"Game {game.id} cannot go on. {error}", ArenaWarning, stacklevel=1
+                    )
+            return found
 
     def game(self, name: str) -> StoredGame:
         """By its id, or `last` for the latest."""

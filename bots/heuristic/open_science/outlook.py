@@ -20,7 +20,6 @@ class Chains:
     """How a deck's Ideas depend on each other."""
 
     def __init__(self, box: Box) -> None:
-        self.box = box
         self.requires = box.requires
         self.insights = vec[i64]([n for n in range(box.first_event) if has(box.insights, n)])
         self.dependants = vec[i64]([box.dependants(only(n)) for n in range(box.first_event)])

@@ -1,0 +1,42 @@
+"""What the shell offers after Tab. It must never fail, and should be quick."""
+
+from contextlib import suppress
+
+import typer
+
+
+def games() -> list[str]:
+    from engine.catalog import game_names
+
+    return game_names()
+
+
+def presets() -> list[str]:
+    from engine.catalog import game_class
+    from engine.errors import ArenaError
+
+    found: list[str] = []
+    for name in games():
+        with suppress(ArenaError):
+            found += game_class(name).presets
+    return list(dict.fromkeys(found))
+
+
+def bots() -> list[str]:
+    """Where none fits, the shell offers files."""
+    from bots.blueprint import BUILT_IN, PLUGINS
+    from engine.plugins import installed
+
+    return [*BUILT_IN, *installed(PLUGINS)]
+
+
+def tournaments(context: typer.Context) -> list[str]:
+    import os
+
+    from engine.errors import ArenaError
+    from tournaments.store import open_store
+
+    db = context.params.get("db") or os.environ.get("ARENA_DB")
+    with suppress(ArenaError, OSError), open_store(db) as store:
+        return store.names()
+    return []

@@ -1,0 +1,1 @@
+"""What a balance experiment shows."""

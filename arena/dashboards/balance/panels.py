@@ -1,0 +1,198 @@
+"""A balance experiment as tables, which the terminal and the web page both draw."""
+
+from collections.abc import Iterator, Sequence
+from typing import Literal, NamedTuple
+
+from engine.catalog import departures, variant
+from engine.words import count, listing
+from tournaments.analysis.balance.results import Figure, Results, details, headlines, titles
+from tournaments.analysis.balance.survey import Survey
+from tournaments.ratings.ratios import Estimate, Ratio
+
+MOST_ROWS = 32  # of details that differ between versions
+
+
+class Words(NamedTuple):
+    text: str
+    tone: Literal["", "title", "clear", "quiet"] = ""
+
+
+class Span(NamedTuple):
+    """An interval, to be drawn on a scale."""
+
+    interval: tuple[float, float, float]
+    least: float
+    most: float
+
+
+Cell = Words | Span
+BLANK = Words("")
+
+
+class Panel(NamedTuple):
+    title: str
+    note: str
+    columns: Sequence[str]
+    """One with no title holds the spans."""
+    rows: Sequence[Sequence[Cell]]
+
+
+def outline(results: Results) -> tuple[str, str, list[str]]:
+    """A title, what was played, and any warnings."""
+    experiment, game = results.experiment, results.versions[-1].game
+    rules = " against ".join(version.label for version in reversed(results.versions))
+    if experiment.swept:
+        words = variant(game.setup).split(", ")
+        shared = [word for word in words if not word.startswith(f"{experiment.swept}=")]
+        rules = f"a sweep of {experiment.swept} in {', '.join(shared)}"
+    bots = listing([bot.label for bot in experiment.bots])
+    played = f"{count(results.games, 'game')} by {bots}, seed {experiment.seed}"
+    notes = departures(game.setup) if len(results.versions) == 1 else []
+    if results.deals < experiment.deals:
+        notes.append(f"Stopped after {results.deals:,} of {count(experiment.deals, 'deal')}.")
+    return f"Balance of {game.title}", f"{rules}; {played}", notes
+
+
+def shown(found: Estimate | None, is_percentage: bool, places: int = 1, sign: str = "") -> Words:
+    if found is None:
+        return Words("-", "quiet")
+    scale, places = (100, places) if is_percentage else (1, 2)
+    margin = (
+        max(scale * found.margin, 10**-places) if found.margin else 0
+    )  # never rounded to nothing
+    words = f"{scale * found.value:{sign}z.{places}f}{'%' * (is_percentage and not sign)}"
+    tone: Literal["", "clear"] = "clear" if sign and found.is_clear else ""
+    return Words(f"{words} ±{margin:z.{places}f}", tone)
+
+
+def spans(ratios: Sequence[Ratio], least: float | None = None) -> list[Cell]:
+    """On one scale."""
+    found = [ratio.estimate() for ratio in ratios]
+    ends = [end for each in found if each for end in (each.low, each.high)] or [0.0]
+    least = min(ends) if least is None else least
+    return [Span((e.low, e.value, e.high), least, max(ends)) if e else BLANK for e in found]
+
+
+def panels(results: Results) -> Iterator[Panel]:
+    if len(results.versions) > 1:
+        found = [comparison(results), changed_details(results)]
+    else:
+        survey = results.surveys[results.versions[0]][0]
+        found = [overall(results), *breakdowns(survey), tables(results.tables, survey)]
+        found += [roles(survey), cards(survey)]
+    return (panel for panel in found if panel.rows)
+
+
+def overall(results: Results) -> Panel:
+    (version,) = results.versions
+    rows = [
+        [Words(each.title), shown(each.ratio.estimate(), each.is_percentage)]
+        for each in results.overall(version)
+    ]
+    low, high = results.surveys[version][0].usual_length
+    unit = version.game.playtest.length_unit
+    note = f"with 95% intervals; four games in five last {low} to {high} {unit}"
+    return Panel("Overall", note, ["Figure", "Mean"], rows)
+
+
+def breakdowns(survey: Survey) -> Iterator[Panel]:
+    for key, parts in survey.breakdowns.items():
+        bars = spans(list(parts.values()), least=0)
+        rows = [
+            [Words(part), shown(ratio.estimate(), True), bar]
+            for (part, ratio), bar in zip(parts.items(), bars, strict=True)
+        ]
+        yield Panel(survey.game.playtest.breakdowns[key].title, "", ["Part", "Share", ""], rows)
+
+
+def tables(surveys: Sequence[Survey], main: Survey) -> Panel:
+    rows = [
+        [
+            Words(str(survey.game.players)),
+            Words(f"{survey.deals:,}"),
+            *(shown(each.ratio.estimate(), each.is_percentage) for each in headlines(survey)),
+        ]
+        for survey in surveys
+    ]
+    return Panel(
+        "By number of players", "", ["Players", "Games", *titles(main.game).values()], rows
+    )
+
+
+def roles(survey: Survey) -> Panel:
+    named, bars = titles(survey.game), spans([r.personal_victories for r in survey.roles], least=0)
+    rows = [
+        [
+            Words(role.name),
+            shown(role.wins.estimate(), True),
+            shown(role.margin.estimate(), False),
+            shown(role.personal_victories.estimate(), True, 0),
+            bar,
+        ]
+        for role, bar in zip(survey.roles, bars, strict=True)
+    ]
+    note = "by the Role at the start; Personal Victories by the last, in won games"
+    return Panel("By Role", note, ["Role", named["wins"], named["margin"], "Personal", ""], rows)
+
+
+def cards(survey: Survey) -> Panel:
+    rows = []
+    for card in survey.cards:
+        on_wins, on_margin = survey.effects(card)
+        uses = (
+            shown(each.estimate(), True, 0) for each in (card.drawn, card.playable, card.played)
+        )
+        effects = shown(on_wins, True, sign="+"), shown(on_margin, False, sign="+")
+        rows.append([Words(card.name), *uses, *effects])
+    side = "groups" if survey.game.is_cooperative else "players"
+    note = (
+        f"drawn by a share of {side}; playable and played by a share of those. The last two are "
+        "what drawing one adds to the chance of winning, in points, and to the "
+        f"{survey.game.playtest.margin_unit}; their intervals allow for testing all at once"
+    )
+    return Panel("Cards", note, ["Card", "Drawn", "Playable", "Played", "Winning", "Margin"], rows)
+
+
+def compared(results: Results, columns: Sequence[Sequence[Figure | None]]) -> list[list[Cell]]:
+    """Each figure, given for every version, as a small plot."""
+    changes = {(c.version, c.after.key, c.after.subject): c.by for c in results.changes}
+    rows: list[list[Cell]] = []
+    for figures in columns:
+        pairs = [pair for pair in zip(results.versions, figures, strict=True) if pair[1]]
+        known = [figure for _, figure in pairs if figure]
+        rows.append([Words(known[0].title, "title"), BLANK, BLANK, BLANK])
+        bars = spans([figure.ratio for figure in known])
+        for (version, _), figure, bar in zip(pairs, known, bars, strict=True):
+            change = changes.get((version, figure.key, figure.subject))
+            rows.append(
+                [
+                    Words(f"  {version.label}"),
+                    shown(figure.ratio.estimate(), figure.is_percentage),
+                    bar,
+                    shown(change, figure.is_percentage, sign="+") if change else BLANK,
+                ]
+            )
+    return rows
+
+
+def comparison(results: Results) -> Panel:
+    columns = list(zip(*map(results.overall, results.versions), strict=False))
+    note = "changes are from the first row, on the same deals, and allow for testing all at once"
+    return Panel("Overall", note, ["Version", "Mean", "", "Change"], compared(results, columns))
+
+
+def changed_details(results: Results) -> Panel:
+    clear = [c for c in results.changes if c.by.is_clear and not c.is_overall]
+    clear.sort(key=lambda change: -abs(change.by.value) / (change.by.margin or 1e-9))
+    keys = list(dict.fromkeys((change.after.key, change.after.subject) for change in clear))
+    figures = [
+        {(each.key, each.subject): each for each in details(surveys[0])}
+        for surveys in results.surveys.values()
+    ]
+    most = MOST_ROWS // len(figures)
+    columns = [[version.get(key) for version in figures] for key in keys[:most]]
+    note = f"with {results.experiment.bots[0].label}"
+    note += f"; the clearest {most} of {len(keys)}, and --json has all" * (len(keys) > most)
+    return Panel(
+        "What else changed", note, ["Version", "Mean", "", "Change"], compared(results, columns)
+    )

@@ -1,0 +1,25 @@
+"""A balance experiment as a web page."""
+
+from arena.dashboards.balance.panels import cards, outline, panels
+from arena.report import render
+from tournaments.analysis.balance.findings import findings
+from tournaments.analysis.balance.results import Results
+
+
+def page(results: Results) -> str:
+    title, detail, notes = outline(results)
+    # A page has room for each version's cards, which the terminal leaves out of a comparison.
+    extras = {
+        version.label: cards(surveys[0])
+        for version, surveys in results.surveys.items()
+        if len(results.versions) > 1 and surveys[0].cards
+    }
+    return render(
+        "balance.html",
+        title=title,
+        detail=detail,
+        notes=notes,
+        findings=findings(results),
+        panels=list(panels(results)),
+        extras=extras,
+    )

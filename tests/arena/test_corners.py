@@ -1,0 +1,100 @@
+"""Calls that could be half understood: each is either honoured or refused."""
+
+import os
+import sys
+from dataclasses import dataclass
+
+import pytest
+
+from arena import load_game, play_game
+from bots.spec import parse_spec
+from engine.guide import outline
+
+
+def test_options_that_would_do_nothing_are_refused(arena):
+    arena.run("heuristic", "random", "--deals", 1, "--name", "t")
+    roster = arena.write("class.csv", "name\nada\n")
+    assert "Add --standings" in arena.refuses("export", "t", "--roster", roster)
+    assert "JSON Lines" in arena.refuses("export", "t", "--calls", "--format", "csv")
+    assert "above 0" in arena.refuses("leaderboard", "--move-time", 0)
+    assert "one id" in arena.refuses("replay", 1, 2)
+    arena("export", "t", "--out", "t.jsonl")
+    assert arena.refuses("replay", "t.jsonl", 9) == "Error: t.jsonl has no game 9.\n"
+
+
+def test_a_test_that_has_its_verdict_cannot_be_extended(arena):
+    assert (
+        arena.json("sprt", "heuristic", "random", "--elo1", 200, "--name", "t")["verdict"] == "H1"
+    )
+    assert "its verdict" in arena.refuses("tournament", "extend", "t", "--deals", 5)
+
+
+def test_a_config_finds_a_folder_beside_it_by_its_bare_name(arena):
+    arena.bot("league/ada/bot.py")
+    config = arena.write("league/t.toml", 'bots = ["ada", "random"]\ndeals = 1\nseed = 1')
+    assert {row["bot"] for row in arena.run("--config", config)["standings"]} == {"ada", "random"}
+
+
+def test_a_folder_may_have_an_equals_sign_in_its_name(arena):
+    folder = arena.bot("lr=0.1/bot.py").parent
+    assert parse_spec(str(folder)).source == str(folder)
+
+
+def test_a_saved_game_under_old_rules_does_not_block_the_others(arena):
+    arena("play", "--vs", "easy", "--set", "turn_cap=2")
+    arena.sql("UPDATE pool SET rules_version = 0")
+    arena("play", "--vs", "easy", "--set", "turn_cap=1")
+    done = arena("play", "--resume", typed="1\n" * 30)
+    assert ("Scores:" in done.stdout, "Game 1 cannot go on" in done.stderr) == (True, True)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
+def test_a_replay_sent_from_a_terminal_to_a_file_asks_nothing(arena):
+    arena("match", "heuristic")
+    ours, theirs = os.openpty()
+    assert "Scores:" in arena.start("replay", stdin=theirs).communicate(timeout=30)[0]
+    os.close(ours)
+    os.close(theirs)
+
+
+def test_an_isolated_bot_is_told_where_its_files_must_lie(arena):
+    arena.write("plan.txt", "Win.")
+    arena.write("wary.py", "from arena import LlmBot\nclass Wary(LlmBot):\n    model = 'm'\n")
+    assert "its own folder" in arena.refuses("match", "wary.py:prompt=plan.txt", "random")
+
+
+def test_any_games_cards_can_be_shown():
+    @dataclass
+    class Named:
+        id: int
+        name: str
+
+    @dataclass
+    class Pip:
+        rank: int
+        suit: str
+
+    @dataclass
+    class Table:
+        trump: Named
+        hand: tuple
+        odds: float
+
+    table = Table(Named(3, "King"), (Pip(7, "clubs"), Pip(2, "hearts")), 0.5)
+    assert list(outline(table, "t")) == ["t: trump=3 King, hand=[7 clubs, 2 hearts], odds=0.5"]
+
+
+def test_an_annotation_that_only_a_type_checker_can_read_does_no_harm(arena):
+    quote = "" if sys.version_info >= (3, 14) else '"'
+    source = f"""
+        from arena import Bot
+
+        class Mine(Bot):
+            def __init__(self, depth: int = 1, guide: {quote}Unimported | None{quote} = None):
+                assert depth == 2
+
+            def act(self, view):
+                return view.moves[0]
+    """
+    bot = f"{arena.write('mine.py', source)}:depth=2"
+    assert play_game(load_game(turn_cap=1), [bot, "random"], seed=1).forfeit is None

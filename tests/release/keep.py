@@ -1,0 +1,74 @@
+"""Keeps a release's files and public surface: `python -m tests.release.keep`, once for each.
+
+Never edit or remake a folder that has been released. The tests hold every later version to it.
+"""
+
+import json
+import os
+import shutil
+import tempfile
+from importlib.metadata import version
+from pathlib import Path
+
+from tests.command import ROOT, Arena
+from tests.llm.server import Scripted
+from tests.release import surface
+
+SHORT = "--set", "turn_cap=3"
+
+
+def fill(arena):
+    for game, old, new in ("mmoist", "Workshop", "Seminar"), ("open-science", "Zenodo", "Archive"):
+        arena("rules", game, "--export-deck", f"{game}.toml")
+        deck = arena.folder / f"{game}.toml"
+        deck.write_text(deck.read_text("utf-8").replace(f'"{old}"', f'"{new}"'), "utf-8")
+    arena("train", "--games", 3000, "--out", "model.npz")
+    shutil.copy(ROOT / "examples/eager.py", arena.folder / "ada.py")
+    arena.write("grace/bot.toml", 'file = "main.py"\ngames = ["mmoist"]\n')
+    arena.bot("grace/main.py", "print('thinking')\nreturn view.moves[0]")
+    arena.bot("rude.py", "raise ValueError('no')")
+
+    def run(name, *words):
+        arena.run(*words, "--name", name, "--deals", 2)
+
+    run("duel", "ada.py", "learner=ml:model=model.npz", "mcts:sims=5", "rude.py")
+    arena("export", "duel", "--out", "results.csv")
+    own_deck = "--game", "open-science", "--deck", "open-science.toml"
+    run("group", "heuristic", "casual", "--seating", "mixed", *own_deck)
+    arena("export", "group", "--out", "games.jsonl")
+    run("cup", "heuristic", "casual", "random", "--format", "knockout", "--deck", "mmoist.toml")
+    arena("bot", "submit", "ada.py", "grace", "--author", "A student")
+    run("contest", "--submitted", "random", *SHORT)
+    arena("sprt", "heuristic", "casual", "--name", "test", "--deals", 3)
+    with Scripted() as server:
+        run("talk", server.spec("price_in=1"), "random", "--set", "turn_cap=1")
+    arena("play", "--vs", "easy", "--as", "Player", *SHORT, typed="1\n1\n")  # and leaves
+    arena.sql("PRAGMA wal_checkpoint(TRUNCATE)")
+    (arena.folder / "rude.py").unlink()
+    shutil.rmtree(arena.folder / "grace")
+
+
+def main():
+    home = Path(__file__).with_name(version("academia-arena"))
+    home.mkdir()
+    with tempfile.TemporaryDirectory() as folder:
+        arena = Arena(Path(folder))
+        os.environ["ARENA_DB"] = "arena.db"
+        fill(arena)
+        for path in arena.folder.iterdir():
+            if path.is_file() and not path.name.startswith("arena.db-"):
+                shutil.copy(path, home)
+        read = {line: arena.json(*line.split()) for line in surface.READING}
+        played = {line: arena.json(*line.split()) for line in surface.PLAYING}
+    pinned = {
+        "python": sorted(set(surface.python_names())),
+        "flags": sorted(surface.flags()),
+        "keys": {line: sorted(set(surface.keys(document))) for line, document in played.items()},
+    }
+    (home / "surface.json").write_text(json.dumps(pinned, indent=0) + "\n", "utf-8")
+    lines = ",\n".join(f"{json.dumps(line)}: {json.dumps(each)}" for line, each in read.items())
+    (home / "readings.json").write_text(f"{{\n{lines}\n}}\n", "utf-8")
+
+
+if __name__ == "__main__":
+    main()

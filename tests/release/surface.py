@@ -1,0 +1,104 @@
+"""What programs can rely on: Python names, commands, flags and JSON keys."""
+
+import dataclasses
+import inspect
+import json
+from pkgutil import resolve_name
+
+import arena
+from bots.blueprint import BUILT_IN
+from engine.catalog import BUILT_IN as GAMES
+from tests.arena.test_help import COMMANDS
+
+# Those that the docs give besides `arena`'s own
+DOCUMENTED = [
+    *("arena.environments:env", "engine.contract:Probes", "engine.contract:check_contract"),
+    *("engine.entry:Entry", "engine.features:Features", "engine.guide:Guide"),
+    *("engine.game:Chapter", "engine.move:MoveList", "engine.options:Option"),
+    *(f"engine.playtest:{name}" for name in ("Playtest", "Sheet", "CardType", "Draw")),
+    *BUILT_IN.values(),
+]
+# Each is run with --json, in a copy of the release's folder.
+READING = [
+    *(f"tournament show {name}" for name in ("duel", "group", "cup", "contest", "test", "talk")),
+    *("tournament show duel --games", "tournament list", "leaderboard", "bot list", "bot show ada"),
+    *("export duel", "export group", "export contest --standings", "export talk --calls"),
+    *("export contest --bot ada", "replay 1", "replay games.jsonl", "rate results.csv"),
+]
+PLAYING = [
+    *("games", "doctor", "rules mmoist --deck mmoist.toml", "match random --seed 1"),
+    "match heuristic --game open-science --deck open-science.toml --seed 1",
+    "tournament run ml:model=model.npz random --deals 1 --seed 1 --name new",
+    "tournament delete new",
+    *("review 1 --guesses 10", "report duel --out page.html", "sprt --counts 3,9,20,11,4"),
+    *("bot new fresh.py", "bot check ada.py --deals 1 --seed 1 --set turn_cap=2"),
+    *(
+        "bot submit fresh.py",
+        "bot retire fresh",
+        "train --games 1 --seed 1 --workers 1 --out m.npz",
+    ),
+    "balance --game open-science --bot heuristic --bot casual --deals 40 --seed 1",
+    "balance --against literal --deals 40 --seed 1",
+]
+
+
+def parameters(name, function):
+    try:
+        found = inspect.signature(function).parameters.values()
+    except ValueError:  # a compiled method may not say
+        return
+    for place, each in enumerate(found):
+        yield f"{name}({place}: {each.name})"
+
+
+def members(name, thing):
+    yield name
+    if not inspect.isclass(thing):
+        yield from parameters(name, thing)
+        return
+    if dataclasses.is_dataclass(thing):
+        yield from (f"{name}.{field.name}" for field in dataclasses.fields(thing))
+    if issubclass(thing, arena.Bot):
+        yield from parameters(name, thing)
+    for key in dir(thing):
+        if not key.startswith("_") and not hasattr(Exception, key) and not hasattr(tuple, key):
+            member = inspect.getattr_static(thing, key)
+            # Compiled classes show their attributes and hide their arguments; plain ones don't.
+            if not inspect.isgetsetdescriptor(member) or key == "is_over":
+                yield f"{name}.{key}"
+            if inspect.isfunction(member) and thing.__name__ not in ("State", "Features"):
+                yield from parameters(f"{name}.{key}", member)
+
+
+def python_names():
+    for name in [*(f"arena:{each}" for each in arena.__all__), *DOCUMENTED]:
+        yield from members(name, resolve_name(name))
+    for name in GAMES:
+        game = arena.load_game(name)
+        yield from (f"{name} option {option}" for option in game.options)
+        yield from (f"{name} preset {preset}" for preset in game.presets)
+        yield from (f"{name} move {move.kind}" for move in game.all_moves)
+        steps = arena.play_game(game, ["heuristic"] * game.players, seed=1).steps()
+        for view in (state.view(0) for state in steps):
+            yield from (f"{name} view {key}" for key in keys(json.loads(view.to_json())))
+
+
+def flags():
+    for name, command in COMMANDS.items():
+        yield name
+        yield from (
+            f"{name} {flag}" for each in command.params for flag in each.opts if "-" in flag
+        )
+
+
+def keys(value, path=""):
+    if isinstance(value, list):
+        for item in value:
+            yield from keys(item, f"{path}[]")
+    elif isinstance(value, dict):
+        for key, item in value.items():
+            yield f"{path}.{key}"
+            if key not in ("notes", "crosstable", "cards") or isinstance(
+                item, list
+            ):  # keyed by data
+                yield from keys(item, f"{path}.{key}")

@@ -1,0 +1,70 @@
+"""What was written against a release, or stored with it, still works."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from tests.release import surface
+from tournaments.store import open_store
+
+RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/surface.json"))
+
+
+@pytest.fixture(params=RELEASES, ids=lambda folder: folder.name)
+def release(request, arena):
+    """Copies its files into the test's folder, and returns what it pinned."""
+    shutil.copytree(request.param, arena.folder, dirs_exist_ok=True)
+    return json.loads((arena.folder / "surface.json").read_text("utf-8"))
+
+
+def as_before(now, before):
+    """The present value, without the keys that were added since."""
+    if isinstance(now, dict) and isinstance(before, dict):
+        return {key: as_before(now[key], before[key]) for key in before if key in now}
+    if isinstance(now, list) and isinstance(before, list) and len(now) == len(before):
+        return [as_before(*pair) for pair in zip(now, before, strict=True)]
+    return before if isinstance(before, float) and now == pytest.approx(before, abs=1e-4) else now
+
+
+def test_there_is_a_release_to_keep_faith_with():
+    assert RELEASES[0].name == "0.1.0"
+
+
+def test_python_names_commands_and_flags_remain(release):
+    assert set(release["python"]) - set(surface.python_names()) == set()
+    assert set(release["flags"]) - set(surface.flags()) == set()
+
+
+def test_json_keys_remain_and_its_decks_model_and_bot_still_play(arena, release):
+    for line, keys in release["keys"].items():
+        assert set(keys) - set(surface.keys(arena.json(*line.split()))) == set(), line
+
+
+def test_its_database_and_files_read_as_they_did(arena, release):
+    for line, before in json.loads((arena.folder / "readings.json").read_text("utf-8")).items():
+        assert as_before(arena.json(*line.split()), before) == before, line
+
+
+def test_its_games_replay_to_their_scores(arena, release):
+    with open_store(arena.db) as store:
+        ids = [n for name in store.names() for n, _ in store.games(store.tournament(name))]
+        records = [store.singles.game(str(number)).record for number in ids]
+    assert len(records) == arena.stored_games() - 1 > 50
+    for record in records:
+        end = record.replay()
+        assert record.forfeit or (end.scores(), record.game.result(end)) == (
+            record.scores,
+            record.result,
+        )
+
+
+def test_its_tournaments_and_its_saved_game_go_on(arena, release):
+    for name in ("ada.py", "model.npz"):  # the database has its own copies
+        (arena.folder / name).unlink()
+    duel = arena.json("tournament", "extend", "duel", "--deals", 1)
+    assert (duel["games"], [r["bot"] for r in duel["standings"] if r["forfeits"]]) == (36, ["rude"])
+    contest = arena.json("tournament", "extend", "contest", "--deals", 1)
+    assert (contest["games"], sum(row["forfeits"] for row in contest["standings"])) == (18, 0)
+    assert "Scores:" in arena("play", "--resume", typed="1\n" * 60).stdout

@@ -1,0 +1,1 @@
+"""Play-tests for designers: an experiment is played, scored, surveyed, and put into words."""

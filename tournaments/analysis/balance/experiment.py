@@ -1,0 +1,161 @@
+"""What a designer asks to have played, and the playing of it."""
+
+import threading
+from collections.abc import Iterator, Sequence
+from concurrent.futures import Future
+from dataclasses import dataclass
+from functools import cached_property
+
+from bots.blueprint import Blueprint
+from bots.isolation import Sandbox
+from bots.loader import Loader, plain_player
+from engine.catalog import variant
+from engine.errors import ArenaError, UsageError, quote
+from engine.game import Game, Setup
+from engine.options import show
+from tournaments.analysis.balance.scores import Scores, score
+from tournaments.batches import Pace, in_batches
+from tournaments.record import Record
+from tournaments.referee import Referee
+from tournaments.seeds import derive
+from tournaments.terms import check_move_time
+from tournaments.workers import LocalWorkers, own_game
+
+MOST_GAMES = 500_000  # since each one's figures are kept in memory
+OTHER_TABLES_STRIDE = 4  # other numbers of players get one deal in so many
+BATCH_SECONDS = 0.5
+
+
+@dataclass(frozen=True)
+class Version:
+    label: str
+    game: Game
+
+
+@dataclass(frozen=True)
+class Trial:
+    """Rules, and who sits where. It plays the experiment's deals, or one in every `stride`."""
+
+    setup: Setup
+    seats: tuple[Blueprint, ...]
+    stride: int = 1
+
+
+@dataclass(frozen=True)
+class Experiment:
+    versions: Sequence[Version]
+    """Any others are compared with the first."""
+    bots: Sequence[Blueprint]
+    """Each plays against or beside itself. Any others are compared with the first."""
+    deals: int
+    seed: str
+    move_time: float
+    sandbox: Sandbox | None
+    swept: str | None = None
+    """The option in which the versions differ, if they make a sweep."""
+
+    def self_play(self, game: Game, bot: Blueprint, stride: int = 1) -> Trial:
+        return Trial(game.setup, (bot,) * game.players, stride)
+
+    def duels(self, game: Game, challenger: Blueprint) -> list[Trial]:
+        """Against the first bot, in each seat."""
+        pair = challenger, self.bots[0]
+        is_duel = game.players == 2 and not game.is_cooperative
+        return [Trial(game.setup, seats) for seats in (pair, pair[::-1])] if is_duel else []
+
+    @cached_property
+    def tables(self) -> dict[Game, Trial]:
+        """A single version is also tried with each other number of players."""
+        game = self.versions[0].game
+        return {
+            each: self.self_play(each, self.bots[0], 1 if each == game else OTHER_TABLES_STRIDE)
+            for each in (game.playtest.tables() if len(self.versions) == 1 else [])
+        }
+
+    @cached_property
+    def trials(self) -> list[Trial]:
+        games = [version.game for version in self.versions]
+        wanted = [self.self_play(game, bot) for game in games for bot in self.bots]
+        wanted += [
+            duel for game in games for bot in self.bots[1:] for duel in self.duels(game, bot)
+        ]
+        return list(dict.fromkeys([*wanted, *self.tables.values()]))
+
+    def games_in(self, deals: int) -> int:
+        return sum(len(range(0, deals, trial.stride)) for trial in self.trials)
+
+
+def versions_of(games: Sequence[Game], swept: str | None = None) -> list[Version]:
+    """Labelled by what tells them apart."""
+    if swept:
+        return [Version(f"{swept}={show(game.options[swept])}", game) for game in games]
+    labels = [variant(game.setup) or game.name for game in games]
+    if len(set(labels)) < len(labels):  # the same rules twice, or two decks with one name
+        labels = [
+            f"{label} ({word})" for label, word in zip(labels, ("before", "after"), strict=True)
+        ]
+    return [Version(*pair) for pair in zip(labels, games, strict=True)]
+
+
+def plan(
+    versions: Sequence[Version],
+    specs: Sequence[str],
+    deals: int,
+    seed: str,
+    move_time: float,
+    loader: Loader,
+    swept: str | None = None,
+) -> Experiment:
+    """A checked experiment."""
+    check_move_time(move_time)
+    game = versions[0].game
+    specs = specs or [plain_player(game, otherwise="mcts:sims=30")]
+    # Each must be able to start on every version: a learned bot may have no model for one.
+    bots = [[loader.resolve(spec, each.game) for each in versions][0] for spec in specs]  # noqa: RUF015
+    if asker := next((bot for bot in bots if bot.model), None):
+        raise UsageError(
+            f"{quote(asker.label)} asks a language model, which is too slow and dear for thousands "
+            "of play-tests. Measure it with: arena tournament run"
+        )
+    if min(len({bot.identity for bot in bots}), len({bot.label for bot in bots})) < len(bots):
+        raise UsageError("Two of the bots are the same, or have one label. Name each once.")
+    experiment = Experiment(versions, bots, deals, seed, move_time, loader.sandbox, swept)
+    if deals < 2:
+        raise UsageError(f"An interval needs at least 2 deals, not {deals}.")
+    if deals > MOST_GAMES or experiment.games_in(deals) > MOST_GAMES:
+        raise UsageError(f"That is more than the limit of {MOST_GAMES:,} games. Lower --deals.")
+    return experiment
+
+
+def run(experiment: Experiment, workers: int) -> Iterator[list[Scores]]:
+    """Yields the scores of each of its trials, for a few more deals at a time."""
+    # Whole strides, so that every batch has a game of every trial.
+    stride = max(trial.stride for trial in experiment.trials)
+    starts = range(0, experiment.deals, stride)
+    workers = min(workers, len(starts))
+    with LocalWorkers(workers) as pool:
+
+        def submit(batch: list[int]) -> Future[list[Scores]]:
+            deals = range(batch[0], min(batch[-1] + stride, experiment.deals))
+            terms = experiment.seed, experiment.move_time, experiment.sandbox
+            return pool.submit(play_deals, experiment.trials, deals, *terms)
+
+        yield from in_batches(iter(starts), len(starts), submit, Pace(workers, BATCH_SECONDS))
+
+
+def play_deals(
+    trials: Sequence[Trial], deals: range, seed: str, move_time: float, sandbox: Sandbox | None
+) -> list[Scores]:
+    def play(trial: Trial, number: int) -> Record:
+        game = own_game(trial.setup, threading.get_ident())
+        seeds = [derive(seed, "bot", number, seat) for seat in range(game.players)]
+        deal = derive(seed, "deal", number)
+        record = Referee(game, trial.seats, deal, seeds, move_time, sandbox).run()
+        if forfeit := record.forfeit:
+            raise ArenaError(
+                f"{quote(trial.seats[forfeit.seat].label)} {forfeit.reason}. A forfeit says "
+                "nothing about the cards, so mend the bot first: arena bot check"
+            )
+        return record
+
+    return [score([play(trial, n) for n in deals if n % trial.stride == 0]) for trial in trials]

@@ -1,0 +1,222 @@
+"""What a designer should hear first. Nothing is said that its interval does not bear out."""
+
+from collections.abc import Iterator, Sequence
+
+from engine.playtest import Finding
+from engine.words import count, listing
+from tournaments.analysis.balance.experiment import Version
+from tournaments.analysis.balance.results import Change, Results, headlines
+from tournaments.analysis.balance.survey import CardUse, Survey
+from tournaments.ratings.ratios import Estimate, Ratio
+
+FEWEST_DRAWS = 30  # of a card, before it is called never playable
+RARELY = 1 / 3
+NEARLY_ALWAYS = 0.95
+UNEQUAL = 0.2  # between the shares of Personal Victories
+NAMED = 4  # of a longer list
+
+
+def amount(value: float, is_percentage: bool) -> str:
+    return f"{value:z.1%}" if is_percentage else f"{value:z.2f}"
+
+
+def spread(estimate: Estimate, is_percentage: bool = True, sign: str = "") -> str:
+    """A difference between percentages, which takes a sign, is in points."""
+    if not is_percentage:
+        return f"{estimate.value:{sign}z.2f} +/- {estimate.margin:.2f}"
+    value, margin = 100 * estimate.value, 100 * estimate.margin
+    return f"{value:+z.1f} +/- {margin:.1f} points" if sign else f"{value:z.1f}% +/- {margin:.1f}"
+
+
+def stop(names: Sequence[str]) -> str:
+    """A list that ends a sentence, as the last name may do itself."""
+    return listing(names) + "." * (not names[-1].endswith(("!", "?", ".")))
+
+
+def findings(results: Results) -> list[Finding]:
+    versions = results.versions
+    if len(versions) == 1:
+        return findings_in(results, versions[0])
+    found = list(differences(results))
+    # Each version's own, said once for all those that share it.
+    sharers: dict[tuple[str, tuple[str, ...]], list[tuple[Version, Finding]]] = {}
+    for version in versions:
+        for each in card_faults(results.surveys[version]):
+            sharers.setdefault((each.topic, each.cards), []).append((version, each))
+    for (topic, cards), group in sharers.items():
+        where = listing([version.label for version, _ in group])
+        where = "every version" if len(group) == len(versions) else where
+        found.append(Finding(topic, f"In {where}, {topic}: {stop(cards)}", cards))
+    return found
+
+
+def findings_in(results: Results, version: Version) -> list[Finding]:
+    surveys = results.surveys[version]
+    return [
+        *card_faults(surveys),
+        *unequal_objectives(surveys[0]),
+        *fairness(surveys[0]),
+        *player_counts(results.tables),
+        *skill(results, [version]),
+        *strong_and_weak(surveys[0]),
+        *unused_endings(surveys[0]),
+    ]
+
+
+def card_faults(surveys: Sequence[Survey]) -> Iterator[Finding]:
+    """A card is at fault only if none of the bots finds a use for it."""
+    never, seldom, unwanted = [], [], []
+    tests = len(surveys[0].cards)
+
+    def is_rare(ratio: Ratio) -> bool:
+        estimate = ratio.estimate(tests)
+        return estimate is not None and estimate.high < RARELY
+
+    uses: Sequence[CardUse]
+    for uses in zip(*(survey.cards for survey in surveys), strict=True):
+        if min(use.playable.deals for use in uses) < FEWEST_DRAWS:
+            continue
+        if not any(use.playable.value for use in uses):
+            never.append(uses[0].name)
+        elif all(is_rare(use.playable) for use in uses):
+            seldom.append((uses[0].name, max(use.playable.value for use in uses)))
+        elif all(is_rare(use.played) for use in uses):
+            unwanted.append((uses[0].name, max(use.played.value for use in uses)))
+    if never:
+        games = count(sum(survey.deals for survey in surveys), "game")
+        text = f"{count(len(never), 'card type')} never playable in {games}: {stop(never)}"
+        yield Finding("never playable", text, tuple(never))
+    bots = listing([survey.bot for survey in surveys])
+    for topic, cards, meaning in (
+        ("rarely playable", seldom, "how often a drawn one ever could be"),
+        ("rarely worth playing", unwanted, f"how often {bots} played a drawn one"),
+    ):
+        if cards:
+            shares = listing([f"{name} ({share:.0%})" for name, share in cards])
+            text = f"{topic.capitalize()}: {shares}. That is {meaning}."
+            yield Finding(topic, text, tuple(name for name, _ in cards))
+    yield from surveys[0].game.playtest.proofread()
+
+
+def unequal_objectives(survey: Survey) -> Iterator[Finding]:
+    tests = len(survey.roles)
+    shares = {
+        r.name: found for r in survey.roles if (found := r.personal_victories.estimate(tests))
+    }
+    if shares:
+        easiest = max(shares, key=lambda name: shares[name].low)
+        hardest = min(shares, key=lambda name: shares[name].high)
+        if shares[easiest].low - shares[hardest].high > UNEQUAL:
+            yield Finding(
+                "unequal objectives",
+                f"The personal objectives are unequal. With {survey.bot}, the {easiest}'s is met in "
+                f"{shares[easiest].value:.0%} of won games, and the {hardest}'s in "
+                f"{shares[hardest].value:.0%}.",
+                (easiest, hardest),
+            )
+
+
+def fairness(survey: Survey) -> Iterator[Finding]:
+    wins, game = survey.wins.estimate(), survey.game
+    if wins is None:
+        return
+    if game.is_cooperative:
+        if wins.low > NEARLY_ALWAYS:
+            text = f"A group of {survey.bot} nearly always wins: {spread(wins)}."
+            yield Finding("nearly always won", text)
+        elif wins.high < RARELY:
+            yield Finding("rarely won", f"A group of {survey.bot} rarely wins: {spread(wins)}.")
+        return
+    fair, figure = 1 / game.players, f"the first player scores {spread(wins)}"
+    if wins.low > fair:
+        yield Finding("first-player advantage", f"Going first is an advantage: {figure}.")
+    elif wins.high < fair:
+        yield Finding("first-player handicap", f"Going first is a handicap: {figure}.")
+    else:
+        yield Finding("fair start", f"No advantage shows in going first: {figure}.")
+
+
+def player_counts(tables: Sequence[Survey]) -> Iterator[Finding]:
+    """By winning or, if that shows nothing, by the margin."""
+    for key in ("wins", "margin"):
+        figures = {t.game.players: f for t in tables for f in headlines(t) if f.key == key}
+        known = {n: e for n, f in figures.items() if (e := f.ratio.estimate(2 * len(tables)))}
+        if not known:
+            return
+        best, worst = (
+            max(known, key=lambda n: known[n].low),
+            min(known, key=lambda n: known[n].high),
+        )
+        if known[best].low > known[worst].high:
+            ends = [f"{amount(known[n].value, key == 'wins')} with {n}" for n in (best, worst)]
+            text = f"The number of players matters. {figures[best].title}: {listing(ends)}."
+            yield Finding("player count", text)
+            return
+
+
+def skill(results: Results, versions: Sequence[Version]) -> Iterator[Finding]:
+    is_group = versions[0].game.is_cooperative
+    by_bot = list(zip(*map(results.skill, versions), strict=False))
+    for figures in by_bot:
+        tests, groups = len(by_bot) * len(versions), dict[bool, list[str]]()
+        for version, figure in zip(versions, figures, strict=True):
+            if edge := figure.ratio.estimate(tests):
+                pays = not edge.low <= (0 if is_group else 0.5) <= edge.high
+                words = spread(edge, True, "+" * is_group)
+                if len(versions) > 1:
+                    words = f"{edge.value:{'+' * is_group}.1%} in {version.label}"
+                groups.setdefault(pays, []).append(words)
+        for pays, edges in groups.items():
+            topic = "skill pays" if pays else "no gain from skill shows"
+            yield Finding(topic, f"{topic.capitalize()}. {figures[0].title}: {listing(edges)}.")
+
+
+def strong_and_weak(survey: Survey) -> Iterator[Finding]:
+    """By winning, unless that is so sure that only the margin tells cards apart."""
+    on_wins, on_margin = (
+        {c.name: found for c in survey.cards if (found := survey.effects(c)[n]) and found.is_clear}
+        for n in range(2)
+    )
+    effects = on_wins or on_margin
+    unit = "points of winning chance" if on_wins else survey.game.playtest.margin_unit
+    for topic, way in ("best to draw", 1), ("worst to draw", -1):
+        names = [name for name in effects if way * effects[name].value > 0]
+        names = sorted(names, key=lambda name: -abs(effects[name].value))[:NAMED]
+        values = [f"{n} ({effects[n].value * (100 if on_wins else 1):+.1f})" for n in names]
+        if names:
+            text = f"{topic.capitalize()}, in {unit}: {listing(values)}."
+            yield Finding(topic, text, tuple(names))
+
+
+def unused_endings(survey: Survey) -> Iterator[Finding]:
+    unused = [
+        part for part, share in survey.breakdowns.get("endings", {}).items() if not share.value
+    ]
+    if unused:
+        games = count(survey.deals, "game")
+        yield Finding("unused ending", f"Endings not seen in {games}: {'; '.join(unused)}.")
+
+
+def differences(results: Results) -> Iterator[Finding]:
+    base = results.versions[0]
+    clear = [change for change in results.changes if change.by.is_clear]
+    if not clear:
+        labels = listing([version.label for version in results.versions])
+        deals = count(results.deals, "deal")
+        yield Finding("no difference", f"No difference shows between {labels} in {deals}.")
+    # Of a sweep's many changes in one figure, the largest stands for the rest.
+    largest: dict[tuple[str, str | None], Change] = {}
+    for change in sorted(clear, key=lambda change: abs(change.by.value)):
+        largest[change.after.key, change.after.subject] = change
+    kept = [change for change in clear if change in largest.values()]
+    finer = [change for change in kept if not change.is_overall]
+    finer.sort(key=lambda change: -abs(change.by.value) / (change.by.margin or 1e-9))
+    for change in [change for change in kept if change.is_overall] + finer[:NAMED]:
+        before, after, as_share = change.before, change.after, change.after.is_percentage
+        yield Finding(
+            "difference",
+            f"{after.title} goes from {amount(before.ratio.value, as_share)} in {base.label} to "
+            f"{amount(after.ratio.value, as_share)} in {change.version.label} "
+            f"({spread(change.by, as_share, '+')}).",
+        )
+    yield from skill(results, results.versions)

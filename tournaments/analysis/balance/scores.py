@@ -1,0 +1,105 @@
+"""Finished games as arrays, with a row for each."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.game import Game
+from engine.playtest import Sheet
+from tournaments.record import Record
+
+Array = NDArray[Any]
+
+
+class Scores(NamedTuple):
+    """A side is a seat, or the whole of a co-operative group."""
+
+    length: Array
+    wins: Array
+    """For each side, as is the next."""
+    margins: Array
+    amounts: Array
+    """For each part of each breakdown, in order."""
+    careers: Array
+    """For each seat."""
+    drawn: Array
+    """For each card type, how many sides drew it; the next two count likewise."""
+    playable: Array
+    played: Array
+    luck: Array
+    """For each side and card type, how many more were drawn than the odds foretold."""
+    chance: Array
+    """For each card type, the variance that those odds gave its luck, over all sides."""
+
+
+def joined(parts: Sequence[Scores]) -> Scores:
+    return Scores(*map(np.concatenate, zip(*parts, strict=True)))
+
+
+def score(records: Sequence[Record]) -> Scores:
+    """Of games under the same rules."""
+    game = records[0].game
+    types = game.playtest.card_types
+    members = np.zeros((game.playtest.card_count, len(types)))
+    for column, each in enumerate(types):
+        members[list(each.cards), column] = 1
+    rows = [score_game(record, members) for record in records]
+    return Scores(*map(np.stack, zip(*rows, strict=True)))
+
+
+def score_game(record: Record, members: Array) -> Scores:
+    game, playtest = record.game, record.game.playtest
+    sides = 1 if game.is_cooperative else game.players
+    uses = drawn, playable, played = np.zeros((3, sides, playtest.card_count))
+    start, state, plays = game.deal(record.seed), game.deal(record.seed), playtest.plays
+    for move in record.moves:
+        side = state.to_move % sides
+        for offer in state.moves():
+            if offer.id in plays:
+                playable[side, plays[offer.id]] = 1
+        if move.id in plays:
+            played[side, plays[move.id]] = 1
+        state.play(move)
+    sheet = playtest.observe(start, state, len(record.moves))
+    for seat, card in sheet.drawn:
+        drawn[seat % sides, card] = 1
+    amounts = [
+        sheet.amounts[key].get(part, 0)
+        for key, breakdown in playtest.breakdowns.items()
+        for part in breakdown.parts
+    ]
+    luck, chance = luck_of(game, sheet, sides, members)
+    counts = (uses @ members > 0).sum(axis=1, dtype=np.int8)
+    return Scores(
+        length=np.array(sheet.length, np.int32),
+        wins=np.array([game.win(state, side) for side in range(sides)], np.float32),
+        margins=np.array(sheet.margins[:sides], np.float32),
+        amounts=np.array(amounts, np.float32),
+        careers=np.array(sheet.careers, np.int8).reshape(-1, 3),
+        drawn=counts[0],
+        playable=counts[1],
+        played=counts[2],
+        luck=luck.astype(np.float32),
+        chance=chance.astype(np.float32),
+    )
+
+
+def luck_of(game: Game, sheet: Sheet, sides: int, members: Array) -> tuple[Array, Array]:
+    """Each draw is held against its own odds.
+
+    So luck averages 0 however long the game runs, and whatever the players choose to do.
+    """
+    draws = [draw for draw in sheet.draws if draw.cards]
+    shape = len(draws), game.playtest.card_count
+    piles = np.array([draw.pile for draw in draws], float).reshape(shape)
+    taken, takers = np.zeros(shape), np.zeros((sides, len(draws)))
+    for row, draw in enumerate(draws):
+        takers[draw.seat % sides, row] = 1
+        for card in draw.cards:
+            taken[row, card] += 1
+    size, count = piles.sum(axis=1, keepdims=True), taken.sum(axis=1, keepdims=True)
+    odds = piles @ members / size
+    variance = count * odds * (1 - odds) * (size - count) / np.maximum(size - 1, 1)
+    return takers @ (taken @ members - count * odds), variance.sum(axis=0)

@@ -1,0 +1,99 @@
+"""Ratios of totals over independent deals, with their intervals."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import stdtrit
+
+Values = NDArray[Any]
+
+
+@dataclass(frozen=True)
+class Estimate:
+    value: float
+    low: float
+    high: float
+
+    @property
+    def margin(self) -> float:
+        """The longer arm of the interval."""
+        return max(self.high - self.value, self.value - self.low)
+
+    @property
+    def is_clear(self) -> bool:
+        """Whether it can be told from 0."""
+        return self.low > 0 or self.high < 0
+
+
+@dataclass(frozen=True, eq=False)
+class Ratio:
+    """The sum of `tops` over the sum of `bottoms`, which each have a value for every deal.
+
+    With `tests`, an interval is widened so that so many together hold 19 times in 20 (Bonferroni).
+    """
+
+    tops: Values
+    bottoms: Values
+    is_share: bool = False
+    """Whether it lies from 0 to 1. Such an interval is Wilson's, which holds near both ends."""
+    least_variance: float = 0.0
+    """For where theory knows of more spread than a few deals may show."""
+
+    @classmethod
+    def mean(cls, values: Values, is_share: bool = False) -> "Ratio":
+        return cls(values, np.ones(len(values), np.int8), is_share)
+
+    @cached_property
+    def deals(self) -> int:
+        """How many had a bearing on it."""
+        return int(np.count_nonzero(self.bottoms))
+
+    @cached_property
+    def total(self) -> float:
+        return float(self.bottoms.sum(dtype=np.float64))
+
+    @cached_property
+    def value(self) -> float:
+        return float(self.tops.sum(dtype=np.float64)) / self.total
+
+    def pulls(self) -> Values:
+        """How far each deal moves the ratio."""
+        return (self.tops - self.value * self.bottoms.astype(np.float64)) / self.total
+
+    def variance(self, pulls: Values) -> float:
+        return float(np.square(pulls).sum()) * self.deals / (self.deals - 1)
+
+    def reach(self, tests: int) -> float:
+        return float(stdtrit(self.deals - 1, 1 - 0.025 / tests))
+
+    def estimate(self, tests: int = 1) -> Estimate | None:
+        if self.deals < 2:
+            return None
+        value, reach = self.value, self.reach(tests)
+        variance = max(self.variance(self.pulls()), self.least_variance)
+        if not self.is_share:
+            margin = reach * math.sqrt(variance)
+            return Estimate(value, value - margin, value + margin)
+        # The number of tosses of a coin that would spread as much
+        tosses = value * (1 - value) / variance if variance > 1e-18 else self.deals
+        room = reach**2 / tosses
+        centre = (value + room / 2) / (1 + room)
+        margin = math.sqrt(room * value * (1 - value) + room**2 / 4) / (1 + room)
+        return Estimate(
+            value, max(0.0, min(value, centre - margin)), min(1.0, max(value, centre + margin))
+        )
+
+    def minus(self, other: "Ratio", tests: int = 1) -> Estimate | None:
+        """The difference from a ratio over the same deals, whose shared luck cancels."""
+        fewer = min(self, other, key=lambda ratio: ratio.deals)
+        if fewer.deals < 2:
+            return None
+        variance = fewer.variance(self.pulls() - other.pulls())
+        if self.is_share:  # deals that never differed may yet: allow for two that did
+            variance += 2 / fewer.deals**2
+        value, margin = self.value - other.value, fewer.reach(tests) * math.sqrt(variance)
+        return Estimate(value, value - margin, value + margin)
