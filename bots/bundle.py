@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
-from bots.manifest import Files, manifest_of
+from bots.manifest import Files, checked, manifest_of
 from engine.errors import ArenaError, quote
 
 MOST_BYTES = 20 * 1024 * 1024
@@ -101,15 +101,6 @@ def spelt(member: zipfile.ZipInfo) -> str:
             else member.filename.encode("cp437").decode()
         )
     return member.filename
-
-
-def checked(name: str) -> str:
-    path = PurePosixPath(name)
-    if path.is_absolute() or ".." in path.parts or ":" in name:
-        raise ArenaError(f"The path {quote(name)} leads outside the entry.")
-    if not name.isprintable() or len(name.encode()) > 200:
-        raise ArenaError(f"The path {quote(name)} is too long, or not printable.")
-    return str(path)
 
 
 def thaw(archive: bytes) -> Files:

@@ -42,7 +42,7 @@ def manifest_of(files: Files) -> Manifest:
         return Manifest((), "", games, model.strip(), prompt_of(fields["prompt"], files))
     if command:
         program = command[0].replace("\\", "/")
-        if "/" in program and str(PurePosixPath(program)) not in files:
+        if "/" in program and checked(program) not in files:
             raise ArenaError(f"{MANIFEST} names the program {quote(program)}, which is not there.")
         return Manifest((program, *command[1:]), "", games, model)
     file = str(fields.get("file") or main_file(files))
@@ -56,6 +56,15 @@ def manifest_of(files: Files) -> Manifest:
         if is_taken and other != file and other in (f"{module}.py", f"{module}/__init__.py"):
             raise ArenaError(f"{other} has the name of a module of Python's or ours. Rename it.")
     return Manifest((), file, games)
+
+
+def checked(name: str) -> str:
+    path = PurePosixPath(name)
+    if path.is_absolute() or ".." in path.parts or ":" in name:
+        raise ArenaError(f"The path {quote(name)} leads outside the entry.")
+    if not name.isprintable() or len(name.encode()) > 200:
+        raise ArenaError(f"The path {quote(name)} is too long, or not printable.")
+    return str(path)
 
 
 def prompt_of(value: object, files: Files) -> Attachment:

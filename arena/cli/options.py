@@ -189,7 +189,7 @@ def check_out(out: Path | None, db: str | None, *inputs: Path | str | None) -> N
     """Before any work is done, refuse a file that cannot or must not be written."""
     import os
 
-    from engine.errors import UsageError
+    from engine.errors import ArenaError, UsageError
 
     if out is None:
         return
@@ -198,7 +198,7 @@ def check_out(out: Path | None, db: str | None, *inputs: Path | str | None) -> N
     if out.is_dir():
         raise UsageError(f"{out} is a folder. Name a file for --out.")
     if not out.parent.is_dir():
-        raise UsageError(f"There is no folder {out.parent} for --out. Make it first.")
+        raise ArenaError(f"There is no folder {out.parent} for --out. Make it first.")
     kept = [(backend_for(db).path, "the database itself"), *((p, "an input") for p in inputs)]
     for path, what in kept:
         if path and out.exists() and os.path.exists(path) and out.samefile(path):  # noqa: PTH110

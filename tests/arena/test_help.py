@@ -37,14 +37,11 @@ def test_help_has_an_example_that_parses_and_explains_every_option(name):
     assert [each.name for each in command.params if not each.help] == []
 
 
-def test_an_option_takes_the_same_kind_of_value_everywhere():
-    kinds = {}
-    for command in COMMANDS.values():
-        for each in command.params:
-            if each.opts[0].startswith("--"):
-                kinds.setdefault(each.opts[0], set()).add((each.is_flag, each.type.name))
-    # These name a number or a choice in one command, and something else in another.
-    assert {flag for flag, found in kinds.items() if len(found) > 1} == {"--format", "--games"}
+def test_the_common_options_read_alike_wherever_they_stand():
+    common = ("--preset", "--set", "--deck", "--seed", "--workers", "--db", "--json", "--anchor")
+    options = [each for command in COMMANDS.values() for each in command.params]
+    for flag in common:
+        assert len({(each.help, each.metavar) for each in options if flag in each.opts}) == 1, flag
 
 
 def test_the_defaults_that_help_shows_are_the_real_ones():

@@ -159,7 +159,6 @@ def test_ctrl_c_shows_what_was_played(arena):
         (["--deals", 10**30], "limit of 500,000 games"),
         (["--bot", "heuristic", "--bot", "again=heuristic"], "Name each once"),
         (["--bot", "llm:model=m,base_url=http://127.0.0.1:9/v1"], "language model"),
-        (["--out", "nowhere/page.html"], "no folder nowhere"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -169,6 +168,7 @@ def test_a_wrong_call_is_refused_before_any_game(arena, words, cause):
 
 def test_names_stay_text_and_the_page_never_replaces_the_deck(arena):
     deck = own_deck(arena, action(HOSTILE, "bp = 99\neffects = { gain_bp = 1 }"))
+    assert "no folder" in arena.refuses("balance", "--out", "absent/page.html", status=1)
     assert "is an input" in arena.refuses("balance", "--deck", deck, "--out", deck)
     done = arena(
         "balance", "--deck", deck, "--deals", 60, "--out", "page.html", env={"COLUMNS": "200"}

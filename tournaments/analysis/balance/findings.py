@@ -109,8 +109,8 @@ def unequal_objectives(survey: Survey) -> Iterator[Finding]:
         if shares[easiest].low - shares[hardest].high > UNEQUAL:
             yield Finding(
                 "unequal objectives",
-                f"The personal objectives are unequal. With {survey.bot}, the {easiest}'s is met in "
-                f"{shares[easiest].value:.0%} of won games, and the {hardest}'s in "
+                f"The personal objectives are unequal. With {survey.bot}, the {easiest}'s is met "
+                f"in {shares[easiest].value:.0%} of won games, and the {hardest}'s in "
                 f"{shares[hardest].value:.0%}.",
                 (easiest, hardest),
             )
