@@ -7,7 +7,7 @@ from importlib import import_module
 import engine
 from tournaments.workers import core_count
 
-SUITES = ["engine", "isolation", "ladder", "llm", "runner", "scale", "strength"]
+SUITES = ["balance", "engine", "isolation", "ladder", "llm", "runner", "scale", "strength"]
 
 
 def main(names):

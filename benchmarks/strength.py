@@ -6,7 +6,6 @@ from benchmarks.figures import Figure, at_least, run_tournament
 
 SPARRING = Path(__file__).with_name("sparring")
 SEED = "benchmark"
-RESTRICTED = "heuristic:publish=restricted"
 WINS = {"standard": 0.99, "hard": 0.85}
 
 
@@ -30,9 +29,9 @@ def groups(*arguments):
 def teams(preset, players):
     """The targets are for three players; the other tables are shown beside them."""
     rules = ["--preset", preset, "--set", f"players={players}", "--deals", 4000]
-    good, closed = map(groups("heuristic", RESTRICTED, *rules).get, ("heuristic", RESTRICTED))
+    good = groups("heuristic", "random", *rules)["heuristic"]
     what = f"Open Science {preset}, {players} heuristics: wins"
-    detail = f"({good['cards_left']:.1f} cards left; {closed['group_wins']:.1%} if Restricted)"
+    detail = f"({good['cards_left']:.1f} cards left)"
     if players == 3 and preset in WINS:
         yield at_least(what, good["group_wins"], WINS[preset], "{:.1%}", detail)
     else:
@@ -56,5 +55,4 @@ def measure():
     for preset in WINS:
         for players in range(2, 6):
             yield from teams(preset, players)
-    yield from teams("classroom", 3)
     yield from searching_teams()

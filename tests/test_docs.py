@@ -1,4 +1,4 @@
-"""The docs' Python runs, their `console` commands succeed, and their links lead somewhere."""
+"""The docs' Python runs, their commands succeed and print what they show, and their links lead on."""
 
 import doctest
 import re
@@ -26,9 +26,18 @@ def test_a_page_works_as_written(arena, page):
             arena.write(named[1], code)
         elif language == "python":
             subprocess.run([sys.executable, "-c", code], cwd=arena.folder, check=True)
+        elif language == "diff":  # an edit that the reader is to make
+            name, *lines = code.removeprefix("--- ").splitlines()
+            old, new = ("\n".join(s[1:] for s in lines if s[0] != sign) for sign in "+-")
+            before = (arena.folder / name).read_text(encoding="utf-8")
+            assert old in before
+            arena.write(name, before.replace(old, new))
         elif language == "console":
-            for command in re.findall(r"(?m)^\$ arena (.*)", code):
-                assert "First reasons" not in arena(*shlex.split(command, comments=True)).stdout
+            for command, excerpts in re.findall(r"(?m)^\$ arena (.*)\n((?:[^$\n].*\n)*)", code):
+                shown = " ".join(arena(*shlex.split(command, comments=True)).stdout.split())
+                assert "First reasons" not in shown
+                for excerpt in excerpts.splitlines():
+                    assert " ".join(excerpt.split()) in shown
     for link in re.findall(r"\]\((?!http)([^)#]+)", text):
         assert (page.parent / link).exists()
 

@@ -1,5 +1,6 @@
 """The `arena` command. Each command imports what it needs when it runs, so that help is quick."""
 
+import gc
 import io
 import os
 import sys
@@ -73,12 +74,17 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # a name that the terminal cannot spell
     warnings.showwarning = warn
+    # Libraries make many lasting objects as they load, and searching those for garbage, then and
+    # at the exit, would take a fifth of a short command's time.
+    gc.set_threshold(100_000)
     try:
         app(prog_name="arena")
     except Exception as error:
         if os.environ.get("ARENA_DEBUG"):
             raise
         sys.exit(complain(error))
+    finally:
+        gc.freeze()
 
 
 def warn(message: Warning | str, *origin: object, **more: object) -> None:

@@ -19,7 +19,7 @@ ENDINGS = RACE, NO_BUDGET, TURN_CAP, LEVEL = (
 
 class LabPlaytest(Playtest):
     length_unit = "turns"
-    margin_unit = "IF of lead"
+    margin_unit = "IF lead"
 
     def __init__(self, box: Box) -> None:
         self.box = box

@@ -178,4 +178,4 @@ def test_export_to_a_file_or_as_one_document(arena):
     assert [json.loads(line) for line in lines] == arena.json("export", "t")["games"]
     assert set(json.loads(lines[0])) >= {"id", "deal", "bots", "scores", "moves", "forfeit"}
     assert "database itself" in arena.refuses("export", "t", "--out", arena.db)
-    assert "No such file" in arena.refuses("export", "t", "--out", "absent/x.csv", status=1)
+    assert "no folder absent" in arena.refuses("export", "t", "--out", "absent/x.csv", status=1)

@@ -55,7 +55,7 @@ def test_exported_games_open_with_no_database(arena, game):
     assert "forfeits: it raised" in arena("replay", "g.jsonl", 1, *elsewhere).stdout
     assert "reviewed" in arena("review", "g.jsonl", 1, "--guesses", 10, *elsewhere).stdout
     assert not (arena.folder / "none.db").exists()
-    assert "no game 7" in arena.refuses("replay", "g.jsonl", 7, status=1)
+    assert "no game 7" in arena.refuses("replay", "g.jsonl", 7)
     assert "not a file of games" in arena.refuses("replay", deck, status=1)
 
 

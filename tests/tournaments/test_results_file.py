@@ -53,15 +53,15 @@ def test_a_file_reads_as_spreadsheets_save_it(tmp_path, text, encoding):
 @pytest.mark.parametrize(
     ("row", "cause"),
     [
-        ("Ada,Zoë,Jan-00", "row 6: the result 'Jan-00'"),
-        ("Ada,Zoë,", "row 6: the result ''"),
-        ("Ada,Zoë,0.7", "row 6: the result '0.7'"),
+        ("Ada,Zoë,Jan-00", "line 6: the result 'Jan-00'"),
+        ("Ada,Zoë,", "line 6: the result ''"),
+        ("Ada,Zoë,0.7", "line 6: the result '0.7'"),
         ("Ada,Zoë,0,5", "line 6: there are more cells"),
-        ("Ada,,1", "row 6: a player's name is empty"),
-        ("Ada,Ada,1", "row 6: 'Ada' plays itself"),
+        ("Ada,,1", "line 6: a player's name is empty"),
+        ("Ada,Ada,1", "line 6: 'Ada' plays itself"),
     ],
 )
-def test_anything_ambiguous_is_named_with_its_row(tmp_path, row, cause):
+def test_anything_ambiguous_is_named_with_its_line(tmp_path, row, cause):
     with pytest.raises(ArenaError, match=cause):
         standings(tmp_path, CLEAN + row)
 

@@ -9,7 +9,7 @@ from tournaments.analysis.balance.results import Figure, Results, details, headl
 from tournaments.analysis.balance.survey import Survey
 from tournaments.ratings.ratios import Estimate, Ratio
 
-MOST_ROWS = 32  # of details that differ between versions
+MOST_ROWS = 24  # of details that differ between versions
 
 
 class Words(NamedTuple):
@@ -40,7 +40,7 @@ class Panel(NamedTuple):
 def outline(results: Results) -> tuple[str, str, list[str]]:
     """A title, what was played, and any warnings."""
     experiment, game = results.experiment, results.versions[-1].game
-    rules = " against ".join(version.label for version in reversed(results.versions))
+    rules = " against ".join(variant(each.game.setup) for each in reversed(results.versions))
     if experiment.swept:
         words = variant(game.setup).split(", ")
         shared = [word for word in words if not word.startswith(f"{experiment.swept}=")]
@@ -182,9 +182,7 @@ def comparison(results: Results) -> Panel:
 
 
 def changed_details(results: Results) -> Panel:
-    clear = [c for c in results.changes if c.by.is_clear and not c.is_overall]
-    clear.sort(key=lambda change: -abs(change.by.value) / (change.by.margin or 1e-9))
-    keys = list(dict.fromkeys((change.after.key, change.after.subject) for change in clear))
+    keys = [(change.after.key, change.after.subject) for change in results.largest_details]
     figures = [
         {(each.key, each.subject): each for each in details(surveys[0])}
         for surveys in results.surveys.values()
@@ -192,7 +190,7 @@ def changed_details(results: Results) -> Panel:
     most = MOST_ROWS // len(figures)
     columns = [[version.get(key) for version in figures] for key in keys[:most]]
     note = f"with {results.experiment.bots[0].label}"
-    note += f"; the clearest {most} of {len(keys)}, and --json has all" * (len(keys) > most)
+    note += f"; the largest {most} of {len(keys)}, and --json has all" * (len(keys) > most)
     return Panel(
         "What else changed", note, ["Version", "Mean", "", "Change"], compared(results, columns)
     )

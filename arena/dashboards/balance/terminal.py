@@ -5,10 +5,11 @@ from rich.table import Column, Table
 
 from arena.dashboards.balance.panels import Cell, Panel, Span, outline, panels
 from arena.dashboards.standings import Bar
-from arena.dashboards.style import heading, numbers, table, text, words
+from arena.dashboards.style import heading, numbers, table, text
 from tournaments.analysis.balance.findings import findings
 from tournaments.analysis.balance.results import Results
 
+NAME_WIDTH = 34  # beside a bar
 STYLES = {"": "", "title": "bold", "clear": "bold", "quiet": "dim"}
 
 
@@ -30,7 +31,8 @@ def dashboard(results: Results, is_ascii: bool) -> Group:
 def grid(panel: Panel, is_ascii: bool) -> Table:
     first, *rest = panel.columns
     bars = Column(ratio=1, min_width=10, no_wrap=True, overflow="crop")
-    found = table([words(first), *(numbers(each) if each else bars for each in rest)], "" in rest)
+    names = Column(text(first), max_width=NAME_WIDTH if "" in rest else None, overflow="fold")
+    found = table([names, *(numbers(each) if each else bars for each in rest)], "" in rest)
     for row in panel.rows:
         found.add_row(*(cell(each, is_ascii) for each in row))
     return found

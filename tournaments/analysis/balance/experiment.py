@@ -89,7 +89,9 @@ def versions_of(games: Sequence[Game], swept: str | None = None) -> list[Version
     """Labelled by what tells them apart."""
     if swept:
         return [Version(f"{swept}={show(game.options[swept])}", game) for game in games]
-    labels = [variant(game.setup) or game.name for game in games]
+    names = [variant(game.setup).split(", ") for game in games]
+    shared = set.intersection(*map(set, names)) if len(games) > 1 else set()
+    labels = [", ".join(w for w in name if w not in shared) or name[0] for name in names]
     if len(set(labels)) < len(labels):  # the same rules twice, or two decks with one name
         labels = [
             f"{label} ({word})" for label, word in zip(labels, ("before", "after"), strict=True)

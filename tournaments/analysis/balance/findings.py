@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from engine.playtest import Finding
 from engine.words import count, listing
 from tournaments.analysis.balance.experiment import Version
-from tournaments.analysis.balance.results import Change, Results, headlines
+from tournaments.analysis.balance.results import Results, headlines, largest
 from tournaments.analysis.balance.survey import CardUse, Survey
 from tournaments.ratings.ratios import Estimate, Ratio
 
@@ -199,19 +199,18 @@ def unused_endings(survey: Survey) -> Iterator[Finding]:
 
 def differences(results: Results) -> Iterator[Finding]:
     base = results.versions[0]
-    clear = [change for change in results.changes if change.by.is_clear]
-    if not clear:
-        labels = listing([version.label for version in results.versions])
-        deals = count(results.deals, "deal")
+    overall = largest(change for change in results.changes if change.is_overall)
+    details = results.largest_details
+    labels = listing([version.label for version in results.versions])
+    deals = count(results.deals, "deal")
+    if not (overall or details):
         yield Finding("no difference", f"No difference shows between {labels} in {deals}.")
-    # Of a sweep's many changes in one figure, the largest stands for the rest.
-    largest: dict[tuple[str, str | None], Change] = {}
-    for change in sorted(clear, key=lambda change: abs(change.by.value)):
-        largest[change.after.key, change.after.subject] = change
-    kept = [change for change in clear if change in largest.values()]
-    finer = [change for change in kept if not change.is_overall]
-    finer.sort(key=lambda change: -abs(change.by.value) / (change.by.margin or 1e-9))
-    for change in [change for change in kept if change.is_overall] + finer[:NAMED]:
+    elif not overall:
+        text = f"Between {labels}, no overall figure clearly differs in {deals}, but details do."
+        yield Finding("no overall difference", text)
+    # The largest of each kind
+    kinds = {change.after.key: change for change in reversed(details)}
+    for change in [*overall, *(change for change in details if change in kinds.values())]:
         before, after, as_share = change.before, change.after, change.after.is_percentage
         yield Finding(
             "difference",

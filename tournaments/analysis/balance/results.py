@@ -1,6 +1,6 @@
 """An experiment's surveys, and how they differ."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -102,6 +102,25 @@ class Results:
                 if by := new.ratio.minus(old.ratio, len(pairs)):
                     found.append(Change(version, old, new, by, is_overall))
         return found
+
+    @cached_property
+    def largest_details(self) -> list[Change]:
+        """The largest clear change in each detail, largest first."""
+        usual_margin = abs(self.surveys[self.versions[0]][0].margin.value) or 1
+
+        def size(change: Change) -> float:
+            return abs(change.by.value) / (1 if change.after.is_percentage else usual_margin)
+
+        return sorted(largest(c for c in self.changes if not c.is_overall), key=size, reverse=True)
+
+
+def largest(changes: Iterable[Change]) -> list[Change]:
+    """Of a sweep's clear changes in one figure, the largest stands for the rest."""
+    by_figure: dict[object, list[Change]] = {}
+    for change in changes:
+        if change.by.is_clear:
+            by_figure.setdefault((change.after.key, change.after.subject), []).append(change)
+    return [max(same, key=lambda change: abs(change.by.value)) for same in by_figure.values()]
 
 
 def titles(game: Game) -> dict[str, str]:
