@@ -10,7 +10,7 @@ tournament: uv
 	$(RUN) arena tournament run $(ARGS)
 
 test: uv
-	$(RUN) pytest -n auto $(ARGS)
+	$(RUN) pytest -n auto --dist worksteal $(ARGS)
 
 lint: uv
 	$(RUN) --group lint ruff check
