@@ -2,13 +2,12 @@
 
 import ast
 import sys
-import tomllib
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from bots.attachment import Attachment
 from engine.errors import ArenaError, quote, suggest
-from engine.text_files import decode
+from engine.text_files import decode, parse_toml
 
 MANIFEST = "bot.toml"
 PROTOCOL = 1
@@ -32,7 +31,9 @@ def manifest_of(files: Files) -> Manifest:
     fields = {} if name is None else read_manifest(files[name])
     command, games = words(fields, "command"), words(fields, "games") or None
     if fields.get("protocol", PROTOCOL) not in (PROTOCOL, str(PROTOCOL)):
-        raise ArenaError(f"{MANIFEST} asks for another protocol, but we speak only {PROTOCOL}.")
+        raise ArenaError(
+            f"{MANIFEST} asks for protocol {quote(fields['protocol'])}. Use {PROTOCOL}."
+        )
     model = fields.get("model")
     if model is not None and not (isinstance(model, str) and model.strip() and model.isprintable()):
         raise ArenaError(f"In {MANIFEST}, model must be a model's name, in quotes.")
@@ -83,7 +84,7 @@ def read_manifest(raw: bytes) -> dict[str, object]:
     if len(raw) > 32 * 1024:
         raise ArenaError(f"{MANIFEST} is larger than the limit of 32 KB.")
     try:
-        fields = {key.casefold(): value for key, value in tomllib.loads(decode(raw)).items()}
+        fields = {key.casefold(): value for key, value in parse_toml(decode(raw)).items()}
     except (ValueError, RecursionError) as error:
         raise ArenaError(f"{MANIFEST} is not valid TOML in UTF-8: {error}.") from None
     if fields.keys() & {"base_url", "key_env", "api_key"}:

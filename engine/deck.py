@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from engine.errors import DeckError, UsageError
-from engine.text_files import decode
+from engine.text_files import decode, parse_toml
 
 MOST_BYTES = 256 * 1024
 MOST_NESTING = 8
@@ -41,14 +41,9 @@ class Deck:
 
 
 def read_deck(path: Path) -> Deck:
-    import tomllib
-
     text = read_text(path)
-    # The parser takes quadratic time over a key with thousands of dots.
-    if any(line.count(".") > 500 for line in text.split("\n")):
-        raise too_deep(path)
     try:
-        data = tomllib.loads(text)
+        data = parse_toml(text)
     except RecursionError:
         raise too_deep(path) from None
     except ValueError as error:

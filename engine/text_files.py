@@ -1,9 +1,12 @@
 """Text as people's editors really save it."""
 
 import codecs
+import re
 import unicodedata
 from pathlib import Path
-from typing import TextIO
+from typing import Any, TextIO
+
+FENCED = re.compile(r"\s*```\w*(\n.*\n)```\s*", re.DOTALL)
 
 
 def encoding_of(start: bytes) -> str:
@@ -20,4 +23,19 @@ def decode(raw: bytes) -> str:
     """UTF-8, or UTF-16 with a BOM, with plain line ends. Raises `UnicodeDecodeError` otherwise."""
     text = raw.decode(encoding_of(raw))
     # macOS may store an accent apart from its letter.
-    return unicodedata.normalize("NFC", text).replace("\r\n", "\n").replace("\r", "\n")
+    text = unicodedata.normalize("NFC", text).replace("\r\n", "\n").replace("\r", "\n")
+    # What is copied from a chat or a web page may bring a code fence with it.
+    return fenced[1] if (fenced := FENCED.fullmatch(text)) else text
+
+
+def parse_toml(text: str) -> dict[str, Any]:
+    """Raises `ValueError`, or `RecursionError` for nesting that would take too long."""
+    import tomllib
+
+    # The parser takes quadratic time over a key with thousands of dots.
+    if any(line.count(".") > 500 for line in text.split("\n")):
+        raise RecursionError("it is nested too deeply")
+    try:
+        return tomllib.loads(text)
+    except ValueError:
+        return tomllib.loads(text.replace("\xa0", " "))  # a web page's spaces

@@ -1,4 +1,4 @@
-"""The docs' Python runs, their commands succeed and print what they show, and their links lead on."""
+"""The docs' Python runs, their commands print what they show, and their links lead somewhere."""
 
 import doctest
 import re

@@ -1,7 +1,6 @@
 """`--config FILE`: a command's options from TOML, as defaults that flags override."""
 
 import os
-import tomllib
 from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any
@@ -54,14 +53,14 @@ def read_config(context: typer.Context, path: Path | None) -> None:
 
 def fields_in(path: Path) -> dict[str, Any]:
     from engine.errors import ArenaError
-    from engine.text_files import decode
+    from engine.text_files import decode, parse_toml
 
     with path.open("rb") as file:
         raw = file.read(MOST_BYTES + 1)
     if len(raw) > MOST_BYTES:
         raise ArenaError(f"{path.name} is larger than the limit of 1 MB.")
     try:
-        fields = tomllib.loads(decode(raw))
+        fields = parse_toml(decode(raw))
     except (ValueError, RecursionError) as error:
         raise ArenaError(f"{path.name} is not valid TOML in UTF-8: {error}.") from None
     if not fields:

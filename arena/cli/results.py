@@ -1,5 +1,6 @@
 """`arena leaderboard`, `rate`, `export` and `report`"""
 
+import io
 import json
 import sys
 from contextlib import nullcontext
@@ -133,6 +134,8 @@ def export(
         elif calls:
             rows, title = store.calls.paid_by(tournament.id), "calls"
         options.check_out(out, db, roster)
+        if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
+            sys.stdout.reconfigure(encoding="utf-8")  # a file's encoding, not the locale's
         opened = out.open("w", encoding="utf-8", newline="") if out else nullcontext(sys.stdout)
         with opened as file:
             if as_json:

@@ -98,3 +98,21 @@ def test_an_annotation_that_only_a_type_checker_can_read_does_no_harm(arena):
     """
     bot = f"{arena.write('mine.py', source)}:depth=2"
     assert play_game(load_game(turn_cap=1), [bot, "random"], seed=1).forfeit is None
+
+
+def test_files_pasted_from_a_chat_read_like_clean_ones(arena):
+    def pasted(text):
+        return f"```toml\n{text}\n```\n".replace("= ", "=\xa0")
+
+    arena("rules", "--export-deck", "clean.toml")
+    deck = arena.write("deck.toml", pasted((arena.folder / "clean.toml").read_text("utf-8")))
+    assert load_game(deck=deck) == load_game()
+    arena.bot("ada/main.py")
+    arena.write("ada/bot.toml", pasted('file = "main.py"'))
+    config = arena.write("t.toml", pasted('bots = ["ada/", "random"]\ndeals = 1\nseed = 1'))
+    assert arena.run("--config", config)["games"] == 2
+
+
+def test_an_export_sent_to_a_file_is_utf_8_in_any_locale(arena):
+    arena.run("Zoë=heuristic", "random", "--deals", 1, "--name", "t")
+    assert "Zoë" in arena("export", "t", env={"PYTHONIOENCODING": "ascii"}).stdout
