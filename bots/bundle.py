@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
-from bots.manifest import Files, checked, manifest_of
+from bots.manifest import MANIFEST, Files, checked, manifest_of
 from engine.errors import ArenaError, quote
 
 MOST_BYTES = 20 * 1024 * 1024
@@ -21,19 +21,21 @@ LITTER = {"__macosx", "__pycache__", "thumbs.db", "desktop.ini", "venv"}
 def freeze(path: Path) -> bytes:
     """The same files always give the same bytes, however they were packed."""
     files: Files = {}
-    size, inside = 0, ""
+    size, zips = 0, []
     try:
         for name, data in files_in_folder(path) if path.is_dir() else files_in_zip(path):
             files[unicodedata.normalize("NFC", name)] = data
-            size, inside = size + len(data), name
+            size += len(data)
+            zips += [name] * name.casefold().endswith(".zip")
             if size > MOST_BYTES or len(files) > MOST_FILES:
                 raise too_large(path)
     except OSError as error:
         raise ArenaError(f"Cannot read {quote(path.name)}: {error.strerror or error}.") from None
     while files and len({name.split("/")[0] for name in files}) == 1 and "/" in min(files):
         files = {name.split("/", 1)[1]: data for name, data in files.items()}  # a wrapping folder
-    if len(files) == 1 and path.is_dir() and min(files).casefold().endswith(".zip"):
-        return freeze(path / inside)  # as a course's site hands it over
+    has_code = any(name.casefold().endswith((".py", MANIFEST)) for name in files)
+    if len(zips) == 1 and path.is_dir() and not has_code:
+        return freeze(path / zips[0])  # as a course's site hands it over, perhaps with a report
     folded = {name.casefold() for name in files}
     if len(folded) < len(files) or folded & {
         str(p) for n in folded for p in PurePosixPath(n).parents

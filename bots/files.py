@@ -53,7 +53,9 @@ def class_in(code: bytes, path: str, has_siblings: bool = False) -> type[Bot]:
     except KeyboardInterrupt:
         raise
     except BaseException as error:
-        raise ArenaError(f"{Path(path).name} failed to load: {explain(error)}.") from error
+        is_alone = isinstance(error, ModuleNotFoundError) and not has_siblings
+        hint = " A file is copied alone: for modules beside it, give its folder." * is_alone
+        raise ArenaError(f"{Path(path).name} failed to load: {explain(error)}.{hint}") from error
     return only_bot(module, Path(path).name)
 
 

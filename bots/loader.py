@@ -145,7 +145,10 @@ def plain_player(game: Game, otherwise: str = "random") -> str:
 
 def check_plays(games: tuple[str, ...] | None, label: str, game: Game) -> None:
     if games is not None and game.name not in games:
-        raise UsageError(f"{quote(label)} does not play {game.name}: its games are {quote(games)}.")
+        raise UsageError(
+            f"{quote(label)} does not play {game.name}: its games are {quote(games)}. "
+            "Choose another --game, or another bot."
+        )
 
 
 def default_line_up(game: Game) -> list[str]:

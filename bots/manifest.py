@@ -109,7 +109,10 @@ def main_file(files: Files) -> str:
     found = found or (modules if len(modules) == 1 else [m for m in modules if has_bot(files[m])])
     if len(found) == 1:
         return found[0]
-    trouble = f"Several files have bots ({', '.join(found)})" if found else "No file has a bot"
+    seen = ", ".join(sorted(files)[:5]) + ", ..." * (len(files) > 5) or "it is empty"
+    trouble = (
+        f"Several files have bots ({', '.join(found)})" if found else f"No file has a bot ({seen})"
+    )
     raise ArenaError(
         f"{trouble}. Call the main file bot.py, or name it or a command in {MANIFEST}."
     )

@@ -48,7 +48,7 @@ class Referee:
         self._notes: dict[int, str] = {}
         self._forfeits: list[Forfeit] = []
         self._is_conceded = False
-        self.seats = []
+        self.seats: list[Seat] = []
         has_people = any(isinstance(bot, Person) for bot in bots)
         for bot, bot_seed in zip(bots, self.bot_seeds, strict=True):
             line = None
@@ -56,6 +56,9 @@ class Referee:
                 line = Line(bot.server, bot_seed, ledger, has_people)
             elif isinstance(bot, Blueprint) and bot.model:
                 line = Line(bot.server(), bot_seed, ledger, has_people, bot.entry is not None)
+            if line:
+                label = bot.label if isinstance(bot, Blueprint) else type(bot).__name__
+                line.origin.update(bot=label, deal=seed, seat=len(self.seats), move=None)
             if isinstance(bot, Bot):
                 check_plays(games_of(bot), type(bot).__name__, game)
             elif not isinstance(bot, Blueprint):
@@ -78,6 +81,8 @@ class Referee:
         """Ask the seat to move for its move and make it, or note its forfeit."""
         number = self.state.to_move
         seat = self._playing[number]
+        if seat.line:
+            seat.line.origin["move"] = len(self._moves) + 1
         try:
             self.play(*seat.act(self.state.view(number, seat.clock)))
         except IllegalMove as error:

@@ -10,7 +10,7 @@ from weakref import WeakValueDictionary
 from bots.blueprint import Blueprint
 from bots.llm import prompts
 from bots.llm.line import rough_tokens
-from bots.llm.talk import BudgetSpent, Paused, Refused, Reply, Request, Server
+from bots.llm.talk import BudgetSpent, Origin, Paused, Refused, Reply, Request, Server
 from bots.loader import Loader, default_line_up
 from engine.catalog import build_game
 from engine.errors import ArenaError, ArenaWarning, UsageError, quote
@@ -48,7 +48,7 @@ class Purse:
         self._turns: WeakValueDictionary[str, threading.Lock] = WeakValueDictionary()
 
     def settle(
-        self, key: str, server: Server, request: Request, call: Callable[[], Reply]
+        self, key: str, server: Server, request: Request, call: Callable[[], Reply], origin: Origin
     ) -> tuple[Reply, bool]:
         with self._lock:
             turn = self._turns.setdefault(key, threading.Lock())
@@ -60,7 +60,7 @@ class Purse:
                 reply = call()
                 with self._lock:
                     self.cost += reply.cost
-                self.stored.add(key, self.owner, server.model, request, reply)
+                self.stored.add(key, self.owner, server.model, request, reply, origin)
                 return reply, False
         except Refused:
             raise
@@ -75,7 +75,8 @@ class Purse:
             if self.stopped_by:
                 raise type(self.stopped_by)(str(self.stopped_by))
             if limits.calls is not None and self.calls >= limits.calls:
-                raise BudgetSpent(f"Stopped at the limit of {count(limits.calls, 'call')}.")
+                spent = f", having spent {self.cost:.4g}" * bool(self.cost)
+                raise BudgetSpent(f"Stopped at the limit of {count(limits.calls, 'call')}{spent}.")
             if limits.cost is not None and self.cost >= limits.cost:
                 raise BudgetSpent(f"Stopped at the limit of cost, having spent {self.cost:.4g}.")
             self.calls += 1
@@ -123,5 +124,5 @@ def estimate(tournament: Tournament, games_left: int) -> str:
     price = f", costing about {cost:.3g}" if cost else ""
     return (
         f"Expect about {calls:,.0f} calls to language models, of some {sent:,} tokens each{price}. "
-        "--max-calls and --max-cost set limits."
+        "Any that are stored already are free. --max-calls and --max-cost set limits."
     )

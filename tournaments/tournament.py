@@ -8,7 +8,7 @@ from bots.blueprint import Blueprint
 from bots.isolation import Sandbox
 from bots.loader import Loader, default_line_up
 from engine.catalog import build_game
-from engine.errors import UsageError, quote
+from engine.errors import UsageError, quote, unknown
 from engine.words import printable
 from tournaments.formats import ROUND_ROBIN, STAGED, checked_format, stage_count
 from tournaments.seeds import secret_seed
@@ -77,6 +77,16 @@ class Tournament:
     @property
     def has_own_code(self) -> bool:
         return any(bot.runs_own_code for bot in self.bots)
+
+    def place_of(self, name: str) -> int:
+        """Of an entrant. A contestant's bare name means their latest version here."""
+        places = {bot.label: place for place, bot in enumerate(self.entrants)}
+        entries = [(bot.entry, place) for place, bot in enumerate(self.entrants) if bot.entry]
+        for entry, place in sorted(entries, key=lambda pair: int(pair[0].rpartition("@")[2])):
+            places |= {entry: place, entry.rpartition("@")[0]: place}
+        if name not in places:
+            raise unknown("entrant", name, self.labels)
+        return places[name]
 
     def bot(self, number: int) -> Blueprint:
         """Entrants are numbered from 0 up, and partners from -1 down."""

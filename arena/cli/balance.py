@@ -77,7 +77,7 @@ def balance(
             options.read_game(game, preset, [*(settings or []), change], deck, is_rated=True)
             for change in changes
         ]
-    options.check_out(out, db, deck, against)
+    options.check_page(out, db, deck, against)
     sandbox = options.read_sandbox(isolation, memory, start_time, allow_network)
     with output.bots_kept_quiet():
         loader, versions = options.loader_for(sandbox, db), versions_of(games, swept)

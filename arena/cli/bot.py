@@ -181,6 +181,8 @@ def submit(
         output.show_json({"entries": [contest.verdict_document(each) for each in verdicts]})
     elif len(verdicts) > 1:
         print(f"{len(verdicts) - rejected} in, {rejected} rejected.")
+    elif rejected and not each and paths[0].is_dir() and (roster or len(entries_in(paths)) > 5):
+        output.tell("If that folder holds many students' entries, add --each.")
     raise typer.Exit(bool(rejected))
 
 

@@ -205,6 +205,14 @@ def check_out(out: Path | None, db: str | None, *inputs: Path | str | None) -> N
             raise UsageError(f"{out} is {what}. Choose another file for --out.")
 
 
+def check_page(out: Path | None, db: str | None, *inputs: Path | str | None) -> None:
+    from engine.errors import UsageError
+
+    check_out(out, db, *inputs)
+    if out and out.suffix.casefold() not in (".html", ".htm", ""):
+        raise UsageError(f"This writes a web page, not a {out.suffix} file. End --out with .html.")
+
+
 class StoredBots:
     """Opens the database only if a spec turns out to need it."""
 

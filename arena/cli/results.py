@@ -6,11 +6,15 @@ import sys
 from contextlib import nullcontext
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from arena.cli import options
+
+if TYPE_CHECKING:
+    from tournaments.store import Store
+    from tournaments.tournament import Tournament
 
 
 class Format(StrEnum):
@@ -105,7 +109,7 @@ def export(
 
     Example: arena export mmoist-1 --format jsonl --out games.jsonl
     """
-    from engine.errors import UsageError, unknown
+    from engine.errors import UsageError
     from tournaments.contest.marks import marks, write_marks
     from tournaments.contest.roster import read_roster
     from tournaments.export import exported_games, write_csv
@@ -113,26 +117,27 @@ def export(
 
     if as_json and form:
         raise UsageError("Give --json or --format, not both.")
-    if standings + bool(bot) + calls > 1:
-        raise UsageError("Give only one of --standings, --bot and --calls.")
-    if calls and form == Format.CSV:
-        raise UsageError("Calls are written as JSON Lines. Leave --format out.")
+    if standings and (bot or calls):
+        raise UsageError("--standings is a sheet of its own. Leave --bot and --calls out.")
+    ending = out.suffix.casefold() if out else ""
+    if calls and (form == Format.CSV or ending == ".csv"):
+        raise UsageError("Calls are written as JSON Lines, not as CSV.")
+    if ending in (".xlsx", ".xls", ".ods", ".pdf", ".html"):
+        raise UsageError(f"An export is no {ending} file. End --out with .csv or .jsonl.")
     if roster and not standings:
         raise UsageError("--roster is for the marks sheet. Add --standings.")
     students = read_roster(roster) if roster else []
-    is_lines = (
-        calls or form == Format.JSONL or (not form and out is not None and out.suffix == ".jsonl")
-    )
+    is_lines = calls or form == Format.JSONL or (not form and ending == ".jsonl")
     with open_store(db) as store:
         tournament = store.tournament(name)
-        if bot is not None and bot not in tournament.labels:
-            raise unknown("entrant", bot, tournament.labels)
-        only = None if bot is None else tournament.labels.index(bot)
+        only = None if bot is None else place_of(bot, tournament, store)
         rows, title = exported_games(store, tournament, only), "games"
         if standings:
             rows, title = marks(store, tournament, students), "standings"
         elif calls:
-            rows, title = store.calls.paid_by(tournament.id), "calls"
+            label = None if only is None else tournament.labels[only]
+            paid = store.calls.paid_by(tournament.id)
+            rows, title = (call for call in paid if label in (None, call.get("bot"))), "calls"
         options.check_out(out, db, roster)
         if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
             sys.stdout.reconfigure(encoding="utf-8")  # a file's encoding, not the locale's
@@ -150,6 +155,19 @@ def export(
                 write_marks(rows, file)
             else:
                 write_csv(store, tournament, file, only)
+
+
+def place_of(bot: str, tournament: "Tournament", store: "Store") -> int:
+    from engine.errors import UsageError, quote
+
+    try:
+        return tournament.place_of(bot)
+    except UsageError:
+        if known := store.contest.find(bot):  # rather than suggest another student
+            raise UsageError(
+                f"{quote(known.name)} did not play in {quote(tournament.name)}."
+            ) from None
+        raise
 
 
 def rate(
@@ -202,7 +220,7 @@ def report(
 
     with open_store(db) as store:
         tournament = store.tournament(name)
-        options.check_out(out, db)
+        options.check_page(out, db)
         held = options.read_anchor(anchor, tournament.terms, tournament.labels)
         out.write_text(page(store, tournament, held), encoding="utf-8")
     if as_json:

@@ -35,7 +35,7 @@ def checkup(report: Report, sandbox: Sandbox | None) -> Group:
         after = f"seat {case.seat}, after {count(len(case.moves), 'move')}"
         parts += ["", heading("The position", after), position(view)]
     else:
-        parts += ["", scores(report)]
+        parts += ["", scores(report), text("These are rough. A tournament can tell more.", "dim")]
     if report.output:
         parts += ["", heading("What it printed", "in its last such game"), lines(report.output)]
     return Group(*parts)
@@ -78,7 +78,13 @@ def scores(report: Report) -> Table:
     else:
         grid = table(["Against", numbers("Your score")])
     for rival, pair in report.scores.items():
-        cells = [plus_or_minus(mean.value, mean.margin) for mean in pair]
+        # From a few deals, a margin can be nothing, or wider than the whole range.
+        margins = [
+            m.margin if 0 < (m.margin or 0) < report.game.score_range / 2 else None for m in pair
+        ]
+        cells = [
+            plus_or_minus(mean.value, margin) for mean, margin in zip(pair, margins, strict=True)
+        ]
         grid.add_row(rival, *cells[: len(grid.columns) - 1])
     return grid
 

@@ -1,5 +1,6 @@
 """Standings with their intervals drawn as bars, then what else the seating has to show."""
 
+import math
 import shlex
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -92,10 +93,13 @@ def roughly(deals: int) -> str:
 def remarks(standings: Standings) -> Iterator[str]:
     rows = [row for row in standings.rows if row.games]
     yield f"Moving first is worth {standings.first_move_elo:+z.0f} Elo."
+    margins = {row.bot: (row.high or 0) - (row.elo or 0) for row in rows}
     swept = [row.bot for row in rows if row.mean_score in (0, 1)]
-    rest = [row.bot for row in rows if row.bot not in swept]
-    if swept and len(rest) > 1 and not any(row.low == row.high for row in rows):
-        anchor = shlex.quote(f"{rest[-1]}=1500")
+    rest = sorted(margins.keys() - swept, key=lambda bot: (margins[bot], bot))
+    # Their doubt reaches the others through the mean, which in a large field is hardly at all.
+    shared = math.hypot(*(margins[bot] for bot in swept)) / len(rows)
+    if len(rest) > 1 and shared > margins[rest[0]] / 2 > 0:
+        anchor = shlex.quote(f"{rest[0]}=1500")
         yield (
             f"Winning or losing every game leaves {listing(swept[:3])} loosely placed, which "
             f"widens every interval. To compare the rest, add --anchor {anchor}."

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from rich.console import Group
 
 from arena.dashboards.style import duration, heading, names, numbers, table, text
+from engine.words import count
 from tournaments.standings import Standing
 
 
@@ -24,6 +25,9 @@ def usage(rows: Sequence[Standing]) -> Group:
             )
             faults = used.cut_off, used.unparsable, used.illegal, used.fallback_moves
             failings.add_row(text(row.bot), *(f"{n:,}" for n in faults))
-    return Group(
-        heading("Language models", "cost is at the prices in each spec"), spending, "", failings
+    title = heading("Language models", "in finished games; cost is at the prices in each spec")
+    reused = sum(row.llm.reused for row in rows if row.llm)
+    note = text(
+        f"Of these, {count(reused, 'call')} had a stored reply, and cost nothing more.", "dim"
     )
+    return Group(title, spending, *[note] * bool(reused), "", failings)

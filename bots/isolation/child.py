@@ -101,6 +101,8 @@ def complaint(error: BaseException, request: str, sandbox: Sandbox) -> dict[str,
         traceback.print_exception(type(cause), cause, trace, file=sys.__stderr__)
     if isinstance(cause, MemoryError):
         return {"error": f"ran out of memory, with {sandbox.memory} MB allowed: {explain(cause)}"}
+    if isinstance(cause, PermissionError):
+        return {"error": f"raised {explain(cause)}; isolated, it may write only in TMPDIR"}
     if request != "load" or isinstance(cause, SystemExit) or not isinstance(error, ArenaError):
         return {"error": f"raised {explain(cause if request == 'load' else error)}"}
     return {"refused": str(error), "is_usage": isinstance(error, UsageError)}

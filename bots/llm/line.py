@@ -7,7 +7,7 @@ from collections import defaultdict
 from dataclasses import asdict
 from time import thread_time
 
-from bots.llm.talk import Ledger, Refused, Reply, Request, Server
+from bots.llm.talk import Ledger, Origin, Refused, Reply, Request, Server
 from engine.errors import BotFault
 
 OPENAI = "https://api.openai.com/v1"
@@ -32,6 +32,8 @@ class Line:
         self.has_people = has_people
         self.is_an_entrys = is_an_entrys
         self.usage: dict[str, float] = defaultdict(int, calls=0)
+        self.origin: Origin = {}
+        """The referee keeps it up to date."""
         self.cpu = 0.0
         """Seconds that calls have taken of this thread, which are not the bot's."""
 
@@ -61,7 +63,7 @@ class Line:
             return call(), False
         essence = json.dumps([self.server.model, url_of(self.server), asdict(request), self.seed])
         key = hashlib.sha256(essence.encode()).hexdigest()
-        return self.ledger.settle(key, self.server, request, call)
+        return self.ledger.settle(key, self.server, request, call, self.origin)
 
     def count(self, failing: str) -> None:
         self.usage[failing] += 1
@@ -71,7 +73,7 @@ class Rehearsal:
     """A ledger that calls nobody, and answers with the first move, so that a check is free."""
 
     def settle(
-        self, key: str, server: Server, request: Request, call: object
+        self, key: str, server: Server, request: Request, call: object, origin: Origin
     ) -> tuple[Reply, bool]:
         answer = {"reason": "A rehearsal.", "move": next(iter(request.moves), "")}
         return Reply(json.dumps(answer), is_rehearsal=True), True

@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 from engine.errors import ArenaError
 
 Message = dict[str, str]
+Origin = dict[str, object]  # who made a call, and where: the bot, deal, seat and move
 USUAL_TOKENS = 1024
 # What only the bot can know to count
 FAILINGS = ("cut_off", "unparsable", "illegal", "fallback_moves")
@@ -93,6 +94,6 @@ class Ledger(Protocol):
     """Keeps replies, and the budget."""
 
     def settle(
-        self, key: str, server: Server, request: Request, call: Callable[[], Reply]
+        self, key: str, server: Server, request: Request, call: Callable[[], Reply], origin: Origin
     ) -> tuple[Reply, bool]:
         """The stored reply, or else the call's; and whether it was stored."""

@@ -16,6 +16,8 @@ def test_options_that_would_do_nothing_are_refused(arena):
     roster = arena.write("class.csv", "name\nada\n")
     assert "Add --standings" in arena.refuses("export", "t", "--roster", roster)
     assert "JSON Lines" in arena.refuses("export", "t", "--calls", "--format", "csv")
+    assert "no .xlsx file" in arena.refuses("export", "t", "--out", "marks.xlsx")
+    assert "web page" in arena.refuses("report", "t", "--out", "r.pdf")
     assert "above 0" in arena.refuses("leaderboard", "--move-time", 0)
     assert "one id" in arena.refuses("replay", 1, 2)
     arena("export", "t", "--out", "t.jsonl")

@@ -187,7 +187,10 @@ def test_a_contest_from_roster_to_marks(arena):
     assert arena.json("tournament", "add", "t", "gh2", "al1")["games"] == 24
     assert [game for game in arena.export("t") if game in before] == before
     marks = sheet(arena, "t")
-    assert [marks["al1@2"][key] for key in ("author", "version")] == ["Ada Lovelace", "2"]
+    assert [marks["al1"][key] for key in ("author", "version")] == ["Ada Lovelace", "2"]
+    assert (marks["al1"]["status"], marks["al1@1"]["status"]) == ("played", "replaced")
+    assert arena.export("t", "--bot", "al1") == arena.export("t", "--bot", "al1@2")
+    assert "'zz' did not play" in arena.refuses("export", "t", "--bot", "zz")
     assert [marks["zz"][key] for key in ("author", "status")] == ["'=Zoë", "missing"]
     assert "my secret plan" in arena("bot", "show", "al1").stdout
     assert "my secret bug" in arena("export", "t", "--bot", "al1@2").stdout
@@ -221,14 +224,15 @@ def test_adding_a_bot_gives_the_tournament_that_had_it_from_the_start(arena, gam
         "name,author\nal1,Ada Lovelace\nal2,Ada Lovelace-King\n",
         "\ufeffClass list\r\n\r\n Student ID ;Full Name\r\n"
         "al1;Ada Lovelace\r\n;\r\nal2;Ada Lovelace-King",
+        "First name,Last name,ID number\nAda,Lovelace,al1\nAda,Lovelace-King,al2\n",
         "Author\tUsername\tMark\nAda Lovelace\tal1\t1\nAda Lovelace-King\tal2\t1\n",
     ],
 )
 def test_a_roster_reads_as_spreadsheets_save_it(tmp_path, text):
     (tmp_path / "class.csv").write_bytes(text.encode())
     roster = read_roster(tmp_path / "class.csv")
-    folders = ["Ada Lovelace_1_file", "ádá_lovelace_king (2)", "AL2"]
-    assert [identify(folder, roster).name for folder in folders] == ["al1", "al2", "al2"]
+    folders = ["Ada Lovelace_1_file", "ádá_lovelace_king (2)", "AL2", "lovelaceada_LATE_7_bot-1"]
+    assert [identify(folder, roster).name for folder in folders] == ["al1", "al2", "al2", "al1"]
     with pytest.raises(ArenaError, match="fits nobody"):
         identify("al12", roster)
 
@@ -306,6 +310,19 @@ def test_a_lone_zip_is_found_among_the_litter_of_macos(arena):
     arena.bot("ada/bot.py")
     for name in ("._ada.zip", "__MACOSX/ada.zip"):
         arena.write(f"download/{name}", "litter")
-    arena.write("download/inner/.keep", "")
+    arena.write("download/inner/report.pdf", "")
     (arena.folder / "download/inner/ada.zip").write_bytes(freeze(arena.folder / "ada"))
     assert freeze(arena.folder / "download") == freeze(arena.folder / "ada")
+
+
+def test_the_marks_say_why_someone_who_handed_in_did_not_play(arena):
+    roster = arena.write("class.csv", "name,author\ns1,Sam Lee\ns2,Sam Lee\ns3,Ada\ns4,Bo\ns5,Cy\n")
+    arena.bot("inbox/Sam Lee_17/bot.py")
+    arena("bot", "new", "inbox/Ada.py", "--game", "open-science")
+    arena.bot("inbox/Bo.py")
+    arena.write("inbox/Cy/bot.ipynb", "{}")
+    verdicts(arena, "inbox", "--each", "--roster", roster, status=1)
+    arena.run("--submitted", "random", "--deals", 1, "--name", "t")
+    reasons = {name: row["reason"] for name, row in sheet(arena, "t").items()}
+    assert "Sam Lee_17 may be theirs" in reasons["s1"] == reasons["s2"]
+    assert (reasons["s3"], "(bot.ipynb)" in reasons["s5"]) == ("It does not play mmoist.", True)

@@ -45,6 +45,11 @@ def test_two_providers_meet_and_are_accounted_for_and_no_key_is_kept(arena, serv
     )
     assert "(I like to" in arena("replay", 1).stdout
     stored = arena("export", "t", "--calls").stdout
+    games = {(game["deal"], game["bots"][0]): game for game in arena.export("t")}
+    own = arena.json("export", "t", "--calls", "--bot", "rival")["calls"]
+    assert len(own) == len(other.requests)
+    for call in (each for each in own if each["seat"] == 0):
+        assert games[call["deal"], "rival"]["moves"][call["move"] - 1] in call["moves"]
     sent = [request["messages"] for request in server.requests + other.requests]
     assert sorted(str(json.loads(line)["messages"]) for line in stored.splitlines()) == sorted(
         map(str, sent)

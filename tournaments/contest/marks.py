@@ -26,12 +26,14 @@ def marks(
         name, _, version = (entries[row.bot] or "").rpartition("@")
         absent.pop(name, None)
         person = people.get(name)
+        is_latest = not name or tournament.labels[tournament.place_of(name)] == row.bot
+        status = "withdrawn" if row.bot in withdrawn else "played"
         rejection = person and person.rejection and f"A later submission failed. {person.rejection}"
         yield blank | {
-            "name": row.bot,
+            "name": (name or row.bot) if is_latest else entries[row.bot],
             "author": person.author if person else "",
             "version": int(version) if version else None,
-            "status": "withdrawn" if row.bot in withdrawn else "played",
+            "status": status if is_latest else "replaced",
             **{key: getattr(row, key) for key in COLUMNS[4:-1]},
             "reason": next(iter(row.forfeit_reasons), rejection or ""),
         }
@@ -42,7 +44,9 @@ def marks(
             "author": person.author,
             "version": len(person.versions) or None,
         }
-        yield blank | own | {"status": status, "reason": person.rejection or ""}
+        game, games = tournament.terms.setup.name, person.versions and person.versions[-1].games
+        misfit = f"It does not play {game}." if games and game not in games else ""
+        yield blank | own | {"status": status, "reason": person.rejection or misfit}
     known = {name.casefold() for name in people}
     for student in roster:
         if student.name.casefold() not in known:

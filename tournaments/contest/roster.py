@@ -11,6 +11,8 @@ HEADINGS = {
     "name": ("name", "bot", "username", "user name", "id", "student id", "id number"),
     "author": ("author", "full name", "student", "student name"),
     "match": ("match", "folder"),
+    "first": ("first name", "given name", "forename"),
+    "last": ("last name", "family name", "surname"),
 }
 
 
@@ -23,17 +25,18 @@ class Student:
 
 
 def read_roster(path: Path) -> list[Student]:
-    wanted = {*HEADINGS["name"], *HEADINGS["author"]}
+    wanted = {*HEADINGS["name"], *HEADINGS["author"], *HEADINGS["last"]}
     missing = "column headed name. It may also have author and match"
     header, rows = read_sheet(path, 1, lambda found: bool(found & wanted), missing)
     columns = {
         ours: next((header.index(each) for each in theirs if each in header), None)
         for ours, theirs in HEADINGS.items()
     }
-    known = {each for theirs in HEADINGS.values() for each in theirs} | {"email", "email address"}
+    known = {*HEADINGS["name"], *HEADINGS["author"], *HEADINGS["match"], "email", "email address"}
     students: dict[str, Student] = {}
     for line, cells in rows:
-        name, author, _ = ("" if at is None else cells[at] for at in columns.values())
+        name, author, _, first, last = ("" if at is None else cells[at] for at in columns.values())
+        author = author or f"{first} {last}".strip()
         name = name if columns["name"] is not None else author
         if not name or name.casefold() in students:
             trouble = f"{quote(name)} is listed twice" if name else "the name is empty"
@@ -41,10 +44,26 @@ def read_roster(path: Path) -> list[Student]:
         clues = [
             cell.partition("@")[0] for at, cell in zip(header, cells, strict=False) if at in known
         ]
+        clues += [author, run_together(f"{last}, {first}" if last else author)]
         students[name.casefold()] = Student(name, author, tuple(filter(None, map(words_of, clues))))
     if not students:
         raise ArenaError(f"{path.name} lists nobody.")
     return list(students.values())
+
+
+def run_together(author: str) -> str:
+    """As Canvas names a download: "lovelaceada"."""
+    words = author.split()
+    return words_of("".join(words if "," in author else words[-1:] + words[:-1])).replace(" ", "")
+
+
+class Unplaced(ArenaError):
+    """A file's name fits no one student."""
+
+    def __init__(self, candidates: list[Student]) -> None:
+        fit = " and ".join(quote(student.name) for student in candidates[:3]) or "nobody"
+        super().__init__(f"Its name fits {fit} in the roster. Add a match column, or rename it.")
+        self.candidates = candidates
 
 
 def identify(folder: str, roster: list[Student]) -> Student:
@@ -59,6 +78,5 @@ def identify(folder: str, roster: list[Student]) -> Student:
         hits = {each: sum(f" {clue} " in words for clue in set(each.clues)) for each in best}
         best = [student for student, count in hits.items() if count == max(hits.values())]
     if len(best) != 1:
-        fit = " and ".join(quote(student.name) for student in best[:3]) or "nobody"
-        raise ArenaError(f"Its name fits {fit} in the roster. Add a match column, or rename it.")
+        raise Unplaced(best)
     return best[0]

@@ -14,7 +14,7 @@ from engine.errors import ArenaError, UsageError, quote
 from engine.game import Game
 from engine.plugins import installed
 from tournaments.contest.check import Checker, Report, load, own_game
-from tournaments.contest.roster import Student, identify
+from tournaments.contest.roster import Student, Unplaced, identify
 from tournaments.seeds import secret_seed
 from tournaments.store import Contest
 
@@ -89,6 +89,9 @@ class Desk:
                     own, owner = student.name, author or student.author
                 own = self._claim(checked_name(own), owner, path, taken)
             except ArenaError as error:
+                for student in error.candidates if isinstance(error, Unplaced) else ():
+                    if not self.contest.submitted_latest(student.name):  # not to be marked missing
+                        self.contest.reject(student.name, "", f"{path.name} may be theirs. {error}")
                 yield Verdict(path, None, "rejected", remark=str(error))
             else:
                 yield self._judge(path, own, owner)

@@ -10,7 +10,7 @@ from typing import Any
 
 from sqlmodel import col, select
 
-from bots.llm.talk import Reply, Request
+from bots.llm.talk import Origin, Reply, Request
 from tournaments.store.database import Database
 from tournaments.store.tables import CallRow, OpeningRow
 
@@ -25,7 +25,15 @@ class Calls:
             row = session.get(CallRow, key)
             return Reply(**row.reply) if row else None
 
-    def add(self, key: str, owner: int | None, model: str, request: Request, reply: Reply) -> None:
+    def add(
+        self,
+        key: str,
+        owner: int | None,
+        model: str,
+        request: Request,
+        reply: Reply,
+        origin: Origin,
+    ) -> None:
         first, *rest = request.messages
         opening = hashlib.sha256(json.dumps(first).encode()).hexdigest()
         row = CallRow(
@@ -34,7 +42,7 @@ class Calls:
             tournament=owner,
             model=model,
             opening=opening,
-            request=asdict(request) | {"messages": rest},
+            request=origin | asdict(request) | {"messages": rest},
             reply={key: value for key, value in asdict(reply).items() if key != "is_rehearsal"},
         )
         with self._lock, self.database.writing() as session:
