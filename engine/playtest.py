@@ -18,6 +18,8 @@ class CardType:
     name: str
     kind: str
     cards: tuple[int, ...]
+    is_total: bool = False
+    """Whether it only adds up cards that other types have too."""
 
 
 @dataclass(frozen=True)

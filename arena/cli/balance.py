@@ -62,6 +62,7 @@ def balance(
     from arena.dashboards.balance.document import document
     from arena.dashboards.balance.terminal import dashboard
     from engine.errors import UsageError
+    from engine.options import find_option
     from tournaments.analysis.balance.experiment import plan, versions_of
     from tournaments.analysis.balance.results import Results
     from tournaments.seeds import shown_seed
@@ -73,6 +74,10 @@ def balance(
         games.insert(0, read_against(against, games[0], preset, settings))
     if sweep is not None:
         swept, changes = read_sweep(sweep, games[0])
+        if swept in (
+            find_option(games[0].known_options, key).name for key in options.read_settings(settings)
+        ):
+            raise UsageError(f"Give {swept} to --set or to --sweep, not both.")
         games = [
             options.read_game(game, preset, [*(settings or []), change], deck, is_rated=True)
             for change in changes

@@ -45,7 +45,7 @@ def train(
     from rich.progress_bar import ProgressBar
 
     from arena.cli import output
-    from arena.dashboards.style import text
+    from arena.dashboards.style import heading, text
     from arena.dashboards.training import curve, round_line
     from bots.attachment import Attachment
     from engine.errors import UsageError
@@ -73,12 +73,14 @@ def train(
     if training.rounds:
         output.tell(f"Going on from {out}, which has learned from {training.games:,} games.")
 
+    length = f"{games:,} games" if games else f"{minutes:g} min"
+    title = heading(f"Learning {rules.title}", f"for {length}; Ctrl-C keeps the best so far")
     console, told = output.console(stderr=True), len(training.rounds)
     try:
         with Live(console=console, transient=True, redirect_stdout=False) as live:
             for _ in training.run(minutes, games, workers):
                 bar = Padding(ProgressBar(1, training.share_done), 0)
-                live.update(Group(bar, f"{training.games:,} games", curve(training)))
+                live.update(Group(title, bar, f"{training.games:,} games", curve(training)))
                 if len(training.rounds) > told and not console.is_terminal:
                     output.tell(round_line(training, training.rounds[-1]))
                     told += 1

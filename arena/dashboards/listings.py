@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 
 def games(found: Sequence[Game]) -> Group:
-    grid = table(["Game", "About", "Presets", "Built-in bots"])
+    grid = table(["Game", "About", "Presets", "Usual line-up"])
     grid.columns[0].no_wrap = True
     for game in found:
         lists = ", ".join(game.presets), ", ".join(default_line_up(game))

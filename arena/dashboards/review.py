@@ -11,6 +11,7 @@ from engine.words import count
 from tournaments.analysis.review import Review
 
 SHOWN = 5
+REGAINED = "That is over 100, since what was thrown away came back and was thrown away again."
 
 
 def reviewed(review: Review, names: Sequence[str]) -> Group:
@@ -27,6 +28,7 @@ def reviewed(review: Review, names: Sequence[str]) -> Group:
             f"From {review.chances[0]:.0%} to {review.outcome:.0%}: {100 * review.play:+z.0f} "
             f"points by mistakes (?), and {100 * review.luck:+z.0f} by luck and the others' play."
         ),
+        *[text(REGAINED, "dim")] * (review.play < -1),
         "",
     ]
     if not review.mistakes:

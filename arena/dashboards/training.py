@@ -24,4 +24,7 @@ def curve(training: Training) -> Group:
     if not training.rounds:
         return Group()
     scores = {yardstick(training): [each.score for each in training.rounds]}
-    return Group(Plot(scores, ".2f", "trials"), text(round_line(training, training.rounds[-1])))
+    return Group(
+        Plot(scores, ".3f", f"{len(training.rounds)} trials"),
+        text(round_line(training, training.rounds[-1])),
+    )

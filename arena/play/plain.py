@@ -1,6 +1,8 @@
 """The table a line at a time, for screen readers and pipes."""
 
+import shutil
 import sys
+import textwrap
 from collections.abc import Iterable, Sequence
 
 from arena.play import words
@@ -20,7 +22,10 @@ CLEAR = "\x1b[2J\x1b[3J\x1b[H"  # the screen, and what has scrolled off it
 
 def say(lines: Iterable[str]) -> None:
     for line in lines:
-        print(printable(line))
+        line = printable(line)
+        if sys.stdout.isatty():  # a terminal would break it in mid-word
+            line = textwrap.fill(line, shutil.get_terminal_size().columns, break_long_words=False)
+        print(line)
 
 
 def ask(prompt: str) -> str:

@@ -72,7 +72,7 @@ class TableScreen(App[object]):
     #log { width: 1fr; padding-left: 1; border-left: solid $primary; }
     #detail { height: auto; min-height: 2; max-height: 3; background: $panel; }
     #choices, #choices:focus { height: 1fr; border: none; padding: 0; background: transparent;
-        text-wrap: nowrap; text-overflow: ellipsis; }
+        text-wrap: nowrap; text-overflow: ellipsis; scrollbar-size-vertical: 1; }
     #choices > .option-list--option-highlighted { text-style: reverse; color: $foreground;
         background: $background; }
     Page { align: center middle; }
@@ -106,8 +106,14 @@ class TableScreen(App[object]):
     def get_line_filters(self) -> Sequence[LineFilter]:
         return [*super().get_line_filters(), *[AsciiOnly()] * self.is_ascii]
 
+    def rows_wanted(self) -> int:
+        """Below the board."""
+        return 0
+
     def draw(self) -> None:
-        self.felt.styles.max_height = max(3, self.size.height - LEAST_BELOW)
+        self.felt.styles.max_height = max(
+            3, self.size.height - max(LEAST_BELOW, self.rows_wanted())
+        )
         is_roomy = self.size.height >= ROOMY_HEIGHT and self.size.width >= 100
         self.board.update(board(self.view, self.names, is_roomy, self.others) if self.view else "")
 

@@ -1,6 +1,7 @@
 """The full-screen table."""
 
 import asyncio
+import textwrap
 from collections.abc import Callable, Coroutine, Sequence
 from concurrent.futures import Future
 from contextlib import suppress
@@ -28,6 +29,8 @@ from tournaments.sitting import Sitting
 
 T = TypeVar("T")
 AGAIN, LEAVE = "Play again", "Leave"
+FRAME_ROWS = 4  # a border, the detail and the footer
+FEWEST_SHOWN = 3  # of the choices, however full the board
 USUAL_PAUSE, LONG_PAUSE = 0.12, 0.35  # seconds before an event is told
 
 
@@ -79,6 +82,7 @@ class Table(TableScreen):
         self.lines: list[Text] = []
         self.choices: list[Choice] = []
         self.is_hurried = False
+        self.asked = ""
         self.question = Static()
         self.options = OptionList(id="choices")
 
@@ -190,8 +194,13 @@ class Table(TableScreen):
         if not any(step in self.sitting.people for step in self.sitting.referee.movers):
             self.tell([*self.lines, text(guide.goal(), "bold")])
 
+    def rows_wanted(self) -> int:
+        question = textwrap.wrap(self.asked, max(10, self.size.width // 2))
+        return FRAME_ROWS + len(question) + min(len(self.choices), FEWEST_SHOWN)
+
     def list_choices(self, question: str, choices: list[Choice], usual: int = 0) -> None:
-        self.choices = choices
+        self.choices, self.asked = choices, question
+        self.draw()
         self.question.update(text(question, "bold"))
         self.detail.update("")
         self.options.set_options(

@@ -37,7 +37,10 @@ class LabPlaytest(Playtest):
             types[card.rank or card.name, KINDS[card.kind]].append(number)
             if card.kind == STAFF:
                 fields[f"{card.field} staff", "field"].append(number)
-        self.card_types = [CardType(*key, tuple(cards)) for key, cards in (types | fields).items()]
+        self.card_types = [
+            CardType(*key, tuple(cards), is_total=key in fields)
+            for key, cards in (types | fields).items()
+        ]
 
     def observe(self, start: State, end: State, moves: int) -> Sheet:
         assert isinstance(start, Duel)

@@ -218,4 +218,4 @@ def check_enough(top: Entry, ideas: list[Idea], roles: int, options: Mapping[str
             "be published."
         )
     if roles < players:
-        top.section("role").fault(f"too few Roles: {players} players, and {roles} Roles.")
+        top.section("role").fault(f"too few Roles: {players} players, and only {roles} to take.")

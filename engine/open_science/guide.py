@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from engine.guide import CardHelp, Guide, Names
 from engine.move import Move
-from engine.open_science.cards import LOOK_DEPTH
+from engine.open_science.cards import LOOK_DEPTH, MOST, NONE_ANYWHERE
 from engine.open_science.debrief import debrief
 from engine.open_science.rules import Study
 from engine.open_science.sets import has
@@ -68,7 +68,8 @@ def progress(view: View, seat: int) -> str:
     counts = [player.count(role.objective) for player in study.group]
     own = counts.pop(seat)
     verdict = "met" if view.table.players[seat].meets_objective else "not met"
-    return f"{verdict}: {own}" + (f" v {max(counts)}" if counts else "")
+    is_contested = counts and role.objective.goal in (MOST, NONE_ANYWHERE)
+    return f"{verdict}: {own}" + (f" v {max(counts)}" if is_contested else "")
 
 
 class StudyGuide(Guide):

@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING
 
 from engine.errors import DeckError
 from engine.open_science import events
-from engine.open_science.cards import INSIGHT, UNPUBLISHED
+from engine.open_science.cards import UNPUBLISHED
 from engine.open_science.options import MOST_PLAYERS
 from engine.open_science.rules import Study
-from engine.open_science.sets import only
+from engine.open_science.sets import has
 from engine.playtest import Breakdown, CardType, Career, Draw, Finding, Playtest, Sheet
 from engine.state import State
 from engine.words import listing
@@ -53,12 +53,13 @@ class StudyPlaytest(Playtest):
         }
 
     def proofread(self) -> list[Finding]:
-        idle = tuple(
-            self.card_types[number].name
-            for number, idea in enumerate(self.box.ideas)
-            if idea.type != INSIGHT and not self.box.dependants(only(number))
-        )
-        text = f"Required by nothing, and so no step towards any Insight: {listing(idle)}."
+        box, useful, before = self.box, self.box.insights, 0
+        while useful != before:
+            before = useful
+            for idea in range(len(box.ideas)):
+                useful |= box.requires[idea] if has(useful, idea) else 0
+        idle = tuple(self.card_types[n].name for n in range(len(box.ideas)) if not has(useful, n))
+        text = f"Required by nothing that leads to an Insight: {listing(idle)}."
         return [Finding("required by nothing", text, idle)] if idle else []
 
     def tables(self) -> list[Game]:

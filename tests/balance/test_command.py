@@ -131,6 +131,26 @@ def test_a_sweep_shows_each_value_and_gives_the_same_at_any_worker_count(arena):
     assert max(map(len, screen.splitlines())) <= 80
 
 
+def test_a_card_in_one_version_only_is_named_with_its_figures(arena):
+    deck = own_deck(arena, action("Jackpot", "bp = 0\neffects = { gain_if = 8 }"))
+    result = arena.json("balance", "--deck", deck, "--against", "standard", "--deals", 100)
+    (only,) = [each for each in result["findings"] if each["topic"] == "only in one version"]
+    assert only["text"].startswith("Only in deck mine.toml: Jackpot (played ")
+
+
+def test_findings_say_whose_they_are_and_a_few_deals_support_none(arena):
+    bots = "--bot", "random", "--bot", "heuristic"
+    result = arena.json("balance", "--game", "open-science", *bots, "--deals", 8)
+    assert "player count" not in found(result)
+    (unseen,) = [each["text"] for each in result["findings"] if each["topic"] == "unused ending"]
+    assert unseen.startswith("With random: ")
+
+
+def test_a_game_that_is_mostly_drawn_is_not_called_fair(arena):
+    topics = found(arena.json("balance", "--set", "turn_cap=1", "--deals", 100))
+    assert ("often drawn" in topics, "fair start" in topics) == (True, False)
+
+
 def test_a_bot_of_ones_own_can_play_unless_it_forfeits(arena):
     assert arena.json("balance", "--bot", arena.bot("dull.py"), "--deals", 4)["games"] == 4
     rude = arena.bot("rude.py", "raise KeyError('oops')")
@@ -155,6 +175,7 @@ def test_ctrl_c_shows_what_was_played(arena):
         (["--sweep", "ceiling=5,1"], "must be 2 to"),
         (["--sweep", "ceiling=5,5"], "2 to 12 different values"),
         (["--sweep", "ceiling=5,8", "--against", "literal"], "not both"),
+        (["--sweep", "ceiling=5,8", "--set", "Ceiling=9"], "--set or to --sweep"),
         (["--deals", 1], "at least 2 deals"),
         (["--deals", 10**30], "limit of 500,000 games"),
         (["--bot", "heuristic", "--bot", "again=heuristic"], "Name each once"),

@@ -204,3 +204,16 @@ def test_playing_again_keeps_the_players_and_deals_anew(store):
 def test_playing_again_remembers_which_of_two_people_is_me(store):
     first = seated(store, load_game(), ["Bo=human"]).again("another", "them", "Ada")
     assert first.names == first.again("a third", "them", "Ada").names == ["Bo", "Ada"]
+
+
+def test_a_full_board_leaves_room_for_the_choices(store):
+    sitting = seated(store, load_game("open-science", players=6, roles="deal"), ["heuristic"] * 5)
+    bot = load_bot("heuristic")
+    while sitting.view(0).table.turn < 25 or not sitting.awaits_person:
+        sitting.play(bot.act(sitting.view(sitting.to_move)))
+
+    async def script(pilot):
+        return pilot.app.options.size.height, len(pilot.app.choices)
+
+    rows, choices = at_table(sitting, script, size=(80, 20))
+    assert rows >= min(3, choices) > 1

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from scipy.special import stdtrit
 
 Values = NDArray[Any]
+FEWEST_DEALS = 10  # for a mean or a difference: fewer may agree by chance, and show no spread
 
 
 @dataclass(frozen=True)
@@ -71,7 +72,7 @@ class Ratio:
         return float(stdtrit(self.deals - 1, 1 - 0.025 / tests))
 
     def estimate(self, tests: int = 1) -> Estimate | None:
-        if self.deals < 2:
+        if self.deals < (2 if self.is_share else FEWEST_DEALS):
             return None
         value, reach = self.value, self.reach(tests)
         variance = max(self.variance(self.pulls()), self.least_variance)
@@ -90,7 +91,7 @@ class Ratio:
     def minus(self, other: "Ratio", tests: int = 1) -> Estimate | None:
         """The difference from a ratio over the same deals, whose shared luck cancels."""
         fewer = min(self, other, key=lambda ratio: ratio.deals)
-        if fewer.deals < 2:
+        if fewer.deals < FEWEST_DEALS:
             return None
         variance = fewer.variance(self.pulls() - other.pulls())
         if self.is_share:  # deals that never differed may yet: allow for two that did

@@ -9,6 +9,7 @@ from tournaments.analysis.balance.results import Figure, Results, details, headl
 from tournaments.analysis.balance.survey import Survey
 from tournaments.ratings.ratios import Estimate, Ratio
 
+LEAST_SCALE = 0.2  # of a bar: in points for a share, and otherwise of the value
 MOST_ROWS = 24  # of details that differ between versions
 
 
@@ -67,10 +68,15 @@ def shown(found: Estimate | None, is_percentage: bool, places: int = 1, sign: st
 
 def spans(ratios: Sequence[Ratio], least: float | None = None) -> list[Cell]:
     """On one scale."""
+    if not ratios:
+        return []
     found = [ratio.estimate() for ratio in ratios]
     ends = [end for each in found if each for end in (each.low, each.high)] or [0.0]
-    least = min(ends) if least is None else least
-    return [Span((e.low, e.value, e.high), least, max(ends)) if e else BLANK for e in found]
+    low, high = min(ends) if least is None else least, max(ends)
+    # A slight difference must not be stretched until it looks like a great one.
+    slack = max(0.0, (LEAST_SCALE if ratios[0].is_share else LEAST_SCALE * abs(high)) - high + low)
+    scale = (low, high + slack) if least is not None else (low - slack / 2, high + slack / 2)
+    return [Span((e.low, e.value, e.high), *scale) if e else BLANK for e in found]
 
 
 def panels(results: Results) -> Iterator[Panel]:
@@ -80,6 +86,10 @@ def panels(results: Results) -> Iterator[Panel]:
         survey = results.surveys[results.versions[0]][0]
         found = [overall(results), *breakdowns(survey), tables(results.tables, survey)]
         found += [roles(survey), cards(survey)]
+        if len(results.experiment.bots) > 1:
+            found[1:] = [
+                each._replace(title=f"{each.title}, with {survey.bot}") for each in found[1:]
+            ]
     return (panel for panel in found if panel.rows)
 
 
@@ -91,7 +101,8 @@ def overall(results: Results) -> Panel:
     ]
     low, high = results.surveys[version][0].usual_length
     unit = version.game.playtest.length_unit
-    note = f"with 95% intervals; four games in five last {low} to {high} {unit}"
+    games = f"four games in five by {results.experiment.bots[0].label}"
+    note = f"with 95% intervals; {games} last {low} to {high} {unit}"
     return Panel("Overall", note, ["Figure", "Mean"], rows)
 
 
@@ -177,7 +188,7 @@ def compared(results: Results, columns: Sequence[Sequence[Figure | None]]) -> li
 
 def comparison(results: Results) -> Panel:
     columns = list(zip(*map(results.overall, results.versions), strict=False))
-    note = "changes are from the first row, on the same deals, and allow for testing all at once"
+    note = "each has its own scale; changes are on the same deals, and allow for testing many"
     return Panel("Overall", note, ["Version", "Mean", "", "Change"], compared(results, columns))
 
 

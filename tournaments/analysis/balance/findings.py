@@ -1,6 +1,7 @@
 """What a designer should hear first. Nothing is said that its interval does not bear out."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from engine.playtest import Finding
 from engine.words import count, listing
@@ -12,6 +13,7 @@ from tournaments.ratings.ratios import Estimate, Ratio
 FEWEST_DRAWS = 30  # of a card, before it is called never playable
 RARELY = 1 / 3
 NEARLY_ALWAYS = 0.95
+OFTEN_DRAWN = 0.1
 UNEQUAL = 0.2  # between the shares of Personal Victories
 NAMED = 4  # of a longer list
 
@@ -37,7 +39,7 @@ def findings(results: Results) -> list[Finding]:
     versions = results.versions
     if len(versions) == 1:
         return findings_in(results, versions[0])
-    found = list(differences(results))
+    found = [*differences(results), *other_cards(results)]
     # Each version's own, said once for all those that share it.
     sharers: dict[tuple[str, tuple[str, ...]], list[tuple[Version, Finding]]] = {}
     for version in versions:
@@ -51,16 +53,17 @@ def findings(results: Results) -> list[Finding]:
 
 
 def findings_in(results: Results, version: Version) -> list[Finding]:
-    surveys = results.surveys[version]
-    return [
-        *card_faults(surveys),
-        *unequal_objectives(surveys[0]),
-        *fairness(surveys[0]),
+    first, *others = surveys = results.surveys[version]
+    own = [
+        *unequal_objectives(first),
+        *fairness(first),
         *player_counts(results.tables),
-        *skill(results, [version]),
-        *strong_and_weak(surveys[0]),
-        *unused_endings(surveys[0]),
+        *strong_and_weak(first),
+        *unused_endings(first),
     ]
+    if others:
+        own = [replace(each, text=f"With {first.bot}: {each.text}") for each in own]
+    return [*card_faults(surveys), *own, *skill(results, [version])]
 
 
 def card_faults(surveys: Sequence[Survey]) -> Iterator[Finding]:
@@ -74,7 +77,7 @@ def card_faults(surveys: Sequence[Survey]) -> Iterator[Finding]:
 
     uses: Sequence[CardUse]
     for uses in zip(*(survey.cards for survey in surveys), strict=True):
-        if min(use.playable.deals for use in uses) < FEWEST_DRAWS:
+        if uses[0].is_total or min(use.playable.deals for use in uses) < FEWEST_DRAWS:
             continue
         if not any(use.playable.value for use in uses):
             never.append(uses[0].name)
@@ -86,7 +89,7 @@ def card_faults(surveys: Sequence[Survey]) -> Iterator[Finding]:
         games = count(sum(survey.deals for survey in surveys), "game")
         text = f"{count(len(never), 'card type')} never playable in {games}: {stop(never)}"
         yield Finding("never playable", text, tuple(never))
-    bots = listing([survey.bot for survey in surveys])
+    bots = surveys[0].bot if len(surveys) == 1 else "the keenest of the bots"
     for topic, cards, meaning in (
         ("rarely playable", seldom, "how often a drawn one ever could be"),
         ("rarely worth playing", unwanted, f"how often {bots} played a drawn one"),
@@ -126,6 +129,9 @@ def fairness(survey: Survey) -> Iterator[Finding]:
             yield Finding("nearly always won", text)
         elif wins.high < RARELY:
             yield Finding("rarely won", f"A group of {survey.bot} rarely wins: {spread(wins)}.")
+        return
+    if (draws := survey.draws.estimate()) and draws.low > OFTEN_DRAWN:
+        yield Finding("often drawn", f"Many games have no winner: {spread(draws)}.")
         return
     fair, figure = 1 / game.players, f"the first player scores {spread(wins)}"
     if wins.low > fair:
@@ -168,7 +174,9 @@ def skill(results: Results, versions: Sequence[Version]) -> Iterator[Finding]:
                 groups.setdefault(pays, []).append(words)
         for pays, edges in groups.items():
             topic = "skill pays" if pays else "no gain from skill shows"
-            yield Finding(topic, f"{topic.capitalize()}. {figures[0].title}: {listing(edges)}.")
+            # Two groups may differ in their ways rather than their skill.
+            lead = "How they play matters" if pays and is_group else topic.capitalize()
+            yield Finding(topic, f"{lead}. {figures[0].title}: {listing(edges)}.")
 
 
 def strong_and_weak(survey: Survey) -> Iterator[Finding]:
@@ -195,6 +203,27 @@ def unused_endings(survey: Survey) -> Iterator[Finding]:
     if unused:
         games = count(survey.deals, "game")
         yield Finding("unused ending", f"Endings not seen in {games}: {'; '.join(unused)}.")
+
+
+def other_cards(results: Results) -> Iterator[Finding]:
+    """Those that were added, removed or renamed, and so have nothing to be compared with."""
+    ends = results.versions[-1], results.versions[0]
+    for version, other in (ends, ends[::-1]):
+        survey, known = (
+            results.surveys[version][0],
+            {c.name for c in results.surveys[other][0].cards},
+        )
+        own = [card for card in survey.cards if card.name not in known]
+        words = []
+        for card in own[: 2 * NAMED]:
+            played, (effect, _) = card.played.estimate(), survey.effects(card)
+            facts = [f"played {played.value:.0%}"] if played else []
+            facts += [f"winning {spread(effect, True, '+')}"] if effect else []
+            words.append(card.name + f" ({', '.join(facts)})" * bool(facts))
+        words += [f"{len(own) - len(words)} more"] * (len(own) > len(words))
+        if own:
+            text = f"Only in {version.label}: {stop(words)}"
+            yield Finding("only in one version", text, tuple(card.name for card in own))
 
 
 def differences(results: Results) -> Iterator[Finding]:

@@ -19,6 +19,7 @@ UNMEASURED = Ratio(np.zeros(0), np.zeros(0))
 class CardUse:
     name: str
     kind: str
+    is_total: bool
     drawn: Ratio
     """The share of sides."""
     playable: Ratio
@@ -47,6 +48,8 @@ class Survey:
         self.deals = len(scores.length)
         self.wins = Ratio.mean(scores.wins[:, 0], is_share=True)
         """The first seat's, or the group's."""
+        self.draws = Ratio.mean(scores.wins.max(axis=1) < 1, is_share=True)
+        """Between rivals, the games that nobody won."""
         self.length = Ratio.mean(scores.length)
         self.margin = Ratio.mean(scores.margins.max(axis=1))
 
@@ -77,6 +80,7 @@ class Survey:
                 CardUse(
                     each.name,
                     each.kind,
+                    each.is_total,
                     Ratio(drawn, sides, True),
                     Ratio(scores.playable[:, column], drawn, True) if is_played else UNMEASURED,
                     Ratio(scores.played[:, column], drawn, True) if is_played else UNMEASURED,
