@@ -31,9 +31,8 @@ def manifest_of(files: Files) -> Manifest:
     fields = {} if name is None else read_manifest(files[name])
     command, games = words(fields, "command"), words(fields, "games") or None
     if fields.get("protocol", PROTOCOL) not in (PROTOCOL, str(PROTOCOL)):
-        raise ArenaError(
-            f"{MANIFEST} asks for protocol {quote(fields['protocol'])}. Use {PROTOCOL}."
-        )
+        wanted = quote(fields["protocol"])
+        raise ArenaError(f"{MANIFEST} asks for protocol {wanted}, but we speak only {PROTOCOL}.")
     model = fields.get("model")
     if model is not None and not (isinstance(model, str) and model.strip() and model.isprintable()):
         raise ArenaError(f"In {MANIFEST}, model must be a model's name, in quotes.")

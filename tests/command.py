@@ -15,7 +15,7 @@ import psycopg
 
 ROOT = Path(__file__).parent.parent
 COMMAND = [sys.executable, "-P", "-m", "arena"]
-SEEDED = ("tournament run", "match", "sprt", "bot check", "balance", "train", "play")
+SEEDED = ("tournament run", "match", "sprt", "bot check", "bot submit", "balance", "train", "play")
 
 
 class Arena:

@@ -9,6 +9,8 @@ from tests.command import Arena
 
 # A shell's background job ignores Ctrl-C, and so would every command that the tests start.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+if hasattr(signal, "SIGHUP"):  # likewise under nohup
+    signal.signal(signal.SIGHUP, signal.SIG_DFL)
 # Each command would otherwise spin up threads that no test needs.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 

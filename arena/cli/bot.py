@@ -137,6 +137,7 @@ def submit(
     preset: options.Preset = None,
     settings: options.Settings = None,
     deck: options.DeckPath = None,
+    seed: options.Seed = None,
     move_time: options.MoveTime = options.MOVE_TIME,
     memory: options.Memory = None,
     start_time: options.StartTime = options.START_TIME,
@@ -155,6 +156,7 @@ def submit(
     from engine.errors import UsageError
     from tournaments.contest.roster import read_roster
     from tournaments.contest.submit import Desk, entries_in
+    from tournaments.seeds import secret_seed
     from tournaments.store import open_store
     from tournaments.terms import check_move_time
 
@@ -172,7 +174,9 @@ def submit(
     students = read_roster(roster) if roster else None
     verdicts = []
     with open_store(db, create=True) as store:
-        desk = Desk(store.contest, Loader(sandbox), game, rules_for, move_time)
+        desk = Desk(
+            store.contest, Loader(sandbox), game, rules_for, move_time, seed or secret_seed()
+        )
         for verdict in desk.submit(paths, name, author, students):
             verdicts.append(verdict)
             print(contest.verdict_line(verdict), file=sys.stderr if as_json else None, flush=True)

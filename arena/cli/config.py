@@ -86,12 +86,9 @@ def beside(config: Path, key: str, value: str) -> str:
 
     files = {name: moved(text, os.path.isfile) for name, text in spec.options.items()}
     options = ",".join(f"{name}={text}" for name, text in (spec.options | files).items())
-    is_named = not spec.is_path and spec.source.casefold() in BUILT_IN
-    source = (
-        spec.source
-        if is_named
-        else moved(spec.source, os.path.exists if spec.is_path else os.path.isdir)
-    )
+    source = spec.source
+    if source.casefold() not in BUILT_IN:
+        source = moved(source, os.path.exists if spec.is_path else os.path.isdir)
     if source == spec.source and files.items() <= spec.options.items():
         return value
     # A label cannot hold these, though the one made from a spec may.

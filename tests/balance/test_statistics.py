@@ -48,7 +48,7 @@ def test_among_many_cards_with_no_effect_one_is_blamed_in_a_twentieth_of_runs_at
 def test_a_card_whose_place_was_seen_is_not_drawn_by_luck():
     game = load_game("open-science", players=1)
     for seed in range(20):
-        state, arranged, draws = game.deal(seed), 0, 0
+        state, arranged = game.deal(seed), 0
         state.play("become Professor")
         while not state.is_over:
             moves = {move.kind: move for move in state.moves()}

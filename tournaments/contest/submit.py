@@ -15,7 +15,6 @@ from engine.game import Game
 from engine.plugins import installed
 from tournaments.contest.check import Checker, Report, load, own_game
 from tournaments.contest.roster import Student, Unplaced, identify
-from tournaments.seeds import secret_seed
 from tournaments.store import Contest
 
 DEALS = 2
@@ -74,6 +73,8 @@ class Desk:
     """With None, each is checked at the first game that it plays."""
     rules_for: Callable[[str], Game]
     move_time: float
+    seed: str
+    """For the trial games."""
 
     def submit(
         self, paths: Sequence[Path], name: str | None, author: str, roster: list[Student] | None
@@ -128,7 +129,7 @@ class Desk:
         bot, profile = load(self.loader, draft, self.rules_for(self.game) if self.game else None)
         game = self.rules_for(self.game or own_game(profile))
         checker = Checker(replace(self.loader, shelf=None), bot, profile, game, self.move_time)
-        report = checker.check(["random"], DEALS, secret_seed())
+        report = checker.check(["random"], DEALS, self.seed)
         if report.failure:
             raise ArenaError(f"In a trial game it {report.failure.reason}.")
         return report

@@ -58,9 +58,7 @@ def shown(found: Estimate | None, is_percentage: bool, places: int = 1, sign: st
     if found is None:
         return Words("-", "quiet")
     scale, places = (100, places) if is_percentage else (1, 2)
-    margin = (
-        max(scale * found.margin, 10**-places) if found.margin else 0
-    )  # never rounded to nothing
+    margin = found.margin and max(scale * found.margin, 10**-places)  # never rounded to nothing
     words = f"{scale * found.value:{sign}z.{places}f}{'%' * (is_percentage and not sign)}"
     tone: Literal["", "clear"] = "clear" if sign and found.is_clear else ""
     return Words(f"{words} ±{margin:z.{places}f}", tone)

@@ -113,7 +113,8 @@ def plan(
     game = versions[0].game
     specs = specs or [plain_player(game, otherwise="mcts:sims=30")]
     # Each must be able to start on every version: a learned bot may have no model for one.
-    bots = [[loader.resolve(spec, each.game) for each in versions][0] for spec in specs]  # noqa: RUF015
+    for version in versions:
+        bots = [loader.resolve(spec, version.game) for spec in specs]
     if asker := next((bot for bot in bots if bot.model), None):
         raise UsageError(
             f"{quote(asker.label)} asks a language model, which is too slow and dear for thousands "

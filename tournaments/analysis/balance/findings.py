@@ -112,7 +112,7 @@ def unequal_objectives(survey: Survey) -> Iterator[Finding]:
         if shares[easiest].low - shares[hardest].high > UNEQUAL:
             yield Finding(
                 "unequal objectives",
-                f"The personal objectives are unequal. With {survey.bot}, the {easiest}'s is met "
+                f"The personal objectives are unequal: {survey.bot} meets the {easiest}'s "
                 f"in {shares[easiest].value:.0%} of won games, and the {hardest}'s in "
                 f"{shares[hardest].value:.0%}.",
                 (easiest, hardest),
@@ -149,10 +149,8 @@ def player_counts(tables: Sequence[Survey]) -> Iterator[Finding]:
         known = {n: e for n, f in figures.items() if (e := f.ratio.estimate(2 * len(tables)))}
         if not known:
             return
-        best, worst = (
-            max(known, key=lambda n: known[n].low),
-            min(known, key=lambda n: known[n].high),
-        )
+        best = max(known, key=lambda n: known[n].low)
+        worst = min(known, key=lambda n: known[n].high)
         if known[best].low > known[worst].high:
             ends = [f"{amount(known[n].value, key == 'wins')} with {n}" for n in (best, worst)]
             text = f"The number of players matters. {figures[best].title}: {listing(ends)}."
@@ -209,10 +207,8 @@ def other_cards(results: Results) -> Iterator[Finding]:
     """Those that were added, removed or renamed, and so have nothing to be compared with."""
     ends = results.versions[-1], results.versions[0]
     for version, other in (ends, ends[::-1]):
-        survey, known = (
-            results.surveys[version][0],
-            {c.name for c in results.surveys[other][0].cards},
-        )
+        survey = results.surveys[version][0]
+        known = {card.name for card in results.surveys[other][0].cards}
         own = [card for card in survey.cards if card.name not in known]
         words = []
         for card in own[: 2 * NAMED]:
