@@ -86,11 +86,15 @@ def departures(setup: Setup) -> list[str]:
 
 
 def variant(setup: Setup) -> str:
-    """A setup in a few words: its nearest preset, and whatever differs from that."""
+    return ", ".join(variant_words(setup))
+
+
+def variant_words(setup: Setup) -> list[str]:
+    """A setup's nearest preset, and whatever differs from that."""
     try:
         cls = game_class(setup.name)
     except ArenaError:  # stored results outlive the plugin that played them
-        return ", ".join(f"{name}={show(value)}" for name, value in setup.options)
+        return [f"{name}={show(value)}" for name, value in setup.options]
 
     def changes(preset: str) -> list[str]:
         usual = settle(cls.known_options, cls.presets[preset])
@@ -102,4 +106,4 @@ def variant(setup: Setup) -> str:
         words.append(f"deck {setup.deck.origin}")
     if setup.version != cls.version:
         words.append(f"rules version {setup.version}")
-    return ", ".join(words)
+    return words

@@ -10,6 +10,7 @@ NEVER_IN_LITERAL = {
     *("Postdoc", "Staff scientist", "Big Grant I", "Big Grant II", "Real job offer"),
     *("Fabricate results", "Lab explosion", "Illness", "Distract", "Angry referee", "Cite me!"),
 }
+NAMESAKES = "physics staff", "Postdoc"
 HOSTILE = "<img src onerror>[red]{{7*7}}"
 
 
@@ -106,6 +107,23 @@ def test_a_deck_compared_with_itself_shows_no_difference(arena, game):
     assert {(each["change"]["value"], each["is_clear"]) for each in result["changes"]} == {
         (0, False)
     }
+
+
+def test_a_card_is_not_mistaken_for_a_rank_or_a_field_of_its_name(arena):
+    twins = [action(name, "bp = 1\neffects = { gain_bp = 1 }") for name in NAMESAKES]
+    deck = own_deck(arena, "".join(twins))
+    result = arena.json("balance", "--deck", deck, "--against", deck, "--deals", 60)
+    assert len(cards(result)) == len(result["versions"][0]["bots"][0]["cards"])
+    assert {each["change"]["value"] for each in result["changes"]} == {0}
+
+
+def test_versions_go_by_their_decks_whole_names(arena):
+    deck = own_deck(arena, action("Windfall", "bp = 1\neffects = { gain_bp = 1 }"))
+    shutil.copy(deck, arena.folder / "mine, old.toml")
+    shutil.copy(deck, arena.folder / "mine, new.toml")
+    words = "--deck", "mine, new.toml", "--against", "mine, old.toml", "--deals", 10
+    labels = [each["version"] for each in arena.json("balance", *words)["versions"]]
+    assert labels == ["deck mine, old.toml", "deck mine, new.toml"]
 
 
 def test_a_comparison_finds_what_changed_and_whether_skill_still_pays(arena):

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import stdtrit
 
-Values = NDArray[Any]
+Array = NDArray[Any]
 FEWEST_DEALS = 10  # for a mean or a difference: fewer may agree by chance, and show no spread
 
 
@@ -37,15 +37,15 @@ class Ratio:
     With `tests`, an interval is widened so that so many together hold 19 times in 20 (Bonferroni).
     """
 
-    tops: Values
-    bottoms: Values
+    tops: Array
+    bottoms: Array
     is_share: bool = False
     """Whether it lies from 0 to 1. Such an interval is Wilson's, which holds near both ends."""
     least_variance: float = 0.0
     """For where theory knows of more spread than a few deals may show."""
 
     @classmethod
-    def mean(cls, values: Values, is_share: bool = False) -> "Ratio":
+    def mean(cls, values: Array, is_share: bool = False) -> "Ratio":
         return cls(values, np.ones(len(values), np.int8), is_share)
 
     @cached_property
@@ -61,11 +61,11 @@ class Ratio:
     def value(self) -> float:
         return float(self.tops.sum(dtype=np.float64)) / self.total
 
-    def pulls(self) -> Values:
+    def pulls(self) -> Array:
         """How far each deal moves the ratio."""
         return (self.tops - self.value * self.bottoms.astype(np.float64)) / self.total
 
-    def variance(self, pulls: Values) -> float:
+    def variance(self, pulls: Array) -> float:
         return float(np.square(pulls).sum()) * self.deals / (self.deals - 1)
 
     def reach(self, tests: int) -> float:

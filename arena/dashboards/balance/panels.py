@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
-from engine.catalog import departures, variant
+from engine.catalog import departures, variant, variant_words
 from engine.words import count, listing
 from tournaments.analysis.balance.results import Figure, Results, details, headlines, titles
 from tournaments.analysis.balance.survey import Survey
@@ -43,7 +43,7 @@ def outline(results: Results) -> tuple[str, str, list[str]]:
     experiment, game = results.experiment, results.versions[-1].game
     rules = " against ".join(variant(each.game.setup) for each in reversed(results.versions))
     if experiment.swept:
-        words = variant(game.setup).split(", ")
+        words = variant_words(game.setup)
         shared = [word for word in words if not word.startswith(f"{experiment.swept}=")]
         rules = f"a sweep of {experiment.swept} in {', '.join(shared)}"
     bots = listing([bot.label for bot in experiment.bots])

@@ -9,7 +9,7 @@ from functools import cached_property
 from bots.blueprint import Blueprint
 from bots.isolation import Sandbox
 from bots.loader import Loader, plain_player
-from engine.catalog import variant
+from engine.catalog import variant_words
 from engine.errors import ArenaError, UsageError, quote
 from engine.game import Game, Setup
 from engine.options import show
@@ -89,7 +89,7 @@ def versions_of(games: Sequence[Game], swept: str | None = None) -> list[Version
     """Labelled by what tells them apart."""
     if swept:
         return [Version(f"{swept}={show(game.options[swept])}", game) for game in games]
-    names = [variant(game.setup).split(", ") for game in games]
+    names = [variant_words(game.setup) for game in games]
     shared = set.intersection(*map(set, names)) if len(games) > 1 else set()
     labels = [", ".join(w for w in name if w not in shared) or name[0] for name in names]
     if len(set(labels)) < len(labels):  # the same rules twice, or two decks with one name

@@ -1,16 +1,14 @@
 """Finished games as arrays, with a row for each."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from engine.game import Game
 from engine.playtest import Sheet
+from tournaments.ratings.ratios import Array
 from tournaments.record import Record
-
-Array = NDArray[Any]
 
 
 class Scores(NamedTuple):

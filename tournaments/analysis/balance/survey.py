@@ -1,13 +1,14 @@
 """What one bot's games under one set of rules measure."""
 
+from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from engine.game import Game
-from tournaments.analysis.balance.scores import Array, Scores
-from tournaments.ratings.ratios import Estimate, Ratio
+from tournaments.analysis.balance.scores import Scores
+from tournaments.ratings.ratios import Array, Estimate, Ratio
 
 # Below these, an effect's interval would lean on a bell curve that is not there yet.
 FEWEST_UPSETS = 10
@@ -73,12 +74,13 @@ class Survey:
         scores, playtest = self.scores, self.game.playtest
         sides, ever_played = np.full(self.deals, scores.wins.shape[1]), set(playtest.plays.values())
         upsets = np.square(scores.wins - scores.wins.mean(axis=0)).sum()
+        names = Counter(each.name for each in playtest.card_types)  # versions are matched by them
         found = []
         for column, each in enumerate(playtest.card_types):
             drawn, is_played = scores.drawn[:, column], not ever_played.isdisjoint(each.cards)
             found.append(
                 CardUse(
-                    each.name,
+                    each.name if names[each.name] == 1 else f"{each.name} ({each.kind})",
                     each.kind,
                     each.is_total,
                     Ratio(drawn, sides, True),
