@@ -30,7 +30,7 @@ def defaults_of(cls: type) -> dict[str, Any]:
 
 
 def arguments_for(cls: type, options: Mapping[str, str], bot: str) -> dict[str, Any]:
-    """Every argument that the constructor will have: those given, then the defaults."""
+    """The options as arguments, if the constructor takes them and needs no others."""
     parameters = parameters_of(cls)
     named = {
         name: parameter
@@ -54,7 +54,6 @@ def arguments_for(cls: type, options: Mapping[str, str], bot: str) -> dict[str, 
     for name, parameter in named.items():
         if name not in arguments and parameter.default is parameter.empty:
             raise UsageError(f"{bot} needs the option {name}. Add :{name}=VALUE to its spec.")
-        arguments.setdefault(name, parameter.default)
     return arguments
 
 

@@ -98,8 +98,7 @@ def given_arguments(cls: type[Bot], options: Mapping[str, str], name: str) -> di
     if issubclass(cls, LlmBot):
         omitted = set(SERVER_OPTIONS) - parameters_of(cls).keys()
         options = {key: text for key, text in options.items() if key not in omitted}
-    arguments = arguments_for(cls, options, quote(name))
-    return {key: arguments[key] for key in options}
+    return arguments_for(cls, options, quote(name))
 
 
 def profile_of(

@@ -34,7 +34,7 @@ def parse_toml(text: str) -> dict[str, Any]:
 
     # The parser takes quadratic time over a key with thousands of dots.
     if any(line.count(".") > 500 for line in text.split("\n")):
-        raise RecursionError("it is nested too deeply")
+        raise RecursionError("it is nested too deeply, or has over 500 dots on a line")
     try:
         return tomllib.loads(text)
     except ValueError:

@@ -126,8 +126,9 @@ class Desk:
         return Verdict(path, name, "accepted", version, warning)
 
     def _check(self, draft: Blueprint) -> Report:
-        bot, profile = load(self.loader, draft, self.rules_for(self.game) if self.game else None)
-        game = self.rules_for(self.game or own_game(profile))
+        game = self.rules_for(self.game) if self.game else None
+        bot, profile = load(self.loader, draft, game)
+        game = game or self.rules_for(own_game(profile))
         checker = Checker(replace(self.loader, shelf=None), bot, profile, game, self.move_time)
         report = checker.check(["random"], DEALS, self.seed)
         if report.failure:
