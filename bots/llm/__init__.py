@@ -18,8 +18,8 @@ from engine.words import encodable
 
 FORFEIT = "forfeit"
 LONGEST_ECHO = 2000  # of an unusable answer, when it is shown back to the model
-# What may stand round the JSON: a reasoning model's thoughts, and a code fence
-WRAPPING = re.compile(r"\s*(?:<think>.*?</think>)?\s*(?:```(?:json)?)?(.*?)(?:```\s*)?", re.DOTALL)
+# What may stand round the JSON: thoughts, which the chat template may have opened, and a code fence
+WRAPPING = re.compile(r"(?s)\s*+(?:[^{`].*?</think>)?\s*(?:```(?:json)?)?(.*?)(?:```\s*)?")
 
 
 class LlmBot(Bot):

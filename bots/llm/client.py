@@ -4,6 +4,9 @@ import json
 import os
 import re
 import time
+import warnings
+from contextlib import suppress
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 from urllib.parse import urlsplit
@@ -11,8 +14,8 @@ from urllib.parse import urlsplit
 import openai
 
 from bots.llm.line import OPENAI, rough_tokens, url_of
-from bots.llm.talk import Paused, Refused, Reply, Request, Server
-from engine.errors import quote
+from bots.llm.talk import EXAMPLE_URL, Paused, Refused, Reply, Request, Server, is_address
+from engine.errors import ArenaWarning, quote
 from engine.words import encodable, printable
 
 LONGEST_REASON = 200
@@ -26,8 +29,10 @@ LUXURIES = {
     "seed": r"\bseed",
     "max_completion_tokens": "max_completion_tokens",
 }
+REFUSALS = openai.BadRequestError, openai.UnprocessableEntityError
 TOO_LONG = re.compile(r"context[ _](length|size|window)|too long|too many tokens")
 UNKNOWN_MODEL = re.compile(r"(no such|unknown|invalid) model|model.*(not found|not exist)")
+UNSUPPORTED = re.compile(r"unsupported|not (supported|implemented)|not support")
 PROBE = Request([{"role": "user", "content": "Say OK."}], max_tokens=16)
 
 
@@ -35,9 +40,15 @@ class OddReply(Exception):
     """A 200 that is no completion."""
 
 
+class Declined(Refused):
+    """With no word that tells a fault of the request from one of the moment or the account."""
+
+
 def client_for(server: Server) -> "Client":
     name = server.key_name
     key, url = os.environ.get(name, "").strip(), url_of(server)
+    if not is_address(url):
+        raise Paused(f"OPENAI_BASE_URL must look like {EXAMPLE_URL}.")
     if not key and (server.key_env or url == OPENAI):
         shown = name if name.isupper() else "the variable in key_env"  # it may be the key itself
         raise Paused(f"The model {quote(server.model)} needs a key, and {shown} is not set.")
@@ -53,6 +64,7 @@ class Client:
         self._secrets = [each for each in (key, urlsplit(url).password) if each and len(each) > 5]
         self._has_key = bool(key)
         self._given_up: frozenset[str] = frozenset()
+        self._has_model = False
         # It backs off by itself from 408, 409, 429, 5xx, time-outs and dropped connections.
         self._api = openai.OpenAI(
             base_url=url,
@@ -63,28 +75,35 @@ class Client:
 
     def check(self) -> None:
         """Fail in one sentence if no game could be played. It is free if the model is listed."""
+        api = self._api.with_options(max_retries=min(self.server.reconnects, 1))
         try:
-            listed = self._api.with_options(
-                max_retries=min(self.server.reconnects, 1)
-            ).models.list()
-            if any(model.id == self.server.model for model in listed.data):
-                return
-        except (openai.AuthenticationError, openai.APIConnectionError) as error:
+            if any(model.id == self.server.model for model in api.models.list().data):
+                self._has_model = True
+                # llama.cpp shows its list to anyone, and wants the key for everything else.
+                api.with_options(max_retries=0).models.retrieve(self.server.model)
+        except openai.AuthenticationError as error:
             raise self._explained(error) from None
+        except openai.APIConnectionError as error:
+            if not self._has_model:
+                raise self._explained(error) from None
         except (openai.OpenAIError, ValueError, TypeError, AttributeError):
-            pass  # not every server lists its models
-        self.complete(PROBE, 0)
+            pass  # not every server lists or describes its models
+        if not self._has_model:
+            self.complete(PROBE, 0)
 
     def complete(self, request: Request, seed: int) -> Reply:
-        given_up, oddities = self._given_up, 0
+        with suppress(Declined):
+            return self._negotiate(request, seed)
+        # The request is to blame only if a plain one works, and it is then declined again.
+        self._negotiate(PROBE, 0)
+        return self._negotiate(request, seed)
+
+    def _negotiate(self, request: Request, seed: int) -> Reply:
+        before = given_up = self._given_up
+        oddities, is_a_guess = 0, False
         while True:
             try:
                 reply = self._call(request, arguments(request, seed, given_up))
-            except (openai.BadRequestError, openai.UnprocessableEntityError) as error:
-                less = next_to_give_up(request, given_up, str(error).casefold())
-                if less is None:
-                    raise self._explained(error, request) from None
-                given_up |= {less}
             except (OddReply, json.JSONDecodeError, UnicodeDecodeError):
                 if (oddities := oddities + 1) > self.server.reconnects:
                     raise Paused(
@@ -93,10 +112,34 @@ class Client:
                     ) from None
                 time.sleep(min(0.25 * 2**oddities, 8))
             except openai.OpenAIError as error:
-                raise self._explained(error, request) from None
+                less = next_to_give_up(request, given_up, error)
+                if less is None:
+                    raise self._explained(error, request) from None
+                given_up |= {less}
+                is_a_guess = is_a_guess or not points_to(error, less)
             else:
-                self._given_up |= given_up  # only now is it known to have helped
+                self._has_model = True
+                if not is_a_guess or self._still_refuses(request, before):
+                    self._remember(given_up)  # only now is it known to have helped
                 return reply
+
+    def _still_refuses(self, request: Request, given_up: frozenset[str]) -> bool:
+        """A refusal that named nothing may have been the server's passing trouble."""
+        small = replace(request, messages=PROBE.messages, max_tokens=PROBE.max_tokens)
+        try:
+            self._call(small, arguments(small, 0, given_up))
+        except (openai.OpenAIError, OddReply, ValueError) as error:
+            return isinstance(error, REFUSALS)
+        return False
+
+    def _remember(self, given_up: frozenset[str]) -> None:
+        if "schema" in given_up - self._given_up:
+            remark = (
+                f"The server at {self.place} refuses a schema, so nothing holds "
+                f"{quote(self.server.model)} to the legal moves."
+            )
+            warnings.warn(remark, ArenaWarning, stacklevel=1)
+        self._given_up |= given_up
 
     def _call(self, request: Request, more: dict[str, Any]) -> Reply:
         began = time.monotonic()
@@ -106,12 +149,12 @@ class Client:
         )
         try:
             choice = answer.choices[0]
-            text, usage = choice.message.content, answer.usage
+            text, usage = text_of(choice.message.content), answer.usage
         except (AttributeError, TypeError, LookupError):
             raise OddReply from None
         if str(choice.finish_reason) in ("error", "abort"):
             raise OddReply
-        text = self._without_secrets(text if isinstance(text, str) else "")
+        text = self._without_secrets(text)
         if len(text) > LONGEST_TEXT:  # the answer comes after any thoughts
             text = text.rpartition("</think>")[2][:LONGEST_TEXT]
         # A server that does not count tokens must not slip past a budget.
@@ -144,6 +187,8 @@ class Client:
         body = error.body.get("message") if isinstance(error.body, dict) else error.body
         words = printable(self._without_secrets(str(body or error.message))[:200]).rstrip(".")
         if error.status_code in (400, 404) and UNKNOWN_MODEL.search(words.casefold()):
+            if self._has_model:
+                return Paused(f"{where} no longer has the model {model} ({words}).")
             return Refused(f"{where} has no model {model} ({words}).")
         if error.status_code == 404:
             return Paused(f"{where} has no model {model}, or the address is wrong ({words}).")
@@ -151,14 +196,18 @@ class Client:
             refusal = f"{where} refused a request for {model} ({words})."
             if request is PROBE:
                 return Paused(refusal)
-            # Spent credit can look the same. The request is to blame only if a plain one works.
-            if not TOO_LONG.search(words.casefold()):
-                self.complete(PROBE, 0)
-            return Refused(refusal)
+            return Refused(refusal) if TOO_LONG.search(words.casefold()) else Declined(refusal)
         return Paused(f"{where} keeps failing with status {error.status_code} ({words}).")
 
 
 shared_client = lru_cache(maxsize=64)(Client)
+
+
+def text_of(content: object) -> str:
+    """Some servers answer in parts, with a model's thoughts in one of their own."""
+    if isinstance(content, list):
+        return "".join(text_of(part.get("text")) for part in content if isinstance(part, dict))
+    return content if isinstance(content, str) else ""
 
 
 def counted(usage: object, name: str, guess: int) -> int:
@@ -192,11 +241,17 @@ def arguments(request: Request, seed: int, given_up: frozenset[str]) -> dict[str
     return more
 
 
-def next_to_give_up(request: Request, given_up: frozenset[str], refusal: str) -> str | None:
-    """What the refusal points to, or else anything that would change the request."""
-    if TOO_LONG.search(refusal):
-        return None
-    now = arguments(request, 0, given_up)
+def next_to_give_up(request: Request, given_up: frozenset[str], error: Exception) -> str | None:
+    """What a refusal points to, or else anything that would change the request."""
+    words, now = str(error).casefold(), arguments(request, 0, given_up)
     left = [name for name in LUXURIES if arguments(request, 0, given_up | {name}) != now]
-    named = [name for name in left if re.search(LUXURIES[name], refusal)]
-    return next(iter(named or left), None)
+    named = [name for name in left if points_to(error, name)]
+    if isinstance(error, REFUSALS) and not TOO_LONG.search(words):
+        return next(iter(named or left), None)
+    if isinstance(error, openai.InternalServerError) and UNSUPPORTED.search(words):
+        return next(iter(named), None)
+    return None
+
+
+def points_to(error: Exception, luxury: str) -> bool:
+    return bool(re.search(LUXURIES[luxury], str(error).casefold()))

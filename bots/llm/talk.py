@@ -10,6 +10,7 @@ from engine.errors import ArenaError
 Message = dict[str, str]
 Origin = dict[str, object]  # who made a call, and where: the bot, deal, seat and move
 USUAL_TOKENS = 1024
+EXAMPLE_URL = "http://localhost:8080/v1"
 # What only the bot can know to count
 FAILINGS = ("cut_off", "unparsable", "illegal", "fallback_moves")
 
@@ -24,6 +25,14 @@ class BudgetSpent(Paused):
 
 class Refused(Paused):
     """The server will never answer this: its model is unknown, or its prompt is too long."""
+
+
+def is_address(text: str) -> bool:
+    try:
+        url = urlsplit(text)
+        return url.scheme in ("http", "https") and bool(url.hostname) and url.port != 0
+    except ValueError:  # as from a port that is no number
+        return False
 
 
 @dataclass(frozen=True)
@@ -47,8 +56,8 @@ class Server:
             url = urlsplit(self.base_url)
             if "@" in url.netloc or url.query:
                 raise ValueError("base_url must hold no password or query; use key_env for a key")
-            if url.scheme not in ("http", "https") or not url.hostname:
-                raise ValueError("base_url must look like http://localhost:8080/v1")
+            if not is_address(self.base_url):
+                raise ValueError(f"base_url must look like {EXAMPLE_URL}")
         if self.key_env is not None and not self.key_env.isidentifier():
             raise ValueError("key_env must be the name of a variable, not the key")
         if min(*self.prices, self.reconnects) < 0 or self.timeout <= 0:

@@ -51,6 +51,7 @@ class Scripted(ThreadingHTTPServer):
         self.script = []
         self.usual = first_move
         self.key = None
+        self.lists_for_anyone = False
         self.models = ["tiny"]
         self.requests = []
         self.keys = set()
@@ -87,7 +88,9 @@ class Handler(BaseHTTPRequestHandler):
     def answer(self, reply):
         key = self.headers["Authorization"].removeprefix("Bearer ")
         self.server.keys.add(key)
-        status, body = reply() if self.server.key in (None, key) else fails(401, f"Bad key {key}")
+        is_public = self.server.lists_for_anyone and self.path == "/v1/models"
+        is_allowed = is_public or self.server.key in (None, key)
+        status, body = reply() if is_allowed else fails(401, f"Bad key {key}")
         if status is None:
             return
         data = (body if isinstance(body, str) else json.dumps(body)).encode()

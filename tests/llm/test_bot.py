@@ -102,7 +102,13 @@ def test_an_unusable_answer_is_counted_and_retried_with_the_error(server, reply,
 
 @pytest.mark.parametrize(
     "text",
-    [f"```json\n{GOOD}\n```", *(f"<think>{'{hm}' * n}</think>\n{GOOD}" for n in (1, 9999))],
+    [
+        f"```json\n{GOOD}\n```",
+        *(f"<think>{'{hm}' * n}</think>\n{GOOD}" for n in (1, 9999)),
+        f"The template opened my thoughts.\n</think>\n\n{GOOD}",
+        json.dumps({"reason": "No </think>.", "move": "done"}),
+        [{"type": "thinking", "thinking": [{"text": "Hm."}]}, {"type": "text", "text": GOOD}],
+    ],
     ids=len,
 )
 def test_json_may_be_fenced_or_follow_thoughts(server, text):
@@ -123,23 +129,33 @@ def test_after_the_retries_it_forfeits_or_falls_back(server):
 
 
 @pytest.mark.parametrize(
-    ("field", "message"),
+    ("field", "refusal"),
     [
-        ("temperature", "Unsupported value: 'temperature' does not support 0.2."),
-        ("max_completion_tokens", "Unrecognized request argument: max_completion_tokens"),
-        ("response_format", "response_format is not supported"),
-        ("response_format", "Bad request."),
-        ("seed", 'Unknown name "seed"'),
+        ("temperature", fails(400, "Unsupported value: 'temperature' does not support 0.2.")),
+        ("max_completion_tokens", fails(400, "Unrecognized argument: max_completion_tokens")),
+        ("response_format", fails(400, "response_format is not supported")),
+        ("response_format", fails(500, "response_format is not supported")),
+        ("response_format", fails(400, "Bad request.")),
+        ("seed", fails(400, 'Unknown name "seed"')),
     ],
 )
-def test_what_a_server_refuses_is_given_up_and_remembered(server, field, message):
-    server.usual = lambda request: fails(400, message) if field in request else first_move(request)
+def test_what_a_server_refuses_is_given_up_and_remembered(server, recwarn, field, refusal):
+    server.usual = lambda request: refusal if field in request else first_move(request)
     assert ask(server, "temperature=0.2")[1]["calls"] == 1
+    said = [each for each in recwarn if "refuses a schema" in str(each.message)]
+    assert len(said) == (field == "response_format")
     asked = len(server.requests)
     ask(server, "temperature=0.2")
     assert len(server.requests) == asked + 1
     kept = {"temperature", "max_completion_tokens", "response_format", "seed"} - {field}
     assert kept <= server.requests[-1].keys()
+
+
+def test_a_passing_refusal_costs_no_later_move_its_schema(server):
+    server.script = [fails(400, "Model is loading")] * 2
+    ask(server)
+    ask(server)
+    assert server.requests[-1]["response_format"] == server.requests[0]["response_format"]
 
 
 FAULTS = {
@@ -188,6 +204,12 @@ def test_a_subclass_in_process_is_not_charged_for_its_calls_nor_blamed_for_the_s
         play_game(SHORT, [Terse(base_url=server.url, reconnects=0), "random"], 1)
 
 
+def test_a_mistyped_address_in_the_environment_is_named(monkeypatch):
+    monkeypatch.setenv("OPENAI_BASE_URL", "http://127.0.0.1:9x/v1")
+    with pytest.raises(Paused, match="OPENAI_BASE_URL must look like"):
+        play_game(SHORT, ["llm:model=tiny", "random"], 1)
+
+
 def test_a_forced_move_needs_no_server(server):
     assert ask(server, view=position().view(0))[:2] == ("done", {})
 
@@ -197,6 +219,7 @@ def test_a_forced_move_needs_no_server(server):
     [
         ("base_url=http://me:hunter2@127.0.0.1:9/v1", "no password"),
         ("base_url=127.0.0.1:9", "must look like"),
+        ("base_url=http://127.0.0.1:9x/v1", "must look like"),
         ("base_url=http://127.0.0.1:9,key_env=sk-hunter2", "name of a variable"),
         ("base_url=http://127.0.0.1:9,api_key=hunter2", "no option 'api_key'"),
         ("base_url=http://127.0.0.1:9,on_failure=mine.py", "built-in bot"),

@@ -9,6 +9,7 @@ import threading
 import pytest
 
 from arena import ArenaError
+from bots.attachment import Attachment
 from bots.manifest import manifest_of
 from tests.command import wait_until
 from tests.llm.server import Scripted, fails, first_move, says
@@ -107,7 +108,7 @@ def test_ctrl_c_waits_for_no_server(arena, server):
     ],
 )
 def test_a_bad_start_is_one_sentence_before_any_game(arena, server, options, env, more, cause):
-    server.key = KEY
+    server.key, server.lists_for_anyone = KEY, True  # as llama.cpp does
     command = "tournament", "run", f"llm:base_url={server.url},{options}", "random", *more
     error = arena(*command, env=env, status=2 if more else 1).stderr
     assert (cause in error, error.count("\n"), "sk-" in error) == (True, 1, False)
@@ -166,11 +167,18 @@ def test_prompts_and_subclasses_enter_a_contest_on_the_organisers_server(arena, 
         ('model = "m"\nprompt = "x"\nkey_env = "HOME"', "the organiser's"),
         ('prompt = "x"', "goes with a model"),
         ('model = "m"\nprompt = "../plan.txt"', "which is missing"),
+        ('model = "m"\nprompt = "my plan.docx"', "which is missing"),
     ],
 )
 def test_a_faulty_prompt_entry_is_refused(manifest, cause):
     with pytest.raises(ArenaError, match=cause):
         manifest_of({"bot.toml": manifest.encode()})
+
+
+@pytest.mark.parametrize("name", ["Plan", "./plan.txt", ".\\plan.txt"])
+def test_a_prompts_file_is_found_however_it_is_named(name):
+    files = {"bot.toml": f"model = 'm'\nprompt = '{name}'".encode(), "plan.txt": b"Hire."}
+    assert manifest_of(files).prompt == Attachment("plan.txt", b"Hire.")
 
 
 def test_against_a_person_it_falls_back_and_an_outage_keeps_the_game(arena, server):
@@ -197,7 +205,11 @@ def test_a_real_model_finishes_a_game_of_each_kind(arena):
     assert any(each["tokens_cached"] for each in replies)
 
 
-@pytest.mark.parametrize("fault", [fails(403, "Credit spent."), fails(404, "Not Found")], ids=str)
+@pytest.mark.parametrize(
+    "fault",
+    [fails(403, "Credit spent."), fails(404, "Not Found"), fails(404, "model 'tiny' not found")],
+    ids=str,
+)
 def test_the_organisers_trouble_is_no_loss_for_an_entry(arena, server, fault):
     arena.write("poet/bot.toml", 'model = "tiny"\nprompt = "Hire poets."')
     arena("bot", "submit", "poet")
@@ -205,6 +217,16 @@ def test_the_organisers_trouble_is_no_loss_for_an_entry(arena, server, fault):
     entry = f"poet:base_url={server.url}"
     assert "To go on" in arena.refuses("tournament", "run", entry, "random", *SHORT, status=1)
     assert arena.stored_games() == 0
+
+
+def test_an_entry_forfeits_only_when_its_request_is_blocked_twice(arena, server):
+    arena.write("poet/bot.toml", 'model = "tiny"\nprompt = "Hire poets."')
+    arena("bot", "submit", "poet")
+    table = f"poet:base_url={server.url}", "random", *SHORT[:2]
+    server.script = [blocked := fails(403, "Request blocked.")]
+    assert arena.json("match", *table)["forfeit"] is None
+    server.usual = lambda request: blocked if "poets" in str(request) else says("OK")
+    assert "Request blocked" in arena.json("match", *table)["forfeit"]["reason"]
 
 
 def test_tables_that_ask_the_same_thing_at_once_pay_once(arena, server):
