@@ -5,7 +5,9 @@ import hashlib
 import inspect
 import shutil
 import tempfile
-from collections.abc import Mapping
+import threading
+from collections.abc import Iterator, Mapping
+from contextlib import chdir, contextmanager
 from dataclasses import dataclass
 from enum import Enum
 from functools import cache, lru_cache
@@ -37,6 +39,7 @@ SERVER_OPTIONS = (
     *("base_url", "key_env", "price_in", "price_cached", "price_out", "timeout", "reconnects"),
 )
 PLUGINS = "arena.bots"
+ONE_WORKING_FOLDER = threading.RLock()
 
 
 @dataclass(frozen=True)
@@ -78,8 +81,21 @@ class Blueprint:
 
     def build(self) -> Bot:
         """An instance in this process."""
-        cls, arguments = prepare(self)
-        return cls(**arguments)
+        with self.at_home():
+            cls, arguments = prepare(self)
+            bot = cls(**arguments)
+        for name in ("start", "act", "finish") if self.kind == "bundle" else ():
+            setattr(bot, name, self.at_home()(getattr(bot, name)))
+        return bot
+
+    @contextmanager
+    def at_home(self) -> Iterator[None]:
+        """A bundle's folder is its working folder, as it is in a process of its own."""
+        if self.kind != "bundle" or self.code is None:
+            yield
+            return
+        with ONE_WORKING_FOLDER, chdir(folder_of(self.code)):
+            yield
 
 
 class Profile(NamedTuple):
@@ -155,10 +171,15 @@ def class_in_bundle(archive: bytes) -> type[Bot]:
     main = manifest_of(files).file
     if not main:
         raise UsageError("A bot that names a command can run only in a process of its own.")
+    return class_in(files[main], str(folder_of(archive) / main), has_siblings=True)
+
+
+@cache
+def folder_of(archive: bytes) -> Path:
     folder = Path(tempfile.mkdtemp(prefix="arena-bot-"))
     atexit.register(shutil.rmtree, folder, ignore_errors=True)
-    unpack(files, folder)
-    return class_in(files[main], str(folder / main), has_siblings=True)
+    unpack(thaw(archive), folder)
+    return folder
 
 
 def version_of(kind: str, source: str, code: bytes | None) -> str:

@@ -10,12 +10,12 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
-from bots.manifest import MANIFEST, Files, checked, manifest_of
+from bots.manifest import MANIFEST, Files, checked, leads_outside, manifest_of
 from engine.errors import ArenaError, quote
 
 MOST_BYTES = 20 * 1024 * 1024
 MOST_FILES = 1000
-LITTER = {"__macosx", "__pycache__", "thumbs.db", "desktop.ini", "venv"}
+LITTER = {"__macosx", "__pycache__", "thumbs.db", "desktop.ini", "icon\r", "venv"}
 
 
 def freeze(path: Path) -> bytes:
@@ -57,7 +57,7 @@ def too_large(path: Path) -> ArenaError:
 
 
 def is_litter(name: str) -> bool:
-    return name.startswith(".") or name.casefold() in LITTER
+    return name.startswith(".") or name.casefold() in LITTER or name.endswith(":Zone.Identifier")
 
 
 def files_in_folder(top: Path) -> Iterator[tuple[str, bytes]]:
@@ -83,11 +83,13 @@ def files_in_zip(path: Path) -> Iterator[tuple[str, bytes]]:
     try:
         with zipfile.ZipFile(path) as archive:
             for member in archive.infolist():
-                name = checked(spelt(member).replace("\\", "/"))
+                name = str(PurePosixPath(spelt(member).replace("\\", "/")))
+                if any(map(is_litter, name.split("/"))) and not leads_outside(name):
+                    continue
+                checked(name)
                 if stat.S_ISLNK(member.external_attr >> 16):
                     raise ArenaError(f"{quote(name)} is a link. Put the file itself in the zip.")
-                is_folder = member.filename.endswith(("/", "\\"))
-                if not is_folder and not any(map(is_litter, name.split("/"))):
+                if not member.filename.endswith(("/", "\\")):
                     with archive.open(member) as file:
                         yield name, file.read(MOST_BYTES + 1)
     except (zipfile.BadZipFile, RuntimeError, EOFError, zlib.error, ValueError) as error:

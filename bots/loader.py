@@ -86,8 +86,12 @@ class Loader:
         elif draft.runs_own_code and draft.entry is not None:
             raise UsageError("Submitted bots always run isolated. Leave --isolation none out.")
         else:
-            cls = find_class(draft.kind, draft.source, draft.code)
-            profile = profile_of(cls, dict(draft.options), Path(draft.source).name, entered(draft))
+            with draft.at_home():
+                cls, name = (
+                    find_class(draft.kind, draft.source, draft.code),
+                    Path(draft.source).name,
+                )
+                profile = profile_of(cls, dict(draft.options), name, entered(draft))
         if draft.kind in ("bundle", "prompt") and draft.code is not None:
             return profile._replace(games=manifest_of(thaw(draft.code)).games or profile.games)
         return profile

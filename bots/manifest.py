@@ -1,8 +1,9 @@
 """How a bot of several files starts: as its `bot.toml` says, or else from its main file."""
 
 import ast
+import re
 import sys
-from pathlib import PurePosixPath
+from pathlib import PurePosixPath, PureWindowsPath
 from typing import NamedTuple
 
 from bots.attachment import Attachment
@@ -12,6 +13,8 @@ from engine.text_files import decode, parse_toml
 MANIFEST = "bot.toml"
 PROTOCOL = 1
 OUR_PACKAGES = {"arena", "bots", "engine", "tournaments"}
+
+FILE_NAME = re.compile(r"[\w ./\\-]{1,100}\.[a-z]{2,5}")
 
 Files = dict[str, bytes]
 
@@ -50,29 +53,37 @@ def manifest_of(files: Files) -> Manifest:
         raise ArenaError(
             f"{MANIFEST} names {quote(file)}, which is missing. {suggest(file, files)}"
         )
-    for other in files:
-        module = other.split("/")[0].removesuffix(".py")
+    beside = file[: file.rfind("/") + 1]
+    for other in sorted(files.keys() - {file}):
+        module = other.removeprefix(beside).split("/")[0].removesuffix(".py")
         is_taken = module in OUR_PACKAGES or module in sys.stdlib_module_names
-        if is_taken and other != file and other in (f"{module}.py", f"{module}/__init__.py"):
+        if is_taken and other in (f"{beside}{module}.py", f"{beside}{module}/__init__.py"):
             raise ArenaError(f"{other} has the name of a module of Python's or ours. Rename it.")
     return Manifest((), file, games)
 
 
 def checked(name: str) -> str:
-    path = PurePosixPath(name)
-    if path.is_absolute() or ".." in path.parts or ":" in name:
+    if leads_outside(name):
         raise ArenaError(f"The path {quote(name)} leads outside the entry.")
-    if not name.isprintable() or len(name.encode()) > 200:
-        raise ArenaError(f"The path {quote(name)} is too long, or not printable.")
-    return str(path)
+    # A Mac names its screenshots with a narrow space.
+    if ":" in name or not name.replace("\u202f", "").isprintable() or len(name.encode()) > 200:
+        raise ArenaError(f"The path {quote(name)} is too long, not printable, or has a colon.")
+    return str(PurePosixPath(name))
+
+
+def leads_outside(name: str) -> bool:
+    path = PureWindowsPath(name)  # which knows both separators, and drives
+    return bool(path.anchor) or ".." in path.parts
 
 
 def prompt_of(value: object, files: Files) -> Attachment:
     """The file that it names, or else its own words."""
     if not isinstance(value, str):
         raise ArenaError(f"In {MANIFEST}, prompt must be text, or a file's name, in quotes.")
-    name = next((each for each in files if each.casefold() == value.strip().casefold()), None)
-    if name is None and value.strip().casefold().endswith((".txt", ".md")):
+    wanted = value.strip().casefold().replace("\\", "/").removeprefix("./")
+    spellings = wanted, f"{wanted}.txt", f"{wanted}.md"  # Windows hides endings
+    name = next((each for form in spellings for each in files if each.casefold() == form), None)
+    if name is None and FILE_NAME.fullmatch(wanted):
         raise ArenaError(
             f"{MANIFEST} names {quote(value)}, which is missing. {suggest(value, files)}"
         )
@@ -103,8 +114,10 @@ def words(fields: dict[str, object], key: str) -> tuple[str, ...]:
 
 
 def main_file(files: Files) -> str:
-    modules = [name for name in files if name.endswith(".py") and "/" not in name]
-    found = [name for name in modules if name.casefold() == "bot.py"]
+    modules = [name for name in files if name.casefold().endswith(".py")]
+    top = min((name.count("/") for name in modules), default=0)
+    modules = [name for name in modules if name.count("/") == top]
+    found = [name for name in modules if PurePosixPath(name).name.casefold() == "bot.py"]
     found = found or (modules if len(modules) == 1 else [m for m in modules if has_bot(files[m])])
     if len(found) == 1:
         return found[0]

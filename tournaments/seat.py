@@ -53,7 +53,7 @@ class Seat:
         began = 0.0 if isolated else self._own_time()
         try:
             bot.note = None
-            answer = bot.act(view), bot.note and str(bot.note)
+            answer = bot.act(view), None if bot.note is None else str(bot.note)
         except BaseException as error:
             raise self._blame(error) from None
         finally:

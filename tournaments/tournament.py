@@ -84,6 +84,9 @@ class Tournament:
         entries = [(bot.entry, place) for place, bot in enumerate(self.entrants) if bot.entry]
         for entry, place in sorted(entries, key=lambda pair: int(pair[0].rpartition("@")[2])):
             places |= {entry: place, entry.rpartition("@")[0]: place}
+        alike = {place for label, place in places.items() if label.casefold() == name.casefold()}
+        if name not in places and len(alike) == 1:
+            return alike.pop()
         if name not in places:
             raise unknown("entrant", name, self.labels)
         return places[name]

@@ -90,18 +90,20 @@ class LocalWorkers(Executor):
 
 @contextmanager
 def fit_to_spawn() -> Iterator[None]:
-    """A process started here ignores the working folder's modules, and holds back Ctrl-C."""
-    before = os.environ.get("PYTHONSAFEPATH", "")
-    os.environ["PYTHONSAFEPATH"] = "1"
+    """A process started here ignores the working folder's modules, and holds back Ctrl-C.
+
+    Unless the user chose a hash seed, it also walks a set in the order that an isolated bot does.
+    """
+    wanted = {"PYTHONSAFEPATH": "1", "PYTHONHASHSEED": "0"}
+    added = {name: value for name, value in wanted.items() if not os.environ.get(name)}
+    os.environ.update(added)
     if sys.platform != "win32":
         mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
     try:
         yield
     finally:
-        if before:
-            os.environ["PYTHONSAFEPATH"] = before
-        else:
-            del os.environ["PYTHONSAFEPATH"]
+        for name in added:
+            del os.environ[name]
         if sys.platform != "win32":
             signal.pthread_sigmask(signal.SIG_SETMASK, mask)
 

@@ -13,7 +13,10 @@ def replay(blueprint: Blueprint, case: Case, steps: bool) -> bool:
     print(f"After {len(case.moves)} moves, in seat {case.seat}, it {case.reason}. Now:", flush=True)
     try:
         method, view = case.rehearse(blueprint.build())
-        answer = pdb.runcall(method, view) if steps else method(view)
+        if blueprint.kind == "bundle":  # so that the debugger starts in the author's code
+            method = vars(method)["__wrapped__"]
+        with blueprint.at_home():
+            answer = pdb.runcall(method, view) if steps else method(view)
     except (Exception, SystemExit) as error:
         cause = error.__cause__ if isinstance(error, ArenaError) else None
         if isinstance(error, ArenaError) and cause is None:

@@ -15,6 +15,7 @@ from bots.loader import Loader
 from engine.catalog import departures
 from engine.errors import ArenaError, UsageError
 from tournaments import runner
+from tournaments.contest.field import is_guessable
 from tournaments.formats import STAGED
 from tournaments.schedule import game_count
 from tournaments.spending import Limits, check_servers, estimate
@@ -104,6 +105,10 @@ def carry_on(
 
 def introduce(store: Store, tournament: Tournament) -> None:
     output.warn_if_slow()
+    if tournament.is_open_contest and is_guessable(tournament.seed):
+        output.tell(
+            "Warning: an entry could guess this seed, and know every card. Leave --seed out."
+        )
     if tournament.is_contest:
         output.tell(f"The SHA-256 hash of the seed is {tournament.seed_hash}.")
     for sentence in departures(tournament.terms.setup):

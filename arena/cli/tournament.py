@@ -77,7 +77,7 @@ def run(
     from arena.cli.running import Means, play
     from arena.dashboards.style import duration
     from engine.errors import UsageError
-    from tournaments.contest.field import estimate, field_of, is_guessable
+    from tournaments.contest.field import estimate, field_of
     from tournaments.schedule import game_count
     from tournaments.store import open_store
     from tournaments.terms import terms_for
@@ -100,8 +100,6 @@ def run(
         entries = field.entries if field else []
         tournament = organise(terms, bots or [], deals, name, seed, loader, entries, form, rounds)
     held = options.read_anchor(anchor, tournament.terms, tournament.labels)
-    if tournament.is_contest and seed is not None and is_guessable(seed):
-        tell("Warning: an entry could guess this seed, and know every card. Leave --seed out.")
     if field:
         length = duration(max(1.0, estimate(tournament, field, workers or core_count())))
         tell(f"By the checks, the {game_count(tournament):,} games will take about {length}.")

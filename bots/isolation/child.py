@@ -1,5 +1,6 @@
 """Runs a Python bot inside its own process, answering the host."""
 
+import errno
 import faulthandler
 import io
 import os
@@ -99,13 +100,19 @@ def complaint(error: BaseException, request: str, sandbox: Sandbox) -> dict[str,
         trace = trace.tb_next  # our own frames would only distract
     if trace:
         traceback.print_exception(type(cause), cause, trace, file=sys.__stderr__)
-    if isinstance(cause, MemoryError):
+    if is_for_want_of_memory(cause):
         return {"error": f"ran out of memory, with {sandbox.memory} MB allowed: {explain(cause)}"}
     if isinstance(cause, PermissionError):
         return {"error": f"raised {explain(cause)}; isolated, it may write only in TMPDIR"}
     if request != "load" or isinstance(cause, SystemExit) or not isinstance(error, ArenaError):
         return {"error": f"raised {explain(cause if request == 'load' else error)}"}
     return {"refused": str(error), "is_usage": isinstance(error, UsageError)}
+
+
+def is_for_want_of_memory(error: BaseException) -> bool:
+    if isinstance(error, ImportError):  # a library that cannot be mapped
+        return "failed to map segment" in str(error)
+    return isinstance(error, MemoryError) or getattr(error, "errno", None) == errno.ENOMEM
 
 
 class Guest:
@@ -141,16 +148,15 @@ class Guest:
         bot = self.bot
         bot.note = None
         answer = bot.act(PackedView(self.game, *packed))
-        if not bot.note and (reply := self.replies.get(id(answer))):
+        if bot.note is None and (reply := self.replies.get(id(answer))):
             return reply
         try:
             move = self.game.parse_move(answer)
         except IllegalMove as error:
             return json_line({"error": error.as_fault})
         self.replies[id(move)] = json_line({"move": move.text})
-        return json_line(
-            {"move": move.text} | ({"note": str(bot.note)[:LONGEST_NOTE]} if bot.note else {})
-        )
+        note: dict[str, str] = {} if bot.note is None else {"note": str(bot.note)[:LONGEST_NOTE]}
+        return json_line({"move": move.text} | note)
 
     def finish(self, *packed: Any) -> bytes:
         bot = self.bot

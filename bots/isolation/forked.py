@@ -2,6 +2,7 @@
 
 import marshal
 import os
+import re
 import select
 import signal
 import socket
@@ -56,6 +57,7 @@ class Zygote:
             for each in theirs:
                 os.close(each)
         process = Forked(self, pid, folder, scratch, (requests[1], replies[0], output[0]))
+        process.measure = "VmData" if command else "VmPeak"
         if failure:
             process.close()
             raise ArenaError(f"A bot's process could not be confined ({failure}).")
@@ -67,6 +69,9 @@ class Zygote:
 
 
 class Forked(Process):
+    measure: str
+    """What its resource limit counts, as /proc names it."""
+
     def __init__(
         self, zygote: Zygote, pid: int, folder: Path, scratch: Path, pipes: tuple[int, int, int]
     ) -> None:
@@ -121,6 +126,13 @@ class Forked(Process):
             return time.clock_gettime(self._cpu_clock)
         except OSError:
             return self._clock
+
+    def peak_memory(self) -> int:
+        with suppress(OSError):
+            status = Path(f"/proc/{self.pid}/status").read_bytes().decode(errors="replace")
+            sizes = re.findall(rf"(?m)^(?:VmHWM|{self.measure}):\s*(\d+)", status)
+            return max([self.memory, *(int(size) << 10 for size in sizes)])
+        return self.memory
 
     def pause(self) -> None:
         os.kill(self.pid, signal.SIGSTOP)

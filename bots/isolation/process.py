@@ -122,9 +122,7 @@ class Process(ABC):
             raise self.fault(f"ran out of memory, with {self.sandbox.memory} MB allowed")
 
     def peak_memory(self) -> int:
-        with suppress(OSError):
-            if found := re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{self.pid}/status").read_text()):
-                return int(found[1]) << 10
+        """In bytes, by the measure that its limit is kept by."""
         return self.memory
 
     def _parse(self, reply: bytes) -> dict[str, Any]:

@@ -5,6 +5,7 @@ import io
 import json
 import shlex
 import stat
+import sys
 import zipfile
 
 import pytest
@@ -138,6 +139,73 @@ def test_the_same_files_freeze_alike_from_a_folder_or_a_zip(arena):
     archive = zipped(arena.folder / "e.zip", {f"w/{n}": files[n] for n in reversed(files)})
     assert freeze(archive) == freeze(arena.folder / "entry")
     assert set(thaw(freeze(archive))) == set(files)
+
+
+def test_what_computers_leave_beside_a_bot_does_no_harm(tmp_path):
+    picture = "Screenshot at 9.41\u202fAM.png"
+    litter = "Icon\r", "bot.py:Zone.Identifier", f"__MACOSX/._{picture}\r"
+    members = {"bot.py": FIRST} | dict.fromkeys([picture, *litter], "")
+    assert set(thaw(freeze(zipped(tmp_path / "e.zip", members)))) == {"bot.py", picture}
+
+
+@pytest.mark.parametrize("main", ["src/bot.py", "Bot.PY"])
+def test_a_main_file_is_found_wherever_it_lies(arena, main):
+    arena.bot(f"ada/{main}")
+    arena.write("ada/README.md", "Mine.")
+    assert arena.json("match", "ada/", "random")["forfeit"] is None
+
+
+def test_a_report_beside_a_bot_takes_nobodys_place(arena):
+    roster = arena.write("class.csv", "name,author\nal1,Ada Lovelace\ngh2,Grace Hopper\n")
+    for name in ("lovelaceada_1_report.pdf", "hoppergrace_3_report.pdf", "README.txt"):
+        arena.write(f"inbox/{name}", "Words.")
+    arena.bot("inbox/lovelaceada_2_bot.py")
+    found = verdicts(arena, "inbox", "--each", "--roster", roster, status=1)
+    statuses = {name: each["status"] for name, each in found.items()}
+    assert statuses == {"al1": "accepted", "gh2": "rejected"}
+
+
+def test_the_same_bytes_under_stricter_limits_get_a_warning(arena):
+    arena.write("ada.py", "import bots.heuristic\n" + FIRST)
+    verdicts(arena, "ada.py")
+    again = verdicts(arena, "ada.py", "--no-builtins")["ada"]
+    assert (again["status"], "bars the built-in" in again["remark"]) == ("unchanged", True)
+
+
+def test_a_folder_is_its_bots_working_folder_in_process_too(arena):
+    act = "assert open('model.txt').read() == WORD, 'lost'\nreturn view.moves[0 // WORD.count('a')]"
+    arena.write("ada/bot.py", bot_source(act) + "\nWORD = open('model.txt').read()")
+    arena.write("ada/model.txt", "ada")
+    assert arena.json("match", "ada/", "random", "--isolation", "none")["forfeit"] is None
+    arena.write("ada/model.txt", "bug")
+    replay = arena.json("bot", "check", "ada/", status=1)["failure"]["replay"]
+    again = arena.start(*shlex.split(replay)[1:]).communicate()[1]
+    assert ("ZeroDivisionError" in again, again.count("File ")) == (True, 1)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="limits address space")
+def test_a_check_measures_memory_as_the_limit_does(arena):
+    arena.write("ada.py", "import mmap\nUNTOUCHED = mmap.mmap(-1, 700 << 20)\n" + FIRST)
+    assert arena.json("bot", "check", "ada.py", "--deals", 1)["memory_mb"] > 700
+    assert "out of memory" in arena.refuses("bot", "check", "ada.py", "--memory", 700, status=1)
+
+
+def test_a_bot_that_walks_a_set_and_notes_an_array_plays_alike_isolated_or_not(arena, monkeypatch):
+    monkeypatch.delenv("PYTHONHASHSEED", raising=False)
+    act = "import numpy\nself.note = numpy.ones(2)\nreturn next(iter(set(map(str, view.moves))))"
+    table = arena.bot("ada.py", act), "random", "--deals", 2, "--seed", 1, "--name", "t"
+    arena.run(*table)
+    arena.run(*table, "--isolation", "none", "--db", "own.db")
+    apart, together = arena.export("t"), arena.export("t", "--db", "own.db")
+    assert [game["moves"] for game in apart] == [game["moves"] for game in together]
+    assert not any(game["forfeit"] for game in apart + together)
+
+
+def test_a_guessable_seed_is_warned_of_when_an_entry_joins(arena):
+    arena("bot", "submit", arena.bot("ada.py"))
+    arena.run("random", "heuristic", "--seed", 1, "--deals", 1, "--name", "t")
+    assert "could guess" in arena("tournament", "add", "t", "ada").stderr
+    assert arena.export("t", "--bot", "ADA") == arena.export("t", "--bot", "ada")
 
 
 def test_versions(arena):

@@ -38,9 +38,18 @@ def entries_in(folders: Sequence[Path]) -> list[Path]:
         if not folder.is_dir():
             raise UsageError(f"{folder} is not a folder. With --each, give a folder of entries.")
     found = [path for folder in folders for path in sorted(folder.iterdir())]
-    # A course's site adds pages of its own, and the roster may lie here too.
-    extras = (".html", ".csv")
-    return [path for path in found if not is_litter(path.name) and path.suffix not in extras]
+    return [path for path in found if not (is_litter(path.name) or is_the_organisers(path))]
+
+
+def is_the_organisers(path: Path) -> bool:
+    """A course's site adds pages of its own, and the roster may lie here too."""
+    return is_a_document(path) and (
+        path.suffix.casefold() in (".html", ".csv") or path.stem.casefold() == "readme"
+    )
+
+
+def is_a_document(path: Path) -> bool:
+    return path.is_file() and path.suffix.casefold() not in (".py", ".zip")
 
 
 def name_from(path: Path) -> str:
@@ -82,12 +91,14 @@ class Desk:
         if roster:
             self.contest.enrol([(checked_name(each.name), each.author) for each in roster])
         taken: dict[str, Path] = {}
-        for path in paths:
+        for path in sorted(paths, key=is_a_document):
             try:
                 own, owner = name or name_from(path), author
                 if roster and not name:
                     student = identify(own, roster)
                     own, owner = student.name, author or student.author
+                if is_a_document(path) and own.casefold() in taken:
+                    continue  # a report that came with an entry
                 own = self._claim(checked_name(own), owner, path, taken)
             except ArenaError as error:
                 for student in error.candidates if isinstance(error, Unplaced) else ():
@@ -111,10 +122,11 @@ class Desk:
         try:
             kind, code = read_code(path)
             digest, known = version_of(kind, "", code), self.contest.submitted_latest(name)
+            draft = Blueprint(name, "", kind, path.name, digest, (), code, f"{name}@")
             if known and known.version == digest:
                 version = self.contest.accept(name, author, known, None, 0)
-                return Verdict(path, name, "unchanged", version)
-            report = self._check(Blueprint(name, "", kind, path.name, digest, (), code, f"{name}@"))
+                return Verdict(path, name, "unchanged", version, self._misgiving(draft))
+            report = self._check(draft)
         except ArenaError as error:
             self.contest.reject(name, author, str(error))
             return Verdict(path, name, "rejected", remark=str(error))
@@ -124,6 +136,14 @@ class Desk:
         )
         warning = None if report.is_repeatable else "It plays differently from the same seed."
         return Verdict(path, name, "accepted", version, warning)
+
+    def _misgiving(self, draft: Blueprint) -> str | None:
+        """The limits may be stricter than when it was accepted."""
+        try:
+            self._check(draft)
+        except ArenaError as error:
+            return f"It stays in, but would now be rejected. {error}"
+        return None
 
     def _check(self, draft: Blueprint) -> Report:
         game = self.rules_for(self.game) if self.game else None
