@@ -32,12 +32,14 @@ def read_results(path: Path) -> Tally:
     columns = [header.index(name) for name in (*NEEDED, "deal") if name in header]
     players: dict[str, int] = {}
     deals: dict[object, int] = {}
-    games = []
+    games, width = [], len(header)
     for line, cells in rows:
         first, second, result, *deal = (cells[column] for column in columns)
         try:
             seats = [players.setdefault(name_in(cell), len(players)) for cell in (first, second)]
             score = score_in(result)
+            if len(cells) > width and cells[columns[2] : columns[2] + 2] == ["0", "5"]:
+                raise ValueError("0,5 has split into two cells; write 0.5")
             if seats[0] == seats[1]:
                 raise ValueError(f"{quote(first)} plays itself")
             if deal and re.fullmatch(r"\d[.,]\d+E\+\d+", deal[0]):
@@ -48,6 +50,7 @@ def read_results(path: Path) -> Tally:
                 raise ValueError(f"there are more than the limit of {MOST_PLAYERS:,} players")
         except ValueError as fault:
             raise ArenaError(f"{path.name}, line {line}: {fault}.") from None
+        width = len(cells)  # every row may end with a spare separator
         # A game with no deal shares its luck with no other.
         games.append((deals.setdefault("".join(deal) or line, len(deals)), seats, score))
     if not games:

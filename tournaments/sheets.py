@@ -37,7 +37,8 @@ def read_sheet(
         raise ArenaError(f'{path.name} is not UTF-8 text. Save it as "CSV UTF-8".') from None
     found = []
     for separator in ",;\t|":
-        for line, cells in islice(rows_in(text[: 1 << 16], separator, path.name), TITLE_ROWS):
+        top_rows = rows_in(text[: 1 << 16], separator, path.name, is_known=False)
+        for line, cells in islice(top_rows, TITLE_ROWS):
             if is_header(set(header := [words_of(cell) for cell in cells])):
                 found.append((header, cells, line, separator))
                 break
@@ -57,13 +58,32 @@ def read_sheet(
     return header, body()
 
 
-def rows_in(text: str, separator: str, file: str) -> Iterator[Row]:
-    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+def rows_in(text: str, separator: str, file: str, is_known: bool = True) -> Iterator[Row]:
+    """Each with the line that it begins on. Quotes can be checked once the separator is known."""
+    stream, line, start = io.StringIO(text), 1, 0
+    reader = csv.reader(stream, delimiter=separator, skipinitialspace=True)
     try:
         for row in reader:
+            is_long = is_known and reader.line_num > line
+            if is_long and not is_well_quoted(text[start : stream.tell()], separator):
+                raise ArenaError(f"{file}, line {line}: a quotation mark is never closed.")
             cells = [" ".join(cell.split()) for cell in row]
-            is_comment = cells and cells[0].startswith("#") and not any(cells[2:])
-            if any(cells) and not is_comment:
-                yield reader.line_num, cells
+            if any(cells) and not is_comment(cells):
+                yield line, cells
+            line, start = reader.line_num + 1, stream.tell()
     except csv.Error as error:
-        raise ArenaError(f"{file}, line {reader.line_num}, is not CSV: {error}.") from None
+        raise ArenaError(f"{file}, line {line}, is not CSV: {error}.") from None
+
+
+def is_well_quoted(row: str, separator: str) -> bool:
+    """A stray quotation mark would swallow the rows that follow it."""
+    try:
+        next(csv.reader([row], delimiter=separator, skipinitialspace=True, strict=True))
+    except csv.Error:
+        return False
+    return True
+
+
+def is_comment(cells: list[str]) -> bool:
+    """Words may hold a comma, but "#1" may be a player's name."""
+    return cells[0].startswith("#") and not any(cells[2 if cells[0].startswith("# ") else 1 :])

@@ -13,7 +13,8 @@ from engine.errors import UsageError
 SCORES = (0.0, 0.25, 0.5, 0.75, 1.0)
 TRACE = 0.001  # stands for a count of zero
 NORMALIZED_ELO = 800 / math.log(10)  # for a gain of one standard deviation a game
-WIDEST = {"logistic": 1000, "normalized": 400}
+# Past some 230 normalized Elo, the iteration in `_likeliest` finds nowhere to start.
+WIDEST = {"logistic": 1000, "normalized": 200}
 BETTER, NO_BETTER, UNDECIDED = "H1", "H0", "undecided"
 
 

@@ -97,6 +97,12 @@ OBJECTIVES = {
     "R8": {"goal": "most", "of": "outputs"},
     "R9": {"goal": "most", "of": "outputs", "target": "method"},
 }
+GOAL_WORDS = {
+    "most": {"most"},
+    "none": {"no"},
+    "none_anywhere": {"no"},
+    "some": {"least", "1", "one"},
+}
 
 
 def read_folder(folder: Path) -> Deck:
@@ -178,7 +184,10 @@ def read_event(entry: Entry, id: str) -> Fields:
             effect.update(kind="points", duration="next_turn")
         elif effect["kind"] == "flip" and is_global:
             effect["kind"] = "each_may_flip"
-        elif is_global and effect["kind"] != "retract":
+        elif effect["kind"] == "retract":
+            if not is_global:
+                warn(entry, "a Retraction always reaches every table, though global is not true.")
+        elif is_global:
             entry.fault("global can be true only for a Retraction or an Access Flip.")
     return passed_on(entry, "copies") | {"effects": effects}
 
@@ -197,7 +206,7 @@ def read_role(entry: Entry, id: str) -> Fields:
     if entry.get("objectives", []):
         if id.upper() in OBJECTIVES:
             card["objective"] = OBJECTIVES[id.upper()]
-            if types_in(json.dumps(entry.fields["objectives"])) - {card["objective"].get("target")}:
+            if is_edited(entry.fields["objectives"], card["objective"]):
                 warn(entry, "its objective goes by its id, so the edit to it is not read.")
         else:
             entry.fault(
@@ -205,6 +214,13 @@ def read_role(entry: Entry, id: str) -> Fields:
                 "--export-deck, and add the objective there."
             )
     return card
+
+
+def is_edited(objectives: object, ours: Fields) -> bool:
+    """Whether theirs name another type, another number, or another kind of goal."""
+    text = json.dumps(objectives).casefold()
+    said = set(re.findall(rf"\b(?:[0-9]+|{'|'.join(WORDS)}|most|fewest|least|no)\b", text))
+    return bool(types_in(text) - {ours.get("target")} or said - GOAL_WORDS[ours["goal"]])
 
 
 def refuse_requirements(entry: Entry) -> None:

@@ -57,6 +57,9 @@ def test_a_file_reads_as_spreadsheets_save_it(tmp_path, text, encoding):
         ("Ada,Zoë,", "line 6: the result ''"),
         ("Ada,Zoë,0.7", "line 6: the result '0.7'"),
         ("Ada,Zoë,0,5", "line 6: there are more cells"),
+        ("Ada,Zoë,1,\nAda,Zoë,0,5,", "line 7: there are more cells"),
+        ('"Ada,Zoë,1\nZoë,Ada,1', "line 6: a quotation mark"),
+        ("#1,Zoë,", "line 6: the result ''"),
         ("Ada,,1", "line 6: a player's name is empty"),
         ("Ada,Ada,1", "line 6: 'Ada' plays itself"),
     ],
@@ -64,6 +67,14 @@ def test_a_file_reads_as_spreadsheets_save_it(tmp_path, text, encoding):
 def test_anything_ambiguous_is_named_with_its_line(tmp_path, row, cause):
     with pytest.raises(ArenaError, match=cause):
         standings(tmp_path, CLEAN + row)
+
+
+def test_a_note_can_neither_swallow_rows_nor_hide_a_draw(tmp_path):
+    top = "first,second,result,note\nAda,Zoë,0,\n"
+    assert standings(tmp_path, top + 'Ada,Zoë,1,"two\nlines"\nZoë,Ada,1,').games == 3
+    for rest in ('Ada,Zoë,1,"hm\nZoë,Ada,1,', 'Ada,Zoë,1,"hm\nZoë,Ada,1,"ha', "Ada,Zoë,0,5,"):
+        with pytest.raises(ArenaError, match="line 3"):
+            standings(tmp_path, top + rest)
 
 
 def test_with_no_prior_it_is_the_bare_fit_or_a_sentence(tmp_path):

@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from tournaments.sprt import SCORES, Sprt, elo_of
+from tournaments.sprt import SCORES, WIDEST, Sprt, elo_of
 
 
 @pytest.mark.parametrize(
@@ -30,6 +30,13 @@ def test_one_sided_counts_give_finite_figures(model, place, count):
     found = Sprt(model=model).weigh([count * (each == place) for each in range(5)])
     assert (found.llr > 0) == (place > 2)
     assert (abs(found.elo) < 2000, 0 <= found.los <= 1) == (True, True)
+
+
+@pytest.mark.parametrize("model", WIDEST)
+def test_a_clean_sweep_counts_the_right_way_up_to_the_widest_bounds(model):
+    for bound in (WIDEST[model] * tenths / 10 for tenths in range(1, 11)):
+        assert Sprt(0, bound, model=model).llr([0, 0, 0, 0, 50]) > 0
+        assert Sprt(-bound, 0, model=model).llr([50, 0, 0, 0, 0]) < 0
 
 
 @pytest.mark.parametrize("shares", [[0.12, 0.1, 0.56, 0.1, 0.12], [0.08, 0.1, 0.52, 0.1, 0.2]])

@@ -171,6 +171,9 @@ def test_an_edit_to_an_event_takes_effect(tmp_path, files, changed, text):
         ("events", "E1", "effects", effect("Invalidate", "Return 1 Output")),
         ("roles", "R3", "skills", effect("Forsight", "Use an Action to peek", cost=3)),
         ("roles", "R3", "objectives", effect("Publish", target="Data Sets")),
+        ("roles", "R3", "objectives", effect("Publish", "End with the fewest Insights")),
+        ("roles", "R3", "objectives", effect("Publish", "The most Insights, and at least 2")),
+        ("events", "E1", "effects", effect("Retraction", magnitude=1, target="Insights")),
     ],
 )
 def test_an_edit_that_cannot_take_effect_is_pointed_out(tmp_path, files, file, id, key, changed):
