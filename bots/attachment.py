@@ -24,6 +24,8 @@ class Attachment:
     def read(cls, path: str) -> "Attachment":
         file = Path(path).expanduser()
         try:
+            if file.is_dir():
+                raise UsageError(f"{quote(path)} is a folder. Name a file.")
             if not file.is_file():
                 raise MissingFile(path)
             if file.stat().st_size > MOST_BYTES:

@@ -59,8 +59,7 @@ class Loader:
             profile = Profile(dict(draft.options), None, "")
         if game is not None:
             check_plays(profile.games, draft.label, game)
-            if draft.kind == "built-in":  # one that lacks something for these rules says so now
-                draft.build().start(game, 0)
+            check_ready(draft, game)
         return identified(draft, profile)
 
     def find(self, spec: Spec) -> Blueprint:
@@ -153,6 +152,12 @@ def check_plays(games: tuple[str, ...] | None, label: str, game: Game) -> None:
             f"{quote(label)} does not play {game.name}: its games are {quote(games)}. "
             "Choose another --game, or another bot."
         )
+
+
+def check_ready(bot: Blueprint, game: Game) -> None:
+    """A built-in bot that lacks something for these rules, such as a model, says so now."""
+    if bot.kind == "built-in":
+        bot.build().start(game, 0)
 
 
 def default_line_up(game: Game) -> list[str]:

@@ -46,7 +46,7 @@ def parse_spec(text: str) -> Spec:
             f"A bot's name must be 1 to {LONGEST_LABEL} printable characters, which {quote(label)} "
             "is not. Give it another with LABEL=SOURCE."
         )
-    return Spec(label, source, parse_options("".join(tail), text))
+    return Spec(" ".join(label.split()), source, parse_options("".join(tail), text))
 
 
 def parse_options(text: str, spec: str) -> dict[str, str]:

@@ -6,7 +6,7 @@ from os import PathLike
 from pathlib import Path
 from pkgutil import resolve_name
 
-from engine.errors import ArenaError, UsageError, unknown
+from engine.errors import ArenaError, UsageError, quote, unknown
 from engine.game import Game, Setup
 from engine.options import settle, show
 from engine.plugins import installed, load_plugin
@@ -56,6 +56,8 @@ def configure(
     cls = game_class(name)
     preset = next(iter(cls.presets)) if preset is None else preset.strip().casefold()
     if preset not in cls.presets:
+        for other in (each for each in BUILT_IN if preset in game_class(each).presets):
+            raise UsageError(f"{cls.title} has no preset {quote(preset)}. Add --game {other}.")
         raise unknown("preset", preset, cls.presets)
     values = settle(cls.known_options, {**cls.presets[preset], **options})
     if cls.default_deck is None and deck is not None:

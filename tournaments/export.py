@@ -45,7 +45,7 @@ def exported_games(
             **({"notes": played.notes} if only is None else {"output": output}),
             **deck,
         }
-        deck = {}
+        deck.pop("cards", None)
 
 
 def write_csv(store: Store, tournament: Tournament, out: TextIO, only: int | None = None) -> None:

@@ -1,5 +1,6 @@
 """A game in a file, as `arena export` and `arena match --json` write it and replays read it."""
 
+import hashlib
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -23,12 +24,15 @@ def rules_fields(setup: Setup) -> dict[str, Any]:
 
 
 def deck_fields(setup: Setup) -> dict[str, Any]:
-    """A deck of one's own travels with the first game of a file."""
+    """A deck of one's own is marked on every game, though its cards go with a file's first."""
     try:
         is_usual = setup.deck is None or setup.deck == load_game(setup.name).setup.deck
     except ArenaError:
         is_usual = False
-    return {} if is_usual or setup.deck is None else {"cards": json.loads(setup.deck.json)}
+    if is_usual or setup.deck is None:
+        return {}
+    digest = hashlib.sha256(setup.deck.json.encode()).hexdigest()[:16]
+    return {"deck_hash": digest, "cards": json.loads(setup.deck.json)}
 
 
 def first_forfeit(forfeits: list[dict[str, Any]]) -> dict[str, Any] | None:
@@ -48,10 +52,11 @@ def documents_in(path: Path) -> Iterator[Any]:
 
 def read_game_file(path: Path, wanted: str) -> tuple[Record, list[str]]:
     """The game with an id, or the `last`, and its players' labels."""
-    chosen, cards = None, None
+    chosen, decks = None, {}
     with blamed_on(path):
         for each in documents_in(path):
-            cards = each.get("cards", cards)
+            if "cards" in each:
+                decks[each.get("deck_hash")] = each["cards"]
             if wanted.casefold() in ("last", str(each.get("id"))):
                 chosen = each
     if chosen is None:
@@ -59,6 +64,9 @@ def read_game_file(path: Path, wanted: str) -> tuple[Record, list[str]]:
     with blamed_on(path):
         if chosen["deal"] is None:
             raise UsageError("Its deals are secret until the contest is closed.")
+        cards = decks.get(chosen.get("deck_hash"))
+        if cards is None and "deck_hash" in chosen:
+            raise UsageError("Its deck is in the first game of its export. Copy that line in too.")
         record = record_of(chosen, game_of(chosen, cards))
         labels = [str(label) or "?" for label in chosen["bots"]]
         if len(labels) != record.game.players:

@@ -176,11 +176,10 @@ class Sitting:
         return True
 
     def ratings(self) -> list[Standing]:
-        """Of the people, as the leaderboard now has them, if this game counted."""
+        """By seat, as the leaderboard now has them, if this game counted."""
         if not (self.saved.is_rated and self.is_over):
             return []
         tally = self.store.pools.tally(self.saved.terms)
-        people = {self.saved.bots[seat].identity for seat in self.people}
-        pairs = zip(tally.labels, tally.identities, strict=True)
-        labels = [label for label, identity in pairs if identity in people]
-        return [row for row in tally.standings().rows if row.bot in labels]
+        labels = dict(zip(tally.identities, tally.labels, strict=True))
+        rows = {row.bot: row for row in tally.standings().rows}
+        return [rows[labels[bot.identity]] for bot in self.saved.bots]

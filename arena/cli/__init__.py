@@ -70,6 +70,7 @@ def common(
 
 
 def main() -> None:
+    sys.stdin = sys.stdin or io.StringIO()  # a closed input has simply ended
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # a name that the terminal cannot spell

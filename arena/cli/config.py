@@ -51,6 +51,12 @@ def read_config(context: typer.Context, path: Path | None) -> None:
     context.default_map = defaults
 
 
+def is_overridden(context: typer.Context, name: str, by: str) -> bool:
+    """Whether the file gave one option, to go with another that a flag has since replaced."""
+    sources = (context.get_parameter_source(each) for each in (name, by))
+    return [source and source.name for source in sources] == ["DEFAULT_MAP", "COMMANDLINE"]
+
+
 def fields_in(path: Path) -> dict[str, Any]:
     from engine.errors import ArenaError
     from engine.text_files import decode, parse_toml
@@ -91,9 +97,12 @@ def beside(config: Path, key: str, value: str) -> str:
         source = moved(source, os.path.exists if spec.is_path else os.path.isdir)
     if source == spec.source and files.items() <= spec.options.items():
         return value
+    unlabelled = f"{source}{':' * bool(options)}{options}"
+    if files.items() <= spec.options.items() and parse_spec(unlabelled).label == spec.label:
+        return unlabelled
     # A label cannot hold these, though the one made from a spec may.
     label = spec.label.replace(":", " ").replace("=", " ")
-    return f"{label}={source}{':' * bool(options)}{options}"
+    return f"{label}={unlabelled}"
 
 
 Config = Annotated[

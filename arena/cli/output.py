@@ -10,12 +10,13 @@ from contextlib import AbstractContextManager, redirect_stdout
 from rich.console import Console, RenderableType
 
 import engine
+from arena.dashboards.style import Terminal
 from engine.words import printable
 
 
 def console(stderr: bool = False) -> Console:
     # With markup off, no bot's or card's name is ever read as a style.
-    return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+    return Terminal(stderr=stderr, markup=False, emoji=False, highlight=False)
 
 
 def is_full_screen(plain: bool) -> bool:

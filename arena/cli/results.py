@@ -127,6 +127,7 @@ def export(
     if roster and not standings:
         raise UsageError("--roster is for the marks sheet. Add --standings.")
     students = read_roster(roster) if roster else []
+    as_json = as_json or (not form and ending == ".json")
     is_lines = calls or form == Format.JSONL or (not form and ending == ".jsonl")
     with open_store(db) as store:
         tournament = store.tournament(name)

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from arena.cli import completion, options
-from arena.cli.config import SETTINGS, Config
+from arena.cli.config import SETTINGS, Config, is_overridden
 
 app = typer.Typer(
     help="Run tournaments, and look after stored ones.",
@@ -85,6 +85,10 @@ def run(
     from tournaments.workers import core_count
 
     settings = [*context.meta.get(SETTINGS, []), *(settings or [])]
+    if form.casefold() != "swiss" and is_overridden(context, "rounds", by="form"):
+        rounds = None
+    if str(seating).casefold() != "partner" and is_overridden(context, "partners", by="seating"):
+        partners = None
     rules = options.read_game(game, preset, settings, deck, is_rated=True)
     sandbox = options.read_sandbox(isolation, memory, start_time, allow_network, no_builtins)
     loader, field = options.loader_for(sandbox, db), None

@@ -56,7 +56,7 @@ def dossier(of: Dossier) -> Group:
     ]
     if person.rejection:
         parts.append(text(f"The last submission failed. {person.rejection}", "red"))
-    versions = table([numbers("Version"), "Submitted", "Hash"])
+    versions = table([numbers("Version"), "Submitted" if person.is_submitted else "Since", "Hash"])
     for each in person.versions:
         versions.add_row(
             str(each.number), f"{each.created.astimezone():%Y-%m-%d %H:%M}", each.digest

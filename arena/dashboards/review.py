@@ -1,6 +1,7 @@
 """A seat's game reviewed: its chances, and its costliest decisions."""
 
 from collections.abc import Sequence
+from dataclasses import asdict
 from typing import Any
 
 from rich.console import Group, RenderableType
@@ -16,17 +17,21 @@ REGAINED = "That is over 100, since what was thrown away came back and was throw
 
 def reviewed(review: Review, names: Sequence[str]) -> Group:
     title = heading(names[review.seat], f"{count(len(review.decisions), 'decision')} reviewed")
+    forfeit = [text(review.forfeit.sentence(names), "red")] if review.forfeit else []
     if not review.decisions:
-        return Group(title)
+        return Group(title, *forfeit)
+    by_forfeit = f"{100 * review.forfeited:+z.0f} by the forfeit, " * bool(review.forfeited)
     lines = {"chance to win": review.chances}
     if review.mistakes:
         lines["with the mistakes' cost put back"] = review.chances_by_luck_alone
     flags = {n: "?" for n, each in enumerate(review.decisions) if each.better}
     parts: list[RenderableType] = [
-        *(title, "", Plot(lines, ".0%", "decisions", (0, 1), flags), ""),
+        Group(title, *forfeit),
+        *("", Plot(lines, ".0%", "decisions", (0, 1), flags), ""),
         text(
             f"From {review.chances[0]:.0%} to {review.outcome:.0%}: {100 * review.play:+z.0f} "
-            f"points by mistakes (?), and {100 * review.luck:+z.0f} by luck and the others' play."
+            f"points by mistakes (?), {by_forfeit}and {100 * review.luck:+z.0f} by luck and the "
+            "others' play."
         ),
         *[text(REGAINED, "dim")] * (review.play < -1),
         "",
@@ -52,6 +57,8 @@ def document(review: Review, names: Sequence[str]) -> dict[str, Any]:
         "chances": review.chances,
         "play": review.play,
         "luck": review.luck,
+        "forfeited": review.forfeited,
+        "forfeit": review.forfeit and asdict(review.forfeit),
         "mistakes": [
             {
                 "move": each.number + 1,

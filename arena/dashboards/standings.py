@@ -22,6 +22,7 @@ from tournaments.terms import DUEL
 from tournaments.tournament import Tournament
 
 CLOSE_CALLS = 4  # spelt out; the rest are counted
+NARROWEST_BAR = 10  # long names fold instead
 MOST_COLUMNS = 12  # of a crosstable in figures
 Interval = tuple[float, float, float]
 
@@ -120,12 +121,13 @@ def ladder(standings: Standings, most_rows: int | None = None) -> Table:
     by_elo = seating != "mixed"
     has_models = any(row.llm for row in rows)
     is_tight = has_models or any(len(row.bot) > 16 for row in rows)
+    bars = "95%" if is_tight else "95% interval"
     # Co-operative results differ by margins, so their ratings lie close together.
     form, score_form = ("z.0f", ".1%") if seating == DUEL else ("z.1f" if by_elo else ".3f", ".3f")
     grid = table(
         [
             *(numbers("#"), names("Bot"), numbers("Elo" if by_elo else "Score"), numbers("+/-")),
-            Column("95%" if is_tight else "95% interval", ratio=1, no_wrap=True, overflow="crop"),
+            Column(bars, width=NARROWEST_BAR, ratio=1, no_wrap=True, overflow="crop"),
             *map(
                 numbers,
                 ["Score"] * by_elo

@@ -1,14 +1,25 @@
 """The look that all dashboards share."""
 
+import locale
+import sys
 from collections.abc import Iterable
 
 from rich import box
+from rich.console import Console
 from rich.table import Column, Table
 from rich.text import Text
 
 from engine.words import printable
 
 NAME_WIDTH = 28
+
+
+class Terminal(Console):
+    @property
+    def encoding(self) -> str:
+        # In the C locale Python writes UTF-8 all the same, so the locale is asked too.
+        is_plain = sys.platform != "win32" and not locale.getencoding().upper().startswith("UTF")
+        return "ascii" if is_plain else super().encoding
 
 
 def text(words: object, style: str = "") -> Text:

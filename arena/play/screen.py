@@ -1,7 +1,5 @@
 """What the full-screen table and the full-screen replay share."""
 
-import locale
-import sys
 import unicodedata
 from collections.abc import Sequence
 from typing import ClassVar
@@ -22,7 +20,7 @@ from textual.widgets import Footer, Static
 from arena.dashboards.boards import ROOMY_HEIGHT, board
 from arena.dashboards.boards.pieces import TO_ASCII
 from arena.dashboards.rulebook import rulebook
-from arena.dashboards.style import text
+from arena.dashboards.style import Terminal, text
 from engine.view import View
 
 LOG_LINES = 200
@@ -37,12 +35,6 @@ class AsciiOnly(LineFilter):
 def plainly(letter: str) -> str:
     bare = unicodedata.normalize("NFKD", letter.translate(TO_ASCII))[0]
     return bare if bare.isascii() else "?" * cell_len(letter)
-
-
-def is_ascii_terminal() -> bool:
-    # In the C locale Python writes UTF-8 all the same, so the locale is asked too.
-    encodings = [sys.stdout.encoding, *[locale.getencoding()] * (sys.platform != "win32")]
-    return not all(each.casefold().startswith("utf") for each in encodings)
 
 
 class Page(ModalScreen[None]):
@@ -96,7 +88,7 @@ class TableScreen(App[object]):
         self.names = names
         self.view = view
         self.others: Sequence[View] = ()
-        self.is_ascii = is_ascii_terminal()
+        self.is_ascii = Terminal().options.ascii_only
         self.board = Static()
         self.felt = VerticalScroll(self.board, id="felt", can_focus=False)
         self.story = Static()

@@ -48,14 +48,25 @@ def outcome(record: Record, names: Sequence[str]) -> list[str]:
     ]
 
 
+def margin_of(row: Standing) -> float:
+    return (row.high or 0) - (row.elo or 0)
+
+
 def rating(row: Standing) -> str:
-    margin = (row.high or 0) - (row.elo or 0)
-    doubt = ", provisionally" if margin > PROVISIONAL else f" +/- {margin:.0f}"
+    doubt = ", provisionally" if margin_of(row) > PROVISIONAL else f" +/- {margin_of(row):.0f}"
     return f"{row.bot} is rated {row.elo:.0f}{doubt}, after {count(row.games, 'game')}."
 
 
 def farewell(sitting: Sitting) -> list[str]:
-    ratings = [rating(row) for row in sitting.ratings()]
+    rows = dict(enumerate(sitting.ratings()))
+    ratings = [rating(row) for seat, row in rows.items() if seat in sitting.people]
+    ratings += [
+        f"{row.bot} is hardly rated itself, so even a win may lower that. A level would place you."
+        for seat, row in rows.items()
+        if seat not in sitting.people
+        and margin_of(row) > PROVISIONAL
+        and sitting.saved.bots[seat].spec not in LEVELS.values()
+    ]
     is_practice = not sitting.saved.is_rated and not sitting.game.is_cooperative
     return [
         *outcome(sitting.saved.record, sitting.names),

@@ -155,8 +155,10 @@ class LabGuide(Guide):
 
     def _hindrance(self, view: View, name: str) -> str:
         table: Table = view.table
-        if table.active != view.seat or table.step != "main":
+        if table.active != view.seat or table.step == "payroll":
             return "cards are played in your own turn, after payroll"
+        if table.step != "main":
+            return "another choice is being made"
         duel, card, me = self._duel(view), self.cards_by_name[name], table.me
         if duel.can_play(card):
             return ""

@@ -196,8 +196,10 @@ class StudyGuide(Guide):
 
     def _hindrance(self, view: View, card: Card) -> str:
         table: Table = view.table
-        if table.step != "action" or table.active != view.seat:
+        if table.active != view.seat:
             return "Actions are taken in your own turn"
+        if table.step != "action":
+            return "another choice is being made"
         uses = ("research", "publish", "learn")
         if any(move.card == card.id and move.kind in uses for move in view.moves):
             return ""

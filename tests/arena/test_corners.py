@@ -1,5 +1,6 @@
 """Calls that could be half understood: each is either honoured or refused."""
 
+import json
 import os
 import sys
 from dataclasses import dataclass
@@ -9,6 +10,7 @@ import pytest
 from arena import load_game, play_game
 from bots.spec import parse_spec
 from engine.guide import outline
+from tests.command import bot_source
 
 
 def test_options_that_would_do_nothing_are_refused(arena):
@@ -118,3 +120,57 @@ def test_files_pasted_from_a_chat_read_like_clean_ones(arena):
 def test_an_export_sent_to_a_file_is_utf_8_in_any_locale(arena):
     arena.run("Zoë=heuristic", "random", "--deals", 1, "--name", "t")
     assert "Zoë" in arena("export", "t", env={"PYTHONIOENCODING": "ascii"}).stdout
+
+
+def test_a_flag_overrides_what_only_went_with_a_configs_choice(arena):
+    duel = 'bots = ["casual", "random"]\ndeals = 1\nseed = 1\n'
+    swiss = arena.write("swiss.toml", duel + 'format = "swiss"\nrounds = 1')
+    assert arena.run("--config", swiss, "--format", "round-robin")["format"] == "round-robin"
+    group = arena.write("group.toml", duel + 'game = "open-science"\npartner = ["casual"]')
+    assert arena.run("--config", group, "--seating", "team")["seating"] == "team"
+
+
+def test_a_config_names_a_bot_as_the_command_line_does(arena):
+    act = "return view.moves[self.n]\ndef __init__(self, n=0): self.n = n"
+    arena.write("league/ada.py", bot_source(act).replace("        def ", "    def "))
+    config = arena.write("league/t.toml", 'bots = ["ada.py:n=-1", "random"]\ndeals = 1\nseed = 1')
+    assert "ada:n=-1" in {row["bot"] for row in arena.run("--config", config)["standings"]}
+
+
+def test_a_file_that_ends_in_json_holds_json(arena):
+    arena.run("casual", "random", "--deals", 1, "--name", "t")
+    arena("export", "t", "--out", "t.json")
+    assert len(json.loads((arena.folder / "t.json").read_text("utf-8"))["games"]) == 2
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        (["tournament", "run", "x  y=casual", "x y=random"], "would be shown as 'x y'"),
+        (["leaderboard", "--preset", "hard"], "--game open-science"),
+        (["train", "--out", "."], "is a folder"),
+    ],
+)
+def test_a_slip_gets_its_own_cause(arena, words, cause):
+    assert cause in arena.refuses(*words)
+
+
+def test_long_names_leave_room_for_the_bars(arena):
+    bots = "heuristic", "heuristic:publish=restricted", "random"
+    terms = "--game", "open-science", "--preset", "classroom", "--deals", 20, "--seed", 1
+    out = arena("tournament", "run", *bots, *terms).stdout
+    places = [line.index("●") for line in out.split("\n") if "●" in line]
+    assert (len(places), max(places) - min(places) > 5) == (3, True)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs the C locale")
+def test_a_locale_without_utf_8_gets_ascii(arena):
+    env = {"LC_ALL": "C", "PYTHONIOENCODING": ""}
+    for words in (["match", "--boards"], ["review", "last"], ["balance", "--deals", 20]):
+        assert arena(*words, env=env).stdout.isascii()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="closes a descriptor")
+def test_a_closed_input_is_an_ended_one(arena):
+    process = arena.start("play", "--vs", "easy", preexec_fn=lambda: os.close(0))
+    assert "is saved" in process.communicate()[0]

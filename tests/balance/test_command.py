@@ -175,6 +175,11 @@ def test_a_bot_of_ones_own_can_play_unless_it_forfeits(arena):
     assert "'rude' raised KeyError" in arena.refuses("balance", "--bot", rude, status=1)
 
 
+def test_a_bot_is_tried_only_at_the_tables_that_it_can_play(arena):
+    done = arena("balance", "--game", "open-science", "--bot", "ml", "--deals", 8)
+    assert "ml cannot play at a table of 1, 2, 4, 5 or 6" in done.stdout
+
+
 def test_ctrl_c_shows_what_was_played(arena):
     run = arena.start("balance", "--deals", 200_000, "--json")
     while "a second" not in run.stderr.readline():

@@ -1,4 +1,5 @@
 import codecs
+import json
 import random
 from dataclasses import replace
 
@@ -54,9 +55,29 @@ def test_exported_games_open_with_no_database(arena, game):
     assert arena.json("replay", "g.jsonl", *elsewhere) == stored[1]
     assert "forfeits: it raised" in arena("replay", "g.jsonl", 1, *elsewhere).stdout
     assert "reviewed" in arena("review", "g.jsonl", 1, "--guesses", 10, *elsewhere).stdout
+    arena.write("second.jsonl", lines.splitlines()[1])
+    if game == "mmoist":  # whose deck was edited
+        assert "first game of" in arena.refuses("replay", "second.jsonl", status=1)
+        usual = arena.json("match", "casual", "random")
+        arena.write("both.jsonl", lines + json.dumps(usual))
+        assert "cards" not in arena.json("replay", "both.jsonl")
     assert not (arena.folder / "none.db").exists()
     assert "no game 7" in arena.refuses("replay", "g.jsonl", 7)
     assert "not a file of games" in arena.refuses("replay", deck, status=1)
+
+
+@pytest.mark.parametrize("game", ["mmoist", "open-science"])
+def test_a_review_names_a_forfeit_and_keeps_it_out_of_luck(arena, game):
+    act = "self.n = getattr(self, 'n', 6) - 1\nreturn view.moves[0 // self.n]"
+    table = arena.bot("ada.py", act), *["heuristic"] * (load_game(game).players - 1)
+    arena("match", *table, "--game", game)
+    words = "review", "last", "--seat", "ada", "--guesses", 10
+    (found,) = arena.json(*words)["reviews"]
+    assert "ZeroDivisionError" in found["forfeit"]["reason"]
+    assert found["forfeited"] < -0.2 < found["luck"]
+    parts = found["chances"][0] + found["play"] + found["luck"] + found["forfeited"]
+    assert parts == pytest.approx(0)
+    assert "ada forfeits: it raised" in arena(*words).stdout
 
 
 def test_a_match_gets_an_id_and_a_seats_replay_keeps_the_others_secrets(arena):
@@ -92,6 +113,8 @@ def test_every_move_can_be_reached_and_every_position_explained(name, options):
             held = {getattr(card, "id", card.name) for card in view.table.me.hand}
             assert held - playable <= hindered
             assert not hindered & playable
+            if view.table.active == view.seat and view.table.step != "payroll":
+                assert not any("own turn" in card.hindrance for card in game.guide.cards(view))
             state.play(rng.choice(view.moves))
 
 

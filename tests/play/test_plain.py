@@ -148,7 +148,23 @@ def test_a_partners_forfeit_is_told_when_it_happens(arena):
 
 def test_a_deal_is_rated_only_once(arena):
     games = [arena("play", "--vs", level, "--seed", 5, typed=ONES) for level in ("easy", "normal")]
-    assert ["not rated" in each.stdout for each in games] == [False, True]
+    games.append(arena("play", "--vs", "easy", "--seed", 5, "--move-time", 2, typed=ONES))
+    assert ["not rated" in each.stdout for each in games] == [False, True, True]
+
+
+def test_a_rating_against_an_unknown_opponent_says_how_little_it_means(arena):
+    games = [arena("play", "--vs", bot, typed=ONES).stdout for bot in ("easy", "random")]
+    assert ["is hardly rated" in each for each in games] == [False, True]
+
+
+def test_the_last_game_is_the_one_that_ended_last(arena, either_database):
+    short = "--vs", "easy", "--set", "turn_cap=2"
+    arena("play", *short, "--as", "Ada", typed="quit\n")
+    arena("play", *short, "--as", "Bo", typed=ONES)
+    arena("play", "--resume", typed=ONES)
+    assert "Ada" in arena.json("replay", "last")["bots"]
+    arena.run("casual", "random", "--deals", 1)
+    assert "random" in arena.json("replay", "last")["bots"]
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")

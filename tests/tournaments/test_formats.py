@@ -119,6 +119,7 @@ def test_a_bots_record_and_ratings_are_shown(arena):
     assert [each["head_to_head"]["casual"]["games"] for each in shown["ratings"]] == [6, 6]
     assert [each["tournament"] for each in shown["history"]] == ["mmoist-1", "mmoist-2"]
     out = arena("bot", "show", "mine").stdout
+    assert (shown["status"], "Submitted" in out) == ("not submitted", False)
     assert all(
         words in out for words in ("Head to head", "versions, rated", "tournaments in order")
     )

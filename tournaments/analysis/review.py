@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from bots.appraisal import appraise
 from engine.move import Move
 from engine.view import View
-from tournaments.record import Record
+from tournaments.record import Forfeit, Record
 from tournaments.seeds import derive
 
 # Standard errors. A game has dozens of decisions, and none may be blamed by chance.
@@ -35,6 +35,8 @@ class Review:
     seat: int
     decisions: list[Decision]
     outcome: float
+    forfeit: Forfeit | None
+    """The seat's own, or else another's."""
 
     @property
     def mistakes(self) -> list[Decision]:
@@ -50,9 +52,16 @@ class Review:
         return -sum(each.chance_lost for each in self.decisions)
 
     @property
+    def forfeited(self) -> float:
+        """What the seat's own forfeit did to its chance."""
+        if not (self.forfeit and self.forfeit.seat == self.seat and self.decisions):
+            return 0.0
+        return self.decisions[-1].chance_lost - self.decisions[-1].chance
+
+    @property
     def luck(self) -> float:
         """The rest: draws, rolls, and what the others did."""
-        return self.outcome - self.chances[0] - self.play
+        return self.outcome - self.chances[0] - self.play - self.forfeited
 
     @property
     def chances_by_luck_alone(self) -> list[float]:
@@ -68,17 +77,16 @@ def review(
 ) -> Review:
     """`tick` is called after each move of the game."""
     state, decisions = record.game.deal(record.seed), []
-    # After a forfeit, the moves are a substitute's.
-    end = min([each.after for each in record.forfeits if each.seat == seat] or [len(record.moves)])
+    own = next((each for each in record.forfeits if each.seat == seat), None)
+    end = own.after if own else len(record.moves)  # the rest are a substitute's
     for number, move in enumerate(record.moves[:end]):
         if state.to_move == seat and len(state.moves()) > 1:
             decisions.append(judge(number, state.view(seat), move, guesses))
         state.play(move)
         tick()
-    has_forfeited = any(each.seat == seat for each in record.forfeits)
     end_state = record.replay()
     outcome = record.game.win(end_state, seat) if end_state.is_over else record.scores[seat]
-    return Review(seat, decisions, 0.0 if has_forfeited else outcome)
+    return Review(seat, decisions, 0.0 if own else outcome, own or record.forfeit)
 
 
 def judge(number: int, view: View, played: Move, guesses: int) -> Decision:

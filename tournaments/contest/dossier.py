@@ -61,4 +61,4 @@ def entrant_called(store: Store, label: str) -> Contestant | None:
         Version(number, identity, identity[:16], each.created, None, 0)
         for number, (identity, each) in enumerate(firsts.items(), 1)
     ]
-    return Contestant(label, "", False, versions, None) if versions else None
+    return Contestant(label, "", False, versions, None, is_submitted=False) if versions else None

@@ -34,9 +34,12 @@ class Contestant:
     versions: list[Version]
     rejection: str | None
     """Why the latest submission failed, if it did."""
+    is_submitted: bool = True
 
     @property
     def status(self) -> str:
+        if not self.is_submitted:
+            return "not submitted"
         if self.is_retired:
             return "retired"
         return "accepted" if self.versions else "rejected" if self.rejection else "missing"

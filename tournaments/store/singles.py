@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 
-from sqlmodel import Session, col, select
+from sqlmodel import Session, col, func, select, update
 
 from bots.blueprint import Blueprint
 from bots.isolation import Sandbox
@@ -73,11 +73,16 @@ class Singles:
                 raise ArenaError(f"Game {before.id} has gone on in another window. Use that one.")
             game.sqlmodel_update(game_fields(played(record)))
             row.kind, row.is_closed = row.kind if is_rated else UNRATED, bool(record.scores)
+            if row.is_closed:
+                marked = update(TournamentRow).where(col(TournamentRow.ended_after).is_not(None))
+                session.exec(marked.values(ended_after=None))
+                row.ended_after = session.exec(select(func.max(GameRow.id))).one()
             return replace(before, record=record, is_rated=row.kind == RATED)
 
     def has_deal(self, terms: Terms, deal: int) -> bool:
-        """Whether a single game was played with these very cards, which may have been seen."""
-        query = select(GameRow.id).join(TournamentRow).where(TournamentRow.pool == terms.key)
+        """Whether a single game had this deal, whose cards may have been seen."""
+        query = select(GameRow.id).join(TournamentRow).join(PoolRow)
+        query = query.where(PoolRow.game == terms.setup.name)
         query = query.where(col(TournamentRow.kind).in_((RATED, UNRATED)), GameRow.deal == deal)
         with self.database.reading() as session:
             return session.exec(query).first() is not None
@@ -99,16 +104,22 @@ class Singles:
             return found
 
     def game(self, name: str) -> StoredGame:
-        """By its id, or `last` for the latest."""
-        query = select(GameRow).order_by(col(GameRow.id).desc()).limit(1)
-        if name.casefold() != "last":
-            if not (name.isdecimal() and len(name) < 10):
-                raise UsageError(f"{quote(name)} is not a game's id, `last`, or a file of games.")
-            query = query.where(GameRow.id == int(name))
+        """By its id, or `last` for the latest to begin or to end."""
+        is_last = name.casefold() == "last"
+        if not (is_last or (name.isdecimal() and len(name) < 10)):
+            raise UsageError(f"{quote(name)} is not a game's id, `last`, or a file of games.")
         with self.database.reading() as session:
-            if game := session.exec(query).first():
+            if game := last_game(session) if is_last else session.get(GameRow, int(name)):
                 return stored(session, game)
         raise UsageError(f"There is no game {name}. `arena tournament show --games` lists ids.")
+
+
+def last_game(session: Session) -> GameRow | None:
+    newest = session.exec(select(GameRow).order_by(col(GameRow.id).desc()).limit(1)).first()
+    if newest is None:
+        return None
+    since = select(GameRow).join(TournamentRow).where(col(TournamentRow.ended_after) >= newest.id)
+    return session.exec(since).first() or newest
 
 
 def played(record: Record) -> Played:

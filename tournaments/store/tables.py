@@ -86,6 +86,8 @@ class TournamentRow(Row, table=True):
     stages: int
     sprt: dict[str, Any] | None = Field(sa_type=JSON)
     first_move_elo: float | None = None
+    ended_after: int | None = None
+    """For the single game that ended last, the highest id that a game then had."""
 
 
 class EntrantRow(Row, table=True):

@@ -49,6 +49,10 @@ def outline(results: Results) -> tuple[str, str, list[str]]:
     bots = listing([bot.label for bot in experiment.bots])
     played = f"{count(results.games, 'game')} by {bots}, seed {experiment.seed}"
     notes = departures(game.setup) if len(results.versions) == 1 else []
+    if sizes := [str(each.players) for each, can in experiment.table_sizes.items() if not can]:
+        notes.append(
+            f"{experiment.bots[0].label} cannot play at a table of {listing(sizes, 'or')}."
+        )
     if results.deals < experiment.deals:
         notes.append(f"Stopped after {results.deals:,} of {count(experiment.deals, 'deal')}.")
     return f"Balance of {game.title}", f"{rules}; {played}", notes

@@ -1,14 +1,14 @@
 """What a designer asks to have played, and the playing of it."""
 
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass
 from functools import cached_property
 
 from bots.blueprint import Blueprint
 from bots.isolation import Sandbox
-from bots.loader import Loader, plain_player
+from bots.loader import Loader, check_ready, plain_player
 from engine.catalog import variant_words
 from engine.errors import ArenaError, UsageError, quote
 from engine.game import Game, Setup
@@ -51,8 +51,10 @@ class Experiment:
     seed: str
     move_time: float
     sandbox: Sandbox | None
-    swept: str | None = None
+    swept: str | None
     """The option in which the versions differ, if they make a sweep."""
+    table_sizes: Mapping[Game, bool]
+    """A single version for each number of players, and whether the first bot can play it."""
 
     def self_play(self, game: Game, bot: Blueprint, stride: int = 1) -> Trial:
         return Trial(game.setup, (bot,) * game.players, stride)
@@ -65,11 +67,11 @@ class Experiment:
 
     @cached_property
     def tables(self) -> dict[Game, Trial]:
-        """A single version is also tried with each other number of players."""
         game = self.versions[0].game
         return {
             each: self.self_play(each, self.bots[0], 1 if each == game else OTHER_TABLES_STRIDE)
-            for each in (game.playtest.tables() if len(self.versions) == 1 else [])
+            for each, can_play in self.table_sizes.items()
+            if can_play
         }
 
     @cached_property
@@ -122,12 +124,22 @@ def plan(
         )
     if min(len({bot.identity for bot in bots}), len({bot.label for bot in bots})) < len(bots):
         raise UsageError("Two of the bots are the same, or have one label. Name each once.")
-    experiment = Experiment(versions, bots, deals, seed, move_time, loader.sandbox, swept)
+    tables = game.playtest.tables() if len(versions) == 1 else []
+    sizes = {each: can_start(bots[0], each) for each in tables}
+    experiment = Experiment(versions, bots, deals, seed, move_time, loader.sandbox, swept, sizes)
     if deals < 2:
         raise UsageError(f"An interval needs at least 2 deals, not {deals}.")
     if deals > MOST_GAMES or experiment.games_in(deals) > MOST_GAMES:
         raise UsageError(f"That is more than the limit of {MOST_GAMES:,} games. Lower --deals.")
     return experiment
+
+
+def can_start(bot: Blueprint, game: Game) -> bool:
+    try:
+        check_ready(bot, game)
+    except ArenaError:
+        return False
+    return True
 
 
 def run(experiment: Experiment, workers: int) -> Iterator[list[Scores]]:
