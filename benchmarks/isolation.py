@@ -104,7 +104,9 @@ def measure():
         bot = Loader(Sandbox()).resolve(str(paths[0]), game)
         yield per_move(game, bot)
         yield from starting(game, bot)
-        (together, _), (apart, most) = (contest(paths, way) for way in ("none", "process"))
+        # The short run swings most, and a slow one would flatter the ratio.
+        before, (apart, most), after = (contest(paths, way) for way in ("none", "process", "none"))
+    together = min(before[0], after[0])
     detail = f"({apart:.0f} s against {together:.0f} s)"
     yield at_most("60 entries, isolated / in-process", apart / together, 5, "{:.2f}x", detail)
     yield at_most("  most processes alive", most, core_count() * (MOST_IDLE + 4) + 2, "{}")

@@ -97,7 +97,8 @@ def hired(
     with ExitStack() as stack:
         threads = stack.enter_context(threads_for(tournament, purse))
         if cluster is None:
-            yield Crew(stack.enter_context(LocalWorkers(workers)), Pace(workers), threads)
+            local = LocalWorkers(workers, tournament.has_own_code and bool(tournament.sandbox))
+            yield Crew(stack.enter_context(local), Pace(workers), threads)
         else:
             remote = stack.enter_context(Cluster(cluster, tournament))
             yield Crew(remote, Pace(remote.threads, CLUSTER_BATCH_SECONDS), threads)

@@ -11,6 +11,7 @@ from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExec
 from contextlib import contextmanager, suppress
 from functools import lru_cache
 from multiprocessing.connection import Connection
+from multiprocessing.sharedctypes import Synchronized
 from typing import Any, TypeVar
 
 from bots.blueprint import Blueprint
@@ -58,13 +59,16 @@ def core_count() -> int:
 class LocalWorkers(Executor):
     """A process pool that never outlives its owner, even in mid-game or after `kill -9`."""
 
-    def __init__(self, count: int) -> None:
+    def __init__(self, count: int, hosts_bots: bool = False) -> None:
         if sys.platform == "win32":
             count = min(count, 61)  # the most that it can wait on
         context = multiprocessing.get_context("spawn")
         self._leash, self._handle = context.Pipe(duplex=False)
         with fit_to_spawn():
-            self._pool = ProcessPoolExecutor(count, context, start_worker, (self._leash,))
+            # With cores to spare, the system knows better than we do which ones are free.
+            takes_cores = hosts_bots and count == core_count()
+            shared = self._leash, context.Value("i") if takes_cores else None
+            self._pool = ProcessPoolExecutor(count, context, start_worker, shared)
 
     def submit(self, fn: Callable[..., T], /, *args: Any, **kwargs: Any) -> Future[T]:
         with fit_to_spawn():  # the pool starts its processes as work arrives
@@ -108,12 +112,23 @@ def fit_to_spawn() -> Iterator[None]:
             signal.pthread_sigmask(signal.SIG_SETMASK, mask)
 
 
-def start_worker(leash: Connection) -> None:
+def start_worker(leash: Connection, cores_taken: "Synchronized[int] | None") -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the runner decides what Ctrl-C means
     os.dup2(2, 1)  # what a bot prints is no result
     sys.stdout = sys.stderr
     warnings.simplefilter("ignore", ArenaWarning)  # the runner has given them once
     threading.Thread(target=exit_when_dropped, args=(leash,), daemon=True).start()
+    if cores_taken is not None:
+        keep_to_a_core(cores_taken)
+
+
+def keep_to_a_core(taken: "Synchronized[int]") -> None:
+    """A worker and its bots take turns, and waking one on another core costs more than a move."""
+    if sys.platform == "linux":
+        with taken.get_lock(), suppress(OSError):
+            cores = sorted(os.sched_getaffinity(0))
+            os.sched_setaffinity(0, [cores[taken.value % len(cores)]])
+            taken.value += 1
 
 
 def exit_when_dropped(leash: Connection) -> None:

@@ -313,3 +313,12 @@ def test_doctor_reports_the_machine(arena):
     facts = arena.json("doctor")
     assert (facts["confined"], facts["database"]) == (sys.platform == "linux", str(arena.db))
     assert "not yet made" in arena("doctor").stdout
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux can keep a process to a core")
+def test_a_bot_shares_its_workers_core_only_when_every_core_has_a_worker(arena):
+    act = "import os\nself.note = len(os.sched_getaffinity(0))\nreturn view.moves[0]"
+    path, cores = arena.bot("ada.py", act), len(os.sched_getaffinity(0))
+    for workers, expected in (cores, 1), (cores + 1, cores):
+        name = arena.run(path, "random", "--deals", cores + 1, "--workers", workers)["name"]
+        assert {game["notes"].popitem()[1] for game in arena.export(name)} == {str(expected)}
