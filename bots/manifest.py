@@ -1,6 +1,7 @@
 """How a bot of several files starts: as its `bot.toml` says, or else from its main file."""
 
 import ast
+import os
 import re
 import sys
 from pathlib import PurePosixPath, PureWindowsPath
@@ -14,7 +15,7 @@ MANIFEST = "bot.toml"
 PROTOCOL = 1
 OUR_PACKAGES = {"arena", "bots", "engine", "tournaments"}
 
-FILE_NAME = re.compile(r"[\w ./\\-]{1,100}\.[a-z]{2,5}")
+FILE_NAME = re.compile(r".*\.(txt|md)|[\w ./()-]{1,100}\.[a-z]{2,5}")
 
 Files = dict[str, bytes]
 
@@ -115,8 +116,8 @@ def words(fields: dict[str, object], key: str) -> tuple[str, ...]:
 
 def main_file(files: Files) -> str:
     modules = [name for name in files if name.casefold().endswith(".py")]
-    top = min((name.count("/") for name in modules), default=0)
-    modules = [name for name in modules if name.count("/") == top]
+    shared = os.path.commonprefix(modules)  # noqa: RUF071  (only its slashes count)
+    modules = [name for name in modules if name.count("/") == shared.count("/")]
     found = [name for name in modules if PurePosixPath(name).name.casefold() == "bot.py"]
     found = found or (modules if len(modules) == 1 else [m for m in modules if has_bot(files[m])])
     if len(found) == 1:

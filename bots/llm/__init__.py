@@ -18,8 +18,15 @@ from engine.words import encodable
 
 FORFEIT = "forfeit"
 LONGEST_ECHO = 2000  # of an unusable answer, when it is shown back to the model
-# What may stand round the JSON: thoughts, which the chat template may have opened, and a code fence
-WRAPPING = re.compile(r"(?s)\s*+(?:[^{`].*?</think>)?\s*(?:```(?:json)?)?(.*?)(?:```\s*)?")
+FENCED = re.compile(r"(?s)\s*+(?:```(?:json)?)?(.*?)(?:```\s*)?")
+
+
+def json_in(text: str) -> object:
+    found = FENCED.fullmatch(text)
+    try:
+        return json.loads(found[1] if found else text)
+    except (ValueError, RecursionError):
+        return None
 
 
 class LlmBot(Bot):
@@ -77,11 +84,8 @@ class LlmBot(Bot):
 
     def parse(self, text: str, view: View) -> tuple[str, str]:
         """A move's notation and the reason. Raise `ValueError` for an answer of the wrong form."""
-        found = WRAPPING.fullmatch(text)
-        try:
-            answer = json.loads(found[1] if found else text)
-        except (ValueError, RecursionError):
-            answer = None
+        # Thoughts may come first, and the chat template may have opened them.
+        answer = json_in(text) or json_in(text.partition("</think>")[2])
         if not (isinstance(answer, dict) and isinstance(answer.get("move"), str)):
             raise ValueError('it was not one JSON object with a "reason" and a "move"')
         return answer["move"], str(answer.get("reason") or "")

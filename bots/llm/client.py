@@ -33,7 +33,7 @@ REFUSALS = openai.BadRequestError, openai.UnprocessableEntityError
 TOO_LONG = re.compile(r"context[ _](length|size|window)|too long|too many tokens")
 UNKNOWN_MODEL = re.compile(r"(no such|unknown|invalid) model|model.*(not found|not exist)")
 UNSUPPORTED = re.compile(r"unsupported|not (supported|implemented)|not support")
-PROBE = Request([{"role": "user", "content": "Say OK."}], max_tokens=16)
+PROBE = Request([{"role": "user", "content": "Say OK, in JSON."}], max_tokens=16)
 
 
 class OddReply(Exception):
@@ -64,7 +64,7 @@ class Client:
         self._secrets = [each for each in (key, urlsplit(url).password) if each and len(each) > 5]
         self._has_key = bool(key)
         self._given_up: frozenset[str] = frozenset()
-        self._has_model = False
+        self._has_model = self._has_just_guessed = False
         # It backs off by itself from 408, 409, 429, 5xx, time-outs and dropped connections.
         self._api = openai.OpenAI(
             base_url=url,
@@ -77,19 +77,21 @@ class Client:
         """Fail in one sentence if no game could be played. It is free if the model is listed."""
         api = self._api.with_options(max_retries=min(self.server.reconnects, 1))
         try:
-            if any(model.id == self.server.model for model in api.models.list().data):
-                self._has_model = True
-                # llama.cpp shows its list to anyone, and wants the key for everything else.
-                api.with_options(max_retries=0).models.retrieve(self.server.model)
-        except openai.AuthenticationError as error:
+            self._has_model |= any(each.id == self.server.model for each in api.models.list().data)
+        except (openai.AuthenticationError, openai.APIConnectionError) as error:
             raise self._explained(error) from None
-        except openai.APIConnectionError as error:
-            if not self._has_model:
-                raise self._explained(error) from None
         except (openai.OpenAIError, ValueError, TypeError, AttributeError):
-            pass  # not every server lists or describes its models
-        if not self._has_model:
+            pass  # not every server lists its models
+        if not self._has_model or self._doubts_key():
             self.complete(PROBE, 0)
+
+    def _doubts_key(self) -> bool:
+        """llama.cpp shows its list to anyone, and wants the key for everything else."""
+        try:
+            self._api.with_options(max_retries=0).models.retrieve(self.server.model)
+        except (openai.OpenAIError, ValueError) as error:
+            return isinstance(error, openai.AuthenticationError)
+        return False
 
     def complete(self, request: Request, seed: int) -> Reply:
         with suppress(Declined):
@@ -99,8 +101,8 @@ class Client:
         return self._negotiate(request, seed)
 
     def _negotiate(self, request: Request, seed: int) -> Reply:
-        before = given_up = self._given_up
-        oddities, is_a_guess = 0, False
+        given_up, guesses, oddities = self._given_up, list[str](), 0
+        is_a_repeat = self._has_just_guessed  # read now, since one trouble can hit many calls
         while True:
             try:
                 reply = self._call(request, arguments(request, seed, given_up))
@@ -116,15 +118,20 @@ class Client:
                 if less is None:
                     raise self._explained(error, request) from None
                 given_up |= {less}
-                is_a_guess = is_a_guess or not points_to(error, less)
+                guesses += [] if points_to(error, less) else [less]
             else:
                 self._has_model = True
-                if not is_a_guess or self._still_refuses(request, before):
-                    self._remember(given_up)  # only now is it known to have helped
+                # A guess may have been needless, or the trouble a passing one. But if it comes
+                # twice running, a small request cannot show it.
+                for guess in [] if is_a_repeat else reversed(guesses):
+                    if not self._refuses(request, given_up - {guess}):
+                        given_up -= {guess}
+                self._has_just_guessed = bool(guesses)
+                self._remember(given_up)
                 return reply
 
-    def _still_refuses(self, request: Request, given_up: frozenset[str]) -> bool:
-        """A refusal that named nothing may have been the server's passing trouble."""
+    def _refuses(self, request: Request, given_up: frozenset[str]) -> bool:
+        """Tried with the same settings and a few words, which cost next to nothing."""
         small = replace(request, messages=PROBE.messages, max_tokens=PROBE.max_tokens)
         try:
             self._call(small, arguments(small, 0, given_up))

@@ -52,6 +52,7 @@ class Scripted(ThreadingHTTPServer):
         self.usual = first_move
         self.key = None
         self.lists_for_anyone = False
+        self.describes_models = True
         self.models = ["tiny"]
         self.requests = []
         self.keys = set()
@@ -70,7 +71,9 @@ class Handler(BaseHTTPRequestHandler):
         pass
 
     def do_GET(self):
-        self.answer(lambda: (200, {"data": [{"id": name} for name in self.server.models]}))
+        listed = 200, {"data": [{"id": name} for name in self.server.models]}
+        is_offered = self.server.describes_models or self.path == "/v1/models"
+        self.answer(lambda: listed if is_offered else fails(401))
 
     def do_POST(self):
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))

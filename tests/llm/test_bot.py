@@ -106,6 +106,7 @@ def test_an_unusable_answer_is_counted_and_retried_with_the_error(server, reply,
         f"```json\n{GOOD}\n```",
         *(f"<think>{'{hm}' * n}</think>\n{GOOD}" for n in (1, 9999)),
         f"The template opened my thoughts.\n</think>\n\n{GOOD}",
+        *(f"{thoughts}</think>{GOOD}" for thoughts in ("", "`done`?")),
         json.dumps({"reason": "No </think>.", "move": "done"}),
         [{"type": "thinking", "thinking": [{"text": "Hm."}]}, {"type": "text", "text": GOOD}],
     ],
@@ -137,6 +138,7 @@ def test_after_the_retries_it_forfeits_or_falls_back(server):
         ("response_format", fails(500, "response_format is not supported")),
         ("response_format", fails(400, "Bad request.")),
         ("seed", fails(400, 'Unknown name "seed"')),
+        ("seed", fails(400, "Invalid request.")),
     ],
 )
 def test_what_a_server_refuses_is_given_up_and_remembered(server, recwarn, field, refusal):

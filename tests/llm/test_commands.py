@@ -168,6 +168,7 @@ def test_prompts_and_subclasses_enter_a_contest_on_the_organisers_server(arena, 
         ('prompt = "x"', "goes with a model"),
         ('model = "m"\nprompt = "../plan.txt"', "which is missing"),
         ('model = "m"\nprompt = "my plan.docx"', "which is missing"),
+        ('model = "m"\nprompt = "plan (1).txt"', "which is missing"),
     ],
 )
 def test_a_faulty_prompt_entry_is_refused(manifest, cause):
@@ -227,6 +228,19 @@ def test_an_entry_forfeits_only_when_its_request_is_blocked_twice(arena, server)
     assert arena.json("match", *table)["forfeit"] is None
     server.usual = lambda request: blocked if "poets" in str(request) else says("OK")
     assert "Request blocked" in arena.json("match", *table)["forfeit"]["reason"]
+
+
+def test_a_key_that_may_only_complete_is_good_enough(arena, server):
+    server.describes_models = False
+    assert arena.json("match", server.spec(), "random", *SHORT[:4])["forfeit"] is None
+
+
+def test_a_folder_in_process_waits_on_the_network_with_others(arena, server):
+    together = threading.Barrier(2, timeout=20)
+    server.script = [lambda request: [together.wait(), first_move(request)][1]] * 2
+    arena.write("ada/bot.py", "import arena\nclass Mine(arena.LlmBot):\n    model = 'tiny'")
+    arena.run(f"ada/:base_url={server.url}", "random", *SHORT, "--deals", 1, "--isolation", "none")
+    assert not together.broken
 
 
 def test_tables_that_ask_the_same_thing_at_once_pay_once(arena, server):
