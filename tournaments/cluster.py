@@ -3,6 +3,7 @@
 import hashlib
 import logging
 import re
+import threading
 import warnings
 from collections.abc import Callable
 from concurrent.futures import CancelledError, Executor, Future
@@ -60,6 +61,7 @@ class Cluster(Executor):
             raise ArenaError("--cluster needs an extra: pip install '.[cluster]'") from None
         if not re.fullmatch(r"(tcp|tls)://[^@/\s]+:\d+", address):
             raise UsageError("Write --cluster as tcp://HOST:PORT, the scheduler's address.")
+        self._fetching, self._is_closed = threading.Lock(), False
         # Their faults become sentences. Dask gives some children handlers of their own.
         for name in (
             "distributed",
@@ -104,7 +106,9 @@ class Cluster(Executor):
 
         def settle(task: Any) -> None:
             try:
-                future.set_result(task.result())
+                with self._fetching:
+                    if not self._is_closed:
+                        future.set_result(task.result())
             except ArenaError as error:
                 future.set_exception(error)
             except (Exception, CancelledError) as error:
@@ -119,6 +123,10 @@ class Cluster(Executor):
         return future
 
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
+        # A result that is being fetched as the client closes would be awaited for ever.
+        self._is_closed = True
+        if self._fetching.acquire(timeout=CONNECT_SECONDS):
+            self._fetching.release()
         self._client.close()
 
 

@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 import subprocess
 import sys
 
@@ -93,3 +94,15 @@ def test_a_cluster_that_cannot_serve_gets_a_sentence(arena, dask):
     error = run.communicate(timeout=100)[1]
     assert ("Error: The cluster failed" in error, run.returncode) == (True, 1)
     assert "Traceback" not in error
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="sends a signal")
+def test_ctrl_c_ends_a_run_even_while_results_are_arriving(arena, dask):
+    dask.worker()
+    for _ in range(5):
+        before = arena.stored_games()
+        table = "heuristic", "casual", "--deals", 100_000, "--cluster", dask.address
+        run = arena.start("tournament", "run", *table)
+        wait_until(lambda before=before: arena.stored_games() > before)
+        run.send_signal(signal.SIGINT)
+        assert run.wait(60) == 130
