@@ -83,10 +83,7 @@ class Blueprint:
         """An instance in this process."""
         with self.at_home():
             cls, arguments = prepare(self)
-            bot = cls(**arguments)
-        for name in ("start", "act", "finish") if self.kind == "bundle" else ():
-            setattr(bot, name, self.at_home()(getattr(bot, name)))
-        return bot
+            return cls(**arguments)
 
     @contextmanager
     def at_home(self) -> Iterator[None]:

@@ -128,12 +128,12 @@ def identified(draft: Blueprint, profile: Profile) -> Blueprint:
     return replace(draft, identity=identity, model=profile.model)
 
 
-def load_bot(spec: str) -> Bot:
+def load_bot(spec: str | os.PathLike[str]) -> Bot:
     """A new bot from its spec, `[LABEL=]SOURCE[:KEY=VALUE,...]`: "mcts:sims=200", "eager.py".
 
     Like an import, it runs a file's code in this process. `play_game` isolates it instead.
     """
-    return Loader(None).resolve(spec).build()
+    return Loader(None).resolve(os.fspath(spec)).build()
 
 
 def can_play(bot: Bot | type[Bot], game: Game) -> bool:

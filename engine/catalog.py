@@ -57,7 +57,7 @@ def configure(
     preset = next(iter(cls.presets)) if preset is None else preset.strip().casefold()
     if preset not in cls.presets:
         for other in (each for each in BUILT_IN if preset in game_class(each).presets):
-            raise UsageError(f"{cls.title} has no preset {quote(preset)}. Add --game {other}.")
+            raise UsageError(f"{quote(preset)} is a preset of {other}. Choose that game instead.")
         raise unknown("preset", preset, cls.presets)
     values = settle(cls.known_options, {**cls.presets[preset], **options})
     if cls.default_deck is None and deck is not None:

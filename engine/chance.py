@@ -1,6 +1,7 @@
 """Random numbers (splitmix64) that come out the same compiled or not, on any platform."""
 
-from typing import Final, final
+import operator
+from typing import Final, SupportsIndex, final
 
 from mypy_extensions import i64, mypyc_attr, u64
 
@@ -11,9 +12,9 @@ MIX_1: Final[u64] = 0xBF58476D1CE4E5B9
 MIX_2: Final[u64] = 0x94D049BB133111EB
 
 
-def to_seed(number: int) -> u64:
-    """Any Python integer, negative or huge, as a seed."""
-    return u64(number % (1 << 64))
+def to_seed(number: SupportsIndex) -> u64:
+    """Any integer as a seed: negative, huge or NumPy's."""
+    return u64(operator.index(number) % (1 << 64))
 
 
 def mix(bits: u64) -> u64:

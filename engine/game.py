@@ -128,7 +128,10 @@ class Game(ABC):
 
     def win(self, state: State, seat: int) -> float:
         """1 if a seat has won a finished game, alone or with its group; a draw is a share."""
-        return float(self.result(state).get("group_victory", state.score(seat)))
+        if self.is_cooperative:
+            return float(self.result(state).get("group_victory", state.score(seat)))
+        scores = state.scores()
+        return (scores[seat] == max(scores)) / scores.count(max(scores))
 
     def departures(self) -> list[str]:
         """Each way in which the options in use contradict the game's authors."""

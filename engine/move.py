@@ -17,7 +17,7 @@ class Move:
     """The first word of its notation: "hire", "publish"."""
     text: str
     card: str | None = None
-    """The name of the card that it concerns, if any, as in the view's table."""
+    """The card that it concerns, if any: its id where cards have one, and else its name."""
 
     def __str__(self) -> str:
         return self.text

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, Final
+from typing import TYPE_CHECKING, Any, Final, SupportsIndex
 
 from mypy_extensions import i64, mypyc_attr, u64
 
@@ -109,7 +109,7 @@ class State:
         more = ", ..." if len(offered) > 8 else ""
         return f"{quote(move.text)} is not legal now. Legal moves: {', '.join(offered[:8])}{more}."
 
-    def playout(self, seed: int) -> int:
+    def playout(self, seed: SupportsIndex) -> int:
         """Play uniformly at random to the end, in place, logging nothing; count the moves."""
         rng = Rng(to_seed(seed))
         self.is_logging = False

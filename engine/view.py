@@ -5,8 +5,8 @@ from __future__ import annotations
 import json
 import marshal
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
-from typing import TYPE_CHECKING, Any
+from dataclasses import asdict, dataclass, is_dataclass
+from typing import TYPE_CHECKING, Any, SupportsIndex
 
 from engine.chance import to_seed
 from engine.move import Move
@@ -100,19 +100,22 @@ class View:
         """CPU seconds allowed for this move, or None with no clock. No part of equality."""
         return self._time_left
 
-    def sample(self, seed: int) -> State:
+    def sample(self, seed: SupportsIndex) -> State:
         """A playable state that fits this view, with hidden cards and future luck guessed."""
         state = self._stand_in.copy()
         state.redeal(self._seat, to_seed(seed))
         return state
 
     def to_json(self) -> str:
+        table = asdict(self.table)
+        if "me" not in table and is_dataclass(me := getattr(self.table, "me", None)):
+            table["me"] = asdict(me)  # type: ignore[arg-type]
         return json.dumps(
             {
                 "game": self.game.name,
                 "seat": self._seat,
                 "moves": [move.text for move in self._moves],
-                "table": asdict(self.table),
+                "table": table,
                 "events": [asdict(event) for event in self.events],
                 "time_left": self._time_left,
             }

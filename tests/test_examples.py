@@ -36,7 +36,8 @@ def test_kuhn_poker_gets_the_whole_arena(arena, kuhn_installed, monkeypatch):
     assert "higher card" in arena("rules", "kuhn-poker").stdout
     assert "is dealt the" in arena("match", "--game", "kuhn-poker").stdout
     assert "Scores:" in arena("play", "--game", "kuhn-poker", typed="1\n" * 9).stdout
-    assert arena.json("balance", "--game", "kuhn-poker", "--deals", 50)["games"] == 50
+    balance = arena("balance", "--game", "kuhn-poker", "--deals", 50).stdout
+    assert ("50 games" in balance, "no winner" in balance) == (True, False)
     assert "reviewed" in arena("review", "last").stdout
     assert "does not play" in arena.refuses("match", "heuristic", "--game", "kuhn-poker")
     result = arena.run(

@@ -21,7 +21,8 @@ class Forfeit:
 
 
 def score_line(names: Sequence[str], scores: Sequence[float]) -> str:
-    return ", ".join(f"{name} {score:g}" for name, score in zip(names, scores, strict=True))
+    gap = ": " if any(name[-1:].isdigit() for name in names) else " "
+    return ", ".join(f"{name}{gap}{score:g}" for name, score in zip(names, scores, strict=True))
 
 
 @dataclass(frozen=True)

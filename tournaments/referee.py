@@ -1,6 +1,8 @@
 """One game, a step at a time: seats, clock and forfeits, ending in a record."""
 
+import operator
 from collections.abc import Sequence
+from os import PathLike, fspath
 
 from bots.base import LONGEST_NOTE, Bot
 from bots.blueprint import Blueprint, games_of
@@ -18,6 +20,11 @@ from tournaments.seat import Seat
 from tournaments.seeds import derive, secret_seed
 
 MOVE_TIME = 1.0
+
+
+def check_move_time(move_time: float) -> None:
+    if not 0 < move_time < float("inf"):
+        raise UsageError(f"The move time must be a number of seconds above 0, not {move_time}.")
 
 
 class Referee:
@@ -192,7 +199,7 @@ class Referee:
 
 def play_game(
     game: Game,
-    bots: Sequence[str | Bot],
+    bots: Sequence[str | PathLike[str] | Bot],
     seed: int | None = None,
     move_time: float | None = MOVE_TIME,
     isolated: bool = True,
@@ -203,11 +210,18 @@ def play_game(
     more than `move_time` seconds of CPU over a move forfeits: see `record.forfeit`. A bot given by
     path runs in a process of its own, unless `isolated` is False.
     """
+    if isinstance(game, str) or isinstance(bots, str):
+        raise UsageError('Give a game and a list of bots: play_game(load_game(), ["mcts", "ml"]).')
+    if move_time is not None:
+        check_move_time(move_time)
     loader = Loader(Sandbox() if isolated else None)
-    seated = [loader.resolve(bot, game) if isinstance(bot, str) else bot for bot in bots]
+    seated = [
+        loader.resolve(fspath(bot), game) if isinstance(bot, str | PathLike) else bot
+        for bot in bots
+    ]
     if len({id(bot) for bot in seated}) < len(seated):
         raise UsageError("One bot cannot take two seats. Make an instance for each.")
-    seed = derive(secret_seed()) if seed is None else seed
+    seed = derive(secret_seed()) if seed is None else operator.index(seed)
     referee = Referee(game, seated, seed, move_time=move_time, sandbox=loader.sandbox)
     record = referee.run()
     for seat in referee.seats:

@@ -56,7 +56,7 @@ def run(
                 with hired(tournament, min(workers or core_count(), left), cluster, purse) as crew:
                     for _ in play(store, tournament, crew, tally):
                         watch(tally)
-        except (KeyboardInterrupt, Paused):
+        except (KeyboardInterrupt, Paused, SystemExit):  # the last, when a pipe's reader leaves
             store.save_ratings(tournament, store.tally(tournament).standings())
             raise
         if is_decided(tournament, tally):

@@ -1,7 +1,9 @@
 """One seat at the referee's table."""
 
 import random
+from collections.abc import Callable
 from time import thread_time
+from typing import Any
 
 from bots.base import Bot
 from bots.blueprint import Blueprint, is_built_in, prepare
@@ -32,6 +34,10 @@ class Seat:
         self.is_ours = cls is not None and is_built_in(cls)
         self.clock = None if self.is_ours else move_time
         self.isolated = given if isinstance(given, IsolatedBot) else None
+        self.at_home: Callable[[Any], Any] = lambda method: method
+        # There is one working folder, which a bot that waits on the network must not hold.
+        if isinstance(given, Blueprint) and given.kind == "bundle" and not given.model:
+            self.at_home = given.at_home()
         self.is_playing = False
         self.seconds = 0.0
         self.decisions = 0
@@ -43,7 +49,7 @@ class Seat:
                 self.bot.rng = random.Random(seed)
             if self.line and isinstance(self.bot, LlmBot | IsolatedBot):
                 self.bot.service = self.line
-            self.bot.start(game, seat)
+            self.at_home(self.bot.start)(game, seat)
         except BaseException as error:
             raise self._blame(error) from None
         self.is_playing = True
@@ -53,7 +59,8 @@ class Seat:
         began = 0.0 if isolated else self._own_time()
         try:
             bot.note = None
-            answer = bot.act(view), None if bot.note is None else str(bot.note)
+            move = self.at_home(bot.act)(view)
+            answer = move, None if bot.note is None else str(bot.note)
         except BaseException as error:
             raise self._blame(error) from None
         finally:
@@ -70,7 +77,7 @@ class Seat:
     def finish(self, view: View) -> None:
         self.is_playing = False
         try:
-            self.bot.finish(view)
+            self.at_home(self.bot.finish)(view)
         except BaseException as error:
             raise self._blame(error) from None
 

@@ -86,4 +86,4 @@ def is_well_quoted(row: str, separator: str) -> bool:
 
 def is_comment(cells: list[str]) -> bool:
     """Words may hold a comma, but "#1" may be a player's name."""
-    return cells[0].startswith("#") and not any(cells[2 if cells[0].startswith("# ") else 1 :])
+    return cells[0].startswith("#") and not any(cells[1 if cells[0][1:2].isdigit() else 2 :])

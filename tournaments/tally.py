@@ -18,6 +18,8 @@ from tournaments.standings import CloseCall, CrossPlay, Standing, Standings, Usa
 from tournaments.terms import DUEL, Terms
 from tournaments.tournament import Tournament
 
+DECISIVE_SWEEP = 12  # games; equals manage it in under one match in twenty, and its margin is loose
+
 
 class Tally:
     """Give it the games of a deal one after another."""
@@ -118,12 +120,17 @@ class Tally:
             }
             for bot in order
         }
+
+        def has_swept(one: int, other: int) -> bool:
+            cell = compared.cells.get((one, other))
+            return bool(cell and cell.total == cell.count >= DECISIVE_SWEEP)
+
         close = [
             CloseCall(self.labels[one], self.labels[other], gap, margin)
             for one, other in pairwise(order)
             if pools[one] == pools[other] and np.isfinite(ratings.margin[[one, other]]).all()
             for gap, margin in [ratings.gap(one, other)]
-            if gap < margin
+            if gap < margin and not has_swept(one, other)
         ]
         meetings = {
             (self.labels[bot], self.labels[other]): cell.count

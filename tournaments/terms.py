@@ -13,7 +13,7 @@ from engine.catalog import variant
 from engine.errors import UsageError, unknown
 from engine.game import Game, Setup
 from engine.words import listing
-from tournaments.referee import MOVE_TIME
+from tournaments.referee import MOVE_TIME, check_move_time
 
 LOADER = Loader(Sandbox())
 DUEL = "duel"
@@ -96,8 +96,3 @@ def casual_terms(game: Game, move_time: float) -> Terms:
     check_move_time(move_time)
     seating = "mixed" if game.is_cooperative else DUEL
     return Terms(game.setup, game.players, game.score_range, move_time, seating, ())
-
-
-def check_move_time(move_time: float) -> None:
-    if not 0 < move_time < float("inf"):
-        raise UsageError(f"The move time must be a number of seconds above 0, not {move_time}.")

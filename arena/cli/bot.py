@@ -74,8 +74,8 @@ def check(
     from bots.loader import default_line_up
     from bots.spec import parse_spec
     from tournaments.contest.check import Checker, load, own_game
+    from tournaments.referee import check_move_time
     from tournaments.seeds import secret_seed
-    from tournaments.terms import check_move_time
 
     check_move_time(move_time)
     sandbox = options.read_sandbox(isolation, memory, start_time, allow_network, no_builtins)
@@ -156,9 +156,9 @@ def submit(
     from engine.errors import UsageError
     from tournaments.contest.roster import read_roster
     from tournaments.contest.submit import Desk, entries_in
+    from tournaments.referee import check_move_time
     from tournaments.seeds import secret_seed
     from tournaments.store import open_store
-    from tournaments.terms import check_move_time
 
     check_move_time(move_time)
     paths = entries_in(paths) if each else paths

@@ -12,10 +12,8 @@ def replay(blueprint: Blueprint, case: Case, steps: bool) -> bool:
     """Returns whether the bot now gets through it."""
     print(f"After {len(case.moves)} moves, in seat {case.seat}, it {case.reason}. Now:", flush=True)
     try:
-        method, view = case.rehearse(blueprint.build())
-        if blueprint.kind == "bundle":  # so that the debugger starts in the author's code
-            method = vars(method)["__wrapped__"]
         with blueprint.at_home():
+            method, view = case.rehearse(blueprint.build())
             answer = pdb.runcall(method, view) if steps else method(view)
     except (Exception, SystemExit) as error:
         cause = error.__cause__ if isinstance(error, ArenaError) else None

@@ -134,6 +134,9 @@ def export(
         only = None if bot is None else place_of(bot, tournament, store)
         rows, title = exported_games(store, tournament, only), "games"
         if standings:
+            from arena.cli.running import warn_if_unfinished
+
+            warn_if_unfinished(store, tournament)
             rows, title = marks(store, tournament, students), "standings"
         elif calls:
             label = None if only is None else tournament.labels[only]

@@ -14,6 +14,7 @@ from bots.llm.talk import BudgetSpent
 from bots.loader import Loader
 from engine.catalog import departures
 from engine.errors import ArenaError, UsageError
+from engine.words import count
 from tournaments import runner
 from tournaments.contest.field import is_guessable
 from tournaments.formats import STAGED
@@ -115,6 +116,13 @@ def introduce(store: Store, tournament: Tournament) -> None:
         output.tell(sentence)
     if tournament.asks_models and (left := game_count(tournament) - store.tally(tournament).games):
         output.tell(estimate(tournament, left))
+
+
+def warn_if_unfinished(store: Store, tournament: Tournament) -> None:
+    if left := game_count(tournament) - store.count_games(tournament):
+        output.tell(
+            f"Warning: {tournament.name} is unfinished, with {count(left, 'game')} to play."
+        )
 
 
 def report(

@@ -89,6 +89,8 @@ def run(
         rounds = None
     if str(seating).casefold() != "partner" and is_overridden(context, "partners", by="seating"):
         partners = None
+    if is_overridden(context, "seating", by="partners"):
+        seating = None
     rules = options.read_game(game, preset, settings, deck, is_rated=True)
     sandbox = options.read_sandbox(isolation, memory, start_time, allow_network, no_builtins)
     loader, field = options.loader_for(sandbox, db), None
@@ -279,12 +281,13 @@ def close(
 
     Example: arena tournament close week-1
     """
-    from arena.cli.running import report
+    from arena.cli.running import report, warn_if_unfinished
     from tournaments.store import open_store
 
     with open_store(db) as store:
         tournament = store.tournament(name)
         held = options.read_anchor(anchor, tournament.terms, tournament.labels)
+        warn_if_unfinished(store, tournament)
         report(store, store.close(tournament), store.tally(tournament), held, as_json)
 
 

@@ -75,7 +75,7 @@ def following(tournament: Tournament, console: Console) -> Iterator[Callable[[Ta
         if tournament.sprt:
             words = text(f"{gauge(tournament.sprt, tally.pairs())}, {count(tally.games, 'game')}")
         if meter.is_live:
-            rows = ladder(tally.standings(), most_rows=max(1, console.height - 9))
+            rows = ladder(tally.standings(), most_rows=max(1, console.height - 10))
             meter.live.update(Group(title, meter.bar(tally.games), words, "", rows), refresh=True)
         else:
             console.print(*([title] if not meter.due else []), words, sep="\n", soft_wrap=True)

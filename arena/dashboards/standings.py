@@ -4,6 +4,7 @@ import math
 import shlex
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 
 from rich.console import Console, ConsoleOptions, Group, RenderableType, RenderResult
 from rich.measure import Measurement
@@ -119,6 +120,7 @@ def ladder(standings: Standings, most_rows: int | None = None) -> Table:
     """By Elo, or by mean score for the seating that has no Elo."""
     seating, rows = standings.terms.seating, standings.rows[:most_rows]
     by_elo = seating != "mixed"
+    places = places_of(standings)
     has_models = any(row.llm for row in rows)
     is_tight = has_models or any(len(row.bot) > 16 for row in rows)
     bars = "95%" if is_tight else "95% interval"
@@ -145,9 +147,9 @@ def ladder(standings: Standings, most_rows: int | None = None) -> Table:
         ends = [end for _, interval in peers for end in interval or ()]
         if grid.row_count and ends:
             grid.add_row()
-        for place, (row, interval) in enumerate(peers, 1):
+        for row, interval in peers:
             grid.add_row(
-                str(place),
+                places[row.bot],
                 text(row.bot),
                 Text(figure(row.elo if by_elo else row.mean_score, form), style="bold"),
                 figure(interval[2] - interval[1] if interval else None, form),
@@ -157,7 +159,18 @@ def ladder(standings: Standings, most_rows: int | None = None) -> Table:
                 fallbacks(row) if has_models else duration(row.seconds_a_move),
                 Text(f"{row.forfeits:,}", style="red" if row.forfeits else "dim"),
             )
+    if unseen := len(standings.rows) - len(rows):
+        grid.add_row("", text(f"{unseen} more", "dim"))
     return grid
+
+
+def places_of(standings: Standings) -> dict[str, str]:
+    """Each pool is ranked apart, and a bot with no games not at all."""
+    return {
+        row.bot: str(place) if row.games else "-"
+        for _, peers in groupby(standings.rows, lambda row: row.pool)
+        for place, row in enumerate(peers, 1)
+    }
 
 
 def fallbacks(row: Standing) -> Text:

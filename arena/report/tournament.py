@@ -8,7 +8,7 @@ from typing import Any
 from rich.console import Console
 
 from arena.dashboards import sprt, stages
-from arena.dashboards.standings import interval_of, too_close
+from arena.dashboards.standings import interval_of, places_of, too_close
 from arena.play.reel import Reel
 from arena.report import render
 from engine.catalog import build_game, departures
@@ -47,6 +47,7 @@ def page(store: Store, tournament: Tournament, anchor: tuple[str, float] | None)
         by_elo=by_elo,
         is_duel=tournament.terms.seating == DUEL,
         rows=list(zip(standings.rows, intervals, strict=True)),
+        places=places_of(standings),
         scale=scale_of([end for interval in intervals for end in interval or ()]),
         heat=scale_of([score for row in standings.crosstable.values() for score in row.values()]),
         too_close=list(too_close(standings, tournament)),
@@ -76,8 +77,8 @@ def survey(store: Store, tournament: Tournament) -> tuple[list[Standings], list[
 
 def scale_of(values: list[float]) -> tuple[float, float]:
     """Where a scale starts, and its length."""
-    low = min(values, default=0.0)
-    return low, max(values, default=0.0) - low or 1.0
+    low, high = min(values, default=0.0), max(values, default=0.0)
+    return (low, high - low) if low < high else (low - 0.5, 1.0)
 
 
 def course(store: Store, tournament: Tournament, pairs: list[int]) -> list[str]:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, SupportsIndex
 
 from engine.deck import Deck
 from engine.game import Chapter, Game
@@ -53,7 +53,7 @@ class Mmoist(Game):
     def playtest(self) -> LabPlaytest:
         return LabPlaytest(self.box)
 
-    def deal(self, seed: int) -> rules.Duel:
+    def deal(self, seed: SupportsIndex) -> rules.Duel:
         return rules.deal(self, self.box, seed)
 
     def restore(self, snapshot: Any) -> rules.Duel:

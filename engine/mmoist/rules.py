@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, Final, final
+from typing import TYPE_CHECKING, Any, Final, SupportsIndex, final
 
 from mypy_extensions import i64
 
@@ -512,7 +512,7 @@ class Duel(Position):
         self.announce(ENDS, winner.seat, loser.slots, winner.impact, loser.impact)
 
 
-def deal(game: Game, box: Box, seed: int) -> Duel:
+def deal(game: Game, box: Box, seed: SupportsIndex) -> Duel:
     deck = empty()
     for number, card in enumerate(box.cards):
         for _ in range(card.copies):

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
 from types import MappingProxyType
-from typing import Any
+from typing import Any, SupportsIndex
 
 from engine.deck import Deck
 from engine.game import Chapter, Game
@@ -65,7 +65,7 @@ class OpenScience(Game):
     def playtest(self) -> StudyPlaytest:
         return StudyPlaytest(self)
 
-    def deal(self, seed: int) -> rules.Study:
+    def deal(self, seed: SupportsIndex) -> rules.Study:
         return rules.deal(self, self.box, seed)
 
     def restore(self, snapshot: Any) -> rules.Study:

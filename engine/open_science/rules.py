@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, final
+from typing import TYPE_CHECKING, Any, SupportsIndex, final
 
 from mypy_extensions import i64
 
@@ -412,7 +412,7 @@ class Study(Eventful):
         self.announce(SHUFFLES, player.seat, 0, self.deck.size())
 
 
-def deal(game: Game, box: Box, seed: int) -> Study:
+def deal(game: Game, box: Box, seed: SupportsIndex) -> Study:
     tools = empty()
     for number, tool in enumerate(box.tools):
         for _ in range(tool.copies):

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import sys
 from dataclasses import dataclass
 
@@ -128,6 +129,8 @@ def test_a_flag_overrides_what_only_went_with_a_configs_choice(arena):
     assert arena.run("--config", swiss, "--format", "round-robin")["format"] == "round-robin"
     group = arena.write("group.toml", duel + 'game = "open-science"\npartner = ["casual"]')
     assert arena.run("--config", group, "--seating", "team")["seating"] == "team"
+    team = arena.write("team.toml", duel + 'game = "open-science"\nseating = "team"')
+    assert arena.run("--config", team, "--partner", "casual")["seating"] == "partner"
 
 
 def test_a_config_names_a_bot_as_the_command_line_does(arena):
@@ -147,7 +150,7 @@ def test_a_file_that_ends_in_json_holds_json(arena):
     ("words", "cause"),
     [
         (["tournament", "run", "x  y=casual", "x y=random"], "would be shown as 'x y'"),
-        (["leaderboard", "--preset", "hard"], "--game open-science"),
+        (["leaderboard", "--preset", "hard"], "a preset of open-science"),
         (["train", "--out", "."], "is a folder"),
     ],
 )
@@ -174,3 +177,36 @@ def test_a_locale_without_utf_8_gets_ascii(arena):
 def test_a_closed_input_is_an_ended_one(arena):
     process = arena.start("play", "--vs", "easy", preexec_fn=lambda: os.close(0))
     assert "is saved" in process.communicate()[0]
+
+
+def test_ctrl_c_while_libraries_load_is_quiet(arena):
+    arena.write("slow/typer.py", "raise KeyboardInterrupt")
+    assert arena("games", env={"PYTHONPATH": str(arena.folder / "slow")}, status=130).stderr == ""
+
+
+def test_a_run_whose_reader_leaves_keeps_its_ratings(arena):
+    run = arena.start("tournament", "run", "random", "heuristic", "--deals", 100)
+    run.stderr.readline()
+    run.stderr.close()
+    run.wait()
+    assert arena.sql("SELECT count(elo) FROM entrant") == [(2 * bool(arena.stored_games()),)]
+
+
+def test_an_unfinished_tournament_ranks_and_marks_only_what_was_played(arena):
+    field = "random", "heuristic", "casual", "mcts:sims=2", "mcts:sims=3"
+    arena.run(*field, "--deals", 1, "--name", "t")
+    arena.sql("DELETE FROM game WHERE seats NOT IN ('[0,1]', '[1,0]', '[2,3]', '[3,2]')")
+    arena("report", "t", "--out", "r.html")
+    page = (arena.folder / "r.html").read_text("utf-8")
+    assert re.findall(r'<tr><td>(.)<td class="words"><span class="name', page) == list("1212-")
+    assert re.search(r"\n-  mcts:sims=3", arena("tournament", "show", "t").stdout)
+    marks = arena("export", "t", "--standings")
+    assert ("mcts:sims=3,,,waiting" in marks.stdout, "unfinished" in marks.stderr) == (True, True)
+    assert "unfinished" in arena("tournament", "close", "t").stderr
+
+
+def test_a_clean_sweep_tells_two_bots_apart(arena):
+    field = "random", "heuristic", "casual", "mcts:sims=3"
+    result = arena.run(*field, "--format", "gauntlet", "--deals", 12, "--seed", 1)
+    assert result["standings"][-1]["mean_score"] == 0
+    assert "random" not in {call["below"] for call in result["close_calls"]}

@@ -163,6 +163,28 @@ def test_a_report_beside_a_bot_takes_nobodys_place(arena):
     found = verdicts(arena, "inbox", "--each", "--roster", roster, status=1)
     statuses = {name: each["status"] for name, each in found.items()}
     assert statuses == {"al1": "accepted", "gh2": "rejected"}
+    arena.bot("plain/bo.py")
+    arena.write("plain/bo.pdf", "Words.")
+    assert set(verdicts(arena, "plain", "--each")) == {"bo"}
+
+
+def test_a_whole_class_is_not_taken_for_one_entry(arena):
+    for name in ("ada/bot.py", "bo/agent.py"):
+        arena.bot(f"inbox/{name}")
+    assert verdicts(arena, "inbox", status=1)["inbox"]["status"] == "rejected"
+
+
+def test_a_folders_bot_may_copy_itself_in_process(arena):
+    act = """
+        import copy
+        if hasattr(self, "is_twin"):
+            return view.moves[0]
+        twin = copy.copy(self)
+        twin.is_twin = True
+        return twin.act(view)
+    """
+    arena.bot("ada/bot.py", act.lstrip("\n"))
+    assert arena.json("match", "ada/", "random", "--isolation", "none")["forfeit"] is None
 
 
 def test_the_same_bytes_under_stricter_limits_get_a_warning(arena):
@@ -292,6 +314,7 @@ def test_adding_a_bot_gives_the_tournament_that_had_it_from_the_start(arena, gam
         "name,author\nal1,Ada Lovelace\nal2,Ada Lovelace-King\n",
         "\ufeffClass list\r\n\r\n Student ID ;Full Name\r\n"
         "al1;Ada Lovelace\r\n;\r\nal2;Ada Lovelace-King",
+        "name,author\nal1,Ada Lovelace\n#al12,Left the class\nal2,Ada Lovelace-King\n",
         "First name,Last name,ID number\nAda,Lovelace,al1\nAda,Lovelace-King,al2\n",
         "Author\tUsername\tMark\nAda Lovelace\tal1\t1\nAda Lovelace-King\tal2\t1\n",
     ],

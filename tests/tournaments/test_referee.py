@@ -1,12 +1,15 @@
 import asyncio
+import json
 import pickle
 import sys
 import time
 
+import numpy as np
 import pytest
 
-from arena import Bot, load_bot, load_game, play_game
+from arena import ArenaError, Bot, load_bot, load_game, play_game
 from bots.uniform import RandomBot
+from tests.command import ROOT
 from tournaments.referee import Referee
 
 GAME = load_game("mmoist")
@@ -114,3 +117,34 @@ def test_a_record_is_valid_after_any_move():
 def test_a_wrong_table_is_refused(bots, advice):
     with pytest.raises(ValueError, match=advice):
         play_game(GAME, bots, seed=1)
+
+
+def test_numpys_integers_are_seeds_too():
+    for game in GAME, load_game("open-science"):
+        ours, theirs = game.deal(3), game.deal(np.int64(3))
+        assert ours.view(0).sample(4).view(0) == theirs.view(0).sample(np.uint32(4)).view(0)
+        assert ours.playout(5) == theirs.playout(np.int64(5))
+    assert play_game(GAME, ["random"] * 2, np.int64(1)) == play_game(GAME, ["random"] * 2, 1)
+
+
+def test_a_bot_may_be_given_as_a_path():
+    assert play_game(GAME, [ROOT / "examples/eager.py", "random"], 1).forfeit is None
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (("mmoist", ["random", "random"]), "load_game"),
+        ((GAME, "random"), "a list"),
+        ((GAME, ["random", "random"], 1, -1), "above 0"),
+    ],
+)
+def test_a_wrong_argument_is_named(arguments, cause):
+    with pytest.raises(ArenaError, match=cause):
+        play_game(*arguments)
+
+
+def test_a_view_in_json_has_its_own_player_in_both_games():
+    for game in GAME, load_game("open-science"):
+        view = game.deal(1).view(1)
+        assert json.loads(view.to_json())["table"]["me"]["hand_size"] == view.table.me.hand_size

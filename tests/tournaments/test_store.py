@@ -1,5 +1,7 @@
 import json
+import os
 import sqlite3
+import subprocess
 import sys
 from contextlib import closing
 
@@ -10,7 +12,7 @@ from alembic.config import Config
 from alembic.migration import MigrationContext
 
 from arena import ArenaError, load_game
-from tests.command import wait_until
+from tests.command import COMMAND, wait_until
 from tests.llm.server import Scripted
 from tournaments import runner
 from tournaments.store import open_store
@@ -96,6 +98,7 @@ def belong_to_another_program(arena):
     [
         (damage_header, "damaged"),
         (cut_short, "damaged"),
+        (lambda arena: arena.sql("DELETE FROM alembic_version"), "damaged"),
         (come_from_the_future, "newer version"),
         (belong_to_another_program, "another program"),
     ],
@@ -150,6 +153,20 @@ def test_a_run_never_writes_into_a_later_tournament_of_the_same_name(played):
     with pytest.raises(ArenaError, match="has been deleted"):
         store.add_games(old, games)
     assert store.tally(new).games == 0
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs setpriv to be refused as root")
+def test_an_archived_database_can_be_read_and_is_left_as_it_was(arena):
+    arena.run("random", "heuristic", "--deals", 1, "--name", "t", "--db", "old/a.db")
+    folder = arena.folder / "old"
+    (folder / "a.db").chmod(0o444)
+    humbly = ["setpriv", "--bounding-set=-dac_override"] * (os.geteuid() == 0)
+    before = set(folder.iterdir())
+    for mode in 0o555, 0o755:
+        folder.chmod(mode)
+        command = [*humbly, *COMMAND, "tournament", "show", "t", "--db", folder / "a.db"]
+        assert "2 games" in subprocess.run(command, capture_output=True, text=True).stdout
+        assert set(folder.iterdir()) == before
 
 
 def test_a_newer_schema_is_refused(arena, either_database):

@@ -27,7 +27,7 @@ def marks(
         absent.pop(name, None)
         person = people.get(name)
         is_latest = not name or tournament.labels[tournament.place_of(name)] == row.bot
-        status = "withdrawn" if row.bot in withdrawn else "played"
+        status = "withdrawn" if row.bot in withdrawn else "played" if row.games else "waiting"
         rejection = person and person.rejection and f"A later submission failed. {person.rejection}"
         yield blank | {
             "name": (name or row.bot) if is_latest else entries[row.bot],

@@ -97,7 +97,7 @@ class Desk:
                 if roster and not name:
                     student = identify(own, roster)
                     own, owner = student.name, author or student.author
-                if is_a_document(path) and own.casefold() in taken:
+                if is_a_document(path) and {own.casefold(), path.stem.casefold()} & taken.keys():
                     continue  # a report that came with an entry
                 own = self._claim(checked_name(own), owner, path, taken)
             except ArenaError as error:

@@ -1,6 +1,7 @@
 """All that differs between SQLite and PostgreSQL."""
 
 import json
+import os
 import re
 import sqlite3
 import zlib
@@ -94,14 +95,23 @@ class Sqlite(Backend):
             self._is_real = create or (self.path.exists() and self.path.stat().st_size > 0)
         except OSError as error:
             raise self.failure(f"{UNWRITABLE} ({error.strerror})") from None
+        url = URL.create("sqlite", database=str(self.path.absolute()) if self._is_real else None)
+        if self._is_archived():  # even a reader would otherwise make two files beside it
+            query = {"uri": "true", "immutable": "1"}
+            url = URL.create("sqlite", database=self.path.absolute().as_uri(), query=query)
         engine = create_engine(
-            URL.create("sqlite", database=str(self.path.absolute()) if self._is_real else None),
+            url,
             connect_args={"timeout": BUSY_SECONDS},
             json_serializer=COMPACT,
         )
         event.listen(engine, "connect", self._configure)
         event.listen(engine, "begin", self._begin)
         return engine
+
+    def _is_archived(self) -> bool:
+        """We may not write to it, and nobody else has it open."""
+        is_writable = all(os.access(each, os.W_OK) for each in (self.path, self.path.parent))
+        return self.path.is_file() and not is_writable and not Path(f"{self.path}-wal").exists()
 
     def _configure(self, connection: sqlite3.Connection, _: Any) -> None:
         connection.isolation_level = None  # `_begin` decides, so that migrations are atomic too

@@ -81,7 +81,9 @@ class Database:
             return None
         if not {"alembic_version", "tournament"} <= set(tables):
             raise failure("belongs to another program. Choose another with --db")
-        found: str = connection.scalar(text("SELECT version_num FROM alembic_version"))
+        found: str | None = connection.scalar(text("SELECT version_num FROM alembic_version"))
+        if found is None:
+            raise failure(DAMAGED)
         if found not in revisions():
             raise failure("was made by a newer version of Academia Arena. Upgrade to open it")
         return found

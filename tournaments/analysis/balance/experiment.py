@@ -16,9 +16,8 @@ from engine.options import show
 from tournaments.analysis.balance.scores import Scores, score
 from tournaments.batches import Pace, in_batches
 from tournaments.record import Record
-from tournaments.referee import Referee
+from tournaments.referee import Referee, check_move_time
 from tournaments.seeds import derive
-from tournaments.terms import check_move_time
 from tournaments.workers import LocalWorkers, own_game
 
 MOST_GAMES = 500_000  # since each one's figures are kept in memory
