@@ -1,5 +1,7 @@
+import itertools
 import json
 import os
+import signal
 import sqlite3
 import subprocess
 import sys
@@ -73,6 +75,52 @@ def test_a_batch_with_a_game_already_stored_is_refused_whole(played):
     with pytest.raises(ArenaError, match="another run"):
         store.add_games(tournament, [game._replace(round=9), game])
     assert store.tally(tournament).games == 4
+
+
+def with_ctrl_c(step, work):
+    """Press Ctrl-C at that call into SQLAlchemy. Returns the stop, or None if there are fewer."""
+    calls = itertools.count(1)
+
+    def count(frame, event, _):
+        if event == "call" and "sqlalchemy" in frame.f_code.co_filename and next(calls) == step:
+            signal.raise_signal(signal.SIGINT)
+
+    sys.setprofile(count)
+    try:
+        work()
+    except KeyboardInterrupt as stop:
+        return stop
+    finally:
+        sys.setprofile(None)
+    assert next(calls) <= step, "Ctrl-C was swallowed"
+    return None
+
+
+@pytest.mark.parametrize("work", ["writing", "reading"])
+def test_ctrl_c_at_any_step_leaves_the_database_fit_to_write(played, work):
+    store, tournament = played
+    standings = store.tally(tournament).standings()
+    _, game = next(store.games(tournament))
+    rounds = itertools.count(9)
+    work = {
+        "writing": lambda: store.add_games(tournament, [game._replace(round=next(rounds))]),
+        "reading": lambda: store.slots_played(tournament, range(2)),
+    }[work]
+    work()
+    step = 1
+    # The stop is kept, as in an `except` block, so that nothing is let go by being collected.
+    while _stop := with_ctrl_c(step, work):
+        store.save_ratings(tournament, standings)
+        step += 3
+    assert step > 100
+
+
+def test_a_second_ctrl_c_does_not_wait_for_a_transaction(played):
+    store, _ = played
+    survived = []
+    with pytest.raises(KeyboardInterrupt), store.database.writing():
+        survived.extend(signal.raise_signal(signal.SIGINT) for _ in range(3))
+    assert (len(survived), signal.getsignal(signal.SIGINT)) == (1, signal.default_int_handler)
 
 
 def damage_header(arena):

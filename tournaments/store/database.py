@@ -11,6 +11,7 @@ from sqlalchemy.exc import DBAPIError
 from sqlmodel import Session
 
 from tournaments.store.backends import DAMAGED, backend_for
+from tournaments.store.interrupts import finishing_first
 
 MIGRATIONS = Path(__file__).with_name("migrations")
 
@@ -43,9 +44,10 @@ class Database:
     @contextmanager
     def writing(self) -> Iterator[Session]:
         """One transaction: all of it is stored, or none."""
-        engine = self._engine.execution_options(writing=True)
-        with self._explaining(), Session(engine) as session, session.begin():
-            yield session
+        with finishing_first(), self._explaining():
+            engine = self._engine.execution_options(writing=True)
+            with Session(engine) as session, session.begin():
+                yield session
 
     @contextmanager
     def claim(self, number: int, seconds: float) -> Iterator[bool]:

@@ -22,6 +22,7 @@ from tournaments.store.backends import CLAIM_SECONDS
 from tournaments.store.calls import Calls
 from tournaments.store.contest import Contest
 from tournaments.store.database import Database
+from tournaments.store.interrupts import finishing_first
 from tournaments.store.pools import Pools
 from tournaments.store.rows import (
     GAMES,
@@ -206,12 +207,14 @@ class Store:
 
     # Games
 
+    @finishing_first()
     def add_games(self, tournament: Tournament, games: Sequence[Played]) -> None:
         with self.database.writing() as session:
             owner = row_of(session, tournament).id
             rows = [{"tournament": owner, **game_fields(game)} for game in games]
             session.connection().execute(insert(GAMES), rows)
 
+    @finishing_first()
     def slots_played(self, tournament: Tournament, rounds: range) -> set[tuple[int, int]]:
         query = sqlalchemy.select(GAMES.c.round, GAMES.c.slot)
         query = query.where(GAMES.c.round.between(rounds[0], rounds[-1]))
