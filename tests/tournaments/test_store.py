@@ -77,12 +77,12 @@ def test_a_batch_with_a_game_already_stored_is_refused_whole(played):
     assert store.tally(tournament).games == 4
 
 
-def with_ctrl_c(step, work):
-    """Press Ctrl-C at that call into SQLAlchemy. Returns the stop, or None if there are fewer."""
+def with_ctrl_c(step, work, library="sqlalchemy"):
+    """Press Ctrl-C at that call into the library. Returns the stop, or None if there are fewer."""
     calls = itertools.count(1)
 
     def count(frame, event, _):
-        if event == "call" and "sqlalchemy" in frame.f_code.co_filename and next(calls) == step:
+        if event == "call" and library in frame.f_code.co_filename and next(calls) == step:
             signal.raise_signal(signal.SIGINT)
 
     sys.setprofile(count)
@@ -113,6 +113,20 @@ def test_ctrl_c_at_any_step_leaves_the_database_fit_to_write(played, work):
         store.save_ratings(tournament, standings)
         step += 3
     assert step > 100
+
+
+def test_ctrl_c_is_not_lost_while_a_session_is_freed(played):
+    store, tournament = played
+    _, game = next(store.games(tournament))
+    rounds = itertools.count(9)
+
+    def add():
+        store.add_games(tournament, [game._replace(round=next(rounds))])
+
+    step = 1
+    while with_ctrl_c(step, add, "weakref"):
+        step += 1
+    assert step > 1
 
 
 def test_a_second_ctrl_c_does_not_wait_for_a_transaction(played):

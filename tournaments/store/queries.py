@@ -207,7 +207,7 @@ class Store:
 
     # Games
 
-    @finishing_first()
+    @finishing_first()  # also while the session is freed: a weakref callback would drop Ctrl-C
     def add_games(self, tournament: Tournament, games: Sequence[Played]) -> None:
         with self.database.writing() as session:
             owner = row_of(session, tournament).id
