@@ -13,6 +13,7 @@ from pathlib import Path
 from tests.command import ROOT, Arena
 from tests.llm.server import Scripted
 from tests.release import surface
+from tests.release.extras import keep_extras
 
 SHORT = "--set", "turn_cap=3"
 
@@ -60,6 +61,7 @@ def main():
                 shutil.copy(path, home)
         read = {line: arena.json(*line.split()) for line in surface.READING}
         played = {line: arena.json(*line.split()) for line in surface.PLAYING}
+        keep_extras(arena, home.with_name(f"{home.name}-extras"))
     pinned = {
         "python": sorted(set(surface.python_names())),
         "flags": sorted(surface.flags()),

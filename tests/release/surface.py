@@ -12,7 +12,9 @@ from tests.arena.test_help import COMMANDS
 
 # Those that the docs give besides `arena`'s own
 DOCUMENTED = [
-    *("arena.environments:env", "engine.contract:Probes", "engine.contract:check_contract"),
+    *("arena.environments:env", "arena.environments:observe"),
+    *("engine.contract:Probes", "engine.contract:check_contract"),
+    *("engine.state:HIDDEN", "engine.state:NOBODY"),
     *("engine.entry:Entry", "engine.features:Features", "engine.guide:Guide"),
     *("engine.game:Chapter", "engine.move:MoveList", "engine.options:Option"),
     *(f"engine.playtest:{name}" for name in ("Playtest", "Sheet", "CardType", "Draw")),
@@ -53,6 +55,9 @@ def parameters(name, function):
 
 def members(name, thing):
     yield name
+    if not callable(thing):
+        yield f"{name} = {thing!r}"
+        return
     if not inspect.isclass(thing):
         yield from parameters(name, thing)
         return
@@ -70,8 +75,18 @@ def members(name, thing):
                 yield from parameters(f"{name}.{key}", member)
 
 
+def public_names():
+    return [*(f"arena:{each}" for each in arena.__all__), *DOCUMENTED]
+
+
+def homes():
+    """Each public class and function under the module that defines it, as a pickle names it."""
+    things = [resolve_name(name) for name in public_names()]
+    return sorted({f"{each.__module__}:{each.__name__}" for each in things if callable(each)})
+
+
 def python_names():
-    for name in [*(f"arena:{each}" for each in arena.__all__), *DOCUMENTED]:
+    for name in public_names():
         yield from members(name, resolve_name(name))
     for name in GAMES:
         game = arena.load_game(name)
