@@ -34,7 +34,7 @@ COMPILED = [
     "bots/heuristic/policy.py",
     "bots/heuristic/mmoist.py",
     "bots/mcts/tree.py",
-    "bots/ml/crowd.py",
+    "bots/ml/game_batch.py",
 ]
 
 guard = runpy.run_path("engine/build.py")

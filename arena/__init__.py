@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from bots.base import Bot
     from bots.llm import LlmBot
-    from bots.loader import load_bot
+    from bots.loading.loader import load_bot
     from engine.catalog import load_game
     from engine.errors import ArenaError, DeckError, IllegalMove
     from engine.game import Game
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from engine.state import State
     from engine.view import Event, View
     from tournaments.record import Forfeit, Record
-    from tournaments.referee import play_game
+    from tournaments.referee.referee import play_game
 
 __all__ = [
     "ArenaError",

@@ -5,7 +5,7 @@ import sys
 from importlib import import_module
 
 import engine
-from tournaments.workers import core_count
+from tournaments.runner.workers import core_count
 
 SUITES = ["balance", "engine", "isolation", "ladder", "llm", "runner", "scale", "strength"]
 

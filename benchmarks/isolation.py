@@ -16,9 +16,9 @@ from arena import load_game
 from benchmarks.figures import Figure, at_most, seconds, tournament_command
 from bots.isolation import Host, IsolatedBot, Sandbox
 from bots.isolation.host import MOST_IDLE
-from bots.loader import Loader
-from tournaments.referee import Referee
-from tournaments.workers import core_count
+from bots.loading.loader import Loader
+from tournaments.referee.referee import Referee
+from tournaments.runner.workers import core_count
 
 TRIVIAL = """
 from arena import Bot

@@ -7,10 +7,10 @@ from pathlib import Path
 
 from arena import load_game
 from tournaments import runner
-from tournaments.levels import LADDER, LEVELS, USUAL, USUAL_ELO
+from tournaments.ratings.levels import LADDER, LEVELS, USUAL, USUAL_ELO
 from tournaments.store import open_store
-from tournaments.terms import terms_for
-from tournaments.tournament import organise
+from tournaments.schedule.terms import terms_for
+from tournaments.schedule.tournament import organise
 
 DEALS = 150
 

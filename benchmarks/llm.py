@@ -7,10 +7,10 @@ from arena import load_game
 from benchmarks.figures import at_least, seconds
 from tests.llm.server import Scripted
 from tournaments import runner
-from tournaments.spending import Limits, check_servers
+from tournaments.runner.spending import Limits, check_servers
 from tournaments.store import open_store
-from tournaments.terms import terms_for
-from tournaments.tournament import organise
+from tournaments.schedule.terms import terms_for
+from tournaments.schedule.tournament import organise
 
 DELAY = 0.25
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from bots.heuristic import policy_for
 from bots.ml import network_for
-from bots.ml.crowd import worlds
+from bots.ml.game_batch import worlds
 from engine.move import Move
 from engine.view import View
 
@@ -82,7 +82,7 @@ def valued(
 
     game = view.game
     for first in range(0, guesses, AT_ONCE):
-        crowd = simulate(view, network, moves, seed, first, min(AT_ONCE, guesses - first))
-        for world, value in zip(crowd.states, crowd.values, strict=True):
+        batch = simulate(view, network, moves, seed, first, min(AT_ONCE, guesses - first))
+        for world, value in zip(batch.states, batch.values, strict=True):
             win = game.win(world, view.seat) if world.is_over else network.chance(value)
             yield value if game.is_cooperative else win, win, value

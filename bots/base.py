@@ -3,7 +3,7 @@
 import random
 from abc import ABC, abstractmethod
 from functools import cached_property
-from typing import ClassVar
+from typing import ClassVar, Protocol
 
 from engine.game import Game
 from engine.move import Move
@@ -42,3 +42,21 @@ class Bot(ABC):
 
     def finish(self, view: View) -> None:  # noqa: B027
         """Called once, with the last view of the game."""
+
+
+class NamesModel(Protocol):
+    @property
+    def model(self) -> str: ...
+
+
+class ModelBot(Bot):
+    """A bot that asks a language model: all that the loader needs to know of `LlmBot`."""
+
+    server: NamesModel
+
+
+def games_of(bot: Bot | type[Bot]) -> tuple[str, ...] | None:
+    """Return the names of the games that a bot can play, or None for all."""
+    # ("mmoist") without its comma is a string, and an easy slip.
+    games = (bot.games,) if isinstance(bot.games, str) else bot.games
+    return None if games is None else tuple(map(str, games))

@@ -1,21 +1,26 @@
 """How much a search may do for one move."""
 
 import gc
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from time import perf_counter
 
 
 @contextmanager
-def uninterrupted() -> Iterator[None]:
-    """A full collection of garbage can take longer than a move may, and a search makes none."""
-    was_on = gc.isenabled()
+def without_collections() -> Iterator[None]:
+    """Pause the garbage collector, unless another thread could be affected.
+
+    A full collection can take longer than a move may, and a search makes no garbage for it.
+    """
+    if threading.active_count() > 1 or not gc.isenabled():
+        yield
+        return
     gc.disable()
     try:
         yield
     finally:
-        if was_on:
-            gc.enable()
+        gc.enable()
 
 
 def check_budget(sims: int, ms: float | None, usual_sims: int) -> None:
@@ -26,7 +31,7 @@ def check_budget(sims: int, ms: float | None, usual_sims: int) -> None:
 
 
 class Budget:
-    """Of simulations, or of milliseconds if those are given. It starts when it is made."""
+    """A number of simulations, or of milliseconds if those are given. It starts when made."""
 
     def __init__(self, sims: int, ms: float | None) -> None:
         self.sims = sims

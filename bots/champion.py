@@ -2,7 +2,7 @@
 
 from bots.attachment import Attachment
 from bots.base import Bot
-from bots.budget import Budget, check_budget, uninterrupted
+from bots.budget import Budget, check_budget, without_collections
 from bots.mcts import MctsBot
 from bots.ml import network_for
 from engine.game import Game
@@ -29,7 +29,7 @@ class ChampionBot(Bot):
     def start(self, game: Game, seat: int) -> None:
         network_for(game, self.model)
 
-    @uninterrupted()
+    @without_collections()
     def act(self, view: View) -> Move:
         from bots.ml.search import search
 

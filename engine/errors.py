@@ -1,6 +1,11 @@
-"""Errors whose message is a sentence for the user: the cause, and the fix."""
+"""Errors whose message is a sentence for the user: the cause, and the fix.
+
+A message names an option by its keyword in backticks, as in `max_cost`, and never by its flag.
+The command line shows such a keyword as a flag.
+"""
 
 from collections.abc import Iterable
+from typing import Self
 
 LONGEST_QUOTE = 80
 
@@ -8,9 +13,32 @@ LONGEST_QUOTE = 80
 class ArenaError(Exception):
     """Something failed for a reason that the user can act on."""
 
+    command_advice = ""
+    """A further sentence that helps only at the command line."""
+
+    def with_command_advice(self, sentence: str) -> Self:
+        self.command_advice = sentence
+        return self
+
 
 class UsageError(ArenaError, ValueError):
     """The call itself was wrong: an unknown name, or a value out of range."""
+
+
+class NotFound(UsageError):
+    """Nothing goes by that name or id."""
+
+
+class Conflict(ArenaError):
+    """The request is sound, but something stored or running stands in its way."""
+
+
+class LastingConflict(Conflict, UsageError):
+    """A conflict that waiting cannot end, such as a name that is taken."""
+
+
+class Forbidden(ArenaError):
+    """The viewer may not see what was asked for."""
 
 
 class IllegalMove(UsageError):
@@ -19,6 +47,10 @@ class IllegalMove(UsageError):
     @property
     def as_fault(self) -> str:
         return f"played an illegal move: {str(self).rstrip('.')}"
+
+
+class NotYourTurn(IllegalMove, Conflict):
+    """A move came for a seat that is not to move, or that a bot holds. The state is unchanged."""
 
 
 class DeckError(ArenaError, ValueError):
@@ -68,5 +100,5 @@ def suggest(name: str, valid: Iterable[str]) -> str:
     return " ".join(sentences)
 
 
-def unknown(what: str, name: str, valid: Iterable[str]) -> UsageError:
-    return UsageError(f"Unknown {what} {quote(name)}. {suggest(name, valid)}")
+def unknown(what: str, name: str, valid: Iterable[str]) -> NotFound:
+    return NotFound(f"Unknown {what} {quote(name)}. {suggest(name, valid)}")

@@ -20,6 +20,16 @@ class Rows:
     def __init__(self) -> None:
         self.data = vec[u8]()  # zeros from `at` on, so that only other numbers need be written
         self.at: i64 = 0
+        self.scratch: State | None = None
+        """A state to try moves on. It is kept here, since threads share a game's features."""
+
+    def scratch_like(self, blank: State) -> State:
+        """The scratch state, which is first copied from `blank`."""
+        scratch = self.scratch
+        if scratch is None or scratch.game is not blank.game:
+            scratch = self.scratch = blank.copy()
+            scratch.is_logging = False
+        return scratch
 
     def reserve(self, width: i64) -> None:
         lack = self.at + width - len(self.data)

@@ -10,6 +10,7 @@ from pathlib import Path
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, ClassVar
 
+from engine.cooperation import group_result
 from engine.deck import Deck, read_deck, write_deck
 from engine.errors import IllegalMove, UsageError, quote, suggest
 from engine.move import Move, spelling
@@ -121,15 +122,15 @@ class Game(ABC):
     def result(self, state: Any) -> dict[str, Any]:
         """How a finished game came out, beyond its scores, as JSON values.
 
-        Dashboards of a co-operative game show these keys, where it has them: `group_victory`,
-        `team_score`, `cards_left`, and for each seat `roles` and `personal_victories`.
+        `engine.cooperation` names the keys that a co-operative game's dashboards show.
         """
         return {}
 
     def win(self, state: State, seat: int) -> float:
         """1 if a seat has won a finished game, alone or with its group; a draw is a share."""
         if self.is_cooperative:
-            return float(self.result(state).get("group_victory", state.score(seat)))
+            group = group_result(self.result(state))
+            return state.score(seat) if group is None else float(group.is_won)
         scores = state.scores()
         return (scores[seat] == max(scores)) / scores.count(max(scores))
 

@@ -1,8 +1,10 @@
-"""A game as it was played."""
+"""A game as it was played: in full, and packed for workers and the store."""
 
+import struct
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from types import MappingProxyType
+from typing import Any, NamedTuple
 
 from engine.game import Game
 from engine.move import Move
@@ -23,6 +25,14 @@ class Forfeit:
 def score_line(names: Sequence[str], scores: Sequence[float]) -> str:
     gap = ": " if any(name[-1:].isdigit() for name in names) else " "
     return ", ".join(f"{name}{gap}{score:g}" for name, score in zip(names, scores, strict=True))
+
+
+def told_apart(labels: Sequence[str]) -> list[str]:
+    """Return a name for each seat, numbering the labels that stand more than once."""
+    return [
+        f"{label} {labels[: seat + 1].count(label)}" if labels.count(label) > 1 else label
+        for seat, label in enumerate(labels)
+    ]
 
 
 @dataclass(frozen=True)
@@ -54,7 +64,7 @@ class Record:
         return self.forfeits[0] if self.forfeits else None
 
     def steps(self) -> list[State]:
-        """The state before each move, and after the last."""
+        """Return the state before each move, and after the last."""
         steps = [self.game.deal(self.seed)]
         for move in self.moves:
             steps.append(steps[-1].clone())
@@ -62,8 +72,55 @@ class Record:
         return steps
 
     def replay(self, moves: int | None = None) -> State:
-        """The state after the first `moves` moves, or after them all."""
+        """Return the state after the first `moves` moves, or after them all."""
         state = self.game.deal(self.seed)
         for move in self.moves[:moves]:
             state.play(move)
         return state
+
+
+class GameSummary(NamedTuple):
+    """What standings are made from."""
+
+    deal: int
+    seats: Sequence[int]
+    """Who sat where, as `Tournament.bot` numbers them."""
+    scores: Sequence[float]
+    forfeits: Sequence[tuple[int, str, int]]
+    """Each as its seat, its reason, and how many moves had been made."""
+    result: dict[str, Any]
+    seconds: Sequence[float]
+    decisions: Sequence[int]
+    usage: Mapping[str, Mapping[str, float]] = MappingProxyType({})
+    """By seat, as text, since it passes through JSON."""
+
+
+class PackedGame(NamedTuple):
+    """A game as workers return it and the store keeps it: small, and of plain values."""
+
+    round: int
+    slot: int
+    summary: GameSummary
+    moves: bytes
+    """Each move's id, in two bytes."""
+    notes: dict[int, str]
+    outputs: dict[int, str]
+
+
+def pack(record: Record, seats: Sequence[int], round_number: int = 0, slot: int = 0) -> PackedGame:
+    summary = GameSummary(
+        deal=record.seed,
+        seats=seats,
+        scores=record.scores,
+        forfeits=[(forfeit.seat, forfeit.reason, forfeit.after) for forfeit in record.forfeits],
+        result=dict(record.result),
+        seconds=[round(seconds, 6) for seconds in record.seconds],
+        decisions=record.decisions,
+        usage={str(seat): usage for seat, usage in record.usage.items()},
+    )
+    moves = struct.pack(f"<{len(record.moves)}H", *[move.id for move in record.moves])
+    return PackedGame(round_number, slot, summary, moves, dict(record.notes), dict(record.outputs))
+
+
+def move_ids(packed: bytes) -> tuple[int, ...]:
+    return struct.unpack(f"<{len(packed) // 2}H", packed)

@@ -65,7 +65,7 @@ def balance(
     from engine.options import find_option
     from tournaments.analysis.balance.experiment import plan, versions_of
     from tournaments.analysis.balance.results import Results
-    from tournaments.seeds import shown_seed
+    from tournaments.schedule.seeds import shown_seed
 
     if against is not None and sweep is not None:
         raise UsageError("Give --against or --sweep, not both.")
@@ -106,7 +106,7 @@ def play(experiment: "Experiment", workers: int | None) -> list[list["Scores"]]:
     from arena.cli.output import console
     from arena.dashboards.progress import counting
     from tournaments.analysis.balance.experiment import run
-    from tournaments.workers import core_count
+    from tournaments.runner.workers import core_count
 
     batches, deals = [], 0
     try:

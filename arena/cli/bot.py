@@ -71,11 +71,11 @@ def check(
     """
     from arena.cli import output
     from arena.dashboards import checkup
-    from bots.loader import default_line_up
-    from bots.spec import parse_spec
+    from bots.loading.loader import default_line_up
+    from bots.loading.spec import parse_spec
     from tournaments.contest.check import Checker, load, own_game
-    from tournaments.referee import check_move_time
-    from tournaments.seeds import secret_seed
+    from tournaments.referee.referee import check_move_time
+    from tournaments.schedule.seeds import secret_seed
 
     check_move_time(move_time)
     sandbox = options.read_sandbox(isolation, memory, start_time, allow_network, no_builtins)
@@ -110,7 +110,7 @@ def debug(
     Example: arena bot debug my_bot.py arena-case-1x2y.json --pdb
     """
     from arena.cli.debugging import replay
-    from bots.spec import parse_spec
+    from bots.loading.spec import parse_spec
     from tournaments.contest.case import Case
 
     blueprint = options.loader_for(None, db).find(parse_spec(bot))
@@ -152,12 +152,12 @@ def submit(
     """
     from arena.cli import output
     from arena.dashboards import contest
-    from bots.loader import Loader
+    from bots.loading.loader import Loader
     from engine.errors import UsageError
     from tournaments.contest.roster import read_roster
-    from tournaments.contest.submit import Desk, entries_in
-    from tournaments.referee import check_move_time
-    from tournaments.seeds import secret_seed
+    from tournaments.contest.submit import Submitter, entries_in
+    from tournaments.referee.referee import check_move_time
+    from tournaments.schedule.seeds import secret_seed
     from tournaments.store import open_store
 
     check_move_time(move_time)
@@ -174,7 +174,7 @@ def submit(
     students = read_roster(roster) if roster else None
     verdicts = []
     with open_store(db, create=True) as store:
-        desk = Desk(
+        desk = Submitter(
             store.contest, Loader(sandbox), game, rules_for, move_time, seed or secret_seed()
         )
         for verdict in desk.submit(paths, name, author, students):

@@ -24,7 +24,7 @@ def presets() -> list[str]:
 
 def bots() -> list[str]:
     """Where none fits, the shell offers files."""
-    from bots.blueprint import BUILT_IN, PLUGINS
+    from bots.loading.blueprint import BUILT_IN, PLUGINS
     from engine.plugins import installed
 
     return [*BUILT_IN, *installed(PLUGINS)]

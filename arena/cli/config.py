@@ -76,8 +76,8 @@ def fields_in(path: Path) -> dict[str, Any]:
 
 def beside(config: Path, key: str, value: str) -> str:
     """A path in the file is taken from the file's own folder."""
-    from bots.blueprint import BUILT_IN
-    from bots.spec import parse_spec
+    from bots.loading.blueprint import BUILT_IN
+    from bots.loading.spec import parse_spec
 
     if key == "deck" or (key == "db" and "://" not in value):
         return str(config.parent / Path(value).expanduser())

@@ -3,7 +3,7 @@
 import pdb
 import traceback
 
-from bots.blueprint import Blueprint
+from bots.loading.blueprint import Blueprint
 from engine.errors import ArenaError
 from tournaments.contest.case import Case
 

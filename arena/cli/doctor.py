@@ -18,7 +18,7 @@ def doctor(db: options.Db = None, as_json: options.Json = False) -> None:
     from engine.words import count, printable
     from tournaments.store import open_store
     from tournaments.store.backends import backend_for
-    from tournaments.workers import core_count
+    from tournaments.runner.workers import core_count
 
     gaps, backend, is_sound = host_for(load_game(), Sandbox()).gaps, backend_for(db), True
     path = backend.path.absolute() if backend.path else backend.place

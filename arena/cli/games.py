@@ -8,7 +8,7 @@ import typer
 from arena.cli import completion, options
 
 if TYPE_CHECKING:
-    from tournaments.referee import Referee
+    from tournaments.referee.referee import Referee
 
 
 def games(as_json: options.Json = False) -> None:
@@ -103,11 +103,11 @@ def match(
     from arena.cli import output
     from arena.dashboards import documents, narration
     from tournaments.match import arrange, names_of
-    from tournaments.referee import Referee
-    from tournaments.seeds import derive, shown_seed
-    from tournaments.spending import Purse, check_servers
+    from tournaments.referee.referee import Referee
+    from tournaments.schedule.seeds import derive, shown_seed
+    from tournaments.runner.spending import SpendingLedger, check_servers
     from tournaments.store import open_store
-    from tournaments.terms import casual_terms
+    from tournaments.schedule.terms import casual_terms
 
     chosen = options.read_game(game, preset, settings, deck)
     seed = shown_seed(seed)
@@ -120,7 +120,7 @@ def match(
     names = names_of(seated)
     with open_store(db, create=True) as store:
         with output.bots_kept_quiet():
-            purse = Purse(store.calls)
+            purse = SpendingLedger(store.calls)
             referee = Referee(chosen, seated, derive(seed, "deal"), None, move_time, sandbox, purse)
             if as_json:
                 referee.run()

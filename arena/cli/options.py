@@ -13,11 +13,11 @@ from typer import Option
 from arena.cli import completion
 
 if TYPE_CHECKING:
-    from bots.blueprint import Blueprint
-    from bots.isolation import Sandbox
-    from bots.loader import Loader
+    from bots.loading.blueprint import Blueprint
+    from bots.isolation.sandbox import Sandbox
+    from bots.loading.loader import Loader
     from engine.game import Game
-    from tournaments.terms import Terms
+    from tournaments.schedule.terms import Terms
 
 # As in the layers below, which are too slow to import for `--help`; a test compares them.
 DEFAULT_GAME = "mmoist"
@@ -171,7 +171,7 @@ def read_sandbox(
     network: bool,
     no_builtins: bool = False,
 ) -> "Sandbox | None":
-    from bots.isolation import Sandbox
+    from bots.isolation.sandbox import Sandbox
     from engine.errors import UsageError, quote
 
     if isolation == Isolating.NONE:
@@ -233,7 +233,7 @@ class StoredBots:
 
 
 def loader_for(sandbox: "Sandbox | None", db: str | None) -> "Loader":
-    from bots.loader import Loader
+    from bots.loading.loader import Loader
 
     return Loader(sandbox, StoredBots(db))
 

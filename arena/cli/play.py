@@ -11,7 +11,7 @@ import typer
 from arena.cli import options
 
 if TYPE_CHECKING:
-    from tournaments.sitting import Sitting
+    from tournaments.referee.session import TableSession
     from tournaments.store import Store
 
 
@@ -50,11 +50,11 @@ def play(
     Example: arena play --vs easy --as Ada
     """
     from arena.cli import output
-    from bots.loader import plain_player
+    from bots.loading.loader import plain_player
     from engine.catalog import game_class, game_names
     from engine.errors import UsageError
-    from tournaments.seeds import secret_seed
-    from tournaments.sitting import Sitting, gather, in_order
+    from tournaments.schedule.seeds import secret_seed
+    from tournaments.referee.session import TableSession, gather, in_order
     from tournaments.store import open_store
 
     output.warn_if_slow()
@@ -89,13 +89,13 @@ def play(
     seed = secret_seed() if seed is None else seed
     me, table = table[0].label, in_order(rules, table, first, seed)
     with open_store(db, create=True) as store:
-        sit_on(Sitting.begin(store, rules, table, seed, move_time, sandbox), first, me, plain, db)
+        sit_on(TableSession.begin(store, rules, table, seed, move_time, sandbox), first, me, plain, db)
 
 
 def sit_on(
-    sitting: "Sitting", first: str | None, me: str | None, plain: bool, db: str | None
+    sitting: "TableSession", first: str | None, me: str | None, plain: bool, db: str | None
 ) -> None:
-    from tournaments.seeds import secret_seed
+    from tournaments.schedule.seeds import secret_seed
 
     while sit(sitting, plain, db):
         sitting = sitting.again(secret_seed(), first, me)
@@ -103,7 +103,7 @@ def sit_on(
 
 def own_name() -> str:
     from engine.errors import UsageError
-    from tournaments.person import person
+    from bots.person import person
 
     with suppress(OSError, KeyError, UsageError):
         return person(getpass.getuser()).label
@@ -115,7 +115,7 @@ def ask_what_to_play() -> tuple[str, str | None, str | None]:
     from arena.play.plain import pick
     from bots.heuristic import POLICIES
     from engine.catalog import departures, game_class, load_game
-    from tournaments.levels import LEVELS, USUAL, elo_of
+    from tournaments.ratings.levels import LEVELS, USUAL, elo_of
 
     games = {name: game_class(name).summary for name in POLICIES}
     game = pick("Which game?", games, options.DEFAULT_GAME)
@@ -129,11 +129,11 @@ def ask_what_to_play() -> tuple[str, str | None, str | None]:
     return game, pick("At which level?", presets, next(iter(presets))), None
 
 
-def saved_sitting(store: "Store", names: list[str] | None) -> "Sitting":
+def saved_sitting(store: "Store", names: list[str] | None) -> "TableSession":
     from arena.play.plain import pick
     from engine.errors import ArenaError
     from engine.words import count, listing
-    from tournaments.sitting import Sitting
+    from tournaments.referee.session import TableSession
 
     wanted = {name.casefold() for name in names or []}
     saved = {
@@ -149,10 +149,10 @@ def saved_sitting(store: "Store", names: list[str] | None) -> "Sitting":
         for key, each in saved.items()
     }
     latest = next(iter(saved))
-    return Sitting(store, saved[pick("Which game?", about, latest) if len(saved) > 1 else latest])
+    return TableSession(store, saved[pick("Which game?", about, latest) if len(saved) > 1 else latest])
 
 
-def sit(sitting: "Sitting", plain: bool, db: str | None) -> bool:
+def sit(sitting: "TableSession", plain: bool, db: str | None) -> bool:
     """Play until the game ends or the person leaves. Returns whether they want another."""
     from arena.cli.output import command, is_full_screen
     from arena.play import words

@@ -14,7 +14,7 @@ from arena.cli import options
 
 if TYPE_CHECKING:
     from tournaments.store import Store
-    from tournaments.tournament import Tournament
+    from tournaments.schedule.tournament import Tournament
 
 
 class Format(StrEnum):
@@ -46,11 +46,11 @@ def leaderboard(
     from arena.cli.output import bots_kept_quiet, show, show_json, tell
     from arena.dashboards import documents, listings
     from arena.dashboards.standings import dashboard
-    from bots.isolation import Sandbox
-    from tournaments.leaderboard import Request, choose_pool
-    from tournaments.referee import MOVE_TIME
+    from bots.isolation.sandbox import Sandbox
+    from tournaments.ratings.pools import Request, choose_pool
+    from tournaments.referee.referee import MOVE_TIME
     from tournaments.store import open_store
-    from tournaments.terms import terms_for
+    from tournaments.schedule.terms import terms_for
 
     rules = options.read_game(game or options.DEFAULT_GAME, preset, settings, deck, is_rated=True)
     with bots_kept_quiet():
@@ -112,7 +112,7 @@ def export(
     from engine.errors import UsageError
     from tournaments.contest.marks import marks, write_marks
     from tournaments.contest.roster import read_roster
-    from tournaments.export import exported_games, write_csv
+    from tournaments.files.csv_writer import exported_games, write_csv
     from tournaments.store import open_store
 
     if as_json and form:
@@ -192,7 +192,7 @@ def rate(
     from arena.dashboards import documents
     from arena.dashboards.standings import dashboard
     from engine.errors import UsageError
-    from tournaments.results_file import read_results
+    from tournaments.files.results_file import read_results
 
     if not 0 <= prior <= 1e6:
         raise UsageError(f"--prior is a number of pseudo-deals, from 0 up, not {prior}.")

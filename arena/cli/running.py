@@ -10,19 +10,19 @@ from arena.cli.options import read_anchor
 from arena.dashboards import documents, sprt, stages
 from arena.dashboards.progress import following
 from arena.dashboards.standings import dashboard
-from bots.llm.talk import BudgetSpent
-from bots.loader import Loader
+from bots.llm.types import BudgetSpent
+from bots.loading.loader import Loader
 from engine.catalog import departures
 from engine.errors import ArenaError, UsageError
 from engine.words import count
 from tournaments import runner
 from tournaments.contest.field import is_guessable
-from tournaments.formats import STAGED
-from tournaments.schedule import game_count
-from tournaments.spending import Limits, check_servers, estimate
+from tournaments.schedule.formats import STAGED
+from tournaments.schedule.fixtures import game_count
+from tournaments.runner.spending import Limits, check_servers, estimate
 from tournaments.store import Store, open_store
-from tournaments.tally import Tally
-from tournaments.tournament import Tournament, with_newcomers
+from tournaments.ratings.tally import Tally
+from tournaments.schedule.tournament import Tournament, with_newcomers
 
 Anchor = tuple[str, float] | None
 

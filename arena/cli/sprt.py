@@ -56,7 +56,7 @@ def sprt(
     from arena.cli import output
     from arena.dashboards.sprt import document, judgement
     from engine.errors import UsageError
-    from tournaments.sprt import Sprt
+    from tournaments.ratings.sprt import Sprt
 
     test = Sprt(elo0, elo1, alpha, beta, model.value)
     if (new, old).count(None) != (0 if counts is None else 2):
@@ -69,10 +69,10 @@ def sprt(
         return
 
     from arena.cli.running import Means, play
-    from bots.spec import parse_spec
+    from bots.loading.spec import parse_spec
     from tournaments.store import open_store
-    from tournaments.terms import terms_for
-    from tournaments.tournament import organise
+    from tournaments.schedule.terms import terms_for
+    from tournaments.schedule.tournament import organise
 
     rules = options.read_game(game, preset, settings, deck, is_rated=True)
     if rules.is_cooperative:

@@ -78,11 +78,11 @@ def run(
     from arena.dashboards.style import duration
     from engine.errors import UsageError
     from tournaments.contest.field import estimate, field_of
-    from tournaments.schedule import game_count
+    from tournaments.schedule.fixtures import game_count
     from tournaments.store import open_store
-    from tournaments.terms import terms_for
-    from tournaments.tournament import organise
-    from tournaments.workers import core_count
+    from tournaments.schedule.terms import terms_for
+    from tournaments.schedule.tournament import organise
+    from tournaments.runner.workers import core_count
 
     settings = [*context.meta.get(SETTINGS, []), *(settings or [])]
     if form.casefold() != "swiss" and is_overridden(context, "rounds", by="form"):
@@ -150,7 +150,7 @@ def show(
     from arena.cli.output import show_json
     from arena.cli.running import report
     from arena.dashboards.listings import game_line
-    from tournaments.export import exported_games
+    from tournaments.files.csv_writer import exported_games
     from tournaments.store import open_store
 
     with open_store(db) as store:
@@ -184,7 +184,7 @@ def watch(
     from arena.cli.running import report
     from arena.dashboards.progress import following
     from tournaments.store import open_store
-    from tournaments.tally import Tally
+    from tournaments.ratings.tally import Tally
 
     with open_store(db) as store:
         tournament = store.tournament(name)

@@ -49,9 +49,9 @@ def train(
     from arena.dashboards.training import curve, round_line
     from bots.attachment import Attachment
     from engine.errors import UsageError
-    from tournaments.seeds import shown_seed
-    from tournaments.training import Training
-    from tournaments.workers import core_count
+    from tournaments.schedule.seeds import shown_seed
+    from tournaments.training.trainer import Training
+    from tournaments.runner.workers import core_count
 
     if minutes is not None and not 0 < minutes < float("inf"):
         raise UsageError(f"--minutes must be above 0, not {minutes}.")

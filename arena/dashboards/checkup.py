@@ -9,7 +9,7 @@ from rich.table import Table
 
 from arena.dashboards.style import duration, heading, lines, numbers, table, text
 from arena.dashboards.teamwork import plus_or_minus
-from bots.isolation import Sandbox
+from bots.isolation.sandbox import Sandbox
 from engine.catalog import variant
 from engine.guide import outline
 from engine.view import View

@@ -6,18 +6,18 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
-from bots.loader import default_line_up
+from bots.loading.loader import default_line_up
 from engine.catalog import departures
-from tournaments.game_files import deck_fields, first_forfeit, rules_fields
-from tournaments.schedule import game_count
+from tournaments.files.game_files import deck_fields, first_forfeit, rules_fields
+from tournaments.schedule.fixtures import game_count
 
 if TYPE_CHECKING:
     from engine.game import Game, Setup
     from tournaments.record import Record
-    from tournaments.standings import Standing, Standings
+    from tournaments.ratings.standings import Standing, Standings
     from tournaments.store import Listing
-    from tournaments.terms import Terms
-    from tournaments.tournament import Tournament
+    from tournaments.schedule.terms import Terms
+    from tournaments.schedule.tournament import Tournament
 
 Document = dict[str, Any]
 

@@ -7,11 +7,11 @@ from rich.console import Group
 from rich.table import Table
 
 from arena.dashboards.style import heading, numbers, table, text
-from bots.loader import default_line_up
+from bots.loading.loader import default_line_up
 from engine.game import Game
 from engine.words import printable
 from tournaments.record import score_line
-from tournaments.terms import Terms
+from tournaments.schedule.terms import Terms
 
 if TYPE_CHECKING:
     from tournaments.store import Listing

@@ -13,9 +13,9 @@ from arena.dashboards.sprt import gauge
 from arena.dashboards.standings import ladder
 from arena.dashboards.style import duration, heading, text
 from engine.words import count
-from tournaments.schedule import game_count
-from tournaments.tally import Tally
-from tournaments.tournament import Tournament
+from tournaments.schedule.fixtures import game_count
+from tournaments.ratings.tally import Tally
+from tournaments.schedule.tournament import Tournament
 
 LIVE_SECONDS = 0.25
 PLAIN_SECONDS = 5.0

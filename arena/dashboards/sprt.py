@@ -8,7 +8,7 @@ from rich.console import Group
 
 from arena.dashboards.style import heading, text
 from engine.words import count
-from tournaments.sprt import BETTER, NO_BETTER, UNDECIDED, Sprt
+from tournaments.ratings.sprt import BETTER, NO_BETTER, UNDECIDED, Sprt
 
 WIDTH = 30
 

@@ -8,8 +8,8 @@ from rich.table import Table
 from rich.tree import Tree
 
 from arena.dashboards.style import heading, names, numbers, table, text
-from tournaments.formats import SWISS, Stage, swiss_table, winner
-from tournaments.tournament import Tournament
+from tournaments.schedule.formats import SWISS, Stage, swiss_table, winner
+from tournaments.schedule.tournament import Tournament
 
 
 def stages(tournament: Tournament, drawn: Sequence[Stage]) -> Group:

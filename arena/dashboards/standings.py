@@ -17,10 +17,10 @@ from arena.dashboards.style import duration, figure, heading, names, numbers, ta
 from arena.dashboards.usage import usage
 from engine.catalog import departures
 from engine.words import count, listing
-from tournaments.schedule import game_count
-from tournaments.standings import Standing, Standings
-from tournaments.terms import DUEL
-from tournaments.tournament import Tournament
+from tournaments.schedule.fixtures import game_count
+from tournaments.ratings.standings import Standing, Standings
+from tournaments.schedule.terms import DUEL
+from tournaments.schedule.tournament import Tournament
 
 CLOSE_CALLS = 4  # spelt out; the rest are counted
 NARROWEST_BAR = 10  # long names fold instead

@@ -7,7 +7,7 @@ from rich.text import Text
 
 from arena.dashboards.matrix import Matrix
 from arena.dashboards.style import figure, heading, names, numbers, table, text
-from tournaments.standings import RoleRecord, Standings
+from tournaments.ratings.standings import RoleRecord, Standings
 
 
 def panels(standings: Standings) -> Iterator[RenderableType]:

@@ -5,7 +5,7 @@ from rich.console import Group
 from arena.dashboards.plot import Plot
 from arena.dashboards.style import text
 from bots.heuristic import policy_for
-from tournaments.training import Round, Training
+from tournaments.training.trainer import Round, Training
 
 
 def yardstick(training: Training) -> str:

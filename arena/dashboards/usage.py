@@ -6,7 +6,7 @@ from rich.console import Group
 
 from arena.dashboards.style import duration, heading, names, numbers, table, text
 from engine.words import count
-from tournaments.standings import Standing
+from tournaments.ratings.standings import Standing
 
 
 def usage(rows: Sequence[Standing]) -> Group:

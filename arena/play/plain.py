@@ -11,7 +11,7 @@ from engine.errors import suggest
 from engine.move import Move, spelling
 from engine.view import View
 from engine.words import printable
-from tournaments.sitting import Sitting
+from tournaments.referee.session import TableSession
 
 HELP = (
     "Answer with a number or a move. Or type: table, cards, card NAME, rules, hint, undo, back, "
@@ -52,7 +52,7 @@ def pick(question: str, options: dict[str, str], usual: str) -> str:
 
 
 class PlainTable:
-    def __init__(self, sitting: Sitting) -> None:
+    def __init__(self, sitting: TableSession) -> None:
         self.sitting = sitting
         self.names = sitting.names
         self.guide = sitting.game.guide

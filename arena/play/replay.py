@@ -11,11 +11,11 @@ from textual.widgets import Footer
 from arena.dashboards.narration import entry
 from arena.dashboards.style import text
 from arena.play.plain import ask, say
-from arena.play.reel import Reel
+from arena.dashboards.replay import ReplayCursor
 from arena.play.screen import TableScreen
 
 
-def replay_plainly(reel: Reel) -> None:
+def replay_plainly(reel: ReplayCursor) -> None:
     """Step by step for a person at a keyboard; otherwise the whole game."""
     is_asked = sys.stdin.isatty() and sys.stdout.isatty()
     say(["Enter steps on. Or type: back, table, a move's number, quit."] * is_asked)
@@ -41,7 +41,7 @@ class Replay(TableScreen):
         Binding("s", "seat", "Seat"),
     ]
 
-    def __init__(self, reel: Reel) -> None:
+    def __init__(self, reel: ReplayCursor) -> None:
         super().__init__(reel.names, None)
         self.reel = reel
 

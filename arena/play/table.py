@@ -25,7 +25,7 @@ from arena.play.menu import Choice, menu
 from arena.play.screen import Page, TableScreen
 from engine.move import Move
 from engine.words import printable
-from tournaments.sitting import Sitting
+from tournaments.referee.session import TableSession
 
 T = TypeVar("T")
 AGAIN, LEAVE = "Play again", "Leave"
@@ -73,7 +73,7 @@ class Table(TableScreen):
         Binding("escape,left,backspace", "whole_list", "Back", key_display="esc"),
     ]
 
-    def __init__(self, sitting: Sitting, pace: float = 1.0) -> None:
+    def __init__(self, sitting: TableSession, pace: float = 1.0) -> None:
         self.viewer = None if sitting.needs_cover else sitting.people[0]
         super().__init__(sitting.names, None if self.viewer is None else sitting.view(self.viewer))
         self.sitting = sitting

@@ -6,16 +6,16 @@ from bots.appraisal import Appraisal
 from engine.catalog import departures, variant
 from engine.view import View
 from engine.words import count
-from tournaments.levels import LEVELS, elo_of
+from tournaments.ratings.levels import LEVELS, elo_of
 from tournaments.record import Record, score_line
-from tournaments.sitting import Sitting
-from tournaments.standings import Standing
+from tournaments.referee.session import TableSession
+from tournaments.ratings.standings import Standing
 
 HINTS = 3
 PROVISIONAL = 400  # Elo; a margin wider than this is not worth giving
 
 
-def welcome(sitting: Sitting) -> list[str]:
+def welcome(sitting: TableSession) -> list[str]:
     game = sitting.game
     levels = [
         f"{bot.label} is the {level} level, rated {elo_of(level)}."
@@ -57,7 +57,7 @@ def rating(row: Standing) -> str:
     return f"{row.bot} is rated {row.elo:.0f}{doubt}, after {count(row.games, 'game')}."
 
 
-def farewell(sitting: Sitting) -> list[str]:
+def farewell(sitting: TableSession) -> list[str]:
     rows = dict(enumerate(sitting.ratings()))
     ratings = [rating(row) for seat, row in rows.items() if seat in sitting.people]
     ratings += [

@@ -9,18 +9,18 @@ from rich.console import Console
 
 from arena.dashboards import sprt, stages
 from arena.dashboards.standings import interval_of, places_of, too_close
-from arena.play.reel import Reel
+from arena.dashboards.replay import ReplayCursor
 from arena.report import render
 from engine.catalog import build_game, departures
 from engine.errors import ArenaError
-from tournaments.formats import STAGED
+from tournaments.schedule.formats import STAGED
 from tournaments.record import score_line
-from tournaments.schedule import game_count
-from tournaments.standings import Standings
+from tournaments.schedule.fixtures import game_count
+from tournaments.ratings.standings import Standings
 from tournaments.store import Store
-from tournaments.tally import Tally
-from tournaments.terms import DUEL
-from tournaments.tournament import Tournament
+from tournaments.ratings.tally import Tally
+from tournaments.schedule.terms import DUEL
+from tournaments.schedule.tournament import Tournament
 
 SAMPLE = 6  # games in the viewer
 CHECKPOINTS = 24
@@ -111,7 +111,7 @@ def chart(
 def frames(store: Store, number: int, hides_notes: bool) -> dict[str, Any]:
     game = store.singles.game(str(number))
     record = replace(game.record, notes={}) if hides_notes else game.record
-    reel = Reel(record, game.names, None, 0)
+    reel = ReplayCursor(record, game.names, None, 0)
 
     def steps() -> Iterator[dict[str, Any]]:
         for state in reel.steps:

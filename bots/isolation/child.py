@@ -14,12 +14,13 @@ from typing import Any, BinaryIO, NoReturn
 
 from bots.attachment import MissingFile
 from bots.base import LONGEST_NOTE, Bot
-from bots.blueprint import BUILT_IN, given_arguments, profile_of
-from bots.files import class_in, explain
+from bots.catalog import BUILT_IN
 from bots.isolation.sandbox import Sandbox
 from bots.isolation.wire import json_line, read_frame, unpack_setup
 from bots.llm import LlmBot
 from bots.llm.relay import ThroughHost
+from bots.loading.blueprint import given_arguments, profile_of
+from bots.loading.python_file import class_in, explain
 from engine.catalog import build_game
 from engine.errors import ArenaError, BotFault, IllegalMove, UsageError, quote
 from engine.game import Game

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from bots.isolation.sandbox import Sandbox
-from bots.manifest import OUR_PACKAGES
+from bots.loading.manifest import OUR_PACKAGES
 
 LARGEST_FILE = 64 * 1024 * 1024
 SYSTEM = (

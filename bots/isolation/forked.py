@@ -7,23 +7,25 @@ import select
 import signal
 import socket
 import subprocess
+import threading
 import time
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from bots.isolation.process import FAMILIAR, Process
+from bots.isolation.process import PARSED_REPLIES, Process
 from bots.isolation.sandbox import Sandbox, bare_environment, python_running
 from bots.isolation.wire import frame
 from engine.errors import ArenaError
 
 
 class Zygote:
-    """Our end of the line to it."""
+    """Starts the zygote process, and asks it to fork and to end bots."""
 
     def __init__(self, root: Path, settings: dict[str, Any], sandbox: Sandbox) -> None:
         self.sandbox = sandbox
-        self._line, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
+        self._lock = threading.Lock()
+        self._socket, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         with theirs:
             self._process = subprocess.Popen(
                 python_running("bots.isolation.zygote"),
@@ -40,10 +42,10 @@ class Zygote:
         self.gaps: list[str] = self.ask(None)
 
     def ask(self, request: Any, pipes: tuple[int, ...] = ()) -> Any:
-        with suppress(ConnectionError):
+        with self._lock, suppress(ConnectionError):
             if request is not None:
-                socket.send_fds(self._line, [marshal.dumps(request)], pipes)
-            if answer := self._line.recv(1 << 16):
+                socket.send_fds(self._socket, [marshal.dumps(request)], pipes)
+            if answer := self._socket.recv(1 << 16):
                 return marshal.loads(answer)
         raise ArenaError("The process that starts bots has died. No game was lost to it.")
 
@@ -64,7 +66,8 @@ class Zygote:
         return process
 
     def close(self) -> None:
-        self._line.close()
+        with self._lock:
+            self._socket.close()
         self._process.wait()
 
 
@@ -93,7 +96,7 @@ class Forked(Process):
         self._send(message)
         if not self._replies and self._poll.poll(1) == self._only_a_reply:
             data = os.read(self._reply_pipe, 4096)
-            if reply := FAMILIAR.get(data):
+            if reply := PARSED_REPLIES.get(data):
                 self._charge(self._cpu(), clock)
                 return reply
             self._replies = data

@@ -1,24 +1,23 @@
 """Starts bots' processes, and keeps idle ones for further games."""
 
-import atexit
 import shutil
 import sys
 import tempfile
-import threading
 import warnings
 from collections import Counter
+from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
 import psutil
 
-from bots.blueprint import Blueprint, Profile
-from bots.bundle import thaw, unpack
 from bots.isolation.process import Process
-from bots.isolation.sandbox import Sandbox
+from bots.isolation.sandbox import WITHDRAWN, Sandbox
 from bots.isolation.wire import frame, pack_setup
-from bots.manifest import Manifest, manifest_of
+from bots.loading.blueprint import Blueprint, Profile
+from bots.loading.bundle import thaw, unpack
+from bots.loading.manifest import Manifest, manifest_of
 from engine.errors import ArenaError, ArenaWarning, BotFault, UsageError, quote
 from engine.game import Game
 from engine.words import printable
@@ -26,7 +25,6 @@ from engine.words import printable
 MOST_IDLE = 128
 MOST_DEALS = 5000  # for one process, since the list of those that it has seen must be kept
 FAILED_STARTS = 3
-WITHDRAWN = "was withdrawn"
 
 
 class Launcher(Protocol):
@@ -45,7 +43,10 @@ class Home(NamedTuple):
 
 
 class Host:
-    """For one game's rules, in one thread."""
+    """Starts and reuses the processes of bots that play one game's rules.
+
+    Any thread may use it, but only one at a time.
+    """
 
     def __init__(self, game: Game, sandbox: Sandbox, forks: bool = sys.platform == "linux") -> None:
         from bots.isolation import forked, spawned
@@ -65,6 +66,7 @@ class Host:
             )
         self._homes: dict[tuple[str, str], Home] = {}
         self._idle: dict[Process, str] = {}  # with their bots' identities, longest idle first
+        self._launched: list[Process] = []
         self._failures: Counter[str] = Counter()
         self._last_failure: dict[str, str] = {}
 
@@ -85,7 +87,7 @@ class Host:
         return self._homes[key]
 
     def profile(self, bot: Blueprint) -> Profile:
-        """Raises `BotFault` if it hangs or dies, and another error if it is only mistaken."""
+        """Load a bot. Raise `BotFault` if it hangs or dies, and another error for a mistake."""
         manifest = self.home(bot).manifest
         process = self._launch(bot)
         try:
@@ -120,7 +122,9 @@ class Host:
             if program is None:
                 raise ArenaError(f"{quote(bot.label)} needs {quote(command[0])}. Install it.")
             command[0] = program
-        return self._launcher.launch(folder, Path(tempfile.mkdtemp(dir=self._root)), command)
+        process = self._launcher.launch(folder, Path(tempfile.mkdtemp(dir=self._root)), command)
+        self._launched = [*(each for each in self._launched if each.is_alive), process]
+        return process
 
     def _load(self, bot: Blueprint, process: Process, asks: bool) -> dict[str, object]:
         folder, manifest = self.home(bot)
@@ -133,7 +137,7 @@ class Host:
         return reply
 
     def hire(self, bot: Blueprint, deal: int) -> Process:
-        """A process of the bot's that holds no seat and has never seen this deal."""
+        """Return a process of the bot's that holds no seat and has never seen this deal."""
         if self._failures[bot.identity] >= FAILED_STARTS:
             reason = self._last_failure[bot.identity]
             raise BotFault(f"{WITHDRAWN} after failing to start {FAILED_STARTS} times: it {reason}")
@@ -171,14 +175,17 @@ class Host:
             oldest.close()
 
     def dismiss_idle(self) -> None:
-        """So that the next game's bots start afresh."""
+        """End the idle processes, so that the next game's bots start afresh."""
         while self._idle:
             self._idle.popitem()[0].close()
         self._failures.clear()
 
     def close(self) -> None:
+        """End every process, playing or idle, and remove the bots' files."""
         try:
-            self.dismiss_idle()
+            for process in self._launched:
+                with suppress(ArenaError):  # a launcher that has died took its processes along
+                    process.close()
         finally:
             self._launcher.close()
             shutil.rmtree(self._root, ignore_errors=True)
@@ -190,27 +197,3 @@ def open_files_allowed() -> int:
     import resource
 
     return min(resource.getrlimit(resource.RLIMIT_NOFILE)[0] % (1 << 32), 1 << 16)
-
-
-class Hosts(threading.local):
-    def __init__(self) -> None:
-        self.kept: dict[tuple[Game, Sandbox], Host] = {}
-
-
-HOSTS = Hosts()
-
-
-def host_for(game: Game, sandbox: Sandbox) -> Host:
-    """This thread's host for these rules and limits. The last two are kept until it ends."""
-    hosts = HOSTS.kept
-    if (game, sandbox) not in hosts:
-        if len(hosts) >= 2:
-            hosts.pop(next(iter(hosts))).close()
-        hosts[game, sandbox] = Host(game, sandbox)
-    return hosts[game, sandbox]
-
-
-@atexit.register
-def close_hosts() -> None:
-    while HOSTS.kept:
-        HOSTS.kept.popitem()[1].close()

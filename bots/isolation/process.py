@@ -19,7 +19,7 @@ SLICE = 0.05
 LONGEST_REPLY = 256 * 1024  # room for a prompt whose every letter is escaped
 OUTPUT_KEPT = 2000  # bytes from each end of what it prints in a game
 LEAST_PATIENCE = 5.0
-FAMILIAR: dict[bytes, dict[str, Any]] = {}  # short replies, which repeat, already parsed
+PARSED_REPLIES: dict[bytes, dict[str, Any]] = {}  # short replies, which repeat, already parsed
 
 
 class Process(ABC):
@@ -43,7 +43,7 @@ class Process(ABC):
 
     @abstractmethod
     def _send(self, message: bytes) -> None:
-        """Never blocks."""
+        """Send a message, without ever blocking."""
 
     @abstractmethod
     def _receive(self, seconds: float) -> bool:
@@ -59,7 +59,7 @@ class Process(ABC):
         return self._clock
 
     def pause(self) -> None:
-        """Between games, so that it cannot take time from those who are playing."""
+        """Suspend it between games, so that it takes no time from those who are playing."""
         with suppress(psutil.Error):
             self._stats.suspend()
 
@@ -133,8 +133,8 @@ class Process(ABC):
         if not isinstance(found, dict):
             text = quote(reply[:200].decode(errors="replace"))
             raise self.fault(f"sent a malformed reply, which is no JSON object: {text}")
-        if len(reply) < 100 and len(FAMILIAR) < 10_000:
-            FAMILIAR[reply + b"\n"] = found
+        if len(reply) < 100 and len(PARSED_REPLIES) < 10_000:
+            PARSED_REPLIES[reply + b"\n"] = found
         return found
 
     def _whereabouts(self) -> str:
@@ -178,7 +178,9 @@ class Process(ABC):
             self._cut += extra
 
     def take_output(self) -> str:
-        output, gap = self._output, f"\n[{self._cut:,} bytes left out]\n".encode() * bool(self._cut)
+        """Return what it has printed since this was last called."""
+        output = self._output
+        gap = f"\n[{self._cut:,} bytes left out]\n".encode() if self._cut else b""
         self._output, self._cut = b"", 0
         text = (output[:OUTPUT_KEPT] + gap + output[OUTPUT_KEPT:]).decode(errors="replace")
         return text.replace(f"{self.folder}/", "").replace("\0", "")

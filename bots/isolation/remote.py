@@ -3,13 +3,13 @@
 from typing import Any
 
 from bots.base import LONGEST_NOTE, Bot
-from bots.blueprint import Blueprint
 from bots.isolation.host import Host
 from bots.isolation.process import Process
 from bots.isolation.wire import frame, json_line
 from bots.llm.relay import respond
-from bots.llm.talk import Service
-from bots.manifest import PROTOCOL
+from bots.llm.types import Service
+from bots.loading.blueprint import Blueprint
+from bots.loading.manifest import PROTOCOL
 from engine.errors import BotFault, IllegalMove, quote
 from engine.game import Game
 from engine.move import Move

@@ -8,6 +8,7 @@ from pathlib import Path
 from engine.errors import UsageError
 
 LEAST_MEMORY = 128
+WITHDRAWN = "was withdrawn"  # how the reason begins when a bot that never starts is given up
 
 
 @dataclass(frozen=True)
@@ -27,7 +28,7 @@ class Sandbox:
 
 
 def bare_environment(scratch: Path) -> dict[str, str]:
-    """Built from nothing, so that none of the organiser's variables reaches a bot."""
+    """Return a bot's environment, in which there is none of the organiser's variables."""
     environment = {
         "PATH": os.defpath,
         "LANG": "C.UTF-8",

@@ -3,13 +3,17 @@
 import json
 import re
 from functools import cached_property
-from typing import Literal
+from typing import Any, Literal
 
 from bots.attachment import Attachment
-from bots.base import Bot
+from bots.base import Bot, ModelBot
+from bots.catalog import BUILT_IN, plain_player
 from bots.llm import prompts
-from bots.llm.line import Line
-from bots.llm.talk import USUAL_TOKENS, Message, Reply, Request, Server, Service
+from bots.llm.connection import Connection
+from bots.llm.types import USUAL_TOKENS, Message, Reply, Request, Server, Service
+from bots.loading.arguments import arguments_for
+from bots.loading.blueprint import SERVER_OPTIONS, Blueprint
+from bots.loading.loader import Loader
 from engine.errors import BotFault, IllegalMove, UsageError, quote
 from engine.game import Game
 from engine.move import Move
@@ -29,13 +33,14 @@ def json_in(text: str) -> object:
         return None
 
 
-class LlmBot(Bot):
+class LlmBot(ModelBot):
     """Asks a model behind any OpenAI-compatible server. Prices are for a million tokens.
 
     A subclass may set `model`, and override `instructions`, `question` and `parse`.
     """
 
     model = ""
+    server: Server
 
     def __init__(
         self,
@@ -72,7 +77,7 @@ class LlmBot(Bot):
     @cached_property
     def service(self) -> Service:
         """The referee hands one in. An isolated bot's goes through the host."""
-        return Line(self.server, self.rng.getrandbits(53))
+        return Connection(self.server, self.rng.getrandbits(53))
 
     def instructions(self, game: Game) -> str:
         """The system message. Keep it the same all game, so that providers can cache it."""
@@ -141,15 +146,23 @@ class LlmBot(Bot):
         return move
 
     def _fallback_for(self, game: Game) -> Bot:
-        from bots.blueprint import BUILT_IN
-        from bots.loader import Loader, plain_player
-
         if self._fallback is None:
             spec = self.on_failure or plain_player(game)
             if spec.partition(":")[0] not in BUILT_IN.keys() - {"llm"}:
                 raise UsageError(
                     f"on_failure must be forfeit or a built-in bot, not {quote(spec)}."
                 )
-            self._fallback = Loader(None).resolve(spec, game).build()
+            self._fallback = Loader().resolve(spec, game).build()
             self._fallback.rng = self.rng
         return self._fallback
+
+
+def server_of(bot: Blueprint) -> Server:
+    """Return where a bot's model is asked. Only its spec can say, never an entry's own files."""
+    options = {key: text for key, text in bot.options if key in SERVER_OPTIONS}
+    arguments: dict[str, Any] = arguments_for(LlmBot, options, quote(bot.label))
+    arguments["model"] = bot.model
+    try:
+        return LlmBot(**arguments).server
+    except ValueError as error:
+        raise UsageError(f"The bot refuses its options: {error}.") from None

@@ -13,15 +13,25 @@ from urllib.parse import urlsplit
 
 import openai
 
-from bots.llm.line import OPENAI, rough_tokens, url_of
-from bots.llm.talk import EXAMPLE_URL, Paused, Refused, Reply, Request, Server, is_address
+from bots.llm.types import (
+    EXAMPLE_URL,
+    OPENAI,
+    Paused,
+    Refused,
+    Reply,
+    Request,
+    Server,
+    is_address,
+    rough_tokens,
+    url_of,
+)
 from engine.errors import ArenaWarning, quote
 from engine.words import encodable, printable
 
 LONGEST_REASON = 200
 LONGEST_TEXT = 32_000
 # Ways of asking, in the order to give them up, each with the words of a refusal that point to it
-LUXURIES = {
+OPTIONAL_SETTINGS = {
     "short reason": "maxlength",
     "schema": "schema|response_format|structured|grammar|guided",
     "json": "json|response_format",
@@ -118,7 +128,8 @@ class Client:
                 if less is None:
                     raise self._explained(error, request) from None
                 given_up |= {less}
-                guesses += [] if points_to(error, less) else [less]
+                if not points_to(error, less):
+                    guesses.append(less)
             else:
                 self._has_model = True
                 # A guess may have been needless, or the trouble a passing one. But if it comes
@@ -251,7 +262,7 @@ def arguments(request: Request, seed: int, given_up: frozenset[str]) -> dict[str
 def next_to_give_up(request: Request, given_up: frozenset[str], error: Exception) -> str | None:
     """What a refusal points to, or else anything that would change the request."""
     words, now = str(error).casefold(), arguments(request, 0, given_up)
-    left = [name for name in LUXURIES if arguments(request, 0, given_up | {name}) != now]
+    left = [name for name in OPTIONAL_SETTINGS if arguments(request, 0, given_up | {name}) != now]
     named = [name for name in left if points_to(error, name)]
     if isinstance(error, REFUSALS) and not TOO_LONG.search(words):
         return next(iter(named or left), None)
@@ -260,5 +271,5 @@ def next_to_give_up(request: Request, given_up: frozenset[str], error: Exception
     return None
 
 
-def points_to(error: Exception, luxury: str) -> bool:
-    return bool(re.search(LUXURIES[luxury], str(error).casefold()))
+def points_to(error: Exception, setting: str) -> bool:
+    return bool(re.search(OPTIONAL_SETTINGS[setting], str(error).casefold()))

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import asdict
 from typing import Any
 
-from bots.llm.talk import FAILINGS, USUAL_TOKENS, Reply, Request, Service
+from bots.llm.types import FAILINGS, USUAL_TOKENS, Reply, Request, Service
 from engine.errors import BotFault
 from engine.words import encodable
 

@@ -3,7 +3,7 @@
 from typing import Literal
 
 from bots.base import Bot
-from bots.budget import Budget, check_budget, uninterrupted
+from bots.budget import Budget, check_budget, without_collections
 from bots.heuristic import policy_for
 from bots.heuristic.policy import Policy
 from bots.mcts.tree import Search
@@ -33,7 +33,7 @@ class MctsBot(Bot):
         self.ms = ms
         self.playouts = playouts
 
-    @uninterrupted()
+    @without_collections()
     def act(self, view: View) -> Move:
         if len(view.moves) == 1:
             return view.moves[0]

@@ -129,6 +129,6 @@ def shipped_network(game: Game) -> Network | None:
 def no_model(game: Game) -> UsageError:
     features_of(game)
     return UsageError(
-        f"No shipped model fits {game.name} ({variant(game.setup)}). Train one by giving the same "
-        "options to `arena train --out my.npz`, then enter it as ml:model=my.npz."
-    )
+        f"No shipped model fits {game.name} ({variant(game.setup)}). Train one for these rules, "
+        "then enter it as ml:model=my.npz."
+    ).with_command_advice("Give the same options to `arena train --out my.npz`.")

@@ -1,6 +1,7 @@
 """A small neural network as plain arrays."""
 
-from contextlib import AbstractContextManager
+import threading
+from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
@@ -9,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from threadpoolctl import ThreadpoolController
 
-from bots.ml.crowd import Crowd
+from bots.ml.game_batch import GameBatch
 from engine.features import Features, Rows
 from engine.move import Move
 from engine.view import View
@@ -53,10 +54,10 @@ class Network:
             features.write(state, view.seat, move.id, rows)
         return dict(zip(view.moves, self(as_array(rows, features)).tolist(), strict=True))
 
-    def lead(self, crowd: Crowd) -> None:
-        """Choose every move, until all the crowd's games have stopped."""
-        while crowd.ask():
-            crowd.answer(self(as_array(crowd.rows, crowd.features)).tolist())
+    def lead(self, batch: GameBatch) -> None:
+        """Choose every move, until all the batch's games have stopped."""
+        while batch.ask():
+            batch.answer(self(as_array(batch.rows, batch.features)).tolist())
 
 
 def as_array(rows: Rows, features: Features) -> Bytes:
@@ -64,12 +65,33 @@ def as_array(rows: Rows, features: Features) -> Bytes:
     return np.frombuffer(data, np.uint8, rows.at).reshape(-1, features.width)
 
 
+class OneThread:
+    """Holds NumPy to one thread while any caller is inside, and then puts its setting back.
+
+    Products this small only lose by more threads, and other cores have games of their own.
+    """
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._callers = 0
+        self._limit = ExitStack()
+
+    def __enter__(self) -> None:
+        with self._lock:
+            if self._callers == 0:
+                self._limit.enter_context(thread_pools().limit(limits=1))
+            self._callers += 1
+
+    def __exit__(self, *error: object) -> None:
+        with self._lock:
+            self._callers -= 1
+            if self._callers == 0:
+                self._limit.close()
+
+
 @cache
 def thread_pools() -> ThreadpoolController:
     return ThreadpoolController()
 
 
-def one_thread() -> AbstractContextManager[object]:
-    """Products this small only lose by more threads, and other cores have games of their own."""
-    limiter: AbstractContextManager[object] = thread_pools().limit(limits=1)
-    return limiter
+ONE_THREAD = OneThread()

@@ -9,9 +9,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from bots.budget import Budget
-from bots.ml.crowd import Crowd, worlds
+from bots.ml.game_batch import GameBatch, worlds
 from bots.ml.model import features_of
-from bots.ml.network import Network, one_thread
+from bots.ml.network import ONE_THREAD, Network
 from engine.move import Move
 from engine.view import View
 
@@ -34,8 +34,8 @@ def search(view: View, network: Network, budget: Budget, seed: int) -> tuple[Mov
             allowed and not guesses
         ):
             count = max(1, min(allowed, MOST_WORLDS) // len(moves))
-            crowd = simulate(view, network, moves, seed, guesses, count)
-            totals += np.reshape(crowd.values, (count, len(moves))).sum(axis=0)
+            batch = simulate(view, network, moves, seed, guesses, count)
+            totals += np.reshape(batch.values, (count, len(moves))).sum(axis=0)
             guesses += count
             budget.done += count * len(moves)
         kept = np.argsort(-totals, kind="stable")[: (len(moves) + 1) // 2]
@@ -45,11 +45,11 @@ def search(view: View, network: Network, budget: Budget, seed: int) -> tuple[Mov
 
 def simulate(
     view: View, network: Network, moves: Sequence[Move], seed: int, first: int, count: int
-) -> Crowd:
+) -> GameBatch:
     """A stopped game for each move in each guess, guess by guess."""
     states = worlds(view.sample(0), [move.id for move in moves], seed, first, count)
-    crowd = Crowd(features_of(view.game), states)
-    crowd.watch(view.seat, ROUNDS)
-    with one_thread():
-        network.lead(crowd)
-    return crowd
+    batch = GameBatch(features_of(view.game), states)
+    batch.watch(view.seat, ROUNDS)
+    with ONE_THREAD:
+        network.lead(batch)
+    return batch

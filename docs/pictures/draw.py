@@ -10,12 +10,12 @@ from rich.console import Console
 from arena import load_bot, load_game
 from arena.dashboards.standings import dashboard
 from arena.play.table import Table
-from bots.loader import Loader
+from bots.loading.loader import Loader
 from tournaments import runner
-from tournaments.sitting import Sitting, gather
+from tournaments.referee.session import TableSession, gather
 from tournaments.store import open_store
-from tournaments.terms import terms_for
-from tournaments.tournament import organise
+from tournaments.schedule.terms import terms_for
+from tournaments.schedule.tournament import organise
 
 HERE = Path(__file__).parent
 
@@ -23,7 +23,7 @@ HERE = Path(__file__).parent
 async def table(store):
     game, adviser = load_game(), load_bot("heuristic")
     players = gather(game, ["normal"], ["Ada"], Loader(None))
-    sitting = Sitting.begin(store, game, players, "2", 1.0, None)
+    sitting = TableSession.begin(store, game, players, "2", 1.0, None)
     while sitting.view(0).table.me.turn < 7 or sitting.view(0).table.step != "main":
         sitting.play(adviser.act(sitting.view(sitting.to_move)))
     app = Table(sitting, pace=0)

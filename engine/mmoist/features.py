@@ -49,10 +49,9 @@ class LabFeatures(Features):
         self.papers = vec[i64]([int(16 * box.mean_impact(n, 0)) for n in range(STRONGEST + 1)])
         kinds = [card.kind for card in box.cards]
         self.first_reaction: i64 = kinds.index(REACTION) if REACTION in kinds else len(kinds)
-        self.trial = Duel(
+        self.blank = Duel(
             start.game, start.luck, start.lab.copy(), start.rival.copy(), empty(), empty()
         )
-        self.trial.is_logging = False
         self.measure(start)
 
     def worth(self, state: State, seat: i64) -> float:
@@ -64,7 +63,7 @@ class LabFeatures(Features):
         assert isinstance(state, Duel)
         box, before = self.box, state.lab_of(seat)
         is_ending = move in (DONE, DRAW, SUBMIT, PASS)
-        duel = state if move == NO_MOVE or is_ending else self.after(state, move)
+        duel = state if move == NO_MOVE or is_ending else self.after(state, move, rows)
         me, rival = duel.lab_of(seat), duel.lab_of(1 - seat)
         is_mine = state.lab is before and state.step != OVER
         step = duel.step if is_mine and not is_ending else OVER
@@ -91,9 +90,10 @@ class LabFeatures(Features):
         self.write_risks(state.lab_of(1 - seat), move, rows)
         self.write_cards(duel, me, step, rows)
 
-    def after(self, state: Duel, move: i64) -> Duel:
+    def after(self, state: Duel, move: i64, rows: Rows) -> Duel:
         """Makes the move where there is nothing to draw, and no reaction to meet."""
-        trial = self.trial
+        trial = rows.scratch_like(self.blank)
+        assert isinstance(trial, Duel)
         trial.copy_turn(state)
         trial.lab.become(state.lab)
         trial.rival.become(state.rival)

@@ -211,7 +211,7 @@ def read_role(entry: Entry, id: str) -> Fields:
         else:
             entry.fault(
                 "objectives can be read only for R1 to R9. Leave them out, convert the deck with "
-                "--export-deck, and add the objective there."
+                "`export_deck`, and add the objective there."
             )
     return card
 

@@ -37,10 +37,7 @@ class StudyFeatures(Features):
         for number, event in enumerate(self.box.events):
             if any(effect.kind == RETRACT for effect in event.effects):
                 self.retractions |= only(number)
-        trial = start.copy()
-        assert isinstance(trial, Study)
-        self.trial = trial
-        trial.is_logging = False
+        self.blank = start.copy()
         # For each byte of a set of Ideas, what they require
         self.requirements = zeros(256 * 8)
         for idea in range(self.box.first_event):
@@ -52,7 +49,7 @@ class StudyFeatures(Features):
     def write(self, state: State, seat: i64, move: i64, rows: Rows) -> None:
         assert isinstance(state, Study)
         box = self.box
-        study = state if move == NO_MOVE or move == END else self.after(state, seat, move)
+        study = state if move == NO_MOVE or move == END else self.after(state, seat, move, rows)
         me = study.group[seat]
         is_on = study.player is me and move != END and not study.is_turn_over and study.turn > 0
         # With no points, only Actions that a card has made free can be left.
@@ -90,9 +87,10 @@ class StudyFeatures(Features):
         for offset in range(box.players):
             self.write_player(study, study.group[(seat + offset) % box.players], wanted, rows)
 
-    def after(self, state: Study, seat: i64, move: i64) -> Study:
+    def after(self, state: Study, seat: i64, move: i64, rows: Rows) -> Study:
         """Stops short of any card that the move would draw, show or receive."""
-        box, trial = self.box, self.trial
+        box, trial = self.box, rows.scratch_like(self.blank)
+        assert isinstance(trial, Study)
         for player in trial.group:
             player.become(state.group[player.seat])
         trial.deck.become(state.deck)

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import pytest
 
 from arena import load_game, play_game
-from bots.spec import parse_spec
+from bots.loading.spec import parse_spec
 from engine.guide import outline
 from tests.command import bot_source
 

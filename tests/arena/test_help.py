@@ -11,10 +11,10 @@ import pytest
 import typer
 
 from arena.cli import app, options
-from bots.isolation import Sandbox
+from bots.isolation.sandbox import Sandbox
 from engine.catalog import load_game
-from tournaments.referee import MOVE_TIME
-from tournaments.spending import Limits
+from tournaments.referee.referee import MOVE_TIME
+from tournaments.runner.spending import Limits
 
 
 def commands(command=None, path=("arena",)):

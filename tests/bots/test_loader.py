@@ -3,8 +3,8 @@ import codecs
 import pytest
 
 from arena import ArenaError, load_bot
-from bots.loader import Loader
-from bots.spec import parse_spec
+from bots.loading.loader import Loader
+from bots.loading.spec import parse_spec
 from tests.command import bot_source
 
 TUNABLE = """

@@ -13,9 +13,9 @@ import pytest
 
 from arena import load_game, play_game
 from bots.isolation import Host, IsolatedBot, Sandbox
-from bots.loader import Loader
+from bots.loading.loader import Loader
 from tests.command import bot_source, is_alive, wait_until
-from tournaments.referee import Referee
+from tournaments.referee.referee import Referee
 
 linux = pytest.mark.skipif(sys.platform != "linux", reason="only Linux confines bots")
 IMPORTS = "import ctypes, os, sys, time\n"

@@ -11,7 +11,7 @@ import zipfile
 import pytest
 
 from arena import ArenaError
-from bots.bundle import freeze, thaw
+from bots.loading.bundle import freeze, thaw
 from tests.command import bot_source
 from tournaments.contest.roster import identify, read_roster
 

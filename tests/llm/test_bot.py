@@ -9,7 +9,7 @@ import pytest
 
 from arena import ArenaError, LlmBot, load_bot, load_game, play_game
 from bots.llm import prompts
-from bots.llm.talk import Paused
+from bots.llm.types import Paused
 from tests.engine.mmoist.positions import position
 from tests.engine.test_contract import PROBES
 from tests.llm.server import DROP, fails, first_move, legal_moves, says

@@ -10,7 +10,7 @@ import pytest
 
 from arena import ArenaError
 from bots.attachment import Attachment
-from bots.manifest import manifest_of
+from bots.loading.manifest import manifest_of
 from tests.command import wait_until
 from tests.llm.server import Scripted, fails, first_move, says
 

@@ -5,12 +5,12 @@ import html
 import re
 
 from arena.play.table import Table
-from bots.loader import Loader
-from tournaments.sitting import Sitting, gather
+from bots.loading.loader import Loader
+from tournaments.referee.session import TableSession, gather
 
 
 def seated(store, game, others, seed="1", name="Ada"):
-    return Sitting.begin(store, game, gather(game, others, [name], Loader(None)), seed, 1.0, None)
+    return TableSession.begin(store, game, gather(game, others, [name], Loader(None)), seed, 1.0, None)
 
 
 def screen(app):

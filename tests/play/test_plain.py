@@ -8,10 +8,10 @@ import sys
 import pytest
 
 from arena import load_game
-from bots.loader import Loader
+from bots.loading.loader import Loader
 from tests.command import bot_source, wait_until
-from tournaments.levels import LEVELS, elo_of, ladder
-from tournaments.terms import terms_for
+from tournaments.ratings.levels import LEVELS, elo_of, ladder
+from tournaments.schedule.terms import terms_for
 
 ONES = "1\n" * 1000
 

@@ -9,7 +9,7 @@ import pytest
 
 from arena import Bot, load_bot, load_game, play_game
 from arena.play.plain import PlainTable
-from arena.play.reel import Reel
+from arena.dashboards.replay import ReplayCursor
 from arena.play.replay import Replay
 from arena.play.table import AGAIN, Cover, Table
 from tests.engine.mmoist.positions import position
@@ -179,7 +179,7 @@ def test_replay_steps_both_ways_and_changes_seat(name):
     async def run():
         seen = []
         async with Replay(
-            Reel(record, ["Ada", "Bo", "Cy"][: game.players], None, 0)
+            ReplayCursor(record, ["Ada", "Bo", "Cy"][: game.players], None, 0)
         ).run_test() as p:
             for key in ("x", "right", "left", "down", "s", "end"):
                 await p.press(key)

@@ -6,7 +6,7 @@ import json
 from pkgutil import resolve_name
 
 import arena
-from bots.blueprint import BUILT_IN
+from bots.loading.blueprint import BUILT_IN
 from engine.catalog import BUILT_IN as GAMES
 from tests.arena.test_help import COMMANDS
 

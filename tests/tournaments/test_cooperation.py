@@ -8,9 +8,9 @@ from pathlib import Path
 import pytest
 
 from arena import Bot, load_game, play_game
-from tournaments.schedule import fixtures, game_count
-from tournaments.terms import terms_for
-from tournaments.tournament import organise
+from tournaments.schedule.fixtures import fixtures, game_count
+from tournaments.schedule.terms import terms_for
+from tournaments.schedule.tournament import organise
 
 GAME = ["--game", "open-science", "--seed", 1, "--name", "t"]
 FIELD = ["heuristic", "heuristic:publish=restricted", "random"]

@@ -5,7 +5,7 @@ from collections import Counter
 import pytest
 
 from arena import ArenaError
-from tournaments.formats import draw, pair_count, stage_count, winner
+from tournaments.schedule.formats import draw, pair_count, stage_count, winner
 
 BOTS = ["heuristic", "casual", "casual:whims=1", "mcts:sims=2", "random"]
 

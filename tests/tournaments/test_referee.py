@@ -10,7 +10,7 @@ import pytest
 from arena import ArenaError, Bot, load_bot, load_game, play_game
 from bots.uniform import RandomBot
 from tests.command import ROOT
-from tournaments.referee import Referee
+from tournaments.referee.referee import Referee
 
 GAME = load_game("mmoist")
 

@@ -3,7 +3,7 @@ import math
 import pytest
 
 from arena import ArenaError
-from tournaments.results_file import read_results
+from tournaments.files.results_file import read_results
 
 CLEAN = "first,second,result\nAda,Zoë,1\nZoë,Ada,0.5\nAda,Zoë,0\nZoë,Ada,0\n"
 

@@ -1,9 +1,9 @@
 from collections import Counter
 
 from arena import load_game
-from tournaments.schedule import fixtures, game_count
-from tournaments.terms import terms_for
-from tournaments.tournament import organise
+from tournaments.schedule.fixtures import fixtures, game_count
+from tournaments.schedule.terms import terms_for
+from tournaments.schedule.tournament import organise
 
 
 def schedule(*specs, seed="1"):

@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from tournaments.sprt import SCORES, WIDEST, Sprt, elo_of
+from tournaments.ratings.sprt import SCORES, WIDEST, Sprt, elo_of
 
 
 @pytest.mark.parametrize(

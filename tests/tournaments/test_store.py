@@ -21,8 +21,8 @@ from tournaments.store import open_store
 from tournaments.store.backends import backend_for
 from tournaments.store.database import MIGRATIONS
 from tournaments.store.tables import Row
-from tournaments.terms import terms_for
-from tournaments.tournament import organise
+from tournaments.schedule.terms import terms_for
+from tournaments.schedule.tournament import organise
 
 
 def test_the_migrations_build_the_schema_that_the_tables_describe(arena, either_database):

@@ -7,7 +7,7 @@ from bots.appraisal import appraise
 from engine.move import Move
 from engine.view import View
 from tournaments.record import Forfeit, Record
-from tournaments.seeds import derive
+from tournaments.schedule.seeds import derive
 
 # Standard errors. A game has dozens of decisions, and none may be blamed by chance.
 SURE = 3.5

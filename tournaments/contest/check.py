@@ -4,18 +4,21 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from time import perf_counter
 
-from bots.blueprint import Blueprint, Profile
-from bots.isolation import Host, host_for
-from bots.llm.line import Rehearsal
-from bots.loader import Loader, check_plays, identified, plain_player
+from bots.catalog import plain_player
+from bots.isolation.hosts import Hosts
+from bots.isolation.sandbox import Sandbox
+from bots.llm.connection import Rehearsal
+from bots.loading.blueprint import Blueprint, Profile
+from bots.loading.loader import Loader, check_plays, identified
+from bots.player import PlayerFactory
 from engine.catalog import game_names
 from engine.errors import ArenaError, BotFault, UsageError, quote
 from engine.game import Game
 from tournaments.contest.case import Case
-from tournaments.ratings import Mean
+from tournaments.ratings.means import Mean
 from tournaments.record import Record
-from tournaments.referee import Referee
-from tournaments.seeds import derive
+from tournaments.referee.referee import Referee
+from tournaments.schedule.seeds import derive
 
 
 @dataclass
@@ -24,6 +27,7 @@ class Report:
     game: Game
     profile: Profile
     move_time: float
+    sandbox: Sandbox | None
     games: int = 0
     moves: int = 0
     seconds: float = 0.0
@@ -38,6 +42,13 @@ class Report:
     failure: Case | None = None
     output: str = ""
 
+    @property
+    def reason_with_place(self) -> str:
+        """Why it failed, with the line if that is known, or else where its `act` is."""
+        assert self.failure is not None
+        reason = self.failure.reason
+        return reason if ", line " in reason else f"{reason} ({self.profile.act_at})"
+
 
 def load(loader: Loader, draft: Blueprint, game: Game | None) -> tuple[Blueprint, Profile]:
     """Like `Loader.resolve`, but a bot that hangs or dies while loading is an error too."""
@@ -48,8 +59,8 @@ def load(loader: Loader, draft: Blueprint, game: Game | None) -> tuple[Blueprint
     return identified(draft, profile), profile
 
 
-def own_game(profile: Profile) -> str:
-    """The first game that a bot says it plays."""
+def first_game(profile: Profile) -> str:
+    """Return the first game that a bot says it plays."""
     names = [name for name in game_names() if profile.games is None or name in profile.games]
     if not names:
         raise UsageError(f"Its games are {quote(profile.games)}. Choose from {game_names()}.")
@@ -58,22 +69,18 @@ def own_game(profile: Profile) -> str:
 
 class Checker:
     def __init__(
-        self, loader: Loader, bot: Blueprint, profile: Profile, game: Game, move_time: float
+        self, hosts: Hosts, bot: Blueprint, profile: Profile, game: Game, move_time: float
     ) -> None:
         check_plays(profile.games, bot.label, game)
-        self.loader = loader
-        self.report = Report(bot, game, profile, move_time)
-        is_isolated = loader.sandbox is not None and bot.runs_own_code
-        self.host: Host | None = None
-        if loader.sandbox is not None and is_isolated:
-            self.host = host_for(game, loader.sandbox)
+        self.hosts = hosts
+        self.report = Report(bot, game, profile, move_time, hosts.sandbox)
 
     def check(self, rivals: Sequence[str], deals: int, seed: str) -> Report:
-        """Stops at the first forfeit."""
+        """Play so many deals with each built-in rival, stopping at the first forfeit."""
         report, first = self.report, None
         try:
             for name in rivals:
-                rival = self.loader.resolve(name, report.game)
+                rival = Loader().resolve(name, report.game)
                 own, theirs = report.scores.setdefault(name, (Mean(), Mean()))
                 for number in range(deals):
                     deal, scores = derive(seed, name, number), []
@@ -92,15 +99,14 @@ class Checker:
                 report.is_repeatable = self._play(table, seat, record.seed).moves == record.moves
             return report
         finally:
-            if self.host:
-                self.host.dismiss_idle()
+            self.hosts.dismiss_idle()
 
     def _tables(self, rival: Blueprint, number: int) -> Iterator[tuple[list[Blueprint], int]]:
         """A duel from both seats; or one seat, rotating, among good partners."""
         game, others = self.report.game, rival
         seats: Sequence[int] = range(game.players)
         if game.is_cooperative:
-            seats, others = [number % game.players], self.loader.resolve(plain_player(game), game)
+            seats, others = [number % game.players], Loader().resolve(plain_player(game), game)
         for seat in seats:
             yield [self.report.bot if n == seat else others for n in range(game.players)], seat
 
@@ -114,8 +120,8 @@ class Checker:
 
     def _play(self, table: list[Blueprint], seat: int, deal: int) -> Record:
         report, began = self.report, perf_counter()
-        terms = report.move_time, self.loader.sandbox, Rehearsal()
-        referee = Referee(report.game, table, deal, None, *terms)
+        factory = PlayerFactory(self.hosts, Rehearsal())
+        referee = Referee(report.game, table, deal, move_time=report.move_time, factory=factory)
         record = referee.run()
         report.seconds += perf_counter() - began
         report.games += 1

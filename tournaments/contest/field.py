@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 
-from bots.blueprint import Blueprint
+from bots.loading.blueprint import Blueprint
 from engine.errors import UsageError
 from engine.game import Game
-from tournaments.schedule import game_count
-from tournaments.store import Contest
-from tournaments.terms import DUEL
-from tournaments.tournament import Tournament
+from tournaments.schedule.fixtures import game_count
+from tournaments.schedule.terms import DUEL
+from tournaments.schedule.tournament import Tournament
+from tournaments.store.contest import Contest
 
 GUESSABLE = 24  # characters in a seed
 
@@ -43,7 +43,8 @@ def field_of(contest: Contest, game: Game) -> Field:
 
 
 def estimate(tournament: Tournament, field: Field, workers: int) -> float:
-    """Seconds on the wall. In a check an entry held one seat; now entries may hold them all."""
+    """Return how many seconds the games should take, judging by the entries' checks."""
+    # In a check an entry held one seat; now entries may hold them all.
     seats = {DUEL: 2, "partner": 1}.get(tournament.terms.seating, tournament.terms.players)
     return game_count(tournament) * seats * field.seconds_a_game / workers
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from engine.errors import ArenaError, quote
-from tournaments.sheets import read_sheet, words_of
+from tournaments.files.csv_reader import read_sheet, words_of
 
 # For each of our columns, the headings that it may have, the likeliest first.
 HEADINGS = {

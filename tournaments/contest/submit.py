@@ -3,19 +3,21 @@
 import re
 import unicodedata
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
-from bots.blueprint import BUILT_IN, PLUGINS, Blueprint, version_of
-from bots.bundle import is_litter
-from bots.loader import Loader, read_code
-from bots.spec import stem_of
+from bots.catalog import BUILT_IN, PLUGINS
+from bots.isolation.hosts import Hosts
+from bots.loading.blueprint import Blueprint, version_of
+from bots.loading.bundle import is_litter
+from bots.loading.loader import Loader, read_code
+from bots.loading.spec import stem_of
 from engine.errors import ArenaError, UsageError, quote
 from engine.game import Game
 from engine.plugins import installed
-from tournaments.contest.check import Checker, Report, load, own_game
+from tournaments.contest.check import Checker, Report, first_game, load
 from tournaments.contest.roster import Student, Unplaced, identify
-from tournaments.store import Contest
+from tournaments.store.contest import Contest
 
 DEALS = 2
 LONGEST_NAME = 100
@@ -36,7 +38,7 @@ class Verdict:
 def entries_in(folders: Sequence[Path]) -> list[Path]:
     for folder in folders:
         if not folder.is_dir():
-            raise UsageError(f"{folder} is not a folder. With --each, give a folder of entries.")
+            raise UsageError(f"{folder} is not a folder. With `each`, give a folder of entries.")
     found = [path for folder in folders for path in sorted(folder.iterdir())]
     return [path for path in found if not (is_litter(path.name) or is_the_organisers(path))]
 
@@ -68,16 +70,16 @@ def checked_name(name: str) -> str:
             "none of @ : = / \\ and no file ending."
         )
     if name.casefold() in BUILT_IN or name in installed(PLUGINS):
-        raise UsageError(f"{quote(name)} is the name of a built-in bot. Give another with --name.")
+        raise UsageError(f"{quote(name)} is the name of a built-in bot. Give another with `name`.")
     return name
 
 
 @dataclass(frozen=True)
-class Desk:
-    """Where entries are handed in."""
+class Submitter:
+    """Checks entries in trial games, and stores each one's verdict."""
 
     contest: Contest
-    loader: Loader
+    hosts: Hosts
     game: str | None
     """With None, each is checked at the first game that it plays."""
     rules_for: Callable[[str], Game]
@@ -138,7 +140,7 @@ class Desk:
         return Verdict(path, name, "accepted", version, warning)
 
     def _misgiving(self, draft: Blueprint) -> str | None:
-        """The limits may be stricter than when it was accepted."""
+        """Return a warning if an accepted entry fails under today's limits."""
         try:
             self._check(draft)
         except ArenaError as error:
@@ -147,9 +149,9 @@ class Desk:
 
     def _check(self, draft: Blueprint) -> Report:
         game = self.rules_for(self.game) if self.game else None
-        bot, profile = load(self.loader, draft, game)
-        game = game or self.rules_for(own_game(profile))
-        checker = Checker(replace(self.loader, shelf=None), bot, profile, game, self.move_time)
+        bot, profile = load(Loader(self.hosts), draft, game)
+        game = game or self.rules_for(first_game(profile))
+        checker = Checker(self.hosts, bot, profile, game, self.move_time)
         report = checker.check(["random"], DEALS, self.seed)
         if report.failure:
             raise ArenaError(f"In a trial game it {report.failure.reason}.")

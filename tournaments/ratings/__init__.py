@@ -1,6 +1,1 @@
-"""Statistics of results. Pure: arrays in, figures out."""
-
-from tournaments.ratings.elo import PRIOR, Ratings, Results, fit
-from tournaments.ratings.means import Mean
-
-__all__ = ["PRIOR", "Mean", "Ratings", "Results", "fit"]
+"""What results show: tallies, Elo, intervals, sequential tests and standings. It is pure."""

@@ -1,7 +1,7 @@
 """Elo ratings as a Bradley-Terry fit, with intervals that treat the deal as the unit.
 
 The first player's expected result is logistic(own strength - the other's + the first move's).
-docs/ratings.md gives the method and its reasons.
+docs/reference/ratings.md gives the method and its reasons.
 """
 
 import math

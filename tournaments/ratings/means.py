@@ -3,12 +3,10 @@
 import math
 from dataclasses import dataclass
 
-from scipy.special import stdtrit
-
 
 @dataclass
 class Mean:
-    """Of independent values: add one for each deal, not for each game."""
+    """A mean of independent values: add one for each deal, not for each game."""
 
     count: int = 0
     total: float = 0.0
@@ -26,6 +24,8 @@ class Mean:
     @property
     def margin(self) -> float | None:
         """Half the width of Student's 95% interval."""
+        from scipy.special import stdtrit
+
         if self.count < 2:
             return None
         variance = max(0.0, self.squares - self.total**2 / self.count) / (self.count - 1)

@@ -1,16 +1,35 @@
-"""Where tournaments are kept: the only code that knows SQL."""
+"""Where tournaments are kept: the only code that knows SQL. It draws and rates nothing."""
 
-from tournaments.store.contest import Contest, Contestant, Version
-from tournaments.store.queries import Appearance, Listing, Store, open_store
-from tournaments.store.singles import StoredGame
+from pathlib import Path
+from typing import Self
 
-__all__ = [
-    "Appearance",
-    "Contest",
-    "Contestant",
-    "Listing",
-    "Store",
-    "StoredGame",
-    "Version",
-    "open_store",
-]
+from tournaments.store.calls import Calls
+from tournaments.store.contest import Contest
+from tournaments.store.database import Database
+from tournaments.store.games import Games
+from tournaments.store.pools import Pools
+from tournaments.store.tournaments import Tournaments
+
+
+class Store:
+    """The database at a path or URL; by default, the one in the user's data folder.
+
+    Threads may share it. A missing file reads as empty, and is made by the first write.
+    """
+
+    def __init__(self, where: str | Path | None = None) -> None:
+        self.database = Database(where)
+        self.tournaments = Tournaments(self.database)
+        self.games = Games(self.database)
+        self.pools = Pools(self.database)
+        self.contest = Contest(self.database)
+        self.calls = Calls(self.database)
+
+    def close(self) -> None:
+        self.database.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()

@@ -21,9 +21,10 @@ from engine.errors import ArenaError, UsageError
 
 BUSY_SECONDS = 30
 CLAIM_SECONDS = 1  # a watcher holds a tournament for a moment, to learn whether a run does
+UNLIMITED = -1  # connections, since a run holds one for as long as it lasts
 COMPACT = partial(json.dumps, separators=(",", ":"))
-DAMAGED = "is damaged, or is not an Arena database. Restore a copy, or choose another with --db"
-UNWRITABLE = "cannot be written to. Check its permissions, or choose another with --db"
+DAMAGED = "is damaged, or is not an Arena database. Restore a copy, or choose another with `db`"
+UNWRITABLE = "cannot be written to. Check its permissions, or choose another with `db`"
 FULL = "cannot grow, as its disk is full. Free some space"
 RACED = "was changed by another run at the same time. Let that one finish"
 
@@ -34,19 +35,22 @@ class Backend(ABC):
     path: Path | None = None
 
     @abstractmethod
-    def connect(self, create: bool) -> Engine:
-        """Its transactions see one state of the database, and writers take turns."""
+    def connect(self) -> Engine:
+        """Return an engine whose transactions each see one state, and whose writers take turns."""
+
+    def exists(self) -> bool:
+        return True
 
     @abstractmethod
     def cause(self, error: BaseException) -> str:
-        """What went wrong, to follow "The database"."""
+        """Say what went wrong, in words that follow "The database"."""
 
     @abstractmethod
     def claim(self, engine: Engine, number: int, seconds: float) -> AbstractContextManager[bool]:
-        """Whether this process now holds a tournament. Even `kill -9` lets it go."""
+        """Try to hold a tournament, and give whether that worked. Even `kill -9` lets it go."""
 
     def prepare(self, engine: Engine) -> None:  # noqa: B027
-        """Before a migration, once the database is known to be ours."""
+        """Get ready for a migration, once the database is known to be ours."""
 
     def failure(self, cause: str) -> ArenaError:
         return ArenaError(f"The database {self.place} {cause}.")
@@ -84,25 +88,29 @@ class Sqlite(Backend):
     path: Path
 
     def __init__(self, path: Path) -> None:
-        self.path = path
+        self.path = path.absolute()
         self.place = str(path)
-        self._is_real = False
 
-    def connect(self, create: bool) -> Engine:
+    def exists(self) -> bool:
         try:
-            if create:
-                self.path.parent.mkdir(parents=True, exist_ok=True)
-            self._is_real = create or (self.path.exists() and self.path.stat().st_size > 0)
+            return self.path.exists() and self.path.stat().st_size > 0
         except OSError as error:
             raise self.failure(f"{UNWRITABLE} ({error.strerror})") from None
-        url = URL.create("sqlite", database=str(self.path.absolute()) if self._is_real else None)
+
+    def connect(self) -> Engine:
+        try:
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise self.failure(f"{UNWRITABLE} ({error.strerror})") from None
+        url = URL.create("sqlite", database=str(self.path))
         if self._is_archived():  # even a reader would otherwise make two files beside it
             query = {"uri": "true", "immutable": "1"}
-            url = URL.create("sqlite", database=self.path.absolute().as_uri(), query=query)
+            url = URL.create("sqlite", database=self.path.as_uri(), query=query)
         engine = create_engine(
             url,
             connect_args={"timeout": BUSY_SECONDS},
             json_serializer=COMPACT,
+            max_overflow=UNLIMITED,
         )
         event.listen(engine, "connect", self._configure)
         event.listen(engine, "begin", self._begin)
@@ -119,7 +127,7 @@ class Sqlite(Backend):
         connection.execute("PRAGMA synchronous = NORMAL")  # safe in WAL mode
 
     def _begin(self, connection: Connection) -> None:
-        if self._is_real and is_writing(connection) and not self.path.exists():
+        if is_writing(connection) and not self.path.exists():
             raise self.failure("has gone. Put it back")  # or we would write on into nothing
         # A writer that takes its lock at once waits its turn; one that takes it later fails.
         connection.exec_driver_sql("BEGIN IMMEDIATE" if is_writing(connection) else "BEGIN")
@@ -134,7 +142,7 @@ class Sqlite(Backend):
             "CORRUPT": DAMAGED,
             "NOTADB": DAMAGED,
             "READONLY": UNWRITABLE,
-            "CANTOPEN": "cannot be opened. Check its permissions, or choose another with --db",
+            "CANTOPEN": "cannot be opened. Check its permissions, or choose another with `db`",
             "FULL": FULL,
             "IOERR": "cannot be read or written. Check that its disk is there, and is not full",
             "BUSY": "is locked by another program. Try again when that has finished",
@@ -143,11 +151,8 @@ class Sqlite(Backend):
 
     @contextmanager
     def claim(self, engine: Engine, number: int, seconds: float) -> Iterator[bool]:
-        if not self._is_real:
-            yield True
-            return
         path = self.path.resolve()
-        lock = FileLock(path.with_name(f".{path.name}-locks") / str(number))
+        lock = FileLock(path.with_name(f".{path.name}-locks") / str(number), thread_local=False)
         with suppress(Timeout):
             lock.acquire(seconds)
         try:
@@ -172,9 +177,14 @@ class Postgres(Backend):
         secret = [key for key in url.query if "password" in key]
         self.place = url._replace(password=None).difference_update_query(secret).render_as_string()
 
-    def connect(self, create: bool) -> Engine:
+    def connect(self) -> Engine:
         try:
-            engine = create_engine(self._url, connect_args=self.PATIENCE, json_serializer=COMPACT)
+            engine = create_engine(
+                self._url,
+                connect_args=self.PATIENCE,
+                json_serializer=COMPACT,
+                max_overflow=UNLIMITED,
+            )
         except ImportError:
             raise ArenaError("PostgreSQL needs an extra: pip install '.[postgres]'") from None
         event.listen(engine, "begin", self._begin)

@@ -5,26 +5,26 @@ import json
 from collections.abc import Iterator
 from dataclasses import asdict
 from datetime import UTC, datetime
-from threading import Lock
 from typing import Any
 
 from sqlmodel import col, select
 
-from bots.llm.talk import Origin, Reply, Request
+from bots.llm.types import Origin, Reply, Request
 from tournaments.store.database import Database
+from tournaments.store.interrupts import uninterrupted
 from tournaments.store.tables import CallRow, OpeningRow
 
 
 class Calls:
     def __init__(self, database: Database) -> None:
         self.database = database
-        self._lock = Lock()  # threads wait their turn here more briskly than in the database
 
     def reply_to(self, key: str) -> Reply | None:
-        with self._lock, self.database.reading() as session:
+        with self.database.reading() as session:
             row = session.get(CallRow, key)
             return Reply(**row.reply) if row else None
 
+    @uninterrupted
     def add(
         self,
         key: str,
@@ -45,13 +45,13 @@ class Calls:
             request=origin | asdict(request) | {"messages": rest},
             reply={key: value for key, value in asdict(reply).items() if key != "is_rehearsal"},
         )
-        with self._lock, self.database.writing() as session:
+        with self.database.writing() as session:
             session.merge(OpeningRow(key=opening, message=first))
             session.flush()
             session.merge(row)
 
     def paid_by(self, owner: int | None) -> Iterator[dict[str, Any]]:
-        """A tournament's calls, oldest first."""
+        """Yield a tournament's calls, oldest first."""
         query = select(CallRow, OpeningRow).join(OpeningRow).where(CallRow.tournament == owner)
         query = query.order_by(col(CallRow.created)).execution_options(yield_per=100)
         with self.database.reading() as session:

@@ -7,10 +7,11 @@ from datetime import UTC, datetime
 
 from sqlmodel import Session, col, select
 
-from bots.blueprint import Blueprint
-from engine.errors import UsageError, quote, unknown
+from bots.loading.blueprint import Blueprint
+from engine.errors import NotFound, quote, unknown
 from engine.words import printable
 from tournaments.store.database import Database
+from tournaments.store.interrupts import uninterrupted
 from tournaments.store.rows import add_bots, blueprint_of
 from tournaments.store.tables import BotRow, ContestantRow, SubmissionRow
 
@@ -42,7 +43,9 @@ class Contestant:
             return "not submitted"
         if self.is_retired:
             return "retired"
-        return "accepted" if self.versions else "rejected" if self.rejection else "missing"
+        if self.versions:
+            return "accepted"
+        return "rejected" if self.rejection else "missing"
 
 
 def key_of(name: str) -> str:
@@ -73,7 +76,7 @@ class Contest:
         return [each.name for each in self.contestants()]
 
     def submitted(self, name: str) -> Blueprint | None:
-        """By `name` for the latest version, or by `name@2`."""
+        """Return the latest version for `name`, or the second for `name@2`."""
         name, at, number = name.partition("@")
         found = self.find(name)
         if found is None:
@@ -83,7 +86,7 @@ class Contest:
             latest = (
                 f"the latest is {len(found.versions)}" if found.versions else "none was accepted"
             )
-            raise UsageError(f"{quote(found.name)} has no such version: {latest}.")
+            raise NotFound(f"{quote(found.name)} has no such version: {latest}.")
         with self.database.reading() as session:
             entry = f"{found.name}@{versions[-1].number}"
             return blueprint_of(session, versions[-1].identity, found.name, entry)
@@ -92,12 +95,14 @@ class Contest:
         found = self.find(name)
         return self.submitted(name) if found and found.versions else None
 
+    @uninterrupted
     def enrol(self, people: Iterable[tuple[str, str]]) -> None:
         """Note names with their authors, so that those who submit nothing are not forgotten."""
         with self.database.writing() as session:
             for name, author in people:
                 enrolled(session, name, author)
 
+    @uninterrupted
     def accept(
         self, name: str, author: str, bot: Blueprint, games: list[str] | None, seconds: float
     ) -> int:
@@ -106,17 +111,21 @@ class Contest:
             row = enrolled(session, name, author)
             before = contestant_of(session, row)
             is_new = not before.versions or before.versions[-1].identity != bot.identity
-            version = len(before.versions) + is_new
+            version = len(before.versions) + 1 if is_new else len(before.versions)
             if is_new or before.rejection:
                 row.is_retired = row.is_retired and not is_new
                 add_bots(session, [bot])
-                session.add(submission(row, version, bot.identity, games, seconds, None))
+                session.add(
+                    submission(row, version=version, bot=bot.identity, games=games, seconds=seconds)
+                )
             return version
 
+    @uninterrupted
     def reject(self, name: str, author: str, reason: str) -> None:
         with self.database.writing() as session:
-            session.add(submission(enrolled(session, name, author), None, None, None, 0, reason))
+            session.add(submission(enrolled(session, name, author), reason=reason))
 
+    @uninterrupted
     def retire(self, name: str) -> None:
         self.contestant(name)
         with self.database.writing() as session:
@@ -125,11 +134,12 @@ class Contest:
 
 def submission(
     row: ContestantRow,
-    version: int | None,
-    bot: str | None,
-    games: list[str] | None,
-    seconds: float,
-    reason: str | None,
+    *,
+    version: int | None = None,
+    bot: str | None = None,
+    games: list[str] | None = None,
+    seconds: float = 0,
+    reason: str | None = None,
 ) -> SubmissionRow:
     return SubmissionRow(
         contestant=row.key,
@@ -158,7 +168,8 @@ def contestant_of(session: Session, row: ContestantRow) -> Contestant:
     for each in submissions:
         if each.version is not None and each.bot is not None and each.version not in versions:
             digest = session.exec(select(BotRow.version).where(BotRow.identity == each.bot)).one()
-            details = each.created, each.games, each.seconds_a_game
-            versions[each.version] = Version(each.version, each.bot, digest, *details)
+            versions[each.version] = Version(
+                each.version, each.bot, digest, each.created, each.games, each.seconds_a_game
+            )
     rejection = submissions[-1].reason if submissions else None
     return Contestant(row.name, row.author, row.is_retired, list(versions.values()), rejection)

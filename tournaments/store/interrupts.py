@@ -1,30 +1,44 @@
 """Makes Ctrl-C wait a moment. Halfway through SQLAlchemy's work, it can leave a lock held."""
 
-import signal
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
+from concurrent.futures import Future, wait
+from functools import wraps
+from typing import ParamSpec, TypeVar
+
+P = ParamSpec("P")
+T = TypeVar("T")
 
 
-@contextmanager
-def finishing_first() -> Iterator[None]:
-    """Ctrl-C takes effect when the block ends, or at once if it is pressed again."""
-    is_main = threading.current_thread() is threading.main_thread()
-    if not is_main or signal.getsignal(signal.SIGINT) is not signal.default_int_handler:
-        yield
-        return
-    is_pressed = False
+def uninterrupted(function: Callable[P, T]) -> Callable[P, T]:
+    """Let a call finish before Ctrl-C takes effect, unless Ctrl-C is pressed again.
 
-    def note(*_: object) -> None:
-        nonlocal is_pressed
-        if is_pressed:
-            raise KeyboardInterrupt
-        is_pressed = True
+    Python interrupts only the main thread, so a call from there is made on another.
+    """
 
-    signal.signal(signal.SIGINT, note)
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGINT, signal.default_int_handler)
-        if is_pressed:
-            raise KeyboardInterrupt
+    @wraps(function)
+    def wrapper(*args: P.args, **kwargs: P.kwargs) -> T:
+        if threading.current_thread() is not threading.main_thread():
+            return function(*args, **kwargs)
+        future: Future[T] = Future()
+
+        def work() -> None:
+            if not future.set_running_or_notify_cancel():
+                return
+            try:
+                future.set_result(function(*args, **kwargs))
+            except BaseException as error:
+                future.set_exception(error)
+
+        thread = threading.Thread(target=work, daemon=True)
+        try:
+            thread.start()
+            wait([future])
+        except KeyboardInterrupt:
+            if not future.cancel():
+                wait([future])
+            raise
+        thread.join()
+        return future.result()
+
+    return wrapper

@@ -9,13 +9,16 @@ from typing import Any
 from sqlmodel import Session, col, select
 
 from bots.attachment import Attachment
-from bots.blueprint import Blueprint
-from bots.isolation import Sandbox
+from bots.isolation.sandbox import Sandbox
+from bots.loading.blueprint import Blueprint
 from engine.catalog import build_game
 from engine.deck import Deck
+from engine.errors import Conflict, quote
 from engine.game import Setup
-from tournaments.outcome import Outcome, Played
-from tournaments.sprt import Sprt
+from tournaments.record import GameSummary, PackedGame
+from tournaments.schedule.sprt import Sprt
+from tournaments.schedule.terms import Terms
+from tournaments.schedule.tournament import Tournament
 from tournaments.store.tables import (
     TOURNAMENT,
     BotRow,
@@ -25,12 +28,10 @@ from tournaments.store.tables import (
     Row,
     TournamentRow,
 )
-from tournaments.terms import Terms
-from tournaments.tournament import Tournament
 
 # Games go through SQLAlchemy's core, which stores them some 25 times faster than model objects.
 GAMES = Row.metadata.tables["game"]
-OUTCOME = [GAMES.c[name] for name in Outcome._fields]
+SUMMARY = [GAMES.c[name] for name in GameSummary._fields]
 IS_TOURNAMENT = col(TournamentRow.kind) == TOURNAMENT
 
 
@@ -66,16 +67,16 @@ def blueprint_of(
         (key, Attachment(name, b64decode(data))) for key, (name, data) in row.attachments.items()
     ]
     return Blueprint(
-        label,
-        row.identity,
-        row.kind,
-        row.source,
-        row.version,
-        options,
-        row.code,
-        entry,
-        tuple(files),
-        row.model,
+        label=label,
+        identity=row.identity,
+        kind=row.kind,
+        source=row.source,
+        version=row.version,
+        options=options,
+        code=row.code,
+        entry=entry,
+        attachments=tuple(files),
+        model=row.model,
     )
 
 
@@ -145,9 +146,9 @@ def add_tournament(session: Session, tournament: Tournament) -> TournamentRow:
     return row
 
 
-def game_fields(game: Played) -> dict[str, Any]:
+def game_fields(game: PackedGame) -> dict[str, Any]:
     fields = game._asdict()
-    fields.update(fields.pop("outcome")._asdict())
+    fields.update(fields.pop("summary")._asdict())
     return fields
 
 
@@ -162,15 +163,22 @@ def tournament_of(session: Session, row: TournamentRow) -> Tournament:
         for entrant in entrants_of(session, row)
     )
     return Tournament(
-        row.name,
-        terms_of(session, row.pool),
-        bots,
-        row.seed,
-        row.deals,
-        None if row.sandbox is None else Sandbox(**row.sandbox),
-        row.is_closed,
-        row.id,
-        row.format,
-        row.stages,
-        Sprt(**row.sprt) if row.sprt else None,
+        name=row.name,
+        terms=terms_of(session, row.pool),
+        entrants=bots,
+        seed=row.seed,
+        deals=row.deals,
+        sandbox=None if row.sandbox is None else Sandbox(**row.sandbox),
+        is_closed=row.is_closed,
+        id=row.id,
+        format=row.format,
+        stages=row.stages,
+        sprt=Sprt(**row.sprt) if row.sprt else None,
     )
+
+
+def row_of(session: Session, tournament: Tournament) -> TournamentRow:
+    row = session.get(TournamentRow, tournament.id)
+    if row is None:
+        raise Conflict(f"The tournament {quote(tournament.name)} has been deleted.")
+    return row

@@ -16,7 +16,7 @@ NAMING = {
 }
 
 
-# The kinds of tournament. The last two hold a single game each: see `singles`.
+# The kinds of tournament. The last two hold a single game each: see `games`.
 TOURNAMENT, RATED, UNRATED = "tournament", "rated game", "unrated game"
 
 

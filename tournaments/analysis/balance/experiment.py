@@ -1,24 +1,28 @@
 """What a designer asks to have played, and the playing of it."""
 
-import threading
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass
 from functools import cached_property
+from threading import Event
 
-from bots.blueprint import Blueprint
-from bots.isolation import Sandbox
-from bots.loader import Loader, check_ready, plain_player
-from engine.catalog import variant_words
+from bots.catalog import plain_player
+from bots.isolation.hosts import SHARED_HOSTS, Hosts
+from bots.isolation.sandbox import Sandbox
+from bots.loading.blueprint import Blueprint
+from bots.loading.loader import Loader, check_ready
+from bots.player import PlayerFactory
+from engine.catalog import build_game, variant_words
 from engine.errors import ArenaError, UsageError, quote
 from engine.game import Game, Setup
 from engine.options import show
 from tournaments.analysis.balance.scores import Scores, score
-from tournaments.batches import Pace, in_batches
 from tournaments.record import Record
-from tournaments.referee import Referee, check_move_time
-from tournaments.seeds import derive
-from tournaments.workers import LocalWorkers, own_game
+from tournaments.referee.referee import Referee
+from tournaments.runner.batches import Pace, in_batches
+from tournaments.runner.workers import WorkerPool
+from tournaments.schedule.seeds import derive
+from tournaments.schedule.terms import check_move_time
 
 MOST_GAMES = 500_000  # since each one's figures are kept in memory
 OTHER_TABLES_STRIDE = 4  # other numbers of players get one deal in so many
@@ -59,7 +63,7 @@ class Experiment:
         return Trial(game.setup, (bot,) * game.players, stride)
 
     def duels(self, game: Game, challenger: Blueprint) -> list[Trial]:
-        """Against the first bot, in each seat."""
+        """Return a challenger's trials against the first bot, from each seat."""
         pair = challenger, self.bots[0]
         is_duel = game.players == 2 and not game.is_cooperative
         return [Trial(game.setup, seats) for seats in (pair, pair[::-1])] if is_duel else []
@@ -87,7 +91,7 @@ class Experiment:
 
 
 def versions_of(games: Sequence[Game], swept: str | None = None) -> list[Version]:
-    """Labelled by what tells them apart."""
+    """Label each game by what tells them apart."""
     if swept:
         return [Version(f"{swept}={show(game.options[swept])}", game) for game in games]
     names = [variant_words(game.setup) for game in games]
@@ -103,13 +107,15 @@ def versions_of(games: Sequence[Game], swept: str | None = None) -> list[Version
 def plan(
     versions: Sequence[Version],
     specs: Sequence[str],
+    *,
     deals: int,
     seed: str,
     move_time: float,
     loader: Loader,
+    sandbox: Sandbox | None,
     swept: str | None = None,
 ) -> Experiment:
-    """A checked experiment."""
+    """Return a checked experiment."""
     check_move_time(move_time)
     game = versions[0].game
     specs = specs or [plain_player(game, otherwise="mcts:sims=30")]
@@ -125,11 +131,11 @@ def plan(
         raise UsageError("Two of the bots are the same, or have one label. Name each once.")
     tables = game.playtest.tables() if len(versions) == 1 else []
     sizes = {each: can_start(bots[0], each) for each in tables}
-    experiment = Experiment(versions, bots, deals, seed, move_time, loader.sandbox, swept, sizes)
+    experiment = Experiment(versions, bots, deals, seed, move_time, sandbox, swept, sizes)
     if deals < 2:
         raise UsageError(f"An interval needs at least 2 deals, not {deals}.")
     if deals > MOST_GAMES or experiment.games_in(deals) > MOST_GAMES:
-        raise UsageError(f"That is more than the limit of {MOST_GAMES:,} games. Lower --deals.")
+        raise UsageError(f"That is more than the limit of {MOST_GAMES:,} games. Lower `deals`.")
     return experiment
 
 
@@ -141,30 +147,43 @@ def can_start(bot: Blueprint, game: Game) -> bool:
     return True
 
 
-def run(experiment: Experiment, workers: int) -> Iterator[list[Scores]]:
+def run(experiment: Experiment, workers: int, stop: Event) -> Iterator[list[Scores]]:
     """Yields the scores of each of its trials, for a few more deals at a time."""
     # Whole strides, so that every batch has a game of every trial.
     stride = max(trial.stride for trial in experiment.trials)
     starts = range(0, experiment.deals, stride)
     workers = min(workers, len(starts))
-    with LocalWorkers(workers) as pool:
+    with WorkerPool(workers) as pool:
 
         def submit(batch: list[int]) -> Future[list[Scores]]:
             deals = range(batch[0], min(batch[-1] + stride, experiment.deals))
-            terms = experiment.seed, experiment.move_time, experiment.sandbox
-            return pool.submit(play_deals, experiment.trials, deals, *terms)
+            return pool.submit(
+                play_deals,
+                experiment.trials,
+                deals,
+                experiment.seed,
+                experiment.move_time,
+                experiment.sandbox,
+            )
 
-        yield from in_batches(iter(starts), len(starts), submit, Pace(workers, BATCH_SECONDS))
+        yield from in_batches(iter(starts), len(starts), submit, Pace(workers, BATCH_SECONDS), stop)
 
 
 def play_deals(
     trials: Sequence[Trial], deals: range, seed: str, move_time: float, sandbox: Sandbox | None
 ) -> list[Scores]:
-    def play(trial: Trial, number: int) -> Record:
-        game = own_game(trial.setup, threading.get_ident())
+    def play(trial: Trial, number: int, hosts: Hosts) -> Record:
+        game = build_game(trial.setup)
         seeds = [derive(seed, "bot", number, seat) for seat in range(game.players)]
         deal = derive(seed, "deal", number)
-        record = Referee(game, trial.seats, deal, seeds, move_time, sandbox).run()
+        record = Referee(
+            game,
+            trial.seats,
+            deal,
+            bot_seeds=seeds,
+            move_time=move_time,
+            factory=PlayerFactory(hosts),
+        ).run()
         if forfeit := record.forfeit:
             raise ArenaError(
                 f"{quote(trial.seats[forfeit.seat].label)} {forfeit.reason}. A forfeit says "
@@ -172,4 +191,8 @@ def play_deals(
             )
         return record
 
-    return [score([play(trial, n) for n in deals if n % trial.stride == 0]) for trial in trials]
+    with SHARED_HOSTS.borrow(sandbox) as hosts:
+        return [
+            score([play(trial, n, hosts) for n in deals if n % trial.stride == 0])
+            for trial in trials
+        ]

@@ -1,0 +1,54 @@
+"""A finished game's positions, to step through."""
+
+from collections.abc import Sequence
+
+from arena.play.words import outcome
+from engine.view import View
+from tournaments.record import Record
+
+
+class ReplayCursor:
+    def __init__(self, record: Record, names: Sequence[str], seat: int | None, start: int) -> None:
+        self.record = record
+        self.names = names
+        self.seat = seat
+        """Whose eyes; with None, all cards are shown."""
+        self.steps = record.steps()
+        self.place = 0
+        self.move(start)
+
+    def move(self, by: int) -> None:
+        self.place = min(max(self.place + by, 0), len(self.steps) - 1)
+
+    def next_turn(self, way: int) -> None:
+        mover = self.steps[self.place].to_move
+        self.move(way)
+        while 0 < self.place < len(self.steps) - 1 and self.steps[self.place].to_move == mover:
+            self.move(way)
+
+    def views(self) -> list[View]:
+        seats = range(len(self.names)) if self.seat is None else [self.seat]
+        return [self.steps[self.place].view(seat) for seat in seats]
+
+    def caption(self) -> str:
+        if self.place == len(self.record.moves):
+            return "The game is over."
+        mover = self.steps[self.place].to_move
+        words = f"Move {self.place + 1} of {len(self.record.moves)}: {self.names[mover]}"
+        # A move can name a hidden card, and a note can give one away.
+        if self.seat not in (None, mover):
+            return f"{words} is to move."
+        note = self.record.notes.get(self.place)
+        return f"{words} chooses {self.record.moves[self.place]}.{f' ({note})' * bool(note)}"
+
+    def ending(self) -> list[str]:
+        return outcome(self.record, self.names) if self.place == len(self.record.moves) else []
+
+    def news(self) -> list[str]:
+        start = self.steps[self.place - 1].event_count if self.place else 0
+        events = self.steps[self.place].events(self.seat, start)
+        return [f"  {each.sentence(self.names)}" for each in events if each.kind != "end"]
+
+    def position(self) -> list[str]:
+        guide = self.record.game.guide
+        return [line for view in self.views() for line in guide.position(view, self.names)]

@@ -1,0 +1,23 @@
+"""What all documents share."""
+
+from typing import Annotated, Any, TypeVar
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field
+
+T = TypeVar("T")
+
+# The last digits of a figure depend on the order in which games were added up.
+Figure = Annotated[float, AfterValidator(lambda value: round(value, 7) + 0.0)]
+
+ScreenOnly = Annotated[T, Field(exclude=True, repr=False)]
+"""A field that screens use, and that the JSON leaves out."""
+
+
+class Document(BaseModel):
+    """A result, with an attribute for each key of its JSON."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return what `--json` prints. A field that does not apply is left out."""
+        return self.model_dump(exclude_unset=True)

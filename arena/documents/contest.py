@@ -1,0 +1,192 @@
+"""Bots of one's own: checked, submitted and marked."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, Self
+
+from arena.documents.base import Document, ScreenOnly
+from arena.documents.rules import TermsDocument
+from arena.documents.standings import StandingDocument
+
+if TYPE_CHECKING:
+    from tournaments.contest.check import Report
+    from tournaments.contest.marks import Mark
+    from tournaments.store.contest import Contestant
+
+
+class StarterDocument(Document):
+    """`arena bot new`"""
+
+    path: str
+    game: str
+
+
+class FailureDocument(Document):
+    reason: str
+    seat: int
+    moves: list[str]
+    replay: str
+    """The command that meets the decision again."""
+    case: ScreenOnly[str]
+    """The file that holds the decision."""
+
+
+class CheckDocument(Document):
+    """`arena bot check`"""
+
+    bot: str
+    game: str
+    ok: bool
+    games: int
+    moves: int
+    start_seconds: float | None
+    slowest_move: float | None
+    memory_mb: float | None
+    repeatable: bool | None
+    scores: dict[str, float | None]
+    failure: FailureDocument | None
+    output: str
+
+    @classmethod
+    def of(cls, report: Report, failure: FailureDocument | None) -> Self:
+        return cls(
+            bot=report.bot.label,
+            game=report.game.name,
+            ok=failure is None,
+            games=report.games,
+            moves=report.moves,
+            start_seconds=report.start_seconds,
+            slowest_move=report.slowest_move,
+            memory_mb=None if report.memory is None else report.memory / 2**20,
+            repeatable=report.is_repeatable,
+            scores={rival: own.value for rival, (own, _) in report.scores.items()},
+            failure=failure,
+            output=report.output,
+        )
+
+
+class VerdictDocument(Document):
+    path: str
+    name: str | None
+    status: str
+    """One of "accepted", "unchanged" and "rejected"."""
+    version: int | None
+    remark: str | None
+    """The reason for a rejection, or a warning."""
+
+
+class SubmissionDocument(Document):
+    """`arena bot submit`"""
+
+    entries: list[VerdictDocument]
+
+
+class VersionDocument(Document):
+    version: int
+    hash: str
+    created: str
+
+
+class ContestantDocument(Document):
+    name: str
+    author: str
+    status: str
+    version: int | None
+    rejection: str | None
+    """Why the latest submission failed, if it did."""
+    versions: list[VersionDocument]
+
+
+def contestant_fields(contestant: Contestant) -> dict[str, Any]:
+    return {
+        "name": contestant.name,
+        "author": contestant.author,
+        "status": contestant.status,
+        "version": len(contestant.versions) or None,
+        "rejection": contestant.rejection,
+        "versions": [
+            VersionDocument(version=each.number, hash=each.digest, created=each.created.isoformat())
+            for each in contestant.versions
+        ],
+    }
+
+
+class BotListDocument(Document):
+    """`arena bot list`"""
+
+    bots: list[ContestantDocument]
+
+
+class HeadToHeadDocument(Document):
+    games: int
+    mean_score: float
+
+
+class RatingDocument(StandingDocument, TermsDocument):
+    """One version's standing in one pool."""
+
+    version: int
+    head_to_head: dict[str, HeadToHeadDocument]
+    pool_key: ScreenOnly[str]
+
+
+class AppearanceDocument(Document):
+    tournament: str
+    created: str
+    elo: float | None
+    pool_key: ScreenOnly[str]
+
+
+class OutputDocument(Document):
+    id: int
+    output: str
+
+
+class BotDocument(ContestantDocument):
+    """`arena bot show`"""
+
+    ratings: list[RatingDocument]
+    """Latest version first; and for each, its most played pool first."""
+    history: list[AppearanceDocument]
+    outputs: list[OutputDocument]
+    """What it printed in its latest games."""
+    is_submitted: ScreenOnly[bool]
+
+
+class RetirementDocument(Document):
+    """`arena bot retire`"""
+
+    retired: str
+
+
+class MarkDocument(Document):
+    """A row of `arena export --standings`."""
+
+    name: str
+    author: str
+    version: int | None
+    status: str
+    elo: float | None
+    low: float | None
+    high: float | None
+    games: int | None
+    mean_score: float | None
+    forfeits: int | None
+    reason: str | None
+
+    @classmethod
+    def of(cls, mark: Mark) -> Self:
+        row = mark.standing
+        return cls(
+            name=mark.name,
+            author=mark.author,
+            version=mark.version,
+            status=mark.status,
+            elo=row.elo if row else None,
+            low=row.low if row else None,
+            high=row.high if row else None,
+            games=row.games if row else None,
+            mean_score=row.mean_score if row else None,
+            forfeits=row.forfeits if row else None,
+            reason=mark.reason,
+        )

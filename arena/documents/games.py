@@ -1,0 +1,113 @@
+"""Games as they were played."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from typing import Any
+
+from pydantic import ConfigDict, Field
+
+from arena.documents.base import Document
+from engine.game import Setup
+from tournaments.record import Forfeit
+
+
+class FirstForfeitDocument(Document):
+    seat: int
+    reason: str
+
+
+class ForfeitDocument(FirstForfeitDocument):
+    after: int
+    """How many moves had been made."""
+
+
+class OutcomeDocument(Document):
+    bots: list[str]
+    scores: list[float]
+    forfeit: FirstForfeitDocument | None
+    forfeits: list[ForfeitDocument]
+
+
+def outcome_fields(
+    bots: Sequence[str], scores: Sequence[float], forfeits: Sequence[Forfeit]
+) -> dict[str, Any]:
+    first = {"seat": forfeits[0].seat, "reason": forfeits[0].reason} if forfeits else None
+    every = [asdict(each) for each in forfeits]
+    return {"bots": bots, "scores": scores, "forfeit": first, "forfeits": every}
+
+
+class ListedGameDocument(OutcomeDocument):
+    id: int
+
+
+class GameListDocument(Document):
+    """`arena tournament show --games`"""
+
+    games: list[ListedGameDocument]
+
+
+class RecordDocument(OutcomeDocument):
+    """All that is needed to play a game again."""
+
+    game: str
+    rules_version: int
+    options: dict[str, Any]
+    deal: int | None
+    """None if the viewer may not see it."""
+    moves: list[str]
+    result: dict[str, Any]
+    notes: dict[str, str] = Field(default_factory=dict)
+    """What bots remarked, by the move's number from 0."""
+
+    # Only with a deck of one's own. In an export, only the first game has the cards.
+    deck_hash: str | None = None
+    cards: Any = None
+
+
+def setup_fields(setup: Setup) -> dict[str, Any]:
+    return {"game": setup.name, "rules_version": setup.version, "options": dict(setup.options)}
+
+
+class GameDocument(RecordDocument):
+    """`arena replay`"""
+
+    departures: list[str]
+
+
+class MatchDocument(GameDocument):
+    """`arena match`"""
+
+    id: int
+    seed: str
+
+
+class ExportedGameDocument(RecordDocument):
+    """A line of `arena export`."""
+
+    id: int
+    round: int
+    output: str = ""
+    """Only in one bot's export: what it printed."""
+
+
+class CallDocument(Document):
+    """A line of `arena export --calls`. Further keys hold the request and the reply as stored."""
+
+    model_config = ConfigDict(extra="allow")
+
+    model: str
+    messages: list[dict[str, Any]]
+    bot: str | None = None
+    deal: int | None = None
+    seat: int | None = None
+    move: int | None = None
+
+
+class SavedGameDocument(Document):
+    """An unfinished game that a table can go on with."""
+
+    id: int
+    title: str
+    players: list[str]
+    moves: int
+    created: str

@@ -1,0 +1,105 @@
+"""Games, their rules, and the terms that they are played on."""
+
+from dataclasses import asdict
+from typing import Any, Self
+
+from arena.documents.base import Document, ScreenOnly
+from bots.catalog import default_line_up
+from engine.catalog import departures
+from engine.game import Game, Setup
+from tournaments.schedule.terms import Terms
+
+
+class RulesDocument(Document):
+    game: str | None
+    """None for results that were rated from a file, as are the rules' version and the clock."""
+    rules_version: int | None
+    options: dict[str, Any]
+    deck: str | None
+    departures: list[str]
+    """A sentence, if these rules contradict the game's authors."""
+
+
+class TermsDocument(RulesDocument):
+    move_time: float | None
+    seating: str
+    partners: list[str]
+    pool_title: ScreenOnly[str]
+
+
+def rules_fields(setup: Setup) -> dict[str, Any]:
+    return {
+        "game": setup.name,
+        "rules_version": setup.version,
+        "options": dict(setup.options),
+        "deck": setup.deck.origin if setup.deck else None,
+        "departures": departures(setup),
+    }
+
+
+def terms_fields(terms: Terms) -> dict[str, Any]:
+    return {
+        **rules_fields(terms.setup),
+        "move_time": terms.move_time,
+        "seating": terms.seating,
+        "partners": [bot.label for bot in terms.partners],
+        "pool_title": str(terms),
+    }
+
+
+class CatalogEntry(Document):
+    name: str
+    title: str
+    summary: str
+    players: int
+    is_cooperative: bool
+    options: dict[str, Any]
+    departures: list[str]
+    presets: dict[str, dict[str, Any]]
+    bots: list[str]
+    """The built-in bots that play it, weakest first."""
+
+
+def catalog_fields(game: Game) -> dict[str, Any]:
+    return {
+        "name": game.name,
+        "title": game.title,
+        "summary": game.summary,
+        "players": game.players,
+        "is_cooperative": game.is_cooperative,
+        "options": game.options,
+        "departures": departures(game.setup),
+        "presets": game.presets,
+        "bots": default_line_up(game),
+    }
+
+
+class CatalogDocument(Document):
+    """`arena games`"""
+
+    games: list[CatalogEntry]
+
+
+class ChapterDocument(Document):
+    title: str
+    paragraphs: list[str]
+    columns: list[str]
+    rows: list[list[Any]]
+
+
+class RulebookDocument(CatalogEntry):
+    """`arena rules`"""
+
+    chapters: list[ChapterDocument]
+
+    @classmethod
+    def of(cls, game: Game) -> Self:
+        chapters = [ChapterDocument(**asdict(chapter)) for chapter in game.rulebook()]
+        return cls(**catalog_fields(game), chapters=chapters)
+
+
+class DeckFileDocument(Document):
+    """`arena rules --export-deck`"""
+
+    game: str
+    deck: str

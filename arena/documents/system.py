@@ -1,0 +1,16 @@
+"""What works on this machine."""
+
+from arena.documents.base import Document, ScreenOnly
+
+
+class DoctorDocument(Document):
+    """`arena doctor`"""
+
+    python: str
+    cores: int
+    compiled: bool
+    confined: bool
+    confinement_gaps: list[str]
+    database: str
+    database_is_sound: bool
+    database_state: ScreenOnly[str]

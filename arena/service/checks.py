@@ -1,0 +1,70 @@
+"""Helps with writing a bot: a first file, a check, and a failed decision met again."""
+
+import pdb
+from pathlib import Path
+
+from arena.documents.contest import CheckDocument, FailureDocument, StarterDocument
+from arena.service.command_line import command
+from arena.service.requests import BotOptions, Count, RulesOptions, Text
+from arena.service.workspace import Workspace
+from arena.starters import write_starter
+from bots.catalog import default_line_up
+from bots.isolation.hosts import Hosts
+from bots.loading.blueprint import Blueprint
+from bots.loading.loader import Loader
+from bots.loading.spec import parse_spec
+from engine.catalog import game_class
+from tournaments.contest.case import Case
+from tournaments.contest.check import Checker, Report, first_game, load
+from tournaments.schedule.seeds import secret_seed
+from tournaments.schedule.terms import check_move_time
+
+
+class CheckRequest(RulesOptions, BotOptions):
+    bot: Text
+    deals: Count = 10
+    seed: Text | None = None
+
+
+def new_bot(path: Path, game: str) -> StarterDocument:
+    """Write a first bot to a `.py` file, or to `bot.py` in a folder."""
+    path, game = path if path.suffix == ".py" else path / "bot.py", game_class(game).name
+    write_starter(path, game)
+    return StarterDocument(path=str(path), game=game)
+
+
+def check_bot(workspace: Workspace, request: CheckRequest) -> tuple[Report, CheckDocument]:
+    """Play a bot as a contest would. A decision that it fails is saved to a temporary file."""
+    check_move_time(request.move_time)
+    with Hosts(request.sandbox()) as hosts:
+        loader = Loader(hosts, workspace)
+        bot, profile = load(loader, loader.find(parse_spec(request.bot)), None)
+        game = request.rated_rules(None if request.game else first_game(profile))
+        checker = Checker(hosts, bot, profile, game, request.move_time)
+        report = checker.check(default_line_up(game), request.deals, request.seed or secret_seed())
+    failure = None
+    if report.failure:
+        case = str(report.failure.save())
+        failure = FailureDocument(
+            reason=report.reason_with_place,
+            seat=report.failure.seat,
+            moves=report.failure.moves,
+            replay=command("bot", "debug", request.bot, case, db=workspace.db if bot.entry else None),
+            case=case,
+        )
+    return report, CheckDocument.of(report, failure)
+
+
+def find_case(workspace: Workspace, bot: str, case: Path) -> tuple[Blueprint, Case]:
+    return Loader(None, workspace).find(parse_spec(bot)), Case.load(case)
+
+
+def repeat_decision(bot: Blueprint, case: Case, in_debugger: bool) -> tuple[object, bool]:
+    """Ask a bot again, in this process and unconfined. Return its answer, and whether it is legal.
+
+    Whatever the bot raises is let through.
+    """
+    with bot.at_home():
+        method, view = case.rehearse(bot.build())
+        answer = pdb.runcall(method, view) if in_debugger else method(view)
+    return answer, not view.moves or str(answer) in map(str, view.moves)

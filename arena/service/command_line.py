@@ -1,0 +1,16 @@
+"""Commands to suggest to a person, or to record in a model."""
+
+import os
+import shlex
+import subprocess
+import sys
+
+
+def command(*words: str, db: str | None = None) -> str:
+    """Return an `arena` command, ready to paste, with no password in it."""
+    words = "arena", *words
+    if db and db != os.environ.get("ARENA_DB"):
+        from tournaments.store.backends import without_password
+
+        words = *words, "--db", without_password(db)
+    return subprocess.list2cmdline(words) if sys.platform == "win32" else shlex.join(words)

@@ -1,0 +1,106 @@
+"""What the database knows of submitted bots, and of any other bot that has played."""
+
+from collections.abc import Iterator, Mapping
+
+from arena.documents.contest import (
+    AppearanceDocument,
+    BotDocument,
+    BotListDocument,
+    ContestantDocument,
+    HeadToHeadDocument,
+    OutputDocument,
+    RatingDocument,
+    RetirementDocument,
+    contestant_fields,
+)
+from arena.documents.rules import terms_fields
+from arena.documents.standings import standing_fields
+from arena.service.workspace import Workspace
+from engine.words import printable
+from tournaments.store.contest import Contestant, Version
+from tournaments.store.tournaments import Appearance
+
+OUTPUTS_SHOWN = 2
+
+
+def list_bots(workspace: Workspace) -> BotListDocument:
+    contestants = workspace.store.contest.contestants()
+    return BotListDocument(bots=[ContestantDocument(**contestant_fields(c)) for c in contestants])
+
+
+def retire_bot(workspace: Workspace, name: str) -> RetirementDocument:
+    """Leave a bot out of later contests, keeping its results."""
+    workspace.store.contest.retire(name)
+    return RetirementDocument(retired=name)
+
+
+def show_bot(workspace: Workspace, name: str) -> BotDocument:
+    """Return the record of `name`, or of only the version in `name@2`. It is for the organiser."""
+    store = workspace.store
+    bare_name, _, number = name.partition("@")
+    contestant = (
+        store.contest.find(bare_name)
+        or entrant_called(workspace, name)
+        or store.contest.contestant(bare_name)  # which raises, with the nearest names
+    )
+    versions = {each.identity: each.number for each in contestant.versions}
+    if "@" in name and (bot := store.contest.submitted(name)):
+        versions = {bot.identity: int(number)}
+    appearances = store.tournaments.entries_of(name, list(versions)) if versions else []
+    history = [
+        AppearanceDocument(
+            tournament=each.tournament,
+            created=each.created.isoformat(),
+            elo=each.elo,
+            pool_key=each.pool,
+        )
+        for each in appearances
+    ]
+    outputs = store.games.outputs_of(list(versions), OUTPUTS_SHOWN)
+    return BotDocument(
+        **contestant_fields(contestant),
+        ratings=sorted(ratings_of(workspace, versions), key=lambda rating: -rating.version),
+        history=history,
+        outputs=[OutputDocument(id=game_id, output=output) for game_id, output in outputs],
+        is_submitted=contestant.is_submitted,
+    )
+
+
+def ratings_of(workspace: Workspace, versions: Mapping[str, int]) -> Iterator[RatingDocument]:
+    """Yield a rating for each pool in which one of these identities has played."""
+    from arena.service.ratings import pool_tally  # which brings NumPy, and a list needs none
+
+    for terms, _ in workspace.store.pools.sizes():
+        tally = pool_tally(workspace, terms)
+        entrants = zip(tally.labels, tally.identities, strict=True)
+        mine = {label: versions[identity] for label, identity in entrants if identity in versions}
+        if not mine:
+            continue
+        standings = tally.standings()
+        for row in standings.rows:
+            if row.bot in mine and row.games:
+                head_to_head = {
+                    other: HeadToHeadDocument(
+                        games=standings.meetings[row.bot, other], mean_score=score
+                    )
+                    for other, score in standings.crosstable[row.bot].items()
+                }
+                yield RatingDocument(
+                    **terms_fields(terms),
+                    **standing_fields(row),
+                    version=mine[row.bot],
+                    head_to_head=head_to_head,
+                    pool_key=terms.key,
+                )
+
+
+def entrant_called(workspace: Workspace, label: str) -> Contestant | None:
+    """Return a bot that was never submitted. Each that has gone by the label is a version."""
+    firsts: dict[str, Appearance] = {}
+    for each in workspace.store.tournaments.entries_of(printable(label), []):
+        firsts.setdefault(each.identity, each)
+    versions = [
+        Version(number, identity, identity[:16], each.created, None, 0)
+        for number, (identity, each) in enumerate(firsts.items(), 1)
+    ]
+    return Contestant(label, "", False, versions, None, is_submitted=False) if versions else None

@@ -1,0 +1,189 @@
+"""A tournament's games, marks or model calls, as documents or as a file."""
+
+import json
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any, Literal, TextIO
+
+from arena.documents.base import Document
+from arena.documents.contest import MarkDocument
+from arena.documents.games import (
+    CallDocument,
+    ExportedGameDocument,
+    ListedGameDocument,
+    outcome_fields,
+    setup_fields,
+)
+from arena.service.out_files import check_out
+from arena.service.requests import Request
+from arena.service.stored import find_tournament, stored_tally, warn_if_unfinished
+from arena.service.visibility import Access, Viewer, access_for
+from arena.service.workspace import Workspace
+from engine.errors import NotFound, UsageError, quote
+from tournaments.files.csv_writer import write_games, write_marks
+from tournaments.files.game_files import deck_fields
+from tournaments.record import Forfeit, move_ids
+from tournaments.schedule.tournament import Tournament
+
+
+class ExportRequest(Request):
+    name: str
+    format: Literal["csv", "jsonl", "json"] | None = None
+    out: Path | None = None
+    standings: bool = False
+    roster: Path | None = None
+    bot: str | None = None
+    calls: bool = False
+
+
+@dataclass(frozen=True)
+class Export:
+    """Iterate over it for the rows, which are read from the database as they are wanted."""
+
+    title: str
+    """What the rows are: "games", "standings" or "calls"."""
+    format: str
+    rows: Callable[[], Iterator[Document]]
+    write_csv: Callable[..., None] | None
+
+    def __iter__(self) -> Iterator[Any]:
+        return self.rows()
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return what `--json` prints."""
+        return {self.title: [row.to_dict() for row in self]}
+
+    def write(self, file: TextIO) -> None:
+        """Write the rows to an open file, one at a time."""
+        rows = (row.to_dict() for row in self)
+        if self.format == "json":
+            file.write(f'{{"{self.title}": [')
+            for number, row in enumerate(rows):
+                file.write(f"{',' if number else ''}\n{json.dumps(row)}")
+            file.write("\n]}\n")
+        elif self.format == "csv" and self.write_csv:
+            self.write_csv(rows, out=file)
+        else:
+            for row in rows:
+                file.write(f"{json.dumps(row)}\n")
+
+
+def export(workspace: Workspace, request: ExportRequest) -> Export:
+    """Return what was asked for, having written it to `out` if that was given."""
+    format = format_of(request)
+    tournament = find_tournament(workspace, request.name)
+    owner = None if request.bot is None else place_of(workspace, tournament, request.bot)
+    access = access_for(Viewer.ORGANISER if owner is None else Viewer.OWNER, tournament)
+    if request.standings:
+        sheet = marks_sheet(workspace, tournament, request.roster)
+        write_sheet = partial(write_marks, columns=list(MarkDocument.model_fields))
+        found = Export("standings", format, sheet.__iter__, write_sheet)
+    elif request.calls:
+        calls = partial(exported_calls, workspace, tournament, owner, access)
+        found = Export("calls", format, calls, None)
+    else:
+        games = partial(exported_games, workspace, tournament, owner, access)
+        write_table = partial(write_games, terms=tournament.terms, has_output=owner is not None)
+        found = Export("games", format, games, write_table)
+    if request.out:
+        check_out(workspace, request.out, request.roster)
+        with request.out.open("w", encoding="utf-8", newline="") as file:
+            found.write(file)
+    return found
+
+
+def format_of(request: ExportRequest) -> str:
+    """Check that the options go together, and return the format that they mean."""
+    ending = request.out.suffix.casefold() if request.out else ""
+    if request.standings and (request.bot or request.calls):
+        raise UsageError("`standings` is a sheet of its own. Leave `bot` and `calls` out.")
+    if request.calls and (request.format == "csv" or ending == ".csv"):
+        raise UsageError("Calls are written as JSON Lines, not as CSV.")
+    if ending in (".xlsx", ".xls", ".ods", ".pdf", ".html"):
+        raise UsageError(f"An export is no {ending} file. End `out` with .csv or .jsonl.")
+    if request.roster and not request.standings:
+        raise UsageError("`roster` is for the marks sheet. Add `standings`.")
+    if request.format:
+        return request.format
+    if ending in (".json", ".jsonl"):
+        return ending.lstrip(".")
+    return "jsonl" if request.calls else "csv"
+
+
+def place_of(workspace: Workspace, tournament: Tournament, bot: str) -> int:
+    try:
+        return tournament.place_of(bot)
+    except NotFound:
+        if known := workspace.store.contest.find(bot):  # rather than suggest another student
+            raise NotFound(
+                f"{quote(known.name)} did not play in {quote(tournament.name)}."
+            ) from None
+        raise
+
+
+def marks_sheet(
+    workspace: Workspace, tournament: Tournament, roster: Path | None
+) -> list[MarkDocument]:
+    from tournaments.contest.marks import marks
+    from tournaments.contest.roster import read_roster
+
+    students = read_roster(roster) if roster else []
+    warn_if_unfinished(workspace, tournament)
+    tally, contestants = stored_tally(workspace, tournament), workspace.store.contest.contestants()
+    return [MarkDocument.of(mark) for mark in marks(tournament, tally, contestants, students)]
+
+
+def listed_games(workspace: Workspace, name: str) -> Iterator[ListedGameDocument]:
+    """Yield the id and the outcome of each of a tournament's games, in schedule order."""
+    tournament = find_tournament(workspace, name)
+    for game_id, game in workspace.store.games.packed(tournament):
+        summary = game.summary
+        bots = [tournament.bot(number).label for number in summary.seats]
+        forfeits = [Forfeit(*each) for each in summary.forfeits]
+        yield ListedGameDocument(id=game_id, **outcome_fields(bots, summary.scores, forfeits))
+
+
+def exported_games(
+    workspace: Workspace, tournament: Tournament, owner: int | None, access: Access
+) -> Iterator[ExportedGameDocument]:
+    """Yield each game in schedule order; for the `owner` of an entrant, that entrant's games."""
+    store, setup = workspace.store, tournament.terms.setup
+    notation = store.pools.notation(tournament.terms)
+    shared = setup_fields(setup) | deck_fields(setup)
+    for game_id, game in store.games.packed(tournament):
+        summary = game.summary
+        own = [seat for seat, bot in enumerate(summary.seats) if bot == owner]
+        if owner is not None and not own:
+            continue
+        forfeits = [
+            Forfeit(seat, reason if access.others_logs or seat in own else "forfeited", after)
+            for seat, reason, after in summary.forfeits
+        ]
+        bots = [tournament.bot(number).label for number in summary.seats]
+        fields = outcome_fields(bots, summary.scores, forfeits) | shared
+        if access.notes:
+            fields["notes"] = {str(number): note for number, note in game.notes.items()}
+        if own:
+            fields["output"] = "\n".join(game.outputs[seat] for seat in own if seat in game.outputs)
+        yield ExportedGameDocument(
+            **fields,
+            id=game_id,
+            round=game.round,
+            deal=summary.deal if access.deals else None,
+            moves=[notation[move] for move in move_ids(game.moves)],
+            result=summary.result,
+        )
+        shared.pop("cards", None)
+
+
+def exported_calls(
+    workspace: Workspace, tournament: Tournament, owner: int | None, access: Access
+) -> Iterator[CallDocument]:
+    label = None if owner is None else tournament.labels[owner]
+    for call in workspace.store.calls.paid_by(tournament.id):
+        if access.others_logs or call.get("bot") == label:
+            if not access.deals:
+                call["deal"] = None
+            yield CallDocument(**call)

@@ -1,0 +1,37 @@
+"""How a caller follows long work, and stops it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from threading import Event
+from typing import Generic, TypeVar
+
+from engine.words import count
+
+
+@dataclass(frozen=True)
+class Progress:
+    """How many of some work's games are played."""
+
+    games: int
+    scheduled: int
+
+    def __str__(self) -> str:
+        return f"{self.games:,} of {count(self.scheduled, 'game')}"
+
+
+P = TypeVar("P")
+
+
+def ignore(*anything: object) -> None:
+    pass
+
+
+@dataclass(frozen=True)
+class Controls(Generic[P]):
+    """Both callbacks run on the thread that asked for the work."""
+
+    on_progress: Callable[[P], object] = ignore
+    on_notice: Callable[[str], object] = ignore
+    """Gets each sentence that is worth telling, such as what a run is likely to cost."""
+    stop: Event = field(default_factory=Event)
+    """Set it from any thread, and the work ends with what it has."""

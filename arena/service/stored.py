@@ -1,0 +1,148 @@
+"""Looks after stored tournaments: listing, showing, following, closing and deleting them."""
+
+from __future__ import annotations
+
+import warnings
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from arena.documents.standings import StandingsDocument, standings_fields
+from arena.documents.tournaments import (
+    DeletionDocument,
+    ListingDocument,
+    SprtDocument,
+    SprtTournamentDocument,
+    TournamentDocument,
+    TournamentListDocument,
+    sprt_fields,
+    tournament_fields,
+)
+from arena.service.progress import Controls, Progress
+from arena.service.requests import Anchor, Request, read_anchor
+from arena.service.visibility import Viewer, access_for
+from engine.errors import ArenaWarning
+from engine.words import count
+from tournaments.schedule.fixtures import game_count, stages_of
+
+if TYPE_CHECKING:
+    from arena.service.workspace import Workspace
+    from tournaments.ratings.tally import Tally
+    from tournaments.schedule.tournament import Tournament
+
+WATCH_SECONDS = 0.5
+
+
+class ShowRequest(Request):
+    name: str
+    anchor: Anchor = None
+
+
+@dataclass(frozen=True)
+class TournamentProgress(Progress):
+    """A tournament in mid-run. Call its methods during the callback, since the run moves on."""
+
+    name: str
+    pool_title: str
+    entrants: list[str]
+    _tournament: Tournament = field(repr=False)
+    _tally: Tally = field(repr=False)
+
+    @classmethod
+    def of(cls, tournament: Tournament, tally: Tally, pool_title: str) -> TournamentProgress:
+        scheduled, labels = game_count(tournament), tournament.labels
+        return cls(tally.games, scheduled, tournament.name, pool_title, labels, tournament, tally)
+
+    def __str__(self) -> str:
+        return f"{self.name}: {super().__str__()}"
+
+    def standings(self) -> StandingsDocument:
+        """Rate the games so far, which takes a moment in a large field."""
+        return StandingsDocument(**standings_fields(self._tally.standings()))
+
+    def sprt(self) -> SprtDocument | None:
+        """Return where a sequential test stands, if this is one."""
+        test = self._tournament.sprt
+        return SprtDocument(**sprt_fields(test, self._tally.pairs())) if test else None
+
+    def withdrawals(self) -> dict[str, str]:
+        """Return the bots that are no longer waited for, with the reasons."""
+        return self._tally.withdrawals()
+
+
+def list_tournaments(workspace: Workspace) -> TournamentListDocument:
+    listings = workspace.store.tournaments.listings()
+    return TournamentListDocument(tournaments=[ListingDocument.of(each) for each in listings])
+
+
+def tournament_names(workspace: Workspace) -> list[str]:
+    return workspace.store.tournaments.names()
+
+
+def find_tournament(workspace: Workspace, name: str) -> Tournament:
+    return workspace.store.tournaments.named(name)
+
+
+def show_tournament(workspace: Workspace, request: ShowRequest) -> TournamentDocument:
+    tournament = find_tournament(workspace, request.name)
+    anchor = read_anchor(request.anchor, tournament.terms, tournament.labels)
+    return results_of(workspace, tournament, stored_tally(workspace, tournament), anchor)
+
+
+def watch_tournament(
+    workspace: Workspace, request: ShowRequest, controls: Controls[TournamentProgress]
+) -> TournamentDocument:
+    """Follow someone else's run until it ends, and return the standings."""
+    from tournaments.ratings.tally import Tally
+
+    store, tournament = workspace.store, find_tournament(workspace, request.name)
+    read_anchor(request.anchor, tournament.terms, tournament.labels)
+    tally, last_id, pool_title = Tally.of(tournament), 0, str(tournament.terms)
+    # It waits first, since a run that has only just begun may not hold the tournament yet.
+    while not controls.stop.wait(WATCH_SECONDS) and store.tournaments.is_running(tournament):
+        for game_id, game in store.games.summaries_since(tournament, last_id):
+            tally.add(game)
+            last_id = game_id
+        controls.on_progress(TournamentProgress.of(tournament, tally, pool_title))
+    return show_tournament(workspace, request)
+
+
+def close_tournament(workspace: Workspace, request: ShowRequest) -> TournamentDocument:
+    """Reveal a tournament's seed, and end additions to it."""
+    tournament = find_tournament(workspace, request.name)
+    read_anchor(request.anchor, tournament.terms, tournament.labels)
+    warn_if_unfinished(workspace, tournament)
+    workspace.store.tournaments.close(tournament)
+    return show_tournament(workspace, request)
+
+
+def delete_tournament(workspace: Workspace, name: str) -> DeletionDocument:
+    games = workspace.store.tournaments.delete(find_tournament(workspace, name))
+    return DeletionDocument(deleted=name, games=games)
+
+
+def warn_if_unfinished(workspace: Workspace, tournament: Tournament) -> None:
+    if left := game_count(tournament) - workspace.store.games.count(tournament):
+        sentence = f"{tournament.name} is unfinished, with {count(left, 'game')} to play."
+        warnings.warn(sentence, ArenaWarning, stacklevel=1)
+
+
+def stored_tally(workspace: Workspace, tournament: Tournament) -> Tally:
+    from tournaments.ratings.tally import Tally  # which brings NumPy, and a list needs none
+
+    return Tally.of(tournament, workspace.store.games.summaries(tournament))
+
+
+def results_of(
+    workspace: Workspace,
+    tournament: Tournament,
+    tally: Tally,
+    anchor: tuple[str, float] | None,
+    viewer: Viewer = Viewer.STRANGER,
+) -> TournamentDocument:
+    """Return a tournament's standings, with its stages or its test."""
+    stages = stages_of(tournament, workspace.store.games.scores(tournament))
+    fields = tournament_fields(tournament, tally.standings(anchor), stages)
+    fields["seed"] = tournament.seed if access_for(viewer, tournament).seed else None
+    if tournament.sprt:
+        return SprtTournamentDocument(**fields, **sprt_fields(tournament.sprt, tally.pairs()))
+    return TournamentDocument(**fields)

@@ -1,0 +1,225 @@
+"""Plays tournaments: new ones, and the rest or more of stored ones."""
+
+import warnings
+from collections.abc import Callable, Sequence
+from typing import Annotated
+
+from pydantic import Field
+
+from arena.documents.tournaments import TournamentDocument
+from arena.service.progress import Controls
+from arena.service.requests import (
+    Anchor,
+    BotOptions,
+    Request,
+    RulesOptions,
+    Text,
+    Texts,
+    Workers,
+    read_anchor,
+)
+from arena.service.stored import TournamentProgress, find_tournament, results_of, stored_tally
+from arena.service.terms import rated_terms
+from arena.service.workspace import Workspace
+from bots.catalog import default_line_up
+from bots.isolation.hosts import Hosts
+from bots.llm.types import BudgetSpent
+from bots.loading.loader import Loader
+from engine.catalog import build_game, departures
+from engine.errors import ArenaWarning, LastingConflict, UsageError
+from engine.words import duration
+from tournaments.contest import field
+from tournaments.ratings.tally import Tally
+from tournaments.runner import run as runner
+from tournaments.runner.spending import Limits, estimate
+from tournaments.runner.workers import core_count
+from tournaments.schedule.fixtures import game_count
+from tournaments.schedule.formats import ROUND_ROBIN
+from tournaments.schedule.tournament import (
+    Tournament,
+    check_takes_newcomers,
+    organise,
+    with_more_deals,
+    with_newcomers,
+)
+
+RunControls = Controls[TournamentProgress]
+
+
+class RunOptions(Request):
+    """What one run may use. None of it is stored, or changes a game."""
+
+    workers: Workers | None = None
+    cluster: str | None = None
+    concurrency: Workers = Limits.concurrency
+    max_calls: Annotated[int, Field(ge=0)] | None = None
+    max_cost: Annotated[float, Field(ge=0)] | None = None
+
+    def limits(self) -> Limits:
+        return Limits(self.concurrency, self.max_calls, self.max_cost)
+
+
+class TournamentRequest(RulesOptions, BotOptions, RunOptions):
+    bots: Texts
+    submitted: bool = False
+    deals: int = 50
+    format: str = ROUND_ROBIN
+    rounds: int | None = None
+    name: str | None = None
+    seed: Text | None = None
+    seating: str | None = None
+    partner: Texts
+    anchor: Anchor = None
+
+
+class ResumeRequest(RunOptions):
+    name: str
+    anchor: Anchor = None
+
+
+class ExtendRequest(ResumeRequest):
+    deals: int
+
+
+class AddRequest(ResumeRequest):
+    bots: Texts
+
+
+def run_tournament(
+    workspace: Workspace, request: TournamentRequest, controls: RunControls
+) -> TournamentDocument:
+    """Store a new tournament, play it, and return its results."""
+    game, sandbox, submitted = request.rated_rules(), request.sandbox(), None
+    if request.submitted:
+        if sandbox is None:
+            raise UsageError("Submitted bots always run isolated. Leave `isolation` out.")
+        submitted = field.field_of(workspace.store.contest, game)
+        for remark in submitted.remarks:
+            controls.on_notice(remark)
+    entries = submitted.entries if submitted else []
+    with Hosts(sandbox) as hosts:
+        loader = Loader(hosts, workspace)
+        terms = rated_terms(game, request.move_time, request.seating, request.partner, loader)
+        specs = request.bots if request.bots or entries else default_line_up(game)
+        named = [loader.resolve(spec, game) for spec in specs]
+        tournament = organise(
+            terms,
+            ENTRANTS,
+            request.deals,
+            name=request.name,
+            seed=request.seed,
+            sandbox=sandbox,
+            format=request.format,
+            rounds=request.rounds,
+        )
+        anchor = read_anchor(request.anchor, terms, tournament.labels)
+        if submitted:
+            seconds = field.estimate(tournament, submitted, request.workers or core_count())
+            games, length = game_count(tournament), duration(max(1.0, seconds))
+            controls.on_notice(f"By the checks, the {games:,} games will take about {length}.")
+        runner.check_playable(tournament, hosts, request.limits())
+    return store_and_play(workspace, tournament, request, anchor, controls)
+
+
+def store_and_play(
+    workspace: Workspace,
+    tournament: Tournament,
+    options: RunOptions,
+    anchor: tuple[str, float] | None,
+    controls: RunControls,
+) -> TournamentDocument:
+    tournaments = workspace.store.tournaments
+    with tournaments.claim(tournaments.create(tournament)) as claimed:
+        return play(workspace, claimed, options, anchor, controls)
+
+
+def resume_tournament(
+    workspace: Workspace, request: ResumeRequest, controls: RunControls
+) -> TournamentDocument:
+    """Play the rest of a tournament that was stopped."""
+    return carry_on(workspace, request, controls)
+
+
+def extend_tournament(
+    workspace: Workspace, request: ExtendRequest, controls: RunControls
+) -> TournamentDocument:
+    """Schedule more deals for each pairing, and play them."""
+    return carry_on(workspace, request, controls, more_deals=request.deals)
+
+
+def add_to_tournament(
+    workspace: Workspace, request: AddRequest, controls: RunControls
+) -> TournamentDocument:
+    """Enter more bots, and play their games."""
+    if not request.bots:
+        raise UsageError("Name at least one bot to add.")
+    return carry_on(workspace, request, controls, specs=request.bots)
+
+
+def carry_on(
+    workspace: Workspace,
+    request: ResumeRequest,
+    controls: RunControls,
+    more_deals: int | None = None,
+    specs: Sequence[str] = (),
+) -> TournamentDocument:
+    """Claim a stored tournament, give it any more deals or bots, and play what it has left."""
+    tournaments = workspace.store.tournaments
+    with tournaments.claim(find_tournament(workspace, request.name)) as claimed:
+        larger = claimed
+        with Hosts(claimed.sandbox) as hosts:
+            if specs:
+                check_takes_newcomers(claimed)
+                loader, game = Loader(hosts, workspace), build_game(claimed.terms.setup)
+                larger = with_newcomers(claimed, [loader.resolve(spec, game) for spec in specs])
+            anchor = read_anchor(request.anchor, larger.terms, larger.labels)
+            runner.check_playable(larger, hosts, request.limits())
+        if more_deals is not None:
+            if claimed.sprt and runner.is_decided(claimed, stored_tally(workspace, claimed)):
+                raise LastingConflict("This test has reached its verdict. Start another.")
+            larger = with_more_deals(claimed, more_deals)
+        if larger is not claimed:
+            tournaments.enlarge(larger)
+        return play(workspace, larger, request, anchor, controls)
+
+
+def play(
+    workspace: Workspace,
+    tournament: Tournament,
+    options: RunOptions,
+    anchor: tuple[str, float] | None,
+    controls: RunControls,
+) -> TournamentDocument:
+    """Play a claimed tournament until it is finished, its budget is spent, or it is stopped."""
+    store, pool_title, stop_reason = workspace.store, str(tournament.terms), None
+    introduce(workspace, tournament, controls.on_notice)
+
+    def on_batch(tally: Tally) -> None:
+        controls.on_progress(TournamentProgress.of(tournament, tally, pool_title))
+
+    run_options = runner.RunOptions(options.workers, options.cluster, options.limits())
+    try:
+        tally = runner.run(store, tournament, run_options, on_batch, controls.stop)
+    except BudgetSpent as error:
+        tally, stop_reason = stored_tally(workspace, tournament), str(error)
+    tournament = store.tournaments.refreshed(tournament)  # a test's verdict shortens it
+    if stop_reason is None and tally.games == game_count(tournament):
+        return results_of(workspace, tournament, tally, anchor)
+    # No anchor, since its bot may have played nothing yet.
+    results = results_of(workspace, tournament, tally, None)
+    return results.model_copy(update={"stop_reason": stop_reason or "Stopped."})
+
+
+def introduce(workspace: Workspace, tournament: Tournament, tell: Callable[[str], object]) -> None:
+    """Say what its organiser should know before a tournament's games begin."""
+    if tournament.is_contest:
+        if not tournament.is_closed and field.is_guessable(tournament.seed):
+            sentence = "an entry could guess this seed, and know every card. Leave `seed` out."
+            warnings.warn(sentence, ArenaWarning, stacklevel=1)
+        tell(f"The SHA-256 hash of the seed is {tournament.seed_hash}.")
+    for sentence in departures(tournament.terms.setup):
+        tell(sentence)
+    if tournament.asks_models:
+        left = game_count(tournament) - workspace.store.games.count(tournament)
+        if left:
+            tell(estimate(tournament, left))

@@ -1,0 +1,61 @@
+"""What one user of the service has open: a database, and tables."""
+
+from __future__ import annotations
+
+import os
+import threading
+from typing import TYPE_CHECKING, Protocol, Self
+from weakref import WeakSet
+
+if TYPE_CHECKING:
+    from bots.loading.blueprint import Blueprint
+    from tournaments.store import Store
+
+
+class Closable(Protocol):
+    def close(self) -> None: ...
+
+
+class Workspace:
+    """The database is not imported or opened until something needs it. Threads may share it."""
+
+    def __init__(self, db: str | os.PathLike[str] | None = None) -> None:
+        self.db = os.fspath(db) if db else os.environ.get("ARENA_DB")
+        self._store: Store | None = None
+        self._tables: WeakSet[Closable] = WeakSet()
+        self._lock = threading.Lock()
+
+    @property
+    def store(self) -> Store:
+        from tournaments.store import Store
+
+        with self._lock:
+            if self._store is None:
+                self._store = Store(self.db)
+            return self._store
+
+    def submitted(self, name: str) -> Blueprint | None:
+        """Return a submitted bot, for a loader that has met a name it does not know."""
+        return self.store.contest.submitted(name)
+
+    def submitted_names(self) -> list[str]:
+        return self.store.contest.submitted_names()
+
+    def add_table(self, table: Closable) -> None:
+        """Have a table closed with the workspace."""
+        with self._lock:
+            self._tables.add(table)
+
+    def close(self) -> None:
+        with self._lock:
+            tables, store = list(self._tables), self._store
+        for table in tables:
+            table.close()
+        if store is not None:
+            store.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()

@@ -1,0 +1,118 @@
+"""What passes between a bot, whoever holds the key, and whoever keeps the accounts."""
+
+import os
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Protocol
+from urllib.parse import urlsplit
+
+from engine.errors import ArenaError
+
+Message = dict[str, str]
+Origin = dict[str, object]  # who made a call, and where: the bot, deal, seat and move
+USUAL_TOKENS = 1024
+OPENAI = "https://api.openai.com/v1"
+EXAMPLE_URL = "http://localhost:8080/v1"
+# What only the bot can know to count
+FAILINGS = ("cut_off", "unparsable", "illegal", "fallback_moves")
+
+
+class Paused(ArenaError):
+    """The provider has failed us. That is nobody's loss: play stops, and can be resumed."""
+
+
+class BudgetSpent(Paused):
+    """A run has reached its limit of calls or of cost."""
+
+
+class Refused(Paused):
+    """The server will never answer this: its model is unknown, or its prompt is too long."""
+
+
+def is_address(text: str) -> bool:
+    try:
+        url = urlsplit(text)
+        return url.scheme in ("http", "https") and bool(url.hostname) and url.port != 0
+    except ValueError:  # as from a port that is no number
+        return False
+
+
+@dataclass(frozen=True)
+class Server:
+    """All of it may be stored, so it names the key's variable and never holds the key."""
+
+    model: str
+    base_url: str | None = None
+    key_env: str | None = None
+    prices: tuple[float, float, float] = (0.0, 0.0, 0.0)
+    """For a million tokens: sent, sent but cached by the provider, and received."""
+    timeout: float = 120.0
+    reconnects: int = 5
+
+    @property
+    def key_name(self) -> str:
+        return self.key_env or "OPENAI_API_KEY"
+
+    def __post_init__(self) -> None:
+        if self.base_url is not None:
+            url = urlsplit(self.base_url)
+            if "@" in url.netloc or url.query:
+                raise ValueError("base_url must hold no password or query; use key_env for a key")
+            if not is_address(self.base_url):
+                raise ValueError(f"base_url must look like {EXAMPLE_URL}")
+        if self.key_env is not None and not self.key_env.isidentifier():
+            raise ValueError("key_env must be the name of a variable, not the key")
+        if min(*self.prices, self.reconnects) < 0 or self.timeout <= 0:
+            raise ValueError("prices and reconnects cannot be below 0, and timeout must be above")
+
+
+@dataclass(frozen=True)
+class Request:
+    messages: Sequence[Message]
+    moves: Sequence[str] = ()
+    """With any, the answer is asked for as JSON that names one of them."""
+    temperature: float | None = None
+    max_tokens: int = USUAL_TOKENS
+
+
+@dataclass(frozen=True)
+class Reply:
+    text: str
+    is_cut_off: bool = False
+    tokens_in: int = 0
+    tokens_cached: int = 0
+    """Those of `tokens_in` that the provider had cached."""
+    tokens_out: int = 0
+    seconds: float = 0.0
+    cost: float = 0.0
+    is_rehearsal: bool = False
+    """No model made it, so it may not be in the form that the bot asked for."""
+
+
+class Service(Protocol):
+    """A bot's way to its model."""
+
+    @property
+    def has_people(self) -> bool:
+        """Whether a person is at the table, who would rather play on than win by a forfeit."""
+
+    def complete(self, request: Request) -> Reply: ...
+
+    def count(self, failing: str) -> None: ...
+
+
+class Ledger(Protocol):
+    """Keeps replies, and the budget."""
+
+    def settle(
+        self, key: str, server: Server, request: Request, call: Callable[[], Reply], origin: Origin
+    ) -> tuple[Reply, bool]:
+        """The stored reply, or else the call's; and whether it was stored."""
+
+
+def url_of(server: Server) -> str:
+    return server.base_url or os.environ.get("OPENAI_BASE_URL") or OPENAI
+
+
+def rough_tokens(characters: int) -> int:
+    return characters * 2 // 7

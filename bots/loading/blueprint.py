@@ -1,0 +1,189 @@
+"""A bot's code and options, from which any process can build it."""
+
+import atexit
+import hashlib
+import inspect
+import shutil
+import tempfile
+import threading
+from collections.abc import Iterator, Mapping
+from contextlib import chdir, contextmanager
+from dataclasses import dataclass
+from enum import Enum
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from bots.attachment import Attachment
+from bots.base import Bot, ModelBot, games_of
+from bots.catalog import PLUGINS, built_in_class
+from bots.loading.arguments import arguments_for, defaults_of, parameters_of
+from bots.loading.bundle import thaw, unpack
+from bots.loading.manifest import manifest_of
+from bots.loading.python_file import class_in, explain
+from engine.errors import ArenaError, UsageError, quote
+from engine.plugins import load_plugin
+
+SERVER_OPTIONS = (
+    *("base_url", "key_env", "price_in", "price_cached", "price_out", "timeout", "reconnects"),
+)
+ONE_WORKING_FOLDER = threading.RLock()
+
+
+@dataclass(frozen=True)
+class Blueprint:
+    label: str
+    """Only what it is shown as."""
+    identity: str
+    kind: str
+    """One of "built-in", "plugin", "file", "bundle", "prompt" and "person"."""
+    source: str
+    version: str
+    options: tuple[tuple[str, str], ...]
+    code: bytes | None = None
+    """A file's bytes, or a bundle's archive."""
+    entry: str | None = None
+    """For a submitted bot, its name and version: `ada@2`."""
+    attachments: tuple[tuple[str, Attachment], ...] = ()
+    """The files that its options name, by option."""
+    model: str | None = None
+    """The language model that it asks, if any."""
+
+    @property
+    def runs_own_code(self) -> bool:
+        return self.kind in ("file", "bundle")
+
+    @property
+    def spec(self) -> str:
+        options = ",".join(f"{key}={value}" for key, value in self.options)
+        return ":".join(filter(None, [self.entry or self.source, options]))
+
+    def build(self) -> Bot:
+        """Make an instance in this process."""
+        with self.at_home():
+            cls, arguments = prepare(self)
+            return cls(**arguments)
+
+    @contextmanager
+    def at_home(self) -> Iterator[None]:
+        """Make a bundle's folder the working folder meanwhile, as it is in its own process."""
+        if self.kind != "bundle" or self.code is None:
+            yield
+            return
+        with ONE_WORKING_FOLDER, chdir(folder_of(self.code)):
+            yield
+
+
+class Profile(NamedTuple):
+    """What can be learned of a bot only by loading it."""
+
+    arguments: dict[str, Any]
+    """With defaults filled in. One that is no plain value is left out: the code fixes it."""
+    games: tuple[str, ...] | None
+    act_at: str
+    """The file and line of its `act`."""
+    model: str | None = None
+
+
+def given_arguments(cls: type[Bot], options: Mapping[str, str], name: str) -> dict[str, Any]:
+    """Convert a spec's options to the arguments of a bot's constructor.
+
+    The host reads a model server's options itself, so a constructor of one's own may omit them.
+    """
+    if issubclass(cls, ModelBot):
+        omitted = set(SERVER_OPTIONS) - parameters_of(cls).keys()
+        options = {key: text for key, text in options.items() if key not in omitted}
+    return arguments_for(cls, options, quote(name))
+
+
+def profile_of(
+    cls: type[Bot], options: dict[str, str], name: str, given: Mapping[str, Any] | None = None
+) -> Profile:
+    """Construct a bot once, and return its profile. `given` are arguments to pass as they are."""
+    own = given_arguments(cls, options, name) | dict(given or {})
+    arguments = options | defaults_of(cls) | own
+    try:
+        bot = cls(**own)
+    except ValueError as error:
+        raise UsageError(f"{quote(name)} refuses its options: {str(error).rstrip('.')}.") from error
+    except KeyboardInterrupt:
+        raise
+    except BaseException as error:
+        raise ArenaError(f"{quote(name)} failed to start: {explain(error)}.") from error
+    plain = {
+        key: json_value(value)
+        for key, value in arguments.items()
+        if isinstance(value, int | float | str | Path | Enum | Attachment | None)
+    }
+    code = getattr(cls.act, "__code__", None)
+    place = f"{Path(code.co_filename).name}, line {code.co_firstlineno}" if code else name
+    model = bot.server.model if isinstance(bot, ModelBot) else None
+    return Profile(plain, games_of(bot), place, model)
+
+
+def json_value(value: object) -> object:
+    if isinstance(value, Path | Enum | Attachment):
+        return str(value)
+    return float(value) if type(value) is int and abs(value) < 2**53 else value
+
+
+def find_class(kind: str, source: str, code: bytes | None) -> type[Bot]:
+    if kind == "prompt":
+        return built_in_class("llm")
+    if code is not None:
+        return class_in(code, source) if kind == "file" else class_in_bundle(code)
+    if kind == "plugin":
+        return load_plugin(PLUGINS, source, Bot)  # type: ignore[type-abstract]
+    return built_in_class(source)
+
+
+@cache
+def class_in_bundle(archive: bytes) -> type[Bot]:
+    files = thaw(archive)
+    main = manifest_of(files).file
+    if not main:
+        raise UsageError("A bot that names a command can run only in a process of its own.")
+    return class_in(files[main], str(folder_of(archive) / main), has_siblings=True)
+
+
+@cache
+def folder_of(archive: bytes) -> Path:
+    folder = Path(tempfile.mkdtemp(prefix="arena-bot-"))
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    unpack(thaw(archive), folder)
+    return folder
+
+
+def version_of(kind: str, source: str, code: bytes | None) -> str:
+    if code is not None:
+        return hashlib.sha256(code).hexdigest()[:16]
+    cls = find_class(kind, source, None)
+    if kind == "built-in":
+        return str(cls.version)
+    module = Path(inspect.getfile(cls)).read_bytes()
+    return f"{cls.version}-{hashlib.sha256(module).hexdigest()[:16]}"
+
+
+@lru_cache(maxsize=256)
+def prepare(blueprint: Blueprint) -> tuple[type[Bot], dict[str, Any]]:
+    """Return a bot's class and arguments. Raise if its installed code has changed since."""
+    kind, source, code = blueprint.kind, blueprint.source, blueprint.code
+    if version_of(kind, source, code) != blueprint.version:
+        raise ArenaError(
+            f"The {blueprint.kind} bot {quote(blueprint.source)} has changed since it was entered. "
+            "Go back to that version of it, or start a new tournament."
+        )
+    cls, files = find_class(kind, source, code), dict(blueprint.attachments)
+    options = {key: text for key, text in blueprint.options if key not in files}
+    return cls, given_arguments(cls, options, blueprint.source) | files | prompt_arguments(
+        blueprint
+    )
+
+
+def prompt_arguments(blueprint: Blueprint) -> dict[str, Any]:
+    """The arguments that a prompt's bot.toml gives, unless its spec gives others."""
+    if blueprint.kind != "prompt" or blueprint.code is None:
+        return {}
+    manifest = manifest_of(thaw(blueprint.code))
+    fields = {"model": manifest.model, "prompt": manifest.prompt}
+    return {key: value for key, value in fields.items() if key not in dict(blueprint.options)}

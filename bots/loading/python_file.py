@@ -1,0 +1,121 @@
+"""Loads a bot's class from the bytes of a Python file."""
+
+import hashlib
+import inspect
+import linecache
+import os
+import sys
+import traceback
+from functools import cache
+from importlib.util import decode_source
+from pathlib import Path
+from types import ModuleType
+
+from bots.base import Bot
+from engine.errors import ArenaError, UsageError, quote, suggest
+
+MOST_BYTES = 5 * 1024 * 1024
+LONGEST_REASON = 400
+MODULE_PREFIX = "arena_bot_"
+AUTHORS_PATHS: set[str] = set()
+
+
+def read_bot_file(path: Path) -> bytes:
+    source = str(path)
+    try:
+        if not path.exists():
+            beside = [each.name for each in path.parent.glob("*.py")]
+            hint = suggest(path.name, beside) if beside else "Check the path."
+            raise UsageError(f"There is no file {quote(source)}. {hint}")
+        if not path.is_file() or path.suffix.casefold() != ".py":
+            raise UsageError(f"{quote(source)} is not a .py file, a folder or a zip.")
+        if path.stat().st_size > MOST_BYTES:
+            raise UsageError(f"{path.name} is larger than the limit of {MOST_BYTES >> 20} MB.")
+        return path.read_bytes()
+    except OSError as error:
+        raise ArenaError(f"Cannot read {quote(source)}: {error.strerror}.") from None
+
+
+@cache
+def class_in(code: bytes, path: str, has_siblings: bool = False) -> type[Bot]:
+    # Named by content, so that a `random.py`, or two files called `bot.py`, clash with nothing.
+    module = ModuleType(MODULE_PREFIX + hashlib.sha256(code).hexdigest()[:16])
+    module.__file__ = path
+    sys.modules[module.__name__] = module
+    AUTHORS_PATHS.add(str(Path(path).parent) + os.sep if has_siblings else path)
+    if has_siblings:
+        adopt_folder(module, Path(path))
+    try:
+        program = compile(code, path, "exec", dont_inherit=True)
+        # Tracebacks must show these bytes, whatever has become of the file since.
+        linecache.cache[path] = (len(code), None, decode_source(code).splitlines(True), path)
+        exec(program, vars(module))
+    except KeyboardInterrupt:
+        raise
+    except BaseException as error:
+        message = f"{Path(path).name} failed to load: {explain(error)}."
+        if isinstance(error, ModuleNotFoundError) and not has_siblings:
+            message += " A file is copied alone: for modules beside it, give its folder."
+        raise ArenaError(message) from error
+    return only_bot(module, Path(path).name)
+
+
+def adopt_folder(module: ModuleType, path: Path) -> None:
+    """Let a bot import the modules beside it, in place of any other bot's of the same names."""
+    for name, other in list(sys.modules.items()):
+        is_an_authors = str(getattr(other, "__dict__", {}).get("__file__")).startswith(
+            tuple(AUTHORS_PATHS)
+        )
+        if is_an_authors and not name.startswith(MODULE_PREFIX):
+            del sys.modules[name]
+    module.__path__, module.__package__ = [str(path.parent)], module.__name__
+    # A main file called `random.py` must not find itself when it imports `random`.
+    sys.path.insert(len(sys.path) if path.stem in sys.stdlib_module_names else 0, str(path.parent))
+
+
+def only_bot(module: ModuleType, file: str) -> type[Bot]:
+    found = {
+        each: None
+        for each in vars(module).values()
+        if isinstance(each, type) and issubclass(each, Bot) and each.__module__ == module.__name__
+    }
+    # A main file may only hand on a class from a module beside it.
+    found = found or {
+        each: None
+        for each in vars(module).values()
+        if isinstance(each, type) and issubclass(each, Bot) and is_authors(each)
+    }
+    # Base classes and _private ones are helpers.
+    leaves = [each for each in found if not any(each in other.__mro__[1:] for other in found)]
+    bots = [each for each in leaves if not each.__name__.startswith("_")] or leaves
+    if not bots:
+        raise ArenaError(f"{file} has no bot. Define a class that derives from arena.Bot.")
+    if len(bots) > 1:
+        names = ", ".join(each.__name__ for each in bots)
+        raise ArenaError(
+            f"{file} has several bots ({names}). Keep one, or start the others' names with _."
+        )
+    if inspect.isabstract(bots[0]):
+        raise ArenaError(f"{bots[0].__name__} in {file} needs a method act(self, view).")
+    return bots[0]
+
+
+def is_authors(cls: type) -> bool:
+    file = getattr(sys.modules.get(cls.__module__), "__file__", None)
+    return str(file).startswith(tuple(AUTHORS_PATHS))
+
+
+def explain(error: BaseException) -> str:
+    """An exception in one line, with the last place in the author's own code that it passed."""
+    try:
+        message = " ".join(str(error).split()).rstrip(".")[:LONGEST_REASON]
+    except Exception:  # the exception's own __str__ is the author's code too
+        message = ""
+    message = message.encode("utf-8", "replace").decode()
+    text = f"{type(error).__name__}: {message}" if message else type(error).__name__
+    places = [
+        f" ({Path(frame.f_code.co_filename).name}, line {line})"
+        for frame, line in traceback.walk_tb(error.__traceback__)
+        if frame.f_code.co_filename.startswith(tuple(AUTHORS_PATHS))
+    ]
+    return text + "".join(places[-1:])

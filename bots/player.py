@@ -1,0 +1,86 @@
+"""Gets bots ready for their seats: a process for a bot's own files, a connection for its model."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from bots.base import Bot, games_of
+from bots.isolation.hosts import Hosts
+from bots.isolation.remote import IsolatedBot
+from bots.llm import LlmBot, server_of
+from bots.llm.connection import Connection
+from bots.llm.types import Ledger
+from bots.loading.blueprint import Blueprint
+from bots.loading.loader import check_plays
+from bots.person import Person
+from engine.errors import UsageError
+from engine.game import Game
+
+
+@dataclass(frozen=True)
+class Player:
+    """A bot, or its blueprint, with its connection if it asks a language model."""
+
+    source: Bot | Blueprint
+    connection: Connection | None = None
+
+    def build(self) -> Bot:
+        """Return the bot, with its connection attached."""
+        bot = self.source if isinstance(self.source, Bot) else self.source.build()
+        if self.connection and isinstance(bot, LlmBot | IsolatedBot):
+            bot.service = self.connection
+        return bot
+
+    @property
+    def seconds_in_calls(self) -> float:
+        """The CPU time that calls to its model have taken, which is not the bot's own."""
+        return self.connection.cpu if self.connection else 0.0
+
+    @property
+    def usage(self) -> dict[str, float]:
+        """Its calls, tokens, cost and failings so far. It is empty if it asks no model."""
+        return dict(self.connection.usage) if self.connection else {}
+
+    def restore_usage(self, usage: Mapping[str, float]) -> None:
+        if self.connection:
+            self.connection.usage.update(usage)
+
+    def begin_move(self, number: int) -> None:
+        """Have the calls that follow recorded as made for this move."""
+        if self.connection:
+            self.connection.origin["move"] = number
+
+
+@dataclass(frozen=True)
+class PlayerFactory:
+    hosts: Hosts | None = None
+    """Where bots' own files run. With None, in this process."""
+    ledger: Ledger | None = None
+    """Where calls to language models are stored and paid for."""
+
+    def players(
+        self, game: Game, bots: Sequence[Bot | Blueprint], deal: int, seeds: Sequence[int]
+    ) -> list[Player]:
+        """Return a player for each seat of one game."""
+        has_people = any(isinstance(bot, Person) for bot in bots)
+        players = []
+        for seat, (bot, seed) in enumerate(zip(bots, seeds, strict=True)):
+            connection = self._connect(bot, seed, has_people)
+            if connection:
+                label = bot.label if isinstance(bot, Blueprint) else type(bot).__name__
+                connection.origin.update(bot=label, deal=deal, seat=seat, move=None)
+            if isinstance(bot, Bot):
+                check_plays(games_of(bot), type(bot).__name__, game)
+            elif not isinstance(bot, Blueprint):
+                raise UsageError(f"{bot!r} is not a bot. Give a spec, or a Bot class's instance.")
+            elif self.hosts and self.hosts.isolates(bot):
+                bot = IsolatedBot(self.hosts.host_for(game), bot, deal, seed)
+            players.append(Player(bot, connection))
+        return players
+
+    def _connect(self, bot: Bot | Blueprint, seed: int, has_people: bool) -> Connection | None:
+        if isinstance(bot, LlmBot):
+            return Connection(bot.server, seed, self.ledger, has_people)
+        if isinstance(bot, Blueprint) and bot.model:
+            is_an_entrys = bot.entry is not None
+            return Connection(server_of(bot), seed, self.ledger, has_people, is_an_entrys)
+        return None

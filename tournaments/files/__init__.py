@@ -1,0 +1,1 @@
+"""Games and results in files: exported games, and CSV."""

@@ -1,0 +1,53 @@
+"""Writes exported games and marks as CSV."""
+
+import csv
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, TextIO
+
+from engine.words import printable
+from tournaments.schedule.terms import DUEL, Terms
+
+Row = Mapping[str, Any]
+
+
+def write_games(games: Iterable[Row], terms: Terms, has_output: bool, out: TextIO) -> None:
+    """A duel has a `first`, a `second` and the first's `result`; a group has each seat's score."""
+    if terms.seating == DUEL:
+        bots, scores = ["first", "second"], ["result"]
+    else:
+        bots = [f"seat_{seat}" for seat in range(terms.players)]
+        scores = [f"score_{seat}" for seat in range(terms.players)]
+    headings = ["id", "round", "deal", *bots, *scores, "moves", "forfeit"]
+    if has_output:
+        headings.append("output")
+    writer = csv.writer(out, lineterminator="\n")
+    writer.writerow(headings)
+    for game in games:
+        reasons = [f"{game['bots'][each['seat']]} {each['reason']}" for each in game["forfeits"]]
+        cells = [
+            *(game[key] for key in ("id", "round", "deal")),
+            *map(text_cell, game["bots"]),
+            *(f"{score:g}" for score in game["scores"][: len(scores)]),
+            len(game["moves"]),
+            text_cell("; ".join(reasons)),
+        ]
+        if has_output:
+            cells.append(text_cell(game["output"]))
+        writer.writerow(cells)
+
+
+def write_marks(marks: Iterable[Row], columns: Sequence[str], out: TextIO) -> None:
+    def cell(key: str, value: object) -> object:
+        if isinstance(value, float):
+            return round(value, 4 if key == "mean_score" else 1)
+        return text_cell(value) if isinstance(value, str) else value
+
+    writer = csv.writer(out, lineterminator="\n")
+    writer.writerow(columns)
+    writer.writerows([cell(key, row[key]) for key in columns] for row in marks)
+
+
+def text_cell(text: str) -> str:
+    """Return text that a spreadsheet will not take for a formula, nor a terminal for a command."""
+    text = printable(text)
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@", "'")) else text

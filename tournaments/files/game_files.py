@@ -1,0 +1,103 @@
+"""A game in a file, as `arena export` and `arena match --json` write it and replays read it."""
+
+import hashlib
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+from engine.catalog import build_game, load_game
+from engine.deck import Deck
+from engine.errors import ArenaError, NotFound, UsageError
+from engine.game import Game, Setup
+from engine.text_files import open_text
+from tournaments.record import Forfeit, Record
+
+LONGEST_DOCUMENT = 64 * 1024 * 1024
+
+
+def deck_fields(setup: Setup) -> dict[str, Any]:
+    """Return the hash and the cards of a deck of one's own, or nothing for the usual deck."""
+    try:
+        is_usual = setup.deck is None or setup.deck == load_game(setup.name).setup.deck
+    except ArenaError:
+        is_usual = False
+    if is_usual or setup.deck is None:
+        return {}
+    digest = hashlib.sha256(setup.deck.json.encode()).hexdigest()[:16]
+    return {"deck_hash": digest, "cards": json.loads(setup.deck.json)}
+
+
+def documents_in(path: Path) -> Iterator[Any]:
+    with open_text(path) as file:
+        lines = (line for line in iter(lambda: file.readline(LONGEST_DOCUMENT), "") if line.strip())
+        first = next(lines, "")
+        try:
+            found = json.loads(first)
+        except ValueError:  # one document over many lines
+            found = json.loads(first + file.read(LONGEST_DOCUMENT))
+        yield from chain(found.get("games", [found]), map(json.loads, lines))
+
+
+def read_game_file(path: Path, wanted: str) -> tuple[Record, list[str]]:
+    """Return the game with an id, or the `last`, and its players' labels."""
+    chosen, decks = None, {}
+    with blamed_on(path):
+        for each in documents_in(path):
+            if "cards" in each:
+                decks[each.get("deck_hash")] = each["cards"]
+            if wanted.casefold() in ("last", str(each.get("id"))):
+                chosen = each
+    if chosen is None:
+        raise NotFound(f"{path.name} has no game {wanted}.")
+    with blamed_on(path):
+        if chosen["deal"] is None:
+            raise UsageError("Its deals are secret until the contest is closed.")
+        cards = decks.get(chosen.get("deck_hash"))
+        if cards is None and "deck_hash" in chosen:
+            raise UsageError("Its deck is in the first game of its export. Copy that line in too.")
+        record = record_of(chosen, game_of(chosen, cards))
+        labels = [str(label) or "?" for label in chosen["bots"]]
+        if len(labels) != record.game.players:
+            raise ValueError
+        return record, labels
+
+
+@contextmanager
+def blamed_on(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except UsageError as error:
+        raise ArenaError(f"{path.name} cannot be replayed. {error}") from None
+    except ArenaError:
+        raise
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        advice = "Write one with: arena export NAME --format jsonl"
+        error = ArenaError(f"{path.name} is not a file of games.")
+        raise error.with_command_advice(advice) from None
+
+
+def game_of(fields: dict[str, Any], cards: Any) -> Game:
+    usual = load_game(fields["game"]).setup
+    deck = usual.deck if cards is None else Deck(json.dumps(cards), "the file's deck")
+    options = tuple(sorted(fields["options"].items()))
+    return build_game(Setup(usual.name, fields["rules_version"], options, deck))
+
+
+def record_of(fields: dict[str, Any], game: Game) -> Record:
+    moves = tuple(map(game.parse_move, fields["moves"]))
+    seats = range(game.players)
+    forfeits = tuple(
+        Forfeit(seats[each["seat"]], str(each["reason"]), int(each.get("after", len(moves))))
+        for each in fields["forfeits"]
+    )
+    notes = {int(number): str(note) for number, note in fields.get("notes", {}).items()}
+    scores = tuple(float(fields["scores"][seat]) for seat in seats)
+    record = Record(game, int(fields["deal"]), moves, scores, forfeits, {}, notes)
+    end = record.replay()
+    if not (end.is_over or forfeits):
+        raise UsageError("Its moves do not finish the game.")
+    return replace(record, result=game.result(end) if end.is_over else {})

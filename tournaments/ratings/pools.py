@@ -1,0 +1,78 @@
+"""Chooses which pool of stored games a leaderboard is about, and adds that pool up."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from tournaments.ratings.levels import LEVELS, USUAL, USUAL_ELO, ladder
+from tournaments.ratings.tally import Tally
+from tournaments.schedule.pool import Entrant, Pool
+from tournaments.schedule.terms import Terms
+
+
+@dataclass(frozen=True)
+class PoolChoice:
+    """The terms that were asked for, with defaults filled in, and which parts were spelt out."""
+
+    terms: Terms
+    names_game: bool
+    names_rules: bool
+    names_clock: bool
+    names_seating: bool
+    names_partners: bool
+
+    def allows(self, terms: Terms) -> bool:
+        wanted = self.terms
+        return (
+            (not self.names_game or terms.setup.name == wanted.setup.name)
+            and (not self.names_rules or terms.setup == wanted.setup)
+            and (not self.names_clock or terms.move_time == wanted.move_time)
+            and (not self.names_seating or terms.seating == wanted.seating)
+            and (not self.names_partners or identities(terms) == identities(wanted))
+        )
+
+
+def identities(terms: Terms) -> list[str]:
+    return [bot.identity for bot in terms.partners]
+
+
+def choose_pool(choice: PoolChoice, most_played_first: Sequence[Terms]) -> Terms:
+    """Return the pool nearest to the defaults, among those that the choice allows."""
+    wanted = choice.terms
+
+    def nearness(terms: Terms) -> tuple[bool, ...]:
+        return terms == wanted, terms.setup == wanted.setup, terms.setup.name == wanted.setup.name
+
+    return max(filter(choice.allows, most_played_first), key=nearness, default=wanted)
+
+
+def tally_pool(pool: Pool) -> Tally:
+    """Add up a pool's games. One that several tournaments played counts once."""
+    labels = latest_labels(pool.entrants)
+    numbers = {identity: number for number, identity in enumerate(labels)}
+    bots = {(each.tournament, each.place): numbers[each.identity] for each in pool.entrants}
+    tally = Tally(pool.terms, list(labels.values()), list(labels))
+    deal, seen = None, set[object]()
+    for tournament, moves, game in pool.games:
+        seats = tuple(bots.get((tournament, place), place) for place in game.seats)
+        if game.deal != deal:
+            deal, seen = game.deal, set()
+        if (seats, moves) not in seen:
+            seen.add((seats, moves))
+            tally.add(game._replace(seats=seats))
+    # People play too few games to place the levels, so the levels' own games count too.
+    if any(each.is_person for each in pool.entrants) and pool.terms.key == ladder()["terms"]:
+        tally.add_outside_games(ladder()["bots"], ladder()["deals"], (LEVELS[USUAL], USUAL_ELO))
+    return tally
+
+
+def latest_labels(entrants: Sequence[Entrant]) -> dict[str, str]:
+    """Return each bot's latest label. Where bots share one, all but the latest get a mark."""
+    labels: dict[str, str] = {}
+    for entrant in reversed(entrants):
+        if entrant.identity not in labels:
+            is_taken = entrant.label in labels.values()
+            marked = f"{entrant.label}#{entrant.identity[:6]}"
+            if entrant.entry and entrant.entry not in labels.values():
+                marked = entrant.entry
+            labels[entrant.identity] = marked if is_taken else entrant.label
+    return labels

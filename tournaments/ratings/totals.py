@@ -1,0 +1,42 @@
+"""One bot's running totals."""
+
+from collections import Counter
+from statistics import fmean
+
+from bots.isolation.sandbox import WITHDRAWN
+from engine.cooperation import group_result
+from tournaments.ratings.teamwork import TeamworkTotals
+from tournaments.record import GameSummary
+
+MOST_REASONS = 3
+
+
+class BotTotals:
+    def __init__(self) -> None:
+        self.games = 0
+        self.forfeits = 0
+        self.reasons: list[str] = []
+        self.withdrawal: str | None = None
+        self.seconds = 0.0
+        self.decisions = 0
+        self.usage: Counter[str] = Counter()
+        self.teamwork = TeamworkTotals()
+
+    def add(self, game: GameSummary, seats: list[int]) -> float:
+        """Count a game in which the bot had these seats, and return its mean score there."""
+        self.games += 1
+        for seat in seats:
+            self.seconds += game.seconds[seat]
+            self.decisions += game.decisions[seat]
+            if game.usage:
+                self.usage.update(game.usage.get(str(seat), {}))
+        reasons = [reason for seat, reason, _ in game.forfeits if seat in seats]
+        self.forfeits += bool(reasons)
+        if reasons and reasons[0].startswith(WITHDRAWN):
+            self.withdrawal = reasons[0]
+        if reasons and len(self.reasons) < MOST_REASONS and reasons[0] not in self.reasons:
+            self.reasons.append(reasons[0])
+        if group := group_result(game.result):
+            self.teamwork.add(group, seats, has_forfeited=bool(reasons))
+        # Its other seats must not profit from the substitute who took over one of them.
+        return 0.0 if reasons else fmean([game.scores[seat] for seat in seats])

@@ -1,0 +1,228 @@
+"""One game, a step at a time: seats, clock and forfeits, ending in a record."""
+
+import operator
+from collections.abc import Sequence
+from os import PathLike, fspath
+from typing import NamedTuple
+
+from bots.base import LONGEST_NOTE, Bot
+from bots.catalog import plain_player
+from bots.isolation.hosts import SHARED_HOSTS
+from bots.isolation.sandbox import Sandbox
+from bots.loading.blueprint import Blueprint
+from bots.loading.loader import Loader, load_bot
+from bots.person import Person
+from bots.player import Player, PlayerFactory
+from engine.errors import BotFault, IllegalMove, UsageError
+from engine.game import Game
+from engine.move import Move
+from tournaments.record import Forfeit, Record
+from tournaments.referee.seat import Seat
+from tournaments.schedule.seeds import derive, secret_seed
+from tournaments.schedule.terms import MOVE_TIME, check_move_time
+
+IN_PROCESS = PlayerFactory()
+
+
+class Answer(NamedTuple):
+    """What a bot gave when it was asked to move. The move is not yet known to be legal."""
+
+    move: Move
+    note: str | None
+
+
+class Referee:
+    """Seats the bots, then makes one move at each `step`.
+
+    The factory decides where each bot runs, and how it reaches a language model.
+    """
+
+    def __init__(
+        self,
+        game: Game,
+        bots: Sequence[Bot | Blueprint],
+        seed: int,
+        *,
+        bot_seeds: Sequence[int] | None = None,
+        move_time: float | None = MOVE_TIME,
+        factory: PlayerFactory = IN_PROCESS,
+    ) -> None:
+        if len(bots) != game.players:
+            raise UsageError(f"This game of {game.title} seats {game.players}, not {len(bots)}.")
+        self.game = game
+        self.seed = seed
+        self.state = game.deal(seed)
+        self.bot_seeds = bot_seeds or [derive(seed, "bot", seat) for seat in range(game.players)]
+        self.movers: list[int] = []
+        """Who made each move."""
+        self._moves: list[Move] = []
+        self._notes: dict[int, str] = {}
+        self._forfeits: list[Forfeit] = []
+        self._is_conceded = False
+        players = factory.players(game, bots, seed, self.bot_seeds)
+        self.seats = [Seat(player, move_time) for player in players]
+        self._playing = list(self.seats)  # with substitutes for those who forfeit
+        for seat in range(game.players):
+            if not self._is_conceded:
+                self._start(seat)
+        if self.state.is_over:  # a deck can leave nobody anything to decide
+            self._finish()
+
+    @property
+    def is_over(self) -> bool:
+        return self._is_conceded or self.state.is_over
+
+    def step(self) -> None:
+        """Ask the seat to move for its move and make it, or note its forfeit."""
+        self.settle(self.ask())
+
+    def ask(self) -> Answer | BotFault:
+        """Ask the seat to move for its move. The game does not change until `settle`."""
+        number = self.state.to_move
+        seat = self._playing[number]
+        seat.player.begin_move(len(self._moves) + 1)
+        try:
+            return Answer(*seat.act(self.state.view(number, seat.clock)))
+        except BotFault as fault:
+            return fault
+
+    def settle(self, answer: Answer | BotFault) -> None:
+        """Make the move that `ask` returned, or note the seat's forfeit."""
+        number = self.state.to_move
+        if isinstance(answer, BotFault):
+            self._forfeit(number, str(answer))
+            return
+        try:
+            self.play(answer.move, answer.note)
+        except IllegalMove as error:
+            if self._playing[number].is_ours:
+                raise
+            self._forfeit(number, error.as_fault)
+
+    def play(self, move: Move, note: str | None = None) -> None:
+        """Make a move for the seat to move, or raise `IllegalMove`."""
+        move, mover = self.game.parse_move(move), self.state.to_move
+        self.state.play(move)
+        self.movers.append(mover)
+        if note:
+            self._notes[len(self._moves)] = note[:LONGEST_NOTE]
+        self._moves.append(move)
+        if self.state.is_over:
+            self._finish()
+
+    def retrace(self, record: Record) -> None:
+        """Catch up with an unfinished game. A bot that may have a memory sees its views again.
+
+        Raises `BotFault` if one fails at what it managed before, which is no part of the game.
+        """
+        expected = {each.seat: each for each in record.forfeits}
+        for forfeit in self._forfeits:
+            if record.moves and forfeit.seat not in expected:
+                raise BotFault(forfeit.reason)
+        for number, move in enumerate([*record.moves, None]):
+            for forfeit in record.forfeits:
+                if forfeit.after == number and self.seats[forfeit.seat].is_playing:
+                    self._forfeit(forfeit.seat, forfeit.reason)
+            if move is None or self.is_over:
+                break
+            mover = self.state.to_move
+            seat = self._playing[mover]
+            if not (seat.is_ours or isinstance(seat.bot, Person) or mover in expected):
+                seat.act(self.state.view(mover, seat.clock))
+            self.play(move, record.notes.get(number))
+        for number, usage in record.usage.items():
+            self.seats[number].player.restore_usage(usage)
+
+    def adjourn(self) -> None:
+        """Let the bots go, with the game unfinished."""
+        for seat in self._playing:
+            seat.dismiss()
+
+    def run(self) -> Record:
+        while not self.is_over:
+            self.step()
+        return self.record()
+
+    def record(self) -> Record:
+        isolated = {number: seat.isolated for number, seat in enumerate(self.seats)}
+        usage = {number: seat.player.usage for number, seat in enumerate(self.seats)}
+        return Record(
+            game=self.game,
+            seed=self.seed,
+            moves=tuple(self._moves),
+            scores=self._scores(),
+            forfeits=tuple(self._forfeits),
+            result=self.game.result(self.state) if self.state.is_over else {},
+            notes=dict(self._notes),
+            seconds=tuple(seat.seconds for seat in self.seats),
+            decisions=tuple(seat.decisions for seat in self.seats),
+            outputs={number: bot.output for number, bot in isolated.items() if bot and bot.output},
+            usage={number: used for number, used in usage.items() if used},
+        )
+
+    def _scores(self) -> tuple[float, ...]:
+        if not self.is_over:
+            return ()
+        players = self.game.players
+        scores = [1 / (players - 1)] * players if self._is_conceded else list(self.state.scores())
+        for forfeit in self._forfeits:
+            scores[forfeit.seat] = 0.0
+        return tuple(scores)
+
+    def _start(self, number: int) -> None:
+        try:
+            self._playing[number].start(self.game, number, self.bot_seeds[number])
+        except BotFault as fault:
+            self._forfeit(number, str(fault))
+
+    def _finish(self) -> None:
+        for number, seat in enumerate(self._playing):
+            if seat.is_playing:
+                try:
+                    seat.finish(self.state.view(number, seat.clock))
+                except BotFault as fault:
+                    self._forfeit(number, str(fault))
+
+    def _forfeit(self, number: int, reason: str) -> None:
+        self._playing[number].dismiss()
+        if self._is_conceded:
+            return
+        self._forfeits.append(Forfeit(number, reason, len(self._moves)))
+        if self.game.is_cooperative:
+            # The seat is played out, so that its partners lose nothing by it.
+            self._playing[number] = Seat(Player(load_bot(plain_player(self.game))), None)
+            self._start(number)
+        else:
+            self._is_conceded = True
+            self._finish()
+
+
+def play_game(
+    game: Game,
+    bots: Sequence[str | PathLike[str] | Bot],
+    seed: int | None = None,
+    move_time: float | None = MOVE_TIME,
+    isolated: bool = True,
+) -> Record:
+    """Play one game between bots, given in seat order as specs or instances.
+
+    The seed fixes the deal and each bot's `rng`. A bot that raises, plays an illegal move or takes
+    more than `move_time` seconds of CPU over a move forfeits: see `record.forfeit`. A bot given by
+    path runs in a process of its own, unless `isolated` is False.
+    """
+    if isinstance(game, str) or isinstance(bots, str):
+        raise UsageError('Give a game and a list of bots: play_game(load_game(), ["mcts", "ml"]).')
+    if move_time is not None:
+        check_move_time(move_time)
+    seed = derive(secret_seed()) if seed is None else operator.index(seed)
+    with SHARED_HOSTS.borrow(Sandbox() if isolated else None) as hosts:
+        seated = [
+            Loader(hosts).resolve(fspath(bot), game) if isinstance(bot, str | PathLike) else bot
+            for bot in bots
+        ]
+        if len({id(bot) for bot in seated}) < len(seated):
+            raise UsageError("One bot cannot take two seats. Make an instance for each.")
+        factory = PlayerFactory(hosts)
+        record = Referee(game, seated, seed, move_time=move_time, factory=factory).run()
+        hosts.dismiss_idle()
+        return record

@@ -1,0 +1,93 @@
+"""One seat at the referee's table."""
+
+import random
+from collections.abc import Callable
+from time import thread_time
+from typing import Any
+
+from bots.base import Bot
+from bots.catalog import is_built_in
+from bots.isolation.remote import IsolatedBot
+from bots.llm.types import Paused
+from bots.loading.blueprint import Blueprint, prepare
+from bots.loading.python_file import explain
+from bots.player import Player
+from engine.errors import BotFault
+from engine.game import Game
+from engine.move import Move
+from engine.view import View
+
+
+class Seat:
+    """A bot and its clock. Whatever the bot is to blame for comes out as a `BotFault`."""
+
+    bot: Bot
+
+    def __init__(self, player: Player, move_time: float | None) -> None:
+        self.player = player
+        given = player.source
+        cls = type(given) if isinstance(given, Bot) else None
+        if isinstance(given, Blueprint) and not given.runs_own_code:
+            cls = prepare(given)[0]
+        self.is_ours = cls is not None and is_built_in(cls)
+        self.clock = None if self.is_ours else move_time
+        self.isolated = given if isinstance(given, IsolatedBot) else None
+        self.at_home: Callable[[Any], Any] = lambda method: method
+        # There is one working folder, which a bot that waits on the network must not hold.
+        if isinstance(given, Blueprint) and given.kind == "bundle" and not given.model:
+            self.at_home = given.at_home()
+        self.is_playing = False
+        self.seconds = 0.0
+        self.decisions = 0
+
+    def start(self, game: Game, seat: int, seed: int) -> None:
+        try:
+            self.bot = self.player.build()
+            if self.isolated is None:
+                self.bot.rng = random.Random(seed)
+            self.at_home(self.bot.start)(game, seat)
+        except BaseException as error:
+            raise self._blame(error) from None
+        self.is_playing = True
+
+    def act(self, view: View) -> tuple[Move, str | None]:
+        bot, isolated = self.bot, self.isolated
+        began = 0.0 if isolated else self._own_time()
+        try:
+            bot.note = None
+            move = self.at_home(bot.act)(view)
+            answer = move, None if bot.note is None else str(bot.note)
+        except BaseException as error:
+            raise self._blame(error) from None
+        finally:
+            spent = isolated.spent if isolated else self._own_time() - began
+            self.seconds += spent
+            self.decisions += 1
+        if self.clock is not None and spent > self.clock:
+            raise BotFault(f"ran out of time: over {self.clock:g} s of CPU")
+        return answer
+
+    def _own_time(self) -> float:
+        return thread_time() - self.player.seconds_in_calls
+
+    def finish(self, view: View) -> None:
+        self.is_playing = False
+        try:
+            self.at_home(self.bot.finish)(view)
+        except BaseException as error:
+            raise self._blame(error) from None
+
+    def dismiss(self) -> None:
+        self.is_playing = False
+        if self.isolated:
+            self.isolated.dismiss()
+
+    def _blame(self, error: BaseException) -> BaseException:
+        """Return the error to raise: a `BotFault` if the bot is to blame, or else the same."""
+        if (
+            self.is_ours
+            or self.isolated
+            or isinstance(error, KeyboardInterrupt | BotFault | Paused)
+        ):
+            return error
+        return BotFault(f"raised {explain(error)}")

@@ -1,0 +1,1 @@
+"""Who plays a tournament's games: worker processes, threads or a cluster."""

@@ -1,0 +1,41 @@
+"""Plays a batch of fixtures. Workers run this, so it imports no database and no terminal."""
+
+from collections.abc import Mapping, Sequence
+
+from bots.base import Bot
+from bots.isolation.hosts import SHARED_HOSTS, HostPool
+from bots.isolation.sandbox import Sandbox
+from bots.llm.types import Ledger
+from bots.loading.blueprint import Blueprint
+from bots.player import PlayerFactory
+from engine.catalog import build_game
+from tournaments.record import PackedGame, pack
+from tournaments.referee.referee import Referee
+from tournaments.schedule.fixtures import Fixture
+from tournaments.schedule.terms import Terms
+
+
+def play_batch(
+    terms: Terms,
+    sandbox: Sandbox | None,
+    bots: Mapping[int, Blueprint | type[Bot]],
+    fixtures: Sequence[Fixture],
+    ledger: Ledger | None = None,
+    host_pool: HostPool | None = None,
+) -> list[PackedGame]:
+    """Play the fixtures in order. `bots` has a blueprint or a class for each number in them."""
+    game, played = build_game(terms.setup), []
+    with (host_pool or SHARED_HOSTS).borrow(sandbox) as hosts:
+        factory = PlayerFactory(hosts, ledger)
+        for fixture in fixtures:
+            seated = [bots[number] for number in fixture.seats]
+            referee = Referee(
+                game,
+                [bot if isinstance(bot, Blueprint) else bot() for bot in seated],
+                fixture.deal,
+                bot_seeds=fixture.bot_seeds,
+                move_time=terms.move_time,
+                factory=factory,
+            )
+            played.append(pack(referee.run(), fixture.seats, fixture.round, fixture.slot))
+    return played

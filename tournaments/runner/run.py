@@ -1,0 +1,129 @@
+"""Plays a stored tournament's unplayed fixtures, and stores what comes back."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from threading import Event
+
+from bots.isolation.hosts import Hosts
+from bots.llm.types import Paused
+from bots.loading.blueprint import prepare
+from engine.catalog import build_game
+from tournaments.ratings.sprt import UNDECIDED, verdict
+from tournaments.ratings.tally import Tally
+from tournaments.runner.executors import Executors, started
+from tournaments.runner.spending import Limits, SpendingLedger, check_servers
+from tournaments.runner.workers import core_count
+from tournaments.schedule.fixtures import Fixture, fixtures, game_count, round_size, stages_of
+from tournaments.schedule.formats import Pair
+from tournaments.schedule.tournament import Tournament
+from tournaments.store import Store
+
+GAMES_A_LOOKUP = 4000  # so that memory does not grow with the run
+
+
+@dataclass(frozen=True)
+class RunOptions:
+    """What one run may use. None of it is stored, or changes a game."""
+
+    workers: int | None = None
+    cluster: str | None = None
+    limits: Limits = Limits()
+
+
+def check_playable(tournament: Tournament, hosts: Hosts, limits: Limits) -> None:
+    """Raise if the rules, a bot or a model's server cannot play, before anything is stored."""
+    game = build_game(tournament.terms.setup)
+    for bot in tournament.bots:
+        if hosts.isolates(bot):
+            hosts.host_for(game)  # which warns if it cannot confine the bot
+        elif not bot.runs_own_code:  # a bot's own files are stored, and so cannot have changed
+            prepare(bot)
+    check_servers(tournament.bots, limits)
+
+
+def run(
+    store: Store,
+    tournament: Tournament,
+    options: RunOptions,
+    on_batch: Callable[[Tally], None],
+    stop: Event,
+) -> Tally:
+    """Play whatever a tournament has left, or until `stop` is set. Return all its games' tally.
+
+    The caller holds its claim, and has passed it to `check_playable`. `on_batch` is called at the
+    start, and after each batch is stored.
+    """
+    tally = stored_tally(store, tournament)
+    left, is_fresh = game_count(tournament) - tally.games, tally.games == 0
+    try:
+        on_batch(tally)
+        if left > 0 and not is_decided(tournament, tally) and not stop.is_set():
+            ledger = SpendingLedger(store.calls, tournament.id, options.limits)
+            workers = min(options.workers or core_count(), left)
+            with started(tournament, workers, options.cluster, ledger) as executors:
+                for _ in play_stages(store, executors, tally, stop):
+                    on_batch(tally)
+    except (KeyboardInterrupt, Paused, SystemExit):  # the last, when a pipe's reader leaves
+        save_ratings(store, tournament, stored_tally(store, tournament))
+        raise
+    if is_decided(tournament, tally):
+        store.tournaments.cut_short(tournament, tally.games // 2)
+    if not is_fresh:  # a newcomer's games belong among the earlier games of the same deals
+        tally = stored_tally(store, tournament)
+    save_ratings(store, tournament, tally)
+    return tally
+
+
+def stored_tally(store: Store, tournament: Tournament) -> Tally:
+    return Tally.of(tournament, store.games.summaries(tournament))
+
+
+def save_ratings(store: Store, tournament: Tournament, tally: Tally) -> None:
+    standings = tally.standings()
+    ratings = {row.bot: (row.elo, row.low, row.high) for row in standings.rows}
+    store.tournaments.save_ratings(tournament, ratings, standings.first_move_elo)
+
+
+def play_stages(store: Store, executors: Executors, tally: Tally, stop: Event) -> Iterator[None]:
+    """Yield after storing each batch. A stage is paired only when the one before it is whole."""
+    tournament = executors.tournament
+    for stage in range(tournament.stages):
+        if stop.is_set():
+            return
+        drawn = stages_of(tournament, store.games.scores(tournament))
+        pairs = drawn[stage].pairs if drawn else None
+        rounds = range(stage * tournament.deals, (stage + 1) * tournament.deals)
+        games = unplayed(store, tournament, rounds, pairs)
+        left = 2 * len(pairs) * len(rounds) if pairs else game_count(tournament) - tally.games
+        for batch in executors.play(games, left, stop):
+            for count, game in enumerate(batch, 1):
+                tally.add(game.summary)
+                if is_decided(tournament, tally):
+                    store.games.add(tournament, batch[:count])
+                    return
+            store.games.add(tournament, batch)
+            yield
+
+
+def is_decided(tournament: Tournament, tally: Tally) -> bool:
+    """Return whether a sequential test has its verdict.
+
+    It is asked after every deal, in schedule order, so that quick games cannot bias the test.
+    """
+    if tournament.sprt is None or tally.games % 2:
+        return False
+    return verdict(tournament.sprt, tally.pairs()) != UNDECIDED
+
+
+def unplayed(
+    store: Store, tournament: Tournament, rounds: range, pairs: Sequence[Pair] | None
+) -> Iterator[Fixture]:
+    size = 2 * len(pairs) if pairs else round_size(tournament)
+    stride = 1 + GAMES_A_LOOKUP // size
+    for start in range(0, len(rounds), stride):
+        some = rounds[start : start + stride]
+        done = store.games.slots_played(tournament, some)
+        if len(done) < size * len(some):
+            for number in some:
+                games = fixtures(tournament, number, pairs)
+                yield from (each for each in games if (each.round, each.slot) not in done)

@@ -1,0 +1,112 @@
+"""A tournament's fixtures, round by round. Pure: they follow from its entrants and seed."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from tournaments.schedule.formats import (
+    STAGED,
+    Pair,
+    Stage,
+    all_pairs,
+    draw,
+    first_pairs,
+    pair_count,
+)
+from tournaments.schedule.seeds import derive
+from tournaments.schedule.terms import DUEL
+from tournaments.schedule.tournament import Tournament
+
+
+class Fixture(NamedTuple):
+    round: int
+    slot: int
+    """Its place in the round."""
+    seats: tuple[int, ...]
+    """Who sits where, as `Tournament.bot` numbers them."""
+    deal: int
+    """The deal's seed."""
+    bot_seeds: tuple[int, ...]
+
+
+def round_size(tournament: Tournament) -> int:
+    """The games that one deal for each pairing makes, in all stages."""
+    count, seating = len(tournament.entrants), tournament.terms.seating
+    if seating == DUEL:
+        return 2 * pair_count(tournament.format, count, tournament.stages)
+    return count * (count + 1) // 2 if seating == "mixed" else count
+
+
+def game_count(tournament: Tournament) -> int:
+    return tournament.deals * round_size(tournament)
+
+
+def fixtures(
+    tournament: Tournament, number: int, pairs: Sequence[Pair] | None = None
+) -> list[Fixture]:
+    """Return one round's games. Neither names nor other entrants affect any bot's games."""
+    if tournament.terms.seating == DUEL:
+        return duels(
+            tournament, number, pairs or first_pairs(tournament.format, len(tournament.entrants))
+        )
+    # Everyone plays the same deal, and a partner brings the same luck to every entrant.
+    seed, seats = tournament.seed, range(tournament.terms.players)
+    deal = derive(seed, "deal", number)
+    bot_seeds = tuple(derive(seed, "bot", number, seat) for seat in seats)
+    return [
+        Fixture(number, slot, table, deal, bot_seeds)
+        for slot, table in enumerate(group_tables(tournament, number))
+    ]
+
+
+def duels(tournament: Tournament, number: int, pairs: Sequence[Pair]) -> list[Fixture]:
+    """A deal for each pairing, played twice with the seats swapped."""
+    seed, bots = tournament.seed, [bot.identity for bot in tournament.entrants]
+    games: list[Fixture] = []
+    for pair in pairs:
+        deal = derive(seed, "deal", number, *sorted(bots[each] for each in pair))
+        for seats in (pair, pair[::-1]):
+            table = [bots[each] for each in seats]
+            bot_seeds = tuple(derive(seed, "bot", number, *table, seat) for seat in range(2))
+            games.append(Fixture(number, len(games), seats, deal, bot_seeds))
+    return games
+
+
+def group_tables(tournament: Tournament, number: int) -> Iterator[tuple[int, ...]]:
+    terms, entrants = tournament.terms, range(len(tournament.entrants))
+    players = terms.players
+    # Seats move on by one each round, and after a full turn the next partner leads.
+    lap, shift = divmod(number, players)
+
+    def rotated(table: list[int]) -> tuple[int, ...]:
+        return tuple(table[(seat - shift) % players] for seat in range(players))
+
+    if terms.seating == "team":
+        yield from ((bot,) * players for bot in entrants)
+    elif terms.seating == "partner":
+        others = [-1 - (lap + place) % len(terms.partners) for place in range(players - 1)]
+        yield from (rotated([bot, *others]) for bot in entrants)
+    else:
+        for pair in all_pairs(len(entrants), with_self=True):
+            both = sorted(pair, key=lambda bot: tournament.entrants[bot].identity)
+            # At an odd table they take turns to have the extra seat.
+            lead = number if players % 2 else 0
+            yield rotated([both[(place + lead) % 2] for place in range(players)])
+
+
+def stages_of(
+    tournament: Tournament, results: Iterable[tuple[int, Sequence[int], Sequence[float]]]
+) -> list[Stage]:
+    """Draw a Swiss or a knockout up to its first unfinished stage. Other formats have no stages.
+
+    A result is a game's round, its seats and their scores.
+    """
+    if tournament.format not in STAGED:
+        return []
+    points: dict[tuple[int, int], tuple[float, int]] = {}
+    for number, seats, scores in results:
+        stage = number // tournament.deals
+        for bot, score in zip(seats, scores, strict=True):
+            total, games = points.get((stage, bot), (0.0, 0))
+            points[stage, bot] = total + score, games + 1
+    entrants = len(tournament.entrants)
+    return draw(tournament.format, entrants, tournament.stages, tournament.deals, points)

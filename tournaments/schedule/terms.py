@@ -1,0 +1,102 @@
+"""The terms of play: rules, clock and seating."""
+
+import hashlib
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from bots.loading.blueprint import Blueprint
+from engine.catalog import variant
+from engine.errors import UsageError, unknown
+from engine.game import Game, Setup
+from engine.words import listing
+
+MOVE_TIME = 1.0
+DUEL = "duel"
+TEAM, PARTNER, MIXED = SEATINGS = "team", "partner", "mixed"
+
+
+@dataclass(frozen=True, eq=False)
+class Terms:
+    """What must be equal for games to be rated together."""
+
+    setup: Setup
+    players: int
+    score_range: float
+    move_time: float
+    seating: str
+    """`DUEL`, or for a co-operative game one of `SEATINGS`."""
+    partners: tuple[Blueprint, ...]
+
+    @cached_property
+    def key(self) -> str:
+        setup = self.setup
+        essence = [
+            *(setup.name, setup.version, setup.options, setup.deck and setup.deck.json),
+            *(float(self.move_time), self.seating, [bot.identity for bot in self.partners]),
+        ]
+        return hashlib.sha256(json.dumps(essence).encode()).hexdigest()[:32]
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Terms) and self.key == other.key
+
+    def __hash__(self) -> int:
+        return hash(self.key)
+
+    def __str__(self) -> str:
+        words = [variant(self.setup)]
+        if self.partners:
+            words.append(f"beside {listing([bot.label for bot in self.partners])}")
+        elif self.seating != DUEL:
+            words.append(f"{self.seating} seating")
+        if self.move_time != MOVE_TIME:
+            words.append(f"{self.move_time:g} s a move")
+        return f"{self.setup.name} ({', '.join(words)})" if any(words) else self.setup.name
+
+
+def check_move_time(move_time: float) -> None:
+    if not 0 < move_time < float("inf"):
+        raise UsageError(f"The move time must be a number of seconds above 0, not {move_time}.")
+
+
+def seating_for(game: Game, seating: str | None, has_partners: bool) -> str:
+    """Check a seating, or choose the default. Naming a partner implies the partner seating."""
+    if not game.is_cooperative:
+        if seating or has_partners:
+            raise UsageError(f"Seatings and partners are for co-operative games, not {game.title}.")
+        if game.players != 2:
+            raise UsageError(f"Only duels can be rated, and {game.title} seats {game.players}.")
+        return DUEL
+    seating = (seating or (PARTNER if has_partners else TEAM)).strip().casefold()
+    if seating not in SEATINGS:
+        raise unknown("seating", seating, SEATINGS)
+    if has_partners and seating != PARTNER:
+        raise UsageError(
+            f"The {seating} seating has no partners. Use the partner seating for them."
+        )
+    if game.players == 1 and seating != TEAM:
+        raise UsageError(f"The {seating} seating needs at least two players.")
+    return seating
+
+
+def terms_for(
+    game: Game,
+    move_time: float = MOVE_TIME,
+    seating: str | None = None,
+    partners: Sequence[Blueprint] = (),
+) -> Terms:
+    """Return checked terms for rated games."""
+    check_move_time(move_time)
+    seating = seating_for(game, seating, bool(partners))
+    bots = sorted(partners, key=lambda bot: bot.identity)
+    if len({bot.identity for bot in bots}) == 1:
+        del bots[1:]  # one partner fills all the other seats anyway
+    return Terms(game.setup, game.players, game.score_range, move_time, seating, tuple(bots))
+
+
+def casual_terms(game: Game, move_time: float) -> Terms:
+    """Return the terms of a game outside any tournament, at a table of any size."""
+    check_move_time(move_time)
+    seating = MIXED if game.is_cooperative else DUEL
+    return Terms(game.setup, game.players, game.score_range, move_time, seating, ())

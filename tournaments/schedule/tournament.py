@@ -1,0 +1,186 @@
+"""What a tournament is: who plays, under what terms, and how often."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from bots.isolation.sandbox import Sandbox
+from bots.loading.blueprint import Blueprint
+from engine.errors import LastingConflict, UsageError, quote, unknown
+from engine.words import printable
+from tournaments.schedule.formats import ROUND_ROBIN, STAGED, checked_format, stage_count
+from tournaments.schedule.seeds import secret_seed
+from tournaments.schedule.sprt import Sprt
+from tournaments.schedule.terms import DUEL, Terms
+
+LONGEST_NAME = 100
+MOST_DEALS = 100_000_000
+
+
+@dataclass(frozen=True)
+class Tournament:
+    name: str
+    terms: Terms
+    entrants: tuple[Blueprint, ...]
+    seed: str
+    deals: int
+    """For each pairing; in a co-operative game, for each entrant."""
+    sandbox: Sandbox | None
+    """Where bots' own files run. With None, in the workers themselves."""
+    is_closed: bool = False
+    """Its seed is public, so no more games may be scheduled."""
+    id: int | None = None
+    """Given by the store. Unlike a name, it is never used again."""
+    format: str = ROUND_ROBIN
+    stages: int = 1
+    """In a Swiss or a knockout, each is paired from the results of those before."""
+    sprt: Sprt | None = None
+    """A test of the first entrant against the second, which ends the tournament when it decides."""
+
+    @property
+    def can_grow(self) -> bool:
+        return not self.is_closed and self.format not in STAGED
+
+    @property
+    def bots(self) -> tuple[Blueprint, ...]:
+        return *self.entrants, *self.terms.partners
+
+    @property
+    def asks_models(self) -> bool:
+        return any(bot.model for bot in self.bots)
+
+    @property
+    def labels(self) -> list[str]:
+        return [bot.label for bot in self.entrants]
+
+    @property
+    def is_contest(self) -> bool:
+        return any(bot.entry for bot in self.entrants)
+
+    @property
+    def is_open_contest(self) -> bool:
+        """Others may yet enter, and must learn neither its seed nor its entrants' notes."""
+        return self.is_contest and not self.is_closed
+
+    @property
+    def has_secret_deals(self) -> bool:
+        """In a group's game, a latecomer would be dealt the very same cards."""
+        return self.is_open_contest and self.terms.seating != DUEL
+
+    @property
+    def seed_hash(self) -> str:
+        """Published at the start, it shows later that the seed was never changed."""
+        return hashlib.sha256(self.seed.encode()).hexdigest()
+
+    @property
+    def has_own_code(self) -> bool:
+        return any(bot.runs_own_code for bot in self.bots)
+
+    def place_of(self, name: str) -> int:
+        """Return an entrant's number. A contestant's bare name means their latest version here."""
+        places = {bot.label: place for place, bot in enumerate(self.entrants)}
+        entries = [(bot.entry, place) for place, bot in enumerate(self.entrants) if bot.entry]
+        for entry, place in sorted(entries, key=lambda pair: int(pair[0].rpartition("@")[2])):
+            places |= {entry: place, entry.rpartition("@")[0]: place}
+        alike = {place for label, place in places.items() if label.casefold() == name.casefold()}
+        if name not in places and len(alike) == 1:
+            return alike.pop()
+        if name not in places:
+            raise unknown("entrant", name, self.labels)
+        return places[name]
+
+    def bot(self, number: int) -> Blueprint:
+        """Entrants are numbered from 0 up, and partners from -1 down."""
+        return self.entrants[number] if number >= 0 else self.terms.partners[-1 - number]
+
+
+def organise(
+    terms: Terms,
+    entrants: Sequence[Blueprint],
+    deals: int,
+    *,
+    name: str | None = None,
+    seed: str | None = None,
+    sandbox: Sandbox | None = None,
+    format: str = ROUND_ROBIN,
+    rounds: int | None = None,
+    sprt: Sprt | None = None,
+) -> Tournament:
+    """Return a checked tournament, not yet stored. With no name, the store will give it one."""
+    if name is not None and not (name.strip() and name.isprintable() and len(name) <= LONGEST_NAME):
+        raise UsageError(f"A tournament's name must be 1 to {LONGEST_NAME} printable characters.")
+    check_deals(deals)
+    format = checked_format(format, terms.seating == DUEL)
+    check_entrants(entrants)
+    return Tournament(
+        name=name or "",
+        terms=terms,
+        entrants=tuple(entrants),
+        seed=secret_seed() if seed is None else printable(seed),
+        deals=deals,
+        sandbox=sandbox,
+        format=format,
+        stages=stage_count(format, len(entrants), rounds),
+        sprt=sprt,
+    )
+
+
+def with_newcomers(tournament: Tournament, newcomers: Sequence[Blueprint]) -> Tournament:
+    """Return the tournament with more entrants. A resubmitted bot is labelled with its version."""
+    check_takes_newcomers(tournament)
+    entrants = list(tournament.entrants)
+    for bot in newcomers:
+        is_resubmitted = bot.entry is not None and bot.label in tournament.labels
+        entrants.append(replace(bot, label=bot.spec) if is_resubmitted else bot)
+    check_entrants(entrants)
+    return replace(tournament, entrants=tuple(entrants))
+
+
+def with_more_deals(tournament: Tournament, deals: int) -> Tournament:
+    check_open(tournament)
+    check_deals(deals)
+    check_deals(tournament.deals + deals)
+    return replace(tournament, deals=tournament.deals + deals)
+
+
+def check_takes_newcomers(tournament: Tournament) -> None:
+    check_open(tournament)
+    if tournament.sprt:
+        raise UsageError("A sequential test is between two bots. Start another.")
+
+
+def check_open(tournament: Tournament) -> None:
+    """Raise unless more games may be scheduled."""
+    if tournament.is_closed:
+        raise LastingConflict(
+            f"{quote(tournament.name)} is closed, and its seed is public. Start a new tournament."
+        )
+    if not tournament.can_grow:
+        raise LastingConflict(
+            f"More games would change who should have met in a {tournament.format}. "
+            "Start a new tournament."
+        )
+
+
+def check_deals(deals: int) -> None:
+    if not 1 <= deals <= MOST_DEALS:
+        raise UsageError(f"A tournament has 1 to {MOST_DEALS:,} deals, not {deals:,}.")
+
+
+def check_entrants(entrants: Sequence[Blueprint]) -> None:
+    if len(entrants) < 2:
+        raise UsageError(
+            "A tournament needs at least two bots. Name another, such as 'heuristic', "
+            "or none for the built-in ones."
+        )
+    for place, bot in enumerate(entrants):
+        for earlier in entrants[:place]:
+            if bot.identity == earlier.identity:
+                raise UsageError(
+                    f"{quote(earlier.label)} and {quote(bot.label)} are the same bot twice, with "
+                    "the same code and options. Enter it once."
+                )
+            if bot.label == earlier.label:
+                raise UsageError(
+                    f"Two bots would be shown as {quote(bot.label)}. Label one: NAME={bot.spec}."
+                )

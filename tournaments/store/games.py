@@ -1,0 +1,227 @@
+"""Stores and fetches games: a tournament's in bulk, and any game by its id.
+
+A game outside any tournament is kept as a nameless tournament of one game, which is closed when
+the game ends. So it has a pool and entrants like any other, and an id from the same series.
+"""
+
+import secrets
+import warnings
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+from itertools import islice
+from typing import Any
+
+import sqlalchemy
+from sqlmodel import Session, col, func, select, update
+
+from bots.isolation.sandbox import Sandbox
+from bots.loading.blueprint import Blueprint
+from engine.catalog import build_game
+from engine.errors import ArenaError, ArenaWarning, Conflict
+from tournaments.record import Forfeit, GameSummary, PackedGame, Record, move_ids, pack, told_apart
+from tournaments.schedule.terms import Terms
+from tournaments.schedule.tournament import Tournament
+from tournaments.store.database import Database
+from tournaments.store.interrupts import uninterrupted
+from tournaments.store.rows import (
+    GAMES,
+    SUMMARY,
+    add_tournament,
+    game_fields,
+    row_of,
+    stream,
+    tournament_of,
+)
+from tournaments.store.tables import RATED, UNRATED, EntrantRow, GameRow, PoolRow, TournamentRow
+
+
+@dataclass(frozen=True)
+class StoredGame:
+    id: int
+    tournament: Tournament
+    bots: Sequence[Blueprint]
+    """In seat order."""
+    record: Record
+    is_rated: bool
+    created: datetime
+
+    @property
+    def names(self) -> list[str]:
+        return told_apart([bot.label for bot in self.bots])
+
+
+class Games:
+    def __init__(self, database: Database) -> None:
+        self.database = database
+
+    # A tournament's games
+
+    @uninterrupted
+    def add(self, tournament: Tournament, games: Sequence[PackedGame]) -> None:
+        with self.database.writing() as session:
+            owner = row_of(session, tournament).id
+            rows = [{"tournament": owner, **game_fields(game)} for game in games]
+            session.connection().execute(sqlalchemy.insert(GAMES), rows)
+
+    def count(self, tournament: Tournament) -> int:
+        query = select(func.count()).where(GAMES.c.tournament == tournament.id)
+        with self.database.reading() as session:
+            return session.exec(query).one()
+
+    @uninterrupted  # as the session is freed, a weakref callback could swallow Ctrl-C
+    def slots_played(self, tournament: Tournament, rounds: range) -> set[tuple[int, int]]:
+        query = sqlalchemy.select(GAMES.c.round, GAMES.c.slot)
+        query = query.where(GAMES.c.round.between(rounds[0], rounds[-1]))
+        return {(number, slot) for number, slot in self._in_schedule_order(tournament, query)}
+
+    def packed(self, tournament: Tournament) -> Iterator[tuple[int, PackedGame]]:
+        """Yield each game with its id, in schedule order."""
+        columns = GAMES.c["id", "round", "slot", "moves", "notes", "outputs"]
+        for row in self._in_schedule_order(tournament, sqlalchemy.select(*columns, *SUMMARY)):
+            notes, outputs = ({int(key): text for key, text in each.items()} for each in row[4:6])
+            summary = GameSummary(*row[6:])
+            yield row.id, PackedGame(row.round, row.slot, summary, row.moves, notes, outputs)
+
+    def summaries(self, tournament: Tournament) -> Iterator[GameSummary]:
+        """Yield each game's summary, in schedule order."""
+        for row in self._in_schedule_order(tournament, sqlalchemy.select(*SUMMARY)):
+            yield GameSummary(*row)
+
+    def summaries_since(
+        self, tournament: Tournament, last_id: int
+    ) -> Iterator[tuple[int, GameSummary]]:
+        """Yield each later game's id and summary, in the order that they were stored."""
+        query = sqlalchemy.select(GAMES.c.id, *SUMMARY).where(GAMES.c.id > last_id)
+        with self.database.reading() as session:
+            query = query.where(GAMES.c.tournament == row_of(session, tournament).id)
+            for row in stream(session, query.order_by(GAMES.c.id)):
+                yield row[0], GameSummary(*row[1:])
+
+    def scores(self, tournament: Tournament) -> Iterator[tuple[int, list[int], list[float]]]:
+        """Yield each game's round, seats and scores."""
+        query = sqlalchemy.select(*GAMES.c["round", "seats", "scores"])
+        return self._in_schedule_order(tournament, query)
+
+    def _in_schedule_order(self, tournament: Tournament, query: Any) -> Iterator[Any]:
+        with self.database.reading() as session:
+            query = query.where(GAMES.c.tournament == row_of(session, tournament).id)
+            yield from stream(session, query.order_by(GAMES.c.round, GAMES.c.slot))
+
+    def outputs_of(self, identities: Sequence[str], most: int) -> list[tuple[int, str]]:
+        """Return what these bots printed in their latest games, with each game's id."""
+        with self.database.reading() as session:
+            mine = select(EntrantRow).where(col(EntrantRow.bot).in_(identities))
+            places = {(each.tournament, each.place) for each in session.exec(mine)}
+            query = sqlalchemy.select(*GAMES.c["id", "tournament", "seats", "outputs"])
+            query = query.where(GAMES.c.tournament.in_({owner for owner, _ in places}))
+            found = (
+                (number, text)
+                for number, owner, seats, outputs in stream(
+                    session, query.order_by(GAMES.c.id.desc())
+                )
+                for seat, text in outputs.items()
+                if (owner, seats[int(seat)]) in places
+            )
+            return list(islice(found, most))
+
+    # Games one at a time
+
+    @uninterrupted
+    def add_single(
+        self,
+        terms: Terms,
+        bots: Sequence[Blueprint],
+        sandbox: Sandbox | None,
+        record: Record,
+        is_rated: bool,
+    ) -> StoredGame:
+        holder = Tournament(secrets.token_hex(16), terms, tuple(bots), "", 1, sandbox)
+        with self.database.writing() as session:
+            row = add_tournament(session, holder)
+            row.kind, row.is_closed = RATED if is_rated else UNRATED, bool(record.scores)
+            assert row.id is not None
+            game = GameRow(tournament=row.id, **game_fields(pack_single(record)))
+            session.add(game)
+            session.flush()
+            return stored(session, game)
+
+    @uninterrupted
+    def update(self, before: StoredGame, record: Record, is_rated: bool) -> StoredGame:
+        """Save a single game's progress, unless someone else has. Once unrated, it stays so."""
+        with self.database.writing() as session:
+            game = session.get_one(GameRow, before.id)
+            row = session.get_one(TournamentRow, game.tournament)
+            if row.is_closed or game.moves != pack_single(before.record).moves:
+                raise Conflict(f"Game {before.id} has gone on in another window. Use that one.")
+            game.sqlmodel_update(game_fields(pack_single(record)))
+            row.kind, row.is_closed = row.kind if is_rated else UNRATED, bool(record.scores)
+            if row.is_closed:
+                marked = update(TournamentRow).where(col(TournamentRow.ended_after).is_not(None))
+                session.exec(marked.values(ended_after=None))
+                row.ended_after = session.exec(select(func.max(GameRow.id))).one()
+            return replace(before, record=record, is_rated=row.kind == RATED)
+
+    def has_deal(self, terms: Terms, deal: int) -> bool:
+        """Whether a single game had this deal, whose cards may have been seen."""
+        query = select(GameRow.id).join(TournamentRow).join(PoolRow)
+        query = query.where(PoolRow.game == terms.setup.name)
+        query = query.where(col(TournamentRow.kind).in_((RATED, UNRATED)), GameRow.deal == deal)
+        with self.database.reading() as session:
+            return session.exec(query).first() is not None
+
+    def unfinished(self) -> list[StoredGame]:
+        """Return the single games that are not over, latest first."""
+        query = select(GameRow).join(TournamentRow).order_by(col(GameRow.id).desc())
+        query = query.where(col(TournamentRow.kind).in_((RATED, UNRATED)))
+        with self.database.reading() as session:
+            games = session.exec(query.where(col(TournamentRow.is_closed).is_(False))).all()
+            found = []
+            for game in games:
+                try:
+                    found.append(stored(session, game))
+                except ArenaError as error:  # its rules are no longer installed
+                    warnings.warn(
+                        f"Game {game.id} cannot go on. {error}", ArenaWarning, stacklevel=1
+                    )
+            return found
+
+    def find(self, number: int | None) -> StoredGame | None:
+        """Return a game by its id; or with None, the latest to begin or to end."""
+        with self.database.reading() as session:
+            game = last_game(session) if number is None else session.get(GameRow, number)
+            return stored(session, game) if game else None
+
+
+def last_game(session: Session) -> GameRow | None:
+    newest = session.exec(select(GameRow).order_by(col(GameRow.id).desc()).limit(1)).first()
+    if newest is None:
+        return None
+    since = select(GameRow).join(TournamentRow).where(col(TournamentRow.ended_after) >= newest.id)
+    return session.exec(since).first() or newest
+
+
+def pack_single(record: Record) -> PackedGame:
+    return pack(record, tuple(range(record.game.players)))
+
+
+def stored(session: Session, game: GameRow) -> StoredGame:
+    assert game.id is not None
+    row = session.get_one(TournamentRow, game.tournament)
+    holder, notation = tournament_of(session, row), session.get_one(PoolRow, row.pool).notation
+    rules = build_game(holder.terms.setup)
+    record = Record(
+        game=rules,
+        seed=game.deal,
+        moves=tuple(rules.parse_move(notation[move]) for move in move_ids(game.moves)),
+        scores=tuple(game.scores),
+        forfeits=tuple(Forfeit(*each) for each in game.forfeits),
+        result=game.result,
+        notes={int(number): note for number, note in game.notes.items()},
+        seconds=tuple(game.seconds),
+        decisions=tuple(game.decisions),
+        usage={int(seat): usage for seat, usage in game.usage.items()},
+    )
+    bots = [holder.bot(number) for number in game.seats]
+    is_rated = row.kind != UNRATED
+    return StoredGame(game.id, holder, bots, record, is_rated, row.created)

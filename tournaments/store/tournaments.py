@@ -1,0 +1,193 @@
+"""Stores and fetches tournaments."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from datetime import datetime
+from itertools import count
+
+from sqlalchemy import delete, func
+from sqlmodel import Session, col, select
+
+from engine.errors import Conflict, LastingConflict, quote, unknown
+from engine.words import printable
+from tournaments.schedule.tournament import Tournament, check_open
+from tournaments.store.backends import CLAIM_SECONDS
+from tournaments.store.database import Database
+from tournaments.store.interrupts import uninterrupted
+from tournaments.store.rows import (
+    GAMES,
+    IS_TOURNAMENT,
+    add_entrants,
+    add_tournament,
+    entrants_of,
+    row_of,
+    tournament_of,
+)
+from tournaments.store.tables import (
+    BotRow,
+    EntrantRow,
+    GameRow,
+    PartnerRow,
+    PoolRow,
+    SubmissionRow,
+    TournamentRow,
+)
+
+Rating = tuple[float | None, float | None, float | None]  # an Elo, and the ends of its interval
+
+
+@dataclass(frozen=True)
+class Listing:
+    tournament: Tournament
+    created: datetime
+    games: int
+    ratings: dict[str, float | None]
+    """As stored when it last stopped."""
+
+
+@dataclass(frozen=True)
+class Appearance:
+    identity: str
+    tournament: str
+    pool: str
+    created: datetime
+    elo: float | None
+    """As stored when the tournament last stopped."""
+
+
+class Tournaments:
+    def __init__(self, database: Database) -> None:
+        self.database = database
+
+    @uninterrupted
+    def create(self, tournament: Tournament) -> Tournament:
+        """Store a new tournament with its deck and its bots' files, naming it if need be."""
+        terms = tournament.terms
+        with self.database.writing() as session:
+            taken = set(session.exec(select(TournamentRow.name)))
+            if tournament.name in taken:
+                raise LastingConflict(
+                    f"There is already a tournament called {quote(tournament.name)}. "
+                    "Choose another name, or resume, extend or delete that one."
+                )
+            names = (f"{terms.setup.name}-{number}" for number in count(1))
+            name = tournament.name or next(each for each in names if each not in taken)
+            named = replace(tournament, name=name)
+            return replace(named, id=add_tournament(session, named).id)
+
+    def named(self, name: str) -> Tournament:
+        with self.database.reading() as session:
+            return tournament_of(session, find(session, name))
+
+    def names(self) -> list[str]:
+        with self.database.reading() as session:
+            return names_in(session)
+
+    @contextmanager
+    def claim(self, tournament: Tournament) -> Iterator[Tournament]:
+        """Hold a tournament, so that no other thread or process can play or change it meanwhile.
+
+        Gives the tournament as it is stored now.
+        """
+        assert tournament.id is not None
+        with self.database.claim(tournament.id, CLAIM_SECONDS) as is_held:
+            if not is_held:
+                raise Conflict(
+                    f"{quote(tournament.name)} is already running. Stop that run, or follow it "
+                    "with `arena tournament watch`."
+                )
+            yield self.refreshed(tournament)
+
+    def refreshed(self, tournament: Tournament) -> Tournament:
+        with self.database.reading() as session:
+            return tournament_of(session, row_of(session, tournament))
+
+    def is_running(self, tournament: Tournament) -> bool:
+        assert tournament.id is not None
+        with self.database.claim(tournament.id, 0) as is_held:
+            return not is_held
+
+    def listings(self) -> list[Listing]:
+        """Return every tournament, oldest first."""
+        with self.database.reading() as session:
+            counts = select(GAMES.c.tournament, func.count()).group_by(GAMES.c.tournament)
+            games: dict[int | None, int] = dict(session.exec(counts).all())
+            listings = []
+            query = select(TournamentRow).where(IS_TOURNAMENT).order_by(col(TournamentRow.id))
+            for row in session.exec(query).all():
+                each = tournament_of(session, row)
+                ratings = {entrant.label: entrant.elo for entrant in entrants_of(session, row)}
+                listings.append(Listing(each, row.created, games.get(row.id, 0), ratings))
+            return listings
+
+    @uninterrupted
+    def enlarge(self, larger: Tournament) -> None:
+        """Store a claimed tournament's further deals and entrants."""
+        with self.database.writing() as session:
+            row = row_of(session, larger)
+            check_open(tournament_of(session, row))  # closing needs no claim
+            row.deals, first = larger.deals, len(entrants_of(session, row))
+            assert row.id is not None
+            add_entrants(session, row.id, larger.entrants[first:], first)
+
+    @uninterrupted
+    def cut_short(self, tournament: Tournament, deals: int) -> None:
+        with self.database.writing() as session:
+            row_of(session, tournament).deals = deals
+
+    @uninterrupted
+    def close(self, tournament: Tournament) -> Tournament:
+        with self.database.writing() as session:
+            row_of(session, tournament).is_closed = True
+        return replace(tournament, is_closed=True)
+
+    @uninterrupted
+    def delete(self, tournament: Tournament) -> int:
+        """Delete a tournament and whatever only it used; return how many games it had."""
+        with self.claim(tournament), self.database.writing() as session:
+            row, sql = row_of(session, tournament), session.connection()
+            games = sql.execute(delete(GameRow).where(GAMES.c.tournament == row.id)).rowcount
+            sql.execute(delete(EntrantRow).where(col(EntrantRow.tournament) == row.id))
+            sql.execute(delete(TournamentRow).where(col(TournamentRow.id) == row.id))
+            pools = select(TournamentRow.pool)
+            sql.execute(delete(PartnerRow).where(col(PartnerRow.pool).not_in(pools)))
+            sql.execute(delete(PoolRow).where(col(PoolRow.key).not_in(pools)))
+            submitted = select(SubmissionRow.bot).where(col(SubmissionRow.bot).is_not(None))
+            bots = select(EntrantRow.bot).union(select(PartnerRow.bot), submitted)
+            sql.execute(delete(BotRow).where(col(BotRow.identity).not_in(bots)))
+            return games
+
+    @uninterrupted
+    def save_ratings(
+        self, tournament: Tournament, ratings: Mapping[str, Rating], first_move_elo: float
+    ) -> None:
+        """Keep each entrant's rating, by label, for listings."""
+        with self.database.writing() as session:
+            row = row_of(session, tournament)
+            row.first_move_elo = first_move_elo
+            for entrant in entrants_of(session, row):
+                if entrant.label in ratings:
+                    entrant.elo, entrant.low, entrant.high = ratings[entrant.label]
+
+    def entries_of(self, label: str, identities: Sequence[str]) -> list[Appearance]:
+        """Return where these bots played, oldest first. With none, any that had the label."""
+        which = (
+            col(EntrantRow.bot).in_(identities) if identities else col(EntrantRow.label) == label
+        )
+        query = select(EntrantRow, TournamentRow).join(TournamentRow).where(IS_TOURNAMENT, which)
+        with self.database.reading() as session:
+            rows = session.exec(query.order_by(col(TournamentRow.id)))
+            return [Appearance(e.bot, t.name, t.pool, t.created, e.elo) for e, t in rows]
+
+
+def names_in(session: Session) -> list[str]:
+    return list(session.exec(select(TournamentRow.name).where(IS_TOURNAMENT)))
+
+
+def find(session: Session, name: str) -> TournamentRow:
+    query = select(TournamentRow).where(IS_TOURNAMENT, TournamentRow.name == printable(name))
+    row = session.exec(query).first()
+    if row is None:
+        raise unknown("tournament", name, names_in(session))
+    return row
