@@ -16,7 +16,7 @@ def listing(words: Sequence[str], joiner: str = "and") -> str:
 
 def tally(names: Iterable[str]) -> str:
     """Each once, with its copies: "Workshop x2, Illness"."""
-    return ", ".join(name + f" x{n}" * (n > 1) for name, n in Counter(names).items())
+    return ", ".join(f"{name} x{n}" if n > 1 else name for name, n in Counter(names).items())
 
 
 def article(noun: str) -> str:
@@ -38,3 +38,14 @@ def printable(text: str) -> str:
     if text.isprintable():
         return text
     return "".join(each if each.isprintable() else repr(each)[1:-1] for each in text)
+
+
+def duration(seconds: float | None) -> str:
+    if seconds is None:
+        return "-"
+    if seconds < 1:
+        return f"{seconds * 1000:.{3 if seconds < 0.001 else 1}f} ms"
+    if seconds < 60:
+        return f"{seconds:.1f} s"
+    minutes = round(seconds / 60)
+    return f"{minutes} min" if minutes < 120 else f"{minutes / 60:.1f} h"

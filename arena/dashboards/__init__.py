@@ -1,1 +1,1 @@
-"""Results as Rich renderables, and as JSON documents."""
+"""Results as Rich renderables."""

@@ -7,21 +7,21 @@ from rich.console import Group, RenderableType
 from rich.padding import Padding
 from rich.table import Table
 
-from arena.dashboards.style import duration, heading, lines, numbers, table, text
+from arena.dashboards.style import heading, lines, numbers, table, text
 from arena.dashboards.teamwork import plus_or_minus
 from bots.isolation.sandbox import Sandbox
 from engine.catalog import variant
 from engine.guide import outline
 from engine.view import View
-from engine.words import count
+from engine.words import count, duration
 from tournaments.contest.check import Report
 
 NEAR = 0.5  # of a limit
 
 
-def checkup(report: Report, sandbox: Sandbox | None) -> Group:
+def checkup(report: Report) -> Group:
     grid = Table.grid(padding=(0, 2))
-    for topic, is_fine, words in findings(report, sandbox):
+    for topic, is_fine, words in findings(report):
         verdict = {
             True: text("ok", "green"),
             False: text("FAILED", "red"),
@@ -41,16 +41,13 @@ def checkup(report: Report, sandbox: Sandbox | None) -> Group:
     return Group(*parts)
 
 
-def reason_with_place(report: Report) -> str:
-    assert report.failure is not None
-    reason = report.failure.reason
-    return reason if ", line " in reason else f"{reason} ({report.profile.act_at})"
+def findings(report: Report) -> Iterator[tuple[str, bool | None, str]]:
+    """Yield a topic, whether it is fine (None for a caution), and the detail."""
 
-
-def findings(report: Report, sandbox: Sandbox | None) -> Iterator[tuple[str, bool | None, str]]:
     def against(used: float, limit: float, words: str) -> tuple[bool | None, str]:
         return True if used < NEAR * limit else None, f"{words}: {used / limit:.0%} of the limit"
 
+    sandbox = report.sandbox
     if sandbox and report.start_seconds:
         start = report.start_seconds
         yield "Loads", *against(start, sandbox.start_time, f"{duration(start)} to start")
@@ -59,7 +56,7 @@ def findings(report: Report, sandbox: Sandbox | None) -> Iterator[tuple[str, boo
     if report.bot.model:
         yield "Model", None, f"{report.bot.model} was not called: a stand-in took the first move"
     if report.failure:
-        yield "Plays", False, f"It {reason_with_place(report)}."
+        yield "Plays", False, f"It {report.reason_with_place}."
         return
     yield "Legal moves", True, f"{count(report.moves, 'move')} in {count(report.games, 'game')}"
     if sandbox and report.slowest_move is not None and report.memory is not None:
@@ -93,27 +90,3 @@ def position(view: View) -> Padding:
     story = [str(event) for event in view.events[-6:]]
     moves = f"Legal moves: {', '.join(map(str, view.moves)) or 'none'}"
     return Padding(Group(*map(text, [*story, *outline(view.table, "table"), moves])), (0, 0, 0, 2))
-
-
-def document(report: Report, replay: str | None) -> dict[str, Any]:
-    case = report.failure
-    return {
-        "bot": report.bot.label,
-        "game": report.game.name,
-        "ok": case is None,
-        "games": report.games,
-        "moves": report.moves,
-        "start_seconds": report.start_seconds,
-        "slowest_move": report.slowest_move,
-        "memory_mb": report.memory and report.memory / 2**20,
-        "repeatable": report.is_repeatable,
-        "scores": {rival: own.value for rival, (own, _) in report.scores.items()},
-        "failure": case
-        and {
-            "reason": reason_with_place(report),
-            "seat": case.seat,
-            "moves": case.moves,
-            "replay": replay,
-        },
-        "output": report.output,
-    }

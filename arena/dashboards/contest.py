@@ -1,127 +1,91 @@
-"""Submitted bots, on screen and as JSON."""
+"""Submitted bots: their verdicts, the list of them, and each one's record."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict
-from typing import Any
 
 from rich.console import Group, RenderableType
 from rich.table import Table
 
-from arena.dashboards import documents
 from arena.dashboards.plot import Plot
-from arena.dashboards.style import figure, heading, lines, names, numbers, table, text
+from arena.dashboards.style import figure, heading, lines, local_time, names, numbers, table, text
+from arena.documents.contest import BotDocument, ContestantDocument, VerdictDocument
 from engine.words import printable
-from tournaments.contest.dossier import Dossier
-from tournaments.contest.submit import Verdict
-from tournaments.store import Contestant
 
 
-def verdict_line(verdict: Verdict) -> str:
-    who = f"{verdict.name}@{verdict.version}" if verdict.version else str(verdict.path)
-    return printable(f"{verdict.status:10}{who}{f': {verdict.remark}' if verdict.remark else ''}")
+def verdict_line(verdict: VerdictDocument) -> str:
+    who = f"{verdict.name}@{verdict.version}" if verdict.version else verdict.path
+    remark = f": {verdict.remark}" if verdict.remark else ""
+    return printable(f"{verdict.status:10}{who}{remark}")
 
 
-def verdict_document(verdict: Verdict) -> dict[str, Any]:
-    return asdict(verdict) | {"path": str(verdict.path)}
-
-
-def contestants(people: Sequence[Contestant]) -> Table:
+def contestants(bots: Sequence[ContestantDocument]) -> Table:
     grid = table([names("Name"), "Author", numbers("Version"), "Status", "Last submission failed"])
-    for each in people:
-        version = str(len(each.versions) or "-")
+    for bot in bots:
+        cells = [bot.name, bot.author, bot.version or "-", bot.status, bot.rejection or ""]
+        grid.add_row(*map(text, cells))
+    return grid
+
+
+def bot_record(bot: BotDocument) -> Group:
+    parts: list[RenderableType] = [
+        heading(bot.name, f"{bot.author}, {bot.status}" if bot.author else bot.status)
+    ]
+    if bot.rejection:
+        parts.append(text(f"The last submission failed. {bot.rejection}", "red"))
+    if bot.versions:
+        parts += ["", versions(bot)]
+    if bot.ratings:
+        parts += ["", ratings(bot)]
+        for panel in career(bot):
+            parts += ["", panel]
+    reasons = dict.fromkeys(
+        f"Version {rating.version} {reason}."
+        for rating in bot.ratings
+        for reason in rating.forfeit_reasons
+    )
+    if reasons:
+        parts += ["", heading("Forfeits", "the first reasons"), *map(text, reasons)]
+    for game in bot.outputs:
+        parts += ["", heading("What it printed", f"in game {game.id}"), lines(game.output)]
+    return Group(*parts)
+
+
+def versions(bot: BotDocument) -> Table:
+    grid = table([numbers("Version"), "Submitted" if bot.is_submitted else "Since", "Hash"])
+    for each in bot.versions:
+        grid.add_row(str(each.version), local_time(each.created, "%Y-%m-%d %H:%M"), each.hash)
+    return grid
+
+
+def ratings(bot: BotDocument) -> Table:
+    grid = table([numbers("Version"), "Pool", *map(numbers, ("Elo", "95%", "Games", "Forfeits"))])
+    for rating in bot.ratings:
         grid.add_row(
-            *map(text, [each.name, each.author, version, each.status, each.rejection or ""])
+            str(rating.version),
+            text(rating.pool_title),
+            figure(rating.elo, ".0f"),
+            f"{figure(rating.low, '.0f')} to {figure(rating.high, '.0f')}",
+            f"{rating.games:,}",
+            f"{rating.forfeits:,}",
         )
     return grid
 
 
-def contestant_document(of: Contestant) -> dict[str, Any]:
-    return {
-        "name": of.name,
-        "author": of.author,
-        "status": of.status,
-        "version": len(of.versions) or None,
-        "rejection": of.rejection,
-        "versions": [
-            {"version": each.number, "hash": each.digest, "created": each.created.isoformat()}
-            for each in of.versions
-        ],
-    }
-
-
-def dossier(of: Dossier) -> Group:
-    person = of.contestant
-    parts: list[RenderableType] = [
-        heading(person.name, ", ".join(filter(None, [person.author, person.status])))
-    ]
-    if person.rejection:
-        parts.append(text(f"The last submission failed. {person.rejection}", "red"))
-    versions = table([numbers("Version"), "Submitted" if person.is_submitted else "Since", "Hash"])
-    for each in person.versions:
-        versions.add_row(
-            str(each.number), f"{each.created.astimezone():%Y-%m-%d %H:%M}", each.digest
-        )
-    ratings = table(
-        [numbers("Version"), "Pool", *map(numbers, ("Elo", "95%", "Games", "Forfeits"))]
-    )
-    reasons: dict[str, None] = {}
-    for rating in of.ratings:
-        row = rating.standing
-        interval = f"{figure(row.low, '.0f')} to {figure(row.high, '.0f')}"
-        counts = f"{row.games:,}", f"{row.forfeits:,}"
-        ratings.add_row(
-            str(rating.version), text(rating.terms), figure(row.elo, ".0f"), interval, *counts
-        )
-        reasons |= {f"Version {rating.version} {reason}.": None for reason in row.forfeit_reasons}
-    for grid in (versions, ratings):
-        parts += ["", grid] if grid.row_count else []
-    for panel in career(of):
-        parts += ["", panel]
-    if reasons:
-        parts += ["", heading("Forfeits", "the first reasons"), *map(text, reasons)]
-    for game, output in of.outputs:
-        parts += ["", heading("What it printed", f"in game {game}"), lines(output)]
-    return Group(*parts)
-
-
-def career(of: Dossier) -> Iterator[Group]:
-    """In the pool where its latest version has played most."""
-    if not of.ratings:
-        return
-    latest = of.ratings[0]
+def career(bot: BotDocument) -> Iterator[Group]:
+    """Yield its results and its charts, in the pool where its latest version has played most."""
+    latest = bot.ratings[0]
     grid = table([names("Against"), numbers("Games"), numbers("Score")])
-    for other, (games, mean) in latest.head_to_head.items():
-        grid.add_row(text(other), f"{games:,}", f"{mean:.1%}")
-    yield Group(heading("Head to head", f"version {latest.version}, {latest.terms}"), grid)
-    same = [each for each in reversed(of.ratings) if each.terms == latest.terms]
+    for other, meetings in latest.head_to_head.items():
+        grid.add_row(text(other), f"{meetings.games:,}", f"{meetings.mean_score:.1%}")
+    yield Group(heading("Head to head", f"version {latest.version}, {latest.pool_title}"), grid)
     charts = {
-        "versions, rated together": [each.standing.elo for each in same],
+        "versions, rated together": [
+            each.elo for each in reversed(bot.ratings) if each.pool_key == latest.pool_key
+        ],
         "tournaments in order, each on its own scale": [
-            each.elo for each in of.history if each.pool == latest.terms.key
+            each.elo for each in bot.history if each.pool_key == latest.pool_key
         ],
     }
     for across, values in charts.items():
-        if len(line := [elo for elo in values if elo is not None]) > 1:
+        line = [elo for elo in values if elo is not None]
+        if len(line) > 1:
             yield Group(Plot({"Elo": line}, ".0f", across, height=7))
-
-
-def dossier_document(of: Dossier) -> dict[str, Any]:
-    ratings = [
-        {
-            "version": each.version,
-            **documents.terms(each.terms),
-            **documents.standing(each.standing),
-            "head_to_head": {
-                other: {"games": games, "mean_score": mean}
-                for other, (games, mean) in each.head_to_head.items()
-            },
-        }
-        for each in of.ratings
-    ]
-    outputs = [{"id": game, "output": output} for game, output in of.outputs]
-    history = [
-        {"tournament": each.tournament, "created": each.created.isoformat(), "elo": each.elo}
-        for each in of.history
-    ]
-    more = {"ratings": ratings, "history": history, "outputs": outputs}
-    return contestant_document(of.contestant) | more

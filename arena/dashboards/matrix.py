@@ -27,10 +27,13 @@ class Matrix:
         for start in range(0, bots, across):
             block = range(start, min(start + across, bots))
             heads = [numbers(f"#{bot + 1}".rjust(width)) for bot in block]
-            grid = table([*[numbers("#")] * is_numbered, names(self.corner), *heads])
+            number_column = [numbers("#")] if is_numbered else []
+            grid = table([*number_column, names(self.corner), *heads])
             for place, (name, cells) in enumerate(self.rows.items(), 1):
-                grid.add_row(*[str(place)] * is_numbered, text(name), *cells[start : block.stop])
-            yield from ([""] if start else [])
+                number = [str(place)] if is_numbered else []
+                grid.add_row(*number, text(name), *cells[start : block.stop])
+            if start:
+                yield ""
             yield grid
 
 

@@ -44,7 +44,8 @@ class Plot:
                     )
         for row in reversed(range(self.height)):
             is_labelled = row in (0, self.height // 2, self.height - 1)
-            label = format(low + (high - low) * row / (self.height - 1), self.form) * is_labelled
+            level = low + (high - low) * row / (self.height - 1)
+            label = format(level, self.form) if is_labelled else ""
             yield Text.assemble((f"{label:>{margin}} |", "dim"), *cells[row])
         axis = ["-"] * width
         for step, flag in self.flags.items():

@@ -2,12 +2,26 @@
 
 from collections.abc import Sequence
 
-from arena.play.words import outcome
 from engine.view import View
-from tournaments.record import Record
+from tournaments.record import Record, score_line
+
+
+def outcome(record: Record, names: Sequence[str]) -> list[str]:
+    """Return how a finished game ended, with its scores."""
+    steps = record.steps()
+    events = steps[-1].events()
+    end = next((n for n, event in enumerate(events) if event.kind == "end"), len(events))
+    return [
+        *(each.sentence(names) for each in record.forfeits),
+        *(event.sentence(names) for event in events[end:]),
+        f"Scores: {score_line(names, record.scores)}.",
+        *record.game.guide.debrief(steps, names),
+    ]
 
 
 class ReplayCursor:
+    """A place in a finished game, which can be moved back and on."""
+
     def __init__(self, record: Record, names: Sequence[str], seat: int | None, start: int) -> None:
         self.record = record
         self.names = names
@@ -39,7 +53,8 @@ class ReplayCursor:
         if self.seat not in (None, mover):
             return f"{words} is to move."
         note = self.record.notes.get(self.place)
-        return f"{words} chooses {self.record.moves[self.place]}.{f' ({note})' * bool(note)}"
+        sentence = f"{words} chooses {self.record.moves[self.place]}."
+        return f"{sentence} ({note})" if note else sentence
 
     def ending(self) -> list[str]:
         return outcome(self.record, self.names) if self.place == len(self.record.moves) else []

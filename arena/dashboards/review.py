@@ -20,7 +20,7 @@ def reviewed(review: Review, names: Sequence[str]) -> Group:
     forfeit = [text(review.forfeit.sentence(names), "red")] if review.forfeit else []
     if not review.decisions:
         return Group(title, *forfeit)
-    by_forfeit = f"{100 * review.forfeited:+z.0f} by the forfeit, " * bool(review.forfeited)
+    by_forfeit = f"{100 * review.forfeited:+z.0f} by the forfeit, " if review.forfeited else ""
     lines = {"chance to win": review.chances}
     if review.mistakes:
         lines["with the mistakes' cost put back"] = review.chances_by_luck_alone
@@ -33,9 +33,10 @@ def reviewed(review: Review, names: Sequence[str]) -> Group:
             f"points by mistakes (?), {by_forfeit}and {100 * review.luck:+z.0f} by luck and the "
             "others' play."
         ),
-        *[text(REGAINED, "dim")] * (review.play < -1),
-        "",
     ]
+    if review.play < -1:
+        parts.append(text(REGAINED, "dim"))
+    parts.append("")
     if not review.mistakes:
         return Group(*parts, "No move was worse than another by more than the search's noise.")
     grid = table([numbers("Move"), "Played", "Better", numbers("Chance"), numbers("Score lost")])
@@ -48,27 +49,3 @@ def reviewed(review: Review, names: Sequence[str]) -> Group:
             f"{each.loss:.3f} +/- {each.margin:.3f}",
         )
     return Group(*parts, heading("Costliest decisions", "judged on what the seat knew"), grid)
-
-
-def document(review: Review, names: Sequence[str]) -> dict[str, Any]:
-    return {
-        "seat": review.seat,
-        "player": names[review.seat],
-        "chances": review.chances,
-        "play": review.play,
-        "luck": review.luck,
-        "forfeited": review.forfeited,
-        "forfeit": review.forfeit and asdict(review.forfeit),
-        "mistakes": [
-            {
-                "move": each.number + 1,
-                "played": str(each.played),
-                "better": str(each.better),
-                "loss": each.loss,
-                "margin": each.margin,
-                "chance": each.chance,
-                "chance_lost": each.chance_lost,
-            }
-            for each in review.mistakes
-        ],
-    }

@@ -13,14 +13,14 @@ from rich.text import Text
 
 from arena.dashboards import teamwork
 from arena.dashboards.matrix import HeatMap, Matrix
-from arena.dashboards.style import duration, figure, heading, names, numbers, table, text
+from arena.dashboards.sprt import judgement
+from arena.dashboards.stages import stages
+from arena.dashboards.style import figure, heading, names, numbers, table, text
 from arena.dashboards.usage import usage
-from engine.catalog import departures
-from engine.words import count, listing
-from tournaments.schedule.fixtures import game_count
-from tournaments.ratings.standings import Standing, Standings
-from tournaments.schedule.terms import DUEL
-from tournaments.schedule.tournament import Tournament
+from arena.documents.standings import StandingDocument, StandingsDocument
+from arena.documents.tournaments import SprtDocument, TournamentDocument
+from engine.words import count, duration, listing
+from tournaments.schedule.terms import DUEL, MIXED
 
 CLOSE_CALLS = 4  # spelt out; the rest are counted
 NARROWEST_BAR = 10  # long names fold instead
@@ -49,18 +49,32 @@ class Bar:
         yield Text("".join(cells), style="cyan")
 
 
-def dashboard(title: str, standings: Standings, tournament: Tournament | None = None) -> Group:
-    scheduled = game_count(tournament) if tournament else None
+def tournament_dashboard(tournament: TournamentDocument) -> Group:
+    parts: list[RenderableType] = [dashboard(tournament.name, tournament)]
+    for panel in course(tournament):
+        parts += ["", panel]
+    return Group(*parts)
+
+
+def course(tournament: TournamentDocument) -> Iterator[Group]:
+    """Yield a tournament's bracket, its Swiss table or its test, if it has one."""
+    if tournament.stages:
+        yield stages(tournament)
+    if isinstance(tournament, SprtDocument):
+        yield judgement(tournament, tournament.entrants[0])
+
+
+def dashboard(title: str, standings: StandingsDocument) -> Group:
     played = count(standings.games, "game")
-    if scheduled is not None and standings.games < scheduled:
-        played = f"{standings.games:,} of {count(scheduled, 'game')}, unfinished"
-    parts: list[RenderableType] = [heading(title, f"{standings.terms}, {played}")]
-    parts += [text(sentence, "yellow") for sentence in departures(standings.terms.setup)]
+    if isinstance(standings, TournamentDocument) and standings.games < standings.scheduled:
+        played = f"{standings.games:,} of {count(standings.scheduled, 'game')}, unfinished"
+    parts: list[RenderableType] = [heading(title, f"{standings.pool_title}, {played}")]
+    parts += [text(sentence, "yellow") for sentence in standings.departures]
     parts += ["", ladder(standings)]
-    if len({row.pool for row in standings.rows if row.games}) > 1:
+    if len({row.pool for row in standings.standings if row.games}) > 1:
         parts.append(text("No games link the groups above, so they cannot be compared.", "dim"))
-    parts += [text(sentence, "dim") for sentence in too_close(standings, tournament)]
-    if standings.games and standings.terms.seating == DUEL:
+    parts += [text(sentence, "dim") for sentence in too_close(standings)]
+    if standings.games and standings.seating == DUEL:
         parts += [
             *(text(remark, "dim") for remark in remarks(standings)),
             "",
@@ -69,20 +83,26 @@ def dashboard(title: str, standings: Standings, tournament: Tournament | None = 
     elif standings.games:
         for panel in teamwork.panels(standings):
             parts += ["", panel]
-    if any(row.llm for row in standings.rows):
-        parts += ["", usage(standings.rows)]
-    if any(row.forfeits for row in standings.rows):
-        parts += ["", forfeits(standings.rows)]
+    if any(row.llm for row in standings.standings):
+        parts += ["", usage(standings.standings)]
+    if any(row.forfeits for row in standings.standings):
+        parts += ["", forfeits(standings.standings)]
     return Group(*parts)
 
 
-def too_close(standings: Standings, tournament: Tournament | None) -> Iterator[str]:
+def too_close(standings: StandingsDocument) -> Iterator[str]:
+    can_be_extended = (
+        isinstance(standings, TournamentDocument)
+        and standings.can_grow
+        and standings.games == standings.scheduled
+    )
     for call in standings.close_calls[:CLOSE_CALLS]:
-        advice = ""
-        can_grow = tournament and tournament.can_grow and not tournament.sprt
-        if tournament and can_grow and standings.games == game_count(tournament):
-            more = call.more_deals(tournament.deals)
-            advice = "; they may be equal" if more is None else f"; extend by about {roughly(more)}"
+        if not can_be_extended:
+            advice = ""
+        elif call.more_deals is None:
+            advice = "; they may be equal"
+        else:
+            advice = f"; extend by about {roughly(call.more_deals)}"
         yield f"{call.above} and {call.below} cannot yet be told apart{advice}."
     if (rest := len(standings.close_calls) - CLOSE_CALLS) > 0:
         yield f"Nor can {count(rest, 'more pair')} of neighbours."
@@ -92,8 +112,8 @@ def roughly(deals: int) -> str:
     return count(int(float(f"{deals:.2g}")), "deal")
 
 
-def remarks(standings: Standings) -> Iterator[str]:
-    rows = [row for row in standings.rows if row.games]
+def remarks(standings: StandingsDocument) -> Iterator[str]:
+    rows = [row for row in standings.standings if row.games]
     yield f"Moving first is worth {standings.first_move_elo:+z.0f} Elo."
     margins = {row.bot: (row.high or 0) - (row.elo or 0) for row in rows}
     swept = [row.bot for row in rows if row.mean_score in (0, 1)]
@@ -108,7 +128,7 @@ def remarks(standings: Standings) -> Iterator[str]:
         )
 
 
-def interval_of(row: Standing, by_elo: bool) -> Interval | None:
+def interval_of(row: StandingDocument, by_elo: bool) -> Interval | None:
     if by_elo and row.low is not None and row.elo is not None and row.high is not None:
         return row.low, row.elo, row.high
     if by_elo or row.mean_score is None or row.score_margin is None:
@@ -116,69 +136,65 @@ def interval_of(row: Standing, by_elo: bool) -> Interval | None:
     return row.mean_score - row.score_margin, row.mean_score, row.mean_score + row.score_margin
 
 
-def ladder(standings: Standings, most_rows: int | None = None) -> Table:
+def ladder(standings: StandingsDocument, most_rows: int | None = None) -> Table:
     """By Elo, or by mean score for the seating that has no Elo."""
-    seating, rows = standings.terms.seating, standings.rows[:most_rows]
-    by_elo = seating != "mixed"
+    seating, rows = standings.seating, standings.standings[:most_rows]
+    by_elo = seating != MIXED
     places = places_of(standings)
     has_models = any(row.llm for row in rows)
     is_tight = has_models or any(len(row.bot) > 16 for row in rows)
     bars = "95%" if is_tight else "95% interval"
     # Co-operative results differ by margins, so their ratings lie close together.
     form, score_form = ("z.0f", ".1%") if seating == DUEL else ("z.1f" if by_elo else ".3f", ".3f")
-    grid = table(
-        [
-            *(numbers("#"), names("Bot"), numbers("Elo" if by_elo else "Score"), numbers("+/-")),
-            Column(bars, width=NARROWEST_BAR, ratio=1, no_wrap=True, overflow="crop"),
-            *map(
-                numbers,
-                ["Score"] * by_elo
-                + [
-                    "Games",
-                    "Fallbacks" if has_models else "A move",
-                    "Forf." if is_tight else "Forfeits",
-                ],
-            ),
-        ],
-        expand=True,
-    )
+    headings = ["Score", "Games"] if by_elo else ["Games"]
+    headings += ["Fallbacks" if has_models else "A move", "Forf." if is_tight else "Forfeits"]
+    columns = [
+        numbers("#"),
+        names("Bot"),
+        numbers("Elo" if by_elo else "Score"),
+        numbers("+/-"),
+        Column(bars, width=NARROWEST_BAR, ratio=1, no_wrap=True, overflow="crop"),
+        *map(numbers, headings),
+    ]
+    grid = table(columns, expand=True)
     for pool in dict.fromkeys(row.pool for row in rows):
         peers = [(row, interval_of(row, by_elo)) for row in rows if row.pool == pool]
         ends = [end for _, interval in peers for end in interval or ()]
         if grid.row_count and ends:
             grid.add_row()
         for row, interval in peers:
+            score = [figure(row.mean_score, score_form)] if by_elo else []
             grid.add_row(
                 places[row.bot],
                 text(row.bot),
                 Text(figure(row.elo if by_elo else row.mean_score, form), style="bold"),
                 figure(interval[2] - interval[1] if interval else None, form),
                 Bar(interval, min(ends), max(ends)) if interval else "",
-                *[figure(row.mean_score, score_form)] * by_elo,
+                *score,
                 f"{row.games:,}",
                 fallbacks(row) if has_models else duration(row.seconds_a_move),
                 Text(f"{row.forfeits:,}", style="red" if row.forfeits else "dim"),
             )
-    if unseen := len(standings.rows) - len(rows):
+    if unseen := len(standings.standings) - len(rows):
         grid.add_row("", text(f"{unseen} more", "dim"))
     return grid
 
 
-def places_of(standings: Standings) -> dict[str, str]:
+def places_of(standings: StandingsDocument) -> dict[str, str]:
     """Each pool is ranked apart, and a bot with no games not at all."""
     return {
         row.bot: str(place) if row.games else "-"
-        for _, peers in groupby(standings.rows, lambda row: row.pool)
+        for _, peers in groupby(standings.standings, lambda row: row.pool)
         for place, row in enumerate(peers, 1)
     }
 
 
-def fallbacks(row: Standing) -> Text:
+def fallbacks(row: StandingDocument) -> Text:
     moves = row.llm.fallback_moves if row.llm else None
     return Text(figure(moves, ","), style="red" if moves else "dim")
 
 
-def crosstable(standings: Standings) -> Matrix | HeatMap:
+def crosstable(standings: StandingsDocument) -> Matrix | HeatMap:
     scores = standings.crosstable
     if len(scores) > MOST_COLUMNS:
         return HeatMap(scores)
@@ -194,7 +210,7 @@ def score_cell(score: float | None) -> Text:
     return Text(f"{100 * score:.0f}", "green" if score > 0.55 else "red" if score < 0.45 else "")
 
 
-def forfeits(rows: Sequence[Standing]) -> Group:
+def forfeits(rows: Sequence[StandingDocument]) -> Group:
     grid = table(["Bot", numbers("Forfeits"), "First reasons"])
     for row in rows:
         if row.forfeits:

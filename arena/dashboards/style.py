@@ -3,6 +3,7 @@
 import locale
 import sys
 from collections.abc import Iterable
+from datetime import datetime
 
 from rich import box
 from rich.console import Console
@@ -63,12 +64,6 @@ def figure(value: float | None, form: str) -> str:
     return "-" if value is None else format(value, form)
 
 
-def duration(seconds: float | None) -> str:
-    if seconds is None:
-        return "-"
-    if seconds < 1:
-        return f"{seconds * 1000:.{3 if seconds < 0.001 else 1}f} ms"
-    if seconds < 60:
-        return f"{seconds:.1f} s"
-    minutes = round(seconds / 60)
-    return f"{minutes} min" if minutes < 120 else f"{minutes / 60:.1f} h"
+def local_time(moment: str, form: str) -> str:
+    """Format a document's ISO time in the reader's time zone."""
+    return format(datetime.fromisoformat(moment).astimezone(), form)

@@ -7,15 +7,16 @@ from rich.text import Text
 
 from arena.dashboards.matrix import Matrix
 from arena.dashboards.style import figure, heading, names, numbers, table, text
-from tournaments.ratings.standings import RoleRecord, Standings
+from arena.documents.standings import RoleRecordDocument, StandingsDocument
+from tournaments.schedule.terms import MIXED
 
 
-def panels(standings: Standings) -> Iterator[RenderableType]:
+def panels(standings: StandingsDocument) -> Iterator[RenderableType]:
     yield group_results(standings)
-    if standings.terms.seating == "mixed":
+    if standings.seating == MIXED:
         yield cross_play(standings)
         yield gaps(standings)
-    if any(row.teamwork and row.teamwork.personal_victories for row in standings.rows):
+    if any(row.personal_victories for row in standings.standings):
         yield personal_victories(standings)
 
 
@@ -23,23 +24,23 @@ def plus_or_minus(value: float | None, margin: float | None, form: str = ".3f") 
     return figure(value, form) + ("" if margin is None else f" +/- {margin:.3f}")
 
 
-def group_results(standings: Standings) -> Group:
+def group_results(standings: StandingsDocument) -> Group:
     titles = "Seat score", "Team score", "Group wins", "Cards left"
     grid = table([numbers("#"), names("Bot"), *map(numbers, titles)])
-    for place, row in enumerate(standings.rows, 1):
-        if work := row.teamwork:
+    for place, row in enumerate(standings.standings, 1):
+        if row.team_score is not None:
             grid.add_row(
                 str(place),
                 text(row.bot),
                 plus_or_minus(row.mean_score, row.score_margin),
-                figure(work.team_score, ".3f"),
-                figure(work.group_wins, ".1%"),
-                figure(work.cards_left, ".1f"),
+                figure(row.team_score, ".3f"),
+                figure(row.group_wins, ".1%"),
+                figure(row.cards_left, ".1f"),
             )
     return Group(heading("Results", "means with a 95% interval; cards left are at a win"), grid)
 
 
-def cross_play(standings: Standings) -> Matrix:
+def cross_play(standings: StandingsDocument) -> Matrix:
     scores = standings.crosstable
     return Matrix(
         heading("Cross-play", "each row's seat score beside each column"),
@@ -53,26 +54,26 @@ def cross_play(standings: Standings) -> Matrix:
     )
 
 
-def gaps(standings: Standings) -> Group:
+def gaps(standings: StandingsDocument) -> Group:
     grid = table([names("Bot"), *map(numbers, ("With itself", "With strangers", "Gap"))])
-    for row in standings.rows:
-        if play := row.cross_play:
+    for row in standings.standings:
+        if row.games:
             grid.add_row(
                 text(row.bot),
-                figure(play.with_itself, ".3f"),
-                figure(play.with_strangers, ".3f"),
-                plus_or_minus(play.gap, play.gap_margin, "+.3f"),
+                figure(row.with_itself, ".3f"),
+                figure(row.with_strangers, ".3f"),
+                plus_or_minus(row.gap, row.gap_margin, "+.3f"),
             )
     return Group(heading("Gaps", "how much better each does with copies of itself"), grid)
 
 
-def personal_victories(standings: Standings) -> Matrix:
-    def cell(record: RoleRecord | None) -> Text:
+def personal_victories(standings: StandingsDocument) -> Matrix:
+    def cell(record: RoleRecordDocument | None) -> Text:
         if record is None:
             return text("-", "dim")
         return text(f"{record.victories / record.group_wins:.0%} of {record.group_wins}")
 
-    records = [row.teamwork.personal_victories if row.teamwork else {} for row in standings.rows]
+    records = [row.personal_victories for row in standings.standings]
     roles = sorted({role for record in records for role in record})
     return Matrix(
         heading("Personal Victories", "of the group's wins; compare within a Role only"),

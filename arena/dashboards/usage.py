@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
-from rich.console import Group
+from rich.console import Group, RenderableType
 
-from arena.dashboards.style import duration, heading, names, numbers, table, text
-from engine.words import count
-from tournaments.ratings.standings import Standing
+from arena.dashboards.style import heading, names, numbers, table, text
+from engine.words import count, duration
+from arena.documents.standings import StandingDocument
 
 
-def usage(rows: Sequence[Standing]) -> Group:
+def usage(rows: Sequence[StandingDocument]) -> Group:
     spending = table(
         [names("Bot"), *map(numbers, ("Calls", "Tokens in", "Cached", "Out", "A call", "Cost"))]
     )
@@ -27,7 +27,8 @@ def usage(rows: Sequence[Standing]) -> Group:
             failings.add_row(text(row.bot), *(f"{n:,}" for n in faults))
     title = heading("Language models", "in finished games; cost is at the prices in each spec")
     reused = sum(row.llm.reused for row in rows if row.llm)
-    note = text(
-        f"Of these, {count(reused, 'call')} had a stored reply, and cost nothing more.", "dim"
-    )
-    return Group(title, spending, *[note] * bool(reused), "", failings)
+    parts: list[RenderableType] = [title, spending]
+    if reused:
+        note = f"Of these, {count(reused, 'call')} had a stored reply, and cost nothing more."
+        parts.append(text(note, "dim"))
+    return Group(*parts, "", failings)

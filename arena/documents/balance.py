@@ -25,7 +25,9 @@ def interval(estimate: Estimate | None) -> IntervalDocument | None:
 
 
 class FindingDocument(Document):
-FINDING
+    topic: str
+    text: str
+    subjects: list[str]
 
 
 class HeadlinesDocument(Document):
@@ -33,8 +35,10 @@ class HeadlinesDocument(Document):
 
     bot: str
     games: int
-HEADLINES
-    usual_length: list[float]
+    wins: IntervalDocument | None
+    length: IntervalDocument | None
+    margin: IntervalDocument | None
+    usual_length: list[int]
 
 
 def headline_fields(survey: Survey) -> dict[str, Any]:

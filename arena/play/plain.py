@@ -11,7 +11,7 @@ from engine.errors import suggest
 from engine.move import Move, spelling
 from engine.view import View
 from engine.words import printable
-from tournaments.referee.session import TableSession
+from arena.service.tables import Table
 
 HELP = (
     "Answer with a number or a move. Or type: table, cards, card NAME, rules, hint, undo, back, "
@@ -52,49 +52,51 @@ def pick(question: str, options: dict[str, str], usual: str) -> str:
 
 
 class PlainTable:
-    def __init__(self, sitting: TableSession) -> None:
-        self.sitting = sitting
-        self.names = sitting.names
-        self.guide = sitting.game.guide
+    def __init__(self, table: Table) -> None:
+        self.table = table
+        self.names = table.names
+        self.guide = table.game.guide
         self.forfeits_told = 0
-        self.viewer = sitting.people[0] if len(sitting.people) == 1 else None
+        self.viewer = table.people[0] if len(table.people) == 1 else None
         # Someone who resumes is told what happened since their last move.
-        count = sitting.referee.state.event_count
-        self.told = {seat: count - len(sitting.view(seat).events) for seat in sitting.people}
+        count = table.event_count
+        self.told = {seat: count - len(table.view(seat).events) for seat in table.people}
 
     def run(self) -> None:
         """Until the game is over. Raises `EOFError` if the person leaves."""
-        sitting = self.sitting
-        say([*words.welcome(sitting), self.guide.goal(), HELP])
+        table = self.table
+        say([*words.welcome(table), self.guide.goal(), HELP])
         while True:
             self.tell_news()
-            if sitting.is_over:
+            if table.is_over:
                 return
-            if not sitting.awaits_person:
-                sitting.think()
-                sitting.save()
-            elif sitting.to_move != self.viewer:
-                self.hand_over(sitting.to_move)
+            if not table.awaits_person:
+                table.advance(on_move=self.tell_news)
+            elif table.to_move != self.viewer:
+                self.hand_over(table.to_move)
             else:
-                self.decide(sitting.view(sitting.to_move))
+                self.decide(table.view(table.to_move))
 
     def tell_news(self) -> None:
-        if not self.sitting.is_over:
-            say(self.sitting.forfeits(self.forfeits_told))
-            self.forfeits_told = len(self.sitting.forfeits())
+        if not self.table.is_over:
+            say(self.table.forfeits(self.forfeits_told))
+            self.forfeits_told = len(self.table.forfeits())
         if self.viewer is not None:
-            for event in self.sitting.events(self.viewer, self.told[self.viewer]):
+            for event in self.table.events(self.viewer, self.told[self.viewer]):
                 if event.kind == "end":
                     break
-                say([*[""] * (event.kind == "turn"), event.sentence(self.names)])
-            for seat in [self.viewer] if self.sitting.needs_cover else self.told:
-                self.told[seat] = self.sitting.referee.state.event_count
+                if event.kind == "turn":
+                    say([""])
+                say([event.sentence(self.names)])
+            for seat in [self.viewer] if self.table.needs_cover else self.told:
+                self.told[seat] = self.table.event_count
 
     def hand_over(self, seat: int) -> None:
-        if self.sitting.needs_cover:
+        if self.table.needs_cover:
             if self.viewer is not None and sys.stdout.isatty():
                 ask("Press Enter to hide your cards.")
-            print(CLEAR * sys.stdout.isatty(), end="")
+            if sys.stdout.isatty():
+                print(CLEAR, end="")
             if ask(printable(f"Pass to {self.names[seat]}, then press Enter.")) == "quit":
                 raise EOFError
         self.viewer = seat
@@ -104,21 +106,22 @@ class PlainTable:
         choices, usual = self.offer(view), self.guide.usual(view)
         moves = {spelling(move.text): move for move in view.moves}
         moves |= {spelling(self.guide.label(view, m, self.names)): m for m in view.moves}
+        name = self.names[view.seat]
         while True:
-            answer = ask(printable(f"{self.names[view.seat]}{f' [{usual}]' * bool(usual)}>"))
+            answer = ask(printable(f"{name} [{usual}]>" if usual else f"{name}>"))
             known = {str(n): each.moves for n, each in enumerate(choices, 1)}
             known |= {spelling(each.label.removesuffix("...")): each.moves for each in choices}
-            known |= {text: [move] for text, move in moves.items()} | (
-                {"": [usual]} if usual else {}
-            )
+            known |= {text: [move] for text, move in moves.items()}
+            if usual:
+                known[""] = [usual]
             if len(chosen := known.get(answer, ())) == 1:
-                self.sitting.play(chosen[0])
+                self.table.play(view.seat, chosen[0])
                 return
             if chosen or answer == "back":
                 choices = self.offer(view, chosen or None)
-            elif answer == "undo" and self.sitting.undo():
+            elif answer == "undo" and self.table.undo():
                 say(["The move is taken back. This game is now unrated."])
-                self.told = dict.fromkeys(self.told, self.sitting.referee.state.event_count)
+                self.told = dict.fromkeys(self.told, self.table.event_count)
                 return
             else:
                 say(self.reply(answer, view, list(moves)))
@@ -142,8 +145,7 @@ class PlainTable:
         if answer == "rules":
             return view.game.rules_in_words()
         if answer == "hint":
-            self.sitting.save(is_rated=False)
-            return words.hint(view, self.names, self.sitting.hint(view))
+            return words.hint(view, self.names, self.table.hint(view.seat))
         if answer == "undo":
             return ["There is no move to take back."]
         if answer in ("help", "?", ""):

@@ -15,19 +15,20 @@ from arena.dashboards.replay import ReplayCursor
 from arena.play.screen import TableScreen
 
 
-def replay_plainly(reel: ReplayCursor) -> None:
+def replay_plainly(cursor: ReplayCursor) -> None:
     """Step by step for a person at a keyboard; otherwise the whole game."""
     is_asked = sys.stdin.isatty() and sys.stdout.isatty()
-    say(["Enter steps on. Or type: back, table, a move's number, quit."] * is_asked)
-    say(reel.position())
+    if is_asked:
+        say(["Enter steps on. Or type: back, table, a move's number, quit."])
+    say(cursor.position())
     while True:
-        say([*reel.news(), reel.caption(), *reel.ending()])
+        say([*cursor.news(), cursor.caption(), *cursor.ending()])
         while (answer := ask(">") if is_asked else "") in ("t", "table"):
-            say(reel.position())
-        if answer in ("q", "quit") or (not answer and reel.place == len(reel.steps) - 1):
+            say(cursor.position())
+        if answer in ("q", "quit") or (not answer and cursor.place == len(cursor.steps) - 1):
             return
         step = -1 if answer in ("b", "back") else 1
-        reel.move(int(answer) - 1 - reel.place if answer.isdecimal() else step)
+        cursor.move(int(answer) - 1 - cursor.place if answer.isdecimal() else step)
 
 
 class Replay(TableScreen):
@@ -41,9 +42,9 @@ class Replay(TableScreen):
         Binding("s", "seat", "Seat"),
     ]
 
-    def __init__(self, reel: ReplayCursor) -> None:
-        super().__init__(reel.names, None)
-        self.reel = reel
+    def __init__(self, cursor: ReplayCursor) -> None:
+        super().__init__(cursor.names, None)
+        self.cursor = cursor
 
     def compose(self) -> ComposeResult:
         yield self.felt
@@ -55,25 +56,25 @@ class Replay(TableScreen):
         self.action_step(0)
 
     def action_step(self, by: int) -> None:
-        reel = self.reel
-        reel.move(by)
-        self.view, *self.others = reel.views()
+        cursor = self.cursor
+        cursor.move(by)
+        self.view, *self.others = cursor.views()
         self.draw()
-        seen = [each for each in reel.steps[reel.place].events(reel.seat) if each.kind != "end"]
+        seen = [each for each in cursor.steps[cursor.place].events(cursor.seat) if each.kind != "end"]
         self.tell(
             [
-                *(entry(event, self.names, reel.record.game.guide) for event in seen),
-                *map(text, reel.ending()),
+                *(entry(event, self.names, cursor.record.game.guide) for event in seen),
+                *map(text, cursor.ending()),
             ]
         )
-        eyes = "All cards shown" if reel.seat is None else f"As {self.names[reel.seat]} saw it"
-        self.detail.update(text(f"{eyes}. {reel.caption()}"))
+        eyes = "All cards shown" if cursor.seat is None else f"As {self.names[cursor.seat]} saw it"
+        self.detail.update(text(f"{eyes}. {cursor.caption()}"))
 
     def action_turn(self, way: int) -> None:
-        self.reel.next_turn(way)
+        self.cursor.next_turn(way)
         self.action_step(0)
 
     def action_seat(self) -> None:
         order = [None, *range(len(self.names)), None]
-        self.reel.seat = order[order.index(self.reel.seat) + 1]
+        self.cursor.seat = order[order.index(self.cursor.seat) + 1]
         self.action_step(0)

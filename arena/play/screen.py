@@ -96,7 +96,8 @@ class TableScreen(App[object]):
         self.detail = Static(id="detail")
 
     def get_line_filters(self) -> Sequence[LineFilter]:
-        return [*super().get_line_filters(), *[AsciiOnly()] * self.is_ascii]
+        filters = super().get_line_filters()
+        return [*filters, AsciiOnly()] if self.is_ascii else filters
 
     def rows_wanted(self) -> int:
         """Below the board."""

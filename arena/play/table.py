@@ -25,7 +25,7 @@ from arena.play.menu import Choice, menu
 from arena.play.screen import Page, TableScreen
 from engine.move import Move
 from engine.words import printable
-from tournaments.referee.session import TableSession
+from arena.service.tables import Table
 
 T = TypeVar("T")
 AGAIN, LEAVE = "Play again", "Leave"
@@ -66,21 +66,22 @@ class Cover(ModalScreen[None]):
         yield Footer()
 
 
-class Table(TableScreen):
+class FullScreenTable(TableScreen):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("h", "hint", "Hint"),
         Binding("u", "undo", "Undo"),
         Binding("escape,left,backspace", "whole_list", "Back", key_display="esc"),
     ]
 
-    def __init__(self, sitting: TableSession, pace: float = 1.0) -> None:
-        self.viewer = None if sitting.needs_cover else sitting.people[0]
-        super().__init__(sitting.names, None if self.viewer is None else sitting.view(self.viewer))
-        self.sitting = sitting
+    def __init__(self, table: Table, pace: float = 1.0) -> None:
+        self.viewer = None if table.needs_cover else table.people[0]
+        super().__init__(table.names, None if self.viewer is None else table.view(self.viewer))
+        self.table = table
         self.pace = pace
-        self.told = sitting.referee.state.event_count
+        self.told = table.event_count
         self.lines: list[Text] = []
         self.choices: list[Choice] = []
+        self.forfeits_told = 0
         self.is_hurried = False
         self.asked = ""
         self.question = Static()
@@ -96,7 +97,6 @@ class Table(TableScreen):
 
     def on_mount(self) -> None:
         self.retell()
-        self.announce(self.sitting.forfeits())
         self.busy_with(self.proceed())
 
     def busy_with(self, work: Coroutine[Any, Any, None]) -> None:
@@ -114,72 +114,78 @@ class Table(TableScreen):
     # The flow of the game
 
     async def proceed(self, move: Move | None = None) -> None:
-        sitting, self.is_hurried = self.sitting, False
+        table, self.is_hurried = self.table, False
         if move is not None:
-            sitting.play(move)
-        await self.tell_news()
-        while not (sitting.is_over or sitting.awaits_person):
-            self.question.update(text(f"{self.names[sitting.to_move]} is thinking...", "dim"))
-            await in_background(sitting.think)
-            before = len(sitting.forfeits())
-            sitting.save()
-            self.announce(sitting.forfeits(before))
-            await self.tell_news()
-        if sitting.is_over:
+            table.play(table.to_move, move)
+        await self.follow_move()
+        loop = asyncio.get_running_loop()
+
+        def on_move() -> None:
+            """Hold the bots' thread until their move has been told."""
+            asyncio.run_coroutine_threadsafe(self.follow_move(), loop).result()
+
+        await in_background(lambda: table.advance(on_move))
+        if table.is_over:
             await self.conclude()
             return
-        if sitting.to_move != self.viewer:
-            await self.hand_over(sitting.to_move)
+        if table.to_move != self.viewer:
+            await self.hand_over(table.to_move)
         self.ask()
 
-    def announce(self, forfeits: list[str]) -> None:
-        for sentence in forfeits:
+    async def follow_move(self) -> None:
+        """Tell what the latest move brought, and say if a bot is to move next."""
+        table = self.table
+        for sentence in table.forfeits(self.forfeits_told):
             self.notify(printable(sentence), severity="warning", timeout=10, markup=False)
+        self.forfeits_told = len(table.forfeits())
+        await self.tell_news()
+        if not (table.is_over or table.awaits_person):
+            self.question.update(text(f"{self.names[table.to_move]} is thinking...", "dim"))
 
     async def tell_news(self) -> None:
         """Event by event, and only then the table that they led to."""
-        start, self.told = self.told, self.sitting.referee.state.event_count
+        start, self.told = self.told, self.table.event_count
         if self.viewer is None:
             return
-        for event in self.sitting.events(self.viewer, start):
+        for event in self.table.events(self.viewer, start):
             if not self.is_hurried:
-                is_tense = event.kind in self.sitting.game.guide.suspense
+                is_tense = event.kind in self.table.game.guide.suspense
                 await asyncio.sleep(self.pace * (LONG_PAUSE if is_tense else USUAL_PAUSE))
-            self.lines.append(entry(event, self.names, self.sitting.game.guide))
+            self.lines.append(entry(event, self.names, self.table.game.guide))
             self.tell(self.lines)
-        self.view = self.sitting.view(self.viewer)
+        self.view = self.table.view(self.viewer)
         self.draw()
 
     def retell(self) -> None:
         """The whole log and the table, as the viewer knows them."""
-        seen = () if self.viewer is None else self.sitting.events(self.viewer)
+        seen = () if self.viewer is None else self.table.events(self.viewer)
         self.lines = [
-            *map(text, words.welcome(self.sitting)),
-            *(entry(e, self.names, self.sitting.game.guide) for e in seen),
+            *map(text, words.welcome(self.table)),
+            *(entry(e, self.names, self.table.game.guide) for e in seen),
         ]
-        self.told = self.sitting.referee.state.event_count
-        self.view = None if self.viewer is None else self.sitting.view(self.viewer)
+        self.told = self.table.event_count
+        self.view = None if self.viewer is None else self.table.view(self.viewer)
         self.tell(self.lines)
         self.draw()
 
     async def hand_over(self, seat: int) -> None:
-        if self.sitting.needs_cover:
+        if self.table.needs_cover:
             self.viewer = None
             self.retell()
             while len(self.screen_stack) > 1:  # a page of the last person's cards, say
                 await self.pop_screen()
             news = [
-                entry(event, self.names, self.sitting.game.guide)
-                for event in self.sitting.public_events()[-12:]
+                entry(event, self.names, self.table.game.guide)
+                for event in self.table.public_events()[-12:]
             ]
             await self.push_screen_wait(Cover(self.names[seat], news))
         self.viewer = seat
         self.retell()
 
     async def conclude(self) -> None:
-        self.viewer = self.sitting.people[0] if self.viewer is None else self.viewer
+        self.viewer = self.table.people[0] if self.viewer is None else self.viewer
         self.retell()
-        lines = words.farewell(self.sitting)
+        lines = words.farewell(self.table)
         await self.push_screen_wait(Page("The game is over", *map(text, lines)))
         self.list_choices("The game is over.", [Choice(each, "", ()) for each in (AGAIN, LEAVE)])
 
@@ -189,9 +195,9 @@ class Table(TableScreen):
         assert self.view is not None
         guide, choices = self.view.game.guide, menu(self.view, self.names, among)
         usual = [n for n, each in enumerate(choices) if each.moves == [guide.usual(self.view)]]
-        who = f"{self.names[self.view.seat]}: " * (len(self.sitting.people) > 1)
+        who = f"{self.names[self.view.seat]}: " if len(self.table.people) > 1 else ""
         self.list_choices(who + guide.question(self.view), choices, *usual)
-        if not any(step in self.sitting.people for step in self.sitting.referee.movers):
+        if not self.table.has_person_moved:
             self.tell([*self.lines, text(guide.goal(), "bold")])
 
     def rows_wanted(self) -> int:
@@ -262,8 +268,8 @@ class Table(TableScreen):
         view = self.view
         assert view is not None
         self.question.update(text("Searching...", "dim"))
-        self.sitting.save(is_rated=False)
-        lines = words.hint(view, self.names, await in_background(lambda: self.sitting.hint(view)))
+        best_first = await in_background(lambda: self.table.hint(view.seat))
+        lines = words.hint(view, self.names, best_first)
         await self.push_screen_wait(Page("A hint (this game is now unrated)", *map(text, lines)))
         self.ask()
 
@@ -272,7 +278,7 @@ class Table(TableScreen):
             self.busy_with(self.undo())
 
     async def undo(self) -> None:
-        is_undone = self.sitting.undo()
+        is_undone = self.table.undo()
         self.retell()
         await self.proceed()
         remark = "Taken back. This game is now unrated." if is_undone else "Nothing to take back."

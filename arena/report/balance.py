@@ -1,9 +1,15 @@
 """A balance experiment as a web page."""
 
+from pathlib import Path
+
 from arena.dashboards.balance.panels import cards, outline, panels
 from arena.report import render
 from tournaments.analysis.balance.findings import findings
 from tournaments.analysis.balance.results import Results
+
+
+def write_page(results: Results, out: Path) -> None:
+    out.write_text(page(results), encoding="utf-8")
 
 
 def page(results: Results) -> str:

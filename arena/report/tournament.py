@@ -1,78 +1,49 @@
 """A tournament as a web page."""
 
 import io
-from collections.abc import Iterator
-from dataclasses import replace
 from typing import Any
 
 from rich.console import Console
 
-from arena.dashboards import sprt, stages
-from arena.dashboards.standings import interval_of, places_of, too_close
 from arena.dashboards.replay import ReplayCursor
+from arena.dashboards.standings import course, interval_of, places_of, too_close
+from arena.documents.standings import StandingsDocument
+from arena.documents.tournaments import ReportFileDocument, TournamentDocument
 from arena.report import render
-from engine.catalog import build_game, departures
-from engine.errors import ArenaError
-from tournaments.schedule.formats import STAGED
+from arena.service.games import FinishedGame
+from arena.service.reports import ReportRequest, TournamentReport, gather_report
+from arena.service.workspace import Workspace
 from tournaments.record import score_line
-from tournaments.schedule.fixtures import game_count
-from tournaments.ratings.standings import Standings
-from tournaments.store import Store
-from tournaments.ratings.tally import Tally
-from tournaments.schedule.terms import DUEL
-from tournaments.schedule.tournament import Tournament
+from tournaments.schedule.terms import DUEL, MIXED
 
-SAMPLE = 6  # games in the viewer
-CHECKPOINTS = 24
 LINES = 8  # bots in the chart
 
 
-def page(store: Store, tournament: Tournament, anchor: tuple[str, float] | None) -> str:
-    history, sample, tally = survey(store, tournament)
-    standings, setup = tally.standings(anchor), tournament.terms.setup
-    by_elo = tournament.terms.seating != "mixed"
-    intervals = [interval_of(row, by_elo) for row in standings.rows]
-    is_open = tournament.is_open_contest
-    try:
-        chapters = build_game(setup).rulebook()
-        games = [] if tournament.has_secret_deals else [frames(store, n, is_open) for n in sample]
-    except ArenaError:  # results outlive the rules that they were played by
-        chapters, games = [], []
+def write_report(workspace: Workspace, request: ReportRequest) -> ReportFileDocument:
+    request.out.write_text(page(gather_report(workspace, request)), encoding="utf-8")
+    return ReportFileDocument(report=str(request.out))
+
+
+def page(report: TournamentReport) -> str:
+    results = report.results
+    by_elo = results.seating != MIXED
+    intervals = [interval_of(row, by_elo) for row in results.standings]
     return render(
         "tournament.html",
-        title=tournament.name,
-        tournament=tournament,
-        standings=standings,
-        scheduled=game_count(tournament),
+        title=results.name,
+        tournament=results,
         by_elo=by_elo,
-        is_duel=tournament.terms.seating == DUEL,
-        rows=list(zip(standings.rows, intervals, strict=True)),
-        places=places_of(standings),
+        is_duel=results.seating == DUEL,
+        rows=list(zip(results.standings, intervals, strict=True)),
+        places=places_of(results),
         scale=scale_of([end for interval in intervals for end in interval or ()]),
-        heat=scale_of([score for row in standings.crosstable.values() for score in row.values()]),
-        too_close=list(too_close(standings, tournament)),
-        course=course(store, tournament, tally.pairs()),
-        chart=chart(history, standings, anchor),
-        departures=departures(setup),
-        seed=None if is_open else tournament.seed,
-        chapters=chapters,
-        games=games,
+        heat=scale_of([score for row in results.crosstable.values() for score in row.values()]),
+        too_close=list(too_close(results)),
+        course=course_lines(results),
+        chart=chart(report),
+        chapters=report.chapters,
+        games=[frames(game_id, game) for game_id, game in report.games.items()],
     )
-
-
-def survey(store: Store, tournament: Tournament) -> tuple[list[Standings], list[int], Tally]:
-    """In one pass: the standings as games came in, a spread of games' ids, and the whole tally."""
-    tally, history = Tally.of(tournament), []
-    sample: list[int] = []
-    total = store.count_games(tournament)
-    step, stride = max(2, total // CHECKPOINTS // 2 * 2), max(1, total // SAMPLE) | 1
-    for place, (number, played) in enumerate(store.games(tournament)):
-        tally.add(played.outcome)
-        if place % stride == 0 and len(sample) < SAMPLE:
-            sample.append(number)
-        if tally.games % step == 0 or tally.games == total:
-            history.append(tally.standings())
-    return history, sample, tally
 
 
 def scale_of(values: list[float]) -> tuple[float, float]:
@@ -81,44 +52,38 @@ def scale_of(values: list[float]) -> tuple[float, float]:
     return (low, high - low) if low < high else (low - 0.5, 1.0)
 
 
-def course(store: Store, tournament: Tournament, pairs: list[int]) -> list[str]:
-    """The bracket, the Swiss table or the test, as the terminal shows it."""
+def course_lines(results: TournamentDocument) -> list[str]:
+    """Return the bracket, the Swiss table or the test, as the terminal shows it."""
     console = Console(file=io.StringIO(), width=90, record=True, markup=False)
-    if tournament.format in STAGED:
-        console.print(stages.stages(tournament, store.stages(tournament)))
-    if tournament.sprt:
-        console.print(sprt.judgement(tournament.sprt, pairs, tournament.labels[0]))
+    for panel in course(results):
+        console.print(panel)
     return console.export_text().splitlines()
 
 
-def chart(
-    history: list[Standings], final: Standings, anchor: tuple[str, float] | None
-) -> dict[str, Any]:
-    def values(standings: Standings) -> dict[str, float]:
-        is_mixed = final.terms.seating == "mixed"
-        found = {row.bot: row.mean_score if is_mixed else row.elo for row in standings.rows}
+def chart(report: TournamentReport) -> dict[str, Any]:
+    """Return the best bots' ratings as the games came in, and the scale that fits them."""
+    anchor, is_mixed = report.anchor, report.results.seating == MIXED
+
+    def values(standings: StandingsDocument) -> dict[str, float]:
+        found = {row.bot: row.mean_score if is_mixed else row.elo for row in standings.standings}
         shift = anchor[1] - (found[anchor[0]] or anchor[1]) if anchor else 0
         return {bot: value + shift for bot, value in found.items() if value is not None}
 
-    steps = [(each.games, values(each)) for each in history]
+    steps = [(each.games, values(each)) for each in report.history]
     lines = {
         row.bot: [(games, found[row.bot]) for games, found in steps if row.bot in found]
-        for row in final.rows[:LINES]
+        for row in report.results.standings[:LINES]
     }
     return {"lines": lines, "scale": scale_of([y for line in lines.values() for _, y in line])}
 
 
-def frames(store: Store, number: int, hides_notes: bool) -> dict[str, Any]:
-    game = store.singles.game(str(number))
-    record = replace(game.record, notes={}) if hides_notes else game.record
-    reel = ReplayCursor(record, game.names, None, 0)
-
-    def steps() -> Iterator[dict[str, Any]]:
-        for state in reel.steps:
-            position = state.game.guide.position(state.view(max(state.to_move, 0)), game.names)
-            news = [line.strip() for line in (*reel.news(), *reel.ending())]
-            yield {"caption": reel.caption(), "news": news, "position": position}
-            reel.move(1)
-
-    title = f"Game {number}: {score_line(game.names, game.record.scores)}"
-    return {"title": title, "steps": list(steps())}
+def frames(game_id: int, game: FinishedGame) -> dict[str, Any]:
+    """Return each position of a game in words, for the page's script to step through."""
+    cursor, steps = ReplayCursor(game.record, game.names, None, 0), []
+    for state in cursor.steps:
+        position = state.game.guide.position(state.view(max(state.to_move, 0)), game.names)
+        news = [line.strip() for line in (*cursor.news(), *cursor.ending())]
+        steps.append({"caption": cursor.caption(), "news": news, "position": position})
+        cursor.move(1)
+    title = f"Game {game_id}: {score_line(game.names, game.record.scores)}"
+    return {"title": title, "steps": steps}

@@ -104,7 +104,7 @@ def run_tournament(
         named = [loader.resolve(spec, game) for spec in specs]
         tournament = organise(
             terms,
-            ENTRANTS,
+            [*named, *entries],
             request.deals,
             name=request.name,
             seed=request.seed,

@@ -76,8 +76,8 @@ def blamed_on(path: Path) -> Iterator[None]:
         raise
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         advice = "Write one with: arena export NAME --format jsonl"
-        error = ArenaError(f"{path.name} is not a file of games.")
-        raise error.with_command_advice(advice) from None
+        refusal = ArenaError(f"{path.name} is not a file of games.")
+        raise refusal.with_command_advice(advice) from None
 
 
 def game_of(fields: dict[str, Any], cards: Any) -> Game:

@@ -25,9 +25,9 @@ GAMES_A_LOOKUP = 4000  # so that memory does not grow with the run
 class RunOptions:
     """What one run may use. None of it is stored, or changes a game."""
 
-    workers: int | None = None
-    cluster: str | None = None
-    limits: Limits = Limits()
+    workers: int | None
+    cluster: str | None
+    limits: Limits
 
 
 def check_playable(tournament: Tournament, hosts: Hosts, limits: Limits) -> None:

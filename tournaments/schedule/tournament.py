@@ -58,16 +58,6 @@ class Tournament:
         return any(bot.entry for bot in self.entrants)
 
     @property
-    def is_open_contest(self) -> bool:
-        """Others may yet enter, and must learn neither its seed nor its entrants' notes."""
-        return self.is_contest and not self.is_closed
-
-    @property
-    def has_secret_deals(self) -> bool:
-        """In a group's game, a latecomer would be dealt the very same cards."""
-        return self.is_open_contest and self.terms.seating != DUEL
-
-    @property
     def seed_hash(self) -> str:
         """Published at the start, it shows later that the seed was never changed."""
         return hashlib.sha256(self.seed.encode()).hexdigest()

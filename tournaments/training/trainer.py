@@ -1,6 +1,6 @@
 """Learns a game by self-play: workers practise while scikit-learn fits what they last played."""
 
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from concurrent.futures import Executor, Future
 from contextlib import suppress
 from dataclasses import asdict, dataclass
@@ -83,7 +83,7 @@ class Training:
 
     def run(
         self, minutes: float | None, games: int | None, workers: int, stop: Event
-    ) -> Iterator[None]:
+    ) -> Generator[None, None, None]:
         """Train for so many minutes or further games, yielding after each batch."""
         began, first = monotonic(), self.games
         with WorkerPool(workers) as pool, ONE_THREAD:

@@ -63,7 +63,8 @@ def shown(found: Estimate | None, is_percentage: bool, places: int = 1, sign: st
         return Words("-", "quiet")
     scale, places = (100, places) if is_percentage else (1, 2)
     margin = found.margin and max(scale * found.margin, 10**-places)  # never rounded to nothing
-    words = f"{scale * found.value:{sign}z.{places}f}{'%' * (is_percentage and not sign)}"
+    unit = "%" if is_percentage and not sign else ""
+    words = f"{scale * found.value:{sign}z.{places}f}{unit}"
     tone: Literal["", "clear"] = "clear" if sign and found.is_clear else ""
     return Words(f"{words} ±{margin:z.{places}f}", tone)
 
@@ -203,7 +204,8 @@ def changed_details(results: Results) -> Panel:
     most = MOST_ROWS // len(figures)
     columns = [[version.get(key) for version in figures] for key in keys[:most]]
     note = f"with {results.experiment.bots[0].label}"
-    note += f"; the largest {most} of {len(keys)}, and --json has all" * (len(keys) > most)
+    if len(keys) > most:
+        note += f"; the largest {most} of {len(keys)}, and --json has all"
     return Panel(
         "What else changed", note, ["Version", "Mean", "", "Change"], compared(results, columns)
     )

@@ -1,6 +1,6 @@
 """What a designer asks to have played, and the playing of it."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Generator, Iterator, Mapping, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass
 from functools import cached_property
@@ -147,7 +147,7 @@ def can_start(bot: Blueprint, game: Game) -> bool:
     return True
 
 
-def run(experiment: Experiment, workers: int, stop: Event) -> Iterator[list[Scores]]:
+def run(experiment: Experiment, workers: int, stop: Event) -> Generator[list[Scores], None, None]:
     """Yields the scores of each of its trials, for a few more deals at a time."""
     # Whole strides, so that every batch has a game of every trial.
     stride = max(trial.stride for trial in experiment.trials)

@@ -30,9 +30,9 @@ def spread(estimate: Estimate, is_percentage: bool = True, sign: str = "") -> st
     return f"{value:+z.1f} +/- {margin:.1f} points" if sign else f"{value:z.1f}% +/- {margin:.1f}"
 
 
-def stop(names: Sequence[str]) -> str:
+def closing_list(names: Sequence[str]) -> str:
     """A list that ends a sentence, as the last name may do itself."""
-    return listing(names) + "." * (not names[-1].endswith(("!", "?", ".")))
+    return listing(names) if names[-1].endswith(("!", "?", ".")) else f"{listing(names)}."
 
 
 def findings(results: Results) -> list[Finding]:
@@ -48,7 +48,7 @@ def findings(results: Results) -> list[Finding]:
     for (topic, cards), group in sharers.items():
         where = listing([version.label for version, _ in group])
         where = "every version" if len(group) == len(versions) else where
-        found.append(Finding(topic, f"In {where}, {topic}: {stop(cards)}", cards))
+        found.append(Finding(topic, f"In {where}, {topic}: {closing_list(cards)}", cards))
     return found
 
 
@@ -87,7 +87,7 @@ def card_faults(surveys: Sequence[Survey]) -> Iterator[Finding]:
             unwanted.append((uses[0].name, max(use.played.value for use in uses)))
     if never:
         games = count(sum(survey.deals for survey in surveys), "game")
-        text = f"{count(len(never), 'card type')} never playable in {games}: {stop(never)}"
+        text = f"{count(len(never), 'card type')} never playable in {games}: {closing_list(never)}"
         yield Finding("never playable", text, tuple(never))
     bots = surveys[0].bot if len(surveys) == 1 else "the keenest of the bots"
     for topic, cards, meaning in (
@@ -160,15 +160,16 @@ def player_counts(tables: Sequence[Survey]) -> Iterator[Finding]:
 
 def skill(results: Results, versions: Sequence[Version]) -> Iterator[Finding]:
     is_group = versions[0].game.is_cooperative
+    sign = "+" if is_group else ""
     by_bot = list(zip(*map(results.skill, versions), strict=False))
     for figures in by_bot:
         tests, groups = len(by_bot) * len(versions), dict[bool, list[str]]()
         for version, figure in zip(versions, figures, strict=True):
             if edge := figure.ratio.estimate(tests):
                 pays = not edge.low <= (0 if is_group else 0.5) <= edge.high
-                words = spread(edge, True, "+" * is_group)
+                words = spread(edge, True, sign)
                 if len(versions) > 1:
-                    words = f"{edge.value:{'+' * is_group}.1%} in {version.label}"
+                    words = f"{edge.value:{sign}.1%} in {version.label}"
                 groups.setdefault(pays, []).append(words)
         for pays, edges in groups.items():
             topic = "skill pays" if pays else "no gain from skill shows"
@@ -215,10 +216,11 @@ def other_cards(results: Results) -> Iterator[Finding]:
             played, (effect, _) = card.played.estimate(), survey.effects(card)
             facts = [f"played {played.value:.0%}"] if played else []
             facts += [f"winning {spread(effect, True, '+')}"] if effect else []
-            words.append(card.name + f" ({', '.join(facts)})" * bool(facts))
-        words += [f"{len(own) - len(words)} more"] * (len(own) > len(words))
+            words.append(f"{card.name} ({', '.join(facts)})" if facts else card.name)
+        if len(own) > len(words):
+            words.append(f"{len(own) - len(words)} more")
         if own:
-            text = f"Only in {version.label}: {stop(words)}"
+            text = f"Only in {version.label}: {closing_list(words)}"
             yield Finding("only in one version", text, tuple(card.name for card in own))
 
 

@@ -135,7 +135,7 @@ def titles(game: Game) -> dict[str, str]:
 
 def headlines(survey: Survey, is_named: bool = False) -> list[Figure]:
     ratios = {"wins": survey.wins, "length": survey.length, "margin": survey.margin}
-    whose = f" with {survey.bot}" * is_named
+    whose = f" with {survey.bot}" if is_named else ""
     return [
         Figure(key, survey.bot, title + whose, ratios[key], key == "wins")
         for key, title in titles(survey.game).items()
