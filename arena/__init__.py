@@ -9,11 +9,13 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from arena.api import Arena, evaluate
+    from arena.service.tables import Table
     from bots.base import Bot
     from bots.llm import LlmBot
     from bots.loading.loader import load_bot
     from engine.catalog import load_game
-    from engine.errors import ArenaError, DeckError, IllegalMove
+    from engine.errors import ArenaError, Conflict, DeckError, Forbidden, IllegalMove, NotFound, NotYourTurn, UsageError
     from engine.game import Game
     from engine.move import Move
     from engine.state import State
@@ -22,6 +24,14 @@ if TYPE_CHECKING:
     from tournaments.referee.referee import play_game
 
 __all__ = [
+    "Arena",
+    "Conflict",
+    "Forbidden",
+    "NotFound",
+    "NotYourTurn",
+    "Table",
+    "UsageError",
+    "evaluate",
     "ArenaError",
     "Bot",
     "DeckError",
@@ -41,17 +51,19 @@ __all__ = [
 
 # Each name is imported when first used, so that `arena --help` and a bot's process start quickly.
 _HOMES = {
+    "arena.api": ["Arena", "evaluate"],
+    "arena.service.tables": ["Table"],
     "bots.base": ["Bot"],
     "bots.llm": ["LlmBot"],
-    "bots.loader": ["load_bot"],
+    "bots.loading.loader": ["load_bot"],
     "engine.catalog": ["load_game"],
-    "engine.errors": ["ArenaError", "DeckError", "IllegalMove"],
+    "engine.errors": ['ArenaError', 'Conflict', 'DeckError', 'Forbidden', 'IllegalMove', 'NotFound', 'NotYourTurn', 'UsageError'],
     "engine.game": ["Game"],
     "engine.move": ["Move"],
     "engine.state": ["State"],
     "engine.view": ["Event", "View"],
     "tournaments.record": ["Forfeit", "Record"],
-    "tournaments.referee": ["play_game"],
+    "tournaments.referee.referee": ["play_game"],
 }
 
 if not TYPE_CHECKING:

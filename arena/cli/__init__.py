@@ -5,6 +5,7 @@ import io
 import os
 import sys
 import warnings
+from collections.abc import Sequence
 from typing import Annotated
 
 import typer
@@ -14,8 +15,8 @@ from arena.cli import (
     bot,
     doctor,
     games,
-    looking_back,
     play,
+    replay,
     results,
     sprt,
     tournament,
@@ -35,8 +36,8 @@ app.add_typer(tournament.app, name="tournament")
 app.add_typer(bot.app, name="bot")
 for command in (
     play.play,
-    looking_back.replay,
-    looking_back.review,
+    replay.replay,
+    replay.review,
     results.leaderboard,
     sprt.sprt,
     results.rate,
@@ -74,33 +75,46 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # a name that the terminal cannot spell
-    warnings.showwarning = warn
     # Libraries make many lasting objects as they load, and searching those for garbage, then and
     # at the exit, would take a fifth of a short command's time.
     gc.set_threshold(100_000)
     try:
-        app(prog_name="arena")
-    except Exception as error:
-        if os.environ.get("ARENA_DEBUG"):
-            raise
-        sys.exit(complain(error))
+        sys.exit(run())
     finally:
         gc.freeze()
 
 
-def warn(message: Warning | str, *origin: object, **more: object) -> None:
-    from engine.words import printable
+def run(arguments: Sequence[str] | None = None) -> int:
+    """Run one command, by default this process's own, and return its exit status."""
+    with warnings.catch_warnings():
+        warnings.showwarning = warn
+        try:
+            app(arguments, prog_name="arena")
+        except SystemExit as ending:
+            if isinstance(ending.code, int):
+                return ending.code
+            raise
+        except Exception as error:
+            if os.environ.get("ARENA_DEBUG"):
+                raise
+            return complain(error)
+    return 0
 
-    print(printable(f"Warning: {message}"), file=sys.stderr)
+
+def warn(message: Warning | str, *origin: object, **more: object) -> None:
+    from arena.cli.output import notify
+
+    notify(f"Warning: {message}")
 
 
 def complain(error: Exception) -> int:
     """Print an error as a sentence, and return its exit status."""
+    from arena.cli.output import with_flags
     from engine.errors import ArenaError, UsageError
     from engine.words import printable
 
     if isinstance(error, ArenaError):
-        message = str(error)
+        message = f"{with_flags(str(error))} {error.command_advice}".rstrip()
     elif isinstance(error, OSError):
         message = f"{error.strerror or error}{f': {error.filename}' if error.filename else ''}."
     else:

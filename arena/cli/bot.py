@@ -1,8 +1,6 @@
 """`arena bot ...`"""
 
 import sys
-from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -34,21 +32,21 @@ def new(
 
     Example: arena bot new my_bot.py --game open-science
     """
-    from arena.cli.output import command, show, show_json
+    from arena.cli import output
     from arena.dashboards.style import text
-    from arena.starters import write_starter
-    from engine.catalog import game_class
+    from arena.service.checks import new_bot
+    from arena.service.command_line import command
 
-    path = path if path.suffix == ".py" else path / "bot.py"
-    write_starter(path, game_class(game).name)
+    starter = new_bot(path, game)
     if as_json:
-        show_json({"path": str(path), "game": game_class(game).name})
+        output.show_json(starter)
     else:
-        show(text(f"Wrote {path}. Next: {command('bot', 'check', str(path), db=None)}"))
+        output.show(text(f"Wrote {starter.path}. Next: {command('bot', 'check', starter.path)}"))
 
 
 @app.command()
 def check(
+    context: typer.Context,
     bot: BotSpec,
     game: OwnGame = None,
     preset: options.Preset = None,
@@ -70,32 +68,20 @@ def check(
     Example: arena bot check my_bot.py
     """
     from arena.cli import output
-    from arena.dashboards import checkup
-    from bots.loading.loader import default_line_up
-    from bots.loading.spec import parse_spec
-    from tournaments.contest.check import Checker, load, own_game
-    from tournaments.referee.referee import check_move_time
-    from tournaments.schedule.seeds import secret_seed
+    from arena.dashboards.checkup import checkup
+    from arena.service.checks import CheckRequest, check_bot
+    from arena.service.workspace import Workspace
 
-    check_move_time(move_time)
-    sandbox = options.read_sandbox(isolation, memory, start_time, allow_network, no_builtins)
-    loader = options.loader_for(sandbox, db)
-    with output.bots_kept_quiet():
-        blueprint, profile = load(loader, loader.find(parse_spec(bot)), None)
-        rules = options.read_game(game or own_game(profile), preset, settings, deck, is_rated=True)
-        checker = Checker(loader, blueprint, profile, rules, move_time)
-        report = checker.check(default_line_up(rules), deals, seed or secret_seed())
-    replay = None
-    if report.failure:
-        case = str(report.failure.save())
-        replay = output.command("bot", "debug", bot, case, db=db if blueprint.entry else None)
+    with Workspace(db) as workspace, output.bots_kept_quiet():
+        report, document = check_bot(workspace, options.request(context, CheckRequest))
     if as_json:
-        output.show_json(checkup.document(report, replay))
+        output.show_json(document)
     else:
-        output.show(checkup.checkup(report, sandbox))
-        if replay:
-            print(f"\nTo meet this decision again, in-process (add --pdb to step):\n  {replay}")
-    raise typer.Exit(bool(report.failure))
+        output.show(checkup(report))
+        if document.failure:
+            print("\nTo meet this decision again, in-process (add --pdb to step):")
+            print(f"  {document.failure.replay}")
+    raise typer.Exit(1 if document.failure else 0)
 
 
 @app.command()
@@ -110,15 +96,17 @@ def debug(
     Example: arena bot debug my_bot.py arena-case-1x2y.json --pdb
     """
     from arena.cli.debugging import replay
-    from bots.loading.spec import parse_spec
-    from tournaments.contest.case import Case
+    from arena.service.checks import find_case
+    from arena.service.workspace import Workspace
 
-    blueprint = options.loader_for(None, db).find(parse_spec(bot))
-    raise typer.Exit(not replay(blueprint, Case.load(case), pdb))
+    with Workspace(db) as workspace:
+        blueprint, failure = find_case(workspace, bot, case)
+    raise typer.Exit(0 if replay(blueprint, failure, pdb) else 1)
 
 
 @app.command()
 def submit(
+    context: typer.Context,
     paths: Annotated[
         list[Path], typer.Argument(metavar="PATH...", help="Each a .py file, a folder or a zip.")
     ],
@@ -151,60 +139,26 @@ def submit(
     Example: arena bot submit downloads --each --roster class.csv
     """
     from arena.cli import output
-    from arena.dashboards import contest
-    from bots.loading.loader import Loader
-    from engine.errors import UsageError
-    from tournaments.contest.roster import read_roster
-    from tournaments.contest.submit import Submitter, entries_in
-    from tournaments.referee.referee import check_move_time
-    from tournaments.schedule.seeds import secret_seed
-    from tournaments.store import open_store
+    from arena.dashboards.contest import verdict_line
+    from arena.documents.contest import VerdictDocument
+    from arena.service import submissions
+    from arena.service.workspace import Workspace
 
-    check_move_time(move_time)
-    paths = entries_in(paths) if each else paths
-    if not paths or (name and len(paths) > 1):
-        raise UsageError("--name is for a single entry." if paths else "The folder has no entries.")
-    isolation = options.Isolating.PROCESS
-    sandbox = options.read_sandbox(isolation, memory, start_time, allow_network, no_builtins)
-    rules_for = partial(
-        options.read_game, preset=preset, settings=settings, deck=deck, is_rated=True
-    )
-    if game or preset or settings or deck:
-        game = game_with(game, rules_for)
-    students = read_roster(roster) if roster else None
-    verdicts = []
-    with open_store(db, create=True) as store:
-        desk = Submitter(
-            store.contest, Loader(sandbox), game, rules_for, move_time, seed or secret_seed()
-        )
-        for verdict in desk.submit(paths, name, author, students):
-            verdicts.append(verdict)
-            print(contest.verdict_line(verdict), file=sys.stderr if as_json else None, flush=True)
-    rejected = sum(verdict.status == "rejected" for verdict in verdicts)
+    def announce(verdict: VerdictDocument) -> None:
+        print(verdict_line(verdict), file=sys.stderr if as_json else None, flush=True)
+
+    request = options.request(context, submissions.SubmitRequest)
+    with Workspace(db) as workspace:
+        verdicts = submissions.submit(workspace, request, announce)
+    total = len(verdicts.entries)
+    rejected = sum(verdict.status == "rejected" for verdict in verdicts.entries)
     if as_json:
-        output.show_json({"entries": [contest.verdict_document(each) for each in verdicts]})
-    elif len(verdicts) > 1:
-        print(f"{len(verdicts) - rejected} in, {rejected} rejected.")
-    elif rejected and not each and paths[0].is_dir() and (roster or len(entries_in(paths)) > 5):
+        output.show_json(verdicts)
+    elif total > 1:
+        print(f"{total - rejected} in, {rejected} rejected.")
+    elif rejected and submissions.may_be_a_class_folder(request):
         output.tell("If that folder holds many students' entries, add --each.")
-    raise typer.Exit(bool(rejected))
-
-
-def game_with(named: str | None, rules_for: Callable[[str], object]) -> str | None:
-    """The one game that the options fit, or None if several do. No entry is blamed for them."""
-    from engine.catalog import game_names
-    from engine.errors import ArenaError
-
-    fitting, errors = [], []
-    for name in [named] if named else game_names():
-        try:
-            rules_for(name)
-            fitting.append(name)
-        except ArenaError as error:
-            errors.append(error)
-    if not fitting:
-        raise errors[0]
-    return fitting[0] if len(fitting) == 1 else None
+    raise typer.Exit(1 if rejected else 0)
 
 
 @app.command("list")
@@ -213,18 +167,20 @@ def list_(db: options.Db = None, as_json: options.Json = False) -> None:
 
     Example: arena bot list --db contest.db
     """
-    from arena.cli.output import show, show_json, tell
-    from arena.dashboards import contest
-    from tournaments.store import open_store
+    from arena.cli import output
+    from arena.service.contestants import list_bots
+    from arena.service.workspace import Workspace
 
-    with open_store(db) as store:
-        people = store.contest.contestants()
+    with Workspace(db) as workspace:
+        found = list_bots(workspace)
     if as_json:
-        show_json({"bots": [contest.contestant_document(each) for each in people]})
-    elif people:
-        show(contest.contestants(people))
+        output.show_json(found)
+    elif found.bots:
+        from arena.dashboards.contest import contestants
+
+        output.show(contestants(found.bots))
     else:
-        tell("No bots have been submitted yet. Add one with: arena bot submit PATH")
+        output.tell("No bots have been submitted yet. Add one with: arena bot submit PATH")
 
 
 @app.command()
@@ -234,16 +190,16 @@ def show(name: Contestant, db: options.Db = None, as_json: options.Json = False)
     Example: arena bot show ada
     """
     from arena.cli import output
-    from arena.dashboards import contest
-    from tournaments.contest.dossier import dossier_of
-    from tournaments.store import open_store
+    from arena.dashboards.contest import bot_record
+    from arena.service.contestants import show_bot
+    from arena.service.workspace import Workspace
 
-    with open_store(db) as store:
-        dossier = dossier_of(store, name)
+    with Workspace(db) as workspace:
+        bot = show_bot(workspace, name)
     if as_json:
-        output.show_json(contest.dossier_document(dossier))
+        output.show_json(bot)
     else:
-        output.show(contest.dossier(dossier))
+        output.show(bot_record(bot))
 
 
 @app.command()
@@ -254,11 +210,12 @@ def retire(name: Contestant, db: options.Db = None, as_json: options.Json = Fals
     """
     from arena.cli import output
     from arena.dashboards.style import text
-    from tournaments.store import open_store
+    from arena.service.contestants import retire_bot
+    from arena.service.workspace import Workspace
 
-    with open_store(db) as store:
-        store.contest.retire(name)
+    with Workspace(db) as workspace:
+        retirement = retire_bot(workspace, name)
     if as_json:
-        output.show_json({"retired": name})
+        output.show_json(retirement)
     else:
         output.show(text(f"Retired {name}. Submitting a new version brings it back."))

@@ -24,19 +24,17 @@ def presets() -> list[str]:
 
 def bots() -> list[str]:
     """Where none fits, the shell offers files."""
-    from bots.loading.blueprint import BUILT_IN, PLUGINS
+    from bots.catalog import BUILT_IN, PLUGINS
     from engine.plugins import installed
 
     return [*BUILT_IN, *installed(PLUGINS)]
 
 
 def tournaments(context: typer.Context) -> list[str]:
-    import os
-
+    from arena.service.stored import tournament_names
+    from arena.service.workspace import Workspace
     from engine.errors import ArenaError
-    from tournaments.store import open_store
 
-    db = context.params.get("db") or os.environ.get("ARENA_DB")
-    with suppress(ArenaError, OSError), open_store(db) as store:
-        return store.names()
+    with suppress(ArenaError, OSError), Workspace(context.params.get("db")) as workspace:
+        return tournament_names(workspace)
     return []

@@ -76,7 +76,7 @@ def fields_in(path: Path) -> dict[str, Any]:
 
 def beside(config: Path, key: str, value: str) -> str:
     """A path in the file is taken from the file's own folder."""
-    from bots.loading.blueprint import BUILT_IN
+    from bots.catalog import BUILT_IN
     from bots.loading.spec import parse_spec
 
     if key == "deck" or (key == "db" and "://" not in value):
@@ -97,7 +97,7 @@ def beside(config: Path, key: str, value: str) -> str:
         source = moved(source, os.path.exists if spec.is_path else os.path.isdir)
     if source == spec.source and files.items() <= spec.options.items():
         return value
-    unlabelled = f"{source}{':' * bool(options)}{options}"
+    unlabelled = f"{source}:{options}" if options else source
     if files.items() <= spec.options.items() and parse_spec(unlabelled).label == spec.label:
         return unlabelled
     # A label cannot hold these, though the one made from a spec may.

@@ -1,29 +1,33 @@
 """Replays a failed decision where its author's debugger can reach it."""
 
-import pdb
 import traceback
 
+from arena.service import checks
 from bots.loading.blueprint import Blueprint
 from engine.errors import ArenaError
 from tournaments.contest.case import Case
 
 
-def replay(blueprint: Blueprint, case: Case, steps: bool) -> bool:
-    """Returns whether the bot now gets through it."""
+def replay(bot: Blueprint, case: Case, in_debugger: bool) -> bool:
+    """Return whether the bot now gets through the decision."""
     print(f"After {len(case.moves)} moves, in seat {case.seat}, it {case.reason}. Now:", flush=True)
     try:
-        with blueprint.at_home():
-            method, view = case.rehearse(blueprint.build())
-            answer = pdb.runcall(method, view) if steps else method(view)
-    except (Exception, SystemExit) as error:
-        cause = error.__cause__ if isinstance(error, ArenaError) else None
-        if isinstance(error, ArenaError) and cause is None:
+        answer, is_legal = checks.repeat_decision(bot, case, in_debugger)
+    except ArenaError as error:
+        if error.__cause__ is None:
             raise
-        shown = cause or error  # the author's own traceback is the point
-        traceback.print_exception(
-            type(shown), shown, shown.__traceback__ and shown.__traceback__.tb_next
-        )
+        print_traceback(error.__cause__)
         return False
-    is_legal = not view.moves or str(answer) in map(str, view.moves)
+    except (Exception, SystemExit) as error:
+        print_traceback(error)
+        return False
     print(f"It returns {answer!r}, which is {'fine' if is_legal else 'not a legal move'}.")
     return is_legal
+
+
+def print_traceback(error: BaseException) -> None:
+    """Print the author's own traceback, without the frames of ours that led to it."""
+    frames = error.__traceback__ and error.__traceback__.tb_next
+    if frames and frames.tb_frame.f_code is checks.repeat_decision.__code__:
+        frames = frames.tb_next
+    traceback.print_exception(type(error), error, frames)

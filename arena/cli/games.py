@@ -1,14 +1,11 @@
 """`arena games`, `arena rules` and `arena match`"""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from arena.cli import completion, options
-
-if TYPE_CHECKING:
-    from tournaments.referee.referee import Referee
 
 
 def games(as_json: options.Json = False) -> None:
@@ -16,24 +13,19 @@ def games(as_json: options.Json = False) -> None:
 
     Example: arena games
     """
-    from arena.cli.output import show, show_json, tell
-    from arena.dashboards import documents, listings
-    from engine.catalog import game_names, load_game
-    from engine.errors import ArenaError
+    from arena.cli import output
+    from arena.dashboards import listings
+    from arena.service.rules import list_games
 
-    found = []
-    for name in game_names():
-        try:
-            found.append(load_game(name))
-        except ArenaError as error:  # one broken plugin must not hide the rest
-            tell(str(error))
+    catalog = list_games(on_notice=output.notify)
     if as_json:
-        show_json({"games": [documents.game(game) for game in found]})
+        output.show_json(catalog)
     else:
-        show(listings.games(found))
+        output.show(listings.games(catalog.games))
 
 
 def rules(
+    context: typer.Context,
     name: Annotated[
         str | None,
         typer.Argument(
@@ -55,24 +47,27 @@ def rules(
     Example: arena rules mmoist --preset expansion
     """
     from arena.cli.output import show, show_json
-    from arena.dashboards import documents
     from arena.dashboards.rulebook import rulebook
     from arena.dashboards.style import text
+    from arena.documents.rules import RulebookDocument
+    from arena.service.requests import RulesOptions
+    from arena.service.rules import write_deck
 
-    chosen = options.read_game(name or game, preset, settings, deck)
+    chosen = options.request(context, RulesOptions, game=name or game).rules()
     if export_deck is not None:
-        chosen.write_deck(export_deck)
+        written = write_deck(chosen, export_deck)
         if as_json:
-            show_json({"game": chosen.name, "deck": str(export_deck)})
+            show_json(written)
         else:
             show(text(f"Wrote {export_deck}. Edit it, then give it to any command with --deck."))
     elif as_json:
-        show_json(documents.rulebook(chosen))
+        show_json(RulebookDocument.of(chosen))
     else:
         show(rulebook(chosen))
 
 
 def match(
+    context: typer.Context,
     bots: Annotated[
         list[str] | None,
         typer.Argument(
@@ -101,54 +96,19 @@ def match(
     Example: arena match heuristic mcts --seed 7
     """
     from arena.cli import output
-    from arena.dashboards import documents, narration
-    from tournaments.match import arrange, names_of
-    from tournaments.referee.referee import Referee
-    from tournaments.schedule.seeds import derive, shown_seed
-    from tournaments.runner.spending import SpendingLedger, check_servers
-    from tournaments.store import open_store
-    from tournaments.schedule.terms import casual_terms
+    from arena.dashboards.narration import ending
+    from arena.dashboards.narrator import Narrator
+    from arena.service.command_line import command
+    from arena.service.matches import MatchRequest, play_match
+    from arena.service.progress import ignore
+    from arena.service.workspace import Workspace
 
-    chosen = options.read_game(game, preset, settings, deck)
-    seed = shown_seed(seed)
-    sandbox = options.read_sandbox(isolation, memory, start_time, allow_network, no_builtins)
+    request, narrator = options.request(context, MatchRequest), Narrator(output.console(), boards)
     output.warn_if_slow()
-    terms = casual_terms(chosen, move_time)
-    with output.bots_kept_quiet():
-        seated = arrange(chosen, bots or [], seed, options.loader_for(sandbox, db))
-    check_servers(seated)
-    names = names_of(seated)
-    with open_store(db, create=True) as store:
-        with output.bots_kept_quiet():
-            purse = SpendingLedger(store.calls)
-            referee = Referee(chosen, seated, derive(seed, "deal"), None, move_time, sandbox, purse)
-            if as_json:
-                referee.run()
-        if not as_json:
-            output.show(narration.opening(chosen, names, seed))
-            narrate(referee, names, boards)
-        record = referee.record()
-        number = store.singles.add(terms, seated, sandbox, record, is_rated=False).id
+    with Workspace(db) as workspace, output.bots_kept_quiet():
+        played = play_match(workspace, request, ignore if as_json else narrator.follow)
     if as_json:
-        output.show_json({"id": number, "seed": seed, **documents.record(record, names)})
+        output.show_json(played.document())
     else:
-        output.show(narration.ending(record, names))
-        output.tell(f"This was game {number}: {output.command('replay', str(number), db=db)}")
-
-
-def narrate(referee: "Referee", names: list[str], boards: bool) -> None:
-    from arena.cli import output
-    from arena.dashboards import narration
-    from arena.dashboards.boards import board
-
-    state, told = referee.state, 0
-    while True:
-        events, told = state.events(start=told), state.event_count
-        output.show(*(narration.line(event, names, state.game.guide) for event in events))
-        if referee.is_over or (boards and any(event.kind == "turn" for event in events)):
-            view, *others = (state.view(seat) for seat in range(len(names)))
-            output.show("", board(view, names, others=others), "")
-        if referee.is_over:
-            return
-        with output.bots_kept_quiet():
-            referee.step()
+        output.show(ending(played.game.record, played.game.names))
+        output.tell(f"This was game {played.id}: {command('replay', str(played.id), db=db)}")

@@ -1,11 +1,9 @@
-"""Options that mean the same in every command, and how their text is read."""
+"""Options that mean the same in every command, and how they become a request."""
 
-import math
-import re
-from collections.abc import Sequence
 from enum import StrEnum
+from keyword import iskeyword
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
 from typer import Option
@@ -13,11 +11,9 @@ from typer import Option
 from arena.cli import completion
 
 if TYPE_CHECKING:
-    from bots.loading.blueprint import Blueprint
-    from bots.isolation.sandbox import Sandbox
-    from bots.loading.loader import Loader
-    from engine.game import Game
-    from tournaments.schedule.terms import Terms
+    from arena.service.requests import Request
+
+R = TypeVar("R", bound="Request")
 
 # As in the layers below, which are too slow to import for `--help`; a test compares them.
 DEFAULT_GAME = "mmoist"
@@ -141,119 +137,17 @@ Plain = Annotated[
 Json = Annotated[bool, Option("--json", help="Print one JSON document and nothing else.")]
 
 
-def read_settings(settings: list[str] | None) -> dict[str, str]:
-    from engine.errors import UsageError, quote
+def request(context: typer.Context, kind: type[R], **changes: object) -> R:
+    """Return a request made of the command's options, each under the keyword that its flag spells.
 
-    pairs = [setting.partition("=") for setting in settings or []]
-    for key, equals, _ in pairs:
-        if not equals:
-            raise UsageError(f"Write --set as KEY=VALUE, not {quote(key)}.")
-    return {key: value for key, _, value in pairs}
-
-
-def read_game(
-    name: str,
-    preset: str | None,
-    settings: list[str] | None,
-    deck: Path | None,
-    is_rated: bool = False,
-) -> "Game":
-    from engine.catalog import configure, game_class
-
-    defaults = game_class(name).rated_options if is_rated else {}
-    return configure(name, preset, deck, {**defaults, **read_settings(settings)})
+    Options that the request has no field for, such as `--json`, are the command's own.
+    """
+    given = {keyword_of(each.opts[0]): context.params[str(each.name)] for each in context.command.params}
+    given = {keyword: value for keyword, value in given.items() if keyword in kind.model_fields}
+    return kind.of(**{key: value for key, value in (given | changes).items() if value not in (None, ())})
 
 
-def read_sandbox(
-    isolation: Isolating,
-    memory: str | None,
-    start_time: float,
-    network: bool,
-    no_builtins: bool = False,
-) -> "Sandbox | None":
-    from bots.isolation.sandbox import Sandbox
-    from engine.errors import UsageError, quote
-
-    if isolation == Isolating.NONE:
-        if memory or no_builtins:
-            raise UsageError("--memory and --no-builtins need isolation. Leave one or other out.")
-        return None
-    size = re.fullmatch(r"([0-9]{1,9}(?:\.[0-9]+)?) *(?:([mg])i?b?)?", (memory or "1g").casefold())
-    if size is None:
-        raise UsageError(f"Write --memory in MB, or as 512M or 2G, not {quote(memory)}.")
-    megabytes = int(float(size[1]) * (1024 if size[2] == "g" else 1))
-    return Sandbox(megabytes, start_time, network, not no_builtins)
-
-
-def check_out(out: Path | None, db: str | None, *inputs: Path | str | None) -> None:
-    """Before any work is done, refuse a file that cannot or must not be written."""
-    import os
-
-    from engine.errors import ArenaError, UsageError
-
-    if out is None:
-        return
-    from tournaments.store.backends import backend_for
-
-    if out.is_dir():
-        raise UsageError(f"{out} is a folder. Name a file for --out.")
-    if not out.parent.is_dir():
-        raise ArenaError(f"There is no folder {out.parent} for --out. Make it first.")
-    kept = [(backend_for(db).path, "the database itself"), *((p, "an input") for p in inputs)]
-    for path, what in kept:
-        if path and out.exists() and os.path.exists(path) and out.samefile(path):  # noqa: PTH110
-            raise UsageError(f"{out} is {what}. Choose another file for --out.")
-
-
-def check_page(out: Path | None, db: str | None, *inputs: Path | str | None) -> None:
-    from engine.errors import UsageError
-
-    check_out(out, db, *inputs)
-    if out and out.suffix.casefold() not in (".html", ".htm", ""):
-        raise UsageError(f"This writes a web page, not a {out.suffix} file. End --out with .html.")
-
-
-class StoredBots:
-    """Opens the database only if a spec turns out to need it."""
-
-    def __init__(self, db: str | None) -> None:
-        self.db = db
-
-    def submitted(self, name: str) -> "Blueprint | None":
-        from tournaments.store import open_store
-
-        with open_store(self.db) as store:
-            return store.contest.submitted(name)
-
-    def submitted_names(self) -> list[str]:
-        from tournaments.store import open_store
-
-        with open_store(self.db) as store:
-            return store.contest.submitted_names()
-
-
-def loader_for(sandbox: "Sandbox | None", db: str | None) -> "Loader":
-    from bots.loading.loader import Loader
-
-    return Loader(sandbox, StoredBots(db))
-
-
-def read_anchor(
-    text: str | None, terms: "Terms", labels: Sequence[str]
-) -> tuple[str, float] | None:
-    from engine.errors import UsageError, quote, unknown
-
-    if text is None:
-        return None
-    if terms.seating == "mixed":
-        raise UsageError("The mixed seating has no Elo to anchor. Leave --anchor out.")
-    name, _, number = text.rpartition("=")
-    try:
-        elo = float(number)
-    except ValueError:
-        elo = math.nan
-    if not name or not abs(elo) <= 1e6:
-        raise UsageError(f"Write --anchor as NAME=ELO, such as random=0, not {quote(text)}.")
-    if name not in labels:
-        raise unknown("anchor", name, labels)
-    return name, elo
+def keyword_of(flag: str) -> str:
+    """Return "move_time" for `--move-time`, and "as_" for `--as`."""
+    word = flag.lstrip("-").replace("-", "_")
+    return f"{word}_" if iskeyword(word) else word

@@ -1,22 +1,37 @@
 """Results go to standard output; progress and warnings go to standard error."""
 
+from __future__ import annotations
+
 import json
 import os
-import shlex
-import subprocess
+import re
 import sys
 from contextlib import AbstractContextManager, redirect_stdout
-
-from rich.console import Console, RenderableType
+from typing import TYPE_CHECKING
 
 import engine
-from arena.dashboards.style import Terminal
 from engine.words import printable
+
+if TYPE_CHECKING:
+    from rich.console import Console, RenderableType
+
+    from arena.documents.base import Document
+
+# The keywords that the service's sentences name in backticks.
+KEYWORD = re.compile(
+    "`(against|alpha|anchor|beta|bot|calls|cluster|counts|db|deals|each|elo0|elo1|export_deck"
+    "|format|game|isolation|max_calls|max_cost|memory|minutes|name|no_builtins|out|preset|prior"
+    "|roster|rounds|seating|seed|set|standings|sweep)`"
+)
 
 
 def console(stderr: bool = False) -> Console:
+    """Return a console that keeps to its stream, wherever bots' printing is sent later."""
+    from arena.dashboards.style import Terminal
+
     # With markup off, no bot's or card's name is ever read as a style.
-    return Terminal(stderr=stderr, markup=False, emoji=False, highlight=False)
+    stream = sys.stderr if stderr else sys.stdout
+    return Terminal(file=stream, markup=False, emoji=False, highlight=False)
 
 
 def is_full_screen(plain: bool) -> bool:
@@ -29,12 +44,22 @@ def show(*renderables: RenderableType) -> None:
         screen.print(renderable)
 
 
-def show_json(document: object) -> None:
-    print(json.dumps(document, indent=2, allow_nan=False))
+def show_json(document: Document) -> None:
+    print(json.dumps(document.to_dict(), indent=2, allow_nan=False))
 
 
 def tell(sentence: str) -> None:
     print(printable(sentence), file=sys.stderr, flush=True)
+
+
+def with_flags(sentence: str) -> str:
+    """Spell each keyword in one of the service's sentences as the flag that stands for it."""
+    return KEYWORD.sub(lambda found: f"--{found[1].replace('_', '-')}", sentence)
+
+
+def notify(sentence: str) -> None:
+    """Pass on one of the service's notices."""
+    tell(with_flags(sentence))
 
 
 def bots_kept_quiet() -> AbstractContextManager[object]:
@@ -46,13 +71,3 @@ def warn_if_slow() -> None:
     if not engine.COMPILED and not os.environ.get("ARENA_PURE"):
         reason = engine.build.why_uncompiled()
         tell(f"The engine is running uncompiled, and much slower: {reason}. Reinstall to mend it.")
-
-
-def command(*words: str, db: str | None) -> str:
-    """A command to suggest, ready to paste."""
-    words = "arena", *words
-    if db and db != os.environ.get("ARENA_DB"):
-        from tournaments.store.backends import without_password
-
-        words = *words, "--db", without_password(db)
-    return subprocess.list2cmdline(words) if sys.platform == "win32" else shlex.join(words)

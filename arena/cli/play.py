@@ -11,11 +11,12 @@ import typer
 from arena.cli import options
 
 if TYPE_CHECKING:
-    from tournaments.referee.session import TableSession
-    from tournaments.store import Store
+    from arena.service.tables import Table
+    from arena.service.workspace import Workspace
 
 
 def play(
+    context: typer.Context,
     opponent: Annotated[
         str | None,
         typer.Option("--vs", metavar="BOT", help="A level such as easy, any bot, or human."),
@@ -50,55 +51,51 @@ def play(
     Example: arena play --vs easy --as Ada
     """
     from arena.cli import output
-    from bots.loading.loader import plain_player
-    from engine.catalog import game_class, game_names
+    from arena.service.seating import HUMAN
+    from arena.service.tables import TableRequest, open_table
+    from arena.service.workspace import Workspace
     from engine.errors import UsageError
-    from tournaments.schedule.seeds import secret_seed
-    from tournaments.referee.session import TableSession, gather, in_order
-    from tournaments.store import open_store
 
     output.warn_if_slow()
     if isinstance(sys.stdin, io.TextIOWrapper):
         sys.stdin.reconfigure(errors="replace")
     is_chosen = any([opponent, partners, game, preset, settings, deck])
-    if resume:
-        if is_chosen or seed or first:
-            raise UsageError("A saved game keeps its own rules and players. Give --resume alone.")
-        with open_store(db) as store, suppress(EOFError):
-            sit_on(saved_sitting(store, names), None, None, plain, db)
-        return
-    if not is_chosen:
-        try:
-            game, preset, opponent = ask_what_to_play()
-        except EOFError:
-            return
-    if not game:
+    if resume and (is_chosen or seed or first):
+        raise UsageError("A saved game keeps its own rules and players. Give --resume alone.")
+    with Workspace(db) as workspace, suppress(EOFError):
+        if resume:
+            table = saved_table(workspace, names or [])
+        else:
+            if not is_chosen:
+                game, preset, opponent = ask_what_to_play()
+            request = options.request(
+                context,
+                TableRequest,
+                game=game_for(game, opponent, partners),
+                preset=preset,
+                players=[HUMAN, opponent] if opponent else [HUMAN, *(partners or [])],
+                as_=names or [own_name()],
+            )
+            with output.bots_kept_quiet():
+                table = open_table(workspace, request)
+        while sit(table, plain, db):
+            table = table.again()
+
+
+def game_for(named: str | None, opponent: str | None, partners: list[str] | None) -> str:
+    """Return the game that was named, or else the one that suits --vs or --with."""
+    from engine.catalog import game_class, game_names
+    from engine.errors import UsageError
+
+    if not named:
         together = (name for name in game_names() if game_class(name).is_cooperative)
-        game = next(together) if partners else options.DEFAULT_GAME
-    cls = game_class(game)
-    if opponent if cls.is_cooperative else partners:
-        raise UsageError(f"In {cls.title}, name players with --{'with' if opponent else 'vs'}.")
-    if partners and any(option.name == "players" for option in cls.known_options):
-        settings = [f"players={len(partners) + 1}", *(settings or [])]
-    rules = options.read_game(game, preset, settings, deck)
-    specs = [*(partners or []), *([opponent] if opponent else [])]
-    specs += [plain_player(rules, otherwise="mcts")] * (rules.players - 1 - len(specs))
-    sandbox = options.read_sandbox(isolation, memory, start_time, allow_network)
-    with output.bots_kept_quiet():
-        table = gather(rules, specs, names or [own_name()], options.loader_for(sandbox, db))
-    seed = secret_seed() if seed is None else seed
-    me, table = table[0].label, in_order(rules, table, first, seed)
-    with open_store(db, create=True) as store:
-        sit_on(TableSession.begin(store, rules, table, seed, move_time, sandbox), first, me, plain, db)
-
-
-def sit_on(
-    sitting: "TableSession", first: str | None, me: str | None, plain: bool, db: str | None
-) -> None:
-    from tournaments.schedule.seeds import secret_seed
-
-    while sit(sitting, plain, db):
-        sitting = sitting.again(secret_seed(), first, me)
+        named = next(together) if partners else options.DEFAULT_GAME
+    cls = game_class(named)
+    if cls.is_cooperative and opponent:
+        raise UsageError(f"In {cls.title}, name players with --with.")
+    if not cls.is_cooperative and partners:
+        raise UsageError(f"In {cls.title}, name players with --vs.")
+    return named
 
 
 def own_name() -> str:
@@ -129,51 +126,50 @@ def ask_what_to_play() -> tuple[str, str | None, str | None]:
     return game, pick("At which level?", presets, next(iter(presets))), None
 
 
-def saved_sitting(store: "Store", names: list[str] | None) -> "TableSession":
+def saved_table(workspace: "Workspace", names: list[str]) -> "Table":
+    """Open the unfinished game that these people sit in, asking which if there are several."""
+    from arena.dashboards.style import local_time
     from arena.play.plain import pick
+    from arena.service.tables import resume_table, saved_games
     from engine.errors import ArenaError
     from engine.words import count, listing
-    from tournaments.referee.session import TableSession
 
-    wanted = {name.casefold() for name in names or []}
-    saved = {
-        f"game {each.id}": each
-        for each in store.singles.unfinished()
-        if wanted <= {name.casefold() for name in each.names}
-    }
+    saved = {f"game {game.id}": game for game in saved_games(workspace, names)}
     if not saved:
         raise ArenaError("There is no unfinished game. Start one with: arena play")
     about = {
-        key: f"{each.record.game.title}, {listing(each.names)}, "
-        f"{count(len(each.record.moves), 'move')}, begun {each.created.astimezone():%d %b %H:%M}"
-        for key, each in saved.items()
+        key: f"{game.title}, {listing(game.players)}, {count(game.moves, 'move')}, "
+        f"begun {local_time(game.created, '%d %b %H:%M')}"
+        for key, game in saved.items()
     }
     latest = next(iter(saved))
-    return TableSession(store, saved[pick("Which game?", about, latest) if len(saved) > 1 else latest])
+    chosen = pick("Which game?", about, latest) if len(saved) > 1 else latest
+    return resume_table(workspace, saved[chosen].id)
 
 
-def sit(sitting: "TableSession", plain: bool, db: str | None) -> bool:
-    """Play until the game ends or the person leaves. Returns whether they want another."""
-    from arena.cli.output import command, is_full_screen
+def sit(table: "Table", plain: bool, db: str | None) -> bool:
+    """Play until the game ends or the person leaves. Return whether they want another."""
+    from arena.cli.output import is_full_screen
     from arena.play import words
     from arena.play.plain import PlainTable, say
+    from arena.service.command_line import command
 
     wants_more = False
     try:
         if is_full_screen(plain):
-            from arena.play.table import AGAIN, Table
+            from arena.play.table import AGAIN, FullScreenTable
 
-            wants_more = Table(sitting).show() == AGAIN
+            wants_more = FullScreenTable(table).show() == AGAIN
         else:
             with suppress(EOFError):
-                PlainTable(sitting).run()
+                PlainTable(table).run()
     except KeyboardInterrupt:
         raise typer.Exit(130) from None
     finally:
-        number = str(sitting.saved.id)
-        if not sitting.saved.record.scores:
-            say([f"Game {number} is saved. To go on: {command('play', '--resume', db=db)}"])
-    if sitting.saved.record.scores:
-        say(["", *words.farewell(sitting), f"This was game {number}. To look back on it:"])
-        say(f"  {command(word, number, db=db)}" for word in ("review", "replay"))
+        table.close(wait=False)  # nobody should wait for a thinking bot in order to leave
+        if not table.is_stored_as_over:
+            say([f"Game {table.id} is saved. To go on: {command('play', '--resume', db=db)}"])
+    if table.is_stored_as_over:
+        say(["", *words.farewell(table), f"This was game {table.id}. To look back on it:"])
+        say(f"  {command(word, str(table.id), db=db)}" for word in ("review", "replay"))
     return wants_more

@@ -1,16 +1,11 @@
 """`arena replay` and `arena review`"""
 
-from collections.abc import Sequence
 from contextlib import suppress
-from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from arena.cli import options
-
-if TYPE_CHECKING:
-    from tournaments.record import Record
 
 Source = Annotated[
     str, typer.Argument(metavar="ID", help="A stored game's id, last, or a file of exported games.")
@@ -21,6 +16,7 @@ Within = Annotated[
 
 
 def replay(
+    context: typer.Context,
     source: Source = "last",
     within: Within = "last",
     seat: Annotated[
@@ -35,23 +31,30 @@ def replay(
 
     Example: arena replay last --seat 0
     """
-    from arena.cli.output import is_full_screen, show_json
-    from arena.dashboards import documents
+    from arena.cli import output
+    from arena.service.games import GameRequest, find_game
+    from arena.service.workspace import Workspace
+
+    with Workspace(db) as workspace:
+        game = find_game(workspace, options.request(context, GameRequest))
+    viewer = None if seat is None else game.seat_of(seat)
+    if as_json:
+        output.show_json(game.document())
+        return
+
     from arena.dashboards.replay import ReplayCursor
     from arena.play.replay import Replay, replay_plainly
 
-    record, names, _ = finished_game(source, within, db)
-    reel = ReplayCursor(record, names, None if seat is None else seat_of(seat, names), move - 1)
-    if as_json:
-        show_json(documents.record(record, names))
-    elif is_full_screen(plain):
-        Replay(reel).show()
+    cursor = ReplayCursor(game.record, game.names, viewer, move - 1)
+    if output.is_full_screen(plain):
+        Replay(cursor).show()
     else:
         with suppress(EOFError):
-            replay_plainly(reel)
+            replay_plainly(cursor)
 
 
 def review(
+    context: typer.Context,
     source: Source = "last",
     within: Within = "last",
     seat: Annotated[
@@ -71,59 +74,25 @@ def review(
     from rich.progress import Progress
 
     from arena.cli import output
-    from arena.dashboards.review import document, reviewed
-    from tournaments.analysis.review import review
+    from arena.dashboards.review import reviewed
+    from arena.documents.review import ReviewDocument
+    from arena.service.command_line import command
+    from arena.service.games import LAST, ReviewRequest, find_game, review_game
+    from arena.service.workspace import Workspace
 
-    record, names, people = finished_game(source, within, db)
-    seats = people or [record.scores.index(min(record.scores))]
-    seats = seats if seat is None else [seat_of(seat, names)]
+    request = options.request(context, ReviewRequest)
+    with Workspace(db) as workspace:
+        game = find_game(workspace, request)
     console = output.console(stderr=True)
     with Progress(console=console, transient=True, disable=not console.is_terminal) as progress:
-        task = progress.add_task("Reviewing", total=len(seats) * len(record.moves))
-        reviews = [review(record, each, guesses, lambda: progress.advance(task)) for each in seats]
+        task = progress.add_task("Reviewing", total=1)
+        reviews = review_game(game, request, lambda share: progress.update(task, completed=share))
     if as_json:
-        output.show_json({"reviews": [document(each, names) for each in reviews]})
+        output.show_json(ReviewDocument.of(reviews, game.names))
         return
+    which_game = [source] if within == LAST else [source, within]
     for each in reviews:
-        output.show(reviewed(each, names), "")
+        output.show(reviewed(each, game.names), "")
         if each.mistakes:
-            where = source, *[within] * (within != "last"), "--seat", str(each.seat), "--move"
-            again = output.command("replay", *where, str(each.mistakes[0].number + 1), db=db)
-            print(f"To see the costliest: {again}")
-
-
-def finished_game(
-    source: str, within: str, db: str | None
-) -> tuple["Record", list[str], list[int]]:
-    """Its record, the players' names, and the seats that people held."""
-    from arena.cli.output import command
-    from engine.errors import ArenaError, UsageError
-    from tournaments.files.game_files import read_game_file
-    from tournaments.match import told_apart
-    from bots.person import PERSON
-
-    if not (source.isdecimal() or source == "last") and Path(source).is_file():
-        record, labels = read_game_file(Path(source), within)
-        return record, told_apart(labels), []
-    if within != "last":
-        raise UsageError("A second id is for choosing among a file's games. Give one id.")
-    from tournaments.store import open_store
-
-    with open_store(db) as store:
-        game = store.singles.game(source)
-    if not game.record.scores:
-        raise ArenaError(
-            f"Game {game.id} is unfinished, so its cards are still secret. "
-            f"Finish it with: {command('play', '--resume', db=db)}"
-        )
-    return game.record, game.names, [n for n, bot in enumerate(game.bots) if bot.kind == PERSON]
-
-
-def seat_of(who: str, names: Sequence[str]) -> int:
-    from engine.errors import unknown
-
-    seats = {name.casefold(): seat for seat, name in enumerate(names)}
-    seats |= {str(seat): seat for seat in range(len(names))}
-    if who.casefold() not in seats:
-        raise unknown("seat", who, seats)
-    return seats[who.casefold()]
+            place = ["--seat", str(each.seat), "--move", str(each.mistakes[0].number + 1)]
+            print(f"To see the costliest: {command('replay', *which_game, *place, db=db)}")

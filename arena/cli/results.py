@@ -1,20 +1,14 @@
 """`arena leaderboard`, `rate`, `export` and `report`"""
 
 import io
-import json
 import sys
-from contextlib import nullcontext
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from arena.cli import options
-
-if TYPE_CHECKING:
-    from tournaments.store import Store
-    from tournaments.schedule.tournament import Tournament
 
 
 class Format(StrEnum):
@@ -23,6 +17,7 @@ class Format(StrEnum):
 
 
 def leaderboard(
+    context: typer.Context,
     game: options.AnyGame = None,
     preset: options.Preset = None,
     settings: options.Settings = None,
@@ -43,44 +38,30 @@ def leaderboard(
 
     Example: arena leaderboard --preset expansion --anchor random=0
     """
-    from arena.cli.output import bots_kept_quiet, show, show_json, tell
-    from arena.dashboards import documents, listings
-    from arena.dashboards.standings import dashboard
-    from bots.isolation.sandbox import Sandbox
-    from tournaments.ratings.pools import Request, choose_pool
-    from tournaments.referee.referee import MOVE_TIME
-    from tournaments.store import open_store
-    from tournaments.schedule.terms import terms_for
+    from arena.cli import output
+    from arena.service import ratings
+    from arena.service.workspace import Workspace
 
-    rules = options.read_game(game or options.DEFAULT_GAME, preset, settings, deck, is_rated=True)
-    with bots_kept_quiet():
-        wanted = terms_for(
-            rules,
-            MOVE_TIME if move_time is None else move_time,
-            seating,
-            partners or [],
-            options.loader_for(Sandbox(), db),
-        )
-    named = game, preset or settings or deck, move_time, seating, partners
-    request = Request(wanted, *map(bool, named))
-    with open_store(db) as store:
-        pools = store.pools.sizes()
-        terms = choose_pool(request, [terms for terms, _ in pools])
-        tally = store.pools.tally(terms)
-    standings = tally.standings(options.read_anchor(anchor, terms, tally.labels))
-    others = [pool for pool in pools if pool[0] != terms]
+    with Workspace(db) as workspace, output.bots_kept_quiet():
+        board = ratings.leaderboard(workspace, options.request(context, ratings.LeaderboardRequest))
     if as_json:
-        show_json(documents.leaderboard(standings, others))
+        output.show_json(board)
         return
-    if standings.games:
-        show(dashboard("Leaderboard", standings))
+
+    from arena.dashboards.listings import other_pools
+    from arena.dashboards.standings import dashboard
+
+    if board.games:
+        output.show(dashboard("Leaderboard", board))
     else:
-        tell(f"No games of {terms} are stored. Play some with: arena tournament run")
-    if others:
-        show("", listings.other_pools(others))
+        advice = "Play some with: arena tournament run"
+        output.tell(f"No games of {board.pool_title} are stored. {advice}")
+    if board.other_pools:
+        output.show("", other_pools(board.other_pools))
 
 
 def export(
+    context: typer.Context,
     name: options.Name,
     form: Annotated[
         Format | None,
@@ -109,72 +90,23 @@ def export(
 
     Example: arena export mmoist-1 --format jsonl --out games.jsonl
     """
+    from arena.service import exports
+    from arena.service.workspace import Workspace
     from engine.errors import UsageError
-    from tournaments.contest.marks import marks, write_marks
-    from tournaments.contest.roster import read_roster
-    from tournaments.files.csv_writer import exported_games, write_csv
-    from tournaments.store import open_store
 
     if as_json and form:
         raise UsageError("Give --json or --format, not both.")
-    if standings and (bot or calls):
-        raise UsageError("--standings is a sheet of its own. Leave --bot and --calls out.")
-    ending = out.suffix.casefold() if out else ""
-    if calls and (form == Format.CSV or ending == ".csv"):
-        raise UsageError("Calls are written as JSON Lines, not as CSV.")
-    if ending in (".xlsx", ".xls", ".ods", ".pdf", ".html"):
-        raise UsageError(f"An export is no {ending} file. End --out with .csv or .jsonl.")
-    if roster and not standings:
-        raise UsageError("--roster is for the marks sheet. Add --standings.")
-    students = read_roster(roster) if roster else []
-    as_json = as_json or (not form and ending == ".json")
-    is_lines = calls or form == Format.JSONL or (not form and ending == ".jsonl")
-    with open_store(db) as store:
-        tournament = store.tournament(name)
-        only = None if bot is None else place_of(bot, tournament, store)
-        rows, title = exported_games(store, tournament, only), "games"
-        if standings:
-            from arena.cli.running import warn_if_unfinished
-
-            warn_if_unfinished(store, tournament)
-            rows, title = marks(store, tournament, students), "standings"
-        elif calls:
-            label = None if only is None else tournament.labels[only]
-            paid = store.calls.paid_by(tournament.id)
-            rows, title = (call for call in paid if label in (None, call.get("bot"))), "calls"
-        options.check_out(out, db, roster)
-        if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
-            sys.stdout.reconfigure(encoding="utf-8")  # a file's encoding, not the locale's
-        opened = out.open("w", encoding="utf-8", newline="") if out else nullcontext(sys.stdout)
-        with opened as file:
-            if as_json:
-                file.write(f'{{"{title}": [')
-                for number, game in enumerate(rows):
-                    file.write(f"{',' if number else ''}\n{json.dumps(game)}")
-                file.write("\n]}\n")
-            elif is_lines:
-                for game in rows:
-                    file.write(f"{json.dumps(game)}\n")
-            elif standings:
-                write_marks(rows, file)
-            else:
-                write_csv(store, tournament, file, only)
-
-
-def place_of(bot: str, tournament: "Tournament", store: "Store") -> int:
-    from engine.errors import UsageError, quote
-
-    try:
-        return tournament.place_of(bot)
-    except UsageError:
-        if known := store.contest.find(bot):  # rather than suggest another student
-            raise UsageError(
-                f"{quote(known.name)} did not play in {quote(tournament.name)}."
-            ) from None
-        raise
+    request = options.request(context, exports.ExportRequest, format="json" if as_json else form)
+    with Workspace(db) as workspace:
+        rows = exports.export(workspace, request)
+        if out is None:
+            if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
+                sys.stdout.reconfigure(encoding="utf-8")  # a file's encoding, not the locale's
+            rows.write(sys.stdout)
 
 
 def rate(
+    context: typer.Context,
     file: Annotated[
         Path, typer.Argument(metavar="FILE", help="CSV: first, second, result, and maybe deal.")
     ],
@@ -188,25 +120,19 @@ def rate(
 
     Example: arena rate results.csv --anchor Ada=1500
     """
-    from arena.cli.output import show, show_json
-    from arena.dashboards import documents
+    from arena.cli import output
     from arena.dashboards.standings import dashboard
-    from engine.errors import UsageError
-    from tournaments.files.results_file import read_results
+    from arena.service.ratings import RateRequest, rate_file
 
-    if not 0 <= prior <= 1e6:
-        raise UsageError(f"--prior is a number of pseudo-deals, from 0 up, not {prior}.")
-    tally = read_results(file)
-    standings = tally.standings(options.read_anchor(anchor, tally.terms, tally.labels), prior)
+    standings = rate_file(options.request(context, RateRequest))
     if as_json:
-        show_json(
-            documents.standings(standings) | dict.fromkeys(("game", "rules_version", "move_time"))
-        )
+        output.show_json(standings)
     else:
-        show(dashboard(file.name, standings))
+        output.show(dashboard(file.name, standings))
 
 
 def report(
+    context: typer.Context,
     name: options.Name,
     out: Annotated[Path, typer.Option(metavar="FILE.html", help="The page to write.")],
     anchor: options.Anchor = None,
@@ -217,17 +143,15 @@ def report(
 
     Example: arena report mmoist-1 --out results.html
     """
-    from arena.cli.output import show, show_json
+    from arena.cli import output
     from arena.dashboards.style import text
-    from arena.report.tournament import page
-    from tournaments.store import open_store
+    from arena.report.tournament import write_report
+    from arena.service.reports import ReportRequest
+    from arena.service.workspace import Workspace
 
-    with open_store(db) as store:
-        tournament = store.tournament(name)
-        options.check_page(out, db)
-        held = options.read_anchor(anchor, tournament.terms, tournament.labels)
-        out.write_text(page(store, tournament, held), encoding="utf-8")
+    with Workspace(db) as workspace:
+        written = write_report(workspace, options.request(context, ReportRequest))
     if as_json:
-        show_json({"report": str(out)})
+        output.show_json(written)
     else:
-        show(text(f"Wrote {out}."))
+        output.show(text(f"Wrote {out}."))

@@ -1,6 +1,5 @@
 """`arena sprt`"""
 
-from dataclasses import replace
 from enum import StrEnum
 from typing import Annotated
 
@@ -15,6 +14,7 @@ class Model(StrEnum):
 
 
 def sprt(
+    context: typer.Context,
     new: Annotated[str | None, typer.Argument(metavar="NEW", help="The changed bot.")] = None,
     old: Annotated[str | None, typer.Argument(metavar="OLD", help="The bot to beat.")] = None,
     elo0: Annotated[float, typer.Option(metavar="ELO", help="The gain under H0.")] = 0.0,
@@ -54,47 +54,15 @@ def sprt(
     Example: arena sprt new.py old.py --elo1 20
     """
     from arena.cli import output
-    from arena.dashboards.sprt import document, judgement
-    from engine.errors import UsageError
-    from tournaments.ratings.sprt import Sprt
+    from arena.cli.running import follow, show_results
+    from arena.dashboards.sprt import judgement
+    from arena.documents.tournaments import SprtTournamentDocument
+    from arena.service.sprt import SprtRequest, run_sprt
 
-    test = Sprt(elo0, elo1, alpha, beta, model.value)
-    if (new, old).count(None) != (0 if counts is None else 2):
-        raise UsageError("Give two bots, NEW and OLD, or else --counts.")
-    if counts is not None:
-        if as_json:
-            output.show_json(document(test, read_counts(counts)))
-        else:
-            output.show(judgement(test, read_counts(counts), "The new version"))
-        return
-
-    from arena.cli.running import Means, play
-    from bots.loading.spec import parse_spec
-    from tournaments.store import open_store
-    from tournaments.schedule.terms import terms_for
-    from tournaments.schedule.tournament import organise
-
-    rules = options.read_game(game, preset, settings, deck, is_rated=True)
-    if rules.is_cooperative:
-        raise UsageError("This test is for duels. Compare the bots with: arena tournament run")
-    sandbox = options.read_sandbox(isolation, memory, start_time, allow_network, no_builtins)
-    loader, specs = options.loader_for(sandbox, db), [str(new), str(old)]
-    if parse_spec(specs[0]).label == parse_spec(specs[1]).label:  # two files called bot.py
-        specs = [f"new={new}", f"old={old}"]
-    with output.bots_kept_quiet():
-        tournament = organise(terms_for(rules, move_time), specs, deals, name, seed, loader)
-    means = Means(workers, cluster, concurrency, max_calls, max_cost)
-    means.check(tournament)
-    with open_store(db, create=True) as store:
-        play(store, store.create(replace(tournament, sprt=test)), means, None, db, as_json)
-
-
-def read_counts(text: str) -> list[int]:
-    from engine.errors import UsageError, quote
-
-    words = text.strip("[] ").replace(",", " ").split()
-    if len(words) != 5 or not all(word.isdecimal() and len(word) < 10 for word in words):
-        raise UsageError(f"--counts takes five whole numbers, as 3,9,20,11,4, not {quote(text)}.")
-    if not any(map(int, words)):
-        raise UsageError("--counts needs at least one pair of games.")
-    return [int(word) for word in words]
+    test = follow(run_sprt, options.request(context, SprtRequest), db)
+    if isinstance(test, SprtTournamentDocument):
+        show_results(test, as_json)
+    elif as_json:
+        output.show_json(test)
+    else:
+        output.show(judgement(test, "The new version"))

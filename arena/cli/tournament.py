@@ -1,13 +1,16 @@
 """`arena tournament ...`"""
 
 import sys
-import time
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from arena.cli import completion, options
 from arena.cli.config import SETTINGS, Config, is_overridden
+
+if TYPE_CHECKING:
+    from arena.service.stored import ShowRequest
+    from arena.service.workspace import Workspace
 
 app = typer.Typer(
     help="Run tournaments, and look after stored ones.",
@@ -16,7 +19,6 @@ app = typer.Typer(
 )
 
 DEFAULT_DEALS = 50
-WATCH_SECONDS = 0.5
 
 
 @app.command()
@@ -73,46 +75,24 @@ def run(
 
     Example: arena tournament run heuristic mcts:sims=100 my_bot.py --deals 200
     """
-    from arena.cli.output import bots_kept_quiet, tell
-    from arena.cli.running import Means, play
-    from arena.dashboards.style import duration
-    from engine.errors import UsageError
-    from tournaments.contest.field import estimate, field_of
-    from tournaments.schedule.fixtures import game_count
-    from tournaments.store import open_store
-    from tournaments.schedule.terms import terms_for
-    from tournaments.schedule.tournament import organise
-    from tournaments.runner.workers import core_count
+    from arena.cli.running import follow, show_results
+    from arena.service.tournaments import TournamentRequest, run_tournament
 
-    settings = [*context.meta.get(SETTINGS, []), *(settings or [])]
     if form.casefold() != "swiss" and is_overridden(context, "rounds", by="form"):
         rounds = None
     if str(seating).casefold() != "partner" and is_overridden(context, "partners", by="seating"):
         partners = None
     if is_overridden(context, "seating", by="partners"):
         seating = None
-    rules = options.read_game(game, preset, settings, deck, is_rated=True)
-    sandbox = options.read_sandbox(isolation, memory, start_time, allow_network, no_builtins)
-    loader, field = options.loader_for(sandbox, db), None
-    if submitted:
-        if sandbox is None:
-            raise UsageError("Submitted bots always run isolated. Leave --isolation none out.")
-        with open_store(db) as store:
-            field = field_of(store.contest, rules)
-        for remark in field.remarks:
-            tell(remark)
-    with bots_kept_quiet():
-        terms = terms_for(rules, move_time, seating, partners or [], loader)
-        entries = field.entries if field else []
-        tournament = organise(terms, bots or [], deals, name, seed, loader, entries, form, rounds)
-    held = options.read_anchor(anchor, tournament.terms, tournament.labels)
-    if field:
-        length = duration(max(1.0, estimate(tournament, field, workers or core_count())))
-        tell(f"By the checks, the {game_count(tournament):,} games will take about {length}.")
-    means = Means(workers, cluster, concurrency, max_calls, max_cost)
-    means.check(tournament)
-    with open_store(db, create=True) as store:
-        play(store, store.create(tournament), means, held, db, as_json)
+    request = options.request(
+        context,
+        TournamentRequest,
+        set=[*context.meta.get(SETTINGS, []), *(settings or [])],
+        rounds=rounds,
+        partner=partners,
+        seating=seating,
+    )
+    show_results(follow(run_tournament, request, db), as_json)
 
 
 @app.command("list")
@@ -121,22 +101,25 @@ def list_(db: options.Db = None, as_json: options.Json = False) -> None:
 
     Example: arena tournament list --json
     """
-    from arena.cli.output import show, show_json, tell
-    from arena.dashboards import documents, listings
-    from tournaments.store import open_store
+    from arena.cli import output
+    from arena.service.stored import list_tournaments
+    from arena.service.workspace import Workspace
 
-    with open_store(db) as store:
-        found = store.listings()
+    with Workspace(db) as workspace:
+        found = list_tournaments(workspace)
     if as_json:
-        show_json({"tournaments": [documents.listing(each) for each in found]})
-    elif found:
-        show(listings.tournaments(found))
+        output.show_json(found)
+    elif found.tournaments:
+        from arena.dashboards import listings
+
+        output.show(listings.tournaments(found.tournaments))
     else:
-        tell("No tournaments yet. Start one with: arena tournament run")
+        output.tell("No tournaments yet. Start one with: arena tournament run")
 
 
 @app.command()
 def show(
+    context: typer.Context,
     name: options.Name,
     games: Annotated[bool, typer.Option("--games", help="List its games, with their ids.")] = False,
     anchor: options.Anchor = None,
@@ -147,30 +130,35 @@ def show(
 
     Example: arena tournament show mmoist-1 --anchor random=0
     """
-    from arena.cli.output import show_json
-    from arena.cli.running import report
-    from arena.dashboards.listings import game_line
-    from tournaments.files.csv_writer import exported_games
-    from tournaments.store import open_store
+    from arena.cli.running import show_results
+    from arena.service.stored import ShowRequest, show_tournament
+    from arena.service.workspace import Workspace
 
-    with open_store(db) as store:
-        tournament = store.tournament(name)
-        held = options.read_anchor(anchor, tournament.terms, tournament.labels)
-        if not games:
-            report(store, tournament, store.tally(tournament), held, as_json)
-        elif as_json:
-            keys, rows = (
-                ("id", "bots", "scores", "forfeit", "forfeits"),
-                exported_games(store, tournament),
-            )
-            show_json({"games": [{key: game[key] for key in keys} for game in rows]})
+    request = options.request(context, ShowRequest)
+    with Workspace(db) as workspace:
+        if games:
+            list_games(workspace, request, as_json)
         else:
-            for game in exported_games(store, tournament):
-                print(game_line(game))
+            show_results(show_tournament(workspace, request), as_json)
+
+
+def list_games(workspace: "Workspace", request: "ShowRequest", as_json: bool) -> None:
+    from arena.cli.output import show_json
+    from arena.dashboards.listings import game_line
+    from arena.documents.games import GameListDocument
+    from arena.service.exports import listed_games
+
+    games = listed_games(workspace, request)
+    if as_json:
+        show_json(GameListDocument(games=list(games)))
+    else:
+        for game in games:
+            print(game_line(game))
 
 
 @app.command()
 def watch(
+    context: typer.Context,
     name: options.Name,
     anchor: options.Anchor = None,
     db: options.Db = None,
@@ -181,29 +169,21 @@ def watch(
     Example: arena tournament watch mmoist-1
     """
     from arena.cli.output import console
-    from arena.cli.running import report
-    from arena.dashboards.progress import following
-    from tournaments.store import open_store
-    from tournaments.ratings.tally import Tally
+    from arena.cli.running import show_results
+    from arena.dashboards.progress import TournamentMeter
+    from arena.service.progress import Controls
+    from arena.service.stored import ShowRequest, watch_tournament
+    from arena.service.workspace import Workspace
 
-    with open_store(db) as store:
-        tournament = store.tournament(name)
-        held = options.read_anchor(anchor, tournament.terms, tournament.labels)
-        tally, last = Tally.of(tournament), 0
-        with following(tournament, console(stderr=True)) as show_progress:
-            time.sleep(WATCH_SECONDS)  # a run that has only just begun may not hold it yet
-            while store.is_running(tournament):
-                for number, outcome in store.outcomes_since(tournament, last):
-                    tally.add(outcome)
-                    last = number
-                show_progress(tally)
-                time.sleep(WATCH_SECONDS)
-        tournament = store.tournament(name)
-        report(store, tournament, store.tally(tournament), held, as_json)
+    request = options.request(context, ShowRequest)
+    with Workspace(db) as workspace, TournamentMeter(console(stderr=True)) as meter:
+        results = watch_tournament(workspace, request, Controls(on_progress=meter.follow))
+    show_results(results, as_json)
 
 
 @app.command()
 def resume(
+    context: typer.Context,
     name: options.Name,
     workers: options.Workers = None,
     cluster: options.Cluster = None,
@@ -218,14 +198,15 @@ def resume(
 
     Example: arena tournament resume mmoist-1
     """
-    from arena.cli.running import Means, carry_on
+    from arena.cli.running import follow, show_results
+    from arena.service.tournaments import ResumeRequest, resume_tournament
 
-    means = Means(workers, cluster, concurrency, max_calls, max_cost)
-    carry_on(name, means, anchor, db, as_json)
+    show_results(follow(resume_tournament, options.request(context, ResumeRequest), db), as_json)
 
 
 @app.command()
 def extend(
+    context: typer.Context,
     name: options.Name,
     deals: Annotated[int, typer.Option(metavar="N", help="How many more for each pairing.")],
     workers: options.Workers = None,
@@ -241,14 +222,15 @@ def extend(
 
     Example: arena tournament extend mmoist-1 --deals 100
     """
-    from arena.cli.running import Means, carry_on
+    from arena.cli.running import follow, show_results
+    from arena.service.tournaments import ExtendRequest, extend_tournament
 
-    means = Means(workers, cluster, concurrency, max_calls, max_cost)
-    carry_on(name, means, anchor, db, as_json, deals=deals)
+    show_results(follow(extend_tournament, options.request(context, ExtendRequest), db), as_json)
 
 
 @app.command()
 def add(
+    context: typer.Context,
     name: options.Name,
     bots: Annotated[list[str], typer.Argument(metavar="BOT...", help="The newcomers.")],
     workers: options.Workers = None,
@@ -264,14 +246,15 @@ def add(
 
     Example: arena tournament add week-1 latecomer
     """
-    from arena.cli.running import Means, carry_on
+    from arena.cli.running import follow, show_results
+    from arena.service.tournaments import AddRequest, add_to_tournament
 
-    means = Means(workers, cluster, concurrency, max_calls, max_cost)
-    carry_on(name, means, anchor, db, as_json, newcomers=bots)
+    show_results(follow(add_to_tournament, options.request(context, AddRequest), db), as_json)
 
 
 @app.command()
 def close(
+    context: typer.Context,
     name: options.Name,
     anchor: options.Anchor = None,
     db: options.Db = None,
@@ -281,14 +264,13 @@ def close(
 
     Example: arena tournament close week-1
     """
-    from arena.cli.running import report, warn_if_unfinished
-    from tournaments.store import open_store
+    from arena.cli.running import show_results
+    from arena.service.stored import ShowRequest, close_tournament
+    from arena.service.workspace import Workspace
 
-    with open_store(db) as store:
-        tournament = store.tournament(name)
-        held = options.read_anchor(anchor, tournament.terms, tournament.labels)
-        warn_if_unfinished(store, tournament)
-        report(store, store.close(tournament), store.tally(tournament), held, as_json)
+    with Workspace(db) as workspace:
+        results = close_tournament(workspace, options.request(context, ShowRequest))
+    show_results(results, as_json)
 
 
 @app.command()
@@ -303,15 +285,16 @@ def delete(
     Example: arena tournament delete mmoist-1 --yes
     """
     from arena.cli.output import show, show_json
+    from arena.service.stored import delete_tournament, find_tournament
+    from arena.service.workspace import Workspace
     from engine.words import count
-    from tournaments.store import open_store
 
-    with open_store(db) as store:
-        store.tournament(name)
+    with Workspace(db) as workspace:
+        find_tournament(workspace, name)  # so that nobody is asked about a misspelt name
         if sys.stdin.isatty() and not yes:
             typer.confirm(f"Delete {name} and all its games?", abort=True, err=True)
-        games = store.delete(name)
+        deletion = delete_tournament(workspace, name)
     if as_json:
-        show_json({"deleted": name, "games": games})
+        show_json(deletion)
     else:
-        show(f"Deleted {name} and its {count(games, 'game')}.")
+        show(f"Deleted {name} and its {count(deletion.games, 'game')}.")

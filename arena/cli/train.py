@@ -1,6 +1,5 @@
 """`arena train`"""
 
-from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
 
@@ -8,10 +7,9 @@ import typer
 
 from arena.cli import options
 
-USUAL_MINUTES = 5.0
-
 
 def train(
+    context: typer.Context,
     out: Annotated[
         Path,
         typer.Option(metavar="FILE", help="The model. If it exists, training goes on from it."),
@@ -47,49 +45,36 @@ def train(
     from arena.cli import output
     from arena.dashboards.style import heading, text
     from arena.dashboards.training import curve, round_line
-    from bots.attachment import Attachment
-    from engine.errors import UsageError
-    from tournaments.schedule.seeds import shown_seed
-    from tournaments.training.trainer import Training
-    from tournaments.runner.workers import core_count
+    from arena.service.progress import Controls
+    from arena.service.training import TrainingProgress, TrainingRequest, TrainingRun
 
-    if minutes is not None and not 0 < minutes < float("inf"):
-        raise UsageError(f"--minutes must be above 0, not {minutes}.")
-    rules = options.read_game(game, preset, settings, deck, is_rated=True)
-    minutes = minutes or (None if games else USUAL_MINUTES)
-    seed, workers = shown_seed(seed), workers or core_count()
-    start = Attachment.read(parent) if parent else None
-    given: dict[str, object] = {
-        "game": game,
-        "preset": preset,
-        "deck": deck and deck.name,
-        "minutes": minutes,
-    }
-    given |= {"games": games, "seed": seed, "workers": workers, "from": start and start.name}
-    words = [f"--{key}={value}" for key, value in given.items() if value is not None]
-    words += [f"--set={setting}" for setting in settings or []]
-    training = Training(rules, out, seed, output.command("train", *words, db=None), start)
+    run = TrainingRun(options.request(context, TrainingRequest))
+    training = run.training
     output.warn_if_slow()
     if training.rounds:
         output.tell(f"Going on from {out}, which has learned from {training.games:,} games.")
 
-    length = f"{games:,} games" if games else f"{minutes:g} min"
-    title = heading(f"Learning {rules.title}", f"for {length}; Ctrl-C keeps the best so far")
-    console, told = output.console(stderr=True), len(training.rounds)
+    length = f"{run.games:,} games" if run.games else f"{run.minutes:g} min"
+    title = heading(f"Learning {training.game.title}", f"for {length}; Ctrl-C keeps the best so far")
+    console, rounds_told = output.console(stderr=True), len(training.rounds)
+    live = Live(console=console, transient=True, redirect_stdout=False)
+
+    def show_progress(progress: TrainingProgress) -> None:
+        nonlocal rounds_told
+        bar = Padding(ProgressBar(1, progress.share_done), 0)
+        live.update(Group(title, bar, f"{progress.games:,} games", curve(training)))
+        if len(training.rounds) > rounds_told and not console.is_terminal:
+            output.tell(round_line(training, training.rounds[-1]))
+            rounds_told += 1
+
     try:
-        with Live(console=console, transient=True, redirect_stdout=False) as live:
-            for _ in training.run(minutes, games, workers):
-                bar = Padding(ProgressBar(1, training.share_done), 0)
-                live.update(Group(title, bar, f"{training.games:,} games", curve(training)))
-                if len(training.rounds) > told and not console.is_terminal:
-                    output.tell(round_line(training, training.rounds[-1]))
-                    told += 1
+        with live:
+            document = run.train(Controls(on_progress=show_progress))
     except KeyboardInterrupt:
         kept = f"{out} holds the best model so far. The same command goes on from it."
         output.tell(f"Stopped. {kept if training.rounds else 'No model was ready yet.'}")
         raise typer.Exit(130) from None
     if as_json:
-        rounds = [asdict(each) | {"kept": each.is_kept} for each in training.rounds]
-        output.show_json({"model": str(out), "games": training.games, "rounds": rounds})
+        output.show_json(document)
     else:
         output.show(curve(training), text(f"Wrote {out}. Enter it as ml:model={out}"))

@@ -27,7 +27,7 @@ def interval(estimate: Estimate | None) -> IntervalDocument | None:
 class FindingDocument(Document):
     topic: str
     text: str
-    subjects: list[str]
+    cards: list[str]
 
 
 class HeadlinesDocument(Document):

@@ -17,8 +17,8 @@ from arena.documents.games import (
     setup_fields,
 )
 from arena.service.out_files import check_out
-from arena.service.requests import Request
-from arena.service.stored import find_tournament, stored_tally, warn_if_unfinished
+from arena.service.requests import Request, read_anchor
+from arena.service.stored import ShowRequest, find_tournament, stored_tally, warn_if_unfinished
 from arena.service.visibility import Access, Viewer, access_for
 from arena.service.workspace import Workspace
 from engine.errors import NotFound, UsageError, quote
@@ -135,9 +135,10 @@ def marks_sheet(
     return [MarkDocument.of(mark) for mark in marks(tournament, tally, contestants, students)]
 
 
-def listed_games(workspace: Workspace, name: str) -> Iterator[ListedGameDocument]:
+def listed_games(workspace: Workspace, request: ShowRequest) -> Iterator[ListedGameDocument]:
     """Yield the id and the outcome of each of a tournament's games, in schedule order."""
-    tournament = find_tournament(workspace, name)
+    tournament = find_tournament(workspace, request.name)
+    read_anchor(request.anchor, tournament.terms, tournament.labels)
     for game_id, game in workspace.store.games.packed(tournament):
         summary = game.summary
         bots = [tournament.bot(number).label for number in summary.seats]

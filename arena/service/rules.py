@@ -21,7 +21,7 @@ def list_games(on_notice: Callable[[str], object] = ignore) -> CatalogDocument:
     return CatalogDocument(games=entries)
 
 
-def export_deck(game: Game, path: Path) -> DeckFileDocument:
+def write_deck(game: Game, path: Path) -> DeckFileDocument:
     """Write a game's deck to a new file, for a designer to edit."""
     game.write_deck(path)
     return DeckFileDocument(game=game.name, deck=str(path))

@@ -45,6 +45,14 @@ def submit(
         return judge(workspace, request, write_uploads(request.paths, Path(folder)), on_verdict)
 
 
+def may_be_a_class_folder(request: SubmitRequest) -> bool:
+    """Whether the request's one entry looks more like a folder of many students' entries."""
+    paths = request.paths
+    if request.each or not isinstance(paths, list) or not paths[0].is_dir():
+        return False
+    return bool(request.roster) or len(entries_in(paths)) > 5
+
+
 def write_uploads(uploads: Mapping[str, bytes], folder: Path) -> dict[Path, str]:
     """Write each to a folder named as it is, since a `bot.py` goes by its folder's name."""
     paths = {}

@@ -206,8 +206,8 @@ class TableSession:
         If a bot is thinking, its move is dropped. Without `wait`, it is ended once it has answered.
         """
         with self._lock:
-            self._is_closed = True
-        if self._moving.acquire(blocking=wait):
+            was_closed, self._is_closed = self._is_closed, True
+        if self._moving.acquire(blocking=wait and not was_closed):
             try:
                 if self._factory.hosts:
                     self._factory.hosts.close()

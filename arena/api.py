@@ -1,0 +1,295 @@
+"""The Python API: `Arena` and `evaluate`. Each method hands its options to one use case."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from threading import Event
+from typing import Any, Self, TypeVar
+
+from arena.documents.balance import BalanceDocument
+from arena.documents.contest import (
+    BotDocument,
+    BotListDocument,
+    CheckDocument,
+    RetirementDocument,
+    StarterDocument,
+    SubmissionDocument,
+    VerdictDocument,
+)
+from arena.documents.games import GameDocument, GameListDocument, MatchDocument, SavedGameDocument
+from arena.documents.review import ReviewDocument
+from arena.documents.rules import CatalogDocument, DeckFileDocument, RulebookDocument
+from arena.documents.standings import EvaluationDocument, LeaderboardDocument, StandingsDocument
+from arena.documents.system import DoctorDocument
+from arena.documents.tournaments import (
+    DeletionDocument,
+    ReportFileDocument,
+    SprtDocument,
+    TournamentDocument,
+    TournamentListDocument,
+)
+from arena.documents.training import TrainingDocument
+from arena.report.balance import write_page
+from arena.report.tournament import write_report
+from arena.service import (
+    balance,
+    checks,
+    contestants,
+    evaluation,
+    exports,
+    games,
+    matches,
+    ratings,
+    reports,
+    rules,
+    sprt,
+    stored,
+    submissions,
+    system,
+    tables,
+    tournaments,
+    training,
+)
+from arena.service.games import LAST
+from arena.service.progress import Controls, ignore
+from arena.service.requests import DEFAULT_GAME, Request, RulesOptions
+from arena.service.workspace import Workspace
+from bots.base import Bot
+from engine.game import Game
+
+PathLike = str | os.PathLike[str]
+R = TypeVar("R", bound=Request)
+
+
+def request_and_controls(kind: type[R], **options: Any) -> tuple[R, Controls[Any]]:
+    """Split the keywords of a long call into its request, and the means to follow and stop it."""
+    controls: Controls[Any] = Controls(
+        on_progress=options.pop("on_progress", None) or ignore,
+        on_notice=options.pop("on_notice", None) or ignore,
+        stop=options.pop("stop", None) or Event(),
+    )
+    return kind.of(**options), controls
+
+
+class Arena:
+    """Does whatever the `arena` command does, on one database. Threads may share it.
+
+    A method's `options` are its command's, so `--move-time 2` is `move_time=2`. Each method that
+    plays many games also takes `on_progress`, `on_notice` and `stop`.
+    """
+
+    def __init__(self, db: PathLike | None = None) -> None:
+        """`db` is a file or a URL. By default it is `ARENA_DB`, or else the user's own file."""
+        self._workspace = Workspace(db)
+        self._workspace.store  # noqa: B018  (which fixes the place, should the folder change later)
+
+    def close(self) -> None:
+        """Close the open tables, whose games stay saved, and let go of the database."""
+        self._workspace.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
+
+    # Tournaments
+
+    def run_tournament(self, bots: Sequence[PathLike] = (), **options: Any) -> TournamentDocument:
+        """Play a tournament, store its games and rate the bots: `arena tournament run`."""
+        call = request_and_controls(tournaments.TournamentRequest, bots=bots, **options)
+        return tournaments.run_tournament(self._workspace, *call)
+
+    def resume(self, name: str, **options: Any) -> TournamentDocument:
+        """Play the rest of a tournament that was stopped: `arena tournament resume`."""
+        call = request_and_controls(tournaments.ResumeRequest, name=name, **options)
+        return tournaments.resume_tournament(self._workspace, *call)
+
+    def extend(self, name: str, deals: int, **options: Any) -> TournamentDocument:
+        """Play more deals for each pairing: `arena tournament extend`."""
+        call = request_and_controls(tournaments.ExtendRequest, name=name, deals=deals, **options)
+        return tournaments.extend_tournament(self._workspace, *call)
+
+    def add(self, name: str, bots: Sequence[PathLike], **options: Any) -> TournamentDocument:
+        """Enter more bots, and play only their games: `arena tournament add`."""
+        call = request_and_controls(tournaments.AddRequest, name=name, bots=bots, **options)
+        return tournaments.add_to_tournament(self._workspace, *call)
+
+    def tournament(self, name: str, **options: Any) -> TournamentDocument:
+        """Return a tournament's standings: `arena tournament show`."""
+        return stored.show_tournament(self._workspace, stored.ShowRequest.of(name=name, **options))
+
+    def tournament_games(self, name: str) -> GameListDocument:
+        """Return the id and outcome of each game: `arena tournament show --games`."""
+        found = exports.listed_games(self._workspace, stored.ShowRequest.of(name=name))
+        return GameListDocument(games=list(found))
+
+    def tournaments(self) -> TournamentListDocument:
+        """List the stored tournaments: `arena tournament list`."""
+        return stored.list_tournaments(self._workspace)
+
+    def watch(self, name: str, **options: Any) -> TournamentDocument:
+        """Follow someone else's run until it ends: `arena tournament watch`."""
+        call = request_and_controls(stored.ShowRequest, name=name, **options)
+        return stored.watch_tournament(self._workspace, *call)
+
+    def close_tournament(self, name: str, **options: Any) -> TournamentDocument:
+        """Reveal a tournament's seed, and end additions to it: `arena tournament close`."""
+        return stored.close_tournament(self._workspace, stored.ShowRequest.of(name=name, **options))
+
+    def delete(self, name: str) -> DeletionDocument:
+        """Delete a tournament and its games: `arena tournament delete`."""
+        return stored.delete_tournament(self._workspace, name)
+
+    def sprt(
+        self, new: PathLike | None = None, old: PathLike | None = None, **options: Any
+    ) -> SprtDocument:
+        """Play until it is clear whether a change made a bot stronger: `arena sprt`."""
+        call = request_and_controls(sprt.SprtRequest, new=new, old=old, **options)
+        return sprt.run_sprt(self._workspace, *call)
+
+    def evaluate(
+        self, bot: PathLike | type[Bot], against: PathLike | type[Bot] | None = None, **options: Any
+    ) -> EvaluationDocument:
+        """As `arena.evaluate`, but it also knows this database's submitted bots."""
+        call = request_and_controls(evaluation.EvaluationRequest, bot=bot, against=against, **options)
+        return evaluation.evaluate_bot(self._workspace, *call)
+
+    # Results
+
+    def leaderboard(self, **options: Any) -> LeaderboardDocument:
+        """Rate bots over all the stored games of a pool: `arena leaderboard`."""
+        return ratings.leaderboard(self._workspace, ratings.LeaderboardRequest.of(**options))
+
+    def rate(self, file: PathLike, **options: Any) -> StandingsDocument:
+        """Rate a CSV file of results from elsewhere: `arena rate`."""
+        return ratings.rate_file(ratings.RateRequest.of(file=file, **options))
+
+    def export(self, name: str, **options: Any) -> exports.Export:
+        """Return a tournament's games, marks or calls, and write any `out`: `arena export`."""
+        return exports.export(self._workspace, exports.ExportRequest.of(name=name, **options))
+
+    def report(self, name: str, out: PathLike, **options: Any) -> ReportFileDocument:
+        """Write a tournament as one web page: `arena report`."""
+        request = reports.ReportRequest.of(name=name, out=out, **options)
+        return write_report(self._workspace, request)
+
+    # Bots
+
+    def new_bot(self, path: PathLike, game: str = DEFAULT_GAME) -> StarterDocument:
+        """Write a first bot: `arena bot new`."""
+        return checks.new_bot(Path(path), game)
+
+    def check(self, bot: PathLike, **options: Any) -> CheckDocument:
+        """Play a bot as a contest would, and report on it: `arena bot check`."""
+        _, document = checks.check_bot(self._workspace, checks.CheckRequest.of(bot=bot, **options))
+        return document
+
+    def debug(self, bot: PathLike, case: PathLike, pdb: bool = False) -> object:
+        """Repeat a failed decision here, unconfined, and return the answer: `arena bot debug`."""
+        blueprint, failure = checks.find_case(self._workspace, os.fspath(bot), Path(case))
+        answer, _ = checks.repeat_decision(blueprint, failure, pdb)
+        return answer
+
+    def submit(
+        self,
+        paths: PathLike | Sequence[PathLike] | Mapping[str, bytes],
+        on_verdict: Callable[[VerdictDocument], object] = ignore,
+        **options: Any,
+    ) -> SubmissionDocument:
+        """Check entries, and store the good ones: `arena bot submit`."""
+        request = submissions.SubmitRequest.of(paths=paths, **options)
+        return submissions.submit(self._workspace, request, on_verdict)
+
+    def bots(self) -> BotListDocument:
+        """List the submitted bots: `arena bot list`."""
+        return contestants.list_bots(self._workspace)
+
+    def bot(self, name: str) -> BotDocument:
+        """Return a bot's versions, ratings, record and output: `arena bot show`."""
+        return contestants.show_bot(self._workspace, name)
+
+    def retire(self, name: str) -> RetirementDocument:
+        """Leave a bot out of later contests, keeping its results: `arena bot retire`."""
+        return contestants.retire_bot(self._workspace, name)
+
+    # Single games
+
+    def open_table(self, players: Sequence[PathLike] = (), **options: Any) -> tables.Table:
+        """Seat people ("human") and bots, and deal: `arena play`."""
+        request = tables.TableRequest.of(players=players, **options)
+        return tables.open_table(self._workspace, request)
+
+    def unfinished(self) -> list[SavedGameDocument]:
+        """List the saved games that can be resumed, latest first."""
+        return tables.saved_games(self._workspace)
+
+    def resume_table(self, id: int) -> tables.Table:
+        """Go on with a saved game: `arena play --resume`."""
+        return tables.resume_table(self._workspace, id)
+
+    def match(self, bots: Sequence[PathLike] = (), **options: Any) -> MatchDocument:
+        """Play one game between bots, and store it unrated: `arena match`."""
+        request = matches.MatchRequest.of(bots=bots, **options)
+        return matches.play_match(self._workspace, request).document()
+
+    def replay(
+        self, source: int | PathLike = LAST, within: int | str = LAST
+    ) -> GameDocument:
+        """Return a finished game, by its id or from a file of exported games: `arena replay`."""
+        request = games.GameRequest.of(source=source, within=within)
+        return games.find_game(self._workspace, request).document()
+
+    def review(
+        self, source: int | PathLike = LAST, within: int | str = LAST, **options: Any
+    ) -> ReviewDocument:
+        """Find a player's costliest decisions in a finished game: `arena review`."""
+        request = games.ReviewRequest.of(source=source, within=within, **options)
+        game = games.find_game(self._workspace, request)
+        return ReviewDocument.of(games.review_game(game, request), game.names)
+
+    # The games themselves
+
+    def games(self, on_notice: Callable[[str], object] = ignore) -> CatalogDocument:
+        """List the installed games, with a notice for each that is broken: `arena games`."""
+        return rules.list_games(on_notice)
+
+    def rules(self, game: str | Game | None = None, **options: Any) -> RulebookDocument:
+        """Return a game's rules, cards and options: `arena rules`."""
+        return RulebookDocument.of(RulesOptions.of(game=game, **options).rules())
+
+    def export_deck(self, path: PathLike, **options: Any) -> DeckFileDocument:
+        """Write a game's deck to a new file: `arena rules --export-deck`."""
+        return rules.write_deck(RulesOptions.of(**options).rules(), Path(path))
+
+    def balance(self, **options: Any) -> BalanceDocument:
+        """Play-test a game's cards and numbers: `arena balance`."""
+        request, controls = request_and_controls(balance.BalanceRequest, **options)
+        test = balance.PlayTest(self._workspace, request)
+        test.play(controls)
+        results = test.results()
+        if request.out:
+            write_page(results, request.out)
+        return BalanceDocument.of(results)
+
+    def train(self, out: PathLike, **options: Any) -> TrainingDocument:
+        """Learn a game by self-play, for the ml and champion bots: `arena train`."""
+        request, controls = request_and_controls(training.TrainingRequest, out=out, **options)
+        return training.TrainingRun(request).train(controls)
+
+    def doctor(self) -> DoctorDocument:
+        """Say what works on this machine: `arena doctor`."""
+        return system.examine(self._workspace)
+
+
+def evaluate(
+    bot: PathLike | type[Bot], against: PathLike | type[Bot] | None = None, **options: Any
+) -> EvaluationDocument:
+    """Measure a bot against another, by default `heuristic`, on paired deals. Nothing is stored.
+
+    Either may be a spec or a `Bot` class. In a co-operative game, `against` is the partner.
+    """
+    with Arena() as arena:
+        return arena.evaluate(bot, against, **options)
