@@ -15,7 +15,16 @@ if TYPE_CHECKING:
     from bots.llm import LlmBot
     from bots.loading.loader import load_bot
     from engine.catalog import load_game
-    from engine.errors import ArenaError, Conflict, DeckError, Forbidden, IllegalMove, NotFound, NotYourTurn, UsageError
+    from engine.errors import (
+        ArenaError,
+        Conflict,
+        DeckError,
+        Forbidden,
+        IllegalMove,
+        NotFound,
+        NotYourTurn,
+        UsageError,
+    )
     from engine.game import Game
     from engine.move import Move
     from engine.state import State
@@ -25,25 +34,25 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Arena",
-    "Conflict",
-    "Forbidden",
-    "NotFound",
-    "NotYourTurn",
-    "Table",
-    "UsageError",
-    "evaluate",
     "ArenaError",
     "Bot",
+    "Conflict",
     "DeckError",
     "Event",
+    "Forbidden",
     "Forfeit",
     "Game",
     "IllegalMove",
     "LlmBot",
     "Move",
+    "NotFound",
+    "NotYourTurn",
     "Record",
     "State",
+    "Table",
+    "UsageError",
     "View",
+    "evaluate",
     "load_bot",
     "load_game",
     "play_game",
@@ -57,7 +66,16 @@ _HOMES = {
     "bots.llm": ["LlmBot"],
     "bots.loading.loader": ["load_bot"],
     "engine.catalog": ["load_game"],
-    "engine.errors": ['ArenaError', 'Conflict', 'DeckError', 'Forbidden', 'IllegalMove', 'NotFound', 'NotYourTurn', 'UsageError'],
+    "engine.errors": [
+        "ArenaError",
+        "Conflict",
+        "DeckError",
+        "Forbidden",
+        "IllegalMove",
+        "NotFound",
+        "NotYourTurn",
+        "UsageError",
+    ],
     "engine.game": ["Game"],
     "engine.move": ["Move"],
     "engine.state": ["State"],

@@ -154,7 +154,9 @@ class Arena:
         self, bot: PathLike | type[Bot], against: PathLike | type[Bot] | None = None, **options: Any
     ) -> EvaluationDocument:
         """As `arena.evaluate`, but it also knows this database's submitted bots."""
-        call = request_and_controls(evaluation.EvaluationRequest, bot=bot, against=against, **options)
+        call = request_and_controls(
+            evaluation.EvaluationRequest, bot=bot, against=against, **options
+        )
         return evaluation.evaluate_bot(self._workspace, *call)
 
     # Results
@@ -235,9 +237,7 @@ class Arena:
         request = matches.MatchRequest.of(bots=bots, **options)
         return matches.play_match(self._workspace, request).document()
 
-    def replay(
-        self, source: int | PathLike = LAST, within: int | str = LAST
-    ) -> GameDocument:
+    def replay(self, source: int | PathLike = LAST, within: int | str = LAST) -> GameDocument:
         """Return a finished game, by its id or from a file of exported games: `arena replay`."""
         request = games.GameRequest.of(source=source, within=within)
         return games.find_game(self._workspace, request).document()

@@ -8,9 +8,9 @@ from pathlib import Path
 from arena import load_game
 from tournaments import runner
 from tournaments.ratings.levels import LADDER, LEVELS, USUAL, USUAL_ELO
-from tournaments.store import open_store
 from tournaments.schedule.terms import terms_for
 from tournaments.schedule.tournament import organise
+from tournaments.store import open_store
 
 DEALS = 150
 

@@ -8,9 +8,9 @@ from benchmarks.figures import at_least, seconds
 from tests.llm.server import Scripted
 from tournaments import runner
 from tournaments.runner.spending import Limits, check_servers
-from tournaments.store import open_store
 from tournaments.schedule.terms import terms_for
 from tournaments.schedule.tournament import organise
+from tournaments.store import open_store
 
 DELAY = 0.25
 

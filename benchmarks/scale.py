@@ -15,11 +15,11 @@ import numpy as np
 from arena import load_bot, load_game, play_game
 from benchmarks.figures import ARENA, Figure, at_most, seconds, tournament_command
 from tournaments.ratings import Results, fit
+from tournaments.runner.workers import play_batch
 from tournaments.schedule.fixtures import fixtures
-from tournaments.store import open_store
 from tournaments.schedule.terms import terms_for
 from tournaments.schedule.tournament import organise
-from tournaments.runner.workers import play_batch
+from tournaments.store import open_store
 
 # With no whims it plays as `heuristic` does, and one bot cannot enter twice.
 TWINS = "heuristic", "casual:whims=0"

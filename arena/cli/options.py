@@ -142,9 +142,13 @@ def request(context: typer.Context, kind: type[R], **changes: object) -> R:
 
     Options that the request has no field for, such as `--json`, are the command's own.
     """
-    given = {keyword_of(each.opts[0]): context.params[str(each.name)] for each in context.command.params}
+    given = {
+        keyword_of(each.opts[0]): context.params[str(each.name)] for each in context.command.params
+    }
     given = {keyword: value for keyword, value in given.items() if keyword in kind.model_fields}
-    return kind.of(**{key: value for key, value in (given | changes).items() if value not in (None, ())})
+    return kind.of(
+        **{key: value for key, value in (given | changes).items() if value not in (None, ())}
+    )
 
 
 def keyword_of(flag: str) -> str:

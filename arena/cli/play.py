@@ -99,8 +99,8 @@ def game_for(named: str | None, opponent: str | None, partners: list[str] | None
 
 
 def own_name() -> str:
-    from engine.errors import UsageError
     from bots.person import person
+    from engine.errors import UsageError
 
     with suppress(OSError, KeyError, UsageError):
         return person(getpass.getuser()).label

@@ -55,7 +55,9 @@ def train(
         output.tell(f"Going on from {out}, which has learned from {training.games:,} games.")
 
     length = f"{run.games:,} games" if run.games else f"{run.minutes:g} min"
-    title = heading(f"Learning {training.game.title}", f"for {length}; Ctrl-C keeps the best so far")
+    title = heading(
+        f"Learning {training.game.title}", f"for {length}; Ctrl-C keeps the best so far"
+    )
     console, rounds_told = output.console(stderr=True), len(training.rounds)
     live = Live(console=console, transient=True, redirect_stdout=False)
 

@@ -1,7 +1,6 @@
 """The report of `arena bot check`."""
 
 from collections.abc import Iterator
-from typing import Any
 
 from rich.console import Group, RenderableType
 from rich.padding import Padding
@@ -9,7 +8,6 @@ from rich.table import Table
 
 from arena.dashboards.style import heading, lines, numbers, table, text
 from arena.dashboards.teamwork import plus_or_minus
-from bots.isolation.sandbox import Sandbox
 from engine.catalog import variant
 from engine.guide import outline
 from engine.view import View

@@ -1,8 +1,6 @@
 """A seat's game reviewed: its chances, and its costliest decisions."""
 
 from collections.abc import Sequence
-from dataclasses import asdict
-from typing import Any
 
 from rich.console import Group, RenderableType
 

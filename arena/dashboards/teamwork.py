@@ -28,15 +28,14 @@ def group_results(standings: StandingsDocument) -> Group:
     titles = "Seat score", "Team score", "Group wins", "Cards left"
     grid = table([numbers("#"), names("Bot"), *map(numbers, titles)])
     for place, row in enumerate(standings.standings, 1):
-        if row.team_score is not None:
-            grid.add_row(
-                str(place),
-                text(row.bot),
-                plus_or_minus(row.mean_score, row.score_margin),
-                figure(row.team_score, ".3f"),
-                figure(row.group_wins, ".1%"),
-                figure(row.cards_left, ".1f"),
-            )
+        grid.add_row(
+            str(place),
+            text(row.bot),
+            plus_or_minus(row.mean_score, row.score_margin),
+            figure(row.team_score, ".3f"),
+            figure(row.group_wins, ".1%"),
+            figure(row.cards_left, ".1f"),
+        )
     return Group(heading("Results", "means with a 95% interval; cards left are at a win"), grid)
 
 
@@ -57,13 +56,12 @@ def cross_play(standings: StandingsDocument) -> Matrix:
 def gaps(standings: StandingsDocument) -> Group:
     grid = table([names("Bot"), *map(numbers, ("With itself", "With strangers", "Gap"))])
     for row in standings.standings:
-        if row.games:
-            grid.add_row(
-                text(row.bot),
-                figure(row.with_itself, ".3f"),
-                figure(row.with_strangers, ".3f"),
-                plus_or_minus(row.gap, row.gap_margin, "+.3f"),
-            )
+        grid.add_row(
+            text(row.bot),
+            figure(row.with_itself, ".3f"),
+            figure(row.with_strangers, ".3f"),
+            plus_or_minus(row.gap, row.gap_margin, "+.3f"),
+        )
     return Group(heading("Gaps", "how much better each does with copies of itself"), grid)
 
 

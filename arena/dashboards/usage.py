@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from rich.console import Group, RenderableType
 
 from arena.dashboards.style import heading, names, numbers, table, text
-from engine.words import count, duration
 from arena.documents.standings import StandingDocument
+from engine.words import count, duration
 
 
 def usage(rows: Sequence[StandingDocument]) -> Group:

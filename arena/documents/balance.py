@@ -43,7 +43,12 @@ class HeadlinesDocument(Document):
 
 def headline_fields(survey: Survey) -> dict[str, Any]:
     figures = {each.key: interval(each.ratio.estimate()) for each in headlines(survey)}
-    return {"bot": survey.bot, "games": survey.deals, **figures, "usual_length": survey.usual_length}
+    return {
+        "bot": survey.bot,
+        "games": survey.deals,
+        **figures,
+        "usual_length": survey.usual_length,
+    }
 
 
 class PlayerCountDocument(HeadlinesDocument):

@@ -7,11 +7,11 @@ from collections.abc import Iterable, Sequence
 
 from arena.play import words
 from arena.play.menu import Choice, menu
+from arena.service.tables import Table
 from engine.errors import suggest
 from engine.move import Move, spelling
 from engine.view import View
 from engine.words import printable
-from arena.service.tables import Table
 
 HELP = (
     "Answer with a number or a move. Or type: table, cards, card NAME, rules, hint, undo, back, "

@@ -9,9 +9,9 @@ from textual.containers import Horizontal
 from textual.widgets import Footer
 
 from arena.dashboards.narration import entry
+from arena.dashboards.replay import ReplayCursor
 from arena.dashboards.style import text
 from arena.play.plain import ask, say
-from arena.dashboards.replay import ReplayCursor
 from arena.play.screen import TableScreen
 
 
@@ -60,7 +60,9 @@ class Replay(TableScreen):
         cursor.move(by)
         self.view, *self.others = cursor.views()
         self.draw()
-        seen = [each for each in cursor.steps[cursor.place].events(cursor.seat) if each.kind != "end"]
+        seen = [
+            each for each in cursor.steps[cursor.place].events(cursor.seat) if each.kind != "end"
+        ]
         self.tell(
             [
                 *(entry(event, self.names, cursor.record.game.guide) for event in seen),

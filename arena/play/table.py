@@ -23,9 +23,9 @@ from arena.dashboards.style import text
 from arena.play import words
 from arena.play.menu import Choice, menu
 from arena.play.screen import Page, TableScreen
+from arena.service.tables import Table
 from engine.move import Move
 from engine.words import printable
-from arena.service.tables import Table
 
 T = TypeVar("T")
 AGAIN, LEAVE = "Play again", "Leave"

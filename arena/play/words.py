@@ -2,15 +2,14 @@
 
 from collections.abc import Sequence
 
+from arena.dashboards.replay import outcome
+from arena.documents.standings import StandingDocument
+from arena.service.tables import Table
 from bots.appraisal import Appraisal
 from engine.catalog import departures, variant
 from engine.view import View
 from engine.words import count
 from tournaments.ratings.levels import LEVELS, elo_of
-from tournaments.record import Record, score_line
-from arena.service.tables import Table
-from arena.documents.standings import StandingDocument
-from arena.dashboards.replay import outcome
 
 HINTS = 3
 PROVISIONAL = 400  # Elo; a margin wider than this is not worth giving

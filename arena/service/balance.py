@@ -63,7 +63,9 @@ class PlayTest:
             for batch in batches:
                 self._batches.append(batch)
                 self._deals += len(batch[0].length)
-                controls.on_progress(Progress(self.experiment.games_in(self._deals), self.scheduled))
+                controls.on_progress(
+                    Progress(self.experiment.games_in(self._deals), self.scheduled)
+                )
 
     @property
     def has_results(self) -> bool:

@@ -49,7 +49,9 @@ def check_bot(workspace: Workspace, request: CheckRequest) -> tuple[Report, Chec
             reason=report.reason_with_place,
             seat=report.failure.seat,
             moves=report.failure.moves,
-            replay=command("bot", "debug", request.bot, case, db=workspace.db if bot.entry else None),
+            replay=command(
+                "bot", "debug", request.bot, case, db=workspace.db if bot.entry else None
+            ),
             case=case,
         )
     return report, CheckDocument.of(report, failure)

@@ -59,7 +59,9 @@ def evaluate_bot(
         seed = shown_seed(request.seed)
         tournament = Tournament("", terms, tuple(entrants), seed, request.deals, sandbox)
         from_specs = tuple(bot for bot in bots if bot.kind != CLASS)
-        without_classes = replace(tournament, entrants=from_specs, terms=replace(terms, partners=()))
+        without_classes = replace(
+            tournament, entrants=from_specs, terms=replace(terms, partners=())
+        )
         check_playable(without_classes, hosts, request.limits())
     classes = {n: each for n, each in zip(numbers, given, strict=True) if not isinstance(each, str)}
 

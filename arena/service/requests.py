@@ -125,7 +125,9 @@ class BotOptions(Request):
     def sandbox(self) -> Sandbox | None:
         if self.isolation == "none":
             if self.memory or self.no_builtins:
-                raise UsageError("`memory` and `no_builtins` need isolation. Leave one or other out.")
+                raise UsageError(
+                    "`memory` and `no_builtins` need isolation. Leave one or other out."
+                )
             return None
         megabytes = read_megabytes(self.memory) if self.memory else Sandbox.memory
         return Sandbox(megabytes, self.start_time, self.allow_network, not self.no_builtins)

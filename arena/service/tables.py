@@ -104,7 +104,9 @@ class Table(TableSession):
         tally = pool_tally(self._workspace, self._stored.tournament.terms)
         labels = dict(zip(tally.identities, tally.labels, strict=True))
         rows = {row.bot: row for row in tally.standings().rows}
-        return [StandingDocument(**standing_fields(rows[labels[bot.identity]])) for bot in self.bots]
+        return [
+            StandingDocument(**standing_fields(rows[labels[bot.identity]])) for bot in self.bots
+        ]
 
     def again(self, seed: str | int | None = None) -> "Table":
         """Open a new table for the same players and rules, with a new deal."""

@@ -13,9 +13,9 @@ from arena.play.table import Table
 from bots.loading.loader import Loader
 from tournaments import runner
 from tournaments.referee.session import TableSession, gather
-from tournaments.store import open_store
 from tournaments.schedule.terms import terms_for
 from tournaments.schedule.tournament import organise
+from tournaments.store import open_store
 
 HERE = Path(__file__).parent
 

@@ -10,7 +10,9 @@ from tournaments.referee.session import TableSession, gather
 
 
 def seated(store, game, others, seed="1", name="Ada"):
-    return TableSession.begin(store, game, gather(game, others, [name], Loader(None)), seed, 1.0, None)
+    return TableSession.begin(
+        store, game, gather(game, others, [name], Loader(None)), seed, 1.0, None
+    )
 
 
 def screen(app):

@@ -8,8 +8,8 @@ import threading
 import pytest
 
 from arena import Bot, load_bot, load_game, play_game
-from arena.play.plain import PlainTable
 from arena.dashboards.replay import ReplayCursor
+from arena.play.plain import PlainTable
 from arena.play.replay import Replay
 from arena.play.table import AGAIN, Cover, Table
 from tests.engine.mmoist.positions import position

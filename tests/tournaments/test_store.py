@@ -17,12 +17,12 @@ from arena import ArenaError, load_game
 from tests.command import COMMAND, wait_until
 from tests.llm.server import Scripted
 from tournaments import runner
+from tournaments.schedule.terms import terms_for
+from tournaments.schedule.tournament import organise
 from tournaments.store import open_store
 from tournaments.store.backends import backend_for
 from tournaments.store.database import MIGRATIONS
 from tournaments.store.tables import Row
-from tournaments.schedule.terms import terms_for
-from tournaments.schedule.tournament import organise
 
 
 def test_the_migrations_build_the_schema_that_the_tables_describe(arena, either_database):

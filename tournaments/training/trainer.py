@@ -1,6 +1,6 @@
 """Learns a game by self-play: workers practise while scikit-learn fits what they last played."""
 
-from collections.abc import Generator, Iterator
+from collections.abc import Generator
 from concurrent.futures import Executor, Future
 from contextlib import suppress
 from dataclasses import asdict, dataclass
