@@ -1,17 +1,22 @@
-"""Runs the real `arena` command in a folder of its own."""
+"""Runs the `arena` command in a folder of its own: in this process, or in a new one."""
 
+import io
 import json
 import os
 import sqlite3
 import subprocess
 import sys
+import tempfile
 import textwrap
 import time
-from contextlib import closing
+from contextlib import ExitStack, chdir, closing, contextmanager, redirect_stderr, redirect_stdout
 from pathlib import Path
+from unittest.mock import patch
 
 import psutil
 import psycopg
+
+from arena import cli
 
 ROOT = Path(__file__).parent.parent
 COMMAND = [sys.executable, "-P", "-m", "arena"]
@@ -23,6 +28,7 @@ class Arena:
         self.folder = folder
         self.db = folder / "arena.db"
         self.started = []
+        self.commands_run = 0
         self.uses_secret_seeds = False
 
     def seed_for(self, args):
@@ -35,7 +41,7 @@ class Arena:
             or not words.startswith(tuple(f"{c} " for c in SEEDED))
         ):
             return []
-        return ["--seed", f"a seed that nobody would guess {len(self.started)}"]
+        return ["--seed", f"a seed that nobody would guess {self.commands_run}"]
 
     def start(self, *args, env=None, **popen):
         pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
@@ -49,6 +55,7 @@ class Arena:
             **popen,
         )
         self.started.append(process)
+        self.commands_run += 1
         return process
 
     def stop_all(self):
@@ -56,13 +63,30 @@ class Arena:
             process.kill()
             process.wait()
 
-    def __call__(self, *args, status=0, env=None, typed=""):
-        process = self.start(*args, env=env, stdin=subprocess.PIPE)
-        out, err = process.communicate(typed, timeout=240)
-        assert process.returncode == status, err
+    def __call__(self, *args, status=0, env=None, typed="", spawn=False):
+        """Run a command to its end. Give `spawn` only where a process of its own is the point."""
+        run = self.run_spawned if spawn else self.run_here
+        returned, out, err = run(args, env, typed)
+        assert returned == status, err
         assert "Traceback" not in err
         assert "went wrong inside" not in err
         return subprocess.CompletedProcess(args, status, out, err)
+
+    def run_spawned(self, args, env, typed):
+        process = self.start(*args, env=env, stdin=subprocess.PIPE)
+        out, err = process.communicate(typed, timeout=240)
+        return process.returncode, out, err
+
+    def run_here(self, args, env, typed):
+        words = [*map(str, args), *self.seed_for(args)]
+        self.commands_run += 1
+        with ExitStack() as stack:
+            stack.enter_context(chdir(self.folder))
+            stack.enter_context(patch.dict(os.environ, env or {}))
+            stack.enter_context(patch.object(sys, "stdin", io.StringIO(typed)))
+            out = stack.enter_context(captured(1, redirect_stdout))
+            err = stack.enter_context(captured(2, redirect_stderr))
+            return cli.run(words), out(), err()
 
     def json(self, *args, **options):
         return json.loads(self(*args, "--json", **options).stdout)
@@ -105,6 +129,29 @@ class Arena:
             return self.sql("SELECT count(*) FROM game")[0][0] if is_made else 0
         except (sqlite3.OperationalError, psycopg.errors.UndefinedTable):
             return 0
+
+
+@contextmanager
+def captured(descriptor, redirect):
+    """Catch what this process and its children write to a stream. Yields a function to read it."""
+    with tempfile.TemporaryFile("a+b") as file:
+        original = os.dup(descriptor)
+        os.dup2(file.fileno(), descriptor)
+        # Never closed, since a library may keep it to log to.
+        stream = open(descriptor, "w", 1, "utf-8", "backslashreplace", closefd=False)  # noqa: SIM115
+
+        def read():
+            stream.flush()
+            file.seek(0)
+            return file.read().decode().replace("\r\n", "\n")
+
+        try:
+            with redirect(stream):
+                yield read
+        finally:
+            stream.flush()
+            os.dup2(original, descriptor)
+            os.close(original)
 
 
 def bot_source(act):

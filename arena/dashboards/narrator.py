@@ -8,7 +8,7 @@ from arena.service.matches import MatchPosition
 
 
 class Narrator:
-    """Give `follow` to the service. The table is shown at the end, or with `boards` at each turn."""
+    """Give `follow` to the service. With `boards`, the table is shown at every turn."""
 
     def __init__(self, console: Console, boards: bool) -> None:
         self.console = console

@@ -118,7 +118,7 @@ class SurveyDocument(HeadlinesDocument):
 
 
 class SkillDocument(Document):
-    bot: str
+    bot: str | None
     edge: IntervalDocument | None
 
 
@@ -149,7 +149,7 @@ class ChangeDocument(Document):
 
     version: str
     figure: str
-    of: str
+    of: str | None
     change: IntervalDocument | None
     is_clear: bool
 

@@ -33,7 +33,7 @@ def board(view: View, names: Sequence[str], is_roomy: bool, views: Mapping[int, 
         is_active = table.active == seat and table.step != "over"
         title = Text.assemble(
             text(names[seat], f"bold {SEAT_COLOURS[seat]}"),
-            f", playing turn {lab.turn}" * is_active,
+            f", playing turn {lab.turn}" if is_active else "",
         )
         rows: list[RenderableType] = [
             Drawn(race(lab, SEAT_COLOURS[seat], is_active)),
@@ -77,7 +77,7 @@ def staff(view: View, lab: Lab, is_roomy: bool) -> list[Text]:
         labels = [
             card_text(
                 member.name,
-                staff_label(member, member.name.removeprefix(f"{field} ")) + f" x{n}" * (n > 1),
+                staff_label(member, member.name.removeprefix(f"{field} ")) + times(n),
                 colour,
             )
             for member, n in members.items()
@@ -118,7 +118,11 @@ def hand(view: View, is_roomy: bool, has_text: bool) -> Hand:
     ]
     table: Table = view.table
     is_crowded = not is_roomy and len(table.me.staff) + len(table.opponent.staff) > CROWDED
-    return Hand(faces, 0 if is_crowded else 2, 5 * (is_roomy and has_text))
+    return Hand(faces, 0 if is_crowded else 2, 5 if is_roomy and has_text else 0)
+
+
+def times(copies: int) -> str:
+    return f" x{copies}" if copies > 1 else ""
 
 
 def journals(table: Table) -> Group:

@@ -54,7 +54,7 @@ def board(view: View, names: Sequence[str], is_roomy: bool, views: Mapping[int, 
 
 
 def needs(card: Card) -> str:
-    return f"<{','.join(card.requires)}" * bool(card.requires)
+    return f"<{','.join(card.requires)}" if card.requires else ""
 
 
 def short_names(names: Sequence[str]) -> list[str]:
@@ -68,7 +68,7 @@ def header(table: Table, whole_deck: int) -> Text:
         meter(table.insights, table.target, 2 * table.target, "green"),
         (f"   Deck {table.deck_size} ", "bold"),
         meter(table.deck_size, whole_deck, 20, "red" if table.deck_size < 10 else "cyan"),
-        f"   Turn {table.turn}" * bool(table.turn),
+        f"   Turn {table.turn}" if table.turn else "",
     )
 
 

@@ -53,7 +53,7 @@ class Face:
 
     @property
     def mark(self) -> str:
-        return "*" * self.is_playable
+        return "*" if self.is_playable else ""
 
 
 @dataclass(frozen=True)
@@ -93,7 +93,7 @@ class Hand:
             return [line("│", row, " ", style) for row in [*rows, *[""] * height][:height]]
 
         return [
-            line("╭", face.mark + f"x{copies}" * (copies > 1), "─", face.style),
+            line("╭", f"{face.mark}x{copies}" if copies > 1 else face.mark, "─", face.style),
             *block(face.title, self.title_lines, "bold" if face.is_playable else ""),
             *block(face.text, self.text_lines, "dim"),
             line("╰", face.cost, "─", face.style),
