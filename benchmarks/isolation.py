@@ -14,9 +14,12 @@ import psutil
 
 from arena import load_game
 from benchmarks.figures import Figure, at_most, seconds, tournament_command
-from bots.isolation import Host, IsolatedBot, Sandbox
-from bots.isolation.host import MOST_IDLE
+from bots.isolation.host import MOST_IDLE, Host
+from bots.isolation.hosts import Hosts
+from bots.isolation.remote import IsolatedBot
+from bots.isolation.sandbox import Sandbox
 from bots.loading.loader import Loader
+from bots.player import PlayerFactory
 from tournaments.referee.referee import Referee
 from tournaments.runner.workers import core_count
 
@@ -41,13 +44,13 @@ def kaggles_overhead():
     return seconds(lambda: game.run([lambda *_: 0, lambda *_: 1])) / (2 * (len(game.steps) - 1))
 
 
-def our_overhead(game, bot):
+def our_overhead(game, bot, factory):
     """Seconds for each move of two isolated bots: the referee, the engine and the pipe together."""
     records = []
 
     def play():
         for _ in range(10):
-            records.append(Referee(game, [bot, bot], next(seeds), sandbox=Sandbox()).run())
+            records.append(Referee(game, [bot, bot], next(seeds), factory=factory).run())
 
     spent = seconds(play)
     assert not any(record.forfeit for record in records)
@@ -55,7 +58,9 @@ def our_overhead(game, bot):
 
 
 def per_move(game, bot):
-    rounds = [(our_overhead(game, bot), kaggles_overhead()) for _ in range(7)]
+    with Hosts(Sandbox()) as hosts:
+        factory = PlayerFactory(hosts)
+        rounds = [(our_overhead(game, bot, factory), kaggles_overhead()) for _ in range(7)]
     ours, theirs = map(min, zip(*rounds, strict=True))
     detail = f"({ours * 1e6:.0f} µs against {theirs * 1e6:.0f} µs)"
     return at_most(
@@ -101,7 +106,8 @@ def measure():
         paths = [Path(folder, f"entry{number}.py") for number in range(ENTRIES)]
         for number, path in enumerate(paths):
             path.write_text(TRIVIAL.format(number=number))
-        bot = Loader(Sandbox()).resolve(str(paths[0]), game)
+        with Hosts(Sandbox()) as hosts:
+            bot = Loader(hosts).resolve(str(paths[0]), game)
         yield per_move(game, bot)
         yield from starting(game, bot)
         # The short run swings most, and a slow one would flatter the ratio.

@@ -2,29 +2,27 @@
 
 import tempfile
 from pathlib import Path
+from threading import Event
 
-from arena import load_game
+from arena import Arena
 from benchmarks.figures import at_least, seconds
-from tests.llm.server import Scripted
-from tournaments import runner
-from tournaments.runner.spending import Limits, check_servers
-from tournaments.schedule.terms import terms_for
-from tournaments.schedule.tournament import organise
-from tournaments.store import open_store
+from tests.bots.llm.server import Scripted
 
 DELAY = 0.25
+STOPPED = Event()
+STOPPED.set()
 
 
 def calls_a_second(concurrency, deals):
     with (
         Scripted(DELAY) as server,
         tempfile.TemporaryDirectory() as folder,
-        open_store(Path(folder, "db"), create=True) as store,
+        Arena(Path(folder, "db")) as arena,
     ):
-        terms, limits = terms_for(load_game(turn_cap=3)), Limits(concurrency)
-        tournament = store.create(organise(terms, [server.spec(), "heuristic"], deals, seed="1"))
-        check_servers(tournament.bots)
-        spent = seconds(lambda: runner.run(store, tournament, limits=limits))
+        bots, short = [server.spec(), "heuristic"], {"turn_cap": 3}
+        # Stopped at once, so that the start of the database and the client is not timed.
+        arena.run_tournament(bots, set=short, deals=deals, seed=1, name="t", stop=STOPPED)
+        spent = seconds(lambda: arena.resume("t", concurrency=concurrency))
         return len(server.requests) / spent
 
 

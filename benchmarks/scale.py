@@ -14,12 +14,14 @@ import numpy as np
 
 from arena import load_bot, load_game, play_game
 from benchmarks.figures import ARENA, Figure, at_most, seconds, tournament_command
-from tournaments.ratings import Results, fit
-from tournaments.runner.workers import play_batch
+from bots.loading.loader import Loader
+from tournaments.ratings.elo import Results, fit
+from tournaments.ratings.tally import Tally
+from tournaments.runner.playing import play_batch
 from tournaments.schedule.fixtures import fixtures
 from tournaments.schedule.terms import terms_for
 from tournaments.schedule.tournament import organise
-from tournaments.store import open_store
+from tournaments.store import Store
 
 # With no whims it plays as `heuristic` does, and one bot cannot enter twice.
 TWINS = "heuristic", "casual:whims=0"
@@ -80,20 +82,21 @@ def fitting(games=1_000_000, bots=200):
 
 def writing(where, name):
     """Games a second that one runner can schedule, store and add up."""
-    tournament = organise(terms_for(load_game()), TWINS, 20_000, f"writer {os.getpid()}", "1")
+    twins, name_here = [Loader(None).resolve(spec) for spec in TWINS], f"writer {os.getpid()}"
+    tournament = organise(terms_for(load_game()), twins, 20_000, name=name_here, seed="1")
     bots = dict(enumerate(tournament.entrants))
     played = play_batch(tournament.terms, None, bots, fixtures(tournament, 0))
-    with open_store(where, create=True) as store:
-        tournament, began = store.create(tournament), perf_counter()
-        tally = store.tally(tournament)
+    with Store(where) as store:
+        tournament, began = store.tournaments.create(tournament), perf_counter()
+        tally = Tally.of(tournament)
         for start in range(0, tournament.deals, 200):
             coming = [each for n in range(start, start + 200) for each in fixtures(tournament, n)]
             batch = [played[each.slot]._replace(round=each.round) for each in coming]
-            store.add_games(tournament, batch)
+            store.games.add(tournament, batch)
             for game in batch:
-                tally.add(game.outcome)
+                tally.add(game.summary)
         rate = tally.games / (perf_counter() - began)
-        store.delete(tournament.name)
+        store.tournaments.delete(tournament)
     return Figure(f"One writer, to {name}", f"{rate:,.0f} games/s")
 
 

@@ -23,7 +23,7 @@ COMMAND = [sys.executable, "-P", "-m", "arena"]
 SEEDED = ("tournament run", "match", "sprt", "bot check", "bot submit", "balance", "train", "play")
 
 
-class Arena:
+class CommandLine:
     def __init__(self, folder):
         self.folder = folder
         self.db = folder / "arena.db"

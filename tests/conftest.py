@@ -4,8 +4,10 @@ import uuid
 
 import psycopg
 import pytest
+from hypothesis import HealthCheck, settings
 
-from tests.command import Arena
+from arena import Arena
+from tests.command import CommandLine
 
 # A shell's background job ignores Ctrl-C, and so would every command that the tests start.
 signal.signal(signal.SIGINT, signal.default_int_handler)
@@ -13,6 +15,19 @@ if hasattr(signal, "SIGHUP"):  # likewise under nohup
     signal.signal(signal.SIGHUP, signal.SIG_DFL)
 # Each command would otherwise spin up threads that no test needs.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+# The same examples every time. For a longer search: --hypothesis-profile thorough
+settings.register_profile(
+    "quick",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=60,
+    suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow],
+)
+settings.register_profile(
+    "thorough", settings.get_profile("quick"), derandomize=False, max_examples=3000
+)
+settings.load_profile("quick")
 
 
 @pytest.fixture(autouse=True)
@@ -28,9 +43,18 @@ def own_database(tmp_path, monkeypatch):
 
 @pytest.fixture
 def arena(tmp_path):
-    command = Arena(tmp_path)
+    """The command line, in the test's own folder."""
+    command = CommandLine(tmp_path)
     yield command
     command.stop_all()
+
+
+@pytest.fixture
+def api(arena, monkeypatch):
+    """The Python API, in the command line's folder and on its database."""
+    monkeypatch.chdir(arena.folder)
+    with Arena(arena.db) as opened:
+        yield opened
 
 
 @pytest.fixture

@@ -14,7 +14,7 @@ import engine.catalog
 from arena import load_game
 from tests.command import ROOT
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -47,7 +47,7 @@ def test_the_readmes_bot_is_the_example():
 
 
 def test_the_documented_moves_are_moves():
-    sections = (ROOT / "docs/games.md").read_text(encoding="utf-8").split("\n## ")[1:]
+    sections = (ROOT / "docs/reference/games.md").read_text(encoding="utf-8").split("\n## ")[1:]
     games = [load_game("mmoist", "expansion"), load_game("open-science")]
     for game, section in zip(games, sections, strict=True):
         rows = section.split("| Step | Moves |")[1].split("\n\n")[0].splitlines()[2:]

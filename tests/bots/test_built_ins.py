@@ -6,8 +6,8 @@ import random
 import pytest
 
 from arena import load_bot, load_game, play_game
+from bots.catalog import BUILT_IN
 from bots.heuristic import policy_for
-from bots.loading.blueprint import BUILT_IN
 from tests.engine.mmoist.positions import position
 from tests.engine.test_contract import PROBES, VARIANTS
 

@@ -18,7 +18,7 @@ from pettingzoo.test import api_test, seed_test
 from arena import ArenaError, load_bot, load_game, play_game
 from arena.environments import env
 from bots.attachment import Attachment
-from bots.loading.loader import default_line_up
+from bots.catalog import default_line_up
 from bots.ml.learner import Learner
 from bots.ml.model import SHIPPED, read_model
 from engine.features import NO_MOVE, Rows

@@ -10,8 +10,8 @@ import tempfile
 from importlib.metadata import version
 from pathlib import Path
 
-from tests.command import ROOT, Arena
-from tests.llm.server import Scripted
+from tests.bots.llm.server import Scripted
+from tests.command import ROOT, CommandLine
 from tests.release import surface
 from tests.release.extras import keep_extras
 
@@ -53,7 +53,7 @@ def main():
     home = Path(__file__).with_name(version("academia-arena"))
     home.mkdir()
     with tempfile.TemporaryDirectory() as folder:
-        arena = Arena(Path(folder))
+        arena = CommandLine(Path(folder))
         os.environ["ARENA_DB"] = "arena.db"
         fill(arena)
         for path in arena.folder.iterdir():

@@ -6,9 +6,9 @@ import json
 from pkgutil import resolve_name
 
 import arena
-from bots.loading.blueprint import BUILT_IN
+from bots.catalog import BUILT_IN
 from engine.catalog import BUILT_IN as GAMES
-from tests.arena.test_help import COMMANDS
+from tests.arena.cli.test_help import COMMANDS
 
 # Those that the docs give besides `arena`'s own
 DOCUMENTED = [

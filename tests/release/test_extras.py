@@ -10,8 +10,8 @@ from pkgutil import resolve_name
 import pytest
 
 from arena import play_game
+from tests.bots.llm.server import Scripted
 from tests.command import ROOT
-from tests.llm.server import Scripted
 from tests.release import surface
 from tests.release.extras import digest_of_run
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from tests.release import surface
-from tournaments.store import open_store
+from tournaments.store import Store
 
 RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/surface.json"))
 
@@ -48,9 +48,10 @@ def test_its_database_and_files_read_as_they_did(arena, release):
 
 
 def test_its_games_replay_to_their_scores(arena, release):
-    with open_store(arena.db) as store:
-        ids = [n for name in store.names() for n, _ in store.games(store.tournament(name))]
-        records = [store.singles.game(str(number)).record for number in ids]
+    with Store(arena.db) as store:
+        tournaments = map(store.tournaments.named, store.tournaments.names())
+        ids = [number for each in tournaments for number, _ in store.games.packed(each)]
+        records = [store.games.find(number).record for number in ids]
     assert len(records) == arena.stored_games() - 1 > 50
     for record in records:
         end = record.replay()

@@ -1,0 +1,133 @@
+from itertools import combinations
+
+import choix
+import numpy as np
+import pytest
+
+from arena import ArenaError
+from tournaments.ratings.elo import ELO, Results, fit
+
+
+def results(games):
+    """From rows of first, second, score and deal."""
+    first, second, score, deal = np.array(games, dtype=float).T
+    deal = deal.astype(int)
+    return Results(first.astype(int), second.astype(int), score, deal, np.ones(deal.max() + 1))
+
+
+def simulate(rng, elos, deals, first_move=0.0, luck=0.0):
+    """Seat-swapped deals, so many for each pairing.
+
+    With chance `luck` a deal favours one seat in both its games; if that is negative, one bot.
+    """
+    elos = np.array(elos, dtype=float)
+    a, b = np.repeat(list(deals), list(deals.values()), axis=0).T
+    one = rng.random(len(a))
+    two = np.where(rng.random(len(a)) < abs(luck), one if luck > 0 else 1 - one, rng.random(len(a)))
+    first, second = np.r_[a, b], np.r_[b, a]
+    chance = 1 / (1 + np.exp(-(elos[first] - elos[second] + first_move) / ELO))
+    score = (np.r_[one, two] < chance).astype(float)
+    return Results(first, second, score, np.tile(np.arange(len(a)), 2), np.ones(len(a)))
+
+
+def round_robin(bots, deals):
+    return dict.fromkeys(combinations(range(bots), 2), deals)
+
+
+def test_the_fit_matches_an_independent_library():
+    games = simulate(np.random.default_rng(1), [0, 80, 150, 300, 320], round_robin(5, 40))
+    rows = zip(games.first, games.second, games.score, strict=True)
+    theirs = choix.ilsr_pairwise(5, [(a, b) if won else (b, a) for a, b, won in rows], tol=1e-12)
+    ours = fit(games, 5, prior=0, has_first_move=False)
+    assert ours.elo == pytest.approx(1500 + ELO * (theirs - theirs.mean()), abs=1e-4)
+
+
+def test_planted_strengths_come_back_from_a_lopsided_schedule():
+    elos = np.array([1200, 1400, 1500, 1650, 1750])
+    # Each meets only its neighbours, and unequally often, so raw scores would mislead.
+    deals = {(0, 1): 30_000, (1, 2): 3000, (2, 3): 20_000, (3, 4): 3000}
+    ratings = fit(simulate(np.random.default_rng(2), elos, deals, first_move=40), 5)
+    assert ratings.elo == pytest.approx(elos, abs=12)
+    assert ratings.first_move == pytest.approx(40, abs=4)
+
+
+def coverage(elos, deals, tournaments, **nature):
+    rng, truth = np.random.default_rng(3), 1500 + np.array(elos) - np.mean(elos)
+    schedule = round_robin(len(elos), deals)
+    fits = [fit(simulate(rng, elos, schedule, **nature), len(elos)) for _ in range(tournaments)]
+    return np.mean([abs(each.elo - truth) <= each.margin for each in fits])
+
+
+@pytest.mark.parametrize("luck", [0, 0.7, -0.7])
+@pytest.mark.parametrize("elos", [[0, 100], [0, 60, 200, 400]], ids=str)
+def test_intervals_cover_the_truth_95_times_in_100(elos, luck):
+    assert 0.93 <= coverage(elos, 60, 1500, luck=luck, first_move=20) <= 0.97
+
+
+@pytest.mark.parametrize("luck", [0, 1, -1])
+def test_intervals_hold_with_ten_deals_and_a_90_percent_favourite(luck):
+    assert coverage([0, ELO * np.log(9)], 10, 1000, luck=luck) >= 0.93
+
+
+def sweep(deals):
+    return results([row for d in range(deals) for row in [(0, 1, 1, d), (1, 0, 0, d)]])
+
+
+def test_100_to_0_is_finite():
+    ratings = fit(sweep(50), 2)
+    assert 600 < ratings.elo[0] - ratings.elo[1] < 1200
+    assert 0 < ratings.margin[0] < ratings.elo[0] - 1500
+
+
+def test_100_to_0_with_no_prior_is_an_error():
+    with pytest.raises(ArenaError, match="prior"):
+        fit(sweep(50), 2, prior=0)
+
+
+@pytest.mark.parametrize("scores", [(1, 0), (0.5, 0.5)])
+def test_ten_split_pairs_leave_some_doubt(scores):
+    games = [row for d in range(10) for row in [(0, 1, scores[d % 2], d), (1, 0, scores[d % 2], d)]]
+    ratings = fit(results(games), 2)
+    assert ratings.elo == pytest.approx([1500, 1500])
+    assert ratings.margin[0] > 20
+
+
+def test_a_draw_counts_half():
+    drawn = fit(results([(0, 1, 1, 0), (1, 0, 0, 0), (0, 1, 0.5, 1), (1, 0, 0.5, 1)]), 2)
+    split = fit(results([(0, 1, 1, 0), (1, 0, 0, 0), (0, 1, 0.5, 1), (1, 0, 0.5, 1)] * 2), 2, 1)
+    assert drawn.elo == pytest.approx(split.elo)
+    unaided = fit(results([(0, 1, 1, 0), (1, 0, 0.5, 0)]), 2, prior=0, has_first_move=False)
+    assert unaided.elo[0] - unaided.elo[1] == pytest.approx(ELO * np.log(3))
+
+
+def test_neither_the_order_of_games_nor_of_bots_matters():
+    rng = np.random.default_rng(4)
+    games = simulate(rng, [0, 100, 250], {(0, 1): 5, (1, 2): 30, (0, 2): 9})
+    order, new = rng.permutation(len(games.score)), np.array([2, 0, 1])
+    columns = new[games.first], new[games.second], games.score, games.deal
+    one, two = fit(games, 3), fit(Results(*(c[order] for c in columns), games.repeats), 3)
+    assert two.elo[new] == pytest.approx(one.elo)
+    assert two.margin[new] == pytest.approx(one.margin)
+
+
+def test_repeats_stand_for_separate_deals():
+    one = sweep(1)
+    packed = fit(Results(one.first, one.second, one.score, one.deal, np.array([50.0])), 2)
+    assert packed.margin == pytest.approx(fit(sweep(50), 2).margin)
+
+
+def test_bots_with_no_chain_between_them_are_in_separate_pools():
+    games = simulate(np.random.default_rng(5), [0, 200, 0, 300], {(0, 1): 50, (2, 3): 50})
+    ratings = fit(games, 5, anchor=(0, 0))
+    assert ratings.pool[0] == ratings.pool[1] != ratings.pool[2] == ratings.pool[3]
+    assert (ratings.elo[0], ratings.margin[0]) == pytest.approx((0, 0))
+    assert ratings.margin[1] == pytest.approx(2 * fit(games, 5).margin[1])
+    assert ratings.elo[2:4].mean() == pytest.approx(1500)
+    assert ratings.margin[4] == np.inf
+
+
+def test_a_clean_sweep_tells_two_bots_apart(arena):
+    field = "random", "heuristic", "casual", "mcts:sims=3"
+    result = arena.run(*field, "--format", "gauntlet", "--deals", 12, "--seed", 1)
+    assert result["standings"][-1]["mean_score"] == 0
+    assert "random" not in {call["below"] for call in result["close_calls"]}
