@@ -2,16 +2,19 @@
 
 import doctest
 import re
+import runpy
 import shlex
 import shutil
 import subprocess
 import sys
+from typing import get_type_hints
 
 import pytest
 
 import arena as package
 import engine.catalog
 from arena import load_game
+from bots.catalog import default_line_up
 from tests.command import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
@@ -38,8 +41,61 @@ def test_a_page_works_as_written(arena, page):
                 assert "First reasons" not in shown
                 for excerpt in excerpts.splitlines():
                     assert " ".join(excerpt.split()) in shown
-    for link in re.findall(r"\]\((?!http)([^)#]+)", text):
-        assert (page.parent / link).exists()
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_to_a_page_and_a_heading(page):
+    for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        if anchor:
+            headings = re.findall(r"(?m)^#+ (.*)", target.read_text("utf-8").lower())
+            assert anchor in [re.sub(r"[^\w -]", "", each).replace(" ", "-") for each in headings]
+
+
+def reference(name):
+    return (ROOT / "docs/reference" / name).read_text(encoding="utf-8")
+
+
+def test_the_command_reference_is_current():
+    page = runpy.run_path(ROOT / "docs/write_commands.py")["page"]()
+    assert reference("commands.md") == page, "Run: python docs/write_commands.py"
+
+
+def test_the_python_reference_has_every_public_name():
+    methods = [name for name in vars(package.Arena) if not name.startswith("_")]
+    named = set(re.findall(r"`(\w+)[`(]", reference("python-api.md")))
+    assert {*package.__all__, *methods} - named == set()
+
+
+def test_the_json_reference_has_the_keys_of_every_result():
+    methods = [each for each in vars(package.Arena).values() if callable(each)]
+    results = [get_type_hints(method).get("return") for method in methods]
+    keys = {
+        key
+        for result in results
+        for key, field in getattr(result, "model_fields", {}).items()
+        if not field.exclude
+    }
+    assert "crosstable" in keys
+    named = set(re.findall(r"`(\w+)`", reference("json.md")))
+    assert keys - named == {"against"}  # of `evaluate`, which no command prints
+
+
+def test_the_map_of_the_modules_is_true():
+    named = {ROOT / path for path in re.findall(r"`(\w+/[\w/.]+)`", reference("modules.md"))}
+    assert [path for path in named if not path.exists()] == []
+    for name in ("arena", "tournaments", "bots", "engine"):
+        assert {path.parent for path in (ROOT / name).glob("*/__init__.py")} <= named
+
+
+def test_the_readmes_five_lines_rate_the_built_in_bots(capsys):
+    """With fewer deals than the default, to be quick."""
+    (code,) = re.findall(r"(?ms)^```py\n(.*?)^```", PAGES[0].read_text(encoding="utf-8"))
+    assert len(code.splitlines()) == 5
+    exec(code.replace("run_tournament()", "run_tournament(deals=1, seed=1)"), {})
+    rated = [line.split()[0] for line in capsys.readouterr().out.splitlines()]
+    assert sorted(rated) == sorted(default_line_up(load_game()))
 
 
 def test_the_readmes_bot_is_the_example():

@@ -22,9 +22,9 @@ DICEY = "return self.rng.choice(view.moves)"
 def open_table(api, number, bot):
     """No two tables have the same rules."""
     if number % 10:
-        game = load_game("mmoist", turn_cap=2, target=30 + number)
+        game = load_game("mmoist", turn_cap=2, hand_limit=10 + number)
     else:
-        game = load_game("open-science", players=2, insights=1 + number // 10)
+        game = load_game("open-science", players=2, target=1 + number // 10)
     return api.open_table(["human", bot], game=game, seed=number)
 
 
