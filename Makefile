@@ -9,7 +9,9 @@ RUN = $(UV) run --locked
 tournament: uv
 	$(RUN) arena tournament run $(ARGS)
 
+# Bots' processes write no bytecode, so each would otherwise compile our source again.
 test: uv
+	$(RUN) python -m compileall -q arena bots engine tournaments
 	$(RUN) pytest -n auto --dist worksteal $(ARGS)
 
 lint: uv

@@ -31,21 +31,14 @@ def commands(group, path):
             yield f"{path} {name}", command
 
 
-def row(parameter):
+def row(parameter, command):
     """Return an argument's or an option's name, and its line in a table."""
-    meaning = re.sub(r"\[default: (.*)\]", r"Default: \1.", parameter.help)
-    name, usage = parameter.metavar, parameter.metavar
-    if parameter.opts[0].startswith("-"):
-        name = usage = ", ".join(parameter.opts)
-        if not parameter.is_flag:
-            usage += f" {parameter.metavar or '|'.join(parameter.type.choices)}"
-        if parameter.required:
-            meaning += " Required."
-    if parameter.default not in (None, "", ()) and parameter.default is not False:
-        meaning += f" Default: {parameter.default}."
-    if parameter.envvar:
-        meaning += f" Also read from `{parameter.envvar}`."
-    return name, "| `{}` | {} |".format(*(text.replace("|", r"\|") for text in (usage, meaning)))
+    usage, meaning = parameter.get_help_record(typer.Context(command))
+    if not parameter.opts[0].startswith("-"):
+        usage = parameter.metavar
+    meaning = re.sub(r"(\d+)<=x<=(\d+)", r"from \1 to \2", meaning).replace("x>=", "at least ")
+    cells = (" ".join(text.split()).replace("|", r"\|") for text in (usage, meaning))
+    return ", ".join(parameter.opts), "| `{}` | {} |".format(*cells)
 
 
 def table(rows):
@@ -54,7 +47,9 @@ def table(rows):
 
 def page():
     found = dict(commands(typer.main.get_command(app), "arena"))
-    rows = {name: [row(each) for each in command.params] for name, command in found.items()}
+    rows = {
+        name: [row(each, command) for each in command.params] for name, command in found.items()
+    }
     uses = Counter(each for own in rows.values() for each in own)
     shared = [each for each, count in uses.items() if count >= SHARED_FROM and each[0][0] == "-"]
     parts = [OPENING.strip()]
