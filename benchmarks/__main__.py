@@ -7,7 +7,17 @@ from importlib import import_module
 import engine
 from tournaments.runner.workers import core_count
 
-SUITES = ["balance", "engine", "isolation", "ladder", "llm", "runner", "scale", "strength"]
+SUITES = [
+    "balance",
+    "engine",
+    "isolation",
+    "ladder",
+    "llm",
+    "release",
+    "runner",
+    "scale",
+    "strength",
+]
 
 
 def main(names):
