@@ -36,6 +36,8 @@ def parse_toml(text: str) -> dict[str, Any]:
     if any(line.count(".") > 500 for line in text.split("\n")):
         raise RecursionError("it is nested too deeply, or has over 500 dots on a line")
     try:
-        return tomllib.loads(text)
+        data = tomllib.loads(text)
     except ValueError:
-        return tomllib.loads(text.replace("\xa0", " "))  # a web page's spaces
+        data = tomllib.loads(text.replace("\xa0", " "))  # a web page's spaces
+    repr(data)  # raises for a number too long to write out, which hexadecimal lets through
+    return data
