@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from itertools import islice
 from pathlib import Path
 
-from engine.errors import ArenaError
+from engine.errors import ArenaError, quote
 from engine.text_files import decode
 
 Row = tuple[int, list[str]]
@@ -27,8 +27,12 @@ def read_sheet(
     path: Path, most_megabytes: int, is_header: Callable[[set[str]], bool], missing: str
 ) -> tuple[list[str], Iterator[Row]]:
     """The headings, past any title rows; then each row that is not blank, with its line."""
-    with path.open("rb") as file:
-        raw = file.read((most_megabytes << 20) + 1)
+    try:
+        with path.open("rb") as file:
+            raw = file.read((most_megabytes << 20) + 1)
+    except (OSError, ValueError) as error:
+        reason = getattr(error, "strerror", error)
+        raise ArenaError(f"Cannot read {quote(str(path))}: {reason}.") from None
     if len(raw) > most_megabytes << 20:
         raise ArenaError(f"{path.name} is larger than the limit of {most_megabytes} MB.")
     try:
