@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -11,9 +12,10 @@ from typing import Any
 
 from engine.catalog import build_game, load_game
 from engine.deck import Deck
-from engine.errors import ArenaError, NotFound, UsageError
+from engine.errors import ArenaError, NotFound, UsageError, quote
 from engine.game import Game, Setup
 from engine.text_files import open_text
+from engine.words import encodable
 from tournaments.record import Forfeit, Record
 
 LONGEST_DOCUMENT = 64 * 1024 * 1024
@@ -60,7 +62,7 @@ def read_game_file(path: Path, wanted: str) -> tuple[Record, list[str]]:
         if cards is None and "deck_hash" in chosen:
             raise UsageError("Its deck is in the first game of its export. Copy that line in too.")
         record = record_of(chosen, game_of(chosen, cards))
-        labels = [str(label) or "?" for label in chosen["bots"]]
+        labels = [encodable(str(label)) or "?" for label in chosen["bots"]]
         if len(labels) != record.game.players:
             raise ValueError
         return record, labels
@@ -74,7 +76,9 @@ def blamed_on(path: Path) -> Iterator[None]:
         raise ArenaError(f"{path.name} cannot be replayed. {error}") from None
     except ArenaError:
         raise
-    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+    except OSError as error:
+        raise ArenaError(f"Cannot read {quote(str(path))}: {error.strerror}.") from None
+    except (ValueError, OverflowError, LookupError, TypeError, AttributeError, RecursionError):
         advice = "Write one with: arena export NAME --format jsonl"
         refusal = ArenaError(f"{path.name} is not a file of games.")
         raise refusal.with_command_advice(advice) from None
@@ -91,11 +95,15 @@ def record_of(fields: dict[str, Any], game: Game) -> Record:
     moves = tuple(map(game.parse_move, fields["moves"]))
     seats = range(game.players)
     forfeits = tuple(
-        Forfeit(seats[each["seat"]], str(each["reason"]), int(each.get("after", len(moves))))
+        Forfeit(
+            seats[each["seat"]], encodable(str(each["reason"])), int(each.get("after", len(moves)))
+        )
         for each in fields["forfeits"]
     )
-    notes = {int(number): str(note) for number, note in fields.get("notes", {}).items()}
+    notes = {int(number): encodable(str(note)) for number, note in fields.get("notes", {}).items()}
     scores = tuple(float(fields["scores"][seat]) for seat in seats)
+    if not all(map(math.isfinite, scores)):
+        raise UsageError("Its scores must be finite numbers.")
     record = Record(game, int(fields["deal"]), moves, scores, forfeits, {}, notes)
     end = record.replay()
     if not (end.is_over or forfeits):
