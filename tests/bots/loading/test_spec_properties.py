@@ -54,6 +54,7 @@ def built_in_specs(draw):
 
 
 @given(st.text() | st.lists(st.sampled_from([*":=,/\\ ", "a", "b.py", *ODD])).map("".join))
+@example("/ /")
 def test_any_text_is_a_spec_with_a_printable_label_or_is_refused(text):
     with suppress(UsageError):
         spec = parse_spec(text)
