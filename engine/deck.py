@@ -68,7 +68,7 @@ def write_deck(deck: Deck, example: Path, path: Path) -> None:
 
 def read_text(path: Path) -> str:
     try:
-        if path.exists() and not path.is_file():
+        if "\0" in str(path) or (path.exists() and not path.is_file()):
             raise DeckError(f"The deck {path} is not a file.")
         with path.open("rb") as file:
             raw = file.read(MOST_BYTES + 1)

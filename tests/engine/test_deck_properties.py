@@ -131,6 +131,12 @@ def test_a_deck_of_one_line_is_refused(tmp_path, key, value):
             load(name, f"{key} = {value}".encode(), tmp_path)
 
 
+@pytest.mark.parametrize("name", GAMES)
+def test_a_path_that_no_file_could_have_is_refused(name):
+    with pytest.raises(DeckError, match="not a file"):
+        load_game(name, deck="a\0.toml")
+
+
 @pytest.mark.parametrize(("encoding", "line_end"), [("utf-8-sig", "\r\n"), ("utf-16", "\r")])
 def test_encodings_and_line_ends_make_no_difference(shipped, tmp_path, encoding, line_end):
     usual, text = shipped
