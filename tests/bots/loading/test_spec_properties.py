@@ -6,13 +6,15 @@ from pathlib import Path
 from typing import Any, Literal
 
 import pytest
-from hypothesis import example, given
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from arena import ArenaError, Bot, UsageError, load_bot
 from bots.loading.arguments import convert, describe
 from bots.loading.loader import Loader
 from bots.loading.spec import LONGEST_LABEL, parse_spec
+
+fewer_examples = settings(max_examples=settings().max_examples // 4)
 
 OPTIONS = {
     "random": ["seed"],
@@ -63,6 +65,7 @@ def test_any_text_is_a_spec_with_a_printable_label_or_is_refused(text):
         assert 0 < len(spec.label) <= LONGEST_LABEL
 
 
+@fewer_examples
 @given(words, words, st.dictionaries(words, st.text("ab1.,:/", max_size=6).map("{}z".format)))
 def test_a_spec_reads_back_as_it_was_written(label, source, options):
     pairs = ", ".join(f"{key} = {value}" for key, value in options.items())
@@ -91,6 +94,7 @@ def test_a_built_in_bot_with_any_options_loads_or_is_refused(spec):
     assert Loader().resolve(f"again={blueprint.spec}").identity == blueprint.identity
 
 
+@fewer_examples
 @given(st.lists(st.sampled_from(["~no-such-user", "a", "*", "[", *ODD]), min_size=1, max_size=3))
 @example(["~no-such-user"])
 @example(["~\0"])

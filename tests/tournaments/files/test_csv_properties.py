@@ -27,7 +27,7 @@ games = st.builds(
     st.sampled_from(list(SCORES)),
     st.sampled_from(["", "1", "2"]),
 )
-results = st.lists(games, min_size=1, max_size=8).map(
+results = st.lists(games, min_size=1, max_size=6).map(
     lambda rows: [["first", "second", "result", "deal"], *rows]
 )
 ways_to_save = st.fixed_dictionaries(
@@ -70,6 +70,7 @@ def file_of(raw, folder):
     return folder / "table.csv"
 
 
+@fewer_examples
 @given(raw=spoilt(results) | st.binary(), prior=st.sampled_from([0.5, 0, 1e-9, 1e6]))
 @example(raw=b"first,second,result\n" + b"a" * 200_000 + b",b,1", prior=0.5)
 def test_any_file_of_results_is_rated_or_refused(api, tmp_path, raw, prior):

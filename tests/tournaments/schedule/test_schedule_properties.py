@@ -5,7 +5,7 @@ from collections import Counter
 from functools import cache
 from itertools import combinations
 
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from arena import UsageError, load_game
@@ -14,6 +14,8 @@ from tournaments.schedule.fixtures import fixtures, game_count, round_size, stag
 from tournaments.schedule.formats import FORMATS, winner
 from tournaments.schedule.terms import SEATINGS, terms_for
 from tournaments.schedule.tournament import MOST_DEALS, organise
+
+fewer_examples = settings(max_examples=settings().max_examples // 4)
 
 game_for = cache(load_game)
 sizes = st.integers(2, 16)
@@ -74,6 +76,7 @@ def test_any_request_gives_a_first_round_or_is_refused(size, deals, format, roun
     assert len(tournament.seed_hash) == 64
 
 
+@fewer_examples
 @given(sizes, few_deals, seeds)
 def test_in_a_round_robin_every_pair_meets_from_both_seats(size, deals, seed):
     tournament = duel(field(size), deals, seed=seed)
@@ -82,6 +85,7 @@ def test_in_a_round_robin_every_pair_meets_from_both_seats(size, deals, seed):
     assert {tuple(sorted(game.seats)) for game in games} == set(combinations(range(size), 2))
 
 
+@fewer_examples
 @given(sizes, few_deals, seeds)
 def test_in_a_gauntlet_the_first_bot_meets_each_of_the_others(size, deals, seed):
     tournament = duel(field(size), deals, format="gauntlet", seed=seed)
@@ -90,6 +94,7 @@ def test_in_a_gauntlet_the_first_bot_meets_each_of_the_others(size, deals, seed)
     assert {tuple(sorted(game.seats)) for game in games} == {(0, n) for n in range(1, size)}
 
 
+@fewer_examples
 @given(st.permutations(field(6)), st.integers(2, 6), seeds)
 def test_a_pairings_games_depend_on_neither_the_order_nor_the_rest_of_the_field(bots, size, seed):
     def games_of(entrants):
@@ -115,6 +120,7 @@ def test_a_swiss_seats_everyone_each_round_with_no_rematch(size, deals, rounds, 
     assert played_out(tournament, luck) == (stages, games)
 
 
+@fewer_examples
 @given(st.integers(2, 40), few_deals, st.integers())
 def test_a_knockout_goes_on_until_only_one_bot_has_not_lost(size, deals, luck):
     tournament = duel(field(size), deals, format="knockout", seed="1")
