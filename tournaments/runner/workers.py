@@ -81,7 +81,11 @@ class Worker:
         with suppress(OSError):
             self._jobs.close()
 
-    def wait(self) -> None:
+    def await_exit(self) -> None:
+        self._process.wait()
+
+    def end(self) -> None:
+        """Wait a little for a dismissed process, and then kill it."""
         try:
             self._process.wait(EXIT_SECONDS)
         except subprocess.TimeoutExpired:
@@ -100,6 +104,7 @@ class WorkerPool(Executor):
         self._workers: list[Worker] = []
         self._idle: SimpleQueue[Worker] = SimpleQueue()
         self._threads = DaemonThreads(count)
+        self._watchers = DaemonThreads(count)
         try:
             for number in range(count):
                 self._workers.append(Worker(number if takes_cores else None))
@@ -107,6 +112,14 @@ class WorkerPool(Executor):
         except BaseException:
             self.shutdown()
             raise
+        for worker in self._workers:
+            self._watchers.submit(self._watch, worker)
+
+    def _watch(self, worker: Worker) -> None:
+        """If one worker dies, end them all, so that the owner hears of it at once."""
+        worker.await_exit()
+        for each in self._workers:
+            each.dismiss()
 
     def submit(self, fn: Callable[..., T], /, *args: Any, **kwargs: Any) -> Future[T]:
         return self._threads.submit(self._do, pickle.dumps((fn, args, kwargs)))
@@ -128,8 +141,9 @@ class WorkerPool(Executor):
         for worker in self._workers:
             worker.dismiss()
         for worker in self._workers:
-            worker.wait()
+            worker.end()
         self._threads.shutdown()
+        self._watchers.shutdown()
 
 
 def main() -> NoReturn:

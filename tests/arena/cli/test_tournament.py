@@ -65,7 +65,7 @@ def test_a_terminal_gets_a_live_view(arena):
 
 def test_an_ascii_terminal_gets_ascii(arena):
     out = arena(
-        "tournament", "run", "é=random", *PAIR[1:], env={"PYTHONIOENCODING": "ascii"}
+        "tournament", "run", "é=random", *PAIR[1:], env={"PYTHONIOENCODING": "ascii"}, spawn=True
     ).stdout
     assert out.isascii()
     assert "-o-" in out

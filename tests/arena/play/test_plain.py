@@ -137,7 +137,9 @@ def test_a_bot_that_no_longer_starts_costs_no_saved_game(arena):
     arena("play", "--vs", path, "--isolation", "none", "--first", "me", typed="1\n" * 6)
     before = arena.sql("SELECT moves, scores FROM game")
     needed.unlink()
-    assert "kept as it was" in arena.refuses("play", "--resume", status=1)
+    # In a new process, since this one has imported the bot already.
+    refusal = arena("play", "--resume", status=1, spawn=True)
+    assert ("kept as it was" in refusal.stderr, refusal.stdout) == (True, "")
     assert arena.sql("SELECT moves, scores FROM game") == before
 
 

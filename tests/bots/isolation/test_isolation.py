@@ -152,9 +152,9 @@ def test_a_bot_plays_the_same_games_isolated_as_in_process(arena, name, forks):
     try:
         for seed in range(3):
             seeds = range(game.players)
-            inside = Referee(game, [blueprint] * game.players, seed, seeds).run()
+            inside = Referee(game, [blueprint] * game.players, seed, bot_seeds=seeds).run()
             remote = [IsolatedBot(host, blueprint, seed, each) for each in seeds]
-            outside = Referee(game, remote, seed, seeds).run()
+            outside = Referee(game, remote, seed, bot_seeds=seeds).run()
             assert (outside, outside.notes, outside.forfeit) == (inside, inside.notes, None)
     finally:
         host.close()
@@ -177,7 +177,8 @@ def test_without_confinement_there_is_a_warning_and_still_a_clock_and_a_watchdog
         host = Host(game, Sandbox(memory=128), forks=False)
     try:
         table = [IsolatedBot(host, blueprint, 1, 1), Loader(None).resolve("random")]
-        assert reason in Referee(game, table, 1, move_time=0.5).run().forfeit.reason
+        clock = 0.5 if reason == "ran out of time" else 4  # taking memory can itself be slow
+        assert reason in Referee(game, table, 1, move_time=clock).run().forfeit.reason
     finally:
         host.close()
 

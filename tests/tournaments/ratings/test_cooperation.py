@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from arena import Bot, load_game, play_game
+from bots.loading.loader import Loader
 from tournaments.schedule.fixtures import fixtures, game_count
 from tournaments.schedule.terms import terms_for
 from tournaments.schedule.tournament import organise
@@ -21,9 +22,10 @@ def table(result):
     return {row["bot"]: row for row in result["standings"]}
 
 
-def rounds(deals, players=3, **seating):
-    terms = terms_for(load_game("open-science", players=players), **seating)
-    tournament = organise(terms, FIELD, deals, seed="1")
+def rounds(deals, players=3, seating=None, partners=()):
+    game, resolve = load_game("open-science", players=players), Loader().resolve
+    terms = terms_for(game, seating=seating, partners=list(map(resolve, partners)))
+    tournament = organise(terms, list(map(resolve, FIELD)), deals, seed="1")
     games = [fixtures(tournament, number) for number in range(deals)]
     assert sum(map(len, games)) == game_count(tournament)
     assert all(len({(game.deal, game.bot_seeds) for game in each}) == 1 for each in games)

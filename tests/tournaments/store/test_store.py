@@ -5,6 +5,7 @@ import signal
 import sqlite3
 import subprocess
 import sys
+import threading
 from contextlib import closing
 
 import pytest
@@ -45,7 +46,7 @@ def test_the_migrations_build_the_schema_that_the_tables_describe(arena, either_
 
 
 def test_a_database_of_the_first_schema_is_brought_up_to_date(arena, either_database):
-    engine = backend_for(arena.db).connect(create=True)
+    engine = backend_for(arena.db).connect()
     with engine.begin() as connection:
         config = Config(attributes={"connection": connection})
         config.set_main_option("script_location", str(MIGRATIONS))
@@ -85,21 +86,29 @@ def test_a_batch_with_a_game_already_stored_is_refused_whole(played):
     assert store.games.count(tournament) == 4
 
 
+def press_ctrl_c():
+    signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
+
+
 def with_ctrl_c(step, work, library="sqlalchemy"):
     """Press Ctrl-C at that call into the library. Returns the stop, or None if there are fewer."""
     calls = itertools.count(1)
 
     def count(frame, event, _):
         if event == "call" and library in frame.f_code.co_filename and next(calls) == step:
-            signal.raise_signal(signal.SIGINT)
+            press_ctrl_c()
 
-    sys.setprofile(count)
+    # The store does its work on a thread of its own.
+    threading.setprofile(count)
+    if library == "sqlalchemy":
+        sys.setprofile(count)
     try:
         work()
     except KeyboardInterrupt as stop:
         return stop
     finally:
         sys.setprofile(None)
+        threading.setprofile(None)
     assert next(calls) <= step, "Ctrl-C was swallowed"
     return None
 
