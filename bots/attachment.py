@@ -2,9 +2,9 @@
 
 import hashlib
 from dataclasses import dataclass
-from pathlib import Path
 
 from engine.errors import ArenaError, UsageError, quote
+from engine.paths import expand_home
 
 MOST_BYTES = 20 * 1024 * 1024
 
@@ -22,7 +22,7 @@ class Attachment:
 
     @classmethod
     def read(cls, path: str) -> "Attachment":
-        file = Path(path).expanduser()
+        file = expand_home(path)
         try:
             if file.is_dir():
                 raise UsageError(f"{quote(path)} is a folder. Name a file.")

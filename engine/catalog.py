@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 from functools import lru_cache
 from os import PathLike
-from pathlib import Path
 from pkgutil import resolve_name
 
 from engine.errors import ArenaError, UsageError, quote, unknown
 from engine.game import Game, Setup
 from engine.options import settle, show
+from engine.paths import expand_home
 from engine.plugins import installed, load_plugin
 
 BUILT_IN = {
@@ -62,7 +62,7 @@ def configure(
     values = settle(cls.known_options, {**cls.presets[preset], **options})
     if cls.default_deck is None and deck is not None:
         raise UsageError(f"{cls.title} has no deck file to replace. Leave the deck out.")
-    path = cls.default_deck if deck is None else Path(deck).expanduser()
+    path = cls.default_deck if deck is None else expand_home(deck)
     return cls(values, None if path is None else cls.read_deck(path))
 
 

@@ -78,9 +78,10 @@ def beside(config: Path, key: str, value: str) -> str:
     """A path in the file is taken from the file's own folder."""
     from bots.catalog import BUILT_IN
     from bots.loading.spec import parse_spec
+    from engine.paths import expand_home
 
     if key == "deck" or (key == "db" and "://" not in value):
-        return str(config.parent / Path(value).expanduser())
+        return str(config.parent / expand_home(value))
     if key not in ("bots", "partner", "partners"):
         return value
     spec = parse_spec(value)

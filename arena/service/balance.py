@@ -13,6 +13,7 @@ from bots.loading.loader import Loader
 from engine.errors import ArenaError, UsageError, quote, suggest
 from engine.game import Game
 from engine.options import find_option
+from engine.paths import expand_home
 from tournaments.analysis.balance.experiment import plan, run, versions_of
 from tournaments.analysis.balance.results import Results
 from tournaments.analysis.balance.scores import Scores
@@ -96,7 +97,7 @@ def game_against(request: BalanceRequest, against: str | Game, game: Game) -> Ga
         return against
     if against.strip().casefold() in game.presets:
         return RulesOptions(game=game.name, preset=against).rated_rules()
-    if not against or not os.path.exists(Path(against).expanduser()):  # noqa: PTH110  (never raises)
+    if not against or not os.path.exists(expand_home(against)):  # noqa: PTH110  (never raises)
         raise UsageError(
             f"`against` takes a preset or a deck's file, and {quote(against)} is neither. "
             f"{suggest(against, game.presets)}"

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -79,7 +80,8 @@ def find_game(
     workspace: Workspace, request: GameRequest, viewer: Viewer = Viewer.PLAYER
 ) -> FinishedGame:
     source = request.source
-    if not (source.isdecimal() or source == LAST) and Path(source).is_file():
+    is_id = source.isdecimal() or source == LAST
+    if not is_id and os.path.isfile(source):  # noqa: PTH113  (never raises)
         record, labels = read_game_file(Path(source), request.within)
         return FinishedGame(record, told_apart(labels))
     if request.within != LAST:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Protocol
 
-from bots.attachment import Attachment, MissingFile
+from bots.attachment import Attachment
 from bots.base import Bot
 from bots.catalog import BUILT_IN, PLUGINS
 from bots.loading.arguments import arguments_for
@@ -27,6 +27,7 @@ from bots.loading.spec import Spec, parse_spec
 from engine.catalog import load_game
 from engine.errors import ArenaError, ArenaWarning, BotFault, UsageError, quote, unknown
 from engine.game import Game
+from engine.paths import expand_home
 from engine.plugins import installed
 
 
@@ -117,13 +118,11 @@ def with_attachments(draft: Blueprint) -> Blueprint:
 
 
 def read_code(path: Path) -> tuple[str, bytes]:
+    path = expand_home(path)
     try:
-        path = path.expanduser()
         is_folder, is_file = path.is_dir(), path.is_file()
     except OSError as error:
         raise ArenaError(f"Cannot read {quote(str(path))}: {error.strerror}.") from None
-    except (RuntimeError, ValueError):  # the ~name of no user
-        raise MissingFile(str(path)) from None
     if path.name.casefold() == MANIFEST and is_file:
         raise UsageError(f"Give the folder that holds {path.name}, so that its files go in too.")
     if is_folder or (path.suffix.casefold() == ".zip" and is_file):

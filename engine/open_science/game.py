@@ -1,5 +1,6 @@
 """Open Science: The Game, as the rest of the arena meets it."""
 
+import os
 from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
@@ -42,7 +43,8 @@ class OpenScience(Game):
     def read_deck(cls, path: Path) -> Deck:
         from engine.open_science.authors import read_folder
 
-        return read_folder(path) if path.is_dir() else super().read_deck(path)
+        is_folder = os.path.isdir(path)  # noqa: PTH112  (never raises)
+        return read_folder(path) if is_folder else super().read_deck(path)
 
     @cached_property
     def faces(self) -> view.Faces:

@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from arena import Arena, Bot, Conflict, NotFound, UsageError, evaluate, load_game
+from arena import Arena, ArenaError, Bot, Conflict, NotFound, UsageError, evaluate, load_game
 from arena.cli.options import keyword_of
 from tests.arena.cli.test_help import COMMANDS
 
@@ -153,7 +153,7 @@ def test_evaluate_plays_the_games_that_a_tournament_would(api):
 
 
 SCRIPT = """
-from arena import Arena, Bot, evaluate
+from arena import Arena, ArenaError, Bot, evaluate
 
 class First(Bot):
     def act(self, view):
@@ -190,3 +190,15 @@ def test_a_match_is_stored_and_replays(api):
     played = api.match(DUEL, seed=1)
     again = api.replay(played.id).to_dict()
     assert json.loads(json.dumps(again)).items() <= played.to_dict().items()
+
+
+@pytest.mark.parametrize("path", ["~no-such-user/x", "x" * 5000], ids=["no user", "too long"])
+def test_a_path_that_cannot_be_followed_is_our_own_error(api, path):
+    for use in (
+        lambda: load_game("mmoist", deck=path),
+        lambda: load_game("open-science", deck=path),
+        lambda: api.run_tournament([f"ml:model={path}", "random"]),
+        lambda: api.replay(path),
+    ):
+        with pytest.raises(ArenaError):
+            use()

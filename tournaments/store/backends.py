@@ -18,6 +18,7 @@ from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url, 
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from engine.errors import ArenaError, UsageError
+from engine.paths import expand_home
 
 BUSY_SECONDS = 30
 CLAIM_SECONDS = 1  # a watcher holds a tournament for a moment, to learn whether a run does
@@ -60,7 +61,7 @@ def backend_for(where: str | Path | None) -> Backend:
     if not where:
         return Sqlite(user_data_path("academia-arena", appauthor=False) / "arena.db")
     if "://" not in str(where) and "password=" not in str(where):
-        return Sqlite(Path(where).expanduser())
+        return Sqlite(expand_home(where))
     with suppress(ArgumentError, ValueError):
         url = make_url(str(where))
         if url.get_backend_name() == "sqlite" and url.database:

@@ -50,7 +50,9 @@ def test_a_match_needs_a_bot_for_each_seat(arena):
     assert "seats 2" in arena.refuses("match", "random", "random", "random")
 
 
-@pytest.mark.parametrize("module", ["arena", "arena.cli", "tournaments.runner.workers", "tournaments.runner.playing"])
+@pytest.mark.parametrize(
+    "module", ["arena", "arena.cli", "tournaments.runner.workers", "tournaments.runner.playing"]
+)
 def test_starting_imports_nothing_heavy(module):
     script = f"import sys, {module}; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()

@@ -61,12 +61,12 @@ def test_tables_with_other_rules_leave_the_first_ones_bot_alone(api, arena):
 
 def test_of_two_threads_that_send_one_move_only_one_is_heard(api):
     table = seated(api, "mmoist", ["heuristic"])
-    play_until(table, lambda: "end" in map(str, table.view(0).moves))
+    play_until(table, lambda: "done" in map(str, table.view(0).moves))
     moves, together = api.unfinished()[0].moves, threading.Barrier(2)
 
     def end_turn():
         together.wait()
-        table.play(0, "end")
+        table.play(0, "done")
 
     with ThreadPoolExecutor() as pool:
         errors = [each.exception() for each in [pool.submit(end_turn), pool.submit(end_turn)]]

@@ -29,12 +29,13 @@ KINDS = [int, float, bool, str, Path, Any, Mood, Literal["a", 2], int | None, fl
 
 ODD = ["", " ", "nan", "inf", "1e999", "9" * 400, "9" * 5000, "1_0", "\u0663", "\0", "\ud800"]
 WORDS = ["none", "on", "open", "Restricted", "random", "heuristic", "bold", "a,b", "a=b", "."]
+ODD += ["~no-such-user/x"]
 values = st.one_of(
     st.integers(-1, 300).map(str),
     st.floats(0, 1).map(str),
     st.sampled_from(WORDS),
     st.sampled_from(ODD),
-    st.text(max_size=8).map(lambda text: text.replace("~", "")),  # not a home folder
+    st.text(max_size=8),
 )
 words = st.text("abcxyz_019é", min_size=1, max_size=8)
 

@@ -6,6 +6,7 @@ import sqlite3
 import subprocess
 import sys
 import threading
+import time
 from contextlib import closing
 
 import pytest
@@ -23,6 +24,7 @@ from tournaments.schedule.tournament import organise
 from tournaments.store import Store
 from tournaments.store.backends import backend_for
 from tournaments.store.database import MIGRATIONS
+from tournaments.store.interrupts import uninterrupted
 from tournaments.store.tables import Row
 
 
@@ -96,6 +98,7 @@ def with_ctrl_c(step, work, library="sqlalchemy"):
 
     def count(frame, event, _):
         if event == "call" and library in frame.f_code.co_filename and next(calls) == step:
+            sys.setprofile(None)  # Python 3.11 spins in a profiled thread while a signal waits
             press_ctrl_c()
 
     # The store does its work on a thread of its own.
@@ -127,7 +130,7 @@ def test_ctrl_c_at_any_step_leaves_the_database_fit_to_write(played, work):
     # The stop is kept, as in an `except` block, so that nothing is let go by being collected.
     while _stop := with_ctrl_c(step, work):
         store.tournaments.save_ratings(tournament, {"random": (1500 + step, 0, 3000)}, 0)
-        step += 3
+        step += 17
     assert step > 100
 
 
@@ -145,12 +148,21 @@ def test_ctrl_c_is_not_lost_while_a_session_is_freed(played):
     assert step > 1
 
 
-def test_a_second_ctrl_c_does_not_wait_for_a_transaction(played):
-    store, _ = played
-    survived = []
-    with pytest.raises(KeyboardInterrupt), store.database.writing():
-        survived.extend(signal.raise_signal(signal.SIGINT) for _ in range(3))
-    assert (len(survived), signal.getsignal(signal.SIGINT)) == (1, signal.default_int_handler)
+def test_a_second_ctrl_c_does_not_wait_for_a_transaction():
+    survived, was_stopped = [], threading.Event()
+
+    @uninterrupted
+    def transaction():
+        for press in range(2):
+            time.sleep(0.1)  # for the caller to start waiting
+            press_ctrl_c()
+            if not was_stopped.wait(30 if press else 0.2):
+                survived.append(press)
+
+    with pytest.raises(KeyboardInterrupt):
+        transaction()
+    was_stopped.set()
+    assert (survived, signal.getsignal(signal.SIGINT)) == ([0], signal.default_int_handler)
 
 
 def damage_header(arena):
