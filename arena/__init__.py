@@ -9,7 +9,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from arena.api import Arena, evaluate
+    from arena.api import Arena as Arena
+    from arena.api import evaluate as evaluate
     from arena.service.tables import Table
     from bots.base import Bot
     from bots.llm import LlmBot
@@ -32,8 +33,8 @@ if TYPE_CHECKING:
     from tournaments.record import Forfeit, Record
     from tournaments.referee.referee import play_game
 
+# Without `Arena` and `evaluate`, so that `from arena import *` in a bot loads no database.
 __all__ = [
-    "Arena",
     "ArenaError",
     "Bot",
     "Conflict",
@@ -52,7 +53,6 @@ __all__ = [
     "Table",
     "UsageError",
     "View",
-    "evaluate",
     "load_bot",
     "load_game",
     "play_game",
@@ -94,4 +94,4 @@ if not TYPE_CHECKING:
         raise AttributeError(f"module 'arena' has no attribute {name!r}")
 
     def __dir__():
-        return sorted({*globals(), *__all__})
+        return sorted({*globals(), *__all__, "Arena", "evaluate"})

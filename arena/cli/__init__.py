@@ -77,7 +77,7 @@ def main() -> None:
             stream.reconfigure(errors="backslashreplace")  # a name that the terminal cannot spell
     # Libraries make many lasting objects as they load, and searching those for garbage, then and
     # at the exit, would take a fifth of a short command's time.
-    gc.set_threshold(100_000)
+    gc.set_threshold(300_000)
     try:
         sys.exit(run())
     finally:

@@ -202,3 +202,9 @@ def test_a_path_that_cannot_be_followed_is_our_own_error(api, path):
     ):
         with pytest.raises(ArenaError):
             use()
+
+
+def test_it_loads_heavy_libraries_only_for_the_work_that_needs_them():
+    script = "import sys; from arena import Arena; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    assert not {"scipy", "sklearn", "alembic", "openai", "textual"} & set(loaded)

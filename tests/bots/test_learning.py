@@ -158,7 +158,7 @@ def test_where_no_model_fits_ml_says_how_to_train_one_and_stays_out(arena):
 def test_playing_does_not_import_scikit_learn():
     script = "from arena import *; import sys; play_game(load_game(), ['ml', 'champion:sims=4'])"
     loaded = subprocess.check_output([sys.executable, "-c", f"{script}; print(*sys.modules)"])
-    assert (b"numpy" in loaded.split(), b"sklearn" in loaded.split()) == (True, False)
+    assert {b"numpy", b"sklearn", b"sqlalchemy"} & set(loaded.split()) == {b"numpy"}
 
 
 def test_the_champion_keeps_to_its_simulations_and_frees_their_memory():

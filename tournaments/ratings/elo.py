@@ -9,10 +9,9 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import sparse
-from scipy.special import expit, log_expit, stdtrit
 
 from engine.errors import ArenaError
+from tournaments.ratings.student import t_95
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
@@ -21,6 +20,7 @@ ELO = 400 / math.log(10)
 MEAN_ELO = 1500.0
 PRIOR = 0.5
 """Pseudo-deals for each bot, shared among its opponents: half won twice, half lost twice."""
+MOST_DENSE_CELLS = 2_000_000  # of deals by bots; a larger table is worth loading SciPy for
 
 
 @dataclass(frozen=True)
@@ -85,10 +85,7 @@ def fit(
     expected = model.expected(strengths)
 
     # The sandwich estimate: how far the fit would move, deal by deal, if each were left out.
-    pulls = deal_pulls(results, results.score - expected.ravel()[cells], bots)
-    weighted = pulls.copy()
-    weighted.data *= np.repeat(results.repeats, np.diff(pulls.indptr))
-    scatter = (pulls.T @ weighted).toarray()
+    scatter, deals = deal_scatter(results, results.score - expected.ravel()[cells], bots)
     scatter += pseudo_scatter(pseudo, expected, swing)
     contrasts = np.eye(bots, bots + 1)
     elo = MEAN_ELO + ELO * strengths[:bots]
@@ -97,8 +94,7 @@ def fit(
         elo[pool == pool[held]] += level - elo[held]
         contrasts[pool == pool[held], held] -= 1
     reach = contrasts @ model.inverse_curvature(strengths)
-    deals = deal_counts(pulls, results.repeats)
-    reach *= ELO * stdtrit(np.maximum(deals, 1), 0.975)[:, None]
+    reach *= ELO * np.array([[t_95(max(round(each), 1))] for each in deals])
     covariance = reach @ scatter @ reach.T
     margin = np.sqrt(np.maximum(covariance.diagonal(), 0))
     margin[deals == 0] = np.inf
@@ -142,11 +138,11 @@ class Model:
         return gaps
 
     def expected(self, strengths: Floats) -> Floats:
-        return expit(self.gaps(strengths))
+        return np.exp(log_logistic(self.gaps(strengths)))
 
     def likelihood(self, strengths: Floats) -> float:
         gaps, losses = self.gaps(strengths), self.games - self.points
-        return float((self.points * log_expit(gaps) + losses * log_expit(-gaps)).sum())
+        return float((self.points * log_logistic(gaps) + losses * log_logistic(-gaps)).sum())
 
     def inverse_curvature(self, strengths: Floats) -> Floats:
         expected = self.expected(strengths)
@@ -179,23 +175,38 @@ class Model:
         raise ArenaError("These results fix no finite ratings without a prior. Use one above 0.")
 
 
+def log_logistic(gaps: Floats) -> Floats:
+    return -np.logaddexp(0, -gaps)
+
+
 def totals(table: Floats) -> Floats:
     """For each parameter, the sum of a table's cells, signed as the parameter counts in each."""
     return np.append(table.sum(axis=1) - table.sum(axis=0), table.sum())
 
 
-def deal_pulls(results: Results, surprises: Floats, bots: int) -> sparse.csr_array:
-    """Each deal's slope of the likelihood: a row for each deal, a column for each parameter."""
+def deal_scatter(results: Results, surprises: Floats, bots: int) -> tuple[Floats, Floats]:
+    """Return the deals' part of the variance, and how many deals each bot played.
+
+    A deal's pull is its slope of the likelihood: a row with a column for each parameter.
+    """
+    rows = np.tile(results.deal, 3)
     columns = np.concatenate([results.first, results.second, np.full(len(surprises), bots)])
     values = np.concatenate([surprises, -surprises, surprises])
     shape = (len(results.repeats), bots + 1)
-    return sparse.csr_array((values, (np.tile(results.deal, 3), columns)), shape=shape)
+    if math.prod(shape) <= MOST_DENSE_CELLS:
+        pulls, has_played = np.zeros(shape), np.zeros(shape)
+        np.add.at(pulls, (rows, columns), values)
+        has_played[rows, columns] = 1
+        return (pulls.T * results.repeats) @ pulls, (results.repeats @ has_played)[:-1]
 
+    from scipy.sparse import csr_array
 
-def deal_counts(pulls: sparse.csr_array, repeats: Floats) -> Floats:
-    """How many deals each bot played: it has an entry in each, even where that is zero."""
-    weights = np.repeat(repeats, np.diff(pulls.indptr))
-    return np.bincount(pulls.indices, weights, pulls.shape[1])[:-1].astype(float)
+    sparse = csr_array((values, (rows, columns)), shape=shape)
+    # A bot has an entry in each deal that it played, even where that is zero.
+    weights = np.repeat(results.repeats, np.diff(sparse.indptr))
+    weighted = csr_array((sparse.data * weights, sparse.indices, sparse.indptr), shape=shape)
+    deals = np.bincount(sparse.indices, weights, bots + 1)[:-1].astype(float)
+    return (sparse.T @ weighted).toarray(), deals
 
 
 def pseudo_scatter(pseudo: Floats, expected: Floats, swing: float) -> Floats:

@@ -3,6 +3,8 @@
 import math
 from dataclasses import dataclass
 
+from tournaments.ratings.student import t_95
+
 
 @dataclass
 class Mean:
@@ -24,9 +26,7 @@ class Mean:
     @property
     def margin(self) -> float | None:
         """Half the width of Student's 95% interval."""
-        from scipy.special import stdtrit
-
         if self.count < 2:
             return None
         variance = max(0.0, self.squares - self.total**2 / self.count) / (self.count - 1)
-        return float(stdtrit(self.count - 1, 0.975)) * math.sqrt(variance / self.count)
+        return t_95(self.count - 1) * math.sqrt(variance / self.count)

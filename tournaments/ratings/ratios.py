@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import stdtrit
 
 Array = NDArray[Any]
 FEWEST_DEALS = 10  # for a mean or a difference: fewer may agree by chance, and show no spread
@@ -69,6 +68,8 @@ class Ratio:
         return float(np.square(pulls).sum()) * self.deals / (self.deals - 1)
 
     def reach(self, tests: int) -> float:
+        from scipy.special import stdtrit
+
         return float(stdtrit(self.deals - 1, 1 - 0.025 / tests))
 
     def estimate(self, tests: int = 1) -> Estimate | None:

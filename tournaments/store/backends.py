@@ -12,7 +12,6 @@ from functools import partial
 from pathlib import Path
 from typing import Any, ClassVar
 
-from filelock import FileLock, Timeout
 from platformdirs import user_data_path
 from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url, text
 from sqlalchemy.exc import ArgumentError, DBAPIError
@@ -152,6 +151,8 @@ class Sqlite(Backend):
 
     @contextmanager
     def claim(self, engine: Engine, number: int, seconds: float) -> Iterator[bool]:
+        from filelock import FileLock, Timeout
+
         path = self.path.resolve()
         lock = FileLock(path.with_name(f".{path.name}-locks") / str(number), thread_local=False)
         with suppress(Timeout):

@@ -11,7 +11,6 @@ from time import monotonic
 import numpy as np
 
 from bots.attachment import Attachment
-from bots.ml.learner import Learner
 from bots.ml.model import (
     Model,
     check_fits,
@@ -57,6 +56,8 @@ class Training:
     def __init__(
         self, game: Game, path: Path, seed: str, command: str, parent: Attachment | None
     ) -> None:
+        from bots.ml.learner import Learner
+
         self.game = game
         self.path = path
         self.seed = seed

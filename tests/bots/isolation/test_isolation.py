@@ -177,7 +177,7 @@ def test_without_confinement_there_is_a_warning_and_still_a_clock_and_a_watchdog
         host = Host(game, Sandbox(memory=128), forks=False)
     try:
         table = [IsolatedBot(host, blueprint, 1, 1), Loader(None).resolve("random")]
-        clock = 0.5 if reason == "ran out of time" else 4  # taking memory can itself be slow
+        clock = 4 if "memory" in reason else 0.5  # taking memory can itself be slow
         assert reason in Referee(game, table, 1, move_time=clock).run().forfeit.reason
     finally:
         host.close()

@@ -1,11 +1,14 @@
+from dataclasses import replace
 from itertools import combinations
 
 import choix
 import numpy as np
 import pytest
+from scipy.special import stdtrit
 
 from arena import ArenaError
-from tournaments.ratings.elo import ELO, Results, fit
+from tournaments.ratings.elo import ELO, MOST_DENSE_CELLS, Results, fit
+from tournaments.ratings.student import t_95
 
 
 def results(games):
@@ -131,3 +134,16 @@ def test_a_clean_sweep_tells_two_bots_apart(arena):
     result = arena.run(*field, "--format", "gauntlet", "--deals", 12, "--seed", 1)
     assert result["standings"][-1]["mean_score"] == 0
     assert "random" not in {call["below"] for call in result["close_calls"]}
+
+
+def test_students_t_agrees_with_scipy():
+    freedoms = [*range(1, 260), 1000, 10**7]
+    assert list(map(t_95, freedoms)) == pytest.approx(stdtrit(freedoms, 0.975), abs=1e-10)
+
+
+def test_a_large_table_of_deals_gives_what_a_small_one_does():
+    games = simulate(np.random.default_rng(1), [0, 50, 200], round_robin(3, 20))
+    repeats = np.arange(len(games.repeats)) % 3 + 1.0
+    small = fit(replace(games, repeats=repeats), 3)
+    large = fit(replace(games, repeats=np.pad(repeats, (0, MOST_DENSE_CELLS))), 3)
+    assert large.covariance == pytest.approx(small.covariance)
