@@ -3,6 +3,7 @@
 import json
 import re
 from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -41,7 +42,11 @@ class Deck:
 
 
 def read_deck(path: Path) -> Deck:
-    text = read_text(path)
+    return parse_deck(read_text(path), path)
+
+
+@lru_cache(maxsize=8)  # parsing is most of the time that loading a game takes
+def parse_deck(text: str, path: Path) -> Deck:
     try:
         data = parse_toml(text)
     except RecursionError:

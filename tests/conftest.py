@@ -1,3 +1,4 @@
+import gc
 import os
 import signal
 import uuid
@@ -15,6 +16,7 @@ if hasattr(signal, "SIGHUP"):  # likewise under nohup
     signal.signal(signal.SIGHUP, signal.SIG_DFL)
 # Each command would otherwise spin up threads that no test needs.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+CORES = sorted(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else []
 # The same examples every time. For a longer search: --hypothesis-profile thorough
 settings.register_profile(
     "quick",
@@ -28,6 +30,22 @@ settings.register_profile(
     "thorough", settings.get_profile("quick"), derandomize=False, max_examples=3000
 )
 settings.load_profile("quick")
+
+
+def pytest_configure():
+    gc.set_threshold(100_000)  # as the `arena` command does
+    # With a core of its own, a command starts one worker process, unless a test asks for more.
+    if CORES and (worker := os.environ.get("PYTEST_XDIST_WORKER")):
+        os.sched_setaffinity(0, [CORES[int(worker.removeprefix("gw")) % len(CORES)]])
+
+
+@pytest.fixture
+def all_cores():
+    """Gives a test back the whole machine, on Linux."""
+    own = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, CORES)
+    yield len(CORES)
+    os.sched_setaffinity(0, own)
 
 
 @pytest.fixture(autouse=True)

@@ -5,8 +5,7 @@ import re
 import runpy
 import shlex
 import shutil
-import subprocess
-import sys
+from contextlib import chdir
 from typing import get_type_hints
 
 import pytest
@@ -28,7 +27,8 @@ def test_a_page_works_as_written(arena, page):
         if named := re.match(r"# (\S+\.\w+)\n", code):  # a file for the commands below it
             arena.write(named[1], code)
         elif language == "python":
-            subprocess.run([sys.executable, "-c", code], cwd=arena.folder, check=True)
+            with chdir(arena.folder):
+                runpy.run_path(arena.write("example.py", code), run_name="__main__")
         elif language == "diff":  # an edit that the reader is to make
             name, *lines = code.removeprefix("--- ").splitlines()
             old, new = ("\n".join(s[1:] for s in lines if s[0] != sign) for sign in "+-")
@@ -90,10 +90,10 @@ def test_the_map_of_the_modules_is_true():
 
 
 def test_the_readmes_five_lines_rate_the_built_in_bots(capsys):
-    """With fewer deals than the default, to be quick."""
+    """With fewer and shorter games than the default, to be quick."""
     (code,) = re.findall(r"(?ms)^```py\n(.*?)^```", PAGES[0].read_text(encoding="utf-8"))
     assert len(code.splitlines()) == 5
-    exec(code.replace("run_tournament()", "run_tournament(deals=1, seed=1)"), {})
+    exec(code.replace("run_tournament()", "run_tournament(deals=1, set={'turn_cap': 2})"), {})
     rated = [line.split()[0] for line in capsys.readouterr().out.splitlines()]
     assert sorted(rated) == sorted(default_line_up(load_game()))
 

@@ -5,7 +5,8 @@ import io
 import os
 import sys
 import warnings
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cache
 from typing import Annotated
 
 import typer
@@ -84,12 +85,17 @@ def main() -> None:
         gc.freeze()
 
 
+@cache
+def parser() -> Callable[..., object]:
+    return typer.main.get_command(app)
+
+
 def run(arguments: Sequence[str] | None = None) -> int:
     """Run one command, by default this process's own, and return its exit status."""
     with warnings.catch_warnings():
         warnings.showwarning = warn
         try:
-            app(arguments, prog_name="arena")
+            parser()(arguments, prog_name="arena")
         except SystemExit as ending:
             if isinstance(ending.code, int):
                 return ending.code

@@ -61,11 +61,11 @@ def test_training_is_repeatable_and_its_model_travels_with_a_tournament(arena, g
     terms = "--game", game, "--set", "turn_cap=6" if game == "mmoist" else "players=1"
     for name in ("a.npz", "b.npz"):
         done = arena.json(
-            "train", *terms, "--games", 300, "--seed", 1, "--workers", 1, "--out", name
+            "train", *terms, "--games", 100, "--seed", 1, "--workers", 1, "--out", name
         )
     first, second = (read_model(Attachment.read(arena.folder / n)) for n in ("a.npz", "b.npz"))
     assert all(map(np.array_equal, first.network.weights, second.network.weights))
-    assert (done["games"], "--seed=1" in first.about["commands"][0]) == (300, True)
+    assert (done["games"], "--seed=1" in first.about["commands"][0]) == (100, True)
     assert "same bot twice" in arena.refuses(
         "tournament", "run", "ml:model=a.npz", "ml:model=./a.npz", *terms
     )

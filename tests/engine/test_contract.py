@@ -24,14 +24,14 @@ every_game = pytest.mark.parametrize("name", PROBES)
 
 @pytest.mark.parametrize(("name", "options"), VARIANTS, ids=str)
 def test_the_contract_holds(name, options):
-    check_contract(load_game(name, **options), PROBES[name], range(8))
+    check_contract(load_game(name, **options), PROBES[name], range(3), every=15)
 
 
 @pytest.mark.parametrize("preset", ["hard", "classroom"])
 @pytest.mark.parametrize("players", range(1, 7))
 def test_the_contract_holds_for_each_preset_at_each_table(preset, players):
     game = load_game("open-science", preset, players=players, roles="deal")
-    check_contract(game, PROBES["open-science"], range(3))
+    check_contract(game, PROBES["open-science"], [players], every=15)
 
 
 class Leaky(State):

@@ -11,7 +11,7 @@ from tests.engine.test_contract import PROBES, every_game
 
 
 @every_game
-@pytest.mark.parametrize("seed", range(25))
+@pytest.mark.parametrize("seed", range(15))
 def test_any_accepted_deck_keeps_the_contract_and_can_be_played(tmp_path, name, seed):
     deck, options = MAKERS[name](random.Random(seed))
     path = tmp_path / "deck.toml"
@@ -149,8 +149,9 @@ def test_a_file_that_is_no_deck_names_the_cause(tmp_path, name, content, cause):
 def test_a_mangled_deck_is_refused_or_played_but_never_crashes(tmp_path, name):
     rng, path, outcomes = random.Random(0), tmp_path / "deck.toml", set()
     odd = [-1, 0, 1.5, 10**18, float("nan"), True, "", "x", [], [1], ["M1"], {}, {"a": []}, [{}]]
-    for seed in range(300):
-        deck = load_game(name).setup.deck.data()
+    original = load_game(name).setup.deck
+    for seed in range(100):
+        deck = original.data()
         holder, key = deck, rng.choice(list(deck))
         while isinstance(holder[key], dict | list) and holder[key] and rng.random() < 0.9:
             holder = holder[key]

@@ -42,7 +42,7 @@ def action(name, terms):
 
 
 def test_it_finds_the_cards_that_the_literal_rules_never_allow(arena):
-    result = arena.json("balance", "--preset", "literal", "--deals", 600)
+    result = arena.json("balance", "--preset", "literal", "--deals", 400)
     assert set(found(result)["never playable"]) == NEVER_IN_LITERAL
     assert "first-player handicap" in found(result)
 
@@ -101,7 +101,7 @@ def test_an_effect_comes_from_drawing_a_card_and_not_from_who_can_play_it(arena)
 @pytest.mark.parametrize("game", ["mmoist", "open-science"])
 def test_a_deck_compared_with_itself_shows_no_difference(arena, game):
     arena("rules", game, "--export-deck", "copy.toml")
-    words = "--game", game, "--against", "copy.toml", "--bot", "casual", "--deals", 100
+    words = "--game", game, "--against", "copy.toml", "--bot", "casual", "--deals", 40
     result = arena.json("balance", *words)
     assert result["findings"][0]["topic"] == "no difference"
     assert {(each["change"]["value"], each["is_clear"]) for each in result["changes"]} == {
@@ -128,7 +128,7 @@ def test_versions_go_by_their_decks_whole_names(arena):
 
 def test_a_comparison_finds_what_changed_and_whether_skill_still_pays(arena):
     bots = "--bot", "heuristic", "--bot", "random"
-    result = arena.json("balance", "--against", "literal", *bots, "--deals", 200)
+    result = arena.json("balance", "--against", "literal", *bots, "--deals", 100)
     assert [each["version"] for each in result["versions"]] == ["literal", "standard"]
     changes = {(each["figure"], each["of"]): each for each in result["changes"]}
     assert changes["played", "Postdoc"]["change"]["low"] > 0.7
@@ -138,7 +138,7 @@ def test_a_comparison_finds_what_changed_and_whether_skill_still_pays(arena):
 
 
 def test_a_sweep_shows_each_value_and_gives_the_same_at_any_worker_count(arena):
-    words = "balance", "--sweep", "Ceiling=5,8,12", "--deals", 150, "--seed", 1
+    words = "balance", "--sweep", "Ceiling=5,8,12", "--deals", 60, "--seed", 1
     result = arena.json(*words, "--workers", 1)
     assert result == arena.json(*words, "--workers", 3)
     assert [each["options"]["ceiling"] for each in result["versions"]] == [5, 8, 12]

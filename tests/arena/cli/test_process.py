@@ -23,7 +23,11 @@ def test_an_export_sent_to_a_file_is_utf_8_in_any_locale(arena):
 @pytest.mark.skipif(sys.platform != "linux", reason="needs the C locale")
 def test_a_locale_without_utf_8_gets_ascii(arena):
     env = {"LC_ALL": "C", "PYTHONIOENCODING": ""}
-    for words in (["match", "--boards"], ["review", "last"], ["balance", "--deals", 20]):
+    for words in (
+        ["match", "heuristic", "random", "--boards"],
+        ["review", "last", "--guesses", 10],
+        ["balance", "--deals", 20],
+    ):
         assert arena(*words, env=env, spawn=True).stdout.isascii()
 
 

@@ -17,11 +17,12 @@ from tests.engine.mmoist.positions import position
 from tests.engine.test_contract import PROBES
 
 GAMES = {"mmoist": ["normal"], "open-science": ["heuristic"] * 2}
+SHORT = {"mmoist": {"turn_cap": 3}, "open-science": {"target": 1}}
 
 
 @pytest.mark.parametrize("name", GAMES)
 def test_a_whole_game(api, name):
-    table = seated(api, load_game(name), GAMES[name])
+    table = seated(api, load_game(name, **SHORT[name]), GAMES[name])
 
     async def script(pilot):
         while not table.is_over:

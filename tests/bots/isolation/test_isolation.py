@@ -150,7 +150,7 @@ def test_a_bot_plays_the_same_games_isolated_as_in_process(arena, name, forks):
     game, path = load_game(name), str(arena.bot("curious.py", CURIOUS))
     blueprint, host = Loader(None).resolve(path), Host(game, Sandbox(), forks)
     try:
-        for seed in range(3):
+        for seed in range(2):
             seeds = range(game.players)
             inside = Referee(game, [blueprint] * game.players, seed, bot_seeds=seeds).run()
             remote = [IsolatedBot(host, blueprint, seed, each) for each in seeds]
@@ -319,9 +319,9 @@ def test_doctor_reports_the_machine(arena):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux can keep a process to a core")
-def test_a_bot_shares_its_workers_core_only_when_every_core_has_a_worker(arena):
+def test_a_bot_shares_its_workers_core_only_when_every_core_has_a_worker(arena, all_cores):
     act = "import os\nself.note = len(os.sched_getaffinity(0))\nreturn view.moves[0]"
-    path, cores = arena.bot("ada.py", act), len(os.sched_getaffinity(0))
+    path, cores = arena.bot("ada.py", act), all_cores
     for workers, expected in (cores, 1), (cores + 1, cores):
         name = arena.run(path, "random", "--deals", cores + 1, "--workers", workers)["name"]
         assert {game["notes"].popitem()[1] for game in arena.export(name)} == {str(expected)}

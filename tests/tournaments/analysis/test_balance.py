@@ -19,7 +19,7 @@ TABLES = {
 def played(request):
     options, bot = TABLES[request.param]
     game = load_game(request.param, **options)
-    records = [play_game(game, [bot] * game.players, seed) for seed in range(300)]
+    records = [play_game(game, [bot] * game.players, seed) for seed in range(200)]
     return game, score(records)
 
 

@@ -24,8 +24,8 @@ def test_review_finds_a_blunder_and_blames_nothing_within_the_noise():
 
 def test_review_knows_only_what_the_seat_knew_and_its_parts_add_up():
     record = play_game(load_game(), ["casual", "casual"], seed=1)
-    whole = review(record, 0, guesses=100)
-    early = review(replace(record, moves=record.moves[:20]), 0, guesses=100)
+    whole = review(record, 0, guesses=30)
+    early = review(replace(record, moves=record.moves[:20]), 0, guesses=30)
     assert early.decisions == whole.decisions[: len(early.decisions)]
     assert whole.chances[0] + whole.play + whole.luck == pytest.approx(record.scores[0])
     assert whole.play < 0

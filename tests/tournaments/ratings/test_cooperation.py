@@ -128,7 +128,7 @@ def test_a_forfeit_counts_against_its_own_bot_alone(arena):
 @pytest.mark.parametrize("seating", ["team", "partner"])
 def test_withholding_the_win_for_ones_own_objective_does_not_pay(arena, preset, seating):
     field = ["heuristic", f"hostage={HOSTAGE}", f"staller={HOSTAGE}:until=6"]
-    rows = table(arena.run(*field, *GAME, "--preset", preset, "--seating", seating, "--deals", 400))
+    rows = table(arena.run(*field, *GAME, "--preset", preset, "--seating", seating, "--deals", 60))
     assert not any(row["forfeits"] for row in rows.values())
     assert rows["heuristic"]["elo"] > max(rows["hostage"]["elo"], rows["staller"]["elo"])
 

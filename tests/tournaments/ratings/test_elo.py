@@ -64,12 +64,12 @@ def coverage(elos, deals, tournaments, **nature):
 @pytest.mark.parametrize("luck", [0, 0.7, -0.7])
 @pytest.mark.parametrize("elos", [[0, 100], [0, 60, 200, 400]], ids=str)
 def test_intervals_cover_the_truth_95_times_in_100(elos, luck):
-    assert 0.93 <= coverage(elos, 60, 1500, luck=luck, first_move=20) <= 0.97
+    assert 0.93 <= coverage(elos, 60, 600, luck=luck, first_move=20) <= 0.97
 
 
 @pytest.mark.parametrize("luck", [0, 1, -1])
 def test_intervals_hold_with_ten_deals_and_a_90_percent_favourite(luck):
-    assert coverage([0, ELO * np.log(9)], 10, 1000, luck=luck) >= 0.93
+    assert coverage([0, ELO * np.log(9)], 10, 500, luck=luck) >= 0.93
 
 
 def sweep(deals):

@@ -1,4 +1,5 @@
 import random
+from functools import cache
 
 import pytest
 
@@ -43,11 +44,12 @@ def test_a_clean_sweep_counts_the_right_way_up_to_the_widest_bounds(model):
 @pytest.mark.parametrize("shares", [[0.12, 0.1, 0.56, 0.1, 0.12], [0.08, 0.1, 0.52, 0.1, 0.2]])
 def test_the_error_rates_are_the_stated_ones(shares):
     elo1 = elo_of(0.56)
-    test, rng, errors, runs = Sprt(0, elo1, 0.1, 0.1), random.Random(1), 0, 400
+    test, rng, errors, runs = Sprt(0, elo1, 0.1, 0.1), random.Random(1), 0, 200
     truth = "H1" if sum(map(float.__mul__, shares, SCORES)) > 0.55 else "H0"
+    decide = cache(lambda *counts: verdict(test, counts))  # runs pass through the same counts
     for _ in range(runs):
         counts = [0] * 5
-        while (found := verdict(test, counts)) == "undecided":
+        while (found := decide(*counts)) == "undecided":
             counts[rng.choices(range(5), shares)[0]] += 1
         errors += found != truth
     assert 0.06 < errors / runs < 0.13

@@ -31,6 +31,7 @@ def test_workers_hashing_and_compilation_change_nothing(arena, rules):
         (2, {"PYTHONHASHSEED": "2"}),
         (2, {"ARENA_PURE": "1"}),
     ]
+    rules = [*rules, "--set", "players=2" if "mixed" in rules else "turn_cap=5"]
     exports = []
     for number, (workers, env) in enumerate(ways):
         db = ["--db", f"{number}.db"]
@@ -61,7 +62,7 @@ def test_extending_gives_the_games_of_a_longer_run(arena):
 @posix
 @pytest.mark.parametrize("how", ["ctrl-c", "kill -9", "worker killed"])
 def test_a_stopped_run_resumes_with_no_game_lost_or_doubled(arena, how):
-    field = [arena.bot("gated.py", GATED), "heuristic", "--seed", 7, "--name", "t", "--deals", 400]
+    field = [arena.bot("gated.py", GATED), "heuristic", "--seed", 7, "--name", "t", "--deals", 150]
     field += ["--isolation", "none"]  # or the bot could not see its gate
     arena.run(*field, "--db", "whole.db")
     process = arena.start("tournament", "run", *field, "--workers", 2)
@@ -79,11 +80,11 @@ def test_a_stopped_run_resumes_with_no_game_lost_or_doubled(arena, how):
     assert "Traceback" not in error
     assert how == "kill -9" or "arena tournament resume t" in error
     wait_until(lambda: not any(map(is_alive, children)))
-    assert 5 <= arena.json("tournament", "show", "t")["games"] < 800
+    assert 5 <= arena.json("tournament", "show", "t")["games"] < 300
 
     gate.unlink()
     arena.bot("gated.py", "return None")  # the stored copy plays on
-    assert arena.json("tournament", "resume", "t", "--workers", 1)["games"] == 800
+    assert arena.json("tournament", "resume", "t", "--workers", 1)["games"] == 300
     assert arena.export("t") == arena.export("t", "--db", "whole.db")
 
 

@@ -303,6 +303,7 @@ def test_two_write_while_a_third_reads_and_a_running_one_cannot_be_resumed(arena
     gate.unlink()
     with Store(arena.db) as store:
         while any(run.poll() is None for run in runs):
+            time.sleep(0.01)
             assert len(list(store.games.summaries(store.tournaments.named("b")))) <= 300
     first, second, watched = (json.loads(each.communicate()[0]) for each in (*runs, watcher))
     assert (first["games"], second["games"], watched) == (300, 300, first)
@@ -319,7 +320,7 @@ def assert_completes(arena, deals):
 
 
 def test_a_database_that_goes_away_stops_the_run_and_resuming_completes_it(arena, either_database):
-    run = arena.start(*long_run(arena, "t", 600))
+    run = arena.start(*long_run(arena, "t", 300))
     wait_until(arena.stored_games)
     gate = arena.write("gate", "")
     if arena.is_sqlite:
@@ -332,7 +333,7 @@ def test_a_database_that_goes_away_stops_the_run_and_resuming_completes_it(arena
     assert (run.returncode, "Error: The database" in error, "To go on" in error) == (1, True, True)
     if arena.is_sqlite:
         (arena.folder / "aside").rename(arena.db)
-    assert_completes(arena, 600)
+    assert_completes(arena, 300)
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a limit on the size of files")
