@@ -90,10 +90,10 @@ def test_the_map_of_the_modules_is_true():
 
 
 def test_the_readmes_five_lines_rate_the_built_in_bots(capsys):
-    """With fewer and shorter games than the default, to be quick."""
+    """With fewer games than the default, to be quick."""
     (code,) = re.findall(r"(?ms)^```py\n(.*?)^```", PAGES[0].read_text(encoding="utf-8"))
     assert len(code.splitlines()) == 5
-    exec(code.replace("run_tournament()", "run_tournament(deals=1, set={'turn_cap': 2})"), {})
+    exec(code.replace("run_tournament()", "run_tournament(deals=1, seed=1)"), {})
     rated = [line.split()[0] for line in capsys.readouterr().out.splitlines()]
     assert sorted(rated) == sorted(default_line_up(load_game()))
 

@@ -138,7 +138,7 @@ def test_a_comparison_finds_what_changed_and_whether_skill_still_pays(arena):
 
 
 def test_a_sweep_shows_each_value_and_gives_the_same_at_any_worker_count(arena):
-    words = "balance", "--sweep", "Ceiling=5,8,12", "--deals", 60, "--seed", 1
+    words = "balance", "--sweep", "Ceiling=5,8,12", "--deals", 150, "--seed", 1
     result = arena.json(*words, "--workers", 1)
     assert result == arena.json(*words, "--workers", 3)
     assert [each["options"]["ceiling"] for each in result["versions"]] == [5, 8, 12]

@@ -29,7 +29,7 @@ def test_a_run_reports_in_the_documented_shape(arena):
 
 
 def test_with_no_bot_named_the_built_in_ones_play(arena):
-    done = arena("tournament", "run", "--deals", 1, "--set", "turn_cap=3")
+    done = arena("tournament", "run", "--deals", 1)
     for expected in (
         "champion",
         "ml",
