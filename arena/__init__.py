@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from arena.api import Arena as Arena
     from arena.api import evaluate as evaluate
-    from arena.service.tables import Table
+    from arena.service.tables import Table as Table
     from bots.base import Bot
     from bots.llm import LlmBot
     from bots.loading.loader import load_bot
@@ -33,7 +33,7 @@ if TYPE_CHECKING:
     from tournaments.record import Forfeit, Record
     from tournaments.referee.referee import play_game
 
-# Without `Arena` and `evaluate`, so that `from arena import *` in a bot loads no database.
+# Without `Arena`, `Table` and `evaluate`, so that `from arena import *` in a bot loads no database.
 __all__ = [
     "ArenaError",
     "Bot",
@@ -50,7 +50,6 @@ __all__ = [
     "NotYourTurn",
     "Record",
     "State",
-    "Table",
     "UsageError",
     "View",
     "load_bot",
@@ -94,4 +93,4 @@ if not TYPE_CHECKING:
         raise AttributeError(f"module 'arena' has no attribute {name!r}")
 
     def __dir__():
-        return sorted({*globals(), *__all__, "Arena", "evaluate"})
+        return sorted({*globals(), *(name for names in _HOMES.values() for name in names)})

@@ -65,7 +65,7 @@ def test_the_command_reference_is_current():
 def test_the_python_reference_has_every_public_name():
     methods = [name for name in vars(package.Arena) if not name.startswith("_")]
     named = set(re.findall(r"`(\w+)[`(]", reference("python-api.md")))
-    assert {*package.__all__, "Arena", "evaluate", *methods} - named == set()
+    assert {*package.__all__, "Arena", "Table", "evaluate", *methods} - named == set()
 
 
 def test_the_json_reference_has_the_keys_of_every_result():

@@ -76,7 +76,7 @@ def members(name, thing):
 
 
 def public_names():
-    return [*(f"arena:{each}" for each in [*arena.__all__, "Arena", "evaluate"]), *DOCUMENTED]
+    return [*(f"arena:{each}" for each in [*arena.__all__, "Arena", "Table", "evaluate"]), *DOCUMENTED]
 
 
 def homes():
