@@ -76,7 +76,8 @@ def members(name, thing):
 
 
 def public_names():
-    return [*(f"arena:{each}" for each in [*arena.__all__, "Arena", "Table", "evaluate"]), *DOCUMENTED]
+    exported = [*arena.__all__, "Arena", "Table", "evaluate"]
+    return [*(f"arena:{each}" for each in exported), *DOCUMENTED]
 
 
 def homes():
