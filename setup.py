@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 from mypyc.build import mypycify
-from setuptools import setup
+from setuptools import Extension, setup
 from setuptools.command.build_ext import build_ext
 from setuptools.errors import BaseError, CCompilerError
 
@@ -54,10 +54,12 @@ class OptionalBuild(build_ext):
             target.write_text(stamp, encoding="utf-8")
 
 
-setup(
-    ext_modules=mypycify(
-        ["--config-file=", "--ignore-missing-imports", "--follow-imports=silent", *COMPILED],
-        group_name="engine.native",
-    ),
-    cmdclass={"build_ext": OptionalBuild},
-)
+def extensions() -> list[Extension]:
+    """Translate to C, unless an installer is only asking for our metadata or our sources."""
+    if {"egg_info", "dist_info", "sdist"} & set(sys.argv):
+        return []
+    options = ["--config-file=", "--ignore-missing-imports", "--follow-imports=silent"]
+    return mypycify([*options, *COMPILED], group_name="engine.native")
+
+
+setup(ext_modules=extensions(), cmdclass={"build_ext": OptionalBuild})

@@ -19,6 +19,7 @@ from tests.command import ROOT
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_a_page_works_as_written(arena, page):
     text = page.read_text(encoding="utf-8")
@@ -89,6 +90,7 @@ def test_the_map_of_the_modules_is_true():
         assert {path.parent for path in (ROOT / name).glob("*/__init__.py")} <= named
 
 
+@pytest.mark.slow
 def test_the_readmes_five_lines_rate_the_built_in_bots(capsys):
     """With fewer games than the default, to be quick."""
     (code,) = re.findall(r"(?ms)^```py\n(.*?)^```", PAGES[0].read_text(encoding="utf-8"))

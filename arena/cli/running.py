@@ -21,8 +21,6 @@ if TYPE_CHECKING:
 Request = TypeVar("Request")
 Result = TypeVar("Result")
 
-DASK_LOGGERS = ("distributed", "distributed.client", "tornado", "tornado.application", "asyncio")
-
 
 def follow(
     use_case: Callable[[Workspace, Request, Controls[TournamentProgress]], Result],
@@ -34,7 +32,7 @@ def follow(
 
     output.warn_if_slow()
     if getattr(request, "cluster", None):
-        silence_dask()
+        logging.disable()  # Dask logs a traceback for each fault that we report in a sentence
     meter = TournamentMeter(output.console(stderr=True))
     try:
         with Workspace(db) as workspace, output.bots_kept_quiet(), meter:
@@ -54,13 +52,6 @@ def follow(
 
 def how_to_go_on(name: str, db: str | None) -> str:
     return f"The games so far are stored. To go on: {command('tournament', 'resume', name, db=db)}"
-
-
-def silence_dask() -> None:
-    """Dask logs a traceback for each fault that we report in a sentence."""
-    for name in DASK_LOGGERS:
-        logger = logging.getLogger(name)
-        logger.handlers, logger.propagate = [logging.NullHandler()], False
 
 
 def show_results(results: TournamentDocument, as_json: bool) -> None:

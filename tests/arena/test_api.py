@@ -21,6 +21,7 @@ class First(Bot):
         return view.moves[0]
 
 
+@pytest.mark.slow
 def test_each_result_is_the_document_that_json_prints(api, arena):
     arena.write("results.csv", "first,second,result\nAda,Bo,1\nBo,Ada,0.5\n")
     ran = api.run_tournament(DUEL, deals=2, seed=1, name="t", format="swiss", workers=1)

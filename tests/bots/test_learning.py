@@ -56,6 +56,7 @@ def test_features_have_one_width_change_nothing_and_read_nothing_hidden(name, op
             )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", ["mmoist", "open-science"])
 def test_training_is_repeatable_and_its_model_travels_with_a_tournament(arena, game):
     terms = "--game", game, "--set", "turn_cap=6" if game == "mmoist" else "players=1"
@@ -75,6 +76,7 @@ def test_training_is_repeatable_and_its_model_travels_with_a_tournament(arena, g
     assert "b.npz was trained with" in arena.refuses("match", "ml:model=b.npz", "--game", game)
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform == "win32", reason="sends a signal to a group")
 def test_training_learns_survives_ctrl_c_and_keeps_only_a_better_model(arena):
     command = "train", "--set", "turn_cap=8", "--seed", 1, "--workers", 1, "--out", "m.npz"
@@ -187,6 +189,7 @@ def test_pettingzoos_own_tests(name):
         game.step(-1)
 
 
+@pytest.mark.slow
 def test_a_policy_from_pettingzoo_enters_a_tournament(arena):
     folder = shutil.copytree(ROOT / "examples/pettingzoo", arena.folder / "learned")
     subprocess.run([sys.executable, folder / "learn.py"], check=True)

@@ -88,6 +88,7 @@ def check_plays(game, rng):
     assert game.rules_in_words()
 
 
+@pytest.mark.slow
 @fewer_examples
 @given(rng=rngs, values=st.lists(toml_values, min_size=1, max_size=2))
 def test_an_edited_deck_plays_and_exports_as_itself_or_is_refused(shipped, tmp_path, rng, values):

@@ -28,6 +28,7 @@ def test_names_remain_and_import_from_the_modules_that_defined_them(folder):
         assert resolve_name(name) in public
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("line", "digest"), sorted({pair for pin in PINS.values() for pair in pin["games"].items()})
 )

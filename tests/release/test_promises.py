@@ -37,6 +37,7 @@ def test_python_names_commands_and_flags_remain(release):
     assert set(release["flags"]) - set(surface.flags()) == set()
 
 
+@pytest.mark.slow
 def test_json_keys_remain_and_its_decks_model_and_bot_still_play(arena, release):
     for line, keys in release["keys"].items():
         assert set(keys) - set(surface.keys(arena.json(*line.split()))) == set(), line

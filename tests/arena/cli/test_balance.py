@@ -47,6 +47,7 @@ def test_it_finds_the_cards_that_the_literal_rules_never_allow(arena):
     assert "first-player handicap" in found(result)
 
 
+@pytest.mark.slow
 def test_it_finds_the_weak_lab_explosion_and_accounts_for_every_game(arena):
     result = arena.json("balance", "--deals", 1000)
     assert found(result)["rarely worth playing"] == ["Lab explosion"]
@@ -62,6 +63,7 @@ def test_it_finds_the_weak_lab_explosion_and_accounts_for_every_game(arena):
     assert all(e["low"] <= e["value"] <= e["high"] != e["low"] for e in intervals(result))
 
 
+@pytest.mark.slow
 def test_it_finds_the_idle_ideas_and_the_unequal_objectives(arena):
     result = arena.json("balance", "--game", "open-science", "--deals", 400)
     assert [name[:2] for name in found(result)["required by nothing"]] == ["M6", "D5"]
@@ -78,6 +80,7 @@ def test_it_finds_the_idle_ideas_and_the_unequal_objectives(arena):
     )
 
 
+@pytest.mark.slow
 def test_an_effect_comes_from_drawing_a_card_and_not_from_who_can_play_it(arena):
     """Only a lab that is winning anyway can take a victory lap, which does next to nothing."""
     deck = own_deck(
@@ -126,6 +129,7 @@ def test_versions_go_by_their_decks_whole_names(arena):
     assert labels == ["deck mine, old.toml", "deck mine, new.toml"]
 
 
+@pytest.mark.slow
 def test_a_comparison_finds_what_changed_and_whether_skill_still_pays(arena):
     bots = "--bot", "heuristic", "--bot", "random"
     result = arena.json("balance", "--against", "literal", *bots, "--deals", 100)
@@ -137,6 +141,7 @@ def test_a_comparison_finds_what_changed_and_whether_skill_still_pays(arena):
     assert {"difference", "skill pays", "never playable"} <= found(result).keys()
 
 
+@pytest.mark.slow
 def test_a_sweep_shows_each_value_and_gives_the_same_at_any_worker_count(arena):
     words = "balance", "--sweep", "Ceiling=5,8,12", "--deals", 150, "--seed", 1
     result = arena.json(*words, "--workers", 1)
@@ -180,6 +185,7 @@ def test_a_bot_is_tried_only_at_the_tables_that_it_can_play(arena):
     assert "ml cannot play at a table of 1, 2, 4, 5 or 6" in done.stdout
 
 
+@pytest.mark.slow
 def test_ctrl_c_shows_what_was_played(arena):
     run = arena.start("balance", "--deals", 200_000, "--json")
     while "a second" not in run.stderr.readline():

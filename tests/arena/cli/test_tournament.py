@@ -28,6 +28,7 @@ def test_a_run_reports_in_the_documented_shape(arena):
     assert listed["ratings"] == {"heuristic": best["elo"], "random": worst["elo"]}
 
 
+@pytest.mark.slow
 def test_with_no_bot_named_the_built_in_ones_play(arena):
     done = arena("tournament", "run", "--deals", 1)
     for expected in (

@@ -20,6 +20,7 @@ GAMES = {"mmoist": ["normal"], "open-science": ["heuristic"] * 2}
 SHORT = {"mmoist": {"turn_cap": 3}, "open-science": {"target": 1}}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", GAMES)
 def test_a_whole_game(api, name):
     table = seated(api, load_game(name, **SHORT[name]), GAMES[name])
@@ -42,6 +43,7 @@ def test_a_whole_game(api, name):
     assert table.record.replay().view(0) == table.view(0)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", GAMES)
 @pytest.mark.parametrize(("moves", "size"), [(15, (80, 24)), (40, (120, 40))])
 def test_no_screen_depends_on_a_hidden_card(api, name, moves, size, capsys, monkeypatch):

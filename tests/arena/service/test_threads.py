@@ -50,6 +50,7 @@ def holdings(scratch):
     }
 
 
+@pytest.mark.slow
 def test_fifty_tables_and_two_tournaments_at_once(arena, monkeypatch):
     bot, scratch = arena.bot("dicey.py", DICEY), arena.folder / "scratch"
     scratch.mkdir()

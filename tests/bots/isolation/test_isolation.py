@@ -54,6 +54,7 @@ def rogue(arena, name, act, top=""):
     return arena.write(f"{name}.py", IMPORTS.rstrip() + top + "\n" + bot_source(act))
 
 
+@pytest.mark.slow
 @linux
 def test_rogues_lose_only_their_own_games(arena):
     field = [rogue(arena, name, act) for name, (act, _) in ROGUES.items()]
@@ -104,6 +105,7 @@ def test_no_process_or_folder_outlives_a_run(arena, how):
     assert not list((arena.folder / "tmp").glob("arena-*"))
 
 
+@pytest.mark.slow
 @linux
 def test_an_honest_bot_forfeits_nothing_to_a_busy_or_suspended_machine(arena):
     work = "until = time.process_time() + 0.002\nwhile time.process_time() < until: pass" + MOVE
@@ -131,6 +133,7 @@ def test_an_honest_bot_forfeits_nothing_to_a_busy_or_suspended_machine(arena):
     assert (result["games"], [row["forfeits"] for row in result["standings"]]) == (16, [0, 0])
 
 
+@pytest.mark.slow
 def test_a_bot_that_never_wakes_runs_out_of_time(arena):
     record = play_game(load_game(), [str(rogue(arena, "nap", "time.sleep(999)")), "random"], 1)
     assert "idle for 5 s" in record.forfeit.reason
@@ -160,6 +163,7 @@ def test_a_bot_plays_the_same_games_isolated_as_in_process(arena, name, forks):
         host.close()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("act", "reason"),
     [

@@ -32,6 +32,7 @@ def play(arena, act, options=""):
     return play_game(load_game(), [f"{arena.folder / 'js'}{options}", "random"], seed=1)
 
 
+@pytest.mark.slow
 def test_the_example_is_accepted_and_beats_random(arena):
     arena("bot", "submit", ROOT / "examples/javascript")
     best, _ = arena.run("--submitted", "random", "--deals", 20)["standings"]

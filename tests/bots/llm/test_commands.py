@@ -133,6 +133,7 @@ SUBCLASS = """
 """
 
 
+@pytest.mark.slow
 def test_prompts_and_subclasses_enter_a_contest_on_the_organisers_server(arena, server):
     server.key, server.delay = KEY, 0.15
     env = {"OPENAI_BASE_URL": server.url, "OPENAI_API_KEY": KEY}

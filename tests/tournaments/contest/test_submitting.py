@@ -43,6 +43,7 @@ def sheet(arena, *arguments):
     return {row["name"]: row for row in rows}
 
 
+@pytest.mark.slow
 def test_a_class_hands_in_what_classes_do(arena):
     inbox = arena.folder / "inbox"
     for name, text in with_utils("ada").items():
@@ -230,6 +231,7 @@ def test_a_guessable_seed_is_warned_of_when_an_entry_joins(arena):
     assert arena.export("t", "--bot", "ADA") == arena.export("t", "--bot", "ada")
 
 
+@pytest.mark.slow
 def test_versions(arena):
     def submit(source, *more, status=0):
         path = arena.write("work/bot.py", source)
@@ -257,6 +259,7 @@ def test_versions(arena):
     assert "No submitted bot" in arena.refuses("tournament", "run", "--submitted")
 
 
+@pytest.mark.slow
 def test_a_contest_from_roster_to_marks(arena):
     roster = arena.write("class.csv", "name,author\nal1,Ada Lovelace\ngh2,Grace Hopper\nzz,=Zoë\n")
     arena.write("week1/Ada Lovelace_101_assignsubmission_file_/bot.py", FIRST)
@@ -337,6 +340,7 @@ def test_a_faulty_roster_names_its_line(arena, text, cause):
         read_roster(arena.write("class.csv", text))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", ["mmoist", "open-science"])
 def test_a_new_bot_passes_its_check_and_beats_random(arena, game):
     arena("bot", "new", "mine.py", "--game", game)

@@ -124,6 +124,7 @@ def test_a_forfeit_counts_against_its_own_bot_alone(arena):
     assert rows["heuristic"]["with_strangers"] > 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("preset", ["standard", "hard"])
 @pytest.mark.parametrize("seating", ["team", "partner"])
 def test_withholding_the_win_for_ones_own_objective_does_not_pay(arena, preset, seating):

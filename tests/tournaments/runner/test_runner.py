@@ -22,6 +22,7 @@ return self.rng.choice(view.moves)
 """
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "rules", [["--preset", "expansion"], ["--game", "open-science", "--seating", "mixed"]], ids=str
 )
@@ -59,6 +60,7 @@ def test_extending_gives_the_games_of_a_longer_run(arena):
     assert arena.export("t") == arena.export("t", "--db", "whole.db")
 
 
+@pytest.mark.slow
 @posix
 @pytest.mark.parametrize("how", ["ctrl-c", "kill -9", "worker killed"])
 def test_a_stopped_run_resumes_with_no_game_lost_or_doubled(arena, how):

@@ -291,6 +291,7 @@ def long_run(arena, name, deals=150):
     return "tournament", "run", gated, "heuristic", "--deals", deals, "--name", name, *terms
 
 
+@pytest.mark.slow
 def test_two_write_while_a_third_reads_and_a_running_one_cannot_be_resumed(arena, either_database):
     gate = arena.write("gate", "")
     runs = [arena.start(*long_run(arena, name)) for name in "ab"]
@@ -319,6 +320,7 @@ def assert_completes(arena, deals):
     assert games == whole
 
 
+@pytest.mark.slow
 def test_a_database_that_goes_away_stops_the_run_and_resuming_completes_it(arena, either_database):
     run = arena.start(*long_run(arena, "t", 300))
     wait_until(arena.stored_games)
@@ -336,6 +338,7 @@ def test_a_database_that_goes_away_stops_the_run_and_resuming_completes_it(arena
     assert_completes(arena, 300)
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a limit on the size of files")
 def test_a_full_disk_stops_the_run_and_resuming_completes_it(arena):
     import resource
