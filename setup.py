@@ -1,5 +1,6 @@
 """Compiles the rules and the search with mypyc, or leaves them as Python where it cannot."""
 
+import os
 import runpy
 import sys
 from pathlib import Path
@@ -59,7 +60,8 @@ def extensions() -> list[Extension]:
     if {"egg_info", "dist_info", "sdist"} & set(sys.argv):
         return []
     options = ["--config-file=", "--ignore-missing-imports", "--follow-imports=silent"]
-    return mypycify([*options, *COMPILED], group_name="engine.native")
+    level = os.environ.get("MYPYC_OPT_LEVEL", "3")  # 0 builds far sooner, for tests of installing
+    return mypycify([*options, *COMPILED], opt_level=level, group_name="engine.native")
 
 
 setup(ext_modules=extensions(), cmdclass={"build_ext": OptionalBuild})

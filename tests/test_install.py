@@ -44,7 +44,7 @@ def test_an_install_runs_a_tournament_a_game_and_a_report(tmp_path, way, python,
     clone, home = tmp_path / "clone", tmp_path / "venv"
     leftovers = ".*", "build", "dist", "data", "*.so", "*.pyd", "*.stamp", "*.egg-info", "*.pyc"
     shutil.copytree(ROOT, clone, ignore=shutil.ignore_patterns(*leftovers))
-    env = {"CFLAGS": "-O0"} if has_compiler else {"CC": str(tmp_path / "no-compiler")}
+    env = {"MYPYC_OPT_LEVEL": "0"} if has_compiler else {"CC": str(tmp_path / "no-compiler")}
     call(UV, "venv", "-q", "--python", python, home, cwd=tmp_path)
     call(UV, "pip", "install", "-q", "--python", home, source(way, clone), cwd=tmp_path, env=env)
     shutil.rmtree(clone)
