@@ -122,6 +122,8 @@ class FullScreenTable(TableScreen):
 
         def on_move() -> None:
             """Hold the bots' thread until their move has been told."""
+            if loop.is_closed():
+                raise RuntimeError("The player has left the table.")
             asyncio.run_coroutine_threadsafe(self.follow_move(), loop).result()
 
         await in_background(lambda: table.advance(on_move))
