@@ -14,6 +14,8 @@ pytestmark = pytest.mark.external  # a package index
 UV = shutil.which("uv") or ROOT / ".tools/bin/uv"
 NEWEST = os.environ.get("ARENA_TEST_NEWEST_PYTHON", sys.executable)
 TYPED = "from arena import load_game\n\nplayers: str = load_game().players\n"
+# The libraries' own types would take a minute to read.
+MYPY_INI = "[mypy]\nfollow_imports = skip\n[mypy-arena,engine.*]\nfollow_imports = normal\n"
 
 
 def call(*words, cwd, env=None, typed=""):
@@ -67,6 +69,7 @@ def test_an_install_runs_a_tournament_a_game_and_a_report(tmp_path, way, python,
 
     if way == "wheel":
         (tmp_path / "typed.py").write_text(TYPED)
+        (tmp_path / "mypy.ini").write_text(MYPY_INI)
         call(UV, "pip", "install", "-q", "--python", home, "mypy", cwd=tmp_path)
         check = [home / "bin/mypy", "typed.py"]
         done = subprocess.run(check, cwd=tmp_path, capture_output=True, text=True)

@@ -198,10 +198,10 @@ def test_against_a_person_it_falls_back_and_an_outage_keeps_the_game(arena, serv
 @pytest.mark.skipif("ARENA_TEST_LLM_URL" not in os.environ, reason="needs a llama.cpp server")
 def test_a_real_model_finishes_a_game_of_each_kind(arena):
     spec = f"llm:model=smol,base_url={os.environ['ARENA_TEST_LLM_URL']},temperature=0"
-    # A call takes some ten seconds on two cores, so the games are short and the table is large.
+    # A call takes some ten seconds on two cores, so the games and seeds are ones of few choices.
     duel = "heuristic", "--set", "turn_cap=2", "--seed", 1
     rules = "--game", "open-science", "--set", "players=5", "--set", "target=1"
-    for others in [duel, (*["heuristic"] * 4, *rules, "--seed", 7)]:
+    for others in [duel, (*["heuristic"] * 4, *rules, "--seed", 14)]:
         game = arena.json("match", spec, *others)
         assert (game["forfeit"], len(game["notes"]) > 1) == (None, True)
     replies = [json.loads(reply) for (reply,) in arena.sql("SELECT reply FROM call")]
