@@ -31,11 +31,6 @@ class Player:
         return bot
 
     @property
-    def seconds_in_calls(self) -> float:
-        """The CPU time that calls to its model have taken, which is not the bot's own."""
-        return self.connection.cpu if self.connection else 0.0
-
-    @property
     def usage(self) -> dict[str, float]:
         """Its calls, tokens, cost and failings so far. It is empty if it asks no model."""
         return dict(self.connection.usage) if self.connection else {}

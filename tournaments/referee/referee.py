@@ -3,7 +3,6 @@
 import operator
 from collections.abc import Sequence
 from os import PathLike, fspath
-from typing import NamedTuple
 
 from bots.base import LONGEST_NOTE, Bot
 from bots.catalog import plain_player
@@ -23,12 +22,8 @@ from tournaments.schedule.terms import MOVE_TIME, check_move_time
 
 IN_PROCESS = PlayerFactory()
 
-
-class Answer(NamedTuple):
-    """What a bot gave when it was asked to move. The move is not yet known to be legal."""
-
-    move: Move
-    note: str | None
+Answer = tuple[Move, str | None]
+"""A bot's move and its note. The move is not yet known to be legal."""
 
 
 class Referee:
@@ -82,7 +77,7 @@ class Referee:
         seat = self._playing[number]
         seat.player.begin_move(len(self._moves) + 1)
         try:
-            return Answer(*seat.act(self.state.view(number, seat.clock)))
+            return seat.act(self.state.view(number, seat.clock))
         except BotFault as fault:
             return fault
 
@@ -93,7 +88,7 @@ class Referee:
             self._forfeit(number, str(answer))
             return
         try:
-            self.play(answer.move, answer.note)
+            self.play(*answer)
         except IllegalMove as error:
             if self._playing[number].is_ours:
                 raise

@@ -68,7 +68,9 @@ class Seat:
         return answer
 
     def _own_time(self) -> float:
-        return thread_time() - self.player.seconds_in_calls
+        """Return this thread's CPU time, less what calls to the bot's model have taken."""
+        connection = self.player.connection
+        return thread_time() - (connection.cpu if connection else 0.0)
 
     def finish(self, view: View) -> None:
         self.is_playing = False
