@@ -7,6 +7,7 @@ import subprocess
 import tempfile
 from functools import partial
 from pathlib import Path
+from statistics import median
 
 from benchmarks.figures import ARENA, Figure, at_most, seconds
 
@@ -41,12 +42,12 @@ def run(command, line, folder):
 
 
 def compare(release, line, folder, rounds):
-    """Return the ratio of the best times, ours to the release's, and the times in words."""
+    """Return the ratio of the median times, ours to the release's, and the times in words."""
     times = [
         [seconds(partial(run, command, line, folder)) for command in (ARENA, release)]
         for _ in range(rounds)
     ]
-    ours, theirs = map(min, zip(*times, strict=True))
+    ours, theirs = map(median, zip(*times, strict=True))
     return ours / theirs, f"({ours * 1000:.0f} ms against {theirs * 1000:.0f} ms)"
 
 
@@ -57,7 +58,7 @@ def measure():
     with tempfile.TemporaryDirectory() as folder:
         run(release, "tournament run heuristic casual random --seed 1 --name t", folder)
         for line in READING:
-            ratio, detail = compare(release, line, folder, rounds=11)
+            ratio, detail = compare(release, line, folder, rounds=15)
             yield at_most(f"arena {line} / 0.1.0", ratio, 0.75, "{:.2f}x", detail)
         ratio, detail = compare(release, PLAYING, folder, rounds=3)
         yield Figure("A tournament of 6,000 games / 0.1.0", f"{ratio:.2f}x {detail}")
