@@ -25,7 +25,7 @@ def call(*words, cwd, env=None, typed=""):
     return done
 
 
-def source(way, clone):
+def source(way, clone, env):
     """The wheel is built from the sdist, and so tests both."""
     if way == "git":
         who = "-c", "user.name=test", "-c", "user.email=test@example.org"
@@ -33,7 +33,7 @@ def source(way, clone):
             call("git", *words, cwd=clone)
         return f"git+{clone.as_uri()}"
     only = ["--sdist"] if way == "sdist" else []
-    call(UV, "build", "-q", "--python", sys.executable, *only, cwd=clone)
+    call(UV, "build", "-q", "--python", sys.executable, *only, cwd=clone, env=env)
     return next(clone.glob("dist/*.tar.gz" if only else "dist/*.whl"))
 
 
@@ -48,7 +48,8 @@ def test_an_install_runs_a_tournament_a_game_and_a_report(tmp_path, way, python,
     shutil.copytree(ROOT, clone, ignore=shutil.ignore_patterns(*leftovers))
     env = {"MYPYC_OPT_LEVEL": "0"} if has_compiler else {"CC": str(tmp_path / "no-compiler")}
     call(UV, "venv", "-q", "--python", python, home, cwd=tmp_path)
-    call(UV, "pip", "install", "-q", "--python", home, source(way, clone), cwd=tmp_path, env=env)
+    package = source(way, clone, env)
+    call(UV, "pip", "install", "-q", "--python", home, package, cwd=tmp_path, env=env)
     shutil.rmtree(clone)
 
     def arena(line, typed=""):
