@@ -6,6 +6,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from time import perf_counter
 
+MOST_SIMS = 10_000_000
+MOST_MS = 3_600_000
+
 
 @contextmanager
 def without_collections() -> Iterator[None]:
@@ -28,6 +31,10 @@ def check_budget(sims: int, ms: float | None, usual_sims: int) -> None:
         raise ValueError("give sims or ms, not both")
     if sims < 1 or (ms is not None and not ms > 0):
         raise ValueError(f"{'sims' if ms is None else 'ms'} must be more than 0")
+    if sims > MOST_SIMS:
+        raise ValueError(f"sims must be at most {MOST_SIMS:,}")
+    if ms is not None and ms > MOST_MS:
+        raise ValueError(f"ms must be at most {MOST_MS:,}, which is an hour")
 
 
 class Budget:

@@ -2,7 +2,7 @@
 
 from bots.attachment import Attachment
 from bots.base import Bot
-from bots.budget import Budget, check_budget, without_collections
+from bots.budget import MOST_SIMS, Budget, check_budget, without_collections
 from bots.mcts import MctsBot
 from bots.ml import network_for
 from engine.game import Game
@@ -45,7 +45,8 @@ class ChampionBot(Bot):
 
     def search_unaided(self, view: View) -> Move:
         # A playout by rules of thumb costs about a tenth of one by the network.
-        helper = MctsBot(sims=10 * self.sims) if self.ms is None else MctsBot(ms=self.ms)
+        sims = min(10 * self.sims, MOST_SIMS)
+        helper = MctsBot(sims=sims) if self.ms is None else MctsBot(ms=self.ms)
         helper.rng = self.rng
         move, self.note = helper.act(view), helper.note
         return move

@@ -1,13 +1,16 @@
 """Finds games by name: ours, and those that other packages offer under `arena.games`."""
 
 from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import replace
 from functools import lru_cache
 from os import PathLike
 from pkgutil import resolve_name
 
-from engine.errors import ArenaError, UsageError, quote, unknown
+from engine.deck import Deck
+from engine.errors import ArenaError, DeckError, UsageError, quote, unknown
 from engine.game import Game, Setup
-from engine.options import settle, show
+from engine.options import Value, settle, show
 from engine.paths import expand_home
 from engine.plugins import installed, load_plugin
 
@@ -62,8 +65,26 @@ def configure(
     values = settle(cls.known_options, {**cls.presets[preset], **options})
     if cls.default_deck is None and deck is not None:
         raise UsageError(f"{cls.title} has no deck file to replace. Leave the deck out.")
-    path = cls.default_deck if deck is None else expand_home(deck)
-    return cls(values, None if path is None else cls.read_deck(path))
+    if cls.default_deck is None:
+        return cls(values, None)
+    usual = cls.read_deck(cls.default_deck)
+    if deck is None:
+        return cls(values, replace(usual, written=usual.json))
+    return with_tidy_deck(cls, values, cls.read_deck(expand_home(deck)), usual)
+
+
+def with_tidy_deck(cls: type[Game], options: Mapping[str, Value], own: Deck, usual: Deck) -> Game:
+    """Build a game whose deck has the identity that any equal deck would have."""
+    own = replace(own, written=own.json)
+    game = cls(options, own)
+    if game.deck_as_read is None:
+        return game
+    tidy = Deck.of(game.deck_as_read.fields, own.origin)
+    with suppress(DeckError):  # the usual deck may be too small for these options
+        standard = cls(options, usual).deck_as_read
+        if standard and standard.meaning == game.deck_as_read.meaning:
+            tidy = usual
+    return game if tidy == own else cls(options, replace(own, json=tidy.json))
 
 
 @lru_cache(maxsize=16)

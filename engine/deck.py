@@ -25,6 +25,11 @@ class Deck:
     """For a folder, the file that each kind of entry came from."""
     faults: tuple[str, ...] = field(default=(), compare=False)
     """Found while converting it, and reported with the rest."""
+    written: str | None = field(default=None, compare=False)
+    """`json` before its spellings were tidied, which was its identity in release 0.1.0.
+
+    None for a deck that was not just read from a file.
+    """
 
     @classmethod
     def of(

@@ -2,23 +2,29 @@
 
 import re
 from collections.abc import Collection, Iterable
-from typing import Any
+from typing import Any, TypeVar
 from unicodedata import normalize
 
 from engine.deck import Deck
 from engine.errors import DeckError, quote, suggest
 from engine.move import spelling
 
+T = TypeVar("T")
 LONGEST_NAME = 60
 
 
 class Entry:
-    """One table of a deck file. A faulty field is noted, and reads as a harmless value."""
+    """One table of a deck file. A faulty field is noted, and reads as a harmless value.
+
+    Reading a field also tidies its spelling in `fields`, so that "1" and 1 make the same deck.
+    """
 
     def __init__(self, fields: dict[str, Any], place: str, faults: list[str]) -> None:
         self.fields = fields
         self.place = place
         self.faults = faults
+        self.meaning: dict[str, Any] = {}
+        """What has been read, with defaults filled in. It is equal for decks that play alike."""
         self._asked: dict[str, None] = {}
         self._parts: list[Entry] = []
         self._files: dict[str, str] = {}
@@ -33,6 +39,7 @@ class Entry:
                 f"{deck.origin} is a deck for {quote(meant_for)}, not for {game!r}. "
                 "Choose that game, or another deck."
             )
+        top.settle("game", game)
         top.number("format", 1, least=1, most=1)
         return top
 
@@ -70,6 +77,13 @@ class Entry:
             self.fault(f"{key} is missing.")
         return self.fields.get(key, default)
 
+    def settle(self, key: str, value: T) -> T:
+        """Note what a field means, and return that."""
+        self.meaning[key] = value
+        if key in self.fields:
+            self.fields[key] = value
+        return value
+
     def has(self, key: str) -> bool:
         self._asked[key] = None
         return key in self.fields
@@ -83,7 +97,7 @@ class Entry:
         if isinstance(value, str) and re.fullmatch(r"\s*[-+]?[0-9]{1,9}\s*", value):
             value = int(value)
         if type(value) in (int, float) and least <= value <= most and value == int(value):
-            return int(value)
+            return self.settle(key, int(value))
         self._wrong(key, f"a whole number from {least} to {most}" if least < most else str(least))
         return max(least, min(default or 0, most))
 
@@ -91,20 +105,21 @@ class Entry:
         value = self.get(key, False)
         if not isinstance(value, bool):
             self._wrong(key, "true or false")
-        return value is True
+            return False
+        return self.settle(key, value)
 
     def name(self, key: str = "name") -> str:
         value = self.get(key)
         text = " ".join(normalize("NFC", value).split()) if isinstance(value, str) else ""
         if text.isprintable() and 0 < len(text) <= LONGEST_NAME:
-            return text
+            return self.settle(key, text)
         self._wrong(key, f"text of 1 to {LONGEST_NAME} printable characters")
         return ""
 
     def names(self, key: str) -> list[str]:
         value = self.get(key, [])
         if isinstance(value, list) and all(isinstance(item, str) for item in value):
-            return [item.strip() for item in value]
+            return self.settle(key, [item.strip() for item in value])
         self._wrong(key, 'a list of text, such as ["M1", "A1"]')
         return []
 
@@ -115,7 +130,7 @@ class Entry:
         found = wanted.get(spelling(str(value).replace("_", " ").replace("-", " ")))
         if found is None and key in self.fields:
             self.fault(f"unknown {key} {quote(value)}. {suggest(str(value), words)}")
-        return found or ""
+        return "" if found is None else self.settle(key, found)
 
     def part(self, key: str) -> "Entry":
         """A table inside this one; an absent one is empty."""
@@ -123,7 +138,9 @@ class Entry:
         if not isinstance(value, dict):
             self._wrong(key, "a table, such as { key = 1 }")
             value = {}
-        return self._adopt(value, f"{self.place}, {key}")
+        part = self._adopt(value, f"{self.place}, {key}")
+        self.meaning[key] = part.meaning
+        return part
 
     def parts(self, key: str, least: int = 0, most: int = 100) -> list["Entry"]:
         """A list of tables, each known in faults by its id or name."""
@@ -133,12 +150,16 @@ class Entry:
             return []
         if not least <= len(value) <= most:
             section.fault(f"there must be {least} to {most} {key} entries, not {len(value)}.")
-        return [
+        parts = [
             self._adopt(
                 item, f"{section.place}, {key} {quote(item.get('id', item.get('name', number)))}"
             )
             for number, item in enumerate(value[:most], 1)
         ]
+        # Cards with ids play alike in any order.
+        in_order = sorted(parts, key=lambda part: spelling(str(part.fields.get("id", ""))))
+        self.meaning[key] = [part.meaning for part in in_order]
+        return parts
 
     def _adopt(self, fields: dict[str, Any], place: str) -> "Entry":
         self._parts.append(Entry(fields, place, self.faults))

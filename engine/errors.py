@@ -4,10 +4,26 @@ A message names an option by its keyword in backticks, as in `max_cost`, and nev
 The command line shows such a keyword as a flag.
 """
 
-from collections.abc import Iterable
+import errno
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import Self
 
 LONGEST_QUOTE = 80
+MOST_FAULTS_SHOWN = 30
+SHORTAGES = {
+    errno.ENOSPC: "disk space",
+    errno.EDQUOT: "disk space",
+    errno.EMFILE: "file handles",
+    errno.ENFILE: "file handles",
+    errno.ENOMEM: "memory",
+}
+REMEDIES = {
+    "disk space": "Free some, or set TMPDIR to a folder on a larger disk.",
+    "file handles": "Raise the limit on open files (ulimit -n), or use fewer `workers`.",
+    "memory": "Close other programs, or use fewer `workers`.",
+    "processes": "Raise the limit on processes (ulimit -u), or use fewer `workers`.",
+}
 
 
 class ArenaError(Exception):
@@ -63,11 +79,43 @@ class DeckError(ArenaError, ValueError):
     def __str__(self) -> str:
         if len(self.faults) == 1:
             return self.faults[0]
-        return "\n  ".join([f"The deck has {len(self.faults)} faults:", *self.faults])
+        lines = [f"The deck has {len(self.faults):,} faults:", *self.faults[:MOST_FAULTS_SHOWN]]
+        if len(self.faults) > MOST_FAULTS_SHOWN:
+            lines.append(f"Only the first {MOST_FAULTS_SHOWN} are shown.")
+        return "\n  ".join(lines)
 
 
 class BotFault(ArenaError):
     """Forfeits a game. Its message goes after the bot's name: "ran out of time"."""
+
+
+class MachineError(ArenaError):
+    """The machine has failed or run short. The work stops, and no bot is blamed."""
+
+    @classmethod
+    def short_of(cls, resource: str) -> Self:
+        return cls(
+            f"This machine has run short of {resource}, and no bot is blamed for that. "
+            + REMEDIES[resource]
+        )
+
+
+def shortage_behind(error: BaseException) -> MachineError | None:
+    """Return the error to raise instead, if this one means that the machine has run short."""
+    if isinstance(error, OSError) and error.errno in SHORTAGES:
+        return MachineError.short_of(SHORTAGES[error.errno])
+    return None
+
+
+@contextmanager
+def explaining_shortages() -> Iterator[None]:
+    """Raise a `MachineError` in place of an `OSError` that means a shortage."""
+    try:
+        yield
+    except OSError as error:
+        if shortage := shortage_behind(error):
+            raise shortage from error
+        raise
 
 
 class ArenaWarning(UserWarning):

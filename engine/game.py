@@ -17,6 +17,7 @@ from engine.move import Move, spelling
 from engine.options import Option, Value
 
 if TYPE_CHECKING:
+    from engine.entry import Entry
     from engine.features import Features
     from engine.guide import Guide
     from engine.playtest import Playtest
@@ -67,6 +68,8 @@ class Game(ABC):
     """Whether people who share a screen must take turns to look at it."""
     all_moves: tuple[Move, ...]
     """Every move that could ever be offered. `move.id` indexes it."""
+    deck_as_read: Entry | None = None
+    """If a game keeps it, equal decks get one identity, however they are spelt."""
 
     def __init__(self, options: Mapping[str, Value], deck: Deck | None) -> None:
         self.options = MappingProxyType(dict(options))

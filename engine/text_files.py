@@ -8,6 +8,10 @@ from typing import Any, TextIO
 
 FENCED = re.compile(r"\s*```\w*(\n.*\n)```\s*", re.DOTALL)
 
+DOTTED_KEY = re.compile(
+    r"""(?:\.[ \t\xa0]*(?:[\w-]+|'[^'\n]*'|"(?:[^"\\\n]|\\.)*")[ \t\xa0]*){100}"""
+)
+
 
 def encoding_of(start: bytes) -> str:
     return "utf-16" if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig"
@@ -33,11 +37,16 @@ def parse_toml(text: str) -> dict[str, Any]:
     import tomllib
 
     # The parser takes quadratic time over a key with thousands of dots.
-    if any(line.count(".") > 500 for line in text.split("\n")):
-        raise RecursionError("it is nested too deeply, or has over 500 dots on a line")
+    if any(line.count(".") > 500 and DOTTED_KEY.search(line) for line in text.split("\n")):
+        raise RecursionError("it has a key of over 100 parts, which is nested too deeply")
     try:
-        data = tomllib.loads(text)
+        try:
+            data = tomllib.loads(text)
+        except tomllib.TOMLDecodeError:
+            data = tomllib.loads(text.replace("\xa0", " "))  # a web page's spaces
+        repr(data)  # raises for a number too long to write out, which hexadecimal lets through
+    except tomllib.TOMLDecodeError:
+        raise
     except ValueError:
-        data = tomllib.loads(text.replace("\xa0", " "))  # a web page's spaces
-    repr(data)  # raises for a number too long to write out, which hexadecimal lets through
+        raise ValueError("it has a number of thousands of digits") from None
     return data

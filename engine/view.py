@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import marshal
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, is_dataclass
 from typing import TYPE_CHECKING, Any, SupportsIndex
 
@@ -14,6 +14,8 @@ from engine.move import Move
 if TYPE_CHECKING:
     from engine.game import Game
     from engine.state import State
+
+TIME_STEP = 0.01
 
 # An event as the log keeps it: kind, seat, card and two more numbers.
 Report = tuple[int, int, int, int, int]
@@ -52,7 +54,7 @@ class View:
     by a guess. So even its private parts hold no secret.
     """
 
-    __slots__ = ("_moves", "_reports", "_seat", "_stand_in", "_table", "_time_left")
+    __slots__ = ("_moves", "_reports", "_seat", "_stand_in", "_table", "_time_left", "_timer")
 
     def __init__(
         self,
@@ -68,6 +70,7 @@ class View:
         self._reports = reports
         self._time_left = time_left
         self._table: Any = None
+        self._timer: tuple[Callable[[], float], float] | None = None
 
     @property
     def game(self) -> Game:
@@ -97,8 +100,27 @@ class View:
 
     @property
     def time_left(self) -> float | None:
-        """CPU seconds allowed for this move, or None with no clock. No part of equality."""
-        return self._time_left
+        """CPU seconds left for this move, or None with no clock. No part of equality.
+
+        It counts down in steps of 10 ms, so at the start of a move it is the whole allowance.
+        """
+        if self._timer is None or self._time_left is None:
+            return self._time_left
+        timer, began = self._timer
+        steps = int((timer() - began) / TIME_STEP)
+        if steps <= 0:
+            return self._time_left
+        return max(0.0, round(self._time_left - steps * TIME_STEP, 9))
+
+    def count_down(self, timer: Callable[[], float], began: float) -> None:
+        """For the referee: make `time_left` fall as `timer()` rises above `began`."""
+        self._timer = timer, began
+
+    def __setstate__(self, state: tuple[None, dict[str, Any]]) -> None:
+        """A copy's clock stands still, since it may be in another process."""
+        for name, value in state[1].items():
+            setattr(self, name, value)
+        self._timer = None
 
     def sample(self, seed: SupportsIndex) -> State:
         """A playable state that fits this view, with hidden cards and future luck guessed."""
@@ -149,7 +171,7 @@ class PackedView(View):
     ) -> None:
         self._game, self._seat, self._time_left, self._rest = game, seat, time_left, rest
         self._moves = tuple(map(game.all_moves.__getitem__, moves))
-        self._table = None
+        self._table = self._timer = None
 
     @property
     def game(self) -> Game:

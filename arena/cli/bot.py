@@ -16,6 +16,9 @@ app = typer.Typer(
 
 BotSpec = Annotated[str, typer.Argument(metavar="BOT", help="A path, or any other bot spec.")]
 Contestant = Annotated[str, typer.Argument(metavar="NAME", help="A submitted bot's name.")]
+CheckTime = Annotated[
+    float, typer.Option(metavar="SECONDS", help="End a bot's trial games after this long.")
+]
 OwnGame = Annotated[
     str | None,
     typer.Option("--game", metavar="GAME", help="See `arena games`. [default: the bot's first]"),
@@ -55,6 +58,7 @@ def check(
     deals: Annotated[int, typer.Option(min=1, metavar="N", help="With each built-in bot.")] = 10,
     seed: options.Seed = None,
     move_time: options.MoveTime = options.MOVE_TIME,
+    check_time: CheckTime = 300.0,
     isolation: options.Isolation = options.Isolating.PROCESS,
     memory: options.Memory = None,
     start_time: options.StartTime = options.START_TIME,
@@ -127,6 +131,7 @@ def submit(
     deck: options.DeckPath = None,
     seed: options.Seed = None,
     move_time: options.MoveTime = options.MOVE_TIME,
+    check_time: CheckTime = 60.0,
     memory: options.Memory = None,
     start_time: options.StartTime = options.START_TIME,
     allow_network: options.AllowNetwork = False,

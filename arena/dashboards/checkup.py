@@ -32,7 +32,7 @@ def checkup(report: Report) -> Group:
         view = case.position().view(case.seat)
         after = f"seat {case.seat}, after {count(len(case.moves), 'move')}"
         parts += ["", heading("The position", after), position(view)]
-    else:
+    elif report.scores:
         parts += ["", scores(report), text("These are rough. A tournament can tell more.", "dim")]
     if report.output:
         parts += ["", heading("What it printed", "in its last such game"), lines(report.output)]
@@ -63,8 +63,12 @@ def findings(report: Report) -> Iterator[tuple[str, bool | None, str]]:
         yield "Memory", *against(memory, sandbox.memory, f"{memory:.0f} MB at the most")
     if report.is_repeatable:
         yield "Repeatable", True, "the same seed gave the same game"
-    else:
+    elif report.keeps_memory:
+        yield "Repeatable", None, "no: it keeps memory between games. Keep its state on self"
+    elif report.is_repeatable is False:
         yield "Repeatable", None, "no: use self.rng for chance, and keep nothing between games"
+    if report.is_cut_short:
+        yield "Check", None, "its time ran out. For the rest, raise --check-time"
 
 
 def scores(report: Report) -> Table:

@@ -43,6 +43,8 @@ class CheckDocument(Document):
     slowest_move: float | None
     memory_mb: float | None
     repeatable: bool | None
+    keeps_memory: bool
+    cut_short: bool
     scores: dict[str, float | None]
     failure: FailureDocument | None
     output: str
@@ -59,6 +61,8 @@ class CheckDocument(Document):
             slowest_move=report.slowest_move,
             memory_mb=None if report.memory is None else report.memory / 2**20,
             repeatable=report.is_repeatable,
+            keeps_memory=report.keeps_memory,
+            cut_short=report.is_cut_short,
             scores={rival: own.value for rival, (own, _) in report.scores.items()},
             failure=failure,
             output=report.output,

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from arena.documents.contest import CheckDocument, FailureDocument, StarterDocument
 from arena.service.command_line import command
-from arena.service.requests import BotOptions, Count, RulesOptions, Text
+from arena.service.requests import BotOptions, Count, RulesOptions, Seconds, Text
 from arena.service.workspace import Workspace
 from arena.starters import write_starter
 from bots.catalog import default_line_up
@@ -24,6 +24,7 @@ class CheckRequest(RulesOptions, BotOptions):
     bot: Text
     deals: Count = 10
     seed: Text | None = None
+    check_time: Seconds = 300.0
 
 
 def new_bot(path: Path, game: str) -> StarterDocument:
@@ -41,7 +42,8 @@ def check_bot(workspace: Workspace, request: CheckRequest) -> tuple[Report, Chec
         bot, profile = load(loader, loader.find(parse_spec(request.bot)), None)
         game = request.rated_rules(None if request.game else first_game(profile))
         checker = Checker(hosts, bot, profile, game, request.move_time)
-        report = checker.check(default_line_up(game), request.deals, request.seed or secret_seed())
+        seed = request.seed or secret_seed()
+        report = checker.check(default_line_up(game), request.deals, seed, request.check_time)
     failure = None
     if report.failure:
         case = str(report.failure.save())

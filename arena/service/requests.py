@@ -36,6 +36,7 @@ def as_list(value: object) -> object:
 Text = Annotated[str, BeforeValidator(as_text)]
 Texts = Annotated[list[Text], BeforeValidator(as_list), Field(default_factory=list)]
 Count = Annotated[int, Field(ge=1)]
+Seconds = Annotated[float, Field(gt=0, allow_inf_nan=False)]
 Workers = Annotated[int, Field(ge=1, le=256)]
 Anchor = str | tuple[str, float] | None
 """A bot and the Elo to hold it at: "random=0", or ("random", 0)."""

@@ -9,7 +9,7 @@ from pydantic import BeforeValidator
 
 from arena.documents.contest import SubmissionDocument, VerdictDocument
 from arena.service.progress import ignore
-from arena.service.requests import BotOptions, RulesOptions, Text, as_list
+from arena.service.requests import BotOptions, RulesOptions, Seconds, Text, as_list
 from arena.service.workspace import Workspace
 from bots.isolation.hosts import Hosts
 from engine.catalog import game_names
@@ -28,6 +28,7 @@ class SubmitRequest(RulesOptions, BotOptions):
     each: bool = False
     roster: Path | None = None
     seed: Text | None = None
+    check_time: Seconds = 60.0
     isolation: Literal["process"] = "process"
 
 
@@ -83,11 +84,12 @@ def judge(
     verdicts = []
     with Hosts(sandbox) as hosts:
         submitter = Submitter(
-            contest=workspace.store.contest,
+            store=workspace.store,
             hosts=hosts,
             game=game,
             rules_for=request.rated_rules,
             move_time=request.move_time,
+            check_time=request.check_time,
             seed=request.seed or secret_seed(),
         )
         for each in submitter.submit(list(shown_as), request.name, request.author, students):

@@ -48,17 +48,21 @@ class Table(TableSession):
         line_up: Sequence[Blueprint],
         first: str | None,
     ) -> None:
-        """`line_up` and `first` are how the table was asked for, and how `again` will set it."""
+        """`line_up` and `first` are how the table was asked for, and how `again` will set it.
+
+        With no line-up, it keeps the stored seats.
+        """
+        holder = workspace.store.tournaments.with_files(stored.tournament)
         self.id = stored.id
         self._workspace = workspace
         self._stored = stored
         self._hosts = hosts
-        self._line_up = line_up
+        self._line_up = line_up or holder.entrants
         self._first = first
         with self._explaining_faults():
             super().__init__(
                 stored.record,
-                stored.bots,
+                holder.entrants,
                 move_time=stored.tournament.terms.move_time,
                 factory=PlayerFactory(hosts, SpendingLedger(workspace.store.calls)),
                 save=self._store,
@@ -203,4 +207,4 @@ def resume_table(workspace: Workspace, game_id: int) -> Table:
     if stored.record.scores:
         raise LastingConflict(f"Game {stored.id} is over.")
     with closed_on_error(Hosts(stored.tournament.sandbox)) as hosts:
-        return Table(workspace, stored, hosts, stored.bots, None)
+        return Table(workspace, stored, hosts, (), None)

@@ -129,8 +129,9 @@ def store_and_play(
     controls: RunControls,
 ) -> TournamentDocument:
     tournaments = workspace.store.tournaments
-    with tournaments.claim(tournaments.create(tournament)) as claimed:
-        return play(workspace, claimed, options, anchor, controls)
+    stored = tournaments.create(tournament)
+    with tournaments.claim(stored):
+        return play(workspace, stored, options, anchor, controls)
 
 
 def resume_tournament(
@@ -166,7 +167,7 @@ def carry_on(
     """Claim a stored tournament, give it any more deals or bots, and play what it has left."""
     tournaments = workspace.store.tournaments
     with tournaments.claim(find_tournament(workspace, request.name)) as claimed:
-        larger = claimed
+        larger = claimed = tournaments.with_files(claimed)
         with Hosts(claimed.sandbox) as hosts:
             if specs:
                 check_takes_newcomers(claimed)

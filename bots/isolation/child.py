@@ -1,6 +1,5 @@
 """Runs a Python bot inside its own process, answering the host."""
 
-import errno
 import faulthandler
 import io
 import os
@@ -8,19 +7,23 @@ import random
 import sys
 import traceback
 from collections.abc import Callable
+from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
+from time import process_time
 from typing import Any, BinaryIO, NoReturn
 
 from bots.attachment import MissingFile
 from bots.base import LONGEST_NOTE, Bot
 from bots.catalog import BUILT_IN
+from bots.isolation.causes import reason_for_exception
 from bots.isolation.sandbox import Sandbox
 from bots.isolation.wire import json_line, read_frame, unpack_setup
 from bots.llm import LlmBot
 from bots.llm.relay import ThroughHost
-from bots.loading.blueprint import given_arguments, profile_of
-from bots.loading.python_file import class_in, explain
+from bots.loading.blueprint import given_arguments, place_of_act, profile_of
+from bots.loading.manifest import OUR_PACKAGES
+from bots.loading.python_file import MODULE_PREFIX, class_in, explain
 from engine.catalog import build_game
 from engine.errors import ArenaError, BotFault, IllegalMove, UsageError, quote
 from engine.game import Game
@@ -81,6 +84,8 @@ def serve(game: Game, sandbox: Sandbox, requests: BinaryIO | None = None) -> NoR
             pipe.write(json_line({"request": request}))
         return read_frame(requests)
 
+    # A bot's own script may have pickled its classes, which were then in `__main__`.
+    vars(sys.modules["__main__"])["__getattr__"] = from_bots_module
     guest = Guest(game, ask_host)
     answers = {name: getattr(guest, name) for name in ("load", "start", "act", "finish")}
     while (request := read_frame(requests)) is not None:
@@ -89,31 +94,40 @@ def serve(game: Game, sandbox: Sandbox, requests: BinaryIO | None = None) -> NoR
         except BaseException as error:
             reply = json_line(complaint(error, request[0], sandbox))
         os.write(replies, reply)
+        guest.answered = process_time()
     os._exit(0)
+
+
+def from_bots_module(name: str) -> Any:
+    for key, module in list(sys.modules.items()):
+        if key.startswith(MODULE_PREFIX) and name in vars(module) and not name.startswith("__"):
+            return vars(module)[name]
+    raise AttributeError(name)
 
 
 def complaint(error: BaseException, request: str, sandbox: Sandbox) -> dict[str, Any]:
     if isinstance(error, BotFault):
         return {"error": str(error)}
     cause = error.__cause__ if isinstance(error, ArenaError) and error.__cause__ else error
-    trace = cause.__traceback__
-    while trace and str(trace.tb_frame.f_globals.get("__name__")).startswith("bots."):
-        trace = trace.tb_next  # our own frames would only distract
-    if trace:
-        traceback.print_exception(type(cause), cause, trace, file=sys.__stderr__)
-    if is_for_want_of_memory(cause):
-        return {"error": f"ran out of memory, with {sandbox.memory} MB allowed: {explain(cause)}"}
-    if isinstance(cause, PermissionError):
-        return {"error": f"raised {explain(cause)}; isolated, it may write only in TMPDIR"}
+    with suppress(Exception):  # with no memory or file handle left, the reason must still go out
+        print_traceback(cause)
+    if reason := reason_for_exception(cause, sandbox):
+        return {"error": reason}
     if request != "load" or isinstance(cause, SystemExit) or not isinstance(error, ArenaError):
         return {"error": f"raised {explain(cause if request == 'load' else error)}"}
     return {"refused": str(error), "is_usage": isinstance(error, UsageError)}
 
 
-def is_for_want_of_memory(error: BaseException) -> bool:
-    if isinstance(error, ImportError):  # a library that cannot be mapped
-        return "failed to map segment" in str(error)
-    return isinstance(error, MemoryError) or getattr(error, "errno", None) == errno.ENOMEM
+def print_traceback(error: BaseException) -> None:
+    """Print it without our own frames, which would only distract."""
+    ours = tuple(f"{Path(__file__).parents[2] / package}{os.sep}" for package in OUR_PACKAGES)
+    whole = traceback.TracebackException.from_exception(error, compact=True)
+    part: traceback.TracebackException | None = whole
+    while part:
+        part.stack[:] = [frame for frame in part.stack if not frame.filename.startswith(ours)]
+        part = part.__cause__ or part.__context__
+    if whole.stack:
+        print(*whole.format(), sep="", end="", file=sys.__stderr__)
 
 
 class Guest:
@@ -126,6 +140,8 @@ class Guest:
         self.game = game
         self.ask_host = ask_host
         self.replies: dict[int, bytes] = {}  # by the id of the game's own `Move`
+        self.answered = 0.0
+        """Its CPU time at its last answer, from which the next is timed."""
 
     def load(self, path: str, has_siblings: bool, options: dict[str, str], asks: bool) -> bytes:
         name = Path(path).name
@@ -135,7 +151,9 @@ class Guest:
         except MissingFile as error:
             advice = "An isolated bot sees only its own folder: put the file there."
             raise UsageError(f"There is no file {quote(error.path)}. {advice}") from None
-        return json_line({"profile": profile_of(self.cls, options, name)}) if asks else READY
+        if asks:
+            return json_line({"profile": profile_of(self.cls, options, name)})
+        return json_line({"act_at": place_of_act(self.cls)})
 
     def start(self, seat: int, rng: Any, has_people: bool) -> bytes:
         self.bot = self.cls(**self.arguments)
@@ -148,7 +166,9 @@ class Guest:
     def act(self, *packed: Any) -> bytes:
         bot = self.bot
         bot.note = None
-        answer = bot.act(PackedView(self.game, *packed))
+        view = PackedView(self.game, *packed)
+        view.count_down(process_time, self.answered)
+        answer = bot.act(view)
         if bot.note is None and (reply := self.replies.get(id(answer))):
             return reply
         try:
@@ -162,5 +182,7 @@ class Guest:
     def finish(self, *packed: Any) -> bytes:
         bot = self.bot
         del self.bot
-        bot.finish(PackedView(self.game, *packed))
+        view = PackedView(self.game, *packed)
+        view.count_down(process_time, self.answered)
+        bot.finish(view)
         return READY

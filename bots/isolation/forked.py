@@ -7,16 +7,21 @@ import select
 import signal
 import socket
 import subprocess
+import sys
 import threading
 import time
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any
 
+from bots.isolation.causes import reason_for_unrunnable
 from bots.isolation.process import PARSED_REPLIES, Process
 from bots.isolation.sandbox import Sandbox, bare_environment, python_running
+from bots.isolation.usage import Usage, has_running_thread, linux_usage, read_proc
 from bots.isolation.wire import frame
-from engine.errors import ArenaError
+from engine.errors import BotFault, MachineError
+
+assert sys.platform == "linux"
 
 
 class Zygote:
@@ -47,22 +52,27 @@ class Zygote:
                 socket.send_fds(self._socket, [marshal.dumps(request)], pipes)
             if answer := self._socket.recv(1 << 16):
                 return marshal.loads(answer)
-        raise ArenaError("The process that starts bots has died. No game was lost to it.")
+        raise MachineError("The process that starts bots has died. No game was lost to it.")
 
     def launch(self, folder: Path, scratch: Path, command: list[str]) -> Process:
-        requests, replies, output = os.pipe(), os.pipe(), os.pipe()
-        theirs = requests[0], replies[1], output[1]
         request = {"folder": str(folder), "scratch": str(scratch), "command": command}
-        try:
-            pid, failure = self.ask(request, theirs)
-        finally:
-            for each in theirs:
-                os.close(each)
-        process = Forked(self, pid, folder, scratch, (requests[1], replies[0], output[0]))
-        process.measure = "VmData" if command else "VmPeak"
-        if failure:
-            process.close()
-            raise ArenaError(f"A bot's process could not be confined ({failure}).")
+        with ExitStack() as theirs, ExitStack() as ours:
+            their_ends, our_ends = [], []
+            for is_input in (True, False, False):  # requests, replies and output
+                reading, writing = os.pipe()
+                their_ends.append(reading if is_input else writing)
+                our_ends.append(writing if is_input else reading)
+                theirs.callback(os.close, their_ends[-1])
+                ours.callback(os.close, our_ends[-1])
+            pid, stage, problem = self.ask(request, tuple(their_ends))
+            if stage == "fork":
+                raise MachineError.short_of(problem)
+            if stage == "confine":
+                raise MachineError(f"A bot's process could not be confined ({problem}).")
+            if stage == "exec":
+                raise BotFault(reason_for_unrunnable(problem))
+            process = Forked(self, pid, folder, scratch, our_ends, is_python=not command)
+            ours.pop_all()
         return process
 
     def close(self) -> None:
@@ -72,13 +82,16 @@ class Zygote:
 
 
 class Forked(Process):
-    measure: str
-    """What its resource limit counts, as /proc names it."""
-
     def __init__(
-        self, zygote: Zygote, pid: int, folder: Path, scratch: Path, pipes: tuple[int, int, int]
+        self,
+        zygote: Zygote,
+        pid: int,
+        folder: Path,
+        scratch: Path,
+        pipes: list[int],
+        is_python: bool,
     ) -> None:
-        super().__init__(pid, folder, scratch, zygote.sandbox)
+        super().__init__(pid, folder, scratch, zygote.sandbox, is_python)
         self._zygote = zygote
         self._pipes = self._request_pipe, self._reply_pipe, self._output_pipe = pipes
         self._unsent = b""
@@ -90,17 +103,17 @@ class Forked(Process):
         for pipe in pipes[1:]:
             self._poll.register(pipe, select.POLLIN)
 
-    def ask(self, message: bytes, clock: float | None, patience: float = 0.0) -> dict[str, Any]:
+    def ask(self, message: bytes) -> dict[str, Any]:
         # Caches are cold after each switch of process, so the usual case takes few steps: a
         # reply that we have seen before, promptly and alone.
         self._send(message)
-        if not self._replies and self._poll.poll(1) == self._only_a_reply:
+        if not (self._replies or self._unsent) and self._poll.poll(1) == self._only_a_reply:
             data = os.read(self._reply_pipe, 4096)
             if reply := PARSED_REPLIES.get(data):
-                self._charge(self._cpu(), clock)
+                self._charge()
                 return reply
             self._replies = data
-        return self._await_reply(clock, patience)
+        return self._await_reply()
 
     def _send(self, message: bytes) -> None:
         self._unsent += message
@@ -108,6 +121,9 @@ class Forked(Process):
             self._unsent = self._unsent[os.write(self._request_pipe, self._unsent) :]
         except (BlockingIOError, BrokenPipeError):
             return  # it is not listening, and its silence or its death will show that
+
+    def _unread(self) -> int:
+        return len(self._unsent)
 
     def _receive(self, seconds: float) -> bool:
         if self._unsent:
@@ -119,35 +135,45 @@ class Forked(Process):
                 self._replies += data
                 is_open = bool(data)
             elif data:
-                self._heard(data)
+                self.output.add(data)
             else:
                 self._poll.unregister(pipe)
         return is_open
+
+    def _receive_output(self) -> None:
+        with suppress(BlockingIOError):
+            self.output.add(os.read(self._output_pipe, 1 << 16))
 
     def _cpu(self) -> float:
         try:
             return time.clock_gettime(self._cpu_clock)
         except OSError:
-            return self._clock
+            return self._charged
+
+    def _is_asleep(self, cpu_used: float) -> bool:
+        return not has_running_thread(self.pid)
+
+    def _usage(self, is_thorough: bool) -> Usage:
+        return linux_usage(self.pid, self.scratch, is_thorough)
 
     def peak_memory(self) -> int:
-        with suppress(OSError):
-            status = Path(f"/proc/{self.pid}/status").read_bytes().decode(errors="replace")
-            sizes = re.findall(rf"(?m)^(?:VmHWM|{self.measure}):\s*(\d+)", status)
-            return max([self.memory, *(int(size) << 10 for size in sizes)])
-        return self.memory
+        limited = b"VmPeak" if self.is_python else b"VmData"  # what its resource limit counts
+        status = read_proc(f"/proc/{self.pid}/status")
+        sizes = re.findall(rb"(?m)^(?:VmHWM|%b):\s*(\d+)" % limited, status)
+        return max([self.memory, *(int(size) << 10 for size in sizes)])
 
     def pause(self) -> None:
+        self.is_paused = True
         os.kill(self.pid, signal.SIGSTOP)
 
     def resume(self) -> None:
+        self.is_paused = False
         os.kill(self.pid, signal.SIGCONT)
 
     def _end(self) -> int:
         try:
             status: int = self._zygote.ask({"end": self.pid})
-            with suppress(BlockingIOError):
-                self._heard(os.read(self._output_pipe, 1 << 16))
+            self._receive_output()
             return status
         finally:
             for pipe in self._pipes:

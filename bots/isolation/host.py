@@ -1,5 +1,6 @@
 """Starts bots' processes, and keeps idle ones for further games."""
 
+import os
 import shutil
 import sys
 import tempfile
@@ -13,18 +14,29 @@ from typing import NamedTuple, Protocol
 import psutil
 
 from bots.isolation.process import Process
+from bots.isolation.runtimes import fitted_command
 from bots.isolation.sandbox import WITHDRAWN, Sandbox
+from bots.isolation.scratch import remove_tree
+from bots.isolation.watchdog import Watchdog
 from bots.isolation.wire import frame, pack_setup
 from bots.loading.blueprint import Blueprint, Profile
 from bots.loading.bundle import thaw, unpack
 from bots.loading.manifest import Manifest, manifest_of
-from engine.errors import ArenaError, ArenaWarning, BotFault, UsageError, quote
+from engine.errors import (
+    ArenaError,
+    ArenaWarning,
+    BotFault,
+    UsageError,
+    explaining_shortages,
+    quote,
+)
 from engine.game import Game
-from engine.words import printable
+from engine.words import encodable, printable
 
 MOST_IDLE = 128
 MOST_DEALS = 5000  # for one process, since the list of those that it has seen must be kept
 FAILED_STARTS = 3
+LONGEST_REASON = 800
 
 
 class Launcher(Protocol):
@@ -33,6 +45,18 @@ class Launcher(Protocol):
     def launch(self, folder: Path, scratch: Path, command: list[str]) -> Process: ...
 
     def close(self) -> None: ...
+
+
+def start_launcher(root: Path, game: Game, sandbox: Sandbox, forks: bool) -> Launcher:
+    """Only Linux forks. There, ARENA_SPAWN selects the other systems' launcher, to test it."""
+    settings = {"setup": pack_setup(game.setup), "sandbox": asdict(sandbox)}
+    if sys.platform == "linux" and forks and not os.environ.get("ARENA_SPAWN"):
+        from bots.isolation.forked import Zygote
+
+        return Zygote(root, settings, sandbox)
+    from bots.isolation.spawned import Spawner
+
+    return Spawner(root, settings, sandbox)
 
 
 class Home(NamedTuple):
@@ -48,25 +72,26 @@ class Host:
     Any thread may use it, but only one at a time.
     """
 
-    def __init__(self, game: Game, sandbox: Sandbox, forks: bool = sys.platform == "linux") -> None:
-        from bots.isolation import forked, spawned
-
+    @explaining_shortages()
+    def __init__(self, game: Game, sandbox: Sandbox, forks: bool = True) -> None:
         self.game = game
         self.sandbox = sandbox
         # A share of the memory for each core, since that is how many hosts a run may have.
         self.idle_memory = psutil.virtual_memory().available // (4 * (psutil.cpu_count() or 1))
         self.most_idle = min(MOST_IDLE, open_files_allowed() // 4 - 16)
         self._root = Path(tempfile.mkdtemp(prefix="arena-")).resolve()
-        settings = {"setup": pack_setup(game.setup), "sandbox": asdict(sandbox)}
-        launcher = forked.Zygote if forks else spawned.Spawner
-        self._launcher: Launcher = launcher(self._root, settings, sandbox)
+        try:
+            self._launcher = start_launcher(self._root, game, sandbox, forks)
+        except BaseException:
+            remove_tree(self._root)
+            raise
         for gap in self.gaps:
             warnings.warn(
                 f"Bots are not confined here: they can {gap}.", ArenaWarning, stacklevel=1
             )
         self._homes: dict[tuple[str, str], Home] = {}
         self._idle: dict[Process, str] = {}  # with their bots' identities, longest idle first
-        self._launched: list[Process] = []
+        self._watchdog = Watchdog()
         self._failures: Counter[str] = Counter()
         self._last_failure: dict[str, str] = {}
 
@@ -82,18 +107,28 @@ class Host:
         if key not in self._homes:
             files = thaw(bot.code) if bot.kind == "bundle" else {name: bot.code}
             manifest = manifest_of(files) if bot.kind == "bundle" else Manifest((), name, None)
-            self._homes[key] = Home(Path(tempfile.mkdtemp(dir=self._root)), manifest)
-            unpack(files, self._homes[key].folder)
+            with explaining_shortages():
+                folder = Path(tempfile.mkdtemp(dir=self._root))
+                unpack(files, folder)
+            self._homes[key] = Home(folder, manifest)
         return self._homes[key]
 
+    def forget(self, bot: Blueprint) -> None:
+        """End the idle processes, and remove the files of a bot that will not play here again."""
+        self.dismiss_idle()
+        for key in [key for key in self._homes if key[0] == bot.version]:
+            remove_tree(self._homes.pop(key).folder)
+
+    @explaining_shortages()
     def profile(self, bot: Blueprint) -> Profile:
         """Load a bot. Raise `BotFault` if it hangs or dies, and another error for a mistake."""
         manifest = self.home(bot).manifest
+        if manifest.command:
+            self._command(bot)  # which raises if its program is not installed
+            model = dict(bot.options).get("model", manifest.model) if manifest.model else None
+            return Profile(dict(bot.options), None, " ".join(manifest.command), model)
         process = self._launch(bot)
         try:
-            if manifest.command:
-                model = dict(bot.options).get("model", manifest.model) if manifest.model else None
-                return Profile(dict(bot.options), None, " ".join(manifest.command), model)
             reply = self._load(bot, process, asks=True)
         except BotFault as fault:
             raise BotFault(f"failed to start: it {fault}") from None
@@ -108,13 +143,17 @@ class Host:
                     None | str() as model,
                 ]
             }:
-                names = None if games is None else tuple(map(str, games))
-                return Profile(arguments, names, place[:200], model and printable(model[:200]))
+                names = None if games is None else tuple(printable(str(n))[:60] for n in games[:50])
+                return Profile(
+                    arguments, names, printable(place[:200]), model and printable(model[:200])
+                )
             case {"refused": str(sentence)}:
-                raise (UsageError if reply.get("is_usage") else ArenaError)(sentence[:1000])
+                raise (UsageError if reply.get("is_usage") else ArenaError)(
+                    encodable(sentence[:1000])
+                )
         raise BotFault("failed to start: it sent a malformed reply")
 
-    def _launch(self, bot: Blueprint) -> Process:
+    def _command(self, bot: Blueprint) -> list[str]:
         folder, manifest = self.home(bot)
         command = list(manifest.command)
         if command:
@@ -122,25 +161,34 @@ class Host:
             if program is None:
                 raise ArenaError(f"{quote(bot.label)} needs {quote(command[0])}. Install it.")
             command[0] = program
-        process = self._launcher.launch(folder, Path(tempfile.mkdtemp(dir=self._root)), command)
-        self._launched = [*(each for each in self._launched if each.is_alive), process]
+        return command
+
+    def _launch(self, bot: Blueprint) -> Process:
+        command, scratch = self._command(bot), Path(tempfile.mkdtemp(dir=self._root))
+        if command:
+            command = fitted_command(command, scratch, self.sandbox)
+        process = self._launcher.launch(self.home(bot).folder, scratch, command)
+        self._watchdog.watch(process)
         return process
 
     def _load(self, bot: Blueprint, process: Process, asks: bool) -> dict[str, object]:
         folder, manifest = self.home(bot)
         request = "load", str(folder / manifest.file), bot.kind == "bundle", dict(bot.options), asks
-        reply = process.ask(frame(request), self.sandbox.start_time, self.sandbox.start_time)
+        process.clock.begin_start(self.sandbox.start_time)
+        reply = process.ask(frame(request))
         if "error" in reply or ("refused" in reply and not asks):
-            raise process.fault(
-                str(reply.get("error") or f"could not load: {reply['refused']}").rstrip(".")
-            )
+            reason = reply["error"] if "error" in reply else f"could not load: {reply['refused']}"
+            raise process.fault(encodable(str(reason)[:LONGEST_REASON]).rstrip("."))
+        process.check_limits()
         return reply
 
-    def hire(self, bot: Blueprint, deal: int) -> Process:
-        """Return a process of the bot's that holds no seat and has never seen this deal."""
+    def check_not_withdrawn(self, bot: Blueprint) -> None:
         if self._failures[bot.identity] >= FAILED_STARTS:
             reason = self._last_failure[bot.identity]
             raise BotFault(f"{WITHDRAWN} after failing to start {FAILED_STARTS} times: it {reason}")
+
+    def hire(self, bot: Blueprint, deal: int) -> Process:
+        """Return a process of the bot's that holds no seat and has never seen this deal."""
         for process, identity in self._idle.items():
             if identity == bot.identity and deal not in process.deals:
                 del self._idle[process]
@@ -151,10 +199,13 @@ class Host:
         process.deals.add(deal)
         return process
 
-    def load(self, bot: Blueprint, process: Process) -> None:
-        """Have a new process import its bot."""
-        if len(process.deals) == 1 and not self.home(bot).manifest.command:
-            self._load(bot, process, asks=False)
+    def load(self, bot: Blueprint, process: Process) -> float:
+        """Have a new process import its bot. Return the CPU seconds that this took."""
+        if len(process.deals) > 1 or not process.is_python:
+            return 0.0
+        if place := self._load(bot, process, asks=False).get("act_at"):
+            process.act_at = f" ({printable(str(place)[:200])})"
+        return process.clock.spent
 
     def note_start(self, bot: Blueprint, fault: BotFault | None) -> None:
         self._failures[bot.identity] = 0 if fault is None else self._failures[bot.identity] + 1
@@ -183,12 +234,13 @@ class Host:
     def close(self) -> None:
         """End every process, playing or idle, and remove the bots' files."""
         try:
-            for process in self._launched:
+            self._watchdog.stop()
+            for process in self._watchdog.processes:
                 with suppress(ArenaError):  # a launcher that has died took its processes along
                     process.close()
         finally:
             self._launcher.close()
-            shutil.rmtree(self._root, ignore_errors=True)
+            remove_tree(self._root)
 
 
 def open_files_allowed() -> int:

@@ -44,6 +44,11 @@ class Hosts:
         for host in self._hosts.values():
             host.dismiss_idle()
 
+    def forget(self, bot: Blueprint) -> None:
+        """Free what is held for a bot that will not play here again."""
+        for host in self._hosts.values():
+            host.forget(bot)
+
     def close(self, keep: int = 0) -> None:
         """Close all the hosts but the newest `keep`."""
         close_oldest(self._hosts, keep)

@@ -1,186 +1,246 @@
 """One bot's process: its pipes, its clock and its limits."""
 
-import json
-import re
-import shutil
 import signal
+import threading
 from abc import ABC, abstractmethod
 from contextlib import suppress
+from math import inf
 from pathlib import Path
 from time import monotonic
 from typing import Any
 
 import psutil
 
+from bots.isolation import machine
+from bots.isolation.causes import reason_for_death
+from bots.isolation.clock import SLICE, Clock, over_cpu
+from bots.isolation.output import Output
 from bots.isolation.sandbox import Sandbox
-from engine.errors import BotFault, quote
+from bots.isolation.scratch import remove_tree
+from bots.isolation.usage import Usage, excess
+from bots.isolation.wire import parse_reply
+from engine.errors import ArenaError, BotFault, MachineError
 
-SLICE = 0.05
 LONGEST_REPLY = 256 * 1024  # room for a prompt whose every letter is escaped
-OUTPUT_KEPT = 2000  # bytes from each end of what it prints in a game
-LEAST_PATIENCE = 5.0
+MOST_UNREAD = 4 << 20  # bytes of our messages
+STACK_SECONDS = 0.3  # for an aborted process to print its stack
+THOROUGH_SECONDS = 0.02  # of its CPU, after which the end of a game gets a thorough inspection
+KILLED = -9
 PARSED_REPLIES: dict[bytes, dict[str, Any]] = {}  # short replies, which repeat, already parsed
 
 
 class Process(ABC):
-    def __init__(self, pid: int, folder: Path, scratch: Path, sandbox: Sandbox) -> None:
+    """One thread talks to it. Meanwhile the watchdog's thread may call `police`."""
+
+    def __init__(
+        self, pid: int, folder: Path, scratch: Path, sandbox: Sandbox, is_python: bool
+    ) -> None:
         self.pid = pid
-        self.folder = folder
         self.scratch = scratch
         self.sandbox = sandbox
+        self.is_python = is_python
         self.deals: set[int] = set()
         """Those that it has seen, and must never see again."""
         self.is_alive = True
+        self.is_paused = False
         self.memory = 0
         """In bytes, when last looked at."""
-        self.spent = 0.0
-        """CPU seconds since the last reply, or its start: work between moves is charged too."""
-        self._clock = 0.0
+        self.clock = Clock()
+        self.output = Output(folder)
+        self.act_at = ""
+        """Where its `act` is, for a move that was late but is no longer under way."""
+        self.move_time = inf
+        """The CPU seconds that it may use between two answers, which count towards the second."""
+        self._charged = 0.0  # its CPU time at its last reply
+        self._inspected = 0.0  # and at its last thorough inspection
+        self._is_awaited = False
+        self._breach: str | None = None
         self._replies = b""
-        self._output = b""
-        self._cut = 0
         self._stats = psutil.Process(pid)
+        self._kills_before = machine.kills_for_memory()
+        self._ending = threading.RLock()  # so that the watchdog never meets an id that is reused
 
     @abstractmethod
     def _send(self, message: bytes) -> None:
         """Send a message, without ever blocking."""
 
     @abstractmethod
+    def _unread(self) -> int:
+        """Return how many bytes are waiting for room in its pipe."""
+
+    @abstractmethod
     def _receive(self, seconds: float) -> bool:
         """Wait briefly, and collect replies and output. False once no reply can come."""
+
+    @abstractmethod
+    def _receive_output(self) -> None:
+        """Collect what it has printed, without waiting for more."""
 
     @abstractmethod
     def _end(self) -> int:
         """Kill it if it lives, and return its exit status."""
 
+    @abstractmethod
     def _cpu(self) -> float:
-        with suppress(psutil.Error):
-            return float(sum(self._stats.cpu_times()[:2]))
-        return self._clock
+        """Return the CPU seconds that it has ever used."""
 
+    @abstractmethod
+    def _is_asleep(self, cpu_used: float) -> bool:
+        """Return whether it wants no processor, having used so much since the last look."""
+
+    @abstractmethod
+    def _usage(self, is_thorough: bool) -> Usage: ...
+
+    @abstractmethod
     def pause(self) -> None:
         """Suspend it between games, so that it takes no time from those who are playing."""
-        with suppress(psutil.Error):
-            self._stats.suspend()
 
-    def resume(self) -> None:
-        with suppress(psutil.Error):
-            self._stats.resume()
+    @abstractmethod
+    def resume(self) -> None: ...
 
-    def ask(self, message: bytes, clock: float | None, patience: float = 0.0) -> dict[str, Any]:
-        """Its reply, or `BotFault`. A clock is in CPU seconds, and patience in idle ones."""
+    # Asking
+
+    def ask(self, message: bytes) -> dict[str, Any]:
+        """Return its reply within the limits on `clock`, or raise `BotFault`."""
         self._send(message)
-        return self._await_reply(clock, patience)
+        return self._await_reply()
 
-    def _await_reply(self, clock: float | None, patience: float) -> dict[str, Any]:
-        looked, idle, cpu = monotonic(), 0.0, self._clock
+    def _await_reply(self) -> dict[str, Any]:
+        if self._unread() > MOST_UNREAD:
+            raise self.fault("does not read the messages that it is sent")
+        self._is_awaited = True
+        clock = self.clock
+        looked, is_open = monotonic() - clock.unwatched, True
         while True:
-            is_open = self._receive(0 if b"\n" in self._replies else SLICE)
-            reply, is_whole, rest = self._replies.partition(b"\n")
+            # The clock comes first, so that no stream of output can put it off.
+            if (now := monotonic()) - looked >= SLICE:
+                self._look_at_clock(min(now - looked, 2 * SLICE))  # longer, and we were suspended
+                looked = now
+            reply, is_whole, rest = self._replies.lstrip().partition(b"\n")
             if len(reply) > LONGEST_REPLY:
                 raise self.fault(f"sent a reply longer than {LONGEST_REPLY >> 10} KB")
             if is_whole:
-                self._replies = rest
-                if reply.strip():
-                    break
-            elif not is_open:
+                break
+            if not is_open:
                 raise self._death()
-            elif (now := monotonic()) - looked >= SLICE:
-                before, cpu = cpu, self._cpu()
-                # Only time that we saw it spend asleep counts: not waiting for a busy processor,
-                # and not the hours that the whole run was suspended.
-                if cpu - before < SLICE / 10 and self._is_asleep():
-                    idle += min(now - looked, 2 * SLICE)
-                looked = now
-                self.check_memory()
-                if clock is not None:
-                    self._check_clock(cpu, clock, idle, patience or max(LEAST_PATIENCE, 3 * clock))
-        self._charge(self._cpu(), clock)
+            self._replies = reply
+            is_open = self._receive(looked + SLICE - now)
+        self._replies, clock.unwatched = rest, now - looked
+        self._receive_output()
+        self._charge()
+        self._is_awaited = False
         return self._parse(reply)
 
-    def _charge(self, cpu: float, clock: float | None) -> None:
-        self.spent, self._clock = cpu - self._clock, cpu
-        if clock is not None and self.spent > clock:
-            raise self.fault(f"ran out of time: over {clock:g} s of CPU")
+    def _look_at_clock(self, wall: float) -> None:
+        clock, cpu = self.clock, self._cpu()
+        used, self._charged = cpu - self._charged, cpu
+        clock.spent += used
+        clock.add(wall, idle=max(0.0, wall - used) if self._is_asleep(used) else 0.0)
+        if clock.overrun():
+            self._abort()
+            raise self.fault(str(clock.overrun(self.output.place)))
 
-    def _is_asleep(self) -> bool:
-        with suppress(psutil.Error):
-            return self._stats.status() not in (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP)
-        return True
+    def _charge(self) -> None:
+        clock, cpu = self.clock, self._cpu()
+        clock.spent += cpu - self._charged
+        self._charged = cpu
+        if clock.spent > clock.cpu_limit:
+            place = "" if clock.is_starting else self.act_at
+            raise self.fault(over_cpu(clock.cpu_limit, clock.spent, place))
 
-    def _check_clock(self, cpu: float, clock: float, idle: float, patience: float) -> None:
-        if cpu - self._clock > clock:
-            self.spent = cpu - self._clock
-            raise self.fault(f"ran out of time: over {clock:g} s of CPU{self._whereabouts()}")
-        if idle > patience:
-            raise self.fault(f"ran out of time: idle for {patience:g} s{self._whereabouts()}")
+    def _abort(self) -> None:
+        """Abort a Python bot, which makes it print its stack."""
+        if self.is_python:
+            with suppress(psutil.Error, ValueError):
+                self._stats.send_signal(signal.SIGABRT)
+                deadline = monotonic() + STACK_SECONDS
+                while monotonic() < deadline and self._receive(SLICE):
+                    self._replies = b""
+            self._receive_output()
 
-    def check_memory(self) -> None:
-        with suppress(psutil.Error):
-            self.memory = self._stats.memory_info().rss
-        if self.memory > self.sandbox.memory << 20:
-            raise self.fault(f"ran out of memory, with {self.sandbox.memory} MB allowed")
+    def _parse(self, reply: bytes) -> dict[str, Any]:
+        try:
+            found = parse_reply(reply)
+        except BotFault as fault:
+            raise self.fault(str(fault)) from None
+        if len(reply) < 100 and len(PARSED_REPLIES) < 10_000:
+            PARSED_REPLIES[reply + b"\n"] = found
+        return found
+
+    # Its other limits
+
+    def police(self) -> None:
+        """Kill it if it has passed a limit. Whoever next asks it anything learns why."""
+        with self._ending:
+            if not self.is_alive or self._breach or (cpu := self._cpu()) == self._inspected:
+                return
+            # A bot that spins during its rival's turn would starve the rival of the processor.
+            if not self._is_awaited and cpu - self._charged > self.move_time:
+                self._breach = over_cpu(self.move_time, cpu - self._charged, " between moves")
+            if self._breach or self._inspect(is_thorough=True):
+                with suppress(psutil.Error):
+                    self._stats.kill()
+
+    def _inspect(self, is_thorough: bool) -> str | None:
+        if is_thorough:
+            self._inspected = self._cpu()
+        usage = self._usage(is_thorough)
+        self.memory = usage.memory
+        self._breach = self._breach or excess(usage, self.scratch, self.sandbox)
+        return self._breach
+
+    def check_limits(self) -> None:
+        """Raise if it has passed a limit, or if the disk that it plays on is full."""
+        with self._ending:
+            breach = self._inspect(self._charged - self._inspected > THOROUGH_SECONDS)
+        if breach:
+            raise self.fault(breach)
+        if machine.free_disk(self.scratch) < machine.FULL_DISK:
+            raise MachineError.short_of("disk space")
 
     def peak_memory(self) -> int:
         """In bytes, by the measure that its limit is kept by."""
         return self.memory
 
-    def _parse(self, reply: bytes) -> dict[str, Any]:
-        try:
-            found = json.loads(reply.decode())
-        except (ValueError, RecursionError):
-            found = None
-        if not isinstance(found, dict):
-            text = quote(reply[:200].decode(errors="replace"))
-            raise self.fault(f"sent a malformed reply, which is no JSON object: {text}")
-        if len(reply) < 100 and len(PARSED_REPLIES) < 10_000:
-            PARSED_REPLIES[reply + b"\n"] = found
-        return found
+    # Ending
 
-    def _whereabouts(self) -> str:
-        """Where a Python bot is stuck: aborted, it prints its stack."""
-        with suppress(psutil.Error, ValueError):
-            self._stats.send_signal(signal.SIGABRT)
-            deadline = monotonic() + 0.3
-            while monotonic() < deadline and self._receive(SLICE):
-                self._replies = b""
-        return self._last_place()
+    def fault(self, reason: str) -> ArenaError:
+        """End it. Return a `BotFault`, or a `MachineError` if the machine may be to blame."""
+        _, free = self._close_after_failure()
+        return self._blame(reason, free)
 
-    def _last_place(self) -> str:
-        stack = self._output.decode(errors="replace").rpartition("most recent call first")
-        found = re.search(rf'File "{re.escape(str(self.folder))}.(.*?)", line (\d+)', stack[2])
-        return f" ({found[1]}, line {found[2]})" if found and stack[1] else ""
+    def _death(self) -> ArenaError:
+        status, free = self._close_after_failure()
+        was_killed = status == KILLED and not self._breach
+        if was_killed and machine.kills_for_memory() > self._kills_before:
+            return MachineError.short_of("memory")
+        output = self.output
+        return self._blame(
+            reason_for_death(status, output.place, output.last_words, self.sandbox), free
+        )
 
-    def _death(self) -> BotFault:
-        status = self.close()
-        if status >= 0:
-            return BotFault(f"exited with status {status}{self._last_place()}")
-        name = signal.strsignal(-status) or "unknown"
-        return BotFault(f"crashed: {name} (signal {-status}){self._last_place()}")
+    def _close_after_failure(self) -> tuple[int, int]:
+        """Return its exit status, and the bytes that were free on its disk."""
+        with self._ending:
+            if not self.is_alive:
+                raise MachineError("A bot's process was closed in the middle of its game.")
+            free = machine.free_disk(self.scratch)
+            self._inspect(is_thorough=True)
+            return self.close(), free
 
-    def fault(self, reason: str) -> BotFault:
-        self.close()
+    def _blame(self, reason: str, free: int) -> ArenaError:
+        if self._breach:
+            return BotFault(self._breach)
+        if resource := machine.shortage(free, f"{reason} {self.output.last_words}"):
+            return MachineError.short_of(resource)
         return BotFault(reason)
 
     def close(self) -> int:
-        if not self.is_alive:
-            return 0
-        self.is_alive = False
-        try:
-            return self._end()
-        finally:
-            shutil.rmtree(self.scratch, ignore_errors=True)
-
-    def _heard(self, output: bytes) -> None:
-        self._output += output
-        if (extra := len(self._output) - 2 * OUTPUT_KEPT) > 0:
-            self._output = self._output[:OUTPUT_KEPT] + self._output[-OUTPUT_KEPT:]
-            self._cut += extra
-
-    def take_output(self) -> str:
-        """Return what it has printed since this was last called."""
-        output = self._output
-        gap = f"\n[{self._cut:,} bytes left out]\n".encode() if self._cut else b""
-        self._output, self._cut = b"", 0
-        text = (output[:OUTPUT_KEPT] + gap + output[OUTPUT_KEPT:]).decode(errors="replace")
-        return text.replace(f"{self.folder}/", "").replace("\0", "")
+        with self._ending:
+            if not self.is_alive:
+                return 0
+            self.is_alive = False
+            try:
+                return self._end()
+            finally:
+                remove_tree(self.scratch)

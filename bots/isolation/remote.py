@@ -1,9 +1,10 @@
 """Stands in for a bot that runs in another process."""
 
+from math import inf
 from typing import Any
 
 from bots.base import LONGEST_NOTE, Bot
-from bots.isolation.host import Host
+from bots.isolation.host import LONGEST_REASON, Host
 from bots.isolation.process import Process
 from bots.isolation.wire import frame, json_line
 from bots.llm.relay import respond
@@ -27,6 +28,8 @@ class IsolatedBot(Bot):
         self.blueprint = blueprint
         self.deal = deal
         self.seed = seed
+        self.move_time: float | None = None
+        """Set by its seat, so that it can be held to this between its moves too."""
         self.spent = 0.0
         """CPU seconds over its last move."""
         self.start_seconds = 0.0
@@ -38,71 +41,78 @@ class IsolatedBot(Bot):
         self._speaks_json = bool(host.home(blueprint).manifest.command)
 
     def start(self, game: Game, seat: int) -> None:
-        host, limit = self.host, self.host.sandbox.start_time
-        process = self.process = host.hire(self.blueprint, self.deal)
+        host = self.host
+        host.check_not_withdrawn(self.blueprint)
         message = frame(("start", seat, self.seed, bool(self.service and self.service.has_people)))
         if self._speaks_json:
             rules = {"game": game.name, "options": dict(game.options), "players": game.players}
             own = {"seat": seat, "seed": self.seed, "bot_options": dict(self.blueprint.options)}
             message = json_line({"type": "start", "protocol": PROTOCOL, **rules, **own})
         try:
-            process.spent = 0.0
-            host.load(self.blueprint, process)
-            self.start_seconds = process.spent
-            self._ask(message, limit, limit)
+            process = self.process = host.hire(self.blueprint, self.deal)
+            self.start_seconds = host.load(self.blueprint, process)
+            process.clock.begin_start(host.sandbox.start_time)
+            self._ask(process, message)
             self.start_seconds += self.spent
         except BotFault as fault:
             host.note_start(self.blueprint, fault)
             raise BotFault(f"failed to start: it {fault}") from None
         host.note_start(self.blueprint, None)
+        process.move_time = inf if self.move_time is None else self.move_time
 
     def act(self, view: View) -> Move:
-        reply = self._ask(self._showing("act", view), view.time_left)
-        self.slowest_move = max(self.slowest_move, self.spent)
+        process = self.process
+        assert process is not None
+        process.clock.begin_move(view.time_left)
+        reply = self._ask(process, self._showing("act", view))
+        if self.spent > self.slowest_move:
+            self.slowest_move = self.spent
         if "note" in reply:
             self.note = clean(reply["note"], LONGEST_NOTE)
         if "move" not in reply:
-            raise BotFault(f"sent a malformed reply, with no move in it: {quote(reply)}")
+            raise process.fault(f"sent a malformed reply, with no move in it: {quote(reply)}")
         try:
             return view.game.parse_move(reply["move"])
         except IllegalMove as error:
-            raise BotFault(error.as_fault) from None
+            raise process.fault(error.as_fault) from None
 
     def finish(self, view: View) -> None:
-        assert self.process is not None
-        self._ask(self._showing("finish", view), view.time_left)
-        self.process.check_memory()
-        self.output = self.process.take_output()
-        self.host.release(self.blueprint, self.process)
+        process = self.process
+        assert process is not None
+        process.clock.begin_move(view.time_left)
+        self._ask(process, self._showing("finish", view))
+        process.check_limits()
+        process.move_time = self.host.sandbox.start_time  # its next answer is to `start`
+        self.output = process.output.take()
+        self.host.release(self.blueprint, process)
 
     def dismiss(self) -> None:
         """After a fault, its process is not to be trusted with another game."""
         if self.process is not None:
             self.process.close()
-            self.output = self.process.take_output()
+            self.output = self.process.output.take()
 
     def _showing(self, kind: str, view: View) -> bytes:
         if self._speaks_json:
             return f'{{"type": "{kind}", "view": {view.to_json()}}}\n'.encode()
         return frame((kind, *view.pack()))
 
-    def _ask(self, message: bytes, clock: float | None, patience: float = 0.0) -> dict[str, Any]:
-        assert self.process is not None
+    def _ask(self, process: Process, message: bytes) -> dict[str, Any]:
+        """Return its answer, having served any requests that it makes first, on the same clock."""
         try:
-            reply, requests, calls = self.process.ask(message, clock, patience), 0, 0
+            reply, requests, calls = process.ask(message), 0, 0
+            while "request" in reply:
+                if (requests := requests + 1) > MOST_REQUESTS:
+                    reason = f"made more than {MOST_REQUESTS} requests of the host for one reply"
+                    raise process.fault(reason)
+                request = reply["request"]
+                calls += isinstance(request, dict) and request.get("type") == "completion"
+                response = {"type": "response", **respond(self.service, request, calls)}
+                reply = process.ask(json_line(response) if self._speaks_json else frame(response))
         finally:
-            self.spent = self.process.spent
-        while "request" in reply:
-            if (requests := requests + 1) > MOST_REQUESTS:
-                raise BotFault(f"made more than {MOST_REQUESTS} requests of the host for one reply")
-            request = reply["request"]
-            calls += isinstance(request, dict) and request.get("type") == "completion"
-            response = {"type": "response", **respond(self.service, request, calls)}
-            message = json_line(response) if self._speaks_json else frame(response)
-            reply = self.process.ask(message, clock, patience)
-            self.spent += self.process.spent
+            self.spent = process.clock.spent
         if "error" in reply:
-            raise BotFault(clean(reply["error"], 600))
+            raise process.fault(clean(reply["error"], LONGEST_REASON))
         return reply
 
 

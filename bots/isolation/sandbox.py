@@ -8,6 +8,12 @@ from pathlib import Path
 from engine.errors import UsageError
 
 LEAST_MEMORY = 128
+MOST_THREADS = 256
+MOST_OPEN_FILES = 256
+SCRATCH_BYTES = 100 << 20
+SCRATCH_FILES = 10_000
+LARGEST_FILE = 64 << 20
+LARGEST_SHARED_REGION = 32 << 20
 WITHDRAWN = "was withdrawn"  # how the reason begins when a bot that never starts is given up
 
 
@@ -36,6 +42,7 @@ def bare_environment(scratch: Path) -> dict[str, str]:
         **dict.fromkeys(("HOME", "TMPDIR", "TEMP", "TMP"), str(scratch)),
         **dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1"),
         "JOBLIB_MULTIPROCESSING": "0",
+        "MALLOC_ARENA_MAX": "1",  # or each thread would reserve 64 MB of address space
     }
     # Python itself may need these to start, and the last keeps the engine alike on both sides.
     for name in ("SYSTEMROOT", "LD_LIBRARY_PATH", "ARENA_PURE"):

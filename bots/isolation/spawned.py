@@ -1,19 +1,43 @@
 """Bots' processes on macOS and Windows: separate and watched, but not confined."""
 
+import errno
 import os
 import queue
+import signal
 import subprocess
 import sys
-from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from threading import Thread
 from typing import IO, Any
 
+import psutil
+
+from bots.isolation.causes import reason_for_unrunnable
+from bots.isolation.clock import SLICE
+from bots.isolation.janitor import kill_family
 from bots.isolation.process import Process
+from bots.isolation.runtimes import runtime_environment
 from bots.isolation.sandbox import Sandbox, bare_environment, python_running
+from bots.isolation.usage import Usage
 from bots.isolation.wire import frame
-from engine.errors import BotFault
+from engine.errors import BotFault, MachineError, shortage_behind
+
+MOST_CHUNKS = 16  # read from a bot, and not yet taken
+DRAIN_SECONDS = 0.5  # for the last words of a process that has ended
+
+
+def start_apart(command: list[str], **options: Any) -> "subprocess.Popen[bytes]":
+    """Start a process that the terminal's Ctrl-C does not reach."""
+    flags = getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0)
+    return subprocess.Popen(
+        command,
+        bufsize=0,
+        stdin=subprocess.PIPE,
+        start_new_session=True,
+        creationflags=flags,
+        **options,
+    )
 
 
 class Spawner:
@@ -21,30 +45,36 @@ class Spawner:
         self.settings = settings
         self.sandbox = sandbox
         reach = "read and write your files, use the network and start or signal processes"
-        self.gaps = [f"{reach} (only Linux can confine them, and this is {sys.platform})"]
+        why = f"only Linux can confine them, and this is {sys.platform}"
+        self.gaps = [f"{reach} ({'ARENA_SPAWN is set' if sys.platform == 'linux' else why})"]
+        command = [*python_running("bots.isolation.janitor"), str(root)]
+        self._janitor = start_apart(command, stdout=subprocess.DEVNULL, env=bare_environment(root))
 
     def launch(self, folder: Path, scratch: Path, command: list[str]) -> Process:
         try:
-            popen = subprocess.Popen(
+            popen = start_apart(
                 command or python_running("bots.isolation.child"),
-                bufsize=0,
-                stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.PIPE,
                 cwd=folder,
-                env=bare_environment(scratch),
-                start_new_session=True,
+                env=bare_environment(scratch) | runtime_environment(self.sandbox),
             )
         except OSError as error:
-            raise BotFault(
-                f"failed to start: its command cannot be run: {error.strerror}"
-            ) from None
-        return Spawned(
-            popen, folder, scratch, self.sandbox, b"" if command else frame(self.settings)
-        )
+            if error.errno == errno.EAGAIN:
+                raise MachineError.short_of("processes") from None
+            if shortage_behind(error) or not command:
+                raise
+            raise BotFault(reason_for_unrunnable(str(error.strerror))) from None
+        assert self._janitor.stdin is not None
+        with suppress(OSError, ValueError):
+            self._janitor.stdin.write(b"%d\n" % popen.pid)
+        greeting = b"" if command else frame(self.settings)
+        return Spawned(popen, folder, scratch, self.sandbox, greeting)
 
     def close(self) -> None:
-        """Nothing is kept between launches."""
+        assert self._janitor.stdin is not None
+        self._janitor.stdin.close()
+        self._janitor.wait()
 
 
 class Spawned(Process):
@@ -58,55 +88,89 @@ class Spawned(Process):
         sandbox: Sandbox,
         greeting: bytes,
     ) -> None:
-        super().__init__(popen.pid, folder, scratch, sandbox)
+        super().__init__(popen.pid, folder, scratch, sandbox, is_python=bool(greeting))
         self._popen = popen
         self._outgoing: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
-        self._incoming: queue.Queue[tuple[bool, bytes]] = queue.Queue(16)
-        self._outgoing.put(greeting)
-        jobs: list[tuple[Callable[..., None], tuple[Any, ...]]] = [
-            (self._write, (popen.stdin,)),
-            (self._read, (popen.stdout, True)),
-            (self._read, (popen.stderr, False)),
-        ]
-        for job, arguments in jobs:
-            Thread(target=job, args=arguments, daemon=True).start()
+        self._incoming: queue.Queue[bytes] = queue.Queue(MOST_CHUNKS)
+        self._sent = self._written = 0
+        self._send(greeting)
+        self._listener = Thread(target=self._read_output, args=(popen.stderr,), daemon=True)
+        self._listener.start()
+        Thread(target=self._write, args=(popen.stdin,), daemon=True).start()
+        Thread(target=self._read_replies, args=(popen.stdout,), daemon=True).start()
 
     def _write(self, pipe: IO[bytes]) -> None:
         with suppress(OSError), pipe:
             while (message := self._outgoing.get()) is not None:
                 while message:
-                    message = message[pipe.write(message) :]
+                    count = pipe.write(message)
+                    self._written += count
+                    message = message[count:]
 
-    def _read(self, pipe: IO[bytes], is_reply: bool) -> None:
+    def _read_replies(self, pipe: IO[bytes]) -> None:
         with pipe:
             data = b"?"
             while data and self.is_alive:
                 data = os.read(pipe.fileno(), 1 << 16)
-                self._incoming.put((is_reply, data))
+                self._incoming.put(data)
 
-    def _is_asleep(self) -> bool:
-        """These systems call a sleeper running, so using no processor must be proof enough."""
-        return True
+    def _read_output(self, pipe: IO[bytes]) -> None:
+        with pipe:
+            while data := os.read(pipe.fileno(), 1 << 16):
+                self.output.add(data)
 
     def _send(self, message: bytes) -> None:
+        self._sent += len(message)
         self._outgoing.put(message)
+
+    def _unread(self) -> int:
+        return self._sent - self._written
 
     def _receive(self, seconds: float) -> bool:
         try:
-            is_reply, data = self._incoming.get(timeout=seconds)
+            data = self._incoming.get(timeout=seconds)
         except queue.Empty:
             return True
-        if is_reply:
-            self._replies += data
-        else:
-            self._heard(data)
-        return bool(data) or not is_reply
+        self._replies += data
+        if not data:
+            self._listener.join(DRAIN_SECONDS)
+        return bool(data)
+
+    def _receive_output(self) -> None:
+        """A thread collects it as it comes."""
+
+    def _cpu(self) -> float:
+        with suppress(psutil.Error):
+            return float(sum(self._stats.cpu_times()[:2]))
+        return self._charged
+
+    def _is_asleep(self, cpu_used: float) -> bool:
+        """These systems call a sleeper running, so using no processor must be proof enough."""
+        return cpu_used < SLICE / 10
+
+    def _usage(self, is_thorough: bool) -> Usage:
+        with suppress(psutil.Error):
+            return Usage(self._stats.memory_info().rss, self._stats.num_threads())
+        return Usage()
+
+    def pause(self) -> None:
+        self.is_paused = True
+        with suppress(psutil.Error):
+            self._stats.suspend()
+
+    def resume(self) -> None:
+        self.is_paused = False
+        with suppress(psutil.Error):
+            self._stats.resume()
 
     def _end(self) -> int:
+        kill_family(self._stats)
+        if sys.platform != "win32":  # its orphans too
+            with suppress(OSError):
+                os.killpg(self.pid, signal.SIGKILL)
         self._outgoing.put(None)
-        with suppress(subprocess.TimeoutExpired):
-            self._popen.wait(0.02)  # one that is exiting keeps its own status
-        self._popen.kill()
-        while not self._incoming.empty():
-            self._receive(0)
-        return self._popen.wait()
+        status = self._popen.wait()
+        self._listener.join(DRAIN_SECONDS)
+        while not self._incoming.empty():  # which frees the thread that fills it
+            self._incoming.get()
+        return status

@@ -7,7 +7,6 @@ whatever reason, it kills its bots and removes their files.
 import gc
 import marshal
 import os
-import shutil
 import signal
 import socket
 import sys
@@ -16,10 +15,15 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NoReturn
 
-from bots.isolation import child
+from bots.isolation import child, shims
 from bots.isolation.confine import Confinement
+from bots.isolation.runtimes import runtime_environment
 from bots.isolation.sandbox import Sandbox, bare_environment
+from bots.isolation.scratch import remove_tree
 from bots.isolation.wire import read_frame
+from engine.errors import SHORTAGES
+
+assert sys.platform == "linux"
 
 
 def main() -> None:
@@ -41,15 +45,16 @@ def main() -> None:
                     children.remove(request["end"])
                     line.send(marshal.dumps(end(request["end"])))
                     continue
-                pid, failure = fork(request, pipes, confinement, game)
-                children.add(pid)
-                line.send(marshal.dumps((pid, failure)))
+                pid, *failure = fork(request, pipes, confinement, game)
+                if pid:
+                    children.add(pid)
+                line.send(marshal.dumps((pid, *failure)))
     finally:
         for pid in children:
             os.kill(pid, signal.SIGKILL)
         for pid in children:
             os.waitpid(pid, 0)
-        shutil.rmtree(settings["root"], ignore_errors=True)
+        remove_tree(Path(settings["root"]))
     os._exit(0)
 
 
@@ -59,39 +64,57 @@ def end(pid: int) -> int:
     return os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
 
 
-def fork(request: Any, pipes: list[int], confinement: Confinement, game: Any) -> tuple[int, str]:
-    """A confined child's id, and our reason if it could not be confined."""
-    report, reporting = os.pipe()
-    pid = os.fork()
-    if pid == 0:
-        become_bot(request, pipes, reporting, confinement, game)
-    for each in (*pipes, reporting):
-        os.close(each)
-    with open(report, "rb") as failure:  # noqa: PTH123
-        return pid, failure.read().decode()
+def fork(
+    request: Any, pipes: list[int], confinement: Confinement, game: Any
+) -> tuple[int, str, str]:
+    """Return a confined child's id; or else 0, the stage that failed, and the problem."""
+    try:
+        report, reporting = os.pipe()
+        pipes = [*pipes, reporting]
+        with open(report, "rb") as failure:  # noqa: PTH123
+            pid = os.fork()
+            if pid == 0:
+                become_bot(request, pipes, confinement, game)
+            os.close(pipes.pop())
+            stage, _, problem = failure.read().decode().partition(" ")
+    except OSError as error:
+        return 0, "fork", SHORTAGES.get(error.errno or 0, "processes")
+    finally:
+        for each in pipes:
+            os.close(each)
+    if stage:
+        end(pid)
+        return 0, stage, problem
+    return pid, "", ""
 
 
-def become_bot(
-    request: Any, pipes: list[int], reporting: int, confinement: Confinement, game: Any
-) -> NoReturn:
+def become_bot(request: Any, pipes: list[int], confinement: Confinement, game: Any) -> NoReturn:
+    """`pipes` are its three standard streams, and one on which to report a failure."""
     folder, scratch, command = Path(request["folder"]), Path(request["scratch"]), request["command"]
+    stage, reporting = "confine", pipes[3]
     try:
         try:
             for each in (signal.SIGINT, signal.SIGHUP, signal.SIGTERM):
                 signal.signal(each, signal.SIG_DFL)
-            for number, pipe in enumerate(pipes):
-                os.dup2(pipe, number)
+            for number in range(3):
+                os.dup2(pipes[number], number)
+            # Nothing that is left open could speak for us, to the zygote or to the host.
+            os.closerange(3, reporting)
+            os.closerange(reporting + 1, 1 << 16)
             os.chdir(folder)
             os.environ.update(bare_environment(scratch))
             confinement.apply(folder, scratch, Path(command[0]) if command else None)
+            if command:
+                stage = "exec"
+                signal.signal(signal.SIGPIPE, signal.SIG_DFL)
+                os.execve(
+                    command[0], command, os.environ | runtime_environment(confinement.sandbox)
+                )
         except Exception as error:
-            os.write(reporting, f"{type(error).__name__}: {error}".encode())
+            os.write(reporting, f"{stage} {getattr(error, 'strerror', None) or error}".encode())
             os._exit(1)
-        # From here on, nothing can speak for us: not to the zygote, and not to the host.
-        os.closerange(3, 1 << 16)
-        if command:
-            signal.signal(signal.SIGPIPE, signal.SIG_DFL)
-            os.execv(command[0], command)
+        os.close(reporting)
+        shims.install()
         child.serve(game, confinement.sandbox)
     except BaseException:
         traceback.print_exc()

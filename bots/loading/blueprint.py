@@ -27,6 +27,7 @@ from engine.plugins import load_plugin
 SERVER_OPTIONS = (
     *("base_url", "key_env", "price_in", "price_cached", "price_out", "timeout", "reconnects"),
 )
+LARGE_FILE = 64 * 1024
 ONE_WORKING_FOLDER = threading.RLock()
 
 
@@ -48,10 +49,18 @@ class Blueprint:
     """The files that its options name, by option."""
     model: str | None = None
     """The language model that it asks, if any."""
+    has_files: bool = True
+    """False when its code and attachments were left in the database, so that it cannot play."""
 
     @property
     def runs_own_code(self) -> bool:
         return self.kind in ("file", "bundle")
+
+    @property
+    def large_files(self) -> list[bytes]:
+        """Those of its code and attachments that are slow to send to another process."""
+        files = [self.code or b"", *(file.data for _, file in self.attachments)]
+        return [data for data in files if len(data) > LARGE_FILE]
 
     @property
     def spec(self) -> str:
@@ -115,10 +124,14 @@ def profile_of(
         for key, value in arguments.items()
         if isinstance(value, int | float | str | Path | Enum | Attachment | None)
     }
-    code = getattr(cls.act, "__code__", None)
-    place = f"{Path(code.co_filename).name}, line {code.co_firstlineno}" if code else name
     model = bot.server.model if isinstance(bot, ModelBot) else None
-    return Profile(plain, games_of(bot), place, model)
+    return Profile(plain, games_of(bot), place_of_act(cls) or name, model)
+
+
+def place_of_act(cls: type[Bot]) -> str:
+    """Return the file and line at which a bot's `act` begins, or nothing if that is unknown."""
+    code = getattr(cls.act, "__code__", None)
+    return f"{Path(code.co_filename).name}, line {code.co_firstlineno}" if code else ""
 
 
 def json_value(value: object) -> object:
@@ -167,6 +180,7 @@ def version_of(kind: str, source: str, code: bytes | None) -> str:
 @lru_cache(maxsize=256)
 def prepare(blueprint: Blueprint) -> tuple[type[Bot], dict[str, Any]]:
     """Return a bot's class and arguments. Raise if its installed code has changed since."""
+    assert blueprint.has_files
     kind, source, code = blueprint.kind, blueprint.source, blueprint.code
     if version_of(kind, source, code) != blueprint.version:
         raise ArenaError(

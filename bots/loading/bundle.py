@@ -5,38 +5,42 @@ import os
 import stat
 import unicodedata
 import zipfile
-import zlib
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Iterator, Mapping
 from pathlib import Path, PurePosixPath
 
-from bots.loading.manifest import MANIFEST, Files, checked, leads_outside, manifest_of
-from engine.errors import ArenaError, quote
+from bots.loading import zips
+from bots.loading.manifest import LONGEST_PATH, MANIFEST, Files, checked, leads_outside, manifest_of
+from engine.errors import ArenaError, quote, shortage_behind
 
 MOST_BYTES = 20 * 1024 * 1024
 MOST_FILES = 1000
+MOST_NAMES = 50_000  # counting folders and litter too
+ENCRYPTED = 1
 LITTER = {"__macosx", "__pycache__", "thumbs.db", "desktop.ini", "icon\r", "venv"}
 
 
 def freeze(path: Path) -> bytes:
     """Pack a folder or a zip as an archive. The same files always give the same bytes."""
-    files: Files = {}
-    size, zips = 0, []
+    files: dict[str, bytes] = {}
+    size, inner_zips = 0, []
     try:
         for name, data in files_in_folder(path) if path.is_dir() else files_in_zip(path):
             files[unicodedata.normalize("NFC", name)] = data
             size += len(data)
             if name.casefold().endswith(".zip"):
-                zips.append(name)
+                inner_zips.append(name)
             if size > MOST_BYTES or len(files) > MOST_FILES:
                 raise too_large(path)
     except OSError as error:
-        raise ArenaError(f"Cannot read {quote(path.name)}: {error.strerror or error}.") from None
+        unreadable = ArenaError(f"Cannot read {quote(path.name)}: {error.strerror or error}.")
+        raise shortage_behind(error) or unreadable from None
     while files and len({name.split("/")[0] for name in files}) == 1 and "/" in min(files):
         files = {name.split("/", 1)[1]: data for name, data in files.items()}  # a wrapping folder
     has_code = any(name.casefold().endswith((".py", MANIFEST)) for name in files)
-    if len(zips) == 1 and path.is_dir() and not has_code:
-        return freeze(path / zips[0])  # as a course's site hands it over, perhaps with a report
+    if len(inner_zips) == 1 and path.is_dir() and not has_code:
+        return freeze(
+            path / inner_zips[0]
+        )  # as a course's site hands it over, perhaps with a report
     folded = {name.casefold() for name in files}
     if len(folded) < len(files) or folded & {
         str(p) for n in folded for p in PurePosixPath(n).parents
@@ -62,55 +66,75 @@ def is_litter(name: str) -> bool:
 
 
 def files_in_folder(top: Path) -> Iterator[tuple[str, bytes]]:
-    for folder, folders, names in os.walk(top):
-        folders[:] = [name for name in folders if not is_litter(name)]
-        for name in [*folders, *names]:
-            path = Path(folder, name)
-            inside = path.relative_to(top).as_posix()
-            if is_litter(name):
-                continue
-            if path.is_symlink() or not (path.is_dir() or path.is_file()):
-                raise ArenaError(
-                    f"{quote(inside)} is a link or a special file. Copy it in instead."
-                )
-            if path.is_file():
-                with path.open("rb") as file:
-                    yield checked(inside), file.read(MOST_BYTES + 1)
+    folders, seen = [top], 0
+    while folders:
+        with os.scandir(folders.pop()) as entries:
+            for entry in entries:
+                if (seen := seen + 1) > MOST_NAMES:
+                    raise too_large(top)
+                if is_litter(entry.name):
+                    continue
+                path = Path(entry.path)
+                inside = path.relative_to(top).as_posix()
+                if entry.is_file(follow_symlinks=False):
+                    with path.open("rb") as file:
+                        yield checked(inside), file.read(MOST_BYTES + 1)
+                elif not entry.is_dir(follow_symlinks=False):
+                    raise ArenaError(
+                        f"{quote(inside)} is a link or a special file. Copy it in instead."
+                    )
+                elif len(inside) > LONGEST_PATH:
+                    checked(inside)
+                else:
+                    folders.append(path)
 
 
 def files_in_zip(path: Path) -> Iterator[tuple[str, bytes]]:
     if path.stat().st_size > 2 * MOST_BYTES:
         raise too_large(path)
+    raw = path.read_bytes()
+    if zips.most_members(raw) > MOST_NAMES:
+        raise too_large(path)
     try:
-        with zipfile.ZipFile(path) as archive:
+        with zipfile.ZipFile(io.BytesIO(raw)) as archive:
             for member in archive.infolist():
-                name = str(PurePosixPath(spelt(member).replace("\\", "/")))
+                name = str(PurePosixPath(zips.name_of(member).replace("\\", "/")))
                 if any(map(is_litter, name.split("/"))) and not leads_outside(name):
                     continue
                 checked(name)
                 if stat.S_ISLNK(member.external_attr >> 16):
                     raise ArenaError(f"{quote(name)} is a link. Put the file itself in the zip.")
+                if member.flag_bits & ENCRYPTED:
+                    raise ArenaError(f"{quote(path.name)} needs a password. Zip it without one.")
                 if not member.filename.endswith(("/", "\\")):
-                    with archive.open(member) as file:
-                        yield name, file.read(MOST_BYTES + 1)
-    except (zipfile.BadZipFile, RuntimeError, EOFError, zlib.error, ValueError) as error:
-        raise ArenaError(f"{quote(path.name)} is not a zip that can be read: {error}.") from None
+                    yield name, zips.read_member(archive, member, MOST_BYTES + 1)
+    except zips.DAMAGE as error:
+        problem = str(error)[:200] or "it ends too soon"
+        raise ArenaError(f"{quote(path.name)} is not a zip that can be read: {problem}.") from None
 
 
-def spelt(member: zipfile.ZipInfo) -> str:
-    """Return a member's name, which macOS writes in UTF-8 without saying so."""
-    with suppress(UnicodeError):
-        return (
-            member.filename
-            if member.flag_bits & 0x800
-            else member.filename.encode("cp437").decode()
-        )
-    return member.filename
+class FrozenFiles(Mapping[str, bytes]):
+    """The files of an archive from `freeze`. Each is read only when it is asked for."""
+
+    def __init__(self, archive: bytes) -> None:
+        self._packed = zipfile.ZipFile(io.BytesIO(archive))
+        self._names = {checked(name): name for name in self._packed.namelist()}
+
+    def __getitem__(self, name: str) -> bytes:
+        return self._packed.read(self._names[name])
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._names
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._names)
+
+    def __len__(self) -> int:
+        return len(self._names)
 
 
 def thaw(archive: bytes) -> Files:
-    with zipfile.ZipFile(io.BytesIO(archive)) as packed:
-        return {checked(name): packed.read(name) for name in packed.namelist()}
+    return FrozenFiles(archive)
 
 
 def unpack(files: Files, folder: Path) -> None:

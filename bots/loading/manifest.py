@@ -1,9 +1,10 @@
 """How a bot of several files starts: as its `bot.toml` says, or else from its main file."""
 
-import ast
+import codecs
 import os
 import re
 import sys
+from collections.abc import Mapping
 from pathlib import PurePosixPath, PureWindowsPath
 from typing import NamedTuple
 
@@ -13,11 +14,20 @@ from engine.text_files import decode, parse_toml
 
 MANIFEST = "bot.toml"
 PROTOCOL = 1
+LONGEST_PATH = 200
 OUR_PACKAGES = {"arena", "bots", "engine", "tournaments"}
 
 FILE_NAME = re.compile(r".*\.(txt|md)|[\w ./()-]{1,100}\.[a-z]{2,5}")
 
-Files = dict[str, bytes]
+# The heading of a class, or else a string or a comment, in which there can be none.
+CLASS_OR_TEXT = re.compile(
+    rb"^class\s(?P<heading>[^:]{0,1000})"
+    rb"""|'{3}.*?(?:'{3}|\Z)|"{3}.*?(?:"{3}|\Z)|'[^'\n]*'?|"[^"\n]*"?|#[^\n]*""",
+    re.MULTILINE | re.DOTALL,
+)
+BOT_BASE = re.compile(rb"Bot\s*[,)#]")
+
+Files = Mapping[str, bytes]
 
 
 class Manifest(NamedTuple):
@@ -67,7 +77,8 @@ def checked(name: str) -> str:
     if leads_outside(name):
         raise ArenaError(f"The path {quote(name)} leads outside the entry.")
     # A Mac names its screenshots with a narrow space.
-    if ":" in name or not name.replace("\u202f", "").isprintable() or len(name.encode()) > 200:
+    is_printable = name.replace("\u202f", "").isprintable()
+    if ":" in name or not is_printable or len(name.encode()) > LONGEST_PATH:
         raise ArenaError(f"The path {quote(name)} is too long, not printable, or has a colon.")
     return str(PurePosixPath(name))
 
@@ -126,7 +137,9 @@ def main_file(files: Files) -> str:
     if len(files) > 5:
         seen += ", ..."
     trouble = (
-        f"Several files have bots ({', '.join(found)})" if found else f"No file has a bot ({seen})"
+        f"Several files have bots ({', '.join(sorted(found)[:5])})"
+        if found
+        else f"No file has a bot ({seen})"
     )
     raise ArenaError(
         f"{trouble}. Call the main file bot.py, or name it or a command in {MANIFEST}."
@@ -134,9 +147,10 @@ def main_file(files: Files) -> str:
 
 
 def has_bot(code: bytes) -> bool:
-    """Return whether a file seems to define a bot, without running it."""
-    try:
-        classes = [node for node in ast.parse(code).body if isinstance(node, ast.ClassDef)]
-        return any(ast.unparse(base).endswith("Bot") for each in classes for base in each.bases)
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return b"Bot" in code  # loading it will say what is wrong
+    """Return whether a file seems to define a bot. Parsing it could take gigabytes."""
+    if b"Bot" not in code:
+        return False
+    for escape in (b"\\\\", b"\\'", b'\\"', codecs.BOM_UTF8):
+        code = code.replace(escape, b"")
+    pieces = CLASS_OR_TEXT.finditer(code.replace(b"\r", b"\n"))
+    return any(piece["heading"] and BOT_BASE.search(piece["heading"]) for piece in pieces)

@@ -12,7 +12,7 @@ from pathlib import Path
 from types import ModuleType
 
 from bots.base import Bot
-from engine.errors import ArenaError, UsageError, quote, suggest
+from engine.errors import ArenaError, UsageError, quote, shortage_behind, suggest
 
 MOST_BYTES = 5 * 1024 * 1024
 LONGEST_REASON = 400
@@ -33,7 +33,8 @@ def read_bot_file(path: Path) -> bytes:
             raise UsageError(f"{path.name} is larger than the limit of {MOST_BYTES >> 20} MB.")
         return path.read_bytes()
     except OSError as error:
-        raise ArenaError(f"Cannot read {quote(source)}: {error.strerror}.") from None
+        unreadable = ArenaError(f"Cannot read {quote(source)}: {error.strerror}.")
+        raise shortage_behind(error) or unreadable from None
 
 
 @cache
@@ -118,4 +119,7 @@ def explain(error: BaseException) -> str:
         for frame, line in traceback.walk_tb(error.__traceback__)
         if frame.f_code.co_filename.startswith(tuple(AUTHORS_PATHS))
     ]
-    return text + "".join(places[-1:])
+    text += "".join(places[-1:])
+    if isinstance(error, AttributeError) and "'__main__'" in message:
+        text += ". A pickle cannot find a class of the script that made it: move it to a module"
+    return text

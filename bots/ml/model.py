@@ -21,6 +21,9 @@ from engine.game import Game
 from engine.options import show
 
 FORMAT = 1
+TIDY_DECK = "deck is tidy"  # a model from release 0.1.0 knows its deck as the file spelt it
+LARGEST_VALUE = 1e30  # well short of overflow
+BOUNDED_METHODS = {zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED}
 SHIPPED = Path(__file__).with_name("models")
 
 
@@ -44,14 +47,19 @@ def rules_of(game: Game) -> dict[str, Any]:
         "game": setup.name,
         "rules version": setup.version,
         "features version": features.version,
-        "deck": setup.deck and hashlib.sha256(setup.deck.json.encode()).hexdigest()[:12],
+        "deck": setup.deck and deck_hash(setup.deck.json),
         **{key: value for key, value in setup.options if key not in features.ignores},
     }
 
 
+def deck_hash(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:12]
+
+
 def write_model(model: Model, path: Path) -> None:
     """Whole or not at all."""
-    about = json.dumps({"format": FORMAT, **model.about, "chances": model.network.chances}).encode()
+    fields = {"format": FORMAT, TIDY_DECK: True, **model.about, "chances": model.network.chances}
+    about = json.dumps(fields).encode()
     arrays: dict[str, Any] = {"about": np.frombuffer(about, np.uint8)}
     for number, layer in enumerate(zip(model.network.weights, model.network.biases, strict=True)):
         arrays[f"weights_{number}"], arrays[f"biases_{number}"] = layer
@@ -68,6 +76,8 @@ def read_model(file: Attachment) -> Model:
                 raise ArenaError(
                     f"The model {file.name} is past the limit of {MOST_BYTES >> 20} MB."
                 )
+            if {member.compress_type for member in archive.infolist()} - BOUNDED_METHODS:
+                raise ValueError
         with np.load(io.BytesIO(file.data), allow_pickle=False) as arrays:
             about = json.loads(arrays["about"].tobytes())
             if about["format"] != FORMAT:
@@ -82,12 +92,18 @@ def read_model(file: Attachment) -> Model:
         chances = tuple((float(value), float(chance)) for value, chance in about["chances"])
         sizes = [len(weights[0]), *(len(each) for each in biases)]
         is_sound = sizes[-1] == 1 and isinstance(about["rules"], dict) and len(chances) > 0
+        is_sound &= all(
+            abs(value) < LARGEST_VALUE and 0 <= chance <= 1 for value, chance in chances
+        )
+        reach = 255.0  # the most that a layer's values could be
         for n in layers:
             is_sound &= weights[n].shape == (sizes[n], sizes[n + 1]) and biases[n].ndim == 1
-            is_sound &= bool(np.isfinite(weights[n]).all() and np.isfinite(biases[n]).all())
+            reach *= float(abs(weights[n]).sum(axis=0, dtype=float).max())
+            reach += float(abs(biases[n]).max())
+            is_sound &= reach < LARGEST_VALUE
     except (
         *(zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError),
-        *(ValueError, LookupError, TypeError, AttributeError, MemoryError),
+        *(ValueError, LookupError, TypeError, AttributeError, MemoryError, OverflowError),
     ):
         is_sound = False
     if not is_sound:
@@ -98,12 +114,23 @@ def read_model(file: Attachment) -> Model:
 def check_fits(model: Model, game: Game, name: str) -> None:
     theirs = model.about["rules"]
     for key, value in rules_of(game).items():
-        if theirs.get(key) != value:
+        if theirs.get(key) != value and not (key == "deck" and has_old_spelling(model, game)):
             raise UsageError(
                 f"The model {name} was trained with {key} {show(theirs.get(key))}, and this game "
                 f"has {show(value)}. Train one for these rules with `arena train`."
             )
     check_width(model, game, name)
+
+
+def has_old_spelling(model: Model, game: Game) -> bool:
+    """Return whether a model from release 0.1.0 may be for this deck, before it was tidied.
+
+    A stored deck has lost that spelling, but the model was checked when it entered.
+    """
+    deck = game.setup.deck
+    if deck is None or model.about.get(TIDY_DECK):
+        return False
+    return deck.written is None or model.about["rules"].get("deck") == deck_hash(deck.written)
 
 
 def check_width(model: Model, game: Game, name: str) -> None:

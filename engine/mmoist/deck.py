@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from engine.deck import Deck
 from engine.entry import Entry
 from engine.mmoist import cards
 from engine.mmoist.cards import Box, Card, Journal
@@ -56,8 +55,7 @@ class Field(NamedTuple):
     amount: int
 
 
-def fill_box(deck: Deck, options: Mapping[str, Value]) -> Box:
-    top = Entry.open(deck, "mmoist")
+def fill_box(top: Entry, options: Mapping[str, Value]) -> Box:
 
     def in_use(entry: Entry) -> bool:
         """Asked after an entry is read, so that those left out are checked too."""
@@ -154,6 +152,8 @@ def read_action(entry: Entry, options: Mapping[str, Value]) -> Card:
 def read_reaction(entry: Entry, options: Mapping[str, Value], bids: list[int]) -> Card:
     name, when = entry.name(), entry.word("when", TRIGGERS)
     is_bid = entry.has("bp") and str(entry.get("bp")).strip().casefold() == "bid"
+    if is_bid:
+        entry.settle("bp", "bid")
     if is_bid and when not in ("hire", ""):
         entry.fault('bp can be "bid" only with when = "hire".')
     bp = min(bids, default=1) if is_bid else entry.number("bp")

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, SupportsIndex
 
 from engine.deck import Deck
+from engine.entry import Entry
 from engine.game import Chapter, Game
 from engine.mmoist import rules, text, view
 from engine.mmoist.deck import fill_box
@@ -28,7 +29,8 @@ class Mmoist(Game):
 
     def __init__(self, options: Mapping[str, Value], deck: Deck) -> None:
         super().__init__(options, deck)
-        self.box = fill_box(deck, options)
+        self.deck_as_read = Entry.open(deck, self.name)
+        self.box = fill_box(self.deck_as_read, options)
         self.all_moves = text.list_moves(self.box)
 
     @cached_property

@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from graphlib import CycleError, TopologicalSorter
 from typing import NamedTuple
 
-from engine.deck import Deck
 from engine.entry import Entry
 from engine.errors import quote, suggest
 from engine.open_science import cards
@@ -79,8 +78,7 @@ KINDS = {
 }
 
 
-def fill_box(deck: Deck, options: Mapping[str, Value]) -> Box:
-    top = Entry.open(deck, "open-science")
+def fill_box(top: Entry, options: Mapping[str, Value]) -> Box:
     ideas = read_ideas(top)
     events = [read_event(entry, ideas) for entry in by_id(top.parts("event", 0, 60))]
     tools = [read_tool(entry, ideas) for entry in by_id(top.parts("tool", 0, 30))]
@@ -145,6 +143,7 @@ def read_ideas(top: Entry) -> list[Idea]:
             else:
                 needs.setdefault(number, []).append(needed)
                 idea.requires |= 1 << needed
+        entry.settle("requires", [ideas[needed].id for needed in needs.get(number, [])])
     while True:
         try:
             TopologicalSorter(needs).prepare()

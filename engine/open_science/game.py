@@ -8,6 +8,7 @@ from types import MappingProxyType
 from typing import Any, SupportsIndex
 
 from engine.deck import Deck
+from engine.entry import Entry
 from engine.game import Chapter, Game
 from engine.open_science import rules, text, view
 from engine.open_science.deck import fill_box
@@ -32,7 +33,8 @@ class OpenScience(Game):
 
     def __init__(self, options: Mapping[str, Value], deck: Deck) -> None:
         super().__init__(options, deck)
-        self.box = fill_box(deck, options)
+        self.deck_as_read = Entry.open(deck, self.name)
+        self.box = fill_box(self.deck_as_read, options)
         self.players = self.box.players
         self.hides_hands = not self.box.has_open_hands
         self.all_moves = text.list_moves(self.box)

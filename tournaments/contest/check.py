@@ -1,8 +1,9 @@
 """Plays a bot as a contest would, and reports how it fared."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
-from time import perf_counter
+from time import monotonic, perf_counter
 
 from bots.catalog import plain_player
 from bots.isolation.hosts import Hosts
@@ -12,8 +13,9 @@ from bots.loading.blueprint import Blueprint, Profile
 from bots.loading.loader import Loader, check_plays, identified
 from bots.player import PlayerFactory
 from engine.catalog import game_names
-from engine.errors import ArenaError, BotFault, UsageError, quote
+from engine.errors import ArenaError, BotFault, UsageError, explaining_shortages, quote
 from engine.game import Game
+from engine.words import count
 from tournaments.contest.case import Case
 from tournaments.ratings.means import Mean
 from tournaments.record import Record
@@ -37,10 +39,25 @@ class Report:
     slowest_move: float | None = None
     memory: int | None = None
     is_repeatable: bool | None = None
+    keeps_memory: bool = False
+    """Whether it is unrepeatable because earlier games change its play."""
+    is_cut_short: bool = False
+    """Whether the check's time ran out, which is no fault."""
     scores: dict[str, tuple[Mean, Mean]] = field(default_factory=dict)
     """For each built-in bot, the checked bot's score and that bot's, on the same deals."""
     failure: Case | None = None
     output: str = ""
+
+    @property
+    def caution(self) -> str | None:
+        """What its author should know, though it passed."""
+        if self.keeps_memory:
+            return "It keeps memory between games, so its results depend on the number of workers."
+        if self.is_repeatable is False:
+            return "It plays differently from the same seed."
+        if self.is_cut_short:
+            return f"It is slow, so its check ended after {count(self.games, 'whole game')}."
+        return None
 
     @property
     def reason_with_place(self) -> str:
@@ -67,7 +84,14 @@ def first_game(profile: Profile) -> str:
     return names[0]
 
 
+class CheckOver(Exception):
+    """The bot has forfeited, or the time is up. The report says which."""
+
+
 class Checker:
+    _deadline: float
+    _last_game: tuple[list[Blueprint], int, Record]
+
     def __init__(
         self, hosts: Hosts, bot: Blueprint, profile: Profile, game: Game, move_time: float
     ) -> None:
@@ -75,31 +99,38 @@ class Checker:
         self.hosts = hosts
         self.report = Report(bot, game, profile, move_time, hosts.sandbox)
 
-    def check(self, rivals: Sequence[str], deals: int, seed: str) -> Report:
-        """Play so many deals with each built-in rival, stopping at the first forfeit."""
-        report, first = self.report, None
+    def check(self, rivals: Sequence[str], deals: int, seed: str, seconds: float) -> Report:
+        """Play so many deals with each built-in rival, until a forfeit or the time is up."""
+        self._deadline = monotonic() + seconds
         try:
-            for name in rivals:
-                rival = Loader().resolve(name, report.game)
-                own, theirs = report.scores.setdefault(name, (Mean(), Mean()))
-                for number in range(deals):
-                    deal, scores = derive(seed, name, number), []
-                    for table, seat in self._tables(rival, number):
-                        record = self._play(table, seat, deal)
-                        if report.failure:
-                            return report
-                        first = first or (table, seat, record)
-                        scores.append(
-                            (record.scores[seat], self._rivals_score(rival, table, seat, record))
-                        )
-                    own.add(sum(mine for mine, _ in scores) / len(scores))
-                    theirs.add(sum(other for _, other in scores) / len(scores))
-            if first:
-                table, seat, record = first
-                report.is_repeatable = self._play(table, seat, record.seed).moves == record.moves
-            return report
+            with explaining_shortages(), suppress(CheckOver):
+                for name in rivals:
+                    self._meet(name, deals, seed)
+                self._repeat_last_game()
+            return self.report
         finally:
             self.hosts.dismiss_idle()
+
+    def _meet(self, name: str, deals: int, seed: str) -> None:
+        rival = Loader().resolve(name, self.report.game)
+        for number in range(deals):
+            deal, scores = derive(seed, name, number), []
+            for table, seat in self._tables(rival, number):
+                record = self._play(table, seat, deal)
+                scores.append((record.scores[seat], self._rivals_score(rival, table, seat, record)))
+            own, theirs = self.report.scores.setdefault(name, (Mean(), Mean()))
+            own.add(sum(mine for mine, _ in scores) / len(scores))
+            theirs.add(sum(other for _, other in scores) / len(scores))
+
+    def _repeat_last_game(self) -> None:
+        """Replay it in new processes. If they agree only with each other, the bot has a memory."""
+        report, (table, seat, last) = self.report, self._last_game
+        self.hosts.dismiss_idle()
+        fresh = self._play(table, seat, last.seed).moves
+        report.is_repeatable = fresh == last.moves
+        if not report.is_repeatable and self.hosts.isolates(report.bot):
+            self.hosts.dismiss_idle()
+            report.keeps_memory = self._play(table, seat, last.seed).moves == fresh
 
     def _tables(self, rival: Blueprint, number: int) -> Iterator[tuple[list[Blueprint], int]]:
         """A duel from both seats; or one seat, rotating, among good partners."""
@@ -122,9 +153,11 @@ class Checker:
         report, began = self.report, perf_counter()
         factory = PlayerFactory(self.hosts, Rehearsal())
         referee = Referee(report.game, table, deal, move_time=report.move_time, factory=factory)
-        record = referee.run()
+        while not referee.is_over and monotonic() < self._deadline:
+            referee.step()
+        record = referee.record()
         report.seconds += perf_counter() - began
-        report.games += 1
+        report.games += referee.is_over
         report.moves += record.decisions[seat]
         report.output = record.outputs.get(seat, report.output)
         if bot := referee.seats[seat].isolated:
@@ -132,6 +165,12 @@ class Checker:
             report.slowest_move = max(report.slowest_move or 0, bot.slowest_move)
             if bot.process and bot.process.is_alive:
                 report.memory = max(report.memory or 0, bot.process.peak_memory())
+        if not referee.is_over:
+            referee.adjourn()
+            report.is_cut_short = True
         if record.forfeit:
             report.failure = Case.of(record, referee.bot_seeds[seat])
+        if report.failure or report.is_cut_short:
+            raise CheckOver
+        self._last_game = table, seat, record
         return record

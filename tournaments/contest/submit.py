@@ -1,9 +1,11 @@
 """Checks entries and stores them. One that fails never stops the next."""
 
+import os
 import re
 import unicodedata
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from bots.catalog import BUILT_IN, PLUGINS
@@ -11,13 +13,15 @@ from bots.isolation.hosts import Hosts
 from bots.loading.blueprint import Blueprint, version_of
 from bots.loading.bundle import is_litter
 from bots.loading.loader import Loader, read_code
+from bots.loading.python_file import explain
 from bots.loading.spec import stem_of
-from engine.errors import ArenaError, UsageError, quote
+from engine.errors import ArenaError, MachineError, UsageError, explaining_shortages, quote
 from engine.game import Game
 from engine.plugins import installed
 from tournaments.contest.check import Checker, Report, first_game, load
 from tournaments.contest.roster import Student, Unplaced, identify
-from tournaments.store.contest import Contest
+from tournaments.store import Store
+from tournaments.store.submissions import Arrival
 
 DEALS = 2
 LONGEST_NAME = 100
@@ -51,12 +55,16 @@ def is_the_organisers(path: Path) -> bool:
 
 
 def is_a_document(path: Path) -> bool:
-    return path.is_file() and path.suffix.casefold() not in (".py", ".zip")
+    return is_file(path) and path.suffix.casefold() not in (".py", ".zip")
+
+
+def is_file(path: Path) -> bool:
+    return os.path.isfile(path)  # noqa: PTH113  (never raises)
 
 
 def name_from(path: Path) -> str:
     """A file called `bot.py` goes by its folder."""
-    is_nameless = path.is_file() and path.stem.casefold() in ("bot", "main")
+    is_nameless = is_file(path) and path.stem.casefold() in ("bot", "main")
     name = stem_of(path.parent if is_nameless else path)
     return " ".join(re.sub(RESERVED, "-", name).split())
 
@@ -78,20 +86,22 @@ def checked_name(name: str) -> str:
 class Submitter:
     """Checks entries in trial games, and stores each one's verdict."""
 
-    contest: Contest
+    store: Store
     hosts: Hosts
     game: str | None
     """With None, each is checked at the first game that it plays."""
     rules_for: Callable[[str], Game]
     move_time: float
+    check_time: float
     seed: str
     """For the trial games."""
 
     def submit(
         self, paths: Sequence[Path], name: str | None, author: str, roster: list[Student] | None
     ) -> Iterator[Verdict]:
+        """Yield a verdict for each entry. Only a `MachineError` stops the rest."""
         if roster:
-            self.contest.enrol([(checked_name(each.name), each.author) for each in roster])
+            self.store.contest.enrol([(checked_name(each.name), each.author) for each in roster])
         taken: dict[str, Path] = {}
         for path in sorted(paths, key=is_a_document):
             try:
@@ -101,58 +111,84 @@ class Submitter:
                     own, owner = student.name, author or student.author
                 if is_a_document(path) and {own.casefold(), path.stem.casefold()} & taken.keys():
                     continue  # a report that came with an entry
-                own = self._claim(checked_name(own), owner, path, taken)
+                own = checked_name(own)
+                if (first := taken.setdefault(own.casefold(), path)) != path:
+                    raise UsageError(f"{first} was just submitted as {quote(own)} too. Rename one.")
+                with self.store.submissions.arrival(own, owner) as arrival:
+                    verdict = self._judge(path, arrival)
+            except MachineError:
+                raise
             except ArenaError as error:
                 for student in error.candidates if isinstance(error, Unplaced) else ():
-                    if not self.contest.submitted_latest(student.name):  # not to be marked missing
-                        self.contest.reject(student.name, "", f"{path.name} may be theirs. {error}")
-                yield Verdict(path, None, "rejected", remark=str(error))
-            else:
-                yield self._judge(path, own, owner)
+                    self._note_possible_entry(student.name, f"{path.name} may be theirs. {error}")
+                verdict = Verdict(path, None, "rejected", remark=str(error))
+            yield verdict
 
-    def _claim(self, name: str, author: str, path: Path, taken: dict[str, Path]) -> str:
-        if (first := taken.setdefault(name.casefold(), path)) != path:
-            raise UsageError(f"{first} was just submitted as {quote(name)} too. Rename one.")
-        known = self.contest.find(name)
-        if known and known.versions and author and known.author not in ("", author):
-            raise UsageError(
-                f"{quote(name)} belongs to {quote(known.author)}. Choose another name."
-            )
-        return known.name if known else name
+    def _note_possible_entry(self, name: str, remark: str) -> None:
+        """Keep a student with no accepted entry from being marked as missing."""
+        with self.store.submissions.arrival(name, "") as arrival:
+            if arrival.latest is None:
+                self.store.submissions.reject(arrival, remark)
 
-    def _judge(self, path: Path, name: str, author: str) -> Verdict:
+    def _judge(self, path: Path, arrival: Arrival) -> Verdict:
+        name, latest, submissions = arrival.name, arrival.latest, self.store.submissions
         try:
-            kind, code = read_code(path)
-            digest, known = version_of(kind, "", code), self.contest.submitted_latest(name)
+            with self._blaming_the_entry():
+                kind, code = read_code(path)
+            digest = version_of(kind, "", code)
             draft = Blueprint(name, "", kind, path.name, digest, (), code, f"{name}@")
-            if known and known.version == digest:
-                version = self.contest.accept(name, author, known, None, 0)
-                return Verdict(path, name, "unchanged", version, self._misgiving(draft))
-            report = self._check(draft)
+            if latest and latest.digest == digest:
+                bot, remark = replace(draft, identity=latest.identity), self._misgiving(draft)
+                games, seconds = latest.games, latest.seconds_a_game
+            else:
+                report = self._check(draft)
+                bot, remark = report.bot, report.caution
+                games = None if report.profile.games is None else list(report.profile.games)
+                seconds = report.seconds / max(1, report.games)
+        except MachineError:
+            raise
         except ArenaError as error:
-            self.contest.reject(name, author, str(error))
+            submissions.reject(arrival, str(error))
             return Verdict(path, name, "rejected", remark=str(error))
-        games = None if report.profile.games is None else list(report.profile.games)
-        version = self.contest.accept(
-            name, author, report.bot, games, report.seconds / report.games
-        )
-        warning = None if report.is_repeatable else "It plays differently from the same seed."
-        return Verdict(path, name, "accepted", version, warning)
+        version, is_new = submissions.accept(arrival, bot, games, seconds)
+        return Verdict(path, name, "accepted" if is_new else "unchanged", version, remark)
+
+    @contextmanager
+    def _blaming_the_entry(self) -> Iterator[None]:
+        """Turn a failure that nobody foresaw into a rejection, so that the others are judged."""
+        try:
+            with explaining_shortages():
+                yield
+        except ArenaError:
+            raise
+        except MemoryError:
+            raise MachineError.short_of("memory") from None
+        except Exception as error:
+            self.hosts.close()  # one of its processes may be in the middle of a game
+            raise ArenaError(
+                f"It could not be checked ({explain(error)}). Please report this, with the entry."
+            ) from error
 
     def _misgiving(self, draft: Blueprint) -> str | None:
         """Return a warning if an accepted entry fails under today's limits."""
         try:
             self._check(draft)
+        except MachineError:
+            raise
         except ArenaError as error:
             return f"It stays in, but would now be rejected. {error}"
         return None
 
     def _check(self, draft: Blueprint) -> Report:
-        game = self.rules_for(self.game) if self.game else None
-        bot, profile = load(Loader(self.hosts), draft, game)
-        game = game or self.rules_for(first_game(profile))
-        checker = Checker(self.hosts, bot, profile, game, self.move_time)
-        report = checker.check(["random"], DEALS, self.seed)
+        try:
+            with self._blaming_the_entry():
+                game = self.rules_for(self.game) if self.game else None
+                bot, profile = load(Loader(self.hosts), draft, game)
+                game = game or self.rules_for(first_game(profile))
+                checker = Checker(self.hosts, bot, profile, game, self.move_time)
+                report = checker.check(["random"], DEALS, self.seed, self.check_time)
+        finally:
+            self.hosts.forget(draft)
         if report.failure:
             raise ArenaError(f"In a trial game it {report.failure.reason}.")
         return report

@@ -1,8 +1,9 @@
 """Chooses which pool of stored games a leaderboard is about, and adds that pool up."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from engine.game import Setup
 from tournaments.ratings.levels import LEVELS, USUAL, USUAL_ELO, ladder
 from tournaments.ratings.tally import Tally
 from tournaments.schedule.pool import Entrant, Pool
@@ -24,11 +25,18 @@ class PoolChoice:
         wanted = self.terms
         return (
             (not self.names_game or terms.setup.name == wanted.setup.name)
-            and (not self.names_rules or terms.setup == wanted.setup)
+            and (not self.names_rules or has_rules(terms, wanted.setup))
             and (not self.names_clock or terms.move_time == wanted.move_time)
             and (not self.names_seating or terms.seating == wanted.seating)
             and (not self.names_partners or identities(terms) == identities(wanted))
         )
+
+
+def has_rules(terms: Terms, wanted: Setup) -> bool:
+    """A pool from release 0.1.0 knows its deck by the spelling that the deck's file had."""
+    if wanted.deck and terms.setup.deck and wanted.deck.written == terms.setup.deck.json:
+        wanted = replace(wanted, deck=terms.setup.deck)
+    return terms.setup == wanted
 
 
 def identities(terms: Terms) -> list[str]:

@@ -180,7 +180,7 @@ class Tally:
             forfeits=totals.forfeits,
             pool=pool,
             seconds_a_move=totals.seconds / totals.decisions if totals.decisions else None,
-            forfeit_reasons=tuple(totals.reasons),
+            forfeit_reasons=tuple(totals.reasons.values()),
             teamwork=None if self.terms.seating == DUEL else totals.teamwork.figures(),
             cross_play=cross_play,
             llm=Usage(**totals.usage) if totals.usage else None,

@@ -1,5 +1,6 @@
 """One bot's running totals."""
 
+import re
 from collections import Counter
 from statistics import fmean
 
@@ -9,13 +10,15 @@ from tournaments.ratings.teamwork import TeamworkTotals
 from tournaments.record import GameSummary
 
 MOST_REASONS = 3
+READING = re.compile(r"(?:having used|held|kept|had|idle for) [\d.,]+")  # differs from game to game
 
 
 class BotTotals:
     def __init__(self) -> None:
         self.games = 0
         self.forfeits = 0
-        self.reasons: list[str] = []
+        self.reasons: dict[str, str] = {}
+        """The first few that differ in more than a measurement."""
         self.withdrawal: str | None = None
         self.seconds = 0.0
         self.decisions = 0
@@ -34,8 +37,8 @@ class BotTotals:
         self.forfeits += bool(reasons)
         if reasons and reasons[0].startswith(WITHDRAWN):
             self.withdrawal = reasons[0]
-        if reasons and len(self.reasons) < MOST_REASONS and reasons[0] not in self.reasons:
-            self.reasons.append(reasons[0])
+        if reasons and len(self.reasons) < MOST_REASONS:
+            self.reasons.setdefault(READING.sub("", reasons[0]), reasons[0])
         if group := group_result(game.result):
             self.teamwork.add(group, seats, has_forfeited=bool(reasons))
         # Its other seats must not profit from the substitute who took over one of them.

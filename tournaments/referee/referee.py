@@ -10,7 +10,6 @@ from bots.isolation.hosts import SHARED_HOSTS
 from bots.isolation.sandbox import Sandbox
 from bots.loading.blueprint import Blueprint
 from bots.loading.loader import Loader, load_bot
-from bots.person import Person
 from bots.player import Player, PlayerFactory
 from engine.errors import BotFault, IllegalMove, UsageError
 from engine.game import Game
@@ -106,7 +105,7 @@ class Referee:
             self._finish()
 
     def retrace(self, record: Record) -> None:
-        """Catch up with an unfinished game. A bot that may have a memory sees its views again.
+        """Catch up with an unfinished game. The bots see their views again.
 
         Raises `BotFault` if one fails at what it managed before, which is no part of the game.
         """
@@ -122,7 +121,7 @@ class Referee:
                 break
             mover = self.state.to_move
             seat = self._playing[mover]
-            if not (seat.is_ours or isinstance(seat.bot, Person) or mover in expected):
+            if (seat.is_ours or mover not in expected) and seat.must_see_again:
                 seat.act(self.state.view(mover, seat.clock))
             self.play(move, record.notes.get(number))
         for number, usage in record.usage.items():

@@ -7,12 +7,14 @@ from typing import Any
 
 from bots.base import Bot
 from bots.catalog import is_built_in
+from bots.isolation.clock import over_cpu
 from bots.isolation.remote import IsolatedBot
 from bots.llm.types import Paused
-from bots.loading.blueprint import Blueprint, prepare
+from bots.loading.blueprint import Blueprint, place_of_act, prepare
 from bots.loading.python_file import explain
+from bots.person import Person
 from bots.player import Player
-from engine.errors import BotFault
+from engine.errors import BotFault, MachineError, shortage_behind
 from engine.game import Game
 from engine.move import Move
 from engine.view import View
@@ -32,6 +34,8 @@ class Seat:
         self.is_ours = cls is not None and is_built_in(cls)
         self.clock = None if self.is_ours else move_time
         self.isolated = given if isinstance(given, IsolatedBot) else None
+        if self.isolated:
+            self.isolated.move_time = move_time
         self.at_home: Callable[[Any], Any] = lambda method: method
         # There is one working folder, which a bot that waits on the network must not hold.
         if isinstance(given, Blueprint) and given.kind == "bundle" and not given.model:
@@ -53,6 +57,8 @@ class Seat:
     def act(self, view: View) -> tuple[Move, str | None]:
         bot, isolated = self.bot, self.isolated
         began = 0.0 if isolated else self._own_time()
+        if not isolated and self.clock is not None:
+            view.count_down(thread_time, thread_time())
         try:
             bot.note = None
             move = self.at_home(bot.act)(view)
@@ -64,8 +70,20 @@ class Seat:
             self.seconds += spent
             self.decisions += 1
         if self.clock is not None and spent > self.clock:
-            raise BotFault(f"ran out of time: over {self.clock:g} s of CPU")
+            place = place_of_act(type(bot))
+            raise BotFault(over_cpu(self.clock, spent, place and f" ({place})"))
         return answer
+
+    @property
+    def must_see_again(self) -> bool:
+        """Whether it must see its earlier views again, to go on as it would have.
+
+        A bot may have a memory, and most draw on `rng`. A model's calls cost money, though, and a
+        search against the clock would not repeat itself anyway.
+        """
+        if self.is_ours:
+            return not (self.player.connection or getattr(self.bot, "ms", None))
+        return not isinstance(self.bot, Person)
 
     def _own_time(self) -> float:
         """Return this thread's CPU time, less what calls to the bot's model have taken."""
@@ -74,6 +92,8 @@ class Seat:
 
     def finish(self, view: View) -> None:
         self.is_playing = False
+        if not self.isolated:
+            view.count_down(thread_time, thread_time())
         try:
             self.at_home(self.bot.finish)(view)
         except BaseException as error:
@@ -86,10 +106,13 @@ class Seat:
 
     def _blame(self, error: BaseException) -> BaseException:
         """Return the error to raise: a `BotFault` if the bot is to blame, or else the same."""
+        # A bot in this process shares our disk and our file handles.
+        if shortage := shortage_behind(error.__cause__ or error):
+            return shortage
         if (
             self.is_ours
             or self.isolated
-            or isinstance(error, KeyboardInterrupt | BotFault | Paused)
+            or isinstance(error, KeyboardInterrupt | BotFault | MachineError | Paused)
         ):
             return error
         return BotFault(f"raised {explain(error)}")

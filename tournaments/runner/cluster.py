@@ -12,6 +12,7 @@ from typing import Any, TypeVar
 
 from bots.isolation.host import Host
 from bots.isolation.sandbox import Sandbox
+from bots.loading.blueprint import Blueprint
 from engine.catalog import build_game
 from engine.errors import ArenaError, ArenaWarning, UsageError
 from engine.game import Setup
@@ -70,6 +71,12 @@ class Cluster(Executor):
         try:
             self.threads: int = sum(self._client.nthreads().values())
             self._check(address, tournament)
+            # A large bot goes to each worker once, and a task then names it.
+            self._sent = {
+                bot.identity: self._client.scatter([bot], broadcast=True, hash=False)[0]
+                for bot in tournament.bots
+                if bot.large_files and not bot.model
+            }
         except BaseException:
             self._client.close()
             raise
@@ -105,12 +112,19 @@ class Cluster(Executor):
                 future.set_exception(lost(error))
 
         try:
-            self._client.submit(checked, fingerprint(), fn, *args, pure=False).add_done_callback(
-                settle
-            )
+            arguments = map(self._with_sent_bots, args)
+            task = self._client.submit(checked, fingerprint(), fn, *arguments, pure=False)
+            task.add_done_callback(settle)
         except Exception as error:
             raise lost(error) from None
         return future
+
+    def _with_sent_bots(self, argument: Any) -> Any:
+        if isinstance(argument, dict):
+            return {key: self._with_sent_bots(value) for key, value in argument.items()}
+        if isinstance(argument, Blueprint):
+            return self._sent.get(argument.identity, argument)
+        return argument
 
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
         # A result that is being fetched as the client closes would be awaited for ever.

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from concurrent.futures import Executor, Future
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from threading import Event
 
 from bots.base import Bot
@@ -45,7 +45,8 @@ class Executors:
             return self.threads.submit(
                 play_batch, terms, sandbox, bots, batch, self.ledger, self.host_pool
             )
-        return self.processes.submit(play_batch, terms, sandbox, bots, batch)
+        # The partners are among the bots.
+        return self.processes.submit(play_batch, replace(terms, partners=()), sandbox, bots, batch)
 
 
 @contextmanager
@@ -61,7 +62,9 @@ def started(
         processes: Executor
         if cluster is None:
             hosts_bots = tournament.has_own_code and tournament.sandbox is not None
-            processes, pace = stack.enter_context(WorkerPool(workers, hosts_bots)), Pace(workers)
+            kept = [data for bot in tournament.bots for data in bot.large_files]
+            processes = stack.enter_context(WorkerPool(workers, hosts_bots, kept))
+            pace = Pace(workers)
         else:
             processes = remote = stack.enter_context(Cluster(cluster, tournament))
             pace = Pace(remote.threads, CLUSTER_BATCH_SECONDS)

@@ -8,6 +8,7 @@ from bots.isolation.hosts import Hosts
 from bots.llm.types import Paused
 from bots.loading.blueprint import prepare
 from engine.catalog import build_game
+from engine.errors import explaining_shortages
 from tournaments.ratings.sprt import UNDECIDED, verdict
 from tournaments.ratings.tally import Tally
 from tournaments.runner.executors import Executors, started
@@ -41,6 +42,7 @@ def check_playable(tournament: Tournament, hosts: Hosts, limits: Limits) -> None
     check_servers(tournament.bots, limits)
 
 
+@explaining_shortages()
 def run(
     store: Store,
     tournament: Tournament,

@@ -7,6 +7,8 @@ from queue import SimpleQueue
 from threading import Thread
 from typing import Any, TypeVar
 
+from tournaments.waiting import join
+
 T = TypeVar("T")
 
 
@@ -41,4 +43,4 @@ class DaemonThreads(Executor):
             self._jobs.put(None)
         if wait:
             for thread in self._threads:
-                thread.join()
+                join(thread)

@@ -5,6 +5,7 @@ a main guard. They also take their environment from the caller's, and cannot be 
 """
 
 import gc
+import io
 import os
 import pickle
 import signal
@@ -13,7 +14,7 @@ import sys
 import threading
 import traceback
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Executor, Future
 from contextlib import suppress
 from queue import SimpleQueue
@@ -48,6 +49,30 @@ def receive(pipe: IO[bytes]) -> bytes | None:
     return message if 0 < size == len(message) else None
 
 
+class JobPickler(pickle.Pickler):
+    """Writes a key in place of any bytes that the workers keep."""
+
+    def __init__(self, file: IO[bytes], kept: Mapping[int, bytes]) -> None:
+        super().__init__(file)
+        self._kept = kept
+        self.needed: dict[int, bytes] = {}
+
+    def persistent_id(self, obj: object) -> int | None:
+        if id(obj) not in self._kept:
+            return None
+        self.needed[id(obj)] = self._kept[id(obj)]
+        return id(obj)
+
+
+class JobUnpickler(pickle.Unpickler):
+    def __init__(self, job: bytes, kept: Mapping[int, bytes]) -> None:
+        super().__init__(io.BytesIO(job))
+        self._kept = kept
+
+    def persistent_load(self, pid: int) -> bytes:
+        return self._kept[pid]
+
+
 class Worker:
     """The owner's end of one process, which does one job at a time."""
 
@@ -66,14 +91,18 @@ class Worker:
         assert self._process.stdin is not None
         assert self._process.stdout is not None
         self._jobs, self._results = self._process.stdin, self._process.stdout
+        self._kept: set[int] = set()
         if core is not None and sys.platform == "linux":
             with suppress(OSError):
                 os.sched_setaffinity(self._process.pid, [sorted(os.sched_getaffinity(0))[core]])
 
-    def do(self, job: bytes) -> bytes | None:
+    def do(self, job: bytes, needed: Mapping[int, bytes]) -> bytes | None:
         """Return the job's pickled outcome, or None if the process has died."""
         with suppress(OSError, ValueError):
-            send(self._jobs, job)
+            new = [key for key in needed if key not in self._kept]
+            self._kept.update(new)
+            for message in (pickle.dumps((new, job)), *(needed[key] for key in new)):
+                send(self._jobs, message)
             return receive(self._results)
         return None
 
@@ -97,7 +126,9 @@ class Worker:
 class WorkerPool(Executor):
     """Processes that never outlive their owner, even in mid-game or after `kill -9`."""
 
-    def __init__(self, count: int, hosts_bots: bool = False) -> None:
+    def __init__(self, count: int, hosts_bots: bool = False, kept: Sequence[bytes] = ()) -> None:
+        """Each of `kept` is sent to a worker only once, however many of its jobs hold it."""
+        self._kept = {id(data): data for data in kept}
         # A worker and its bots take turns, and waking one on another core costs more than a move.
         # With cores to spare, though, the system knows better than we do which ones are free.
         takes_cores = hosts_bots and count == core_count()
@@ -122,11 +153,16 @@ class WorkerPool(Executor):
             each.dismiss()
 
     def submit(self, fn: Callable[..., T], /, *args: Any, **kwargs: Any) -> Future[T]:
-        return self._threads.submit(self._do, pickle.dumps((fn, args, kwargs)))
+        if not self._kept:
+            return self._threads.submit(self._do, pickle.dumps((fn, args, kwargs)), {})
+        job = io.BytesIO()
+        pickler = JobPickler(job, self._kept)
+        pickler.dump((fn, args, kwargs))
+        return self._threads.submit(self._do, job.getvalue(), pickler.needed)
 
-    def _do(self, job: bytes) -> Any:
+    def _do(self, job: bytes, needed: Mapping[int, bytes]) -> Any:
         worker = self._idle.get()
-        outcome = worker.do(job)
+        outcome = worker.do(job, needed)
         self._idle.put(worker)
         if outcome is None:
             raise ArenaError(DIED)
@@ -159,9 +195,12 @@ def main() -> NoReturn:
     gc.set_threshold(100_000)
     jobs: SimpleQueue[bytes] = SimpleQueue()
     threading.Thread(target=listen, args=(incoming, jobs), daemon=True).start()
+    kept: dict[int, bytes] = {}
     while True:
+        new, job = pickle.loads(jobs.get())
+        kept.update({key: jobs.get() for key in new})
         with suppress(OSError):  # the owner has gone, and `listen` is about to exit
-            send(results, outcome_of(jobs.get()))
+            send(results, outcome_of(job, kept))
 
 
 def listen(incoming: IO[bytes], jobs: SimpleQueue[bytes]) -> NoReturn:
@@ -173,10 +212,10 @@ def listen(incoming: IO[bytes], jobs: SimpleQueue[bytes]) -> NoReturn:
         os._exit(0)
 
 
-def outcome_of(job: bytes) -> bytes:
+def outcome_of(job: bytes, kept: Mapping[int, bytes]) -> bytes:
     """Do a job, and return its result and its error, pickled."""
     try:
-        function, args, kwargs = pickle.loads(job)
+        function, args, kwargs = JobUnpickler(job, kept).load()
         return pickle.dumps((function(*args, **kwargs), None))
     except BaseException as error:
         if os.environ.get("ARENA_DEBUG"):

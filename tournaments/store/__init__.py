@@ -8,6 +8,7 @@ from tournaments.store.contest import Contest
 from tournaments.store.database import Database
 from tournaments.store.games import Games
 from tournaments.store.pools import Pools
+from tournaments.store.submissions import Submissions
 from tournaments.store.tournaments import Tournaments
 
 
@@ -23,6 +24,7 @@ class Store:
         self.games = Games(self.database)
         self.pools = Pools(self.database)
         self.contest = Contest(self.database)
+        self.submissions = Submissions(self.database)
         self.calls = Calls(self.database)
 
     def close(self) -> None:

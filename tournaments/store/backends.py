@@ -16,7 +16,7 @@ from platformdirs import user_data_path
 from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url, text
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
-from engine.errors import ArenaError, UsageError
+from engine.errors import ArenaError, MachineError, UsageError
 from engine.paths import expand_home
 
 BUSY_SECONDS = 30
@@ -47,13 +47,16 @@ class Backend(ABC):
 
     @abstractmethod
     def claim(self, engine: Engine, number: int, seconds: float) -> AbstractContextManager[bool]:
-        """Try to hold a tournament, and give whether that worked. Even `kill -9` lets it go."""
+        """Try to take a lock, and give whether that worked. Even `kill -9` lets it go.
+
+        A tournament's lock is its id, and a submission's is its id negated.
+        """
 
     def prepare(self, engine: Engine) -> None:  # noqa: B027
         """Get ready for a migration, once the database is known to be ours."""
 
-    def failure(self, cause: str) -> ArenaError:
-        return ArenaError(f"The database {self.place} {cause}.")
+    def failure(self, cause: str) -> MachineError:
+        return MachineError(f"The database {self.place} {cause}.")
 
 
 def backend_for(where: str | Path | None) -> Backend:
@@ -173,6 +176,10 @@ class Postgres(Backend):
         "keepalives_count": 3,
         "tcp_user_timeout": 60_000,
     }
+    NO_TIME_OUTS = (
+        "SELECT set_config(name, '0', true) FROM pg_settings "
+        "WHERE name IN ('idle_in_transaction_session_timeout', 'transaction_timeout')"
+    )
 
     def __init__(self, url: URL) -> None:
         self._url = url.set(drivername="postgresql+psycopg")
@@ -183,7 +190,8 @@ class Postgres(Backend):
         try:
             engine = create_engine(
                 self._url,
-                connect_args=self.PATIENCE,
+                # Behind a pooler such as PgBouncer, each transaction may get another connection.
+                connect_args={**self.PATIENCE, "prepare_threshold": None},
                 json_serializer=COMPACT,
                 max_overflow=UNLIMITED,
             )
@@ -206,18 +214,21 @@ class Postgres(Backend):
 
     @contextmanager
     def claim(self, engine: Engine, number: int, seconds: float) -> Iterator[bool]:
+        # The lock lasts as long as a transaction, since a pooler keeps only that to one connection.
         connection = engine.connect()
         try:
-            connection.execute(text(f"SET lock_timeout = {max(1, int(1000 * seconds))}"))
+            connection.execute(text("SET TRANSACTION ISOLATION LEVEL READ COMMITTED"))
+            connection.execute(text(self.NO_TIME_OUTS))
+            connection.execute(text(f"SET LOCAL lock_timeout = {max(1, int(1000 * seconds))}"))
             is_held = True
             try:
-                connection.execute(text(f"SELECT pg_advisory_lock({self.LOCKS}, {number:d})"))
-                connection.commit()
+                connection.execute(text(f"SELECT pg_advisory_xact_lock({self.LOCKS}, {number:d})"))
             except DBAPIError as error:
                 if getattr(error.orig, "sqlstate", "") != "55P03":  # the time-out
                     raise
                 is_held = False
             yield is_held
         finally:
-            connection.invalidate()  # the lock goes with the connection
+            with suppress(DBAPIError):  # with the connection lost, the lock has gone anyway
+                connection.rollback()
             connection.close()

@@ -1,9 +1,9 @@
 """The contestants of a database, and what they have submitted."""
 
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import datetime
 
 from sqlmodel import Session, col, select
 
@@ -12,7 +12,7 @@ from engine.errors import NotFound, quote, unknown
 from engine.words import printable
 from tournaments.store.database import Database
 from tournaments.store.interrupts import uninterrupted
-from tournaments.store.rows import add_bots, blueprint_of
+from tournaments.store.rows import blueprint_of, with_files
 from tournaments.store.tables import BotRow, ContestantRow, SubmissionRow
 
 
@@ -83,17 +83,14 @@ class Contest:
             return None
         versions = [each for each in found.versions if not at or str(each.number) == number]
         if not versions:
-            latest = (
-                f"the latest is {len(found.versions)}" if found.versions else "none was accepted"
-            )
+            latest = "none was accepted"
+            if found.versions:
+                latest = f"the latest is {found.versions[-1].number}"
             raise NotFound(f"{quote(found.name)} has no such version: {latest}.")
         with self.database.reading() as session:
             entry = f"{found.name}@{versions[-1].number}"
-            return blueprint_of(session, versions[-1].identity, found.name, entry)
-
-    def submitted_latest(self, name: str) -> Blueprint | None:
-        found = self.find(name)
-        return self.submitted(name) if found and found.versions else None
+            bot = blueprint_of(session, versions[-1].identity, found.name, entry)
+            return with_files(session, bot)
 
     @uninterrupted
     def enrol(self, people: Iterable[tuple[str, str]]) -> None:
@@ -103,53 +100,10 @@ class Contest:
                 enrolled(session, name, author)
 
     @uninterrupted
-    def accept(
-        self, name: str, author: str, bot: Blueprint, games: list[str] | None, seconds: float
-    ) -> int:
-        """Store a checked bot. Returns its version."""
-        with self.database.writing() as session:
-            row = enrolled(session, name, author)
-            before = contestant_of(session, row)
-            is_new = not before.versions or before.versions[-1].identity != bot.identity
-            version = len(before.versions) + 1 if is_new else len(before.versions)
-            if is_new or before.rejection:
-                row.is_retired = row.is_retired and not is_new
-                add_bots(session, [bot])
-                session.add(
-                    submission(row, version=version, bot=bot.identity, games=games, seconds=seconds)
-                )
-            return version
-
-    @uninterrupted
-    def reject(self, name: str, author: str, reason: str) -> None:
-        with self.database.writing() as session:
-            session.add(submission(enrolled(session, name, author), reason=reason))
-
-    @uninterrupted
     def retire(self, name: str) -> None:
         self.contestant(name)
         with self.database.writing() as session:
             session.get_one(ContestantRow, key_of(name)).is_retired = True
-
-
-def submission(
-    row: ContestantRow,
-    *,
-    version: int | None = None,
-    bot: str | None = None,
-    games: list[str] | None = None,
-    seconds: float = 0,
-    reason: str | None = None,
-) -> SubmissionRow:
-    return SubmissionRow(
-        contestant=row.key,
-        created=datetime.now(UTC),
-        version=version,
-        bot=bot,
-        games=games,
-        seconds_a_game=seconds,
-        reason=reason and printable(reason),
-    )
 
 
 def enrolled(session: Session, name: str, author: str) -> ContestantRow:
@@ -161,9 +115,18 @@ def enrolled(session: Session, name: str, author: str) -> ContestantRow:
     return row
 
 
+def submissions_of(session: Session, key: str) -> Sequence[SubmissionRow]:
+    """Return a contestant's submissions, in the order in which they arrived."""
+    query = select(SubmissionRow).where(SubmissionRow.contestant == key)
+    return session.exec(query.order_by(col(SubmissionRow.id))).all()
+
+
+def is_pending(submission: SubmissionRow) -> bool:
+    return submission.version is None and submission.reason is None
+
+
 def contestant_of(session: Session, row: ContestantRow) -> Contestant:
-    query = select(SubmissionRow).where(SubmissionRow.contestant == row.key)
-    submissions = session.exec(query.order_by(col(SubmissionRow.id))).all()
+    submissions = [each for each in submissions_of(session, row.key) if not is_pending(each)]
     versions: dict[int, Version] = {}
     for each in submissions:
         if each.version is not None and each.bot is not None and each.version not in versions:

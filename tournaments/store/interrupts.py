@@ -2,9 +2,11 @@
 
 import threading
 from collections.abc import Callable
-from concurrent.futures import Future, wait
+from concurrent.futures import Future
 from functools import wraps
 from typing import ParamSpec, TypeVar
+
+from tournaments.waiting import wait_for
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -33,10 +35,10 @@ def uninterrupted(function: Callable[P, T]) -> Callable[P, T]:
         thread = threading.Thread(target=work, daemon=True)
         try:
             thread.start()
-            wait([future])
+            wait_for(future)
         except KeyboardInterrupt:
             if not future.cancel():
-                wait([future])
+                wait_for(future)
             raise
         thread.join()
         return future.result()

@@ -2,10 +2,11 @@
 
 from base64 import b64decode, b64encode
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from datetime import UTC, datetime
 from typing import Any
 
+import sqlalchemy
 from sqlmodel import Session, col, select
 
 from bots.attachment import Attachment
@@ -31,6 +32,7 @@ from tournaments.store.tables import (
 
 # Games go through SQLAlchemy's core, which stores them some 25 times faster than model objects.
 GAMES = Row.metadata.tables["game"]
+BOTS = Row.metadata.tables["bot"]
 SUMMARY = [GAMES.c[name] for name in GameSummary._fields]
 IS_TOURNAMENT = col(TournamentRow.kind) == TOURNAMENT
 
@@ -41,7 +43,8 @@ def stream(session: Session, query: Any) -> Iterator[Any]:
 
 def add_bots(session: Session, bots: Sequence[Blueprint]) -> None:
     for bot in bots:
-        if session.get(BotRow, bot.identity) is None:
+        if not session.exec(select(BotRow.kind).where(BotRow.identity == bot.identity)).first():
+            assert bot.has_files
             row = BotRow(
                 identity=bot.identity,
                 kind=bot.kind,
@@ -61,23 +64,30 @@ def add_bots(session: Session, bots: Sequence[Blueprint]) -> None:
 def blueprint_of(
     session: Session, identity: str, label: str, entry: str | None = None
 ) -> Blueprint:
-    row = session.get_one(BotRow, identity)
-    options = tuple(row.options.items())
-    files = [
-        (key, Attachment(name, b64decode(data))) for key, (name, data) in row.attachments.items()
-    ]
+    """Return a bot without its files, which may be large. `with_files` fetches them."""
+    query = sqlalchemy.select(*BOTS.c["kind", "source", "version", "options", "model"])
+    row = session.connection().execute(query.where(BOTS.c.identity == identity)).one()
     return Blueprint(
         label=label,
-        identity=row.identity,
+        identity=identity,
         kind=row.kind,
         source=row.source,
         version=row.version,
-        options=options,
-        code=row.code,
+        options=tuple(row.options.items()),
         entry=entry,
-        attachments=tuple(files),
         model=row.model,
+        has_files=False,
     )
+
+
+def with_files(session: Session, bot: Blueprint) -> Blueprint:
+    """Return a stored bot with its code and attachments, so that it can play."""
+    if bot.has_files:
+        return bot
+    query = sqlalchemy.select(BOTS.c.code, BOTS.c.attachments)
+    code, files = session.connection().execute(query.where(BOTS.c.identity == bot.identity)).one()
+    attachments = [(key, Attachment(name, b64decode(data))) for key, (name, data) in files.items()]
+    return replace(bot, code=code, attachments=tuple(attachments), has_files=True)
 
 
 def add_pool(session: Session, terms: Terms) -> None:

@@ -138,7 +138,10 @@ class ContestantRow(Row, table=True):
 
 
 class SubmissionRow(Row, table=True):
-    """An accepted one has a version and a bot; a rejected one has a reason."""
+    """An accepted one has a version and a bot; a rejected one has a reason.
+
+    One with neither is still being checked.
+    """
 
     __tablename__ = "submission"
 

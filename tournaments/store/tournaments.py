@@ -23,6 +23,7 @@ from tournaments.store.rows import (
     entrants_of,
     row_of,
     tournament_of,
+    with_files,
 )
 from tournaments.store.tables import (
     BotRow,
@@ -88,7 +89,7 @@ class Tournaments:
     def claim(self, tournament: Tournament) -> Iterator[Tournament]:
         """Hold a tournament, so that no other thread or process can play or change it meanwhile.
 
-        Gives the tournament as it is stored now.
+        Gives the tournament as it is stored now, without its bots' files.
         """
         assert tournament.id is not None
         with self.database.claim(tournament.id, CLAIM_SECONDS) as is_held:
@@ -102,6 +103,14 @@ class Tournaments:
     def refreshed(self, tournament: Tournament) -> Tournament:
         with self.database.reading() as session:
             return tournament_of(session, row_of(session, tournament))
+
+    def with_files(self, tournament: Tournament) -> Tournament:
+        """Return a stored tournament with its bots' files, which only playing needs."""
+        with self.database.reading() as session:
+            partners = tuple(with_files(session, bot) for bot in tournament.terms.partners)
+            entrants = tuple(with_files(session, bot) for bot in tournament.entrants)
+        terms = replace(tournament.terms, partners=partners)
+        return replace(tournament, terms=terms, entrants=entrants)
 
     def is_running(self, tournament: Tournament) -> bool:
         assert tournament.id is not None

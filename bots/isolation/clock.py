@@ -1,0 +1,68 @@
+"""The time that a bot has taken over one answer, and over its game."""
+
+from math import inf
+
+SLICE = 0.05  # seconds between looks at a process
+LEAST_PATIENCE = 5.0
+WALL_FACTOR = 10  # the wall-clock limits, as multiples of the idle ones
+
+
+def over_cpu(limit: float, spent: float, place: str = "") -> str:
+    return f"ran out of time: over {limit:g} s of CPU{place}, having used {spent:.3f} s"
+
+
+class Clock:
+    """Counts three things, in seconds.
+
+    CPU time is what the bot is meant to spend. Idle time is spent asleep. Wall time includes
+    waiting for a busy processor or disk, which is seldom the bot's fault, so its limits are loose.
+    None of them runs while the whole run is suspended, or while the host serves a request.
+    """
+
+    def __init__(self) -> None:
+        self.is_starting = True
+        self.cpu_limit = self.patience = inf
+        self.spent = self.idle = self.wall = 0.0
+        self.unwatched = 0.0
+        """Since the last look, when one answer takes several requests."""
+        self.game_allowance = self.game_idle = self.game_wall = 0.0
+
+    def begin_start(self, limit: float) -> None:
+        """Time a bot's import or its `start`, after which a game begins."""
+        self.is_starting = True
+        self.cpu_limit = self.patience = limit
+        self.spent = self.idle = self.wall = self.unwatched = 0.0
+
+    def begin_move(self, move_time: float | None) -> None:
+        if self.is_starting:
+            self.is_starting = False
+            self.cpu_limit = inf if move_time is None else move_time
+            self.patience = max(LEAST_PATIENCE, 3 * self.cpu_limit)
+            self.game_allowance, self.game_idle, self.game_wall = 2 * self.patience, 0.0, 0.0
+        self.game_allowance += self.cpu_limit
+        self.spent = self.idle = self.wall = self.unwatched = 0.0
+
+    def add(self, wall: float, idle: float) -> None:
+        self.wall += wall
+        self.game_wall += wall
+        self.idle += idle
+        self.game_idle += idle
+
+    def overrun(self, place: str = "") -> str | None:
+        """Return the reason for a forfeit, if a limit has been passed."""
+        if self.spent > self.cpu_limit:
+            return over_cpu(self.cpu_limit, self.spent, place)
+        if self.idle > self.patience:
+            return f"ran out of time: idle for {self.patience:g} s{place}, which is the limit"
+        if self.wall > WALL_FACTOR * self.patience:
+            limit = WALL_FACTOR * self.patience
+            return f"ran out of time: no answer in {limit:g} s{place}, which is the limit"
+        if self.is_starting:
+            return None
+        if self.game_idle > self.game_allowance:
+            taken, limit = f"idle for {self.game_idle:.1f} s", self.game_allowance
+        elif self.game_wall > WALL_FACTOR * self.game_allowance:
+            taken, limit = f"{self.game_wall:.1f} s", WALL_FACTOR * self.game_allowance
+        else:
+            return None
+        return f"ran out of time: {taken} in one game{place}, where {limit:g} s was allowed so far"

@@ -1,0 +1,147 @@
+"""Stores verdicts on entries in the order in which the entries arrived, however slow their checks.
+
+An entry gets its row as it arrives, and its command holds a lock for it until the verdict. So
+another command can tell an entry that is being checked from one whose command has died.
+"""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+from sqlmodel import Session
+
+from bots.loading.blueprint import Blueprint
+from engine.errors import LastingConflict, quote
+from engine.words import printable
+from tournaments.store.backends import BUSY_SECONDS
+from tournaments.store.contest import (
+    Version,
+    contestant_of,
+    enrolled,
+    is_pending,
+    key_of,
+    submissions_of,
+)
+from tournaments.store.database import Database
+from tournaments.store.interrupts import uninterrupted
+from tournaments.store.rows import add_bots
+from tournaments.store.tables import ContestantRow, SubmissionRow
+
+
+@dataclass(frozen=True)
+class Arrival:
+    id: int
+    name: str
+    """As it was first spelt."""
+    latest: Version | None
+    """This and the next two are as they were when it arrived."""
+    was_retired: bool
+    was_enrolled: bool
+
+
+class Submissions:
+    def __init__(self, database: Database) -> None:
+        self.database = database
+
+    @contextmanager
+    def arrival(self, name: str, author: str) -> Iterator[Arrival]:
+        """Hold an entry's place while it is checked. Raise if the name is another author's."""
+        with ExitStack() as lock:
+            arrival = self._arrive(name, author, lock)
+            try:
+                yield arrival
+            finally:
+                self._drop_if_pending(arrival)
+
+    @uninterrupted
+    def _arrive(self, name: str, author: str, lock: ExitStack) -> Arrival:
+        with self.database.writing() as session:
+            row = session.get(ContestantRow, key_of(name))
+            known = contestant_of(session, row) if row else None
+            is_contested = any(map(is_pending, self._living(session, key_of(name))))
+            is_held = known and (known.versions or is_contested)
+            if known and is_held and author and known.author not in ("", printable(author)):
+                raise LastingConflict(
+                    f"{quote(name)} belongs to {quote(known.author)}. Choose another name."
+                )
+            row = enrolled(session, name, author)
+            submission = SubmissionRow(
+                contestant=row.key,
+                created=datetime.now(UTC),
+                version=None,
+                bot=None,
+                games=None,
+                seconds_a_game=0,
+                reason=None,
+            )
+            session.add(submission)
+            session.flush()
+            assert submission.id is not None
+            lock.enter_context(self.database.claim(-submission.id, BUSY_SECONDS))
+            return Arrival(
+                id=submission.id,
+                name=row.name,
+                latest=known.versions[-1] if known and known.versions else None,
+                was_retired=row.is_retired,
+                was_enrolled=known is not None,
+            )
+
+    def _living(self, session: Session, key: str) -> list[SubmissionRow]:
+        """Return a contestant's submissions, after deleting those whose commands have died."""
+        living = []
+        for each in submissions_of(session, key):
+            assert each.id is not None
+            if is_pending(each) and self._is_unlocked(each.id):
+                session.delete(each)
+            else:
+                living.append(each)
+        session.flush()
+        return living
+
+    def _is_unlocked(self, submission: int) -> bool:
+        with self.database.claim(-submission, 0) as is_taken:
+            return is_taken
+
+    @uninterrupted
+    def accept(
+        self, arrival: Arrival, bot: Blueprint, games: list[str] | None, seconds: float
+    ) -> tuple[int, bool]:
+        """Store a checked bot. Return its version, and whether that is new."""
+        with self.database.writing() as session:
+            own = session.get_one(SubmissionRow, arrival.id)
+            version, previous, is_in_trouble = 0, None, False
+            for each in self._living(session, own.contestant):
+                if each is own:
+                    break
+                if each.version is not None:
+                    version, previous = each.version, each.bot
+                elif is_pending(each):  # a number is kept for it, in case it is accepted
+                    version, previous = version + 1, None
+                is_in_trouble = each.reason is not None
+            is_new = previous != bot.identity
+            if is_new:
+                version += 1
+            if is_new or is_in_trouble:
+                add_bots(session, [bot])
+                own.version, own.bot = version, bot.identity
+                own.games, own.seconds_a_game = games, seconds
+            if is_new and arrival.was_retired:
+                session.get_one(ContestantRow, own.contestant).is_retired = False
+            return version, is_new
+
+    @uninterrupted
+    def reject(self, arrival: Arrival, reason: str) -> None:
+        with self.database.writing() as session:
+            session.get_one(SubmissionRow, arrival.id).reason = printable(reason)
+
+    @uninterrupted
+    def _drop_if_pending(self, arrival: Arrival) -> None:
+        with self.database.writing() as session:
+            own = session.get(SubmissionRow, arrival.id)
+            if own is None or not is_pending(own):
+                return
+            session.delete(own)
+            session.flush()
+            if not arrival.was_enrolled and not submissions_of(session, key_of(arrival.name)):
+                session.delete(session.get_one(ContestantRow, key_of(arrival.name)))
