@@ -13,7 +13,7 @@ from arena.service.requests import BotOptions, RulesOptions, Seconds, Text, as_l
 from arena.service.workspace import Workspace
 from bots.isolation.hosts import Hosts
 from engine.catalog import game_names
-from engine.errors import ArenaError, UsageError, quote
+from engine.errors import ArenaError, UsageError, explaining_shortages, quote
 from tournaments.contest.roster import read_roster
 from tournaments.contest.submit import Submitter, entries_in
 from tournaments.schedule.seeds import secret_seed
@@ -32,6 +32,7 @@ class SubmitRequest(RulesOptions, BotOptions):
     isolation: Literal["process"] = "process"
 
 
+@explaining_shortages()
 def submit(
     workspace: Workspace,
     request: SubmitRequest,

@@ -36,7 +36,9 @@ SIGNS = {
     r"Too many open files|EMFILE": MANY_FILES,
     r"Could not find or load main class": "Compile it, and put the .class files in its folder",
 }
-NAMES_AN_ERROR = re.compile(r"(?:[Ee]rror|ERROR|Exception|panic)(?: ?\[\w+\])?:|^Exception in ")
+NAMES_AN_ERROR = re.compile(
+    r"(?:[Ee]rror|ERROR|Exception|panic)(?: ?\[\w+\])?:|^Exception in |^Can't "
+)
 
 
 def out_of_memory(sandbox: Sandbox) -> str:

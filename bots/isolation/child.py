@@ -121,6 +121,7 @@ def complaint(error: BaseException, request: str, sandbox: Sandbox) -> dict[str,
 def print_traceback(error: BaseException) -> None:
     """Print it without our own frames, which would only distract."""
     ours = tuple(f"{Path(__file__).parents[2] / package}{os.sep}" for package in OUR_PACKAGES)
+    ours += tuple(f"{package}/" for package in OUR_PACKAGES)  # as compiled modules name themselves
     whole = traceback.TracebackException.from_exception(error, compact=True)
     part: traceback.TracebackException | None = whole
     while part:

@@ -2,6 +2,7 @@
 
 import gc
 import io
+import json
 import os
 import random
 import shutil
@@ -122,6 +123,11 @@ def altered(**changes):
     return file.getvalue()
 
 
+def with_chances(chances):
+    about = json.loads(np.load(MODEL)["about"].tobytes()) | {"chances": chances}
+    return np.frombuffer(json.dumps(about).encode(), np.uint8)
+
+
 def bomb():
     file = io.BytesIO()
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
@@ -139,6 +145,9 @@ def bomb():
         (lambda: altered(weights_1=np.zeros((3, 3), np.float32)), "damaged"),
         (lambda: altered(biases_2=np.full(1, np.nan, np.float32)), "damaged"),
         (lambda: altered(about=np.frombuffer(b'{"format": 2}', np.uint8)), "newer version"),
+        (lambda: altered(weights_1=np.load(MODEL)["weights_1"] * 1e37), "damaged"),
+        (lambda: altered(about=with_chances([[10**400, 1]])), "damaged"),
+        (lambda: altered(about=with_chances([[0, 1e300]])), "damaged"),
         (bomb, "past the limit"),
         ((SHIPPED / "open-science-hard.npz").read_bytes, "trained with game open-science"),
     ],

@@ -93,3 +93,15 @@ def test_a_table_can_be_read_and_closed_while_its_bot_thinks(api, arena):
             (arena.folder / "answer").touch()
     assert isinstance(advancing.exception(), Conflict)
     assert api.unfinished()[0].moves == 0
+
+
+@pytest.mark.parametrize("rival", ["casual", "random", "mcts:sims=5"])
+def test_leaving_and_resuming_does_not_change_the_game(api, rival):
+    whole = seated(api, "mmoist", [rival], seed="5")
+    play_until(whole, lambda: whole.is_over)
+    left = seated(api, "mmoist", [rival], seed="5")
+    play_until(left, lambda: left.view(0).table.me.turn == 4)
+    left.close()
+    resumed = api.resume_table(left.id)
+    play_until(resumed, lambda: resumed.is_over)
+    assert resumed.record.moves == whole.record.moves

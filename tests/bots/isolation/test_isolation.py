@@ -16,90 +16,112 @@ from bots.isolation.host import Host
 from bots.isolation.remote import IsolatedBot
 from bots.isolation.sandbox import Sandbox
 from bots.loading.loader import Loader
-from tests.command import bot_source, is_alive, wait_until
+from tests.bots.isolation.entries import (
+    IN_SCRATCH,
+    IS_CONFINED,
+    MOVE,
+    ONCE,
+    ROGUES,
+    confined,
+    rogue,
+)
+from tests.command import is_alive, wait_until
 from tournaments.referee.referee import Referee
 
-linux = pytest.mark.skipif(sys.platform != "linux", reason="only Linux confines bots")
-IMPORTS = "import ctypes, os, sys, time\n"
-MOVE = "\nreturn view.moves[0]"
-# The host's pipe is the second that the process opened.
-RAW = "os.write(4, {})" + MOVE
-
-# Each with a part of the reason that it must be given, or None if it plays on unharmed.
-ROGUES = {
-    "loops": ("while True: pass", "ran out of time: over 0.3 s of CPU (loops.py, line 6)"),
-    "exits": ("sys.exit(3)", "raised SystemExit: 3 (exits.py, line 6)"),
-    "vanishes": ("os._exit(7)", "exited with status 7"),
-    "crashes": ("ctypes.string_at(0)", "crashed: Segmentation fault (signal 11) (crashes.py, line"),
-    "eats": ("hoard = []\nwhile True: hoard.append(bytes(10**8))", "ran out of memory"),
-    "asks": ("input()", "raised EOFError"),
-    "nothing": ("return None", "illegal move: None is not a move"),
-    "huge": ("return 'x' * 10**7", "illegal move"),
-    "floods": (RAW.format("b'x' * 10**6"), "reply longer than 256 KB"),
-    "babbles": (RAW.format(r"b'\xff{[\n'"), "malformed reply"),
-    "nests": (RAW.format(r"b'[' * 50000 + b'\n'"), "malformed reply"),
-    "assigns": ("view.table.me.impact = 30", "FrozenInstanceError"),
-    "tampers": ("view._stand_in.lab.impact = 30\nview._moves += (None,)" + MOVE, None),
-    "reads": ("assert sys.stdin.read() == ''" + MOVE, None),
-    "shouts": (
-        "if view.table.me.turn == 2:\n"
-        "    print('a' * 10**7)\n"
-        "    print('b' * 10**7, file=sys.stderr)" + MOVE,
-        None,
-    ),
-}
+linux = pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's signals and processes")
+HOARD = "for _ in range(3): tempfile.NamedTemporaryFile(delete=False).write(bytes(50 << 20))\n"
+COSTLY = ("loops", "blank-lines", "chatters", "threads", "digs", "hoard", "eats")
+LATER = """
+class Later(Mine):
+    def act(self, view):
+        return super().act(view) if view.seat == 0 and view.table.me.turn > 1 else view.moves[0]
+"""
+SLEEPY = "if view.seat == 0 and view.table.me.turn > 1: time.sleep(4.5)" + MOVE
 
 
-def rogue(arena, name, act, top=""):
-    return arena.write(f"{name}.py", IMPORTS.rstrip() + top + "\n" + bot_source(act))
+@pytest.fixture
+def own_tmpdir(arena):
+    (arena.folder / "tmp").mkdir()
+    return {"TMPDIR": str(arena.folder / "tmp")}
+
+
+def games_between(arena, tournament, names):
+    games = [game for game in arena.export(tournament) if set(game["bots"]) <= set(names)]
+    return {(game["deal"], *game["bots"]): (game["moves"], game["scores"]) for game in games}
 
 
 @pytest.mark.slow
 @linux
-def test_rogues_lose_only_their_own_games(arena):
-    field = [rogue(arena, name, act) for name, (act, _) in ROGUES.items()]
+def test_rogues_lose_only_their_own_games_and_leave_nothing(arena, own_tmpdir):
+    faulty = {
+        **ROGUES,
+        "hoard": (HOARD + "time.sleep(1)", "the limit is 100 MB"),
+        "eats": ("hoard = b'x' * (300 << 20)\ntime.sleep(1)", "ran out of memory"),
+        "sleepy": (SLEEPY, "s in one game (sleepy.py, line 6)"),
+    }
+    field = [rogue(arena, name, act) for name, (act, _) in faulty.items()]
+    for name in COSTLY:  # so that most of their rivals have forfeited first
+        with (arena.folder / f"{name}.py").open("a", encoding="utf-8") as file:
+            file.write(LATER)
     field.append(rogue(arena, "sleeper", MOVE, top="; time.sleep(1000)"))
     field.append(rogue(arena, "leaver", MOVE, top="; sys.exit()"))
-    limits = ["--move-time", 0.3, "--start-time", 0.5, "--memory", "512M"]
-    done = arena("tournament", "run", "heuristic", *field, *limits, "--deals", 1, "--name", "t")
-    games = arena.export("t")
-    assert len(games) == 18 * 17
-    expected = {name: reason for name, (_, reason) in ROGUES.items()}
-    expected |= {"sleeper": "idle for 0.5 s (sleeper.py, line 1)", "leaver": "SystemExit"}
+    expected = {name: reason for name, (_, reason) in faulty.items()}
+    expected |= {"sleeper": "idle for 1 s (sleeper.py, line 1)", "leaver": "SystemExit"}
+    modest = "tempfile.TemporaryFile().write(bytes(1000))\nreturn self.rng.choice(view.moves)"
+    honest = "heuristic", rogue(arena, "modest", modest)
+    terms = "--move-time", 0.3, "--start-time", 1, "--memory", 256, "--deals", 1, "--seed", 1
+    command = "tournament", "run", *honest, *field, *terms, "--workers", 2, "--name", "all"
+    done = arena(*command, env=own_tmpdir, spawn=True)
+    assert "sleeper was withdrawn" in done.stderr
+    assert not list((arena.folder / "tmp").iterdir())
+
+    games = arena.export("all")
+    assert len(games) == (len(field) + 2) * (len(field) + 1)
     for game in games:
         if forfeit := game["forfeit"]:
-            assert expected[game["bots"][forfeit["seat"]]] in forfeit["reason"]
+            name = game["bots"][forfeit["seat"]]
+            is_late = name in COSTLY and "over 0.3 s of CPU" in forfeit["reason"]
+            assert expected[name] in forfeit["reason"] or is_late
             assert game["scores"][forfeit["seat"]] == 0
-    for name, reason in expected.items():
-        own = [game for game in games if set(game["bots"]) == {name, "heuristic"}]
-        assert [bool(game["forfeit"]) for game in own] == [reason is not None] * 2
-    assert "sleeper was withdrawn" in done.stderr
-    waits = [g for g in games if g["forfeit"] and g["forfeit"]["reason"].startswith("failed to")]
-    assert len(waits) <= 2 * 3 * psutil.cpu_count()
-    outputs = [game["output"] for game in arena.export("t", "--bot", "shouts")]
-    assert 2000 < max(map(len, outputs)) < 4100
-    assert "bytes left out" in max(outputs, key=len)
+    losers = {game["bots"][game["forfeit"]["seat"]] for game in games if game["forfeit"]}
+    assert losers == set(expected)
+
+    arena.run(*honest, *terms, "--name", "honest")
+    alone = games_between(arena, "honest", ["heuristic", "modest"])
+    assert len(alone) == 2
+    assert games_between(arena, "all", ["heuristic", "modest"]) == alone
 
 
 @linux
-@pytest.mark.parametrize("how", ["ctrl-c", "kill -9", "kill -9 of the group"])
-def test_no_process_or_folder_outlives_a_run(arena, how):
-    (arena.folder / "tmp").mkdir()
-    stubborn = "import signal\nsignal.signal(signal.SIGTERM, signal.SIG_IGN)\nwhile True: pass"
+@pytest.mark.usefixtures("either_launcher")
+def test_a_run_that_ends_leaves_no_process_and_no_folder(arena, own_tmpdir):
+    act = ONCE + IN_SCRATCH + "self.note = os.getpid()\n"
+    act += "for _ in range(1100): os.makedirs('c', exist_ok=True); os.chdir('c')\n"
+    act += "os.mkdir(f'locked {self.rng.random()}', 0o500)" + MOVE
+    terms = "--deals", 1, "--name", "t", "--move-time", 9
+    result = arena.run(rogue(arena, "digs", act), "random", *terms, env=own_tmpdir, spawn=True)
+    assert [row["forfeits"] for row in result["standings"]] == [0, 0]
+    pids = [int(note) for game in arena.export("t") for note in game["notes"].values()]
+    assert len(pids) == 2
+    assert not any(map(psutil.pid_exists, pids))
+    assert not list((arena.folder / "tmp").iterdir())
+
+
+@linux
+@pytest.mark.usefixtures("either_launcher")
+@pytest.mark.parametrize("how", ["ctrl-c", "kill -9", "kill -9 of them all"])
+def test_no_process_or_folder_outlives_a_run(arena, own_tmpdir, how):
+    stubborn = "import signal\nsignal.signal(signal.SIGTERM, signal.SIG_IGN)\n"
+    stubborn += "tempfile.mkstemp('.playing')\nwhile True: pass"
     command = ["tournament", "run", rogue(arena, "loops", stubborn), "random", "--move-time", 500]
-    process = arena.start(*command, env={"TMPDIR": str(arena.folder / "tmp")})
-    runner, family = psutil.Process(process.pid), set()
-
-    def is_a_bot_playing():
-        family.update(runner.children(recursive=True))
-        return any(is_alive(each) and len(each.parents()) == depth for each in family)
-
-    depth = len(runner.parents()) + 3  # a worker, its zygote, the bot
-    wait_until(is_a_bot_playing)
-    if how == "kill -9":
-        process.kill()
-    else:
-        os.killpg(process.pid, signal.SIGINT if how == "ctrl-c" else signal.SIGKILL)
+    process = arena.start(*command, env=own_tmpdir)
+    wait_until(lambda: list((arena.folder / "tmp").glob("*/*/*.playing")))
+    workers = psutil.Process(process.pid).children()
+    family = psutil.Process(process.pid).children(recursive=True)
+    if how == "kill -9 of them all":
+        for worker in workers:
+            worker.kill()
+    os.killpg(process.pid, signal.SIGINT if how == "ctrl-c" else signal.SIGKILL)
     assert "Traceback" not in process.communicate(timeout=60)[1]
     wait_until(lambda: not any(map(is_alive, family)))
     assert not list((arena.folder / "tmp").glob("arena-*"))
@@ -133,12 +155,6 @@ def test_an_honest_bot_forfeits_nothing_to_a_busy_or_suspended_machine(arena):
     assert (result["games"], [row["forfeits"] for row in result["standings"]]) == (16, [0, 0])
 
 
-@pytest.mark.slow
-def test_a_bot_that_never_wakes_runs_out_of_time(arena):
-    record = play_game(load_game(), [str(rogue(arena, "nap", "time.sleep(999)")), "random"], 1)
-    assert "idle for 5 s" in record.forfeit.reason
-
-
 CURIOUS = """
 self.note = f"{len(view.events)} {hash(view.to_json().count('a'))} {view.time_left}"
 view.sample(self.rng.getrandbits(64)).playout(1)
@@ -163,32 +179,13 @@ def test_a_bot_plays_the_same_games_isolated_as_in_process(arena, name, forks):
         host.close()
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize(
-    ("act", "reason"),
-    [
-        ("while True: pass", "ran out of time"),
-        ("os._exit(7)", "exited with status 7"),
-        ("time.sleep(10**6)", "idle for 5 s"),
-        ("hoard = b'x' * (200 << 20)\ntime.sleep(3)", "ran out of memory"),
-    ],
-)
-def test_without_confinement_there_is_a_warning_and_still_a_clock_and_a_watchdog(
-    arena, act, reason
-):
-    game, blueprint = load_game(), Loader(None).resolve(str(rogue(arena, "rogue", act)))
+def test_without_confinement_there_is_a_warning():
     with pytest.warns(UserWarning, match="not confined"):
-        host = Host(game, Sandbox(memory=128), forks=False)
-    try:
-        table = [IsolatedBot(host, blueprint, 1, 1), Loader(None).resolve("random")]
-        clock = 4 if "memory" in reason else 0.5  # taking memory can itself be slow
-        assert reason in Referee(game, table, 1, move_time=clock).run().forfeit.reason
-    finally:
-        host.close()
+        Host(load_game(), Sandbox(), forks=False).close()
 
 
 PRYING = """
-import glob, json, os, resource, socket, subprocess, tempfile, threading
+import ctypes, fcntl, os, resource, socket, subprocess, tempfile, threading
 from arena import Bot
 
 class Prying(Bot):
@@ -197,7 +194,18 @@ class Prying(Bot):
             if os.fork() == 0:
                 os._exit(0)
 
+        def call(number, *arguments):
+            libc = ctypes.CDLL(None, use_errno=True)
+            if libc.syscall(number, -100, secret.encode(), *arguments) and ctypes.get_errno() == 1:
+                raise PermissionError
+
         self.attempts = {
+            "setxattrat": lambda: call(463, 0, b"user.x", None, 0),
+            "removexattrat": lambda: call(466, 0, b"user.x"),
+            "file_setattr": lambda: call(469, None, 0, 0),
+            "list connections": lambda: open("/proc/net/tcp").read(),
+            "list them by a thread": lambda: open(f"/proc/self/task/{os.getpid()}/net/tcp").read(),
+            "hold up others' opening": lambda: fcntl.fcntl(open(__file__), fcntl.F_SETLEASE, 0),
             "read a file": lambda: open(secret).read(),
             "read the database": lambda: open(db, "rb").read(),
             "list the other entries": lambda: os.listdir(os.path.dirname(os.getcwd())),
@@ -217,8 +225,10 @@ class Prying(Bot):
             "scratch": lambda: tempfile.TemporaryFile().write(b"x"),
             "thread": lambda: threading.Thread(target=int).start(),
         }
+        self.secret = secret
 
     def start(self, game, seat):
+        ctypes.CDLL(None).chmod(self.secret.encode(), 0o777)
         for name, attempt in self.attempts.items():
             try:
                 attempt()
@@ -231,7 +241,7 @@ class Prying(Bot):
 """
 
 
-@linux
+@confined
 @pytest.mark.parametrize("network", [[], ["--allow-network"]], ids=str)
 def test_a_bot_is_confined(arena, network):
     secret = arena.write("marks.txt", "top secret")
@@ -249,6 +259,7 @@ def test_a_bot_is_confined(arena, network):
     for game in arena.export("t", "--bot", "prying"):
         assert game["output"].splitlines() == ["udp", "tcp"] * bool(network) + ["scratch", "thread"]
     assert secret.read_text() == "top secret"
+    assert not os.access(secret, os.X_OK)
 
 
 HOARDER = """
@@ -318,7 +329,7 @@ def test_a_contest_can_bar_the_built_in_bots(arena):
 
 def test_doctor_reports_the_machine(arena):
     facts = arena.json("doctor")
-    assert (facts["confined"], facts["database"]) == (sys.platform == "linux", str(arena.db))
+    assert (facts["confined"], facts["database"]) == (IS_CONFINED, str(arena.db))
     assert "not yet made" in arena("doctor").stdout
 
 

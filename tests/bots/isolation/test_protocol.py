@@ -2,16 +2,16 @@
 
 import json
 import shutil
-import sys
 
 import pytest
 
 from arena import load_game, play_game
+from tests.bots.isolation.entries import confined
 from tests.command import ROOT
 
 pytestmark = [
     pytest.mark.external,
-    pytest.mark.skipif(not shutil.which("node") or sys.platform != "linux", reason="needs Node"),
+    pytest.mark.skipif(not shutil.which("node"), reason="needs Node"),
 ]
 
 SCRIPT = """
@@ -60,7 +60,7 @@ def test_a_bot_is_told_the_terms_and_may_ask_the_host(arena):
         ('say({ move: "bid 11" })', "not legal now"),
         ("for (;;) {}", "ran out of time"),
         ("process.exit(4)", "exited with status 4"),
-        (f'require("fs").readFileSync("{__file__}")', "exited with status 1"),
+        pytest.param(f'require("fs").readFileSync("{__file__}")', "status 1", marks=confined),
     ],
 )
 def test_a_fault_forfeits_with_its_reason(arena, act, reason):

@@ -76,7 +76,7 @@ def played(arena, either_database):
 
 def test_a_tournament_and_its_notes_come_back_as_stored(played):
     store, tournament = played
-    assert store.tournaments.named("it's; --") == tournament
+    assert store.tournaments.with_files(store.tournaments.named("it's; --")) == tournament
     assert all(game.notes for _, game in store.games.packed(tournament))
 
 
