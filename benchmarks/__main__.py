@@ -10,6 +10,7 @@ from tournaments.runner.workers import core_count
 SUITES = [
     "balance",
     "engine",
+    "entries",
     "isolation",
     "ladder",
     "llm",

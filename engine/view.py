@@ -112,9 +112,9 @@ class View:
             return self._time_left
         return max(0.0, round(self._time_left - steps * TIME_STEP, 9))
 
-    def count_down(self, timer: Callable[[], float], began: float) -> None:
-        """For the referee: make `time_left` fall as `timer()` rises above `began`."""
-        self._timer = timer, began
+    def count_down(self, timer: Callable[[], float]) -> None:
+        """For the referee: make `time_left` fall as `timer()` rises from now on."""
+        self._timer = timer, timer()
 
     def __setstate__(self, state: tuple[None, dict[str, Any]]) -> None:
         """A copy's clock stands still, since it may be in another process."""

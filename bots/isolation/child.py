@@ -94,7 +94,6 @@ def serve(game: Game, sandbox: Sandbox, requests: BinaryIO | None = None) -> NoR
         except BaseException as error:
             reply = json_line(complaint(error, request[0], sandbox))
         os.write(replies, reply)
-        guest.answered = process_time()
     os._exit(0)
 
 
@@ -141,8 +140,6 @@ class Guest:
         self.game = game
         self.ask_host = ask_host
         self.replies: dict[int, bytes] = {}  # by the id of the game's own `Move`
-        self.answered = 0.0
-        """Its CPU time at its last answer, from which the next is timed."""
 
     def load(self, path: str, has_siblings: bool, options: dict[str, str], asks: bool) -> bytes:
         name = Path(path).name
@@ -168,7 +165,7 @@ class Guest:
         bot = self.bot
         bot.note = None
         view = PackedView(self.game, *packed)
-        view.count_down(process_time, self.answered)
+        view.count_down(process_time)
         answer = bot.act(view)
         if bot.note is None and (reply := self.replies.get(id(answer))):
             return reply
@@ -184,6 +181,6 @@ class Guest:
         bot = self.bot
         del self.bot
         view = PackedView(self.game, *packed)
-        view.count_down(process_time, self.answered)
+        view.count_down(process_time)
         bot.finish(view)
         return READY

@@ -58,7 +58,7 @@ class Seat:
         bot, isolated = self.bot, self.isolated
         began = 0.0 if isolated else self._own_time()
         if not isolated and self.clock is not None:
-            view.count_down(thread_time, thread_time())
+            view.count_down(thread_time)
         try:
             bot.note = None
             move = self.at_home(bot.act)(view)
@@ -93,7 +93,7 @@ class Seat:
     def finish(self, view: View) -> None:
         self.is_playing = False
         if not self.isolated:
-            view.count_down(thread_time, thread_time())
+            view.count_down(thread_time)
         try:
             self.at_home(self.bot.finish)(view)
         except BaseException as error:

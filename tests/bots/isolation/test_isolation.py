@@ -34,9 +34,9 @@ COSTLY = ("loops", "blank-lines", "chatters", "threads", "digs", "hoard", "eats"
 LATER = """
 class Later(Mine):
     def act(self, view):
-        return super().act(view) if view.seat == 0 and view.table.me.turn > 1 else view.moves[0]
+        return super().act(view) if view.table.me.turn > 1 else view.moves[0]
 """
-SLEEPY = "if view.seat == 0 and view.table.me.turn > 1: time.sleep(4.5)" + MOVE
+SLEEPY = "if view.seat == 0 and view.table.me.turn > 3: time.sleep(4.5)" + MOVE
 
 
 @pytest.fixture
@@ -156,7 +156,7 @@ def test_an_honest_bot_forfeits_nothing_to_a_busy_or_suspended_machine(arena):
 
 
 CURIOUS = """
-self.note = f"{len(view.events)} {hash(view.to_json().count('a'))} {view.time_left}"
+self.note = f"{view.time_left} {len(view.events)} {hash(view.to_json().count('a'))}"
 view.sample(self.rng.getrandbits(64)).playout(1)
 return self.rng.choice(view.moves)
 """
