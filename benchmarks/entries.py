@@ -15,7 +15,7 @@ from benchmarks.release import released_command, run
 ENTRIES = 12
 MEGABYTES = 19
 # Run by each install's own Python, on one core, as a worker and its bots are. For each line that it
-# reads, it plays 100 games and prints the seconds for a move.
+# reads, it plays 20 games and prints the seconds for a move.
 TIMING = """
 import os, sys, time
 from arena import load_game
@@ -35,7 +35,7 @@ game, bot = load_game(), Loader(None).resolve(sys.argv[1])
 host = Host(game, Sandbox())
 for line in sys.stdin:
     began, moves = time.perf_counter(), 0
-    for deal in range(100 * int(line), 100 * int(line) + 100):
+    for deal in range(20 * int(line), 20 * int(line) + 20):
         table = [IsolatedBot(host, bot, deal, seat) for seat in (0, 1)]
         record = Referee(game, table, deal).run()
         assert record.forfeit is None
@@ -57,7 +57,7 @@ def isolated_move(folder):
         print(number, file=timer.stdin, flush=True)
         return float(timer.stdout.readline())
 
-    rounds = [[ask(timer, number) for timer in timers] for number in range(41)][1:]
+    rounds = [[ask(timer, number) for timer in timers] for number in range(101)][1:]
     for timer in timers:
         timer.communicate()
     ours, theirs = map(median, zip(*rounds, strict=True))
@@ -89,9 +89,9 @@ def measure():
         yield isolated_move(tiny)
         write_entries(large, MEGABYTES << 20)
         write_entries(tiny, 100)
-        for deals in (50, 10):
+        for deals in (10, 2):
             line = f"tournament run --submitted --deals {deals}"
-            ratio, detail = compare(line, large, tiny, rounds=3)
+            ratio, detail = compare(line, large, tiny, rounds=5)
             what = f"{ENTRIES} entries of {MEGABYTES} MB / tiny ones, {deals} deals"
             yield at_most(what, ratio, 1.5, "{:.2f}x", detail)
         ratio, detail = compare("tournament list", large, tiny, rounds=9)

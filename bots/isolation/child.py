@@ -161,10 +161,10 @@ class Guest:
         self.bot.start(self.game, seat)
         return READY
 
-    def act(self, *packed: Any) -> bytes:
+    def act(self, seat: int, moves: list[int], time_left: float | None, rest: bytes) -> bytes:
         bot = self.bot
         bot.note = None
-        view = PackedView(self.game, *packed)
+        view = PackedView(self.game, seat, moves, time_left, rest)
         view.count_down(process_time)
         answer = bot.act(view)
         if bot.note is None and (reply := self.replies.get(id(answer))):

@@ -108,7 +108,7 @@ class Forked(Process):
         # reply that we have seen before, promptly and alone.
         self._send(message)
         if not (self._replies or self._unsent) and self._poll.poll(1) == self._only_a_reply:
-            data = os.read(self._reply_pipe, 4096)
+            data = os.read(self._reply_pipe, 256)
             if reply := PARSED_REPLIES.get(data):
                 self._charge()
                 return reply

@@ -24,7 +24,7 @@ from engine.errors import ArenaError, BotFault, MachineError
 LONGEST_REPLY = 256 * 1024  # room for a prompt whose every letter is escaped
 MOST_UNREAD = 4 << 20  # bytes of our messages
 STACK_SECONDS = 0.3  # for an aborted process to print its stack
-THOROUGH_SECONDS = 0.02  # of its CPU, after which the end of a game gets a thorough inspection
+THOROUGH_SECONDS = 0.02  # of its CPU, after which an inspection is thorough
 KILLED = -9
 PARSED_REPLIES: dict[bytes, dict[str, Any]] = {}  # short replies, which repeat, already parsed
 
@@ -52,6 +52,7 @@ class Process(ABC):
         self.move_time = inf
         """The CPU seconds that it may use between two answers, which count towards the second."""
         self._charged = 0.0  # its CPU time at its last reply
+        self._policed = 0.0  # at the watchdog's last look
         self._inspected = 0.0  # and at its last thorough inspection
         self._is_awaited = False
         self._breach: str | None = None
@@ -172,12 +173,13 @@ class Process(ABC):
     def police(self) -> None:
         """Kill it if it has passed a limit. Whoever next asks it anything learns why."""
         with self._ending:
-            if not self.is_alive or self._breach or (cpu := self._cpu()) == self._inspected:
+            if not self.is_alive or self._breach or (cpu := self._cpu()) == self._policed:
                 return
+            self._policed = cpu
             # A bot that spins during its rival's turn would starve the rival of the processor.
             if not self._is_awaited and cpu - self._charged > self.move_time:
                 self._breach = over_cpu(self.move_time, cpu - self._charged, " between moves")
-            if self._breach or self._inspect(is_thorough=True):
+            if self._breach or self._inspect(cpu - self._inspected > THOROUGH_SECONDS):
                 with suppress(psutil.Error):
                     self._stats.kill()
 

@@ -29,7 +29,7 @@ class IsolatedBot(Bot):
         self.deal = deal
         self.seed = seed
         self.move_time: float | None = None
-        """Set by its seat, so that it can be held to this between its moves too."""
+        """Set by its seat. It is held to this between its moves too."""
         self.spent = 0.0
         """CPU seconds over its last move."""
         self.start_seconds = 0.0
@@ -63,7 +63,7 @@ class IsolatedBot(Bot):
     def act(self, view: View) -> Move:
         process = self.process
         assert process is not None
-        process.clock.begin_move(view.time_left)
+        process.clock.begin_move(self.move_time)
         reply = self._ask(process, self._showing("act", view))
         if self.spent > self.slowest_move:
             self.slowest_move = self.spent
@@ -72,14 +72,14 @@ class IsolatedBot(Bot):
         if "move" not in reply:
             raise process.fault(f"sent a malformed reply, with no move in it: {quote(reply)}")
         try:
-            return view.game.parse_move(reply["move"])
+            return self.host.game.parse_move(reply["move"])
         except IllegalMove as error:
             raise process.fault(error.as_fault) from None
 
     def finish(self, view: View) -> None:
         process = self.process
         assert process is not None
-        process.clock.begin_move(view.time_left)
+        process.clock.begin_move(self.move_time)
         self._ask(process, self._showing("finish", view))
         process.check_limits()
         process.move_time = self.host.sandbox.start_time  # its next answer is to `start`

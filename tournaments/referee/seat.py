@@ -56,12 +56,14 @@ class Seat:
 
     def act(self, view: View) -> tuple[Move, str | None]:
         bot, isolated = self.bot, self.isolated
-        began = 0.0 if isolated else self._own_time()
-        if not isolated and self.clock is not None:
-            view.count_down(thread_time)
+        began = 0.0
+        if not isolated:
+            began = self._own_time()
+            if self.clock is not None:
+                view.count_down(thread_time)
         try:
             bot.note = None
-            move = self.at_home(bot.act)(view)
+            move = isolated.act(view) if isolated else self.at_home(bot.act)(view)
             answer = move, None if bot.note is None else str(bot.note)
         except BaseException as error:
             raise self._blame(error) from None
