@@ -19,6 +19,8 @@ lint: uv
 	$(RUN) --group lint ruff format --check
 	$(RUN) --group lint mypy
 	$(RUN) --group lint lint-imports
+	$(RUN) --group lint mypy --platform darwin --cache-dir .mypy_cache/darwin
+	$(RUN) --group lint mypy --platform win32 --cache-dir .mypy_cache/win32
 
 bench: uv
 	$(RUN) --group bench python -m benchmarks $(ARGS)

@@ -15,8 +15,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NoReturn
 
-from bots.isolation import child, shims
-from bots.isolation.confine import Confinement
+from bots.isolation import child, confine, shims
 from bots.isolation.runtimes import runtime_environment
 from bots.isolation.sandbox import Sandbox, bare_environment
 from bots.isolation.scratch import remove_tree
@@ -35,7 +34,7 @@ def main() -> None:
     try:
         sandbox = Sandbox(**settings["sandbox"])
         game = child.warm_up(settings["setup"], sandbox)
-        confinement = Confinement(sandbox)
+        confinement = confine.Confinement(sandbox)
         gc.freeze()  # or each child's first collection would copy every page
         with socket.socket(fileno=settings["socket"]) as line, suppress(ConnectionError):
             line.send(marshal.dumps(confinement.gaps))
@@ -65,7 +64,7 @@ def end(pid: int) -> int:
 
 
 def fork(
-    request: Any, pipes: list[int], confinement: Confinement, game: Any
+    request: Any, pipes: list[int], confinement: confine.Confinement, game: Any
 ) -> tuple[int, str, str]:
     """Return a confined child's id; or else 0, the stage that failed, and the problem."""
     try:
@@ -88,7 +87,9 @@ def fork(
     return pid, "", ""
 
 
-def become_bot(request: Any, pipes: list[int], confinement: Confinement, game: Any) -> NoReturn:
+def become_bot(
+    request: Any, pipes: list[int], confinement: confine.Confinement, game: Any
+) -> NoReturn:
     """`pipes` are its three standard streams, and one on which to report a failure."""
     folder, scratch, command = Path(request["folder"]), Path(request["scratch"]), request["command"]
     stage, reporting = "confine", pipes[3]
