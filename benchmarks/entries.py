@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 from statistics import median
 
-from benchmarks.figures import ARENA, Figure, at_most, seconds
+from benchmarks.figures import ARENA, Figure, at_most, median_seconds
 from benchmarks.isolation import TRIVIAL
 from benchmarks.release import released_command, run
 
@@ -76,11 +76,8 @@ def write_entries(folder, size):
 
 
 def compare(line, large, tiny, rounds):
-    times = [
-        [seconds(partial(run, ARENA, line, folder)) for folder in (large, tiny)]
-        for _ in range(rounds)
-    ]
-    slow, quick = map(median, zip(*times, strict=True))
+    runs = [partial(run, ARENA, line, folder) for folder in (large, tiny)]
+    slow, quick = median_seconds(runs, rounds)
     return slow / quick, f"({slow:.2f} s against {quick:.2f} s)"
 
 

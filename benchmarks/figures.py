@@ -1,6 +1,7 @@
 """A measured figure beside its target, and ways of measuring."""
 
 import json
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -61,3 +62,9 @@ def run_tournament(*arguments):
     with tempfile.TemporaryDirectory() as folder:
         command = tournament_command(folder, *arguments)
         return json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
+
+
+def median_seconds(works, rounds):
+    """Time each piece of work in turn, so that they share the noise. Return their medians."""
+    times = [[seconds(work) for work in works] for _ in range(rounds)]
+    return [statistics.median(each) for each in zip(*times, strict=True)]

@@ -7,9 +7,8 @@ import subprocess
 import tempfile
 from functools import partial
 from pathlib import Path
-from statistics import median
 
-from benchmarks.figures import ARENA, Figure, at_most, seconds
+from benchmarks.figures import ARENA, Figure, at_most, median_seconds
 
 ROOT = Path(__file__).parent.parent
 COMMIT = "0484430"
@@ -43,11 +42,8 @@ def run(command, line, folder):
 
 def compare(release, line, folder, rounds):
     """Return the ratio of the median times, ours to the release's, and the times in words."""
-    times = [
-        [seconds(partial(run, command, line, folder)) for command in (ARENA, release)]
-        for _ in range(rounds)
-    ]
-    ours, theirs = map(median, zip(*times, strict=True))
+    runs = [partial(run, command, line, folder) for command in (ARENA, release)]
+    ours, theirs = median_seconds(runs, rounds)
     return ours / theirs, f"({ours * 1000:.0f} ms against {theirs * 1000:.0f} ms)"
 
 

@@ -4,7 +4,7 @@ from itertools import combinations
 import choix
 import numpy as np
 import pytest
-from scipy.special import stdtrit
+from scipy.special import stdtr
 
 from arena import ArenaError
 from tournaments.ratings.elo import ELO, MOST_DENSE_CELLS, Results, fit
@@ -138,7 +138,7 @@ def test_a_clean_sweep_tells_two_bots_apart(arena):
 
 def test_students_t_agrees_with_scipy():
     freedoms = [*range(1, 260), 1000, 10**7]
-    assert list(map(t_95, freedoms)) == pytest.approx(stdtrit(freedoms, 0.975), abs=1e-10)
+    assert stdtr(freedoms, list(map(t_95, freedoms))) == pytest.approx(0.975, abs=1e-11)
 
 
 def test_a_large_table_of_deals_gives_what_a_small_one_does():
