@@ -138,7 +138,10 @@ def test_a_clean_sweep_tells_two_bots_apart(arena):
 
 def test_students_t_agrees_with_scipy():
     freedoms = [*range(1, 260), 1000, 10**7]
-    assert stdtr(freedoms, list(map(t_95, freedoms))) == pytest.approx(0.975, abs=1e-11)
+    found = np.array([t_95(each) for each in freedoms])
+    # Through the distribution function, since older SciPy's quantiles are less exact than ours.
+    assert all(stdtr(freedoms, found - 1e-10) < 0.975)
+    assert all(stdtr(freedoms, found + 1e-10) > 0.975)
 
 
 def test_a_large_table_of_deals_gives_what_a_small_one_does():
