@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 
 LIKELIEST = 5  # moves that are tried, where a network can tell which
 AT_ONCE = 50  # guesses
+SAFE = 0.95  # a chance of winning
+AS_SAFE = 0.01  # the chance that may be given up in order to finish
 Outcome = tuple[float, float, float]  # a score, a win and a grade
 
 
@@ -46,14 +48,37 @@ class Appraisal:
         return mean, math.sqrt(fmean([(gap - mean) ** 2 for gap in gaps]) / max(len(gaps) - 1, 1))
 
 
-def appraise(view: View, moves: Sequence[Move], guesses: int, seed: int) -> list[Appraisal]:
-    """Best first, by the best judge that these rules have. Every move meets the same guesses."""
+def advise(view: View, guesses: int) -> list[Appraisal]:
+    """The moves to hint at, best first. When the win is safe, one that finishes the game leads."""
+    finishing = view.game.guide.finishing(view)
+    found = appraise(view, view.moves, guesses, 0, also=finishing)
+    safe = [each for each in found if each.chance >= max(SAFE, found[0].chance - AS_SAFE)]
+    lead = next((each for move in finishing for each in safe if each.move == move), found[0])
+    return [lead, *(each for each in found if each is not lead)]
+
+
+def default_move(view: View) -> Move | None:
+    """The move to offer first: the usual one, or the best of a choice of targets."""
+    guide, policy = view.game.guide, policy_for(view.game)
+    if policy and view.moves and view.moves[0].kind in guide.judged:
+        return policy.choose(view.sample(0))
+    return guide.usual(view)
+
+
+def appraise(
+    view: View, moves: Sequence[Move], guesses: int, seed: int, also: Sequence[Move] = ()
+) -> list[Appraisal]:
+    """Best first, by the best judge that these rules have. Every move meets the same guesses.
+
+    A network leaves out the unlikely moves, except those in `also`.
+    """
     network = network_for(view.game, None)
     if network is None:
         outcomes = played_out(view, moves, guesses, seed)
     else:
         values = network.weigh(view)
-        moves = sorted(moves, key=lambda move: -values[move])[:LIKELIEST]
+        likeliest = sorted(moves, key=lambda move: -values[move])[:LIKELIEST]
+        moves = list(dict.fromkeys([*likeliest, *also]))
         outcomes = valued(view, network, moves, guesses, seed)
     every = list(outcomes)
     found = [

@@ -119,9 +119,11 @@ def variant_words(setup: Setup) -> list[str]:
     except ArenaError:  # stored results outlive the plugin that played them
         return [f"{name}={show(value)}" for name, value in setup.options]
 
+    in_use = sorted((settle(cls.known_options, {}) | dict(setup.options)).items())
+
     def changes(preset: str) -> list[str]:
         usual = settle(cls.known_options, cls.presets[preset])
-        return [f"{key}={show(value)}" for key, value in setup.options if usual.get(key) != value]
+        return [f"{key}={show(value)}" for key, value in in_use if usual.get(key) != value]
 
     nearest = min(cls.presets, key=lambda preset: len(changes(preset)))
     words = [nearest, *changes(nearest)]

@@ -73,7 +73,13 @@ class Game(ABC):
 
     def __init__(self, options: Mapping[str, Value], deck: Deck | None) -> None:
         self.options = MappingProxyType(dict(options))
-        self.setup = Setup(self.name, self.version, tuple(sorted(options.items())), deck)
+        unsaid = {
+            (each.name, each.default)
+            for each in self.known_options
+            if not each.is_stored_at_default
+        }
+        stored = sorted(pair for pair in options.items() if pair not in unsaid)
+        self.setup = Setup(self.name, self.version, tuple(stored), deck)
 
     @abstractmethod
     def deal(self, seed: int) -> State:
@@ -86,6 +92,10 @@ class Game(ABC):
     @abstractmethod
     def table(self, state: Any, seat: int) -> Any:
         """What the seat sees of a position, as a frozen dataclass."""
+
+    def public_table(self, state: Any) -> Any:
+        """What a spectator sees: a table with nothing that any seat keeps secret, or None."""
+        return None
 
     @abstractmethod
     def describe(self, kind: int, seat: int, card: int, a: int, b: int) -> Event:

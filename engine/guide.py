@@ -7,7 +7,8 @@ from dataclasses import dataclass, fields, is_dataclass
 from typing import TYPE_CHECKING, Any
 
 from engine.move import Move
-from engine.view import View
+from engine.view import Event, View
+from engine.words import second_person
 
 if TYPE_CHECKING:
     from engine.state import State
@@ -29,6 +30,26 @@ class CardHelp:
         return f"{self.title}: {self.text}{reason}"
 
 
+@dataclass(frozen=True)
+class Shortcut:
+    """Moves that are nearly always made together, offered as one choice."""
+
+    label: str
+    remark: str
+    moves: tuple[Move, ...]
+
+
+@dataclass(frozen=True)
+class Line:
+    """A sentence of the game's story."""
+
+    at: int
+    """The number of the last event that it tells."""
+    seat: int
+    kind: str
+    text: str
+
+
 class Guide:
     """Serves any game, barely. All but the debrief comes from a view, and so tells no secret."""
 
@@ -38,6 +59,10 @@ class Guide:
     """Those that stand out."""
     suspense: Sequence[str] = ()
     """Those that are worth a moment's wait."""
+    judged: Sequence[str] = ()
+    """The kinds of move among which a table offers the best as its default."""
+    stop: str = ""
+    """The routine step at which a player may ask to be stopped, if there is one."""
 
     def goal(self) -> str:
         """Enough to start playing."""
@@ -52,6 +77,38 @@ class Guide:
     def usual(self, view: View) -> Move | None:
         """The move that is nearly always made here."""
         return view.moves[0] if len(view.moves) == 1 else None
+
+    def routine(self, view: View, stops: bool = False) -> Move | None:
+        """The move that a table makes for a person unasked. With `stops`, none at `stop`."""
+        return view.moves[0] if len(view.moves) == 1 else None
+
+    def shortcuts(self, view: View) -> list[Shortcut]:
+        """Choices to offer in place of the move that they begin with. They cover all its lines."""
+        return []
+
+    def finishing(self, view: View) -> list[Move]:
+        """The moves that bring a won game to its end, most direct first."""
+        return []
+
+    def reason(self, view: View, move: Move, names: Names) -> str:
+        """What speaks for a move, from what is on the table for all to see."""
+        return ""
+
+    def lesson(self, view: View) -> str:
+        """What a beginner needs to know at this decision."""
+        return self.goal()
+
+    def story(
+        self, events: Sequence[Event], names: Names, start: int = 0, you: int | None = None
+    ) -> list[Line]:
+        """Events told briefly. `start` is the first one's number.
+
+        A game that knows its own verbs may address the seat `you` in the second person.
+        """
+        return [
+            Line(at, event.seat, event.kind, event.sentence(names))
+            for at, event in enumerate(events, start)
+        ]
 
     def offer(self, view: View) -> list[Move]:
         """The legal moves, in the order to show them."""
@@ -72,6 +129,15 @@ class Guide:
     def debrief(self, steps: Sequence[State], names: Names) -> list[str]:
         """What is worth saying of a finished game, from its position after each move."""
         return []
+
+
+def addressed(event: Event, names: Names, you: int | None) -> str:
+    """An event's sentence, in the second person where it concerns the reader."""
+    text = second_person(event.text) if event.seat == you else event.text
+    subject = "You" if event.seat == you else names[event.seat]
+    if event.other is None:
+        return f"{subject} {text}."
+    return f"{subject} {text} {'you' if event.other == you else names[event.other]}."
 
 
 def outline(value: Any, path: str) -> Iterator[str]:

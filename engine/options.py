@@ -23,6 +23,8 @@ class Option:
     least: int = 0
     most: int = 10_000
     words: tuple[str, ...] = ()
+    is_stored_at_default: bool = True
+    """False for an option added after a release, so that older pools and models still fit."""
 
     @property
     def accepts(self) -> str:

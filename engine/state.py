@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 NOBODY: Final[i64] = -1
 HIDDEN: Final[i64] = -1
 EVERYONE: Final[i64] = -1  # as a mask of seats
+SPECTATOR: Final[i64] = 1 << 62  # as a mask: a seat that nobody has
 ENTRY: Final[i64] = 6  # numbers in the log for each event
 
 
@@ -176,6 +177,10 @@ class State:
             self._check_seat(seat)
             eyes = 1 << seat
         return tuple([self.game.describe(*report) for report in self.reports(eyes, start)])
+
+    def public_events(self, start: i64 = 0) -> tuple[Event, ...]:
+        """The events from number `start` on, as someone with no seat saw them."""
+        return tuple([self.game.describe(*report) for report in self.reports(SPECTATOR, start)])
 
     def reports(self, eyes: i64 = EVERYONE, start: i64 = 0) -> list[Report]:
         """The events as they were logged, as a mask of seats saw them. Far quicker than words."""

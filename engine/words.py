@@ -1,5 +1,6 @@
 """Small pieces of English."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
@@ -26,6 +27,17 @@ def article(noun: str) -> str:
 def sentences(parts: Sequence[str]) -> str:
     """The parts that are not empty, each with a capital and a full stop."""
     return " ".join(f"{part[0].upper()}{part[1:]}." for part in parts if part)
+
+
+def second_person(predicate: str) -> str:
+    """Change the verbs: "pays 2 BP, and has 5 AP" becomes "pay 2 BP, and have 5 AP"."""
+
+    def verb(found: re.Match[str]) -> str:
+        irregular = {"is": "are", "has": "have"}
+        return irregular.get(found[0]) or re.sub(r"(?<=[cs]h)es$|s$", "", found[0])
+
+    verbs = r"^\w+|(?<=, and )(has|keeps|discards)\b"
+    return re.sub(verbs, verb, predicate).replace("of their choosing", "of your choosing")
 
 
 def encodable(text: str) -> str:

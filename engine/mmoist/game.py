@@ -64,6 +64,9 @@ class Mmoist(Game):
     def table(self, state: rules.Duel, seat: int) -> view.Table:
         return view.table_of(state, seat, self.cards)
 
+    def public_table(self, state: rules.Duel) -> view.Table:
+        return view.public_table_of(state, self.cards)
+
     def describe(self, kind: int, seat: int, card: int, a: int, b: int) -> Event:
         return text.describe(self.box, kind, seat, card, a, b)
 

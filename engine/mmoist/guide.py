@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from engine.guide import CardHelp, Guide, Names
-from engine.mmoist import cards
+from engine.guide import CardHelp, Guide, Line, Names, Shortcut, addressed
+from engine.mmoist import cards, coaching
 from engine.mmoist.rules import Duel
+from engine.mmoist.story import papers_in_one_line
 from engine.mmoist.text import amounts
-from engine.mmoist.view import Lab, Reaction, Staff, Table
+from engine.mmoist.view import Lab, Reaction, Staff, Table, mean_impact
 from engine.move import Move
-from engine.view import View
+from engine.view import Event, View
 from engine.words import count, tally
 
 if TYPE_CHECKING:
@@ -58,15 +60,25 @@ def odds_of(table: Table) -> str:
     return ", ".join(odds)
 
 
-def mean_impact(table: Table) -> float:
-    return sum(odds.chance * odds.impact for odds in table.odds)
+def firing_could_help(view: View) -> bool:
+    """Whether wages leave no BP for a manuscript, someone is paid for nothing, or firing began."""
+    me: Lab = view.table.me
+    if me.bp - sum(each.wage for each in me.staff) < cards.SUBMISSION_FEE:
+        return True
+    if any(each.wage and not each.ap for each in me.staff):
+        return True
+    return any(event.kind == "fire" for event in view.events[-1:])
 
 
 class LabGuide(Guide):
     asides = ("draw", "rejected")
-    suspense = ("rejected", "accepted")
+    suspense = ("rejected", "accepted", "paper")
+    surprises = ("paper",)
+    judged = ("target",)
+    stop = "payroll"
 
     def __init__(self, game: Mmoist) -> None:
+        self.box = game.box
         self.faces = {card.name: card for card in game.cards}
         self.cards_by_name = {card.name: card for card in game.box.cards}
 
@@ -113,12 +125,61 @@ class LabGuide(Guide):
         usual = [move for move in moves if move.kind in ("pay", "submit")]
         return next(iter(usual or moves), None) if usual or len(moves) == 1 else None
 
+    def routine(self, view: View, stops: bool = False) -> Move | None:
+        moves = view.moves
+        if len(moves) == 1:
+            return moves[0]
+        if moves and moves[0].kind == "pay" and not (stops or firing_could_help(view)):
+            return moves[0]
+        return None
+
+    def shortcuts(self, view: View) -> list[Shortcut]:
+        table: Table = view.table
+        can_submit = table.me.bp >= cards.SUBMISSION_FEE and table.me.ap > 0
+        if not (view.moves and table.step == "main" and can_submit):
+            return []
+        done, submit, decline = map(view.game.parse_move, ("done", "submit", "pass"))
+        worth = f"Strength {self.strength(table.me)}, about {mean_impact(table):.1f} IF."
+        return [
+            Shortcut("End turn and submit", worth, (done, submit)),
+            Shortcut("End turn with no paper", "Unspent BP and AP are lost.", (done, decline)),
+        ]
+
+    def strength(self, lab: Lab) -> int:
+        """The strength of a manuscript that a lab submitted now."""
+        return lab.ap + self._power(lab, cards.STRENGTH)
+
+    def ap_cost(self, lab: Lab, name: str) -> int:
+        """What a card costs a lab in AP, after its discounts."""
+        card = self.cards_by_name[name]
+        if card.kind != cards.ATTACK or not card.ap:
+            return card.ap
+        return max(0, card.ap - self._power(lab, cards.DISCOUNT))
+
+    def _power(self, lab: Lab, power: int) -> int:
+        well = [self.cards_by_name[each.name] for each in lab.staff if not each.is_ill]
+        return sum(card.power_amount for card in well if card.power == power)
+
+    def reason(self, view: View, move: Move, names: Names) -> str:
+        return coaching.reason(view.table, move, self.cards_by_name.get(str(move.card)), self.box)
+
+    def lesson(self, view: View) -> str:
+        return coaching.lesson(view)
+
+    def story(
+        self, events: Sequence[Event], names: Names, start: int = 0, you: int | None = None
+    ) -> list[Line]:
+        return [
+            Line(start + at, event.seat, event.kind, addressed(event, names, you))
+            for at, event in papers_in_one_line(events)
+        ]
+
     def remark(self, view: View, move: Move, names: Names) -> str:
         table: Table = view.table
         me = table.me
         if move.kind in ("hire", "play", "set"):
             card, face = self.cards_by_name[str(move.card)], self.faces[str(move.card)]
-            cost = price(card.bp, self._duel(view).lab.ap_cost(card))
+            cost = price(card.bp, self.ap_cost(me, card.name))
             is_broke = me.bp - card.bp + card.gain_bp < cards.SUBMISSION_FEE
             warning = " Leaves no BP for a manuscript." * is_broke
             return f"{'From ' * card.is_bid}{cost}. {face.text}{warning}"
@@ -148,21 +209,22 @@ class LabGuide(Guide):
                 name,
                 name,
                 f"{face.kind.capitalize()}, {price(face.bp, face.ap)}. {face.text}",
-                self._hindrance(view, name) if name in held else "",
+                self.hindrance(view, name) if name in held else "",
             )
             for name, face in sorted(self.faces.items(), key=lambda pair: pair[0] not in held)
         ]
 
-    def _hindrance(self, view: View, name: str) -> str:
+    def hindrance(self, view: View, name: str) -> str:
+        """Why a card in hand cannot be played now, or nothing if it can."""
         table: Table = view.table
         if table.active != view.seat or table.step == "payroll":
             return "cards are played in your own turn, after payroll"
         if table.step != "main":
             return "another choice is being made"
-        duel, card, me = self._duel(view), self.cards_by_name[name], table.me
-        if duel.can_play(card):
+        if any(move.card == name for move in view.moves):
             return ""
-        ap = duel.lab.ap_cost(card)
+        card, me = self.cards_by_name[name], table.me
+        ap = self.ap_cost(me, name)
         lacks = [
             *[f"it costs {card.bp} BP and you have {me.bp}"] * (card.bp > me.bp),
             *[f"it costs {ap} AP and you have {me.ap}"] * (ap > me.ap),

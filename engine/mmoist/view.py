@@ -1,6 +1,6 @@
 """What a seat sees of MMOIST: the type of `view.table`."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from engine.mmoist import staff
 from engine.mmoist.cards import CRANK
@@ -95,6 +95,11 @@ class Table:
     discards: tuple[str, ...]
 
 
+def mean_impact(table: Table) -> float:
+    """The IF that a manuscript made of the present AP would earn on average."""
+    return sum(odds.chance * odds.impact for odds in table.odds)
+
+
 def table_of(state: Position, seat: int, faces: tuple[Card, ...]) -> Table:
     me, box = state.lab_of(seat), state.box
     step = MAIN if state.step == BID and me is not state.lab else state.step
@@ -115,6 +120,14 @@ def table_of(state: Position, seat: int, faces: tuple[Card, ...]) -> Table:
         deck_size=state.deck.size(),
         discards=tuple(faces[card].name for card in state.discards.cards),
     )
+
+
+def public_table_of(state: Position, faces: tuple[Card, ...]) -> Table:
+    """Each lab as its rival sees it, with seat 0's as `me`, and the odds of the lab in play."""
+    active = state.lab.seat
+    first, second = (lab_of(state.lab_of(seat), faces, is_mine=False) for seat in (0, 1))
+    odds = table_of(state, active, faces).odds
+    return replace(table_of(state, 1 - active, faces), me=first, opponent=second, odds=odds)
 
 
 def lab_of(lab: LabState, faces: tuple[Card, ...], is_mine: bool) -> Lab:

@@ -240,6 +240,7 @@ class Box:
         self.needs_distinct_insights = True
         self.cost_floor: i64 = 0
         self.shares_restricted = True
+        self.early_end: i64 = 0
         self.first_event: i64 = len(ideas)
         self.kinds: i64 = len(ideas) + len(events)
         self.insights: i64 = ideas_of(ideas, INSIGHT)

@@ -88,6 +88,13 @@ def fill_box(top: Entry, options: Mapping[str, Value]) -> Box:
     top.require_distinct("Tools", [tool.name for tool in tools])
     top.require_distinct("Roles", [role.name for role in roles])
     check_enough(top, ideas, len(roles), options)
+    dealt = cards.OPENING_HAND * int(options["players"])
+    deck_size = sum(idea.copies for idea in ideas) + sum(each.copies for each in events) - dealt
+    if int(options["early_end"]) >= max(deck_size, 1):
+        top.section("idea").fault(
+            f"too few cards to play: early_end is {options['early_end']}, and the deck has only "
+            f"{deck_size} after the deal."
+        )
     top.close()
 
     box = Box(ideas, events, tools, roles, int(options["players"]))
@@ -97,6 +104,7 @@ def fill_box(top: Entry, options: Mapping[str, Value]) -> Box:
     box.needs_distinct_insights = bool(options["distinct_insights"])
     box.cost_floor = int(options["cost_floor"])
     box.shares_restricted = options["restricted"] == "shared"
+    box.early_end = int(options["early_end"])
     return box
 
 

@@ -271,4 +271,4 @@ class Eventful(Position):
             if event == self.event:
                 copy += 1
         self.shuffle(EVENT_SHUFFLES + (self.event << 20 | copy << 10 | self.cue))
-        self.announce(SHUFFLES, self.player.seat, 0, self.deck.size())
+        self.announce(SHUFFLES, self.player.seat, 0, self.cards_left())

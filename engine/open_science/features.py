@@ -65,9 +65,9 @@ class StudyFeatures(Features):
         rows.put(study.insights, 4)
         rows.flag(study.insights == box.target - 1)
         rows.flag(study.is_won())
-        rows.put(study.deck.size(), 16)
-        rows.put(12 - study.deck.size(), 8)
-        rows.put(5 - study.deck.size(), 4)
+        rows.put(study.cards_left(), 16)
+        rows.put(12 - study.cards_left(), 8)
+        rows.put(5 - study.cards_left(), 4)
         rows.flags(1 << me.role if me.role >= 0 else 0, len(box.roles))
         rows.flag(study.meets_objective(me))
         past: i64 = 0

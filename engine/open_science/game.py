@@ -39,7 +39,8 @@ class OpenScience(Game):
         self.hides_hands = not self.box.has_open_hands
         self.all_moves = text.list_moves(self.box)
         # A win with a Personal Victory, and every card but the Insights still in the deck
-        self.score_range = (105 + int(self.box.cards.size() - self.box.target)) / 100
+        most_left = int(self.box.cards.size() - self.box.target - self.box.early_end)
+        self.score_range = (105 + max(0, most_left)) / 100
 
     @classmethod
     def read_deck(cls, path: Path) -> Deck:
@@ -78,6 +79,9 @@ class OpenScience(Game):
     def table(self, state: rules.Study, seat: int) -> view.Table:
         return view.table_of(state, seat, self.faces)
 
+    def public_table(self, state: rules.Study) -> view.Table:
+        return view.public_table_of(state, self.faces)
+
     def describe(self, kind: int, seat: int, card: int, a: int, b: int) -> Event:
         return text.describe(self.faces, kind, seat, card, a, b)
 
@@ -93,7 +97,7 @@ class OpenScience(Game):
             "group_victory": is_won,
             "team_score": int(state.team_hundredths()) / 100,
             "insights": state.insights,
-            "cards_left": state.deck.size(),
+            "cards_left": state.cards_left(),
             "turns": state.turn,
             "roles": [self.box.roles[player.role].name for player in state.group],
             "personal_victories": [is_won and state.meets_objective(each) for each in state.group],

@@ -6,15 +6,16 @@ import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from engine.guide import CardHelp, Guide, Names
+from engine.guide import CardHelp, Guide, Line, Names, addressed
 from engine.move import Move
+from engine.open_science import coaching
 from engine.open_science.cards import LOOK_DEPTH, MOST, NONE_ANYWHERE
 from engine.open_science.debrief import debrief
 from engine.open_science.rules import Study
 from engine.open_science.sets import has
 from engine.open_science.view import Card, Player, Table
 from engine.state import State
-from engine.view import View
+from engine.view import Event, View
 from engine.words import count, listing, tally
 
 if TYPE_CHECKING:
@@ -75,6 +76,7 @@ def progress(view: View, seat: int) -> str:
 class StudyGuide(Guide):
     asides = ("draw",)
     surprises = ("event",)
+    judged = ("retract",)
 
     def __init__(self, game: OpenScience) -> None:
         self.box = game.box
@@ -134,6 +136,28 @@ class StudyGuide(Guide):
     def offer(self, view: View) -> list[Move]:
         return sorted(view.moves, key=lambda move: move.kind in LAST and 1 + LAST.index(move.kind))
 
+    def finishing(self, view: View) -> list[Move]:
+        done = {each.id for player in view.table.players for each in player.outputs}
+        ours = [m for m in view.moves if m.card and self.faces[m.card].kind == "insight"]
+        return [
+            *(move for move in ours if move.kind in ("publish", "proxy")),
+            *(move for move in ours if move.kind == "research" and move.card not in done),
+        ]
+
+    def reason(self, view: View, move: Move, names: Names) -> str:
+        return coaching.reason(study_of(view), view.table, move, self.faces, names)
+
+    def lesson(self, view: View) -> str:
+        return coaching.lesson(view)
+
+    def story(
+        self, events: Sequence[Event], names: Names, start: int = 0, you: int | None = None
+    ) -> list[Line]:
+        return [
+            Line(at, event.seat, event.kind, addressed(event, names, you))
+            for at, event in enumerate(events, start)
+        ]
+
     def label(self, view: View, move: Move, names: Names) -> str:
         return re.sub(r"\bseat (\d)$", lambda found: names[int(found[1])], move.text)
 
@@ -154,9 +178,10 @@ class StudyGuide(Guide):
             words = f"{card.name}: {card.text}" if card.id in self.ideas else card.text
         if table.step != "action" or move.kind == "end":
             return words
-        return f"{count(self._cost(view, move), 'point')}. {words}"
+        return f"{count(self.cost(view, move), 'point')}. {words}"
 
-    def _cost(self, view: View, move: Move) -> int:
+    def cost(self, view: View, move: Move) -> int:
+        """The points that an Action takes."""
         study = study_of(view)
         before = study.spent - study.grant
         if move.kind == "ponder":  # which would go on into a guessed card
@@ -189,12 +214,13 @@ class StudyGuide(Guide):
         near = [*own, *filter(None, [me.role]), *me.tools, *me.kept_events]
         return [
             CardHelp(
-                card.id, titled(card), card.text, self._hindrance(view, card) if card in own else ""
+                card.id, titled(card), card.text, self.hindrance(view, card) if card in own else ""
             )
             for card in dict.fromkeys([*near, *self.faces.values()])
         ]
 
-    def _hindrance(self, view: View, card: Card) -> str:
+    def hindrance(self, view: View, card: Card) -> str:
+        """Why an Idea, an Output or a Tool cannot be used now, or nothing if it can."""
         table: Table = view.table
         if table.active != view.seat:
             return "Actions are taken in your own turn"

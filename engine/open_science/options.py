@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from engine.options import Option, Value
+from engine.words import count
 
 MOST_PLAYERS = 6
 
@@ -19,12 +20,22 @@ OPTIONS = (
         "who has Access to Restricted work without a Tool",
         words=("shared", "owner_only"),
     ),
+    Option(
+        "early_end",
+        0,
+        "cards still in the deck when the ideas run out",
+        most=500,
+        is_stored_at_default=False,
+    ),
 )
 
 PRESETS: dict[str, dict[str, Value]] = {
     "standard": {},
     "hard": {"target": 7},
     "classroom": {"restricted": "owner_only"},
+    "tight": {"early_end": 12},
+    "tense": {"early_end": 17},
+    "desperate": {"early_end": 22},
 }
 
 
@@ -35,6 +46,8 @@ def departures(options: Mapping[str, Value]) -> list[str]:
         found.append(f"it takes {options['target']} published Insights to win, not 5")
     if options["restricted"] == "owner_only":
         found.append("only its owner has Access to a Restricted Output, as in an early draft")
+    if options["early_end"]:
+        found.append(f"the ideas run out {count(int(options['early_end']), 'card')} early")
     if options["roles"] == "deal":
         found.append("Roles are dealt at random, not picked")
     return found

@@ -86,7 +86,7 @@ class StudyPlaytest(Playtest):
             "points": dict(zip(POINTS, points, strict=True)),
             "outputs": dict(zip(OUTPUTS, outputs, strict=True)),
         }
-        sheet = Sheet(end.turn, [int(end.deck.size())] * end.players, amounts)
+        sheet = Sheet(end.turn, [int(end.cards_left())] * end.players, amounts)
         firsts = [role for kind, _, role, _, _ in end.reports() if kind == events.BECOMES]
         sheet.careers = [
             Career(firsts[seat], player.role, victories[seat])

@@ -14,11 +14,17 @@ def rulebook(box: Box, faces: Faces) -> list[Chapter]:
 
 def the_aim(box: Box) -> Chapter:
     insights = count(box.target, "different Insight" if box.needs_distinct_insights else "Insight")
+    early = ""
+    if box.early_end:
+        early = (
+            f"The ideas run out early: nobody draws or searches once the deck is down to "
+            f"{count(box.early_end, 'card')}, and those do not count as cards left. "
+        )
     return Chapter(
         "The aim",
         [
             f"You play together. The group wins as soon as it has {insights} published, and "
-            "loses when a player cannot make the draw that starts their turn. "
+            f"loses when a player cannot make the draw that starts their turn. {early}"
             "After a win, each player who meets their Role's objective has a Personal Victory too. "
             'For "the most" you need at least one, and a tie will do.',
             f"Each of the {count(box.players, 'player')} "

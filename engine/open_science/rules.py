@@ -129,7 +129,7 @@ class Study(Eventful):
             return  # A deck may make the Actions above free, but none of those below.
         tools = player.spare_tools.kinds | self.tool_box.kinds
         list_each(choices, tools & box.tools_costing_at_most[min(points, DEAREST)], box.learn, 1)
-        if self.deck.size() > 0:
+        if self.cards_left() > 0:
             choices.add(PONDER)
             if traits.look <= points:
                 choices.add(LOOK)
@@ -197,7 +197,7 @@ class Study(Eventful):
     def take_forced_moves(self) -> None:
         """A list of one is taken automatically."""
         while self.to_move != NOBODY:
-            if self.step == ACTION and self.deck.size() > 0 and self.points() > 0:
+            if self.step == ACTION and self.cards_left() > 0 and self.points() > 0:
                 return  # Ponder is on offer, so there is no need to list the rest.
             choices = self.choices()
             if choices.size > 1:
@@ -276,7 +276,7 @@ class Study(Eventful):
             elif not self.is_turn_over:
                 self.ask(self.player.seat, ACTION)
                 return
-            elif self.deck.size() > 0:
+            elif self.cards_left() > 0:
                 self.begin_turn()
             else:
                 break
@@ -289,14 +289,14 @@ class Study(Eventful):
         self.spent = self.grant = 0
         self.bonus, player.rested = player.rested, 0
         self.is_turn_over = False
-        self.announce(BEGINS, player.seat, 0, self.turn, self.deck.size())
+        self.announce(BEGINS, player.seat, 0, self.turn, self.cards_left())
         self.draw()
 
     def end_game(self) -> None:
         self.ask(NOBODY, OVER)
         if self.is_logging:
             is_won = self.is_won()
-            self.announce(ENDS, self.player.seat, int(is_won), self.insights, self.deck.size())
+            self.announce(ENDS, self.player.seat, int(is_won), self.insights, self.cards_left())
             for player in self.group:
                 if is_won and self.meets_objective(player):
                     self.announce(TRIUMPHS, player.seat, player.role)
@@ -409,7 +409,7 @@ class Study(Eventful):
         self.confide(self.eyes_on_hand(player), TAKES, player.seat, idea, 0, 0)
         self.shuffle(SEARCH_SHUFFLES + self.searches)
         self.searches += 1
-        self.announce(SHUFFLES, player.seat, 0, self.deck.size())
+        self.announce(SHUFFLES, player.seat, 0, self.cards_left())
 
 
 def deal(game: Game, box: Box, seed: SupportsIndex) -> Study:

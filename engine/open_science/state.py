@@ -81,6 +81,10 @@ class Position(State):
                 self.insights += player.open.count(self.box.insights)
                 self.insights += player.restricted.count(self.box.insights)
 
+    def cards_left(self) -> i64:
+        """How many cards can be drawn before the ideas run out."""
+        return self.deck.size() - self.box.early_end
+
     def points(self) -> i64:
         return max(0, POINTS_A_TURN + self.player.traits.points + self.bonus - self.spent)
 
@@ -143,7 +147,7 @@ class Position(State):
         return 0 < own == most if objective.goal == MOST else most == 0
 
     def team_hundredths(self) -> i64:
-        return 100 + self.deck.size() if self.is_won() else 10 * self.insights
+        return 100 + self.cards_left() if self.is_won() else 10 * self.insights
 
     def score(self, seat: i64) -> float:
         is_personal_victory = self.is_won() and self.meets_objective(self.group[seat])

@@ -1,6 +1,6 @@
 """What a seat sees of Open Science: the type of `view.table`."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from engine.open_science import player as players
@@ -72,6 +72,7 @@ class Table:
     insights: int
     target: int
     deck_size: int
+    """The cards that can be drawn before the ideas run out."""
     deck_top: tuple[Card, ...]
     """The cards that you know, topmost first."""
     ideas_in_deck: tuple[str, ...]
@@ -111,7 +112,7 @@ def table_of(state: Position, seat: int, faces: Faces) -> Table:
         offered=faces.deck[state.offered].id if is_active and state.offered != NOTHING else None,
         insights=state.insights,
         target=state.box.target,
-        deck_size=len(deck),
+        deck_size=state.cards_left(),
         deck_top=tuple(faces.deck[card] for card in deck[::-1][: state.group[seat].sees]),
         ideas_in_deck=tuple(
             faces.deck[card].id
@@ -122,6 +123,15 @@ def table_of(state: Position, seat: int, faces: Faces) -> Table:
         tool_box=tuple(faces.tools[tool] for tool in state.tool_box.to_list()),
         tool_deck_size=state.tool_deck.size(),
     )
+
+
+def public_table_of(state: Position, faces: Faces) -> Table:
+    """Seat 0's table, less all that a spectator does not know."""
+    table = table_of(state, 0, faces)
+    players = table.players
+    if not state.box.has_open_hands:
+        players = tuple(replace(player, hand=()) for player in players)
+    return replace(table, players=players, offered=None, deck_top=(), ideas_in_deck=())
 
 
 def player_of(state: Position, player: players.Player, viewer: int, faces: Faces) -> Player:

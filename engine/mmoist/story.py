@@ -1,0 +1,40 @@
+"""Tells a paper's way down the journals in one line."""
+
+from collections.abc import Iterator, Sequence
+
+from engine.view import Event
+from engine.words import count
+
+
+def papers_in_one_line(events: Sequence[Event]) -> Iterator[tuple[int, Event]]:
+    """Yield each event with its place. A paper's events become one, at the place of the last."""
+    place = 0
+    while place < len(events):
+        event = events[place]
+        if event.kind == "submit":
+            place, event = paper(events, place)
+        yield place, event
+        place += 1
+
+
+def paper(events: Sequence[Event], place: int) -> tuple[int, Event]:
+    """Sum up the paper that is submitted at a place. Return the place of its last event too."""
+    submission, rejections = events[place], 0
+
+    def comes_next(kind: str) -> bool:
+        return place + 1 < len(events) and events[place + 1].kind == kind
+
+    while comes_next("rejected"):
+        place, rejections = place + 1, rejections + 1
+    text = f"submits a paper of strength {submission.amount}: "
+    if not comes_next("accepted"):
+        return place, Event("paper", submission.seat, f"{text}every journal rejects it")
+    place += 1
+    journal = events[place].card
+    text += f"{journal} accepts it"
+    if rejections:
+        text += f" after {count(rejections, 'rejection')}"
+    if comes_next("impact"):  # unless a reaction comes between, which gets its own line
+        place += 1
+        text += f", for {events[place].amount} IF"
+    return place, Event("paper", submission.seat, text, journal)

@@ -1,0 +1,148 @@
+"""What a coach says in Open Science: a lesson for a beginner, and what speaks for a move.
+
+Partners give these reasons aloud, so a reason rests only on what lies on the tables.
+"""
+
+from collections.abc import Mapping
+
+from engine.guide import Names
+from engine.move import Move
+from engine.open_science.cards import RETRACT
+from engine.open_science.progress import still_needed
+from engine.open_science.rules import Study
+from engine.open_science.sets import has
+from engine.open_science.view import Card, Table
+from engine.view import View
+from engine.words import count, listing
+
+LESSONS = {
+    "role": "You all win or lose together. First pick a Role: it makes some work cheaper and some "
+    "dearer, and gives you an objective of your own. Any will do for a first game.",
+    "search": "Take an Idea that an Insight still lacks: the board shows those with dashed edges.",
+    "arrange": "The next player draws the top card. Put the Ideas that the group lacks first.",
+    "forget": "Only so many Tools can be active. The one that you put back can be learned again.",
+    "flip": "An Event opens up your Restricted work. Choose what others are waiting for.",
+    "may flip": "Open work is there for everyone to build on, so flipping it rarely does harm.",
+    "teach": "A Tool in your hand does nothing. Taught to a partner, it works for them at once.",
+    "meet": "You swap an Idea with a partner. It is a way to pass on one that you cannot research.",
+    "offer": "Give away an Idea that you cannot use, or that your partner can research.",
+    "retract": "A retraction takes an Output and all that was built on it. Choose one that nothing "
+    "rests on.",
+}
+
+
+def lesson(view: View) -> str:
+    """Teach the rule that matters most at this decision."""
+    table: Table = view.table
+    if table.step != "action":
+        return LESSONS.get(table.step, "")
+    kinds = {move.kind for move in view.moves}
+    drafts = [each for each in table.me.outputs if each.token == "unpublished"]
+    if "publish" in kinds and any(each.kind == "insight" for each in drafts):
+        return f"An Insight counts only once it is published. {table.target} of them win the game."
+    if "publish" in kinds:
+        return (
+            "Only you can build on your unpublished Output. Publish it: Open lets everyone build "
+            "on it, and Restricted may shut some of your partners out."
+        )
+    if "research" in kinds and not table.me.outputs:
+        return (
+            f"Together, publish {count(table.target, 'Insight')} before the ideas run out. Each "
+            "row of the board is the way to one. Spend a point to research an Idea: pick a card "
+            "with a gold edge in your hand."
+        )
+    if "research" in kinds:
+        return (
+            "You can research an Idea once you have Access to all that it needs. Favour the row "
+            "that lacks least. If you are waiting for an Idea, pick it on the board to ask for it."
+        )
+    return (
+        "You have nothing to research now. A Tool from the Tool Box helps for the rest of the "
+        "game. Ponder draws a card, but each card drawn brings the end nearer."
+    )
+
+
+def reason(study: Study, table: Table, move: Move, faces: Mapping[str, Card], names: Names) -> str:
+    """Say what speaks for a move, to the player who makes it. It changes `study`, a sample."""
+    card = faces.get(str(move.card))
+    if move.kind == "end" and table.points:
+        return f"Nothing seems worth your last {count(table.points, 'point')}."
+    if move.kind == "search":
+        return "A search can find an Idea that an Insight still lacks."
+    if move.kind == "arrange":
+        return "It lets the useful cards come first."
+    if move.kind == "ponder":
+        return "A new card may be of use, though it brings the end nearer."
+    if card is None:
+        return ""
+    if move.kind == "learn":
+        return card.text
+    if move.kind == "teach":
+        return f"{names[int(move.text[-1])]} gets the use of {card.name}."
+    if move.kind == "retract":
+        return retraction_reason(study, move)
+    if move.kind == "research":
+        return research_reason(table, card, faces) or spare_reason(study, move, card)
+    if move.kind in ("publish", "proxy", "flip"):
+        return publishing_reason(study, table, move, faces) or spare_reason(study, move, card)
+    return ""
+
+
+def research_reason(table: Table, card: Card, faces: Mapping[str, Card]) -> str:
+    if card.kind == "insight":
+        return f"{card.id} is an Insight, and counts once it is published."
+    for insight, lacks in still_needed(table, faces).items():
+        if card.id in lacks:
+            rest = [each for each in lacks if each not in (card.id, insight)]
+            then = f"which then lacks {listing(rest)}" if rest else "which then needs nothing else"
+            return f"{card.id} leads to {insight}, {then}."
+    if card.id not in table.me.access:
+        return f"You had no Access to {card.id} until you researched it."
+    if any(card.id not in player.access for player in table.players):
+        return f"Not everyone has Access to {card.id}, and this copy could be published."
+    return ""
+
+
+def publishing_reason(study: Study, table: Table, move: Move, faces: Mapping[str, Card]) -> str:
+    card = faces[str(move.card)]
+    if card.kind == "insight" and move.kind != "flip":
+        return f"That makes {table.insights + 1} of the {count(table.target, 'Insight')}."
+    needed = {each for lacks in still_needed(table, faces).values() for each in lacks}
+    waiting = sorted(each for each in needed if card.id in faces[each].requires)
+    if not waiting:
+        return ""
+    need = f"{listing(waiting)} {'needs' if len(waiting) == 1 else 'need'} {card.id}"
+    if not move.text.endswith("restricted"):
+        return f"{need}, and Open lets everyone build on it."
+    if has(study.player.traits.no_open, number_of(study, card)):
+        return f"{need}, and you cannot publish it Open."
+    return f"{need}."
+
+
+def spare_reason(study: Study, move: Move, card: Card) -> str:
+    """For work that no Insight is waiting for."""
+    player = study.group[study.to_move]
+    objective = study.box.roles[player.role].objective
+    before = objective and player.count(objective)
+    study.make(move.id)
+    if objective and player.count(objective) != before:
+        return f"No Insight waits for {card.id}, but it bears on your objective."
+    threats = [
+        effect
+        for number, event in enumerate(study.box.events)
+        for effect in event.effects
+        if effect.kind == RETRACT and not study.past.holds(number)
+    ]
+    if any(has(effect.ideas, number_of(study, card)) for effect in threats):
+        return f"No Insight waits for {card.id}, but a retraction could take it instead of another."
+    return f"No Insight waits for {card.id}: it is a use for spare points."
+
+
+def retraction_reason(study: Study, move: Move) -> str:
+    study.make(move.id)
+    lost = sum(event.kind == "lose" for event in study.events())
+    return f"It takes {count(lost, 'other Output') if lost else 'nothing else'} with it."
+
+
+def number_of(study: Study, card: Card) -> int:
+    return [idea.id for idea in study.box.ideas].index(card.id)

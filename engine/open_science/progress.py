@@ -1,0 +1,32 @@
+"""What each Insight still lacks, judged from the tables alone."""
+
+from collections.abc import Collection, Mapping
+
+from engine.open_science.view import Card, Table
+
+
+def on_tables(table: Table) -> set[str]:
+    """The Ideas that someone has researched."""
+    return {output.id for player in table.players for output in player.outputs}
+
+
+def lacking(idea: str, done: Collection[str], faces: Mapping[str, Card]) -> list[str]:
+    """What must still be researched for an Idea, itself included, each after what it needs."""
+    found: dict[str, None] = {}
+
+    def visit(each: str) -> None:
+        if each not in done and each not in found:
+            for needed in faces[each].requires:
+                visit(needed)
+            found[each] = None
+
+    visit(idea)
+    return list(found)
+
+
+def still_needed(table: Table, faces: Mapping[str, Card]) -> dict[str, list[str]]:
+    """What each Insight lacks, nearest first, for those that nobody has researched."""
+    done = on_tables(table)
+    insights = [card.id for card in faces.values() if card.kind == "insight"]
+    lacks = {each: lacking(each, done, faces) for each in insights if each not in done}
+    return dict(sorted(lacks.items(), key=lambda pair: len(pair[1])))
