@@ -4,10 +4,13 @@ PYTHON ?= python3
 UV ?= $(shell command -v uv 2>/dev/null || echo .tools/bin/uv)
 RUN = $(UV) run --locked
 
-.PHONY: tournament test lint bench uv
+.PHONY: tournament play test lint bench uv
 
 tournament: uv
 	$(RUN) arena tournament run $(ARGS)
+
+play: uv
+	$(RUN) arena serve $(ARGS)
 
 # Bots' processes write no bytecode, so each would otherwise compile our source again.
 test: uv

@@ -6,7 +6,7 @@ import os
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from threading import Event
-from typing import Any, Self, TypeVar
+from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from arena.documents.balance import BalanceDocument
 from arena.documents.contest import (
@@ -58,6 +58,9 @@ from arena.service.requests import DEFAULT_GAME, Request, RulesOptions
 from arena.service.workspace import Workspace
 from bots.base import Bot
 from engine.game import Game
+
+if TYPE_CHECKING:
+    from arena.web.server import Addresses
 
 PathLike = str | os.PathLike[str]
 R = TypeVar("R", bound=Request)
@@ -218,6 +221,17 @@ class Arena:
         return contestants.retire_bot(self._workspace, name)
 
     # Single games
+
+    def serve(
+        self,
+        on_ready: Callable[[Addresses], object] = ignore,
+        stop: Event | None = None,
+        **options: Any,
+    ) -> None:
+        """Serve the site until `stop` is set. `on_ready` gets its addresses once it serves."""
+        from arena.web.server import ServeRequest, serve
+
+        serve(self._workspace, ServeRequest.of(**options), on_ready, stop or Event())
 
     def open_table(self, players: Sequence[PathLike] = (), **options: Any) -> tables.Table:
         """Seat people ("human") and bots, and deal: `arena play`."""

@@ -14,6 +14,8 @@ BUILT_IN = {
     "champion": "bots.champion:ChampionBot",
     "llm": "bots.llm:LlmBot",
 }
+SEARCHING = ("mcts", "ml", "champion")
+"""Those that take milliseconds over a move, and remember nothing from one to the next."""
 PLUGINS = "arena.bots"
 
 

@@ -48,6 +48,8 @@ class Line:
     seat: int
     kind: str
     text: str
+    card: str | None = None
+    """The card or the journal that it names, where a table shows that."""
 
 
 class Guide:

@@ -40,6 +40,13 @@ def second_person(predicate: str) -> str:
     return re.sub(verbs, verb, predicate).replace("of their choosing", "of your choosing")
 
 
+def first_person(advice: str) -> str:
+    """Turn what is said to a player into what they would say: "costs you" becomes "costs me"."""
+    advice = re.sub(r"\b(costs|to) you\b", r"\1 me", advice)
+    advice = re.sub(r"\b[Yy]ou\b", "I", advice)
+    return re.sub(r"\bYour\b", "My", re.sub(r"\byour\b", "my", advice))
+
+
 def encodable(text: str) -> str:
     """Without the lone surrogates and NULs that a database or a server would refuse."""
     return text.encode("utf-8", "replace").decode().replace("\0", "")

@@ -19,6 +19,7 @@ from arena.cli import (
     play,
     replay,
     results,
+    serve,
     sprt,
     tournament,
     train,
@@ -27,7 +28,7 @@ from arena.cli import (
 app = typer.Typer(
     name="arena",
     help="Bots, ratings and tournaments for two card games about academic life.",
-    epilog="Example: arena play, or: arena tournament run",
+    epilog="Example: arena serve, or: arena tournament run",
     no_args_is_help=True,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
@@ -36,6 +37,7 @@ app = typer.Typer(
 app.add_typer(tournament.app, name="tournament")
 app.add_typer(bot.app, name="bot")
 for command in (
+    serve.serve,
     play.play,
     replay.replay,
     replay.review,

@@ -156,6 +156,9 @@ def sit(table: "Table", plain: bool, db: str | None) -> bool:
 
     wants_more = False
     try:
+        if sys.stdin.isatty() and sys.stdout.isatty():  # a script is asked every step of the rules
+            for seat in table.people:
+                table.set_pace(seat, is_brisk=True)
         if is_full_screen(plain):
             from arena.play.table import AGAIN, FullScreenTable
 

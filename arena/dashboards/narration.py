@@ -8,7 +8,7 @@ from rich.text import Text
 from arena.dashboards.style import heading, lines, text
 from engine.catalog import departures, variant
 from engine.game import Game
-from engine.guide import Guide
+from engine.guide import Guide, Line
 from engine.view import Event
 from tournaments.record import Record, score_line
 
@@ -23,10 +23,15 @@ def opening(game: Game, names: Sequence[str], seed: str) -> Group:
 
 
 def entry(event: Event, names: Sequence[str], guide: Guide) -> Text:
-    styles = dict.fromkeys(MILESTONES, "bold")
+    return styled(Line(0, event.seat, event.kind, event.sentence(names)), names, guide)
+
+
+def styled(told: Line, names: Sequence[str], guide: Guide) -> Text:
+    """Return a line that begins with its seat's name, coloured by its seat and its kind."""
+    styles = dict.fromkeys(MILESTONES, "bold") | {"says": "italic"}
     styles |= dict.fromkeys(guide.asides, "dim") | dict.fromkeys(guide.surprises, "yellow")
-    sentence = text(event.sentence(names), styles.get(event.kind, ""))
-    sentence.stylize(SEAT_COLOURS[event.seat % len(SEAT_COLOURS)], 0, len(names[event.seat]))
+    sentence = text(told.text, styles.get(told.kind, ""))
+    sentence.stylize(SEAT_COLOURS[told.seat % len(SEAT_COLOURS)], 0, len(names[told.seat]))
     return sentence
 
 

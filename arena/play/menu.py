@@ -17,9 +17,27 @@ class Choice:
     remark: str
     moves: Sequence[Move]
     """With several, choosing it leads to a list of those."""
+    then: Sequence[Move] = ()
+    """The rest of a shortcut."""
 
 
-def menu(view: View, names: Sequence[str], among: Sequence[Move] | None = None) -> list[Choice]:
+def menu(
+    view: View, names: Sequence[str], among: Sequence[Move] | None = None, is_brisk: bool = False
+) -> list[Choice]:
+    """Return the choices. A brisk table offers each shortcut in place of its first move."""
+    shortcuts = view.game.guide.shortcuts(view) if is_brisk else []
+    choices = []
+    for choice in folded_menu(view, names, among):
+        instead = [
+            Choice(each.label, each.remark, choice.moves, each.moves[1:])
+            for each in shortcuts
+            if list(choice.moves) == [each.moves[0]]
+        ]
+        choices += instead or [choice]
+    return choices
+
+
+def folded_menu(view: View, names: Sequence[str], among: Sequence[Move] | None) -> list[Choice]:
     guide = view.game.guide
     moves = guide.offer(view) if among is None else among
     most = LONGEST_BESIDE_THE_USUAL if guide.usual(view) in moves else LONGEST

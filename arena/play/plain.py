@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 from arena.play import words
 from arena.play.menu import Choice, menu
 from arena.service.tables import Table
+from bots.appraisal import default_move
 from engine.errors import suggest
 from engine.move import Move, spelling
 from engine.view import View
@@ -17,6 +18,8 @@ HELP = (
     "Answer with a number or a move. Or type: table, cards, card NAME, rules, hint, undo, back, "
     "quit. A hint or an undo makes the game unrated."
 )
+STOP_HELP = "Type stop to be asked at every {stop}, and again to go back."
+ASK_HELP = "Type ask IDEA to ask your partners for an Idea, or ask alone to stop asking."
 CLEAR = "\x1b[2J\x1b[3J\x1b[H"  # the screen, and what has scrolled off it
 
 
@@ -61,11 +64,17 @@ class PlainTable:
         # Someone who resumes is told what happened since their last move.
         count = table.event_count
         self.told = {seat: count - len(table.view(seat).events) for seat in table.people}
+        self.is_brisk = bool(table.pace.brisk)
+        self.help = [HELP]
+        if self.is_brisk:
+            self.told = {seat: table.recap_start(seat) for seat in table.people}
+            self.help += [STOP_HELP.format(stop=self.guide.stop)] * bool(self.guide.stop)
+            self.help += [ASK_HELP] * bool(table.partners.sources)
 
     def run(self) -> None:
         """Until the game is over. Raises `EOFError` if the person leaves."""
         table = self.table
-        say([*words.welcome(table), self.guide.goal(), HELP])
+        say([*words.welcome(table), self.guide.goal(), *self.help])
         while True:
             self.tell_news()
             if table.is_over:
@@ -82,14 +91,21 @@ class PlainTable:
             say(self.table.forfeits(self.forfeits_told))
             self.forfeits_told = len(self.table.forfeits())
         if self.viewer is not None:
-            for event in self.table.events(self.viewer, self.told[self.viewer]):
-                if event.kind == "end":
+            for kind, sentence in self.news(self.viewer):
+                if kind == "end":
                     break
-                if event.kind == "turn":
+                if kind == "turn":
                     say([""])
-                say([event.sentence(self.names)])
+                say([sentence])
             for seat in [self.viewer] if self.table.needs_cover else self.told:
                 self.told[seat] = self.table.event_count
+
+    def news(self, seat: int) -> list[tuple[str, str]]:
+        """Return what a seat has not been told, as kinds and sentences. Scripts get every event."""
+        start = self.told[seat]
+        if self.is_brisk:
+            return [(line.kind, line.text) for line in self.table.story(seat, start)]
+        return [(each.kind, each.sentence(self.names)) for each in self.table.events(seat, start)]
 
     def hand_over(self, seat: int) -> None:
         if self.table.needs_cover:
@@ -103,22 +119,27 @@ class PlainTable:
 
     def decide(self, view: View) -> None:
         say(["", *self.guide.position(view, self.names)])
-        choices, usual = self.offer(view), self.guide.usual(view)
+        choices = self.offer(view)
+        usual = default_move(view) if self.is_brisk else self.guide.usual(view)
         moves = {spelling(move.text): move for move in view.moves}
         moves |= {spelling(self.guide.label(view, m, self.names)): m for m in view.moves}
         name = self.names[view.seat]
         while True:
             answer = ask(printable(f"{name} [{usual}]>" if usual else f"{name}>"))
-            known = {str(n): each.moves for n, each in enumerate(choices, 1)}
-            known |= {spelling(each.label.removesuffix("...")): each.moves for each in choices}
-            known |= {text: [move] for text, move in moves.items()}
+            known = {str(n): each for n, each in enumerate(choices, 1)}
+            known |= {spelling(each.label.removesuffix("...")): each for each in choices}
+            known |= {text: Choice(text, "", [move]) for text, move in moves.items()}
             if usual:
-                known[""] = [usual]
-            if len(chosen := known.get(answer, ())) == 1:
-                self.table.play(view.seat, chosen[0])
+                known[""] = Choice("", "", [usual])
+            chosen = known.get(answer)
+            if chosen and len(chosen.moves) == 1:
+                self.table.play(view.seat, chosen.moves[0], *chosen.then)
                 return
             if chosen or answer == "back":
-                choices = self.offer(view, chosen or None)
+                choices = self.offer(view, chosen.moves if chosen else None)
+            elif answer == "stop" and self.is_brisk and self.guide.stop:
+                say([words.switch_stop(self.table, view.seat)])
+                return
             elif answer == "undo" and self.table.undo():
                 say(["The move is taken back. This game is now unrated."])
                 self.told = dict.fromkeys(self.told, self.table.event_count)
@@ -127,7 +148,7 @@ class PlainTable:
                 say(self.reply(answer, view, list(moves)))
 
     def offer(self, view: View, among: Sequence[Move] | None = None) -> list[Choice]:
-        choices = menu(view, self.names, among)
+        choices = menu(view, self.names, among, self.is_brisk)
         say([self.guide.question(view)])
         say(
             f"  {n}. {each.label} - {each.remark}".rstrip(" -") for n, each in enumerate(choices, 1)
@@ -149,7 +170,9 @@ class PlainTable:
         if answer == "undo":
             return ["There is no move to take back."]
         if answer in ("help", "?", ""):
-            return [HELP]
+            return self.help
+        if word == "ask" and self.table.partners.sources:
+            return [words.ask_for(self.table, view.seat, rest or None)]
         if word in ("card", "cards"):
             found = [str(card) for card in cards if rest in spelling(card.title)]
             return found or [f"There is no such card. {suggest(rest, (c.title for c in cards))}"]

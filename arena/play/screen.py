@@ -15,7 +15,7 @@ from textual.color import Color
 from textual.containers import VerticalScroll
 from textual.filter import LineFilter
 from textual.screen import ModalScreen
-from textual.widgets import Footer, Static
+from textual.widgets import Footer, OptionList, Static
 
 from arena.dashboards.boards import ROOMY_HEIGHT, board
 from arena.dashboards.boards.pieces import TO_ASCII
@@ -52,6 +52,29 @@ class Page(ModalScreen[None]):
         yield Footer()
 
 
+class Picker(ModalScreen[str | None]):
+    """A list to pick from, over the table."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,q", "dismiss", "Close")]
+
+    def __init__(self, title: str, options: Sequence[str]) -> None:
+        super().__init__()
+        self.heading, self.options = title, options
+
+    def compose(self) -> ComposeResult:
+        with VerticalScroll(id="page", can_focus=False):
+            yield Static(text(self.heading, "bold"))
+            yield OptionList(*(text(each) for each in self.options))
+        yield Footer()
+
+    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
+        event.stop()
+        self.dismiss(self.options[event.option_index])
+
+    def on_option_list_option_highlighted(self, event: OptionList.OptionHighlighted) -> None:
+        event.stop()
+
+
 class TableScreen(App[object]):
     """A board above, and a log."""
 
@@ -67,7 +90,7 @@ class TableScreen(App[object]):
         text-wrap: nowrap; text-overflow: ellipsis; scrollbar-size-vertical: 1; }
     #choices > .option-list--option-highlighted { text-style: reverse; color: $foreground;
         background: $background; }
-    Page { align: center middle; }
+    Page, Picker { align: center middle; }
     #page { width: 96%; max-width: 110; height: auto; max-height: 90%; padding: 0 1;
         border: round $primary; background: $surface; }
     Cover { align: center middle; background: $background; }
@@ -92,7 +115,8 @@ class TableScreen(App[object]):
         self.board = Static()
         self.felt = VerticalScroll(self.board, id="felt", can_focus=False)
         self.story = Static()
-        self.scroll = VerticalScroll(self.story, id="log", can_focus=False)
+        self.recap = Static()
+        self.scroll = VerticalScroll(self.story, self.recap, id="log", can_focus=False)
         self.detail = Static(id="detail")
 
     def get_line_filters(self) -> Sequence[LineFilter]:
@@ -110,9 +134,16 @@ class TableScreen(App[object]):
         is_roomy = self.size.height >= ROOMY_HEIGHT and self.size.width >= 100
         self.board.update(board(self.view, self.names, is_roomy, self.others) if self.view else "")
 
-    def tell(self, lines: Sequence[Text]) -> None:
+    def tell(self, lines: Sequence[Text], recap: Sequence[Text] = ()) -> None:
+        """Show the end of a log; or, if a recap follows it, as much as keeps its start in sight."""
         self.story.update(Group(*lines[-LOG_LINES:]))
-        self.scroll.anchor()
+        self.recap.update(Group(*recap))
+        self.recap.display = bool(recap)
+        self.scroll.anchor(not recap)
+        if recap:
+            self.call_after_refresh(
+                self.scroll.scroll_to_widget, self.recap, top=True, animate=False
+            )
 
     def on_resize(self) -> None:
         self.call_later(self.draw)

@@ -18,13 +18,17 @@ from textual.content import Content
 from textual.screen import ModalScreen
 from textual.widgets import Footer, OptionList, Static
 
-from arena.dashboards.narration import entry
+from arena.dashboards.narration import entry, styled
 from arena.dashboards.style import text
 from arena.play import words
 from arena.play.menu import Choice, menu
-from arena.play.screen import Page, TableScreen
+from arena.play.screen import LOG_LINES, Page, Picker, TableScreen
 from arena.service.tables import Table
+from bots.appraisal import default_move
+from engine.guide import Line
 from engine.move import Move
+from engine.open_science.guide import StudyGuide, titled
+from engine.open_science.progress import worth_asking
 from engine.words import printable
 
 T = TypeVar("T")
@@ -70,6 +74,8 @@ class FullScreenTable(TableScreen):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("h", "hint", "Hint"),
         Binding("u", "undo", "Undo"),
+        Binding("s", "stop", "Stop at payroll"),
+        Binding("a", "ask_for", "Ask"),
         Binding("escape,left,backspace", "whole_list", "Back", key_display="esc"),
     ]
 
@@ -79,7 +85,8 @@ class FullScreenTable(TableScreen):
         self.table = table
         self.pace = pace
         self.told = table.event_count
-        self.lines: list[Text] = []
+        self.lines: list[Line] = []
+        self.welcome = [text(line) for line in words.welcome(table)]
         self.choices: list[Choice] = []
         self.forfeits_told = 0
         self.is_hurried = False
@@ -113,10 +120,10 @@ class FullScreenTable(TableScreen):
 
     # The flow of the game
 
-    async def proceed(self, move: Move | None = None) -> None:
+    async def proceed(self, *moves: Move) -> None:
         table, self.is_hurried = self.table, False
-        if move is not None:
-            table.play(table.to_move, move)
+        if moves:
+            table.play(table.to_move, *moves)
         await self.follow_move()
         loop = asyncio.get_running_loop()
 
@@ -149,26 +156,36 @@ class FullScreenTable(TableScreen):
         start, self.told = self.told, self.table.event_count
         if self.viewer is None:
             return
-        for event in self.table.events(self.viewer, start):
+        for line in self.table.story(self.viewer, start):
             if not self.is_hurried:
-                is_tense = event.kind in self.table.game.guide.suspense
+                is_tense = line.kind in self.table.game.guide.suspense
                 await asyncio.sleep(self.pace * (LONG_PAUSE if is_tense else USUAL_PAUSE))
-            self.lines.append(entry(event, self.names, self.table.game.guide))
-            self.tell(self.lines)
+            self.lines.append(line)
+            self.tell(self.log_of(self.lines))
         self.view = self.table.view(self.viewer)
         self.draw()
 
     def retell(self) -> None:
         """The whole log and the table, as the viewer knows them."""
-        seen = () if self.viewer is None else self.table.events(self.viewer)
-        self.lines = [
-            *map(text, words.welcome(self.table)),
-            *(entry(e, self.names, self.table.game.guide) for e in seen),
-        ]
+        self.lines = [] if self.viewer is None else self.table.story(self.viewer)
         self.told = self.table.event_count
         self.view = None if self.viewer is None else self.table.view(self.viewer)
-        self.tell(self.lines)
+        self.tell(self.log_of(self.lines))
         self.draw()
+
+    def log_of(self, lines: Sequence[Line]) -> list[Text]:
+        told = [styled(line, self.names, self.table.game.guide) for line in lines[-LOG_LINES:]]
+        return [*self.welcome, *told]
+
+    def tell_recap(self, seat: int) -> None:
+        """Bring all that has happened since a person's last choice into sight."""
+        start, guide = self.table.recap_start(seat), self.table.game.guide
+        since = [styled(line, self.names, guide) for line in self.lines if line.at >= start]
+        if not self.table.has_person_moved:
+            self.tell([*self.log_of(self.lines), text(guide.goal(), "bold")])
+        elif any(line.seat != seat for line in self.lines if line.at >= start):
+            before = self.log_of([line for line in self.lines if line.at < start])
+            self.tell(before, [text("Since your last move:", "bold underline"), *since])
 
     async def hand_over(self, seat: int) -> None:
         if self.table.needs_cover:
@@ -195,12 +212,12 @@ class FullScreenTable(TableScreen):
 
     def ask(self, among: Sequence[Move] | None = None) -> None:
         assert self.view is not None
-        guide, choices = self.view.game.guide, menu(self.view, self.names, among)
-        usual = [n for n, each in enumerate(choices) if each.moves == [guide.usual(self.view)]]
+        guide, seat, default = self.view.game.guide, self.view.seat, default_move(self.view)
+        choices = menu(self.view, self.names, among, seat in self.table.pace.brisk)
+        usual = [n for n, each in enumerate(choices) if each.moves == [default]][:1]
         who = f"{self.names[self.view.seat]}: " if len(self.table.people) > 1 else ""
         self.list_choices(who + guide.question(self.view), choices, *usual)
-        if not self.table.has_person_moved:
-            self.tell([*self.lines, text(guide.goal(), "bold")])
+        self.tell_recap(seat)
 
     def rows_wanted(self) -> int:
         question = textwrap.wrap(self.asked, max(10, self.size.width // 2))
@@ -243,7 +260,7 @@ class FullScreenTable(TableScreen):
         elif len(choice.moves) > 1:
             self.ask(choice.moves)
         else:
-            self.busy_with(self.proceed(choice.moves[0]))
+            self.busy_with(self.proceed(choice.moves[0], *choice.then))
 
     def point_at(self, key: str) -> None:
         for place, choice in enumerate(self.choices):
@@ -273,6 +290,33 @@ class FullScreenTable(TableScreen):
         best_first = await in_background(lambda: self.table.hint(view.seat))
         lines = words.hint(view, self.names, best_first)
         await self.push_screen_wait(Page("A hint (this game is now unrated)", *map(text, lines)))
+        self.ask()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action == "stop" and not (self.table.game.guide.stop and self.table.pace.brisk):
+            return False
+        if action == "ask_for" and not self.table.partners.sources:
+            return False
+        return super().check_action(action, parameters)
+
+    def action_stop(self) -> None:
+        if self.is_deciding:
+            self.notify(words.switch_stop(self.table, self.table.to_move), timeout=3)
+            self.busy_with(self.proceed())
+
+    def action_ask_for(self) -> None:
+        if self.is_deciding:
+            self.busy_with(self.ask_for())
+
+    async def ask_for(self) -> None:
+        view, guide = self.view, self.table.game.guide
+        assert view is not None
+        assert isinstance(guide, StudyGuide)
+        ideas = {titled(card): card.id for card in worth_asking(view.table, guide.faces)}
+        picked = await self.push_screen_wait(Picker("Ask your partners for", [*ideas, "Nothing"]))
+        if picked:
+            reply = words.ask_for(self.table, view.seat, ideas.get(picked))
+            self.notify(printable(reply), timeout=3, markup=False)
         self.ask()
 
     def action_undo(self) -> None:

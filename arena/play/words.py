@@ -4,12 +4,14 @@ from collections.abc import Sequence
 
 from arena.dashboards.replay import outcome
 from arena.documents.standings import StandingDocument
+from arena.service.seating import level_sentences
 from arena.service.tables import Table
 from bots.appraisal import Appraisal
 from engine.catalog import departures, variant
+from engine.errors import UsageError
 from engine.view import View
 from engine.words import count
-from tournaments.ratings.levels import LEVELS, elo_of
+from tournaments.ratings.levels import LEVELS
 
 HINTS = 3
 PROVISIONAL = 400  # Elo; a margin wider than this is not worth giving
@@ -17,24 +19,39 @@ PROVISIONAL = 400  # Elo; a margin wider than this is not worth giving
 
 def welcome(table: Table) -> list[str]:
     game = table.game
-    levels = [
-        f"{bot.label} is the {level} level, rated {elo_of(level)}."
-        for bot in table.bots
-        for level, spec in LEVELS.items()
-        if bot.spec == spec and not game.is_cooperative
-    ]
     title = f"{game.title} ({variant(game.setup)}), game {table.id}."
-    return [title, *departures(game.setup), *levels]
+    return [title, *departures(game.setup), *level_sentences(game, table.bots)]
 
 
 def hint(view: View, names: Sequence[str], best_first: Sequence[Appraisal]) -> list[str]:
-    lines = []
+    lines: list[str] = []
     for each in best_first[:HINTS]:
         line = f"{view.game.guide.label(view, each.move, names)}: {each.chance:.0%} to win"
         if view.game.is_cooperative:
             line += f", and a mean score of {each.score:.2f}"
-        lines.append(line)
+        reason = "" if lines else view.game.guide.reason(view, each.move, names)
+        lines += [line, f"  {reason}"] if reason else [line]
     return [*lines, "Judged from what you can see. A few points either way may be noise."]
+
+
+def switch_stop(table: Table, seat: int) -> str:
+    """Switch whether a person is stopped at payroll, and say which it now is."""
+    stops, stop = seat not in table.pace.stops, table.game.guide.stop
+    table.set_pace(seat, is_brisk=True, stops=stops)
+    if stops:
+        return f"You will be asked at every {stop}."
+    return f"You will be asked at {stop} only when there is something to decide."
+
+
+def ask_for(table: Table, seat: int, idea: str | None) -> str:
+    """Pass on a person's request, and say what came of it."""
+    try:
+        table.ask_for(seat, idea)
+    except UsageError as error:
+        return str(error)
+    if idea is None:
+        return "You no longer ask for anything."
+    return f"You ask for {table.partners.requests[seat]}. Built-in partners will favour it."
 
 
 def margin_of(row: StandingDocument) -> float:

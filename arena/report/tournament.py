@@ -5,14 +5,13 @@ from typing import Any
 
 from rich.console import Console
 
-from arena.dashboards.replay import ReplayCursor
 from arena.dashboards.standings import course, interval_of, places_of, too_close
 from arena.documents.standings import StandingsDocument
 from arena.documents.tournaments import ReportFileDocument, TournamentDocument
 from arena.report import render
-from arena.service.games import FinishedGame
 from arena.service.reports import ReportRequest, TournamentReport, gather_report
 from arena.service.workspace import Workspace
+from arena.tabletop.viewer import inlined, viewer_data
 from tournaments.record import score_line
 from tournaments.schedule.terms import DUEL, MIXED
 
@@ -28,6 +27,10 @@ def page(report: TournamentReport) -> str:
     results = report.results
     by_elo = results.seating != MIXED
     intervals = [interval_of(row, by_elo) for row in results.standings]
+    games = {
+        f"Game {game_id}: {score_line(game.names, game.record.scores)}": game
+        for game_id, game in report.games.items()
+    }
     return render(
         "tournament.html",
         title=results.name,
@@ -42,7 +45,8 @@ def page(report: TournamentReport) -> str:
         course=course_lines(results),
         chart=chart(report),
         chapters=report.chapters,
-        games=[frames(game_id, game) for game_id, game in report.games.items()],
+        viewer=viewer_data(games),
+        inlined=inlined,
     )
 
 
@@ -75,15 +79,3 @@ def chart(report: TournamentReport) -> dict[str, Any]:
         for row in report.results.standings[:LINES]
     }
     return {"lines": lines, "scale": scale_of([y for line in lines.values() for _, y in line])}
-
-
-def frames(game_id: int, game: FinishedGame) -> dict[str, Any]:
-    """Return each position of a game in words, for the page's script to step through."""
-    cursor, steps = ReplayCursor(game.record, game.names, None, 0), []
-    for state in cursor.steps:
-        position = state.game.guide.position(state.view(max(state.to_move, 0)), game.names)
-        news = [line.strip() for line in (*cursor.news(), *cursor.ending())]
-        steps.append({"caption": cursor.caption(), "news": news, "position": position})
-        cursor.move(1)
-    title = f"Game {game_id}: {score_line(game.names, game.record.scores)}"
-    return {"title": title, "steps": steps}

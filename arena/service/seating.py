@@ -7,9 +7,10 @@ from bots.loading.loader import Loader
 from bots.person import PERSON, person
 from engine.errors import UsageError, unknown
 from engine.game import Game
-from tournaments.ratings.levels import LEVELS
+from tournaments.ratings.levels import LEVELS, elo_of, ladder
 from tournaments.record import told_apart
 from tournaments.schedule.seeds import derive
+from tournaments.schedule.terms import MOVE_TIME, casual_terms
 
 HUMAN = "human"
 
@@ -43,6 +44,24 @@ def gather_players(
     if len(players) != game.players:
         raise UsageError(f"This game of {game.title} seats {game.players}, not {len(players)}.")
     return players
+
+
+def level_sentences(game: Game, bots: Sequence[Blueprint]) -> list[str]:
+    """Return a sentence on each level at a table: its rating, and whether that applies here."""
+    if game.is_cooperative:
+        return []
+    applies = casual_terms(game, MOVE_TIME).key == ladder()["terms"]
+    caveat = "" if applies else " at standard MMOIST. That rating does not apply to these rules"
+    sentences = []
+    for bot in bots:
+        for level, spec in LEVELS.items():
+            if bot.spec == spec:
+                rated = f"rated {elo_of(level)}{caveat}."
+                is_named = bot.label.casefold() == level
+                sentences.append(
+                    f"{bot.label} is {'' if is_named else f'the {level} level, '}{rated}"
+                )
+    return sentences
 
 
 def default_name(place: int) -> str:

@@ -1,6 +1,6 @@
 """Who may see what. No screen or export has a rule of its own."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from tournaments.schedule.terms import DUEL
@@ -13,6 +13,8 @@ class Viewer(StrEnum):
     """The author of one entrant, who is shown that entrant's games."""
     PLAYER = "player"
     """Someone who looks back on one game."""
+    GUEST = "guest"
+    """Someone with the code of a table on the site."""
     SPECTATOR = "spectator"
     """Someone who is given a report."""
     STRANGER = "stranger"
@@ -43,6 +45,8 @@ def access_for(viewer: Viewer, tournament: Tournament, is_over: bool = True) -> 
         return NOTHING
     if viewer is Viewer.ORGANISER:
         return EVERYTHING
+    if viewer is Viewer.GUEST:
+        return replace(NOTHING, cards=True)
     # Others may yet enter an open contest. In a group's game, they would get the very same deals.
     is_open = tournament.is_contest and not tournament.is_closed
     are_deals_spent = not is_open or tournament.terms.seating == DUEL

@@ -112,8 +112,10 @@ def read_model(file: Attachment) -> Model:
 
 
 def check_fits(model: Model, game: Game, name: str) -> None:
-    theirs = model.about["rules"]
-    for key, value in rules_of(game).items():
+    theirs, ours = model.about["rules"], rules_of(game)
+    # An option at its default may be left out of either.
+    unsaid = {key: value for key, value in game.options.items() if key in theirs}
+    for key, value in (ours | unsaid).items():
         if theirs.get(key) != value and not (key == "deck" and has_old_spelling(model, game)):
             raise UsageError(
                 f"The model {name} was trained with {key} {show(theirs.get(key))}, and this game "

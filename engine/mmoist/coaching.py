@@ -11,7 +11,7 @@ from engine.words import sentences
 LESSONS = {
     "payroll": "Wages come out of your BP before anything else. Someone who is ill or distracted "
     "may cost more than they give, and a paper needs 1 BP left over. Pay, or let someone go.",
-    "hand limit": "Your hand is over its limit. Give up the card that you are least likely to play.",
+    "hand limit": "Your hand is over its limit. Give up the card that you are least likely to use.",
     "target": "Choose whom it hits. Whoever supplies the most AP is usually the best target.",
     "bid": "Your rival sees the price, but not the card. It takes their next hire who costs less "
     "than your bid.",

@@ -170,7 +170,7 @@ class LabGuide(Guide):
         self, events: Sequence[Event], names: Names, start: int = 0, you: int | None = None
     ) -> list[Line]:
         return [
-            Line(start + at, event.seat, event.kind, addressed(event, names, you))
+            Line(start + at, event.seat, event.kind, addressed(event, names, you), event.card)
             for at, event in papers_in_one_line(events)
         ]
 

@@ -76,7 +76,7 @@ def reason(study: Study, table: Table, move: Move, faces: Mapping[str, Card], na
     if card is None:
         return ""
     if move.kind == "learn":
-        return card.text
+        return f"With {card.name}, {card.text[:1].lower()}{card.text[1:]}"
     if move.kind == "teach":
         return f"{names[int(move.text[-1])]} gets the use of {card.name}."
     if move.kind == "retract":

@@ -33,9 +33,9 @@ PRESETS: dict[str, dict[str, Value]] = {
     "standard": {},
     "hard": {"target": 7},
     "classroom": {"restricted": "owner_only"},
-    "tight": {"early_end": 12},
-    "tense": {"early_end": 17},
-    "desperate": {"early_end": 22},
+    "tight": {"early_end": 17},
+    "tense": {"early_end": 21},
+    "desperate": {"early_end": 24},
 }
 
 

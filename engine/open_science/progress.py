@@ -4,6 +4,8 @@ from collections.abc import Collection, Mapping
 
 from engine.open_science.view import Card, Table
 
+IDEA_KINDS = ("method", "data", "analysis", "insight")
+
 
 def on_tables(table: Table) -> set[str]:
     """The Ideas that someone has researched."""
@@ -30,3 +32,9 @@ def still_needed(table: Table, faces: Mapping[str, Card]) -> dict[str, list[str]
     insights = [card.id for card in faces.values() if card.kind == "insight"]
     lacks = {each: lacking(each, done, faces) for each in insights if each not in done}
     return dict(sorted(lacks.items(), key=lambda pair: len(pair[1])))
+
+
+def worth_asking(table: Table, faces: Mapping[str, Card]) -> list[Card]:
+    """The Ideas that the seat has neither Access to nor in hand."""
+    has = {*table.me.access, *(card.id for card in table.me.hand)}
+    return [card for card in faces.values() if card.kind in IDEA_KINDS and card.id not in has]

@@ -49,6 +49,8 @@ class Referee:
         self.bot_seeds = bot_seeds or [derive(seed, "bot", seat) for seat in range(game.players)]
         self.movers: list[int] = []
         """Who made each move."""
+        self.marks: list[int] = []
+        """How many events came before each move."""
         self._moves: list[Move] = []
         self._notes: dict[int, str] = {}
         self._forfeits: list[Forfeit] = []
@@ -96,8 +98,10 @@ class Referee:
     def play(self, move: Move, note: str | None = None) -> None:
         """Make a move for the seat to move, or raise `IllegalMove`."""
         move, mover = self.game.parse_move(move), self.state.to_move
+        mark = self.state.event_count
         self.state.play(move)
         self.movers.append(mover)
+        self.marks.append(mark)
         if note:
             self._notes[len(self._moves)] = note[:LONGEST_NOTE]
         self._moves.append(move)

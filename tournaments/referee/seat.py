@@ -14,6 +14,7 @@ from bots.loading.blueprint import Blueprint, place_of_act, prepare
 from bots.loading.python_file import explain
 from bots.person import Person
 from bots.player import Player
+from bots.pooled import PooledBot
 from engine.errors import BotFault, MachineError, shortage_behind
 from engine.game import Game
 from engine.move import Move
@@ -31,7 +32,7 @@ class Seat:
         cls = type(given) if isinstance(given, Bot) else None
         if isinstance(given, Blueprint) and not given.runs_own_code:
             cls = prepare(given)[0]
-        self.is_ours = cls is not None and is_built_in(cls)
+        self.is_ours = cls is PooledBot or (cls is not None and is_built_in(cls))
         self.clock = None if self.is_ours else move_time
         self.isolated = given if isinstance(given, IsolatedBot) else None
         if self.isolated:
@@ -83,9 +84,9 @@ class Seat:
         A bot may have a memory, and most draw on `rng`. A model's calls cost money, though, and a
         search against the clock would not repeat itself anyway.
         """
-        if self.is_ours:
-            return not (self.player.connection or getattr(self.bot, "ms", None))
-        return not isinstance(self.bot, Person)
+        if isinstance(self.bot, Person | PooledBot):
+            return False
+        return not (self.is_ours and (self.player.connection or getattr(self.bot, "ms", None)))
 
     def _own_time(self) -> float:
         """Return this thread's CPU time, less what calls to the bot's model have taken."""

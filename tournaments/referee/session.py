@@ -1,22 +1,35 @@
 """A game with people at the table, saved after every move."""
 
+import random
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import Self
+from typing import Any, Self
 
-from bots.appraisal import Appraisal, appraise
+from bots.appraisal import Appraisal, advise
+from bots.base import Bot
+from bots.catalog import plain_player
 from bots.loading.blueprint import Blueprint
+from bots.loading.loader import load_bot
 from bots.person import PERSON, Person
 from bots.player import PlayerFactory
-from engine.errors import Conflict, NotYourTurn, UsageError, quote
+from engine.errors import BotFault, Conflict, IllegalMove, NotYourTurn, UsageError, quote
+from engine.guide import Line
 from engine.move import Move
 from engine.view import Event, View
 from tournaments.record import Record, told_apart
-from tournaments.referee.referee import Referee
+from tournaments.referee.pace import Pace
+from tournaments.referee.partners import SAYS, Partners
+from tournaments.referee.referee import Answer, Referee
 
 HINT_GUESSES = 200
+
+
+def up_to(record: Record, end: int) -> Record:
+    """Return a game as it was before a move."""
+    notes = {number: note for number, note in record.notes.items() if number < end}
+    return replace(record, moves=record.moves[:end], notes=notes)
 
 
 class TableSession:
@@ -33,6 +46,7 @@ class TableSession:
         move_time: float,
         factory: PlayerFactory,
         save: Callable[[Record, bool], None],
+        pace: Pace | None = None,
     ) -> None:
         """Go on from the end of `record`. `save` gets each new record, and whether it may be rated.
 
@@ -42,22 +56,36 @@ class TableSession:
         self.bots = bots
         self.names = told_apart([bot.label for bot in bots])
         self.people = [seat for seat, bot in enumerate(bots) if bot.kind == PERSON]
+        self.pace = pace or Pace()
+        self.partners = Partners(self.game, bots if self.people else (), self.names)
+        self.stand_ins: dict[int, Bot] = {}
+        """The bots that play for absent people, by seat."""
         self._move_time = move_time
         self._factory = factory
         self._save = save
         self._moving = threading.Lock()  # held while a move is chosen and made
         self._lock = threading.RLock()  # held while the game is read or changed
         self._is_closed = False
-        self._referee = self._retraced(record)
+        self._retrace(record)
         save(self._referee.record(), True)  # a bot may have forfeited already
 
-    def _retraced(self, record: Record) -> Referee:
+    def _retrace(self, record: Record) -> None:
         bots = [Person() if bot.kind == PERSON else bot for bot in self.bots]
         referee = Referee(
             self.game, bots, record.seed, move_time=self._move_time, factory=self._factory
         )
         referee.retrace(record)
-        return referee
+        self._referee = referee
+        self._prompts = list(self.pace.prompts(record, self.people))
+        self._sayings: list[Line] = []
+        for number, note in sorted(record.notes.items()):
+            self._hear(number, note)
+
+    def _hear(self, number: int, note: str | None) -> None:
+        """Keep a move's note for the table to hear, if it is a partner's saying."""
+        seat, mark = self._referee.movers[number], self._referee.marks[number]
+        if note and note.startswith(SAYS) and seat in self.partners.sources:
+            self._sayings.append(Line(mark, seat, "says", note.removeprefix(SAYS)))
 
     # Reading the game
 
@@ -74,7 +102,8 @@ class TableSession:
     @property
     def awaits_person(self) -> bool:
         with self._lock:
-            return not self.is_over and self.to_move in self.people
+            seat = self.to_move
+            return not self.is_over and seat in self.people and seat not in self.stand_ins
 
     @property
     def has_person_moved(self) -> bool:
@@ -101,6 +130,41 @@ class TableSession:
         with self._lock:
             return self._referee.state.events(seat, start)
 
+    def decisions(self, seat: int) -> int:
+        """Return how many moves a seat has made."""
+        with self._lock:
+            return self._referee.movers.count(seat)
+
+    def public_table(self) -> Any:
+        """Return what someone with no seat can see, or None if the game does not say."""
+        with self._lock:
+            return self.game.public_table(self._referee.state)
+
+    def story(self, seat: int | None, start: int = 0, you: int | None = None) -> list[Line]:
+        """Tell briefly what a seat, or a spectator, saw and heard from event number `start` on."""
+        with self._lock:
+            state = self._referee.state
+            events = state.public_events(start) if seat is None else state.events(seat, start)
+            said = [
+                replace(each, text=f"{self.names[each.seat]}: \u201c{each.text}\u201d")
+                for each in self._sayings
+                if start <= each.at < state.event_count
+            ]
+        lines = self.game.guide.story(events, self.names, start, you)
+        return sorted([*said, *lines], key=lambda line: line.at) if said else lines
+
+    def last_sayings(self) -> dict[int, str]:
+        """Return what each partner said last, by seat."""
+        with self._lock:
+            return {each.seat: each.text for each in self._sayings}
+
+    def recap_start(self, seat: int) -> int:
+        """Return the number of the first event since a person was last asked for a move."""
+        with self._lock:
+            referee = self._referee
+            own = (number for number in reversed(self._prompts) if referee.movers[number] == seat)
+            return next((referee.marks[number] for number in own), 0)
+
     def public_events(self) -> list[Event]:
         """Return the events that all the people saw alike."""
         with self._lock:
@@ -121,57 +185,125 @@ class TableSession:
 
         `on_move` is called after each of their moves, once it is saved.
         """
-        while self._move_a_bot():
+        while self.move_a_bot():
             if on_move:
                 on_move()
 
-    def _move_a_bot(self) -> bool:
+    def move_a_bot(self) -> bool:
+        """Make one move, if a bot is to make it. Return whether one was."""
         with self._turn():
             if self.is_over or self.awaits_person:
                 return False
-            answer = self._referee.ask()
+            answer = self._bots_answer()
             with self._lock:
                 self._check_open()
+                number = len(self._referee.movers)
                 self._referee.settle(answer)
-                self._save(self._referee.record(), True)
+                if not isinstance(answer, BotFault) and len(self._referee.movers) > number:
+                    self._hear(number, answer[1])
+                self._after_move()
             return True
 
-    def play(self, seat: int, move: Move | str) -> None:
-        """Make a person's move. Raise `NotYourTurn` or `IllegalMove` if it cannot be made."""
-        self._check_turn(seat)  # at once, and not only when a thinking bot has moved
+    def _bots_answer(self) -> Answer | BotFault:
+        seat = self.to_move
+        if stand_in := self.stand_ins.get(seat):
+            return stand_in.act(self.view(seat)), None
+        answer = self._referee.ask()
+        if isinstance(answer, BotFault) or seat not in self.partners.sources:
+            return answer
+        return self.partners.consider(self.view(seat), answer)
+
+    def _after_move(self) -> None:
+        """Make the routine moves that follow, and save."""
+        referee = self._referee
+        while not referee.is_over and referee.state.to_move in self.pace.brisk:
+            move = self.pace.routine(referee.state.view(referee.state.to_move))
+            if move is None:
+                break
+            referee.play(move)
+        self.partners.drop_met_requests(referee.state)
+        self._save(self._referee.record(), True)
+
+    def play(self, seat: int, move: Move | str, *then: Move | str) -> None:
+        """Make a person's move, or the moves of one of the guide's shortcuts.
+
+        Raises `NotYourTurn` or `IllegalMove`, and changes nothing, if it cannot be done.
+        """
+        self.check_turn(seat)  # at once, and not only when a thinking bot has moved
         with self._turn(), self._lock:
-            self._check_turn(seat)
-            self._referee.play(self.game.parse_move(move))
-            self._save(self._referee.record(), True)
+            self.check_turn(seat)
+            moves = tuple(self.game.parse_move(each) for each in (move, *then))
+            shortcuts = self.game.guide.shortcuts(self.view(seat)) if then else []
+            if then and all(each.moves != moves for each in shortcuts):
+                raise IllegalMove("Those moves cannot be made together.")
+            number = len(self._referee.movers)
+            for each in moves:
+                self._referee.play(each)
+            self._prompts.append(number)
+            self._after_move()
+
+    def set_pace(self, seat: int, *, is_brisk: bool, stops: bool = False) -> None:
+        """Say whether a person's routine moves are made unasked, and whether to stop at payroll."""
+        with self._lock:
+            self._check_open()
+            was_brisk = seat in self.pace.brisk
+            self.pace.brisk = self.pace.brisk | {seat} if is_brisk else self.pace.brisk - {seat}
+            self.pace.stops = self.pace.stops | {seat} if stops else self.pace.stops - {seat}
+            if is_brisk != was_brisk:
+                self._prompts = list(self.pace.prompts(self._referee.record(), self.people))
+            self.make_routine_moves()
+
+    def make_routine_moves(self) -> None:
+        """Bring the game to a real decision, if a brisk seat is at a routine one."""
+        with self._lock:
+            if self.awaits_person:  # and so no bot is thinking
+                self._after_move()
+
+    def ask_for(self, seat: int, idea: str | None) -> None:
+        """Have a person ask the table for an Idea of Open Science. None withdraws the request."""
+        with self._lock:
+            self.partners.ask(self.view(seat), idea)
+
+    def hand_over(self, seat: int) -> None:
+        """Let a bot play for a person, until `hand_back`."""
+        bot = load_bot(plain_player(self.game))
+        bot.rng = random.Random()
+        bot.start(self.game, seat)
+        with self._lock:
+            self.stand_ins[seat] = bot
+
+    def hand_back(self, seat: int) -> None:
+        with self._lock:
+            self.stand_ins.pop(seat, None)
 
     def hint(self, seat: int) -> list[Appraisal]:
         """Return a person's best moves, best first. The game becomes unrated."""
         with self._lock:
-            self._check_turn(seat)
+            self.check_turn(seat)
             self._save(self._referee.record(), False)
             view = self.view(seat)
-        return appraise(view, view.moves, HINT_GUESSES, 0)
+        return advise(view, HINT_GUESSES)
 
     def undo(self) -> bool:
-        """Take back the latest move of a person's, and all since. The game becomes unrated.
+        """Take back the latest move that a person chose, and all since. The game becomes unrated.
 
         Returns False, and changes nothing, if there is no such move or the game is over.
         """
         with self._turn(), self._lock:
             record = self._referee.record()
-            own = [n for n, seat in enumerate(self._referee.movers) if seat in self.people]
-            if self.is_over or not own:
+            if self.is_over or not self._prompts:
                 return False
             self._referee.adjourn()
             try:
-                self._referee = self._retraced(replace(record, moves=record.moves[: own[-1]]))
+                self._retrace(up_to(record, self._prompts[-1]))
             except BaseException:
                 self._is_closed = True  # its bots have gone, though the saved game is whole
                 raise
             self._save(self._referee.record(), False)
             return True
 
-    def _check_turn(self, seat: int) -> None:
+    def check_turn(self, seat: int) -> None:
+        """Raise `NotYourTurn` unless a person is to move at this seat."""
         with self._lock:
             self._check_open()
             if seat not in range(len(self.names)):

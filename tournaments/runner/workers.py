@@ -106,6 +106,11 @@ class Worker:
             return receive(self._results)
         return None
 
+    def give_way(self) -> None:
+        if sys.platform != "win32":
+            with suppress(OSError):
+                os.setpriority(os.PRIO_PROCESS, self._process.pid, 15)
+
     def dismiss(self) -> None:
         with suppress(OSError):
             self._jobs.close()
@@ -132,6 +137,7 @@ class WorkerPool(Executor):
         # A worker and its bots take turns, and waking one on another core costs more than a move.
         # With cores to spare, though, the system knows better than we do which ones are free.
         takes_cores = hosts_bots and count == core_count()
+        self.is_broken = False
         self._workers: list[Worker] = []
         self._idle: SimpleQueue[Worker] = SimpleQueue()
         self._threads = DaemonThreads(count)
@@ -149,8 +155,14 @@ class WorkerPool(Executor):
     def _watch(self, worker: Worker) -> None:
         """If one worker dies, end them all, so that the owner hears of it at once."""
         worker.await_exit()
+        self.is_broken = True
         for each in self._workers:
             each.dismiss()
+
+    def give_way(self) -> None:
+        """Let other processes have the processor first, where the system allows that."""
+        for worker in self._workers:
+            worker.give_way()
 
     def submit(self, fn: Callable[..., T], /, *args: Any, **kwargs: Any) -> Future[T]:
         if not self._kept:

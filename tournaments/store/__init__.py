@@ -8,8 +8,10 @@ from tournaments.store.contest import Contest
 from tournaments.store.database import Database
 from tournaments.store.games import Games
 from tournaments.store.pools import Pools
+from tournaments.store.site_tables import SiteTables
 from tournaments.store.submissions import Submissions
 from tournaments.store.tournaments import Tournaments
+from tournaments.store.workshops import Workshops
 
 
 class Store:
@@ -25,6 +27,8 @@ class Store:
         self.pools = Pools(self.database)
         self.contest = Contest(self.database)
         self.submissions = Submissions(self.database)
+        self.site_tables = SiteTables(self.database)
+        self.workshops = Workshops(self.database)
         self.calls = Calls(self.database)
 
     def close(self) -> None:

@@ -13,7 +13,7 @@ from itertools import islice
 from typing import Any
 
 import sqlalchemy
-from sqlmodel import Session, col, func, select, update
+from sqlmodel import Session, col, func, select
 
 from bots.isolation.sandbox import Sandbox
 from bots.loading.blueprint import Blueprint
@@ -33,7 +33,24 @@ from tournaments.store.rows import (
     stream,
     tournament_of,
 )
-from tournaments.store.tables import RATED, UNRATED, EntrantRow, GameRow, PoolRow, TournamentRow
+from tournaments.store.tables import (
+    RATED,
+    UNRATED,
+    EntrantRow,
+    GameRow,
+    PoolRow,
+    Row,
+    SiteTableRow,
+    TournamentRow,
+)
+
+HOLDERS = Row.metadata.tables["tournament"]
+UNMARK_LAST = HOLDERS.update().where(HOLDERS.c.ended_after.is_not(None)).values(ended_after=None)
+CLOSE_AS_LAST = (
+    HOLDERS.update()
+    .where(HOLDERS.c.id == sqlalchemy.bindparam("holder"))
+    .values(is_closed=True, ended_after=select(func.max(GAMES.c.id)).scalar_subquery())
+)
 
 
 @dataclass(frozen=True)
@@ -136,15 +153,8 @@ class Games:
         record: Record,
         is_rated: bool,
     ) -> StoredGame:
-        holder = Tournament(secrets.token_hex(16), terms, tuple(bots), "", 1, sandbox)
         with self.database.writing() as session:
-            row = add_tournament(session, holder)
-            row.kind, row.is_closed = RATED if is_rated else UNRATED, bool(record.scores)
-            assert row.id is not None
-            game = GameRow(tournament=row.id, **game_fields(pack_single(record)))
-            session.add(game)
-            session.flush()
-            return stored(session, game)
+            return stored(session, add_single(session, terms, bots, sandbox, record, is_rated))
 
     @uninterrupted
     def update(self, before: StoredGame, record: Record, is_rated: bool) -> StoredGame:
@@ -155,11 +165,9 @@ class Games:
             if row.is_closed or game.moves != pack_single(before.record).moves:
                 raise Conflict(f"Game {before.id} has gone on in another window. Use that one.")
             game.sqlmodel_update(game_fields(pack_single(record)))
-            row.kind, row.is_closed = row.kind if is_rated else UNRATED, bool(record.scores)
-            if row.is_closed:
-                marked = update(TournamentRow).where(col(TournamentRow.ended_after).is_not(None))
-                session.exec(marked.values(ended_after=None))
-                row.ended_after = session.exec(select(func.max(GameRow.id))).one()
+            row.kind = row.kind if is_rated else UNRATED
+            if record.scores:
+                close_single(session, game.tournament)
             return replace(before, record=record, is_rated=row.kind == RATED)
 
     def has_deal(self, terms: Terms, deal: int) -> bool:
@@ -171,8 +179,9 @@ class Games:
             return session.exec(query).first() is not None
 
     def unfinished(self) -> list[StoredGame]:
-        """Return the single games that are not over, latest first."""
+        """Return the single games that are not over, latest first, less those on the site."""
         query = select(GameRow).join(TournamentRow).order_by(col(GameRow.id).desc())
+        query = query.where(col(GameRow.id).not_in(select(SiteTableRow.game)))
         query = query.where(col(TournamentRow.kind).in_((RATED, UNRATED)))
         with self.database.reading() as session:
             games = session.exec(query.where(col(TournamentRow.is_closed).is_(False))).all()
@@ -191,6 +200,31 @@ class Games:
         with self.database.reading() as session:
             game = last_game(session) if number is None else session.get(GameRow, number)
             return stored(session, game) if game else None
+
+
+def add_single(
+    session: Session,
+    terms: Terms,
+    bots: Sequence[Blueprint],
+    sandbox: Sandbox | None,
+    record: Record,
+    is_rated: bool,
+) -> GameRow:
+    holder = Tournament(secrets.token_hex(16), terms, tuple(bots), "", 1, sandbox)
+    row = add_tournament(session, holder)
+    row.kind, row.is_closed = RATED if is_rated else UNRATED, bool(record.scores)
+    assert row.id is not None
+    game = GameRow(tournament=row.id, **game_fields(pack_single(record)))
+    session.add(game)
+    session.flush()
+    return game
+
+
+def close_single(session: Session, holder: int) -> None:
+    """Mark the tournament that holds a single game as over, and as the last to end."""
+    connection = session.connection()
+    connection.execute(UNMARK_LAST)
+    connection.execute(CLOSE_AS_LAST, {"holder": holder})
 
 
 def last_game(session: Session) -> GameRow | None:

@@ -173,3 +173,46 @@ class CallRow(Row, table=True):
     opening: str = Field(foreign_key="opening.key")
     request: dict[str, Any] = Field(sa_type=JSON)
     reply: dict[str, Any] = Field(sa_type=JSON)
+
+
+class WorkshopRow(Row, table=True):
+    __tablename__ = "workshop"
+    code: str = Field(primary_key=True)
+    key: str = Field(index=True)
+    """The hash of its facilitator's key."""
+    plan: dict[str, Any] = Field(sa_type=JSON)
+    created: datetime
+
+
+class SiteTableRow(Row, table=True):
+    """A single game that is played on the site."""
+
+    __tablename__ = "site_table"
+    code: str = Field(primary_key=True)
+    game: int = Field(foreign_key="game.id", unique=True)
+    is_guided: bool
+    workshop: str | None = Field(foreign_key="workshop.code", index=True)
+
+
+class SiteSeatRow(Row, table=True):
+    """A person's seat at such a table."""
+
+    __tablename__ = "site_seat"
+    site_table: str = Field(foreign_key="site_table.code", primary_key=True)
+    seat: int = Field(primary_key=True)
+    key: str | None = Field(index=True)
+    """The hash of its holder's key. None while the seat is open."""
+    is_brisk: bool
+    stops: bool
+    is_handed_over: bool
+    asks_for: str | None
+
+
+class MemberRow(Row, table=True):
+    """Someone who has joined a workshop."""
+
+    __tablename__ = "member"
+    workshop: str = Field(foreign_key="workshop.code", primary_key=True)
+    key: str = Field(primary_key=True)
+    name: str
+    joined: datetime

@@ -10,6 +10,7 @@ from tournaments.analysis.balance.survey import Survey
 from tournaments.ratings.ratios import Estimate, Ratio
 
 LEAST_SCALE = 0.2  # of a bar: in points for a share, and otherwise of the value
+SCALES = "percentages are drawn from 0 to 100, and other figures each on its own scale"
 MOST_ROWS = 24  # of details that differ between versions
 
 
@@ -69,8 +70,10 @@ def shown(found: Estimate | None, is_percentage: bool, places: int = 1, sign: st
     return Words(f"{words} ±{margin:z.{places}f}", tone)
 
 
-def spans(ratios: Sequence[Ratio], least: float | None = None) -> list[Cell]:
-    """On one scale."""
+def spans(
+    ratios: Sequence[Ratio], least: float | None = None, is_whole: bool = False
+) -> list[Cell]:
+    """On one scale: with `is_whole`, that of shares, from none to all."""
     if not ratios:
         return []
     found = [ratio.estimate() for ratio in ratios]
@@ -79,6 +82,8 @@ def spans(ratios: Sequence[Ratio], least: float | None = None) -> list[Cell]:
     # A slight difference must not be stretched until it looks like a great one.
     slack = max(0.0, (LEAST_SCALE if ratios[0].is_share else LEAST_SCALE * abs(high)) - high + low)
     scale = (low, high + slack) if least is not None else (low - slack / 2, high + slack / 2)
+    if is_whole:
+        scale = (min(low, 0.0), max(high, 1.0))
     return [Span((e.low, e.value, e.high), *scale) if e else BLANK for e in found]
 
 
@@ -175,7 +180,7 @@ def compared(results: Results, columns: Sequence[Sequence[Figure | None]]) -> li
         pairs = [pair for pair in zip(results.versions, figures, strict=True) if pair[1]]
         known = [figure for _, figure in pairs if figure]
         rows.append([Words(known[0].title, "title"), BLANK, BLANK, BLANK])
-        bars = spans([figure.ratio for figure in known])
+        bars = spans([figure.ratio for figure in known], is_whole=known[0].is_percentage)
         for (version, _), figure, bar in zip(pairs, known, bars, strict=True):
             change = changes.get((version, figure.key, figure.subject))
             rows.append(
@@ -191,7 +196,7 @@ def compared(results: Results, columns: Sequence[Sequence[Figure | None]]) -> li
 
 def comparison(results: Results) -> Panel:
     columns = list(zip(*map(results.overall, results.versions), strict=False))
-    note = "each has its own scale; changes are on the same deals, and allow for testing many"
+    note = f"{SCALES}; changes are on the same deals, and allow for testing many"
     return Panel("Overall", note, ["Version", "Mean", "", "Change"], compared(results, columns))
 
 
@@ -203,7 +208,7 @@ def changed_details(results: Results) -> Panel:
     ]
     most = MOST_ROWS // len(figures)
     columns = [[version.get(key) for version in figures] for key in keys[:most]]
-    note = f"with {results.experiment.bots[0].label}"
+    note = f"with {results.experiment.bots[0].label}; {SCALES}"
     if len(keys) > most:
         note += f"; the largest {most} of {len(keys)}, and --json has all"
     return Panel(

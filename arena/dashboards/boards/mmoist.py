@@ -14,8 +14,8 @@ from arena.dashboards.narration import SEAT_COLOURS
 from arena.dashboards.style import text
 from engine.mmoist.cards import GOAL
 from engine.mmoist.game import Mmoist
-from engine.mmoist.guide import mean_impact, price, staff_label
-from engine.mmoist.view import Lab, Table
+from engine.mmoist.guide import price, staff_label
+from engine.mmoist.view import Lab, Table, mean_impact
 from engine.view import View
 
 CROWDED = 20  # staff in both labs, past whom a small screen has no room for whole cards

@@ -13,6 +13,7 @@ from arena.dashboards.narration import SEAT_COLOURS
 from arena.dashboards.style import text
 from engine.open_science.game import OpenScience
 from engine.open_science.guide import objective_of, progress, titled
+from engine.open_science.progress import still_needed
 from engine.open_science.view import Card, Player, Table
 from engine.view import View
 
@@ -75,6 +76,8 @@ def header(table: Table, whole_deck: int) -> Text:
 def chains(
     game: OpenScience, table: Table, players: Sequence[Player], names: Sequence[str], is_roomy: bool
 ) -> Grid:
+    lacks = still_needed(table, {card.id: card for card in game.cards})
+
     def cell(card: Card) -> Text:
         has_access = card.id in table.me.access
         style = f"{'bold' if has_access else ''} {KIND_COLOURS[card.kind]}".strip()
@@ -87,6 +90,8 @@ def chains(
             ]
             if holders:
                 line.append_text(text(f" {letter}:{','.join(holders)}", colour))
+        if rest := lacks.get(card.id, [])[:-1]:
+            line.append_text(card_text(card.id, f" lacks {','.join(rest)}", "not bold"))
         if is_roomy:
             line.append_text(card_text(card.id, f" {card.name}", "dim not bold"))
         return line

@@ -1,0 +1,59 @@
+"""`arena serve`"""
+
+import sys
+from contextlib import suppress
+from threading import Event
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from arena.cli import options
+
+if TYPE_CHECKING:
+    from arena.web.server import Addresses
+
+FILES_WANTED = 4096  # each connection takes one, and macOS allows only 256 unasked
+
+
+def serve(
+    host: Annotated[
+        str, typer.Option(metavar="ADDRESS", help="Where to listen. 0.0.0.0 lets your network in.")
+    ] = "127.0.0.1",
+    port: Annotated[int, typer.Option(help="With 0, any that is free.")] = 8000,
+    db: options.Db = None,
+) -> None:
+    """Open the site, to play in a browser: alone, with friends, or as a workshop.
+
+    Example: arena serve --host 0.0.0.0
+    """
+    from arena.cli import output
+    from arena.service.workspace import Workspace
+    from arena.web import server
+
+    output.warn_if_slow()
+    request = server.ServeRequest.of(host=host, port=port)
+    allow_more_files()
+    with Workspace(db) as workspace, suppress(KeyboardInterrupt):
+        server.serve(workspace, request, announce, Event())
+
+
+def allow_more_files() -> None:
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        if 0 <= soft < FILES_WANTED:
+            with suppress(ValueError, OSError):
+                resource.setrlimit(resource.RLIMIT_NOFILE, (FILES_WANTED, hard))
+
+
+def announce(addresses: "Addresses") -> None:
+    from arena.web.addresses import qr_code
+
+    print(f"Open {addresses.local} to play. Ctrl-C stops the site, and every game is kept.")
+    if addresses.network:
+        print(f"Others on your network open {' or '.join(addresses.network)}, or scan this:")
+        qr_code(addresses.network[0]).terminal(compact=sys.stdout.encoding.startswith("utf"))
+    else:
+        print("Only this machine can reach it. To let phones in, add: --host 0.0.0.0")
+    sys.stdout.flush()

@@ -1,0 +1,49 @@
+"""What the site's routes for programs take and give."""
+
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from arena.documents.base import Document
+
+Word = Annotated[str, Field(max_length=200)]
+
+
+class HealthDocument(Document):
+    status: str
+
+
+class NewTableDocument(Document):
+    game: Word
+    seats: Annotated[
+        list[Word],
+        Field(description="In order of play: me, open, a level, a built-in bot or an entry."),
+    ]
+    preset: Word | None = None
+    name: Word = ""
+
+
+class NewSeatDocument(Document):
+    name: Word = ""
+
+
+class SeatDocument(Document):
+    id: Annotated[str, Field(description="The table's code.")]
+    token: Annotated[str, Field(description="Send it as `Authorization: Bearer TOKEN`.")]
+    seat: int
+
+
+class MoveDocument(Document):
+    number: Annotated[int, Field(strict=True, ge=0)]
+    move: Word
+
+
+class PositionDocument(Document):
+    view: dict[str, Any]
+    number: Annotated[int, Field(description="How many moves this seat has made.")]
+    is_over: bool
+    scores: Annotated[list[float], Field(description="By seat. Empty until the game is over.")]
+
+
+class RefusalDocument(Document):
+    detail: str

@@ -1,0 +1,18 @@
+"""People on the site, who need no account: each is known by a random key."""
+
+import hashlib
+import secrets
+
+
+def new_key() -> str:
+    return secrets.token_urlsafe(24)
+
+
+def key_hash(key: str) -> str:
+    """Return what is stored of a key. It is random and long, so a quick hash is enough."""
+    return hashlib.sha256(key.encode(errors="replace")).hexdigest()
+
+
+def tidy_code(text: str) -> str:
+    """Return a table's or a workshop's code as it is stored, however it was typed."""
+    return "".join(letter for letter in text[:64].upper() if letter.isascii() and letter.isalnum())

@@ -1,0 +1,132 @@
+"""Sets tables for people on the site. Nothing that they send is read as a path or an option."""
+
+import re
+import tempfile
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import lru_cache
+from pathlib import Path
+
+from arena.service.requests import Request
+from arena.service.workspace import Workspace
+from bots.catalog import BUILT_IN
+from bots.isolation.hosts import Hosts
+from bots.isolation.sandbox import Sandbox
+from bots.loading.blueprint import Blueprint
+from bots.loading.loader import Loader, check_plays
+from bots.person import person
+from engine.catalog import build_game, configure, game_class
+from engine.errors import UsageError, quote, unknown
+from engine.game import Game
+from engine.options import Value
+from tournaments.ratings.levels import LEVELS
+from tournaments.record import Record
+from tournaments.schedule.seeds import derive, secret_seed
+from tournaments.schedule.terms import MOVE_TIME, casual_terms
+from tournaments.store.site_tables import NewTable, Sitter
+
+ME, OPEN = "me", "open"
+MOST_SEATS = 12
+FREE_BOTS = [name for name in BUILT_IN if name != "llm"]  # a model's calls cost the host money
+PARTNER_NAMES = ("Red", "Blue", "Green", "Amber", "Violet", "Teal")
+
+
+class SiteTableRequest(Request):
+    game: str
+    seats: list[str]
+    """Each is "me", "open", a level, a built-in bot's bare name, or an accepted entry."""
+    preset: str | None = None
+    deck: tuple[str, bytes] | None = None
+    """A deck file's name and contents."""
+    name: str = ""
+    is_guided: bool = False
+    is_brisk: bool = False
+    """Whether routine moves are made unasked for the seat "me"."""
+
+
+def add_site_table(workspace: Workspace, request: SiteTableRequest, key: str) -> str:
+    """Deal and store a game, with a key's hash at the seat "me". Return the table's code."""
+    if len(request.seats) > MOST_SEATS:
+        raise UsageError(f"A table has at most {MOST_SEATS} seats.")
+    seats = [each.strip().casefold() for each in request.seats]
+    if seats.count(ME) != 1:
+        raise UsageError('Exactly one of the seats must be "me".')
+    game = site_rules(request.game, request.preset, len(seats), request.deck)
+    bots, sitters = [], {}
+    for seat, word in enumerate(seats):
+        if word == ME:
+            bots.append(person(request.name.strip() or f"Player {seat + 1}"))
+            sitters[seat] = Sitter(key, request.is_brisk)
+        elif word == OPEN:
+            bots.append(person(f"Seat {seat + 1}"))
+            sitters[seat] = Sitter(is_brisk=False)
+        else:
+            bots.append(site_bot(workspace, game, word))
+    table = replace(new_table(game, bots, sitters), is_guided=request.is_guided)
+    return workspace.store.site_tables.add([table])[0]
+
+
+def new_table(game: Game, bots: Sequence[Blueprint], sitters: dict[int, Sitter]) -> NewTable:
+    """Return a table with a fresh deal. In a group, the built-in partners get colours for names."""
+    taken = {bot.label.casefold() for bot in bots}
+    colours = (name for name in PARTNER_NAMES if name.casefold() not in taken)
+    named = [
+        replace(bot, label=next(colours, bot.label))
+        if game.is_cooperative and bot.kind == "built-in"
+        else bot
+        for bot in bots
+    ]
+    record = Record(game, derive(secret_seed(), "deal"), (), ())
+    sandbox = Sandbox() if any(bot.runs_own_code for bot in bots) else None
+    return NewTable(casual_terms(game, MOVE_TIME), named, record, sitters, sandbox)
+
+
+def site_rules(
+    name: str, preset: str | None, seats: int, deck: tuple[str, bytes] | None = None, **more: Value
+) -> Game:
+    """Return a game for this many seats, shared with every table that has the same rules."""
+    if deck is None:
+        return usual_rules(name, preset, seats, **more)
+    with tempfile.TemporaryDirectory() as folder:
+        stem = re.sub(r"[^A-Za-z0-9_-]+", "-", deck[0].rpartition(".")[0])[-40:]
+        path = Path(folder, f"{stem.strip('-') or 'deck'}.toml")
+        path.write_bytes(deck[1])
+        return sized_rules(name, preset, seats, path, more)
+
+
+@lru_cache(maxsize=64)
+def usual_rules(name: str, preset: str | None, seats: int, **more: Value) -> Game:
+    return sized_rules(name, preset, seats, None, more)
+
+
+def sized_rules(
+    name: str, preset: str | None, seats: int, deck: Path | None, options: dict[str, Value]
+) -> Game:
+    if any(each.name == "players" for each in game_class(name).known_options):
+        options = {**options, "players": seats}
+    game = configure(name, preset or None, deck, options)
+    if game.players != seats:
+        raise UsageError(f"This game of {game.title} seats {game.players}, not {seats}.")
+    return build_game(game.setup)
+
+
+def site_bot(workspace: Workspace, game: Game, word: str) -> Blueprint:
+    """Return the level, the built-in bot or the accepted entry that a word names."""
+    if word in LEVELS:
+        return replace(built_in(LEVELS[word], game), label=word.capitalize())
+    if word in FREE_BOTS:
+        return built_in(word, game)
+    is_name = word.isprintable() and len(word) < 100
+    entry = workspace.submitted(word) if is_name else None
+    if word == "llm" or (entry and entry.model):
+        raise UsageError(f"{quote(word)} asks a language model, and so cannot play on the site.")
+    if entry is None:
+        raise unknown("seat", word, [ME, OPEN, *LEVELS, *FREE_BOTS])
+    with Hosts(Sandbox()) as hosts:
+        check_plays(Loader(hosts).profile(entry, game).games, entry.label, game)
+    return entry
+
+
+@lru_cache(maxsize=64)
+def built_in(name: str, game: Game) -> Blueprint:
+    return Loader().resolve(name, game)

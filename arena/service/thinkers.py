@@ -1,0 +1,35 @@
+"""Processes in which the site's searches run, so that they hold up no table."""
+
+import threading
+from collections.abc import Callable
+from concurrent.futures import Executor, Future
+from typing import Any, TypeVar
+
+from tournaments.runner.workers import WorkerPool, core_count
+
+T = TypeVar("T")
+MOST_WORKERS = 4
+
+
+class Thinkers(Executor):
+    """A pool that starts when it is first needed, and again if a worker has died."""
+
+    def __init__(self) -> None:
+        self._pool: WorkerPool | None = None
+        self._lock = threading.Lock()
+
+    def submit(self, fn: Callable[..., T], /, *args: Any, **kwargs: Any) -> Future[T]:
+        with self._lock:
+            if self._pool is not None and self._pool.is_broken:
+                self._pool.shutdown()
+                self._pool = None
+            if self._pool is None:
+                self._pool = WorkerPool(min(max(1, core_count() - 1), MOST_WORKERS))
+                self._pool.give_way()
+            return self._pool.submit(fn, *args, **kwargs)
+
+    def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
+        with self._lock:
+            if self._pool is not None:
+                self._pool.shutdown()
+                self._pool = None

@@ -1,0 +1,124 @@
+"""What a board is drawn from, and the moves that it must find a place for."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from bots.appraisal import default_move
+from engine.game import Game
+from engine.guide import Line
+from engine.move import Move
+from engine.open_science.guide import StudyGuide, titled
+from engine.view import View
+
+LABELS = {
+    "done": "End turn",
+    "end": "End turn",
+    "pay": "Pay wages",
+    "submit": "Submit a paper",
+    "pass": "End turn with no paper",
+    "buy": "Buy a card",
+    "draw": "Draw new cards",
+    "ponder": "Ponder: draw a card",
+    "look": "Look ahead",
+    "arrange": "Arrange the deck",
+    "search": "Search the deck",
+    "decline": "Flip nothing",
+}
+
+
+@dataclass(frozen=True)
+class Scene:
+    """All that one viewer may know. A board reads nothing else, and so can give nothing away."""
+
+    game: Game
+    table: Any
+    names: Sequence[str]
+    mover: int | None
+    """The seat that must decide, or None when the game is over."""
+    seat: int | None = None
+    """The viewer's. None for a spectator, and in a replay."""
+    view: View | None = None
+    """That seat's view."""
+    recap: Sequence[Line] = ()
+    lesson: str = ""
+    stops: bool | None = None
+    """Whether the seat has asked to be stopped at payroll. None if it has no such choice."""
+    sayings: Mapping[int, str] = field(default_factory=dict)
+    requests: Mapping[int, str] = field(default_factory=dict)
+
+    @property
+    def is_deciding(self) -> bool:
+        return self.seat is not None and self.seat == self.mover
+
+    def name(self, seat: int) -> str:
+        return "You" if seat == self.seat else self.names[seat]
+
+
+class Option(NamedTuple):
+    """A button. The page sends its `do` and its `value` to the table."""
+
+    label: str
+    remark: str
+    value: str
+    do: str = "move"
+    is_default: bool = False
+
+
+def options_for(view: View, move: Move, names: Sequence[str]) -> list[Option]:
+    """Return the button for a move, or else for each shortcut that begins with it."""
+    guide = view.game.guide
+    shortcuts = [each for each in guide.shortcuts(view) if each.moves[0] == move]
+    if shortcuts:
+        return [
+            Option(each.label, each.remark, " ".join([str(m.id) for m in each.moves]))
+            for each in shortcuts
+        ]
+    return [Option(label_of(view, move, names), guide.remark(view, move, names), str(move.id))]
+
+
+def label_of(view: View, move: Move, names: Sequence[str]) -> str:
+    guide = view.game.guide
+    if view.game.name in ("mmoist", "open-science") and move.text in LABELS:
+        return LABELS[move.text]
+    label = guide.label(view, move, names)
+    if isinstance(guide, StudyGuide) and move.card:
+        label = label.replace(f" {move.card}", f" {titled(guide.faces[move.card])}", 1)
+    return capital(label)
+
+
+def capital(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+class Offers:
+    """Hands a seat's legal moves to the pieces that they concern, and the rest to buttons."""
+
+    def __init__(self, scene: Scene) -> None:
+        self.view = scene.view if scene.is_deciding else None
+        self.names = scene.names
+        self.moves = self.view.game.guide.offer(self.view) if self.view else []
+        self.default = default_move(self.view) if self.view else None
+        self._placed: set[int] = set()
+
+    def on(self, card: str, *kinds: str) -> list[Move]:
+        """Return the moves of these kinds that concern a card."""
+        return [move for move in self.moves if move.card == card and move.kind in kinds]
+
+    def place(self, moves: Sequence[Move]) -> tuple[Option, ...]:
+        """Return the buttons for some moves, which `rest` then leaves out."""
+        options = []
+        for move in moves:
+            assert self.view is not None
+            self._placed.add(move.id)
+            first, *others = options_for(self.view, move, self.names)
+            options += [first._replace(is_default=move is self.default), *others]
+        return tuple(options)
+
+    def place_bare(self, moves: Sequence[Move]) -> tuple[Option, ...]:
+        """As `place`, for a piece that says all that there is to say itself."""
+        self._placed.update([move.id for move in moves])
+        return tuple([Option(m.kind, "", str(m.id), "move", m is self.default) for m in moves])
+
+    def rest(self) -> list[Move]:
+        return [move for move in self.moves if move.id not in self._placed]

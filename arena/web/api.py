@@ -1,0 +1,109 @@
+"""The routes for programs, under /api/v1. They offer every step of the rules."""
+
+import asyncio
+import json
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, HTTPException, Request
+from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
+
+from arena.documents.site import (
+    HealthDocument,
+    MoveDocument,
+    NewSeatDocument,
+    NewTableDocument,
+    PositionDocument,
+    RefusalDocument,
+    SeatDocument,
+)
+from arena.service.guests import key_hash, new_key
+from arena.service.site_seating import SiteTableRequest, add_site_table
+from arena.web.guards import address_of
+from arena.web.hall import Hall, TheHall
+from arena.web.live import LiveTable
+from engine.errors import Forbidden, NotFound, UsageError
+
+PATIENCE = 10  # seconds for which an answer waits for the bots' moves
+router = APIRouter(prefix="/api/v1", responses={"4XX": {"model": RefusalDocument}})
+Credentials = Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))]
+
+
+async def add_table(hall: Hall, request: Request, wanted: SiteTableRequest, key: str) -> LiveTable:
+    """Store a new table, within the limits, and bring it into memory."""
+    hall.rates.count("new tables", address_of(request))
+    hall.make_room()
+    try:
+        code = await asyncio.to_thread(add_site_table, hall.workspace, wanted, key)
+    except NotFound as error:  # a name in the request, and not the route
+        raise UsageError(str(error)) from None
+    return await hall.table(code)
+
+
+def seat_of(live: LiveTable, credentials: Credentials) -> int:
+    if credentials is None:
+        advice = "Send the seat's token, as `Authorization: Bearer TOKEN`."
+        raise HTTPException(401, advice, {"WWW-Authenticate": "Bearer"})
+    seat = live.table.seat_of(key_hash(credentials.credentials))
+    if seat is None:
+        raise Forbidden("That token holds no seat at this table.")
+    return seat
+
+
+async def position(live: LiveTable, seat: int) -> PositionDocument:
+    table = live.table
+
+    def reading() -> PositionDocument:
+        return PositionDocument(
+            view=json.loads(table.view(seat).to_json()),
+            number=table.decisions(seat),
+            is_over=table.is_over,
+            scores=list(table.record.scores) if table.is_over else [],
+        )
+
+    return await live.read(reading, PATIENCE)
+
+
+@router.get("/health")
+async def health() -> HealthDocument:
+    """Answers once the site serves."""
+    return HealthDocument(status="ok")
+
+
+@router.post("/tables")
+async def create_table(body: NewTableDocument, request: Request, hall: TheHall) -> SeatDocument:
+    """Deal a game, and take the seat `me`. No account is needed."""
+    token, wanted = new_key(), SiteTableRequest(**body.model_dump())
+    live = await add_table(hall, request, wanted, key_hash(token))
+    seat = live.table.seat_of(key_hash(token))
+    assert seat is not None
+    return SeatDocument(id=live.table.code, token=token, seat=seat)
+
+
+@router.post("/tables/{id}/seats")
+async def take_seat(id: str, hall: TheHall, body: NewSeatDocument | None = None) -> SeatDocument:
+    """Take the first open seat."""
+    live, token, name = await hall.table(id), new_key(), body.name if body else ""
+    seat = await live.change(lambda: live.table.sit(key_hash(token), name, is_brisk=False))
+    return SeatDocument(id=live.table.code, token=token, seat=seat)
+
+
+@router.get("/tables/{id}")
+async def read_table(id: str, hall: TheHall, credentials: Credentials) -> PositionDocument:
+    """What the token's seat can see. Its `view.moves` are empty unless it is to move."""
+    live = await hall.table(id)
+    seat = seat_of(live, credentials)
+    hall.rates.count("messages", f"{live.table.code}/{seat}")
+    return await position(live, seat)
+
+
+@router.post("/tables/{id}/moves")
+async def make_move(
+    id: str, body: MoveDocument, hall: TheHall, credentials: Credentials
+) -> PositionDocument:
+    """Make the seat's decision with this number. A number that was already played gets 409."""
+    live = await hall.table(id)
+    table, seat = live.table, seat_of(live, credentials)
+    hall.rates.count("messages", f"{table.code}/{seat}")
+    table.check_number(seat, body.number)
+    await live.change(lambda: table.play_numbered(seat, body.number, [body.move]))
+    return await position(live, seat)

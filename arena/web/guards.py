@@ -1,0 +1,75 @@
+"""What stands before every route: the check of a request's origin, the guest's cookie, headers."""
+
+from typing import Annotated
+
+from fastapi import Depends
+from fastapi.requests import HTTPConnection
+from fastapi.responses import JSONResponse
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from arena.service.guests import key_hash, new_key
+
+COOKIE = "arena_guest"
+A_YEAR = 365 * 24 * 3600
+POLICY = "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+HEADERS = [
+    (b"content-security-policy", POLICY.encode()),
+    (b"referrer-policy", b"same-origin"),  # with none at all, forms would send "Origin: null"
+    (b"x-content-type-options", b"nosniff"),
+    (b"cache-control", b"private, no-cache"),
+]
+
+
+class Guard:
+    """Refuses what another site's page asks, and gives each browser a key of its own."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self.app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "lifespan":
+            await self.app(scope, receive, send)
+            return
+        connection = HTTPConnection(scope)
+        if scope.get("method") not in ("GET", "HEAD") and is_foreign(connection):
+            if scope["type"] == "websocket":
+                await send({"type": "websocket.close", "code": 1008})
+            else:
+                refusal = {"detail": "This request came from another site's page."}
+                await JSONResponse(refusal, 403)(scope, receive, send)
+            return
+        key, headers = connection.cookies.get(COOKIE), HEADERS
+        if not key:
+            key = new_key()
+            if not scope["path"].startswith(("/api/", "/static/")):
+                # Over plain HTTP, which is a classroom's case, a browser drops a Secure cookie.
+                secure = "; Secure" if scope["scheme"] == "https" else ""
+                cookie = f"{COOKIE}={key}; Path=/; Max-Age={A_YEAR}; HttpOnly; SameSite=Lax{secure}"
+                headers = [*headers, (b"set-cookie", cookie.encode())]
+        scope["guest"] = key_hash(key)
+
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                message["headers"] = [*message["headers"], *headers]
+            await send(message)
+
+        await self.app(scope, receive, send_with_headers if scope["type"] == "http" else send)
+
+
+def is_foreign(connection: HTTPConnection) -> bool:
+    """Whether a browser says that another site sent it. Programs name no origin."""
+    origin = connection.headers.get("origin")
+    return origin is not None and origin.partition("://")[2] != connection.headers.get("host")
+
+
+async def guest_of(connection: HTTPConnection) -> str:
+    key: str = connection.scope["guest"]
+    return key
+
+
+def address_of(connection: HTTPConnection) -> str:
+    return connection.client.host if connection.client else ""
+
+
+Guest = Annotated[str, Depends(guest_of)]
+"""The hash of the browser's key."""

@@ -1,0 +1,60 @@
+"""How much the site takes on. Past a limit it refuses, with the reason."""
+
+from dataclasses import dataclass
+
+from limits import parse
+from limits.storage import MemoryStorage
+from limits.strategies import FixedWindowRateLimiter
+
+from engine.errors import ArenaError
+
+
+class TooMany(ArenaError):
+    """A limit has been reached. The same request may succeed later."""
+
+
+@dataclass(frozen=True)
+class Limits:
+    tables: int = 500
+    """In memory at once."""
+    tables_with_entries: int = 8
+    """Each holds processes for its entries."""
+    connections: int = 2000
+    spectators: int = 50
+    """At one table."""
+    tabs: int = 5
+    """Connections to one seat."""
+    message_bytes: int = 4096
+    body_bytes: int = 320 * 1024
+    """Room for a deck file and its form."""
+    searches: int = 16
+    """Hints, and likewise reviews, that are being worked out or are waiting."""
+    idle_seconds: float = 600
+    """Before a table that nobody has open leaves memory."""
+    forgotten_seconds: float = 7200
+    """Before one that is open, with no move made, does."""
+    patience_seconds: float = 60
+    """Before the seat of someone who is present can be handed to a bot."""
+    messages: str = "600 per minute"
+    """From one seat or spectator, moves included."""
+    hints: str = "12 per minute"
+    """For one seat."""
+    new_tables: str = "1000 per hour"
+    """From one address, which a whole class may share. Workshops count too."""
+
+
+class Rates:
+    def __init__(self, limits: Limits) -> None:
+        self._limiter = FixedWindowRateLimiter(MemoryStorage())
+        self._rates = {
+            "messages": parse(limits.messages),
+            "hints": parse(limits.hints),
+            "new tables": parse(limits.new_tables),
+        }
+
+    def count(self, what: str, who: str) -> None:
+        """Count one more of something, or raise `TooMany`."""
+        rate = self._rates[what]
+        if not self._limiter.hit(rate, what, who):
+            allowed = str(rate).replace(" per 1 ", " per ")
+            raise TooMany(f"Too many {what}: the limit is {allowed}. Wait a little.")

@@ -1,0 +1,54 @@
+"""A finished game's pages: its replay, and each seat's review."""
+
+import asyncio
+
+from fastapi import APIRouter, Response
+
+from arena.service.coaching import review_seat
+from arena.service.guests import tidy_code
+from arena.service.site_tables import finished_site_game
+from arena.tabletop.viewer import viewer_data
+from arena.web.hall import TheHall
+from arena.web.rendering import page
+from engine.errors import NotFound
+
+router = APIRouter(include_in_schema=False)
+MOST_KEPT = 100  # reviews
+PATIENCE = 5  # seconds for which a request waits for its review
+
+
+@router.get("/t/{code}/replay")
+def replay_page(code: str, hall: TheHall) -> Response:
+    game = finished_site_game(hall.workspace, code)
+    return page("replay.html", code=tidy_code(code), game=game, viewer=viewer_data({"": game}))
+
+
+@router.get("/t/{code}/review/{seat}")
+def review_page(code: str, seat: int, hall: TheHall) -> Response:
+    game = finished_site_game(hall.workspace, code)
+    check_seat(seat, game.names)
+    return page("review.html", code=tidy_code(code), game=game, seat=seat)
+
+
+@router.get("/t/{code}/review/{seat}/findings")
+async def review_fragment(code: str, seat: int, hall: TheHall) -> Response:
+    """Give the review, or else 204 while it is being worked out."""
+    game = await asyncio.to_thread(finished_site_game, hall.workspace, code)
+    check_seat(seat, game.names)
+    kept, key = hall.recent_reviews, (tidy_code(code), seat)
+    if key not in kept:
+        kept[key] = hall.reviews.start(review_seat, game.record, seat, game.names)
+        if len(kept) > MOST_KEPT:
+            del kept[next(iter(kept))]
+    review = kept[key]
+    await asyncio.wait([review], timeout=PATIENCE)
+    if not review.done():
+        return Response(status_code=204)
+    if review.exception():
+        kept.pop(key, None)  # so that the next request tries again
+    return page("findings.html", code=key[0], review=review.result())
+
+
+def check_seat(seat: int, names: list[str]) -> None:
+    if seat not in range(len(names)):
+        raise NotFound(f"This game has the seats 0 to {len(names) - 1}.")

@@ -1,0 +1,89 @@
+"""Serves the site until it is stopped."""
+
+import os
+import socket
+from collections.abc import Callable
+from dataclasses import dataclass
+from threading import Event
+from typing import Annotated
+
+import uvicorn
+from pydantic import Field
+
+from arena.service.requests import Request
+from arena.service.workspace import Workspace
+from arena.web.addresses import network_urls, url_of
+from arena.web.app import create_app
+from arena.web.limits import Limits
+from engine.errors import ArenaError, quote
+
+STOP_SECONDS = 3  # for requests in progress
+
+
+class ServeRequest(Request):
+    host: Annotated[str, Field(min_length=1)] = "127.0.0.1"
+    port: Annotated[int, Field(ge=0, le=65535)] = 8000
+    """With 0, any that is free."""
+    limits: Limits = Limits()
+
+
+@dataclass(frozen=True)
+class Addresses:
+    local: str
+    """For a browser on this machine."""
+    network: list[str]
+    """For other machines, the likeliest first. Empty if the site does not listen to them."""
+
+
+class Server(uvicorn.Server):
+    """Says when it serves, and stops on an event as well as on a signal."""
+
+    def __init__(self, config: uvicorn.Config, on_ready: Callable[[], object], stop: Event) -> None:
+        super().__init__(config)
+        self._on_ready, self._stop = on_ready, stop
+
+    async def on_tick(self, counter: int) -> bool:
+        return await super().on_tick(counter) or self._stop.is_set()
+
+    async def main_loop(self) -> None:
+        self._on_ready()
+        await super().main_loop()
+
+
+def serve(
+    workspace: Workspace,
+    request: ServeRequest,
+    on_ready: Callable[[Addresses], object],
+    stop: Event,
+) -> None:
+    with listen(request.host, request.port) as listener:
+        workspace.store.database.open()  # so that a bad database is refused at once
+        host, port = listener.getsockname()[:2]
+        local = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+        addresses = Addresses(url_of(local, port), network_urls(host, port))
+        config = uvicorn.Config(
+            create_app(workspace, request.limits, next(iter(addresses.network), None)),
+            log_config=None,
+            access_log=False,
+            server_header=False,
+            ws="websockets-sansio",
+            ws_max_size=request.limits.message_bytes,
+            ws_per_message_deflate=False,  # it would take 300 kB for each connection
+            timeout_graceful_shutdown=STOP_SECONDS,
+        )
+        Server(config, lambda: on_ready(addresses), stop).run([listener])
+
+
+def listen(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        listener = socket.create_server((host, port), family=family, dualstack_ipv6=host == "::")
+    except (OSError, ValueError, TypeError) as error:
+        number = getattr(error, "errno", None) or 0
+        reason = os.strerror(number) if number > 0 else "That is not an address of this machine"
+        raise ArenaError(
+            f"Cannot listen on {quote(host)}, port {port}. {reason}. Give another `host` or `port`."
+        ) from None
+    # Its connections inherit this. Without it, a frame can wait 40 ms for the one before.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener

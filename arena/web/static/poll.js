@@ -1,0 +1,28 @@
+// Keeps a part of the page fresh, until it holds `data-done`, or a link marked `data-go` to follow.
+
+import { byKey, focusedKey, pause } from "./page.js";
+
+const EVERY = 1500; // milliseconds
+
+/** @param {HTMLElement} place */
+async function poll(place) {
+  let shown = "";
+  while (!place.querySelector("[data-done]")) {
+    const response = await fetch(place.dataset.poll ?? "").catch(() => null);
+    const html = response && response.status !== 204 ? await response.text().catch(() => "") : "";
+    if (html && html !== shown) {
+      const key = focusedKey();
+      const refusal = new DOMParser().parseFromString(html, "text/html").querySelector("main p");
+      shown = html;
+      place.innerHTML = refusal?.outerHTML ?? html;
+      byKey(place, key)?.focus({ preventScroll: true });
+    }
+    const link = place.querySelector("[data-go]");
+    if (link instanceof HTMLAnchorElement) return location.assign(link.href);
+    await pause(EVERY);
+  }
+}
+
+for (const place of document.querySelectorAll("[data-poll]")) {
+  if (place instanceof HTMLElement) poll(place);
+}

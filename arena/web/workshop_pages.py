@@ -1,0 +1,164 @@
+"""A workshop's pages: for its members' phones, and for the projector."""
+
+import asyncio
+from collections import Counter
+from dataclasses import dataclass
+from typing import Annotated
+
+from fastapi import APIRouter, Form, Request, Response
+
+from arena.service import workshops
+from arena.service.guests import tidy_code
+from arena.service.site_tables import SiteTable
+from arena.service.workshops import PUBLISHING_RULES, StoredWorkshop, WorkshopPlan
+from arena.web.addresses import Invitation
+from arena.web.guards import Guest, address_of
+from arena.web.hall import Hall, TheHall
+from arena.web.pages import Text, offers
+from arena.web.rendering import page, see
+from engine.open_science.view import Table
+
+router = APIRouter(include_in_schema=False)
+
+
+@dataclass(frozen=True)
+class Group:
+    """How one table stands, as a spectator sees it."""
+
+    number: int
+    code: str
+    names: list[str]
+    rules: str
+    table: Table
+    mover: str | None
+    """None once the game is over."""
+    outputs: Counter[str]
+    """By token."""
+
+    @classmethod
+    def at(cls, number: int, site_table: SiteTable) -> "Group":
+        table: Table = site_table.public_table()
+        return cls(
+            number,
+            site_table.code,
+            site_table.names,
+            PUBLISHING_RULES[str(site_table.game.options["restricted"])],
+            table,
+            None if site_table.is_over else site_table.names[site_table.to_move],
+            Counter(each.token for player in table.players for each in player.outputs),
+        )
+
+    @property
+    def is_won(self) -> bool:
+        return self.mover is None and self.table.insights >= self.table.target
+
+
+async def groups_of(hall: Hall, workshop: StoredWorkshop) -> list[Group]:
+    return [
+        Group.at(number, (await hall.table(code)).table)
+        for number, code in enumerate(workshop.tables, 1)
+    ]
+
+
+async def find(hall: Hall, code: str) -> StoredWorkshop:
+    return await asyncio.to_thread(workshops.find_workshop, hall.workspace, code)
+
+
+@router.get("/workshop")
+def plan_page() -> Response:
+    offer = next(each for each in offers() if each.game.name == workshops.GAME)
+    return page("workshop_plan.html", presets=offer.presets)
+
+
+@router.post("/workshop")
+def new_workshop(
+    request: Request,
+    hall: TheHall,
+    guest: Guest,
+    size: Annotated[int, Form()] = 3,
+    preset: Text = "standard",
+    split: Annotated[bool, Form()] = False,
+) -> Response:
+    hall.rates.count("new tables", address_of(request))
+    plan = WorkshopPlan.of(size=size, preset=preset, is_split=split)
+    return see(f"/w/{workshops.add_workshop(hall.workspace, plan, guest)}/screen")
+
+
+# A member's phone
+
+
+@router.get("/w/{code}")
+async def lobby_page(code: str, hall: TheHall, guest: Guest) -> Response:
+    workshop = await find(hall, code)
+    member = next((each for each in workshop.members if each.key == guest), None)
+    if member and member.table:
+        return see(f"/t/{member.table}")
+    return page("workshop_lobby.html", workshop=workshop, member=member)
+
+
+@router.get("/w/{code}/waiting")
+async def waiting_fragment(code: str, hall: TheHall, guest: Guest) -> Response:
+    workshop = await find(hall, code)
+    member = next((each for each in workshop.members if each.key == guest), None)
+    return page("workshop_waiting.html", workshop=workshop, member=member)
+
+
+@router.post("/w/{code}/members")
+async def join(code: str, hall: TheHall, guest: Guest, name: Text = "") -> Response:
+    async with hall.seating:
+        await asyncio.to_thread(workshops.join_workshop, hall.workspace, code, guest, name)
+    return see(f"/w/{tidy_code(code)}")
+
+
+# The projector
+
+
+@router.get("/w/{code}/screen")
+async def screen_page(code: str, request: Request, hall: TheHall) -> Response:
+    workshop = await find(hall, code)
+    invitation = Invitation.to(workshop.code, request, hall.network_url)
+    return page("workshop_screen.html", workshop=workshop, invitation=invitation)
+
+
+@router.get("/w/{code}/room")
+async def room_fragment(code: str, hall: TheHall, guest: Guest) -> Response:
+    workshop = await find(hall, code)
+    return page(
+        "workshop_room.html",
+        workshop=workshop,
+        is_leader=workshop.key == guest,
+        waiting=[each.name for each in workshop.members if each.table is None],
+        groups=await groups_of(hall, workshop),
+    )
+
+
+@router.post("/w/{code}/groups")
+async def seat_groups(code: str, request: Request, hall: TheHall, guest: Guest) -> Response:
+    hall.rates.count("new tables", address_of(request))
+    async with hall.seating:
+        await asyncio.to_thread(workshops.seat_groups, hall.workspace, code, guest)
+    return see(f"/w/{tidy_code(code)}/screen")
+
+
+@router.post("/w/{code}/remove")
+async def remove_member(code: str, hall: TheHall, guest: Guest, name: Text) -> Response:
+    async with hall.seating:
+        await asyncio.to_thread(workshops.remove_member, hall.workspace, code, guest, name)
+    return see(f"/w/{tidy_code(code)}/screen")
+
+
+@router.get("/w/{code}/debrief")
+async def debrief_page(code: str, hall: TheHall) -> Response:
+    workshop = await find(hall, code)
+    groups = await groups_of(hall, workshop)
+    by_rules = {
+        rules: alike
+        for rules in PUBLISHING_RULES.values()
+        if (alike := [each for each in groups if each.rules == rules])
+    }
+    return page(
+        "workshop_debrief.html",
+        workshop=workshop,
+        by_rules=by_rules,
+        most_turns=max((each.table.turn for each in groups), default=0) or 1,
+    )

@@ -1,0 +1,163 @@
+"""Stores the site's tables: a code for each game, and who holds its seats."""
+
+import secrets
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from sqlalchemy import bindparam
+from sqlmodel import Session, col, select
+
+from bots.isolation.sandbox import Sandbox
+from bots.loading.blueprint import Blueprint
+from tournaments.record import Record
+from tournaments.schedule.terms import Terms
+from tournaments.store.database import Database
+from tournaments.store.games import StoredGame, add_single, close_single, pack_single, stored
+from tournaments.store.interrupts import uninterrupted
+from tournaments.store.rows import GAMES, game_fields
+from tournaments.store.tables import (
+    EntrantRow,
+    GameRow,
+    SiteSeatRow,
+    SiteTableRow,
+    TournamentRow,
+    WorkshopRow,
+)
+
+CODE_LETTERS = "23456789BCDFGHJKMNPQRSTVWXZ"  # none that look alike, and no vowels to spell words
+CODE_LENGTH = 6
+SAVE_MOVES = GAMES.update().where(
+    GAMES.c.id == bindparam("game_id"), GAMES.c.moves == bindparam("moves_before")
+)
+
+
+@dataclass(frozen=True)
+class Sitter:
+    """A person's seat."""
+
+    key: str | None = None
+    """The hash of its holder's key. None while the seat is open."""
+    is_brisk: bool = True
+    stops: bool = False
+    is_handed_over: bool = False
+    asks_for: str | None = None
+
+
+@dataclass(frozen=True)
+class NewTable:
+    terms: Terms
+    bots: Sequence[Blueprint]
+    record: Record
+    sitters: Mapping[int, Sitter]
+    sandbox: Sandbox | None = None
+    is_guided: bool = False
+    workshop: str | None = None
+
+
+@dataclass(frozen=True)
+class StoredTable:
+    code: str
+    game: StoredGame
+    sitters: Mapping[int, Sitter]
+    is_guided: bool
+    workshop: str | None
+
+
+@dataclass(frozen=True)
+class Change:
+    """All that has changed at a table since it was last saved."""
+
+    code: str
+    game_id: int
+    holder: int
+    """The id of the tournament that holds the game."""
+    moves_before: bytes
+    fields: dict[str, Any]
+    sitters: Mapping[int, tuple[str, Sitter]]
+    """Each changed seat, with its name."""
+
+    @classmethod
+    def of(
+        cls,
+        table: StoredTable,
+        moves_before: bytes,
+        record: Record,
+        sitters: Mapping[int, tuple[str, Sitter]],
+    ) -> "Change":
+        holder, fields = table.game.tournament.id, game_fields(pack_single(record))
+        assert holder is not None
+        return cls(table.code, table.game.id, holder, moves_before, fields, sitters)
+
+
+class SiteTables:
+    def __init__(self, database: Database) -> None:
+        self.database = database
+
+    @uninterrupted
+    def add(self, tables: Sequence[NewTable]) -> list[str]:
+        """Store all these tables or none, and return their codes. Their games are unrated."""
+        with self.database.writing() as session:
+            return [add_table(session, table) for table in tables]
+
+    @uninterrupted
+    def save(self, changes: Sequence[Change]) -> list[bool]:
+        """Save many tables in one transaction. A False means that a game has gone on elsewhere."""
+        with self.database.writing() as session:
+            return [save_change(session, change) for change in changes]
+
+    def find(self, code: str) -> StoredTable | None:
+        with self.database.reading() as session:
+            row = session.get(SiteTableRow, code)
+            return table_of(session, row) if row else None
+
+    def unfinished(self, key: str, most: int) -> list[StoredTable]:
+        """Return the latest tables that are in play, at which a key's hash holds a seat."""
+        query = select(SiteTableRow).join(SiteSeatRow).join(GameRow).join(TournamentRow)
+        query = query.where(SiteSeatRow.key == key, col(TournamentRow.is_closed).is_(False))
+        with self.database.reading() as session:
+            rows = session.exec(query.order_by(col(SiteTableRow.game).desc()).limit(most)).all()
+            return [table_of(session, row) for row in rows]
+
+
+def new_code(session: Session) -> str:
+    """Return a short code that no table or workshop has."""
+    while True:
+        code = "".join(secrets.choice(CODE_LETTERS) for _ in range(CODE_LENGTH))
+        if not (session.get(SiteTableRow, code) or session.get(WorkshopRow, code)):
+            return code
+
+
+def add_table(session: Session, table: NewTable) -> str:
+    game = add_single(session, table.terms, table.bots, table.sandbox, table.record, False)
+    assert game.id is not None
+    code = new_code(session)
+    session.add(
+        SiteTableRow(code=code, game=game.id, is_guided=table.is_guided, workshop=table.workshop)
+    )
+    session.flush()
+    for seat, sitter in table.sitters.items():
+        session.add(SiteSeatRow(site_table=code, seat=seat, **asdict(sitter)))
+    return code
+
+
+def save_change(session: Session, change: Change) -> bool:
+    where = {"game_id": change.game_id, "moves_before": change.moves_before}
+    if not session.connection().execute(SAVE_MOVES, change.fields | where).rowcount:
+        return False
+    if change.fields["scores"]:
+        close_single(session, change.holder)
+    for seat, (name, sitter) in change.sitters.items():
+        session.get_one(SiteSeatRow, (change.code, seat)).sqlmodel_update(asdict(sitter))
+        session.get_one(EntrantRow, (change.holder, seat)).label = name
+    return True
+
+
+def table_of(session: Session, row: SiteTableRow) -> StoredTable:
+    seats = select(SiteSeatRow).where(SiteSeatRow.site_table == row.code)
+    sitters = {
+        each.seat: Sitter(each.key, each.is_brisk, each.stops, each.is_handed_over, each.asks_for)
+        for each in session.exec(seats.order_by(col(SiteSeatRow.seat)))
+    }
+    game = stored(session, session.get_one(GameRow, row.game))
+    return StoredTable(row.code, game, sitters, row.is_guided, row.workshop)
