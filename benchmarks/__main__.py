@@ -17,7 +17,9 @@ SUITES = [
     "release",
     "runner",
     "scale",
+    "site",
     "strength",
+    "tables",
 ]
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields, is_dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from engine.move import Move
 from engine.view import Event, View
@@ -39,8 +39,7 @@ class Shortcut:
     moves: tuple[Move, ...]
 
 
-@dataclass(frozen=True)
-class Line:
+class Line(NamedTuple):
     """A sentence of the game's story."""
 
     at: int
@@ -64,7 +63,7 @@ class Guide:
     judged: Sequence[str] = ()
     """The kinds of move among which a table offers the best as its default."""
     stop: str = ""
-    """The routine step at which a player may ask to be stopped, if there is one."""
+    """The routine steps at which a player may ask to be stopped: "every" goes before it."""
 
     def goal(self) -> str:
         """Enough to start playing."""
@@ -138,7 +137,7 @@ def addressed(event: Event, names: Names, you: int | None) -> str:
     text = second_person(event.text) if event.seat == you else event.text
     subject = "You" if event.seat == you else names[event.seat]
     if event.other is None:
-        return f"{subject} {text}."
+        return f"{subject} {text}{'' if text.endswith('!') else '.'}"
     return f"{subject} {text} {'you' if event.other == you else names[event.other]}."
 
 

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 
 def count(number: int, noun: str) -> str:
@@ -29,6 +30,7 @@ def sentences(parts: Sequence[str]) -> str:
     return " ".join(f"{part[0].upper()}{part[1:]}." for part in parts if part)
 
 
+@lru_cache(maxsize=2048)
 def second_person(predicate: str) -> str:
     """Change the verbs: "pays 2 BP, and has 5 AP" becomes "pay 2 BP, and have 5 AP"."""
 

@@ -118,8 +118,12 @@ def pack(record: Record, seats: Sequence[int], round_number: int = 0, slot: int 
         decisions=record.decisions,
         usage={str(seat): usage for seat, usage in record.usage.items()},
     )
-    moves = struct.pack(f"<{len(record.moves)}H", *[move.id for move in record.moves])
+    moves = pack_moves(record.moves)
     return PackedGame(round_number, slot, summary, moves, dict(record.notes), dict(record.outputs))
+
+
+def pack_moves(moves: Sequence[Move]) -> bytes:
+    return struct.pack(f"<{len(moves)}H", *[move.id for move in moves])
 
 
 def move_ids(packed: bytes) -> tuple[int, ...]:

@@ -74,7 +74,7 @@ class FullScreenTable(TableScreen):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("h", "hint", "Hint"),
         Binding("u", "undo", "Undo"),
-        Binding("s", "stop", "Stop at payroll"),
+        Binding("s", "stop", "Stops"),
         Binding("a", "ask_for", "Ask"),
         Binding("escape,left,backspace", "whole_list", "Back", key_display="esc"),
     ]

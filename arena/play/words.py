@@ -35,12 +35,12 @@ def hint(view: View, names: Sequence[str], best_first: Sequence[Appraisal]) -> l
 
 
 def switch_stop(table: Table, seat: int) -> str:
-    """Switch whether a person is stopped at payroll, and say which it now is."""
+    """Switch whether a person is stopped at the routine steps, and say which it now is."""
     stops, stop = seat not in table.pace.stops, table.game.guide.stop
     table.set_pace(seat, is_brisk=True, stops=stops)
     if stops:
         return f"You will be asked at every {stop}."
-    return f"You will be asked at {stop} only when there is something to decide."
+    return "You will be asked only when there is something to decide."
 
 
 def ask_for(table: Table, seat: int, idea: str | None) -> str:

@@ -17,10 +17,8 @@ from engine.move import Move
 from tournaments.record import Record
 from tournaments.referee.pace import Pace
 from tournaments.referee.session import TableSession
-from tournaments.store.games import pack_single
-from tournaments.store.site_tables import Change, Sitter, StoredTable
-
-__all__ = ["Change"]
+from tournaments.store.site_tables import Change as Change
+from tournaments.store.site_tables import Sitter, StoredTable
 
 MOST_LISTED = 8
 
@@ -39,7 +37,6 @@ class SiteTable(TableSession):
         """Who holds each person's seat. None while it is open."""
         self._stored = stored
         self._record = self._saved_record = stored.game.record
-        self._saved_moves = pack_single(self._record).moves
         self._saved_sitters = dict(stored.sitters)
         holder, sitters = stored.game.tournament, stored.sitters
         super().__init__(
@@ -169,10 +166,8 @@ class SiteTable(TableSession):
                 saved.scores,
             ):
                 return None
-            change = Change.of(self._stored, self._saved_moves, record, changed)
             self._saved_record, self._saved_sitters = record, sitters
-            self._saved_moves = change.fields["moves"]
-            return change
+            return Change(self._stored, saved, record, changed)
 
     @property
     def record(self) -> Record:

@@ -16,9 +16,8 @@ from bots.person import person
 from engine.errors import Conflict, Forbidden, NotFound, UsageError, quote
 from engine.game import Game
 from tournaments.store.site_tables import NewTable, Sitter
-from tournaments.store.workshops import Member, StoredWorkshop
-
-__all__ = ["StoredWorkshop"]
+from tournaments.store.workshops import Member
+from tournaments.store.workshops import StoredWorkshop as StoredWorkshop
 
 GAME = "open-science"
 MOST_MEMBERS = 200

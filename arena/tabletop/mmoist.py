@@ -2,11 +2,10 @@
 
 from dataclasses import replace
 from functools import lru_cache
-from typing import NamedTuple
 
 from markupsafe import Markup
 
-from arena.tabletop.pieces import Face, button, card, chip, joined, kept, macros, recap
+from arena.tabletop.pieces import NO_OPTIONS, Face, button, card, chip, joined, kept, macros, recap
 from arena.tabletop.scene import Offers, Option, Scene, capital
 from engine.game import Game
 from engine.mmoist.cards import GOAL, SUBMISSION_FEE
@@ -35,16 +34,6 @@ QUESTIONS = {
     "hand limit": "Your hand is too full. Pick a card to discard.",
 }
 HIDDEN = Face("Face-down reaction", "", "Only its price is known.", "shield", "purple")
-
-
-class LabPanel(NamedTuple):
-    name: str
-    lab: Lab
-    is_active: bool
-    is_mine: bool
-    staff: Markup
-    others: Markup
-    """Its reactions and perks, and the cards that its hand is known to hold."""
 
 
 def open_table(state: State) -> Table:
@@ -82,8 +71,8 @@ def board(scene: Scene) -> Markup:
             question = QUESTIONS.get(table.step, question)
     html: Markup = macros("mmoist.html").board(
         scene,
-        lab_html(far_lab),
-        lab_html(near_lab),
+        far_lab,
+        near_lab,
         headline(scene),
         question,
         joined(hand),
@@ -103,19 +92,16 @@ def headline(scene: Scene) -> str:
     return f"{whose} turn {lab.turn}"
 
 
-def lab_html(panel: LabPanel) -> Markup:
-    html: Markup = macros("mmoist.html").lab(*panel, GOAL)
-    return html
-
-
-def lab_panel(scene: Scene, seat: int, lab: Lab, offers: Offers) -> LabPanel:
+def lab_panel(scene: Scene, seat: int, lab: Lab, offers: Offers) -> Markup:
     faces, is_mine = faces_of(scene.game), seat == scene.seat
     kind = "fire" if is_mine else "target"
     staff = []
     for member in lab.staff:
-        notation = f"{kind} {member.name}{condition(member)}"
-        moves = [move for move in offers.on(member.name, kind) if move.text == notation]
-        staff.append(staff_chip(faces[member.name], member, offers.place_bare(moves)))
+        options = NO_OPTIONS
+        if scene.table.step in ("payroll", "target"):
+            moves = [m for m in offers.on(member.name, kind) if m.text == notation(kind, member)]
+            options = offers.place_bare(moves)
+        staff.append(staff_chip(faces[member.name], member, options))
     others = [
         chip(
             faces[each.name]._replace(coin="", work=""), f"{each.name}, {count(each.turns, 'turn')}"
@@ -129,13 +115,38 @@ def lab_panel(scene: Scene, seat: int, lab: Lab, offers: Offers) -> LabPanel:
             for each in lab.hand
         ]
     is_active = scene.mover is not None and scene.table.active == seat
-    return LabPanel(scene.name(seat), lab, is_active, is_mine, joined(staff), joined(others))
+    held = None if is_mine else lab.hand_size
+    return joined(
+        [
+            lab_heading(scene.name(seat), lab.slots, held, lab.impact),
+            bench(tuple(staff), tuple(others), (lab.bp, lab.ap) if is_active else None),
+        ]
+    )
 
 
-def condition(member: Staff) -> str:
-    """Return how a move's notation tells this person from healthy colleagues."""
-    words = ["ill"] * member.is_ill + ["distracted"] * member.is_distracted
-    return f" ({', '.join(words)})" if words else ""
+@kept
+def lab_heading(name: str, slots: int, held: int | None, impact: int) -> Markup:
+    html: Markup = macros("mmoist.html").heading(name, slots, held, impact, GOAL)
+    return html
+
+
+@lru_cache(maxsize=512)
+def bench(
+    staff: tuple[Markup, ...], others: tuple[Markup, ...], purse: tuple[int, int] | None
+) -> Markup:
+    """A lab's staff; its reactions, perks and known cards; and, in its turn, its BP and AP."""
+    html: Markup = macros("mmoist.html").bench(joined(staff), joined(others), purse)
+    return html
+
+
+def conditions(member: Staff) -> list[str]:
+    return ["ill"] * member.is_ill + ["distracted"] * member.is_distracted
+
+
+def notation(kind: str, member: Staff) -> str:
+    """Return the text of the move that fires or targets someone."""
+    troubles = conditions(member)
+    return f"{kind} {member.name}" + (f" ({', '.join(troubles)})" if troubles else "")
 
 
 @kept
@@ -147,10 +158,11 @@ def staff_chip(face: Face, member: Staff, options: tuple[Option, ...]) -> Markup
     }
     more = "".join(f" {words} {count(turns, 'turn')}." for words, turns in spells.items() if turns)
     shown = face._replace(coin="", work=str(member.ap), text=face.text + more)
-    is_hurt = member.is_ill or member.is_distracted
-    return chip(shown, face.title + condition(member), "hurt" if is_hurt else "", options)
+    troubles = conditions(member)
+    return chip(shown, ", ".join([face.title, *troubles]), "hurt" if troubles else "", options)
 
 
+@kept
 def reaction_chip(face: Face | None, reaction: Reaction) -> Markup:
     price = {"coin": str(reaction.bp or ""), "work": str(reaction.ap or "")}
     if face is None:

@@ -168,7 +168,7 @@ class Drawing:
         words = ["in your hand"] if is_held else [f"{listing(holders)} has it"] * bool(holders)
         if idea.kind == "insight":
             lacks = lacking(idea.id, self.researched, self.faces)[:-1]
-            words.append(f"lacks {', '.join(lacks)}" if lacks else "lacks only this card")
+            words.append(f"lacks {', '.join(lacks)}" if lacks else "lacks nothing else")
         return " \u00b7 ".join(words) or "not seen yet", "held" if is_held else "unseen"
 
     # The players

@@ -68,7 +68,7 @@ class Option(NamedTuple):
 def options_for(view: View, move: Move, names: Sequence[str]) -> list[Option]:
     """Return the button for a move, or else for each shortcut that begins with it."""
     guide = view.game.guide
-    shortcuts = [each for each in guide.shortcuts(view) if each.moves[0] == move]
+    shortcuts = [each for each in guide.shortcuts(view) if each.moves[0].id == move.id]
     if shortcuts:
         return [
             Option(each.label, each.remark, " ".join([str(m.id) for m in each.moves]))

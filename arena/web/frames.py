@@ -1,8 +1,9 @@
 """What one browser is sent of a table. It is made only from what that viewer may know."""
 
-import json
 from dataclasses import dataclass
 from functools import cached_property
+
+from pydantic_core import to_json
 
 from arena.dashboards.replay import outcome
 from arena.service.site_tables import SiteTable
@@ -69,7 +70,7 @@ class Framer:
         if shown == self._last:
             return None
         self._last, self.cursor = shown, count
-        return json.dumps(
+        return to_json(
             {
                 "html": html,
                 "number": number,
@@ -81,7 +82,7 @@ class Framer:
                     (line.at, line.kind, line.text, line.card) for line in lines if line.at >= start
                 ],
             }
-        )
+        ).decode()
 
 
 def scene_of(table: SiteTable, seat: int | None, recap: list[Line]) -> Scene:

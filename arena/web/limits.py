@@ -52,9 +52,9 @@ class Rates:
             "new tables": parse(limits.new_tables),
         }
 
-    def count(self, what: str, who: str) -> None:
-        """Count one more of something, or raise `TooMany`."""
+    def count(self, what: str, who: str, more: int = 1) -> None:
+        """Count more of something, or raise `TooMany`."""
         rate = self._rates[what]
-        if not self._limiter.hit(rate, what, who):
+        if not self._limiter.hit(rate, what, who, cost=more):
             allowed = str(rate).replace(" per 1 ", " per ")
             raise TooMany(f"Too many {what}: the limit is {allowed}. Wait a little.")

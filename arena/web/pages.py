@@ -122,7 +122,8 @@ async def table_page(code: str, request: Request, hall: TheHall, guest: Guest) -
         table=table,
         seat=seat,
         variant=variant(setup),
-        notices=[*departures(setup), *level_sentences(table.game, table.bots)],
+        notices=departures(setup),
+        levels=level_sentences(table.game, table.bots),
         invitation=Invitation.to(table.code, request, hall.network_url),
     )
 

@@ -20,6 +20,7 @@ from engine.game import Game
 from engine.move import Move
 
 router = APIRouter()
+COUNTED_TOGETHER = 10  # messages; the limiter starts a thread when it is used
 PONG = json.dumps({"pong": True})
 
 
@@ -60,11 +61,14 @@ async def attend(socket: WebSocket, code: str, hall: Hall, guest: str, cursor: i
         await socket.close(REFUSED.code)
         return
     sender = asyncio.create_task(send_all(socket, watcher))
-    who = f"{live.table.code}/{guest}"
+    who, uncounted = f"{live.table.code}/{guest}", 0
     try:
         while (received := await socket.receive())["type"] == "websocket.receive":
             try:
-                hall.rates.count("messages", who)
+                uncounted += 1
+                if uncounted >= COUNTED_TOGETHER:
+                    hall.rates.count("messages", who, COUNTED_TOGETHER)
+                    uncounted = 0
                 await answer(read_message(received.get("text")), hall, live, watcher)
             except ArenaError as error:
                 watcher.send(json.dumps({"error": str(error)}))

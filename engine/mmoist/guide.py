@@ -75,7 +75,7 @@ class LabGuide(Guide):
     suspense = ("rejected", "accepted", "paper")
     surprises = ("paper",)
     judged = ("target",)
-    stop = "payroll"
+    stop = "payroll and paper"
 
     def __init__(self, game: Mmoist) -> None:
         self.box = game.box
@@ -129,7 +129,12 @@ class LabGuide(Guide):
         moves = view.moves
         if len(moves) == 1:
             return moves[0]
-        if moves and moves[0].kind == "pay" and not (stops or firing_could_help(view)):
+        if stops or not moves:
+            return None
+        if moves[0].kind == "pay" and not firing_could_help(view):
+            return moves[0]
+        # Only a reaction can make a paper worse than none.
+        if moves[0].kind == "submit" and not view.table.opponent.reactions:
             return moves[0]
         return None
 

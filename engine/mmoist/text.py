@@ -1,5 +1,7 @@
 """MMOIST in words: moves, card text and events, all made from the cards' effects."""
 
+from functools import lru_cache
+
 from engine.mmoist import cards, rules
 from engine.mmoist.cards import Box, Card
 from engine.move import Move, MoveList
@@ -106,6 +108,7 @@ def answer_text(card: Card) -> str:
     }[card.effect]
 
 
+@lru_cache(maxsize=4096)
 def describe(box: Box, kind: int, seat: int, card: int, a: int, b: int) -> Event:
     if kind in (rules.IS_ACCEPTED, rules.IS_REJECTED):
         return review(box.journals[card], kind == rules.IS_ACCEPTED, seat, roll=a, needed=b)

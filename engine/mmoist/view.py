@@ -1,9 +1,10 @@
 """What a seat sees of MMOIST: the type of `view.table`."""
 
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 
 from engine.mmoist import staff
-from engine.mmoist.cards import CRANK
+from engine.mmoist.cards import CRANK, Box
 from engine.mmoist.lab import Lab as LabState
 from engine.mmoist.state import BID, MAIN, TARGET, Position
 
@@ -103,7 +104,6 @@ def mean_impact(table: Table) -> float:
 def table_of(state: Position, seat: int, faces: tuple[Card, ...]) -> Table:
     me, box = state.lab_of(seat), state.box
     step = MAIN if state.step == BID and me is not state.lab else state.step
-    chances = box.odds(me.strength(), me.power(CRANK))
     return Table(
         me=lab_of(me, faces, is_mine=True),
         opponent=lab_of(state.lab_of(1 - seat), faces, is_mine=False),
@@ -113,12 +113,17 @@ def table_of(state: Position, seat: int, faces: tuple[Card, ...]) -> Table:
         has_played=state.has_played,
         has_bought=state.has_bought,
         rethought=state.rethought,
-        odds=tuple(
-            Odds(journal.name, journal.impact, chance if me.ap else 0.0)
-            for journal, chance in zip(box.journals, chances, strict=True)
-        ),
+        odds=odds_of(box, me.strength(), me.power(CRANK), me.ap != 0),
         deck_size=state.deck.size(),
-        discards=tuple(faces[card].name for card in state.discards.cards),
+        discards=tuple([faces[card].name for card in state.discards.cards]),
+    )
+
+
+@lru_cache(maxsize=512)
+def odds_of(box: Box, strength: int, crank: int, has_paper: bool) -> tuple[Odds, ...]:
+    return tuple(
+        Odds(journal.name, journal.impact, chance if has_paper else 0.0)
+        for journal, chance in zip(box.journals, box.odds(strength, crank), strict=True)
     )
 
 
@@ -141,7 +146,7 @@ def lab_of(lab: LabState, faces: tuple[Card, ...], is_mine: bool) -> Lab:
         turn=lab.turns,
         hand=tuple(faces[card] for card in (lab.hand if is_mine else lab.shown).cards),
         hand_size=lab.hand.size(),
-        staff=tuple(staff_of(lab, member) for member in lab.staff.cards),
+        staff=tuple([staff_of(lab.box, member) for member in lab.staff.cards]),
         reactions=tuple(
             Reaction(faces[card].name if is_mine else None, price, faces[card].ap)
             for card, price in zip(lab.reactions.cards, lab.prices.cards, strict=True)
@@ -150,8 +155,9 @@ def lab_of(lab: LabState, faces: tuple[Card, ...], is_mine: bool) -> Lab:
     )
 
 
-def staff_of(lab: LabState, member: int) -> Staff:
-    card = lab.card(member)
+@lru_cache(maxsize=1024)
+def staff_of(box: Box, member: int) -> Staff:
+    card = box.cards[staff.card_of(member)]
     return Staff(
         name=card.name,
         field=card.field,

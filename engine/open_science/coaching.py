@@ -66,7 +66,7 @@ def reason(study: Study, table: Table, move: Move, faces: Mapping[str, Card], na
     """Say what speaks for a move, to the player who makes it. It changes `study`, a sample."""
     card = faces.get(str(move.card))
     if move.kind == "end" and table.points:
-        return f"Nothing seems worth your last {count(table.points, 'point')}."
+        return "Nothing seems worth the points that you have left."
     if move.kind == "search":
         return "A search can find an Idea that an Insight still lacks."
     if move.kind == "arrange":

@@ -33,8 +33,8 @@ PRESETS: dict[str, dict[str, Value]] = {
     "standard": {},
     "hard": {"target": 7},
     "classroom": {"restricted": "owner_only"},
-    "tight": {"early_end": 17},
-    "tense": {"early_end": 21},
+    "tight": {"early_end": 16},
+    "tense": {"early_end": 20},
     "desperate": {"early_end": 24},
 }
 

@@ -16,7 +16,12 @@ from tournaments.referee.referee import Answer
 
 SAYS = "Says: "
 """Begins a note that was said aloud at the table."""
-UNSHOWN = ("take", "offer", "order")  # kinds of move whose reasons would show a hidden card
+UNSHOWN = (
+    "take",
+    "offer",
+    "order",
+    "end",
+)  # kinds of move whose reasons would tell of hidden cards
 
 
 class Partners:

@@ -146,7 +146,7 @@ class TableSession:
             state = self._referee.state
             events = state.public_events(start) if seat is None else state.events(seat, start)
             said = [
-                replace(each, text=f"{self.names[each.seat]}: \u201c{each.text}\u201d")
+                each._replace(text=f"{self.names[each.seat]}: \u201c{each.text}\u201d")
                 for each in self._sayings
                 if start <= each.at < state.event_count
             ]

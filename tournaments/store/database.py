@@ -68,6 +68,15 @@ class Database:
             yield session
 
     @contextmanager
+    def writing_rows(self) -> Iterator[Connection]:
+        """As `writing`, at half the cost, for statements that need no model objects."""
+        engine = self.open()
+        with self._writing, self._explaining(), engine.connect() as connection:
+            connection.execution_options(writing=True).begin()
+            yield connection
+            connection.commit()
+
+    @contextmanager
     def claim(self, number: int, seconds: float) -> Iterator[bool]:
         with self._explaining(), self.backend.claim(self.open(), number, seconds) as is_held:
             yield is_held

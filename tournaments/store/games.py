@@ -167,7 +167,7 @@ class Games:
             game.sqlmodel_update(game_fields(pack_single(record)))
             row.kind = row.kind if is_rated else UNRATED
             if record.scores:
-                close_single(session, game.tournament)
+                close_single(session.connection(), game.tournament)
             return replace(before, record=record, is_rated=row.kind == RATED)
 
     def has_deal(self, terms: Terms, deal: int) -> bool:
@@ -220,9 +220,8 @@ def add_single(
     return game
 
 
-def close_single(session: Session, holder: int) -> None:
+def close_single(connection: sqlalchemy.Connection, holder: int) -> None:
     """Mark the tournament that holds a single game as over, and as the last to end."""
-    connection = session.connection()
     connection.execute(UNMARK_LAST)
     connection.execute(CLOSE_AS_LAST, {"holder": holder})
 

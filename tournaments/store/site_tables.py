@@ -3,14 +3,14 @@
 import secrets
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
-from sqlalchemy import bindparam
+from sqlalchemy import Connection, bindparam, update
 from sqlmodel import Session, col, select
 
 from bots.isolation.sandbox import Sandbox
 from bots.loading.blueprint import Blueprint
-from tournaments.record import Record
+from tournaments.record import Record, pack_moves
 from tournaments.schedule.terms import Terms
 from tournaments.store.database import Database
 from tournaments.store.games import StoredGame, add_single, close_single, pack_single, stored
@@ -64,30 +64,14 @@ class StoredTable:
     workshop: str | None
 
 
-@dataclass(frozen=True)
-class Change:
-    """All that has changed at a table since it was last saved."""
+class Change(NamedTuple):
+    """What has changed at a table since it was last saved."""
 
-    code: str
-    game_id: int
-    holder: int
-    """The id of the tournament that holds the game."""
-    moves_before: bytes
-    fields: dict[str, Any]
+    table: StoredTable
+    before: Record
+    after: Record
     sitters: Mapping[int, tuple[str, Sitter]]
     """Each changed seat, with its name."""
-
-    @classmethod
-    def of(
-        cls,
-        table: StoredTable,
-        moves_before: bytes,
-        record: Record,
-        sitters: Mapping[int, tuple[str, Sitter]],
-    ) -> "Change":
-        holder, fields = table.game.tournament.id, game_fields(pack_single(record))
-        assert holder is not None
-        return cls(table.code, table.game.id, holder, moves_before, fields, sitters)
 
 
 class SiteTables:
@@ -103,8 +87,8 @@ class SiteTables:
     @uninterrupted
     def save(self, changes: Sequence[Change]) -> list[bool]:
         """Save many tables in one transaction. A False means that a game has gone on elsewhere."""
-        with self.database.writing() as session:
-            return [save_change(session, change) for change in changes]
+        with self.database.writing_rows() as connection:
+            return [save_change(connection, change) for change in changes]
 
     def find(self, code: str) -> StoredTable | None:
         with self.database.reading() as session:
@@ -141,15 +125,24 @@ def add_table(session: Session, table: NewTable) -> str:
     return code
 
 
-def save_change(session: Session, change: Change) -> bool:
-    where = {"game_id": change.game_id, "moves_before": change.moves_before}
-    if not session.connection().execute(SAVE_MOVES, change.fields | where).rowcount:
+def save_change(connection: Connection, change: Change) -> bool:
+    table, before, after = change.table, change.before, change.after
+    holder = table.game.tournament.id
+    assert holder is not None
+    fields: dict[str, Any] = {"moves": pack_moves(after.moves)}
+    # Most saves add only moves. The bots' clocks are stored when there is more to tell.
+    if after.scores or (after.notes, after.forfeits) != (before.notes, before.forfeits):
+        fields = game_fields(pack_single(after))
+    where = {"game_id": table.game.id, "moves_before": pack_moves(before.moves)}
+    if not connection.execute(SAVE_MOVES, fields | where).rowcount:
         return False
-    if change.fields["scores"]:
-        close_single(session, change.holder)
+    if after.scores and not before.scores:
+        close_single(connection, holder)
     for seat, (name, sitter) in change.sitters.items():
-        session.get_one(SiteSeatRow, (change.code, seat)).sqlmodel_update(asdict(sitter))
-        session.get_one(EntrantRow, (change.holder, seat)).label = name
+        place = update(SiteSeatRow).filter_by(site_table=table.code, seat=seat)
+        entrant = update(EntrantRow).filter_by(tournament=holder, place=seat)
+        connection.execute(place.values(asdict(sitter)))
+        connection.execute(entrant.values(label=name))
     return True
 
 

@@ -102,7 +102,7 @@ function draw(next, before) {
   const wasOver = table.querySelector("#result") !== null;
   table.innerHTML = next.html;
   table.dataset.number = String(next.number);
-  table.querySelector(".hand")?.scrollTo(scrolled, 0);
+  if (before?.number === next.number) table.querySelector(".hand")?.scrollTo(scrolled, 0);
   const result = document.getElementById("result");
   const target = table.querySelector(".chip[data-default], .lab .chip.playable");
   if (result && !wasOver) {
