@@ -22,6 +22,7 @@ lint: uv
 	$(RUN) --group lint ruff format --check
 	$(RUN) --group lint mypy
 	$(RUN) --group lint lint-imports
+	npx --yes --package typescript@7.1.2 tsc
 	$(RUN) --group lint mypy --platform darwin --cache-dir .mypy_cache/darwin
 	$(RUN) --group lint mypy --platform win32 --cache-dir .mypy_cache/win32
 

@@ -6,7 +6,7 @@ import os
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from threading import Event
-from typing import TYPE_CHECKING, Any, Self, TypeVar
+from typing import Any, Self, TypeVar
 
 from arena.documents.balance import BalanceDocument
 from arena.documents.contest import (
@@ -21,6 +21,7 @@ from arena.documents.contest import (
 from arena.documents.games import GameDocument, GameListDocument, MatchDocument, SavedGameDocument
 from arena.documents.review import ReviewDocument
 from arena.documents.rules import CatalogDocument, DeckFileDocument, RulebookDocument
+from arena.documents.site import Addresses
 from arena.documents.standings import EvaluationDocument, LeaderboardDocument, StandingsDocument
 from arena.documents.system import DoctorDocument
 from arena.documents.tournaments import (
@@ -58,9 +59,6 @@ from arena.service.requests import DEFAULT_GAME, Request, RulesOptions
 from arena.service.workspace import Workspace
 from bots.base import Bot
 from engine.game import Game
-
-if TYPE_CHECKING:
-    from arena.web.server import Addresses
 
 PathLike = str | os.PathLike[str]
 R = TypeVar("R", bound=Request)

@@ -19,6 +19,7 @@ import psycopg
 from arena import cli
 
 ROOT = Path(__file__).parent.parent
+CLASSROOM = "classroom.test"
 COMMAND = [sys.executable, "-P", "-m", "arena"]
 SEEDED = ("tournament run", "match", "sprt", "bot check", "bot submit", "balance", "train", "play")
 

@@ -1,6 +1,8 @@
 import gc
 import os
+import shutil
 import signal
+import tomllib
 import uuid
 
 import psycopg
@@ -8,7 +10,9 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from arena import Arena
-from tests.command import CommandLine
+from tests.command import CLASSROOM, ROOT, CommandLine
+
+KUHN = ROOT / "examples/kuhn-poker"
 
 # A shell's background job ignores Ctrl-C, and so would every command that the tests start.
 signal.signal(signal.SIGINT, signal.default_int_handler)
@@ -73,6 +77,33 @@ def api(arena, monkeypatch):
     monkeypatch.chdir(arena.folder)
     with Arena(arena.db) as opened:
         yield opened
+
+
+@pytest.fixture
+def kuhn_installed(arena, monkeypatch):
+    """What installing the package leaves behind, made from its own pyproject.toml."""
+    project = tomllib.loads((KUHN / "pyproject.toml").read_text())["project"]
+    ((name, target),) = project["entry-points"]["arena.games"].items()
+    arena.write("site/kuhn-1.dist-info/METADATA", "Name: kuhn\nVersion: 1\n")
+    arena.write("site/kuhn-1.dist-info/entry_points.txt", f"[arena.games]\n{name} = {target}\n")
+    arena.write("site/kuhn_poker.py", (KUHN / "kuhn_poker.py").read_text())
+    monkeypatch.syspath_prepend(arena.folder / "site")
+    monkeypatch.setenv("PYTHONPATH", str(arena.folder / "site"))
+
+
+@pytest.fixture
+def browser():
+    """Chromium. It finds `CLASSROOM` on loopback, but treats it as any other plain HTTP host."""
+    from playwright.sync_api import sync_playwright
+
+    chromium = shutil.which("chromium") or pytest.skip("needs Chromium")
+    hosts = f"--host-resolver-rules=MAP {CLASSROOM} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+    with sync_playwright() as playwright:
+        launched = playwright.chromium.launch(
+            executable_path=chromium, args=[hosts, "--no-proxy-server"]
+        )
+        yield launched
+        launched.close()
 
 
 @pytest.fixture

@@ -1,26 +1,8 @@
 """Whatever is in examples/ works."""
 
-import tomllib
-
-import pytest
-
 from arena import load_game, play_game
 from engine.contract import Probes, check_contract
 from tests.command import ROOT
-
-KUHN = ROOT / "examples/kuhn-poker"
-
-
-@pytest.fixture
-def kuhn_installed(arena, monkeypatch):
-    """What installing the package leaves behind, made from its own pyproject.toml."""
-    project = tomllib.loads((KUHN / "pyproject.toml").read_text())["project"]
-    ((name, target),) = project["entry-points"]["arena.games"].items()
-    arena.write("site/kuhn-1.dist-info/METADATA", "Name: kuhn\nVersion: 1\n")
-    arena.write("site/kuhn-1.dist-info/entry_points.txt", f"[arena.games]\n{name} = {target}\n")
-    arena.write("site/kuhn_poker.py", (KUHN / "kuhn_poker.py").read_text())
-    monkeypatch.syspath_prepend(arena.folder / "site")
-    monkeypatch.setenv("PYTHONPATH", str(arena.folder / "site"))
 
 
 def test_kuhn_poker_keeps_the_contract(kuhn_installed):

@@ -10,7 +10,7 @@ import typer
 from arena.cli import options
 
 if TYPE_CHECKING:
-    from arena.web.server import Addresses
+    from arena.documents.site import Addresses
 
 FILES_WANTED = 4096  # each connection takes one, and macOS allows only 256 unasked
 
@@ -53,7 +53,9 @@ def announce(addresses: "Addresses") -> None:
     print(f"Open {addresses.local} to play. Ctrl-C stops the site, and every game is kept.")
     if addresses.network:
         print(f"Others on your network open {' or '.join(addresses.network)}, or scan this:")
-        qr_code(addresses.network[0]).terminal(compact=sys.stdout.encoding.startswith("utf"))
+        qr_code(addresses.network[0]).terminal(
+            compact=sys.stdout.encoding.lower().startswith("utf")
+        )
     else:
         print("Only this machine can reach it. To let phones in, add: --host 0.0.0.0")
     sys.stdout.flush()

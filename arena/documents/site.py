@@ -1,19 +1,30 @@
-"""What the site's routes for programs take and give."""
+"""Where the site is, and what its routes for programs take and give."""
 
 from typing import Annotated, Any
 
-from pydantic import Field
+from pydantic import ConfigDict, Field
 
 from arena.documents.base import Document
 
 Word = Annotated[str, Field(max_length=200)]
 
 
+class Addresses(Document):
+    local: Annotated[str, Field(description="For a browser on this machine.")]
+    network: Annotated[list[str], Field(description="For other machines, the likeliest first.")]
+
+
+class Body(Document):
+    """What a route takes."""
+
+    model_config = ConfigDict(defer_build=False)  # FastAPI warns of one that is built late
+
+
 class HealthDocument(Document):
     status: str
 
 
-class NewTableDocument(Document):
+class NewTableDocument(Body):
     game: Word
     seats: Annotated[
         list[Word],
@@ -23,7 +34,7 @@ class NewTableDocument(Document):
     name: Word = ""
 
 
-class NewSeatDocument(Document):
+class NewSeatDocument(Body):
     name: Word = ""
 
 
@@ -33,7 +44,7 @@ class SeatDocument(Document):
     seat: int
 
 
-class MoveDocument(Document):
+class MoveDocument(Body):
     number: Annotated[int, Field(strict=True, ge=0)]
     move: Word
 

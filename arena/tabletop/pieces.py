@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cache, lru_cache
+from itertools import groupby
 from typing import Any, NamedTuple
 
 from markupsafe import Markup
@@ -80,4 +81,9 @@ def recap(scene: Scene) -> Markup:
     """The lines since the viewer's last move, as the items of a list."""
     guide = scene.game.guide
     looks = dict.fromkeys(guide.asides, "aside") | dict.fromkeys(guide.surprises, "surprise")
-    return joined([recap_line(each.text, looks.get(each.kind, each.kind)) for each in scene.recap])
+    items = []
+    for (text, kind), alike in groupby(scene.recap, lambda line: (line.text, line.kind)):
+        times = len(list(alike))
+        told = text if times == 1 else f"{text} ({times} times)"
+        items.append(recap_line(told, looks.get(kind, kind)))
+    return joined(items)

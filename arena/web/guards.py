@@ -1,13 +1,14 @@
-"""What stands before every route: the check of a request's origin, the guest's cookie, headers."""
+"""What stands before every route: checks of a request's origin and size, the cookie, headers."""
 
 from typing import Annotated
 
-from fastapi import Depends
+from fastapi import Depends, HTTPException, Request
 from fastapi.requests import HTTPConnection
-from fastapi.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from arena.service.guests import key_hash, new_key
+from arena.web.refusals import refuse
+from engine.errors import Forbidden
 
 COOKIE = "arena_guest"
 A_YEAR = 365 * 24 * 3600
@@ -35,8 +36,17 @@ class Guard:
             if scope["type"] == "websocket":
                 await send({"type": "websocket.close", "code": 1008})
             else:
-                refusal = {"detail": "This request came from another site's page."}
-                await JSONResponse(refusal, 403)(scope, receive, send)
+                await turn_away(
+                    Forbidden("This request came from another site's page."), scope, receive, send
+                )
+            return
+        # The limiter behind this would refuse it too, but without naming the limit.
+        if (
+            scope["type"] == "http"
+            and int(connection.headers.get("content-length", 0))
+            > connection.app.state.limits.body_bytes
+        ):
+            await turn_away(HTTPException(413), scope, receive, send)
             return
         key, headers = connection.cookies.get(COOKIE), HEADERS
         if not key:
@@ -54,6 +64,11 @@ class Guard:
             await send(message)
 
         await self.app(scope, receive, send_with_headers if scope["type"] == "http" else send)
+
+
+async def turn_away(error: Exception, scope: Scope, receive: Receive, send: Send) -> None:
+    response = await refuse(Request(scope), error)
+    await response(scope, receive, send)
 
 
 def is_foreign(connection: HTTPConnection) -> bool:

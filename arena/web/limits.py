@@ -42,6 +42,10 @@ class Limits:
     new_tables: str = "1000 per hour"
     """From one address, which a whole class may share. Workshops count too."""
 
+    def __post_init__(self) -> None:
+        for rate in (self.messages, self.hints, self.new_tables):
+            parse(rate)  # a misspelt one is refused now, and not once the site has started
+
 
 class Rates:
     def __init__(self, limits: Limits) -> None:

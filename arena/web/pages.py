@@ -35,10 +35,14 @@ class Offer(NamedTuple):
     sizes: range
 
 
-@cache
 def offers() -> list[Offer]:
+    return offers_of(tuple(game_names()))
+
+
+@cache
+def offers_of(names: tuple[str, ...]) -> list[Offer]:
     found = []
-    for name in game_names():
+    for name in names:
         try:
             game = load_game(name)
             presets = {

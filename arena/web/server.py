@@ -3,13 +3,13 @@
 import os
 import socket
 from collections.abc import Callable
-from dataclasses import dataclass
 from threading import Event
 from typing import Annotated
 
 import uvicorn
 from pydantic import Field
 
+from arena.documents.site import Addresses
 from arena.service.requests import Request
 from arena.service.workspace import Workspace
 from arena.web.addresses import network_urls, url_of
@@ -25,14 +25,6 @@ class ServeRequest(Request):
     port: Annotated[int, Field(ge=0, le=65535)] = 8000
     """With 0, any that is free."""
     limits: Limits = Limits()
-
-
-@dataclass(frozen=True)
-class Addresses:
-    local: str
-    """For a browser on this machine."""
-    network: list[str]
-    """For other machines, the likeliest first. Empty if the site does not listen to them."""
 
 
 class Server(uvicorn.Server):
@@ -60,7 +52,7 @@ def serve(
         workspace.store.database.open()  # so that a bad database is refused at once
         host, port = listener.getsockname()[:2]
         local = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
-        addresses = Addresses(url_of(local, port), network_urls(host, port))
+        addresses = Addresses(local=url_of(local, port), network=network_urls(host, port))
         config = uvicorn.Config(
             create_app(workspace, request.limits, next(iter(addresses.network), None)),
             log_config=None,

@@ -70,18 +70,16 @@ def shown(found: Estimate | None, is_percentage: bool, places: int = 1, sign: st
     return Words(f"{words} ±{margin:z.{places}f}", tone)
 
 
-def spans(
-    ratios: Sequence[Ratio], least: float | None = None, is_whole: bool = False
-) -> list[Cell]:
+def spans(ratios: Sequence[Ratio], is_whole: bool) -> list[Cell]:
     """On one scale: with `is_whole`, that of shares, from none to all."""
     if not ratios:
         return []
     found = [ratio.estimate() for ratio in ratios]
     ends = [end for each in found if each for end in (each.low, each.high)] or [0.0]
-    low, high = min(ends) if least is None else least, max(ends)
+    low, high = min(ends), max(ends)
     # A slight difference must not be stretched until it looks like a great one.
     slack = max(0.0, (LEAST_SCALE if ratios[0].is_share else LEAST_SCALE * abs(high)) - high + low)
-    scale = (low, high + slack) if least is not None else (low - slack / 2, high + slack / 2)
+    scale = (low - slack / 2, high + slack / 2)
     if is_whole:
         scale = (min(low, 0.0), max(high, 1.0))
     return [Span((e.low, e.value, e.high), *scale) if e else BLANK for e in found]
@@ -116,7 +114,7 @@ def overall(results: Results) -> Panel:
 
 def breakdowns(survey: Survey) -> Iterator[Panel]:
     for key, parts in survey.breakdowns.items():
-        bars = spans(list(parts.values()), least=0)
+        bars = spans(list(parts.values()), is_whole=True)
         rows = [
             [Words(part), shown(ratio.estimate(), True), bar]
             for (part, ratio), bar in zip(parts.items(), bars, strict=True)
@@ -139,7 +137,8 @@ def tables(surveys: Sequence[Survey], main: Survey) -> Panel:
 
 
 def roles(survey: Survey) -> Panel:
-    named, bars = titles(survey.game), spans([r.personal_victories for r in survey.roles], least=0)
+    named = titles(survey.game)
+    bars = spans([role.personal_victories for role in survey.roles], is_whole=True)
     rows = [
         [
             Words(role.name),

@@ -139,7 +139,7 @@ document.addEventListener("click", (event) => {
   if (!(event.target instanceof Element)) return;
   const button = event.target.closest("button");
   if (button && table.contains(button)) tapped = button.dataset.key;
-  if (button) clearPapers();
+  if (button && event.detail < 2) clearPapers();
   if (!button?.dataset.do) return;
   const { do: what, value = "" } = button.dataset;
   // The second half of a double click would land on the next decision.

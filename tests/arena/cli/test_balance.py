@@ -1,6 +1,7 @@
 """`arena balance`, as a designer uses it."""
 
 import json
+import re
 import shutil
 import signal
 
@@ -228,22 +229,33 @@ def test_names_stay_text_and_the_page_never_replaces_the_deck(arena):
     assert ("&lt;img src onerror&gt;[red]{{7*7}}" in page, "<img" in page) == (True, False)
 
 
-@pytest.mark.external
-@pytest.mark.skipif(not shutil.which("chromium"), reason="needs Chromium")
-def test_the_page_fits_a_phone_and_needs_no_network(arena):
-    from playwright.sync_api import sync_playwright
+@pytest.mark.parametrize("words", [[], ["--preset", "desperate", "--against", "tight"]], ids=str)
+def test_percentages_on_a_page_share_one_scale(arena, words):
+    arena("balance", "--game", "open-science", *words, "--deals", 60, "--out", "p.html")
+    page = (arena.folder / "p.html").read_text("utf-8")
+    drawn = re.findall(r'([\d.]+)% ±[\d.]+\s*<td class="bar">.*?<circle cx="([\d.]+)%"', page)
+    assert len({said for said, _ in drawn}) >= 4
+    for said, place in drawn:
+        assert float(place) == pytest.approx(float(said), abs=0.5)
 
-    words = "--game", "open-science", "--sweep", "target=5,7", "--deals", 60, "--out", "p.html"
-    result = arena.json("balance", *words)
+
+@pytest.mark.external
+@pytest.mark.parametrize(
+    "words",
+    [["--game", "open-science", "--sweep", "target=5,7"], ["--game", "open-science"], []],
+    ids=str,
+)
+def test_the_page_fits_a_phone_and_needs_no_network(arena, browser, words):
+    result = arena.json("balance", *words, "--deals", 60, "--out", "p.html")
     requests = []
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        page = browser.new_page(viewport={"width": 360, "height": 700})
-        page.on("request", lambda request: requests.append(request.url))
-        page.goto((arena.folder / "p.html").as_uri())
-        shown = [each.strip() for each in page.locator("#findings li").all_text_contents()]
-        assert shown == [each["text"] for each in result["findings"]]
-        assert page.locator(".bar circle").count() >= 6
-        assert page.evaluate("document.documentElement.scrollWidth") <= 360
-        browser.close()
+    page = browser.new_page(viewport={"width": 360, "height": 700})
+    page.on("request", lambda request: requests.append(request.url))
+    page.goto((arena.folder / "p.html").as_uri())
+    shown = [each.strip() for each in page.locator("#findings li").all_text_contents()]
+    assert shown == [each["text"] for each in result["findings"]]
+    assert page.locator(".bar circle").count() >= 6
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+    hidden = "tables => tables.map(table => table.scrollWidth - table.clientWidth)"
+    page.eval_on_selector_all("details", "all => all.forEach(each => { each.open = true })")
+    assert set(page.eval_on_selector_all(".wide", hidden)) == {0}
     assert len(requests) == 1

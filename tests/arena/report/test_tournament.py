@@ -1,47 +1,39 @@
-import shutil
-
 import pytest
 
 HOSTILE = ["<img src onerror><b>x", "<!--<script>&amp;\"'{{7*7}}"]
 
 
 @pytest.mark.external
-@pytest.mark.skipif(not shutil.which("chromium"), reason="needs Chromium")
 @pytest.mark.parametrize(
     "terms", [["--format", "knockout"], ["--game", "open-science", "--seating", "mixed"]], ids=str
 )
-def test_the_page_works_on_a_phone_with_no_network_and_names_stay_text(arena, terms):
-    from playwright.sync_api import sync_playwright
-
+def test_the_page_works_on_a_phone_with_no_network_and_names_stay_text(arena, browser, terms):
     rude = arena.bot("rude.py", "raise ValueError('</script><script>alert(1)</script>')")
     field = f"{HOSTILE[0]}=heuristic", f"{HOSTILE[1]}=casual", rude
     result = arena.run(*field, *terms, "--deals", 4, "--seed", "<i>", "--name", "<u>t")
     arena("report", "<u>t", "--out", "r.html")
     url, trouble = (arena.folder / "r.html").as_uri(), []
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        page = browser.new_page(viewport={"width": 360, "height": 700})
-        page.on("request", lambda request: request.url == url or trouble.append(request.url))
-        for event in ("pageerror", "dialog", "console"):
-            page.on(event, lambda what: trouble.append(what))
-        page.goto(url)
-        assert page.locator(".name").all_text_contents() == [r["bot"] for r in result["standings"]]
-        assert page.locator("img, u, i").count() == 0
-        assert "<script>alert(1)" in page.inner_text("#forfeits")
-        assert "The seed is <i>." in page.inner_text("#seed")
-        assert page.locator("#chart polyline").count() == 3
-        assert page.evaluate("document.documentElement.scrollWidth") <= 360
+    page = browser.new_page(viewport={"width": 360, "height": 700})
+    page.on("request", lambda request: request.url == url or trouble.append(request.url))
+    for event in ("pageerror", "dialog", "console"):
+        page.on(event, lambda what: trouble.append(what))
+    page.goto(url)
+    assert page.locator(".name").all_text_contents() == [r["bot"] for r in result["standings"]]
+    assert page.locator("img, u, i").count() == 0
+    assert "<script>alert(1)" in page.inner_text("#forfeits")
+    assert "The seed is <i>." in page.inner_text("#seed")
+    assert page.locator("#chart polyline").count() == 3
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
 
-        page.select_option("#game", index=0 if "mixed" in terms else 4)
-        first = page.inner_text("#caption")
-        page.click("#on")
-        assert page.inner_text("#caption").startswith("Move 2 of")
-        page.click("#back")
-        page.click("#back")
-        assert page.inner_text("#caption") == first
-        page.press("#step", "End")
-        assert f"Scores: {HOSTILE[0]}" in page.inner_text("#news").replace(HOSTILE[1], HOSTILE[0])
-        browser.close()
+    page.select_option("#game", index=0 if "mixed" in terms else 4)
+    first = page.inner_text("#caption")
+    page.click("#on")
+    assert page.inner_text("#caption").startswith("Move 2 of")
+    page.click("#back")
+    page.click("#back")
+    assert page.inner_text("#caption") == first
+    page.press("#step", "End")
+    assert f"Scores: {HOSTILE[0]}" in page.inner_text("#news").replace(HOSTILE[1], HOSTILE[0])
     assert trouble == []
 
 

@@ -1,0 +1,101 @@
+"""People at the site in Chromium. With ARENA_SCREENSHOTS, each page that is checked is pictured."""
+
+import os
+from pathlib import Path
+
+from axe_playwright_python.sync_playwright import Axe
+
+# What someone taps who follows the gold edges: the first of these that is on the table.
+TAPS = (
+    ".chip[data-default]",
+    ".card.playable",
+    ".action.usual[data-do=move]",
+    ".way .tile.playable",
+    ".chip.playable",
+    ".action[data-do=move]",
+)
+FIRST_TAP = "taps => taps.find(each => document.querySelector(`#table ${each}`))"
+
+
+class Person:
+    """Has a browser of their own: a phone with a touch screen, or a desktop with a mouse."""
+
+    def __init__(self, browser, url, width):
+        self.url, self.width, self.is_phone = url, width, width < 600
+        size = {"width": width, "height": 740 if self.is_phone else 800}
+        context = browser.new_context(base_url=url, viewport=size, has_touch=self.is_phone)
+        self.page = context.new_page()
+        self.trouble, self.last_key = [], None
+        self.page.on("request", self.note_request)
+        self.page.on("websocket", self.note_request)
+        self.page.on("console", self.note_console)
+        for event in ("pageerror", "dialog"):
+            self.page.on(event, lambda what: self.trouble.append(what))
+
+    def note_request(self, request):
+        if not request.url.replace("ws:", "http:").startswith(f"{self.url}/"):
+            self.trouble.append(request.url)
+
+    def note_console(self, message):
+        if not message.text.startswith(("WebSocket connection to", "Failed to load resource")):
+            self.trouble.append(message.text)
+
+    def tap(self, selector):
+        target = self.page.locator(selector).first
+        if not self.is_phone:
+            target.click()
+            return
+        key = target.get_attribute("data-key")
+        if key and key == self.last_key:
+            self.page.wait_for_timeout(600)  # or it would be a double tap, which plays once
+        self.last_key = key
+        target.tap()
+
+    def check(self, name):
+        """The page is accessible, fits the screen, and has asked nothing of another site."""
+        if folder := os.environ.get("ARENA_SCREENSHOTS"):
+            self.page.screenshot(path=Path(folder, f"{name}-{self.width}.png"))
+        found = Axe().run(self.page)
+        assert found.violations_count == 0, f"{name}: {found.generate_report()}"
+        assert self.page.evaluate("document.documentElement.scrollWidth") <= self.width, name
+        assert self.trouble == []
+
+    def check_sheet(self, selector, name):
+        """Open a sheet, check it, close it, and return its words."""
+        self.tap(selector)
+        words = self.page.inner_text("dialog[open]")
+        self.check(name)
+        self.tap("dialog[open] form button")
+        return words
+
+    @property
+    def is_over(self):
+        return self.page.locator("#result").count() > 0
+
+    @property
+    def is_deciding(self):
+        return self.page.title().startswith("Your move")
+
+    @property
+    def log(self):
+        return self.page.locator("#log li").all_text_contents()
+
+    def wait_for_turn(self):
+        self.page.wait_for_selector("#result, #table [data-do=move], #table .playable")
+
+    def move(self, press=None):
+        press, page = press or self.tap, self.page
+        number = page.get_attribute("#table", "data-number")
+        press(f"#table {page.evaluate(FIRST_TAP, TAPS)}")
+        if page.locator("#sheet[open]").count():
+            press("#sheet [data-do=move]")
+        page.wait_for_selector(f"#table:not([data-number='{number}'])")
+
+    def play(self, moves=1000, press=None):
+        """Make this many moves against bots, or finish the game."""
+        for _ in range(moves):
+            self.wait_for_turn()
+            if self.is_over:
+                return
+            self.move(press)
+        self.wait_for_turn()

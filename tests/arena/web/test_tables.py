@@ -1,0 +1,237 @@
+"""Live tables, through the site's forms and its WebSocket."""
+
+import re
+
+import pytest
+from websockets.exceptions import ConnectionClosed, InvalidStatus
+
+from tests.arena.web.visitors import words
+
+HOSTILE = "<img src=x>{{7*7}}&amp;"
+
+
+def duel(site):
+    """Two people at MMOIST, and their visitors. The first of the tabs is to move."""
+    ada, ben = site.visitor(), site.visitor()
+    code = ada.deal(others="open", name="Ada", guided=True)
+    ben.post(f"/t/{code}/seats", data={"name": "Ben"}).raise_for_status()
+    tabs = [each.socket(code).catch_up() for each in (ada, ben)]
+    assert tabs[0].frame["is_deciding"]
+    return code, (ada, ben), tabs
+
+
+def close_code(tab):
+    try:
+        while True:
+            tab.receive()
+    except ConnectionClosed as closed:
+        return closed.rcvd.code
+
+
+def test_a_game_is_listed_until_it_ends_and_then_leads_to_another(site):
+    ada = site.visitor()
+    code = ada.deal(name="Ada", guided=True)
+    assert f"/t/{code}" in ada.get("/").text
+    assert f"/t/{code}" not in site.visitor().get("/").text
+    assert ada.post(f"/t/{code}/again").status_code == 409
+    assert ada.socket(code).finish().is_over
+    assert f"/t/{code}" not in ada.get("/").text
+    assert site.visitor().post(f"/t/{code}/again").status_code == 403
+    (again,) = {ada.post(f"/t/{code}/again").url.path for _ in range(2)}
+    assert again != f"/t/{code}"
+    assert not ada.socket(again.removeprefix("/t/")).on_turn().is_over
+
+
+def test_a_wrong_message_gets_a_sentence_and_changes_nothing(site):
+    code, (ada, _), (mover, other) = duel(site)
+    spectator, before = site.visitor().socket(code).catch_up(), mover.frame
+    move = mover.moves[0]
+    assert "has not come yet" in mover.answer("move", move, number=5)
+    assert "It is the turn of Ada" in other.answer("move", move)
+    assert "no seat" in spectator.answer("move", move, number=0)
+    assert "not a move" in mover.answer("move", "99999")
+    assert "not a move" in mover.answer("move", "")
+    assert "cannot be made together" in mover.answer("move", f"{move} {move}")
+    assert "nothing to ask for" in mover.answer("ask", "M1")
+    assert "other people" in mover.answer("undo")
+    assert "Seats are 0 to 1" in mover.answer("hand over", "7")
+    for nonsense in ("{", "[]", '{"do": "fly"}', b"\xff", "[" * 4000):
+        mover.socket.send(nonsense)
+        assert "does not understand" in mover.receive()["error"]
+    assert ada.socket(code).catch_up().frame == before
+    mover.move()
+    assert "already played" in mover.answer("move", move, number=0)
+
+
+def test_a_socket_that_comes_back_is_told_each_line_once(serve):
+    ada = serve().visitor()
+    code = ada.deal("open-science", size=3)
+    tab = ada.socket(code).on_turn()
+    steady = ada.socket(code).catch_up()
+    tab.move().on_turn().socket.close()
+    for _ in range(5):
+        steady.catch_up().on_turn().move()
+    steady.on_turn()
+    serve()
+    tab.socket = ada.socket(code, tab.frame["cursor"]).socket
+    assert 0 < len(tab.receive()["lines"]) < len(tab.log)
+    assert (tab.log, tab.frame["html"]) == (steady.log, steady.frame["html"])
+
+
+def test_an_undo_takes_back_the_board_and_the_log(site):
+    ada = site.visitor()
+    tab = ada.socket(ada.deal(guided=True)).on_turn()
+    assert "no move to take back" in tab.answer("undo")
+    for _ in range(6):
+        html, log = tab.frame["html"], tab.log
+        tab.move().on_turn()
+    assert tab.answer("undo", key="html") == html
+    assert tab.log == log
+
+
+def test_an_absent_players_seat_goes_to_a_bot_and_comes_back(serve):
+    code, (ada, ben), (mover, other) = duel(serve())
+    assert "Ada is still here" in other.answer("hand over", "0")
+    assert "Only another player" in mover.answer("hand over", "0")
+    mover.socket.close()
+    other.catch_up().send("hand over", "0")
+    other.on_turn()
+    assert "A bot is playing for Ada" in other.text
+    serve()
+    other = ben.socket(code).on_turn()
+    assert "A bot is playing for Ada" in other.text
+    back = ada.socket(code).catch_up()
+    while other.catch_up().frame["is_deciding"]:
+        other.move()
+    assert "Waiting for Ada" in other.text
+    assert back.on_turn().moves
+
+
+def test_someone_who_is_present_but_idle_is_handed_over_after_a_wait(serve):
+    _, _, (mover, other) = duel(serve(patience_seconds=0))
+    other.send("hand over", "0")
+    mover.until(lambda tab: "Take my seat back" in tab.text)
+    assert "still playing" in mover.answer("hand over", "1")
+    assert "Take my seat back" not in mover.answer("take back", key="html")
+
+
+def test_a_code_seats_a_friend_however_it_is_typed_and_others_watch(site):
+    ada, ben, cy = site.visitor(), site.visitor(), site.visitor()
+    code = ada.deal("open-science", size=3, friends=1, name="Ada")
+    typed = f" {code[:3].lower()}-{code[3:]} "
+    assert ben.get("/j", params={"code": typed}).url.path == f"/t/{code}"
+    assert "No table or workshop" in ben.get("/j/nosuch").text
+    assert "Choose another name" in ben.post(f"/t/{code}/seats", data={"name": "ADA"}).text
+    for _ in range(2):
+        assert ben.post(f"/t/{code}/seats", data={"name": "Ben"}).status_code == 200
+    assert "You can still watch" in cy.post(f"/t/{code}/seats").text
+    spectator = cy.socket(code).catch_up()
+    assert (spectator.moves, spectator.frame["number"]) == ([], None)
+    assert all(each in spectator.text for each in ("Ada", "Ben", "You are watching"))
+    assert 'class="hand"' not in spectator.frame["html"]
+
+
+@pytest.mark.parametrize(("game", "size"), [("mmoist", 2), ("open-science", 3)])
+def test_names_stay_text_on_every_page(site, game, size):
+    ada = site.visitor()
+    code = ada.deal(game, size=size, name=HOSTILE)
+    pages = [ada.get("/").text, site.visitor().socket(code).catch_up().frame["html"]]
+    ada.socket(code).finish()
+    pages.append(site.visitor().socket(code).catch_up().frame["html"])
+    pages += [ada.get(f"/t/{code}/{each}").text for each in ("replay", "review/0", "review/1")]
+    for page in pages:
+        assert "<img" not in page
+        assert HOSTILE in words(page)
+
+
+def test_another_sites_page_can_neither_post_nor_open_a_socket(arena, site):
+    ada, form = site.visitor(), {"game": "mmoist", "others": "easy"}
+    cookie = ada.get("/").headers["set-cookie"]
+    assert ("HttpOnly; SameSite=Lax" in cookie, "Secure" in cookie) == (True, False)
+    for origin in ("http://elsewhere.test", "null", f"{site.url}0"):
+        assert ada.post("/tables", data=form, headers={"Origin": origin}).status_code == 403
+    assert arena.stored_games() == 0
+    code = ada.deal()
+    with pytest.raises(InvalidStatus):
+        ada.socket(code, origin="http://elsewhere.test")
+    assert ada.socket(code, origin=site.url).on_turn().moves
+
+
+def test_tables_connections_spectators_tabs_and_messages_have_limits(serve):
+    site = serve(tables=1, connections=3, spectators=1, tabs=1, messages="20 per hour")
+    ada = site.visitor()
+    code = ada.deal()
+    first = ada.socket(code).catch_up()
+    refused = ada.post("/tables", data={"game": "mmoist", "others": "easy"})
+    assert (refused.status_code, "limit on tables in play is 1" in refused.text) == (429, True)
+    watching = site.visitor().socket(code).catch_up()
+    assert "room for 1 spectators" in site.visitor().socket(code).receive()["error"]
+    second = ada.socket(code).catch_up()
+    assert close_code(first) == 4000
+    for _ in range(40):
+        second.send("ping")
+    assert "the limit is 20 per hour" in second.answer("ping")
+    watching.socket.send("x" * 5000)
+    assert close_code(watching) == 1009
+
+    site = serve(connections=1)
+    ada.socket(code).catch_up()
+    assert "limit on connections is 1" in site.visitor().socket(code).receive()["error"]
+
+
+def test_an_idle_table_leaves_memory_and_comes_back(serve):
+    ada = serve(idle_seconds=0.2, forgotten_seconds=0.5).visitor()
+    code = ada.deal()
+    tab = ada.socket(code).on_turn().move().on_turn()
+    assert close_code(tab) == 4000
+    assert ada.socket(code).on_turn().frame["html"] == tab.frame["html"]
+
+
+@pytest.mark.slow
+def test_a_hint_has_a_reason_and_a_limit_and_the_review_parts_luck_from_mistakes(serve):
+    ada = serve(hints="1 per hour").visitor()
+    code = ada.deal(guided=True)
+    tab = ada.socket(code).on_turn()
+    while "Your turn 2" not in tab.text:
+        tab.move().on_turn()
+    hint = tab.answer("hint", key="hint")
+    assert re.search(r"\d+% to win\. \w+ ", words(hint))
+    assert set(re.findall('data-value="(.*?)"', hint)) <= set(tab.moves)
+    assert "Too many hints" in tab.answer("hint")
+    assert ada.get(f"/t/{code}/review/0/findings").status_code == 403
+    tab.finish()
+    while (review := ada.get(f"/t/{code}/review/0/findings")).status_code == 204:
+        pass
+    start, mistakes, luck, end = map(int, re.findall(r"<dd>([-+\d]+)", review.text))
+    assert mistakes < 0
+    assert start + mistakes + luck == pytest.approx(end, abs=2)
+    assert ada.get(f"/t/{code}/review/2").status_code == 404
+
+
+def test_a_users_deck_is_dealt_and_outlasts_a_restart_and_a_bad_one_is_explained(arena, serve):
+    arena("rules", "mmoist", "--export-deck", "mine.toml")
+    deck = (arena.folder / "mine.toml").read_text("utf-8").replace("Lab explosion", "<img>Boom")
+    ada = serve().visitor()
+    code = ada.deal(others="easy", files={"deck": ("../My deck.toml", deck.encode())})
+    serve()
+    assert "That rating does not apply to these rules" in ada.get(f"/t/{code}").text
+    assert "does not apply" not in ada.get(f"/t/{ada.deal(others='easy')}").text
+    rules = ada.get(f"/t/{code}/rules").text
+    assert ("&lt;img&gt;Boom" in rules, "<img" in rules) == (True, False)
+    assert ada.socket(code).finish().is_over
+
+    wrong = {"deck": ("mine.toml", deck.replace("gain_if", "gain_fi").encode())}
+    refused = ada.post("/tables", data={"game": "mmoist", "others": "easy"}, files=wrong)
+    assert refused.status_code == 400
+    assert re.search(r": mine\.toml.*gain_fi", words(refused.text))
+
+
+def test_a_game_from_another_package_gets_a_plain_table(kuhn_installed, site):
+    ada = site.visitor()
+    assert "Kuhn" in ada.get("/").text
+    code = ada.deal("kuhn-poker", "random")
+    assert site.visitor().socket(code).catch_up().moves == []
+    tab = ada.socket(code).on_turn()
+    assert len(tab.moves) == 2
+    assert "win" in tab.finish().text
+    assert ada.get(f"/t/{code}/replay").status_code == 200

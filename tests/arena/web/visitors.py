@@ -1,0 +1,177 @@
+"""The site in a thread, and visitors who use it as a browser or a program would."""
+
+import html
+import json
+import re
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from queue import Queue
+
+import httpx2
+from websockets.sync.client import connect
+
+from arena import Arena
+
+PATIENCE = 30  # seconds
+
+
+class Site:
+    def __init__(self, arena):
+        self.arena, self.port, self.running = arena, 0, ExitStack()
+
+    def start(self, **limits):
+        self.stop()
+        stop, ready = threading.Event(), Queue()
+        api = self.running.enter_context(Arena(self.arena.db))
+        thread = self.running.enter_context(ThreadPoolExecutor(1))
+        serving = thread.submit(api.serve, ready.put, stop, port=self.port, limits=limits)
+        serving.add_done_callback(ready.put)
+        self.running.callback(serving.result)
+        self.running.callback(stop.set)
+        self.url = ready.get(timeout=PATIENCE).local
+        self.port = int(self.url.rpartition(":")[2])
+        return self
+
+    def stop(self):
+        self.running.close()
+
+    def visitor(self):
+        return Visitor(self)
+
+    def program(self, game="mmoist", seats=("me", "heuristic"), **more):
+        """A program at a new table."""
+        made = self.visitor().post("/api/v1/tables", json={"game": game, "seats": seats, **more})
+        assert made.status_code == 200, made.text
+        return Program(self, **made.json())
+
+
+class Visitor(httpx2.Client):
+    """Keeps its cookie, as a browser does."""
+
+    def __init__(self, site):
+        super().__init__(
+            base_url=site.url,
+            follow_redirects=True,
+            timeout=PATIENCE,
+            trust_env=False,
+            verify=False,  # there is no HTTPS, and loading the certificates takes a while
+            limits=httpx2.Limits(max_keepalive_connections=0),
+        )
+        self.site = site
+
+    def deal(self, game="mmoist", others="heuristic", files=None, **fields):
+        """Send the front page's form, and return the new table's code."""
+        page = self.post("/tables", data={"game": game, "others": others, **fields}, files=files)
+        assert page.status_code == 200, words(page.text)
+        return page.url.path.removeprefix("/t/")
+
+    def socket(self, code, cursor=0, **options):
+        self.get("/api/v1/health" if self.cookies else "/workshop")
+        socket = connect(
+            f"ws://127.0.0.1:{self.site.port}/t/{code}/socket?cursor={cursor}",
+            additional_headers={"Cookie": f"arena_guest={self.cookies['arena_guest']}"},
+            proxy=None,
+            max_queue=None,
+            **options,
+        )
+        return Tab(self.site.running.enter_context(socket))
+
+
+class Tab:
+    """An open table. It keeps the latest frame and the log, as the page's script does."""
+
+    def __init__(self, socket):
+        self.socket, self.frame, self.log = socket, None, []
+
+    def receive(self):
+        message = json.loads(self.socket.recv(PATIENCE))
+        if "html" in message:
+            self.frame = message
+            self.log = [line for line in self.log if line[0] < message["start"]] + message["lines"]
+        return message
+
+    def until(self, condition):
+        while not (self.frame and condition(self)):
+            assert "error" not in self.receive()
+        return self
+
+    def send(self, do, value="", number=None):
+        number = self.frame["number"] if number is None else number
+        self.socket.send(json.dumps({"do": do, "value": value, "number": number}))
+
+    def answer(self, *message, key="error", **named):
+        """Send something, and return the first reply with this key."""
+        self.send(*message, **named)
+        while key not in (reply := self.receive()):
+            assert "error" not in reply, reply
+        return reply[key]
+
+    def catch_up(self):
+        self.until(lambda tab: True).answer("ping", key="pong")
+        return self
+
+    @property
+    def is_over(self):
+        return 'id="result"' in self.frame["html"]
+
+    @property
+    def moves(self):
+        return re.findall('data-do="move" data-value="(.*?)"', self.frame["html"])
+
+    @property
+    def text(self):
+        return words(self.frame["html"])
+
+    def on_turn(self):
+        return self.until(lambda tab: tab.frame["is_deciding"] or tab.is_over)
+
+    def move(self):
+        number = self.frame["number"]
+        self.send("move", self.moves[0])
+        return self.until(lambda tab: tab.frame["number"] > number)
+
+    def finish(self):
+        while not self.on_turn().is_over:
+            self.move()
+        return self
+
+
+class Program:
+    """Holds a seat through the routes under /api/v1."""
+
+    def __init__(self, site, id, token, seat):
+        self.id, self.token, self.seat, self.client = id, token, seat, site.visitor()
+        self.client.headers["Authorization"] = f"Bearer {token}"
+
+    def read(self):
+        return self.client.get(f"/api/v1/tables/{self.id}")
+
+    def position(self):
+        return self.read().raise_for_status().json()
+
+    def send(self, number, move):
+        body = {"number": number, "move": move}
+        return self.client.post(f"/api/v1/tables/{self.id}/moves", json=body)
+
+    def step(self, position=None):
+        position = position or self.position()
+        return self.send(position["number"], first_move(position)).raise_for_status().json()
+
+    def finish(self):
+        position = self.position()
+        while not position["is_over"]:
+            position = self.step(position)
+        return position
+
+    def friend(self, name=""):
+        seated = self.client.post(f"/api/v1/tables/{self.id}/seats", json={"name": name})
+        return Program(self.client.site, **seated.raise_for_status().json())
+
+
+def first_move(position):
+    return position["view"]["moves"][0]
+
+
+def words(page):
+    return " ".join(html.unescape(re.sub("<[^>]*>", " ", page)).split())
