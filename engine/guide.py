@@ -79,6 +79,10 @@ class Guide:
         """The move that is nearly always made here."""
         return view.moves[0] if len(view.moves) == 1 else None
 
+    def brisk_question(self, view: View) -> str:
+        """The question at a table that offers shortcuts."""
+        return self.question(view)
+
     def routine(self, view: View, stops: bool = False) -> Move | None:
         """The move that a table makes for a person unasked. With `stops`, none at `stop`."""
         return view.moves[0] if len(view.moves) == 1 else None

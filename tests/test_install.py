@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 
+import httpx2
 import pytest
 
 from tests.command import ROOT
@@ -37,12 +38,30 @@ def source(way, clone, env):
     return next(clone.glob("dist/*.tar.gz" if only else "dist/*.whl"))
 
 
+def check_site(command, folder):
+    """The site deals a table, and has every script, style sheet and picture of ours."""
+    assets = [f"/static/{path.name}" for path in ROOT.glob("arena/web/static/*")]
+    assets += [f"/static/tabletop/{path.name}" for path in ROOT.glob("arena/tabletop/static/*")]
+    words = [command, "serve", "--port", "0"]
+    with subprocess.Popen(words, cwd=folder, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            url = server.stdout.readline().split()[1]
+            with httpx2.Client(base_url=url, follow_redirects=True, trust_env=False) as client:
+                table = client.post("/tables", data={"game": "mmoist", "others": "easy"})
+                assert "Every move is saved" in table.text
+                assert {client.get(path).status_code for path in ("/", *assets)} == {200}
+        finally:
+            server.terminate()
+
+
 @pytest.mark.parametrize(
     ("way", "python", "has_compiler"),
     [("wheel", sys.executable, True), ("git", NEWEST, True), ("sdist", sys.executable, False)],
     ids=["wheel", "git URL on the newest Python", "sdist with no compiler"],
 )
-def test_an_install_runs_a_tournament_a_game_and_a_report(tmp_path, way, python, has_compiler):
+def test_an_install_runs_a_tournament_a_game_a_report_and_the_site(
+    tmp_path, way, python, has_compiler
+):
     clone, home = tmp_path / "clone", tmp_path / "venv"
     leftovers = ".*", "build", "dist", "data", "*.so", "*.pyd", "*.stamp", "*.egg-info", "*.pyc"
     shutil.copytree(ROOT, clone, ignore=shutil.ignore_patterns(*leftovers))
@@ -67,6 +86,7 @@ def test_an_install_runs_a_tournament_a_game_and_a_report(tmp_path, way, python,
     arena("balance --deals 4 --seed 1 --out balance.html")
     assert "Crosstable" in (tmp_path / "report.html").read_text("utf-8")
     assert "Findings" in (tmp_path / "balance.html").read_text("utf-8")
+    check_site(home / "bin/arena", tmp_path)
 
     if way == "wheel":
         (tmp_path / "typed.py").write_text(TYPED)

@@ -149,7 +149,7 @@ class PlainTable:
 
     def offer(self, view: View, among: Sequence[Move] | None = None) -> list[Choice]:
         choices = menu(view, self.names, among, self.is_brisk)
-        say([self.guide.question(view)])
+        say([words.question(self.table, view)])
         say(
             f"  {n}. {each.label} - {each.remark}".rstrip(" -") for n, each in enumerate(choices, 1)
         )
@@ -166,7 +166,7 @@ class PlainTable:
         if answer == "rules":
             return view.game.rules_in_words()
         if answer == "hint":
-            return words.hint(view, self.names, self.table.hint(view.seat))
+            return words.hint(self.table, view, self.table.hint(view.seat))
         if answer == "undo":
             return ["There is no move to take back."]
         if answer in ("help", "?", ""):

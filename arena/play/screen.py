@@ -93,6 +93,7 @@ class TableScreen(App[object]):
     Page, Picker { align: center middle; }
     #page { width: 96%; max-width: 110; height: auto; max-height: 90%; padding: 0 1;
         border: round $primary; background: $surface; }
+    Picker OptionList { max-height: 70vh; border: none; }
     Cover { align: center middle; background: $background; }
     Cover Static { width: 70; max-width: 100%; }
     """

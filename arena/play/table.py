@@ -212,11 +212,11 @@ class FullScreenTable(TableScreen):
 
     def ask(self, among: Sequence[Move] | None = None) -> None:
         assert self.view is not None
-        guide, seat, default = self.view.game.guide, self.view.seat, default_move(self.view)
+        seat, default = self.view.seat, default_move(self.view)
         choices = menu(self.view, self.names, among, seat in self.table.pace.brisk)
         usual = [n for n, each in enumerate(choices) if each.moves == [default]][:1]
         who = f"{self.names[self.view.seat]}: " if len(self.table.people) > 1 else ""
-        self.list_choices(who + guide.question(self.view), choices, *usual)
+        self.list_choices(who + words.question(self.table, self.view), choices, *usual)
         self.tell_recap(seat)
 
     def rows_wanted(self) -> int:
@@ -288,7 +288,7 @@ class FullScreenTable(TableScreen):
         assert view is not None
         self.question.update(text("Searching...", "dim"))
         best_first = await in_background(lambda: self.table.hint(view.seat))
-        lines = words.hint(view, self.names, best_first)
+        lines = words.hint(self.table, view, best_first)
         await self.push_screen_wait(Page("A hint (this game is now unrated)", *map(text, lines)))
         self.ask()
 

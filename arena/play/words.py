@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from arena.dashboards.replay import outcome
 from arena.documents.standings import StandingDocument
+from arena.play.menu import menu, shared_words
 from arena.service.seating import level_sentences
 from arena.service.tables import Table
 from bots.appraisal import Appraisal
@@ -23,10 +24,17 @@ def welcome(table: Table) -> list[str]:
     return [title, *departures(game.setup), *level_sentences(game, table.bots)]
 
 
-def hint(view: View, names: Sequence[str], best_first: Sequence[Appraisal]) -> list[str]:
+def question(table: Table, view: View) -> str:
+    guide = view.game.guide
+    return guide.brisk_question(view) if view.seat in table.pace.brisk else guide.question(view)
+
+
+def hint(table: Table, view: View, best_first: Sequence[Appraisal]) -> list[str]:
     lines: list[str] = []
+    names, is_brisk = table.names, view.seat in table.pace.brisk
     for each in best_first[:HINTS]:
-        line = f"{view.game.guide.label(view, each.move, names)}: {each.chance:.0%} to win"
+        choices = menu(view, names, [each.move], is_brisk)
+        line = f"{shared_words([choice.label for choice in choices])}: {each.chance:.0%} to win"
         if view.game.is_cooperative:
             line += f", and a mean score of {each.score:.2f}"
         reason = "" if lines else view.game.guide.reason(view, each.move, names)

@@ -29,7 +29,6 @@ KIND_LOOKS = {
     "reaction": ("shield", "purple"),
 }
 QUESTIONS = {
-    "main": "Play cards, then end your turn.",
     "payroll": "Pay your staff, or pick someone to let go.",
     "hand limit": "Your hand is too full. Pick a card to discard.",
 }
@@ -66,7 +65,7 @@ def board(scene: Scene) -> Markup:
     hand = [hand_card(scene, each, offers) for each in table.me.hand]
     question = ""
     if offers.view:
-        question = scene.game.guide.question(offers.view)
+        question = scene.game.guide.brisk_question(offers.view)
         if table.step != "payroll" or offers.moves[0].kind == "pay":
             question = QUESTIONS.get(table.step, question)
     html: Markup = macros("mmoist.html").board(

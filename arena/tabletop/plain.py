@@ -26,7 +26,7 @@ def board(scene: Scene) -> Markup:
     else:
         lines = [] if scene.table is None else list(outline(scene.table, "table"))
     if offers.view:
-        headline = guide.question(offers.view)
+        headline = guide.brisk_question(offers.view)
     else:
         headline = (
             "The game is over" if scene.mover is None else f"{scene.name(scene.mover)} to move"

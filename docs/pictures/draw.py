@@ -1,10 +1,16 @@
-"""Draws the README's pictures with the real program."""
+"""Draws the docs' pictures with the real program. The site's needs Chromium."""
 
 import asyncio
 import io
+import random
+import shutil
 import tempfile
 from pathlib import Path
+from queue import Queue
+from threading import Event, Thread
+from unittest.mock import patch
 
+from playwright.sync_api import sync_playwright
 from rich.console import Console
 
 from arena import Arena, load_bot
@@ -12,6 +18,49 @@ from arena.dashboards.standings import tournament_dashboard
 from arena.play.table import FullScreenTable
 
 HERE = Path(__file__).parent
+
+
+def site_picture(arena, path):
+    stop, ready = Event(), Queue()
+    server = Thread(target=arena.serve, args=(ready.put, stop), kwargs={"port": 0})
+    server.start()
+    random.seed(0)
+    try:
+        # The site takes no seed, and the picture should be the same each time.
+        with (
+            patch("arena.service.site_seating.secret_seed", lambda: "5"),
+            sync_playwright() as tool,
+        ):
+            browser = tool.chromium.launch(executable_path=shutil.which("chromium"))
+            page = browser.new_page(viewport={"width": 1280, "height": 900})
+            page.goto(ready.get(timeout=30).local)
+            page.click("#mmoist .row form:last-child button")
+            while not is_worth_showing(page):
+                make_a_move(page)
+            page.reload()  # so that no paper is falling, and nothing is under the mouse
+            page.wait_for_selector(".hand")
+            page.mouse.move(0, 0)
+            page.evaluate("scrollTo(0, 0)")
+            board = page.locator(".dock").bounding_box()
+            area = {"x": 0, "y": 0, "width": 1280, "height": board["y"] + board["height"] + 16}
+            page.screenshot(path=path, clip=area)
+    finally:
+        stop.set()
+        server.join()
+
+
+def is_worth_showing(page):
+    page.wait_for_selector(".hand")
+    least = {".card": 5, ".card.playable": 2, ".near .chip": 4, ".far .chip": 4, ".surprise": 2}
+    return all(page.locator(each).count() >= count for each, count in least.items())
+
+
+def make_a_move(page):
+    number = page.get_attribute("#table", "data-number")
+    choices = ".chip[data-default]", ".card.playable:not(:has(.note))", ".usual", "[data-do=move]"
+    found = (page.locator(f"#table {each}") for each in choices)
+    next(each for each in found if each.count()).first.click()
+    page.wait_for_selector(f"#table:not([data-number='{number}'])")
 
 
 async def table_picture(arena):
@@ -36,5 +85,6 @@ def dashboard_picture(arena):
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder, Arena(Path(folder, "db")) as arena:
+        site_picture(arena, HERE / "site.png")
         (HERE / "table.svg").write_text(asyncio.run(table_picture(arena)), encoding="utf-8")
         (HERE / "dashboard.svg").write_text(dashboard_picture(arena), encoding="utf-8")

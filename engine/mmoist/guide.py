@@ -125,6 +125,10 @@ class LabGuide(Guide):
         usual = [move for move in moves if move.kind in ("pay", "submit")]
         return next(iter(usual or moves), None) if usual or len(moves) == 1 else None
 
+    def brisk_question(self, view: View) -> str:
+        is_main = view.table.step == "main"
+        return "Play cards, then end your turn." if is_main else self.question(view)
+
     def routine(self, view: View, stops: bool = False) -> Move | None:
         moves = view.moves
         if len(moves) == 1:

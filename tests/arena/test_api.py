@@ -64,6 +64,7 @@ METHODS = {
     "bot check": ("check", "random"),
     "bot submit": ("submit", "ada.py"),
     "play": ("open_table",),
+    "serve": ("serve",),
     "review": ("review",),
     "leaderboard": ("leaderboard",),
     "sprt": ("sprt",),

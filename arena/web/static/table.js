@@ -100,7 +100,9 @@ function draw(next, before) {
   const key = focusedKey() ?? tapped;
   const scrolled = table.querySelector(".hand")?.scrollLeft ?? 0;
   const wasOver = table.querySelector("#result") !== null;
+  const hadRoles = table.querySelector(".roles .card") !== null;
   table.innerHTML = next.html;
+  if (hadRoles && !table.querySelector(".roles .card")) scrollTo(0, 0);
   table.dataset.number = String(next.number);
   if (before?.number === next.number) table.querySelector(".hand")?.scrollTo(scrolled, 0);
   const result = document.getElementById("result");

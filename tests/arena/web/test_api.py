@@ -1,13 +1,15 @@
 """The routes for programs."""
 
 import json
+import re
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from arena import load_game
+from arena.web.limits import Limits
 from tests.arena.web.visitors import first_move
-from tests.command import wait_until
+from tests.command import ROOT, wait_until
 
 
 @pytest.mark.parametrize(
@@ -172,3 +174,14 @@ def test_the_routes_are_described_and_no_page_loads_from_another_host(site):
         for path in ("health", "tables", "tables/{id}", "tables/{id}/moves", "tables/{id}/seats")
     }
     assert [visitor.get(path).status_code for path in ("/docs", "/redoc")] == [404, 404]
+
+
+def test_the_references_program_plays_a_game_and_its_limits_are_the_real_ones(
+    site, monkeypatch, capsys
+):
+    page = (ROOT / "docs/reference/site.md").read_text("utf-8")
+    listed = dict(re.findall(r"(?m)^\| `(\w+)` \| (\d.*?) \|", page))
+    assert listed == {name: str(value) for name, value in vars(Limits()).items()}
+    monkeypatch.setenv("NO_PROXY", "127.0.0.1")
+    exec(re.search(r"(?s)```py\n(.*?)```", page)[1].replace(":8000", f":{site.port}"), {})
+    assert sum(json.loads(capsys.readouterr().out)) == 1

@@ -1,0 +1,105 @@
+"""Built-in partners say why they move, and heed a person's request."""
+
+import random
+import re
+
+import pytest
+
+from arena import UsageError, load_game, play_game
+from bots.loading.loader import Loader
+from engine.words import first_person, second_person
+from tests.arena.play.seats import play_until, seated
+from tests.engine.open_science.positions import PROBES, position
+from tournaments.referee.partners import Partners
+
+GAME = load_game("open-science")
+NAMES = ["Ada", "Bo", "Cy"]
+
+
+def partners(source="heuristic"):
+    return Partners(GAME, [Loader().resolve(source, GAME)] * 3, NAMES)
+
+
+def test_unasked_they_move_as_ever_and_their_sayings_are_kept(api):
+    table = seated(api, GAME, ["heuristic"] * 2)
+    play_until(table, lambda: table.view(0).table.turn > 9)
+    said = [line.text for line in table.story(0) if line.kind == "says"]
+    assert len(said) > 5
+    with api.resume_table(table.id) as resumed:
+        assert resumed.story(0) == table.story(0)
+    group = partners()
+    record = play_game(GAME, ["heuristic"] * 3, 1)
+    for state, move in zip(record.steps(), record.moves, strict=False):
+        assert group.consider(state.view(state.to_move), (move, None))[0] == move
+
+
+def test_a_saying_is_true_and_the_same_whatever_else_the_speaker_holds():
+    group, rng, claims = partners(), random.Random(0), 0
+    for seed in range(6):
+        record = play_game(GAME, ["heuristic"] * 3, seed)
+        for state, move in zip(record.steps(), record.moves, strict=False):
+            seat = state.to_move
+            view = state.view(seat)
+            saying = group.consider(view, (move, None))[1] or ""
+            twin = state.copy()
+            PROBES.disguise(twin, (seat + 1) % 3, rng)
+            if move in twin.moves() and min(len(twin.moves()), len(view.moves)) > 1:
+                assert (group.consider(twin.view(seat), (move, None))[1] or "") == saying
+            if claim := re.search(r"(\w+) needs (\w+)", saying.replace("then needs", "")):
+                claims += 1
+                assert claim[2] in GAME.guide.faces[claim[1]].requires
+            if claim := re.search(r"That makes (\d)", saying):
+                claims += 1
+                state.play(move)
+                assert state.view(seat).table.insights == int(claim[1])
+    assert claims > 30
+
+
+def test_a_random_partner_claims_no_reason():
+    view = position({"hand": "M1"}).view(0)
+    answer = partners("random").consider(view, (GAME.parse_move("research M1"), None))
+    assert answer[1] == "Says: I choose at random."
+
+
+def test_a_request_is_served_step_by_step_and_then_dropped():
+    state, group, told = position({"hand": "M1 M3 D3"}, {"role": "R7"}, points=2), partners(), []
+    group.ask(state.view(1), "d3")
+    for _ in range(20):
+        if state.to_move == 0 and group.requests:
+            move, saying = group.consider(state.view(0), (GAME.parse_move("end"), None))
+            told += [(move.text, saying)] if saying and "asked" in saying else []
+            state.play(move)
+        elif group.requests:
+            state.play("end")
+        group.drop_met_requests(state)
+    assert told[0] == ("research M3", "Says: Bo asked for D3, which rests on M3.")
+    assert told[-1] == ("publish D3 open", "Says: Bo asked for D3.")
+    assert group.requests == {}
+
+
+def test_asking_brings_an_idea_sooner(api):
+    def turn_of_access(seed, asks):
+        with seated(api, GAME, ["heuristic"] * 2, seed=str(seed)) as table:
+            play_until(table, lambda: table.view(0).table.turn)
+            if asks:
+                table.ask_for(0, "M6")
+            play_until(table, lambda: table.is_over or "M6" in table.view(0).table.me.access)
+            return table.view(0).table.turn
+
+    gains = [turn_of_access(seed, False) - turn_of_access(seed, True) for seed in range(6)]
+    assert sum(gains) > 10
+
+
+def test_a_request_for_nothing_known_is_refused(api):
+    table = seated(api, GAME, ["heuristic"] * 2)
+    with pytest.raises(UsageError, match="Unknown Idea"):
+        table.ask_for(0, "Z9")
+    assert table.partners.requests == {}
+
+
+def test_sentences_change_person():
+    assert second_person("pays 2 BP, and has 5 AP") == "pay 2 BP, and have 5 AP"
+    assert second_person("researches M1") == "research M1"
+    assert first_person("It costs you less, and you keep your card.") == (
+        "It costs me less, and I keep my card."
+    )
