@@ -13,6 +13,7 @@ from arena.cli import options
 if TYPE_CHECKING:
     from arena.service.tables import Table
     from arena.service.workspace import Workspace
+    from engine.view import View
 
 
 def play(
@@ -147,6 +148,12 @@ def saved_table(workspace: "Workspace", names: list[str]) -> "Table":
     return resume_table(workspace, saved[chosen].id)
 
 
+def is_at_a_stop(view: "View") -> bool:
+    """Whether a game was left at a step that a person is asked only if they wish to be."""
+    guide = view.game.guide
+    return guide.routine(view) != guide.routine(view, stops=True)
+
+
 def sit(table: "Table", plain: bool, db: str | None) -> bool:
     """Play until the game ends or the person leaves. Return whether they want another."""
     from arena.cli.output import is_full_screen
@@ -158,7 +165,7 @@ def sit(table: "Table", plain: bool, db: str | None) -> bool:
     try:
         if sys.stdin.isatty() and sys.stdout.isatty():  # a script is asked every step of the rules
             for seat in table.people:
-                table.set_pace(seat, is_brisk=True)
+                table.set_pace(seat, is_brisk=True, stops=is_at_a_stop(table.view(seat)))
         if is_full_screen(plain):
             from arena.play.table import AGAIN, FullScreenTable
 

@@ -37,7 +37,8 @@ def hint(table: Table, view: View, best_first: Sequence[Appraisal]) -> list[str]
         line = f"{shared_words([choice.label for choice in choices])}: {each.chance:.0%} to win"
         if view.game.is_cooperative:
             line += f", and a mean score of {each.score:.2f}"
-        reason = "" if lines else view.game.guide.reason(view, each.move, names)
+        is_explained = is_brisk and not lines  # a script gets one line for each move
+        reason = view.game.guide.reason(view, each.move, names) if is_explained else ""
         lines += [line, f"  {reason}"] if reason else [line]
     return [*lines, "Judged from what you can see. A few points either way may be noise."]
 

@@ -106,6 +106,8 @@ def shown_to(viewer: Viewer, game: StoredGame, workspace: Workspace) -> Finished
     access = access_for(viewer, game.tournament, is_over)
     if not is_over:
         error = Forbidden(f"Game {game.id} is unfinished, so its cards are still secret.")
+        if workspace.store.site_tables.code_of(game.id):
+            raise error
         resume = command("play", "--resume", db=workspace.db)
         raise error.with_command_advice(f"Finish it with: {resume}")
     if not access.cards:

@@ -68,7 +68,7 @@ def add_site_table(workspace: Workspace, request: SiteTableRequest, key: str) ->
 
 def new_table(game: Game, bots: Sequence[Blueprint], sitters: dict[int, Sitter]) -> NewTable:
     """Return a table with a fresh deal. In a group, the built-in partners get colours for names."""
-    taken = {bot.label.casefold() for bot in bots}
+    taken = {bot.label.casefold() for bot in bots if bot.kind != "built-in"}
     colours = (name for name in PARTNER_NAMES if name.casefold() not in taken)
     named = [
         replace(bot, label=next(colours, bot.label))

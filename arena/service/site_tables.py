@@ -3,16 +3,17 @@
 from collections.abc import Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass, replace
+from itertools import count
 
 from arena.service.games import FinishedGame, shown_to
 from arena.service.guests import tidy_code
 from arena.service.site_seating import new_table
-from arena.service.visibility import Viewer
+from arena.service.visibility import Viewer, for_guests
 from arena.service.workspace import Workspace
 from bots.isolation.hosts import Hosts
 from bots.person import person
 from bots.pooled import PooledFactory, searches
-from engine.errors import Conflict, Forbidden, NotFound, UsageError, quote
+from engine.errors import BotFault, Conflict, Forbidden, NotFound, UsageError, quote
 from engine.move import Move
 from tournaments.record import Record
 from tournaments.referee.pace import Pace
@@ -80,9 +81,10 @@ class SiteTable(TableSession):
             if not self.open_seats:
                 raise Conflict("Every seat at this table is taken. You can still watch.")
             seat = self.open_seats[0]
-            label = person(name.strip() or f"Player {seat + 1}").label
-            others = (each for place, each in enumerate(self.names) if place != seat)
-            if label.casefold() in map(str.casefold, others):
+            taken = {each.casefold() for place, each in enumerate(self.names) if place != seat}
+            number = next(each for each in count(seat + 1) if f"player {each}" not in taken)
+            label = person(name.strip() or f"Player {number}").label
+            if label.casefold() in taken:
                 raise Conflict(f"Someone here is called {quote(label)}. Choose another name.")
             self.keys[seat], self.names[seat] = key, label
             self.hand_back(seat)
@@ -122,13 +124,16 @@ class SiteTable(TableSession):
 
     @property
     def may_undo(self) -> bool:
-        """Whether moves can be taken back: only where that shows nobody's cards to another."""
-        return len(self.people) == 1
+        """Whether moves can be taken back.
+
+        With other people, that would show their cards. An entry would have to think it all again.
+        """
+        return len(self.people) == 1 and not self.has_entries
 
     def undo_numbered(self, seat: int, number: int) -> None:
         """Take back a seat's latest choice, if it is still at the decision with this number."""
         if not self.may_undo:
-            raise Forbidden("Moves cannot be taken back at a table with other people.")
+            raise Forbidden("Moves cannot be taken back at a table with other people or entries.")
         self.check_number(seat, number)
         if not self.undo():
             raise Conflict("There is no move to take back.")
@@ -171,9 +176,9 @@ class SiteTable(TableSession):
 
     @property
     def record(self) -> Record:
-        """The finished game."""
+        """The finished game, as guests may see it."""
         assert self.is_over
-        return self._record
+        return for_guests(self._record)
 
 
 @dataclass(frozen=True)
@@ -194,11 +199,16 @@ def open_site_table(workspace: Workspace, code: str, pool: Executor) -> SiteTabl
     """Bring a stored table into memory. Its searching bots think on `pool`."""
     stored = stored_table(workspace, code)
     holder = workspace.store.tournaments.with_files(stored.game.tournament)
-    return SiteTable(replace(stored, game=replace(stored.game, tournament=holder)), pool)
+    try:
+        return SiteTable(replace(stored, game=replace(stored.game, tournament=holder)), pool)
+    except BotFault:  # its reason is not for guests
+        raise Conflict("A bot here now fails at a move that it made before. Try later.") from None
 
 
 def add_rematch(workspace: Workspace, table: SiteTable) -> str:
-    """Store a new deal for a table's players, and return its code. Rivals change places."""
+    """Return the code of a table's next game, dealing it if need be. Rivals change places."""
+    if code := workspace.store.site_tables.following(table.code):
+        return code
     seats = list(range(table.game.players))
     if not table.game.is_cooperative:
         seats = [*seats[1:], 0]
@@ -208,7 +218,8 @@ def add_rematch(workspace: Workspace, table: SiteTable) -> str:
         for place, seat in enumerate(seats)
         if seat in table.keys
     }
-    return workspace.store.site_tables.add([new_table(table.game, bots, sitters)])[0]
+    rematch = replace(new_table(table.game, bots, sitters), follows=table.code)
+    return workspace.store.site_tables.add([rematch])[0]
 
 
 def save_tables(workspace: Workspace, changes: Sequence[Change]) -> list[bool]:
@@ -218,7 +229,8 @@ def save_tables(workspace: Workspace, changes: Sequence[Change]) -> list[bool]:
 
 def finished_site_game(workspace: Workspace, code: str) -> FinishedGame:
     """Return a table's game for anyone with its code. Raise `Forbidden` until it is over."""
-    return shown_to(Viewer.GUEST, stored_table(workspace, code).game, workspace)
+    game = shown_to(Viewer.GUEST, stored_table(workspace, code).game, workspace)
+    return replace(game, record=for_guests(game.record))
 
 
 def tables_of(workspace: Workspace, key: str) -> list[TableListing]:

@@ -206,5 +206,7 @@ def resume_table(workspace: Workspace, game_id: int) -> Table:
     stored = stored_game(workspace, str(game_id))
     if stored.record.scores:
         raise LastingConflict(f"Game {stored.id} is over.")
+    if code := workspace.store.site_tables.code_of(stored.id):
+        raise LastingConflict(f"Game {stored.id} is being played on the site, at table {code}.")
     with closed_on_error(Hosts(stored.tournament.sandbox)) as hosts:
         return Table(workspace, stored, hosts, (), None)

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from concurrent.futures import Executor, Future
 from typing import Any, TypeVar
 
+from engine.errors import ArenaError
 from tournaments.runner.workers import WorkerPool, core_count
 
 T = TypeVar("T")
@@ -17,9 +18,12 @@ class Thinkers(Executor):
     def __init__(self) -> None:
         self._pool: WorkerPool | None = None
         self._lock = threading.Lock()
+        self._is_open = True
 
     def submit(self, fn: Callable[..., T], /, *args: Any, **kwargs: Any) -> Future[T]:
         with self._lock:
+            if not self._is_open:
+                raise ArenaError("The site is stopping.")
             if self._pool is not None and self._pool.is_broken:
                 self._pool.shutdown()
                 self._pool = None
@@ -30,6 +34,7 @@ class Thinkers(Executor):
 
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
         with self._lock:
+            self._is_open = False
             if self._pool is not None:
                 self._pool.shutdown()
                 self._pool = None

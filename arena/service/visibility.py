@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
+from tournaments.record import Record
 from tournaments.schedule.terms import DUEL
 from tournaments.schedule.tournament import Tournament
 
@@ -66,3 +67,9 @@ def access_for(viewer: Viewer, tournament: Tournament, is_over: bool = True) -> 
         notes=is_player,
         others_logs=False,
     )
+
+
+def for_guests(record: Record) -> Record:
+    """Return a game without the reasons for its forfeits, which can quote an entry's code."""
+    forfeits = tuple(replace(each, reason="failed") for each in record.forfeits)
+    return replace(record, forfeits=forfeits)

@@ -39,13 +39,17 @@ async def add_table(hall: Hall, request: Request, wanted: SiteTableRequest, key:
     return await hall.table(code)
 
 
-def seat_of(live: LiveTable, credentials: Credentials) -> int:
+async def seat_of(hall: Hall, live: LiveTable, credentials: Credentials) -> int:
+    """Return a token's seat. A program that comes back takes it back from a bot."""
     if credentials is None:
         advice = "Send the seat's token, as `Authorization: Bearer TOKEN`."
         raise HTTPException(401, advice, {"WWW-Authenticate": "Bearer"})
     seat = live.table.seat_of(key_hash(credentials.credentials))
     if seat is None:
         raise Forbidden("That token holds no seat at this table.")
+    hall.rates.count("messages", f"{live.table.code}/{seat}")
+    if seat in live.table.stand_ins:
+        await live.change(lambda: live.table.hand_back(seat))
     return seat
 
 
@@ -91,9 +95,7 @@ async def take_seat(id: str, hall: TheHall, body: NewSeatDocument | None = None)
 async def read_table(id: str, hall: TheHall, credentials: Credentials) -> PositionDocument:
     """What the token's seat can see. Its `view.moves` are empty unless it is to move."""
     live = await hall.table(id)
-    seat = seat_of(live, credentials)
-    hall.rates.count("messages", f"{live.table.code}/{seat}")
-    return await position(live, seat)
+    return await position(live, await seat_of(hall, live, credentials))
 
 
 @router.post("/tables/{id}/moves")
@@ -102,8 +104,7 @@ async def make_move(
 ) -> PositionDocument:
     """Make the seat's decision with this number. A number that was already played gets 409."""
     live = await hall.table(id)
-    table, seat = live.table, seat_of(live, credentials)
-    hall.rates.count("messages", f"{table.code}/{seat}")
+    table, seat = live.table, await seat_of(hall, live, credentials)
     table.check_number(seat, body.number)
     await live.change(lambda: table.play_numbered(seat, body.number, [body.move]))
     return await position(live, seat)

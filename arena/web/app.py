@@ -1,6 +1,7 @@
 """Puts the site together."""
 
 import asyncio
+import mimetypes
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib.metadata import version
@@ -20,6 +21,9 @@ from arena.web.hall import Hall
 from arena.web.limits import Limits
 from arena.web.refusals import refuse
 from engine.errors import ArenaError
+
+# On Windows, Python reads these from the registry. Where that is wrong, browsers refuse the files.
+MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 
 
 def create_app(workspace: Workspace, limits: Limits, network_url: str | None = None) -> FastAPI:
@@ -47,6 +51,8 @@ def create_app(workspace: Workspace, limits: Limits, network_url: str | None = N
     app.state.limits = limits
     for part in (sockets, api, pages, looking_back, workshop_pages):
         app.include_router(part.router)
+    for suffix, kind in MEDIA_TYPES.items():
+        mimetypes.add_type(kind, suffix)
     app.mount("/static/tabletop", StaticFiles(directory=tabletop.STATIC))
     app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
     app.add_middleware(RequestBodyLimitMiddleware, max_body_size=limits.body_bytes)

@@ -40,8 +40,10 @@ class Ending:
 
     @cached_property
     def details(self) -> list[str]:
-        record = self.table.record
-        return outcome(record, self.table.names) if record.game.is_cooperative else []
+        record, names = self.table.record, self.table.names
+        if record.game.is_cooperative:
+            return outcome(record, names)
+        return [each.sentence(names) for each in record.forfeits]
 
 
 class Framer:

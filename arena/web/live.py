@@ -46,9 +46,7 @@ class LiveTable:
         self.ending = Ending(table)
         self.watchers: list[Watcher] = []
         self.used = monotonic()
-        self.is_closed = False
-        self.rematch: str | None = None
-        """The code of the table at which its players go on."""
+        self._goodbye: Goodbye | None = None
         self._saver = saver
         self._threads = threads
         self._limits = limits
@@ -56,6 +54,10 @@ class LiveTable:
         self._bots: asyncio.Task[None] | None = None
         self._awaited: tuple[int, int] | None = None  # the seat to move, and its decision
         self._awaited_since = monotonic()
+
+    @property
+    def is_closed(self) -> bool:
+        return self._goodbye is not None
 
     @property
     def is_busy(self) -> bool:
@@ -104,7 +106,8 @@ class LiveTable:
             while self.table.awaits_bot and not self.is_closed:
                 await self.change(self.table.move_a_bot, is_slow=True)
         except ArenaError as error:
-            log.warning("Table %s will be read again. %s", self.table.code, error)
+            if self._goodbye != RESTING:  # as it is when the site stops
+                log.warning("Table %s will be read again. %s", self.table.code, error)
         finally:
             self._bots = None
 
@@ -122,6 +125,8 @@ class LiveTable:
     async def watch(self, watcher: Watcher) -> None:
         """Start sending frames. Someone who comes back gets their seat back."""
         seat, limits = watcher.seat, self._limits
+        if self.table.may_undo:  # and so what it was told may since have been taken back
+            watcher.framer.cursor = 0
 
         def arrive() -> None:
             alike = [each for each in self.watchers if each.seat == seat]
@@ -158,7 +163,7 @@ class LiveTable:
     def close(self, goodbye: Goodbye) -> None:
         if self.is_closed:
             return
-        self.is_closed = True
+        self._goodbye = goodbye
         for watcher in self.watchers:
             watcher.send(goodbye)
         self.watchers = []

@@ -147,11 +147,10 @@ async def play_again(code: str, request: Request, hall: TheHall, guest: Guest) -
         raise Forbidden("Only those who played can ask for another game.")
     if not live.table.is_over:
         raise Conflict("This game is not over yet.")
+    hall.rates.count("new tables", address_of(request))
     async with hall.seating:
-        if live.rematch is None:
-            hall.rates.count("new tables", address_of(request))
-            live.rematch = await asyncio.to_thread(add_rematch, hall.workspace, live.table)
-    return see(f"/t/{live.rematch}")
+        rematch = await asyncio.to_thread(add_rematch, hall.workspace, live.table)
+    return see(f"/t/{rematch}")
 
 
 @router.get("/t/{code}/rules")

@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from engine.guide import Names
 from engine.move import Move
 from engine.open_science.cards import RETRACT
-from engine.open_science.progress import still_needed
+from engine.open_science.progress import lacking, still_needed
 from engine.open_science.rules import Study
 from engine.open_science.sets import has
 from engine.open_science.view import Card, Table
@@ -82,9 +82,11 @@ def reason(study: Study, table: Table, move: Move, faces: Mapping[str, Card], na
     if move.kind == "retract":
         return retraction_reason(study, move)
     if move.kind == "research":
-        return research_reason(table, card, faces) or spare_reason(study, move, card)
+        return research_reason(table, card, faces) or spare_reason(study, table, move, faces)
     if move.kind in ("publish", "proxy", "flip"):
-        return publishing_reason(study, table, move, faces) or spare_reason(study, move, card)
+        return publishing_reason(study, table, move, faces) or spare_reason(
+            study, table, move, faces
+        )
     return ""
 
 
@@ -94,8 +96,9 @@ def research_reason(table: Table, card: Card, faces: Mapping[str, Card]) -> str:
     for insight, lacks in still_needed(table, faces).items():
         if card.id in lacks:
             rest = [each for each in lacks if each not in (card.id, insight)]
-            then = f"which then lacks {listing(rest)}" if rest else "which then needs nothing else"
-            return f"{card.id} leads to {insight}, {then}."
+            if rest:
+                return f"{card.id} leads to {insight}, which then lacks {listing(rest)}."
+            return f"{card.id} leads to {insight}, and all else for that has been researched."
     if card.id not in table.me.access:
         return f"You had no Access to {card.id} until you researched it."
     if any(card.id not in player.access for player in table.players):
@@ -119,8 +122,12 @@ def publishing_reason(study: Study, table: Table, move: Move, faces: Mapping[str
     return f"{need}."
 
 
-def spare_reason(study: Study, move: Move, card: Card) -> str:
-    """For work that no Insight is waiting for."""
+def spare_reason(study: Study, table: Table, move: Move, faces: Mapping[str, Card]) -> str:
+    """For work that is not the next step to an Insight."""
+    card = faces[str(move.card)]
+    for insight in still_needed(table, faces):
+        if any(card.id in lacking(insight, each.access, faces) for each in table.players):
+            return f"{insight} rests on {card.id}, to which not everyone has had Access."
     player = study.group[study.to_move]
     objective = study.box.roles[player.role].objective
     before = objective and player.count(objective)

@@ -7,6 +7,7 @@ from queue import SimpleQueue
 from threading import Thread
 from typing import Any, TypeVar
 
+from engine.errors import ArenaError
 from tournaments.waiting import join
 
 T = TypeVar("T")
@@ -29,15 +30,19 @@ class DaemonThreads(Executor):
         return future
 
     def _work(self) -> None:
-        while (job := self._jobs.get()) and self._is_open:
+        while job := self._jobs.get():
             future, work = job
+            if not future.set_running_or_notify_cancel():
+                continue
             try:
+                if not self._is_open:
+                    raise ArenaError("This work was stopped before it began.")
                 future.set_result(work())
             except BaseException as error:
                 future.set_exception(error)
 
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
-        """Drop the work that has not begun. With `wait`, wait for the rest."""
+        """Fail the work that has not begun. With `wait`, wait for the rest."""
         self._is_open = False
         for _ in self._threads:
             self._jobs.put(None)

@@ -227,11 +227,11 @@ def close_single(connection: sqlalchemy.Connection, holder: int) -> None:
 
 
 def last_game(session: Session) -> GameRow | None:
-    newest = session.exec(select(GameRow).order_by(col(GameRow.id).desc()).limit(1)).first()
-    if newest is None:
-        return None
-    since = select(GameRow).join(TournamentRow).where(col(TournamentRow.ended_after) >= newest.id)
-    return session.exec(since).first() or newest
+    """Return the latest game to begin or to end. One on the site counts only when it ends."""
+    begun = select(GameRow).where(col(GameRow.id).not_in(select(SiteTableRow.game)))
+    newest = session.exec(begun.order_by(col(GameRow.id).desc()).limit(1)).first()
+    is_later = col(TournamentRow.ended_after) >= (newest.id if newest else 0)
+    return session.exec(select(GameRow).join(TournamentRow).where(is_later)).first() or newest
 
 
 def pack_single(record: Record) -> PackedGame:

@@ -53,6 +53,7 @@ class NewTable:
     sandbox: Sandbox | None = None
     is_guided: bool = False
     workshop: str | None = None
+    follows: str | None = None
 
 
 @dataclass(frozen=True)
@@ -95,6 +96,18 @@ class SiteTables:
             row = session.get(SiteTableRow, code)
             return table_of(session, row) if row else None
 
+    def following(self, code: str) -> str | None:
+        """Return the code of the table at which a table's players went on, if they did."""
+        query = select(SiteTableRow.code).where(SiteTableRow.follows == code)
+        with self.database.reading() as session:
+            return session.exec(query).first()
+
+    def code_of(self, game: int) -> str | None:
+        """Return the code of a game's table, if it is played on the site."""
+        query = select(SiteTableRow.code).where(SiteTableRow.game == game)
+        with self.database.reading() as session:
+            return session.exec(query).first()
+
     def unfinished(self, key: str, most: int) -> list[StoredTable]:
         """Return the latest tables that are in play, at which a key's hash holds a seat."""
         query = select(SiteTableRow).join(SiteSeatRow).join(GameRow).join(TournamentRow)
@@ -117,7 +130,13 @@ def add_table(session: Session, table: NewTable) -> str:
     assert game.id is not None
     code = new_code(session)
     session.add(
-        SiteTableRow(code=code, game=game.id, is_guided=table.is_guided, workshop=table.workshop)
+        SiteTableRow(
+            code=code,
+            game=game.id,
+            is_guided=table.is_guided,
+            workshop=table.workshop,
+            follows=table.follows,
+        )
     )
     session.flush()
     for seat, sitter in table.sitters.items():

@@ -192,6 +192,8 @@ class SiteTableRow(Row, table=True):
     game: int = Field(foreign_key="game.id", unique=True)
     is_guided: bool
     workshop: str | None = Field(foreign_key="workshop.code", index=True)
+    follows: str | None = Field(unique=True)
+    """The code of the table whose players asked to play again."""
 
 
 class SiteSeatRow(Row, table=True):

@@ -81,7 +81,7 @@ function show(next) {
   // A sheet's buttons were made for the decision that it was opened at.
   if (before?.number !== next.number && sheet.querySelector("[data-do=move]")) sheet.close();
   draw(next, before);
-  tell(next, before === null);
+  tell(next, before?.cursor ?? Infinity);
   const join = document.getElementById("join");
   if (join) join.hidden = !next.has_open_seat;
   document.title = next.is_deciding ? `Your move - ${title}` : title;
@@ -120,18 +120,18 @@ function draw(next, before) {
 /**
  * Add a frame's lines to the log, read them out, and let its papers fall.
  * @param {Frame} next
- * @param {boolean} isFirst
+ * @param {number} firstNew The first event that is news.
  */
-function tell(next, isFirst) {
+function tell(next, firstNew) {
   const log = part("log");
   while (Number(log.lastElementChild?.getAttribute("data-at") ?? -1) >= next.start) {
     log.lastElementChild?.remove(); // it was taken back
   }
   for (const [at, kind, text, card] of next.lines) {
     log.appendChild(element("li", text, kind)).dataset.at = String(at);
-    if (kind === "paper" && !isFirst && !document.hidden) dropPaper(text, card);
+    if (kind === "paper" && at >= firstNew && !document.hidden) dropPaper(text, card);
   }
-  const news = isFirst ? [] : next.lines.map((line) => line[2]);
+  const news = next.lines.filter((line) => line[0] >= firstNew).map((line) => line[2]);
   const asked = [...table.querySelectorAll("#prompt, .asked-of-you, .lesson")];
   const prompt = next.is_deciding ? asked.map((each) => each.textContent) : [];
   part("speech").replaceChildren(element("p", [...news, ...prompt].join(" ")));

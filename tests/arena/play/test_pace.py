@@ -92,3 +92,17 @@ def test_plain_is_brisk_on_a_terminal_and_asks_a_script_every_step(arena):
     os.close(theirs)
     assert (b"End turn and submit" in seen, b"1. pay" in seen) == (True, False)
     assert b"rejected" not in seen
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
+def test_a_game_that_was_left_at_a_stop_resumes_there(arena, api):
+    with seated(api, "mmoist", ["heuristic"]) as table:
+        play_until(table, lambda: table.view(0).table.step == "payroll")
+    ours, theirs = os.openpty()
+    arena.start("play", "--plain", "--resume", stdin=theirs, stdout=theirs)
+    seen = b""
+    while b">" not in seen:
+        seen += os.read(ours, 1 << 16)
+    os.close(ours)
+    os.close(theirs)
+    assert b"1. pay" in seen

@@ -7,6 +7,7 @@ import pytest
 
 from arena import UsageError, load_game, play_game
 from bots.loading.loader import Loader
+from engine.open_science.progress import lacking, still_needed
 from engine.words import first_person, second_person
 from tests.arena.play.seats import play_until, seated
 from tests.engine.open_science.positions import PROBES, position
@@ -35,7 +36,7 @@ def test_unasked_they_move_as_ever_and_their_sayings_are_kept(api):
 
 def test_a_saying_is_true_and_the_same_whatever_else_the_speaker_holds():
     group, rng, claims = partners(), random.Random(0), 0
-    for seed in range(6):
+    for seed in range(12):
         record = play_game(GAME, ["heuristic"] * 3, seed)
         for state, move in zip(record.steps(), record.moves, strict=False):
             seat = state.to_move
@@ -45,9 +46,13 @@ def test_a_saying_is_true_and_the_same_whatever_else_the_speaker_holds():
             PROBES.disguise(twin, (seat + 1) % 3, rng)
             if move in twin.moves() and min(len(twin.moves()), len(view.moves)) > 1:
                 assert (group.consider(twin.view(seat), (move, None))[1] or "") == saying
-            if claim := re.search(r"(\w+) needs (\w+)", saying.replace("then needs", "")):
+            if claim := re.search(r"(\w+) needs (\w+)", saying):
                 claims += 1
                 assert claim[2] in GAME.guide.faces[claim[1]].requires
+            if "No Insight waits" in saying:
+                for insight in still_needed(view.table, GAME.guide.faces):
+                    for player in view.table.players:
+                        assert move.card not in lacking(insight, player.access, GAME.guide.faces)
             if claim := re.search(r"That makes (\d)", saying):
                 claims += 1
                 state.play(move)

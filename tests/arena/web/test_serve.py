@@ -1,8 +1,12 @@
 """Starting the site, and saying where it is."""
 
+import mimetypes
+import signal
 import socket
+import sys
 from types import SimpleNamespace
 
+import httpx2
 import psutil
 import pytest
 
@@ -39,3 +43,20 @@ def test_on_a_network_the_real_cards_address_is_printed_first_with_a_qr_code(mon
     printed = capsys.readouterr().out
     assert "http://192.0.2.7:80 or http://172.17.0.1:80, or scan" in printed
     assert printed.count("\u2588") > 100
+
+
+def test_scripts_keep_their_type_whatever_the_system_says(serve):
+    mimetypes.add_type("text/plain", ".js")
+    assert "javascript" in serve().visitor().get("/static/table.js").headers["content-type"]
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(sys.platform == "win32", reason="sends a signal")
+def test_ctrl_c_stops_the_site_quietly_while_bots_wait_to_think(arena):
+    server = arena.start("serve", "--port", 0)
+    url, body = server.stdout.readline().split()[1], {"game": "open-science"}
+    for _ in range(8):
+        made = body | {"seats": ["hard", "hard", "me"]}
+        httpx2.post(f"{url}/api/v1/tables", json=made, trust_env=False).raise_for_status()
+    server.send_signal(signal.SIGINT)
+    assert (server.communicate(timeout=30)[1], server.returncode) == ("", 0)

@@ -5,6 +5,7 @@ import re
 import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
+from arena import Conflict
 from tests.arena.web.visitors import words
 
 HOSTILE = "<img src=x>{{7*7}}&amp;"
@@ -42,6 +43,21 @@ def test_a_game_is_listed_until_it_ends_and_then_leads_to_another(site):
     assert not ada.socket(again.removeprefix("/t/")).on_turn().is_over
 
 
+def test_all_who_play_again_meet_at_one_table_even_after_a_restart(either_database, serve):
+    site = serve()
+    ada, ben = site.visitor(), site.visitor()
+    code = ada.deal("open-science", size=3, friends=1, name="Player 2", preset="desperate")
+    assert ben.post(f"/t/{code}/seats").status_code == 200
+    tabs = [each.socket(code).catch_up() for each in (ada, ben)]
+    while not tabs[0].is_over:
+        next(each for each in tabs if each.frame["is_deciding"]).move()
+        tabs = [each.catch_up() for each in tabs]
+    again = ada.post(f"/t/{code}/again").url.path
+    serve()
+    assert ben.post(f"/t/{code}/again").url.path == again
+    assert "Player 2, Player 3, Red" in ben.get("/").text
+
+
 def test_a_wrong_message_gets_a_sentence_and_changes_nothing(site):
     code, (ada, _), (mover, other) = duel(site)
     spectator, before = site.visitor().socket(code).catch_up(), mover.frame
@@ -63,18 +79,22 @@ def test_a_wrong_message_gets_a_sentence_and_changes_nothing(site):
     assert "already played" in mover.answer("move", move, number=0)
 
 
-def test_a_socket_that_comes_back_is_told_each_line_once(serve):
+def test_a_socket_that_comes_back_is_told_each_line_once_even_after_an_undo(serve):
     ada = serve().visitor()
     code = ada.deal("open-science", size=3)
-    tab = ada.socket(code).on_turn()
-    steady = ada.socket(code).catch_up()
-    tab.move().on_turn().socket.close()
-    for _ in range(5):
-        steady.catch_up().on_turn().move()
+    steady = ada.socket(code).on_turn()
+    for _ in range(4):
+        steady.move().on_turn()
+    tab = ada.socket(code).catch_up()
+    tab.socket.close()
+    steady.answer("undo", key="html")
+    steady.answer("move", steady.moves[-1], key="html")
+    while steady.frame["cursor"] <= tab.frame["cursor"]:
+        steady.on_turn().move()
     steady.on_turn()
     serve()
     tab.socket = ada.socket(code, tab.frame["cursor"]).socket
-    assert 0 < len(tab.receive()["lines"]) < len(tab.log)
+    tab.receive()
     assert (tab.log, tab.frame["html"]) == (steady.log, steady.frame["html"])
 
 
@@ -235,3 +255,44 @@ def test_a_game_from_another_package_gets_a_plain_table(kuhn_installed, site):
     assert len(tab.moves) == 2
     assert "win" in tab.finish().text
     assert ada.get(f"/t/{code}/replay").status_code == 200
+
+
+def test_a_program_takes_its_seat_back_by_asking_again(serve):
+    site = serve(patience_seconds=0)
+    program, ada = site.program(seats=["me", "open"]), site.visitor()
+    ada.post(f"/t/{program.id}/seats")
+    tab = ada.socket(program.id).catch_up()
+    tab.send("hand over", "0")
+    tab.on_turn()
+    program.read()
+    while tab.catch_up().frame["is_deciding"]:
+        tab.move()
+    assert program.position()["view"]["moves"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("game", "preset"), [("mmoist", "expansion"), ("open-science", "tense")])
+def test_guests_are_not_told_why_an_entry_forfeited(arena, site, game, preset):
+    act = """
+        if view.game.options.get("early_end") or view.game.options.get("expansion"):
+            raise ValueError("my secret")  # not under the rules that it is checked with
+        return view.moves[0]
+    """
+    arena("bot", "submit", arena.bot("boom.py", act), "--game", game)
+    ada = site.visitor()
+    code = ada.deal(game, "boom", preset=preset)
+    tab = ada.socket(code).on_turn()
+    assert "or entries" in tab.answer("undo")
+    for shown in (tab.finish().text, ada.get(f"/t/{code}/replay").text):
+        assert ("boom forfeits" in shown, "my secret" in shown) == (True, False)
+    assert "my secret" in arena("replay", "last", "--plain").stdout
+
+
+def test_a_game_in_play_on_the_site_is_left_alone_by_the_terminal(arena, api, site):
+    arena("match", "heuristic", "random")
+    finished = api.replay().moves
+    code = site.visitor().deal()
+    assert (api.replay().moves, api.unfinished()) == (finished, [])
+    with pytest.raises(Conflict, match=code):
+        api.resume_table(2)
+    assert "--resume" not in arena.refuses("replay", 2, status=1)

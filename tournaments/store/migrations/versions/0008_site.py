@@ -23,8 +23,10 @@ def upgrade() -> None:
         sa.Column("game", sa.Integer, nullable=False),
         sa.Column("is_guided", sa.Boolean, nullable=False),
         sa.Column("workshop", sa.String),
+        sa.Column("follows", sa.String),
         sa.PrimaryKeyConstraint("code", name="pk_site_table"),
         sa.UniqueConstraint("game", name="uq_site_table_game"),
+        sa.UniqueConstraint("follows", name="uq_site_table_follows"),
         sa.ForeignKeyConstraint(["game"], ["game.id"], name="fk_site_table_game"),
         sa.ForeignKeyConstraint(["workshop"], ["workshop.code"], name="fk_site_table_workshop"),
     )
