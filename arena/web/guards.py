@@ -32,21 +32,12 @@ class Guard:
             await self.app(scope, receive, send)
             return
         connection = HTTPConnection(scope)
-        if scope.get("method") not in ("GET", "HEAD") and is_foreign(connection):
-            if scope["type"] == "websocket":
-                await send({"type": "websocket.close", "code": 1008})
-            else:
-                await turn_away(
-                    Forbidden("This request came from another site's page."), scope, receive, send
-                )
+        if scope["type"] == "websocket" and is_foreign(connection):
+            await send({"type": "websocket.close", "code": 1008})
             return
-        # The limiter behind this would refuse it too, but without naming the limit.
-        if (
-            scope["type"] == "http"
-            and int(connection.headers.get("content-length", 0))
-            > connection.app.state.limits.body_bytes
-        ):
-            await turn_away(HTTPException(413), scope, receive, send)
+        if scope["type"] == "http" and (error := objection_to(request := Request(scope))):
+            response = await refuse(request, error)
+            await response(scope, receive, send)
             return
         key, headers = connection.cookies.get(COOKIE), HEADERS
         if not key:
@@ -66,9 +57,14 @@ class Guard:
         await self.app(scope, receive, send_with_headers if scope["type"] == "http" else send)
 
 
-async def turn_away(error: Exception, scope: Scope, receive: Receive, send: Send) -> None:
-    response = await refuse(Request(scope), error)
-    await response(scope, receive, send)
+def objection_to(request: Request) -> Exception | None:
+    """Return why a request is refused before its body is read, if it is."""
+    if request.method not in ("GET", "HEAD") and is_foreign(request):
+        return Forbidden("This request came from another site's page.")
+    # The limiter behind the guard would refuse it too, but without naming the limit.
+    if int(request.headers.get("content-length", 0)) > request.app.state.limits.body_bytes:
+        return HTTPException(413)
+    return None
 
 
 def is_foreign(connection: HTTPConnection) -> bool:

@@ -35,14 +35,10 @@ class Offer(NamedTuple):
     sizes: range
 
 
-def offers() -> list[Offer]:
-    return offers_of(tuple(game_names()))
-
-
 @cache
-def offers_of(names: tuple[str, ...]) -> list[Offer]:
+def offers() -> list[Offer]:
     found = []
-    for name in names:
+    for name in game_names():
         try:
             game = load_game(name)
             presets = {

@@ -77,11 +77,13 @@ def spans(ratios: Sequence[Ratio], is_whole: bool) -> list[Cell]:
     found = [ratio.estimate() for ratio in ratios]
     ends = [end for each in found if each for end in (each.low, each.high)] or [0.0]
     low, high = min(ends), max(ends)
-    # A slight difference must not be stretched until it looks like a great one.
-    slack = max(0.0, (LEAST_SCALE if ratios[0].is_share else LEAST_SCALE * abs(high)) - high + low)
-    scale = (low - slack / 2, high + slack / 2)
     if is_whole:
         scale = (min(low, 0.0), max(high, 1.0))
+    else:
+        # A slight difference must not be stretched until it looks like a great one.
+        least = LEAST_SCALE if ratios[0].is_share else LEAST_SCALE * abs(high)
+        slack = max(0.0, least - high + low)
+        scale = (low - slack / 2, high + slack / 2)
     return [Span((e.low, e.value, e.high), *scale) if e else BLANK for e in found]
 
 

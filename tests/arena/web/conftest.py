@@ -4,6 +4,7 @@ import random
 import pytest
 
 from arena.service import site_seating
+from arena.web.pages import offers
 from tests.arena.web.visitors import Site
 
 
@@ -18,6 +19,7 @@ def fixed_deals(monkeypatch):
 @pytest.fixture
 def serve(arena, caplog):
     """Starts the site, with any limits that are named. Starting it again stops it first."""
+    offers.cache_clear()  # another test may have installed a game
     site = Site(arena)
     yield site.start
     site.stop()

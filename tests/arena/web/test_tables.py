@@ -98,6 +98,15 @@ def test_a_socket_that_comes_back_is_told_each_line_once_even_after_an_undo(serv
     assert (tab.log, tab.frame["html"]) == (steady.log, steady.frame["html"])
 
 
+def test_a_friend_who_comes_back_is_sent_only_the_lines_that_they_missed(site):
+    code, (_, ben), (mover, away) = duel(site)
+    away.socket.close()
+    mover.move()
+    away.socket = ben.socket(code, away.frame["cursor"]).socket
+    assert 0 < len(away.receive()["lines"]) < len(away.log)
+    assert away.log == ben.socket(code).catch_up().log
+
+
 def test_an_undo_takes_back_the_board_and_the_log(site):
     ada = site.visitor()
     tab = ada.socket(ada.deal(guided=True)).on_turn()
