@@ -142,7 +142,9 @@ def addressed(event: Event, names: Names, you: int | None) -> str:
     subject = "You" if event.seat == you else names[event.seat]
     if event.other is None:
         return f"{subject} {text}{'' if text.endswith('!') else '.'}"
-    return f"{subject} {text} {'you' if event.other == you else names[event.other]}."
+    if event.other != you:
+        return f"{subject} {text} {names[event.other]}."
+    return f"{subject} {text} you.".replace("the table of you", "your table")
 
 
 def outline(value: Any, path: str) -> Iterator[str]:

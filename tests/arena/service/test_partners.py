@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from arena import UsageError, load_game, play_game
+from arena import Event, UsageError, load_game, play_game
 from bots.loading.loader import Loader
 from engine.open_science.progress import lacking, still_needed
 from engine.words import first_person, second_person
@@ -100,6 +100,12 @@ def test_a_request_for_nothing_known_is_refused(api):
     with pytest.raises(UsageError, match="Unknown Idea"):
         table.ask_for(0, "Z9")
     assert table.partners.requests == {}
+
+
+def test_a_retraction_from_the_readers_table_says_your_table():
+    event = Event("retract", 1, "retracts M1 from the table of", other=0)
+    told = [GAME.guide.story([event], NAMES, you=seat)[0].text for seat in (0, 2)]
+    assert told == ["Bo retracts M1 from your table.", "Bo retracts M1 from the table of Ada."]
 
 
 def test_sentences_change_person():
