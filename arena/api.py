@@ -78,7 +78,7 @@ class Arena:
     """Does whatever the `arena` command does, on one database. Threads may share it.
 
     A method's `options` are its command's, so `--move-time 2` is `move_time=2`. Each method that
-    plays many games also takes `on_progress`, `on_notice` and `stop`.
+    plays or measures many games also takes `on_progress`, `on_notice` and `stop`.
     """
 
     def __init__(self, db: PathLike | None = None) -> None:
@@ -120,7 +120,8 @@ class Arena:
 
     def tournament(self, name: str, **options: Any) -> TournamentDocument:
         """Return a tournament's standings: `arena tournament show`."""
-        return stored.show_tournament(self._workspace, stored.ShowRequest.of(name=name, **options))
+        call = request_and_controls(stored.ShowRequest, name=name, **options)
+        return stored.show_tournament(self._workspace, *call)
 
     def tournament_games(self, name: str) -> GameListDocument:
         """Return the id and outcome of each game: `arena tournament show --games`."""
@@ -138,7 +139,8 @@ class Arena:
 
     def close_tournament(self, name: str, **options: Any) -> TournamentDocument:
         """Reveal a tournament's seed, and end additions to it: `arena tournament close`."""
-        return stored.close_tournament(self._workspace, stored.ShowRequest.of(name=name, **options))
+        call = request_and_controls(stored.ShowRequest, name=name, **options)
+        return stored.close_tournament(self._workspace, *call)
 
     def delete(self, name: str) -> DeletionDocument:
         """Delete a tournament and its games: `arena tournament delete`."""
@@ -164,7 +166,8 @@ class Arena:
 
     def leaderboard(self, **options: Any) -> LeaderboardDocument:
         """Rate bots over all the stored games of a pool: `arena leaderboard`."""
-        return ratings.leaderboard(self._workspace, ratings.LeaderboardRequest.of(**options))
+        call = request_and_controls(ratings.LeaderboardRequest, **options)
+        return ratings.leaderboard(self._workspace, *call)
 
     def rate(self, file: PathLike, **options: Any) -> StandingsDocument:
         """Rate a CSV file of results from elsewhere: `arena rate`."""
@@ -172,12 +175,13 @@ class Arena:
 
     def export(self, name: str, **options: Any) -> exports.Export:
         """Return a tournament's games, marks or calls, and write any `out`: `arena export`."""
-        return exports.export(self._workspace, exports.ExportRequest.of(name=name, **options))
+        call = request_and_controls(exports.ExportRequest, name=name, **options)
+        return exports.export(self._workspace, *call)
 
     def report(self, name: str, out: PathLike, **options: Any) -> ReportFileDocument:
         """Write a tournament as one web page: `arena report`."""
-        request = reports.ReportRequest.of(name=name, out=out, **options)
-        return write_report(self._workspace, request)
+        call = request_and_controls(reports.ReportRequest, name=name, out=out, **options)
+        return write_report(self._workspace, *call)
 
     # Bots
 

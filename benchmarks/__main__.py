@@ -14,6 +14,7 @@ SUITES = [
     "isolation",
     "ladder",
     "llm",
+    "luck",
     "release",
     "runner",
     "scale",

@@ -1,11 +1,13 @@
 """What the runner, the fit and the store cost when there are very many games."""
 
 import os
+import shutil
 import sqlite3
 import subprocess
 import tempfile
 import threading
 from contextlib import closing, suppress
+from functools import partial
 from pathlib import Path
 from time import perf_counter, process_time
 
@@ -13,7 +15,7 @@ import evalica
 import numpy as np
 
 from arena import load_bot, load_game, play_game
-from benchmarks.figures import ARENA, Figure, at_most, seconds, tournament_command
+from benchmarks.figures import ARENA, Figure, at_most, median_seconds, seconds, tournament_command
 from bots.loading.loader import Loader
 from tournaments.ratings.elo import Results, fit
 from tournaments.ratings.tally import Tally
@@ -22,6 +24,7 @@ from tournaments.schedule.fixtures import fixtures
 from tournaments.schedule.terms import terms_for
 from tournaments.schedule.tournament import organise
 from tournaments.store import Store
+from tournaments.store.pool_sums import recount
 
 # With no whims it plays as `heuristic` does, and one bot cannot enter twice.
 TWINS = "heuristic", "casual:whims=0"
@@ -91,7 +94,11 @@ def writing(where, name):
         tally = Tally.of(tournament)
         for start in range(0, tournament.deals, 200):
             coming = [each for n in range(start, start + 200) for each in fixtures(tournament, n)]
-            batch = [played[each.slot]._replace(round=each.round) for each in coming]
+            batch = [
+                game._replace(round=each.round, summary=game.summary._replace(deal=each.deal))
+                for each in coming
+                for game in [played[each.slot]]
+            ]
             store.games.add(tournament, batch)
             for game in batch:
                 tally.add(game.summary)
@@ -107,26 +114,53 @@ def reading():
         INSERT INTO game (tournament, round, slot, deal, {columns})
         SELECT tournament, round + 500 * ?1, slot, deal + ?1, {columns} FROM game WHERE id <= 1000
     """
-    spent = {}
     with tempfile.TemporaryDirectory() as folder:
-        database = Path(folder, "arena.db")
-        run(
-            tournament_command(folder, *TWINS, "--deals", 500, "--name", "t"),
-            stderr=subprocess.DEVNULL,
-        )
+        database, small = Path(folder, "arena.db"), Path(folder, "small.db")
+        command = tournament_command(folder, *TWINS, "--deals", 500, "--name", "t")
+        run(command, stderr=subprocess.DEVNULL)
+        shutil.copy(database, small)
+        exports = []
         for copies in (range(1, 100), range(100, 1000)):
             with closing(sqlite3.connect(database)) as connection, connection:
                 connection.executemany(copy, [(number,) for number in copies])
-            for words in (["leaderboard"], ["export", "t"]):
-                spent.setdefault(words[0], []).append(run([*ARENA, *words, "--db", database]))
-    for name, ((few, _, _), (many, _, megabytes)) in spent.items():
+            exports.append(run([*ARENA, "export", "t", "--db", database]))
+        (few, _, _), (many, _, megabytes) = exports
         detail = f"({many:.1f} s against {few:.1f} s)"
-        yield at_most(f"{name}, a million games / 100,000", many / few, 12, "{:.1f}x", detail)
+        yield at_most("export, a million games / 100,000", many / few, 12, "{:.1f}x", detail)
         yield at_most("  its memory", megabytes, 500, "{:.0f} MB")
+
+        with Store(database) as store:
+            pool = store.tournaments.named("t").terms.key
+            with store.database.writing() as session:
+                spent = seconds(lambda: recount(session, pool))
+            assert store.pools.sizes()[0][1] == 1_000_000
+        yield Figure("Recounting a million games", f"{spent:.0f} s")
+        boards = [partial(run, [*ARENA, "leaderboard", "--db", db]) for db in (small, database)]
+        few, many = median_seconds(boards, rounds=9)
+        detail = f"({many:.2f} s against {few:.2f} s)"
+        yield at_most("leaderboard, a million games / 1,000", many / few, 1.5, "{:.2f}x", detail)
+
+
+def growth():
+    """A Swiss of each size, with its usual number of rounds, and five deals a match."""
+    lines = {"show": ["tournament", "show", "t"], "report": ["report", "t", "--out", "t.html"]}
+    with tempfile.TemporaryDirectory() as small, tempfile.TemporaryDirectory() as large:
+        for folder, size in (small, 60), (large, 600):
+            bots = [f"b{number}=casual:whims={number / size}" for number in range(size)]
+            terms = "--format", "swiss", "--deals", 5, "--name", "t"
+            run(tournament_command(folder, *bots, *terms), stderr=subprocess.DEVNULL)
+        for name, words in lines.items():
+            runs = [
+                partial(run, [*ARENA, *words, "--db", "arena.db"], cwd=f) for f in (small, large)
+            ]
+            few, many = median_seconds(runs, rounds=3)
+            detail = f"({many:.1f} s against {few:.1f} s)"
+            yield at_most(f"{name}, 600 entrants / 60", many / few, 12, "{:.1f}x", detail)
 
 
 def measure():
     yield from reading()  # first, since a child's peak memory starts from ours
+    yield from growth()
     yield overhead()
     yield fitting()
     with tempfile.TemporaryDirectory() as folder:

@@ -66,3 +66,24 @@ class Luck:
     def roll(self, occasion: i64, sides: i64) -> i64:
         """A whole number from 1 to `sides`."""
         return 1 + scale(branch(self.seed, 2 * occasion + 1), sides)
+
+
+@final
+class OtherLuck(Luck):
+    """One of `parts` other ways that chance might fall. `parts` is a prime number.
+
+    Each is as random as any `Luck`. Between them they cover every roll evenly, so a mean over
+    them is far steadier than one over as many unrelated seeds.
+    """
+
+    def __init__(self, seed: u64, part: i64, parts: i64) -> None:
+        super().__init__(branch(seed, 2 * part))
+        self.shared_seed: u64 = seed
+        self.part: i64 = part
+        self.parts: i64 = parts
+
+    def roll(self, occasion: i64, sides: i64) -> i64:
+        bits = branch(self.shared_seed, 2 * occasion + 1)
+        start, stride = scale(bits, self.parts), 1 + scale(mix(bits), self.parts - 1)
+        band = (start + stride * self.part) % self.parts
+        return 1 + (band * sides + super().roll(occasion, sides) - 1) // self.parts

@@ -60,6 +60,8 @@ class Game(ABC):
     is_cooperative: ClassVar[bool] = False
     """Whether all seats play on one side. If not, a tournament needs it to have two seats."""
     default_deck: ClassVar[Path | None] = None
+    chance_events: ClassVar[frozenset[int]] = frozenset()
+    """The kinds of event at which chance shows itself. Without them, luck cannot be measured."""
 
     players: int = 2
     score_range: float = 1.0

@@ -1,12 +1,14 @@
 """Small containers of numbers, unboxed when compiled."""
 
 from collections.abc import Iterable
-from typing import final
+from typing import Final, final
 
 from librt.vecs import append, pop, vec
 from mypy_extensions import i64, mypyc_attr
 
-from engine.chance import Rng
+from engine.chance import Luck, Rng
+
+RESHUFFLE: Final[i64] = 1 << 48  # an occasion that no game uses
 
 
 @final
@@ -86,6 +88,14 @@ class Pile:
         for place in range(self.size() - 1, 0, -1):
             other = rng.below(place + 1)
             cards[place], cards[other] = cards[other], cards[place]
+
+    def reshuffle(self, luck: Luck, kinds: i64) -> None:
+        """Shuffle, choosing the top card by a roll, which `OtherLuck` can spread over the kinds."""
+        if self.size() > 1:
+            self.sort(kinds)
+            top = self.take_at(luck.roll(RESHUFFLE, self.size()) - 1)
+            self.shuffle(luck.shuffler(RESHUFFLE))
+            self.put(top)
 
 
 @final

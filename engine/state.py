@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, Final, SupportsIndex
 
 from mypy_extensions import i64, mypyc_attr, u64
 
-from engine.chance import Rng, to_seed
+from engine.chance import Luck, Rng, to_seed
 from engine.errors import IllegalMove, UsageError, quote
 from engine.move import Move
 from engine.pile import Choices, Pile, empty, zeros
@@ -59,6 +59,13 @@ class State:
 
         The outcome must depend only on the seed and on what the seat knows. Every view is made
         this way, so this one method is all that keeps a game's secrets.
+        """
+        raise NotImplementedError
+
+    def reshuffle(self, luck: Luck) -> None:
+        """Take from `luck` all that no seat has seen: the order of the decks, and future rolls.
+
+        Only a game that has `Game.chance_events` needs this.
         """
         raise NotImplementedError
 

@@ -93,6 +93,13 @@ class GameSummary(NamedTuple):
     decisions: Sequence[int]
     usage: Mapping[str, Mapping[str, float]] = MappingProxyType({})
     """By seat, as text, since it passes through JSON."""
+    luck: float | None = None
+    """What chance gave a duel's first seat, or each seat of a group. None until it is measured."""
+
+    def luck_at(self, seat: int, is_duel: bool) -> float:
+        """Return a seat's luck, or 0 if it is not measured."""
+        luck = self.luck or 0.0
+        return 0.0 - luck if is_duel and seat else luck
 
 
 class PackedGame(NamedTuple):
@@ -107,7 +114,21 @@ class PackedGame(NamedTuple):
     outputs: dict[int, str]
 
 
-def pack(record: Record, seats: Sequence[int], round_number: int = 0, slot: int = 0) -> PackedGame:
+class BareGame(NamedTuple):
+    """Just enough of a stored game to play it again."""
+
+    id: int
+    deal: int
+    moves: bytes
+
+
+def pack(
+    record: Record,
+    seats: Sequence[int],
+    round_number: int = 0,
+    slot: int = 0,
+    luck: float | None = None,
+) -> PackedGame:
     summary = GameSummary(
         deal=record.seed,
         seats=seats,
@@ -117,6 +138,7 @@ def pack(record: Record, seats: Sequence[int], round_number: int = 0, slot: int 
         seconds=[round(seconds, 6) for seconds in record.seconds],
         decisions=record.decisions,
         usage={str(seat): usage for seat, usage in record.usage.items()},
+        luck=luck,
     )
     moves = pack_moves(record.moves)
     return PackedGame(round_number, slot, summary, moves, dict(record.notes), dict(record.outputs))

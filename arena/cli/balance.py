@@ -45,6 +45,7 @@ def balance(
     start_time: options.StartTime = options.START_TIME,
     allow_network: options.AllowNetwork = False,
     workers: options.Workers = None,
+    adjust_luck: options.AdjustLuck = False,
     db: options.Db = None,
     as_json: options.Json = False,
 ) -> None:

@@ -131,6 +131,9 @@ Anchor = Annotated[
     str | None,
     Option("--anchor", metavar="NAME=ELO", help="Hold one bot's rating. [default: a mean of 1500]"),
 ]
+AdjustLuck = Annotated[
+    bool, Option("--adjust-luck", help="Rate by each score less its luck, which needs fewer games.")
+]
 Plain = Annotated[
     bool, Option("--plain", help="Line by line, as for a screen reader or off a terminal.")
 ]

@@ -28,6 +28,7 @@ def leaderboard(
         float | None, typer.Option(metavar="SECONDS", help="The pool's clock.")
     ] = None,
     anchor: options.Anchor = None,
+    adjust_luck: options.AdjustLuck = False,
     db: options.Db = None,
     as_json: options.Json = False,
 ) -> None:
@@ -39,11 +40,13 @@ def leaderboard(
     Example: arena leaderboard --preset expansion --anchor random=0
     """
     from arena.cli import output
+    from arena.cli.running import measuring
     from arena.service import ratings
     from arena.service.workspace import Workspace
 
-    with Workspace(db) as workspace, output.bots_kept_quiet():
-        board = ratings.leaderboard(workspace, options.request(context, ratings.LeaderboardRequest))
+    request = options.request(context, ratings.LeaderboardRequest)
+    with Workspace(db) as workspace, output.bots_kept_quiet(), measuring() as controls:
+        board = ratings.leaderboard(workspace, request, controls)
     if as_json:
         output.show_json(board)
         return
@@ -83,6 +86,7 @@ def export(
     calls: Annotated[
         bool, typer.Option("--calls", help="Language models' prompts and replies, as JSON Lines.")
     ] = False,
+    adjust_luck: options.AdjustLuck = False,
     db: options.Db = None,
     as_json: options.Json = False,
 ) -> None:
@@ -90,6 +94,7 @@ def export(
 
     Example: arena export mmoist-1 --format jsonl --out games.jsonl
     """
+    from arena.cli.running import measuring
     from arena.service import exports
     from arena.service.workspace import Workspace
     from engine.errors import UsageError
@@ -98,7 +103,8 @@ def export(
         raise UsageError("Give --json or --format, not both.")
     request = options.request(context, exports.ExportRequest, format="json" if as_json else form)
     with Workspace(db) as workspace:
-        rows = exports.export(workspace, request)
+        with measuring() as controls:
+            rows = exports.export(workspace, request, controls)
         if out is None:
             if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
                 sys.stdout.reconfigure(encoding="utf-8")  # a file's encoding, not the locale's
@@ -108,8 +114,19 @@ def export(
 def rate(
     context: typer.Context,
     file: Annotated[
-        Path, typer.Argument(metavar="FILE", help="CSV: first, second, result, and maybe deal.")
+        Path, typer.Argument(metavar="FILE", help="A CSV file with a row for each game.")
     ],
+    columns: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="ROLE=HEADING,...",
+            help="Which column is which, as winner=Victor,loser=Beaten. The other roles are first, "
+            "second, result, first_score, second_score and deal. [default: by their headings]",
+        ),
+    ] = None,
+    no_first_move: Annotated[
+        bool, typer.Option("--no-first-move", help="It means nothing who is listed first.")
+    ] = False,
     prior: Annotated[
         float, typer.Option(metavar="DEALS", help="Pseudo-deals for each player; 0 for none.")
     ] = 0.5,
@@ -136,6 +153,7 @@ def report(
     name: options.Name,
     out: Annotated[Path, typer.Option(metavar="FILE.html", help="The page to write.")],
     anchor: options.Anchor = None,
+    adjust_luck: options.AdjustLuck = False,
     db: options.Db = None,
     as_json: options.Json = False,
 ) -> None:
@@ -144,13 +162,14 @@ def report(
     Example: arena report mmoist-1 --out results.html
     """
     from arena.cli import output
+    from arena.cli.running import measuring
     from arena.dashboards.style import text
     from arena.report.tournament import write_report
     from arena.service.reports import ReportRequest
     from arena.service.workspace import Workspace
 
-    with Workspace(db) as workspace:
-        written = write_report(workspace, options.request(context, ReportRequest))
+    with Workspace(db) as workspace, measuring() as controls:
+        written = write_report(workspace, options.request(context, ReportRequest), controls)
     if as_json:
         output.show_json(written)
     else:

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, TypeVar
 
 import typer
 
 from arena.cli import output
 from arena.service.command_line import command
-from arena.service.progress import Controls
+from arena.service.progress import Controls, Progress
 from arena.service.workspace import Workspace
 from engine.errors import ArenaError
 
@@ -39,19 +40,30 @@ def follow(
             result = use_case(workspace, request, Controls(meter.follow, output.notify))
     except KeyboardInterrupt:
         if meter.name:
-            output.tell(f"Stopped. {how_to_go_on(meter.name, db)}")
+            output.tell(f"Stopped. {how_to_go_on(meter.name, request, db)}")
         raise typer.Exit(130) from None
     except ArenaError as error:
         if meter.name:
-            error.add_note(how_to_go_on(meter.name, db))
+            error.add_note(how_to_go_on(meter.name, request, db))
         raise
     if meter.name and (reason := getattr(result, "stop_reason", None)):
-        output.tell(f"{output.with_flags(reason)} {how_to_go_on(meter.name, db)}")
+        output.tell(f"{output.with_flags(reason)} {how_to_go_on(meter.name, request, db)}")
     return result
 
 
-def how_to_go_on(name: str, db: str | None) -> str:
-    return f"The games so far are stored. To go on: {command('tournament', 'resume', name, db=db)}"
+def how_to_go_on(name: str, request: object, db: str | None) -> str:
+    flags = ["--adjust-luck"] if getattr(request, "adjust_luck", False) else []
+    resume = command("tournament", "resume", name, *flags, db=db)
+    return f"The games so far are stored. To go on: {resume}"
+
+
+@contextmanager
+def measuring() -> Iterator[Controls[Progress]]:
+    """Give controls that show the progress of measuring stored games' luck, should there be any."""
+    from arena.dashboards.progress import Meter
+
+    with Meter(output.console(stderr=True)) as meter:
+        yield Controls(meter.show, output.notify)
 
 
 def show_results(results: TournamentDocument, as_json: bool) -> None:

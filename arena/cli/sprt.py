@@ -46,6 +46,7 @@ def sprt(
     concurrency: options.Concurrency = options.CONCURRENCY,
     max_calls: options.MaxCalls = None,
     max_cost: options.MaxCost = None,
+    adjust_luck: options.AdjustLuck = False,
     db: options.Db = None,
     as_json: options.Json = False,
 ) -> None:

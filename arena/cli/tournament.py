@@ -68,6 +68,7 @@ def run(
     max_calls: options.MaxCalls = None,
     max_cost: options.MaxCost = None,
     anchor: options.Anchor = None,
+    adjust_luck: options.AdjustLuck = False,
     db: options.Db = None,
     as_json: options.Json = False,
 ) -> None:
@@ -123,6 +124,7 @@ def show(
     name: options.Name,
     games: Annotated[bool, typer.Option("--games", help="List its games, with their ids.")] = False,
     anchor: options.Anchor = None,
+    adjust_luck: options.AdjustLuck = False,
     db: options.Db = None,
     as_json: options.Json = False,
 ) -> None:
@@ -130,7 +132,7 @@ def show(
 
     Example: arena tournament show mmoist-1 --anchor random=0
     """
-    from arena.cli.running import show_results
+    from arena.cli.running import measuring, show_results
     from arena.service.stored import ShowRequest, show_tournament
     from arena.service.workspace import Workspace
 
@@ -138,8 +140,10 @@ def show(
     with Workspace(db) as workspace:
         if games:
             list_games(workspace, request, as_json)
-        else:
-            show_results(show_tournament(workspace, request), as_json)
+            return
+        with measuring() as controls:
+            results = show_tournament(workspace, request, controls)
+    show_results(results, as_json)
 
 
 def list_games(workspace: "Workspace", request: "ShowRequest", as_json: bool) -> None:
@@ -161,6 +165,7 @@ def watch(
     context: typer.Context,
     name: options.Name,
     anchor: options.Anchor = None,
+    adjust_luck: options.AdjustLuck = False,
     db: options.Db = None,
     as_json: options.Json = False,
 ) -> None:
@@ -168,7 +173,7 @@ def watch(
 
     Example: arena tournament watch mmoist-1
     """
-    from arena.cli.output import console
+    from arena.cli.output import console, notify
     from arena.cli.running import show_results
     from arena.dashboards.progress import TournamentMeter
     from arena.service.progress import Controls
@@ -177,7 +182,7 @@ def watch(
 
     request = options.request(context, ShowRequest)
     with Workspace(db) as workspace, TournamentMeter(console(stderr=True)) as meter:
-        results = watch_tournament(workspace, request, Controls(on_progress=meter.follow))
+        results = watch_tournament(workspace, request, Controls(meter.follow, notify))
     show_results(results, as_json)
 
 
@@ -191,6 +196,7 @@ def resume(
     max_calls: options.MaxCalls = None,
     max_cost: options.MaxCost = None,
     anchor: options.Anchor = None,
+    adjust_luck: options.AdjustLuck = False,
     db: options.Db = None,
     as_json: options.Json = False,
 ) -> None:
@@ -215,6 +221,7 @@ def extend(
     max_calls: options.MaxCalls = None,
     max_cost: options.MaxCost = None,
     anchor: options.Anchor = None,
+    adjust_luck: options.AdjustLuck = False,
     db: options.Db = None,
     as_json: options.Json = False,
 ) -> None:
@@ -239,6 +246,7 @@ def add(
     max_calls: options.MaxCalls = None,
     max_cost: options.MaxCost = None,
     anchor: options.Anchor = None,
+    adjust_luck: options.AdjustLuck = False,
     db: options.Db = None,
     as_json: options.Json = False,
 ) -> None:
@@ -257,6 +265,7 @@ def close(
     context: typer.Context,
     name: options.Name,
     anchor: options.Anchor = None,
+    adjust_luck: options.AdjustLuck = False,
     db: options.Db = None,
     as_json: options.Json = False,
 ) -> None:
@@ -264,12 +273,12 @@ def close(
 
     Example: arena tournament close week-1
     """
-    from arena.cli.running import show_results
+    from arena.cli.running import measuring, show_results
     from arena.service.stored import ShowRequest, close_tournament
     from arena.service.workspace import Workspace
 
-    with Workspace(db) as workspace:
-        results = close_tournament(workspace, options.request(context, ShowRequest))
+    with Workspace(db) as workspace, measuring() as controls:
+        results = close_tournament(workspace, options.request(context, ShowRequest), controls)
     show_results(results, as_json)
 
 

@@ -57,13 +57,13 @@ def versions(bot: BotDocument) -> Table:
 
 
 def ratings(bot: BotDocument) -> Table:
-    grid = table([numbers("Version"), "Pool", *map(numbers, ("Elo", "95%", "Games", "Forfeits"))])
+    grid = table([numbers("Version"), "Pool", *map(numbers, ("Elo", "+/-", "Games", "Forfeits"))])
     for rating in bot.ratings:
         grid.add_row(
             str(rating.version),
             text(rating.pool_title),
             figure(rating.elo, ".0f"),
-            f"{figure(rating.low, '.0f')} to {figure(rating.high, '.0f')}",
+            figure(rating.margin, ".0f"),
             f"{rating.games:,}",
             f"{rating.forfeits:,}",
         )

@@ -19,6 +19,17 @@ def outcome(record: Record, names: Sequence[str]) -> list[str]:
     ]
 
 
+def luck_sentence(record: Record, names: Sequence[str], lucks: Sequence[float], seat: int) -> str:
+    """Tell a seat, or its whole group, how lucky a finished game was."""
+    luck, score = lucks[seat], record.scores[seat]
+    if record.game.is_cooperative:
+        return f"The luck of the cards was worth {luck:+z.2f} to each score."
+    return (
+        f"Luck was worth {luck:+z.2f} to {names[seat]}, where a win is 1. "
+        f"Less that luck, the score of {score:g} is {score - luck:z.2f}."
+    )
+
+
 class ReplayCursor:
     """A place in a finished game, which can be moved back and on."""
 

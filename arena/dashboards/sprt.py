@@ -24,10 +24,15 @@ def judgement(test: SprtDocument, name: str) -> Group:
     }[test.verdict]
     pairs = count(sum(test.counts), "pair")
     terms = f"{test.elo0:g} against {test.elo1:g} {test.model} Elo, {pairs}"
+    if test.adjust_luck:
+        terms += ", less their luck"
+    likelihood = f"{test.los:.1%}"
+    if not 0.001 <= test.los <= 0.999:  # no number of games gives certainty
+        likelihood = "over 99.9%" if test.los > 0.5 else "under 0.1%"
     return Group(
         heading("Sequential test", terms),
         text(gauge(test)),
-        text(f"Elo {test.elo:+.1f} +/- {test.margin:.1f}, better with likelihood {test.los:.1%}."),
+        text(f"Elo {test.elo:+.1f} +/- {test.margin:.1f}, better with likelihood {likelihood}."),
         text(f"Pairs from 0 points to 2: {', '.join(map(str, test.counts))}.", "dim"),
         text(verdict, "bold"),
     )

@@ -1,17 +1,14 @@
 """Standings with their intervals drawn as bars, then what else the seating has to show."""
 
-import math
-import shlex
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, islice
 
-from rich.console import Console, ConsoleOptions, Group, RenderableType, RenderResult
-from rich.measure import Measurement
+from rich.console import Group, RenderableType
 from rich.table import Column, Table
 from rich.text import Text
 
 from arena.dashboards import teamwork
+from arena.dashboards.intervals import Bar, Interval, span_of
 from arena.dashboards.matrix import HeatMap, Matrix
 from arena.dashboards.sprt import judgement
 from arena.dashboards.stages import stages
@@ -19,34 +16,13 @@ from arena.dashboards.style import figure, heading, names, numbers, table, text
 from arena.dashboards.usage import usage
 from arena.documents.standings import StandingDocument, StandingsDocument
 from arena.documents.tournaments import SprtDocument, TournamentDocument
-from engine.words import count, duration, listing
+from engine.words import count, duration
 from tournaments.schedule.terms import DUEL, MIXED
 
 CLOSE_CALLS = 4  # spelt out; the rest are counted
 NARROWEST_BAR = 10  # long names fold instead
 MOST_COLUMNS = 12  # of a crosstable in figures
-Interval = tuple[float, float, float]
-
-
-@dataclass(frozen=True)
-class Bar:
-    """An interval and its centre, on a scale from `least` to `most`."""
-
-    interval: Interval
-    least: float
-    most: float
-
-    def __rich_measure__(self, console: Console, options: ConsoleOptions) -> Measurement:
-        return Measurement(5, options.max_width)
-
-    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
-        step = max(self.most - self.least, 1e-9) / max(options.max_width - 1, 1)
-        low, centre, high = (round((value - self.least) / step) for value in self.interval)
-        left, line, dot, right = "|-o|" if options.ascii_only else "├─●┤"
-        cells = [" "] * low + [line] * (high - low + 1)
-        cells[low], cells[high] = left, right
-        cells[centre] = dot
-        yield Text("".join(cells), style="cyan")
+MOST_CROSSED = 100  # bots in any crosstable
 
 
 def tournament_dashboard(tournament: TournamentDocument) -> Group:
@@ -74,12 +50,10 @@ def dashboard(title: str, standings: StandingsDocument) -> Group:
     if len({row.pool for row in standings.standings if row.games}) > 1:
         parts.append(text("No games link the groups above, so they cannot be compared.", "dim"))
     parts += [text(sentence, "dim") for sentence in too_close(standings)]
+    if standings.games:
+        parts += [text(remark, "dim") for remark in remarks(standings)]
     if standings.games and standings.seating == DUEL:
-        parts += [
-            *(text(remark, "dim") for remark in remarks(standings)),
-            "",
-            crosstable(standings),
-        ]
+        parts += ["", crosstable(standings)]
     elif standings.games:
         for panel in teamwork.panels(standings):
             parts += ["", panel]
@@ -113,64 +87,62 @@ def roughly(deals: int) -> str:
 
 
 def remarks(standings: StandingsDocument) -> Iterator[str]:
-    rows = [row for row in standings.standings if row.games]
-    yield f"Moving first is worth {standings.first_move_elo:+z.0f} Elo."
-    margins = {row.bot: (row.high or 0) - (row.elo or 0) for row in rows}
-    swept = [row.bot for row in rows if row.mean_score in (0, 1)]
-    rest = sorted(margins.keys() - swept, key=lambda bot: (margins[bot], bot))
-    # Their doubt reaches the others through the mean, which in a large field is hardly at all.
-    shared = math.hypot(*(margins[bot] for bot in swept)) / len(rows)
-    if len(rest) > 1 and shared > margins[rest[0]] / 2 > 0:
-        anchor = shlex.quote(f"{rest[0]}=1500")
-        yield (
-            f"Winning or losing every game leaves {listing(swept[:3])} loosely placed, which "
-            f"widens every interval. To compare the rest, add --anchor {anchor}."
-        )
+    if standings.is_adjusted:
+        yield "The ratings go by Adjusted, which is each score less its luck."
+    if standings.has_first_move:
+        yield f"Moving first is worth {standings.first_move_elo:+z.0f} Elo."
 
 
-def interval_of(row: StandingDocument, by_elo: bool) -> Interval | None:
-    if by_elo and row.low is not None and row.elo is not None and row.high is not None:
-        return row.low, row.elo, row.high
-    if by_elo or row.mean_score is None or row.score_margin is None:
-        return None
-    return row.mean_score - row.score_margin, row.mean_score, row.mean_score + row.score_margin
+def interval_of(row: StandingDocument, standings: StandingsDocument) -> Interval | None:
+    """Return the Elo's comparison interval; in a seating with no Elo, the score's."""
+    if standings.seating != MIXED:
+        centre, margin = row.elo, row.margin
+    elif standings.is_adjusted:
+        centre, margin = row.adjusted_score, row.adjusted_margin
+    else:
+        centre, margin = row.mean_score, row.score_margin
+    return None if centre is None or margin is None else (centre - margin, centre, centre + margin)
 
 
 def ladder(standings: StandingsDocument, most_rows: int | None = None) -> Table:
     """By Elo, or by mean score for the seating that has no Elo."""
     seating, rows = standings.seating, standings.standings[:most_rows]
-    by_elo = seating != MIXED
+    by_elo, is_adjusted = seating != MIXED, standings.is_adjusted
     places = places_of(standings)
     has_models = any(row.llm for row in rows)
-    is_tight = has_models or any(len(row.bot) > 16 for row in rows)
+    is_tight = has_models or is_adjusted or any(len(row.bot) > 16 for row in rows)
     bars = "95%" if is_tight else "95% interval"
     # Co-operative results differ by margins, so their ratings lie close together.
-    form, score_form = ("z.0f", ".1%") if seating == DUEL else ("z.1f" if by_elo else ".3f", ".3f")
-    headings = ["Score", "Games"] if by_elo else ["Games"]
-    headings += ["Fallbacks" if has_models else "A move", "Forf." if is_tight else "Forfeits"]
+    form, score_form = ("z.0f", "z.1%") if seating == DUEL else ("z.1f" if by_elo else ".3f", ".3f")
+    scores = {"Adjusted": "adjusted_score"} if is_adjusted else {}
+    scores["Score"] = "mean_score"
+    first = "Elo" if by_elo else next(iter(scores))
+    scores.pop(first, None)
+    headings = [*scores, "Games", "Fallbacks" if has_models else "A move"]
     columns = [
         numbers("#"),
         names("Bot"),
-        numbers("Elo" if by_elo else "Score"),
+        numbers(first),
         numbers("+/-"),
         Column(bars, width=NARROWEST_BAR, ratio=1, no_wrap=True, overflow="crop"),
-        *map(numbers, headings),
+        *map(numbers, [*headings, "Forf." if is_tight else "Forfeits"]),
     ]
     grid = table(columns, expand=True)
-    for pool in dict.fromkeys(row.pool for row in rows):
-        peers = [(row, interval_of(row, by_elo)) for row in rows if row.pool == pool]
-        ends = [end for _, interval in peers for end in interval or ()]
-        if grid.row_count and ends:
+    for _, same in groupby(rows, lambda row: row.pool):
+        peers = [(row, interval_of(row, standings)) for row in same]
+        known = [interval for _, interval in peers if interval]
+        if grid.row_count and known:
             grid.add_row()
+        span = span_of(known) if known else (0, 0)
         for row, interval in peers:
-            score = [figure(row.mean_score, score_form)] if by_elo else []
+            score = row.adjusted_score if is_adjusted else row.mean_score
             grid.add_row(
                 places[row.bot],
                 text(row.bot),
-                Text(figure(row.elo if by_elo else row.mean_score, form), style="bold"),
+                Text(figure(row.elo if by_elo else score, form), style="bold"),
                 figure(interval[2] - interval[1] if interval else None, form),
-                Bar(interval, min(ends), max(ends)) if interval else "",
-                *score,
+                Bar(interval, *span) if interval else "",
+                *(figure(getattr(row, key), score_form) for key in scores.values()),
                 f"{row.games:,}",
                 fallbacks(row) if has_models else duration(row.seconds_a_move),
                 Text(f"{row.forfeits:,}", style="red" if row.forfeits else "dim"),
@@ -194,12 +166,21 @@ def fallbacks(row: StandingDocument) -> Text:
     return Text(figure(moves, ","), style="red" if moves else "dim")
 
 
-def crosstable(standings: StandingsDocument) -> Matrix | HeatMap:
-    scores = standings.crosstable
+def best_crossed(standings: StandingsDocument) -> tuple[dict[str, dict[str, float]], str]:
+    """Return the crosstable's rows that are worth drawing, and a sentence on any others."""
+    rows = dict(islice(standings.crosstable.items(), MOST_CROSSED))
+    if len(standings.crosstable) <= MOST_CROSSED:
+        return rows, ""
+    return rows, f"The crosstable shows the best {MOST_CROSSED}. The JSON has all of it."
+
+
+def crosstable(standings: StandingsDocument) -> RenderableType:
+    scores, remark = best_crossed(standings)
+    kind = "plain score" if standings.is_adjusted else "score"
     if len(scores) > MOST_COLUMNS:
-        return HeatMap(scores)
+        return Group(HeatMap(scores), *([text(remark, "dim")] if remark else []))
     return Matrix(
-        heading("Crosstable", "each row's score against each column, in %"),
+        heading("Crosstable", f"each row's {kind} against each column, in %"),
         {bot: [score_cell(scores[bot].get(other)) for other in scores] for bot in scores},
     )
 

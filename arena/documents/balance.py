@@ -39,10 +39,14 @@ class HeadlinesDocument(Document):
     length: IntervalDocument | None
     margin: IntervalDocument | None
     usual_length: list[int]
+    plain_wins: IntervalDocument | None = None
+    """Only where luck was taken out of `wins`."""
 
 
 def headline_fields(survey: Survey) -> dict[str, Any]:
     figures = {each.key: interval(each.ratio.estimate()) for each in headlines(survey)}
+    if survey.wins is not survey.plain_wins:
+        figures["plain_wins"] = interval(survey.plain_wins.estimate())
     return {
         "bot": survey.bot,
         "games": survey.deals,

@@ -177,10 +177,13 @@ class MarkDocument(Document):
     mean_score: float | None
     forfeits: int | None
     reason: str | None
+    adjusted_score: float | None = None
+    """Only with `--adjust-luck`."""
 
     @classmethod
-    def of(cls, mark: Mark) -> Self:
+    def of(cls, mark: Mark, is_adjusted: bool) -> Self:
         row = mark.standing
+        adjusted = row.adjusted.adjusted_score if row and row.adjusted else None
         return cls(
             name=mark.name,
             author=mark.author,
@@ -193,4 +196,5 @@ class MarkDocument(Document):
             mean_score=row.mean_score if row else None,
             forfeits=row.forfeits if row else None,
             reason=mark.reason,
+            **({"adjusted_score": adjusted} if is_adjusted else {}),
         )

@@ -89,6 +89,10 @@ class ExportedGameDocument(RecordDocument):
     output: str = ""
     """Only in one bot's export: what it printed."""
 
+    # Only with `--adjust-luck`, for each seat
+    luck: list[float] = Field(default_factory=list)
+    adjusted_scores: list[float] = Field(default_factory=list)
+
 
 class CallDocument(Document):
     """A line of `arena export --calls`. Further keys hold the request and the reply as stored."""

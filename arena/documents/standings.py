@@ -5,7 +5,7 @@ from typing import Any
 
 from pydantic import Field
 
-from arena.documents.base import Document, Figure
+from arena.documents.base import Document, Figure, ScreenOnly
 from arena.documents.rules import TermsDocument, terms_fields
 from tournaments.ratings.standings import Standing, Standings
 
@@ -38,6 +38,8 @@ class StandingDocument(Document):
     elo: Figure | None
     low: Figure | None
     high: Figure | None
+    margin: Figure | None
+    """Half the width of the Elo's 95% comparison interval."""
     games: int
     mean_score: Figure | None
     score_margin: Figure | None
@@ -46,6 +48,10 @@ class StandingDocument(Document):
     seconds_a_move: Figure | None
     forfeit_reasons: list[str]
     llm: UsageDocument | None
+
+    # Only with `--adjust-luck`
+    adjusted_score: Figure | None = None
+    adjusted_margin: Figure | None = None
 
     # Only in a co-operative game
     team_score: Figure | None = None
@@ -62,8 +68,8 @@ class StandingDocument(Document):
 
 def standing_fields(row: Standing) -> dict[str, Any]:
     fields = asdict(row)
-    fields.update(fields.pop("teamwork") or {})
-    fields.update(fields.pop("cross_play") or {})
+    for part in ("adjusted", "teamwork", "cross_play"):
+        fields.update(fields.pop(part) or {})
     return fields
 
 
@@ -88,6 +94,9 @@ class StandingsDocument(TermsDocument):
     crosstable: dict[str, dict[str, Figure]]
     close_calls: list[CloseCallDocument]
 
+    is_adjusted: ScreenOnly[bool]
+    has_first_move: ScreenOnly[bool]
+
 
 def standings_fields(standings: Standings) -> dict[str, Any]:
     return {
@@ -97,6 +106,8 @@ def standings_fields(standings: Standings) -> dict[str, Any]:
         "standings": [standing_fields(row) for row in standings.rows],
         "crosstable": standings.crosstable,
         "close_calls": [asdict(each) for each in standings.close_calls],
+        "is_adjusted": standings.is_adjusted,
+        "has_first_move": standings.has_first_move,
     }
 
 
@@ -125,3 +136,7 @@ class EvaluationDocument(Document):
     """Half the width of the score's 95% interval."""
     forfeits: int
     forfeit_reasons: list[str]
+
+    # Only with `adjust_luck`: the mean score less its luck, and its margin
+    adjusted_score: Figure | None = None
+    adjusted_margin: Figure | None = None

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Self
 from arena.documents.base import Document, Figure, ScreenOnly
 from arena.documents.rules import TermsDocument, terms_fields
 from arena.documents.standings import StandingsDocument, standings_fields
-from tournaments.ratings.sprt import weigh
+from tournaments.ratings.sprt import Pairs, weigh
 from tournaments.schedule.fixtures import game_count
 from tournaments.schedule.formats import SWISS, Stage, swiss_table, winner
 
@@ -110,11 +110,16 @@ class SprtDocument(Document):
     alpha: float
     beta: float
     model: str
+    adjust_luck: bool
     bounds: list[float]
 
 
-def sprt_fields(test: Sprt, counts: Sequence[int]) -> dict[str, Any]:
-    return {**asdict(weigh(test, counts)), **asdict(test), "bounds": test.bounds}
+def sprt_fields(test: Sprt, pairs: Pairs) -> dict[str, Any]:
+    return {
+        **asdict(weigh(test, pairs.counts, pairs.adjusted)),
+        **asdict(test),
+        "bounds": test.bounds,
+    }
 
 
 class SprtTournamentDocument(SprtDocument, TournamentDocument):

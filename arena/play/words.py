@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from arena.dashboards.replay import outcome
+from arena.dashboards.replay import luck_sentence, outcome
 from arena.documents.standings import StandingDocument
 from arena.play.menu import menu, shared_words
 from arena.service.seating import level_sentences
@@ -64,7 +64,7 @@ def ask_for(table: Table, seat: int, idea: str | None) -> str:
 
 
 def margin_of(row: StandingDocument) -> float:
-    return (row.high or 0) - (row.elo or 0)
+    return row.margin or 0
 
 
 def rating(row: StandingDocument) -> str:
@@ -84,4 +84,6 @@ def farewell(table: Table) -> list[str]:
     ]
     if not table.is_rated and not table.game.is_cooperative:
         ratings.append("This game was not rated: it had a hint, an undo, or a deal played before.")
-    return [*outcome(table.record, table.names), *ratings]
+    record, names, lucks = table.record, table.names, table.luck
+    luck = [luck_sentence(record, names, lucks, min(table.people, default=0))] if lucks else []
+    return [*outcome(record, names), *luck, *ratings]

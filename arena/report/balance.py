@@ -4,6 +4,7 @@ from pathlib import Path
 
 from arena.dashboards.balance.panels import cards, outline, panels
 from arena.report import render
+from arena.report.axes import Axis
 from tournaments.analysis.balance.findings import findings
 from tournaments.analysis.balance.results import Results
 
@@ -28,4 +29,5 @@ def page(results: Results) -> str:
         findings=findings(results),
         panels=list(panels(results)),
         extras=extras,
+        Axis=Axis,
     )

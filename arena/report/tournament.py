@@ -1,14 +1,17 @@
 """A tournament as a web page."""
 
 import io
+from statistics import fmean
 from typing import Any
 
 from rich.console import Console
 
-from arena.dashboards.standings import course, interval_of, places_of, too_close
-from arena.documents.standings import StandingsDocument
+from arena.dashboards.intervals import Interval, span_of
+from arena.dashboards.standings import best_crossed, course, interval_of, places_of, too_close
 from arena.documents.tournaments import ReportFileDocument, TournamentDocument
 from arena.report import render
+from arena.report.axes import Axis
+from arena.service.progress import Controls, Progress
 from arena.service.reports import ReportRequest, TournamentReport, gather_report
 from arena.service.workspace import Workspace
 from arena.tabletop.viewer import inlined, viewer_data
@@ -16,17 +19,22 @@ from tournaments.record import score_line
 from tournaments.schedule.terms import DUEL, MIXED
 
 LINES = 8  # bots in the chart
+HEADROOM = 0.25  # of the chart, above and below the final intervals
 
 
-def write_report(workspace: Workspace, request: ReportRequest) -> ReportFileDocument:
-    request.out.write_text(page(gather_report(workspace, request)), encoding="utf-8")
+def write_report(
+    workspace: Workspace, request: ReportRequest, controls: Controls[Progress]
+) -> ReportFileDocument:
+    request.out.write_text(page(gather_report(workspace, request, controls)), encoding="utf-8")
     return ReportFileDocument(report=str(request.out))
 
 
 def page(report: TournamentReport) -> str:
     results = report.results
-    by_elo = results.seating != MIXED
-    intervals = [interval_of(row, by_elo) for row in results.standings]
+    rows = [(row, interval_of(row, results)) for row in results.standings]
+    intervals = {row.bot: interval for row, interval in rows if interval}
+    crosstable, crosstable_remark = best_crossed(results)
+    scores = [score for row in crosstable.values() for score in row.values()]
     games = {
         f"Game {game_id}: {score_line(game.names, game.record.scores)}": game
         for game_id, game in report.games.items()
@@ -35,25 +43,21 @@ def page(report: TournamentReport) -> str:
         "tournament.html",
         title=results.name,
         tournament=results,
-        by_elo=by_elo,
+        by_elo=results.seating != MIXED,
         is_duel=results.seating == DUEL,
-        rows=list(zip(results.standings, intervals, strict=True)),
+        rows=rows,
         places=places_of(results),
-        scale=scale_of([end for interval in intervals for end in interval or ()]),
-        heat=scale_of([score for row in results.crosstable.values() for score in row.values()]),
+        axis=Axis(*span_of(list(intervals.values()))) if intervals else None,
+        crosstable=crosstable,
+        crosstable_remark=crosstable_remark,
+        heat=Axis(min(scores, default=0), max(scores, default=0)),
         too_close=list(too_close(results)),
         course=course_lines(results),
-        chart=chart(report),
+        chart=chart(report, dict(list(intervals.items())[:LINES])) if intervals else None,
         chapters=report.chapters,
         viewer=viewer_data(games),
         inlined=inlined,
     )
-
-
-def scale_of(values: list[float]) -> tuple[float, float]:
-    """Where a scale starts, and its length."""
-    low, high = min(values, default=0.0), max(values, default=0.0)
-    return (low, high - low) if low < high else (low - 0.5, 1.0)
 
 
 def course_lines(results: TournamentDocument) -> list[str]:
@@ -64,18 +68,22 @@ def course_lines(results: TournamentDocument) -> list[str]:
     return console.export_text().splitlines()
 
 
-def chart(report: TournamentReport) -> dict[str, Any]:
-    """Return the best bots' ratings as the games came in, and the scale that fits them."""
-    anchor, is_mixed = report.anchor, report.results.seating == MIXED
-
-    def values(standings: StandingsDocument) -> dict[str, float]:
-        found = {row.bot: row.mean_score if is_mixed else row.elo for row in standings.standings}
-        shift = anchor[1] - (found[anchor[0]] or anchor[1]) if anchor else 0
-        return {bot: value + shift for bot, value in found.items() if value is not None}
-
-    steps = [(each.games, values(each)) for each in report.history]
-    lines = {
-        row.bot: [(games, found[row.bot]) for games, found in steps if row.bot in found]
-        for row in report.results.standings[:LINES]
+def chart(report: TournamentReport, finals: dict[str, Interval]) -> dict[str, Any]:
+    """Return these bots' ratings as the games came in, and axes that fit how they ended."""
+    low, high = span_of(list(finals.values()))
+    up = Axis(low - HEADROOM * (high - low), high + HEADROOM * (high - low))
+    ends = {bot: centre for bot, (_, centre, _) in finals.items() if up.holds(centre)}
+    lines: dict[str, list[tuple[int, float]]] = {bot: [] for bot in ends}
+    by_elo = report.results.seating != MIXED
+    for games, merits in report.history:
+        if drawn := [bot for bot in ends if bot in merits]:
+            # A hopeless bot sinks with every game, and by the mean would lift all the others.
+            shift = fmean(ends[bot] - merits[bot] for bot in drawn) if by_elo else 0
+            for bot in drawn:
+                lines[bot].append((games, merits[bot] + shift))
+    return {
+        "lines": lines,
+        "off_scale": [bot for bot in finals if bot not in ends],
+        "up": up,
+        "across": Axis(0, report.results.games),
     }
-    return {"lines": lines, "scale": scale_of([y for line in lines.values() for _, y in line])}

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from arena.service.out_files import check_page
 from arena.service.progress import Controls, Progress
-from arena.service.requests import BotOptions, RulesOptions, Text, Texts, Workers
+from arena.service.requests import BotOptions, LuckOption, RulesOptions, Text, Texts, Workers
 from arena.service.workspace import Workspace
 from bots.isolation.hosts import Hosts
 from bots.loading.loader import Loader
@@ -23,7 +23,7 @@ from tournaments.schedule.seeds import shown_seed
 MOST_VALUES = 12
 
 
-class BalanceRequest(RulesOptions, BotOptions):
+class BalanceRequest(RulesOptions, BotOptions, LuckOption):
     bot: Texts
     against: Text | Game | None = None
     """A preset as it ships, another deck under the same options, or a `Game`."""
@@ -53,6 +53,7 @@ class PlayTest:
                 loader=Loader(hosts, workspace),
                 sandbox=hosts.sandbox,
                 swept=swept,
+                adjusts_luck=request.adjust_luck,
             )
         self.scheduled = self.experiment.games_in(request.deals)
         self._workers = request.workers or core_count()

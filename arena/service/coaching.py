@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from arena.service.luck import luck_by_seat
 from bots.appraisal import advise
 from engine.game import Game
 from engine.view import PackedView
@@ -43,6 +44,8 @@ class SeatReview:
     luck: float
     mistakes: list[Mistake]
     """The costliest first."""
+    game_luck: float | None
+    """What the cards and the rolls alone added to the seat's score."""
 
 
 def hints(game: Game, packed: tuple[Any, ...], names: Sequence[str]) -> list[Hint]:
@@ -70,4 +73,6 @@ def review_seat(record: Record, seat: int, names: Sequence[str]) -> SeatReview:
         if each.better
     ]
     mistakes.sort(key=lambda each: -each.chance_lost)
-    return SeatReview(found.chances, found.chances_by_luck_alone, found.play, found.luck, mistakes)
+    lucks = luck_by_seat(record)
+    curves = found.chances, found.chances_by_luck_alone
+    return SeatReview(*curves, found.play, found.luck, mistakes, lucks[seat] if lucks else None)

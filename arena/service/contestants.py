@@ -72,7 +72,7 @@ def ratings_of(workspace: Workspace, versions: Mapping[str, int]) -> Iterator[Ra
 
     for terms, _ in workspace.store.pools.sizes():
         tally = pool_tally(workspace, terms)
-        entrants = zip(tally.labels, tally.identities, strict=True)
+        entrants = zip(tally.labels, tally.keys, strict=True)
         mine = {label: versions[identity] for label, identity in entrants if identity in versions}
         if not mine:
             continue

@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Generator
 from contextlib import closing
-from dataclasses import replace
+from dataclasses import asdict, replace
 from itertools import chain
 from threading import Event
 
@@ -22,7 +22,6 @@ from engine.game import Game
 from tournaments.ratings.tally import Tally
 from tournaments.record import PackedGame, told_apart
 from tournaments.runner.executors import play_here, started
-from tournaments.runner.run import check_playable
 from tournaments.runner.spending import SpendingLedger
 from tournaments.runner.workers import core_count
 from tournaments.schedule.fixtures import fixtures, game_count, round_size
@@ -62,10 +61,10 @@ def evaluate_bot(
         without_classes = replace(
             tournament, entrants=from_specs, terms=replace(terms, partners=())
         )
-        check_playable(without_classes, hosts, request.limits())
+        request.check_playable(without_classes, hosts)
     classes = {n: each for n, each in zip(numbers, given, strict=True) if not isinstance(each, str)}
 
-    tally = Tally.of(tournament)
+    tally = Tally.of(tournament, adjusts_luck=request.adjust_luck)
     with closing(played(tournament, classes, request, controls.stop)) as batches:
         try:
             for batch in batches:
@@ -86,6 +85,7 @@ def evaluate_bot(
         margin=row.score_margin,
         forfeits=row.forfeits,
         forfeit_reasons=list(row.forfeit_reasons),
+        **(asdict(row.adjusted) if row.adjusted else {}),
     )
 
 
@@ -103,8 +103,8 @@ def played(
     games = chain.from_iterable(fixtures(tournament, n) for n in range(tournament.deals))
     ledger, total = SpendingLedger(None, limits=options.limits()), game_count(tournament)
     if classes:
-        yield from play_here(tournament, classes, games, ledger, stop)
+        yield from play_here(tournament, classes, games, ledger, options.adjust_luck, stop)
         return
     workers = min(options.workers or core_count(), total)
-    with started(tournament, workers, options.cluster, ledger) as executors:
+    with started(tournament, workers, options.cluster, ledger, options.adjust_luck) as executors:
         yield from executors.play(games, total, stop)

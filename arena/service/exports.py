@@ -16,8 +16,10 @@ from arena.documents.games import (
     outcome_fields,
     setup_fields,
 )
+from arena.service.luck import measure_luck
 from arena.service.out_files import check_out
-from arena.service.requests import Request, read_anchor
+from arena.service.progress import Controls, Progress
+from arena.service.requests import LuckOption, read_anchor
 from arena.service.stored import ShowRequest, find_tournament, stored_tally, warn_if_unfinished
 from arena.service.visibility import Access, Viewer, access_for
 from arena.service.workspace import Workspace
@@ -25,10 +27,11 @@ from engine.errors import NotFound, UsageError, quote
 from tournaments.files.csv_writer import write_games, write_marks
 from tournaments.files.game_files import deck_fields
 from tournaments.record import Forfeit, move_ids
+from tournaments.schedule.terms import DUEL
 from tournaments.schedule.tournament import Tournament
 
 
-class ExportRequest(Request):
+class ExportRequest(LuckOption):
     name: str
     format: Literal["csv", "jsonl", "json"] | None = None
     out: Path | None = None
@@ -70,25 +73,30 @@ class Export:
                 file.write(f"{json.dumps(row)}\n")
 
 
-def export(workspace: Workspace, request: ExportRequest) -> Export:
+def export(workspace: Workspace, request: ExportRequest, controls: Controls[Progress]) -> Export:
     """Return what was asked for, having written it to `out` if that was given."""
     format = format_of(request)
     tournament = find_tournament(workspace, request.name)
     owner = None if request.bot is None else place_of(workspace, tournament, request.bot)
     access = access_for(Viewer.ORGANISER if owner is None else Viewer.OWNER, tournament)
+    if request.out:
+        check_out(workspace, request.out, request.roster)
+    if has_luck := request.adjust_luck:
+        measure_luck(workspace, tournament.terms, tournament, controls)
     if request.standings:
-        sheet = marks_sheet(workspace, tournament, request.roster)
-        write_sheet = partial(write_marks, columns=list(MarkDocument.model_fields))
+        sheet = marks_sheet(workspace, tournament, request.roster, has_luck)
+        write_sheet = partial(write_marks, columns=list(sheet[0].to_dict()))
         found = Export("standings", format, sheet.__iter__, write_sheet)
     elif request.calls:
         calls = partial(exported_calls, workspace, tournament, owner, access)
         found = Export("calls", format, calls, None)
     else:
-        games = partial(exported_games, workspace, tournament, owner, access)
-        write_table = partial(write_games, terms=tournament.terms, has_output=owner is not None)
+        games = partial(exported_games, workspace, tournament, owner, access, has_luck)
+        write_table = partial(
+            write_games, terms=tournament.terms, has_output=owner is not None, has_luck=has_luck
+        )
         found = Export("games", format, games, write_table)
     if request.out:
-        check_out(workspace, request.out, request.roster)
         with request.out.open("w", encoding="utf-8", newline="") as file:
             found.write(file)
     return found
@@ -99,6 +107,8 @@ def format_of(request: ExportRequest) -> str:
     ending = request.out.suffix.casefold() if request.out else ""
     if request.standings and (request.bot or request.calls):
         raise UsageError("`standings` is a sheet of its own. Leave `bot` and `calls` out.")
+    if request.calls and request.adjust_luck:
+        raise UsageError("Calls have no luck to adjust for. Leave `adjust_luck` out.")
     if request.calls and (request.format == "csv" or ending == ".csv"):
         raise UsageError("Calls are written as JSON Lines, not as CSV.")
     if ending in (".xlsx", ".xls", ".ods", ".pdf", ".html"):
@@ -124,15 +134,16 @@ def place_of(workspace: Workspace, tournament: Tournament, bot: str) -> int:
 
 
 def marks_sheet(
-    workspace: Workspace, tournament: Tournament, roster: Path | None
+    workspace: Workspace, tournament: Tournament, roster: Path | None, adjusts_luck: bool
 ) -> list[MarkDocument]:
     from tournaments.contest.marks import marks
     from tournaments.contest.roster import read_roster
 
     students = read_roster(roster) if roster else []
     warn_if_unfinished(workspace, tournament)
-    tally, contestants = stored_tally(workspace, tournament), workspace.store.contest.contestants()
-    return [MarkDocument.of(mark) for mark in marks(tournament, tally, contestants, students)]
+    tally = stored_tally(workspace, tournament, adjusts_luck)
+    found = marks(tournament, tally, workspace.store.contest.contestants(), students)
+    return [MarkDocument.of(mark, tally.adjusts_luck) for mark in found]
 
 
 def listed_games(workspace: Workspace, request: ShowRequest) -> Iterator[ListedGameDocument]:
@@ -147,7 +158,7 @@ def listed_games(workspace: Workspace, request: ShowRequest) -> Iterator[ListedG
 
 
 def exported_games(
-    workspace: Workspace, tournament: Tournament, owner: int | None, access: Access
+    workspace: Workspace, tournament: Tournament, owner: int | None, access: Access, has_luck: bool
 ) -> Iterator[ExportedGameDocument]:
     """Yield each game in schedule order; for the `owner` of an entrant, that entrant's games."""
     store, setup = workspace.store, tournament.terms.setup
@@ -166,6 +177,12 @@ def exported_games(
         fields = outcome_fields(bots, summary.scores, forfeits) | shared
         if access.notes:
             fields["notes"] = {str(number): note for number, note in game.notes.items()}
+        if has_luck:
+            lucks = [
+                summary.luck_at(seat, tournament.terms.seating == DUEL) for seat in range(len(bots))
+            ]
+            adjusted = [round(a - b, 6) for a, b in zip(summary.scores, lucks, strict=True)]
+            fields |= {"luck": lucks, "adjusted_scores": adjusted}
         if own:
             fields["output"] = "\n".join(game.outputs[seat] for seat in own if seat in game.outputs)
         yield ExportedGameDocument(

@@ -35,3 +35,7 @@ class Controls(Generic[P]):
     """Gets each sentence that is worth telling, such as what a run is likely to cost."""
     stop: Event = field(default_factory=Event)
     """Set it from any thread, and the work ends with what it has."""
+
+    def without_progress(self) -> "Controls[Progress]":
+        """Return the controls for a side task, whose progress is not that of the work."""
+        return Controls(on_notice=self.on_notice, stop=self.stop)

@@ -9,7 +9,9 @@ from arena.documents.standings import (
     StandingsDocument,
     standings_fields,
 )
-from arena.service.requests import Anchor, Request, RulesOptions, Texts, read_anchor
+from arena.service.luck import measure_luck
+from arena.service.progress import Controls, Progress
+from arena.service.requests import Anchor, LuckOption, Request, RulesOptions, Texts, read_anchor
 from arena.service.terms import rated_terms
 from arena.service.workspace import Workspace
 from bots.isolation.hosts import Hosts
@@ -24,7 +26,7 @@ from tournaments.ratings.tally import Tally
 from tournaments.schedule.terms import MOVE_TIME, Terms
 
 
-class LeaderboardRequest(RulesOptions):
+class LeaderboardRequest(RulesOptions, LuckOption):
     seating: str | None = None
     partner: Texts
     move_time: float | None = None
@@ -33,11 +35,16 @@ class LeaderboardRequest(RulesOptions):
 
 class RateRequest(Request):
     file: Path
+    columns: Texts
+    """Which column is which, as ROLE=HEADING, in a list or with commas between."""
+    no_first_move: bool = False
     prior: float = PRIOR
     anchor: Anchor = None
 
 
-def leaderboard(workspace: Workspace, request: LeaderboardRequest) -> LeaderboardDocument:
+def leaderboard(
+    workspace: Workspace, request: LeaderboardRequest, controls: Controls[Progress]
+) -> LeaderboardDocument:
     """Rate the pool that the request names; for what it leaves out, the nearest to the defaults."""
     game = request.rated_rules()
     move_time = MOVE_TIME if request.move_time is None else request.move_time
@@ -54,7 +61,9 @@ def leaderboard(workspace: Workspace, request: LeaderboardRequest) -> Leaderboar
     )
     pools = workspace.store.pools.sizes()
     terms = choose_pool(choice, [each for each, _ in pools])
-    tally = pool_tally(workspace, terms)
+    if request.adjust_luck:
+        measure_luck(workspace, terms, None, controls)
+    tally = pool_tally(workspace, terms, request.adjust_luck)
     standings = tally.standings(read_anchor(request.anchor, terms, tally.labels))
     others = [
         PoolDocument(**terms_fields(each), games=games) for each, games in pools if each != terms
@@ -62,16 +71,15 @@ def leaderboard(workspace: Workspace, request: LeaderboardRequest) -> Leaderboar
     return LeaderboardDocument(**standings_fields(standings), other_pools=others)
 
 
-def pool_tally(workspace: Workspace, terms: Terms) -> Tally:
-    with workspace.store.pools.read(terms) as pool:
-        return tally_pool(pool)
+def pool_tally(workspace: Workspace, terms: Terms, adjusts_luck: bool = False) -> Tally:
+    return tally_pool(workspace.store.pools.read(terms), adjusts_luck)
 
 
 def rate_file(request: RateRequest) -> StandingsDocument:
     """Rate a CSV file of results from elsewhere."""
     if not 0 <= request.prior <= 1e6:
         raise UsageError(f"`prior` is a number of pseudo-deals, from 0 up, not {request.prior}.")
-    tally = read_results(request.file)
+    tally = read_results(request.file, request.columns, request.no_first_move)
     anchor = read_anchor(request.anchor, tally.terms, tally.labels)
     fields = standings_fields(tally.standings(anchor, request.prior))
     fields.update(game=None, rules_version=None, move_time=None)

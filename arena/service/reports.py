@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from arena.documents.standings import StandingsDocument, standings_fields
 from arena.documents.tournaments import TournamentDocument
 from arena.service.games import FinishedGame, shown_to, stored_game
+from arena.service.luck import measure_luck
 from arena.service.out_files import check_page
+from arena.service.progress import Controls, Progress
 from arena.service.requests import read_anchor
 from arena.service.stored import ShowRequest, find_tournament, results_of
 from arena.service.visibility import Viewer, access_for
@@ -28,20 +29,23 @@ class ReportRequest(ShowRequest):
 @dataclass(frozen=True)
 class TournamentReport:
     results: TournamentDocument
-    anchor: tuple[str, float] | None
-    history: list[StandingsDocument]
-    """The standings as the games came in."""
+    history: list[tuple[int, dict[str, float]]]
+    """After so many games, each bot's Elo about a mean of 1500; in the mixed seating, its score."""
     chapters: list[Chapter]
     games: dict[int, FinishedGame]
     """A spread of them, by id."""
 
 
-def gather_report(workspace: Workspace, request: ReportRequest) -> TournamentReport:
+def gather_report(
+    workspace: Workspace, request: ReportRequest, controls: Controls[Progress]
+) -> TournamentReport:
     """Return what a spectator may see of a tournament."""
     tournament = find_tournament(workspace, request.name)
     check_page(workspace, request.out)
     anchor = read_anchor(request.anchor, tournament.terms, tournament.labels)
-    history, sample, tally = read_games(workspace, tournament)
+    if request.adjust_luck:
+        measure_luck(workspace, tournament.terms, tournament, controls)
+    history, sample, tally = read_games(workspace, tournament, request.adjust_luck)
     if not access_for(Viewer.SPECTATOR, tournament).cards:
         sample = []
     try:
@@ -53,14 +57,14 @@ def gather_report(workspace: Workspace, request: ReportRequest) -> TournamentRep
     except ArenaError:  # results outlive the rules that they were played by
         chapters, games = [], {}
     results = results_of(workspace, tournament, tally, anchor, Viewer.SPECTATOR)
-    return TournamentReport(results, anchor, history, chapters, games)
+    return TournamentReport(results, history, chapters, games)
 
 
 def read_games(
-    workspace: Workspace, tournament: Tournament
-) -> tuple[list[StandingsDocument], list[int], Tally]:
-    """In one pass: the standings as games came in, a spread of games' ids, and the whole tally."""
-    tally, history = Tally.of(tournament), []
+    workspace: Workspace, tournament: Tournament, adjusts_luck: bool
+) -> tuple[list[tuple[int, dict[str, float]]], list[int], Tally]:
+    """In one pass: the ratings as games came in, a spread of games' ids, and the whole tally."""
+    tally, history = Tally.of(tournament, adjusts_luck=adjusts_luck), []
     sample: list[int] = []
     total = workspace.store.games.count(tournament)
     step = max(2, total // CHECKPOINTS // 2 * 2)  # even, so that it falls after whole deals
@@ -70,5 +74,5 @@ def read_games(
         if place % stride == 0 and len(sample) < SAMPLE:
             sample.append(game_id)
         if tally.games % step == 0 or tally.games == total:
-            history.append(StandingsDocument(**standings_fields(tally.standings())))
+            history.append((tally.games, tally.merits()))
     return history, sample, tally

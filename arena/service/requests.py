@@ -69,6 +69,11 @@ class Request(BaseModel):
             raise UsageError(f"`{keyword}` cannot be {value}. {fault['msg']}.") from None
 
 
+class LuckOption(Request):
+    adjust_luck: bool = False
+    """Whether to rate by each score less its luck."""
+
+
 class RulesOptions(Request):
     game: str | Game | None = None
     preset: str | None = None

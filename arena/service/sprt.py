@@ -10,7 +10,7 @@ from bots.isolation.hosts import Hosts
 from bots.loading.loader import Loader
 from bots.loading.spec import parse_spec
 from engine.errors import UsageError, quote
-from tournaments.runner.run import check_playable
+from tournaments.ratings.sprt import Pairs
 from tournaments.schedule.sprt import Sprt
 from tournaments.schedule.terms import terms_for
 from tournaments.schedule.tournament import organise
@@ -33,12 +33,16 @@ class SprtRequest(RulesOptions, BotOptions, RunOptions):
 
 def run_sprt(workspace: Workspace, request: SprtRequest, controls: RunControls) -> SprtDocument:
     """Play and store a test between two bots, or judge counts without playing."""
-    test = Sprt(request.elo0, request.elo1, request.alpha, request.beta, request.model)
+    test = Sprt(
+        request.elo0, request.elo1, request.alpha, request.beta, request.model, request.adjust_luck
+    )
     specs = [spec for spec in (request.new, request.old) if spec is not None]
     if len(specs) != (2 if request.counts is None else 0):
         raise UsageError("Give two bots, NEW and OLD, or else `counts`.")
     if request.counts is not None:
-        return SprtDocument(**sprt_fields(test, read_counts(request.counts)))
+        if request.adjust_luck:
+            raise UsageError("`counts` have no games whose luck could be measured. Leave one out.")
+        return SprtDocument(**sprt_fields(test, Pairs(read_counts(request.counts))))
 
     game, sandbox = request.rated_rules(), request.sandbox()
     if game.is_cooperative:
@@ -55,7 +59,7 @@ def run_sprt(workspace: Workspace, request: SprtRequest, controls: RunControls) 
             sandbox=sandbox,
             sprt=test,
         )
-        check_playable(tournament, hosts, request.limits())
+        request.check_playable(tournament, hosts)
     results = store_and_play(workspace, tournament, request, None, controls)
     assert isinstance(results, SprtDocument)
     return results

@@ -17,8 +17,9 @@ from arena.documents.tournaments import (
     sprt_fields,
     tournament_fields,
 )
+from arena.service.luck import measure_luck
 from arena.service.progress import Controls, Progress
-from arena.service.requests import Anchor, Request, read_anchor
+from arena.service.requests import Anchor, LuckOption, read_anchor
 from arena.service.visibility import Viewer, access_for
 from engine.errors import ArenaWarning
 from engine.words import count
@@ -32,7 +33,7 @@ if TYPE_CHECKING:
 WATCH_SECONDS = 0.5
 
 
-class ShowRequest(Request):
+class ShowRequest(LuckOption):
     name: str
     anchor: Anchor = None
 
@@ -62,11 +63,11 @@ class TournamentProgress(Progress):
     def sprt(self) -> SprtDocument | None:
         """Return where a sequential test stands, if this is one."""
         test = self._tournament.sprt
-        return SprtDocument(**sprt_fields(test, self._tally.pairs())) if test else None
+        return SprtDocument(**sprt_fields(test, self._tally.pairs)) if test else None
 
     def withdrawals(self) -> dict[str, str]:
         """Return the bots that are no longer waited for, with the reasons."""
-        return self._tally.withdrawals()
+        return dict(self._tally.withdrawals)
 
 
 def list_tournaments(workspace: Workspace) -> TournamentListDocument:
@@ -82,10 +83,15 @@ def find_tournament(workspace: Workspace, name: str) -> Tournament:
     return workspace.store.tournaments.named(name)
 
 
-def show_tournament(workspace: Workspace, request: ShowRequest) -> TournamentDocument:
+def show_tournament(
+    workspace: Workspace, request: ShowRequest, controls: Controls[Progress]
+) -> TournamentDocument:
     tournament = find_tournament(workspace, request.name)
     anchor = read_anchor(request.anchor, tournament.terms, tournament.labels)
-    return results_of(workspace, tournament, stored_tally(workspace, tournament), anchor)
+    if request.adjust_luck:
+        measure_luck(workspace, tournament.terms, tournament, controls)
+    tally = stored_tally(workspace, tournament, request.adjust_luck)
+    return results_of(workspace, tournament, tally, anchor)
 
 
 def watch_tournament(
@@ -96,23 +102,28 @@ def watch_tournament(
 
     store, tournament = workspace.store, find_tournament(workspace, request.name)
     read_anchor(request.anchor, tournament.terms, tournament.labels)
-    tally, last_id, pool_title = Tally.of(tournament), 0, str(tournament.terms)
+    tally = Tally.of(tournament, adjusts_luck=request.adjust_luck)
+    last_id, pool_title = 0, str(tournament.terms)
     # It waits first, since a run that has only just begun may not hold the tournament yet.
     while not controls.stop.wait(WATCH_SECONDS) and store.tournaments.is_running(tournament):
         for game_id, game in store.games.summaries_since(tournament, last_id):
             tally.add(game)
             last_id = game_id
         controls.on_progress(TournamentProgress.of(tournament, tally, pool_title))
-    return show_tournament(workspace, request)
+    return show_tournament(workspace, request, controls.without_progress())
 
 
-def close_tournament(workspace: Workspace, request: ShowRequest) -> TournamentDocument:
+def close_tournament(
+    workspace: Workspace, request: ShowRequest, controls: Controls[Progress]
+) -> TournamentDocument:
     """Reveal a tournament's seed, and end additions to it."""
     tournament = find_tournament(workspace, request.name)
     read_anchor(request.anchor, tournament.terms, tournament.labels)
     warn_if_unfinished(workspace, tournament)
+    if request.adjust_luck:  # first, since it may be refused
+        measure_luck(workspace, tournament.terms, tournament, controls)
     workspace.store.tournaments.close(tournament)
-    return show_tournament(workspace, request)
+    return show_tournament(workspace, request, controls)
 
 
 def delete_tournament(workspace: Workspace, name: str) -> DeletionDocument:
@@ -126,10 +137,10 @@ def warn_if_unfinished(workspace: Workspace, tournament: Tournament) -> None:
         warnings.warn(sentence, ArenaWarning, stacklevel=1)
 
 
-def stored_tally(workspace: Workspace, tournament: Tournament) -> Tally:
+def stored_tally(workspace: Workspace, tournament: Tournament, adjusts_luck: bool) -> Tally:
     from tournaments.ratings.tally import Tally  # which brings NumPy, and a list needs none
 
-    return Tally.of(tournament, workspace.store.games.summaries(tournament))
+    return Tally.of(tournament, workspace.store.games.summaries(tournament), adjusts_luck)
 
 
 def results_of(
@@ -144,5 +155,5 @@ def results_of(
     fields = tournament_fields(tournament, tally.standings(anchor), stages)
     fields["seed"] = tournament.seed if access_for(viewer, tournament).seed else None
     if tournament.sprt:
-        return SprtTournamentDocument(**fields, **sprt_fields(tournament.sprt, tally.pairs()))
+        return SprtTournamentDocument(**fields, **sprt_fields(tournament.sprt, tally.pairs))
     return TournamentDocument(**fields)

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from arena.documents.games import SavedGameDocument
 from arena.documents.standings import StandingDocument, standing_fields
 from arena.service.games import shown_to, stored_game
+from arena.service.luck import luck_by_seat
 from arena.service.ratings import pool_tally
 from arena.service.requests import BotOptions, RulesOptions, Text, Texts
 from arena.service.seating import HUMAN, gather_players, in_order_of_play
@@ -70,7 +71,9 @@ class Table(TableSession):
         workspace.add_table(self)
 
     def _store(self, record: Record, may_be_rated: bool) -> None:
-        self._stored = self._workspace.store.games.update(self._stored, record, may_be_rated)
+        lucks = luck_by_seat(record) if record.scores and may_be_rated and self.is_rated else None
+        luck = lucks[0] if lucks else None
+        self._stored = self._workspace.store.games.update(self._stored, record, may_be_rated, luck)
         if record.scores:
             self._hosts.close()
 
@@ -97,6 +100,11 @@ class Table(TableSession):
         """The finished game. Until then its cards are secret, and this raises `Forbidden`."""
         return shown_to(Viewer.PLAYER, self._stored, self._workspace).record
 
+    @property
+    def luck(self) -> list[float] | None:
+        """What chance added to each seat's score in the finished game, where that can be told."""
+        return luck_by_seat(self.record)
+
     def undo(self) -> bool:
         with self._explaining_faults():
             return super().undo()
@@ -106,7 +114,7 @@ class Table(TableSession):
         if not (self.is_rated and self.is_over):
             return []
         tally = pool_tally(self._workspace, self._stored.tournament.terms)
-        labels = dict(zip(tally.identities, tally.labels, strict=True))
+        labels = dict(zip(tally.keys, tally.labels, strict=True))
         rows = {row.bot: row for row in tally.standings().rows}
         return [
             StandingDocument(**standing_fields(rows[labels[bot.identity]])) for bot in self.bots

@@ -7,11 +7,12 @@ from typing import Annotated
 from pydantic import Field
 
 from arena.documents.tournaments import TournamentDocument
+from arena.service.luck import measure_luck
 from arena.service.progress import Controls
 from arena.service.requests import (
     Anchor,
     BotOptions,
-    Request,
+    LuckOption,
     RulesOptions,
     Text,
     Texts,
@@ -29,6 +30,7 @@ from engine.catalog import build_game, departures
 from engine.errors import ArenaWarning, LastingConflict, UsageError
 from engine.words import duration
 from tournaments.contest import field
+from tournaments.ratings.judge import check_has_judge
 from tournaments.ratings.tally import Tally
 from tournaments.runner import run as runner
 from tournaments.runner.spending import Limits, estimate
@@ -46,7 +48,7 @@ from tournaments.schedule.tournament import (
 RunControls = Controls[TournamentProgress]
 
 
-class RunOptions(Request):
+class RunOptions(LuckOption):
     """What one run may use. None of it is stored, or changes a game."""
 
     workers: Workers | None = None
@@ -57,6 +59,12 @@ class RunOptions(Request):
 
     def limits(self) -> Limits:
         return Limits(self.concurrency, self.max_calls, self.max_cost)
+
+    def check_playable(self, tournament: Tournament, hosts: Hosts) -> None:
+        """Raise if the run could not go through, before anything is stored."""
+        if self.adjust_luck:
+            check_has_judge(build_game(tournament.terms.setup))
+        runner.check_playable(tournament, hosts, self.limits())
 
 
 class TournamentRequest(RulesOptions, BotOptions, RunOptions):
@@ -117,7 +125,7 @@ def run_tournament(
             seconds = field.estimate(tournament, submitted, request.workers or core_count())
             games, length = game_count(tournament), duration(max(1.0, seconds))
             controls.on_notice(f"By the checks, the {games:,} games will take about {length}.")
-        runner.check_playable(tournament, hosts, request.limits())
+        request.check_playable(tournament, hosts)
     return store_and_play(workspace, tournament, request, anchor, controls)
 
 
@@ -174,9 +182,9 @@ def carry_on(
                 loader, game = Loader(hosts, workspace), build_game(claimed.terms.setup)
                 larger = with_newcomers(claimed, [loader.resolve(spec, game) for spec in specs])
             anchor = read_anchor(request.anchor, larger.terms, larger.labels)
-            runner.check_playable(larger, hosts, request.limits())
+            request.check_playable(larger, hosts)
         if more_deals is not None:
-            if claimed.sprt and runner.is_decided(claimed, stored_tally(workspace, claimed)):
+            if claimed.sprt and runner.is_decided(claimed, stored_tally(workspace, claimed, False)):
                 raise LastingConflict("This test has reached its verdict. Start another.")
             larger = with_more_deals(claimed, more_deals)
         if larger is not claimed:
@@ -194,15 +202,21 @@ def play(
     """Play a claimed tournament until it is finished, its budget is spent, or it is stopped."""
     store, pool_title, stop_reason = workspace.store, str(tournament.terms), None
     introduce(workspace, tournament, controls.on_notice)
+    adjusts_luck = options.adjust_luck
+    if adjusts_luck:
+        quiet = controls.without_progress()
+        measure_luck(workspace, tournament.terms, tournament, quiet, options.workers)
 
     def on_batch(tally: Tally) -> None:
         controls.on_progress(TournamentProgress.of(tournament, tally, pool_title))
 
-    run_options = runner.RunOptions(options.workers, options.cluster, options.limits())
+    run_options = runner.RunOptions(
+        options.workers, options.cluster, options.limits(), adjusts_luck
+    )
     try:
         tally = runner.run(store, tournament, run_options, on_batch, controls.stop)
     except BudgetSpent as error:
-        tally, stop_reason = stored_tally(workspace, tournament), str(error)
+        tally, stop_reason = stored_tally(workspace, tournament, adjusts_luck), str(error)
     tournament = store.tournaments.refreshed(tournament)  # a test's verdict shortens it
     if stop_reason is None and tally.games == game_count(tournament):
         return results_of(workspace, tournament, tally, anchor)

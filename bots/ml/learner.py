@@ -17,8 +17,16 @@ MEMORY = 0.95  # of the running mean of the weights, which is steadier than the 
 class Learner:
     """The regressor sees centred features in units of 1; its networks take the bare bytes."""
 
-    def __init__(self, width: int, seed: int, start: Network | None) -> None:
-        hidden = HIDDEN if start is None else tuple(map(len, start.biases[:-1]))
+    def __init__(
+        self,
+        width: int,
+        seed: int,
+        start: Network | None,
+        hidden: tuple[int, ...] = HIDDEN,
+        gives_log_odds: bool = False,
+    ) -> None:
+        """With `gives_log_odds`, its targets are chances, and its networks give their log odds."""
+        hidden = hidden if start is None else tuple(map(len, start.biases[:-1]))
         self._regressor = regressor = MLPRegressor(
             hidden_layer_sizes=hidden,
             batch_size=ROWS_A_STEP,
@@ -29,6 +37,8 @@ class Learner:
         nothing = np.zeros((ROWS_A_STEP, width), np.float32)
         regressor.partial_fit(nothing, nothing[:, 0])
         regressor.coefs_[-1] *= 0.1
+        if gives_log_odds:
+            regressor.out_activation_ = "logistic"
         if start is not None:
             given = (start.weights[0] * ONE, *start.weights[1:], *start.biases)
             for own, array in zip(regressor.coefs_ + regressor.intercepts_, given, strict=True):

@@ -149,7 +149,12 @@ def own_network(game: Game, file: Attachment) -> Network:
 
 @lru_cache(maxsize=16)
 def shipped_network(game: Game) -> Network | None:
-    paths = sorted(SHIPPED.glob(f"{game.name}*.npz")) if game.features else []
+    return fitting_network(game, SHIPPED)
+
+
+def fitting_network(game: Game, folder: Path) -> Network | None:
+    """Return the network of the model in a folder that is for these rules, if one is."""
+    paths = sorted(folder.glob(f"{game.name}*.npz")) if game.features else []
     models = (read_model(Attachment.read(str(path))) for path in paths)
     fitting = (model for model in models if model.about["rules"] == rules_of(game))
     return next((model.network for model in fitting), None)

@@ -26,6 +26,7 @@ class Mmoist(Game):
     known_options = OPTIONS
     presets = PRESETS
     default_deck = Path(__file__).with_name("deck.toml")
+    chance_events = frozenset((rules.DRAWS, rules.TURNS_UP, rules.SUBMITS))
 
     def __init__(self, options: Mapping[str, Value], deck: Deck) -> None:
         super().__init__(options, deck)

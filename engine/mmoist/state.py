@@ -70,6 +70,10 @@ class Position(State):
         self.pending, self.rethought = other.pending, other.rethought
         self.has_played, self.has_bought = other.has_played, other.has_bought
 
+    def reshuffle(self, luck: Luck) -> None:
+        self.luck = luck
+        self.deck.reshuffle(luck, len(self.box.cards))
+
     def redeal(self, seat: i64, seed: u64) -> None:
         other = self.lab_of(1 - seat)
         if self.step == BID and other is self.lab:

@@ -97,6 +97,7 @@ class Eventful(Position):
         player, card = self.player, self.deck.take()
         is_idea = card < self.box.first_event
         witnesses = self.eyes_on_hand(player)
+        self.seen = max(0, self.seen - 1)
         for other in self.group:
             if other.sees > 0:
                 other.sees -= 1
@@ -117,7 +118,7 @@ class Eventful(Position):
     def look(self, depth: i64) -> None:
         player, deck = self.player, self.deck
         depth = min(depth, deck.size())
-        player.sees = max(player.sees, depth)
+        player.sees, self.seen = max(player.sees, depth), max(self.seen, depth)
         if self.is_logging and depth > 0:
             self.announce(LOOKS, player.seat, 0, depth)
             for place in range(depth):

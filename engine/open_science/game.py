@@ -10,7 +10,7 @@ from typing import Any, SupportsIndex
 from engine.deck import Deck
 from engine.entry import Entry
 from engine.game import Chapter, Game
-from engine.open_science import rules, text, view
+from engine.open_science import events, rules, text, view
 from engine.open_science.deck import fill_box
 from engine.open_science.features import StudyFeatures
 from engine.open_science.guide import StudyGuide
@@ -30,6 +30,7 @@ class OpenScience(Game):
     presets = PRESETS
     rated_options = MappingProxyType({"roles": "deal"})
     default_deck = Path(__file__).with_name("deck.toml")
+    chance_events = frozenset((events.DRAWS_IDEA, events.DRAWS_EVENT, events.SEES, events.REFILLS))
 
     def __init__(self, options: Mapping[str, Value], deck: Deck) -> None:
         super().__init__(options, deck)

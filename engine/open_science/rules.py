@@ -61,6 +61,7 @@ from engine.open_science.state import (
     ROLE,
     SEARCHING,
     TEACHING,
+    TOOL_SHUFFLE,
 )
 from engine.pile import Choices, empty, pile_of
 from engine.state import NOBODY, State
@@ -327,7 +328,7 @@ class Study(Eventful):
                     player.hand.add(self.deck.take_at(place))
         self.shuffle(1)
         self.tool_deck.sort(len(self.box.tools))
-        self.tool_deck.shuffle(self.luck.shuffler(2))
+        self.tool_deck.shuffle(self.luck.shuffler(TOOL_SHUFFLE))
         for _ in range(min(TOOL_BOX, self.tool_deck.size())):
             self.tool_box.add(self.tool_deck.take())
         self.is_turn_over = True

@@ -31,6 +31,7 @@ RETRACTING: Final[i64] = 10
 OVER: Final[i64] = 11
 
 NOTHING: Final[i64] = -1
+TOOL_SHUFFLE: Final[i64] = 2  # its occasion
 
 
 class Position(State):
@@ -60,6 +61,8 @@ class Position(State):
         self.grant: i64 = 0  # points for Research only
         self.is_turn_over = False
         self.searches: i64 = 0
+        # How many of the top cards anyone has seen. It outlasts their `sees` when another arranges.
+        self.seen: i64 = 0
         self.event: i64 = NOTHING  # the Event being resolved
         self.cue: i64 = 0  # how much of its script has begun
         self.to_ask: i64 = 0  # players still to be asked about a flip
@@ -126,6 +129,7 @@ class Position(State):
             if box.copy_numbers.cards[place] < copies[card]:
                 self.deck.cards[filled] = card
                 filled += 1
+        self.seen = 0
         for player in self.group:
             player.sees = 0
 
@@ -174,6 +178,7 @@ class Position(State):
         self.step, self.turn, self.spent, self.bonus, self.grant, self.searches = snapshot["turn"]
         self.event, self.cue, self.to_ask, self.learned, self.offered = snapshot["event"]
         self.is_turn_over = snapshot["is_turn_over"]
+        self.seen = max([player.sees for player in self.group])
         self.index_outputs()
 
     def copy_turn(self, other: Position) -> None:
@@ -182,10 +187,21 @@ class Position(State):
         self.turn, self.spent, self.bonus = other.turn, other.spent, other.bonus
         self.grant, self.searches, self.event = other.grant, other.searches, other.event
         self.cue, self.to_ask, self.learned = other.cue, other.to_ask, other.learned
-        self.offered, self.is_turn_over = other.offered, other.is_turn_over
+        self.offered, self.is_turn_over, self.seen = other.offered, other.is_turn_over, other.seen
         self.open, self.restricted, self.insights = other.open, other.restricted, other.insights
 
     # Guessing
+
+    def reshuffle(self, luck: Luck) -> None:
+        self.luck = luck
+        top = empty()
+        for _ in range(self.seen):
+            top.put(self.deck.take())
+        self.deck.reshuffle(luck, self.box.kinds)
+        while top.size() > 0:
+            self.deck.put(top.take())
+        self.tool_deck.sort(len(self.box.tools))
+        self.tool_deck.shuffle(luck.shuffler(TOOL_SHUFFLE))
 
     def redeal(self, seat: i64, seed: u64) -> None:
         rng, box, deck = Rng(seed), self.box, self.deck

@@ -10,6 +10,7 @@ from tests.release import surface
 from tournaments.store import Store
 
 RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/surface.json"))
+CORRECTED = {"tournament show test": ("margin", "los")}  # 0.1.0 was too sure of three pairs
 
 
 @pytest.fixture(params=RELEASES, ids=lambda folder: folder.name)
@@ -45,6 +46,7 @@ def test_json_keys_remain_and_its_decks_model_and_bot_still_play(arena, release)
 
 def test_its_database_and_files_read_as_they_did(arena, release):
     for line, before in json.loads((arena.folder / "readings.json").read_text("utf-8")).items():
+        before = {key: value for key, value in before.items() if key not in CORRECTED.get(line, ())}
         assert as_before(arena.json(*line.split()), before) == before, line
 
 

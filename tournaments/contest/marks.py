@@ -29,7 +29,7 @@ def marks(
     """Yield a mark for each entrant, best first, then for each person who is not among them."""
     people = {each.name: each for each in contestants}
     entries = {bot.label: bot.entry for bot in tournament.entrants}
-    absent, withdrawn = dict(people), tally.withdrawals()
+    absent, withdrawn = dict(people), tally.withdrawals
     for row in tally.standings().rows:
         entry = entries[row.bot] or ""
         name, _, version = entry.rpartition("@")

@@ -10,7 +10,9 @@ from tournaments.schedule.terms import DUEL, Terms
 Row = Mapping[str, Any]
 
 
-def write_games(games: Iterable[Row], terms: Terms, has_output: bool, out: TextIO) -> None:
+def write_games(
+    games: Iterable[Row], terms: Terms, has_output: bool, has_luck: bool, out: TextIO
+) -> None:
     """A duel has a `first`, a `second` and the first's `result`; a group has each seat's score."""
     if terms.seating == DUEL:
         bots, scores = ["first", "second"], ["result"]
@@ -18,6 +20,8 @@ def write_games(games: Iterable[Row], terms: Terms, has_output: bool, out: TextI
         bots = [f"seat_{seat}" for seat in range(terms.players)]
         scores = [f"score_{seat}" for seat in range(terms.players)]
     headings = ["id", "round", "deal", *bots, *scores, "moves", "forfeit"]
+    if has_luck:
+        headings += ["luck", *(f"adjusted_{score}" for score in scores)]
     if has_output:
         headings.append("output")
     writer = csv.writer(out, lineterminator="\n")
@@ -31,6 +35,8 @@ def write_games(games: Iterable[Row], terms: Terms, has_output: bool, out: TextI
             len(game["moves"]),
             text_cell("; ".join(reasons)),
         ]
+        if has_luck:
+            cells += [game["luck"][0], *game["adjusted_scores"][: len(scores)]]
         if has_output:
             cells.append(text_cell(game["output"]))
         writer.writerow(cells)
@@ -39,7 +45,7 @@ def write_games(games: Iterable[Row], terms: Terms, has_output: bool, out: TextI
 def write_marks(marks: Iterable[Row], columns: Sequence[str], out: TextIO) -> None:
     def cell(key: str, value: object) -> object:
         if isinstance(value, float):
-            return round(value, 4 if key == "mean_score" else 1)
+            return round(value, 4 if key.endswith("_score") else 1)
         return text_cell(value) if isinstance(value, str) else value
 
     writer = csv.writer(out, lineterminator="\n")

@@ -2,87 +2,103 @@
 
 import re
 import warnings
+from collections.abc import Sequence
 from pathlib import Path
+
+import numpy as np
 
 from engine.errors import ArenaError, ArenaWarning, quote
 from engine.game import Setup
+from engine.words import listing
 from tournaments.files.csv_reader import read_sheet, words_of
+from tournaments.files.results_layouts import (
+    chosen_layout,
+    game_in,
+    known_layout,
+    names_first_player,
+)
+from tournaments.ratings.elo import shows_first_move
 from tournaments.ratings.tally import Tally
 from tournaments.record import GameSummary
 from tournaments.schedule.terms import DUEL, MOVE_TIME, Terms
 
 MOST_MEGABYTES = 200
 MOST_PLAYERS = 2000
-NEEDED = ("first", "second", "result")
-RESULTS = {
-    **dict.fromkeys(("1-0", "win"), 1.0),
-    **dict.fromkeys(("1/2-1/2", "½-½", "0.5-0.5", "1/2", "½", "draw"), 0.5),
-    **dict.fromkeys(("0-1", "loss"), 0.0),
-}
+SUSPICIOUS_RUN = 6  # wins for one column and none for the other, which a coin gives once in 32
 ELSEWHERE = Terms(Setup("results", 0, (), None), 2, 1.0, MOVE_TIME, DUEL, ())
+NO_HEADINGS = (
+    "row with the headings first, second and result; or winner and loser; or model_a, model_b and "
+    "winner; or two sides and their scores. For other headings, give `columns`"
+)
+
+Game = tuple[int, list[int], float]
+"""Its deal, its players, and the first one's score."""
 
 
-def read_results(path: Path) -> Tally:
-    missing = "row with the headings first, second and result"
-    header, rows = read_sheet(path, MOST_MEGABYTES, lambda found: found >= set(NEEDED), missing)
-    for name in (*NEEDED, "deal"):
+def read_results(path: Path, columns: Sequence[str] = (), no_first_move: bool = False) -> Tally:
+    """Read a file in a common layout, or in the one that `columns` spells out."""
+    if columns:
+        layout = chosen_layout(columns)
+        missing = f"row with the headings {listing([quote(each) for each in layout.values()])}"
+        header, rows = read_sheet(path, MOST_MEGABYTES, set(layout.values()).issubset, missing)
+    else:
+        header, rows = read_sheet(
+            path, MOST_MEGABYTES, lambda h: bool(known_layout(h)), NO_HEADINGS
+        )
+        layout = known_layout(header) or {}
+    for name in layout.values():
         if header.count(name) > 1:
             raise ArenaError(f"{path.name} has two columns headed {name}. Rename one.")
-    columns = [header.index(name) for name in (*NEEDED, "deal") if name in header]
+    places = {role: header.index(name) for role, name in layout.items()}
     players: dict[str, int] = {}
     deals: dict[object, int] = {}
     games, width = [], len(header)
     for line, cells in rows:
-        first, second, result, *deal = (cells[column] for column in columns)
+        by_role = {role: cells[place] for role, place in places.items()}
+        deal = by_role.get("deal", "")
         try:
-            seats = [players.setdefault(name_in(cell), len(players)) for cell in (first, second)]
-            score = score_in(result)
-            if len(cells) > width and cells[columns[2] : columns[2] + 2] == ["0", "5"]:
+            first, second, score = game_in(by_role, layout)
+            seats = [players.setdefault(name, len(players)) for name in (first, second)]
+            if len(cells) > width and cells[places.get("result", width) :][:2] == ["0", "5"]:
                 raise ValueError("0,5 has split into two cells; write 0.5")
-            if seats[0] == seats[1]:
+            if first == second:
                 raise ValueError(f"{quote(first)} plays itself")
-            if deal and re.fullmatch(r"\d[.,]\d+E\+\d+", deal[0]):
-                raise ValueError(
-                    f"the deal {deal[0]} was rounded by a spreadsheet; import it as text"
-                )
+            if re.fullmatch(r"\d[.,]\d+E\+\d+", deal):
+                raise ValueError(f"the deal {deal} was rounded by a spreadsheet; import it as text")
             if len(players) > MOST_PLAYERS:
                 raise ValueError(f"there are more than the limit of {MOST_PLAYERS:,} players")
         except ValueError as fault:
             raise ArenaError(f"{path.name}, line {line}: {fault}.") from None
         width = len(cells)  # every row may end with a spare separator
         # A game with no deal shares its luck with no other.
-        games.append((deals.setdefault("".join(deal) or line, len(deals)), seats, score))
+        games.append((deals.setdefault(deal or line, len(deals)), seats, score))
     if not games:
         raise ArenaError(f"{path.name} has no results.")
     spellings: dict[str, str] = {}
     for name in players:
         if (other := spellings.setdefault(words_of(name) or name, name)) != name:
-            remark = f"{quote(other)} and {quote(name)} are rated as two players."
-            warnings.warn(remark, ArenaWarning, stacklevel=1)
+            warn(f"{quote(other)} and {quote(name)} are rated as two players.")
 
     tally = Tally(ELSEWHERE, list(players), list(players))
+    has_first_move = names_first_player(layout) and not no_first_move
+    if has_first_move and (doubt := doubt_of_first_move(games, len(players))):
+        warn(f"{doubt}, so no first move is rated. To leave it out quietly, give `no_first_move`.")
+        has_first_move = False
+    tally.has_first_move = has_first_move
     for number, seats, score in sorted(games):
         tally.add(GameSummary(number, seats, (score, 1 - score), (), {}, (0, 0), (0, 0)))
     return tally
 
 
-def name_in(cell: str) -> str:
-    if not cell:
-        raise ValueError("a player's name is empty")
-    return re.sub(r"^'(?= ?[=+\-@'])", "", cell)  # our export guards against formulas so
+def doubt_of_first_move(games: Sequence[Game], players: int) -> str | None:
+    """Return why a first move's worth would take the credit for the players' own, if it would."""
+    decisive = [score for _, _, score in games if score != 0.5]
+    if len(decisive) >= SUSPICIOUS_RUN and len(set(decisive)) == 1:
+        return f"the {'winner' if decisive[0] else 'loser'} is always listed first"
+    table = np.zeros((players, players))
+    np.add.at(table, tuple(np.transpose([seats for _, seats, _ in games])), 1)
+    return None if shows_first_move(table) else "the players never change sides"
 
 
-def score_in(cell: str) -> float:
-    text = re.sub("[\u2010-\u2015\u2212:]", "-", "".join(cell.casefold().split())).replace(",", ".")
-    text = text.removeprefix("'")
-    if re.fullmatch(r"([0-9]+\.?|[0-9]*\.[0-9]+)(e[+-]?[0-9]{1,3})?", text) and float(text) in (
-        0,
-        0.5,
-        1,
-    ):
-        return float(text)
-    if text in RESULTS:
-        return RESULTS[text]
-    raise ValueError(
-        f"the result {quote(cell)} is not 1, 0.5, 0, 1-0, 1/2-1/2, 0-1, win, draw or loss"
-    )
+def warn(remark: str) -> None:
+    warnings.warn(remark, ArenaWarning, stacklevel=1)

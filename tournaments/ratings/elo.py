@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.errors import ArenaError
+from tournaments.ratings.quasi_variances import quasi_variances
 from tournaments.ratings.student import t_95
 
 Floats = NDArray[np.float64]
@@ -20,6 +21,10 @@ ELO = 400 / math.log(10)
 MEAN_ELO = 1500.0
 PRIOR = 0.5
 """Pseudo-deals for each bot, shared among its opponents: half won twice, half lost twice."""
+STEADY_SWING = 0.5
+"""How far a pseudo-deal swings once luck is taken out, as a share of how far it does with it."""
+STEADY_FREEDOM = 3
+"""A score less its luck spreads by a known amount, which is as good as so many more deals."""
 MOST_DENSE_CELLS = 2_000_000  # of deals by bots; a larger table is worth loading SciPy for
 
 
@@ -30,7 +35,7 @@ class Results:
     first: Ints
     second: Ints
     score: Floats
-    """The first player's, from 0 to 1."""
+    """The first player's, from 0 to 1. Less its luck, it may lie a little outside."""
     deal: Ints
     repeats: Floats
     """For each deal, how many independent deals went just like it."""
@@ -47,6 +52,8 @@ class Ratings:
     first_move: float
     covariance: Floats
     """In Elo, widened as the margins are: its diagonal is their squares."""
+    comparison_margin: Floats
+    """Half the width of the 95% comparison interval, which no other bot's doubt widens."""
 
     def gap(self, one: int, other: int) -> tuple[float, float]:
         """By how much one bot leads another, and the 95% margin of that."""
@@ -62,47 +69,60 @@ def fit(
     anchor: tuple[int, float] | None = None,
     has_first_move: bool = True,
     swing: float = 0.5,
+    spread: Floats | float = 0.0,
+    is_steady: NDArray[np.bool_] | None = None,
 ) -> Ratings:
     """Fit ratings with each pool's mean at 1500, or with one bot held at the anchor.
 
-    A pseudo-deal's games score `0.5 + swing` or `0.5 - swing`.
+    A pseudo-deal's games score `0.5 + swing` or `0.5 - swing`. If the results are means, `spread`
+    is the scatter of the deals about them. `is_steady` marks the bots whose luck is taken out.
     """
     if not len(results.score):
-        unknown = np.full(bots, MEAN_ELO), np.full(bots, np.inf)
-        return Ratings(*unknown, np.arange(bots), 0.0, np.zeros((bots, bots)))
-    cells = results.first * bots + results.second
-    weights = results.repeats[results.deal]
-    games = np.bincount(cells, weights, bots * bots).reshape(bots, bots)
-    points = np.bincount(cells, weights * results.score, bots * bots).reshape(bots, bots)
-    met = (games + games.T) > 0
-    pool = pools_of(met)
-    share = 1 / np.maximum(met.sum(axis=1), 1)
-    pseudo = prior * met * (share[:, None] + share) / 2
-
-    has_first_move = has_first_move and (prior > 0 or shows_first_move(games.astype(float)))
-    model = Model(games + pseudo, points + pseudo / 2, pool, has_first_move)
-    strengths = model.maximise()
+        elo, unknown = np.full(bots, MEAN_ELO), np.full(bots, np.inf)
+        return Ratings(elo, unknown, np.arange(bots), 0.0, np.zeros((bots, bots)), unknown)
+    is_steady = np.zeros(bots, bool) if is_steady is None else is_steady
+    model = Model(results, bots, prior, has_first_move)
+    strengths, pool = model.maximise(), model.pool
     expected = model.expected(strengths)
 
     # The sandwich estimate: how far the fit would move, deal by deal, if each were left out.
-    scatter, deals = deal_scatter(results, results.score - expected.ravel()[cells], bots)
-    scatter += pseudo_scatter(pseudo, expected, swing)
+    surprises = results.score - expected[results.first, results.second]
+    scatter, deals = deal_scatter(results, surprises, bots)
+    swings = swing * np.where(is_steady[:, None] | is_steady, STEADY_SWING, 1)
+    scatter += spread + pseudo_scatter(model.pseudo, expected, swings)
     contrasts = np.eye(bots, bots + 1)
     elo = MEAN_ELO + ELO * strengths[:bots]
     if anchor is not None:
         held, level = anchor
         elo[pool == pool[held]] += level - elo[held]
         contrasts[pool == pool[held], held] -= 1
-    reach = contrasts @ model.inverse_curvature(strengths)
-    reach *= ELO * np.array([[t_95(max(round(each), 1))] for each in deals])
+    reach = ELO * contrasts @ model.inverse_curvature(strengths)
     covariance = reach @ scatter @ reach.T
-    margin = np.sqrt(np.maximum(covariance.diagonal(), 0))
-    margin[deals == 0] = np.inf
-    return Ratings(elo, margin, pool, float(ELO * strengths[bots]), covariance)
+    quasi = np.zeros(bots)
+    for peers in (pool == each for each in np.unique(pool)):
+        quasi[peers] = quasi_variances(covariance[np.ix_(peers, peers)])
+
+    t = np.array([t_95(max(round(each), 1)) for each in deals + STEADY_FREEDOM * is_steady])
+    margins = t * np.sqrt(np.maximum([covariance.diagonal(), quasi], 0))
+    margins[:, deals == 0] = np.inf
+    first_move = float(ELO * strengths[bots])
+    return Ratings(elo, margins[0], pool, first_move, covariance * np.outer(t, t), margins[1])
+
+
+def table_of(results: Results, bots: int) -> tuple[Floats, Floats]:
+    """Return the games and the first player's points, by first and second player."""
+    cells, weights = results.first * bots + results.second, results.repeats[results.deal]
+    games, points = (
+        np.bincount(cells, each, bots * bots).reshape(bots, bots).astype(float)
+        for each in (weights, weights * results.score)
+    )
+    return games, points
 
 
 def shows_first_move(games: Floats) -> bool:
     """Whether its worth can be told from the players': not if the same one always went first."""
+    if (games * games.T).any():
+        return True
     both = games + games.T
     links, lean = np.diag(both.sum(axis=1)) - both, totals(games)[:-1]
     explained = lean @ np.linalg.lstsq(links, lean, rcond=None)[0]
@@ -124,10 +144,17 @@ class Model:
     Its parameters are each bot's strength, then the first move's.
     """
 
-    def __init__(self, games: Floats, points: Floats, pool: Ints, has_first_move: bool) -> None:
-        self.games = games
-        self.points = points
-        self.bots = len(games)
+    def __init__(self, results: Results, bots: int, prior: float, has_first_move: bool) -> None:
+        games, points = table_of(results, bots)
+        met = (games + games.T) > 0
+        share = 1 / np.maximum(met.sum(axis=1), 1)
+        has_first_move = has_first_move and (prior > 0 or shows_first_move(games))
+        self.bots = bots
+        self.pool = pool = pools_of(met)
+        self.pseudo = prior * met * (share[:, None] + share) / 2
+        self.games = games + self.pseudo
+        # Less its luck, a sweep may score more than every game, which no rating could explain.
+        self.points = np.clip(points, 0, games) + self.pseudo / 2
         # Only differences within a pool mean anything, so each pool's mean is held at 0.
         together = pool[:, None] == pool
         self.free = np.diag([*np.ones(self.bots), float(has_first_move)])
@@ -209,7 +236,7 @@ def deal_scatter(results: Results, surprises: Floats, bots: int) -> tuple[Floats
     return (sparse.T @ weighted).toarray(), deals
 
 
-def pseudo_scatter(pseudo: Floats, expected: Floats, swing: float) -> Floats:
+def pseudo_scatter(pseudo: Floats, expected: Floats, swing: Floats) -> Floats:
     """The prior's part of the variance. Without it, ten split pairs would give ±0."""
     # A pseudo-deal's two games score 1 ± 2 swing together, against this expectation.
     surprise = 1 - (expected + 1 - expected.T)

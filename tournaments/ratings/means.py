@@ -24,9 +24,14 @@ class Mean:
         return self.total / self.count if self.count else None
 
     @property
+    def departures(self) -> float:
+        """The sum of the values' squared departures from their mean."""
+        return max(0.0, self.squares - self.total**2 / max(self.count, 1))
+
+    @property
     def margin(self) -> float | None:
         """Half the width of Student's 95% interval."""
         if self.count < 2:
             return None
-        variance = max(0.0, self.squares - self.total**2 / self.count) / (self.count - 1)
+        variance = self.departures / (self.count - 1)
         return t_95(self.count - 1) * math.sqrt(variance / self.count)

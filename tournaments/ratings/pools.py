@@ -1,4 +1,4 @@
-"""Chooses which pool of stored games a leaderboard is about, and adds that pool up."""
+"""Chooses which pool of stored games a leaderboard is about, and tallies that pool."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from engine.game import Setup
 from tournaments.ratings.levels import LEVELS, USUAL, USUAL_ELO, ladder
 from tournaments.ratings.tally import Tally
-from tournaments.schedule.pool import Entrant, Pool
 from tournaments.schedule.terms import Terms
+from tournaments.sums.pool import Entrant, Pool
 
 
 @dataclass(frozen=True)
@@ -53,22 +53,14 @@ def choose_pool(choice: PoolChoice, most_played_first: Sequence[Terms]) -> Terms
     return max(filter(choice.allows, most_played_first), key=nearness, default=wanted)
 
 
-def tally_pool(pool: Pool) -> Tally:
-    """Add up a pool's games. One that several tournaments played counts once."""
+def tally_pool(pool: Pool, adjusts_luck: bool = False) -> Tally:
+    """Return a pool's tally, with its bots' identities as the keys."""
     labels = latest_labels(pool.entrants)
-    numbers = {identity: number for number, identity in enumerate(labels)}
-    bots = {(each.tournament, each.place): numbers[each.identity] for each in pool.entrants}
-    tally = Tally(pool.terms, list(labels.values()), list(labels))
-    deal, seen = None, set[object]()
-    for tournament, moves, game in pool.games:
-        seats = tuple(bots.get((tournament, place), place) for place in game.seats)
-        if game.deal != deal:
-            deal, seen = game.deal, set()
-        if (seats, moves) not in seen:
-            seen.add((seats, moves))
-            tally.add(game._replace(seats=seats))
+    tally = Tally(pool.terms, list(labels.values()), list(labels), adjusts_luck)
+    tally.sums = pool.sums
+    tally.people = {each.identity for each in pool.entrants if each.is_person}
     # People play too few games to place the levels, so the levels' own games count too.
-    if any(each.is_person for each in pool.entrants) and pool.terms.key == ladder()["terms"]:
+    if tally.people and pool.terms.key == ladder()["terms"]:
         tally.add_outside_games(ladder()["bots"], ladder()["deals"], (LEVELS[USUAL], USUAL_ELO))
     return tally
 

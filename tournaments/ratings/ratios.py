@@ -1,7 +1,7 @@
 """Ratios of totals over independent deals, with their intervals."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -47,6 +47,16 @@ class Ratio:
     def mean(cls, values: Array, is_share: bool = False) -> "Ratio":
         return cls(values, np.ones(len(values), np.int8), is_share)
 
+    def less(self, luck: Array) -> "Ratio":
+        """Return a mean less as much of each deal's luck as goes with it, by least squares.
+
+        Luck is in units of score, and a group's wins or cards left are not.
+        """
+        if self.deals < FEWEST_DEALS or not np.ptp(luck):
+            return self
+        slope = np.cov(self.tops, luck)[0, 1] / np.var(luck, ddof=1)
+        return replace(self, tops=self.tops - slope * luck)
+
     @cached_property
     def deals(self) -> int:
         """How many had a bearing on it."""
@@ -58,7 +68,8 @@ class Ratio:
 
     @cached_property
     def value(self) -> float:
-        return float(self.tops.sum(dtype=np.float64)) / self.total
+        value = float(self.tops.sum(dtype=np.float64)) / self.total
+        return min(max(value, 0.0), 1.0) if self.is_share else value  # which luck could overshoot
 
     def pulls(self) -> Array:
         """How far each deal moves the ratio."""
@@ -81,7 +92,9 @@ class Ratio:
             margin = reach * math.sqrt(variance)
             return Estimate(value, value - margin, value + margin)
         # The number of tosses of a coin that would spread as much
-        tosses = value * (1 - value) / variance if variance > 1e-18 else self.deals
+        tosses = (
+            value * (1 - value) / variance if variance > 1e-18 and 0 < value < 1 else self.deals
+        )
         room = reach**2 / tosses
         centre = (value + room / 2) / (1 + room)
         margin = math.sqrt(room * value * (1 - value) + room**2 / 4) / (1 + room)

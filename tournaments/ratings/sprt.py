@@ -1,19 +1,38 @@
 """The generalised sequential probability ratio test, on pairs of games.
 
-Counts are of pairs that scored 0, ½, 1, 1½ and 2. The method is Michel Van den Bergh's.
+Counts are of pairs that scored 0, ½, 1, 1½ and 2. The method is Michel Van den Bergh's. Less their
+luck, scores take any value, and the test takes their mean to be normally distributed.
 """
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
-from statistics import NormalDist
+from dataclasses import dataclass, field
 
+from tournaments.ratings.means import Mean
+from tournaments.ratings.student import chance_within, t_95
 from tournaments.schedule.sprt import Sprt
 
 SCORES = (0.0, 0.25, 0.5, 0.75, 1.0)
 TRACE = 0.001  # stands for a count of zero
 NORMALIZED_ELO = 800 / math.log(10)  # for a gain of one standard deviation a game
+DOUBT = 0.25
+"""Added to the squared departures from the mean, as if one more pair had been half a point out.
+A few pairs may all agree by chance, and must not pass for certainty."""
+MOST_FREEDOM = 1000  # past which Student's t is as good as normal
 BETTER, NO_BETTER, UNDECIDED = "H1", "H0", "undecided"
+
+
+@dataclass
+class Pairs:
+    """One bot's scores in pairs of games."""
+
+    counts: list[int] = field(default_factory=lambda: [0] * len(SCORES))
+    adjusted: Mean = field(default_factory=Mean)
+    """Of each pair's mean score less its luck."""
+
+    def add(self, points: float, luck: float) -> None:
+        self.counts[round(2 * points)] += 1
+        self.adjusted.add((points - luck) / 2)
 
 
 @dataclass(frozen=True)
@@ -35,35 +54,68 @@ def log_likelihood_ratio(test: Sprt, counts: Sequence[int]) -> float:
     return total * sum(p * math.log(b / a) for p, a, b in zip(seen, null, other, strict=True))
 
 
-def verdict(test: Sprt, counts: Sequence[int]) -> str:
-    llr = log_likelihood_ratio(test, counts)
+def adjusted_ratio(test: Sprt, counts: Sequence[int], adjusted: Mean) -> float:
+    """Return the log-likelihood ratio of the scores less their luck."""
+    if adjusted.value is None:
+        return 0.0
+    if test.model == "logistic":
+        means = [score_of(elo) for elo in (test.elo0, test.elo1)]
+    else:  # the unit is still the spread of the plain scores
+        unit = math.sqrt(2 * variance_of(mean_of(counts))) / NORMALIZED_ELO
+        means = [0.5 + elo * unit for elo in (test.elo0, test.elo1)]
+    null, other = (variance_of(adjusted) + (adjusted.value - mean) ** 2 for mean in means)
+    return adjusted.count / 2 * math.log(null / other)
+
+
+def mean_of(counts: Sequence[int]) -> Mean:
+    found = Mean()
+    for score, count in zip(SCORES, counts, strict=True):
+        found.add(score, count)
+    return found
+
+
+def variance_of(scores: Mean) -> float:
+    return (scores.departures + DOUBT) / max(scores.count, 1)
+
+
+def ratio_of(test: Sprt, counts: Sequence[int], adjusted: Mean | None) -> float:
+    if test.adjust_luck and adjusted:
+        return adjusted_ratio(test, counts, adjusted)
+    return log_likelihood_ratio(test, counts)
+
+
+def verdict(test: Sprt, counts: Sequence[int], adjusted: Mean | None = None) -> str:
+    llr = ratio_of(test, counts, adjusted)
     lower, upper = test.bounds
     if llr >= upper:
         return BETTER
     return NO_BETTER if llr <= lower else UNDECIDED
 
 
-def weigh(test: Sprt, counts: Sequence[int]) -> Evidence:
-    """Return the test's verdict, with the Elo that the counts show."""
-    total, seen = shares_of(counts)
-    mean, spread = moments(seen)
-    error = spread / math.sqrt(total)
-    reach = NormalDist().inv_cdf(0.975) * error
+def weigh(test: Sprt, counts: Sequence[int], adjusted: Mean | None = None) -> Evidence:
+    """Return the test's verdict, with the Elo that the pairs show."""
+    scores, (mean, _) = mean_of(counts), moments(shares_of(counts)[1])
+    if test.adjust_luck and adjusted and adjusted.value is not None:
+        scores, mean = adjusted, adjusted.value
+    pairs = max(scores.count, 1)
+    error, freedom = math.sqrt(variance_of(scores) / pairs), min(pairs + 1, MOST_FREEDOM)
+    # Elo is steepest at a sweep, so its slope is taken as if there were one more pair each way.
+    centre = (min(max(mean, 0), 1) * pairs + 1) / (pairs + 2)
+    lead = min(chance_within(abs(mean - 0.5) / error, freedom), 1) / 2
     return Evidence(
         counts=tuple(counts),
-        llr=log_likelihood_ratio(test, counts),
-        verdict=verdict(test, counts),
+        llr=ratio_of(test, counts, adjusted),
+        verdict=verdict(test, counts, adjusted),
         elo=elo_of(mean),
-        margin=(elo_of(mean + reach) - elo_of(mean - reach)) / 2,
-        los=NormalDist().cdf((mean - 0.5) / error),
+        margin=t_95(freedom) * error * 400 / math.log(10) / (centre * (1 - centre)),
+        los=0.5 + math.copysign(lead, mean - 0.5),
     )
 
 
 def likeliest(seen: list[float], elo: float, model: str) -> list[float]:
     """Return the distribution of that strength under which the counts are most likely."""
     if model == "logistic":
-        mean = 1 / (1 + 10 ** (-elo / 400))
-        return tilted(seen, [score - mean for score in SCORES])
+        return tilted(seen, [score - score_of(elo) for score in SCORES])
     # The gain is in standard deviations, which depend on the answer: so it is iterated.
     gain, found = math.sqrt(2) * elo / NORMALIZED_ELO, [0.2] * 5
     for _ in range(50):
@@ -86,6 +138,10 @@ def moments(shares: Sequence[float]) -> tuple[float, float]:
     mean = sum(share * score for share, score in zip(shares, SCORES, strict=True))
     squares = sum(share * (score - mean) ** 2 for share, score in zip(shares, SCORES, strict=True))
     return mean, math.sqrt(squares)
+
+
+def score_of(elo: float) -> float:
+    return 1 / (1 + 10 ** (-elo / 400))
 
 
 def elo_of(score: float) -> float:

@@ -26,15 +26,26 @@ class Usage:
 
 
 @dataclass(frozen=True)
+class Adjusted:
+    """A mean score less its luck, and half the width of its 95% interval."""
+
+    adjusted_score: float | None
+    adjusted_margin: float | None
+
+
+@dataclass(frozen=True)
 class Standing:
     bot: str
     elo: float | None
     low: float | None
     high: float | None
+    margin: float | None
+    """Half the width of the Elo's 95% comparison interval."""
     games: int
     mean_score: float | None
     score_margin: float | None
     """Half the width of its 95% interval."""
+    adjusted: Adjusted | None
     forfeits: int
     pool: int
     """Bots in different pools have no chain of games between them, and cannot be compared."""
@@ -65,6 +76,9 @@ class CloseCall:
 class Standings:
     terms: Terms
     games: int
+    is_adjusted: bool
+    """Whether the bots are rated by their scores less their luck."""
+    has_first_move: bool
     first_move_elo: float
     rows: list[Standing]
     """Best first, pool by pool."""

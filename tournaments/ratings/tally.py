@@ -1,7 +1,4 @@
-"""Adds up games as they stream past, and turns them into standings.
-
-Deals that went alike are kept once, with a count, so a duel's tally never grows.
-"""
+"""Adds up games as they stream past, and turns their sums into standings."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
@@ -9,55 +6,76 @@ from itertools import pairwise
 
 import numpy as np
 
+from bots.isolation.sandbox import WITHDRAWN
 from engine.errors import UsageError, quote
-from tournaments.ratings.comparison import Comparison, Deal, Score
-from tournaments.ratings.elo import PRIOR, Ratings
-from tournaments.ratings.standings import CloseCall, Standing, Standings, Usage
-from tournaments.ratings.teamwork import CrossPlay
-from tournaments.ratings.totals import BotTotals
+from tournaments.ratings.comparison import Comparison
+from tournaments.ratings.elo import ELO, MEAN_ELO, PRIOR, Floats, Model, Ratings, table_of
+from tournaments.ratings.sprt import Pairs
+from tournaments.ratings.standings import Adjusted, CloseCall, Standing, Standings, Usage
+from tournaments.ratings.teamwork import teamwork_of
 from tournaments.record import GameSummary
-from tournaments.schedule.terms import DUEL, Terms
+from tournaments.schedule.terms import DUEL, MIXED, Terms
 from tournaments.schedule.tournament import Tournament
+from tournaments.sums.deals import Deals, Score
+from tournaments.sums.pool import Sums
 
 DECISIVE_SWEEP = 12  # games; equals manage it in under one match in twenty, and its margin is loose
 
 
 class Tally:
-    """Running totals for a field of bots. Give it the games of a deal one after another."""
+    """Running totals for a field of bots. Give it the games of a deal one after another.
 
-    def __init__(self, terms: Terms, labels: Sequence[str], identities: Sequence[str]) -> None:
+    `keys` are what its sums call the bots. With `adjusts_luck`, it rates by scores less their luck.
+    """
+
+    def __init__(
+        self, terms: Terms, labels: Sequence[str], keys: Sequence[str], adjusts_luck: bool = False
+    ) -> None:
         self.terms = terms
         self.labels = list(labels)
-        self.identities = list(identities)
-        self.games = 0
-        self._totals = [BotTotals() for _ in labels]
-        self._deals: Counter[Deal] = Counter()
-        self._known: Counter[Deal] = Counter()
+        self.keys = list(keys)
+        self.adjusts_luck = adjusts_luck
+        self.has_first_move = terms.seating == DUEL
+        self.people: set[str] = set()
+        """By key. They play so few games that their luck is always taken out."""
+        self.sums = Sums(terms.seating)
+        self.pairs = Pairs()
+        """The first bot's whole deals of a duel."""
+        self.withdrawals: dict[str, str] = {}
+        """The bots that are no longer waited for, by key, with the reason."""
+        self._outside = Deals(terms.seating)
         self._usual_anchor: tuple[str, float] | None = None
         self._open_deal: int | None = None
         self._open_scores: list[Score] = []
 
     @classmethod
-    def of(cls, tournament: Tournament, games: Iterable[GameSummary] = ()) -> "Tally":
-        identities = [bot.identity for bot in tournament.entrants]
-        tally = cls(tournament.terms, tournament.labels, identities)
+    def of(
+        cls, tournament: Tournament, games: Iterable[GameSummary] = (), adjusts_luck: bool = False
+    ) -> "Tally":
+        labels = tournament.labels
+        tally = cls(tournament.terms, labels, labels, adjusts_luck or tournament.needs_luck)
         for game in games:
             tally.add(game)
         return tally
 
+    @property
+    def games(self) -> int:
+        return self.sums.games
+
     def add(self, game: GameSummary) -> None:
         if game.deal != self._open_deal:
-            self._deals.update(self._pattern())
+            self.sums.deals.add(self._open_scores)
             self._open_deal, self._open_scores = game.deal, []
-        self.games += 1
-        seats: dict[int, list[int]] = {}
-        for seat, bot in enumerate(game.seats):
-            if bot >= 0:  # partners are not rated
-                seats.setdefault(bot, []).append(seat)
-        for bot, own in seats.items():
-            other = next((each for each in seats if each != bot), bot)
-            score = self._totals[bot].add(game, own)
-            self._open_scores.append(Score(bot, other, own[0] == 0, score))
+        bots = [
+            self.keys[bot] if bot >= 0 else None for bot in game.seats
+        ]  # partners are not rated
+        for each in self.sums.count(game, bots, [self.games]):
+            self._open_scores.append(each)
+            if each.forfeit and each.forfeit.startswith(WITHDRAWN):
+                self.withdrawals[each.bot] = each.forfeit
+        if self.terms.seating == DUEL and len(self._open_scores) == 4 and 0 in game.seats:
+            own = [each for each in self._open_scores if each.bot == self.keys[0]]
+            self.pairs.add(sum(each.score for each in own), sum(each.luck for each in own))
 
     def add_outside_games(
         self,
@@ -67,121 +85,139 @@ class Tally:
     ) -> None:
         """Let duels played elsewhere count towards the ratings, though towards nothing else.
 
-        `bots` has their identities by label. A deal is two labels, each one's score when it moved
-        first, and how many deals went so.
+        `bots` has their keys by label. A deal is two labels, each one's score when it moved first,
+        and how many deals went so.
         """
-        for label, identity in bots.items():
-            if identity not in self.identities:
-                self.labels.append(f"{label}#{identity[:6]}" if label in self.labels else label)
-                self.identities.append(identity)
-                self._totals.append(BotTotals())
-        numbers = {label: self.identities.index(identity) for label, identity in bots.items()}
+        for label, key in bots.items():
+            if key not in self.keys:
+                self.labels.append(f"{label}#{key[:6]}" if label in self.labels else label)
+                self.keys.append(key)
         for one, other, first, second, times in deals:
-            a, b = numbers[one], numbers[other]
-            self._known[Score(a, b, True, first), Score(b, a, True, second)] += times
-        self._usual_anchor = self.labels[numbers[anchor[0]]], anchor[1]
-
-    def pairs(self) -> list[int]:
-        """How many whole deals of a duel gave the first bot 0, ½, 1, 1½ and 2 points."""
-        counts = [0] * 5
-        for deal, times in [*self._deals.items(), *((each, 1) for each in self._pattern())]:
-            own = [each.score for each in deal if each.bot == 0]
-            if len(own) == 2 and self.terms.seating == DUEL:
-                counts[round(2 * sum(own))] += times
-        return counts
-
-    def withdrawals(self) -> dict[str, str]:
-        """The bots that are no longer waited for, with the reason."""
-        pairs = zip(self.labels, self._totals, strict=True)
-        return {label: totals.withdrawal for label, totals in pairs if totals.withdrawal}
-
-    def _pattern(self) -> list[Deal]:
-        return [tuple(sorted(self._open_scores))] if self._open_scores else []
+            a, b = bots[one], bots[other]
+            scores = Score(a, b, [0], first, 0.0, None), Score(b, a, [0], second, 0.0, None)
+            self._outside.add(scores, times)
+        self._usual_anchor = self.labels[self.keys.index(bots[anchor[0]])], anchor[1]
 
     def standings(self, anchor: tuple[str, float] | None = None, prior: float = PRIOR) -> Standings:
-        bots = len(self.labels)
-        compared = Comparison(self.terms, bots, self._deals + Counter(self._pattern()))
-        rated = (
-            Comparison(self.terms, bots, compared.deals + self._known) if self._known else compared
-        )
-        ratings = rated.ratings(self._locate(anchor or self._usual_anchor), prior)
-        is_mixed = self.terms.seating == "mixed"
+        bots, is_mixed = len(self.labels), self.terms.seating == MIXED
+        plain = self._compare(self._deals(), is_plain=True)
+        rated = self._compare(plain.deals.plus(self._outside)) if self._outside.line_ups else None
+        shown = self._compare(plain.deals) if self.adjusts_luck or self.people else plain
+        held = self._locate(anchor or self._usual_anchor)
+        ratings = (rated or shown).ratings(held, prior, self.has_first_move)
         pools = [0] * bots if is_mixed else self._number_pools(ratings)
-        cross_play = compared.cross_play() if is_mixed else [None] * bots
 
         def rank(bot: int) -> tuple[int, float, str]:
-            merit = compared.totals[bot].value if is_mixed else float(ratings.elo[bot])
+            merit = shown.mean_scores[bot] if is_mixed else float(ratings.elo[bot])
             return pools[bot], -round(merit or 0, 7), self.labels[bot]
 
         order = sorted(range(bots), key=rank)
-        rows = [self._row(bot, compared, ratings, pools[bot], cross_play[bot]) for bot in order]
-        crosstable = {
-            self.labels[bot]: {
-                self.labels[other]: cell.total / cell.count
-                for other in order
-                if (cell := compared.cells.get((bot, other)))
-            }
-            for bot in order
-        }
-
-        def has_swept(one: int, other: int) -> bool:
-            cell = compared.cells.get((one, other))
-            return bool(cell and cell.total == cell.count >= DECISIVE_SWEEP)
-
+        rows = self._rows(plain, shown, ratings, pools)
+        games, points = self._beside() if is_mixed else against(plain)
+        crosstable: dict[str, dict[str, float]] = {self.labels[bot]: {} for bot in order}
+        meetings = {}
+        for row, column in np.argwhere(games[np.ix_(order, order)]).tolist():
+            cell = bot, other = order[row], order[column]
+            crosstable[self.labels[bot]][self.labels[other]] = float(points[cell] / games[cell])
+            meetings[self.labels[bot], self.labels[other]] = round(games[cell])
+        has_swept = (games >= DECISIVE_SWEEP) & (points > games - 1e-6)
         close = [
             CloseCall(self.labels[one], self.labels[other], gap, margin)
             for one, other in pairwise(order)
             if pools[one] == pools[other] and np.isfinite(ratings.margin[[one, other]]).all()
             for gap, margin in [ratings.gap(one, other)]
-            if gap < margin and not has_swept(one, other)
+            if gap < margin and not has_swept[one, other]
         ]
-        meetings = {
-            (self.labels[bot], self.labels[other]): cell.count
-            for (bot, other), cell in compared.cells.items()
-        }
-        first_move = ratings.first_move
-        return Standings(self.terms, self.games, first_move, rows, crosstable, close, meetings)
+        return Standings(
+            terms=self.terms,
+            games=self.games,
+            is_adjusted=self.adjusts_luck,
+            has_first_move=self.has_first_move,
+            first_move_elo=ratings.first_move,
+            rows=[rows[bot] for bot in order],
+            crosstable=crosstable,
+            close_calls=close,
+            meetings=meetings,
+        )
+
+    def merits(self) -> dict[str, float]:
+        """Return each bot's Elo, or its score in a seating with none. No intervals are fitted."""
+        compared = self._compare(self._deals())
+        if self.terms.seating == MIXED:
+            scores = zip(self.labels, compared.mean_scores, strict=True)
+            return {label: score for label, score in scores if score is not None}
+        model = Model(compared.results, len(self.labels), PRIOR, self.has_first_move)
+        elo = MEAN_ELO + ELO * model.maximise()
+        return {self.labels[bot]: float(elo[bot]) for bot in model.games.any(axis=1).nonzero()[0]}
+
+    def _deals(self) -> Deals:
+        last = Deals(self.terms.seating)
+        last.add(self._open_scores)
+        return self.sums.deals.plus(last)
+
+    def _compare(self, deals: Deals, is_plain: bool = False) -> Comparison:
+        numbers = {key: number for number, key in enumerate(self.keys)}
+        marks = [not is_plain and (self.adjusts_luck or key in self.people) for key in self.keys]
+        return Comparison(self.terms, numbers, deals, marks)
+
+    def _beside(self) -> tuple[Floats, Floats]:
+        """Return each bot's games beside each other, and its scores there."""
+        totals = [self.sums.totals[key] for key in self.keys]
+        games = [[own.games_beside[key] for key in self.keys] for own in totals]
+        points = [[own.score_beside.get(key, 0) for key in self.keys] for own in totals]
+        shape = len(totals), len(totals)
+        return np.array(games, float).reshape(shape), np.array(points, float).reshape(shape)
 
     def _locate(self, anchor: tuple[str, float] | None) -> tuple[int, float] | None:
         if anchor is None:
             return None
         label, elo = anchor
-        if not (self._totals[self.labels.index(label)].games or self._known):
+        bot = self.labels.index(label)
+        if not (self.sums.totals[self.keys[bot]].games or self._outside.line_ups):
             raise UsageError(f"{quote(label)} has played no games, so it cannot be the anchor.")
-        return self.labels.index(label), elo
+        return bot, elo
 
     def _number_pools(self, ratings: Ratings) -> list[int]:
         """Each bot's pool, with the most played pool as 0."""
         games: Counter[int] = Counter()
-        for pool, totals in zip(ratings.pool.tolist(), self._totals, strict=True):
-            games[pool] += totals.games
+        for pool, key in zip(ratings.pool.tolist(), self.keys, strict=True):
+            games[pool] += self.sums.totals[key].games
         numbers = {pool: number for number, (pool, _) in enumerate(games.most_common())}
         return [numbers[pool] for pool in ratings.pool.tolist()]
 
-    def _row(
-        self,
-        bot: int,
-        compared: Comparison,
-        ratings: Ratings,
-        pool: int,
-        cross_play: CrossPlay | None,
-    ) -> Standing:
-        totals = self._totals[bot]
-        elo, margin = float(ratings.elo[bot]), float(ratings.margin[bot])
-        is_rated = np.isfinite(margin)
-        return Standing(
-            bot=self.labels[bot],
-            elo=elo if is_rated else None,
-            low=elo - margin if is_rated else None,
-            high=elo + margin if is_rated else None,
-            games=totals.games,
-            mean_score=compared.totals[bot].value,
-            score_margin=compared.scores[bot].margin,
-            forfeits=totals.forfeits,
-            pool=pool,
-            seconds_a_move=totals.seconds / totals.decisions if totals.decisions else None,
-            forfeit_reasons=tuple(totals.reasons.values()),
-            teamwork=None if self.terms.seating == DUEL else totals.teamwork.figures(),
-            cross_play=cross_play,
-            llm=Usage(**totals.usage) if totals.usage else None,
-        )
+    def _rows(
+        self, plain: Comparison, shown: Comparison, ratings: Ratings, pools: list[int]
+    ) -> list[Standing]:
+        cross_play = plain.cross_play() if self.terms.seating == MIXED else None
+        rows = []
+        for bot, key in enumerate(self.keys):
+            totals = self.sums.totals[key]
+            elo, margin = float(ratings.elo[bot]), float(ratings.margin[bot])
+            is_rated = np.isfinite(margin)
+            adjusted = Adjusted(shown.mean_scores[bot], shown.score_margins[bot])
+            row = Standing(
+                bot=self.labels[bot],
+                elo=elo if is_rated else None,
+                low=elo - margin if is_rated else None,
+                high=elo + margin if is_rated else None,
+                margin=float(ratings.comparison_margin[bot]) if is_rated else None,
+                games=totals.games,
+                mean_score=plain.mean_scores[bot],
+                score_margin=plain.score_margins[bot],
+                adjusted=adjusted if self.adjusts_luck else None,
+                forfeits=totals.forfeits,
+                pool=pools[bot],
+                seconds_a_move=totals.seconds / totals.decisions if totals.decisions else None,
+                forfeit_reasons=totals.first_reasons(),
+                teamwork=None if self.terms.seating == DUEL else teamwork_of(totals),
+                cross_play=cross_play[bot] if cross_play else None,
+                llm=Usage(**totals.usage) if totals.usage else None,
+            )
+            rows.append(row)
+        return rows
+
+
+def against(compared: Comparison) -> tuple[Floats, Floats]:
+    """Return each bot's results against each other: how many, and their sum."""
+    games, points = table_of(compared.results, compared.bots)
+    return games + games.T, points + (games - points).T

@@ -1,10 +1,8 @@
 """The figures that only a co-operative game has."""
 
-from collections import Counter
 from dataclasses import dataclass
 
-from engine.cooperation import GroupResult
-from tournaments.ratings.means import Mean
+from tournaments.sums.totals import BotTotals
 
 
 @dataclass(frozen=True)
@@ -34,36 +32,16 @@ class CrossPlay:
     gap_margin: float | None
 
 
-class TeamworkTotals:
-    """Adds up how the groups fared that one bot sat in."""
+def teamwork_of(totals: BotTotals) -> Teamwork:
+    def mean(total: str, count: str) -> float | None:
+        return totals.group[total] / totals.group[count] if totals.group[count] else None
 
-    def __init__(self) -> None:
-        self._team_score = Mean()
-        self._group_wins = Mean()
-        self._cards_left = Mean()
-        self._wins_by_role: Counter[str] = Counter()
-        self._victories_by_role: Counter[str] = Counter()
-
-    def add(self, group: GroupResult, seats: list[int], has_forfeited: bool) -> None:
-        is_won = group.is_won and not has_forfeited
-        self._group_wins.add(is_won)
-        if group.team_score is not None:
-            self._team_score.add(0.0 if has_forfeited else group.team_score)
-        if is_won and group.cards_left is not None:
-            self._cards_left.add(group.cards_left)
-        if is_won and group.roles:
-            for seat in seats:
-                role = group.roles[seat]
-                self._wins_by_role[role] += 1
-                self._victories_by_role[role] += group.personal_victories[seat]
-
-    def figures(self) -> Teamwork:
-        return Teamwork(
-            team_score=self._team_score.value,
-            group_wins=self._group_wins.value,
-            cards_left=self._cards_left.value,
-            personal_victories={
-                role: RoleRecord(wins, self._victories_by_role[role])
-                for role, wins in sorted(self._wins_by_role.items())
-            },
-        )
+    return Teamwork(
+        team_score=mean("team_score", "team_scores"),
+        group_wins=mean("wins", "games"),
+        cards_left=mean("cards_left", "wins_with_cards"),
+        personal_victories={
+            role: RoleRecord(wins, totals.victories_by_role[role])
+            for role, wins in sorted(totals.wins_by_role.items())
+        },
+    )

@@ -33,6 +33,7 @@ class Executors:
     """For the threads."""
     ledger: SpendingLedger
     pace: Pace
+    measures_luck: bool
 
     def play(self, games: Iterator[Fixture], left: int, stop: Event) -> Iterator[list[PackedGame]]:
         """Yield the played games in batches, in the order given."""
@@ -43,15 +44,27 @@ class Executors:
         bots = {each: self.tournament.bot(each) for game in batch for each in game.seats}
         if any(bot.model for bot in bots.values()):
             return self.threads.submit(
-                play_batch, terms, sandbox, bots, batch, self.ledger, self.host_pool
+                play_batch,
+                terms,
+                sandbox,
+                bots,
+                batch,
+                self.measures_luck,
+                self.ledger,
+                self.host_pool,
             )
         # The partners are among the bots.
-        return self.processes.submit(play_batch, replace(terms, partners=()), sandbox, bots, batch)
+        terms = replace(terms, partners=())
+        return self.processes.submit(play_batch, terms, sandbox, bots, batch, self.measures_luck)
 
 
 @contextmanager
 def started(
-    tournament: Tournament, workers: int, cluster: str | None, ledger: SpendingLedger
+    tournament: Tournament,
+    workers: int,
+    cluster: str | None,
+    ledger: SpendingLedger,
+    measures_luck: bool,
 ) -> Iterator[Executors]:
     """Start all that a run needs, and stop it afterwards."""
     thread_count = ledger.limits.concurrency if tournament.asks_models else 0
@@ -71,7 +84,7 @@ def started(
         if thread_count:
             # Not every game has a language model, so more must be in hand to keep the threads busy.
             pace = Pace(pace.workers + thread_count * len(tournament.entrants), largest=1)
-        yield Executors(tournament, processes, threads, host_pool, ledger, pace)
+        yield Executors(tournament, processes, threads, host_pool, ledger, pace, measures_luck)
 
 
 @contextmanager
@@ -93,6 +106,7 @@ def play_here(
     classes: Mapping[int, type[Bot]],
     games: Iterator[Fixture],
     ledger: SpendingLedger,
+    measures_luck: bool,
     stop: Event,
 ) -> Iterator[list[PackedGame]]:
     """Play on the calling thread, since no other process could import these entrants' classes."""
@@ -102,6 +116,8 @@ def play_here(
             if stop.is_set():
                 return
             bots = {each: classes.get(each) or tournament.bot(each) for each in game.seats}
-            yield play_batch(tournament.terms, tournament.sandbox, bots, [game], ledger, host_pool)
+            yield play_batch(
+                tournament.terms, tournament.sandbox, bots, [game], measures_luck, ledger, host_pool
+            )
     finally:
         host_pool.close()

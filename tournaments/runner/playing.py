@@ -1,4 +1,7 @@
-"""Plays a batch of fixtures. Workers run this, so it imports no database and no terminal."""
+"""Plays a batch of fixtures, or measures a batch's luck.
+
+Workers run this, so it imports no database and no terminal.
+"""
 
 from collections.abc import Mapping, Sequence
 
@@ -9,7 +12,8 @@ from bots.llm.types import Ledger
 from bots.loading.blueprint import Blueprint
 from bots.player import PlayerFactory
 from engine.catalog import build_game
-from tournaments.record import PackedGame, pack
+from engine.game import Setup
+from tournaments.record import BareGame, PackedGame, Record, move_ids, pack
 from tournaments.referee.referee import Referee
 from tournaments.schedule.fixtures import Fixture
 from tournaments.schedule.terms import Terms
@@ -20,6 +24,7 @@ def play_batch(
     sandbox: Sandbox | None,
     bots: Mapping[int, Blueprint | type[Bot]],
     fixtures: Sequence[Fixture],
+    measures_luck: bool = False,
     ledger: Ledger | None = None,
     host_pool: HostPool | None = None,
 ) -> list[PackedGame]:
@@ -37,5 +42,24 @@ def play_batch(
                 move_time=terms.move_time,
                 factory=factory,
             )
-            played.append(pack(referee.run(), fixture.seats, fixture.round, fixture.slot))
+            record = referee.run()
+            luck = measured_luck(record) if measures_luck else None
+            played.append(pack(record, fixture.seats, fixture.round, fixture.slot, luck))
     return played
+
+
+def measured_luck(record: Record) -> float:
+    from tournaments.ratings.luck import luck_of  # which brings NumPy
+
+    return luck_of(record.game, record.seed, record.moves)
+
+
+def measure_batch(
+    setup: Setup, notation: Sequence[str], games: Sequence[BareGame]
+) -> dict[int, float]:
+    """Return the luck of stored games, by their ids."""
+    game, lucks = build_game(setup), {}
+    for each in games:
+        moves = tuple(game.parse_move(notation[move]) for move in move_ids(each.moves))
+        lucks[each.id] = measured_luck(Record(game, each.deal, moves, ()))
+    return lucks

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from threading import Event
 
 from bots.isolation.hosts import Hosts
@@ -29,6 +30,7 @@ class RunOptions:
     workers: int | None
     cluster: str | None
     limits: Limits
+    adjusts_luck: bool
 
 
 def check_playable(tournament: Tournament, hosts: Hosts, limits: Limits) -> None:
@@ -55,29 +57,32 @@ def run(
     The caller holds its claim, and has passed it to `check_playable`. `on_batch` is called at the
     start, and after each batch is stored.
     """
-    tally = stored_tally(store, tournament)
+    recounted = partial(stored_tally, store, tournament, options.adjusts_luck)
+    tally = recounted()
     left, is_fresh = game_count(tournament) - tally.games, tally.games == 0
     try:
         on_batch(tally)
         if left > 0 and not is_decided(tournament, tally) and not stop.is_set():
             ledger = SpendingLedger(store.calls, tournament.id, options.limits)
             workers = min(options.workers or core_count(), left)
-            with started(tournament, workers, options.cluster, ledger) as executors:
+            with started(
+                tournament, workers, options.cluster, ledger, tally.adjusts_luck
+            ) as executors:
                 for _ in play_stages(store, executors, tally, stop):
                     on_batch(tally)
     except (KeyboardInterrupt, Paused, SystemExit):  # the last, when a pipe's reader leaves
-        save_ratings(store, tournament, stored_tally(store, tournament))
+        save_ratings(store, tournament, recounted())
         raise
     if is_decided(tournament, tally):
         store.tournaments.cut_short(tournament, tally.games // 2)
     if not is_fresh:  # a newcomer's games belong among the earlier games of the same deals
-        tally = stored_tally(store, tournament)
+        tally = recounted()
     save_ratings(store, tournament, tally)
     return tally
 
 
-def stored_tally(store: Store, tournament: Tournament) -> Tally:
-    return Tally.of(tournament, store.games.summaries(tournament))
+def stored_tally(store: Store, tournament: Tournament, adjusts_luck: bool) -> Tally:
+    return Tally.of(tournament, store.games.summaries(tournament), adjusts_luck)
 
 
 def save_ratings(store: Store, tournament: Tournament, tally: Tally) -> None:
@@ -114,7 +119,7 @@ def is_decided(tournament: Tournament, tally: Tally) -> bool:
     """
     if tournament.sprt is None or tally.games % 2:
         return False
-    return verdict(tournament.sprt, tally.pairs()) != UNDECIDED
+    return verdict(tournament.sprt, tally.pairs.counts, tally.pairs.adjusted) != UNDECIDED
 
 
 def unplayed(

@@ -98,15 +98,18 @@ def stages_of(
 ) -> list[Stage]:
     """Draw a Swiss or a knockout up to its first unfinished stage. Other formats have no stages.
 
-    A result is a game's round, its seats and their scores.
+    A result is a game's round, its seats and their scores. They come in schedule order.
     """
     if tournament.format not in STAGED:
         return []
     points: dict[tuple[int, int], tuple[float, int]] = {}
+    begun: list[list[Pair]] = [[] for _ in range(tournament.stages)]
     for number, seats, scores in results:
         stage = number // tournament.deals
+        if (stage, seats[0]) not in points:
+            begun[stage].append((seats[0], seats[1]))
         for bot, score in zip(seats, scores, strict=True):
             total, games = points.get((stage, bot), (0.0, 0))
             points[stage, bot] = total + score, games + 1
     entrants = len(tournament.entrants)
-    return draw(tournament.format, entrants, tournament.stages, tournament.deals, points)
+    return draw(tournament.format, entrants, tournament.stages, tournament.deals, points, begun)

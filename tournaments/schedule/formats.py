@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import combinations
 
 from engine.errors import UsageError, unknown
 
@@ -13,6 +14,8 @@ BYE = -1  # as an opponent
 Pair = tuple[int, int]
 Points = Mapping[tuple[int, int], tuple[float, int]]
 """By stage and entrant: the points scored, and the games played."""
+Begun = Sequence[Pair]
+"""The matches of a stage that have games. They are always its first."""
 
 
 @dataclass(frozen=True)
@@ -67,14 +70,16 @@ def first_pairs(format: str, entrants: int) -> Sequence[Pair]:
         return list(all_pairs(entrants))
     if format == GAUNTLET:
         return [(0, other) for other in range(1, entrants)]
-    return next_stage(format, entrants, []).pairs
+    return next_stage(format, entrants, [], ()).pairs
 
 
-def draw(format: str, entrants: int, count: int, deals: int, points: Points) -> list[Stage]:
+def draw(
+    format: str, entrants: int, count: int, deals: int, points: Points, begun: Sequence[Begun] = ()
+) -> list[Stage]:
     """Return the stages of a Swiss or a knockout, up to the first that is unfinished."""
     stages: list[Stage] = []
     for number in range(count):
-        stage = next_stage(format, entrants, stages)
+        stage = next_stage(format, entrants, stages, begun[number] if begun else ())
         seen = [[points.get((number, bot), (0.0, 0)) for bot in pair] for pair in stage.pairs]
         if any(first[1] < 2 * deals for first, _ in seen):
             return [*stages, stage]
@@ -82,9 +87,9 @@ def draw(format: str, entrants: int, count: int, deals: int, points: Points) -> 
     return stages
 
 
-def next_stage(format: str, entrants: int, before: Sequence[Stage]) -> Stage:
+def next_stage(format: str, entrants: int, before: Sequence[Stage], begun: Begun) -> Stage:
     if format == SWISS:
-        return swiss_stage(entrants, before)
+        return swiss_stage(entrants, before, begun)
     line = bracket(entrants, before)
     both = [(min(pair), max(pair)) for pair in zip(line[::2], line[1::2], strict=True)]
     return Stage([(a, b) for a, b in both if b < entrants], [a for a, b in both if b >= entrants])
@@ -120,40 +125,41 @@ def swiss_table(entrants: int, stages: Sequence[Stage]) -> list[tuple[int, float
     return sorted(wins.items(), key=lambda row: (-row[1], -faced[row[0]]))
 
 
-def swiss_stage(entrants: int, before: Sequence[Stage]) -> Stage:
-    met = {frozenset(pair) for stage in before for pair in stage.pairs}
-    met |= {frozenset((BYE, bot)) for stage in before for bot in stage.byes}
+def swiss_stage(entrants: int, before: Sequence[Stage], begun: Begun) -> Stage:
+    """Pair a round. Matches that have begun stand, whichever release drew them."""
+    pairs = list(begun)
+    if not before:  # all are level, so the top half meets the bottom half
+        pairs = [(bot, bot + entrants // 2) for bot in range(entrants // 2)]
+    elif len(begun) < entrants // 2:
+        table = swiss_table(entrants, before)
+        pairs = best_matching(table, before)
+        if pairs[: len(begun)] != list(begun):
+            taken = {bot for pair in begun for bot in pair}
+            pairs = [*begun, *best_matching([row for row in table if row[0] not in taken], before)]
+    return Stage(pairs, sorted(set(range(entrants)).difference(*pairs)))
 
-    def are_new(*pairs: Pair) -> bool:
-        return not met & set(map(frozenset, pairs))
 
-    left = [bot for bot, _ in swiss_table(entrants, before)]
-    if entrants % 2:
-        left.insert(0, BYE)
-    pairs: list[Pair] = []
-    while left:
-        first = left.pop(0)
-        if first == BYE:
-            wishes = left[::-1]
-        elif before:  # neighbours meet
-            wishes = left
-        else:  # all are level, so the top half meets the bottom half
-            wishes = left[len(left) // 2 :]
-        other = next((bot for bot in wishes if are_new((first, bot))), wishes[0])
-        left.remove(other)
-        if are_new((first, other)):
-            pairs.append((first, other))
-            continue
-        # While each has met under half the field, some pair can swap partners with these two.
-        place, swapped = next(
-            (place, [(a, first), (b, other)])
-            for place in reversed(range(len(pairs)))
-            for a, b in (pairs[place], pairs[place][::-1])
-            if are_new((a, first), (b, other))
-        )
-        pairs[place : place + 1] = swapped
-    byes = [max(pair) for pair in pairs if BYE in pair]
-    return Stage([pair for pair in pairs if BYE not in pair], byes)
+def best_matching(table: Sequence[tuple[int, float]], before: Sequence[Stage]) -> list[Pair]:
+    """Pair a table's bots with no rematch, so that their gaps in points have the least squares.
+
+    Among such pairings, neighbours meet. A bye stands below the table, and nobody gets two.
+    """
+    from rustworkx import PyGraph, max_weight_matching
+
+    met = {pair for stage in before for pair in stage.pairs}
+    met |= {(bot, BYE) for stage in before for bot in stage.byes}
+    rows = [*table, (BYE, table[-1][1])] if len(table) % 2 else table
+    half_point = len(rows) ** 3  # which outweighs every gap in places
+    costs = {
+        (high, low): half_point * round(2 * (own - theirs)) ** 2 + (low - high) ** 2
+        for (high, (one, own)), (low, (other, theirs)) in combinations(enumerate(rows), 2)
+        if (one, other) not in met and (other, one) not in met
+    }
+    dearest = max(costs.values()) + 1
+    graph: PyGraph[None, int] = PyGraph()
+    graph.extend_from_weighted_edge_list([(*pair, dearest - cost) for pair, cost in costs.items()])
+    matching = sorted(map(sorted, max_weight_matching(graph, True, int)))
+    return [(rows[high][0], rows[low][0]) for high, low in matching if rows[low][0] != BYE]
 
 
 def winner(format: str, entrants: int, stages: Sequence[Stage]) -> int | None:

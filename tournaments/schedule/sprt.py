@@ -18,6 +18,8 @@ class Sprt:
     alpha: float = 0.05
     beta: float = 0.05
     model: str = "logistic"
+    adjust_luck: bool = False
+    """Whether it weighs each pair's score less its luck."""
 
     def __post_init__(self) -> None:
         if not -WIDEST[self.model] <= self.elo0 < self.elo1 <= WIDEST[self.model]:

@@ -42,6 +42,11 @@ class Tournament:
         return not self.is_closed and self.format not in STAGED
 
     @property
+    def needs_luck(self) -> bool:
+        """Whether it cannot be run or shown without each game's luck."""
+        return self.sprt is not None and self.sprt.adjust_luck
+
+    @property
     def bots(self) -> tuple[Blueprint, ...]:
         return *self.entrants, *self.terms.partners
 

@@ -7,6 +7,7 @@ from tournaments.store.calls import Calls
 from tournaments.store.contest import Contest
 from tournaments.store.database import Database
 from tournaments.store.games import Games
+from tournaments.store.lucks import Lucks
 from tournaments.store.pools import Pools
 from tournaments.store.site_tables import SiteTables
 from tournaments.store.submissions import Submissions
@@ -25,6 +26,7 @@ class Store:
         self.tournaments = Tournaments(self.database)
         self.games = Games(self.database)
         self.pools = Pools(self.database)
+        self.lucks = Lucks(self.database)
         self.contest = Contest(self.database)
         self.submissions = Submissions(self.database)
         self.site_tables = SiteTables(self.database)

@@ -9,11 +9,11 @@ from pathlib import Path
 
 from sqlalchemy import Connection, Engine, NullPool, create_engine, inspect, text
 from sqlalchemy.exc import DBAPIError
-from sqlmodel import Session
+from sqlmodel import Session, col, select
 
 from tournaments.store.backends import DAMAGED, backend_for
 from tournaments.store.interrupts import uninterrupted
-from tournaments.store.tables import Row
+from tournaments.store.tables import PoolRow, PoolSumRow, Row
 
 MIGRATIONS = Path(__file__).with_name("migrations")
 ONE_MIGRATION = threading.Lock()  # Alembic keeps its context in a module
@@ -123,10 +123,16 @@ def migrate(engine: Engine) -> None:
     from alembic import command
     from alembic.config import Config
 
+    from tournaments.store.pool_sums import recount
+
     with ONE_MIGRATION, transaction(engine) as session:
         config = Config(attributes={"connection": session.connection()})
         config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
         command.upgrade(config, "head")
+        # Sums are counted by today's code, and so only once the schema is today's.
+        summed = select(PoolSumRow.pool)
+        for pool in session.exec(select(PoolRow.key).where(col(PoolRow.key).not_in(summed))).all():
+            recount(session, pool)
 
 
 @contextmanager

@@ -7,6 +7,7 @@ the game ends. So it has a pool and entrants like any other, and an id from the 
 import secrets
 import warnings
 from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
 from datetime import datetime
 from itertools import islice
@@ -77,9 +78,10 @@ class Games:
     @uninterrupted
     def add(self, tournament: Tournament, games: Sequence[PackedGame]) -> None:
         with self.database.writing() as session:
-            owner = row_of(session, tournament).id
-            rows = [{"tournament": owner, **game_fields(game)} for game in games]
-            session.connection().execute(sqlalchemy.insert(GAMES), rows)
+            owner = row_of(session, tournament)
+            rows = [{"tournament": owner.id, **game_fields(game)} for game in games]
+            with keeping_sums(session, owner, {game.summary.deal for game in games}):
+                session.connection().execute(sqlalchemy.insert(GAMES), rows)
 
     def count(self, tournament: Tournament) -> int:
         query = select(func.count()).where(GAMES.c.tournament == tournament.id)
@@ -157,17 +159,20 @@ class Games:
             return stored(session, add_single(session, terms, bots, sandbox, record, is_rated))
 
     @uninterrupted
-    def update(self, before: StoredGame, record: Record, is_rated: bool) -> StoredGame:
+    def update(
+        self, before: StoredGame, record: Record, is_rated: bool, luck: float | None = None
+    ) -> StoredGame:
         """Save a single game's progress, unless someone else has. Once unrated, it stays so."""
         with self.database.writing() as session:
             game = session.get_one(GameRow, before.id)
             row = session.get_one(TournamentRow, game.tournament)
             if row.is_closed or game.moves != pack_single(before.record).moves:
                 raise Conflict(f"Game {before.id} has gone on in another window. Use that one.")
-            game.sqlmodel_update(game_fields(pack_single(record)))
+            game.sqlmodel_update(game_fields(pack_single(record)) | {"luck": luck})
             row.kind = row.kind if is_rated else UNRATED
             if record.scores:
-                close_single(session.connection(), game.tournament)
+                with keeping_sums(session, row, {game.deal}):
+                    close_single(session.connection(), game.tournament)
             return replace(before, record=record, is_rated=row.kind == RATED)
 
     def has_deal(self, terms: Terms, deal: int) -> bool:
@@ -215,9 +220,21 @@ def add_single(
     row.kind, row.is_closed = RATED if is_rated else UNRATED, bool(record.scores)
     assert row.id is not None
     game = GameRow(tournament=row.id, **game_fields(pack_single(record)))
-    session.add(game)
+    with keeping_sums(session, row, {game.deal} if row.is_closed else set()):
+        session.add(game)
     session.flush()
     return game
+
+
+def keeping_sums(
+    session: Session, owner: TournamentRow, deals: set[int]
+) -> AbstractContextManager[None]:
+    """Wrap whatever finishes games of these deals, so that any that are rated are added up."""
+    if owner.kind == UNRATED or not deals:
+        return nullcontext()
+    from tournaments.store.pool_sums import changing  # which brings NumPy
+
+    return changing(session, owner.pool, deals)
 
 
 def close_single(connection: sqlalchemy.Connection, holder: int) -> None:

@@ -1,21 +1,20 @@
 """All the games that were played on the same terms, whatever their tournaments."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
 
 import sqlalchemy
-from sqlalchemy import func
 from sqlmodel import col, select
 
 from bots.person import PERSON
-from tournaments.record import GameSummary
-from tournaments.schedule.pool import Entrant, Pool
 from tournaments.schedule.terms import Terms
 from tournaments.store.database import Database
-from tournaments.store.rows import GAMES, IS_TOURNAMENT, SUMMARY, stream, terms_of
-from tournaments.store.tables import RATED, BotRow, EntrantRow, GameRow, PoolRow, TournamentRow
+from tournaments.store.rows import IS_RATED, terms_of
+from tournaments.store.tables import BotRow, EntrantRow, PoolRow, PoolSumRow, TournamentRow
 
-IS_RATED = IS_TOURNAMENT | ((col(TournamentRow.kind) == RATED) & col(TournamentRow.is_closed))
+if TYPE_CHECKING:
+    from tournaments.sums.pool import Pool
 
 
 class Pools:
@@ -24,26 +23,24 @@ class Pools:
 
     def sizes(self) -> list[tuple[Terms, int]]:
         """Return the terms of each pool that has games, with how many, most first."""
+        counts = select(PoolSumRow.pool, PoolSumRow.stored)
+        counts = counts.order_by(col(PoolSumRow.stored).desc(), col(PoolSumRow.pool))
         with self.database.reading() as session:
-            counts = select(TournamentRow.pool, func.count()).join(GameRow).where(IS_RATED)
-            counts = counts.group_by(TournamentRow.pool).order_by(func.count().desc())
             return [(terms_of(session, key), games) for key, games in session.exec(counts).all()]
 
-    @contextmanager
-    def read(self, terms: Terms) -> Iterator[Pool]:
-        """Give a pool's entrants, and a stream of its games, as they all stood at one moment."""
-        in_pool = IS_RATED & (col(TournamentRow.pool) == terms.key)
-        players = select(EntrantRow, BotRow.kind).join(TournamentRow).join(BotRow).where(in_pool)
-        games = sqlalchemy.select(GAMES.c.tournament, GAMES.c.moves, *SUMMARY)
-        games = games.join(TournamentRow).where(in_pool).order_by(GAMES.c.deal, GAMES.c.id)
+    def read(self, terms: Terms) -> Pool:
+        """Return a pool's entrants and sums, as they all stood at one moment."""
+        from tournaments.store.pool_sums import read_sums  # which brings NumPy
+        from tournaments.sums.pool import Entrant, Pool
+
+        columns = col(EntrantRow.bot), col(EntrantRow.label), col(EntrantRow.entry)
+        players = sqlalchemy.select(*columns, col(BotRow.kind) == PERSON).select_from(EntrantRow)
+        players = players.join(TournamentRow).join(BotRow)
+        players = players.where(IS_RATED, col(TournamentRow.pool) == terms.key)
+        players = players.order_by(col(EntrantRow.tournament), col(EntrantRow.place))
         with self.database.reading() as session:
-            order = col(EntrantRow.tournament), col(EntrantRow.place)
-            entrants = [
-                Entrant(row.tournament, row.place, row.bot, row.label, row.entry, kind == PERSON)
-                for row, kind in session.exec(players.order_by(*order))
-            ]
-            rows = stream(session, games)
-            yield Pool(terms, entrants, ((row[0], row[1], GameSummary(*row[2:])) for row in rows))
+            entrants = [Entrant(*row) for row in session.connection().execute(players)]
+            return Pool(terms, entrants, read_sums(session, terms.key, terms.seating))
 
     def notation(self, terms: Terms) -> list[str]:
         """Return the text of each move, by its id."""

@@ -114,7 +114,7 @@ class GameRow(Row, table=True):
     tournament: int = Field(foreign_key="tournament.id")
     round: int
     slot: int
-    deal: int = Field(sa_type=BigInteger)
+    deal: int = Field(sa_type=BigInteger, index=True)
     seats: list[int] = Field(sa_type=JSON)
     scores: list[float] = Field(sa_type=JSON)
     forfeits: list[Any] = Field(sa_type=JSON)
@@ -125,6 +125,35 @@ class GameRow(Row, table=True):
     notes: dict[str, str] = Field(sa_type=JSON)
     outputs: dict[str, str] = Field(sa_type=JSON)
     usage: dict[str, Any] = Field(sa_type=JSON)
+    luck: float | None = None
+
+
+class PoolSumRow(Row, table=True):
+    """A pool's rated games, added up. This and the next can always be counted again."""
+
+    __tablename__ = "pool_sum"
+
+    pool: str = Field(foreign_key="pool.key", primary_key=True)
+    stored: int
+    counted: int
+    """Fewer than are stored, if several tournaments played the same game."""
+    measured: int
+    """How many of those stored have their luck."""
+    totals: dict[str, Any] = Field(sa_type=JSON)
+    """By identity."""
+
+
+class DealSumRow(Row, table=True):
+    """A pool's deals that had one line-up, added up."""
+
+    __tablename__ = "deal_sum"
+
+    pool: str = Field(foreign_key="pool.key", primary_key=True)
+    key: str = Field(primary_key=True)
+    """The line-up's hash."""
+    line_up: list[Any] = Field(sa_type=JSON)
+    products: bytes = Field(sa_type=LargeBinary)
+    margins: list[Any] = Field(sa_type=JSON)
 
 
 class ContestantRow(Row, table=True):

@@ -154,11 +154,14 @@ class Tournaments:
     @uninterrupted
     def delete(self, tournament: Tournament) -> int:
         """Delete a tournament and whatever only it used; return how many games it had."""
+        from tournaments.store.pool_sums import recount  # which brings NumPy
+
         with self.claim(tournament), self.database.writing() as session:
             row, sql = row_of(session, tournament), session.connection()
             games = sql.execute(delete(GameRow).where(GAMES.c.tournament == row.id)).rowcount
             sql.execute(delete(EntrantRow).where(col(EntrantRow.tournament) == row.id))
             sql.execute(delete(TournamentRow).where(col(TournamentRow.id) == row.id))
+            recount(session, row.pool)  # a game that it shared with another now counts there
             pools = select(TournamentRow.pool)
             sql.execute(delete(PartnerRow).where(col(PartnerRow.pool).not_in(pools)))
             sql.execute(delete(PoolRow).where(col(PoolRow.key).not_in(pools)))

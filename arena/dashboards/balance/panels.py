@@ -54,6 +54,10 @@ def outline(results: Results) -> tuple[str, str, list[str]]:
         notes.append(
             f"{experiment.bots[0].label} cannot play at a table of {listing(sizes, 'or')}."
         )
+    if experiment.adjusts_luck:
+        survey = results.surveys[results.versions[-1]][0]
+        plain = shown(survey.plain_wins.estimate(), True).text
+        notes.append(f"Luck is taken out. {titles(game)['wins']}, with it left in: {plain}.")
     if results.deals < experiment.deals:
         notes.append(f"Stopped after {results.deals:,} of {count(experiment.deals, 'deal')}.")
     return f"Balance of {game.title}", f"{rules}; {played}", notes

@@ -4,7 +4,7 @@ from rich.console import Group, RenderableType
 from rich.table import Column, Table
 
 from arena.dashboards.balance.panels import Cell, Panel, Span, outline, panels
-from arena.dashboards.standings import Bar
+from arena.dashboards.intervals import Bar
 from arena.dashboards.style import heading, numbers, table, text
 from tournaments.analysis.balance.findings import findings
 from tournaments.analysis.balance.results import Results

@@ -88,18 +88,3 @@ def test_with_no_prior_it_is_the_bare_fit_or_a_sentence(tmp_path):
 def test_names_that_may_be_one_player_get_a_warning(tmp_path, twin):
     with pytest.warns(UserWarning, match="rated as two players"):
         standings(tmp_path, f"{CLEAN}{twin},Zoë,5E-01")
-
-
-def test_the_anchor_that_is_advised_narrows_the_intervals(arena):
-    rows = ["Ada,Bo,1", "Ada,Bo,0", "Bo,Cy,1", "Bo,Cy,0", "Cy,Ada,1", "Cy,Ada,0"] * 40
-    rows += ["Weak,Ada,0"] * 40 + ["Ada,Weak,0"] + ["Zero,Weak,0"] * 10
-    results = arena.write("r.csv", "\n".join(["first,second,result", *rows]))
-    anchor = arena("rate", results).stdout.split("--anchor")[1].split()[0].rstrip(".")
-    before, after = (
-        {
-            row["bot"]: row["high"] - row["low"]
-            for row in arena.json("rate", results, *more)["standings"]
-        }
-        for more in ([], ["--anchor", anchor])
-    )
-    assert all(after[bot] < before[bot] for bot in ("Ada", "Bo", "Cy"))

@@ -88,6 +88,10 @@ def test_a_batch_with_a_game_already_stored_is_refused_whole(played):
     assert store.games.count(tournament) == 4
 
 
+def dealt_anew(game, number):
+    return game._replace(round=number, summary=game.summary._replace(deal=number))
+
+
 def press_ctrl_c():
     signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
 
@@ -122,7 +126,7 @@ def test_ctrl_c_at_any_step_leaves_the_database_fit_to_write(played, work):
     _, game = next(store.games.packed(tournament))
     rounds = itertools.count(9)
     work = {
-        "writing": lambda: store.games.add(tournament, [game._replace(round=next(rounds))]),
+        "writing": lambda: store.games.add(tournament, [dealt_anew(game, next(rounds))]),
         "reading": lambda: store.games.slots_played(tournament, range(2)),
     }[work]
     work()
@@ -140,7 +144,7 @@ def test_ctrl_c_is_not_lost_while_a_session_is_freed(played):
     rounds = itertools.count(9)
 
     def add():
-        store.games.add(tournament, [game._replace(round=next(rounds))])
+        store.games.add(tournament, [dealt_anew(game, next(rounds))])
 
     step = 1
     while with_ctrl_c(step, add, "weakref"):

@@ -17,6 +17,7 @@ from engine.errors import ArenaError, UsageError, quote
 from engine.game import Game, Setup
 from engine.options import show
 from tournaments.analysis.balance.scores import Scores, score
+from tournaments.ratings.judge import check_has_judge
 from tournaments.record import Record
 from tournaments.referee.referee import Referee
 from tournaments.runner.batches import Pace, in_batches
@@ -58,6 +59,7 @@ class Experiment:
     """The option in which the versions differ, if they make a sweep."""
     table_sizes: Mapping[Game, bool]
     """A single version for each number of players, and whether the first bot can play it."""
+    adjusts_luck: bool
 
     def self_play(self, game: Game, bot: Blueprint, stride: int = 1) -> Trial:
         return Trial(game.setup, (bot,) * game.players, stride)
@@ -114,10 +116,13 @@ def plan(
     loader: Loader,
     sandbox: Sandbox | None,
     swept: str | None = None,
+    adjusts_luck: bool = False,
 ) -> Experiment:
     """Return a checked experiment."""
     check_move_time(move_time)
     game = versions[0].game
+    if adjusts_luck:
+        check_has_judge(game)
     specs = specs or [plain_player(game, otherwise="mcts:sims=30")]
     # Each must be able to start on every version: a learned bot may have no model for one.
     for version in versions:
@@ -131,7 +136,9 @@ def plan(
         raise UsageError("Two of the bots are the same, or have one label. Name each once.")
     tables = game.playtest.tables() if len(versions) == 1 else []
     sizes = {each: can_start(bots[0], each) for each in tables}
-    experiment = Experiment(versions, bots, deals, seed, move_time, sandbox, swept, sizes)
+    experiment = Experiment(
+        versions, bots, deals, seed, move_time, sandbox, swept, sizes, adjusts_luck
+    )
     if deals < 2:
         raise UsageError(f"An interval needs at least 2 deals, not {deals}.")
     if deals > MOST_GAMES or experiment.games_in(deals) > MOST_GAMES:
@@ -164,13 +171,19 @@ def run(experiment: Experiment, workers: int, stop: Event) -> Generator[list[Sco
                 experiment.seed,
                 experiment.move_time,
                 experiment.sandbox,
+                experiment.adjusts_luck,
             )
 
         yield from in_batches(iter(starts), len(starts), submit, Pace(workers, BATCH_SECONDS), stop)
 
 
 def play_deals(
-    trials: Sequence[Trial], deals: range, seed: str, move_time: float, sandbox: Sandbox | None
+    trials: Sequence[Trial],
+    deals: range,
+    seed: str,
+    move_time: float,
+    sandbox: Sandbox | None,
+    adjusts_luck: bool,
 ) -> list[Scores]:
     def play(trial: Trial, number: int, hosts: Hosts) -> Record:
         game = build_game(trial.setup)
@@ -193,6 +206,6 @@ def play_deals(
 
     with SHARED_HOSTS.borrow(sandbox) as hosts:
         return [
-            score([play(trial, n, hosts) for n in deals if n % trial.stride == 0])
+            score([play(trial, n, hosts) for n in deals if n % trial.stride == 0], adjusts_luck)
             for trial in trials
         ]

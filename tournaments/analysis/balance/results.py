@@ -64,9 +64,10 @@ class Results:
         (first, *others), found = self.surveys[version], []
         for bot, survey in zip(self.experiment.bots[1:], others, strict=True):
             if duels := self.experiment.duels(version.game, bot):
-                home, away = (self._scores[duel].wins[:, seat] for seat, duel in enumerate(duels))
+                home, away = (self._scores[duel] for duel in duels)
                 title = f"Score of {bot.label} against {first.bot}"
-                ratio = Ratio.mean((home + away) / 2, is_share=True)
+                ratio = Ratio.mean((home.wins[:, 0] + away.wins[:, 1]) / 2, is_share=True)
+                ratio = ratio.less(home.game_luck - away.game_luck)
                 found.append(Figure("skill", bot.label, title, ratio, True))
             elif version.game.is_cooperative:
                 title = f"Wins of {bot.label}, less those of {first.bot}"

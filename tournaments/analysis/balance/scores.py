@@ -7,6 +7,7 @@ import numpy as np
 
 from engine.game import Game
 from engine.playtest import Sheet
+from tournaments.ratings.luck import luck_of
 from tournaments.ratings.ratios import Array
 from tournaments.record import Record
 
@@ -30,24 +31,26 @@ class Scores(NamedTuple):
     """For each side and card type, how many more were drawn than the odds foretold."""
     chance: Array
     """For each card type, the variance that those odds gave its luck, over all sides."""
+    game_luck: Array
+    """The first side's in the whole game, or 0 if it was not measured."""
 
 
 def joined(parts: Sequence[Scores]) -> Scores:
     return Scores(*map(np.concatenate, zip(*parts, strict=True)))
 
 
-def score(records: Sequence[Record]) -> Scores:
+def score(records: Sequence[Record], measures_luck: bool = False) -> Scores:
     """Of games under the same rules."""
     game = records[0].game
     types = game.playtest.card_types
     members = np.zeros((game.playtest.card_count, len(types)))
     for column, each in enumerate(types):
         members[list(each.cards), column] = 1
-    rows = [score_game(record, members) for record in records]
+    rows = [score_game(record, members, measures_luck) for record in records]
     return Scores(*map(np.stack, zip(*rows, strict=True)))
 
 
-def score_game(record: Record, members: Array) -> Scores:
+def score_game(record: Record, members: Array, measures_luck: bool) -> Scores:
     game, playtest = record.game, record.game.playtest
     sides = 1 if game.is_cooperative else game.players
     uses = drawn, playable, played = np.zeros((3, sides, playtest.card_count))
@@ -68,7 +71,8 @@ def score_game(record: Record, members: Array) -> Scores:
         for key, breakdown in playtest.breakdowns.items()
         for part in breakdown.parts
     ]
-    luck, chance = luck_of(game, sheet, sides, members)
+    game_luck = luck_of(game, record.seed, record.moves) if measures_luck else 0.0
+    luck, chance = card_luck(game, sheet, sides, members)
     counts = (uses @ members > 0).sum(axis=1, dtype=np.int8)
     return Scores(
         length=np.array(sheet.length, np.int32),
@@ -81,10 +85,11 @@ def score_game(record: Record, members: Array) -> Scores:
         played=counts[2],
         luck=luck.astype(np.float32),
         chance=chance.astype(np.float32),
+        game_luck=np.array(game_luck, np.float32),
     )
 
 
-def luck_of(game: Game, sheet: Sheet, sides: int, members: Array) -> tuple[Array, Array]:
+def card_luck(game: Game, sheet: Sheet, sides: int, members: Array) -> tuple[Array, Array]:
     """Each draw is held against its own odds.
 
     So luck averages 0 however long the game runs, and whatever the players choose to do.

@@ -47,12 +47,15 @@ class Survey:
         self.bot = bot
         self.scores = scores
         self.deals = len(scores.length)
-        self.wins = Ratio.mean(scores.wins[:, 0], is_share=True)
+        self.plain_wins = Ratio.mean(scores.wins[:, 0], is_share=True)
         """The first seat's, or the group's."""
+        self.wins = self.plain_wins.less(scores.game_luck)
         self.draws = Ratio.mean(scores.wins.max(axis=1) < 1, is_share=True)
         """Between rivals, the games that nobody won."""
         self.length = Ratio.mean(scores.length)
         self.margin = Ratio.mean(scores.margins.max(axis=1))
+        if game.is_cooperative:  # a duel's margin is the winner's, whoever had the luck
+            self.margin = self.margin.less(scores.game_luck)
 
     @property
     def usual_length(self) -> tuple[int, int]:
@@ -114,7 +117,8 @@ class Survey:
     @cached_property
     def roles(self) -> list[RoleUse]:
         first, last, is_victor = self.scores.careers.transpose(2, 0, 1)
-        wins, margins = self.wins.tops, self.margin.tops
+        # Which Roles were dealt is part of the luck, so here it stays in.
+        wins, margins = self.plain_wins.tops, self.scores.margins.max(axis=1)
         found = []
         for number, name in enumerate(self.game.playtest.roles):
             began, ended = (first == number).sum(axis=1), last == number

@@ -1,0 +1,55 @@
+"""Measures luck: of stored games before they are rated by it, and of one game for its players."""
+
+from __future__ import annotations
+
+from contextlib import closing
+from typing import TYPE_CHECKING
+
+from arena.service.progress import Controls, Progress
+from engine.catalog import build_game
+from engine.words import count
+
+if TYPE_CHECKING:
+    from arena.service.workspace import Workspace
+    from tournaments.record import Record
+    from tournaments.schedule.terms import Terms
+    from tournaments.schedule.tournament import Tournament
+
+
+def measure_luck(
+    workspace: Workspace,
+    terms: Terms,
+    tournament: Tournament | None,
+    controls: Controls[Progress],
+    workers: int | None = None,
+) -> None:
+    """Measure the games of a tournament, or else of a whole pool, that were not measured before.
+
+    If it is stopped, the rest count as having had no luck either way.
+    """
+    left, done = workspace.store.lucks.count_missing(terms, tournament), 0
+    if not left:
+        return
+
+    from tournaments.ratings.judge import check_has_judge
+    from tournaments.runner.measuring import measure_stored
+
+    check_has_judge(build_game(terms.setup))
+    controls.on_notice(f"Measuring the luck of {count(left, 'stored game')}. This is done once.")
+    batches = measure_stored(workspace.store, terms, tournament, left, workers, controls.stop)
+    with closing(batches):
+        for size in batches:
+            done += size
+            controls.on_progress(Progress(done, max(left, done)))
+
+
+def luck_by_seat(record: Record) -> list[float] | None:
+    """Return what chance added to each seat's score, or None where that cannot be told."""
+    from tournaments.ratings.judge import has_judge
+    from tournaments.ratings.luck import luck_of
+
+    game = record.game
+    if not has_judge(game):
+        return None
+    luck = luck_of(game, record.seed, record.moves)
+    return [luck] * game.players if game.is_cooperative else [luck, 0.0 - luck]

@@ -1,0 +1,158 @@
+"""Values positions for the measuring of luck. Unlike a player, a judge sees every hand.
+
+A few sets of rules have a shipped network, which `python -m benchmarks.judges` trains. For any
+others, a rougher judge is fitted on the spot to games that the heuristic plays out.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import chain
+from pathlib import Path
+from statistics import fmean
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bots.heuristic import POLICIES, policy_for
+from bots.ml.model import features_of, fitting_network
+from bots.ml.network import ONE_THREAD, Bytes, Network, as_array
+from engine.errors import UsageError
+from engine.features import NO_MOVE, ONE, Rows
+from engine.game import Game
+from engine.state import EVERYONE, NOBODY, State
+from tournaments.schedule.seeds import derive
+
+SHIPPED = Path(__file__).with_name("judges")
+PLAYOUTS = 500
+RIDGE = 30.0
+STEPS = 40
+STEEPEST = 0.25  # that the logistic curve gets
+TRUST = 0.4  # lambda, in the literature
+
+Floats = NDArray[np.float64]
+
+
+class Positions(NamedTuple):
+    """Positions as a judge reads them."""
+
+    rows: Bytes
+    """Each seat's features in turn, from the seat to move on."""
+    is_turned: NDArray[np.bool_]
+    """Whether the seat to move is a duel's second, so that its gain is the first's loss."""
+    results: Floats
+    """Of finished games, and otherwise NaN."""
+
+    @classmethod
+    def of(cls, game: Game, states: Iterable[State]) -> "Positions":
+        features, rows, players = features_of(game), Rows(), game.players
+        orders = [[(seat + step) % players for step in range(players)] for seat in range(players)]
+        movers, results, width = [], [], features.width * players
+        for state in states:
+            movers.append(state.to_move)
+            results.append(result_of(state) if state.to_move == NOBODY else np.nan)
+            rows.reserve(width)
+            for seat in orders[state.to_move]:
+                features.write(state, seat, NO_MOVE, rows)
+        is_turned = (np.array(movers) == 1) & (not game.is_cooperative)
+        return cls(as_array(rows, features).reshape(-1, width), is_turned, np.array(results))
+
+    def turned(self, values: Floats) -> Floats:
+        """Turn the mover's values into the first seat's, or back."""
+        return np.where(self.is_turned, 1 - values, values)
+
+    def worth(self, values: Floats) -> Floats:
+        """Return the first seat's worth, given the mover's. A finished game is worth its result."""
+        return np.where(np.isnan(self.results), self.turned(values), self.results)
+
+    def targets(self, values: Floats, trust: float) -> Floats:
+        """For whole games in a row, return what each position turned out to be worth to the mover.
+
+        That is the next one's value, plus most of the surprise that came after.
+        """
+        worth, targets = self.worth(values), self.results.copy()
+        is_on = np.isnan(self.results)
+        places = np.flatnonzero(~is_on)
+        while len(places := places[is_on[places - 1]] - 1):
+            targets[places] = worth[places + 1] + trust * (targets[places + 1] - worth[places + 1])
+        return self.turned(targets)
+
+
+def result_of(end: State) -> float:
+    return fmean(end.scores()) if end.game.is_cooperative else end.score(0)
+
+
+@dataclass(frozen=True)
+class Judge:
+    game: Game
+    network: Network
+    """Gives the mover's log odds of winning a duel, or a group's mean score."""
+
+    def values(self, states: Iterable[State]) -> Floats:
+        """Return each position's worth to a duel's first seat, or to a group."""
+        positions = Positions.of(self.game, states)
+        with ONE_THREAD:
+            return positions.worth(as_values(self.game, self.network(positions.rows)))
+
+
+def as_values(game: Game, outputs: Floats) -> Floats:
+    return outputs if game.is_cooperative else (1 + np.tanh(outputs / 2)) / 2
+
+
+def has_judge(game: Game) -> bool:
+    return bool(game.chance_events) and game.name in POLICIES
+
+
+def check_has_judge(game: Game) -> None:
+    if not has_judge(game):
+        raise UsageError(
+            f"Luck cannot be measured in {game.title}, which has no model and no heuristic to "
+            "value its positions. Leave `adjust_luck` out."
+        )
+
+
+@lru_cache(maxsize=16)
+def judge_for(game: Game) -> Judge:
+    check_has_judge(game)
+    network = fitting_network(game, SHIPPED)
+    return Judge(game, network) if network else fitted_judge(game)
+
+
+def has_met_chance(state: State, since_event: int) -> bool:
+    kinds = [report[0] for report in state.reports(EVERYONE, since_event)]
+    return not state.game.chance_events.isdisjoint(kinds)
+
+
+def after_chances(state: State, pick: Callable[[State], int]) -> Iterator[State]:
+    """Play a game out in place, yielding it at the start, after each chance, and at the end."""
+    yield state
+    while state.to_move != NOBODY:
+        mark = state.event_count
+        state.apply(pick(state))
+        if state.to_move == NOBODY or has_met_chance(state, mark):
+            yield state
+
+
+def fitted_judge(game: Game) -> Judge:
+    """Return a judge with one layer, by ridge regression on the heuristic's playouts."""
+    policy = policy_for(game)
+    assert policy is not None
+    games = (after_chances(game.deal(derive("judge", n)), policy.pick) for n in range(PLAYOUTS))
+    positions = Positions.of(game, chain.from_iterable(games))
+    is_on = np.isnan(positions.results)
+    # A group's rows say much the same, so the mover's is enough.
+    used = features_of(game).width * (1 if game.is_cooperative else game.players)
+    inputs = np.ones((len(is_on), used + 1), np.float32)
+    inputs[:, :-1] = positions.rows[:, :used] / np.float32(ONE)
+    ridge, slope = np.append(np.full(used, RIDGE), 1e-6), 1 if game.is_cooperative else STEEPEST
+    weights = np.zeros(used + 1)
+    with ONE_THREAD:
+        inverse = np.linalg.inv((inputs.T @ inputs).astype(float) + np.diag(ridge))
+        for _ in range(STEPS):
+            values = as_values(game, (inputs @ weights.astype(np.float32)).astype(float))
+            errors = np.where(is_on, positions.targets(values, TRUST) - values, 0)
+            weights += inverse @ (errors.astype(np.float32) @ inputs / slope - ridge * weights)
+    layer = np.zeros((positions.rows.shape[1], 1), np.float32)
+    layer[:used, 0] = weights[:-1] / ONE
+    return Judge(game, Network((layer,), (weights[-1:].astype(np.float32),)))

@@ -1,0 +1,47 @@
+"""A pool: all the rated games that were played on the same terms, whatever their tournaments."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from tournaments.record import GameSummary
+from tournaments.schedule.terms import MIXED, Terms
+from tournaments.sums.deals import Deals, Score, scores_in
+from tournaments.sums.totals import BotTotals
+
+
+class Sums:
+    """Each bot's totals, and the deals. Bots go by any keys that tell them apart."""
+
+    def __init__(self, seating: str) -> None:
+        self.seating = seating
+        self.games = 0
+        self.totals: defaultdict[str, BotTotals] = defaultdict(BotTotals)
+        self.deals = Deals(seating)
+
+    def count(self, game: GameSummary, bots: Sequence[str | None], place: list[int]) -> list[Score]:
+        """Add a game to the totals, and return its scores, which belong to a deal."""
+        self.games += 1
+        scores = scores_in(game, bots, self.seating)
+        for each in scores:
+            self.totals[each.bot].add(game, each, place)
+            if self.seating == MIXED:
+                self.totals[each.bot].add_beside(each)
+        return scores
+
+
+class Entrant(NamedTuple):
+    """A bot or a person, as one tournament entered it."""
+
+    identity: str
+    label: str
+    entry: str | None
+    is_person: bool
+
+
+class Pool(NamedTuple):
+    terms: Terms
+    entrants: Sequence[Entrant]
+    """Those of the oldest tournament first."""
+    sums: Sums
+    """By identity. A game that several tournaments played counts once."""

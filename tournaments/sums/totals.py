@@ -1,0 +1,83 @@
+"""One bot's running totals."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Self
+
+from engine.cooperation import GroupResult, group_result
+from tournaments.record import GameSummary
+from tournaments.sums.deals import Score
+
+MOST_REASONS = 3
+READING = re.compile(r"(?:having used|held|kept|had|idle for) [\d.,]+")  # differs from game to game
+
+
+@dataclass
+class BotTotals:
+    """Its fields are JSON values."""
+
+    games: int = 0
+    forfeits: int = 0
+    seconds: float = 0.0
+    decisions: int = 0
+    reasons: dict[str, tuple[list[int], str]] = field(default_factory=dict)
+    """The earliest few that differ in more than a measurement, each after its game's place."""
+    usage: Counter[str] = field(default_factory=Counter)
+
+    # Only in a co-operative game
+    group: Counter[str] = field(default_factory=Counter)
+    wins_by_role: Counter[str] = field(default_factory=Counter)
+    victories_by_role: Counter[str] = field(default_factory=Counter)
+    games_beside: Counter[str] = field(default_factory=Counter)
+    score_beside: dict[str, float] = field(default_factory=dict)
+
+    @classmethod
+    def from_json(cls, fields: Mapping[str, Any]) -> Self:
+        totals = cls()
+        for name, value in fields.items():
+            setattr(totals, name, type(getattr(totals, name))(value))
+        return totals
+
+    def first_reasons(self) -> tuple[str, ...]:
+        return tuple(reason for _, reason in sorted(self.reasons.values(), key=lambda r: r[0]))
+
+    def add(self, game: GameSummary, own: Score, place: list[int]) -> None:
+        """Count a game. `place` puts the games in order, however they arrive."""
+        self.games += 1
+        for seat in own.seats:
+            self.seconds += game.seconds[seat]
+            self.decisions += game.decisions[seat]
+            if game.usage:
+                self.usage.update(game.usage.get(str(seat), {}))
+        if own.forfeit is not None:
+            self.forfeits += 1
+            self._add_reason(own.forfeit, place)
+        if group := group_result(game.result):
+            self._add_group(group, own.seats, has_forfeited=own.forfeit is not None)
+
+    def add_beside(self, own: Score) -> None:
+        """Count a game towards the cross-play table."""
+        self.games_beside[own.other] += 1
+        self.score_beside[own.other] = self.score_beside.get(own.other, 0.0) + own.score
+
+    def _add_reason(self, reason: str, place: list[int]) -> None:
+        kind = READING.sub("", reason)
+        if kind not in self.reasons or place < self.reasons[kind][0]:
+            self.reasons[kind] = place, reason
+        if len(self.reasons) > MOST_REASONS:
+            del self.reasons[max(self.reasons, key=lambda each: self.reasons[each][0])]
+
+    def _add_group(self, group: GroupResult, seats: Sequence[int], has_forfeited: bool) -> None:
+        is_won = group.is_won and not has_forfeited
+        figures: dict[str, Any] = {"games": 1, "wins": int(is_won)}
+        if group.team_score is not None:
+            figures |= {"team_scores": 1, "team_score": 0.0 if has_forfeited else group.team_score}
+        if is_won and group.cards_left is not None:
+            figures |= {"wins_with_cards": 1, "cards_left": group.cards_left}
+        self.group.update(figures)
+        if is_won and group.roles:
+            for seat in seats:
+                self.wins_by_role[group.roles[seat]] += 1
+                self.victories_by_role[group.roles[seat]] += group.personal_victories[seat]
