@@ -7,7 +7,7 @@ RUN = $(UV) run --locked
 .PHONY: tournament play test lint bench uv
 
 tournament: uv
-	$(RUN) arena tournament run --adjust-luck --deals 16 $(ARGS)
+	$(RUN) arena tournament run --adjust-luck --deals 18 $(ARGS)
 
 play: uv
 	$(RUN) arena serve $(ARGS)

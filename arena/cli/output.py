@@ -19,9 +19,9 @@ if TYPE_CHECKING:
 
 # The keywords that the service's sentences name in backticks.
 KEYWORD = re.compile(
-    "`(against|alpha|anchor|beta|bot|calls|cluster|counts|db|deals|each|elo0|elo1|export_deck"
-    "|format|game|isolation|max_calls|max_cost|memory|minutes|name|no_builtins|out|preset|prior"
-    "|roster|rounds|seating|seed|set|standings|sweep)`"
+    "`(adjust_luck|against|alpha|anchor|beta|bot|calls|cluster|columns|counts|db|deals|each|elo0"
+    "|elo1|export_deck|format|game|isolation|max_calls|max_cost|memory|minutes|name|no_builtins"
+    "|no_first_move|out|preset|prior|roster|rounds|seating|seed|set|standings|sweep)`"
 )
 
 

@@ -2,6 +2,8 @@
 
 import re
 
+import pytest
+
 
 def test_long_names_leave_room_for_the_bars(arena):
     bots = "heuristic", "heuristic:publish=restricted", "random"
@@ -22,3 +24,23 @@ def test_an_unfinished_tournament_ranks_and_marks_only_what_was_played(arena):
     marks = arena("export", "t", "--standings")
     assert ("mcts:sims=3,,,waiting" in marks.stdout, "unfinished" in marks.stderr) == (True, True)
     assert "unfinished" in arena("tournament", "close", "t").stderr
+
+
+def test_a_hopeless_bot_squashes_neither_the_bars_nor_the_reports_plot(arena):
+    field = "heuristic", "casual", "casual:whims=0.4", "random"
+    result = arena.run(*field, "--deals", 60, "--seed", 1, "--name", "t")
+    lines = arena("tournament", "show", "t").stdout.splitlines()
+    places = [line.index("●") for line in lines if "●" in line]
+    assert (len(places), max(places) - min(places) > 10) == (3, True)
+    assert any("random" in line and " < " in line for line in lines)
+    best = result["standings"][0]
+    assert re.search(rf"{best['elo']:.0f} +{best['margin']:.0f} ", "\n".join(lines))
+
+    arena("report", "t", "--out", "r.html")
+    page = (arena.folder / "r.html").read_text("utf-8")
+    marks = re.findall(r'<text x="-6" y="([\d.]+)%"[^>]*>(\d+)<', page)
+    (low_at, low), *_, (high_at, high) = [(100 - float(at), int(elo)) for at, elo in marks]
+    ends = [float(each) for each in re.findall(r',([\d.]+) "><title>', page)]
+    read_off = [low + (end - low_at) * (high - low) / (high_at - low_at) for end in ends]
+    assert read_off == pytest.approx([row["elo"] for row in result["standings"][:3]], abs=1)
+    assert (max(ends) - min(ends) > 30, "Off the scale: random." in page) == (True, True)

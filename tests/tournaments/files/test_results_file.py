@@ -77,6 +77,7 @@ def test_a_note_can_neither_swallow_rows_nor_hide_a_draw(tmp_path):
             standings(tmp_path, top + rest)
 
 
+@pytest.mark.filterwarnings("ignore:the players never change sides")
 def test_with_no_prior_it_is_the_bare_fit_or_a_sentence(tmp_path):
     best, worst = standings(tmp_path, "first,second,result\n" + "a,b,1\n" * 3 + "a,b,0", 0).rows
     assert best.elo - worst.elo == pytest.approx(400 * math.log10(3))
@@ -88,3 +89,96 @@ def test_with_no_prior_it_is_the_bare_fit_or_a_sentence(tmp_path):
 def test_names_that_may_be_one_player_get_a_warning(tmp_path, twin):
     with pytest.warns(UserWarning, match="rated as two players"):
         standings(tmp_path, f"{CLEAN}{twin},Zoë,5E-01")
+
+
+GAMES = [("Ada", "Bo", 1), ("Bo", "Ada", 0.5), ("Bo", "Cy", 0), ("Cy", "Ada", 0), ("Bo", "Cy", 1)]
+
+
+def by_winner(a, b, score):
+    return f"{a},{b}" if score else f"{b},{a}"
+
+
+LAYOUTS = {
+    "Winner,Loser,Draw": lambda a, b, s: f"{by_winner(a, b, s)},{'yes' if s == 0.5 else ''}",
+    "winner_name,loser_name,result": lambda a, b, s: (
+        f"{by_winner(a, b, s)},{'Draw' if s == 0.5 else '3-1'}"
+    ),
+    "model_a,model_b,winner": lambda a, b, s: (
+        f"{a},{b},{['model_b', 'tie (bothbad)', 'model_a'][int(2 * s)]}"
+    ),
+    "Player 1,Player 2,Winner": lambda a, b, s: f"{a},{b},{[b, 'draw', a][int(2 * s)]}",
+    "team_a,team_b,winner": lambda a, b, s: f"{a},{b},{['B', 'tie', 'A'][int(2 * s)]}",
+    "home_team,away_team,home_score,away_score": lambda a, b, s: f"{a},{b},{int(9 + 2 * s)},10",
+    "player1,score1,player2,score2": lambda a, b, s: f"{a},{s - 1},{b},-0.5",
+    "White,Black,Result": lambda a, b, s: f"{a},{b},{['0-1', '1/2-1/2', '1-0'][int(2 * s)]}",
+}
+
+
+def rated(arena, heading, row, *flags):
+    arena.write("r.csv", "\n".join([heading, *(row(*game) for game in GAMES)]))
+    found = arena.json("rate", "r.csv", *flags)["standings"]
+    return [each[key] for each in found for key in ("bot", "elo", "mean_score")]
+
+
+@pytest.mark.parametrize("heading", LAYOUTS)
+def test_the_common_layouts_rate_alike(arena, heading):
+    own = rated(arena, "first,second,result", "{},{},{}".format, "--no-first-move")
+    has_sides = not heading.lower().startswith(("winner", "model"))
+    flags = ["--no-first-move"] if has_sides else []
+    assert rated(arena, heading, LAYOUTS[heading], *flags) == pytest.approx(own)
+    assert ("Moving first" in arena("rate", "r.csv").stdout) == has_sides
+
+
+def test_any_other_layout_is_read_through_columns(arena):
+    own = rated(arena, "first,second,result", "{},{},{}".format)
+    columns = "--columns", "first=Heim, second=Gast", "--columns", "first_score=TH,Second Score=TG"
+    assert rated(arena, "TH,Heim,Gast,TG", "{2},{0},{1},0.5".format, *columns) == pytest.approx(own)
+    assert "give --columns" in arena.refuses("rate", "r.csv", status=1)
+    assert "'sieger'" in arena.refuses(
+        "rate", "r.csv", "--columns", "winner=Sieger,loser=Gast", status=1
+    )
+
+
+@pytest.mark.parametrize(
+    ("columns", "cause"),
+    [
+        ("Heim,Gast", "ROLE=HEADING"),
+        ("victor=a,loser=b", "Unknown role"),
+        ("first=a,second=b", "needs these roles"),
+        ("winner=a,loser=a", "twice"),
+    ],
+)
+def test_wrong_columns_are_named(arena, columns, cause):
+    assert cause in arena.refuses("rate", arena.write("r.csv", CLEAN), "--columns", columns)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("model_a,model_b,winner\nx,y,z", "neither player"),
+        ("model_a,model_b,winner\nx,y,", "neither player"),
+        ("model_a,model_b,winner\nmodel_b,y,model_b", "two results"),
+        ("home,away,home_score,away_score\nx,y,NA,1", "'NA' is not a number"),
+        ('home,away,home_score,away_score\nx,y,"1,200",900', "thousands or decimals"),
+        ("winner,loser,draw\nx,y,maybe", "whether it was a draw"),
+    ],
+)
+def test_an_unclear_outcome_is_never_guessed(tmp_path, text, cause):
+    with pytest.raises(ArenaError, match=f"line 2: .*{cause}"):
+        standings(tmp_path, text)
+
+
+@pytest.mark.parametrize(
+    ("rows", "cause"),
+    [
+        (["Ash,Birch,1"] * 30 + ["Birch,Ash,1"] * 10, "winner is always listed first"),
+        (["Birch,Ash,0"] * 25 + ["Ash,Birch,0"] * 5 + ["Birch,Ash,0.5"] * 10, "loser is always"),
+        (["Ash,Birch,1"] * 30 + ["Ash,Birch,0"] * 10, "never change sides"),
+    ],
+)
+def test_a_first_move_that_would_take_the_players_credit_is_left_out(arena, rows, cause):
+    arena.write("r.csv", "\n".join(["first,second,result", *rows]))
+    assert cause in arena("rate", "r.csv").stderr
+    assert arena("rate", "r.csv", "--no-first-move").stderr == ""
+    ash, birch = arena.json("rate", "r.csv", "--prior", 0)["standings"]
+    assert (ash["bot"], ash["elo"] - birch["elo"]) == ("Ash", pytest.approx(400 * math.log10(3)))

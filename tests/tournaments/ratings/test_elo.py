@@ -1,13 +1,15 @@
-from dataclasses import replace
+from dataclasses import astuple, replace
 from itertools import combinations
 
 import choix
 import numpy as np
 import pytest
+from scipy.optimize import least_squares
 from scipy.special import stdtr
 
 from arena import ArenaError
 from tournaments.ratings.elo import ELO, MOST_DENSE_CELLS, Results, fit
+from tournaments.ratings.quasi_variances import quasi_variances
 from tournaments.ratings.student import t_95
 
 
@@ -150,3 +152,41 @@ def test_a_large_table_of_deals_gives_what_a_small_one_does():
     small = fit(replace(games, repeats=repeats), 3)
     large = fit(replace(games, repeats=np.pad(repeats, (0, MOST_DENSE_CELLS))), 3)
     assert large.covariance == pytest.approx(small.covariance)
+
+
+def test_a_hopeless_bot_widens_only_its_own_comparison_interval():
+    games = simulate(np.random.default_rng(6), [0, 50, 100, 150, -3000], round_robin(5, 50))
+    rest = (games.first < 4) & (games.second < 4)
+    without = Results(*(each[rest] for each in astuple(games)[:4]), games.repeats)
+    five, four = fit(games, 5), fit(without, 4)
+    assert five.comparison_margin[:4] == pytest.approx(four.comparison_margin, rel=0.03)
+    assert five.comparison_margin[4] > 10 * five.comparison_margin[0]
+    assert five.margin[0] > 2 * four.margin[0]
+    assert fit(games, 5, anchor=(4, 0)).comparison_margin == pytest.approx(five.comparison_margin)
+
+
+@pytest.mark.parametrize(
+    "schedule", [round_robin(4, 60), {(0, 1): 200, (0, 2): 60, (0, 3): 30}], ids=["all", "gauntlet"]
+)
+def test_two_comparison_intervals_cover_the_gap_between_them(schedule):
+    rng, elos, covered = np.random.default_rng(7), np.array([0, 60, 200, 100]), []
+    for _ in range(400):
+        found = fit(simulate(rng, elos, schedule, luck=0.7), 4)
+        for a, b in combinations(range(4), 2):
+            miss = abs(found.elo[a] - found.elo[b] - elos[a] + elos[b])
+            covered.append(miss <= np.hypot(*found.comparison_margin[[a, b]]))
+    assert 0.93 <= np.mean(covered) <= 0.97
+
+
+def test_quasi_variances_are_the_least_squares_fit_that_a_general_optimiser_finds():
+    roots = np.random.default_rng(8).normal(size=(7, 12)) * np.logspace(0, 2, 7)[:, None]
+    covariance, (a, b) = roots @ roots.T, np.triu_indices(7, 1)
+    gaps = covariance[a, a] + covariance[b, b] - 2 * covariance[a, b]
+    best = least_squares(
+        lambda q: np.log((q[a] + q[b]) / gaps),
+        covariance.diagonal(),
+        bounds=(0, np.inf),
+        x_scale="jac",
+        ftol=1e-14,
+    )
+    assert quasi_variances(covariance) == pytest.approx(best.x, rel=1e-3, abs=1e-2)

@@ -88,3 +88,27 @@ def test_a_test_that_has_its_verdict_cannot_be_extended(arena):
         arena.json("sprt", "heuristic", "random", "--elo1", 200, "--name", "t")["verdict"] == "H1"
     )
     assert "its verdict" in arena.refuses("tournament", "extend", "t", "--deals", 5)
+
+
+@pytest.mark.parametrize("counts", ["0,0,0,1,0", "0,0,0,0,1", "0,0,0,2,0", "0,0,3,0,0"])
+def test_a_few_pairs_give_a_wide_margin_and_no_certainty(arena, counts):
+    found = arena.json("sprt", "--counts", counts)
+    assert (found["margin"] > 250, found["los"] < 0.9) == (True, True)
+
+
+def test_no_screen_claims_certainty(arena):
+    assert "likelihood over 99.9%" in arena("sprt", "--counts", "0,0,0,0,500").stdout
+
+
+@pytest.mark.parametrize("pairs", [1, 3, 10, 40])
+@pytest.mark.parametrize(
+    "shares", [[0.02, 0.08, 0.8, 0.08, 0.02], [0.2, 0.1, 0.4, 0.1, 0.2]], ids=str
+)
+def test_between_equals_the_margin_and_the_likelihood_are_rarely_wrong(pairs, shares):
+    rng = random.Random(1)
+    drawn = [rng.choices(range(5), shares, k=pairs) for _ in range(1500)]
+    weighed = cache(lambda *counts: weigh(Sprt(), counts))
+    found = [weighed(*map(each.count, range(5))) for each in drawn]
+    assert sum(each.los > 0.95 for each in found) < 0.065 * len(found)
+    # A sweep's Elo is only a stand-in for infinity.
+    assert sum(each.margin < abs(each.elo) < 1000 for each in found) < 0.07 * len(found)

@@ -5,14 +5,15 @@ from collections import Counter
 import pytest
 
 from arena import ArenaError
-from tournaments.schedule.formats import draw, pair_count, stage_count, winner
+from tournaments.schedule.formats import draw, pair_count, stage_count, swiss_table, winner
 
 BOTS = ["heuristic", "casual", "casual:whims=1", "mcts:sims=2", "random"]
 
 
 def played_out(format, entrants, stages, result):
-    points = {}
-    while (drawn := draw(format, entrants, stages, 1, points))[-1].scores is None:
+    points, begun = {}, [[] for _ in range(stages)]
+    while (drawn := draw(format, entrants, stages, 1, points, begun))[-1].scores is None:
+        begun[len(drawn) - 1] = drawn[-1].pairs
         for one, other in drawn[-1].pairs:
             score = result(one, other)
             points |= {(len(drawn) - 1, one): (score, 2), (len(drawn) - 1, other): (2 - score, 2)}
@@ -132,3 +133,41 @@ def test_a_crosstable_of_sixty_fits_eighty_columns(arena):
     table = out.split("Crosstable")[1].splitlines()[2:]
     assert (len(table), {len(line) for line in table}) == (60, {80})
     assert json.loads(arena("rate", "r.csv", "--json").stdout)["games"] == 1770
+
+
+def matchings(bots):
+    if not bots:
+        yield []
+    for other in bots[1:]:
+        for rest in matchings([bot for bot in bots[1:] if bot != other]):
+            yield [(bots[0], other), *rest]
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_no_other_pairing_of_a_swiss_round_has_smaller_gaps(seed):
+    strengths = [10, 4, 7, 5, 3, 8, 6, 9, 1, 2]
+    if seed:
+        random.Random(seed).shuffle(strengths)
+    stages = played_out("swiss", 10, 5, lambda one, other: 2 * (strengths[one] > strengths[other]))
+    for number, stage in enumerate(stages):
+        points = dict(swiss_table(10, stages[:number]))
+        met = {frozenset(pair) for before in stages[:number] for pair in before.pairs}
+        allowed = [each for each in matchings([*range(10)]) if met.isdisjoint(map(frozenset, each))]
+        costs = [
+            sum((points[a] - points[b]) ** 2 for a, b in each) for each in [stage.pairs, *allowed]
+        ]
+        assert costs[0] == min(costs)
+
+
+@pytest.mark.parametrize("kept", [4 + 1, 4 + 2, 4 + 4])
+def test_a_stored_swiss_keeps_the_matches_that_it_began_however_they_were_paired(arena, kept):
+    arena.run(*BOTS[:4], "--format", "swiss", "--deals", 1, "--rounds", 3, "--name", "t")
+    # Its last two rounds change places, so the second is no longer the best matching.
+    arena.sql("DELETE FROM game WHERE round = 1")
+    arena.sql("UPDATE game SET round = 1 WHERE round = 2")
+    before = [game["bots"] for game in arena.export("t")]
+    arena.sql(f"DELETE FROM game WHERE 4 * round + slot >= {kept}")
+    stages = arena.json("tournament", "resume", "t")["stages"]
+    assert [game["bots"] for game in arena.export("t")][:kept] == before[:kept]
+    assert stages[1]["matches"][0]["bots"] == before[4]
+    assert len({frozenset(each["bots"]) for stage in stages for each in stage["matches"]}) == 6
