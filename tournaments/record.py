@@ -96,10 +96,10 @@ class GameSummary(NamedTuple):
     luck: float | None = None
     """What chance gave a duel's first seat, or each seat of a group. None until it is measured."""
 
-    def luck_at(self, seat: int, is_duel: bool) -> float:
-        """Return a seat's luck, or 0 if it is not measured."""
-        luck = self.luck or 0.0
-        return 0.0 - luck if is_duel and seat else luck
+
+def luck_at(seat: int, luck: float | None, is_duel: bool) -> float:
+    """Return a seat's share of a game's luck, or 0 if that is not measured."""
+    return 0.0 - (luck or 0.0) if is_duel and seat else luck or 0.0
 
 
 class PackedGame(NamedTuple):

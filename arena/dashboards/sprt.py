@@ -29,10 +29,13 @@ def judgement(test: SprtDocument, name: str) -> Group:
     likelihood = f"{test.los:.1%}"
     if not 0.001 <= test.los <= 0.999:  # no number of games gives certainty
         likelihood = "over 99.9%" if test.los > 0.5 else "under 0.1%"
+    gain = f"Elo {test.elo:+z.1f} +/- {test.margin:.1f}"
+    if 0 < sum(test.counts) in (test.counts[0], test.counts[-1]):
+        gain = f"Every game {'lost' if test.counts[0] else 'won'}, which fixes no Elo"
     return Group(
         heading("Sequential test", terms),
         text(gauge(test)),
-        text(f"Elo {test.elo:+.1f} +/- {test.margin:.1f}, better with likelihood {likelihood}."),
+        text(f"{gain}, better with likelihood {likelihood}."),
         text(f"Pairs from 0 points to 2: {', '.join(map(str, test.counts))}.", "dim"),
         text(verdict, "bold"),
     )

@@ -89,6 +89,8 @@ def roughly(deals: int) -> str:
 def remarks(standings: StandingsDocument) -> Iterator[str]:
     if standings.is_adjusted:
         yield "The ratings go by Adjusted, which is each score less its luck."
+    elif standings.has_people:
+        yield "People are rated by their scores less their luck, where that was measured."
     if standings.has_first_move:
         yield f"Moving first is worth {standings.first_move_elo:+z.0f} Elo."
 
@@ -154,11 +156,11 @@ def ladder(standings: StandingsDocument, most_rows: int | None = None) -> Table:
 
 def places_of(standings: StandingsDocument) -> dict[str, str]:
     """Each pool is ranked apart, and a bot with no games not at all."""
-    return {
-        row.bot: str(place) if row.games else "-"
-        for _, peers in groupby(standings.standings, lambda row: row.pool)
-        for place, row in enumerate(peers, 1)
-    }
+    places = {row.bot: "-" for row in standings.standings}
+    for _, peers in groupby(standings.standings, lambda row: row.pool):
+        played = (row for row in peers if row.games)
+        places |= {row.bot: str(place) for place, row in enumerate(played, 1)}
+    return places
 
 
 def fallbacks(row: StandingDocument) -> Text:

@@ -27,7 +27,7 @@ def plus_or_minus(value: float | None, margin: float | None, form: str = ".3f") 
 def group_results(standings: StandingsDocument) -> Group:
     titles: tuple[str, ...] = "Seat score", "Team score", "Group wins", "Cards left"
     if standings.is_adjusted:
-        titles = "Adjusted", *titles
+        titles = "Adjusted", "Plain", *titles[1:]
     grid = table([numbers("#"), names("Bot"), *map(numbers, titles)])
     for place, row in enumerate(standings.standings, 1):
         adjusted = plus_or_minus(row.adjusted_score, row.adjusted_margin)
@@ -35,7 +35,7 @@ def group_results(standings: StandingsDocument) -> Group:
             str(place),
             text(row.bot),
             *([adjusted] if standings.is_adjusted else []),
-            plus_or_minus(row.mean_score, row.score_margin),
+            plus_or_minus(row.mean_score, None if standings.is_adjusted else row.score_margin),
             figure(row.team_score, ".3f"),
             figure(row.group_wins, ".1%"),
             figure(row.cards_left, ".1f"),

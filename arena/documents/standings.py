@@ -95,6 +95,7 @@ class StandingsDocument(TermsDocument):
     close_calls: list[CloseCallDocument]
 
     is_adjusted: ScreenOnly[bool]
+    has_people: ScreenOnly[bool]
     has_first_move: ScreenOnly[bool]
 
 
@@ -107,6 +108,7 @@ def standings_fields(standings: Standings) -> dict[str, Any]:
         "crosstable": standings.crosstable,
         "close_calls": [asdict(each) for each in standings.close_calls],
         "is_adjusted": standings.is_adjusted,
+        "has_people": standings.has_people,
         "has_first_move": standings.has_first_move,
     }
 

@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-MOST_STEPS = 5
+MOST_STEPS = 7
 
 
 @dataclass(frozen=True)

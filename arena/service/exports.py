@@ -26,7 +26,7 @@ from arena.service.workspace import Workspace
 from engine.errors import NotFound, UsageError, quote
 from tournaments.files.csv_writer import write_games, write_marks
 from tournaments.files.game_files import deck_fields
-from tournaments.record import Forfeit, move_ids
+from tournaments.record import Forfeit, luck_at, move_ids
 from tournaments.schedule.terms import DUEL
 from tournaments.schedule.tournament import Tournament
 
@@ -179,7 +179,8 @@ def exported_games(
             fields["notes"] = {str(number): note for number, note in game.notes.items()}
         if has_luck:
             lucks = [
-                summary.luck_at(seat, tournament.terms.seating == DUEL) for seat in range(len(bots))
+                luck_at(seat, summary.luck, tournament.terms.seating == DUEL)
+                for seat in range(len(bots))
             ]
             adjusted = [round(a - b, 6) for a, b in zip(summary.scores, lucks, strict=True)]
             fields |= {"luck": lucks, "adjusted_scores": adjusted}

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING
 from arena.service.progress import Controls, Progress
 from engine.catalog import build_game
 from engine.words import count
+from tournaments.record import Record, luck_at
 
 if TYPE_CHECKING:
     from arena.service.workspace import Workspace
-    from tournaments.record import Record
     from tournaments.schedule.terms import Terms
     from tournaments.schedule.tournament import Tournament
 
@@ -52,4 +52,4 @@ def luck_by_seat(record: Record) -> list[float] | None:
     if not has_judge(game):
         return None
     luck = luck_of(game, record.seed, record.moves)
-    return [luck] * game.players if game.is_cooperative else [luck, 0.0 - luck]
+    return [luck_at(seat, luck, not game.is_cooperative) for seat in range(game.players)]

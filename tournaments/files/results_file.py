@@ -4,6 +4,7 @@ import re
 import warnings
 from collections.abc import Sequence
 from pathlib import Path
+from statistics import fmean
 
 import numpy as np
 
@@ -25,6 +26,7 @@ from tournaments.schedule.terms import DUEL, MOVE_TIME, Terms
 MOST_MEGABYTES = 200
 MOST_PLAYERS = 2000
 SUSPICIOUS_RUN = 6  # wins for one column and none for the other, which a coin gives once in 32
+ONE_SIDED = 0.95  # of the wins, which allows for a few rows that were typed the other way round
 ELSEWHERE = Terms(Setup("results", 0, (), None), 2, 1.0, MOVE_TIME, DUEL, ())
 NO_HEADINGS = (
     "row with the headings first, second and result; or winner and loser; or model_a, model_b and "
@@ -93,8 +95,9 @@ def read_results(path: Path, columns: Sequence[str] = (), no_first_move: bool = 
 def doubt_of_first_move(games: Sequence[Game], players: int) -> str | None:
     """Return why a first move's worth would take the credit for the players' own, if it would."""
     decisive = [score for _, _, score in games if score != 0.5]
-    if len(decisive) >= SUSPICIOUS_RUN and len(set(decisive)) == 1:
-        return f"the {'winner' if decisive[0] else 'loser'} is always listed first"
+    if len(decisive) >= SUSPICIOUS_RUN and not 1 - ONE_SIDED < fmean(decisive) < ONE_SIDED:
+        who = "winner" if fmean(decisive) > 0.5 else "loser"
+        return f"the {who} is {'' if len(set(decisive)) == 1 else 'nearly '}always listed first"
     table = np.zeros((players, players))
     np.add.at(table, tuple(np.transpose([seats for _, seats, _ in games])), 1)
     return None if shows_first_move(table) else "the players never change sides"

@@ -29,7 +29,9 @@ RESULTS = {
     **dict.fromkeys(("1/2-1/2", "½-½", "0.5-0.5", "1/2", "½", "draw"), 0.5),
     **dict.fromkeys(("0-1", "loss"), 0.0),
 }
-TIES = ("tie", "draw", "tie bothbad", "both bad")
+TIES = ("tie", "tied", "draw", "drawn", "d", "tie bothbad", "both bad")
+DRAW_HEADINGS = ("draw", "drawn", "is draw", "tie", "tied", "is tie")
+HOME_RESULTS = {"h": 1.0, "d": 0.5, "a": 0.0}
 IS_DRAWN = {
     **dict.fromkeys(("1", "true", "yes", "y", "x", *TIES), True),
     **dict.fromkeys(("", "0", "false", "no", "n"), False),
@@ -75,14 +77,14 @@ def known_layout(headings: Collection[str]) -> Layout | None:
         return OWN | extras
     for marks in SIDES:
         if players := sides(marks, PLAYER_WORDS):
-            outcome = [each for each in ("winner", "result") if each in headings][:1]
-            if scores := sides(marks, SCORE_WORDS):
-                return dict(zip(FORMS[0], players + scores, strict=True)) | extras
-            if outcome:
+            # A stated outcome comes first, since the higher score does not always win.
+            if outcome := [each for each in ("winner", "result") if each in headings][:1]:
                 roles = "first", "second", *outcome
                 return dict(zip(roles, players + outcome, strict=True)) | extras
+            if scores := sides(marks, SCORE_WORDS):
+                return dict(zip(FORMS[0], players + scores, strict=True)) | extras
     if winners := sides(("winner", "loser"), PLAYER_WORDS):
-        draws = [each for each in ("draw", "drawn", "tie", "result") if each in headings]
+        draws = [each for each in (*DRAW_HEADINGS, "result") if each in headings]
         return dict(zip(("winner", "loser", "draw"), winners + draws, strict=False)) | extras
     return None
 
@@ -99,6 +101,8 @@ def game_in(cells: Mapping[str, str], layout: Layout) -> tuple[str, str, float]:
         return name_in(cells["winner"]), name_in(cells["loser"]), 0.5 if is_drawn else 1.0
     first, second = name_in(cells["first"]), name_in(cells["second"])
     if "result" in layout:
+        if layout["first"].startswith("home") and cells["result"].casefold() in HOME_RESULTS:
+            return first, second, HOME_RESULTS[cells["result"].casefold()]
         return first, second, result_in(cells["result"])
     if "winner" in layout:
         return first, second, winner_in(cells["winner"], first, second, layout)
@@ -142,7 +146,8 @@ def result_in(cell: str) -> float:
 
 def drawn_in(cell: str, heading: str) -> bool:
     if heading == "result":  # which, beside a winner, may also say by how much
-        return words_of(cell) in TIES or RESULTS.get(tidied(cell)) == 0.5 or tidied(cell) == "0.5"
+        own, _, theirs = tidied(cell).partition("-")
+        return words_of(cell) in TIES or own in ("0.5", "1/2", "½") or own == theirs != ""
     if words_of(cell) not in IS_DRAWN:
         raise ValueError(f"{quote(cell)} does not say whether it was a draw; write yes or no")
     return IS_DRAWN[words_of(cell)]
@@ -158,7 +163,9 @@ def winner_in(cell: str, first: str, second: str, layout: Layout) -> float:
     if words in TIES:
         scores.add(0.5)
     if not scores:
-        own, theirs = (set(layout[role].split()) for role in ("first", "second"))
+        own, theirs = (
+            set(re.findall(r"\d+|[^\d ]+", layout[role])) for role in ("first", "second")
+        )
         scores = {
             score for marks, score in ((own - theirs, 1.0), (theirs - own, 0.0)) if words in marks
         }

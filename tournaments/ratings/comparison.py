@@ -16,6 +16,7 @@ from tournaments.schedule.terms import DUEL, MIXED, Terms
 from tournaments.sums.deals import MARGIN_UNIT, Deals, DealSums, LineUp
 
 LEAST_SWING = 0.005
+LONG_SWEEP = 12  # deals
 
 
 class Block:
@@ -26,6 +27,7 @@ class Block:
         line_ups: Sequence[tuple[LineUp, DealSums]],
         numbers: Mapping[str, int],
         is_adjusted: NDArray[np.bool_],
+        keeps_sweeps: bool,
     ) -> None:
         table = [
             [(numbers[bot], numbers.get(other, -1), *rest) for bot, other, *rest in line_up]
@@ -35,8 +37,12 @@ class Block:
         self.size = size = self.bot.shape[1]
         products = np.stack([sums.products for _, sums in line_ups])
         scores, lucks = slice(0, 1 + size), slice(1 + size, None)
-        self.has_luck = products[:, lucks, lucks].any(axis=(1, 2))
-        takes_luck = np.reshape(is_adjusted[self.bot].any(axis=1), (-1, 1, 1))
+        self.is_adjusted = is_adjusted[self.bot].any(axis=1) & products[:, lucks].any(axis=(1, 2))
+        if keeps_sweeps:
+            deals, points = products[:, 0, 0], products[:, 0, 1 : 1 + size]
+            lead = np.where(self.bot == self.bot[:, :1], points, -points).sum(axis=1)
+            self.is_adjusted &= (deals < LONG_SWEEP) | (np.abs(lead) < deals * size / 2 - 1e-6)
+        takes_luck = np.reshape(self.is_adjusted, (-1, 1, 1))
         products[:, 1 : 1 + size] -= takes_luck * products[:, lucks]
         products[:, :, 1 : 1 + size] -= takes_luck * products[:, :, lucks]
         products = products[:, scores, scores]
@@ -56,11 +62,17 @@ class Block:
 class Comparison:
     """Mean scores and pairwise results.
 
-    A deal's scores are less their luck if any of its bots is marked in `is_adjusted`.
+    A deal's scores are less their luck if any of its bots is marked in `is_adjusted`. With
+    `keeps_sweeps`, a duel that one bot has long swept stays as it is: luck decided none of it.
     """
 
     def __init__(
-        self, terms: Terms, numbers: Mapping[str, int], deals: Deals, is_adjusted: Sequence[bool]
+        self,
+        terms: Terms,
+        numbers: Mapping[str, int],
+        deals: Deals,
+        is_adjusted: Sequence[bool],
+        keeps_sweeps: bool,
     ) -> None:
         self.terms = terms
         self.bots = len(numbers)
@@ -69,7 +81,9 @@ class Comparison:
         by_size: dict[int, list[tuple[LineUp, DealSums]]] = {}
         for line_up, sums in deals.line_ups.items():
             by_size.setdefault(len(line_up), []).append((line_up, sums))
-        self.blocks = [Block(same, numbers, self.is_adjusted) for same in by_size.values()]
+        self.blocks = [
+            Block(same, numbers, self.is_adjusted, keeps_sweeps) for same in by_size.values()
+        ]
 
     @cached_property
     def mean_scores(self) -> list[float | None]:
@@ -162,7 +176,7 @@ class Comparison:
             return fit(self.results, self.bots)
         is_steady = np.zeros(self.bots, bool)
         for block in self.blocks:
-            is_steady[block.bot[block.has_luck]] = True
+            is_steady[block.bot[block.is_adjusted]] = True
         return fit(
             self.results,
             self.bots,

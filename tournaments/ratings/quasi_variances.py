@@ -6,35 +6,41 @@ The method is Firth and de Menezes's (Quasi-variances, Biometrika 91, 2004).
 import numpy as np
 from numpy.typing import NDArray
 
-MOST_STEPS = 50
+MOST_STEPS = 100
+EVENNESS = 0.005
+"""A slight pull towards half a bot's narrowest gap. Two good bots and a hopeless one fix little but
+the sum of the good ones' variances, and the bare fit would often give one of them none."""
+
+Floats = NDArray[np.float64]
 
 
-def quasi_variances(covariance: NDArray[np.float64]) -> NDArray[np.float64]:
-    """Fit the gaps' variances by least squares on their logarithms. None is below 0."""
+def quasi_variances(covariance: Floats) -> Floats:
+    """Fit the gaps' variances by least squares on their logarithms."""
     own, count = covariance.diagonal(), len(covariance)
     gaps = own[:, None] + own - 2 * covariance
-    if count < 3 or gaps.max() <= 0:  # two bots can only share their gap's variance
-        return np.full(count, max(gaps.max() / 2, 0))
-    gaps = np.maximum(gaps, 1e-9 * gaps.max())
+    if gaps.max() <= 0:
+        return np.zeros(count)
+    gaps = np.maximum(gaps, 1e-12 * gaps.max())
     is_pair = ~np.eye(count, dtype=bool)
-    least = 1e-6 * gaps[is_pair].min()
+    even = gaps.min(axis=1, where=is_pair, initial=np.inf) / 2
 
-    def misfits(variances: NDArray[np.float64]) -> NDArray[np.float64]:
-        found: NDArray[np.float64] = is_pair * np.log(gaps / (variances[:, None] + variances))
+    def misfits(variances: Floats) -> Floats:
+        found: Floats = is_pair * np.log(gaps / (variances[:, None] + variances))
         return found
 
-    variances: NDArray[np.float64] = gaps.min(axis=1, where=is_pair, initial=np.inf) / 2
-    for _ in range(MOST_STEPS):  # of Gauss and Newton's method
-        slopes, misfit = is_pair / (variances[:, None] + variances), misfits(variances)
-        pull, scale = (slopes * misfit).sum(axis=1), np.sqrt((slopes**2).sum(axis=1))
-        free = (variances > least) | (pull > 0)
-        curvature = np.eye(count) + slopes**2 / np.outer(scale, scale)
-        step = np.zeros(count)
-        step[free] = np.linalg.solve(curvature[np.ix_(free, free)], (pull / scale)[free])
-        step /= scale
-        while (misfits(np.maximum(variances + step, least)) ** 2).sum() > (misfit**2).sum():
+    def loss(variances: Floats) -> float:
+        unevenness = np.square(np.log(even / variances)).sum()
+        return float(np.square(misfits(variances)).sum() / 2 + EVENNESS * unevenness)
+
+    variances: Floats = even
+    for _ in range(MOST_STEPS):  # of Gauss and Newton's method, on the variances' logarithms
+        shares = is_pair * variances[:, None] / (variances[:, None] + variances)
+        pull = (shares * misfits(variances)).sum(axis=1) + EVENNESS * np.log(even / variances)
+        curvature = shares * shares.T + np.diag((shares**2).sum(axis=1) + EVENNESS)
+        step, before = np.clip(np.linalg.solve(curvature, pull), -2, 2), loss(variances)
+        while np.abs(step).max() > 1e-9 and loss(variances * np.exp(step)) > before:
             step /= 2
-        variances = np.maximum(variances + step, least)
-        if np.abs(step * scale).max() < 1e-8:
+        variances = variances * np.exp(step)
+        if np.abs(step).max() < 1e-7:
             break
     return variances

@@ -18,6 +18,7 @@ NORMALIZED_ELO = 800 / math.log(10)  # for a gain of one standard deviation a ga
 DOUBT = 0.25
 """Added to the squared departures from the mean, as if one more pair had been half a point out.
 A few pairs may all agree by chance, and must not pass for certainty."""
+DOUBT_FREEDOM = 5  # degrees that it adds, since that part of the variance is not estimated
 MOST_FREEDOM = 1000  # past which Student's t is as good as normal
 BETTER, NO_BETTER, UNDECIDED = "H1", "H0", "undecided"
 
@@ -98,7 +99,8 @@ def weigh(test: Sprt, counts: Sequence[int], adjusted: Mean | None = None) -> Ev
     if test.adjust_luck and adjusted and adjusted.value is not None:
         scores, mean = adjusted, adjusted.value
     pairs = max(scores.count, 1)
-    error, freedom = math.sqrt(variance_of(scores) / pairs), min(pairs + 1, MOST_FREEDOM)
+    error = math.sqrt(variance_of(scores) / pairs)
+    freedom = min(pairs + DOUBT_FREEDOM, MOST_FREEDOM)
     # Elo is steepest at a sweep, so its slope is taken as if there were one more pair each way.
     centre = (min(max(mean, 0), 1) * pairs + 1) / (pairs + 2)
     lead = min(chance_within(abs(mean - 0.5) / error, freedom), 1) / 2

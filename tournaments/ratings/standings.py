@@ -78,6 +78,7 @@ class Standings:
     games: int
     is_adjusted: bool
     """Whether the bots are rated by their scores less their luck."""
+    has_people: bool
     has_first_move: bool
     first_move_elo: float
     rows: list[Standing]

@@ -1,7 +1,7 @@
 """Adds up games as they stream past, and turns their sums into standings."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import pairwise
 
 import numpy as np
@@ -100,11 +100,14 @@ class Tally:
 
     def standings(self, anchor: tuple[str, float] | None = None, prior: float = PRIOR) -> Standings:
         bots, is_mixed = len(self.labels), self.terms.seating == MIXED
-        plain = self._compare(self._deals(), is_plain=True)
-        rated = self._compare(plain.deals.plus(self._outside)) if self._outside.line_ups else None
-        shown = self._compare(plain.deals) if self.adjusts_luck or self.people else plain
+        deals = self._deals()
+        plain = shown = rated = self._compare(deals, ())
+        if self.adjusts_luck:
+            shown = self._compare(deals, self.keys)
+        if self.adjusts_luck or self.people or self._outside.line_ups:
+            rated = self._for_rating(deals)
         held = self._locate(anchor or self._usual_anchor)
-        ratings = (rated or shown).ratings(held, prior, self.has_first_move)
+        ratings = rated.ratings(held, prior, self.has_first_move)
         pools = [0] * bots if is_mixed else self._number_pools(ratings)
 
         def rank(bot: int) -> tuple[int, float, str]:
@@ -132,6 +135,7 @@ class Tally:
             terms=self.terms,
             games=self.games,
             is_adjusted=self.adjusts_luck,
+            has_people=bool(self.people),
             has_first_move=self.has_first_move,
             first_move_elo=ratings.first_move,
             rows=[rows[bot] for bot in order],
@@ -142,7 +146,7 @@ class Tally:
 
     def merits(self) -> dict[str, float]:
         """Return each bot's Elo, or its score in a seating with none. No intervals are fitted."""
-        compared = self._compare(self._deals())
+        compared = self._for_rating(self._deals())
         if self.terms.seating == MIXED:
             scores = zip(self.labels, compared.mean_scores, strict=True)
             return {label: score for label, score in scores if score is not None}
@@ -155,10 +159,16 @@ class Tally:
         last.add(self._open_scores)
         return self.sums.deals.plus(last)
 
-    def _compare(self, deals: Deals, is_plain: bool = False) -> Comparison:
-        numbers = {key: number for number, key in enumerate(self.keys)}
-        marks = [not is_plain and (self.adjusts_luck or key in self.people) for key in self.keys]
-        return Comparison(self.terms, numbers, deals, marks)
+    def _compare(
+        self, deals: Deals, adjusted: Collection[str], keeps_sweeps: bool = False
+    ) -> Comparison:
+        numbers, marked = {key: number for number, key in enumerate(self.keys)}, set(adjusted)
+        marks = [key in marked for key in self.keys]
+        return Comparison(self.terms, numbers, deals, marks, keeps_sweeps)
+
+    def _for_rating(self, deals: Deals) -> Comparison:
+        adjusted = self.keys if self.adjusts_luck else self.people
+        return self._compare(deals.plus(self._outside), adjusted, self.terms.seating == DUEL)
 
     def _beside(self) -> tuple[Floats, Floats]:
         """Return each bot's games beside each other, and its scores there."""

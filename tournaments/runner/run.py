@@ -1,6 +1,7 @@
 """Plays a stored tournament's unplayed fixtures, and stores what comes back."""
 
 from collections.abc import Callable, Iterator, Sequence
+from copy import copy
 from dataclasses import dataclass
 from functools import partial
 from threading import Event
@@ -86,7 +87,10 @@ def stored_tally(store: Store, tournament: Tournament, adjusts_luck: bool) -> Ta
 
 
 def save_ratings(store: Store, tournament: Tournament, tally: Tally) -> None:
-    standings = tally.standings()
+    """Keep the ratings that the tournament shows when nothing else is asked for."""
+    usual = copy(tally)
+    usual.adjusts_luck = tournament.needs_luck
+    standings = usual.standings()
     ratings = {row.bot: (row.elo, row.low, row.high) for row in standings.rows}
     store.tournaments.save_ratings(tournament, ratings, standings.first_move_elo)
 

@@ -142,16 +142,20 @@ def swiss_stage(entrants: int, before: Sequence[Stage], begun: Begun) -> Stage:
 def best_matching(table: Sequence[tuple[int, float]], before: Sequence[Stage]) -> list[Pair]:
     """Pair a table's bots with no rematch, so that their gaps in points have the least squares.
 
-    Among such pairings, neighbours meet. A bye stands below the table, and nobody gets two.
+    Among such pairings, neighbours meet. The bye goes first, as low as it can, and never
+    twice to one bot.
     """
     from rustworkx import PyGraph, max_weight_matching
 
     met = {pair for stage in before for pair in stage.pairs}
     met |= {(bot, BYE) for stage in before for bot in stage.byes}
-    rows = [*table, (BYE, table[-1][1])] if len(table) % 2 else table
+    rows = [*table, (BYE, 0.0)] if len(table) % 2 else table
     half_point = len(rows) ** 3  # which outweighs every gap in places
+    bye = half_point * len(rows) * (2 * len(before) + 1) ** 2  # which outweighs all of those
     costs = {
-        (high, low): half_point * round(2 * (own - theirs)) ** 2 + (low - high) ** 2
+        (high, low): bye * (low - high)
+        if other == BYE
+        else half_point * round(2 * (own - theirs)) ** 2 + (low - high) ** 2
         for (high, (one, own)), (low, (other, theirs)) in combinations(enumerate(rows), 2)
         if (one, other) not in met and (other, one) not in met
     }

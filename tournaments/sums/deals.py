@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tournaments.record import GameSummary
+from tournaments.record import GameSummary, luck_at
 from tournaments.schedule.terms import DUEL, MIXED
 
 STRANGERS = ""  # as the other bot at a mixed table
@@ -44,7 +44,7 @@ def scores_in(game: GameSummary, bots: Sequence[str | None], seating: str) -> li
         forfeit = next((reason for seat, reason, _ in game.forfeits if seat in own), None)
         # Its other seats must not profit from the substitute who took over one of them.
         score = sum([game.scores[seat] for seat in own]) / len(own) if forfeit is None else 0.0
-        luck = game.luck_at(own[0], seating == DUEL)
+        luck = luck_at(own[0], game.luck, seating == DUEL)
         found.append(Score(bot, other, own, score, luck, forfeit))
     return found
 

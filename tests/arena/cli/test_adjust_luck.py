@@ -129,3 +129,15 @@ def test_a_person_is_told_their_luck_and_rated_by_it(arena, api):
     board = {row.bot: row for row in api.leaderboard().standings}
     assert (board["Ada"].elo, board["Ada"].mean_score) == (ada.elo, table.record.scores[0])
     assert "Luck was worth" in arena("play", typed="MMOIST\neasy\n" + "1\n" * 400).stdout
+    assert "People are rated by their scores less" in arena("leaderboard").stdout
+
+
+def test_a_long_sweep_is_rated_as_it_stands_and_a_list_has_the_plain_ratings(arena):
+    adjusted = arena.run("heuristic", "random", "--deals", 12, "--name", "t", "--adjust-luck")
+    plain = arena.json("tournament", "show", "t")
+    assert [row[:4] for row in rows(adjusted)] == [
+        [r[k] for k in KEYS[:4]] for r in plain["standings"]
+    ]
+    arena("tournament", "add", "t", "casual", "--adjust-luck")
+    shown = {row["bot"]: row["elo"] for row in arena.json("tournament", "show", "t")["standings"]}
+    assert arena.json("tournament", "list")["tournaments"][0]["ratings"] == pytest.approx(shown)

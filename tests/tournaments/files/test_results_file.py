@@ -110,6 +110,12 @@ LAYOUTS = {
     "team_a,team_b,winner": lambda a, b, s: f"{a},{b},{['B', 'tie', 'A'][int(2 * s)]}",
     "home_team,away_team,home_score,away_score": lambda a, b, s: f"{a},{b},{int(9 + 2 * s)},10",
     "player1,score1,player2,score2": lambda a, b, s: f"{a},{s - 1},{b},-0.5",
+    "player1,player2,score1,score2,winner": lambda a, b, s: (
+        f"{a},{b},70,75,{[2, 'tied', 1][int(2 * s)]}"
+    ),
+    "HomeTeam,AwayTeam,Result": lambda a, b, s: f"{a},{b},{'ADH'[int(2 * s)]}",
+    "winner,loser,result": lambda a, b, s: f"{by_winner(a, b, s)},{'1-1' if s == 0.5 else '2-1'}",
+    "winner,loser,is_draw": lambda a, b, s: f"{by_winner(a, b, s)},{s == 0.5}",
     "White,Black,Result": lambda a, b, s: f"{a},{b},{['0-1', '1/2-1/2', '1-0'][int(2 * s)]}",
 }
 
@@ -172,6 +178,7 @@ def test_an_unclear_outcome_is_never_guessed(tmp_path, text, cause):
     ("rows", "cause"),
     [
         (["Ash,Birch,1"] * 30 + ["Birch,Ash,1"] * 10, "winner is always listed first"),
+        (["Ash,Birch,1"] * 29 + ["Birch,Ash,1"] * 10 + ["Birch,Ash,0"], "nearly always listed"),
         (["Birch,Ash,0"] * 25 + ["Ash,Birch,0"] * 5 + ["Birch,Ash,0.5"] * 10, "loser is always"),
         (["Ash,Birch,1"] * 30 + ["Ash,Birch,0"] * 10, "never change sides"),
     ],

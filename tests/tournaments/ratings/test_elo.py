@@ -179,14 +179,24 @@ def test_two_comparison_intervals_cover_the_gap_between_them(schedule):
 
 
 def test_quasi_variances_are_the_least_squares_fit_that_a_general_optimiser_finds():
-    roots = np.random.default_rng(8).normal(size=(7, 12)) * np.logspace(0, 2, 7)[:, None]
+    roots = np.random.default_rng(8).normal(size=(7, 30)) * np.linspace(1, 2, 7)[:, None]
     covariance, (a, b) = roots @ roots.T, np.triu_indices(7, 1)
     gaps = covariance[a, a] + covariance[b, b] - 2 * covariance[a, b]
-    best = least_squares(
-        lambda q: np.log((q[a] + q[b]) / gaps),
-        covariance.diagonal(),
-        bounds=(0, np.inf),
-        x_scale="jac",
-        ftol=1e-14,
-    )
-    assert quasi_variances(covariance) == pytest.approx(best.x, rel=1e-3, abs=1e-2)
+    best = least_squares(lambda q: np.log((q[a] + q[b]) / gaps), covariance.diagonal())
+    assert quasi_variances(covariance) == pytest.approx(best.x, rel=0.005)
+
+
+def test_two_good_bots_and_a_hopeless_one_share_their_doubt():
+    rng = np.random.default_rng(9)
+    for _ in range(40):
+        found = fit(simulate(rng, [0, 170, -3000], round_robin(3, 20)), 3)
+        one, two, _ = found.comparison_margin
+        assert (0.5 < one / two < 2, np.hypot(one, two)) == (
+            True,
+            pytest.approx(found.gap(0, 1)[1], rel=0.02),
+        )
+
+
+def test_gaps_with_no_spread_still_get_intervals():
+    games = results([(0, 1, 0, 0), (1, 0, 0, 0), (1, 2, 0.5, 1), (2, 1, 1, 1)])
+    assert np.isfinite(fit(games, 3, prior=0).comparison_margin).all()

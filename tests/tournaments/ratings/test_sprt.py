@@ -93,11 +93,14 @@ def test_a_test_that_has_its_verdict_cannot_be_extended(arena):
 @pytest.mark.parametrize("counts", ["0,0,0,1,0", "0,0,0,0,1", "0,0,0,2,0", "0,0,3,0,0"])
 def test_a_few_pairs_give_a_wide_margin_and_no_certainty(arena, counts):
     found = arena.json("sprt", "--counts", counts)
-    assert (found["margin"] > 250, found["los"] < 0.9) == (True, True)
+    assert (200 < found["margin"] < 1000, found["los"] < 0.9) == (True, True)
 
 
 def test_no_screen_claims_certainty(arena):
-    assert "likelihood over 99.9%" in arena("sprt", "--counts", "0,0,0,0,500").stdout
+    assert (
+        "fixes no Elo, better with likelihood over 99.9%"
+        in arena("sprt", "--counts", "0,0,0,0,500").stdout
+    )
 
 
 @pytest.mark.parametrize("pairs", [1, 3, 10, 40])

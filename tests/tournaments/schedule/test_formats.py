@@ -171,3 +171,14 @@ def test_a_stored_swiss_keeps_the_matches_that_it_began_however_they_were_paired
     assert [game["bots"] for game in arena.export("t")][:kept] == before[:kept]
     assert stages[1]["matches"][0]["bots"] == before[4]
     assert len({frozenset(each["bots"]) for stage in stages for each in stage["matches"]}) == 6
+
+
+@pytest.mark.parametrize("size", [5, 9, 11])
+def test_a_bye_goes_to_the_lowest_bot_that_has_had_none(size):
+    rng = random.Random(size)
+    for _ in range(20):
+        stages = played_out("swiss", size, size // 2 + 1, lambda *pair: rng.choice([0, 1, 2]))
+        for number, stage in enumerate(stages):
+            rested = {bot for before in stages[:number] for bot in before.byes}
+            table = [bot for bot, _ in swiss_table(size, stages[:number]) if bot not in rested]
+            assert stage.byes == table[-1:]
