@@ -1,7 +1,7 @@
 """Trains a shipped judge, which values positions for `--adjust-luck`.
 
 Run `python -m benchmarks.judges GAME [PRESET]` when a game's rules, cards or features change. It
-takes about twenty minutes, and 6 GB of memory.
+takes about twenty-five minutes, and up to 9 GB of memory.
 """
 
 import gc

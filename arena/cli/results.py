@@ -121,7 +121,8 @@ def rate(
         typer.Option(
             metavar="ROLE=HEADING,...",
             help="Which column is which, as winner=Victor,loser=Beaten. The other roles are first, "
-            "second, result, first_score, second_score, draw and deal. [default: by their headings]",
+            "second, result, first_score, second_score, draw and deal. "
+            "[default: by their headings]",
         ),
     ] = None,
     no_first_move: Annotated[

@@ -27,7 +27,7 @@ def test_an_unfinished_tournament_ranks_and_marks_only_what_was_played(arena):
 
 
 def test_a_hopeless_bot_squashes_neither_the_bars_nor_the_reports_plot(arena):
-    field = "heuristic", "casual", "casual:whims=0.4", "random"
+    field = "heuristic", "casual", "keen=casual:whims=0.4", "random"
     result = arena.run(*field, "--deals", 60, "--seed", 1, "--name", "t")
     lines = arena("tournament", "show", "t").stdout.splitlines()
     places = [line.index("●") for line in lines if "●" in line]

@@ -90,9 +90,13 @@ def test_it_is_unbiased_for_a_group_that_draws_only_what_it_has_seen_and_likes()
             else peeker(state)
         )
 
-    ideas_drawn = valuing(lambda state: sum(player.hand.size for player in state.group))
-    assert errors_from_zero(SCIENCE, orderly, ideas_drawn, 200) < 3
-    assert len(used) > 200
+    ideas_held = valuing(lambda state: sum(player.hand.size for player in state.group))
+    assert errors_from_zero(SCIENCE, orderly, ideas_held, 150) < 3
+    # Its only draws in mid-turn are of cards that it has seen, so they are no luck at all.
+    pondered = valuing(lambda state: state.player.hand.size * (state.spent > 0))
+    used.clear()
+    lucks = {luck_of(SCIENCE, n, moves_of(SCIENCE, n, orderly), pondered) for n in range(40)}
+    assert (lucks, len(used) > 30) == ({0}, True)
 
 
 def after(state, move):
