@@ -96,7 +96,7 @@ def fit(
         held, level = anchor
         elo[pool == pool[held]] += level - elo[held]
         contrasts[pool == pool[held], held] -= 1
-    reach = ELO * contrasts @ model.inverse_curvature(strengths)
+    reach = ELO * contrasts @ model.inverse_curvature(expected)
     covariance = reach @ scatter @ reach.T
     quasi = np.zeros(bots)
     for peers in (pool == each for each in np.unique(pool)):
@@ -155,40 +155,54 @@ class Model:
         self.games = games + self.pseudo
         # Less its luck, a sweep may score more than every game, which no rating could explain.
         self.points = np.clip(points, 0, games) + self.pseudo / 2
+        self.has_first_move = has_first_move
+        # In a large field most bots have never met, so the sums run over those that have.
+        self._met = self.games.nonzero()
         # Only differences within a pool mean anything, so each pool's mean is held at 0.
         together = pool[:, None] == pool
-        self.free = np.diag([*np.ones(self.bots), float(has_first_move)])
-        self.free[:-1, :-1] -= together / together.sum(axis=1)
+        self._held = np.diag([*np.zeros(bots), float(not has_first_move)])
+        self._held[:-1, :-1] = together / together.sum(axis=1)
 
     def gaps(self, strengths: Floats) -> Floats:
-        gaps: Floats = strengths[:-1, None] - strengths[:-1] + strengths[-1]
+        """For each cell that has games, by how much its first player is the stronger."""
+        first, second = self._met
+        gaps: Floats = strengths[first] - strengths[second] + strengths[-1]
         return gaps
 
     def expected(self, strengths: Floats) -> Floats:
-        return np.exp(log_logistic(self.gaps(strengths)))
+        """The first player's result, in each cell that has games."""
+        table: Floats = np.zeros_like(self.games)
+        table[self._met] = np.exp(log_logistic(self.gaps(strengths)))
+        return table
 
     def likelihood(self, strengths: Floats) -> float:
-        gaps, losses = self.gaps(strengths), self.games - self.points
-        return float((self.points * log_logistic(gaps) + losses * log_logistic(-gaps)).sum())
+        gaps, points = self.gaps(strengths), self.points[self._met]
+        losses = self.games[self._met] - points
+        return float((points * log_logistic(gaps) + losses * log_logistic(-gaps)).sum())
 
-    def inverse_curvature(self, strengths: Floats) -> Floats:
-        expected = self.expected(strengths)
+    def curvature(self, expected: Floats) -> Floats:
+        """That of the likelihood, with 1 added in each direction that is held."""
         information = self.games * expected * (1 - expected)
-        curvature = np.empty((self.bots + 1, self.bots + 1))
+        curvature: Floats = np.zeros_like(self._held)
         both = information + information.T
         curvature[:-1, :-1] = np.diag(both.sum(axis=1)) - both
-        curvature[-1, :] = curvature[:, -1] = totals(information)
-        held = np.eye(self.bots + 1) - self.free
-        inverse: Floats = np.linalg.inv(self.free @ curvature @ self.free + held) - held
+        curvature[-1, :] = curvature[:, -1] = totals(information) * self.has_first_move
+        curvature += self._held
+        return curvature
+
+    def inverse_curvature(self, expected: Floats) -> Floats:
+        inverse: Floats = np.linalg.inv(self.curvature(expected)) - self._held
         return inverse
 
     def maximise(self) -> Floats:
         """Newton's method, halving any step that overshoots."""
         strengths = np.zeros(self.bots + 1)
         for _ in range(100):
-            slope = totals(self.points - self.games * self.expected(strengths))
+            expected = self.expected(strengths)
+            slope = totals(self.points - self.games * expected)
+            slope[-1] *= self.has_first_move
             try:
-                step = self.inverse_curvature(strengths) @ slope
+                step = np.linalg.solve(self.curvature(expected), slope)
             except np.linalg.LinAlgError:
                 break
             if np.abs(step).max() < 1e-8:
@@ -197,7 +211,7 @@ class Model:
             while self.likelihood(strengths + step) < floor:
                 step /= 2
             strengths += step
-            if np.abs(self.gaps(strengths)[self.games > 0]).max() > 30:
+            if np.abs(self.gaps(strengths)).max() > 30:
                 break
         raise ArenaError("These results fix no finite ratings without a prior. Use one above 0.")
 
