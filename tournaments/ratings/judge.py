@@ -7,7 +7,6 @@ others, a rougher judge is fitted on the spot to games that the heuristic plays 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import chain
 from pathlib import Path
 from statistics import fmean
 from typing import NamedTuple
@@ -26,6 +25,7 @@ from tournaments.schedule.seeds import derive
 
 SHIPPED = Path(__file__).with_name("judges")
 PLAYOUTS = 500
+ENOUGH_POSITIONS = 40_000
 RIDGE = 30.0
 STEPS = 40
 STEEPEST = 0.25  # that the logistic curve gets
@@ -134,12 +134,21 @@ def after_chances(state: State, pick: Callable[[State], int]) -> Iterator[State]
             yield state
 
 
+def playouts(game: Game) -> Iterator[State]:
+    """Yield the positions of whole games of the heuristic's: fewer games, if they are long."""
+    policy, positions = policy_for(game), 0
+    assert policy is not None
+    for number in range(PLAYOUTS):
+        for state in after_chances(game.deal(derive("judge", number)), policy.pick):
+            positions += 1
+            yield state
+        if positions > ENOUGH_POSITIONS:
+            return
+
+
 def fitted_judge(game: Game) -> Judge:
     """Return a judge with one layer, by ridge regression on the heuristic's playouts."""
-    policy = policy_for(game)
-    assert policy is not None
-    games = (after_chances(game.deal(derive("judge", n)), policy.pick) for n in range(PLAYOUTS))
-    positions = Positions.of(game, chain.from_iterable(games))
+    positions = Positions.of(game, playouts(game))
     is_on = np.isnan(positions.results)
     # A group's rows say much the same, so the mover's is enough.
     used = features_of(game).width * (1 if game.is_cooperative else game.players)

@@ -66,9 +66,8 @@ class Tally:
         if game.deal != self._open_deal:
             self.sums.deals.add(self._open_scores)
             self._open_deal, self._open_scores = game.deal, []
-        bots = [
-            self.keys[bot] if bot >= 0 else None for bot in game.seats
-        ]  # partners are not rated
+        # Partners are not rated.
+        bots = [self.keys[bot] if bot >= 0 else None for bot in game.seats]
         for each in self.sums.count(game, bots, [self.games]):
             self._open_scores.append(each)
             if each.forfeit and each.forfeit.startswith(WITHDRAWN):

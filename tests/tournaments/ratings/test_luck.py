@@ -194,3 +194,20 @@ def test_a_sequential_test_keeps_its_error_rates(truth, gain):
         errors += found != truth
     # A test that ends in a dozen pairs overshoots its bounds, and errs less than it may.
     assert (10 if gain < 0.05 else 0) < errors < 65
+
+
+ODD_RULES = [
+    ("mmoist", {"turn_cap": 1}),
+    ("mmoist", {"preset": "literal", "turn_cap": 300, "journal_scale": 1000}),
+    ("open-science", {"players": 1, "target": 1}),
+    ("open-science", {"players": 6, "hands": "open"}),
+    ("open-science", {"early_end": 53, "roles": "deal"}),
+]
+
+
+@pytest.mark.parametrize(("name", "options"), ODD_RULES, ids=str)
+def test_a_judge_is_fitted_to_odd_rules_too(name, options):
+    game = load_game(name, **options)
+    for bot in ("heuristic", "random"):
+        record = play_game(game, [bot] * game.players, 1)
+        assert abs(luck_of(game, 1, record.moves)) < 2
