@@ -36,7 +36,8 @@ def released_command():
 
 
 def run(command, line, folder):
-    env = os.environ | {"ARENA_DB": "arena.db"}
+    """Each has a database of its own, since the release cannot open one that we have upgraded."""
+    env = os.environ | {"ARENA_DB": "ours.db" if command == ARENA else "theirs.db"}
     subprocess.run([*command, *line.split()], cwd=folder, env=env, capture_output=True, check=True)
 
 
@@ -53,6 +54,8 @@ def measure():
         compileall.compile_dir(ROOT / package, quiet=1)
     with tempfile.TemporaryDirectory() as folder:
         run(release, "tournament run heuristic casual random --seed 1 --name t", folder)
+        shutil.copy(Path(folder, "theirs.db"), Path(folder, "ours.db"))
+        run(ARENA, READING[0], folder)
         for line in READING:
             ratio, detail = compare(release, line, folder, rounds=15)
             yield at_most(f"arena {line} / 0.1.0", ratio, 0.75, "{:.2f}x", detail)

@@ -45,7 +45,7 @@ def leaderboard(
     from arena.service.workspace import Workspace
 
     request = options.request(context, ratings.LeaderboardRequest)
-    with Workspace(db) as workspace, output.bots_kept_quiet(), measuring() as controls:
+    with Workspace(db) as workspace, output.bots_kept_quiet(), measuring(adjust_luck) as controls:
         board = ratings.leaderboard(workspace, request, controls)
     if as_json:
         output.show_json(board)
@@ -103,7 +103,7 @@ def export(
         raise UsageError("Give --json or --format, not both.")
     request = options.request(context, exports.ExportRequest, format="json" if as_json else form)
     with Workspace(db) as workspace:
-        with measuring() as controls:
+        with measuring(adjust_luck) as controls:
             rows = exports.export(workspace, request, controls)
         if out is None:
             if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
@@ -169,7 +169,7 @@ def report(
     from arena.service.reports import ReportRequest
     from arena.service.workspace import Workspace
 
-    with Workspace(db) as workspace, measuring() as controls:
+    with Workspace(db) as workspace, measuring(adjust_luck) as controls:
         written = write_report(workspace, options.request(context, ReportRequest), controls)
     if as_json:
         output.show_json(written)

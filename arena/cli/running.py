@@ -58,8 +58,12 @@ def how_to_go_on(name: str, request: object, db: str | None) -> str:
 
 
 @contextmanager
-def measuring() -> Iterator[Controls[Progress]]:
+def measuring(adjust_luck: bool) -> Iterator[Controls[Progress]]:
     """Give controls that show the progress of measuring stored games' luck, should there be any."""
+    if not adjust_luck:  # a meter is slow to import
+        yield Controls()
+        return
+
     from arena.dashboards.progress import Meter
 
     with Meter(output.console(stderr=True)) as meter:

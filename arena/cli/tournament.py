@@ -141,7 +141,7 @@ def show(
         if games:
             list_games(workspace, request, as_json)
             return
-        with measuring() as controls:
+        with measuring(adjust_luck) as controls:
             results = show_tournament(workspace, request, controls)
     show_results(results, as_json)
 
@@ -277,7 +277,7 @@ def close(
     from arena.service.stored import ShowRequest, close_tournament
     from arena.service.workspace import Workspace
 
-    with Workspace(db) as workspace, measuring() as controls:
+    with Workspace(db) as workspace, measuring(adjust_luck) as controls:
         results = close_tournament(workspace, options.request(context, ShowRequest), controls)
     show_results(results, as_json)
 

@@ -1,8 +1,12 @@
 """The figures that only a co-operative game has."""
 
-from dataclasses import dataclass
+from __future__ import annotations
 
-from tournaments.sums.totals import BotTotals
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from tournaments.sums.totals import BotTotals  # which brings NumPy, and a list needs none
 
 
 @dataclass(frozen=True)

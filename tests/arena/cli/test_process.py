@@ -53,3 +53,10 @@ def test_a_run_whose_reader_leaves_keeps_its_ratings(arena):
     run.stderr.close()
     run.wait()
     assert arena.sql("SELECT count(elo) FROM entrant") == [(2 * bool(arena.stored_games()),)]
+
+
+def test_commands_that_rate_nothing_do_not_wait_for_numpy(arena):
+    arena.run("heuristic", "random", "--deals", 1, "--name", "t")
+    for words in (["tournament", "list"], ["export", "t"]):
+        imports = arena(*words, env={"PYTHONPROFILEIMPORTTIME": "1"}, spawn=True).stderr
+        assert ("sqlmodel" in imports, "numpy" in imports) == (True, False)
