@@ -19,6 +19,16 @@ from arena.documents.contest import (
     VerdictDocument,
 )
 from arena.documents.games import GameDocument, GameListDocument, MatchDocument, SavedGameDocument
+from arena.documents.hosting import (
+    BackupDocument,
+    ContestDocument,
+    InvitationDocument,
+    InvitationListDocument,
+    KitDocument,
+    LadderDocument,
+    UserDocument,
+    UserListDocument,
+)
 from arena.documents.review import ReviewDocument
 from arena.documents.rules import CatalogDocument, DeckFileDocument, RulebookDocument
 from arena.documents.site import Addresses
@@ -35,13 +45,20 @@ from arena.documents.training import TrainingDocument
 from arena.report.balance import write_page
 from arena.report.tournament import write_report
 from arena.service import (
+    accounts,
     balance,
     checks,
+    contest_terms,
     contestants,
     evaluation,
     exports,
+    finals,
     games,
+    kits,
+    ladder_keeper,
+    ladders,
     matches,
+    organising,
     ratings,
     reports,
     rules,
@@ -55,7 +72,7 @@ from arena.service import (
 )
 from arena.service.games import LAST
 from arena.service.progress import Controls, ignore
-from arena.service.requests import DEFAULT_GAME, Request, RulesOptions
+from arena.service.requests import DEFAULT_GAME, Request, RulesOptions, WorkerOptions
 from arena.service.workspace import Workspace
 from bots.base import Bot
 from engine.game import Game
@@ -221,6 +238,69 @@ class Arena:
     def retire(self, name: str) -> RetirementDocument:
         """Leave a bot out of later contests, keeping its results: `arena bot retire`."""
         return contestants.retire_bot(self._workspace, name)
+
+    # A contest on the site
+
+    def init_contest(self, **options: Any) -> ContestDocument:
+        """Make this database a contest, and store its terms: `arena contest init`."""
+        return contest_terms.init_contest(self._workspace, contest_terms.TermsRequest.of(**options))
+
+    def set_contest(
+        self, on_notice: Callable[[str], object] = ignore, **options: Any
+    ) -> ContestDocument:
+        """Change the contest's terms: `arena contest set`."""
+        request = contest_terms.TermsRequest.of(**options)
+        return contest_terms.set_contest(self._workspace, request, on_notice)
+
+    def contest(self) -> ContestDocument:
+        """Return the contest's terms: `arena contest show`."""
+        return contest_terms.show_contest(self._workspace)
+
+    def kit(self, out: PathLike) -> KitDocument:
+        """Write the starter kit, as a zip or a folder: `arena contest kit`."""
+        return kits.write_kit(self._workspace, Path(out))
+
+    def ladder(self, final: bool = False) -> LadderDocument:
+        """Return the ladder or the final, as the public sees it: `arena contest ladder`."""
+        return ladders.show_ladder(self._workspace, final)
+
+    def play_ladder(self, **options: Any) -> LadderDocument:
+        """Play the ladder until it rests, when no site is running: `arena contest play`."""
+        call = request_and_controls(WorkerOptions, **options)
+        return ladder_keeper.play_ladder(self._workspace, *call)
+
+    def play_final(self, **options: Any) -> LadderDocument:
+        """Play a round robin of the last entries, on fresh deals: `arena contest final`."""
+        call = request_and_controls(finals.FinalRequest, **options)
+        return ladder_keeper.hold_final(self._workspace, *call)
+
+    def backup(self, out: PathLike) -> BackupDocument:
+        """Copy the whole database to a new SQLite file: `arena contest backup`."""
+        return organising.backup(self._workspace, Path(out))
+
+    def add_user(self, name: str, **options: Any) -> InvitationDocument:
+        """Make an account, with a one-time link and an API token: `arena user add`."""
+        return accounts.add_user(self._workspace, accounts.UserRequest.of(name=name, **options))
+
+    def add_users(self, roster: PathLike) -> InvitationListDocument:
+        """Make an account for each new name on a class list: `arena user add --roster`."""
+        return accounts.add_roster(self._workspace, Path(roster))
+
+    def users(self) -> UserListDocument:
+        """List the accounts: `arena user list`."""
+        return accounts.list_users(self._workspace)
+
+    def reset_user(self, name: str) -> InvitationDocument:
+        """End someone's ways in, and make a new link and token: `arena user reset`."""
+        return accounts.reset_user(self._workspace, name)
+
+    def disable_user(self, name: str) -> UserDocument:
+        """Shut someone out, and take their entry off the ladder: `arena user disable`."""
+        return accounts.disable_user(self._workspace, name)
+
+    def enable_user(self, name: str) -> UserDocument:
+        """Undo `disable_user`: `arena user enable`."""
+        return accounts.disable_user(self._workspace, name, is_disabled=False)
 
     # Single games
 

@@ -9,6 +9,7 @@ from tournaments.runner.workers import core_count
 
 SUITES = [
     "balance",
+    "contest",
     "engine",
     "entries",
     "isolation",

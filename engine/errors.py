@@ -57,6 +57,14 @@ class Forbidden(ArenaError):
     """The viewer may not see what was asked for."""
 
 
+class TooMany(ArenaError):
+    """A limit has been reached. The same request may succeed later."""
+
+
+class TooLarge(UsageError):
+    """What was sent is past a limit of size."""
+
+
 class IllegalMove(UsageError):
     """The move is not on offer. The state is unchanged."""
 

@@ -14,6 +14,7 @@ import typer
 from arena.cli import (
     balance,
     bot,
+    contest,
     doctor,
     games,
     play,
@@ -23,6 +24,7 @@ from arena.cli import (
     sprt,
     tournament,
     train,
+    user,
 )
 
 app = typer.Typer(
@@ -36,6 +38,8 @@ app = typer.Typer(
 )
 app.add_typer(tournament.app, name="tournament")
 app.add_typer(bot.app, name="bot")
+app.add_typer(contest.app, name="contest")
+app.add_typer(user.app, name="user")
 for command in (
     serve.serve,
     play.play,

@@ -64,6 +64,7 @@ def check(
     start_time: options.StartTime = options.START_TIME,
     allow_network: options.AllowNetwork = False,
     no_builtins: options.NoBuiltins = False,
+    own_models: options.OwnModels = False,
     db: options.Db = None,
     as_json: options.Json = False,
 ) -> None:
@@ -76,8 +77,9 @@ def check(
     from arena.service.checks import CheckRequest, check_bot
     from arena.service.workspace import Workspace
 
+    request = options.request(context, CheckRequest)
     with Workspace(db) as workspace, output.bots_kept_quiet():
-        report, document = check_bot(workspace, options.request(context, CheckRequest))
+        report, document = check_bot(workspace, request, output.notify)
     if as_json:
         output.show_json(document)
     else:
@@ -125,6 +127,12 @@ def submit(
         bool, typer.Option("--each", help="Each path is a folder with one entry a student.")
     ] = False,
     roster: options.Roster = None,
+    to: Annotated[
+        str | None,
+        typer.Option(
+            "--to", metavar="URL", help="Upload to a site, with the token in ARENA_TOKEN."
+        ),
+    ] = None,
     game: OwnGame = None,
     preset: options.Preset = None,
     settings: options.Settings = None,
@@ -136,6 +144,7 @@ def submit(
     start_time: options.StartTime = options.START_TIME,
     allow_network: options.AllowNetwork = False,
     no_builtins: options.NoBuiltins = False,
+    own_models: options.OwnModels = False,
     db: options.Db = None,
     as_json: options.Json = False,
 ) -> None:
@@ -154,7 +163,7 @@ def submit(
 
     request = options.request(context, submissions.SubmitRequest)
     with Workspace(db) as workspace:
-        verdicts = submissions.submit(workspace, request, announce)
+        verdicts = submissions.submit(workspace, request, announce, output.notify)
     total = len(verdicts.entries)
     rejected = sum(verdict.status == "rejected" for verdict in verdicts.entries)
     if as_json:

@@ -88,6 +88,7 @@ def match(
     start_time: options.StartTime = options.START_TIME,
     allow_network: options.AllowNetwork = False,
     no_builtins: options.NoBuiltins = False,
+    own_models: options.OwnModels = False,
     db: options.Db = None,
     as_json: options.Json = False,
 ) -> None:

@@ -100,7 +100,10 @@ StartTime = Annotated[
 ]
 AllowNetwork = Annotated[bool, Option("--allow-network", help="Let isolated bots use the network.")]
 NoBuiltins = Annotated[
-    bool, Option("--no-builtins", help="Bar isolated bots from importing the built-in ones.")
+    bool, Option("--no-builtins", help="Bar isolated bots from the built-in bots and models.")
+]
+OwnModels = Annotated[
+    bool, Option("--own-models", help="With --no-builtins, let `ml` play a bot's own model.")
 ]
 Concurrency = Annotated[
     int,
@@ -145,13 +148,21 @@ def request(context: typer.Context, kind: type[R], **changes: object) -> R:
 
     Options that the request has no field for, such as `--json`, are the command's own.
     """
-    given = {
-        keyword_of(each.opts[0]): context.params[str(each.name)] for each in context.command.params
-    }
-    given = {keyword: value for keyword, value in given.items() if keyword in kind.model_fields}
+    given = {}
+    for each in context.command.params:
+        keyword, value = keyword_of(each.opts[0]), context.params[str(each.name)]
+        field = kind.model_fields.get(keyword)
+        # A default is left for the request to fill in, so that a contest's terms can come first.
+        if field and (is_given(context, each.name) or value != field.default):
+            given[keyword] = value
     return kind.of(
         **{key: value for key, value in (given | changes).items() if value not in (None, ())}
     )
+
+
+def is_given(context: typer.Context, name: str | None) -> bool:
+    source = context.get_parameter_source(str(name))
+    return source is not None and source.name != "DEFAULT"
 
 
 def keyword_of(flag: str) -> str:

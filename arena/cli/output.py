@@ -19,9 +19,11 @@ if TYPE_CHECKING:
 
 # The keywords that the service's sentences name in backticks.
 KEYWORD = re.compile(
-    "`(adjust_luck|against|alpha|anchor|beta|bot|calls|cluster|columns|counts|db|deals|each|elo0"
-    "|elo1|export_deck|format|game|isolation|max_calls|max_cost|memory|minutes|name|no_builtins"
-    "|no_first_move|out|preset|prior|roster|rounds|seating|seed|set|standings|sweep)`"
+    "`(adjust_luck|against|allow_network|alpha|anchor|author|beta|bot|calls|check_time|cluster"
+    "|columns|counts|db|deadline|deals|deck|each|elo0|elo1|export_deck|format|game|isolation"
+    "|llm_calls|llm_key_env|llm_url|max_calls|max_cost|memory|minutes|move_time|name|no_builtins"
+    "|no_first_move|out|own_models|preset|prior|roster|rounds|seating|seed|set|standings|start_time"
+    "|sweep|to|uploads_a_day|url)`"
 )
 
 
@@ -46,6 +48,14 @@ def show(*renderables: RenderableType) -> None:
 
 def show_json(document: Document) -> None:
     print(json.dumps(document.to_dict(), indent=2, allow_nan=False))
+
+
+def show_either(document: Document, as_json: bool, sentence: str) -> None:
+    """Show a small result as JSON, or else in a sentence."""
+    if as_json:
+        show_json(document)
+    else:
+        print(printable(sentence))
 
 
 def tell(sentence: str) -> None:

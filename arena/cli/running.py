@@ -63,7 +63,12 @@ def measuring(adjust_luck: bool) -> Iterator[Controls[Progress]]:
     if not adjust_luck:  # a meter is slow to import
         yield Controls()
         return
+    with with_meter() as controls:
+        yield controls
 
+
+@contextmanager
+def with_meter() -> Iterator[Controls[Progress]]:
     from arena.dashboards.progress import Meter
 
     with Meter(output.console(stderr=True)) as meter:

@@ -20,9 +20,11 @@ def serve(
         str, typer.Option(metavar="ADDRESS", help="Where to listen. 0.0.0.0 lets your network in.")
     ] = "127.0.0.1",
     port: Annotated[int, typer.Option(help="With 0, any that is free.")] = 8000,
+    workers: options.Workers = None,
+    cluster: options.Cluster = None,
     db: options.Db = None,
 ) -> None:
-    """Open the site, to play in a browser: alone, with friends, or as a workshop.
+    """Open the site: games in a browser, workshops, and the database's contest.
 
     Example: arena serve --host 0.0.0.0
     """
@@ -31,7 +33,7 @@ def serve(
     from arena.web import server
 
     output.warn_if_slow()
-    request = server.ServeRequest.of(host=host, port=port)
+    request = server.ServeRequest.of(host=host, port=port, workers=workers, cluster=cluster)
     allow_more_files()
     with Workspace(db) as workspace, suppress(KeyboardInterrupt):
         server.serve(workspace, request, announce, Event())
@@ -51,6 +53,8 @@ def announce(addresses: "Addresses") -> None:
     from arena.web.addresses import qr_code
 
     print(f"Open {addresses.local} to play. Ctrl-C stops the site, and every game is kept.")
+    if addresses.ladder:
+        print(f"The contest's ladder is at {addresses.ladder}")
     if addresses.network:
         print(f"Others on your network open {' or '.join(addresses.network)}, or scan this:")
         qr_code(addresses.network[0]).terminal(

@@ -41,6 +41,7 @@ def sprt(
     start_time: options.StartTime = options.START_TIME,
     allow_network: options.AllowNetwork = False,
     no_builtins: options.NoBuiltins = False,
+    own_models: options.OwnModels = False,
     workers: options.Workers = None,
     cluster: options.Cluster = None,
     concurrency: options.Concurrency = options.CONCURRENCY,

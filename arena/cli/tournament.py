@@ -62,6 +62,7 @@ def run(
     start_time: options.StartTime = options.START_TIME,
     allow_network: options.AllowNetwork = False,
     no_builtins: options.NoBuiltins = False,
+    own_models: options.OwnModels = False,
     workers: options.Workers = None,
     cluster: options.Cluster = None,
     concurrency: options.Concurrency = options.CONCURRENCY,
@@ -88,6 +89,7 @@ def run(
     request = options.request(
         context,
         TournamentRequest,
+        game=game if options.is_given(context, "game") else None,
         set=[*context.meta.get(SETTINGS, []), *(settings or [])],
         rounds=rounds,
         partner=partners,

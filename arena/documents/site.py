@@ -12,6 +12,7 @@ Word = Annotated[str, Field(max_length=200)]
 class Addresses(Document):
     local: Annotated[str, Field(description="For a browser on this machine.")]
     network: Annotated[list[str], Field(description="For other machines, the likeliest first.")]
+    ladder: Annotated[str | None, Field(description="If the database has a contest.")] = None
 
 
 class Body(Document):

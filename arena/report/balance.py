@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
+from arena.dashboards.axes import Axis
 from arena.dashboards.balance.panels import cards, outline, panels
 from arena.report import render
-from arena.report.axes import Axis
 from tournaments.analysis.balance.findings import findings
 from tournaments.analysis.balance.results import Results
 

@@ -6,11 +6,11 @@ from typing import Any
 
 from rich.console import Console
 
+from arena.dashboards.axes import Axis
 from arena.dashboards.intervals import Interval, span_of
 from arena.dashboards.standings import best_crossed, course, interval_of, places_of, too_close
 from arena.documents.tournaments import ReportFileDocument, TournamentDocument
 from arena.report import render
-from arena.report.axes import Axis
 from arena.service.progress import Controls, Progress
 from arena.service.reports import ReportRequest, TournamentReport, gather_report
 from arena.service.workspace import Workspace

@@ -1,11 +1,14 @@
 """Helps with writing a bot: a first file, a check, and a failed decision met again."""
 
 import pdb
+from collections.abc import Callable
 from pathlib import Path
 
 from arena.documents.contest import CheckDocument, FailureDocument, StarterDocument
 from arena.service.command_line import command
-from arena.service.requests import BotOptions, Count, RulesOptions, Seconds, Text
+from arena.service.progress import ignore
+from arena.service.requests import Count, Seconds, Text
+from arena.service.usual_terms import TermsOptions, kit_beside, under_contest, under_kit
 from arena.service.workspace import Workspace
 from arena.starters import write_starter
 from bots.catalog import default_line_up
@@ -20,7 +23,7 @@ from tournaments.schedule.seeds import secret_seed
 from tournaments.schedule.terms import check_move_time
 
 
-class CheckRequest(RulesOptions, BotOptions):
+class CheckRequest(TermsOptions):
     bot: Text
     deals: Count = 10
     seed: Text | None = None
@@ -34,8 +37,14 @@ def new_bot(path: Path, game: str) -> StarterDocument:
     return StarterDocument(path=str(path), game=game)
 
 
-def check_bot(workspace: Workspace, request: CheckRequest) -> tuple[Report, CheckDocument]:
+def check_bot(
+    workspace: Workspace, request: CheckRequest, on_notice: Callable[[str], object] = ignore
+) -> tuple[Report, CheckDocument]:
     """Play a bot as a contest would. A decision that it fails is saved to a temporary file."""
+    contest = workspace.store.terms.find()
+    if contest is None and (kit := kit_beside(request.bot)):
+        request = under_kit(request, kit, on_notice)
+    request = under_contest(request, contest, on_notice)
     check_move_time(request.move_time)
     with Hosts(request.sandbox()) as hosts:
         loader = Loader(hosts, workspace)

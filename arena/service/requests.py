@@ -74,6 +74,13 @@ class LuckOption(Request):
     """Whether to rate by each score less its luck."""
 
 
+class WorkerOptions(Request):
+    """Who plays. Neither is stored, or changes a game."""
+
+    workers: Workers | None = None
+    cluster: str | None = None
+
+
 class RulesOptions(Request):
     game: str | Game | None = None
     preset: str | None = None
@@ -127,6 +134,7 @@ class BotOptions(Request):
     start_time: float = Sandbox.start_time
     allow_network: bool = False
     no_builtins: bool = False
+    own_models: bool = False
 
     def sandbox(self) -> Sandbox | None:
         if self.isolation == "none":
@@ -136,7 +144,9 @@ class BotOptions(Request):
                 )
             return None
         megabytes = read_megabytes(self.memory) if self.memory else Sandbox.memory
-        return Sandbox(megabytes, self.start_time, self.allow_network, not self.no_builtins)
+        return Sandbox(
+            megabytes, self.start_time, self.allow_network, not self.no_builtins, self.own_models
+        )
 
 
 def read_megabytes(text: str) -> int:

@@ -8,21 +8,25 @@ from functools import lru_cache
 from pathlib import Path
 
 from arena.service.requests import Request
+from arena.service.visibility import may_see_contest
 from arena.service.workspace import Workspace
 from bots.catalog import BUILT_IN
 from bots.isolation.hosts import Hosts
 from bots.isolation.sandbox import Sandbox
 from bots.loading.blueprint import Blueprint
-from bots.loading.loader import Loader, check_plays
+from bots.loading.loader import Loader
 from bots.person import person
 from engine.catalog import build_game, configure, game_class
-from engine.errors import UsageError, quote, unknown
+from engine.errors import ArenaError, Conflict, MachineError, UsageError, quote, unknown
 from engine.game import Game
 from engine.options import Value
 from tournaments.ratings.levels import LEVELS
 from tournaments.record import Record
+from tournaments.schedule.contest import ContestTerms
 from tournaments.schedule.seeds import derive, secret_seed
 from tournaments.schedule.terms import MOVE_TIME, casual_terms
+from tournaments.store.accounts import Account
+from tournaments.store.contest import key_of
 from tournaments.store.site_tables import NewTable, Sitter
 
 ME, OPEN = "me", "open"
@@ -42,17 +46,21 @@ class SiteTableRequest(Request):
     is_guided: bool = False
     is_brisk: bool = False
     """Whether routine moves are made unasked for the seat "me"."""
+    rules: Game | None = None
+    """In place of those that `game`, `preset` and `deck` name."""
 
 
-def add_site_table(workspace: Workspace, request: SiteTableRequest, key: str) -> str:
+def add_site_table(
+    workspace: Workspace, request: SiteTableRequest, key: str, viewer: Account | None = None
+) -> str:
     """Deal and store a game, with a key's hash at the seat "me". Return the table's code."""
     if len(request.seats) > MOST_SEATS:
         raise UsageError(f"A table has at most {MOST_SEATS} seats.")
     seats = [each.strip().casefold() for each in request.seats]
     if seats.count(ME) != 1:
         raise UsageError('Exactly one of the seats must be "me".')
-    game = site_rules(request.game, request.preset, len(seats), request.deck)
-    bots, sitters = [], {}
+    game = request.rules or site_rules(request.game, request.preset, len(seats), request.deck)
+    bots, sitters, contest = [], {}, None
     for seat, word in enumerate(seats):
         if word == ME:
             bots.append(person(request.name.strip() or f"Player {seat + 1}"))
@@ -60,13 +68,25 @@ def add_site_table(workspace: Workspace, request: SiteTableRequest, key: str) ->
         elif word == OPEN:
             bots.append(person(f"Seat {seat + 1}"))
             sitters[seat] = Sitter(is_brisk=False)
+        elif word in LEVELS:
+            bots.append(replace(built_in(LEVELS[word], game), label=word.capitalize()))
+        elif word in FREE_BOTS:
+            bots.append(built_in(word, game))
         else:
-            bots.append(site_bot(workspace, game, word))
-    table = replace(new_table(game, bots, sitters), is_guided=request.is_guided)
+            contest = workspace.store.terms.find()
+            bots.append(site_entry(workspace, game, word, contest, viewer))
+    limits = (contest.conditions.sandbox, contest.conditions.terms.move_time) if contest else ()
+    table = replace(new_table(game, bots, sitters, *limits), is_guided=request.is_guided)
     return workspace.store.site_tables.add([table])[0]
 
 
-def new_table(game: Game, bots: Sequence[Blueprint], sitters: dict[int, Sitter]) -> NewTable:
+def new_table(
+    game: Game,
+    bots: Sequence[Blueprint],
+    sitters: dict[int, Sitter],
+    sandbox: Sandbox | None = None,
+    move_time: float = MOVE_TIME,
+) -> NewTable:
     """Return a table with a fresh deal. In a group, the built-in partners get colours for names."""
     taken = {bot.label.casefold() for bot in bots if bot.kind != "built-in"}
     colours = (name for name in PARTNER_NAMES if name.casefold() not in taken)
@@ -77,8 +97,8 @@ def new_table(game: Game, bots: Sequence[Blueprint], sitters: dict[int, Sitter])
         for bot in bots
     ]
     record = Record(game, derive(secret_seed(), "deal"), (), ())
-    sandbox = Sandbox() if any(bot.runs_own_code for bot in bots) else None
-    return NewTable(casual_terms(game, MOVE_TIME), named, record, sitters, sandbox)
+    sandbox = (sandbox or Sandbox()) if any(bot.runs_own_code for bot in bots) else None
+    return NewTable(casual_terms(game, move_time), named, record, sitters, sandbox)
 
 
 def site_rules(
@@ -110,20 +130,54 @@ def sized_rules(
     return build_game(game.setup)
 
 
-def site_bot(workspace: Workspace, game: Game, word: str) -> Blueprint:
-    """Return the level, the built-in bot or the accepted entry that a word names."""
-    if word in LEVELS:
-        return replace(built_in(LEVELS[word], game), label=word.capitalize())
-    if word in FREE_BOTS:
-        return built_in(word, game)
-    is_name = word.isprintable() and len(word) < 100
-    entry = workspace.submitted(word) if is_name else None
+def seatable_entries(
+    workspace: Workspace, contest: ContestTerms | None, viewer: Account | None
+) -> list[str]:
+    """Return the words that seat entries. In a contest, those are only their aliases."""
+    if contest is None:
+        return workspace.submitted_names()
+    return sorted(entries_by_alias(workspace, contest, viewer), key=str.casefold)
+
+
+def entries_by_alias(
+    workspace: Workspace, contest: ContestTerms, viewer: Account | None
+) -> dict[str, str]:
+    if not may_see_contest(contest.settings, viewer):
+        return {}
+    entries = workspace.store.ladders.entries(contest.conditions.terms.setup.name)
+    return {each.alias: each.spec for each in entries if each.alias}
+
+
+def site_entry(
+    workspace: Workspace,
+    game: Game,
+    word: str,
+    contest: ContestTerms | None,
+    viewer: Account | None,
+) -> Blueprint:
+    """Return the accepted entry that a word names, labelled as the public knows it."""
+    entry = None
+    if contest:
+        for alias, spec in entries_by_alias(workspace, contest, viewer).items():
+            if key_of(alias) == key_of(word) and (found := workspace.submitted(spec)):
+                entry = replace(found, label=alias)
+    elif word.isprintable() and len(word) < 100:
+        entry = workspace.submitted(word)
     if word == "llm" or (entry and entry.model):
         raise UsageError(f"{quote(word)} asks a language model, and so cannot play on the site.")
     if entry is None:
         raise unknown("seat", word, [ME, OPEN, *LEVELS, *FREE_BOTS])
-    with Hosts(Sandbox()) as hosts:
-        check_plays(Loader(hosts).profile(entry, game).games, entry.label, game)
+    with Hosts(contest.conditions.sandbox if contest else Sandbox()) as hosts:
+        if contest:
+            contest.settings.check_confined(hosts.host_for(game).gaps)
+        try:
+            games = Loader(hosts).profile(entry, game).games
+        except MachineError:
+            raise
+        except ArenaError:  # its reason can quote the entry's files
+            raise Conflict(f"{quote(entry.label)} fails to start.") from None
+    if games is not None and game.name not in games:
+        raise UsageError(f"{quote(entry.label)} does not play {game.name}. Choose another bot.")
     return entry
 
 

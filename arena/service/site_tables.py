@@ -39,7 +39,8 @@ class SiteTable(TableSession):
         self._stored = stored
         self._record = self._saved_record = stored.game.record
         self._saved_sitters = dict(stored.sitters)
-        holder, sitters = stored.game.tournament, stored.sitters
+        self.holder = holder = stored.game.tournament
+        sitters = stored.sitters
         super().__init__(
             self._record,
             holder.entrants,
@@ -218,7 +219,8 @@ def add_rematch(workspace: Workspace, table: SiteTable) -> str:
         for place, seat in enumerate(seats)
         if seat in table.keys
     }
-    rematch = replace(new_table(table.game, bots, sitters), follows=table.code)
+    limits = table.holder.sandbox, table.holder.terms.move_time
+    rematch = replace(new_table(table.game, bots, sitters, *limits), follows=table.code)
     return workspace.store.site_tables.add([rematch])[0]
 
 

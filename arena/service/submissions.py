@@ -9,7 +9,8 @@ from pydantic import BeforeValidator
 
 from arena.documents.contest import SubmissionDocument, VerdictDocument
 from arena.service.progress import ignore
-from arena.service.requests import BotOptions, RulesOptions, Seconds, Text, as_list
+from arena.service.requests import Seconds, Text, as_list
+from arena.service.usual_terms import TermsOptions, under_contest
 from arena.service.workspace import Workspace
 from bots.isolation.hosts import Hosts
 from engine.catalog import game_names
@@ -20,7 +21,7 @@ from tournaments.schedule.seeds import secret_seed
 from tournaments.schedule.terms import check_move_time
 
 
-class SubmitRequest(RulesOptions, BotOptions):
+class SubmitRequest(TermsOptions):
     paths: dict[str, bytes] | Annotated[list[Path], BeforeValidator(as_list)]
     """Each a .py file, a folder or a zip; or, for uploads, each file's bytes by its name."""
     name: str | None = None
@@ -30,6 +31,8 @@ class SubmitRequest(RulesOptions, BotOptions):
     seed: Text | None = None
     check_time: Seconds = 60.0
     isolation: Literal["process"] = "process"
+    to: str | None = None
+    """A contest's site, to upload to with the token in ARENA_TOKEN."""
 
 
 @explaining_shortages()
@@ -37,8 +40,23 @@ def submit(
     workspace: Workspace,
     request: SubmitRequest,
     on_verdict: Callable[[VerdictDocument], object] = ignore,
+    on_notice: Callable[[str], object] = ignore,
 ) -> SubmissionDocument:
     """Judge each entry. A rejection is a verdict like any other, and raises nothing."""
+    if request.to is not None:
+        from arena.service.sending import send
+
+        if given := sorted(request.model_fields_set - {"paths", "to", "seed"}):
+            raise UsageError(
+                f"With `to`, the site knows you and its terms. Leave `{given[0]}` out."
+            )
+        verdict = send(request.paths, request.to, on_notice)
+        on_verdict(verdict)
+        return SubmissionDocument(entries=[verdict])
+    contest = workspace.store.terms.find()
+    request = under_contest(request, contest, on_notice)
+    if contest and "check_time" not in request.model_fields_set:
+        request = request.model_copy(update={"check_time": contest.settings.check_time})
     check_move_time(request.move_time)
     if isinstance(request.paths, list):
         paths = entries_in(request.paths) if request.each else request.paths
@@ -82,7 +100,7 @@ def judge(
     sandbox, game = request.sandbox(), game_to_check_at(request)
     students = read_roster(request.roster) if request.roster else None
     workspace.store.database.open()  # a database at fault must not be taken for an entry at fault
-    verdicts = []
+    verdicts, contest = [], workspace.store.terms.find()
     with Hosts(sandbox) as hosts:
         submitter = Submitter(
             store=workspace.store,
@@ -92,6 +110,7 @@ def judge(
             move_time=request.move_time,
             check_time=request.check_time,
             seed=request.seed or secret_seed(),
+            settings=contest.settings if contest else None,
         )
         for each in submitter.submit(list(shown_as), request.name, request.author, students):
             verdict = VerdictDocument(

@@ -1,4 +1,4 @@
-"""Processes in which the site's searches run, so that they hold up no table."""
+"""Processes in which the site's searches and checks run, so that they hold up no table."""
 
 import threading
 from collections.abc import Callable
@@ -15,7 +15,8 @@ MOST_WORKERS = 4
 class Thinkers(Executor):
     """A pool that starts when it is first needed, and again if a worker has died."""
 
-    def __init__(self) -> None:
+    def __init__(self, workers: int | None = None) -> None:
+        self._workers = workers or min(max(1, core_count() - 1), MOST_WORKERS)
         self._pool: WorkerPool | None = None
         self._lock = threading.Lock()
         self._is_open = True
@@ -28,7 +29,7 @@ class Thinkers(Executor):
                 self._pool.shutdown()
                 self._pool = None
             if self._pool is None:
-                self._pool = WorkerPool(min(max(1, core_count() - 1), MOST_WORKERS))
+                self._pool = WorkerPool(self._workers)
                 self._pool.give_way()
             return self._pool.submit(fn, *args, **kwargs)
 

@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Annotated
 
 from pydantic import Field
@@ -11,16 +12,16 @@ from arena.service.luck import measure_luck
 from arena.service.progress import Controls
 from arena.service.requests import (
     Anchor,
-    BotOptions,
     LuckOption,
-    RulesOptions,
     Text,
     Texts,
+    WorkerOptions,
     Workers,
     read_anchor,
 )
 from arena.service.stored import TournamentProgress, find_tournament, results_of, stored_tally
 from arena.service.terms import rated_terms
+from arena.service.usual_terms import TermsOptions, under_contest
 from arena.service.workspace import Workspace
 from bots.catalog import default_line_up
 from bots.isolation.hosts import Hosts
@@ -48,11 +49,9 @@ from tournaments.schedule.tournament import (
 RunControls = Controls[TournamentProgress]
 
 
-class RunOptions(LuckOption):
+class RunOptions(LuckOption, WorkerOptions):
     """What one run may use. None of it is stored, or changes a game."""
 
-    workers: Workers | None = None
-    cluster: str | None = None
     concurrency: Workers = Limits.concurrency
     max_calls: Annotated[int, Field(ge=0)] | None = None
     max_cost: Annotated[float, Field(ge=0)] | None = None
@@ -67,7 +66,7 @@ class RunOptions(LuckOption):
         runner.check_playable(tournament, hosts, self.limits())
 
 
-class TournamentRequest(RulesOptions, BotOptions, RunOptions):
+class TournamentRequest(TermsOptions, RunOptions):
     bots: Texts
     submitted: bool = False
     deals: int = 50
@@ -97,17 +96,23 @@ def run_tournament(
     workspace: Workspace, request: TournamentRequest, controls: RunControls
 ) -> TournamentDocument:
     """Store a new tournament, play it, and return its results."""
+    contest = workspace.store.terms.find()
+    request = under_contest(request, contest, controls.on_notice)
     game, sandbox, submitted = request.rated_rules(), request.sandbox(), None
     if request.submitted:
         if sandbox is None:
             raise UsageError("Submitted bots always run isolated. Leave `isolation` out.")
-        submitted = field.field_of(workspace.store.contest, game)
+        settings = contest.settings if contest else None
+        submitted = field.field_of(workspace.store.contest, game, settings)
         for remark in submitted.remarks:
             controls.on_notice(remark)
     entries = submitted.entries if submitted else []
     with Hosts(sandbox) as hosts:
         loader = Loader(hosts, workspace)
         terms = rated_terms(game, request.move_time, request.seating, request.partner, loader)
+        usual = contest.conditions.terms if contest else terms
+        if usual.setup == terms.setup and not (request.seating or request.partner):
+            terms = replace(terms, seating=usual.seating, partners=usual.partners)
         specs = request.bots if request.bots or entries else default_line_up(game)
         named = [loader.resolve(spec, game) for spec in specs]
         tournament = organise(

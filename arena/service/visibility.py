@@ -1,11 +1,19 @@
 """Who may see what. No screen or export has a rule of its own."""
 
+from __future__ import annotations
+
+from collections.abc import Container, Iterable
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from typing import TYPE_CHECKING
 
-from tournaments.record import Record
+from tournaments.record import Forfeit, Record
 from tournaments.schedule.terms import DUEL
 from tournaments.schedule.tournament import Tournament
+
+if TYPE_CHECKING:
+    from tournaments.schedule.contest import ContestTerms, Settings
+    from tournaments.store.accounts import Account
 
 
 class Viewer(StrEnum):
@@ -71,5 +79,46 @@ def access_for(viewer: Viewer, tournament: Tournament, is_over: bool = True) -> 
 
 def for_guests(record: Record) -> Record:
     """Return a game without the reasons for its forfeits, which can quote an entry's code."""
-    forfeits = tuple(replace(each, reason="failed") for each in record.forfeits)
-    return replace(record, forfeits=forfeits)
+    return replace(record, forfeits=forfeits_for((), record.forfeits))
+
+
+# In a contest on the site
+
+
+def may_see_contest(settings: Settings, viewer: Account | None) -> bool:
+    """Whether someone may see its terms and its standings, and play against its entries."""
+    return viewer is not None or not settings.private
+
+
+def may_see_work_of(owner: str, viewer: Account) -> bool:
+    """Whether someone may see an entrant's name, files, verdicts, output and notes."""
+    return viewer.is_organiser or viewer.name == owner
+
+
+def open_to_entrants(contest: ContestTerms, final: Tournament | None) -> list[int]:
+    """Return the ids of the tournaments in which every stored game's deal is finished with.
+
+    A ladder stores only whole deals. A final is such a tournament once it is closed.
+    """
+    return (
+        [final.id, contest.ladder] if final and final.id and final.is_closed else [contest.ladder]
+    )
+
+
+def forfeits_for(seats: Container[int], forfeits: Iterable[Forfeit]) -> tuple[Forfeit, ...]:
+    """Return forfeits with the reasons of only these seats."""
+    return tuple(
+        each if each.seat in seats else replace(each, reason="failed") for each in forfeits
+    )
+
+
+def record_for(seats: Container[int], record: Record) -> Record:
+    """Return a game with the notes, the output and the reasons of only these seats."""
+    state, notes = record.game.deal(record.seed), {}
+    for number, move in enumerate(record.moves):
+        if number in record.notes and state.to_move in seats:
+            notes[number] = record.notes[number]
+        state.play(move)
+    outputs = {seat: text for seat, text in record.outputs.items() if seat in seats}
+    forfeits = forfeits_for(seats, record.forfeits)
+    return replace(record, notes=notes, outputs=outputs, forfeits=forfeits)

@@ -34,6 +34,11 @@ class Workspace:
                 self._store = Store(self.db)
             return self._store
 
+    @property
+    def place(self) -> str:
+        """Where another process finds the same database. It may hold a password."""
+        return str(self.store.database.backend.path or self.db)
+
     def submitted(self, name: str) -> Blueprint | None:
         """Return a submitted bot, for a loader that has met a name it does not know."""
         return self.store.contest.submitted(name)

@@ -38,6 +38,13 @@ def network_urls(host: str, port: int) -> list[str]:
     return [url_of(address, port) for _, address in sorted(found, key=lambda pair: pair[0])]
 
 
+def reached_at(request: Request, network_url: str | None) -> str:
+    """Return the site's address as the sender of a request should give it to others."""
+    if network_url and is_loopback(request.url.hostname or ""):
+        return network_url
+    return str(request.base_url).rstrip("/")
+
+
 def qr_code(url: str) -> segno.QRCode:
     return segno.make(url, micro=False)  # phones do not read the micro kind
 
@@ -52,8 +59,7 @@ class Invitation:
     @classmethod
     def to(cls, code: str, request: Request, network_url: str | None) -> "Invitation":
         is_here = is_loopback(request.url.hostname or "")
-        site = network_url if is_here and network_url else str(request.base_url).rstrip("/")
-        return cls(code, site, is_here and not network_url)
+        return cls(code, reached_at(request, network_url), is_here and not network_url)
 
     @property
     def link(self) -> str:

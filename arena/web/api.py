@@ -2,10 +2,8 @@
 
 import asyncio
 import json
-from typing import Annotated
 
-from fastapi import APIRouter, Depends, HTTPException, Request
-from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
+from fastapi import APIRouter, HTTPException, Request
 
 from arena.documents.site import (
     HealthDocument,
@@ -21,19 +19,26 @@ from arena.service.site_seating import SiteTableRequest, add_site_table
 from arena.web.guards import address_of
 from arena.web.hall import Hall, TheHall
 from arena.web.live import LiveTable
+from arena.web.visits import Credentials, viewer_of
 from engine.errors import Forbidden, NotFound, UsageError
 
 PATIENCE = 10  # seconds for which an answer waits for the bots' moves
 router = APIRouter(prefix="/api/v1", responses={"4XX": {"model": RefusalDocument}})
-Credentials = Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))]
 
 
-async def add_table(hall: Hall, request: Request, wanted: SiteTableRequest, key: str) -> LiveTable:
+async def add_table(
+    hall: Hall,
+    request: Request,
+    wanted: SiteTableRequest,
+    key: str,
+    credentials: Credentials = None,
+) -> LiveTable:
     """Store a new table, within the limits, and bring it into memory."""
     hall.rates.count("new tables", address_of(request))
     hall.make_room()
     try:
-        code = await asyncio.to_thread(add_site_table, hall.workspace, wanted, key)
+        viewer = await asyncio.to_thread(viewer_of, request, hall, credentials)
+        code = await asyncio.to_thread(add_site_table, hall.workspace, wanted, key, viewer)
     except NotFound as error:  # a name in the request, and not the route
         raise UsageError(str(error)) from None
     return await hall.table(code)
@@ -74,10 +79,12 @@ async def health() -> HealthDocument:
 
 
 @router.post("/tables")
-async def create_table(body: NewTableDocument, request: Request, hall: TheHall) -> SeatDocument:
-    """Deal a game, and take the seat `me`. No account is needed."""
+async def create_table(
+    body: NewTableDocument, request: Request, hall: TheHall, credentials: Credentials
+) -> SeatDocument:
+    """Deal a game, and take the seat `me`. Only a private contest's entries need an account."""
     token, wanted = new_key(), SiteTableRequest(**body.model_dump())
-    live = await add_table(hall, request, wanted, key_hash(token))
+    live = await add_table(hall, request, wanted, key_hash(token), credentials)
     seat = live.table.seat_of(key_hash(token))
     assert seat is not None
     return SeatDocument(id=live.table.code, token=token, seat=seat)

@@ -11,11 +11,21 @@ from fastapi import FastAPI
 from fastapi.exceptions import RequestValidationError
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
-from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
 from arena import tabletop
 from arena.service.workspace import Workspace
-from arena.web import api, looking_back, pages, sockets, workshop_pages
+from arena.web import (
+    account_pages,
+    api,
+    contest_api,
+    entry_pages,
+    ladder_pages,
+    looking_back,
+    organiser_pages,
+    pages,
+    sockets,
+    workshop_pages,
+)
 from arena.web.guards import Guard
 from arena.web.hall import Hall
 from arena.web.limits import Limits
@@ -49,12 +59,12 @@ def create_app(workspace: Workspace, limits: Limits, network_url: str | None = N
         ),
     )
     app.state.limits = limits
-    for part in (sockets, api, pages, looking_back, workshop_pages):
+    contest = contest_api, ladder_pages, account_pages, entry_pages, organiser_pages
+    for part in (sockets, api, pages, looking_back, workshop_pages, *contest):
         app.include_router(part.router)
     for suffix, kind in MEDIA_TYPES.items():
         mimetypes.add_type(kind, suffix)
     app.mount("/static/tabletop", StaticFiles(directory=tabletop.STATIC))
     app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
-    app.add_middleware(RequestBodyLimitMiddleware, max_body_size=limits.body_bytes)
     app.add_middleware(Guard)
     return app

@@ -4,6 +4,7 @@ from typing import Annotated
 
 from fastapi import Depends, HTTPException, Request
 from fastapi.requests import HTTPConnection
+from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from arena.service.guests import key_hash, new_key
@@ -54,7 +55,10 @@ class Guard:
                 message["headers"] = [*message["headers"], *headers]
             await send(message)
 
-        await self.app(scope, receive, send_with_headers if scope["type"] == "http" else send)
+        app = RequestBodyLimitMiddleware(
+            self.app, scope["app"].state.limits.most_bytes(scope["path"])
+        )
+        await app(scope, receive, send_with_headers if scope["type"] == "http" else send)
 
 
 def objection_to(request: Request) -> Exception | None:
@@ -62,7 +66,8 @@ def objection_to(request: Request) -> Exception | None:
     if request.method not in ("GET", "HEAD") and is_foreign(request):
         return Forbidden("This request came from another site's page.")
     # The limiter behind the guard would refuse it too, but without naming the limit.
-    if int(request.headers.get("content-length", 0)) > request.app.state.limits.body_bytes:
+    most = request.app.state.limits.most_bytes(request.scope["path"])
+    if int(request.headers.get("content-length", 0)) > most:
         return HTTPException(413)
     return None
 

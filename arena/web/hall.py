@@ -13,9 +13,10 @@ from arena.service.guests import tidy_code
 from arena.service.site_tables import open_site_table
 from arena.service.thinkers import Thinkers
 from arena.service.workspace import Workspace
-from arena.web.limits import Limits, Rates, TooMany
+from arena.web.limits import Limits, Rates
 from arena.web.live import COME_BACK, RESTING, LiveTable
 from arena.web.saver import Saver
+from engine.errors import TooMany
 
 T = TypeVar("T")
 WAITING_THREADS = 64  # each waits for one slow bot
@@ -52,6 +53,10 @@ class Hall:
         self.recent_reviews: dict[tuple[str, int], asyncio.Future[Any]] = {}
         self.seating = asyncio.Lock()
         """Held while a workshop's members change or are seated, or a rematch is dealt."""
+        self.passwords = ThreadPoolExecutor(2, "password")
+        """Few, since each hash takes 19 MB."""
+        self.uploads = ThreadPoolExecutor(1, "upload")
+        """Only one upload at a time is in memory."""
         self._saver = Saver(workspace)
         self._threads = ThreadPoolExecutor(WAITING_THREADS, "table")
         self._loading: dict[str, asyncio.Task[LiveTable]] = {}
@@ -115,7 +120,8 @@ class Hall:
             self._close(live)
         self._thinkers.shutdown()
         self._reviewers.shutdown()
-        self._threads.shutdown()
+        for threads in (self._threads, self.passwords, self.uploads):
+            threads.shutdown()
         self._saver.close()
 
 

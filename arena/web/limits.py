@@ -6,11 +6,9 @@ from limits import parse
 from limits.storage import MemoryStorage
 from limits.strategies import FixedWindowRateLimiter
 
-from engine.errors import ArenaError
+from engine.errors import TooMany
 
-
-class TooMany(ArenaError):
-    """A limit has been reached. The same request may succeed later."""
+UPLOAD_PATHS = ("/uploads", "/api/v1/submissions")
 
 
 @dataclass(frozen=True)
@@ -27,6 +25,8 @@ class Limits:
     message_bytes: int = 4096
     body_bytes: int = 320 * 1024
     """Room for a deck file and its form."""
+    upload_bytes: int = 20 * 1024 * 1024 + 4096
+    """Room for an entry and its form."""
     searches: int = 16
     """Hints, and likewise reviews, that are being worked out or are waiting."""
     idle_seconds: float = 600
@@ -36,14 +36,22 @@ class Limits:
     patience_seconds: float = 60
     """Before the seat of someone who is present can be handed to a bot."""
     messages: str = "600 per minute"
-    """From one seat or spectator, moves included."""
+    """From one seat or spectator, moves included. Also one account's uploads and replays."""
     hints: str = "12 per minute"
     """For one seat."""
     new_tables: str = "1000 per hour"
     """From one address, which a whole class may share. Workshops count too."""
+    sign_ins: str = "10 per 10 minutes"
+    """Failed, for one name."""
+    passwords: str = "600 per 10 minutes"
+    """Passwords and join codes from one address, right or wrong."""
+
+    def most_bytes(self, path: str) -> int:
+        """Return how large a request to a path may be."""
+        return self.upload_bytes if path in UPLOAD_PATHS else self.body_bytes
 
     def __post_init__(self) -> None:
-        for rate in (self.messages, self.hints, self.new_tables):
+        for rate in (self.messages, self.hints, self.new_tables, self.sign_ins, self.passwords):
             parse(rate)  # a misspelt one is refused now, and not once the site has started
 
 
@@ -54,6 +62,8 @@ class Rates:
             "messages": parse(limits.messages),
             "hints": parse(limits.hints),
             "new tables": parse(limits.new_tables),
+            "tries at this name": parse(limits.sign_ins),
+            "tries from this address": parse(limits.passwords),
         }
 
     def count(self, what: str, who: str, more: int = 1) -> None:
@@ -62,3 +72,6 @@ class Rates:
         if not self._limiter.hit(rate, what, who, cost=more):
             allowed = str(rate).replace(" per 1 ", " per ")
             raise TooMany(f"Too many {what}: the limit is {allowed}. Wait a little.")
+
+    def forget(self, what: str, who: str) -> None:
+        self._limiter.clear(self._rates[what], what, who)

@@ -9,9 +9,9 @@ from typing import NamedTuple, TypeVar
 
 from arena.service.site_tables import SiteTable
 from arena.web.frames import Ending, Framer
-from arena.web.limits import Limits, TooMany
+from arena.web.limits import Limits
 from arena.web.saver import Saver
-from engine.errors import ArenaError, Conflict, Forbidden, UsageError
+from engine.errors import ArenaError, Conflict, Forbidden, TooMany, UsageError
 
 T = TypeVar("T")
 MOST_UNSENT = 64  # frames; a browser that falls further behind must connect again

@@ -5,10 +5,11 @@ import asyncio
 from fastapi import APIRouter, Response
 
 from arena.service.coaching import review_seat
+from arena.service.games import FinishedGame
 from arena.service.guests import tidy_code
 from arena.service.site_tables import finished_site_game
 from arena.tabletop.viewer import viewer_data
-from arena.web.hall import TheHall
+from arena.web.hall import Hall, TheHall
 from arena.web.rendering import page
 from engine.errors import NotFound
 
@@ -32,10 +33,14 @@ def review_page(code: str, seat: int, hall: TheHall) -> Response:
 
 @router.get("/t/{code}/review/{seat}/findings")
 async def review_fragment(code: str, seat: int, hall: TheHall) -> Response:
-    """Give the review, or else 204 while it is being worked out."""
     game = await asyncio.to_thread(finished_site_game, hall.workspace, code)
     check_seat(seat, game.names)
-    kept, key = hall.recent_reviews, (tidy_code(code), seat)
+    return await findings(hall, f"/t/{tidy_code(code)}/replay", game, seat)
+
+
+async def findings(hall: Hall, replay: str, game: FinishedGame, seat: int) -> Response:
+    """Give the review of the game whose replay is at a path, or 204 while it is worked out."""
+    kept, key = hall.recent_reviews, (replay, seat)
     if key not in kept:
         kept[key] = hall.reviews.start(review_seat, game.record, seat, game.names)
         if len(kept) > MOST_KEPT:
@@ -46,7 +51,7 @@ async def review_fragment(code: str, seat: int, hall: TheHall) -> Response:
         return Response(status_code=204)
     if review.exception():
         kept.pop(key, None)  # so that the next request tries again
-    return page("findings.html", code=key[0], review=review.result())
+    return page("findings.html", replay=replay, review=review.result())
 
 
 def check_seat(seat: int, names: list[str]) -> None:

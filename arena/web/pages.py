@@ -7,9 +7,10 @@ from typing import Annotated, NamedTuple
 
 from fastapi import APIRouter, File, Form, Request, Response, UploadFile
 
+from arena.service.contest_terms import find_contest
 from arena.service.guests import tidy_code
 from arena.service.seating import level_sentences
-from arena.service.site_seating import FREE_BOTS, ME, OPEN, SiteTableRequest
+from arena.service.site_seating import FREE_BOTS, ME, OPEN, SiteTableRequest, seatable_entries
 from arena.service.site_tables import add_rematch, tables_of
 from arena.service.workshops import find_workshop, workshops_of
 from arena.web.addresses import Invitation
@@ -17,6 +18,7 @@ from arena.web.api import add_table
 from arena.web.guards import Guest, address_of
 from arena.web.hall import TheHall
 from arena.web.rendering import page, see
+from arena.web.visits import viewer_of
 from engine.catalog import departures, game_class, game_names, load_game, variant
 from engine.errors import ArenaError, Conflict, Forbidden, NotFound, quote
 from engine.game import Game
@@ -54,14 +56,17 @@ def offers() -> list[Offer]:
 
 
 @router.get("/")
-def front_page(hall: TheHall, guest: Guest) -> Response:
+def front_page(request: Request, hall: TheHall, guest: Guest) -> Response:
     workspace = hall.workspace
+    contest, viewer = find_contest(workspace), viewer_of(request, hall, None)
     return page(
         "home.html",
         offers=offers(),
         levels=LEVELS,
         bots=FREE_BOTS,
-        entries=workspace.submitted_names(),
+        entries=seatable_entries(workspace, contest, viewer),
+        settings=contest.settings if contest else None,
+        viewer=viewer,
         tables=tables_of(workspace, guest),
         workshops=workshops_of(workspace, guest),
     )

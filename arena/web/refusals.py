@@ -7,13 +7,13 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
 
-from arena.web.limits import TooMany
 from arena.web.rendering import page
-from engine.errors import Conflict, DeckError, Forbidden, NotFound, UsageError
+from engine.errors import Conflict, DeckError, Forbidden, NotFound, TooLarge, TooMany, UsageError
 from engine.words import encodable
 
 STATUSES = {
     TooMany: 429,
+    TooLarge: 413,
     Conflict: 409,
     NotFound: 404,
     Forbidden: 403,
@@ -26,10 +26,11 @@ async def refuse(request: Request, error: Exception) -> Response:
     """Answer with a sentence: as JSON for a program, and as a page for a person."""
     headers: Mapping[str, str] | None = None
     if isinstance(error, HTTPException):
-        most = request.app.state.limits.body_bytes // 1024
+        most = request.app.state.limits.most_bytes(request.scope["path"])
+        size = f"{most >> 20} MB" if most >> 20 else f"{most >> 10} KB"
         own = {
             404: "There is nothing at this address.",
-            413: f"That is larger than the limit of {most} KB.",
+            413: f"That is larger than the limit of {size}.",
         }
         status, headers = error.status_code, error.headers
         sentence = own.get(status, f"{error.detail.rstrip('.')}.")
@@ -43,4 +44,7 @@ async def refuse(request: Request, error: Exception) -> Response:
     sentence = encodable(sentence)
     if request.url.path.startswith("/api/"):
         return JSONResponse({"detail": sentence}, status, headers)
+    if status == 401:
+        wanted = f"{request.url.path}?{request.url.query}".rstrip("?")
+        return page("sign_in.html", status, then=wanted if request.method == "GET" else "")
     return page("refusal.html", status, lines=sentence.splitlines())

@@ -10,7 +10,9 @@ import uvicorn
 from pydantic import Field
 
 from arena.documents.site import Addresses
-from arena.service.requests import Request
+from arena.service.contest_terms import note_address
+from arena.service.ladder_keeper import keeper_in_background
+from arena.service.requests import WorkerOptions
 from arena.service.workspace import Workspace
 from arena.web.addresses import network_urls, url_of
 from arena.web.app import create_app
@@ -20,7 +22,7 @@ from engine.errors import ArenaError, quote
 STOP_SECONDS = 3  # for requests in progress
 
 
-class ServeRequest(Request):
+class ServeRequest(WorkerOptions):
     host: Annotated[str, Field(min_length=1)] = "127.0.0.1"
     port: Annotated[int, Field(ge=0, le=65535)] = 8000
     """With 0, any that is free."""
@@ -52,7 +54,11 @@ def serve(
         workspace.store.database.open()  # so that a bad database is refused at once
         host, port = listener.getsockname()[:2]
         local = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
-        addresses = Addresses(local=url_of(local, port), network=network_urls(host, port))
+        url, network = url_of(local, port), network_urls(host, port)
+        has_contest = note_address(workspace, next(iter(network), url))
+        addresses = Addresses(
+            local=url, network=network, ladder=f"{url}/ladder" if has_contest else None
+        )
         config = uvicorn.Config(
             create_app(workspace, request.limits, next(iter(addresses.network), None)),
             log_config=None,
@@ -63,7 +69,9 @@ def serve(
             ws_per_message_deflate=False,  # it would take 300 kB for each connection
             timeout_graceful_shutdown=STOP_SECONDS,
         )
-        Server(config, lambda: on_ready(addresses), stop).run([listener])
+        players = WorkerOptions(workers=request.workers, cluster=request.cluster)
+        with keeper_in_background(workspace, players, next(iter(network), url)):
+            Server(config, lambda: on_ready(addresses), stop).run([listener])
 
 
 def listen(host: str, port: int) -> socket.socket:

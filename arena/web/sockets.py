@@ -12,10 +12,9 @@ from arena.service.coaching import Hint, hints
 from arena.tabletop.scene import options_for
 from arena.web.guards import Guest
 from arena.web.hall import Hall, TheHall
-from arena.web.limits import TooMany
 from arena.web.live import REFUSED, Goodbye, LiveTable, Watcher
 from arena.web.rendering import macros
-from engine.errors import ArenaError, Forbidden, IllegalMove, UsageError
+from engine.errors import ArenaError, Forbidden, IllegalMove, TooMany, UsageError
 from engine.game import Game
 from engine.move import Move
 

@@ -15,7 +15,7 @@ from typing import Any, BinaryIO, NoReturn
 
 from bots.attachment import MissingFile
 from bots.base import LONGEST_NOTE, Bot
-from bots.catalog import BUILT_IN
+from bots.isolation.bans import bar_built_ins
 from bots.isolation.causes import reason_for_exception
 from bots.isolation.sandbox import Sandbox
 from bots.isolation.wire import json_line, read_frame, unpack_setup
@@ -32,23 +32,13 @@ from engine.view import PackedView
 READY = b'{"ready":true}\n'
 
 
-class NoBuiltIns:
-    """An import hook that refuses the built-in bots."""
-
-    BARRED = tuple(target.partition(":")[0] for name, target in BUILT_IN.items() if name != "llm")
-
-    def find_spec(self, name: str, path: object = None, target: object = None) -> None:
-        if name.startswith(self.BARRED):
-            raise ImportError(f"this contest bars the built-in bots, and {name} is one")
-
-
 def warm_up(setup: Any, sandbox: Sandbox) -> Game:
     """Load what every bot will need."""
     game = build_game(unpack_setup(setup))
     game.deal(0).view(0).to_json()
     game.parse_move(game.all_moves[0].text)
     if not sandbox.allows_built_ins:
-        sys.meta_path.insert(0, NoBuiltIns())
+        bar_built_ins(sandbox)
     # By name, since it lies in the layer above: it is what a bot's first line imports.
     public = import_module("arena")
     for name in ("Bot", "LlmBot", "Move", "View"):

@@ -13,6 +13,7 @@ from typing import NamedTuple, Protocol
 
 import psutil
 
+from bots.isolation.bans import check_has_no_shipped_model
 from bots.isolation.process import Process
 from bots.isolation.runtimes import fitted_command
 from bots.isolation.sandbox import WITHDRAWN, Sandbox
@@ -123,6 +124,8 @@ class Host:
     def profile(self, bot: Blueprint) -> Profile:
         """Load a bot. Raise `BotFault` if it hangs or dies, and another error for a mistake."""
         manifest = self.home(bot).manifest
+        if bot.kind == "bundle" and bot.code and not self.sandbox.allows_built_ins:
+            check_has_no_shipped_model(thaw(bot.code))
         if manifest.command:
             self._command(bot)  # which raises if its program is not installed
             model = dict(bot.options).get("model", manifest.model) if manifest.model else None

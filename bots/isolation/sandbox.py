@@ -25,6 +25,8 @@ class Sandbox:
     """Seconds for importing, constructing and `start`."""
     allows_network: bool = False
     allows_built_ins: bool = True
+    allows_own_models: bool = False
+    """Whether `ml` may play a bot's own model, though the built-in bots are barred."""
 
     def __post_init__(self) -> None:
         if not LEAST_MEMORY <= self.memory <= 1 << 24:

@@ -57,6 +57,11 @@ class Blueprint:
         return self.kind in ("file", "bundle")
 
     @property
+    def owner(self) -> str:
+        """For a submitted bot, the name that it was entered under. For any other, nothing."""
+        return (self.entry or "").rpartition("@")[0]
+
+    @property
     def large_files(self) -> list[bytes]:
         """Those of its code and attachments that are slow to send to another process."""
         files = [self.code or b"", *(file.data for _, file in self.attachments)]

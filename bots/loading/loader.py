@@ -134,7 +134,7 @@ def read_code(path: Path) -> tuple[str, bytes]:
 def identified(draft: Blueprint, profile: Profile) -> Blueprint:
     """Return the draft with its identity: a hash of its code and arguments."""
     if draft.entry:  # two students who hand in the same bytes are still two entrants
-        owner = draft.entry.rpartition("@")[0]
+        owner = draft.owner
     elif draft.code:
         owner = ""
     else:

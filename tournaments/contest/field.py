@@ -1,10 +1,12 @@
 """Who enters a contest's tournament."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from bots.loading.blueprint import Blueprint
+from bots.loading.blueprint import Blueprint, Profile
+from bots.loading.loader import identified
 from engine.errors import UsageError
 from engine.game import Game
+from tournaments.schedule.contest import Settings
 from tournaments.schedule.fixtures import game_count
 from tournaments.schedule.terms import DUEL
 from tournaments.schedule.tournament import Tournament
@@ -21,7 +23,8 @@ class Field:
     seconds_a_game: float
 
 
-def field_of(contest: Contest, game: Game) -> Field:
+def field_of(contest: Contest, game: Game, settings: Settings | None = None) -> Field:
+    """Return each entry's latest version. `settings` are those of the database's contest."""
     entries, remarks, seconds = [], [], []
     for each in contest.contestants():
         latest = each.versions[-1] if each.versions else None
@@ -35,11 +38,20 @@ def field_of(contest: Contest, game: Game) -> Field:
         if latest and latest.games is not None and game.name not in latest.games:
             remarks.append(f"{each.name} does not play {game.name}, and is left out.")
         elif latest and (bot := contest.submitted(each.name)):
-            entries.append(bot)
+            if settings and (objection := settings.objection_to(bot.model)):
+                remarks.append(f"{each.name} is left out. {objection}")
+                continue
+            entries.append(with_server(bot, settings) if settings and bot.model else bot)
             seconds.append(latest.seconds_a_game)
     if not entries:
         raise UsageError(f"No submitted bot plays {game.name}. Add some with: arena bot submit")
     return Field(entries, remarks, sum(seconds) / len(seconds))
+
+
+def with_server(bot: Blueprint, settings: Settings) -> Blueprint:
+    """Give an entry the contest's server. That makes another bot, so the server is stored too."""
+    options = settings.model_options
+    return identified(replace(bot, options=options), Profile(dict(options), None, "", bot.model))
 
 
 def estimate(tournament: Tournament, field: Field, workers: int) -> float:

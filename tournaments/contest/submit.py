@@ -20,6 +20,7 @@ from engine.game import Game
 from engine.plugins import installed
 from tournaments.contest.check import Checker, Report, first_game, load
 from tournaments.contest.roster import Student, Unplaced, identify
+from tournaments.schedule.contest import Settings
 from tournaments.store import Store
 from tournaments.store.submissions import Arrival
 
@@ -95,6 +96,8 @@ class Submitter:
     check_time: float
     seed: str
     """For the trial games."""
+    settings: Settings | None = None
+    """Those of the database's contest, if it has one."""
 
     def submit(
         self, paths: Sequence[Path], name: str | None, author: str, roster: list[Student] | None
@@ -184,11 +187,13 @@ class Submitter:
             with self._blaming_the_entry():
                 game = self.rules_for(self.game) if self.game else None
                 bot, profile = load(Loader(self.hosts), draft, game)
+                if self.settings and (objection := self.settings.objection_to(bot.model)):
+                    raise UsageError(objection)
                 game = game or self.rules_for(first_game(profile))
                 checker = Checker(self.hosts, bot, profile, game, self.move_time)
                 report = checker.check(["random"], DEALS, self.seed, self.check_time)
         finally:
             self.hosts.forget(draft)
         if report.failure:
-            raise ArenaError(f"In a trial game it {report.failure.reason}.")
+            raise ArenaError(f"In a trial game it {report.reason_with_place}.")
         return report

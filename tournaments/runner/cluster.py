@@ -62,6 +62,8 @@ class Cluster(Executor):
             raise ArenaError("`cluster` needs an extra: pip install '.[cluster]'") from None
         if not re.fullmatch(r"(tcp|tls)://[^@/\s]+:\d+", address):
             raise UsageError("Write `cluster` as tcp://HOST:PORT, the scheduler's address.")
+        self.gaps: list[str] = []
+        """What its workers cannot stop a bot from doing."""
         self._fetching, self._is_closed = threading.Lock(), False
         try:
             client: Any = Client
@@ -93,6 +95,7 @@ class Cluster(Executor):
                     f"The worker {worker} is refused. {str(answer).rstrip('.')}. "
                     "Install the same Academia Arena there as here."
                 )
+            self.gaps += answer
             for gap in answer:
                 remark = f"Bots are not confined on {worker}: they can {gap}."
                 warnings.warn(remark, ArenaWarning, stacklevel=1)

@@ -95,6 +95,32 @@ class SpendingLedger:
             self.calls += 1
 
 
+class EntryBudgets:
+    """A ledger in which each contestant has so many calls, over all their versions."""
+
+    def __init__(self, stored: "Calls", ladder: int, calls_each: int) -> None:
+        self.is_open = True
+        self._stored, self._ladder, self._calls_each = stored, ladder, calls_each
+        self._spent_before = stored.on_ladders()
+        self._ledgers: dict[str, SpendingLedger] = {}
+
+    def is_spent(self, name: str) -> bool:
+        return self._spent_before.get(name, 0) + self._ledger(name).calls >= self._calls_each
+
+    def settle(
+        self, key: str, server: Server, request: Request, call: Callable[[], Reply], origin: Origin
+    ) -> tuple[Reply, bool]:
+        if not self.is_open:
+            raise Paused("The ladder has stopped.")
+        ledger = self._ledger(str(origin["bot"]))
+        ledger.stopped_by = None  # the ladder decides when to try a server again
+        return ledger.settle(key, server, request, call, origin)
+
+    def _ledger(self, name: str) -> SpendingLedger:
+        limits = Limits(calls=self._calls_each - self._spent_before.get(name, 0))
+        return self._ledgers.setdefault(name, SpendingLedger(self._stored, self._ladder, limits))
+
+
 def check_servers(bots: Iterable[Blueprint], limits: Limits | None = None) -> None:
     """Fail before any game if a key is missing or wrong, or a model is unknown."""
     for bot in (bot for bot in bots if bot.model):

@@ -1,6 +1,7 @@
 """A tournament's fixtures, round by round. Pure: they follow from its entrants and seed."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from tournaments.schedule.formats import (
@@ -69,6 +70,19 @@ def duels(tournament: Tournament, number: int, pairs: Sequence[Pair]) -> list[Fi
             bot_seeds = tuple(derive(seed, "bot", number, *table, seat) for seat in range(2))
             games.append(Fixture(number, len(games), seats, deal, bot_seeds))
     return games
+
+
+def ladder_deal(ladder: Tournament, number: int, pair: Pair) -> list[Fixture]:
+    """A deal that only these two play: against each other from both seats, or each in a group."""
+    if ladder.terms.seating == DUEL:
+        return duels(ladder, number, [pair])
+    # After a kill the number is used again, perhaps for another pair, who must get another deal.
+    both = tuple(ladder.entrants[each] for each in pair)
+    seed = "/".join([ladder.seed, *(bot.identity for bot in both)])
+    return [
+        game._replace(seats=tuple(pair[each] if each >= 0 else each for each in game.seats))
+        for game in fixtures(replace(ladder, entrants=both, seed=seed), number)
+    ]
 
 
 def group_tables(tournament: Tournament, number: int) -> Iterator[tuple[int, ...]]:

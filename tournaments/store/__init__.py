@@ -3,15 +3,19 @@
 from pathlib import Path
 from typing import Self
 
+from tournaments.store.accounts import Accounts
 from tournaments.store.calls import Calls
 from tournaments.store.contest import Contest
+from tournaments.store.contest_terms import StoredTerms
 from tournaments.store.database import Database
 from tournaments.store.games import Games
+from tournaments.store.ladders import Ladders
 from tournaments.store.lucks import Lucks
 from tournaments.store.pools import Pools
 from tournaments.store.site_tables import SiteTables
 from tournaments.store.submissions import Submissions
 from tournaments.store.tournaments import Tournaments
+from tournaments.store.uploads import Uploads
 from tournaments.store.workshops import Workshops
 
 
@@ -31,6 +35,10 @@ class Store:
         self.submissions = Submissions(self.database)
         self.site_tables = SiteTables(self.database)
         self.workshops = Workshops(self.database)
+        self.terms = StoredTerms(self.database)
+        self.accounts = Accounts(self.database)
+        self.uploads = Uploads(self.database)
+        self.ladders = Ladders(self.database)
         self.calls = Calls(self.database)
 
     def close(self) -> None:

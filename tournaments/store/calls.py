@@ -7,12 +7,12 @@ from dataclasses import asdict
 from datetime import UTC, datetime
 from typing import Any
 
-from sqlmodel import col, select
+from sqlmodel import col, func, select
 
 from bots.llm.types import Origin, Reply, Request
 from tournaments.store.database import Database
 from tournaments.store.interrupts import uninterrupted
-from tournaments.store.tables import CallRow, OpeningRow
+from tournaments.store.tables import LADDER, CallRow, OpeningRow, TournamentRow
 
 
 class Calls:
@@ -49,6 +49,21 @@ class Calls:
             session.merge(OpeningRow(key=opening, message=first))
             session.flush()
             session.merge(row)
+
+    def count(self, owner: int | None) -> int:
+        """Return how many calls a tournament has paid for."""
+        with self.database.reading() as session:
+            return session.exec(select(func.count()).where(CallRow.tournament == owner)).one()
+
+    def on_ladders(self) -> dict[str, int]:
+        """Return how many calls each contestant's entries have made on ladders."""
+        ladders = select(TournamentRow.id).where(TournamentRow.kind == LADDER)
+        names = select(col(CallRow.request)["bot"].as_string().label("name"))
+        calls = names.where(col(CallRow.tournament).in_(ladders)).subquery()
+        with self.database.reading() as session:
+            return dict(
+                session.exec(select(calls.c.name, func.count()).group_by(calls.c.name)).all()
+            )
 
     def paid_by(self, owner: int | None) -> Iterator[dict[str, Any]]:
         """Yield a tournament's calls, oldest first."""

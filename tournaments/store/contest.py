@@ -100,10 +100,10 @@ class Contest:
                 enrolled(session, name, author)
 
     @uninterrupted
-    def retire(self, name: str) -> None:
+    def retire(self, name: str, is_retired: bool = True) -> None:
         self.contestant(name)
         with self.database.writing() as session:
-            session.get_one(ContestantRow, key_of(name)).is_retired = True
+            session.get_one(ContestantRow, key_of(name)).is_retired = is_retired
 
 
 def enrolled(session: Session, name: str, author: str) -> ContestantRow:

@@ -83,6 +83,12 @@ class Games:
             with keeping_sums(session, owner, {game.summary.deal for game in games}):
                 session.connection().execute(sqlalchemy.insert(GAMES), rows)
 
+    def outputs(self, number: int) -> dict[int, str]:
+        """Return what the bots printed in a game, by seat."""
+        with self.database.reading() as session:
+            found = session.exec(select(GAMES.c.outputs).where(GAMES.c.id == number)).one()
+        return {int(seat): text for seat, text in found.items()}
+
     def count(self, tournament: Tournament) -> int:
         query = select(func.count()).where(GAMES.c.tournament == tournament.id)
         with self.database.reading() as session:

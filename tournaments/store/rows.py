@@ -21,6 +21,7 @@ from tournaments.schedule.sprt import Sprt
 from tournaments.schedule.terms import Terms
 from tournaments.schedule.tournament import Tournament
 from tournaments.store.tables import (
+    LADDER,
     RATED,
     TOURNAMENT,
     BotRow,
@@ -36,7 +37,9 @@ GAMES = Row.metadata.tables["game"]
 BOTS = Row.metadata.tables["bot"]
 SUMMARY = [GAMES.c[name] for name in GameSummary._fields]
 IS_TOURNAMENT = col(TournamentRow.kind) == TOURNAMENT
-IS_RATED = IS_TOURNAMENT | ((col(TournamentRow.kind) == RATED) & col(TournamentRow.is_closed))
+IS_RATED = col(TournamentRow.kind).in_((TOURNAMENT, LADDER)) | (
+    (col(TournamentRow.kind) == RATED) & col(TournamentRow.is_closed)
+)
 
 
 def stream(session: Session, query: Any) -> Iterator[Any]:

@@ -17,7 +17,7 @@ NAMING = {
 
 
 # The kinds of tournament. The last two hold a single game each: see `games`.
-TOURNAMENT, RATED, UNRATED = "tournament", "rated game", "unrated game"
+TOURNAMENT, LADDER, RATED, UNRATED = "tournament", "ladder", "rated game", "unrated game"
 
 
 class Row(SQLModel, registry=registry()):
@@ -101,6 +101,8 @@ class EntrantRow(Row, table=True):
     elo: float | None = None
     low: float | None = None
     high: float | None = None
+    code_key: str | None = None
+    """On a ladder, versions that share this are rated as one."""
 
 
 class GameRow(Row, table=True):
@@ -247,3 +249,65 @@ class MemberRow(Row, table=True):
     key: str = Field(primary_key=True)
     name: str
     joined: datetime
+
+
+class ContestRow(Row, table=True):
+    """The database's one contest."""
+
+    __tablename__ = "contest"
+    ladder: int = Field(foreign_key="tournament.id", primary_key=True)
+    settings: dict[str, Any] = Field(sa_type=JSON)
+    trouble: str | None = None
+    """What last went wrong for the ladder, for the organiser."""
+
+
+class BoardRow(Row, table=True):
+    """A ladder's or a final's standings as they were last fitted, for the site to show."""
+
+    __tablename__ = "board"
+    tournament: int = Field(foreign_key="tournament.id", primary_key=True)
+    standings: dict[str, Any] = Field(sa_type=JSON)
+
+
+class AccountRow(Row, table=True):
+    __tablename__ = "account"
+    key: str = Field(primary_key=True)
+    """The name in lower case, which is its contestant's key too."""
+    name: str
+    alias: str
+    alias_key: str = Field(unique=True)
+    password: str | None = None
+    """Its Argon2 hash."""
+    is_organiser: bool = False
+    is_disabled: bool = False
+    is_invited: bool = False
+    """False while it is only an alias, for an entry that the organiser submitted."""
+
+
+class CredentialRow(Row, table=True):
+    """A session, an API token or a one-time link."""
+
+    __tablename__ = "credential"
+    hash: str = Field(primary_key=True)
+    account: str = Field(foreign_key="account.key", index=True)
+    kind: str
+    expires: datetime | None
+
+
+class UploadRow(Row, table=True):
+    """A file as it came to the site, kept from before it is checked."""
+
+    __tablename__ = "upload"
+    id: int | None = Field(default=None, primary_key=True)
+    account: str = Field(foreign_key="account.key", index=True)
+    created: datetime
+    file: str
+    status: str = Field(index=True)
+    version: int | None = None
+    reason: str | None = None
+
+
+class UploadFileRow(Row, table=True):
+    __tablename__ = "upload_file"
+    upload: int = Field(foreign_key="upload.id", primary_key=True)
+    content: bytes = Field(sa_type=LargeBinary)

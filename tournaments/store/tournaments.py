@@ -26,6 +26,7 @@ from tournaments.store.rows import (
     with_files,
 )
 from tournaments.store.tables import (
+    BoardRow,
     BotRow,
     EntrantRow,
     GameRow,
@@ -159,6 +160,7 @@ class Tournaments:
         with self.claim(tournament), self.database.writing() as session:
             row, sql = row_of(session, tournament), session.connection()
             games = sql.execute(delete(GameRow).where(GAMES.c.tournament == row.id)).rowcount
+            sql.execute(delete(BoardRow).where(col(BoardRow.tournament) == row.id))
             sql.execute(delete(EntrantRow).where(col(EntrantRow.tournament) == row.id))
             sql.execute(delete(TournamentRow).where(col(TournamentRow.id) == row.id))
             recount(session, row.pool)  # a game that it shared with another now counts there

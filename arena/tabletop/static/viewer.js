@@ -43,6 +43,8 @@ document.addEventListener("keydown", (event) => {
   if (!isTaken && event.key === "ArrowLeft") step(-1);
   if (!isTaken && event.key === "ArrowRight") step(1);
 });
-show((Number.parseInt(location.hash.slice(1), 10) || 1) - 1);
+const showNamedMove = () => show((Number.parseInt(location.hash.slice(1), 10) || 1) - 1);
+if (games.length === 1) addEventListener("hashchange", showNamedMove);
+showNamedMove();
 
 export {};

@@ -2,11 +2,13 @@
 
 import { byKey, focusedKey, pause } from "./page.js";
 
-const EVERY = 1500; // milliseconds
+const EVERY = 1500; // milliseconds, unless `data-every` says otherwise
 
 /** @param {HTMLElement} place */
 async function poll(place) {
   let shown = "";
+  const every = Number(place.dataset.every ?? EVERY);
+  if (place.dataset.every) await pause(every); // it came with the page
   while (!place.querySelector("[data-done]")) {
     const response = await fetch(place.dataset.poll ?? "").catch(() => null);
     const html = response && response.status !== 204 ? await response.text().catch(() => "") : "";
@@ -19,7 +21,8 @@ async function poll(place) {
     }
     const link = place.querySelector("[data-go]");
     if (link instanceof HTMLAnchorElement) return location.assign(link.href);
-    await pause(EVERY);
+    await pause(every);
+    while (place.dataset.every && document.hidden) await pause(EVERY);
   }
 }
 

@@ -1,0 +1,171 @@
+"""What an entrant sees of their own entry: its versions, its games and its records."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from arena.documents.games import outcome_fields
+from arena.documents.hosting import OwnGameDocument, OwnOutcomeDocument, RungDocument
+from arena.service.accounts import Account
+from arena.service.games import FinishedGame
+from arena.service.ladders import final_of, read_board
+from arena.service.uploads import Upload
+from arena.service.visibility import forfeits_for, may_see_work_of, open_to_entrants, record_for
+from arena.service.workspace import Workspace
+from engine.cooperation import group_result
+from engine.errors import NotFound, quote
+from tournaments.record import Forfeit, GameSummary, told_apart
+from tournaments.schedule.contest import ContestTerms
+from tournaments.store.uploads import LATEST_ID
+
+Outcome = Literal["won", "drawn", "lost", "forfeited"]
+Filter = Literal["all", "losses", "forfeits"]
+OUTCOMES = {"losses": ("lost", "forfeited"), "forfeits": ("forfeited",)}
+GAMES_A_PAGE = 50
+
+
+@dataclass(frozen=True)
+class Entry:
+    uploads: list[Upload]
+    """Latest first, as are the versions."""
+    versions: list[RungDocument]
+    is_retired: bool
+    uploads_left: int
+    calls_left: int | None
+
+
+@dataclass
+class HeadToHead:
+    won: int = 0
+    drawn: int = 0
+    lost: int = 0
+    score: float = 0.0
+
+    @property
+    def games(self) -> int:
+        return self.won + self.drawn + self.lost
+
+
+@dataclass(frozen=True)
+class GameFilter:
+    version: int | None = None
+    only: Filter = "all"
+    against: str | None = None
+    before: int | None = None
+    """A game's id, for the next page."""
+
+    def allows(self, game: OwnOutcomeDocument) -> bool:
+        return (
+            (self.only == "all" or game.outcome in OUTCOMES[self.only])
+            and (self.against is None or self.against in others_in(game))
+            and (self.before is None or game.id < self.before)
+        )
+
+
+def entrant_for(workspace: Workspace, viewer: Account, name: str | None) -> Account:
+    """Return whose entry is asked for: the viewer's own, or for an organiser anyone's."""
+    found = workspace.store.accounts.find(name) if name else viewer
+    if found is None or not may_see_work_of(found.name, viewer):
+        raise NotFound(f"You have no entry called {quote(name)}.")
+    return found
+
+
+def entry_of(workspace: Workspace, contest: ContestTerms, owner: Account) -> Entry:
+    store, settings = workspace.store, contest.settings
+    contestant, board = store.contest.find(owner.name), read_board(workspace, contest.ladder)
+    numbers = [each.number for each in reversed(contestant.versions)] if contestant else []
+    terms, calls_left = contest.conditions.terms, None
+    if settings.llm_url:
+        calls_left = max(0, settings.llm_calls - store.calls.on_ladders().get(owner.name, 0))
+    return Entry(
+        uploads=store.uploads.of(owner.key),
+        versions=[board.rung(f"{owner.name}@{number}", owner.alias, terms) for number in numbers],
+        is_retired=bool(contestant and contestant.is_retired),
+        uploads_left=max(0, settings.uploads_a_day - len(store.uploads.in_last_day(owner.key))),
+        calls_left=calls_left,
+    )
+
+
+def aliases_in(workspace: Workspace) -> dict[str, str]:
+    return {each.name: each.alias for each in workspace.store.accounts.all()}
+
+
+def games_of(
+    workspace: Workspace, contest: ContestTerms, owner: Account, version: int | None
+) -> Iterator[OwnOutcomeDocument]:
+    """Yield an entrant's games, or one version's: the final's first, and then the latest."""
+    ladders, aliases, final = (
+        workspace.store.ladders,
+        aliases_in(workspace),
+        final_of(workspace, contest),
+    )
+    for tournament in open_to_entrants(contest, final):
+        is_final = tournament != contest.ladder
+        terms = final.terms if final and is_final else contest.conditions.terms
+        names = {-1 - place: bot.label for place, bot in enumerate(terms.partners)}
+        own = {}
+        for place, (label, entry) in enumerate(ladders.entrants(tournament)):
+            name, _, its_version = (entry or "").rpartition("@")
+            names[place] = aliases[name] if entry else label
+            if name == owner.name and version in (None, int(its_version)):
+                own[place] = int(its_version)
+        for number, game in ladders.games_of(tournament, own, terms.players):
+            if any(place >= 0 and place not in names for place in game.seats):
+                continue  # against a version that came in while this was being read
+            seat = next(seat for seat, place in enumerate(game.seats) if place in own)
+            seats = [each for each, place in enumerate(game.seats) if place in own]
+            forfeits = forfeits_for(seats, [Forfeit(*each) for each in game.forfeits])
+            yield OwnOutcomeDocument(
+                **outcome_fields([names[place] for place in game.seats], game.scores, forfeits),
+                id=number,
+                seat=seat,
+                version=own[game.seats[seat]],
+                is_final=is_final,
+                outcome=outcome_of(game, seat),
+            )
+
+
+def outcome_of(game: GameSummary, seat: int) -> Outcome:
+    if any(each[0] == seat for each in game.forfeits):
+        return "forfeited"
+    if group := group_result(game.result):
+        return "won" if group.is_won else "lost"
+    if min(game.scores) == max(game.scores):
+        return "drawn"
+    return "won" if game.scores[seat] == max(game.scores) else "lost"
+
+
+def others_in(game: OwnOutcomeDocument) -> set[str]:
+    return {name for seat, name in enumerate(game.bots) if seat != game.seat}
+
+
+def head_to_head(games: Sequence[OwnOutcomeDocument]) -> dict[str, HeadToHead]:
+    """Return a record against each opponent, or beside each partner, the most played first."""
+    records: dict[str, HeadToHead] = {}
+    for game in games:
+        for other in others_in(game):
+            record = records.setdefault(other, HeadToHead())
+            record.won += game.outcome == "won"
+            record.drawn += game.outcome == "drawn"
+            record.lost += game.outcome in OUTCOMES["losses"]
+            record.score += game.scores[game.seat]
+    return dict(sorted(records.items(), key=lambda pair: (-pair[1].games, pair[0])))
+
+
+def contest_game(workspace: Workspace, viewer: Account, number: int) -> FinishedGame:
+    """Return a game to one of its entrants, or an organiser. Its `people` are their seats."""
+    store, contest = workspace.store, workspace.store.terms.read()
+    game = store.games.find(number) if 0 < number <= LATEST_ID else None
+    if game and game.tournament.id in open_to_entrants(contest, final_of(workspace, contest)):
+        seats = [n for n, bot in enumerate(game.bots) if may_see_work_of(bot.owner, viewer)]
+        if seats:
+            aliases = aliases_in(workspace)
+            names = [aliases[bot.owner] if bot.entry else bot.label for bot in game.bots]
+            record = replace(game.record, outputs=store.games.outputs(number))
+            return FinishedGame(record_for(seats, record), told_apart(names), seats)
+    raise NotFound(f"You have no game with the id {number}.")
+
+
+def own_game_document(game: FinishedGame) -> OwnGameDocument:
+    output = {str(seat): text for seat, text in game.record.outputs.items()}
+    return OwnGameDocument(**game.fields(), output=output)

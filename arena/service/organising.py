@@ -1,0 +1,76 @@
+"""What the organiser sees of a running contest, and its backup."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from arena.documents.hosting import BackupDocument, LadderDocument, RungDocument
+from arena.service.accounts import Account
+from arena.service.ladders import ladder_document, read_board
+from arena.service.out_files import check_out
+from arena.service.uploads import Upload
+from arena.service.workspace import Workspace
+from engine.errors import UsageError
+from tournaments.schedule.contest import ContestTerms
+from tournaments.store.backups import back_up
+
+FAILING_SHARE = 0.1  # of its games, forfeited
+
+
+@dataclass(frozen=True)
+class Entrant:
+    account: Account
+    author: str
+    rung: RungDocument | None
+    """Of their latest version."""
+    is_retired: bool
+    failing: str | None
+    """Why their latest upload was rejected, or why their version forfeits."""
+
+
+@dataclass(frozen=True)
+class Work:
+    """What the ladder's process has to do, and how it is faring."""
+
+    queue: list[Upload]
+    ladder: LadderDocument
+    is_running: bool
+    trouble: str | None
+
+
+def work_of(workspace: Workspace, contest: ContestTerms) -> Work:
+    store, ladder = workspace.store, ladder_document(workspace, contest)
+    return Work(store.uploads.waiting(), ladder, store.ladders.is_running(), store.terms.trouble())
+
+
+def entrants_of(workspace: Workspace, contest: ContestTerms) -> list[Entrant]:
+    """Return everyone who has an account, with those who are failing first."""
+    store, board, entrants = workspace.store, read_board(workspace, contest.ladder), []
+    contestants = {each.name: each for each in store.contest.contestants()}
+    for account in store.accounts.all():
+        own, rung, failing = contestants.get(account.name), None, None
+        if own and own.versions:
+            spec = f"{own.name}@{own.versions[-1].number}"
+            rung = board.rung(spec, account.alias, contest.conditions.terms)
+            if rung.forfeits > FAILING_SHARE * rung.games:
+                reason = board.rows[board.keys[spec]]["forfeit_reasons"][0]
+                failing = f"It forfeited {rung.forfeits:,} of {rung.games:,} games: it {reason}."
+        if own and own.rejection:
+            failing = f"The last upload was rejected. {own.rejection}"
+        author, is_retired = (own.author, own.is_retired) if own else ("", False)
+        entrants.append(Entrant(account, author, rung, is_retired, failing))
+    return sorted(entrants, key=lambda each: (each.account.is_organiser, each.failing is None))
+
+
+def set_retired(workspace: Workspace, name: str, is_retired: bool) -> None:
+    """Take an entry off the ladder and out of the final, or put it back."""
+    workspace.store.contest.retire(name, is_retired)
+
+
+def backup(workspace: Workspace, out: Path) -> BackupDocument:
+    """Copy the whole database to a new SQLite file, while others go on using it."""
+    workspace.store.terms.read()
+    check_out(workspace, out)
+    if out.exists():
+        raise UsageError(f"{out} already exists. Choose another name, or delete it.")
+    back_up(workspace.store.database, out)
+    return BackupDocument(backup=str(out))

@@ -1,0 +1,106 @@
+"""Fills in what a request leaves out, from the database's contest or from a starter kit."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+from arena.service.requests import BotOptions, RulesOptions
+from bots.isolation.sandbox import Sandbox
+from bots.loading.spec import parse_spec
+from engine.catalog import build_game, game_class
+from engine.errors import ArenaError, quote
+from engine.game import Game
+from engine.paths import expand_home
+from engine.text_files import decode, parse_toml
+from engine.words import listing
+from tournaments.schedule.contest import ContestTerms
+
+KIT_FILE = "arena-contest.toml"
+MOST_KIT_BYTES = 64 * 1024
+
+
+class TermsOptions(RulesOptions, BotOptions):
+    """What a contest's terms can give."""
+
+
+R = TypeVar("R", bound=TermsOptions)
+
+
+def limit_options(sandbox: Sandbox) -> dict[str, Any]:
+    """Return the options that ask for a sandbox."""
+    return {
+        "memory": sandbox.memory,
+        "start_time": sandbox.start_time,
+        "allow_network": sandbox.allows_network,
+        "no_builtins": not sandbox.allows_built_ins,
+        "own_models": sandbox.allows_own_models,
+    }
+
+
+def under_contest(request: R, contest: ContestTerms | None, tell: Callable[[str], object]) -> R:
+    """Return a request with the contest's rules and limits, wherever it gives none of its own."""
+    if contest is None:
+        return request
+    terms = contest.conditions.terms
+    limits = limit_options(contest.conditions.sandbox) | {"move_time": terms.move_time}
+    source = f"the contest {quote(contest.settings.title)}"
+    return filled(request, build_game(terms.setup), limits, source, tell)
+
+
+def under_kit(request: R, kit: Path, tell: Callable[[str], object]) -> R:
+    try:
+        with kit.open("rb") as file:
+            raw = file.read(MOST_KIT_BYTES + 1)
+        if len(raw) > MOST_KIT_BYTES:
+            raise ValueError(f"It is larger than the limit of {MOST_KIT_BYTES >> 10} KB")
+        fields = parse_toml(decode(raw))
+        if missing := {"game", "move_time", "memory", "set"} - fields.keys():
+            raise ValueError(f"It has no {min(missing)}")
+        if isinstance(fields.get("deck"), str):
+            fields["deck"] = kit.parent / fields["deck"]
+        terms = TermsOptions.of(**fields)
+        game, sandbox = terms.rated_rules(), terms.sandbox()
+        if sandbox is None:
+            raise ValueError("It turns isolation off")
+    except (ArenaError, ValueError, RecursionError) as error:
+        problem = str(error).rstrip(".").replace("`", "")
+        raise ArenaError(f"{kit} cannot be used. {problem}. Fetch the kit again.") from None
+    limits = limit_options(sandbox) | {"move_time": terms.move_time}
+    return filled(request, game, limits, str(kit), tell)
+
+
+def kit_beside(bot: str) -> Path | None:
+    """Return the starter kit's terms, if a bot's file or folder lies in or is a kit."""
+    path = expand_home(parse_spec(bot).source)
+    if not os.path.exists(path):  # noqa: PTH110  (never raises)
+        return None
+    return next(filter(os.path.isfile, (path / KIT_FILE, path.parent / KIT_FILE)), None)
+
+
+def filled(
+    request: R, game: Game, limits: dict[str, Any], source: str, tell: Callable[[str], object]
+) -> R:
+    """Rules are taken whole or not at all, and limits one by one."""
+    given = request.model_dump(include=set(limits), exclude_unset=True)
+    own = {name for name, value in given.items() if value is not None}
+    changes = {name: value for name, value in limits.items() if name not in own}
+    if "memory" in changes:
+        changes["memory"] = str(changes["memory"])
+    if request.isolation == "none":
+        changes = {name: value for name, value in changes.items() if name == "move_time"}
+    if has_own_rules(request, game):
+        own.add("rules")
+        if request.game is None:
+            changes["game"] = game.name
+    else:
+        changes["game"] = game
+    but = f", except for the {listing(sorted(own)).replace('_', ' ')} that you gave" if own else ""
+    tell(f"Using the terms of {source}{but}.")
+    return request.model_copy(update=changes)
+
+
+def has_own_rules(request: RulesOptions, usual: Game) -> bool:
+    if isinstance(request.game, Game) or request.changes_rules:
+        return True
+    return request.game is not None and game_class(request.game) is not type(usual)

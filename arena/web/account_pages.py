@@ -1,0 +1,118 @@
+"""Signing in and out, joining, and one's own account."""
+
+import asyncio
+import re
+from collections.abc import Callable
+from typing import Annotated
+
+from fastapi import APIRouter, Form, Request, Response
+
+from arena.service import accounts
+from arena.web.addresses import reached_at
+from arena.web.guards import address_of
+from arena.web.hall import Hall, TheHall
+from arena.web.rendering import see
+from arena.web.visits import SESSION_COOKIE, Anyone, Entrant
+from engine.errors import Forbidden
+
+router = APIRouter(include_in_schema=False)
+Text = Annotated[str, Form(max_length=200)]
+OWN_PAGE = re.compile(r"/\w[\w/?=&%+.-]*", re.ASCII)
+SESSION_SECONDS = int(accounts.SESSION_LIFETIME.total_seconds())
+
+
+async def enter(
+    request: Request, hall: Hall, way_in: Callable[..., str], *arguments: object, then: str = ""
+) -> Response:
+    """Try a way in, off the event loop and within the limit. Go on with its session's cookie."""
+    hall.rates.count("tries from this address", address_of(request))
+    loop = asyncio.get_running_loop()
+    key = await loop.run_in_executor(hall.passwords, way_in, hall.workspace, *arguments)
+    response = see(then if OWN_PAGE.fullmatch(then) else "/account/home")
+    is_secure = request.url.scheme == "https"  # a browser drops a Secure cookie over plain HTTP
+    response.set_cookie(SESSION_COOKIE, key, SESSION_SECONDS, secure=is_secure, httponly=True)
+    return response
+
+
+@router.get("/sign-in")
+def sign_in_page(visit: Anyone) -> Response:
+    return visit.page("sign_in.html", then="")
+
+
+@router.post("/sign-in")
+async def sign_in(
+    request: Request, hall: TheHall, visit: Anyone, name: Text, password: Text, then: Text = ""
+) -> Response:
+    who = accounts.key_of(name.strip())
+    hall.rates.count("tries at this name", who)
+    try:
+        response = await enter(request, hall, accounts.sign_in, name, password, then=then)
+    except Forbidden as error:
+        return visit.page("sign_in.html", 403, then=then, name=name, refusal=str(error))
+    hall.rates.forget("tries at this name", who)
+    return response
+
+
+@router.post("/sign-out")
+def sign_out(request: Request, hall: TheHall, visit: Anyone) -> Response:
+    accounts.sign_out(hall.workspace, request.cookies.get(SESSION_COOKIE, ""))
+    response = see("/")
+    response.delete_cookie(SESSION_COOKIE)
+    return response
+
+
+@router.get("/welcome/{link}")
+def welcome_page(link: str, hall: TheHall, visit: Anyone) -> Response:
+    """Looking does not use the link up, since mail programs look at links by themselves."""
+    return visit.page("welcome.html", account=accounts.account_of_link(hall.workspace, link))
+
+
+@router.post("/welcome/{link}")
+async def use_link(
+    link: str, request: Request, hall: TheHall, visit: Anyone, password: Text
+) -> Response:
+    return await enter(request, hall, accounts.use_link, link, password)
+
+
+@router.get("/join")
+def join_page(visit: Anyone) -> Response:
+    return visit.page("join.html")
+
+
+@router.post("/join")
+async def join(
+    request: Request,
+    hall: TheHall,
+    visit: Anyone,
+    code: Text,
+    name: Text,
+    password: Text,
+    author: Text = "",
+) -> Response:
+    return await enter(request, hall, accounts.join, code, name, author, password)
+
+
+@router.get("/account/home")
+def home(visit: Entrant) -> Response:
+    return see("/organise" if visit.account.is_organiser else "/entry")
+
+
+@router.get("/account")
+def account_page(visit: Entrant, changed: bool = False) -> Response:
+    return visit.page("account.html", token=None, is_changed=changed)
+
+
+@router.post("/account/password")
+async def change_password(
+    request: Request, hall: TheHall, visit: Entrant, old: Text, new: Text
+) -> Response:
+    account, then = visit.account, "/account?changed=true"
+    hall.rates.count("tries at this name", account.key)
+    return await enter(request, hall, accounts.change_password, account, old, new, then=then)
+
+
+@router.post("/account/token")
+def renew_token(request: Request, hall: TheHall, visit: Entrant) -> Response:
+    token = accounts.renew_token(hall.workspace, visit.account)
+    site = accounts.site_of(hall.workspace, reached_at(request, hall.network_url))
+    return visit.secret_page("account.html", token=token, site=site, is_changed=False)

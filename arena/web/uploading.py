@@ -1,0 +1,51 @@
+"""Takes an entry from a request. Whatever can be refused is refused before the body is read."""
+
+import asyncio
+from urllib.parse import quote
+
+from fastapi import Request, Response
+from starlette.datastructures import FormData, UploadFile
+from starlette.requests import ClientDisconnect
+
+from arena.documents.hosting import UploadDocument
+from arena.service import uploads
+from arena.web.hall import Hall
+from arena.web.visits import Visit
+from engine.errors import UsageError
+from engine.text_files import decode
+from engine.words import encodable
+
+
+async def take_upload(request: Request, hall: Hall, visit: Visit) -> UploadDocument:
+    workspace, account, loop = hall.workspace, visit.account, asyncio.get_running_loop()
+    hall.rates.count("messages", f"account/{account.key}")
+    await loop.run_in_executor(hall.uploads, uploads.check_may_upload, workspace, account)
+
+    def store(form: FormData) -> UploadDocument:
+        return uploads.add_upload(workspace, account, *entry_in(form, visit))
+
+    most = uploads.MOST_BYTES[".py"]
+    try:
+        async with request.form(max_files=1, max_fields=4, max_part_size=most) as form:
+            return await loop.run_in_executor(hall.uploads, store, form)
+    except ClientDisconnect:
+        raise UsageError("The upload broke off.") from None
+
+
+def entry_in(form: FormData, visit: Visit) -> tuple[str, bytes]:
+    """Return the name and the bytes of a form's file, pasted bot or pasted prompt."""
+    file, code, prompt, model = map(form.get, ("file", "code", "prompt", "model"))
+    if isinstance(file, UploadFile) and file.filename:
+        return file.filename, file.file.read()
+    if isinstance(code, str) and code.strip():
+        return "bot.py", decode(encodable(code).encode()).encode()
+    if isinstance(prompt, str):
+        model = model if isinstance(model, str) else ""
+        return "prompt.zip", uploads.prompt_entry(visit.contest.settings, model, prompt)
+    raise UsageError("Send a .py file or a .zip, in a multipart form's field `file`.")
+
+
+def download(name: str, content: bytes) -> Response:
+    """Answer with a file that a browser saves, and never shows."""
+    headers = {"Content-Disposition": f"attachment; filename*=UTF-8''{quote(name, safe='')}"}
+    return Response(content, headers=headers, media_type="application/octet-stream")

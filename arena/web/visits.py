@@ -1,0 +1,88 @@
+"""Who is asking, in a contest. Pages go by the session's cookie, and programs by their token."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+from fastapi import Depends, HTTPException, Request, Response
+from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
+
+from arena.service import accounts
+from arena.service.accounts import Account
+from arena.service.contest_terms import read_contest
+from arena.service.visibility import may_see_contest
+from arena.web.hall import Hall, TheHall
+from arena.web.rendering import page
+from engine.errors import Forbidden
+from tournaments.schedule.contest import ContestTerms
+
+SESSION_COOKIE = "arena_session"
+Credentials = Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))]
+
+
+@dataclass(frozen=True)
+class Visit:
+    contest: ContestTerms
+    viewer: Account | None
+
+    @property
+    def account(self) -> Account:
+        """The viewer, on a route that only those who are signed in can reach."""
+        assert self.viewer is not None
+        return self.viewer
+
+    def page(self, template: str, status: int = 200, /, **values: object) -> Response:
+        settings = self.contest.settings
+        return page(template, status, viewer=self.viewer, settings=settings, **values)
+
+    def secret_page(self, template: str, /, **values: object) -> Response:
+        """Return a page that shows a link or a token, which no browser may keep."""
+        response = self.page(template, **values)
+        response.headers["Cache-Control"] = "no-store"
+        return response
+
+
+def viewer_of(
+    request: Request, hall: Hall, credentials: HTTPAuthorizationCredentials | None
+) -> Account | None:
+    if request.scope["path"].startswith("/api/"):
+        token = credentials and credentials.credentials
+        return accounts.account_of_token(hall.workspace, token) if token else None
+    key = request.cookies.get(SESSION_COOKIE)
+    return accounts.account_of_session(hall.workspace, key) if key else None
+
+
+def anyone(request: Request, hall: TheHall, credentials: Credentials) -> Visit:
+    return Visit(read_contest(hall.workspace), viewer_of(request, hall, credentials))
+
+
+def onlooker(request: Request, hall: TheHall, credentials: Credentials) -> Visit:
+    visit = anyone(request, hall, credentials)
+    if not may_see_contest(visit.contest.settings, visit.viewer):
+        raise not_signed_in()
+    return visit
+
+
+def entrant(request: Request, hall: TheHall, credentials: Credentials) -> Visit:
+    visit = anyone(request, hall, credentials)
+    if visit.viewer is None:
+        raise not_signed_in()
+    return visit
+
+
+def organiser(request: Request, hall: TheHall, credentials: Credentials) -> Visit:
+    visit = entrant(request, hall, credentials)
+    if not visit.account.is_organiser:
+        raise Forbidden("Only an organiser can do that.")
+    return visit
+
+
+def not_signed_in() -> HTTPException:
+    advice = "This needs your account's present token, sent as `Authorization: Bearer TOKEN`."
+    return HTTPException(401, advice, {"WWW-Authenticate": "Bearer"})
+
+
+Anyone = Annotated[Visit, Depends(anyone)]
+Onlooker = Annotated[Visit, Depends(onlooker)]
+"""Anyone, unless the contest is private."""
+Entrant = Annotated[Visit, Depends(entrant)]
+Organiser = Annotated[Visit, Depends(organiser)]

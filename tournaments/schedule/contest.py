@@ -1,0 +1,144 @@
+"""A contest's terms: what is played, within what limits, and until when."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from functools import cache
+from zoneinfo import ZoneInfo, available_timezones
+
+from bots.isolation.sandbox import Sandbox
+from bots.loading.blueprint import Blueprint
+from engine.errors import Conflict, UsageError, quote, unknown
+from tournaments.schedule.terms import Terms
+
+DEADLINE = re.compile(r"(\d{4}-\d\d-\d\d[ T]\d\d:\d\d(?::[\d.]+)?) *(Z|[+-][\d:]+)?(?: +(\S+))?")
+
+
+@dataclass(frozen=True)
+class Settings:
+    """The terms that change no game. Each is a JSON value, named as the option that sets it."""
+
+    title: str = "Bot contest"
+    deadline: str | None = None
+    """In ISO form, with its offset."""
+    time_zone: str | None = None
+    uploads_a_day: int = 25
+    private: bool = False
+    paused: bool = False
+    check_time: float = 60.0
+    allow_unconfined: bool = False
+    url: str | None = None
+    llm_url: str | None = None
+    llm_key_env: str | None = None
+    llm_model: str | None = None
+    llm_calls: int = 2000
+
+    # These are set for the organiser
+    join_code_hash: str | None = None
+    served_at: str = "http://127.0.0.1:8000"
+    """Where the site last listened."""
+    final: str | None = None
+    """The name of the final's tournament, once one has been asked for."""
+    final_deals: int = 0
+    """For each pairing of a final that has been asked for, until it has ended."""
+
+    @property
+    def is_final_due(self) -> bool:
+        return self.final_deals > 0
+
+    @property
+    def closes(self) -> datetime | None:
+        """The deadline, in the contest's time zone."""
+        return self.local(datetime.fromisoformat(self.deadline)) if self.deadline else None
+
+    @property
+    def is_past_deadline(self) -> bool:
+        return self.closes is not None and datetime.now(UTC) >= self.closes
+
+    def local(self, moment: datetime) -> datetime:
+        return moment.astimezone(ZoneInfo(self.time_zone or "UTC"))
+
+    def time_in_words(self, moment: datetime) -> str:
+        local = self.local(moment)
+        return f"{local.day} {local:%b %Y, %H:%M %Z}"
+
+    @property
+    def model_options(self) -> tuple[tuple[str, str], ...]:
+        """The options that send an entry's calls to the contest's server."""
+        options = {"base_url": self.llm_url, "key_env": self.llm_key_env}
+        return tuple((key, value) for key, value in options.items() if value)
+
+    def objection_to(self, model: str | None) -> str | None:
+        """Return why an entry that asks this language model cannot play, if it cannot."""
+        if model and not self.llm_url:
+            return "This contest takes no entries that ask a language model."
+        if model and self.llm_model not in (None, model):
+            return f"This contest's model is {quote(self.llm_model)}, and not {quote(model)}."
+        return None
+
+    def check_confined(self, gaps: Sequence[str]) -> None:
+        """Raise if entries could do these things, unless the organiser has allowed that."""
+        if gaps and not self.allow_unconfined:
+            raise Conflict(
+                f"Entries are refused, since they cannot be confined here: they could {gaps[0]}. "
+                "The organiser can take that risk with: arena contest set --allow-unconfined"
+            )
+
+
+@dataclass(frozen=True)
+class Conditions:
+    """The terms that decide games. Under other conditions, the ladder starts afresh."""
+
+    terms: Terms
+    sandbox: Sandbox
+    house_bots: tuple[Blueprint, ...]
+    """The built-in bots on the ladder. The first is its anchor."""
+
+    @property
+    def key(self) -> tuple[object, ...]:
+        return self.terms.key, self.sandbox, [bot.identity for bot in self.house_bots]
+
+
+@dataclass(frozen=True)
+class ContestTerms:
+    settings: Settings
+    conditions: Conditions
+    ladder: int
+    """The id of the tournament that holds the ladder's games."""
+
+
+@cache
+def time_zones() -> dict[str, str]:
+    return {name.casefold(): name for name in sorted(available_timezones() - {"localtime"})}
+
+
+def read_time_zone(name: str) -> str:
+    if name.strip().casefold() not in time_zones():
+        raise unknown("time zone", name, time_zones().values())
+    return time_zones()[name.strip().casefold()]
+
+
+def read_deadline(text: str, time_zone: str | None) -> tuple[str, str | None]:
+    """Return a deadline in ISO form, with the time zone that it names, or else the one given."""
+    if text.strip().casefold() == "now":
+        return datetime.now(UTC).isoformat(timespec="seconds"), time_zone
+    found = DEADLINE.fullmatch(text.strip())
+    try:
+        moment = datetime.fromisoformat(found[1] + (found[2] or "") if found else "")
+    except ValueError:
+        moment = None
+    if not (found and moment and 2000 <= moment.year < 3000):
+        raise UsageError(
+            f"Write `deadline` as 2027-03-01 17:00 Europe/London, or as now, not {quote(text)}."
+        )
+    time_zone = read_time_zone(found[3]) if found[3] else time_zone
+    if moment.tzinfo is None:
+        if time_zone is None:
+            raise UsageError("The deadline needs a time zone, such as Europe/London or UTC.")
+        moment = moment.replace(tzinfo=ZoneInfo(time_zone))
+        if moment.utcoffset() != moment.replace(fold=1).utcoffset():
+            raise UsageError(
+                f"The clocks change in {time_zone} around {found[1]}. Choose another hour."
+            )
+    return moment.isoformat(timespec="seconds"), time_zone

@@ -1,0 +1,211 @@
+"""The people of a contest, and the hashes of what they sign in with."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+
+from sqlalchemy import delete
+from sqlmodel import Session, col, func, select
+
+from engine.errors import LastingConflict, NotFound, quote
+from tournaments.store.contest import enrolled, key_of
+from tournaments.store.database import Database
+from tournaments.store.interrupts import uninterrupted
+from tournaments.store.tables import AccountRow, ContestantRow, CredentialRow
+from tournaments.store.uploads import reject_waiting
+
+LINK, SESSION, TOKEN = "link", "session", "token"
+LIFETIMES = {LINK: timedelta(days=30), SESSION: timedelta(days=30)}
+MOST_ACCOUNTS = 5000
+
+
+@dataclass(frozen=True)
+class Account:
+    name: str
+    """What they sign in with, and what their entry is stored under."""
+    alias: str
+    """All that others see."""
+    is_organiser: bool
+    is_disabled: bool
+    password_hash: str | None
+
+    @property
+    def key(self) -> str:
+        return key_of(self.name)
+
+
+@dataclass(frozen=True)
+class NewAccount:
+    name: str
+    alias: str | None
+    """With None, it keeps any that it has, or else gets one at random."""
+    author: str = ""
+    is_organiser: bool = False
+    password_hash: str | None = None
+    credentials: Sequence[tuple[str, str]] = ()
+    """Each as its kind and its hash."""
+
+
+class Accounts:
+    def __init__(self, database: Database) -> None:
+        self.database = database
+
+    def all(self) -> list[Account]:
+        with self.database.reading() as session:
+            return list(map(account_of, session.exec(select(AccountRow).order_by(AccountRow.key))))
+
+    def find(self, name: str) -> Account | None:
+        with self.database.reading() as session:
+            row = session.get(AccountRow, key_of(name))
+            return account_of(row) if row else None
+
+    def holder_of(self, kind: str, hashed: str) -> Account | None:
+        """Return whose credential this is, unless it has expired."""
+        with self.database.reading() as session:
+            row = holder_of(session, kind, hashed)
+            return account_of(row) if row else None
+
+    @uninterrupted
+    def invite(self, people: Sequence[NewAccount], new_alias: Callable[[], str]) -> list[Account]:
+        """Add accounts, all or none. Return those that are new; the others are left as they are."""
+        added = []
+        with self.database.writing() as session:
+            for each in people:
+                known = session.get(AccountRow, key_of(each.name))
+                if not (known and known.is_invited):
+                    added.append(account_of(add_account(session, each, new_alias)))
+        return added
+
+    @uninterrupted
+    def join(self, person: NewAccount, new_alias: Callable[[], str]) -> None:
+        """Add someone who chose their own name, which must give them nobody else's entry."""
+        with self.database.writing() as session:
+            key = key_of(person.name)
+            if session.get(AccountRow, key) or session.get(ContestantRow, key):
+                raise taken(person.name)
+            add_account(session, person, new_alias)
+
+    @uninterrupted
+    def give_aliases(self, names: Iterable[str], new_alias: Callable[[], str]) -> None:
+        """Give an alias to each of these contestants who has no account."""
+        with self.database.writing() as session:
+            for name in names:
+                if session.get(AccountRow, key_of(name)) is None:
+                    add_account(session, NewAccount(name, None), new_alias).is_invited = False
+
+    @uninterrupted
+    def renew(
+        self, name: str, ended: Sequence[str], given: Sequence[tuple[str, str]], **changes: object
+    ) -> Account:
+        """End an account's credentials of some kinds, give it others, and change its fields."""
+        with self.database.writing() as session:
+            row = account_row(session, name)
+            row.sqlmodel_update(changes | {"is_invited": True})
+            renew(session, row.key, ended, given)
+            return account_of(row)
+
+    @uninterrupted
+    def use_link(self, link: str, password_hash: str, new_session: str) -> bool:
+        """Swap a one-time link for a password and a session. Return whether the link was good."""
+        with self.database.writing() as session:
+            row = holder_of(session, LINK, link)
+            if row:
+                row.password = password_hash
+                renew(session, row.key, [LINK, SESSION], [(SESSION, new_session)])
+            return row is not None
+
+    @uninterrupted
+    def open_session(self, account: Account, hashed: str) -> bool:
+        """Return whether that was done: not if the account has changed since it was read."""
+        with self.database.writing() as session:
+            if account_of(account_row(session, account.name)) != account:
+                return False
+            renew(session, account.key, [], [(SESSION, hashed)])
+            return True
+
+    @uninterrupted
+    def end_session(self, hashed: str) -> None:
+        with self.database.writing_rows() as connection:
+            connection.execute(delete(CredentialRow).where(col(CredentialRow.hash) == hashed))
+
+    @uninterrupted
+    def set_disabled(self, name: str, is_disabled: bool) -> Account:
+        """Shut someone out and retire their entry, or let both back."""
+        with self.database.writing() as session:
+            row = account_row(session, name)
+            contestant = session.get(ContestantRow, row.key)
+            if contestant and (is_disabled or row.is_disabled):
+                contestant.is_retired = is_disabled
+            row.is_disabled = is_disabled
+            if is_disabled:
+                renew(session, row.key, [LINK, SESSION, TOKEN], [])
+                reject_waiting(session, row.key, "The account was disabled before the check.")
+            return account_of(row)
+
+
+def account_of(row: AccountRow) -> Account:
+    return Account(row.name, row.alias, row.is_organiser, row.is_disabled, row.password)
+
+
+def account_row(session: Session, name: str) -> AccountRow:
+    row = session.get(AccountRow, key_of(name))
+    if row is None:
+        error = NotFound(f"There is no account called {quote(name)}.")
+        raise error.with_command_advice("List them with: arena user list")
+    return row
+
+
+def holder_of(session: Session, kind: str, hashed: str) -> AccountRow | None:
+    expires = col(CredentialRow.expires)
+    query = select(AccountRow).join(CredentialRow).where(col(AccountRow.is_disabled).is_(False))
+    query = query.where(CredentialRow.hash == hashed, CredentialRow.kind == kind)
+    return session.exec(query.where(expires.is_(None) | (expires > datetime.now(UTC)))).first()
+
+
+def taken(name: str) -> LastingConflict:
+    return LastingConflict(f"The name {quote(name)} is taken. Choose another.")
+
+
+def add_account(session: Session, person: NewAccount, new_alias: Callable[[], str]) -> AccountRow:
+    def is_taken(alias: str) -> bool:
+        query = select(AccountRow.key).where(AccountRow.alias_key == key_of(alias))
+        return session.exec(query).first() not in (None, key)
+
+    key = key_of(person.name)
+    known = session.get(AccountRow, key)
+    if not known and session.exec(select(func.count(col(AccountRow.key)))).one() >= MOST_ACCOUNTS:
+        raise LastingConflict(f"A contest has room for {MOST_ACCOUNTS:,} accounts.")
+    if person.alias and is_taken(person.alias):
+        raise taken(person.alias)
+    alias = person.alias or (known.alias if known else None)
+    while alias is None or is_taken(alias):
+        alias = new_alias()
+    name = (
+        person.name if person.is_organiser else enrolled(session, person.name, person.author).name
+    )
+    row = session.merge(
+        AccountRow(
+            key=key,
+            name=name,
+            alias=alias,
+            alias_key=key_of(alias),
+            password=person.password_hash,
+            is_organiser=person.is_organiser,
+            is_disabled=bool(known and known.is_disabled),
+            is_invited=True,
+        )
+    )
+    session.flush()
+    renew(session, key, [], person.credentials)
+    return row
+
+
+def renew(
+    session: Session, key: str, ended: Sequence[str], given: Sequence[tuple[str, str]]
+) -> None:
+    now, own = datetime.now(UTC), delete(CredentialRow).where(col(CredentialRow.account) == key)
+    is_over = col(CredentialRow.kind).in_(ended) | (col(CredentialRow.expires) < now)
+    session.connection().execute(own.where(is_over))
+    for kind, hashed in given:
+        expires = now + LIFETIMES[kind] if kind in LIFETIMES else None
+        session.add(CredentialRow(hash=hashed, account=key, kind=kind, expires=expires))

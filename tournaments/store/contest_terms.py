@@ -1,0 +1,87 @@
+"""A contest's terms, stored once. Its conditions are those of the tournament that is its ladder."""
+
+import secrets
+from collections.abc import Mapping
+from dataclasses import asdict, replace
+from typing import Any
+
+from sqlmodel import Session, select
+
+from engine.errors import LastingConflict, NotFound
+from engine.words import printable
+from tournaments.schedule.contest import Conditions, ContestTerms, Settings
+from tournaments.schedule.seeds import secret_seed
+from tournaments.schedule.tournament import Tournament
+from tournaments.store.database import Database
+from tournaments.store.interrupts import uninterrupted
+from tournaments.store.rows import add_tournament, tournament_of, with_files
+from tournaments.store.tables import LADDER, ContestRow, TournamentRow
+
+
+class StoredTerms:
+    def __init__(self, database: Database) -> None:
+        self.database = database
+        self._conditions: dict[int, Conditions] = {}  # by ladder; they never change
+
+    def find(self) -> ContestTerms | None:
+        with self.database.reading() as session:
+            row = session.exec(select(ContestRow)).first()
+            return self._terms(session, row) if row else None
+
+    def read(self) -> ContestTerms:
+        with self.database.reading() as session:
+            return self._terms(session, contest_row(session))
+
+    @uninterrupted
+    def create(self, conditions: Conditions, settings: Settings) -> None:
+        with self.database.writing() as session:
+            if session.exec(select(ContestRow)).first():
+                error = LastingConflict("This database has a contest already.")
+                raise error.with_command_advice("Change it with: arena contest set")
+            ladder = add_ladder(session, conditions)
+            session.add(ContestRow(ladder=ladder, settings=asdict(settings)))
+
+    @uninterrupted
+    def change(self, settings: Mapping[str, Any], conditions: Conditions | None = None) -> None:
+        """Change some settings. With other conditions, start a new ladder."""
+        with self.database.writing() as session:
+            row = contest_row(session)
+            row.settings = asdict(replace(Settings(**row.settings), **settings))
+            if conditions:
+                row.ladder = add_ladder(session, conditions)
+
+    def trouble(self) -> str | None:
+        with self.database.reading() as session:
+            return contest_row(session).trouble
+
+    @uninterrupted
+    def note_trouble(self, sentence: str | None) -> None:
+        with self.database.writing() as session:
+            contest_row(session).trouble = sentence and printable(sentence)
+
+    def _terms(self, session: Session, row: ContestRow) -> ContestTerms:
+        if row.ladder not in self._conditions:
+            ladder = tournament_of(session, session.get_one(TournamentRow, row.ladder))
+            assert ladder.sandbox is not None
+            partners = tuple(with_files(session, bot) for bot in ladder.terms.partners)
+            house = tuple(with_files(session, bot) for bot in ladder.entrants if not bot.entry)
+            terms = replace(ladder.terms, partners=partners)
+            self._conditions[row.ladder] = Conditions(terms, ladder.sandbox, house)
+        return ContestTerms(Settings(**row.settings), self._conditions[row.ladder], row.ladder)
+
+
+def contest_row(session: Session) -> ContestRow:
+    row = session.exec(select(ContestRow)).first()
+    if row is None:
+        error = NotFound("There is no contest here.")
+        raise error.with_command_advice("Start one with: arena contest init")
+    return row
+
+
+def add_ladder(session: Session, conditions: Conditions) -> int:
+    name, terms, bots = secrets.token_hex(16), conditions.terms, conditions.house_bots
+    ladder = Tournament(name, terms, bots, secret_seed(), 1, conditions.sandbox)
+    row = add_tournament(session, ladder)
+    row.kind = LADDER
+    assert row.id is not None
+    return row.id

@@ -1,0 +1,114 @@
+"""A ladder: who is on it, the standings that were last fitted, and each entrant's games."""
+
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import AbstractContextManager
+from typing import Any, NamedTuple
+
+import sqlalchemy
+from sqlmodel import col, func, select
+
+from bots.loading.blueprint import Blueprint
+from tournaments.record import GameSummary
+from tournaments.schedule.tournament import Tournament
+from tournaments.store.backends import CLAIM_SECONDS
+from tournaments.store.database import Database
+from tournaments.store.interrupts import uninterrupted
+from tournaments.store.rows import GAMES, SUMMARY, entrants_of, stream, tournament_of
+from tournaments.store.tables import (
+    AccountRow,
+    BoardRow,
+    ContestantRow,
+    EntrantRow,
+    SubmissionRow,
+    TournamentRow,
+)
+
+LADDER_LOCK = 2**31 - 1  # no tournament's id comes near it
+
+
+class Entry(NamedTuple):
+    """A contestant's latest accepted version."""
+
+    name: str
+    alias: str | None
+    """None until the ladder has met an entry that has no account."""
+    version: int
+    seconds_a_game: float
+
+    @property
+    def spec(self) -> str:
+        return f"{self.name}@{self.version}"
+
+
+class Ladders:
+    def __init__(self, database: Database) -> None:
+        self.database = database
+
+    def claim(self, seconds: float = CLAIM_SECONDS) -> AbstractContextManager[bool]:
+        """Try to become the one process that checks uploads and plays the ladder."""
+        return self.database.claim(LADDER_LOCK, seconds)
+
+    def is_running(self) -> bool:
+        with self.claim(0) as is_held:
+            return not is_held
+
+    def entries(self, game: str) -> list[Entry]:
+        """Return the entries that play a game, less those that are retired."""
+        is_accepted = col(SubmissionRow.version).is_not(None)
+        latest = select(func.max(SubmissionRow.id)).where(is_accepted)
+        latest = latest.group_by(SubmissionRow.contestant).correlate(None)
+        own = SubmissionRow.version, SubmissionRow.seconds_a_game
+        columns: tuple[Any, ...] = SubmissionRow.games, ContestantRow.name, AccountRow.alias, *own
+        query = sqlalchemy.select(*columns).select_from(SubmissionRow).join(ContestantRow)
+        query = query.outerjoin(AccountRow, col(AccountRow.key) == ContestantRow.key)
+        query = query.where(col(SubmissionRow.id).in_(latest), ~col(ContestantRow.is_retired))
+        with self.database.reading() as session:
+            rows = session.connection().execute(query.order_by(col(SubmissionRow.id)))
+            return [Entry(*rest) for games, *rest in rows if games is None or game in games]
+
+    def read(self, number: int) -> tuple[Tournament, list[str]]:
+        """Return a ladder, without its bots' files, and the key that each entrant is rated by."""
+        with self.database.reading() as session:
+            row = session.get_one(TournamentRow, number)
+            keys = [each.code_key or each.bot for each in entrants_of(session, row)]
+            return tournament_of(session, row), keys
+
+    def entrants(self, number: int) -> list[tuple[str, str | None]]:
+        """Return the label and the entry of each entrant of a ladder or a final, by place."""
+        query = select(EntrantRow.label, EntrantRow.entry).where(EntrantRow.tournament == number)
+        with self.database.reading() as session:
+            return list(session.exec(query.order_by(col(EntrantRow.place))))
+
+    @uninterrupted
+    def enter(self, number: int, place: int, bot: Blueprint, code_key: str) -> None:
+        row = EntrantRow(tournament=number, place=place, bot=bot.identity, label=bot.label)
+        row.entry, row.code_key = bot.entry, code_key
+        with self.database.writing() as session:
+            session.add(row)
+
+    def next_round(self, number: int) -> int:
+        query = select(func.max(GAMES.c.round)).where(GAMES.c.tournament == number)
+        with self.database.reading() as session:
+            last = session.exec(query).one()
+        return 0 if last is None else int(last) + 1
+
+    def games_of(
+        self, number: int, places: Collection[int], players: int
+    ) -> Iterator[tuple[int, GameSummary]]:
+        """Yield the id and summary of each game that one of these entrants had, latest first."""
+        sat = [GAMES.c.seats[seat].as_integer().in_(places) for seat in range(players)]
+        query = sqlalchemy.select(GAMES.c.id, *SUMMARY)
+        query = query.where(GAMES.c.tournament == number, sqlalchemy.or_(*sat))
+        with self.database.reading() as session:
+            for row in stream(session, query.order_by(GAMES.c.id.desc())):
+                yield row[0], GameSummary(*row[1:])
+
+    def board(self, number: int) -> dict[str, Any] | None:
+        with self.database.reading() as session:
+            row = session.get(BoardRow, number)
+            return row.standings if row else None
+
+    @uninterrupted
+    def save_board(self, number: int, standings: Mapping[str, Any]) -> None:
+        with self.database.writing() as session:
+            session.merge(BoardRow(tournament=number, standings=dict(standings)))
