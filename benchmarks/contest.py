@@ -6,6 +6,8 @@ import statistics
 import subprocess
 import sys
 import tempfile
+from contextlib import AsyncExitStack
+from itertools import repeat
 from pathlib import Path
 from time import perf_counter
 
@@ -19,8 +21,8 @@ from tournaments.schedule.ladder import PLACING_DEALS
 
 FIELDS = 10
 STUDENTS = 60
+ROUNDS = 2  # a third would pass the limit on new tables
 GAMES_A_LOOK = 100
-POLL_SECONDS = 1.5  # as an upload's page does
 
 
 def share_of_a_round_robin(sizes):
@@ -73,25 +75,27 @@ def newcomers():
     yield Figure("That rating's error, root mean square", f"{error:.0f} Elo")
 
 
-async def upload(url, token, number):
-    """Upload a bot, and ask for its verdict as its page would. Return the seconds that it took."""
-    source = f"{starter_for('mmoist').read_text()}\nMARK = {number!r}\n"
-    headers = {"Authorization": f"Bearer {token}"}
-    async with httpx2.AsyncClient(
-        base_url=url, headers=headers, timeout=600, verify=False
-    ) as client:
-        began = perf_counter()
-        sent = await client.post("/api/v1/submissions", files={"file": ("bot.py", source)})
-        found, stored = sent.raise_for_status().json(), perf_counter() - began
-        while found["status"] == "checking":
-            await asyncio.sleep(POLL_SECONDS)
-            found = (await client.get(f"/api/v1/submissions/{found['id']}")).json()
+async def upload(client, token, mark):
+    """Upload a bot, and wait for its verdict as its page does. Return the seconds to each."""
+    source = f"{starter_for('mmoist').read_text()}\nMARK = {mark!r}\n"
+    headers, began = {"Authorization": f"Bearer {token}"}, perf_counter()
+    sent = await client.post("/submissions", files={"file": ("bot.py", source)}, headers=headers)
+    found, stored = sent.raise_for_status().json(), perf_counter() - began
+    while found["status"] == "checking":
+        found = (await client.get(f"/submissions/{found['id']}?wait=true", headers=headers)).json()
     assert found["status"] == "accepted", found
     return stored, perf_counter() - began
 
 
 async def all_upload(url, mark, tokens):
-    times = await asyncio.gather(*(upload(url, token, mark) for token in tokens))
+    """Each student has a connection of their own. All begin when a line is typed."""
+    async with AsyncExitStack() as stack:
+        options = {"base_url": f"{url}/api/v1", "timeout": 600, "verify": False, "trust_env": False}
+        clients = [await stack.enter_async_context(httpx2.AsyncClient(**options)) for _ in tokens]
+        await clients[0].get("/health")
+        print(flush=True)
+        input()
+        times = await asyncio.gather(*map(upload, clients, tokens, repeat(mark)))
     print(*map(max, zip(*times, strict=True)))
 
 
@@ -121,7 +125,7 @@ def tables_beside_a_contest():
         with site.served(command) as (_, address):
             asyncio.run(site.warm_up(address))
             start_uploads(address, "first", tokens).communicate("\n")
-            for number in range(site.ROUNDS):
+            for number in range(ROUNDS):
                 quiet += asyncio.run(waits(address))
                 arena.set_contest(paused=False)
                 uploads, before = start_uploads(address, number, tokens), arena.ladder().games
@@ -149,6 +153,4 @@ def measure():
 
 
 if __name__ == "__main__":
-    print(flush=True)
-    input()
     asyncio.run(all_upload(sys.argv[1], sys.argv[2], sys.argv[3:]))

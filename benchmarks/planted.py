@@ -86,9 +86,7 @@ class Ladder:
         self.strengths.append(strength)
         self.tally.enter(key)
         deals = self.tally.deals_of(key)
-        self.pairing.climbers[owner] = Climber(owner, is_house, deals=deals, likely_pace=seconds)
-        if deals:
-            self.fit()
+        self.pairing.enter(Climber(owner, is_house, deals=deals, likely_pace=seconds))
         return key
 
     def play(self, until=lambda: False):

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from arena.documents.site import Addresses
 
 FILES_WANTED = 4096  # each connection takes one, and macOS allows only 256 unasked
+SWITCH_SECONDS = 0.0005  # for which a busy thread can keep a move waiting, each time
 
 
 def serve(
@@ -35,6 +36,7 @@ def serve(
     output.warn_if_slow()
     request = server.ServeRequest.of(host=host, port=port, workers=workers, cluster=cluster)
     allow_more_files()
+    sys.setswitchinterval(SWITCH_SECONDS)
     with Workspace(db) as workspace, suppress(KeyboardInterrupt):
         server.serve(workspace, request, announce, Event())
 

@@ -1,7 +1,5 @@
 """Keeps a contest going: checks its uploads, plays its ladder, and plays its final."""
 
-import os
-import sys
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
@@ -23,10 +21,10 @@ from tournaments.runner.ladder import LadderRun
 from tournaments.runner.workers import WorkerPool, core_count
 from tournaments.schedule.contest import ContestTerms
 
-STEP_SECONDS = 0.5  # between looks at the terms and the entries, and between stores
+STEP_SECONDS = 0.5  # between looks at the terms and the entries
 RETRY_SECONDS = 10
+FIT_SECONDS = 1.5  # between fits, at least
 FIT_SHARE = 0.05  # of the time, at most, goes on fitting ratings
-NICENESS = 10
 
 
 @dataclass(frozen=True)
@@ -95,10 +93,13 @@ class Keeper:
                 entries = store.ladders.entries(contest.conditions.terms.setup.name)
                 if unnamed := [each.name for each in entries if each.alias is None]:
                     store.accounts.give_aliases(unnamed, new_alias)
-                if run.take_in(entries) or (fitted != run.games and monotonic() > next_fit):
-                    began, fitted = monotonic(), run.games
+                if run.take_in(entries):
+                    fitted = None
+                if fitted != run.games and monotonic() > next_fit:
+                    began = monotonic()
                     save_ladder(self.workspace, contest, run.fit())
-                    next_fit = began + (monotonic() - began) / FIT_SHARE
+                    fitted = run.games
+                    next_fit = began + max(FIT_SECONDS, (monotonic() - began) / FIT_SHARE)
                     self.controls.on_progress(Progress(run.games, run.games + run.games_left))
                 if run.play(STEP_SECONDS):
                     continue
@@ -181,8 +182,8 @@ def supervise(workspace: Workspace, options: WorkerOptions, url: str, stop: Even
 
 def keep_for_ever(db: str, options: WorkerOptions) -> None:
     """Run in a process of its own. If another holds the ladder, wait for that one to end."""
-    if sys.platform != "win32":
-        os.nice(NICENESS)
+    if options.workers is None:  # the people at the site's tables come first
+        options = options.model_copy(update={"workers": max(1, core_count() - 1)})
     with Workspace(db) as workspace:
         while True:
             with workspace.store.ladders.claim() as is_held:

@@ -18,7 +18,6 @@ from engine.errors import ArenaError, UsageError, quote
 from engine.words import printable
 
 TOKEN_VARIABLE = "ARENA_TOKEN"
-ASK_SECONDS = 0.5
 PATIENCE = 600  # seconds for a verdict
 
 
@@ -41,8 +40,7 @@ def send(
         while upload.status == "checking":
             if time.monotonic() > until:
                 raise ArenaError(f"The upload is stored, but is not checked yet. See {page}")
-            time.sleep(ASK_SECONDS)
-            upload = ask(client, "GET", f"/submissions/{upload.id}")
+            upload = ask(client, "GET", f"/submissions/{upload.id}?wait=true")
     fields = upload.model_dump(include={"name", "status", "version"})
     return VerdictDocument(**fields, path=shown_as, remark=upload.reason)
 

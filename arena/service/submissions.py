@@ -17,6 +17,7 @@ from engine.catalog import game_names
 from engine.errors import ArenaError, UsageError, explaining_shortages, quote
 from tournaments.contest.roster import read_roster
 from tournaments.contest.submit import Submitter, entries_in
+from tournaments.contest.trial import Trial
 from tournaments.schedule.seeds import secret_seed
 from tournaments.schedule.terms import check_move_time
 
@@ -102,8 +103,7 @@ def judge(
     workspace.store.database.open()  # a database at fault must not be taken for an entry at fault
     verdicts, contest = [], workspace.store.terms.find()
     with Hosts(sandbox) as hosts:
-        submitter = Submitter(
-            store=workspace.store,
+        trial = Trial(
             hosts=hosts,
             game=game,
             rules_for=request.rated_rules,
@@ -112,6 +112,7 @@ def judge(
             seed=request.seed or secret_seed(),
             settings=contest.settings if contest else None,
         )
+        submitter = Submitter(workspace.store, trial)
         for each in submitter.submit(list(shown_as), request.name, request.author, students):
             verdict = VerdictDocument(
                 path=shown_as[each.path],

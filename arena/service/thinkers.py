@@ -15,7 +15,13 @@ MOST_WORKERS = 4
 class Thinkers(Executor):
     """A pool that starts when it is first needed, and again if a worker has died."""
 
-    def __init__(self, workers: int | None = None) -> None:
+    def __init__(
+        self,
+        workers: int | None = None,
+        yielding: Callable[[WorkerPool], None] = WorkerPool.give_way,
+    ) -> None:
+        """`yielding` is how each new pool makes room for the site."""
+        self._yielding = yielding
         self._workers = workers or min(max(1, core_count() - 1), MOST_WORKERS)
         self._pool: WorkerPool | None = None
         self._lock = threading.Lock()
@@ -30,7 +36,7 @@ class Thinkers(Executor):
                 self._pool = None
             if self._pool is None:
                 self._pool = WorkerPool(self._workers)
-                self._pool.give_way()
+                self._yielding(self._pool)
             return self._pool.submit(fn, *args, **kwargs)
 
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:

@@ -1,41 +1,57 @@
 """Checks the uploads that are waiting. Each owner's come in order, and owners take turns."""
 
 import logging
+import tempfile
 from collections import Counter
 from concurrent.futures import FIRST_COMPLETED, Future, wait
+from pathlib import Path
 from threading import Event
 from time import monotonic
 
-from arena.service.submissions import SubmitRequest, submit
 from arena.service.thinkers import Thinkers
 from arena.service.uploads import Upload, confinement_gaps
 from arena.service.workspace import Workspace
-from engine.errors import ArenaError, MachineError
+from bots.isolation.hosts import SHARED_HOSTS
+from engine.catalog import build_game
+from engine.errors import ArenaError, MachineError, explaining_shortages
+from tournaments.contest.trial import Trial
+from tournaments.runner.workers import WorkerPool
+from tournaments.schedule.contest import ContestTerms
+from tournaments.schedule.seeds import secret_seed
+from tournaments.store.contest import Version
+from tournaments.store.submissions import Finding
 
 LOOK_SECONDS = 0.25  # between looks for new uploads
 RETRY_SECONDS = 5
+SLOW_SECONDS = 2
 MOST_TRIES = 3
 log = logging.getLogger(__name__)
 
 
-def check_upload(db: str, upload: Upload) -> None:
-    """Run in a worker: submit an upload, and store the verdict.
-
-    If it is killed between the two, the next try finds the same version unchanged.
-    """
-    with Workspace(db) as workspace:
-        uploads = workspace.store.uploads
-        request = SubmitRequest(paths={upload.file: uploads.content(upload.id)}, name=upload.name)
-        (verdict,) = submit(workspace, request).entries
-        uploads.settle(upload.id, verdict.version, verdict.remark)
+def check_upload(
+    contest: ContestTerms, upload: Upload, content: bytes, latest: Version | None
+) -> Finding:
+    """Run in a worker, so that nothing of the file is unpacked in the ladder's own process."""
+    settings, terms = contest.settings, contest.conditions.terms
+    game = build_game(terms.setup)
+    with (
+        explaining_shortages(),
+        tempfile.TemporaryDirectory(prefix="arena-upload-") as folder,
+        SHARED_HOSTS.borrow(contest.conditions.sandbox) as hosts,
+    ):
+        path = Path(folder, upload.file)
+        path.write_bytes(content)
+        limits = terms.move_time, settings.check_time
+        trial = Trial(hosts, game.name, lambda name: game, *limits, secret_seed(), settings)
+        return trial.judge(path, upload.name, latest)
 
 
 class UploadChecks:
     def __init__(self, workspace: Workspace, workers: int) -> None:
         self._workspace, self._store = workspace, workspace.store
-        self._workers = max(2, workers)  # so that one slow entry holds nobody up
-        self._pool = Thinkers(self._workers)
-        self._begun: dict[Future[None], tuple[Upload, float]] = {}
+        self._workers = workers
+        self._pool = Thinkers(workers + 1, WorkerPool.leave_a_core)
+        self._begun: dict[Future[Finding], tuple[Upload, float]] = {}
         self._seconds_used: dict[str, float] = {}
         self._tries: Counter[int] = Counter()
 
@@ -57,27 +73,41 @@ class UploadChecks:
             self._seconds_used.clear()
             stop.wait(LOOK_SECONDS)
             return
-        self._store.terms.read().settings.check_confined(confinement_gaps())
+        contest = self._store.terms.read()
+        contest.settings.check_confined(confinement_gaps())
         busy = {upload.account for upload, _ in self._begun.values()}
+        # A spare worker sees to it that one slow entry holds nobody up.
+        has_slow_one = any(monotonic() > began + SLOW_SECONDS for _, began in self._begun.values())
         for upload in sorted(waiting, key=lambda each: self._seconds_used.get(each.account, 0.0)):
-            if upload.account not in busy and len(busy) < self._workers:
+            if upload.account not in busy and len(busy) < self._workers + has_slow_one:
                 busy.add(upload.account)
-                future = self._pool.submit(check_upload, self._workspace.place, upload)
-                self._begun[future] = upload, monotonic()
+                self._begin(contest, upload)
         for future in wait(self._begun, LOOK_SECONDS, FIRST_COMPLETED).done:
             self._end(future)
 
-    def _end(self, future: Future[None]) -> None:
+    def _begin(self, contest: ContestTerms, upload: Upload) -> None:
+        owner, content = (
+            self._store.contest.find(upload.name),
+            self._store.uploads.content(upload.id),
+        )
+        latest = owner.versions[-1] if owner and owner.versions else None
+        future = self._pool.submit(check_upload, contest, upload, content, latest)
+        self._begun[future] = upload, monotonic()
+
+    def _end(self, future: Future[Finding]) -> None:
         upload, began = self._begun.pop(future)
         used = self._seconds_used.get(upload.account, 0.0)
         self._seconds_used[upload.account] = used + monotonic() - began
         error = future.exception()
         if isinstance(error, MachineError):  # which is no entry's fault, however often it comes
             raise error
-        if error is not None:
-            self._tries[upload.id] += 1
-            if self._tries[upload.id] >= MOST_TRIES:
-                self._store.uploads.settle(upload.id, None, f"It could not be checked. {error}")
+        if error is None:
+            self._store.submissions.settle_upload(upload, future.result())
+            return
+        self._tries[upload.id] += 1
+        if self._tries[upload.id] >= MOST_TRIES:
+            finding = Finding(None, f"It could not be checked. {error}")
+            self._store.submissions.settle_upload(upload, finding)
 
 
 def note_trouble(workspace: Workspace, sentence: str) -> None:

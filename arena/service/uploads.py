@@ -2,6 +2,7 @@
 
 import io
 import re
+from datetime import datetime
 from functools import cache
 from itertools import islice
 from typing import NamedTuple
@@ -39,10 +40,10 @@ def confinement_gaps() -> list[str]:
         return hosts.host_for(load_game()).gaps
 
 
-def check_may_upload(workspace: Workspace, account: Account) -> None:
-    """Raise if anything that they sent now would be refused, so that it need not be read."""
+def check_may_upload(workspace: Workspace, account: Account, sent: datetime) -> None:
+    """Raise if anything that they sent at this time is refused, so that it need not be read."""
     settings = workspace.store.terms.read().settings
-    if settings.closes and settings.is_past_deadline:
+    if settings.closes and sent >= settings.closes:
         raise Forbidden(
             f"The deadline passed on {settings.time_in_words(settings.closes)}. "
             "Your last accepted version stays in."
@@ -56,7 +57,9 @@ def check_may_upload(workspace: Workspace, account: Account) -> None:
         )
 
 
-def add_upload(workspace: Workspace, account: Account, file: str, content: bytes) -> UploadDocument:
+def add_upload(
+    workspace: Workspace, account: Account, file: str, content: bytes, sent: datetime
+) -> UploadDocument:
     """Store a file, for the ladder's process to check."""
     file = file.replace("\\", "/").rpartition("/")[2].strip()
     stem, _, ending = file.rpartition(".")
@@ -74,7 +77,9 @@ def add_upload(workspace: Workspace, account: Account, file: str, content: bytes
     if not content.strip():
         raise UsageError(f"{file} is empty.")
     uploads = workspace.store.uploads
-    number = uploads.add(account.key, file, content, lambda: check_may_upload(workspace, account))
+    number = uploads.add(
+        account.key, file, content, sent, lambda: check_may_upload(workspace, account, sent)
+    )
     return upload_document(find_upload(workspace, account, number))
 
 
@@ -106,6 +111,10 @@ def source_of(workspace: Workspace, viewer: Account, number: int) -> tuple[str, 
 def list_uploads(workspace: Workspace, account: Account) -> UploadListDocument:
     uploads = workspace.store.uploads.of(account.key)
     return UploadListDocument(submissions=list(map(upload_document, uploads)))
+
+
+def waiting_ids(workspace: Workspace) -> set[int]:
+    return {each.id for each in workspace.store.uploads.waiting()}
 
 
 def place_in_queue(workspace: Workspace, upload: Upload) -> int:

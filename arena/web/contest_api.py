@@ -21,7 +21,7 @@ from arena.documents.site import RefusalDocument
 from arena.service import accounts, contest_terms, entries, finals, ladders, uploads
 from arena.web.addresses import reached_at
 from arena.web.hall import TheHall
-from arena.web.uploading import download, take_upload
+from arena.web.uploading import checked_upload, download, take_upload
 from arena.web.visits import Entrant, Onlooker, Organiser
 
 router = APIRouter(prefix="/api/v1", responses={"4XX": {"model": RefusalDocument}})
@@ -72,9 +72,9 @@ def list_uploads(hall: TheHall, visit: Entrant) -> UploadListDocument:
 
 
 @router.get("/submissions/{id}")
-def read_upload(id: int, hall: TheHall, visit: Entrant) -> UploadDocument:
-    """An upload's verdict, for its owner or an organiser."""
-    return uploads.upload_document(uploads.find_upload(hall.workspace, visit.account, id))
+async def read_upload(id: int, hall: TheHall, visit: Entrant, wait: bool = False) -> UploadDocument:
+    """An upload's verdict, for its owner or an organiser. With `wait`, it waits 20 s for one."""
+    return uploads.upload_document(await checked_upload(hall, visit, id, wait))
 
 
 @router.get("/submissions/{id}/source", response_class=Response, responses=GIVES_A_FILE)

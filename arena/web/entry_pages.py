@@ -15,7 +15,7 @@ from arena.tabletop.viewer import viewer_data
 from arena.web.hall import Hall, TheHall
 from arena.web.looking_back import findings
 from arena.web.rendering import see
-from arena.web.uploading import download, take_upload
+from arena.web.uploading import checked_upload, download, take_upload
 from arena.web.visits import Entrant, Visit
 from engine.errors import NotFound
 
@@ -72,17 +72,18 @@ async def upload(request: Request, hall: TheHall, visit: Entrant) -> Response:
 
 
 @router.get("/uploads/{number}")
-def upload_page(number: int, hall: TheHall, visit: Entrant) -> Response:
-    return upload_as(visit, hall, number, "upload.html")
+async def upload_page(number: int, hall: TheHall, visit: Entrant) -> Response:
+    found = await checked_upload(hall, visit, number, waits=False)
+    return await hall.at_desk(upload_as, visit, hall, found, "upload.html")
 
 
 @router.get("/uploads/{number}/verdict")
-def verdict_fragment(number: int, hall: TheHall, visit: Entrant) -> Response:
-    return upload_as(visit, hall, number, "verdict.html")
+async def verdict_fragment(number: int, hall: TheHall, visit: Entrant) -> Response:
+    found = await checked_upload(hall, visit, number, waits=True)
+    return await hall.at_desk(upload_as, visit, hall, found, "verdict.html")
 
 
-def upload_as(visit: Visit, hall: Hall, number: int, template: str) -> Response:
-    found = uploads.find_upload(hall.workspace, visit.account, number)
+def upload_as(visit: Visit, hall: Hall, found: uploads.Upload, template: str) -> Response:
     ahead = uploads.place_in_queue(hall.workspace, found) if found.status == "checking" else 0
     excerpt = uploads.lines_at_fault(hall.workspace, found)
     return visit.page(template, upload=found, ahead=ahead, excerpt=excerpt)

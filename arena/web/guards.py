@@ -1,5 +1,7 @@
 """What stands before every route: checks of a request's origin and size, the cookie, headers."""
 
+import asyncio
+from time import monotonic
 from typing import Annotated
 
 from fastapi import Depends, HTTPException, Request
@@ -8,10 +10,12 @@ from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from arena.service.guests import key_hash, new_key
+from arena.web.limits import UPLOAD_PATHS
 from arena.web.refusals import refuse
 from engine.errors import Forbidden
 
 COOKIE = "arena_guest"
+UPLOAD_SPACING, LONGEST_UPLOAD_WAIT = 0.08, 5.0  # seconds
 A_YEAR = 365 * 24 * 3600
 POLICY = "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
 HEADERS = [
@@ -27,6 +31,15 @@ class Guard:
 
     def __init__(self, app: ASGIApp) -> None:
         self.app = app
+        self._next_upload = 0.0
+
+    async def _space_out_upload(self) -> float:
+        """Let a crowd's uploads in one by one, so that moves get through. Return the wait."""
+        now = monotonic()
+        wait = min(max(self._next_upload - now, 0.0), LONGEST_UPLOAD_WAIT)
+        self._next_upload = now + wait + UPLOAD_SPACING
+        await asyncio.sleep(wait)
+        return wait
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
@@ -40,6 +53,8 @@ class Guard:
             response = await refuse(request, error)
             await response(scope, receive, send)
             return
+        if scope["path"] in UPLOAD_PATHS and scope.get("method") == "POST":
+            scope["seconds held"] = await self._space_out_upload()
         key, headers = connection.cookies.get(COOKIE), HEADERS
         if not key:
             key = new_key()

@@ -16,6 +16,7 @@ from arena.service.workspace import Workspace
 from arena.web.limits import Limits, Rates
 from arena.web.live import COME_BACK, RESTING, LiveTable
 from arena.web.saver import Saver
+from arena.web.verdicts import Verdicts
 from engine.errors import TooMany
 
 T = TypeVar("T")
@@ -55,11 +56,20 @@ class Hall:
         """Held while a workshop's members change or are seated, or a rematch is dealt."""
         self.passwords = ThreadPoolExecutor(2, "password")
         """Few, since each hash takes 19 MB."""
-        self.uploads = ThreadPoolExecutor(1, "upload")
-        """Only one upload at a time is in memory."""
+        self.verdicts = Verdicts(workspace)
+        self._desk = ThreadPoolExecutor(1, "desk")
+        self._uploads = ThreadPoolExecutor(1, "upload")
         self._saver = Saver(workspace)
         self._threads = ThreadPoolExecutor(WAITING_THREADS, "table")
         self._loading: dict[str, asyncio.Task[LiveTable]] = {}
+
+    async def at_desk(self, work: Callable[..., T], *arguments: object) -> T:
+        """Do a quick look-up. They take turns, or a crowd's would slow every move."""
+        return await asyncio.get_running_loop().run_in_executor(self._desk, work, *arguments)
+
+    async def take_in(self, work: Callable[..., T], *arguments: object) -> T:
+        """Store an upload. They take turns, so that only one is in memory."""
+        return await asyncio.get_running_loop().run_in_executor(self._uploads, work, *arguments)
 
     async def table(self, code: str) -> LiveTable:
         """Return a table, reading it from the database if it is not in memory."""
@@ -120,7 +130,7 @@ class Hall:
             self._close(live)
         self._thinkers.shutdown()
         self._reviewers.shutdown()
-        for threads in (self._threads, self.passwords, self.uploads):
+        for threads in (self._threads, self.passwords, self._desk, self._uploads):
             threads.shutdown()
         self._saver.close()
 

@@ -7,6 +7,7 @@ from threading import Event
 from typing import Annotated
 
 import uvicorn
+from fastapi import FastAPI
 from pydantic import Field
 
 from arena.documents.site import Addresses
@@ -42,6 +43,8 @@ class Server(uvicorn.Server):
     async def main_loop(self) -> None:
         self._on_ready()
         await super().main_loop()
+        assert isinstance(self.config.app, FastAPI)
+        self.config.app.state.hall.verdicts.release_all()
 
 
 def serve(

@@ -1,6 +1,6 @@
 """Takes an entry from a request. Whatever can be refused is refused before the body is read."""
 
-import asyncio
+from datetime import UTC, datetime, timedelta
 from urllib.parse import quote
 
 from fastapi import Request, Response
@@ -17,19 +17,30 @@ from engine.words import encodable
 
 
 async def take_upload(request: Request, hall: Hall, visit: Visit) -> UploadDocument:
-    workspace, account, loop = hall.workspace, visit.account, asyncio.get_running_loop()
+    workspace, account = hall.workspace, visit.account
     hall.rates.count("messages", f"account/{account.key}")
-    await loop.run_in_executor(hall.uploads, uploads.check_may_upload, workspace, account)
+    held = timedelta(seconds=request.scope["seconds held"])  # which must make nobody late
+    await hall.take_in(uploads.check_may_upload, workspace, account, datetime.now(UTC) - held)
 
-    def store(form: FormData) -> UploadDocument:
-        return uploads.add_upload(workspace, account, *entry_in(form, visit))
+    def store(form: FormData, sent: datetime) -> UploadDocument:
+        return uploads.add_upload(workspace, account, *entry_in(form, visit), sent)
 
     most = uploads.MOST_BYTES[".py"]
     try:
         async with request.form(max_files=1, max_fields=4, max_part_size=most) as form:
-            return await loop.run_in_executor(hall.uploads, store, form)
+            return await hall.take_in(store, form, datetime.now(UTC) - held)
     except ClientDisconnect:
         raise UsageError("The upload broke off.") from None
+
+
+async def checked_upload(hall: Hall, visit: Visit, number: int, waits: bool) -> uploads.Upload:
+    """Return an upload; if it `waits`, only after its verdict or a while."""
+    asking = uploads.find_upload, hall.workspace, visit.account, number
+    upload = await hall.at_desk(*asking)
+    if not (waits and upload.status == "checking"):
+        return upload
+    await hall.verdicts.wait_for(number)
+    return await hall.at_desk(*asking)
 
 
 def entry_in(form: FormData, visit: Visit) -> tuple[str, bytes]:

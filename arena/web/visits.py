@@ -51,26 +51,28 @@ def viewer_of(
     return accounts.account_of_session(hall.workspace, key) if key else None
 
 
-def anyone(request: Request, hall: TheHall, credentials: Credentials) -> Visit:
-    return Visit(read_contest(hall.workspace), viewer_of(request, hall, credentials))
+async def anyone(request: Request, hall: TheHall, credentials: Credentials) -> Visit:
+    return await hall.at_desk(
+        lambda: Visit(read_contest(hall.workspace), viewer_of(request, hall, credentials))
+    )
 
 
-def onlooker(request: Request, hall: TheHall, credentials: Credentials) -> Visit:
-    visit = anyone(request, hall, credentials)
+async def onlooker(request: Request, hall: TheHall, credentials: Credentials) -> Visit:
+    visit = await anyone(request, hall, credentials)
     if not may_see_contest(visit.contest.settings, visit.viewer):
         raise not_signed_in()
     return visit
 
 
-def entrant(request: Request, hall: TheHall, credentials: Credentials) -> Visit:
-    visit = anyone(request, hall, credentials)
+async def entrant(request: Request, hall: TheHall, credentials: Credentials) -> Visit:
+    visit = await anyone(request, hall, credentials)
     if visit.viewer is None:
         raise not_signed_in()
     return visit
 
 
-def organiser(request: Request, hall: TheHall, credentials: Credentials) -> Visit:
-    visit = entrant(request, hall, credentials)
+async def organiser(request: Request, hall: TheHall, credentials: Credentials) -> Visit:
+    visit = await entrant(request, hall, credentials)
     if not visit.account.is_organiser:
         raise Forbidden("Only an organiser can do that.")
     return visit

@@ -3,28 +3,20 @@
 import os
 import re
 import unicodedata
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 from bots.catalog import BUILT_IN, PLUGINS
-from bots.isolation.hosts import Hosts
-from bots.loading.blueprint import Blueprint, version_of
 from bots.loading.bundle import is_litter
-from bots.loading.loader import Loader, read_code
-from bots.loading.python_file import explain
 from bots.loading.spec import stem_of
-from engine.errors import ArenaError, MachineError, UsageError, explaining_shortages, quote
-from engine.game import Game
+from engine.errors import ArenaError, MachineError, UsageError, quote
 from engine.plugins import installed
-from tournaments.contest.check import Checker, Report, first_game, load
 from tournaments.contest.roster import Student, Unplaced, identify
-from tournaments.schedule.contest import Settings
+from tournaments.contest.trial import Trial
 from tournaments.store import Store
-from tournaments.store.submissions import Arrival
+from tournaments.store.submissions import Arrival, Finding
 
-DEALS = 2
 LONGEST_NAME = 100
 RESERVED = r"[@:=/\\]"  # each means something in a spec
 
@@ -88,16 +80,7 @@ class Submitter:
     """Checks entries in trial games, and stores each one's verdict."""
 
     store: Store
-    hosts: Hosts
-    game: str | None
-    """With None, each is checked at the first game that it plays."""
-    rules_for: Callable[[str], Game]
-    move_time: float
-    check_time: float
-    seed: str
-    """For the trial games."""
-    settings: Settings | None = None
-    """Those of the database's contest, if it has one."""
+    trial: Trial
 
     def submit(
         self, paths: Sequence[Path], name: str | None, author: str, roster: list[Student] | None
@@ -131,69 +114,12 @@ class Submitter:
         """Keep a student with no accepted entry from being marked as missing."""
         with self.store.submissions.arrival(name, "") as arrival:
             if arrival.latest is None:
-                self.store.submissions.reject(arrival, remark)
+                self.store.submissions.settle(arrival, Finding(None, remark))
 
     def _judge(self, path: Path, arrival: Arrival) -> Verdict:
-        name, latest, submissions = arrival.name, arrival.latest, self.store.submissions
-        try:
-            with self._blaming_the_entry():
-                kind, code = read_code(path)
-            digest = version_of(kind, "", code)
-            draft = Blueprint(name, "", kind, path.name, digest, (), code, f"{name}@")
-            if latest and latest.digest == digest:
-                bot, remark = replace(draft, identity=latest.identity), self._misgiving(draft)
-                games, seconds = latest.games, latest.seconds_a_game
-            else:
-                report = self._check(draft)
-                bot, remark = report.bot, report.caution
-                games = None if report.profile.games is None else list(report.profile.games)
-                seconds = report.seconds / max(1, report.games)
-        except MachineError:
-            raise
-        except ArenaError as error:
-            submissions.reject(arrival, str(error))
-            return Verdict(path, name, "rejected", remark=str(error))
-        version, is_new = submissions.accept(arrival, bot, games, seconds)
-        return Verdict(path, name, "accepted" if is_new else "unchanged", version, remark)
-
-    @contextmanager
-    def _blaming_the_entry(self) -> Iterator[None]:
-        """Turn a failure that nobody foresaw into a rejection, so that the others are judged."""
-        try:
-            with explaining_shortages():
-                yield
-        except ArenaError:
-            raise
-        except MemoryError:
-            raise MachineError.short_of("memory") from None
-        except Exception as error:
-            self.hosts.close()  # one of its processes may be in the middle of a game
-            raise ArenaError(
-                f"It could not be checked ({explain(error)}). Please report this, with the entry."
-            ) from error
-
-    def _misgiving(self, draft: Blueprint) -> str | None:
-        """Return a warning if an accepted entry fails under today's limits."""
-        try:
-            self._check(draft)
-        except MachineError:
-            raise
-        except ArenaError as error:
-            return f"It stays in, but would now be rejected. {error}"
-        return None
-
-    def _check(self, draft: Blueprint) -> Report:
-        try:
-            with self._blaming_the_entry():
-                game = self.rules_for(self.game) if self.game else None
-                bot, profile = load(Loader(self.hosts), draft, game)
-                if self.settings and (objection := self.settings.objection_to(bot.model)):
-                    raise UsageError(objection)
-                game = game or self.rules_for(first_game(profile))
-                checker = Checker(self.hosts, bot, profile, game, self.move_time)
-                report = checker.check(["random"], DEALS, self.seed, self.check_time)
-        finally:
-            self.hosts.forget(draft)
-        if report.failure:
-            raise ArenaError(f"In a trial game it {report.reason_with_place}.")
-        return report
+        name, submissions = arrival.name, self.store.submissions
+        finding = self.trial.judge(path, name, arrival.latest)
+        version, is_new = submissions.settle(arrival, finding)
+        if version is None:
+            return Verdict(path, name, "rejected", remark=finding.remark)
+        return Verdict(path, name, "accepted" if is_new else "unchanged", version, finding.remark)

@@ -34,6 +34,7 @@ from tournaments.store import Store
 from tournaments.store.ladders import Entry
 
 BENCH_SECONDS = 60  # for which an entry sits out, after a fault that is no game's result
+STORE_SECONDS = 2  # between stores, each of which holds up the moves at the site's tables
 MODEL_TURNS = Limits.concurrency
 
 
@@ -73,9 +74,11 @@ class LadderRun:
         self._pairing = Pairing(house[0].identity, workers or core_count())
         self._playing: dict[str, tuple[int, Blueprint]] = {}  # each owner's place and bot
         for place, bot in enumerate(house):
-            self._seat(bot.identity, place, bot, Climber(bot.identity, is_house=True))
+            self._seat(place, bot, Climber(bot.identity, is_house=True))
         self._benched: dict[str, float] = {}
         self._begun: dict[Future[list[PackedGame]], Begun] = {}
+        self._ended: list[PackedGame] = []
+        self._stored_at = monotonic()
         self._budgets = EntryBudgets(store.calls, contest.ladder, contest.settings.llm_calls)
         self._threads, self._host_pool = DaemonThreads(MODEL_TURNS), HostPool()
         self._pool: Executor | None = None
@@ -125,13 +128,12 @@ class LadderRun:
             self._tally.enter(key)
         if bot.model:
             bot = replace(bot, options=self.contest.settings.model_options)
-        self._seat(
-            entry.name, place, bot, Climber(entry.name, likely_pace=2 * entry.seconds_a_game)
-        )
+        self._seat(place, bot, Climber(entry.name, likely_pace=2 * entry.seconds_a_game))
 
-    def _seat(self, owner: str, place: int, bot: Blueprint, climber: Climber) -> None:
+    def _seat(self, place: int, bot: Blueprint, climber: Climber) -> None:
         climber.deals = self._tally.deals_of(self._keys[place])
-        self._playing[owner], self._pairing.climbers[owner] = (place, bot), climber
+        self._playing[climber.owner] = place, bot
+        self._pairing.enter(climber)
 
     def _absent(self) -> set[str]:
         absent = {owner for owner, until in self._benched.items() if monotonic() < until}
@@ -145,22 +147,26 @@ class LadderRun:
     # Playing
 
     def play(self, seconds: float) -> bool:
-        """Play for about so long, and store what has ended. Return whether there was any work."""
-        ended: list[PackedGame] = []
+        """Play for about so long. Return whether there was any work."""
         until, has_worked = monotonic() + seconds, False
         self._begin_turns()
         while self._begun and (left := until - monotonic()) > 0:
             has_worked = True
             for future in wait(self._begun, left, FIRST_COMPLETED).done:
-                ended += self._end_turn(future)
+                self._ended += self._end_turn(future)
             self._begin_turns()
-        if ended:
-            self.store.games.add(self.ladder, ended)
-            for game in ended:
-                self._tally.add(game.summary)
+        if not self._begun or monotonic() > self._stored_at + STORE_SECONDS:
+            self._store_ended()
         if not has_worked:
             self._dismiss_workers()
         return has_worked
+
+    def _store_ended(self) -> None:
+        ended, self._ended, self._stored_at = self._ended, [], monotonic()
+        if ended:
+            self.store.games.add(self.ladder, ended)
+        for game in ended:
+            self._tally.add(game.summary)
 
     def _begin_turns(self) -> None:
         if isinstance(self._pool, WorkerPool) and self._pool.is_broken:
@@ -210,7 +216,8 @@ class LadderRun:
     def _workers(self) -> Executor:
         if self._pool is None and self.cluster is None:
             self._pool = pool = self._open.enter_context(WorkerPool(self._pairing.workers))
-            pool.give_way()
+            if self._pairing.workers < core_count():
+                pool.leave_a_core()
         if self._pool is None:
             assert self.cluster is not None
             bots = tuple(bot for _, bot in self._playing.values())
@@ -225,7 +232,7 @@ class LadderRun:
         self._pool = None
 
     def close(self) -> None:
-        """Stop at once. The deals that were being played are dropped, and nobody has seen them."""
+        """Stop at once. The deals that are not stored yet are dropped, and nobody has seen them."""
         self._budgets.is_open = False
         self._threads.shutdown(wait=False)
         self._host_pool.close()
@@ -235,6 +242,7 @@ class LadderRun:
 
     def fit(self) -> Fit:
         """Rate every version from the stored games, and pair by those ratings from now on."""
+        self._store_ended()
         standings = self._tally.standings()
         owners = {self._keys[place]: owner for owner, (place, _) in self._playing.items()}
         rows = [row for row in standings.rows if row.bot in owners]

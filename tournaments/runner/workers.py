@@ -111,6 +111,11 @@ class Worker:
             with suppress(OSError):
                 os.setpriority(os.PRIO_PROCESS, self._process.pid, 15)
 
+    def keep_off_first_core(self) -> None:
+        if sys.platform == "linux" and (others := sorted(os.sched_getaffinity(0))[1:]):
+            with suppress(OSError):
+                os.sched_setaffinity(self._process.pid, others)
+
     def dismiss(self) -> None:
         with suppress(OSError):
             self._jobs.close()
@@ -163,6 +168,14 @@ class WorkerPool(Executor):
         """Let other processes have the processor first, where the system allows that."""
         for worker in self._workers:
             worker.give_way()
+
+    def leave_a_core(self) -> None:
+        """Keep the workers and their bots off one core, where the system allows that.
+
+        Giving way would not do for bots on the clock, which a busy machine could then time out.
+        """
+        for worker in self._workers:
+            worker.keep_off_first_core()
 
     def submit(self, fn: Callable[..., T], /, *args: Any, **kwargs: Any) -> Future[T]:
         if not self._kept:

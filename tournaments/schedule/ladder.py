@@ -77,13 +77,19 @@ class Pairing:
     def __init__(self, anchor: str, workers: int = 1) -> None:
         """`anchor` is the house bot that everyone meets first, which links them all."""
         self.climbers: dict[str, Climber] = {}
-        """By owner. A new version takes the place of the old."""
+        """By owner."""
         self._anchor = anchor
         self.workers = workers
         self._at_once: Counter[str] = Counter()
         self._used: dict[str, float] = {}
         self._clock = 0.0
         """The least time used by any who want to play. Nobody saves up time by resting."""
+
+    def enter(self, climber: Climber) -> None:
+        """A new version takes the old one's place, and meets its first rivals there."""
+        if before := self.climbers.get(climber.owner):
+            climber.elo = before.elo
+        self.climbers[climber.owner] = climber
 
     def begin_turn(self, absent: Collection[str] = ()) -> Turn | None:
         """Return what to play next, or None if nothing can be, without the `absent` owners."""

@@ -26,7 +26,8 @@ from tournaments.store.contest import (
 from tournaments.store.database import Database
 from tournaments.store.interrupts import uninterrupted
 from tournaments.store.rows import add_bots
-from tournaments.store.tables import ContestantRow, SubmissionRow
+from tournaments.store.tables import ContestantRow, SubmissionRow, UploadRow
+from tournaments.store.uploads import ACCEPTED, CHECKING, REJECTED, Upload
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,18 @@ class Arrival:
     """This and the next two are as they were when it arrived."""
     was_retired: bool
     was_enrolled: bool
+
+
+@dataclass(frozen=True)
+class Finding:
+    """What an entry's trial showed."""
+
+    bot: Blueprint | None
+    """None if it is rejected."""
+    remark: str | None
+    """The reason for a rejection, or a warning."""
+    games: list[str] | None = None
+    seconds_a_game: float = 0.0
 
 
 class Submissions:
@@ -66,17 +79,7 @@ class Submissions:
                     f"{quote(name)} belongs to {quote(known.author)}. Choose another name."
                 )
             row = enrolled(session, name, author)
-            submission = SubmissionRow(
-                contestant=row.key,
-                created=datetime.now(UTC),
-                version=None,
-                bot=None,
-                games=None,
-                seconds_a_game=0,
-                reason=None,
-            )
-            session.add(submission)
-            session.flush()
+            submission = add_pending(session, row.key, datetime.now(UTC))
             assert submission.id is not None
             lock.enter_context(self.database.claim(-submission.id, BUSY_SECONDS))
             return Arrival(
@@ -87,12 +90,14 @@ class Submissions:
                 was_enrolled=known is not None,
             )
 
-    def _living(self, session: Session, key: str) -> list[SubmissionRow]:
+    def _living(
+        self, session: Session, key: str, own: SubmissionRow | None = None
+    ) -> list[SubmissionRow]:
         """Return a contestant's submissions, after deleting those whose commands have died."""
         living = []
         for each in submissions_of(session, key):
             assert each.id is not None
-            if is_pending(each) and self._is_unlocked(each.id):
+            if is_pending(each) and each is not own and self._is_unlocked(each.id):
                 session.delete(each)
             else:
                 living.append(each)
@@ -104,36 +109,53 @@ class Submissions:
             return is_taken
 
     @uninterrupted
-    def accept(
-        self, arrival: Arrival, bot: Blueprint, games: list[str] | None, seconds: float
-    ) -> tuple[int, bool]:
-        """Store a checked bot. Return its version, and whether that is new."""
+    def settle(self, arrival: Arrival, finding: Finding) -> tuple[int | None, bool]:
+        """Store a verdict. Return the entry's version if it is in, and whether that is new."""
         with self.database.writing() as session:
             own = session.get_one(SubmissionRow, arrival.id)
-            version, previous, is_in_trouble = 0, None, False
-            for each in self._living(session, own.contestant):
-                if each is own:
-                    break
-                if each.version is not None:
-                    version, previous = each.version, each.bot
-                elif is_pending(each):  # a number is kept for it, in case it is accepted
-                    version, previous = version + 1, None
-                is_in_trouble = each.reason is not None
-            is_new = previous != bot.identity
-            if is_new:
-                version += 1
-            if is_new or is_in_trouble:
-                add_bots(session, [bot])
-                own.version, own.bot = version, bot.identity
-                own.games, own.seconds_a_game = games, seconds
-            if is_new and arrival.was_retired:
-                session.get_one(ContestantRow, own.contestant).is_retired = False
-            return version, is_new
+            return self._settle(session, own, finding, arrival.was_retired)
 
     @uninterrupted
-    def reject(self, arrival: Arrival, reason: str) -> None:
+    def settle_upload(self, upload: Upload, finding: Finding) -> None:
+        """Store the verdict on an upload, unless it has one already. It dates from its arrival."""
         with self.database.writing() as session:
-            session.get_one(SubmissionRow, arrival.id).reason = printable(reason)
+            row = session.get_one(UploadRow, upload.id)
+            if row.status != CHECKING:
+                return
+            contestant = enrolled(session, upload.name, "")
+            own = add_pending(session, contestant.key, upload.created)
+            row.version, _ = self._settle(session, own, finding, contestant.is_retired)
+            if is_pending(own):  # it changed nothing
+                session.delete(own)
+            row.status = REJECTED if row.version is None else ACCEPTED
+            row.reason = finding.remark and printable(finding.remark)
+
+    def _settle(
+        self, session: Session, own: SubmissionRow, finding: Finding, was_retired: bool
+    ) -> tuple[int | None, bool]:
+        bot = finding.bot
+        if bot is None:
+            own.reason = printable(finding.remark or "")
+            return None, False
+        version, previous, is_in_trouble = 0, None, False
+        for each in self._living(session, own.contestant, own):
+            if each is own:
+                break
+            if each.version is not None:
+                version, previous = each.version, each.bot
+            elif is_pending(each):  # a number is kept for it, in case it is accepted
+                version, previous = version + 1, None
+            is_in_trouble = each.reason is not None
+        is_new = previous != bot.identity
+        if is_new:
+            version += 1
+        if is_new or is_in_trouble:
+            add_bots(session, [bot])
+            own.version, own.bot = version, bot.identity
+            own.games, own.seconds_a_game = finding.games, finding.seconds_a_game
+        if is_new and was_retired:
+            session.get_one(ContestantRow, own.contestant).is_retired = False
+        return version, is_new
 
     @uninterrupted
     def _drop_if_pending(self, arrival: Arrival) -> None:
@@ -145,3 +167,18 @@ class Submissions:
             session.flush()
             if not arrival.was_enrolled and not submissions_of(session, key_of(arrival.name)):
                 session.delete(session.get_one(ContestantRow, key_of(arrival.name)))
+
+
+def add_pending(session: Session, contestant: str, created: datetime) -> SubmissionRow:
+    row = SubmissionRow(
+        contestant=contestant,
+        created=created,
+        version=None,
+        bot=None,
+        games=None,
+        seconds_a_game=0,
+        reason=None,
+    )
+    session.add(row)
+    session.flush()
+    return row

@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 import sqlalchemy
 from sqlmodel import Session
 
-from engine.words import printable
 from tournaments.store.database import Database
 from tournaments.store.interrupts import uninterrupted
 from tournaments.store.tables import Row
@@ -38,11 +37,13 @@ class Uploads:
         self.database = database
 
     @uninterrupted
-    def add(self, account: str, file: str, content: bytes, check: Callable[[], object]) -> int:
+    def add(
+        self, account: str, file: str, content: bytes, sent: datetime, check: Callable[[], object]
+    ) -> int:
         """Store a file and return its id. `check` may refuse it, while nobody else can write."""
         with self.database.writing_rows() as connection:
             check()
-            row = {"account": account, "created": datetime.now(UTC), "file": file}
+            row = {"account": account, "created": sent, "file": file}
             adding = UPLOADS.insert().returning(UPLOADS.c.id)
             number: int = connection.execute(adding, row | {"status": CHECKING}).scalar_one()
             connection.execute(FILES.insert(), {"upload": number, "content": content})
@@ -70,14 +71,6 @@ class Uploads:
     def waiting(self) -> list[Upload]:
         """Return those that have no verdict yet, oldest first."""
         return self._read(LISTED.where(UPLOADS.c.status == CHECKING))
-
-    @uninterrupted
-    def settle(self, number: int, version: int | None, reason: str | None) -> None:
-        """Store a verdict. One with no version is a rejection."""
-        status = REJECTED if version is None else ACCEPTED
-        verdict = {"status": status, "version": version, "reason": reason and printable(reason)}
-        with self.database.writing_rows() as connection:
-            connection.execute(UPLOADS.update().where(UPLOADS.c.id == number), verdict)
 
     def _read(self, query: Any) -> list[Upload]:
         with self.database.reading() as session:
