@@ -21,7 +21,6 @@ from tournaments.schedule.ladder import PLACING_DEALS
 
 FIELDS = 10
 STUDENTS = 60
-ROUNDS = 2  # a third would pass the limit on new tables
 GAMES_A_LOOK = 100
 
 
@@ -107,8 +106,8 @@ def start_uploads(address, mark, tokens):
     return uploads
 
 
-async def waits(address, uploads=None):
-    players = await site.seated(address, ["heuristic"] * site.TABLES)
+async def waits(address, tables, uploads=None):
+    players = await site.seated(address, ["heuristic"] * tables)
     if uploads:
         print(file=uploads.stdin, flush=True)
     found = await site.played(players, most=site.PACED_MOVES, think=site.THINK)
@@ -116,7 +115,8 @@ async def waits(address, uploads=None):
     return found
 
 
-def tables_beside_a_contest():
+def tables_beside_a_contest(tables, rounds):
+    """Quiet and busy spells take turns. Together they must keep within the limit on new tables."""
     quiet, busy, stored, checked, games = [], [], [], [], 0
     with tempfile.TemporaryDirectory() as folder, Arena(Path(folder, "arena.db")) as arena:
         arena.init_contest(paused=True)
@@ -125,11 +125,11 @@ def tables_beside_a_contest():
         with site.served(command) as (_, address):
             asyncio.run(site.warm_up(address))
             start_uploads(address, "first", tokens).communicate("\n")
-            for number in range(ROUNDS):
-                quiet += asyncio.run(waits(address))
+            for number in range(rounds):
+                quiet += asyncio.run(waits(address, tables))
                 arena.set_contest(paused=False)
                 uploads, before = start_uploads(address, number, tokens), arena.ladder().games
-                busy += asyncio.run(waits(address, uploads))
+                busy += asyncio.run(waits(address, tables, uploads))
                 games += arena.ladder().games - before
                 slowest = uploads.communicate()[0].split()
                 stored.append(float(slowest[0]))
@@ -139,7 +139,13 @@ def tables_beside_a_contest():
     assert games, "the ladder did not run"
     slow, usual = site.p95(busy), site.p95(quiet)
     detail = f"({slow * 1000:.1f} ms against {usual * 1000:.1f} ms; {games:,} ladder games)"
-    yield at_most("A move's 95th percentile, beside 60 uploads", slow / usual, 2, "{:.1f}x", detail)
+    yield at_most(
+        f"Moves at {tables} tables beside 60 uploads, 95th percentile",
+        slow / usual,
+        2,
+        "{:.1f}x",
+        detail,
+    )
     yield Figure(
         "The last of those uploads",
         f"stored in {max(stored):.1f} s, checked in {max(checked):.0f} s",
@@ -149,7 +155,8 @@ def tables_beside_a_contest():
 def measure():
     yield from share_of_a_round_robin([1, 2, 4])
     yield from newcomers()
-    yield from tables_beside_a_contest()
+    yield from tables_beside_a_contest(STUDENTS, rounds=6)
+    yield from tables_beside_a_contest(site.TABLES, rounds=2)
 
 
 if __name__ == "__main__":

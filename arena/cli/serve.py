@@ -13,7 +13,6 @@ if TYPE_CHECKING:
     from arena.documents.site import Addresses
 
 FILES_WANTED = 4096  # each connection takes one, and macOS allows only 256 unasked
-SWITCH_SECONDS = 0.0005  # for which a busy thread can keep a move waiting, each time
 
 
 def serve(
@@ -30,6 +29,7 @@ def serve(
     Example: arena serve --host 0.0.0.0
     """
     from arena.cli import output
+    from arena.service.ladder_keeper import SWITCH_SECONDS
     from arena.service.workspace import Workspace
     from arena.web import server
 

@@ -1,10 +1,13 @@
 """Keeps a contest going: checks its uploads, plays its ladder, and plays its final."""
 
+import sys
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from threading import Event, Thread
 from time import monotonic
+
+from threadpoolctl import threadpool_limits
 
 from arena.documents.hosting import LadderDocument
 from arena.service.contest_terms import note_address
@@ -23,6 +26,7 @@ from tournaments.schedule.contest import ContestTerms
 
 STEP_SECONDS = 0.5  # between looks at the terms and the entries
 RETRY_SECONDS = 10
+SWITCH_SECONDS = 0.0005  # for which a busy thread can keep another waiting, each time
 FIT_SECONDS = 1.5  # between fits, at least
 FIT_SHARE = 0.05  # of the time, at most, goes on fitting ratings
 
@@ -182,7 +186,11 @@ def supervise(workspace: Workspace, options: WorkerOptions, url: str, stop: Even
 
 def keep_for_ever(db: str, options: WorkerOptions) -> None:
     """Run in a process of its own. If another holds the ladder, wait for that one to end."""
-    if options.workers is None:  # the people at the site's tables come first
+    # The people at the site's tables come first. NumPy's idle threads would spin on their core,
+    # and a thread that waited for a fit could hold the database's lock meanwhile.
+    threadpool_limits(1)
+    sys.setswitchinterval(SWITCH_SECONDS)
+    if options.workers is None:
         options = options.model_copy(update={"workers": max(1, core_count() - 1)})
     with Workspace(db) as workspace:
         while True:
