@@ -18,7 +18,7 @@ from bots.catalog import BUILT_IN, can_play, default_line_up, plain_player
 from bots.isolation.sandbox import Sandbox
 from bots.llm.types import Server, is_address
 from bots.loading.blueprint import Blueprint
-from bots.loading.loader import Loader
+from bots.loading.loader import Loader, check_ready
 from bots.loading.spec import parse_spec
 from engine.catalog import build_game, game_class
 from engine.errors import UsageError, quote
@@ -172,8 +172,8 @@ def changed_conditions(request: TermsRequest, before: Conditions | None) -> Cond
     if seating and not partners:
         partners = (kept and kept.terms.partners) or (built_in(plain_player(game), game),)
     terms = terms_for(game, move_time, seating, partners)
-    if kept and not request.house_bot and kept.terms.setup == game.setup:
-        return Conditions(terms, sandbox, kept.house_bots)
+    if kept and not request.house_bot:
+        return Conditions(terms, sandbox, tuple(bot for bot in kept.house_bots if fits(bot, game)))
     return Conditions(terms, sandbox, house_bots(request.house_bot, game))
 
 
@@ -201,6 +201,15 @@ def house_bots(specs: list[str], game: Game) -> tuple[Blueprint, ...]:
     if len(bots) > 1:
         check_entrants(bots)
     return bots
+
+
+def fits(bot: Blueprint, game: Game) -> bool:
+    """Under other rules, `ml` may have no model."""
+    try:
+        check_ready(bot, game)
+    except UsageError:
+        return False
+    return True
 
 
 def built_in(spec: str, game: Game) -> Blueprint:

@@ -91,27 +91,27 @@ class Keeper:
     def _climb(self, contest: ContestTerms) -> bool:
         store, stop, options = self.workspace.store, self.controls.stop, self.options
         with closing(LadderRun(store, contest, options.workers, options.cluster)) as run:
-            fitted, next_fit = None, 0.0
+            shown, next_fit = None, 0.0
             while not stop.is_set() and store.terms.read() == contest:
                 is_checking = self.stops_at_rest and bool(store.uploads.waiting())
                 entries = store.ladders.entries(contest.conditions.terms.setup.name)
                 if unnamed := [each.name for each in entries if each.alias is None]:
                     store.accounts.give_aliases(unnamed, new_alias)
-                if run.take_in(entries):
-                    fitted = None
-                if fitted != run.games and monotonic() > next_fit:
+                run.take_in(entries)
+                is_resting = not run.play(STEP_SECONDS)
+                if shown != (entries, run.games, is_resting) and (
+                    is_resting or monotonic() > next_fit
+                ):
                     began = monotonic()
-                    save_ladder(self.workspace, contest, run.fit())
-                    fitted = run.games
+                    fit = run.fit()
+                    is_resting = is_resting and not run.play(0)  # a fit can raise new doubts
+                    save_ladder(self.workspace, contest, fit, is_resting)
+                    shown = entries, fit.standings.games, is_resting
                     next_fit = began + max(FIT_SECONDS, (monotonic() - began) / FIT_SHARE)
                     self.controls.on_progress(Progress(run.games, run.games + run.games_left))
-                if run.play(STEP_SECONDS):
-                    continue
-                if fitted != run.games:
-                    next_fit = 0.0
-                elif self.stops_at_rest and not is_checking:
+                if is_resting and self.stops_at_rest and not is_checking:
                     return True
-                else:
+                if is_resting:
                     stop.wait(STEP_SECONDS)
         return False
 

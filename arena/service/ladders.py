@@ -39,6 +39,7 @@ class Board:
     """What each is rated as, by a version's name and number, or by a house bot's label."""
     rows: Mapping[str, dict[str, Any]] = field(default_factory=dict)
     crosstable: Mapping[str, dict[str, float]] = field(default_factory=dict)
+    is_resting: bool = False
 
     def rung(self, spec: str, shown_as: str, terms: Terms) -> RungDocument:
         """Return a version's row, with nothing in it that could say whose it is."""
@@ -63,17 +64,18 @@ def save_board(
     tournament: int,
     standings: StandingsDocument,
     keys: Mapping[str, str],
+    is_resting: bool = False,
 ) -> None:
     rows = {row.bot: row.to_dict() for row in standings.standings}
     figures = standings.games, standings.first_move_elo, standings.is_adjusted
-    board = Board(*figures, keys, rows, standings.crosstable)
+    board = Board(*figures, keys, rows, standings.crosstable, is_resting)
     workspace.store.ladders.save_board(tournament, vars(board))
 
 
-def save_ladder(workspace: Workspace, contest: ContestTerms, fit: Fit) -> None:
+def save_ladder(workspace: Workspace, contest: ContestTerms, fit: Fit, is_resting: bool) -> None:
     fields = standings_fields(fit.standings)
     fields["crosstable"] = among(fields["crosstable"], {key: key for key in fit.current})
-    save_board(workspace, contest.ladder, StandingsDocument(**fields), fit.keys)
+    save_board(workspace, contest.ladder, StandingsDocument(**fields), fit.keys, is_resting)
 
 
 def save_final(workspace: Workspace, final: Tournament, standings: StandingsDocument) -> None:
@@ -123,11 +125,13 @@ def ladder_document(workspace: Workspace, contest: ContestTerms) -> LadderDocume
     entries = workspace.store.ladders.entries(terms.setup.name)
     shown_as = {bot.label: bot.label for bot in contest.conditions.house_bots}
     shown_as |= {each.spec: each.alias for each in entries if each.alias}
-    fields = public_fields(read_board(workspace, contest.ladder), shown_as, terms)
+    board = read_board(workspace, contest.ladder)
+    fields = public_fields(board, shown_as, terms)
     rows, apart = fields["standings"], told_apart(fields["standings"])
     done = {row.bot for row in rows if is_settled(deals_in(row.games, terms), row.bot in apart)}
     fields["standings"] = settled(rows, done)
-    is_resting = len(done) == len(rows) or not entries or settings.is_final_due
+    has_news = any(each.spec not in board.keys for each in entries)
+    is_resting = (board.is_resting and not has_news) or not entries or settings.is_final_due
     return LadderDocument(**fields, title=settings.title, state=state_of(settings, is_resting))
 
 

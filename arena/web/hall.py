@@ -35,8 +35,13 @@ class Searches:
             raise TooMany(f"{self._most} {self._what} are being worked out. Try again shortly.")
         future = asyncio.wrap_future(self._pool.submit(work, *arguments))
         self._running.add(future)
-        future.add_done_callback(self._running.discard)
+        future.add_done_callback(self._end)
         return future
+
+    def _end(self, future: asyncio.Future[Any]) -> None:
+        self._running.discard(future)
+        if not future.cancelled():
+            future.exception()  # or asyncio would log it, if whoever asked has gone
 
 
 class Hall:

@@ -32,11 +32,10 @@ def bar_built_ins(sandbox: Sandbox) -> None:
     hook = NoBuiltIns("llm")
     if sandbox.allows_own_models:
         hook = NoBuiltIns("llm", "ml")
-        # A network needs this one module, which brings the heuristic with it.
-        needed = import_module("bots.heuristic.policy").__name__
+        import_module("bots.ml.game_batch")  # which a network needs, and which brings the heuristic
         for name in [name for name in sys.modules if name.startswith(hook.barred)]:
-            if name != needed:
-                del sys.modules[name]
+            del sys.modules[name]
+        del vars(sys.modules["bots"])["heuristic"]
     sys.meta_path.insert(0, hook)
     sys.addaudithook(refuse_shipped_models)
 

@@ -104,16 +104,16 @@ class LadderRun:
 
     # Who is on it
 
-    def take_in(self, entries: list[Entry]) -> bool:
-        """Make these the entries on the ladder. Return whether that changed anything."""
-        wanted = {each.spec: each for each in entries}
+    def take_in(self, entries: list[Entry]) -> None:
+        """Make these the entries on the ladder."""
         present = {bot.entry: owner for owner, (_, bot) in self._playing.items() if bot.entry}
         for owner in set(present.values()) - {each.name for each in entries}:
             del self._playing[owner], self._pairing.climbers[owner]
-        for spec, entry in wanted.items():
-            if spec not in present:
-                self._enter(entry)
-        return wanted.keys() != present.keys()
+        newcomers = [each for each in entries if each.spec not in present]
+        for entry in newcomers:
+            self._enter(entry)
+        if any(self._pairing.climbers[each.name].deals for each in newcomers):
+            self.fit()  # which says whether their earlier games are enough
 
     def _enter(self, entry: Entry) -> None:
         bot, entrants = self.store.contest.submitted(entry.spec), self.ladder.entrants
@@ -148,18 +148,18 @@ class LadderRun:
 
     def play(self, seconds: float) -> bool:
         """Play for about so long. Return whether there was any work."""
-        until, has_worked = monotonic() + seconds, False
+        until = monotonic() + seconds
         self._begin_turns()
+        has_work = bool(self._begun)
         while self._begun and (left := until - monotonic()) > 0:
-            has_worked = True
             for future in wait(self._begun, left, FIRST_COMPLETED).done:
                 self._ended += self._end_turn(future)
             self._begin_turns()
         if not self._begun or monotonic() > self._stored_at + STORE_SECONDS:
             self._store_ended()
-        if not has_worked:
+        if not has_work:
             self._dismiss_workers()
-        return has_worked
+        return has_work
 
     def _store_ended(self) -> None:
         ended, self._ended, self._stored_at = self._ended, [], monotonic()

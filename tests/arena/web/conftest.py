@@ -5,6 +5,7 @@ import pytest
 
 from arena.service import site_seating
 from arena.web.pages import offers
+from tests.arena.web.contests import Member
 from tests.arena.web.visitors import Site
 
 
@@ -29,3 +30,20 @@ def serve(arena, caplog):
 @pytest.fixture
 def site(serve):
     return serve()
+
+
+@pytest.fixture
+def host(api, serve):
+    """Starts a contest and its site. Returns a function that adds a member."""
+
+    def start(limits=None, **terms):
+        api.init_contest(**{"house_bot": "heuristic"} | terms)
+        site = serve(**limits or {})
+
+        def member(name, **options):
+            return Member(site, api.add_user(name, **options))
+
+        member.site = site
+        return member
+
+    return start

@@ -1,6 +1,7 @@
 """People at the site in Chromium. With ARENA_SCREENSHOTS, each page that is checked is pictured."""
 
 import os
+import re
 from pathlib import Path
 
 from axe_playwright_python.sync_playwright import Axe
@@ -23,7 +24,9 @@ class Person:
     def __init__(self, browser, url, width):
         self.url, self.width, self.is_phone = url, width, width < 600
         size = {"width": width, "height": 740 if self.is_phone else 800}
-        context = browser.new_context(base_url=url, viewport=size, has_touch=self.is_phone)
+        context = browser.new_context(
+            base_url=url, viewport=size, has_touch=self.is_phone, ignore_https_errors=True
+        )
         self.page = context.new_page()
         self.trouble, self.last_key = [], None
         self.page.on("request", self.note_request)
@@ -33,7 +36,7 @@ class Person:
             self.page.on(event, lambda what: self.trouble.append(what))
 
     def note_request(self, request):
-        if not request.url.replace("ws:", "http:").startswith(f"{self.url}/"):
+        if not re.sub("^ws", "http", request.url).startswith(f"{self.url}/"):
             self.trouble.append(request.url)
 
     def note_console(self, message):

@@ -169,10 +169,13 @@ def test_rates_are_limited_by_seat_and_by_address(serve):
 def test_the_routes_are_described_and_no_page_loads_from_another_host(site):
     visitor = site.visitor()
     assert visitor.get("/api/v1/health").status_code == 200
-    assert set(visitor.get("/api/v1/openapi.json").json()["paths"]) == {
-        f"/api/v1/{path}"
-        for path in ("health", "tables", "tables/{id}", "tables/{id}/moves", "tables/{id}/seats")
+    described = {
+        f"{method.upper()} {path.removeprefix('/api/v1/').replace('{id}', 'ID')}"
+        for path, methods in visitor.get("/api/v1/openapi.json").json()["paths"].items()
+        for method in methods
     }
+    page = (ROOT / "docs/reference/site.md").read_text("utf-8")
+    assert described == set(re.findall(r"(?m)^\| `((?:GET|POST|PATCH) .*?)`", page))
     assert [visitor.get(path).status_code for path in ("/docs", "/redoc")] == [404, 404]
 
 

@@ -67,16 +67,16 @@ def test_a_damaged_zip_stops_nobody_else(arena, api):
 
 @pytest.mark.parametrize("stage", ["read_code", "Checker"])
 def test_a_fault_that_nobody_foresaw_stops_nobody_else(arena, api, monkeypatch, stage):
-    from tournaments.contest import submit
+    from tournaments.contest import trial
 
-    real, faults = getattr(submit, stage), [ZeroDivisionError("unforeseen")]
+    real, faults = getattr(trial, stage), [ZeroDivisionError("unforeseen")]
 
     def faulty(*arguments):
         if faults:
             raise faults.pop()
         return real(*arguments)
 
-    monkeypatch.setattr(submit, stage, faulty)
+    monkeypatch.setattr(trial, stage, faulty)
     ada, bob = api.submit([arena.bot("ada.py"), arena.bot("bob.py")]).entries
     assert "could not be checked (ZeroDivisionError: unforeseen)" in ada.remark
     assert bob.status == "accepted"

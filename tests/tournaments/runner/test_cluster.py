@@ -106,3 +106,18 @@ def test_ctrl_c_ends_a_run_even_while_results_are_arriving(arena, dask):
         wait_until(lambda before=before: arena.stored_games() > before)
         run.send_signal(signal.SIGINT)
         assert run.wait(60) == 130
+
+
+def test_a_ladder_and_its_final_are_played_on_a_cluster(arena, dask):
+    dask.worker()
+    arena("contest", "init", "--house-bot", "heuristic", "--deadline", "now")
+    arena("bot", "submit", arena.bot("ada.py"))
+    done = arena("contest", "play", "--cluster", dask.address, "--json")
+    assert "must wait" not in done.stderr
+    ladder = json.loads(done.stdout)
+    assert (ladder["state"], ladder["games"] >= 100) == ("resting", True)
+    assert arena.json("contest", "final", "--deals", 2, "--cluster", dask.address)["games"] == 4
+    dask.processes[-1].terminate()
+    dask.processes[-1].wait()
+    arena("bot", "submit", arena.bot("bob.py"))
+    assert "no workers" in arena.refuses("contest", "play", "--cluster", dask.address, status=1)
