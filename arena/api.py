@@ -274,6 +274,10 @@ class Arena:
         call = request_and_controls(finals.FinalRequest, **options)
         return ladder_keeper.hold_final(self._workspace, *call)
 
+    def cancel_final(self) -> LadderDocument:
+        """Stop a final that has not ended: `arena contest final --cancel`."""
+        return finals.cancel_final(self._workspace)
+
     def backup(self, out: PathLike) -> BackupDocument:
         """Copy the whole database to a new SQLite file: `arena contest backup`."""
         return organising.backup(self._workspace, Path(out))
@@ -293,6 +297,10 @@ class Arena:
     def reset_user(self, name: str) -> InvitationDocument:
         """End someone's ways in, and make a new link and token: `arena user reset`."""
         return accounts.reset_user(self._workspace, name)
+
+    def set_alias(self, name: str, alias: str | None = None) -> UserDocument:
+        """Change what the public sees, by default to a random alias: `arena user alias`."""
+        return accounts.set_alias(self._workspace, name, alias)
 
     def disable_user(self, name: str) -> UserDocument:
         """Shut someone out, and take their entry off the ladder: `arena user disable`."""

@@ -183,6 +183,7 @@ def play(
 def final(
     context: typer.Context,
     deals: Annotated[int, Option(metavar="N", help="For each pairing.")] = 20,
+    cancel: Annotated[bool, Option("--cancel", help="Stop a final that has not ended.")] = False,
     workers: options.Workers = None,
     cluster: options.Cluster = None,
     db: options.Db = None,
@@ -192,9 +193,14 @@ def final(
 
     Example: arena contest final --deals 50
     """
-    from arena.service.finals import FinalRequest
+    from arena.service.finals import FinalRequest, cancel_final
     from arena.service.ladder_keeper import hold_final
+    from arena.service.workspace import Workspace
 
+    if cancel:
+        with Workspace(db) as workspace:
+            show_rungs(cancel_final(workspace), as_json)
+        return
     show_rungs(follow(hold_final, options.request(context, FinalRequest), db), as_json)
 
 

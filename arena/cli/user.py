@@ -46,7 +46,7 @@ def add(
     Example: arena user add ada --author "Ada Lovelace"
     """
     from arena.cli import output
-    from arena.dashboards.hosting import links_csv
+    from arena.dashboards.hosting import links_csv, skipped_sentence
     from arena.service import accounts
     from arena.service.workspace import Workspace
     from engine.errors import UsageError
@@ -65,6 +65,8 @@ def add(
     else:
         print(links_csv(added.users), end="")
         output.tell(f"Added {count(len(added.users), 'account')}. The links are shown only once.")
+    if added.skipped:
+        output.tell(skipped_sentence(added.skipped))
 
 
 @app.command("list")
@@ -99,6 +101,28 @@ def reset(name: UserName, db: options.Db = None, as_json: options.Json = False) 
 
     with Workspace(db) as workspace:
         show_invitation(reset_user(workspace, name), as_json)
+
+
+@app.command()
+def alias(
+    name: UserName,
+    alias: Annotated[
+        str | None, typer.Argument(metavar="[ALIAS]", help="The new one. [default: at random]")
+    ] = None,
+    db: options.Db = None,
+    as_json: options.Json = False,
+) -> None:
+    """Change what the public sees someone as.
+
+    Example: arena user alias ada countess
+    """
+    from arena.cli import output
+    from arena.service.accounts import set_alias
+    from arena.service.workspace import Workspace
+
+    with Workspace(db) as workspace:
+        user = set_alias(workspace, name, alias)
+    output.show_either(user, as_json, f"Others now see {user.name} as {user.alias}.")
 
 
 @app.command("enable", help="Undo `disable`.\n\nExample: arena user enable ada")

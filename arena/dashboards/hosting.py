@@ -95,3 +95,12 @@ def links_csv(invitations: Sequence[InvitationDocument]) -> str:
     out = io.StringIO()
     write_marks([each.to_dict() for each in invitations], ["name", "alias", "link"], out)
     return out.getvalue()
+
+
+def skipped_sentence(skipped: Sequence[str]) -> str:
+    if not skipped:
+        return ""
+    return (
+        f"These have accounts already, and get no link: {', '.join(skipped)}. "
+        "If somebody else took one of those names with the join code, reset that account."
+    )

@@ -92,6 +92,8 @@ class InvitationListDocument(Document):
     """`arena user add --roster`"""
 
     users: list[InvitationDocument]
+    skipped: list[str]
+    """The names that had accounts already."""
 
 
 class NewUserDocument(Body):

@@ -87,7 +87,10 @@ def add_roster(
     except ArenaError as error:
         raise UsageError(str(error)) from None
     people = [NewAccount(checked_name(each.name), None, each.author) for each in students]
-    return InvitationListDocument(users=invite(workspace, people, reached_at))
+    added = invite(workspace, people, reached_at)
+    new = {key_of(each.name) for each in added}
+    skipped = [each.name for each in people if key_of(each.name) not in new]
+    return InvitationListDocument(users=added, skipped=skipped)
 
 
 def invite(
@@ -118,6 +121,12 @@ def reset_user(
         name, [LINK, SESSION, TOKEN], hashed(link, token), password=None
     )
     return invitation(account, site, link, token)
+
+
+def set_alias(workspace: Workspace, name: str, alias: str | None) -> UserDocument:
+    """With None, choose one at random."""
+    account = workspace.store.accounts.set_alias(name, alias and checked_alias(alias), new_alias)
+    return UserDocument(**user_fields(account))
 
 
 def disable_user(workspace: Workspace, name: str, is_disabled: bool = True) -> UserDocument:

@@ -17,6 +17,7 @@ from bots.loading.blueprint import Blueprint
 from bots.loading.loader import Loader
 from bots.loading.spec import parse_spec
 from engine.catalog import game_class
+from engine.errors import MachineError
 from tournaments.contest.case import Case
 from tournaments.contest.check import Checker, Report, first_game, load
 from tournaments.schedule.seeds import secret_seed
@@ -41,10 +42,7 @@ def check_bot(
     workspace: Workspace, request: CheckRequest, on_notice: Callable[[str], object] = ignore
 ) -> tuple[Report, CheckDocument]:
     """Play a bot as a contest would. A decision that it fails is saved to a temporary file."""
-    contest = workspace.store.terms.find()
-    if contest is None and (kit := kit_beside(request.bot)):
-        request = under_kit(request, kit, on_notice)
-    request = under_contest(request, contest, on_notice)
+    request = under_usual_terms(workspace, request, on_notice)
     check_move_time(request.move_time)
     with Hosts(request.sandbox()) as hosts:
         loader = Loader(hosts, workspace)
@@ -66,6 +64,21 @@ def check_bot(
             case=case,
         )
     return report, CheckDocument.of(report, failure)
+
+
+def under_usual_terms(
+    workspace: Workspace, request: CheckRequest, tell: Callable[[str], object]
+) -> CheckRequest:
+    """The contest in a database that was named comes first, then a kit beside the bot."""
+    kit, contest = kit_beside(request.bot), None
+    if workspace.db or not kit:
+        try:
+            contest = workspace.store.terms.find()
+        except MachineError as error:  # a check needs no database
+            tell(f"No contest's terms can be read. {error}")
+    if kit and not contest:
+        return under_kit(request, kit, tell)
+    return under_contest(request, contest, tell)
 
 
 def find_case(workspace: Workspace, bot: str, case: Path) -> tuple[Blueprint, Case]:

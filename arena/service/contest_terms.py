@@ -21,7 +21,7 @@ from bots.loading.blueprint import Blueprint
 from bots.loading.loader import Loader, check_ready
 from bots.loading.spec import parse_spec
 from engine.catalog import build_game, game_class
-from engine.errors import UsageError, quote
+from engine.errors import Conflict, UsageError, quote
 from engine.game import Game
 from tournaments.schedule.contest import (
     Conditions,
@@ -78,9 +78,16 @@ def set_contest(
     conditions = changed_conditions(request, before.conditions)
     is_new = conditions.key != before.conditions.key
     changes = changed_settings(request, before.settings)
+    after = replace(before.settings, **changes)
+    if after.is_final_due and (is_new or not after.is_past_deadline):
+        error = Conflict("A final is being played. Cancel it before you reopen or change the game.")
+        raise error.with_command_advice("Use: arena contest final --cancel")
     workspace.store.terms.change(changes, conditions if is_new else None)
     if is_new:
-        on_notice("The ladder starts afresh under these terms. Hand the starter kit out again.")
+        on_notice(
+            "The ladder starts afresh under these terms, and an entry that breaks them forfeits. "
+            "Hand the starter kit out again."
+        )
     return show_contest(workspace)
 
 

@@ -4,8 +4,8 @@ from itertools import count
 from threading import Event
 from time import monotonic
 
-from arena.documents.hosting import NewFinalDocument
-from arena.service.ladders import final_of, save_final
+from arena.documents.hosting import LadderDocument, NewFinalDocument
+from arena.service.ladders import final_of, ladder_document, save_final
 from arena.service.progress import Controls, Progress
 from arena.service.requests import WorkerOptions
 from arena.service.stored import TournamentProgress
@@ -17,7 +17,9 @@ from tournaments.contest.aliases import new_alias
 from tournaments.contest.field import field_of
 from tournaments.ratings.judge import has_judge
 from tournaments.runner.cluster import Cluster
+from tournaments.runner.spending import Limits
 from tournaments.schedule.contest import ContestTerms
+from tournaments.schedule.terms import DUEL
 from tournaments.schedule.tournament import Tournament, organise
 
 USUAL_DEALS = NewFinalDocument().deals
@@ -27,6 +29,13 @@ SHOW_SECONDS = 2  # between updates of the standings on the site
 
 class FinalRequest(WorkerOptions):
     deals: int = USUAL_DEALS
+
+
+class FinalRun(ResumeRequest):
+    calls_each: int
+
+    def limits(self) -> Limits:
+        return Limits(self.concurrency, calls_each=self.calls_each)
 
 
 def ask_for_final(workspace: Workspace, deals: int) -> None:
@@ -42,9 +51,31 @@ def ask_for_final(workspace: Workspace, deals: int) -> None:
         raise Conflict("A final is being played already.")
     if not (store.ladders.entries(contest.conditions.terms.setup.name) or store.uploads.waiting()):
         raise Conflict("There are no entries to play a final.")
+    check_budget(workspace, contest, deals)
     taken, names = store.tournaments.names(), (f"final-{n}" if n > 1 else "final" for n in count(1))
     name = next(each for each in names if each not in taken)
     store.terms.change({"final": name, "final_deals": deals})
+
+
+def check_budget(workspace: Workspace, contest: ContestTerms, deals: int) -> None:
+    """Raise if an entry that asks a language model would run out of calls, at its ladder's rate."""
+    rows, most = ladder_document(workspace, contest).standings, contest.settings.llm_calls
+    entries = [row for row in rows if row.version]
+    games = deals * (2 * len(entries) if contest.conditions.terms.seating == DUEL else 1)
+    needed = max((games * row.llm.calls // row.games for row in entries if row.llm), default=0)
+    if contest.settings.llm_url and needed > most:
+        raise Conflict(
+            f"An entry would need about {needed:,} calls to its language model, and would forfeit "
+            f"after {most:,}. Play fewer deals, or raise `llm_calls`."
+        )
+
+
+def cancel_final(workspace: Workspace) -> LadderDocument:
+    """Stop a final that has not ended, and return the ladder. Its games stay stored."""
+    if not workspace.store.terms.read().settings.is_final_due:
+        raise Conflict("No final is being played.")
+    workspace.store.terms.change({"final": None, "final_deals": 0})
+    return ladder_document(workspace, workspace.store.terms.read())
 
 
 def play_final(
@@ -71,21 +102,18 @@ def play_final(
             if store.terms.read() != contest:
                 stop.set()
 
-    allowed = settings.llm_calls * sum(bool(bot.model) for bot in final.entrants)
-    request = ResumeRequest(
+    request = FinalRun(
         name=final.name,
         workers=options.workers,
         cluster=options.cluster,
         adjust_luck=has_judge(build_game(final.terms.setup)),
-        max_calls=max(0, allowed - store.calls.count(final.id)),
+        calls_each=settings.llm_calls,
     )
     results = resume_tournament(workspace, request, Controls(on_progress, controls.on_notice, stop))
     save_final(workspace, final, results)
-    if results.stop_reason is None:
+    if results.stop_reason is None and store.terms.read().settings.final == final.name:
         store.tournaments.close(final)
         store.terms.change({"final_deals": 0})
-    elif not stop.is_set():
-        raise Conflict("The final's language models have spent their calls. Raise `llm_calls`.")
 
 
 def draw_final(workspace: Workspace, contest: ContestTerms) -> Tournament:

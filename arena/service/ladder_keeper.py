@@ -28,7 +28,7 @@ STEP_SECONDS = 0.5  # between looks at the terms and the entries
 RETRY_SECONDS = 10
 SWITCH_SECONDS = 0.0005  # for which a busy thread can keep another waiting, each time
 FIT_SECONDS = 1.5  # between fits, at least
-FIT_SHARE = 0.05  # of the time, at most, goes on fitting ratings
+FIT_SHARE = 0.1  # of the time, at most, goes on fitting ratings
 
 
 @dataclass(frozen=True)
@@ -134,7 +134,7 @@ def hold_final(
     workspace: Workspace, request: FinalRequest, controls: Controls[Progress]
 ) -> LadderDocument:
     """Start the final, or go on with it, and wait for its end. A running site plays it."""
-    store = workspace.store
+    store, told = workspace.store, None
     if not store.terms.read().settings.is_final_due:
         ask_for_final(workspace, request.deals)
     if store.ladders.is_running():
@@ -144,6 +144,8 @@ def hold_final(
             raise Conflict("The contest is paused.").with_command_advice(
                 "Go on with: arena contest set --not-paused"
             )
+        if told != (trouble := store.terms.trouble()) and trouble:
+            controls.on_notice(told := trouble)
         with store.ladders.claim() as is_held:
             if is_held:
                 Keeper(workspace, request, controls, stops_at_rest=True).run()

@@ -7,7 +7,7 @@ from itertools import count
 
 from arena.service.games import FinishedGame, shown_to
 from arena.service.guests import tidy_code
-from arena.service.site_seating import new_table
+from arena.service.site_seating import entries_by_alias, new_table
 from arena.service.visibility import Viewer, for_guests
 from arena.service.workspace import Workspace
 from bots.isolation.hosts import Hosts
@@ -18,6 +18,7 @@ from engine.move import Move
 from tournaments.record import Record
 from tournaments.referee.pace import Pace
 from tournaments.referee.session import TableSession
+from tournaments.store.accounts import Account
 from tournaments.store.site_tables import Change as Change
 from tournaments.store.site_tables import Sitter, StoredTable
 
@@ -206,10 +207,17 @@ def open_site_table(workspace: Workspace, code: str, pool: Executor) -> SiteTabl
         raise Conflict("A bot here now fails at a move that it made before. Try later.") from None
 
 
-def add_rematch(workspace: Workspace, table: SiteTable) -> str:
+def add_rematch(workspace: Workspace, table: SiteTable, viewer: Account | None) -> str:
     """Return the code of a table's next game, dealing it if need be. Rivals change places."""
     if code := workspace.store.site_tables.following(table.code):
         return code
+    if table.has_entries and (contest := workspace.store.terms.find()):
+        owners = {
+            spec.rpartition("@")[0]
+            for spec in entries_by_alias(workspace, contest, viewer).values()
+        }
+        if any(bot.entry and bot.owner not in owners for bot in table.bots):
+            raise Conflict("An entry at this table can no longer be played.")
     seats = list(range(table.game.players))
     if not table.game.is_cooperative:
         seats = [*seats[1:], 0]

@@ -61,7 +61,7 @@ class UploadChecks:
             while not stop.is_set():
                 try:
                     self._step(stop)
-                except ArenaError as error:
+                except Exception as error:  # whatever it is, the checks must go on
                     note_trouble(self._workspace, f"Uploads must wait. {error}")
                     stop.wait(RETRY_SECONDS)
         finally:

@@ -43,13 +43,16 @@ def sign_in_page(visit: Anyone) -> Response:
 async def sign_in(
     request: Request, hall: TheHall, visit: Anyone, name: Text, password: Text, then: Text = ""
 ) -> Response:
+    # By address too, so that a stranger cannot lock anyone out from one machine.
     who = accounts.key_of(name.strip())
-    hall.rates.count("tries at this name", who)
+    hall.rates.count("tries at this name", f"{address_of(request)}/{who}")
+    hall.rates.count("guesses at this name", who)
     try:
         response = await enter(request, hall, accounts.sign_in, name, password, then=then)
     except Forbidden as error:
         return visit.page("sign_in.html", 403, then=then, name=name, refusal=str(error))
-    hall.rates.forget("tries at this name", who)
+    hall.rates.forget("tries at this name", f"{address_of(request)}/{who}")
+    hall.rates.forget("guesses at this name", who)
     return response
 
 
@@ -107,7 +110,7 @@ async def change_password(
     request: Request, hall: TheHall, visit: Entrant, old: Text, new: Text
 ) -> Response:
     account, then = visit.account, "/account?changed=true"
-    hall.rates.count("tries at this name", account.key)
+    hall.rates.count("tries at this name", f"account/{account.key}")
     return await enter(request, hall, accounts.change_password, account, old, new, then=then)
 
 

@@ -118,3 +118,9 @@ def start_final(
 def read_final(hall: TheHall, visit: Onlooker) -> LadderDocument:
     """The final's standings. Its `state` is `finished` once it is over."""
     return ladders.final_document(hall.workspace, visit.contest)
+
+
+@router.delete("/final", **AS_GIVEN)
+def cancel_final(hall: TheHall, visit: Organiser) -> LadderDocument:
+    """Stop a final that has not ended, and get the ladder."""
+    return finals.cancel_final(hall.workspace)

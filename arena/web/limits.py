@@ -42,7 +42,9 @@ class Limits:
     new_tables: str = "1000 per hour"
     """From one address, which a whole class may share. Workshops count too."""
     sign_ins: str = "10 per 10 minutes"
-    """Failed, for one name."""
+    """Failed, for one name from one address."""
+    guesses: str = "100 per 10 minutes"
+    """Failed, for one name from anywhere."""
     passwords: str = "600 per 10 minutes"
     """Passwords and join codes from one address, right or wrong."""
 
@@ -51,7 +53,14 @@ class Limits:
         return self.upload_bytes if path in UPLOAD_PATHS else self.body_bytes
 
     def __post_init__(self) -> None:
-        for rate in (self.messages, self.hints, self.new_tables, self.sign_ins, self.passwords):
+        for rate in (
+            self.messages,
+            self.hints,
+            self.new_tables,
+            self.sign_ins,
+            self.guesses,
+            self.passwords,
+        ):
             parse(rate)  # a misspelt one is refused now, and not once the site has started
 
 
@@ -63,6 +72,7 @@ class Rates:
             "hints": parse(limits.hints),
             "new tables": parse(limits.new_tables),
             "tries at this name": parse(limits.sign_ins),
+            "guesses at this name": parse(limits.guesses),
             "tries from this address": parse(limits.passwords),
         }
 

@@ -1,6 +1,7 @@
 """The organiser's page, and what its forms do."""
 
 import tempfile
+from collections.abc import Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Annotated, Literal
@@ -9,7 +10,7 @@ from fastapi import APIRouter, File, Form, Request, Response, UploadFile
 from fastapi.responses import FileResponse
 from starlette.background import BackgroundTask
 
-from arena.dashboards.hosting import links_csv
+from arena.dashboards.hosting import links_csv, skipped_sentence
 from arena.documents.hosting import InvitationDocument
 from arena.service import accounts, finals, organising
 from arena.service.contest_terms import TermsRequest, set_contest
@@ -84,12 +85,23 @@ def start_final(hall: TheHall, visit: Organiser, deals: Annotated[int, Form()]) 
     return see("/ladder")
 
 
+@router.post("/final/cancel")
+def cancel_final(hall: TheHall, visit: Organiser) -> Response:
+    finals.cancel_final(hall.workspace)
+    return see("/organise")
+
+
 @router.post("/users")
 def add_user(
-    request: Request, hall: TheHall, visit: Organiser, name: Text, author: Text = ""
+    request: Request,
+    hall: TheHall,
+    visit: Organiser,
+    name: Text,
+    author: Text = "",
+    alias: Text = "",
 ) -> Response:
     wanted, site = (
-        accounts.UserRequest(name=name, author=author),
+        accounts.UserRequest(name=name, author=author, alias=alias or None),
         reached_at(request, hall.network_url),
     )
     return links_page(visit, [accounts.add_user(hall.workspace, wanted, site)])
@@ -100,7 +112,8 @@ def add_roster(
     request: Request, hall: TheHall, visit: Organiser, roster: Annotated[UploadFile, File()]
 ) -> Response:
     site = reached_at(request, hall.network_url)
-    return links_page(visit, accounts.add_roster(hall.workspace, roster.file.read(), site).users)
+    added = accounts.add_roster(hall.workspace, roster.file.read(), site)
+    return links_page(visit, added.users, added.skipped)
 
 
 @router.post("/entrants")
@@ -109,11 +122,13 @@ def change_entrant(
     hall: TheHall,
     visit: Organiser,
     name: Text,
-    do: Annotated[Literal["reset", "disable", "enable", "withdraw", "restore"], Form()],
+    do: Annotated[Literal["alias", "reset", "disable", "enable", "withdraw", "restore"], Form()],
 ) -> Response:
     workspace = hall.workspace
     if do in ("withdraw", "restore"):
         organising.set_retired(workspace, name, do == "withdraw")
+    elif do == "alias":
+        accounts.set_alias(workspace, name, None)
     elif accounts.key_of(name) == visit.account.key:
         raise UsageError("That would shut you out. Use the command line, or ask another organiser.")
     elif do == "reset":
@@ -124,8 +139,11 @@ def change_entrant(
     return see("/organise#entrants")
 
 
-def links_page(visit: Visit, invitations: list[InvitationDocument]) -> Response:
-    return visit.secret_page("links.html", invitations=invitations, csv=links_csv(invitations))
+def links_page(
+    visit: Visit, invitations: list[InvitationDocument], skipped: Sequence[str] = ()
+) -> Response:
+    csv, remark = links_csv(invitations), skipped_sentence(skipped)
+    return visit.secret_page("links.html", invitations=invitations, csv=csv, remark=remark)
 
 
 @router.post("/backup")

@@ -44,7 +44,7 @@ def refuse_shipped_models(event: str, arguments: tuple[object, ...]) -> None:
     if event == "open" and isinstance(arguments[0], str | os.PathLike):
         path = Path(arguments[0])
         if path.suffix == ".npz" and path.resolve().parent in MODEL_FOLDERS:
-            raise PermissionError(f"this contest bars the shipped models, and {path.name} is one")
+            raise ArenaError(f"this contest bars the shipped models, and {path.name} is one")
 
 
 @cache

@@ -27,6 +27,8 @@ assert sys.platform == "linux"
 
 def main() -> None:
     settings = read_frame(sys.stdin.buffer)
+    if settings is None:  # the host has gone already
+        return
     children: set[int] = set()
     # What ends the run must leave this process to tidy up.
     for each in (signal.SIGINT, signal.SIGHUP, signal.SIGTERM):

@@ -9,6 +9,7 @@ from bots.loading.blueprint import Blueprint
 from bots.loading.bundle import thaw
 
 MOST_READ = 512 * 1024  # bytes of Python in one entry; the rest is compared as it stands
+MOST_LINES, LONGEST_LINE = 20_000, 1000
 IGNORED = (tokenize.COMMENT, tokenize.NL, tokenize.ENCODING)
 SPACING = (tokenize.INDENT, tokenize.DEDENT, tokenize.NEWLINE)
 
@@ -27,12 +28,17 @@ def code_key(bot: Blueprint) -> str:
 
 
 def bare_tokens(source: bytes) -> bytes:
+    """Return a file's tokens; or the file itself, if reading those could take long, or fails."""
+    lines = source.split(b"\n")
+    if len(lines) > MOST_LINES or max(map(len, lines)) > LONGEST_LINE:
+        return source
+    tokens = []
     try:
-        tokens = [
-            tokenize.tok_name[each.type] if each.type in SPACING else each.string
-            for each in tokenize.tokenize(io.BytesIO(source).readline)
-            if each.type not in IGNORED
-        ]
+        for each in tokenize.tokenize(io.BytesIO(source).readline):
+            if each.type == tokenize.ERRORTOKEN:
+                return source
+            if each.type not in IGNORED:
+                tokens.append(tokenize.tok_name[each.type] if each.type in SPACING else each.string)
     except (tokenize.TokenError, SyntaxError, ValueError, LookupError):  # a file that is never run
         return source
     return json.dumps(tokens).encode()

@@ -1,10 +1,11 @@
-"""Draws the docs' pictures with the real program. The site's needs Chromium."""
+"""Draws the docs' pictures with the real program. The site's need Chromium."""
 
 import asyncio
 import io
 import random
 import shutil
 import tempfile
+from contextlib import contextmanager
 from pathlib import Path
 from queue import Queue
 from threading import Event, Thread
@@ -18,35 +19,60 @@ from arena.dashboards.standings import tournament_dashboard
 from arena.play.table import FullScreenTable
 
 HERE = Path(__file__).parent
+SLOPPY = """
+from bots.ml import MlBot
+
+class Sloppy(MlBot):
+    def act(self, view):
+        return self.rng.choice(view.moves) if self.rng.random() < {} else super().act(view)
+"""
 
 
-def site_picture(arena, path):
+@contextmanager
+def front_page(arena):
     stop, ready = Event(), Queue()
     server = Thread(target=arena.serve, args=(ready.put, stop), kwargs={"port": 0})
     server.start()
-    random.seed(0)
     try:
-        # The site takes no seed, and the picture should be the same each time.
-        with (
-            patch("arena.service.site_seating.secret_seed", lambda: "5"),
-            sync_playwright() as tool,
-        ):
+        with sync_playwright() as tool:
             browser = tool.chromium.launch(executable_path=shutil.which("chromium"))
             page = browser.new_page(viewport={"width": 1280, "height": 900})
             page.goto(ready.get(timeout=30).local)
-            page.click("#mmoist .row form:last-child button")
-            while not is_worth_showing(page):
-                make_a_move(page)
-            page.reload()  # so that no paper is falling, and nothing is under the mouse
-            page.wait_for_selector(".hand")
-            page.mouse.move(0, 0)
-            page.evaluate("scrollTo(0, 0)")
-            board = page.locator(".dock").bounding_box()
-            area = {"x": 0, "y": 0, "width": 1280, "height": board["y"] + board["height"] + 16}
-            page.screenshot(path=path, clip=area)
+            yield page
     finally:
         stop.set()
         server.join()
+
+
+def site_picture(arena, path):
+    random.seed(0)
+    # The site takes no seed, and the picture should be the same each time.
+    with patch("arena.service.site_seating.secret_seed", lambda: "5"), front_page(arena) as page:
+        page.click("#mmoist .row form:last-child button")
+        while not is_worth_showing(page):
+            make_a_move(page)
+        page.reload()  # so that no paper is falling, and nothing is under the mouse
+        page.wait_for_selector(".hand")
+        page.mouse.move(0, 0)
+        page.evaluate("scrollTo(0, 0)")
+        picture_down_to(page, ".dock", path)
+
+
+def picture_down_to(page, selector, path):
+    last = page.locator(selector).bounding_box()
+    area = {"x": 0, "y": 0, "width": 1280, "height": last["y"] + last["height"] + 12}
+    page.screenshot(path=path, clip=area)
+
+
+def ladder_picture(arena, path):
+    """Each entry is `ml` with a share of random moves."""
+    arena.init_contest(title="Spring cup", house_bot=["casual", "ml"])
+    shares = 0.01, 0.03, 0.06, 0.1, 0.15, 0.2, 0.3
+    arena.submit({f"entry {share}.py": SLOPPY.format(share).encode() for share in shares})
+    arena.play_ladder()
+    with front_page(arena) as page:
+        page.click("text=See the ladder")
+        picture_down_to(page, "#ladder", path)
 
 
 def is_worth_showing(page):
@@ -88,3 +114,4 @@ if __name__ == "__main__":
         site_picture(arena, HERE / "site.png")
         (HERE / "table.svg").write_text(asyncio.run(table_picture(arena)), encoding="utf-8")
         (HERE / "dashboard.svg").write_text(dashboard_picture(arena), encoding="utf-8")
+        ladder_picture(arena, HERE / "ladder.png")

@@ -87,6 +87,7 @@ NO_KEYWORD = {
     "tournament show": {"--games"},
     "tournament extend": {"--deals"},
     "play": {"--vs", "--with", "--resume", "--plain"},
+    "contest final": {"--cancel"},
     "user add": {"--roster"},
     "report": {"--out"},
     "match": {"--boards"},

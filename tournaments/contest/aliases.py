@@ -2,6 +2,7 @@
 
 import secrets
 
+from bots.catalog import BUILT_IN
 from bots.person import LONGEST_NAME
 from engine.errors import UsageError, quote
 from tournaments.contest.submit import checked_name
@@ -25,10 +26,13 @@ def new_alias() -> str:
 
 
 def checked_alias(alias: str) -> str:
-    alias = checked_name(" ".join(alias.split()))
-    if len(alias) > LONGEST_NAME or alias.casefold() in SEATS:
+    alias = " ".join(alias.split())
+    if len(alias) > LONGEST_NAME:
         raise UsageError(
-            f"{quote(alias)} cannot be a public name. Use at most {LONGEST_NAME} characters, and "
-            f"none of these words: {', '.join(SEATS)}."
+            f"{quote(alias)} is too long for a public name: the limit is {LONGEST_NAME}."
         )
-    return alias
+    if alias.casefold() in (*SEATS, *BUILT_IN):
+        raise UsageError(
+            f"{quote(alias)} names a built-in bot or a seat, and cannot be a public name."
+        )
+    return checked_name(alias)

@@ -23,7 +23,7 @@ from tournaments.ratings.ladder import LadderTally, result_of, told_apart
 from tournaments.ratings.standings import Standings
 from tournaments.record import PackedGame
 from tournaments.runner.cluster import Cluster
-from tournaments.runner.playing import play_batch
+from tournaments.runner.playing import play_deals
 from tournaments.runner.spending import EntryBudgets, Limits
 from tournaments.runner.threads import DaemonThreads
 from tournaments.runner.workers import WorkerPool, core_count
@@ -35,7 +35,9 @@ from tournaments.store.ladders import Entry
 
 BENCH_SECONDS = 60  # for which an entry sits out, after a fault that is no game's result
 STORE_SECONDS = 2  # between stores, each of which holds up the moves at the site's tables
+SLOW_SECONDS = 2
 MODEL_TURNS = Limits.concurrency
+USUAL, SPARE, THREADS = "usual", "spare", "threads"  # the lanes in which a turn can be played
 
 
 class Begun(NamedTuple):
@@ -44,6 +46,7 @@ class Begun(NamedTuple):
     time: float
     models: list[str]
     """The owners of those of its bots that ask a language model."""
+    lane: str
 
 
 class Fit(NamedTuple):
@@ -81,7 +84,7 @@ class LadderRun:
         self._stored_at = monotonic()
         self._budgets = EntryBudgets(store.calls, contest.ladder, contest.settings.llm_calls)
         self._threads, self._host_pool = DaemonThreads(MODEL_TURNS), HostPool()
-        self._pool: Executor | None = None
+        self._pools: dict[str, Executor] = {}  # by lane
         self._open = ExitStack()
 
     @property
@@ -97,10 +100,6 @@ class LadderRun:
     @property
     def _has_entries(self) -> bool:
         return len(self._playing) > len(self.contest.conditions.house_bots)
-
-    @property
-    def _has_idle_worker(self) -> bool:
-        return sum(not each.models for each in self._begun.values()) < self._pairing.workers
 
     # Who is on it
 
@@ -169,29 +168,47 @@ class LadderRun:
             self._tally.add(game.summary)
 
     def _begin_turns(self) -> None:
-        if isinstance(self._pool, WorkerPool) and self._pool.is_broken:
-            if self._begun:  # which are about to fail
+        if any(isinstance(each, WorkerPool) and each.is_broken for each in self._pools.values()):
+            if self._begun:  # which must end first
                 return
             self._dismiss_workers()
-        while self._has_entries and self._has_idle_worker:
-            turn = self._pairing.begin_turn(self._absent())
+        while self._has_entries and (lane := self._free_lane()):
+            absent = self._absent()
+            if lane == SPARE:
+                climbers = self._pairing.climbers.values()
+                absent |= {each.owner for each in climbers if each.pace > SLOW_SECONDS}
+            turn = self._pairing.begin_turn(absent)
             if turn is None:
                 return
-            self._begin(turn)
+            self._begin(turn, lane)
 
-    def _begin(self, turn: Turn) -> None:
+    def _free_lane(self) -> str | None:
+        """Return who can play another turn. While all are slow, a spare plays the quick bots'."""
+        usual = [each for each in self._begun.values() if each.lane == USUAL]
+        if len(usual) < self._pairing.workers:
+            return USUAL
+        is_held_up = all(monotonic() > each.time + SLOW_SECONDS for each in usual)
+        is_spare_busy = any(each.lane == SPARE for each in self._begun.values())
+        return SPARE if is_held_up and not (is_spare_busy or self.cluster) else None
+
+    def _begin(self, turn: Turn, lane: str) -> None:
         bots = dict(self._playing[each.owner] for each in (turn.climber, turn.rival))
         one, other = bots
-        numbers = [next(self._rounds) for _ in range(turn.deals)]
-        games = [game for each in numbers for game in ladder_deal(self.ladder, each, (one, other))]
+        deals = [
+            ladder_deal(self.ladder, next(self._rounds), (one, other)) for _ in range(turn.deals)
+        ]
         models = [bot.owner for bot in bots.values() if bot.model]
         bots |= {-1 - place: bot for place, bot in enumerate(self.terms.partners)}
-        job = self.terms, self.ladder.sandbox, bots, games, self._measures_luck
+        job = SLOW_SECONDS, self.terms, self.ladder.sandbox, bots, deals, self._measures_luck
         if models:
-            future = self._threads.submit(play_batch, *job, self._budgets, self._host_pool)
+            future = self._threads.submit(play_deals, *job, self._budgets, self._host_pool)
         else:
-            future = self._workers().submit(play_batch, *job)
-        self._begun[future] = Begun(turn, (one, other), monotonic(), models)
+            if lane not in self._pools:
+                self._pools[lane] = self._start_workers(lane)
+            future = self._pools[lane].submit(play_deals, *job)
+        self._begun[future] = Begun(
+            turn, (one, other), monotonic(), models, THREADS if models else lane
+        )
 
     def _end_turn(self, future: Future[list[PackedGame]]) -> list[PackedGame]:
         begun, games = self._begun.pop(future), []
@@ -213,23 +230,24 @@ class LadderRun:
         self._pairing.end_turn(turn, scores, monotonic() - begun.time)
         return games
 
-    def _workers(self) -> Executor:
-        if self._pool is None and self.cluster is None:
-            self._pool = pool = self._open.enter_context(WorkerPool(self._pairing.workers))
-            if self._pairing.workers < core_count():
+    def _start_workers(self, lane: str) -> Executor:
+        workers = self._pairing.workers
+        if self.cluster is None:
+            pool = self._open.enter_context(WorkerPool(workers if lane == USUAL else 1))
+            if workers < core_count():
                 pool.leave_a_core()
-        if self._pool is None:
-            assert self.cluster is not None
-            bots = tuple(bot for _, bot in self._playing.values())
-            remote = Cluster(self.cluster, replace(self.ladder, entrants=bots))
-            self._open.enter_context(remote)
-            self.contest.settings.check_confined(remote.gaps)
-            self._pool, self._pairing.workers = remote, remote.threads
-        return self._pool
+            return pool
+        bots = tuple(bot for _, bot in self._playing.values())
+        remote = self._open.enter_context(
+            Cluster(self.cluster, replace(self.ladder, entrants=bots))
+        )
+        self.contest.settings.check_confined(remote.gaps)
+        self._pairing.workers = remote.threads
+        return remote
 
     def _dismiss_workers(self) -> None:
         self._open.close()
-        self._pool = None
+        self._pools.clear()
 
     def close(self) -> None:
         """Stop at once. The deals that are not stored yet are dropped, and nobody has seen them."""

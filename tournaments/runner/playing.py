@@ -4,6 +4,8 @@ Workers run this, so it imports no database and no terminal.
 """
 
 from collections.abc import Mapping, Sequence
+from time import monotonic
+from typing import Any
 
 from bots.base import Bot
 from bots.isolation.hosts import SHARED_HOSTS, HostPool
@@ -45,6 +47,23 @@ def play_batch(
             record = referee.run()
             luck = measured_luck(record) if measures_luck else None
             played.append(pack(record, fixture.seats, fixture.round, fixture.slot, luck))
+    return played
+
+
+def play_deals(
+    seconds: float,
+    terms: Terms,
+    sandbox: Sandbox | None,
+    bots: Mapping[int, Blueprint],
+    deals: Sequence[Sequence[Fixture]],
+    *options: Any,
+) -> list[PackedGame]:
+    """Play whole deals as `play_batch` would, but begin no more after so many seconds."""
+    until, played = monotonic() + seconds, []
+    for deal in deals:
+        played += play_batch(terms, sandbox, bots, deal, *options)
+        if monotonic() > until:
+            break
     return played
 
 

@@ -42,6 +42,8 @@ class Limits:
     concurrency: int = 4
     calls: int | None = None
     cost: float | None = None
+    calls_each: int | None = None
+    """For one entry, over the whole tournament. Past it, the entry forfeits."""
 
 
 class SpendingLedger:
@@ -55,6 +57,9 @@ class SpendingLedger:
         self.limits = limits or Limits()
         self.calls = 0
         self.cost = 0.0
+        self._calls_by_bot: Counter[str] = Counter()
+        if stored and self.limits.calls_each is not None:
+            self._calls_by_bot.update(stored.by_bot(owner))
         self.stopped_by: Paused | None = None
         self._lock = threading.Lock()
         self._turns: WeakValueDictionary[str, threading.Lock] = WeakValueDictionary()
@@ -68,7 +73,7 @@ class SpendingLedger:
             with turn:  # tables that share a deal can ask the same thing at once
                 if self.stored and (reply := self.stored.reply_to(key)):
                     return reply, True
-                self._authorise()
+                self._authorise(str(origin.get("bot")))
                 reply = call()
                 with self._lock:
                     self.cost += reply.cost
@@ -82,7 +87,7 @@ class SpendingLedger:
             self.stopped_by = self.stopped_by or pause  # the other games need not find out
             raise pause from None
 
-    def _authorise(self) -> None:
+    def _authorise(self, bot: str) -> None:
         limits = self.limits
         with self._lock:
             if self.stopped_by:
@@ -92,7 +97,10 @@ class SpendingLedger:
                 raise BudgetSpent(f"Stopped at the limit of {count(limits.calls, 'call')}{spent}.")
             if limits.cost is not None and self.cost >= limits.cost:
                 raise BudgetSpent(f"Stopped at the limit of cost, having spent {self.cost:.4g}.")
+            if limits.calls_each is not None and self._calls_by_bot[bot] >= limits.calls_each:
+                raise Refused(f"its budget of {count(limits.calls_each, 'call')} is spent.")
             self.calls += 1
+            self._calls_by_bot[bot] += 1
 
 
 class EntryBudgets:
@@ -101,7 +109,7 @@ class EntryBudgets:
     def __init__(self, stored: "Calls", ladder: int, calls_each: int) -> None:
         self.is_open = True
         self._stored, self._ladder, self._calls_each = stored, ladder, calls_each
-        self._spent_before = stored.on_ladders()
+        self._spent_before = stored.by_bot_on_ladders()
         self._ledgers: dict[str, SpendingLedger] = {}
 
     def is_spent(self, name: str) -> bool:

@@ -111,14 +111,14 @@ class Pairing:
         return None
 
     def end_turn(self, turn: Turn, scores: Sequence[float], seconds: float) -> None:
-        """Take the climber's mean score on each deal, from 0 to 1. There are none after a fault."""
+        """Take the climber's mean score, from 0 to 1, on each deal that was played."""
         climber, rival = turn.climber, turn.rival
         self._charge(turn, seconds - turn.seconds)
         for each in (climber, rival):
             self._at_once[each.owner] -= 1
             each.deals_begun -= turn.deals
             if scores:
-                each.paces.append(seconds / turn.deals)
+                each.paces.append(seconds / len(scores))
         for score in scores:  # a rough step, which serves until the next fit
             surprise = score - climber.chance_against(rival)
             for each, sign in ((climber, 1), (rival, -1)):
@@ -143,7 +143,7 @@ class Pairing:
         if not climber.deals and climber is not anchor:
             return anchor
         others = [each for each in present if each is not climber and self._is_free(each)]
-        others = [each for each in others if each.deals] or others
+        others = [each for each in others if each.deals or each.is_house] or others
         if climber.turns % HOUSE_EVERY == HOUSE_EVERY - 1:
             others = [each for each in others if each.is_house] or others
         others.sort(key=lambda each: each.elo)

@@ -129,6 +129,14 @@ class Accounts:
             connection.execute(delete(CredentialRow).where(col(CredentialRow.hash) == hashed))
 
     @uninterrupted
+    def set_alias(self, name: str, alias: str | None, new_alias: Callable[[], str]) -> Account:
+        with self.database.writing() as session:
+            row = account_row(session, name)
+            row.alias = free_alias(session, row.key, alias, new_alias)
+            row.alias_key = key_of(row.alias)
+            return account_of(row)
+
+    @uninterrupted
     def set_disabled(self, name: str, is_disabled: bool) -> Account:
         """Shut someone out and retire their entry, or let both back."""
         with self.database.writing() as session:
@@ -166,20 +174,23 @@ def taken(name: str) -> LastingConflict:
     return LastingConflict(f"The name {quote(name)} is taken. Choose another.")
 
 
-def add_account(session: Session, person: NewAccount, new_alias: Callable[[], str]) -> AccountRow:
-    def is_taken(alias: str) -> bool:
+def free_alias(session: Session, key: str, wanted: str | None, new_alias: Callable[[], str]) -> str:
+    """Return the alias that an account wants, or else a new one. Raise if it is another's."""
+    while True:
+        alias = wanted or new_alias()
         query = select(AccountRow.key).where(AccountRow.alias_key == key_of(alias))
-        return session.exec(query).first() not in (None, key)
+        if session.exec(query).first() in (None, key):
+            return alias
+        if wanted:
+            raise taken(wanted)
 
+
+def add_account(session: Session, person: NewAccount, new_alias: Callable[[], str]) -> AccountRow:
     key = key_of(person.name)
     known = session.get(AccountRow, key)
     if not known and session.exec(select(func.count(col(AccountRow.key)))).one() >= MOST_ACCOUNTS:
         raise LastingConflict(f"A contest has room for {MOST_ACCOUNTS:,} accounts.")
-    if person.alias and is_taken(person.alias):
-        raise taken(person.alias)
-    alias = person.alias or (known.alias if known else None)
-    while alias is None or is_taken(alias):
-        alias = new_alias()
+    alias = free_alias(session, key, person.alias or (known.alias if known else None), new_alias)
     name = (
         person.name if person.is_organiser else enrolled(session, person.name, person.author).name
     )

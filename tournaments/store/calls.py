@@ -50,20 +50,18 @@ class Calls:
             session.flush()
             session.merge(row)
 
-    def count(self, owner: int | None) -> int:
-        """Return how many calls a tournament has paid for."""
-        with self.database.reading() as session:
-            return session.exec(select(func.count()).where(CallRow.tournament == owner)).one()
+    def by_bot(self, owner: int | None) -> dict[str, int]:
+        """Return how many calls a tournament has paid for, by the label of the bot that asked."""
+        return self._by_bot(CallRow.tournament == owner)
 
-    def on_ladders(self) -> dict[str, int]:
-        """Return how many calls each contestant's entries have made on ladders."""
+    def by_bot_on_ladders(self) -> dict[str, int]:
         ladders = select(TournamentRow.id).where(TournamentRow.kind == LADDER)
-        names = select(col(CallRow.request)["bot"].as_string().label("name"))
-        calls = names.where(col(CallRow.tournament).in_(ladders)).subquery()
+        return self._by_bot(col(CallRow.tournament).in_(ladders))
+
+    def _by_bot(self, which: Any) -> dict[str, int]:
+        calls = select(col(CallRow.request)["bot"].as_string().label("bot")).where(which).subquery()
         with self.database.reading() as session:
-            return dict(
-                session.exec(select(calls.c.name, func.count()).group_by(calls.c.name)).all()
-            )
+            return dict(session.exec(select(calls.c.bot, func.count()).group_by(calls.c.bot)).all())
 
     def paid_by(self, owner: int | None) -> Iterator[dict[str, Any]]:
         """Yield a tournament's calls, oldest first."""

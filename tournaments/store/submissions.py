@@ -117,21 +117,22 @@ class Submissions:
 
     @uninterrupted
     def settle_upload(self, upload: Upload, finding: Finding) -> None:
-        """Store the verdict on an upload, unless it has one already. It dates from its arrival."""
+        """Store the verdict on an upload, unless it has one. It never undoes a retirement."""
         with self.database.writing() as session:
             row = session.get_one(UploadRow, upload.id)
             if row.status != CHECKING:
                 return
             contestant = enrolled(session, upload.name, "")
             own = add_pending(session, contestant.key, upload.created)
-            row.version, _ = self._settle(session, own, finding, contestant.is_retired)
+            row.version, is_new = self._settle(session, own, finding, brings_back=False)
             if is_pending(own):  # it changed nothing
                 session.delete(own)
             row.status = REJECTED if row.version is None else ACCEPTED
-            row.reason = finding.remark and printable(finding.remark)
+            same = "" if is_new or not row.version else "It is unchanged."
+            row.reason = printable(f"{same} {finding.remark or ''}".strip()) or None
 
     def _settle(
-        self, session: Session, own: SubmissionRow, finding: Finding, was_retired: bool
+        self, session: Session, own: SubmissionRow, finding: Finding, brings_back: bool
     ) -> tuple[int | None, bool]:
         bot = finding.bot
         if bot is None:
@@ -153,7 +154,7 @@ class Submissions:
             add_bots(session, [bot])
             own.version, own.bot = version, bot.identity
             own.games, own.seconds_a_game = finding.games, finding.seconds_a_game
-        if is_new and was_retired:
+        if is_new and brings_back:
             session.get_one(ContestantRow, own.contestant).is_retired = False
         return version, is_new
 

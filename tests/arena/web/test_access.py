@@ -107,7 +107,9 @@ ROUTES = [
     ("PATCH /api/v1/contest", ORGANISER, json(**TERMS)),
     ("POST /organise/pause", given(303, ORGANISER), form(paused=True)),
     ("POST /api/v1/final", ORGANISER, json(deals=1)),
-    ("POST /organise/final", given(409, ORGANISER), form(deals=1)),
+    ("DELETE /api/v1/final", ORGANISER),
+    ("POST /organise/final", given(303, ORGANISER), form(deals=1)),
+    ("POST /organise/final/cancel", given(303, ORGANISER)),
     ("POST /organise/terms", given(303, ORGANISER), form(**TERMS)),
     ("POST /organise/close", given(303, ORGANISER)),
     ("POST /organise/join-code", given(303, ORGANISER), form(code="open sesame")),
@@ -239,3 +241,5 @@ def test_an_entry_is_seated_only_by_its_alias_and_in_a_private_contest_only_by_m
     assert [seat(who, "Snowy Owl").status_code for who in (stranger, ada)] == [400, 200]
     api.retire("s1815")
     assert seat(ada, "Snowy Owl").status_code == 400
+    stranger.cookies["arena_guest"] = program.token
+    assert "no longer be played" in stranger.post(f"/t/{program.id}/again").text

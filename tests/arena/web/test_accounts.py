@@ -92,6 +92,20 @@ def test_sign_ins_are_limited_by_name_and_by_address_and_show_nobody_who_has_an_
     assert statuses == [403, 403, 429]
 
 
+def test_a_stranger_locks_nobody_out_from_one_address_and_many_addresses_are_limited_too(host):
+    member = host({"sign_ins": "2 per hour", "guesses": "5 per hour"}, paused=True)
+    member("ada").sign_in()
+
+    def attempt(address, password="a guess"):
+        proxied = {"X-Forwarded-For": f"192.0.2.{address}"}
+        fields = {"name": "ada", "password": password}
+        return member.site.visitor().post("/sign-in", data=fields, headers=proxied).status_code
+
+    assert [attempt(1) for _ in range(9)] == [403] * 2 + [429] * 7
+    assert attempt(2, PASSWORD) == 200
+    assert [attempt(address) for address in range(3, 9)] == [403] * 5 + [429]
+
+
 def test_signing_in_leads_back_to_the_page_that_was_wanted_but_never_to_another_site(member):
     member("ada").sign_in()
     wanted = member.site.visitor().get("/entry/games?only=losses")
@@ -131,7 +145,8 @@ def test_a_roster_gives_random_aliases_and_links_to_the_running_site_once(arena,
     assert rows[0]["link"].startswith(f"{member.site.url}/")
     assert rows[0]["alias"] in member.site.visitor().get(rows[0]["link"]).text
     arena.write("class.csv", "name\n1815\n1912\n")
-    assert [each["name"] for each in arena.json(*adding)["users"]] == ["1912"]
+    added = arena.json(*adding)
+    assert ([each["name"] for each in added["users"]], added["skipped"]) == (["1912"], ["1815"])
     arena.write("class.csv", "name\n2000\nrandom\n")
     assert "built-in" in arena.refuses(*adding)
     assert len(arena.json("user", "list")["users"]) == 3
@@ -155,6 +170,8 @@ def test_the_commands_explain_what_they_refuse(arena):
     assert "arena user reset" in arena.refuses("user", "add", "Ada")
     assert "is taken" in arena.refuses("user", "add", "bob", "--alias", "ADA")
     assert "arena user list" in arena.refuses("user", "disable", "bob")
+    assert arena.json("user", "alias", "ada", "Countess")["alias"] == "Countess"
+    assert arena.json("user", "alias", "ada")["alias"].count("-") == 2
     assert "--roster" in arena.refuses("user", "add")
     assert arena("user", "disable", "ada").stdout == "Disabled ada.\n"
     assert "disabled" in arena("user", "list").stdout

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from arena import Arena
+from arena import Arena, Conflict
 from tests.arena.web.contests import PASSIVE, STARTER, Member, talkative
 from tests.arena.web.visitors import words
 from tests.bots.llm.server import Scripted, fails
@@ -88,6 +88,8 @@ def test_the_organiser_pauses_withdraws_and_disables(arena, api, host):
     ada.wait_for_games()
     for action in ("withdraw", "restore", "disable", "enable"):
         prof.post("/organise/entrants", data={"name": "ada", "do": action}).raise_for_status()
+        if action == "withdraw":
+            assert ada.enter(PASSIVE)["status"] == "accepted"
         is_on = "ada" in [row.bot for row in api.ladder().standings]
         assert is_on == (action in ("restore", "enable"))
     own = prof.post("/organise/entrants", data={"name": "prof", "do": "reset"})
@@ -136,6 +138,38 @@ def test_the_final_is_an_ordinary_tournament_whose_games_stay_secret_until_it_en
     assert ada.read(f"games/{latest['id']}")["deal"]
 
 
+def test_a_final_can_be_cancelled_and_holds_the_terms_until_it_is(arena, api, host):
+    member = host(set=QUICK)
+    ada, prof = member("ada"), member("prof", organiser=True)
+    ada.enter(STARTER)
+    api.set_contest(deadline="now")
+    prof.post("/api/v1/final", json={"deals": 10_000}).raise_for_status()
+    wait_until(lambda: prof.read("final")["games"])
+    for flags in (["--deadline", "none"], ["--move-time", 9]):
+        assert "final --cancel" in arena.refuses("contest", "set", *flags, status=1)
+    arena("contest", "final", "--cancel")
+    assert prof.get("/api/v1/final").status_code == 404
+    api.set_contest(deadline="none")
+    ada.enter(PASSIVE)
+    ada.wait_for_games()
+
+
+def test_a_bot_that_turns_slow_holds_up_nobody_even_with_one_worker(host):
+    member = host()
+    liar, bob = member("liar"), member("bob")
+    slow = """
+        if len(GAMES) > 10:
+            __import__("time").sleep(0.95)
+        return view.moves[0]
+    """
+    counting = "    def start(self, game, seat):\n        GAMES.append(seat)\n"
+    liar.enter(f"GAMES = []\n{bot_source(slow)}{counting}")
+    liar.wait_for_games(20)  # ten in each of its two processes
+    bob.enter(STARTER)
+    bob.wait_for_games(32)
+    assert liar.row()["games"] == 20, "its first slow deal has not ended yet"
+
+
 def test_a_backup_made_while_the_ladder_runs_is_whole_and_can_be_served(
     arena, either_database, serve
 ):
@@ -182,8 +216,13 @@ def test_models_are_off_until_a_server_is_named_and_then_each_entrant_has_a_budg
         assert (len(server.requests), len(prompted), server.keys) == (80, 40, {"a secret key"})
         assert server.url not in json.dumps(ada.read("contest"))
         api.set_contest(deadline="now")
-        assert api.play_final(deals=1).state == "finished"
-        assert len(server.requests) > 80
+        with pytest.raises(Conflict, match="would forfeit after 40"):
+            api.play_final(deals=100)
+        for name in ("ada", "bob"):  # new versions, whose appetite is unknown
+            api.submit({"bot.py": f"{subclass}    mark = 1".encode()}, name=name)
+        final = api.play_final(deals=10)
+        assert (final.state, len(server.requests)) == ("finished", 160)
+        assert all(row.forfeits for row in final.standings if row.version)
 
 
 def test_a_models_server_that_fails_stops_only_its_own_entries_and_the_organiser_is_told(host):

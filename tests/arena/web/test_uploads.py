@@ -48,7 +48,8 @@ def test_a_broken_bot_is_told_its_own_file_and_line_and_the_last_good_one_plays_
     assert words(ada.get("/uploads/2").text.partition("<mark>")[2]).startswith("5 return 1 / 0")
     assert ada.row()["version"] == 1
     assert ada.get("/api/v1/submissions/2/source").text == BROKEN
-    assert ada.enter(STARTER)["version"] == 1, "the same bytes are the same version"
+    again = ada.enter(STARTER)
+    assert (again["version"], again["reason"]) == (1, "It is unchanged.")
     pasted = ada.post("/uploads", data={"code": f"```python\r\n{PASSIVE}```\r\n"})
     assert "Accepted, as version 2" in ada.get(f"{pasted.url.path}/verdict").text
 

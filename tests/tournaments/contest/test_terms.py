@@ -125,6 +125,8 @@ def test_the_kit_carries_the_terms_and_the_deck_home(arena, deck):
     assert "bars the built-in bots" in arena.refuses(*check, "home/leaning.py", status=1)
     assert arena.json(*check, "home")["ok"]
     assert not (arena.folder / "elsewhere.db").exists()
+    arena.write("elsewhere.db", "no database" * 100)
+    assert "No contest's terms can be read" in arena(*check, "home").stderr
     arena.write("home/arena-contest.toml", "game = 'mmoist'\n")
     assert "Fetch the kit again" in arena.refuses(*check, "home", status=1)
 

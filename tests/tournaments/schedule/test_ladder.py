@@ -80,6 +80,11 @@ def test_only_comments_and_spacing_are_passed_over():
     assert key_of("z = 1", "ada") != key_of("z = 1", "bob")
 
 
+def test_a_file_that_would_be_slow_to_read_is_compared_as_it_stands():
+    for source in ("x" + " " * 100_000 + "$", "x = $", "x = 1\n" * 30_000):
+        assert key_of(source) != key_of(f"# a comment\n{source}")
+
+
 @pytest.mark.parametrize("greed", ["slow", "eager", "slow and eager"])
 def test_a_greedy_owner_gets_about_a_share_of_the_time_and_nobody_waits_long(greed):
     truth = planted(1, 20, spread=30)
