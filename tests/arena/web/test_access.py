@@ -241,5 +241,5 @@ def test_an_entry_is_seated_only_by_its_alias_and_in_a_private_contest_only_by_m
     assert [seat(who, "Snowy Owl").status_code for who in (stranger, ada)] == [400, 200]
     api.retire("s1815")
     assert seat(ada, "Snowy Owl").status_code == 400
-    stranger.cookies["arena_guest"] = program.token
+    stranger.cookies = {"arena_guest": program.token}
     assert "no longer be played" in stranger.post(f"/t/{program.id}/again").text

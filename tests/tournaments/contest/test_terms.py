@@ -126,9 +126,9 @@ def test_the_kit_carries_the_terms_and_the_deck_home(arena, deck):
     assert arena.json(*check, "home")["ok"]
     assert not (arena.folder / "elsewhere.db").exists()
     arena.write("elsewhere.db", "no database" * 100)
-    assert "No contest's terms can be read" in arena(*check, "home").stderr
+    assert "No contest's terms can be read" in arena(*check, "home/fussy.py").stderr
     arena.write("home/arena-contest.toml", "game = 'mmoist'\n")
-    assert "Fetch the kit again" in arena.refuses(*check, "home", status=1)
+    assert "Fetch the kit again" in arena.refuses(*check, "home/bot.py", status=1)
 
 
 @pytest.mark.slow
