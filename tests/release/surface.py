@@ -18,6 +18,7 @@ DOCUMENTED = [
     *("engine.entry:Entry", "engine.features:Features", "engine.guide:Guide"),
     *("engine.game:Chapter", "engine.move:MoveList", "engine.options:Option"),
     *(f"engine.playtest:{name}" for name in ("Playtest", "Sheet", "CardType", "Draw")),
+    "bots.attachment:Attachment",
     *BUILT_IN.values(),
 ]
 # Each is run with --json, in a copy of the release's folder.
