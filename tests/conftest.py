@@ -100,7 +100,7 @@ def browser():
     hosts = f"--host-resolver-rules=MAP {CLASSROOM} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
     with sync_playwright() as playwright:
         launched = playwright.chromium.launch(
-            executable_path=chromium, args=[hosts, "--no-proxy-server"]
+            executable_path=chromium, args=[hosts, "--no-proxy-server", "--disable-gpu"]
         )
         yield launched
         launched.close()

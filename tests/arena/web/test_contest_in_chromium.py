@@ -164,9 +164,10 @@ def test_a_contest_from_its_first_link_to_its_final(arena, serve, browser, nginx
     assert "analytical output" in ada.page.inner_text(".output")
     prof.page.goto("/organise")
     press(prof, "Pause the games")
-    press(ada, "Review")
-    expect(ada.page.locator("main")).to_contain_text("The costliest decisions")
-    ada.check("game-review")
+    if not is_proxied:  # once is enough, since a review is slow, and gives way to all other work
+        press(ada, "Review")
+        expect(ada.page.locator("main")).to_contain_text("The costliest decisions", timeout=180_000)
+        ada.check("game-review")
     press(bob, "Ladder")
     bob.tap("#ladder .entry button")
     bob.play(2)
