@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import Any
 
 from arena.documents.hosting import KitDocument
+from arena.service.out_files import check_new
 from arena.service.usual_terms import KIT_FILE, limit_options
 from arena.service.workspace import Workspace
 from arena.starters import starter_for, write_starter
 from engine.catalog import build_game
-from engine.errors import UsageError
 from tournaments.schedule.contest import ContestTerms
 
 DECK_FILE = "deck.toml"
@@ -66,9 +66,8 @@ def zipped(files: Mapping[str, bytes]) -> bytes:
 def write_kit(workspace: Workspace, out: Path) -> KitDocument:
     """Write the kit as a new zip or a new folder."""
     contest = workspace.store.terms.read()
+    check_new(out)
     files = kit_files(contest, contest.settings.url or contest.settings.served_at)
-    if out.exists():
-        raise UsageError(f"{out} already exists. Choose another name, or delete it.")
     if out.suffix.casefold() == ".zip":
         out.write_bytes(zipped(files))
     else:

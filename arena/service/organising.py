@@ -6,10 +6,9 @@ from pathlib import Path
 from arena.documents.hosting import BackupDocument, LadderDocument, RungDocument
 from arena.service.accounts import Account
 from arena.service.ladders import ladder_document, read_board
-from arena.service.out_files import check_out
+from arena.service.out_files import check_new, check_out
 from arena.service.uploads import Upload
 from arena.service.workspace import Workspace
-from engine.errors import UsageError
 from tournaments.schedule.contest import ContestTerms
 from tournaments.store.backups import back_up
 
@@ -48,8 +47,8 @@ def entrants_of(workspace: Workspace, contest: ContestTerms) -> list[Entrant]:
     contestants = {each.name: each for each in store.contest.contestants()}
     for account in store.accounts.all():
         own, rung, failing = contestants.get(account.name), None, None
-        if own and own.versions:
-            spec = f"{own.name}@{own.versions[-1].number}"
+        if own and own.latest:
+            spec = f"{own.name}@{own.latest.number}"
             rung = board.rung(spec, account.alias, contest.conditions.terms)
             if rung.forfeits > FAILING_SHARE * rung.games:
                 reason = board.rows[board.keys[spec]]["forfeit_reasons"][0]
@@ -70,7 +69,6 @@ def backup(workspace: Workspace, out: Path) -> BackupDocument:
     """Copy the whole database to a new SQLite file, while others go on using it."""
     workspace.store.terms.read()
     check_out(workspace, out)
-    if out.exists():
-        raise UsageError(f"{out} already exists. Choose another name, or delete it.")
+    check_new(out)
     back_up(workspace.store.database, out)
     return BackupDocument(backup=str(out))

@@ -22,3 +22,8 @@ def check_page(workspace: Workspace, out: Path, *inputs: Path | str | None) -> N
     check_out(workspace, out, *inputs)
     if out.suffix.casefold() not in (".html", ".htm", ""):
         raise UsageError(f"This writes a web page, not a {out.suffix} file. End `out` with .html.")
+
+
+def check_new(out: Path) -> None:
+    if out.exists():
+        raise UsageError(f"{out} already exists. Choose another name, or delete it.")

@@ -18,6 +18,7 @@ from engine.errors import ArenaError, UsageError, explaining_shortages, quote
 from tournaments.contest.roster import read_roster
 from tournaments.contest.submit import Submitter, entries_in
 from tournaments.contest.trial import Trial
+from tournaments.schedule.contest import Settings
 from tournaments.schedule.seeds import secret_seed
 from tournaments.schedule.terms import check_move_time
 
@@ -59,11 +60,13 @@ def submit(
     if contest and "check_time" not in request.model_fields_set:
         request = request.model_copy(update={"check_time": contest.settings.check_time})
     check_move_time(request.move_time)
+    settings = contest.settings if contest else None
     if isinstance(request.paths, list):
         paths = entries_in(request.paths) if request.each else request.paths
-        return judge(workspace, request, {path: str(path) for path in paths}, on_verdict)
+        return judge(workspace, request, settings, {path: str(path) for path in paths}, on_verdict)
     with tempfile.TemporaryDirectory(prefix="arena-upload-") as folder:
-        return judge(workspace, request, write_uploads(request.paths, Path(folder)), on_verdict)
+        uploads = write_uploads(request.paths, Path(folder))
+        return judge(workspace, request, settings, uploads, on_verdict)
 
 
 def may_be_a_class_folder(request: SubmitRequest) -> bool:
@@ -91,6 +94,7 @@ def write_uploads(uploads: Mapping[str, bytes], folder: Path) -> dict[Path, str]
 def judge(
     workspace: Workspace,
     request: SubmitRequest,
+    settings: Settings | None,
     shown_as: Mapping[Path, str],
     on_verdict: Callable[[VerdictDocument], object],
 ) -> SubmissionDocument:
@@ -101,7 +105,7 @@ def judge(
     sandbox, game = request.sandbox(), game_to_check_at(request)
     students = read_roster(request.roster) if request.roster else None
     workspace.store.database.open()  # a database at fault must not be taken for an entry at fault
-    verdicts, contest = [], workspace.store.terms.find()
+    verdicts = []
     with Hosts(sandbox) as hosts:
         trial = Trial(
             hosts=hosts,
@@ -110,7 +114,7 @@ def judge(
             move_time=request.move_time,
             check_time=request.check_time,
             seed=request.seed or secret_seed(),
-            settings=contest.settings if contest else None,
+            settings=settings,
         )
         submitter = Submitter(workspace.store, trial)
         for each in submitter.submit(list(shown_as), request.name, request.author, students):

@@ -86,11 +86,8 @@ class UploadChecks:
             self._end(future)
 
     def _begin(self, contest: ContestTerms, upload: Upload) -> None:
-        owner, content = (
-            self._store.contest.find(upload.name),
-            self._store.uploads.content(upload.id),
-        )
-        latest = owner.versions[-1] if owner and owner.versions else None
+        owner = self._store.contest.find(upload.name)
+        content, latest = self._store.uploads.content(upload.id), owner.latest if owner else None
         future = self._pool.submit(check_upload, contest, upload, content, latest)
         self._begun[future] = upload, monotonic()
 

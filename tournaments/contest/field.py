@@ -27,7 +27,7 @@ def field_of(contest: Contest, game: Game, settings: Settings | None = None) -> 
     """Return each entry's latest version. `settings` are those of the database's contest."""
     entries, remarks, seconds = [], [], []
     for each in contest.contestants():
-        latest = each.versions[-1] if each.versions else None
+        latest = each.latest
         if each.is_retired:
             continue
         if each.rejection:

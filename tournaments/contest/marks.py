@@ -63,7 +63,7 @@ def marks(
 
 
 def absent_mark(person: Contestant, game: str) -> Mark:
-    games = person.versions[-1].games if person.versions else None
+    games = person.latest.games if person.latest else None
     misfit = f"It does not play {game}." if games and game not in games else ""
     return Mark(
         name=person.name,

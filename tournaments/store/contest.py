@@ -38,6 +38,10 @@ class Contestant:
     is_submitted: bool = True
 
     @property
+    def latest(self) -> Version | None:
+        return self.versions[-1] if self.versions else None
+
+    @property
     def status(self) -> str:
         if not self.is_submitted:
             return "not submitted"

@@ -85,7 +85,7 @@ class Submissions:
             return Arrival(
                 id=submission.id,
                 name=row.name,
-                latest=known.versions[-1] if known and known.versions else None,
+                latest=known.latest if known else None,
                 was_retired=row.is_retired,
                 was_enrolled=known is not None,
             )
