@@ -13,11 +13,14 @@ from arena.documents.contest import (
     BotDocument,
     BotListDocument,
     CheckDocument,
+    ContestantDocument,
     RetirementDocument,
+    SourceDocument,
     StarterDocument,
     SubmissionDocument,
     VerdictDocument,
 )
+from arena.documents.course import FeedbackDocument, GradesDocument, SimilarDocument
 from arena.documents.games import GameDocument, GameListDocument, MatchDocument, SavedGameDocument
 from arena.documents.hosting import (
     BackupDocument,
@@ -43,25 +46,32 @@ from arena.documents.tournaments import (
 )
 from arena.documents.training import TrainingDocument
 from arena.report.balance import write_page
+from arena.report.feedback import write_feedback
+from arena.report.similar import write_similar
 from arena.report.tournament import write_report
 from arena.service import (
     accounts,
+    appeals,
     balance,
     checks,
     contest_terms,
     contestants,
+    debugging,
     evaluation,
     exports,
+    feedback,
     finals,
     games,
     kits,
     ladder_keeper,
     ladders,
+    marks,
     matches,
     organising,
     ratings,
     reports,
     rules,
+    similar,
     sprt,
     stored,
     submissions,
@@ -163,6 +173,22 @@ class Arena:
         """Delete a tournament and its games: `arena tournament delete`."""
         return stored.delete_tournament(self._workspace, name)
 
+    def replay_forfeits(
+        self, name: str, bot: str, reason: str, **options: Any
+    ) -> TournamentDocument:
+        """Play an entrant's forfeited games again, keeping the old: `arena tournament replay`."""
+        call = request_and_controls(
+            appeals.ReplayRequest, name=name, bot=bot, reason=reason, **options
+        )
+        return appeals.replay_forfeits(self._workspace, *call)
+
+    def exclude(self, name: str, bot: str, reason: str, **options: Any) -> TournamentDocument:
+        """Rate a finished tournament without an entrant: `arena tournament exclude`."""
+        call = request_and_controls(
+            appeals.ExcludeRequest, name=name, bot=bot, reason=reason, **options
+        )
+        return appeals.exclude_entrant(self._workspace, *call)
+
     def sprt(
         self, new: PathLike | None = None, old: PathLike | None = None, **options: Any
     ) -> SprtDocument:
@@ -211,11 +237,12 @@ class Arena:
         _, document = checks.check_bot(self._workspace, checks.CheckRequest.of(bot=bot, **options))
         return document
 
-    def debug(self, bot: PathLike, case: PathLike, pdb: bool = False) -> object:
-        """Repeat a failed decision here, unconfined, and return the answer: `arena bot debug`."""
-        blueprint, failure = checks.find_case(self._workspace, os.fspath(bot), Path(case))
-        answer, _ = checks.repeat_decision(blueprint, failure, pdb)
-        return answer
+    def debug(
+        self, bot: PathLike, case: int | PathLike, pdb: bool = False, **options: Any
+    ) -> object:
+        """Repeat a failed decision, and return the bot's answer: `arena bot debug`."""
+        request = debugging.DebugRequest.of(bot=bot, case=case, pdb=pdb, **options)
+        return debugging.answer_again(debugging.find_decision(self._workspace, request), pdb)
 
     def submit(
         self,
@@ -238,6 +265,30 @@ class Arena:
     def retire(self, name: str) -> RetirementDocument:
         """Leave a bot out of later contests, keeping its results: `arena bot retire`."""
         return contestants.retire_bot(self._workspace, name)
+
+    def withdraw(self, entry: str, undo: bool = False) -> ContestantDocument:
+        """Take back a version that was credited to the wrong person: `arena bot withdraw`."""
+        return contestants.withdraw_version(self._workspace, entry, undo)
+
+    def source(self, entry: str, out: PathLike) -> SourceDocument:
+        """Write a submitted bot's files to a new folder: `arena bot source`."""
+        return contestants.write_source(self._workspace, entry, Path(out))
+
+    # The end of a course
+
+    def marks(self, name: str | None = None, **options: Any) -> GradesDocument:
+        """Mark a class by a scheme, and fill any gradebook: `arena contest marks`."""
+        call = request_and_controls(marks.MarksRequest, name=name, **options)
+        return marks.mark_class(self._workspace, *call)
+
+    def feedback(self, name: str | None = None, **options: Any) -> FeedbackDocument:
+        """Write a page for each student: `arena contest feedback`."""
+        call = request_and_controls(feedback.FeedbackRequest, name=name, **options)
+        return write_feedback(self._workspace, *call)
+
+    def similar(self, name: str | None = None, **options: Any) -> SimilarDocument:
+        """List the entries that look alike: `arena contest similar`."""
+        return write_similar(self._workspace, similar.SimilarRequest.of(name=name, **options))
 
     # A contest on the site
 

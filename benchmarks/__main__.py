@@ -10,6 +10,7 @@ from tournaments.runner.workers import core_count
 SUITES = [
     "balance",
     "contest",
+    "course",
     "engine",
     "entries",
     "isolation",

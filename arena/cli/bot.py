@@ -92,22 +92,38 @@ def check(
 
 @app.command()
 def debug(
+    context: typer.Context,
     bot: BotSpec,
-    case: Annotated[Path, typer.Argument(metavar="CASE", help="A file from `arena bot check`.")],
+    case: Annotated[
+        str,
+        typer.Argument(
+            metavar="CASE", help="A file from `arena bot check`, a game's id, or exported games."
+        ),
+    ],
+    within: Annotated[
+        str | None, typer.Argument(metavar="[ID]", help="Which exported game. [default: a forfeit]")
+    ] = None,
+    move: Annotated[
+        int | None, typer.Option(metavar="N", help="Meet this move, and not the forfeit.")
+    ] = None,
+    move_time: Annotated[
+        float | None, typer.Option(metavar="SECONDS", help="For exported games. [default: 1]")
+    ] = None,
     pdb: Annotated[bool, typer.Option("--pdb", help="Stop as the decision begins.")] = False,
     db: options.Db = None,
 ) -> None:
-    """Replay a failed decision in this process, unconfined.
+    """Meet a failed decision again. A file of your own runs unconfined.
 
     Example: arena bot debug my_bot.py arena-case-1x2y.json --pdb
     """
+    from arena.cli import output
     from arena.cli.debugging import replay
-    from arena.service.checks import find_case
+    from arena.service.debugging import DebugRequest, find_decision
     from arena.service.workspace import Workspace
 
     with Workspace(db) as workspace:
-        blueprint, failure = find_case(workspace, bot, case)
-    raise typer.Exit(0 if replay(blueprint, failure, pdb) else 1)
+        decision = find_decision(workspace, options.request(context, DebugRequest), output.notify)
+    raise typer.Exit(0 if replay(decision, pdb) else 1)
 
 
 @app.command()
@@ -124,9 +140,18 @@ def submit(
         str, typer.Option("--author", metavar="TEXT", help="Who wrote it.", show_default=False)
     ] = "",
     each: Annotated[
-        bool, typer.Option("--each", help="Each path is a folder with one entry a student.")
+        bool, typer.Option("--each", help="Each path is a class's download: a folder or a zip.")
     ] = False,
     roster: options.Roster = None,
+    deadline: Annotated[
+        str | None,
+        typer.Option(
+            metavar="TIME", help="For a download that gives times. [default: the contest's]"
+        ),
+    ] = None,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Only show whose each file is.")
+    ] = False,
     to: Annotated[
         str | None,
         typer.Option(
@@ -168,10 +193,12 @@ def submit(
     rejected = sum(verdict.status == "rejected" for verdict in verdicts.entries)
     if as_json:
         output.show_json(verdicts)
+    elif dry_run:
+        print(f"{total - rejected} matched, {rejected} rejected. Nothing was run or stored.")
     elif total > 1:
         print(f"{total - rejected} in, {rejected} rejected.")
     elif rejected and submissions.may_be_a_class_folder(request):
-        output.tell("If that folder holds many students' entries, add --each.")
+        output.tell("If that holds many students' entries, add --each.")
     raise typer.Exit(1 if rejected else 0)
 
 
@@ -233,3 +260,46 @@ def retire(name: Contestant, db: options.Db = None, as_json: options.Json = Fals
         output.show_json(retirement)
     else:
         output.show(text(f"Retired {name}. Submitting a new version brings it back."))
+
+
+@app.command()
+def withdraw(
+    entry: Annotated[str, typer.Argument(metavar="NAME@N", help="A version, such as ada@2.")],
+    undo: Annotated[bool, typer.Option("--undo", help="Make it count again.")] = False,
+    db: options.Db = None,
+    as_json: options.Json = False,
+) -> None:
+    """Take back a version that was credited to the wrong person.
+
+    Example: arena bot withdraw ada@2
+    """
+    from arena.cli import output
+    from arena.service.contestants import withdraw_version
+    from arena.service.workspace import Workspace
+
+    with Workspace(db) as workspace:
+        bot = withdraw_version(workspace, entry, undo)
+    now = f"Their entry is version {bot.version}." if bot.version else "They have no entry."
+    output.show_either(bot, as_json, f"{'Restored' if undo else 'Withdrew'} {entry}. {now}")
+
+
+@app.command()
+def source(
+    entry: Annotated[str, typer.Argument(metavar="NAME", help="A submitted bot, or a version.")],
+    out: Annotated[Path, typer.Option("--out", metavar="FOLDER", help="A new folder.")],
+    db: options.Db = None,
+    as_json: options.Json = False,
+) -> None:
+    """Write out a submitted bot's files.
+
+    Example: arena bot source ada@2 --out ada
+    """
+    from arena.cli import output
+    from arena.service.contestants import write_source
+    from arena.service.workspace import Workspace
+    from engine.words import count
+
+    with Workspace(db) as workspace:
+        written = write_source(workspace, entry, out)
+    files = count(len(written.files), "file")
+    output.show_either(written, as_json, f"Wrote {files} of {written.entry} to {written.folder}.")

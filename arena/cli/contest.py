@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 from typer import Option
 
-from arena.cli import options
+from arena.cli import course, options
 
 if TYPE_CHECKING:
     from arena.documents.hosting import ContestDocument, LadderDocument
 
 app = typer.Typer(
-    help="Host a contest on the site, with a live ladder.",
+    help="Host a contest with a live ladder, and mark a class.",
     epilog="Example: arena contest init",
     no_args_is_help=True,
 )
@@ -92,6 +92,12 @@ def set_terms(
     llm_key_env: Annotated[str | None, text("NAME", "The variable that holds its key.")] = None,
     llm_model: Annotated[str | None, text("NAME", "The one model allowed. [default: any]")] = None,
     llm_calls: Annotated[int | None, text("N", "Each entrant's budget. [default: 2000]")] = None,
+    against: options.Against = None,
+    bands: options.Bands = None,
+    points: options.Points = None,
+    late_penalty: options.LatePenalty = None,
+    rejected: options.Rejected = None,
+    missing: options.Missing = None,
     db: options.Db = None,
     as_json: options.Json = False,
 ) -> None:
@@ -221,6 +227,9 @@ def backup(
     with Workspace(db) as workspace:
         written = organising.backup(workspace, out)
     output.show_either(written, as_json, f"Wrote {written.backup}. It holds secrets: keep it safe.")
+
+
+app.add_typer(course.app)
 
 
 def follow(

@@ -2,17 +2,21 @@
 
 import traceback
 
-from arena.service import checks
-from bots.loading.blueprint import Blueprint
+from arena.service import debugging
+from arena.service.debugging import Decision
 from engine.errors import ArenaError
-from tournaments.contest.case import Case
+from engine.words import duration, printable
 
 
-def replay(bot: Blueprint, case: Case, in_debugger: bool) -> bool:
+def replay(decision: Decision, in_debugger: bool) -> bool:
     """Return whether the bot now gets through the decision."""
-    print(f"After {len(case.moves)} moves, in seat {case.seat}, it {case.reason}. Now:", flush=True)
+    case = decision.case
+    then = f"After {len(case.moves)} moves, in seat {case.seat}, it {case.reason}. Now:"
+    print(printable(then), flush=True)
+    if decision.sandbox:
+        return replay_isolated(decision)
     try:
-        answer, is_legal = checks.repeat_decision(bot, case, in_debugger)
+        answer, is_legal, seconds = debugging.repeat_decision(decision, in_debugger)
     except ArenaError as error:
         if error.__cause__ is None:
             raise
@@ -22,12 +26,28 @@ def replay(bot: Blueprint, case: Case, in_debugger: bool) -> bool:
         print_traceback(error)
         return False
     print(f"It returns {answer!r}, which is {'fine' if is_legal else 'not a legal move'}.")
-    return is_legal
+    if in_debugger or case.move_time is None:
+        return is_legal
+    print(f"That took {duration(seconds)} here, and the limit is {case.move_time:g} s.")
+    return is_legal and seconds <= case.move_time
+
+
+def replay_isolated(decision: Decision) -> bool:
+    found = debugging.retry_isolated(decision)
+    for line in found.output.splitlines():
+        print(printable(f"  {line}"))
+    if found.fault:
+        print(printable(f"In its sandbox, it {found.fault}."))
+        return False
+    did = f"plays {found.move}, in {duration(found.seconds)}" if found.move else "gets through"
+    held = f" It holds {found.memory / 2**20:,.0f} MB." if found.memory else ""
+    print(f"In its sandbox, it {did}.{held}")
+    return True
 
 
 def print_traceback(error: BaseException) -> None:
     """Print the author's own traceback, without the frames of ours that led to it."""
     frames = error.__traceback__ and error.__traceback__.tb_next
-    if frames and frames.tb_frame.f_code is checks.repeat_decision.__code__:
+    if frames and frames.tb_frame.f_code is debugging.repeat_decision.__code__:
         frames = frames.tb_next
     traceback.print_exception(type(error), error, frames)

@@ -119,7 +119,7 @@ MaxCost = Annotated[
 ]
 Roster = Annotated[
     Path | None,
-    Option("--roster", metavar="FILE.csv", help="A class list, with columns name and author."),
+    Option("--roster", metavar="FILE.csv", help="A class list, or a course's gradebook."),
 ]
 Db = Annotated[
     str | None,
@@ -169,3 +169,21 @@ def keyword_of(flag: str) -> str:
     """Return "move_time" for `--move-time`, and "as_" for `--as`."""
     word = flag.lstrip("-").replace("-", "_")
     return f"{word}_" if iskeyword(word) else word
+
+
+# A marking scheme
+Against = Annotated[
+    str | None, Option(metavar="BOT|class", help="The level to mark against. [default: heuristic]")
+]
+Bands = Annotated[
+    str | None,
+    Option(metavar="ELO=%,...,%", help="Marks by Elo above that level: 0=100,-100=75,50."),
+]
+Points = Annotated[
+    float | None, Option(metavar="N", help="Full marks. [default: the gradebook's, or 100]")
+]
+LatePenalty = Annotated[
+    float | None, Option(metavar="%", help="Of full marks, taken from late work. [default: 10]")
+]
+Rejected = Annotated[str | None, Option(metavar="%|blank", help="For rejected work. [default: 0]")]
+Missing = Annotated[str | None, Option(metavar="%|blank", help="For missing work. [default: 0]")]

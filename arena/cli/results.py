@@ -153,6 +153,15 @@ def report(
     context: typer.Context,
     name: options.Name,
     out: Annotated[Path, typer.Option(metavar="FILE.html", help="The page to write.")],
+    real_names: Annotated[
+        bool, typer.Option("--real-names", help="Show entries' names and errors, and not aliases.")
+    ] = False,
+    since: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME", help="Show movement since this one, or none. [default: the last]"
+        ),
+    ] = None,
     anchor: options.Anchor = None,
     adjust_luck: options.AdjustLuck = False,
     db: options.Db = None,

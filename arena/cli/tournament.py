@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from arena.cli import completion, options
+from arena.cli import appeals, completion, options
 from arena.cli.config import SETTINGS, Config, is_overridden
 
 if TYPE_CHECKING:
@@ -17,6 +17,8 @@ app = typer.Typer(
     epilog="Example: arena tournament run heuristic random",
     no_args_is_help=True,
 )
+
+app.add_typer(appeals.app)
 
 DEFAULT_DEALS = 50
 

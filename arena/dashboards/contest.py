@@ -1,6 +1,7 @@
 """Submitted bots: their verdicts, the list of them, and each one's record."""
 
 from collections.abc import Iterator, Sequence
+from pathlib import PurePath
 
 from rich.console import Group, RenderableType
 from rich.table import Table
@@ -12,15 +13,20 @@ from engine.words import printable
 
 
 def verdict_line(verdict: VerdictDocument) -> str:
-    who = f"{verdict.name}@{verdict.version}" if verdict.version else verdict.path
+    files = ", ".join([verdict.path, *(PurePath(each).name for each in verdict.files[1:])])
+    who = f"{verdict.name}@{verdict.version}" if verdict.version else verdict.name
+    author = verdict.author if verdict.author != verdict.name else ""
+    about = "; ".join(filter(None, [author, "late" if verdict.late else ""]))
+    whose = f"{who} ({about})" if about else who
     remark = f": {verdict.remark}" if verdict.remark else ""
-    return printable(f"{verdict.status:10}{who}{remark}")
+    return printable(f"{verdict.status:10}{f'{whose} from ' if who else ''}{files}{remark}")
 
 
 def contestants(bots: Sequence[ContestantDocument]) -> Table:
     grid = table([names("Name"), "Author", numbers("Version"), "Status", "Last submission failed"])
     for bot in bots:
-        cells = [bot.name, bot.author, bot.version or "-", bot.status, bot.rejection or ""]
+        status = f"{bot.status}, late" if bot.versions and bot.versions[-1].late else bot.status
+        cells = [bot.name, bot.author, bot.version or "-", status, bot.rejection or ""]
         grid.add_row(*map(text, cells))
     return grid
 
@@ -31,7 +37,7 @@ def bot_record(bot: BotDocument) -> Group:
     ]
     if bot.rejection:
         parts.append(text(f"The last submission failed. {bot.rejection}", "red"))
-    if bot.versions:
+    if bot.versions or bot.withdrawn:
         parts += ["", versions(bot)]
     if bot.ratings:
         parts += ["", ratings(bot)]
@@ -50,9 +56,11 @@ def bot_record(bot: BotDocument) -> Group:
 
 
 def versions(bot: BotDocument) -> Table:
-    grid = table([numbers("Version"), "Submitted" if bot.is_submitted else "Since", "Hash"])
-    for each in bot.versions:
-        grid.add_row(str(each.version), local_time(each.created, "%Y-%m-%d %H:%M"), each.hash)
+    grid = table([numbers("Version"), "Submitted" if bot.is_submitted else "Since", "Hash", ""])
+    for each in sorted([*bot.versions, *bot.withdrawn], key=lambda each: each.version):
+        remarks = [*["withdrawn"] * (each in bot.withdrawn), *["late"] * each.late, *each.files]
+        when = local_time(each.created, "%Y-%m-%d %H:%M")
+        grid.add_row(str(each.version), when, each.hash, text(", ".join(remarks)))
     return grid
 
 

@@ -49,6 +49,7 @@ def terms(contest: ContestDocument) -> Group:
     lines = terms_in_words(contest) | {
         "House bots": f"{listing(contest.house_bots)}.",
         "Joining": ways,
+        "Marking": " ".join(contest.marking),
     }
     if contest.allow_unconfined:
         lines["Confinement"] = "Entries run even where they cannot be confined."

@@ -12,10 +12,10 @@ from arena.dashboards.intervals import Bar, Interval, span_of
 from arena.dashboards.matrix import HeatMap, Matrix
 from arena.dashboards.sprt import judgement
 from arena.dashboards.stages import stages
-from arena.dashboards.style import figure, heading, names, numbers, table, text
+from arena.dashboards.style import figure, heading, local_time, names, numbers, table, text
 from arena.dashboards.usage import usage
 from arena.documents.standings import StandingDocument, StandingsDocument
-from arena.documents.tournaments import SprtDocument, TournamentDocument
+from arena.documents.tournaments import AmendmentDocument, SprtDocument, TournamentDocument
 from engine.words import count, duration
 from tournaments.schedule.terms import DUEL, MIXED
 
@@ -29,7 +29,20 @@ def tournament_dashboard(tournament: TournamentDocument) -> Group:
     parts: list[RenderableType] = [dashboard(tournament.name, tournament)]
     for panel in course(tournament):
         parts += ["", panel]
+    if tournament.amendments:
+        title = heading("Amendments", "--json has the standings before each")
+        parts += ["", title, *(text(amendment_line(each)) for each in tournament.amendments)]
     return Group(*parts)
+
+
+def amendment_line(change: AmendmentDocument) -> str:
+    what = f"{change.kind} {change.entrant}"
+    if change.games:
+        what = f"replayed {count(len(change.games), 'forfeited game')} of {change.entrant}"
+    before = [row.elo for row in change.standings_before if row.bot == change.entrant and row.elo]
+    rating = f", then rated {before[0]:.0f}" if before else ""
+    when = local_time(change.created, "%Y-%m-%d %H:%M")
+    return f"{when}  {change.made_by} {what}{rating}: {change.reason}"
 
 
 def course(tournament: TournamentDocument) -> Iterator[Group]:

@@ -2,7 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
+
+from pydantic import Field
 
 from arena.documents.base import Document, ScreenOnly
 from arena.documents.rules import TermsDocument
@@ -11,7 +15,8 @@ from arena.documents.standings import StandingDocument
 if TYPE_CHECKING:
     from tournaments.contest.check import Report
     from tournaments.contest.marks import Mark
-    from tournaments.store.contest import Contestant
+    from tournaments.contest.submit import Verdict
+    from tournaments.store.contest import Contestant, Version
 
 
 class StarterDocument(Document):
@@ -73,10 +78,29 @@ class VerdictDocument(Document):
     path: str
     name: str | None
     status: str
-    """One of "accepted", "unchanged" and "rejected"."""
+    """One of "accepted", "unchanged" and "rejected"; or in a dry run, "matched"."""
     version: int | None
     remark: str | None
     """The reason for a rejection, or a warning."""
+    author: str = ""
+    files: list[str] = Field(default_factory=list)
+    """As they were handed in. `path` is the first."""
+    late: bool = False
+
+    @classmethod
+    def of(cls, verdict: Verdict, shown_as: Mapping[Path, str]) -> Self:
+        hand_in = verdict.hand_in
+        paths = [shown_as.get(item.path, str(item.path)) for item in hand_in.items]
+        return cls(
+            path=paths[0],
+            name=verdict.name,
+            status=verdict.status,
+            version=verdict.version,
+            remark=verdict.remark,
+            author=hand_in.author,
+            files=paths,
+            late=bool(hand_in.is_late),
+        )
 
 
 class SubmissionDocument(Document):
@@ -89,6 +113,19 @@ class VersionDocument(Document):
     version: int
     hash: str
     created: str
+    files: list[str]
+    """What they were called when they were handed in."""
+    late: bool
+
+    @classmethod
+    def of(cls, each: Version) -> Self:
+        return cls(
+            version=each.number,
+            hash=each.digest,
+            created=each.created.isoformat(),
+            files=list(each.files),
+            late=each.is_late,
+        )
 
 
 class ContestantDocument(Document):
@@ -99,6 +136,7 @@ class ContestantDocument(Document):
     rejection: str | None
     """Why the latest submission failed, if it did."""
     versions: list[VersionDocument]
+    withdrawn: list[VersionDocument]
 
 
 def contestant_fields(contestant: Contestant) -> dict[str, Any]:
@@ -106,12 +144,10 @@ def contestant_fields(contestant: Contestant) -> dict[str, Any]:
         "name": contestant.name,
         "author": contestant.author,
         "status": contestant.status,
-        "version": len(contestant.versions) or None,
+        "version": contestant.latest.number if contestant.latest else None,
         "rejection": contestant.rejection,
-        "versions": [
-            VersionDocument(version=each.number, hash=each.digest, created=each.created.isoformat())
-            for each in contestant.versions
-        ],
+        "versions": list(map(VersionDocument.of, contestant.versions)),
+        "withdrawn": list(map(VersionDocument.of, contestant.withdrawn)),
     }
 
 
@@ -163,6 +199,14 @@ class RetirementDocument(Document):
     retired: str
 
 
+class SourceDocument(Document):
+    """`arena bot source`"""
+
+    entry: str
+    folder: str
+    files: list[str]
+
+
 class MarkDocument(Document):
     """A row of `arena export --standings`."""
 
@@ -177,6 +221,7 @@ class MarkDocument(Document):
     mean_score: float | None
     forfeits: int | None
     reason: str | None
+    late: bool
     adjusted_score: float | None = None
     """Only with `--adjust-luck`."""
 
@@ -196,5 +241,6 @@ class MarkDocument(Document):
             mean_score=row.mean_score if row else None,
             forfeits=row.forfeits if row else None,
             reason=mark.reason,
+            late=mark.is_late,
             **({"adjusted_score": adjusted} if is_adjusted else {}),
         )

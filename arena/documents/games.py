@@ -88,6 +88,8 @@ class ExportedGameDocument(RecordDocument):
     round: int
     output: str = ""
     """Only in one bot's export: what it printed."""
+    bot_seeds: dict[str, int] = Field(default_factory=dict)
+    """Only in one bot's export, with the deal: what its `rng` began with, by seat."""
 
     # Only with `--adjust-luck`, for each seat
     luck: list[float] = Field(default_factory=list)

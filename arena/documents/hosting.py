@@ -33,6 +33,7 @@ class ContestDocument(TermsDocument):
     takes_language_models: bool
     llm_model: str | None
     llm_calls: int
+    marking: Annotated[list[str], Field(description="The marking scheme, in sentences.")]
     final: Annotated[str | None, Field(description="The final's tournament, once it is started.")]
 
     # Only for the organiser
@@ -121,6 +122,7 @@ class RungDocument(StandingDocument):
 
     version: Annotated[int | None, Field(description="None for a house bot.")]
     status: Literal["new", "provisional", "settled"]
+    movement: Annotated[int | None, Field(description="Places risen since last week.")] = None
 
 
 class LadderDocument(StandingsDocument):
@@ -156,3 +158,4 @@ class OwnGamesDocument(Document):
 
 class OwnGameDocument(GameDocument):
     output: Annotated[dict[str, str], Field(description="What your bot printed, by seat.")]
+    bot_seeds: Annotated[dict[str, int], Field(description="What your bot's `rng` began with.")]

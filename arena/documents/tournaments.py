@@ -6,9 +6,11 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any, Self
 
+from pydantic import Field
+
 from arena.documents.base import Document, Figure, ScreenOnly
 from arena.documents.rules import TermsDocument, terms_fields
-from arena.documents.standings import StandingsDocument, standings_fields
+from arena.documents.standings import StandingDocument, StandingsDocument, standings_fields
 from tournaments.ratings.sprt import Pairs, weigh
 from tournaments.schedule.fixtures import game_count
 from tournaments.schedule.formats import SWISS, Stage, swiss_table, winner
@@ -17,6 +19,7 @@ if TYPE_CHECKING:
     from tournaments.ratings.standings import Standings
     from tournaments.schedule.sprt import Sprt
     from tournaments.schedule.tournament import Tournament
+    from tournaments.store.amendments import Amendment
     from tournaments.store.tournaments import Listing
 
 
@@ -44,6 +47,25 @@ class StageDocument(Document):
         return cls(matches=matches, byes=[labels[bot] for bot in stage.byes])
 
 
+class AmendmentDocument(Document):
+    """A change that an organiser made to the results."""
+
+    kind: str
+    """One of "replayed", "excluded" and "reinstated"."""
+    entrant: str
+    made_by: str
+    reason: str
+    created: str
+    games: list[list[int]]
+    """For each that was played again, the old game's id and the new one's."""
+    standings_before: list[StandingDocument]
+
+    @classmethod
+    def of(cls, amendment: Amendment) -> Self:
+        assert amendment.created is not None
+        return cls.model_validate(vars(amendment) | {"created": amendment.created.isoformat()})
+
+
 class TournamentDocument(StandingsDocument):
     """`arena tournament run`, `show`, and the other commands that end with standings."""
 
@@ -57,6 +79,8 @@ class TournamentDocument(StandingsDocument):
     stages: list[StageDocument]
     winner: str | None
     """Of a finished Swiss or knockout."""
+    amendments: list[AmendmentDocument] = Field(default_factory=list)
+    """Only if there are any."""
 
     entrants: ScreenOnly[list[str]]
     """In the order of entry, which is a knockout's seeding."""
@@ -75,6 +99,8 @@ def tournament_fields(
     labels = tournament.labels
     best = winner(tournament.format, len(labels), stages)
     points = swiss_table(len(labels), stages) if tournament.format == SWISS else []
+    if best in tournament.excluded:
+        best = next(bot for bot, _ in points if bot not in tournament.excluded)
     return {
         **standings_fields(standings),
         "close_calls": [

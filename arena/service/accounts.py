@@ -18,8 +18,8 @@ from arena.service.requests import Request
 from arena.service.workspace import Workspace
 from engine.errors import ArenaError, Forbidden, LastingConflict, NotFound, UsageError, quote
 from tournaments.contest.aliases import checked_alias, new_alias
+from tournaments.contest.names import checked_name
 from tournaments.contest.roster import read_roster
-from tournaments.contest.submit import checked_name
 from tournaments.store.accounts import LIFETIMES, LINK, SESSION, TOKEN, NewAccount
 from tournaments.store.accounts import Account as Account
 from tournaments.store.contest import key_of as key_of
@@ -83,7 +83,7 @@ def add_roster(
             path.write_bytes(roster)
             return add_roster(workspace, path, reached_at)
     try:
-        students = read_roster(roster)
+        students = read_roster(roster).students
     except ArenaError as error:
         raise UsageError(str(error)) from None
     people = [NewAccount(checked_name(each.name), None, each.author) for each in students]

@@ -1,6 +1,5 @@
-"""Helps with writing a bot: a first file, a check, and a failed decision met again."""
+"""Helps with writing a bot: a first file, and a check."""
 
-import pdb
 from collections.abc import Callable
 from pathlib import Path
 
@@ -13,12 +12,10 @@ from arena.service.workspace import Workspace
 from arena.starters import write_starter
 from bots.catalog import default_line_up
 from bots.isolation.hosts import Hosts
-from bots.loading.blueprint import Blueprint
 from bots.loading.loader import Loader
 from bots.loading.spec import parse_spec
 from engine.catalog import game_class
 from engine.errors import MachineError
-from tournaments.contest.case import Case
 from tournaments.contest.check import Checker, Report, first_game, load
 from tournaments.schedule.seeds import secret_seed
 from tournaments.schedule.terms import check_move_time
@@ -79,18 +76,3 @@ def under_usual_terms(
     if kit and not contest:
         return under_kit(request, kit, tell)
     return under_contest(request, contest, tell)
-
-
-def find_case(workspace: Workspace, bot: str, case: Path) -> tuple[Blueprint, Case]:
-    return Loader(None, workspace).find(parse_spec(bot)), Case.load(case)
-
-
-def repeat_decision(bot: Blueprint, case: Case, in_debugger: bool) -> tuple[object, bool]:
-    """Ask a bot again, in this process and unconfined. Return its answer, and whether it is legal.
-
-    Whatever the bot raises is let through.
-    """
-    with bot.at_home():
-        method, view = case.rehearse(bot.build())
-        answer = pdb.runcall(method, view) if in_debugger else method(view)
-    return answer, not view.moves or str(answer) in map(str, view.moves)

@@ -11,7 +11,7 @@ from arena.documents.hosting import ContestDocument
 from arena.documents.rules import terms_fields
 from arena.service.passwords import hash_join_code
 from arena.service.progress import ignore
-from arena.service.requests import RulesOptions, Seconds, Text, Texts, read_megabytes
+from arena.service.requests import Request, RulesOptions, Seconds, Text, Texts, read_megabytes
 from arena.service.usual_terms import limit_options
 from arena.service.workspace import Workspace
 from bots.catalog import BUILT_IN, can_play, default_line_up, plain_player
@@ -30,14 +30,33 @@ from tournaments.schedule.contest import (
     read_deadline,
     read_time_zone,
 )
-from tournaments.schedule.terms import MOVE_TIME, PARTNER, terms_for
+from tournaments.schedule.terms import DUEL, MOVE_TIME, PARTNER, terms_for
 from tournaments.schedule.tournament import check_entrants
 
 LONGEST_TITLE = 100
-CLEARABLE = ("deadline", "time_zone", "url", "join_code", "llm_url", "llm_key_env", "llm_model")
+CLEARABLE = (
+    "deadline",
+    "time_zone",
+    "url",
+    "join_code",
+    "llm_url",
+    "llm_key_env",
+    "llm_model",
+    "against",
+    "bands",
+)
 
 
-class TermsRequest(RulesOptions):
+class MarkingOptions(Request):
+    against: str | None = None
+    bands: str | None = None
+    points: Annotated[float, Field(gt=0, le=1e6)] | None = None
+    late_penalty: float | None = None
+    rejected: Text | None = None
+    missing: Text | None = None
+
+
+class TermsRequest(RulesOptions, MarkingOptions):
     """Whatever is left out stays as it was. The word none clears a text."""
 
     partner: Texts
@@ -113,6 +132,7 @@ def note_address(workspace: Workspace, url: str) -> bool:
 
 def contest_document(contest: ContestTerms, for_organiser: bool = False) -> ContestDocument:
     settings, sandbox = contest.settings, contest.conditions.sandbox
+    anchor = contest.conditions.house_bots[0]
     names = ["title", "time_zone", "uploads_a_day", "private", "paused", "check_time"]
     names += ["llm_model", "llm_calls", "final"]
     if for_organiser:
@@ -123,6 +143,7 @@ def contest_document(contest: ContestTerms, for_organiser: bool = False) -> Cont
         **limit_options(sandbox),
         deadline=settings.closes.isoformat() if settings.closes else None,
         house_bots=[bot.label for bot in contest.conditions.house_bots],
+        marking=settings.scheme(anchor.label, contest.conditions.terms.seating).in_words(),
         has_join_code=settings.join_code_hash is not None,
         takes_language_models=settings.llm_url is not None,
     )
@@ -154,6 +175,7 @@ def check_settings(settings: Settings) -> None:
         raise UsageError(f"A contest's title must be 1 to {LONGEST_TITLE} printable characters.")
     if url and not (is_address(url) and not any(urlsplit(url)[2:]) and "@" not in url):
         raise UsageError("Write `url` as https://HOST or http://HOST:PORT, with nothing after it.")
+    settings.scheme("", DUEL)  # which raises if it cannot be read
     try:
         Server("", settings.llm_url, settings.llm_key_env)
     except ValueError as error:

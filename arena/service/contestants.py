@@ -1,6 +1,7 @@
 """What the database knows of submitted bots, and of any other bot that has played."""
 
 from collections.abc import Iterator, Mapping
+from pathlib import Path
 
 from arena.documents.contest import (
     AppearanceDocument,
@@ -11,12 +12,16 @@ from arena.documents.contest import (
     OutputDocument,
     RatingDocument,
     RetirementDocument,
+    SourceDocument,
     contestant_fields,
 )
 from arena.documents.rules import terms_fields
 from arena.documents.standings import standing_fields
+from arena.service.out_files import check_new
 from arena.service.workspace import Workspace
-from engine.words import printable
+from bots.loading.bundle import unpack
+from engine.errors import UsageError
+from engine.words import listing, printable
 from tournaments.store.contest import Contestant, Version
 from tournaments.store.tournaments import Appearance
 
@@ -32,6 +37,32 @@ def retire_bot(workspace: Workspace, name: str) -> RetirementDocument:
     """Leave a bot out of later contests, keeping its results."""
     workspace.store.contest.retire(name)
     return RetirementDocument(retired=name)
+
+
+def withdraw_version(workspace: Workspace, entry: str, undo: bool = False) -> ContestantDocument:
+    """Make a version such as `ada@2` count for nobody. The one before it is the latest again."""
+    name, _, number = entry.partition("@")
+    contest = workspace.store.contest
+    contestant = contest.contestant(name)
+    numbers = [str(each.number) for each in (contestant.withdrawn if undo else contestant.versions)]
+    if number not in numbers:
+        choices = listing([f"{contestant.name}@{each}" for each in numbers]) if numbers else "none"
+        raise UsageError(
+            f"Name a version to {'restore' if undo else 'withdraw'}. It has {choices}."
+        )
+    contest.withdraw(name, int(number), not undo)
+    return ContestantDocument(**contestant_fields(contest.contestant(name)))
+
+
+def write_source(workspace: Workspace, entry: str, out: Path) -> SourceDocument:
+    """Write the files of `ada` or `ada@2`, as they were stored, to a new folder."""
+    contest = workspace.store.contest
+    contest.contestant(entry.partition("@")[0])  # which raises, with the nearest names
+    bot = contest.submitted(entry)
+    assert bot is not None
+    check_new(out)
+    unpack(bot.files, out)
+    return SourceDocument(entry=bot.spec, folder=str(out), files=list(bot.files))
 
 
 def show_bot(workspace: Workspace, name: str) -> BotDocument:

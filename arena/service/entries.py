@@ -73,7 +73,7 @@ def entrant_for(workspace: Workspace, viewer: Account, name: str | None) -> Acco
 def entry_of(workspace: Workspace, contest: ContestTerms, owner: Account) -> Entry:
     store, settings = workspace.store, contest.settings
     contestant, board = store.contest.find(owner.name), read_board(workspace, contest.ladder)
-    numbers = [each.number for each in reversed(contestant.versions)] if contestant else []
+    numbers = reversed(versions_of(workspace, owner.name))
     terms, calls_left = contest.conditions.terms, None
     if settings.llm_url:
         calls_left = max(0, settings.llm_calls - store.calls.by_bot_on_ladders().get(owner.name, 0))
@@ -84,6 +84,12 @@ def entry_of(workspace: Workspace, contest: ContestTerms, owner: Account) -> Ent
         uploads_left=max(0, settings.uploads_a_day - len(store.uploads.in_last_day(owner.key))),
         calls_left=calls_left,
     )
+
+
+def versions_of(workspace: Workspace, name: str) -> list[int]:
+    """A version that was withdrawn may be another's work, so it is not among them."""
+    contestant = workspace.store.contest.find(name)
+    return [each.number for each in contestant.versions] if contestant else []
 
 
 def aliases_in(workspace: Workspace) -> dict[str, str]:
@@ -99,6 +105,7 @@ def games_of(
         aliases_in(workspace),
         final_of(workspace, contest),
     )
+    numbers = [each for each in versions_of(workspace, owner.name) if version in (None, each)]
     for tournament in open_to_entrants(contest, final):
         is_final = tournament != contest.ladder
         terms = final.terms if final and is_final else contest.conditions.terms
@@ -107,7 +114,7 @@ def games_of(
         for place, (label, entry) in enumerate(ladders.entrants(tournament)):
             name, _, its_version = (entry or "").rpartition("@")
             names[place] = aliases[name] if entry else label
-            if name == owner.name and version in (None, int(its_version)):
+            if name == owner.name and int(its_version) in numbers:
                 own[place] = int(its_version)
         for number, game in ladders.games_of(tournament, own, terms.players):
             if any(place >= 0 and place not in names for place in game.seats):
@@ -157,15 +164,24 @@ def contest_game(workspace: Workspace, viewer: Account, number: int) -> Finished
     store, contest = workspace.store, workspace.store.terms.read()
     game = store.games.find(number) if 0 < number <= LATEST_ID else None
     if game and game.tournament.id in open_to_entrants(contest, final_of(workspace, contest)):
-        seats = [n for n, bot in enumerate(game.bots) if may_see_work_of(bot.owner, viewer)]
+        own = versions_of(workspace, viewer.name)
+        seats = [
+            seat
+            for seat, bot in enumerate(game.bots)
+            if may_see_work_of(bot.owner, viewer) and (viewer.is_organiser or bot.number in own)
+        ]
         if seats:
             aliases = aliases_in(workspace)
             names = [aliases[bot.owner] if bot.entry else bot.label for bot in game.bots]
             record = replace(game.record, outputs=store.games.outputs(number))
-            return FinishedGame(record_for(seats, record), told_apart(names), seats)
+            seeds = {seat: game.bot_seeds[seat] for seat in seats}
+            return FinishedGame(
+                record_for(seats, record), told_apart(names), seats, bot_seeds=seeds
+            )
     raise NotFound(f"You have no game with the id {number}.")
 
 
 def own_game_document(game: FinishedGame) -> OwnGameDocument:
     output = {str(seat): text for seat, text in game.record.outputs.items()}
-    return OwnGameDocument(**game.fields(), output=output)
+    seeds = {str(seat): seed for seat, seed in game.bot_seeds.items()}
+    return OwnGameDocument(**game.fields(), output=output, bot_seeds=seeds)

@@ -27,6 +27,7 @@ from engine.errors import NotFound, UsageError, quote
 from tournaments.files.csv_writer import write_games, write_marks
 from tournaments.files.game_files import deck_fields
 from tournaments.record import Forfeit, luck_at, move_ids
+from tournaments.schedule.fixtures import fixture_again
 from tournaments.schedule.terms import DUEL
 from tournaments.schedule.tournament import Tournament
 
@@ -139,7 +140,7 @@ def marks_sheet(
     from tournaments.contest.marks import marks
     from tournaments.contest.roster import read_roster
 
-    students = read_roster(roster) if roster else []
+    students = read_roster(roster).students if roster else []
     warn_if_unfinished(workspace, tournament)
     tally = stored_tally(workspace, tournament, adjusts_luck)
     found = marks(tournament, tally, workspace.store.contest.contestants(), students)
@@ -149,7 +150,7 @@ def marks_sheet(
 def listed_games(workspace: Workspace, request: ShowRequest) -> Iterator[ListedGameDocument]:
     """Yield the id and the outcome of each of a tournament's games, in schedule order."""
     tournament = find_tournament(workspace, request.name)
-    read_anchor(request.anchor, tournament.terms, tournament.labels)
+    read_anchor(request.anchor, tournament.terms, tournament.counted)
     for game_id, game in workspace.store.games.packed(tournament):
         summary = game.summary
         bots = [tournament.bot(number).label for number in summary.seats]
@@ -186,6 +187,9 @@ def exported_games(
             fields |= {"luck": lucks, "adjusted_scores": adjusted}
         if own:
             fields["output"] = "\n".join(game.outputs[seat] for seat in own if seat in game.outputs)
+        if own and access.deals:
+            fixture = fixture_again(tournament, game.round, game.slot, summary.seats, summary.deal)
+            fields["bot_seeds"] = {str(seat): fixture.bot_seeds[seat] for seat in own}
         yield ExportedGameDocument(
             **fields,
             id=game_id,

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -50,6 +50,8 @@ class FinishedGame:
     people: Sequence[int] = ()
     """The seats that people held."""
     access: Access = EVERYTHING
+    bot_seeds: Mapping[int, int] = field(default_factory=dict)
+    """By seat, for the viewer's own bots."""
 
     def seat_of(self, who: str) -> int:
         """Return the seat that a name or a number stands for."""
@@ -82,8 +84,8 @@ def find_game(
     source = request.source
     is_id = source.isdecimal() or source == LAST
     if not is_id and os.path.isfile(source):  # noqa: PTH113  (never raises)
-        record, labels = read_game_file(Path(source), request.within)
-        return FinishedGame(record, told_apart(labels))
+        found = read_game_file(Path(source), request.within)
+        return FinishedGame(found.record, told_apart(found.labels))
     if request.within != LAST:
         raise UsageError("A second id is for choosing among a file's games. Give one id.")
     return shown_to(viewer, stored_game(workspace, source), workspace)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
+from datetime import UTC, date, datetime
 from typing import TYPE_CHECKING, Any
 
 from arena.documents.hosting import LadderDocument, RungDocument, State
@@ -12,6 +13,7 @@ from arena.documents.standings import StandingDocument, StandingsDocument, stand
 from arena.service.visibility import Viewer, access_for
 from arena.service.workspace import Workspace
 from engine.errors import NotFound
+from tournaments.contest.movement import Weeks, last_weeks_order, movements, with_this_week
 from tournaments.ratings.ladder import close_calls, deals_in, told_apart
 from tournaments.schedule.contest import ContestTerms, Settings
 from tournaments.schedule.fixtures import game_count
@@ -40,6 +42,7 @@ class Board:
     rows: Mapping[str, dict[str, Any]] = field(default_factory=dict)
     crosstable: Mapping[str, dict[str, float]] = field(default_factory=dict)
     is_resting: bool = False
+    weeks: Weeks = field(default_factory=dict)
 
     def rung(self, spec: str, shown_as: str, terms: Terms) -> RungDocument:
         """Return a version's row, with nothing in it that could say whose it is."""
@@ -65,17 +68,30 @@ def save_board(
     standings: StandingsDocument,
     keys: Mapping[str, str],
     is_resting: bool = False,
+    weeks: Weeks | None = None,
 ) -> None:
     rows = {row.bot: row.to_dict() for row in standings.standings}
     figures = standings.games, standings.first_move_elo, standings.is_adjusted
-    board = Board(*figures, keys, rows, standings.crosstable, is_resting)
+    board = Board(*figures, keys, rows, standings.crosstable, is_resting, weeks or {})
     workspace.store.ladders.save_board(tournament, vars(board))
 
 
 def save_ladder(workspace: Workspace, contest: ContestTerms, fit: Fit, is_resting: bool) -> None:
     fields = standings_fields(fit.standings)
     fields["crosstable"] = among(fields["crosstable"], {key: key for key in fit.current})
-    save_board(workspace, contest.ladder, StandingsDocument(**fields), fit.keys, is_resting)
+    terms, standings = contest.conditions.terms, StandingsDocument(**fields)
+    owners = {
+        fit.keys.get(each.spec): each.name
+        for each in workspace.store.ladders.entries(terms.setup.name)
+    }
+    placed = (row for row in standings.standings if deals_in(row.games, terms) >= PLACING_DEALS)
+    order = [owners[row.bot] for row in placed if row.bot in owners]
+    weeks = with_this_week(read_board(workspace, contest.ladder).weeks, today(contest), order)
+    save_board(workspace, contest.ladder, standings, fit.keys, is_resting, weeks)
+
+
+def today(contest: ContestTerms) -> date:
+    return contest.settings.local(datetime.now(UTC)).date()
 
 
 def save_final(workspace: Workspace, final: Tournament, standings: StandingsDocument) -> None:
@@ -129,7 +145,12 @@ def ladder_document(workspace: Workspace, contest: ContestTerms) -> LadderDocume
     fields = public_fields(board, shown_as, terms)
     rows, apart = fields["standings"], told_apart(fields["standings"])
     done = {row.bot for row in rows if is_settled(deals_in(row.games, terms), row.bot in apart)}
-    fields["standings"] = settled(rows, done)
+    aliases = {each.name: each.alias or "" for each in entries}
+    before = [aliases.get(name, "") for name in last_weeks_order(board.weeks, today(contest))]
+    moved = movements(before, [row.bot for row in rows if row.version and row.status != "new"])
+    fields["standings"] = [
+        row.model_copy(update={"movement": moved.get(row.bot)}) for row in settled(rows, done)
+    ]
     has_news = any(each.spec not in board.keys for each in entries)
     is_resting = (board.is_resting and not has_news) or not entries or settings.is_final_due
     return LadderDocument(**fields, title=settings.title, state=state_of(settings, is_resting))
@@ -161,9 +182,11 @@ def final_document(workspace: Workspace, contest: ContestTerms) -> LadderDocumen
         fields = public_fields(Board(), {}, contest.conditions.terms)
         return LadderDocument(**fields, title=settings.title, state=state)
     aliases = {each.name: each.alias for each in workspace.store.accounts.all()}
+    counted = set(final.counted)
     shown_as = {
         bot.entry or bot.label: aliases[bot.owner] if bot.entry else bot.label
         for bot in final.entrants
+        if bot.label in counted
     }
     fields = public_fields(read_board(workspace, final.id), shown_as, final.terms)
     if not settings.is_final_due:

@@ -1,21 +1,26 @@
 """Gathers what a tournament's web page shows."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import takewhile
 from pathlib import Path
 
 from arena.documents.tournaments import TournamentDocument
+from arena.service.courses import class_tournament, contest_tournaments, public_labels, relabelled
 from arena.service.games import FinishedGame, shown_to, stored_game
 from arena.service.luck import measure_luck
 from arena.service.out_files import check_page
 from arena.service.progress import Controls, Progress
 from arena.service.requests import read_anchor
-from arena.service.stored import ShowRequest, find_tournament, results_of
-from arena.service.visibility import Viewer, access_for
+from arena.service.stored import ShowRequest, find_tournament, results_of, stored_tally
+from arena.service.visibility import Viewer, access_for, for_guests
 from arena.service.workspace import Workspace
 from engine.catalog import build_game
 from engine.errors import ArenaError
 from engine.game import Chapter
+from tournaments.contest.movement import movements
 from tournaments.ratings.tally import Tally
+from tournaments.record import told_apart
 from tournaments.schedule.tournament import Tournament
 
 SAMPLE = 6  # games to step through
@@ -24,6 +29,9 @@ CHECKPOINTS = 24
 
 class ReportRequest(ShowRequest):
     out: Path
+    real_names: bool = False
+    since: str | None = None
+    """An earlier tournament. By default, the class's last one at the same game."""
 
 
 @dataclass(frozen=True)
@@ -34,6 +42,11 @@ class TournamentReport:
     chapters: list[Chapter]
     games: dict[int, FinishedGame]
     """A spread of them, by id."""
+    labels: dict[str, str]
+    """What each bot is shown as."""
+    since: str | None
+    movement: dict[str, int | None]
+    """The places that each entry has risen since then. None for a new one."""
 
 
 def gather_report(
@@ -42,22 +55,67 @@ def gather_report(
     """Return what a spectator may see of a tournament."""
     tournament = find_tournament(workspace, request.name)
     check_page(workspace, request.out)
-    anchor = read_anchor(request.anchor, tournament.terms, tournament.labels)
+    anchor = read_anchor(request.anchor, tournament.terms, tournament.counted)
+    earlier = tournament_before(workspace, tournament, request.since)
     if request.adjust_luck:
         measure_luck(workspace, tournament.terms, tournament, controls)
-    history, sample, tally = read_games(workspace, tournament, request.adjust_luck)
+    labels = {bot.label: bot.label for bot in tournament.bots}
+    if tournament.is_contest and not request.real_names:
+        labels = public_labels(workspace, tournament)
+    public = relabelled(tournament, labels)
+    history, sample, tally = read_games(workspace, public, request.adjust_luck)
     if not access_for(Viewer.SPECTATOR, tournament).cards:
         sample = []
     try:
         chapters = list(build_game(tournament.terms.setup).rulebook())
-        games = {
-            game_id: shown_to(Viewer.SPECTATOR, stored_game(workspace, str(game_id)), workspace)
-            for game_id in sample
-        }
+        games = {each: public_game(workspace, each, labels, request.real_names) for each in sample}
     except ArenaError:  # results outlive the rules that they were played by
         chapters, games = [], {}
-    results = results_of(workspace, tournament, tally, anchor, Viewer.SPECTATOR)
-    return TournamentReport(results, history, chapters, games)
+    held = (labels[anchor[0]], anchor[1]) if anchor else None
+    results = results_of(workspace, public, tally, held, Viewer.SPECTATOR)
+    if tournament.is_contest and not request.real_names:
+        rows = [row.model_copy(update={"forfeit_reasons": []}) for row in results.standings]
+        results = results.model_copy(update={"standings": rows})
+    movement: dict[str, int | None] = {}
+    if earlier:
+        before = stored_tally(workspace, earlier, False).standings().rows
+        now = entries_in_order(public, [row.bot for row in results.standings if row.games])
+        then = entries_in_order(earlier, [row.bot for row in before if row.games])
+        moved = movements(list(then), list(now))
+        movement = {label: moved.get(owner) for owner, label in now.items()}
+    since = earlier.name if earlier else None
+    return TournamentReport(results, history, chapters, games, labels, since, movement)
+
+
+def public_game(
+    workspace: Workspace, number: int, labels: Mapping[str, str], has_real_names: bool
+) -> FinishedGame:
+    """A forfeit's reason can name an entry's files, and so its author."""
+    stored = stored_game(workspace, str(number))
+    game = shown_to(Viewer.SPECTATOR, stored, workspace)
+    if has_real_names or not stored.tournament.is_contest:
+        return game
+    names = told_apart([labels[bot.label] for bot in stored.bots])
+    return replace(game, record=for_guests(game.record), names=names)
+
+
+def tournament_before(
+    workspace: Workspace, later: Tournament, name: str | None
+) -> Tournament | None:
+    if name is not None:
+        return None if name.casefold() == "none" else class_tournament(workspace, name)
+    if not later.is_contest:
+        return None
+    others = takewhile(lambda each: each.id != later.id, contest_tournaments(workspace))
+    alike = [each for each in others if each.terms.setup.name == later.terms.setup.name]
+    return alike[-1] if alike else None
+
+
+def entries_in_order(tournament: Tournament, labels: Sequence[str]) -> dict[str, str]:
+    """Return the label of each contestant's latest version, by the contestant's name."""
+    bots = sorted((bot for bot in tournament.entrants if bot.entry), key=lambda bot: bot.number)
+    owners = {label: name for name, label in {bot.owner: bot.label for bot in bots}.items()}
+    return {owners[label]: label for label in labels if label in owners}
 
 
 def read_games(

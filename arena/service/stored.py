@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from arena.documents.standings import StandingsDocument, standings_fields
 from arena.documents.tournaments import (
+    AmendmentDocument,
     DeletionDocument,
     ListingDocument,
     SprtDocument,
@@ -87,7 +88,7 @@ def show_tournament(
     workspace: Workspace, request: ShowRequest, controls: Controls[Progress]
 ) -> TournamentDocument:
     tournament = find_tournament(workspace, request.name)
-    anchor = read_anchor(request.anchor, tournament.terms, tournament.labels)
+    anchor = read_anchor(request.anchor, tournament.terms, tournament.counted)
     if request.adjust_luck:
         measure_luck(workspace, tournament.terms, tournament, controls)
     tally = stored_tally(workspace, tournament, request.adjust_luck)
@@ -101,7 +102,7 @@ def watch_tournament(
     from tournaments.ratings.tally import Tally
 
     store, tournament = workspace.store, find_tournament(workspace, request.name)
-    read_anchor(request.anchor, tournament.terms, tournament.labels)
+    read_anchor(request.anchor, tournament.terms, tournament.counted)
     tally = Tally.of(tournament, adjusts_luck=request.adjust_luck)
     last_id, pool_title = 0, str(tournament.terms)
     # It waits first, since a run that has only just begun may not hold the tournament yet.
@@ -118,7 +119,7 @@ def close_tournament(
 ) -> TournamentDocument:
     """Reveal a tournament's seed, and end additions to it."""
     tournament = find_tournament(workspace, request.name)
-    read_anchor(request.anchor, tournament.terms, tournament.labels)
+    read_anchor(request.anchor, tournament.terms, tournament.counted)
     warn_if_unfinished(workspace, tournament)
     if request.adjust_luck:  # first, since it may be refused
         measure_luck(workspace, tournament.terms, tournament, controls)
@@ -154,6 +155,8 @@ def results_of(
     stages = stages_of(tournament, workspace.store.games.scores(tournament))
     fields = tournament_fields(tournament, tally.standings(anchor), stages)
     fields["seed"] = tournament.seed if access_for(viewer, tournament).seed else None
+    if amendments := workspace.store.amendments.of(tournament):
+        fields["amendments"] = list(map(AmendmentDocument.of, amendments))
     if tournament.sprt:
         return SprtTournamentDocument(**fields, **sprt_fields(tournament.sprt, tally.pairs))
     return TournamentDocument(**fields)

@@ -1,9 +1,13 @@
 """Checks entries to a contest, and stores the good ones."""
 
 import tempfile
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Generator, Mapping, Sequence
+from contextlib import ExitStack, closing, suppress
+from dataclasses import replace
+from datetime import datetime
 from pathlib import Path
 from typing import Annotated, Literal
+from zoneinfo import ZoneInfo
 
 from pydantic import BeforeValidator
 
@@ -15,10 +19,14 @@ from arena.service.workspace import Workspace
 from bots.isolation.hosts import Hosts
 from engine.catalog import game_names
 from engine.errors import ArenaError, UsageError, explaining_shortages, quote
-from tournaments.contest.roster import read_roster
-from tournaments.contest.submit import Submitter, entries_in
+from tournaments.contest.downloads.hand_in import HandIn
+from tournaments.contest.downloads.items import Item
+from tournaments.contest.downloads.sorting import Sorter
+from tournaments.contest.names import checked_name
+from tournaments.contest.roster import BLACKBOARD, CLASSROOM, Roster, read_roster
+from tournaments.contest.submit import Submitter, Verdict, dry_run
 from tournaments.contest.trial import Trial
-from tournaments.schedule.contest import Settings
+from tournaments.schedule.contest import Settings, read_deadline
 from tournaments.schedule.seeds import secret_seed
 from tournaments.schedule.terms import check_move_time
 
@@ -30,6 +38,9 @@ class SubmitRequest(TermsOptions):
     author: str = ""
     each: bool = False
     roster: Path | None = None
+    deadline: str | None = None
+    """For a download that gives times, and does not say what is late."""
+    dry_run: bool = False
     seed: Text | None = None
     check_time: Seconds = 60.0
     isolation: Literal["process"] = "process"
@@ -61,20 +72,68 @@ def submit(
         request = request.model_copy(update={"check_time": contest.settings.check_time})
     check_move_time(request.move_time)
     settings = contest.settings if contest else None
-    if isinstance(request.paths, list):
-        paths = entries_in(request.paths) if request.each else request.paths
-        return judge(workspace, request, settings, {path: str(path) for path in paths}, on_verdict)
-    with tempfile.TemporaryDirectory(prefix="arena-upload-") as folder:
-        uploads = write_uploads(request.paths, Path(folder))
-        return judge(workspace, request, settings, uploads, on_verdict)
+    deadline = deadline_of(request, settings or Settings())
+    sorter = Sorter(read_roster(request.roster) if request.roster else None, deadline)
+    with ExitStack() as stack:
+        shown_as: dict[Path, str] = {}
+        if isinstance(request.paths, dict):
+            folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="arena-upload-"))
+            shown_as = write_uploads(request.paths, Path(folder))
+        if request.each and isinstance(request.paths, list):
+            items = sorter.items_in(request.paths, stack)
+        else:
+            items = [Item.at(path) for path in shown_as or map(Path, request.paths)]
+        hand_ins = hand_ins_of(request, items, sorter, on_notice)
+        verdicts = (
+            dry_run(hand_ins)
+            if request.dry_run
+            else judge(workspace, request, settings, hand_ins, sorter.roster)
+        )
+        documents = []
+        for each in stack.enter_context(closing(verdicts)):
+            documents.append(VerdictDocument.of(each, shown_as))
+            on_verdict(documents[-1])
+    return SubmissionDocument(entries=documents)
+
+
+def deadline_of(request: SubmitRequest, settings: Settings) -> datetime | None:
+    if request.deadline:
+        deadline, zone = read_deadline(request.deadline, settings.time_zone)
+        moment = datetime.fromisoformat(deadline)
+        return moment.astimezone(ZoneInfo(zone)) if zone else moment
+    return settings.closes
+
+
+def hand_ins_of(
+    request: SubmitRequest, items: Sequence[Item], sorter: Sorter, tell: Callable[[str], object]
+) -> list[HandIn]:
+    if request.each or (sorter.roster and not request.name):
+        system, hand_ins = sorter.sort(items)
+        if system:
+            tell(f"Reading a download from {system}.")
+        if system in (BLACKBOARD, CLASSROOM) and all(each.is_late is None for each in hand_ins):
+            also = ", and its grades file as `roster`" if system == CLASSROOM else ""
+            tell(f"To tell which work is late, give `deadline`{also}.")
+    else:
+        hand_ins = list(Sorter(None, None).by_name(items))
+    if not hand_ins:
+        raise UsageError("The folder has no entries." if request.each else "Give an entry's path.")
+    if request.name and len(hand_ins) > 1:
+        raise UsageError("`name` is for a single entry.")
+    if request.name:
+        hand_ins = [replace(hand_ins[0], name=request.name, author="", trouble=None)]
+    return [replace(each, author=request.author or each.author) for each in hand_ins]
 
 
 def may_be_a_class_folder(request: SubmitRequest) -> bool:
-    """Whether the request's one entry looks more like a folder of many students' entries."""
+    """Whether the request's one entry looks more like a download of many students' entries."""
     paths = request.paths
-    if request.each or not isinstance(paths, list) or not paths[0].is_dir():
+    if request.each or not isinstance(paths, list):
         return False
-    return bool(request.roster) or len(entries_in(paths)) > 5
+    with ExitStack() as stack, suppress(ArenaError):
+        items = Sorter(None, None).items_in(paths, stack)
+        return bool(request.roster) or len(items) > 5
+    return False
 
 
 def write_uploads(uploads: Mapping[str, bytes], folder: Path) -> dict[Path, str]:
@@ -95,17 +154,13 @@ def judge(
     workspace: Workspace,
     request: SubmitRequest,
     settings: Settings | None,
-    shown_as: Mapping[Path, str],
-    on_verdict: Callable[[VerdictDocument], object],
-) -> SubmissionDocument:
-    if not shown_as:
-        raise UsageError("The folder has no entries." if request.each else "Give an entry's path.")
-    if request.name and len(shown_as) > 1:
-        raise UsageError("`name` is for a single entry.")
+    hand_ins: Sequence[HandIn],
+    roster: Roster | None,
+) -> Generator[Verdict, None, None]:
     sandbox, game = request.sandbox(), game_to_check_at(request)
-    students = read_roster(request.roster) if request.roster else None
     workspace.store.database.open()  # a database at fault must not be taken for an entry at fault
-    verdicts = []
+    if roster:
+        workspace.store.contest.enrol([(checked_name(s.name), s.author) for s in roster.students])
     with Hosts(sandbox) as hosts:
         trial = Trial(
             hosts=hosts,
@@ -116,18 +171,7 @@ def judge(
             seed=request.seed or secret_seed(),
             settings=settings,
         )
-        submitter = Submitter(workspace.store, trial)
-        for each in submitter.submit(list(shown_as), request.name, request.author, students):
-            verdict = VerdictDocument(
-                path=shown_as[each.path],
-                name=each.name,
-                status=each.status,
-                version=each.version,
-                remark=each.remark,
-            )
-            verdicts.append(verdict)
-            on_verdict(verdict)
-    return SubmissionDocument(entries=verdicts)
+        yield from Submitter(workspace.store, trial).submit(hand_ins)
 
 
 def game_to_check_at(request: SubmitRequest) -> str | None:

@@ -186,7 +186,7 @@ def carry_on(
                 check_takes_newcomers(claimed)
                 loader, game = Loader(hosts, workspace), build_game(claimed.terms.setup)
                 larger = with_newcomers(claimed, [loader.resolve(spec, game) for spec in specs])
-            anchor = read_anchor(request.anchor, larger.terms, larger.labels)
+            anchor = read_anchor(request.anchor, larger.terms, larger.counted)
             request.check_playable(larger, hosts)
         if more_deals is not None:
             if claimed.sprt and runner.is_decided(claimed, stored_tally(workspace, claimed, False)):

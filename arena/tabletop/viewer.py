@@ -1,7 +1,7 @@
 """A finished game as data for `viewer.js`, which steps through it on the table's own board."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from markupsafe import Markup
 
@@ -9,6 +9,9 @@ from arena.dashboards.replay import ReplayCursor
 from arena.service.games import FinishedGame
 from arena.tabletop import STATIC, board, open_table
 from arena.tabletop.scene import Scene
+
+if TYPE_CHECKING:
+    from arena.service.feedback import Feedback
 
 
 def viewer_data(games: Mapping[str, FinishedGame]) -> dict[str, Any]:
@@ -30,6 +33,10 @@ def viewer_data(games: Mapping[str, FinishedGame]) -> dict[str, Any]:
             cursor.move(1)
         shown.append({"title": title, "steps": steps})
     return {"games": shown, "lines": list(lines)}
+
+
+def feedback_viewer(feedback: "Feedback") -> dict[str, Any]:
+    return viewer_data({f"Game {n}, {outcome}": game for n, outcome, game in feedback.replays})
 
 
 def inlined(name: str) -> Markup:

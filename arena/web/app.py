@@ -19,6 +19,7 @@ from arena.web import (
     api,
     contest_api,
     entry_pages,
+    feedback_pages,
     ladder_pages,
     looking_back,
     organiser_pages,
@@ -59,7 +60,7 @@ def create_app(workspace: Workspace, limits: Limits, network_url: str | None = N
         ),
     )
     app.state.limits = limits
-    contest = contest_api, ladder_pages, account_pages, entry_pages, organiser_pages
+    contest = contest_api, ladder_pages, account_pages, entry_pages, feedback_pages, organiser_pages
     for part in (sockets, api, pages, looking_back, workshop_pages, *contest):
         app.include_router(part.router)
     for suffix, kind in MEDIA_TYPES.items():

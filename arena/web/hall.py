@@ -1,7 +1,7 @@
 """All that the site holds in memory: its live tables, and the pools that work for them."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from concurrent.futures import ThreadPoolExecutor
 from time import monotonic
 from typing import Annotated, Any, TypeVar
@@ -56,7 +56,7 @@ class Hall:
         self._thinkers, self._reviewers = Thinkers(), Thinkers()
         self.hints = Searches("hints", self._thinkers, limits.searches)
         self.reviews = Searches("reviews", self._reviewers, limits.searches)
-        self.recent_reviews: dict[tuple[str, int], asyncio.Future[Any]] = {}
+        self.recent_reviews: dict[Hashable, asyncio.Future[Any]] = {}
         self.seating = asyncio.Lock()
         """Held while a workshop's members change or are seated, or a rematch is dealt."""
         self.passwords = ThreadPoolExecutor(2, "password")

@@ -1,6 +1,8 @@
 """A finished game's pages: its replay, and each seat's review."""
 
 import asyncio
+from collections.abc import Callable, Hashable
+from typing import TypeVar
 
 from fastapi import APIRouter, Response
 
@@ -13,6 +15,7 @@ from arena.web.hall import Hall, TheHall
 from arena.web.rendering import page
 from engine.errors import NotFound
 
+T = TypeVar("T")
 router = APIRouter(include_in_schema=False)
 MOST_KEPT = 100  # reviews
 PATIENCE = 5  # seconds for which a request waits for its review
@@ -40,18 +43,28 @@ async def review_fragment(code: str, seat: int, hall: TheHall) -> Response:
 
 async def findings(hall: Hall, replay: str, game: FinishedGame, seat: int) -> Response:
     """Give the review of the game whose replay is at a path, or 204 while it is worked out."""
-    kept, key = hall.recent_reviews, (replay, seat)
-    if key not in kept:
-        kept[key] = hall.reviews.start(review_seat, game.record, seat, game.names)
-        if len(kept) > MOST_KEPT:
-            del kept[next(iter(kept))]
-    review = kept[key]
-    await asyncio.wait([review], timeout=PATIENCE)
-    if not review.done():
+    review = await worked_out(hall, (replay, seat), review_seat, game.record, seat, game.names)
+    if review is None:
         return Response(status_code=204)
-    if review.exception():
+    return page("findings.html", replay=replay, review=review)
+
+
+async def worked_out(
+    hall: Hall, key: Hashable, work: Callable[..., T], *arguments: object
+) -> T | None:
+    """Return what a reviewer's work gives, or None if that takes long. Ask again with the key."""
+    kept = hall.recent_reviews
+    if key not in kept:
+        kept[key] = hall.reviews.start(work, *arguments)
+    result: asyncio.Future[T] = kept[key]
+    if len(kept) > MOST_KEPT:
+        del kept[next(iter(kept))]
+    await asyncio.wait([result], timeout=PATIENCE)
+    if not result.done():
+        return None
+    if result.exception():
         kept.pop(key, None)  # so that the next request tries again
-    return page("findings.html", replay=replay, review=review.result())
+    return result.result()
 
 
 def check_seat(seat: int, names: list[str]) -> None:

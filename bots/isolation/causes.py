@@ -21,6 +21,7 @@ MANY_FILES = f"The limit is {MOST_OPEN_FILES} open files, so close each one afte
 PROCESS_MODULES = ("multiprocessing", "subprocess", "concurrent.futures.process", "joblib")
 NETWORK_MODULES = ("socket", "urllib", "http")
 LONGEST_LINE = 200
+OUT_OF_MEMORY = "ran out of memory"
 
 # What runtimes print as they die. The first that fits is used.
 MEMORY_SIGNS = re.compile(
@@ -42,7 +43,14 @@ NAMES_AN_ERROR = re.compile(
 
 
 def out_of_memory(sandbox: Sandbox) -> str:
-    return f"ran out of memory, with {sandbox.memory} MB allowed"
+    return f"{OUT_OF_MEMORY}, with {sandbox.memory} MB allowed"
+
+
+def with_memory_used(reason: str, held: int) -> str:
+    """Add the bytes that a bot was last seen to hold, if it failed for want of more."""
+    if held and reason.startswith(OUT_OF_MEMORY) and ": it held " not in reason:
+        return f"{reason}. It held {held / 2**20:,.0f} MB before it asked for more"
+    return reason
 
 
 def reason_for_exception(error: BaseException, sandbox: Sandbox) -> str | None:

@@ -12,7 +12,7 @@ from typing import Any
 import psutil
 
 from bots.isolation import machine
-from bots.isolation.causes import reason_for_death
+from bots.isolation.causes import reason_for_death, with_memory_used
 from bots.isolation.clock import SLICE, Clock, over_cpu
 from bots.isolation.output import Output
 from bots.isolation.sandbox import Sandbox
@@ -208,6 +208,7 @@ class Process(ABC):
 
     def fault(self, reason: str) -> ArenaError:
         """End it. Return a `BotFault`, or a `MachineError` if the machine may be to blame."""
+        reason = with_memory_used(reason, self.peak_memory())
         _, free = self._close_after_failure()
         return self._blame(reason, free)
 
@@ -217,9 +218,8 @@ class Process(ABC):
         if was_killed and machine.kills_for_memory() > self._kills_before:
             return MachineError.short_of("memory")
         output = self.output
-        return self._blame(
-            reason_for_death(status, output.place, output.last_words, self.sandbox), free
-        )
+        reason = reason_for_death(status, output.place, output.last_words, self.sandbox)
+        return self._blame(with_memory_used(reason, self.memory), free)
 
     def _close_after_failure(self) -> tuple[int, int]:
         """Return its exit status, and the bytes that were free on its disk."""

@@ -62,6 +62,18 @@ class Blueprint:
         return (self.entry or "").rpartition("@")[0]
 
     @property
+    def number(self) -> int:
+        """For a submitted bot, the number of its version. For any other, 0."""
+        return int(self.entry.rpartition("@")[2]) if self.entry else 0
+
+    @property
+    def files(self) -> Mapping[str, bytes]:
+        """Its own code and data, by name."""
+        if self.code is None:
+            return {}
+        return {Path(self.source).name: self.code} if self.kind == "file" else thaw(self.code)
+
+    @property
     def large_files(self) -> list[bytes]:
         """Those of its code and attachments that are slow to send to another process."""
         files = [self.code or b"", *(file.data for _, file in self.attachments)]

@@ -21,7 +21,7 @@ from bots.loading.blueprint import (
     version_of,
 )
 from bots.loading.bundle import freeze, thaw
-from bots.loading.manifest import MANIFEST, manifest_of
+from bots.loading.manifest import MANIFEST, advice_on_notebook, manifest_of
 from bots.loading.python_file import read_bot_file
 from bots.loading.spec import Spec, parse_spec
 from engine.catalog import load_game
@@ -125,6 +125,8 @@ def read_code(path: Path) -> tuple[str, bytes]:
         raise ArenaError(f"Cannot read {quote(str(path))}: {error.strerror}.") from None
     if path.name.casefold() == MANIFEST and is_file:
         raise UsageError(f"Give the folder that holds {path.name}, so that its files go in too.")
+    if path.suffix.casefold() == ".ipynb" and is_file:
+        raise UsageError(advice_on_notebook(path.name))
     if is_folder or (path.suffix.casefold() == ".zip" and is_file):
         archive = freeze(path)
         return "prompt" if manifest_of(thaw(archive)).prompt else "bundle", archive

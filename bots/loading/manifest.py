@@ -141,8 +141,19 @@ def main_file(files: Files) -> str:
         if found
         else f"No file has a bot ({seen})"
     )
+    notebooks = [name for name in files if name.casefold().endswith(".ipynb")]
+    if notebooks and not found:
+        raise ArenaError(f"{trouble}. {advice_on_notebook(notebooks[0])}")
     raise ArenaError(
         f"{trouble}. Call the main file bot.py, or name it or a command in {MANIFEST}."
+    )
+
+
+def advice_on_notebook(name: str) -> str:
+    return (
+        f"{quote(name)} is a notebook, which cannot play. Save it as a .py file: in Colab with "
+        "File > Download > Download .py, or in Jupyter with File > Save and Export Notebook As > "
+        "Executable Script. Then delete all but the imports and the bot's own code."
     )
 
 

@@ -28,7 +28,7 @@ def read_bot_file(path: Path) -> bytes:
             hint = suggest(path.name, beside) if beside else "Check the path."
             raise UsageError(f"There is no file {quote(source)}. {hint}")
         if not path.is_file() or path.suffix.casefold() != ".py":
-            raise UsageError(f"{quote(source)} is not a .py file, a folder or a zip.")
+            raise UsageError(f"{quote(path.name or source)} is not a .py file, a folder or a zip.")
         if path.stat().st_size > MOST_BYTES:
             raise UsageError(f"{path.name} is larger than the limit of {MOST_BYTES >> 20} MB.")
         return path.read_bytes()

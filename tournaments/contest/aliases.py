@@ -5,7 +5,7 @@ import secrets
 from bots.catalog import BUILT_IN
 from bots.person import LONGEST_NAME
 from engine.errors import UsageError, quote
-from tournaments.contest.submit import checked_name
+from tournaments.contest.names import checked_name
 from tournaments.ratings.levels import LEVELS
 
 SEATS = ("me", "open", *LEVELS)  # an alias names a seat at a table, and so do these

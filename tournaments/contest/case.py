@@ -6,16 +6,22 @@ import tempfile
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from pathlib import Path
+from time import thread_time
 
 from bots.base import Bot
+from bots.isolation.hosts import Hosts
+from bots.llm.connection import Rehearsal
+from bots.loading.blueprint import Blueprint
+from bots.player import PlayerFactory
 from engine.catalog import build_game
 from engine.deck import Deck
-from engine.errors import ArenaError
+from engine.errors import ArenaError, BotFault, IllegalMove
 from engine.game import Setup
 from engine.move import Move
 from engine.state import State
 from engine.view import View
-from tournaments.record import Record
+from tournaments.record import Forfeit, Record
+from tournaments.referee.seat import Seat
 
 
 @dataclass(frozen=True)
@@ -27,12 +33,13 @@ class Case:
     moves: list[str]
     """Those made before the failure."""
     reason: str
+    move_time: float | None = None
 
     @classmethod
-    def of(cls, record: Record, bot_seed: int) -> "Case":
-        forfeit = record.forfeits[0]
+    def of(cls, record: Record, forfeit: Forfeit, bot_seed: int, move_time: float) -> "Case":
         moves = [move.text for move in record.moves[: forfeit.after]]
-        return cls(record.game.setup, record.seed, forfeit.seat, bot_seed, moves, forfeit.reason)
+        setup = record.game.setup
+        return cls(setup, record.seed, forfeit.seat, bot_seed, moves, forfeit.reason, move_time)
 
     def save(self) -> Path:
         handle, path = tempfile.mkstemp(prefix="arena-case-", suffix=".json")
@@ -55,9 +62,15 @@ class Case:
         state = build_game(self.setup).deal(self.deal)
         for move in self.moves:
             if state.to_move == self.seat:
-                before_own_move(state.view(self.seat))
+                before_own_move(self._view(state))
             state.play(move)
         return state
+
+    def _view(self, state: State) -> View:
+        view = state.view(self.seat, self.move_time)
+        if self.move_time is not None:
+            view.count_down(thread_time)
+        return view
 
     def rehearse(self, bot: Bot) -> tuple[Callable[[View], Move | None], View]:
         """Take a bot through the earlier moves, so that its memory and `rng` are as they were.
@@ -67,4 +80,43 @@ class Case:
         bot.rng = random.Random(self.bot_seed)
         bot.start(build_game(self.setup), self.seat)
         state = self.position(bot.act)
-        return bot.finish if state.is_over else bot.act, state.view(self.seat)
+        if state.is_over:
+            return bot.finish, self._view(state)
+        is_its_move = state.to_move == self.seat  # or else it had failed to start
+        return bot.act if is_its_move else lambda view: None, self._view(state)
+
+    def retry_isolated(self, bot: Blueprint, hosts: Hosts) -> "Retrial":
+        """Meet the decision again in a process of the bot's own, within the hosts' limits."""
+        game, move, fault = build_game(self.setup), None, None
+        seats = [bot] * game.players, self.deal, [self.bot_seed] * game.players
+        seat = Seat(PlayerFactory(hosts, Rehearsal()).players(game, *seats)[0], self.move_time)
+        spent = memory = None
+        try:
+            seat.start(game, self.seat, self.bot_seed)
+            state, before = self.position(seat.act), seat.seconds
+            if state.is_over:
+                seat.finish(self._view(state))
+            elif state.to_move == self.seat:
+                move = seat.act(self._view(state))[0]
+                spent = seat.seconds - before
+                state.play(move)
+            if seat.isolated and seat.isolated.process and seat.isolated.process.is_alive:
+                memory = seat.isolated.process.peak_memory()
+        except BotFault as error:
+            fault = str(error)
+        except IllegalMove as error:
+            fault = error.as_fault
+        finally:
+            seat.dismiss()
+        return Retrial(move, fault, spent, memory, seat.isolated.output if seat.isolated else "")
+
+
+@dataclass(frozen=True)
+class Retrial:
+    move: Move | None
+    fault: str | None
+    """Why it would forfeit again."""
+    seconds: float | None
+    memory: int | None
+    """In bytes."""
+    output: str

@@ -169,7 +169,9 @@ class Checker:
             referee.adjourn()
             report.is_cut_short = True
         if record.forfeit:
-            report.failure = Case.of(record, referee.bot_seeds[seat])
+            report.failure = Case.of(
+                record, record.forfeit, referee.bot_seeds[seat], report.move_time
+            )
         if report.failure or report.is_cut_short:
             raise CheckOver
         self._last_game = table, seat, record

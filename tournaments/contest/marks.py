@@ -1,4 +1,4 @@
-"""The marks sheet at the end of a contest."""
+"""How each person fared in a contest's tournament, whether or not they played."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -18,6 +18,7 @@ class Mark:
     version: int | None = None
     reason: str | None = None
     standing: Standing | None = None
+    is_late: bool = False
 
 
 def marks(
@@ -25,37 +26,43 @@ def marks(
     tally: Tally,
     contestants: Sequence[Contestant],
     roster: Sequence[Student] = (),
+    anchor: tuple[str, float] | None = None,
 ) -> Iterator[Mark]:
     """Yield a mark for each entrant, best first, then for each person who is not among them."""
     people = {each.name: each for each in contestants}
-    entries = {bot.label: bot.entry for bot in tournament.entrants}
-    absent, withdrawn = dict(people), tally.withdrawals
-    for row in tally.standings().rows:
-        entry = entries[row.bot] or ""
-        name, _, version = entry.rpartition("@")
-        person = people.get(name)
-        absent.pop(name, None)
-        if name and tournament.labels[tournament.place_of(name)] != row.bot:
-            name, status = entry, "replaced"
-        elif row.bot in withdrawn:
+    rows = {row.bot: row for row in tally.standings(anchor).rows}
+    bots = {bot.label: bot for bot in tournament.entrants}
+    own = {f"{each.name}@{v.number}": v for each in contestants for v in each.versions}
+    credited = sorted((bot for bot in bots.values() if bot.entry in own), key=lambda b: b.number)
+    latest = {bot.owner: bot.label for bot in credited}
+    for label in [*rows, *(each for each in bots if each not in rows)]:
+        bot, row = bots[label], rows.get(label)
+        name, person, version = bot.owner, people.get(bot.owner), own.get(bot.entry or "")
+        if bot.entry and latest.get(name) != label:
+            name, status = bot.entry, "replaced" if version else "disowned"
+        elif row is None:
+            status = "excluded"
+        elif label in tally.withdrawals:
             status = "withdrawn"
         else:
             status = "played" if row.games else "waiting"
         reason = ""
-        if row.forfeit_reasons:
+        if row and row.forfeit_reasons:
             reason = row.forfeit_reasons[0]
         elif person and person.rejection:
             reason = f"A later submission failed. {person.rejection}"
         yield Mark(
-            name=name or row.bot,
-            author=person.author if person else "",
+            name=name or label,
+            author=person.author if person and version else "",
             status=status,
-            version=int(version) if version else None,
+            version=bot.number or None,
             reason=reason,
             standing=row,
+            is_late=bool(version and version.is_late),
         )
-    for person in absent.values():
-        yield absent_mark(person, tournament.terms.setup.name)
+    for person in contestants:
+        if person.name not in latest:
+            yield absent_mark(person, tournament.terms.setup.name)
     known = {name.casefold() for name in people}
     for student in roster:
         if student.name.casefold() not in known:
@@ -63,12 +70,14 @@ def marks(
 
 
 def absent_mark(person: Contestant, game: str) -> Mark:
-    games = person.latest.games if person.latest else None
+    latest = person.latest
+    games = latest.games if latest else None
     misfit = f"It does not play {game}." if games and game not in games else ""
     return Mark(
         name=person.name,
         author=person.author,
         status="not entered" if person.status == "accepted" else person.status,
-        version=len(person.versions) or None,
+        version=latest.number if latest else None,
         reason=person.rejection or misfit,
+        is_late=bool(latest and latest.is_late),
     )

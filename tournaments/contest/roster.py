@@ -1,54 +1,140 @@
-"""A class list, which tells whose a downloaded folder is, whatever it is called this week."""
+"""A class list: one's own, or the roster or gradebook that a course's site exports."""
 
-from dataclasses import dataclass
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+from functools import cached_property
 from pathlib import Path
 
 from engine.errors import ArenaError, quote
-from tournaments.files.csv_reader import read_sheet, words_of
+from tournaments.contest.names import is_a_bots_name, tidy_name
+from tournaments.files.csv_reader import Sheet, open_sheet, words_of
 
-# For each of our columns, the headings that it may have, the likeliest first.
-HEADINGS = {
-    "name": ("name", "bot", "username", "user name", "id", "student id", "id number"),
-    "author": ("author", "full name", "student", "student name"),
-    "match": ("match", "folder"),
-    "first": ("first name", "given name", "forename"),
-    "last": ("last name", "family name", "surname"),
+CANVAS, MOODLE, BLACKBOARD, CLASSROOM = "Canvas", "Moodle", "Blackboard", "GitHub Classroom"
+MOST_MEGABYTES = 20
+
+# The headings that each of our columns may have, the likeliest first.
+NAME = ("name", "bot", "username", "user name", "id", "student id", "id number")
+AUTHOR = ("author", "full name", "student", "student name")
+FIRST = ("first name", "firstname", "given name", "forename")
+LAST = ("last name", "lastname", "family name", "surname")
+EMAIL = ("email", "email address")
+OTHER_IDS = ("match", "folder", "sis user id", "sis login id", "github username")
+CLASSROOM_IDS = ("identifier", "roster identifier")
+
+# The heading of the id that a system puts in files' names, then others of which its export has one.
+SIGNS = {
+    CLASSROOM: ("github username", {"github username"}),
+    CANVAS: ("id", {"sis user id", "sis login id", "section"}),
+    MOODLE: ("identifier", {"grade", "status", "full name"}),
+    BLACKBOARD: ("username", {"last access", "availability"}),
 }
+Cells = Mapping[str, str]
 
 
 @dataclass(frozen=True)
 class Student:
     name: str
+    """That of their entry."""
     author: str
-    clues: tuple[str, ...]
-    """Any of these in a folder's name makes it theirs."""
+    line: int
+    ids: tuple[str, ...]
+    """As words. Like the next, any of these in a file's name makes it theirs."""
+    spellings: tuple[str, ...]
+    """Of their real name."""
+    system_id: str = ""
+    is_late: bool | None = None
+    handed_in: datetime | None = None
 
 
-def read_roster(path: Path) -> list[Student]:
-    wanted = {*HEADINGS["name"], *HEADINGS["author"], *HEADINGS["last"]}
+@dataclass(frozen=True)
+class Roster:
+    system: str
+    """Empty for a list of one's own."""
+    students: Sequence[Student]
+    sheet: Sheet
+
+    @cached_property
+    def by_id(self) -> dict[str, Student]:
+        return {each.system_id.casefold(): each for each in self.students if each.system_id}
+
+
+def read_roster(path: Path) -> Roster:
+    wanted = {*NAME, *AUTHOR, *LAST, "github username", "identifier"}
     missing = "column headed name. It may also have author and match"
-    header, rows = read_sheet(path, 1, lambda found: bool(found & wanted), missing)
-    columns = {
-        ours: next((header.index(each) for each in theirs if each in header), None)
-        for ours, theirs in HEADINGS.items()
-    }
-    known = {*HEADINGS["name"], *HEADINGS["author"], *HEADINGS["match"], "email", "email address"}
-    students: dict[str, Student] = {}
-    for line, cells in rows:
-        name, author, _, first, last = ("" if at is None else cells[at] for at in columns.values())
-        author = author or f"{first} {last}".strip()
-        name = name if columns["name"] is not None else author
-        if not name or name.casefold() in students:
-            trouble = f"{quote(name)} is listed twice" if name else "the name is empty"
-            raise ArenaError(f"{path.name}, line {line}: {trouble}.")
-        clues = [
-            cell.partition("@")[0] for at, cell in zip(header, cells, strict=False) if at in known
-        ]
-        clues += [author, run_together(f"{last}, {first}" if last else author)]
-        students[name.casefold()] = Student(name, author, tuple(filter(None, map(words_of, clues))))
+    sheet = open_sheet(path, MOST_MEGABYTES, lambda found: bool(found & wanted), missing)
+    system = system_of(set(sheet.header))
+    students = list(students_in(sheet, system))
+    if system == MOODLE:
+        students = told_apart(students)
     if not students:
         raise ArenaError(f"{path.name} lists nobody.")
-    return list(students.values())
+    seen = set()
+    for each in students:
+        for kind, key in ("name", each.name), ("id", each.system_id):
+            if key and (kind, key.casefold()) in seen:
+                raise ArenaError(f"{path.name}, line {each.line}: {quote(key)} is listed twice.")
+            seen.add((kind, key.casefold()))
+    return Roster(system, students, sheet)
+
+
+def system_of(headings: set[str]) -> str:
+    if "github username" not in headings and headings & {"name", "bot"}:
+        return ""
+    for system, (id, others) in SIGNS.items():
+        if id in headings and headings & others:
+            return system
+    is_graded = any(" total pts " in heading for heading in headings)
+    return BLACKBOARD if is_graded and "username" in headings else ""
+
+
+def students_in(sheet: Sheet, system: str) -> Iterator[Student]:
+    for line, row in sheet.rows():
+        cells = dict(reversed(list(zip(sheet.header, row, strict=False))))
+        if system == CANVAS and not cells["id"]:
+            continue  # such as the row of points possible
+        if system == CLASSROOM and not first_of(cells, ("github username", *CLASSROOM_IDS)):
+            continue
+        place = f"{sheet.path.name}, line {line}"
+        student = student_of(cells, system, line)
+        if not student.name:
+            raise ArenaError(f"{place}: the name is empty.")
+        if re.fullmatch(r"\d[.,]\d+E\+\d+", student.name, re.IGNORECASE):
+            raise ArenaError(
+                f"{place}: a spreadsheet has cut an id to {student.name}. Export again."
+            )
+        yield replace(student, handed_in=time_of(cells.get("submission timestamp", ""), place))
+
+
+def student_of(cells: Cells, system: str, line: int) -> Student:
+    first, last = first_of(cells, FIRST), first_of(cells, LAST)
+    author = first_of(cells, AUTHOR) or f"{first} {last}".strip()
+    name = next((cells[heading] for heading in NAME if heading in cells), author)
+    system_id = cells[SIGNS[system][0]] if system else ""
+    others = [cells.get(heading, "") for heading in (*EMAIL, *NAME, *OTHER_IDS)]
+    is_late = None
+    if system == CLASSROOM:
+        listed_as = first_of(cells, CLASSROOM_IDS)
+        name, author = system_id or listed_as, cells.get("name") or listed_as
+    elif system == MOODLE:
+        name, system_id = name or author or system_id, re.sub(r"\D", "", system_id)
+        is_late = "late" in words_of(cells["status"]).split() if "status" in cells else None
+    if system:  # nobody chose these names, or could change them
+        name = tidy_name(name) + (" (student)" if is_a_bots_name(name) else "")
+    spellings = {words_of(author), run_together(f"{last}, {first}" if last else author)}
+    if "," in author:
+        spellings.add(words_of(" ".join(reversed(author.split(",", 1)))))
+    ids = dict.fromkeys(words_of(each.partition("@")[0]) for each in others)
+    if not author and " " in name:  # a list of real names alone
+        spellings.add(words_of(name))
+    own = tuple(each for each in ids if each and each not in spellings)
+    return Student(name, author, line, own, tuple(spellings - {""}), system_id, is_late)
+
+
+def first_of(cells: Cells, headings: Sequence[str]) -> str:
+    return next((cells[heading] for heading in headings if cells.get(heading)), "")
 
 
 def run_together(author: str) -> str:
@@ -57,26 +143,24 @@ def run_together(author: str) -> str:
     return words_of("".join(words if "," in author else words[-1:] + words[:-1])).replace(" ", "")
 
 
-class Unplaced(ArenaError):
-    """A file's name fits no one student."""
+def told_apart(students: Sequence[Student]) -> list[Student]:
+    """Add something to namesakes' names. Moodle's own id is the last resort, since it changes."""
+    counts, named = Counter(each.name.casefold() for each in students), []
+    for each in students:
+        extra = each.ids[0] if each.ids else each.system_id
+        is_shared = counts[each.name.casefold()] > 1
+        named.append(replace(each, name=f"{each.name} ({extra})") if is_shared else each)
+    return named
 
-    def __init__(self, candidates: list[Student]) -> None:
-        fit = " and ".join(quote(student.name) for student in candidates[:3]) or "nobody"
-        super().__init__(f"Its name fits {fit} in the roster. Add a match column, or rename it.")
-        self.candidates = candidates
 
-
-def identify(folder: str, roster: list[Student]) -> Student:
-    """The student with the longest clue that stands, as whole words, in the folder's name."""
-    words = f" {words_of(folder)} "
-    fits = {
-        student: max((len(clue) for clue in student.clues if f" {clue} " in words), default=0)
-        for student in roster
-    }
-    best = [student for student, fit in fits.items() if fit == max(fits.values()) > 0]
-    if len(best) > 1:  # namesakes are told apart by their other clues
-        hits = {each: sum(f" {clue} " in words for clue in set(each.clues)) for each in best}
-        best = [student for student, count in hits.items() if count == max(hits.values())]
-    if len(best) != 1:
-        raise Unplaced(best)
-    return best[0]
+def time_of(text: str, place: str) -> datetime | None:
+    """Read GitHub Classroom's time of a submission, which is in UTC."""
+    if not text:
+        return None
+    try:
+        moment = datetime.fromisoformat(text.removesuffix("UTC").strip())
+    except ValueError:
+        raise ArenaError(
+            f"{place}: write the time {quote(text)} as 2027-03-01 17:00 UTC, or export again."
+        ) from None
+    return moment.replace(tzinfo=moment.tzinfo or UTC)

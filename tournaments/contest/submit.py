@@ -1,78 +1,51 @@
 """Checks entries and stores them. One that fails never stops the next."""
 
-import os
-import re
-import unicodedata
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+import tempfile
+from collections.abc import Generator, Iterator, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from bots.catalog import BUILT_IN, PLUGINS
-from bots.loading.bundle import is_litter
-from bots.loading.spec import stem_of
 from engine.errors import ArenaError, MachineError, UsageError, quote
-from engine.plugins import installed
-from tournaments.contest.roster import Student, Unplaced, identify
+from tournaments.contest.downloads.hand_in import HandIn
+from tournaments.contest.names import checked_name
 from tournaments.contest.trial import Trial
 from tournaments.store import Store
-from tournaments.store.submissions import Arrival, Finding
-
-LONGEST_NAME = 100
-RESERVED = r"[@:=/\\]"  # each means something in a spec
+from tournaments.store.submissions import Finding, Origin
 
 
 @dataclass(frozen=True)
 class Verdict:
-    path: Path
+    hand_in: HandIn
     name: str | None
     status: str
-    """One of "accepted", "unchanged" and "rejected"."""
+    """One of "accepted", "unchanged" and "rejected"; or in a dry run, "matched"."""
     version: int | None = None
     remark: str | None = None
     """The reason for a rejection, or a warning."""
 
 
-def entries_in(folders: Sequence[Path]) -> list[Path]:
-    for folder in folders:
-        if not folder.is_dir():
-            raise UsageError(f"{folder} is not a folder. With `each`, give a folder of entries.")
-    found = [path for folder in folders for path in sorted(folder.iterdir())]
-    return [path for path in found if not (is_litter(path.name) or is_the_organisers(path))]
+def with_checked_names(hand_ins: Sequence[HandIn]) -> Iterator[HandIn]:
+    """Take the name from each that cannot have it, and say why."""
+    taken: dict[str, HandIn] = {}
+    for each in hand_ins:
+        try:
+            if each.name is not None:
+                name = checked_name(each.name)
+                if (first := taken.setdefault(name.casefold(), each)) is not each:
+                    path = first.items[0].path
+                    raise UsageError(f"{path} was just submitted as {quote(name)} too. Rename one.")
+                each = replace(each, name=name)
+        except UsageError as error:
+            each = replace(each, name=None, trouble=str(error))
+        yield each
 
 
-def is_the_organisers(path: Path) -> bool:
-    """A course's site adds pages of its own, and the roster may lie here too."""
-    return is_a_document(path) and (
-        path.suffix.casefold() in (".html", ".csv") or path.stem.casefold() == "readme"
-    )
-
-
-def is_a_document(path: Path) -> bool:
-    return is_file(path) and path.suffix.casefold() not in (".py", ".zip")
-
-
-def is_file(path: Path) -> bool:
-    return os.path.isfile(path)  # noqa: PTH113  (never raises)
-
-
-def name_from(path: Path) -> str:
-    """A file called `bot.py` goes by its folder."""
-    is_nameless = is_file(path) and path.stem.casefold() in ("bot", "main")
-    name = stem_of(path.parent if is_nameless else path)
-    return " ".join(re.sub(RESERVED, "-", name).split())
-
-
-def checked_name(name: str) -> str:
-    name = unicodedata.normalize("NFC", name.strip())
-    is_spec = re.search(RESERVED, name) or name.casefold().endswith((".py", ".zip"))
-    if is_spec or not name.isprintable() or not 0 < len(name) <= LONGEST_NAME:
-        raise UsageError(
-            f"{quote(name)} cannot be a name: use 1 to {LONGEST_NAME} printable characters, with "
-            "none of @ : = / \\ and no file ending."
+def dry_run(hand_ins: Sequence[HandIn]) -> Generator[Verdict, None, None]:
+    """Yield whose each is. Nothing is run or stored."""
+    for each in with_checked_names(hand_ins):
+        yield Verdict(
+            each, each.name, "rejected" if each.trouble else "matched", None, each.trouble
         )
-    if name.casefold() in BUILT_IN or name in installed(PLUGINS):
-        raise UsageError(f"{quote(name)} is the name of a built-in bot. Give another with `name`.")
-    return name
 
 
 @dataclass(frozen=True)
@@ -82,44 +55,44 @@ class Submitter:
     store: Store
     trial: Trial
 
-    def submit(
-        self, paths: Sequence[Path], name: str | None, author: str, roster: list[Student] | None
-    ) -> Iterator[Verdict]:
+    def submit(self, hand_ins: Sequence[HandIn]) -> Iterator[Verdict]:
         """Yield a verdict for each entry. Only a `MachineError` stops the rest."""
-        if roster:
-            self.store.contest.enrol([(checked_name(each.name), each.author) for each in roster])
-        taken: dict[str, Path] = {}
-        for path in sorted(paths, key=is_a_document):
+        for each in with_checked_names(hand_ins):
             try:
-                own, owner = name or name_from(path), author
-                if roster and not name:
-                    student = identify(own, roster)
-                    own, owner = student.name, author or student.author
-                if is_a_document(path) and {own.casefold(), path.stem.casefold()} & taken.keys():
-                    continue  # a report that came with an entry
-                own = checked_name(own)
-                if (first := taken.setdefault(own.casefold(), path)) != path:
-                    raise UsageError(f"{first} was just submitted as {quote(own)} too. Rename one.")
-                with self.store.submissions.arrival(own, owner) as arrival:
-                    verdict = self._judge(path, arrival)
+                verdict = self._judge(each, each.name) if each.name else self._set_aside(each)
             except MachineError:
                 raise
             except ArenaError as error:
-                for student in error.candidates if isinstance(error, Unplaced) else ():
-                    self._note_possible_entry(student.name, f"{path.name} may be theirs. {error}")
-                verdict = Verdict(path, None, "rejected", remark=str(error))
+                verdict = Verdict(each, None, "rejected", remark=str(error))
             yield verdict
 
-    def _note_possible_entry(self, name: str, remark: str) -> None:
-        """Keep a student with no accepted entry from being marked as missing."""
-        with self.store.submissions.arrival(name, "") as arrival:
-            if arrival.latest is None:
-                self.store.submissions.settle(arrival, Finding(None, remark))
+    def _set_aside(self, hand_in: HandIn) -> Verdict:
+        """Keep those whose it may be, and who have no accepted entry, from counting as missing."""
+        for name in hand_in.may_belong_to:
+            with self.store.submissions.arrival(name, "") as arrival:
+                if arrival.latest is None:
+                    remark = f"{hand_in.files[0]} may be theirs. {hand_in.trouble}"
+                    self.store.submissions.settle(arrival, Finding(None, remark))
+        return Verdict(hand_in, None, "rejected", remark=hand_in.trouble)
 
-    def _judge(self, path: Path, arrival: Arrival) -> Verdict:
-        name, submissions = arrival.name, self.store.submissions
-        finding = self.trial.judge(path, name, arrival.latest)
-        version, is_new = submissions.settle(arrival, finding)
+    def _judge(self, hand_in: HandIn, name: str) -> Verdict:
+        submissions = self.store.submissions
+        with (
+            submissions.arrival(name, hand_in.author) as arrival,
+            tempfile.TemporaryDirectory(prefix="arena-entry-") as scratch,
+        ):
+            name = arrival.name
+            try:
+                path = hand_in.entry(Path(scratch))
+            except MachineError:
+                raise
+            except ArenaError as error:
+                finding = Finding(None, str(error))
+            else:
+                finding = self.trial.judge(path, name, arrival.latest)
+            origin = Origin(hand_in.files, hand_in.is_late)
+            version, is_new = submissions.settle(arrival, finding, origin)
         if version is None:
-            return Verdict(path, name, "rejected", remark=finding.remark)
-        return Verdict(path, name, "accepted" if is_new else "unchanged", version, finding.remark)
+            return Verdict(hand_in, name, "rejected", remark=finding.remark)
+        status = "accepted" if is_new else "unchanged"
+        return Verdict(hand_in, name, status, version, finding.remark)

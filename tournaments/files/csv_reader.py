@@ -5,6 +5,7 @@ import io
 import re
 import unicodedata
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
@@ -23,10 +24,38 @@ def words_of(text: str) -> str:
     return " ".join(re.findall(r"[^\W_]+", "".join(letters).casefold()))
 
 
-def read_sheet(
+@dataclass(frozen=True)
+class Sheet:
+    path: Path
+    text: str
+    separator: str
+    top: int
+    """The line of its headings, past any title rows."""
+    header: list[str]
+    """The headings, as words."""
+
+    def rows(self, as_written: bool = False) -> Iterator[Row]:
+        """Yield each row that is not blank, with its line.
+
+        `as_written` keeps the spaces in cells, and puts the headings first.
+        """
+        width, headings = len(self.header), None
+        for line, written in rows_in(self.text, self.separator, self.path.name):
+            cells = tidied(written)
+            if line == self.top:
+                headings = cells
+            if line < self.top or (cells == headings and not (as_written and line == self.top)):
+                continue  # the headings may be repeated on a second page
+            if any(cells[width:]):
+                raise ArenaError(
+                    f"{self.path.name}, line {line}: there are more cells than headings."
+                )
+            yield line, (written if as_written else cells) + [""] * (width - len(cells))
+
+
+def open_sheet(
     path: Path, most_megabytes: int, is_header: Callable[[set[str]], bool], missing: str
-) -> tuple[list[str], Iterator[Row]]:
-    """The headings, past any title rows; then each row that is not blank, with its line."""
+) -> Sheet:
     try:
         with path.open("rb") as file:
             raw = file.read((most_megabytes << 20) + 1)
@@ -44,22 +73,15 @@ def read_sheet(
         top_rows = rows_in(text[: 1 << 16], separator, path.name, is_known=False)
         for line, cells in islice(top_rows, TITLE_ROWS):
             if is_header(set(header := [words_of(cell) for cell in cells])):
-                found.append((header, cells, line, separator))
+                found.append(Sheet(path, text, separator, line, header))
                 break
     if not found:
         raise ArenaError(f"{path.name} has no {missing}.")
-    header, headings, top, separator = max(found, key=lambda table: len(table[0]))
+    return max(found, key=lambda sheet: len(sheet.header))
 
-    def body() -> Iterator[Row]:
-        for line, cells in rows_in(text, separator, path.name):
-            if line > top and cells != headings:  # which may be repeated on a second page
-                if any(cells[len(header) :]):
-                    raise ArenaError(
-                        f"{path.name}, line {line}: there are more cells than headings."
-                    )
-                yield line, cells + [""] * (len(header) - len(cells))
 
-    return header, body()
+def tidied(cells: list[str]) -> list[str]:
+    return [" ".join(cell.split()) for cell in cells]
 
 
 def rows_in(text: str, separator: str, file: str, is_known: bool = True) -> Iterator[Row]:
@@ -71,9 +93,9 @@ def rows_in(text: str, separator: str, file: str, is_known: bool = True) -> Iter
             is_long = is_known and reader.line_num > line
             if is_long and not is_well_quoted(text[start : stream.tell()], separator):
                 raise ArenaError(f"{file}, line {line}: a quotation mark is never closed.")
-            cells = [" ".join(cell.split()) for cell in row]
+            cells = tidied(row)
             if any(cells) and not is_comment(cells):
-                yield line, cells
+                yield line, row
             line, start = reader.line_num + 1, stream.tell()
     except csv.Error as error:
         raise ArenaError(f"{file}, line {line}, is not CSV: {error}.") from None

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from engine.catalog import build_game, load_game
 from engine.deck import Deck
@@ -19,6 +19,8 @@ from engine.words import encodable
 from tournaments.record import Forfeit, Record
 
 LONGEST_DOCUMENT = 64 * 1024 * 1024
+FORFEITED = "forfeited"
+HIDDEN_REASONS = ("forfeited", "failed")  # what one bot's author is told of another's forfeit
 
 
 def deck_fields(setup: Setup) -> dict[str, Any]:
@@ -44,17 +46,29 @@ def documents_in(path: Path) -> Iterator[Any]:
         yield from chain(found.get("games", [found]), map(json.loads, lines))
 
 
-def read_game_file(path: Path, wanted: str) -> tuple[Record, list[str]]:
-    """Return the game with an id, or the `last`, and its players' labels."""
+class GameInFile(NamedTuple):
+    id: str | None
+    record: Record
+    labels: list[str]
+    bot_seeds: dict[int, int]
+    """By seat, for the bot whose export it is."""
+
+
+def read_game_file(path: Path, wanted: str) -> GameInFile:
+    """Return the game with an id, the `last`, or the last that the file's bot `forfeited`."""
     chosen, decks = None, {}
     with blamed_on(path):
         for each in documents_in(path):
             if "cards" in each:
                 decks[each.get("deck_hash")] = each["cards"]
-            if wanted.casefold() in ("last", str(each.get("id"))):
+            is_forfeited = wanted == FORFEITED and any(
+                forfeit["reason"] not in HIDDEN_REASONS for forfeit in each["forfeits"]
+            )
+            if is_forfeited or wanted.casefold() in ("last", str(each.get("id"))):
                 chosen = each
     if chosen is None:
-        raise NotFound(f"{path.name} has no game {wanted}.")
+        which = "game that its bot forfeited" if wanted == FORFEITED else f"game {wanted}"
+        raise NotFound(f"{path.name} has no {which}.")
     with blamed_on(path):
         if chosen["deal"] is None:
             raise UsageError("Its deals are secret until the contest is closed.")
@@ -65,7 +79,9 @@ def read_game_file(path: Path, wanted: str) -> tuple[Record, list[str]]:
         labels = [encodable(str(label)) or "?" for label in chosen["bots"]]
         if len(labels) != record.game.players:
             raise ValueError
-        return record, labels
+        seeds = {int(seat): int(seed) for seat, seed in chosen.get("bot_seeds", {}).items()}
+        number = str(int(chosen["id"])) if isinstance(chosen.get("id"), int) else None
+        return GameInFile(number, record, labels, seeds)
 
 
 @contextmanager

@@ -11,7 +11,7 @@ import numpy as np
 from engine.errors import ArenaError, ArenaWarning, quote
 from engine.game import Setup
 from engine.words import listing
-from tournaments.files.csv_reader import read_sheet, words_of
+from tournaments.files.csv_reader import open_sheet, words_of
 from tournaments.files.results_layouts import (
     chosen_layout,
     game_in,
@@ -42,12 +42,11 @@ def read_results(path: Path, columns: Sequence[str] = (), no_first_move: bool = 
     if columns:
         layout = chosen_layout(columns)
         missing = f"row with the headings {listing([quote(each) for each in layout.values()])}"
-        header, rows = read_sheet(path, MOST_MEGABYTES, set(layout.values()).issubset, missing)
+        sheet = open_sheet(path, MOST_MEGABYTES, set(layout.values()).issubset, missing)
     else:
-        header, rows = read_sheet(
-            path, MOST_MEGABYTES, lambda h: bool(known_layout(h)), NO_HEADINGS
-        )
-        layout = known_layout(header) or {}
+        sheet = open_sheet(path, MOST_MEGABYTES, lambda h: bool(known_layout(h)), NO_HEADINGS)
+        layout = known_layout(sheet.header) or {}
+    header = sheet.header
     for name in layout.values():
         if header.count(name) > 1:
             raise ArenaError(f"{path.name} has two columns headed {name}. Rename one.")
@@ -55,7 +54,7 @@ def read_results(path: Path, columns: Sequence[str] = (), no_first_move: bool = 
     players: dict[str, int] = {}
     deals: dict[object, int] = {}
     games, width = [], len(header)
-    for line, cells in rows:
+    for line, cells in sheet.rows():
         by_role = {role: cells[place] for role, place in places.items()}
         deal = by_role.get("deal", "")
         try:

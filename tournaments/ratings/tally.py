@@ -47,22 +47,37 @@ class Tally:
         self._usual_anchor: tuple[str, float] | None = None
         self._open_deal: int | None = None
         self._open_scores: list[Score] = []
+        self._numbers: dict[int, int] | None = None  # by place, if any entrant is excluded
+        self._passed_over = 0
 
     @classmethod
     def of(
         cls, tournament: Tournament, games: Iterable[GameSummary] = (), adjusts_luck: bool = False
     ) -> "Tally":
-        labels = tournament.labels
+        labels = tournament.counted
         tally = cls(tournament.terms, labels, labels, adjusts_luck or tournament.needs_luck)
+        if tournament.excluded:
+            kept = (
+                place
+                for place in range(len(tournament.entrants))
+                if place not in tournament.excluded
+            )
+            tally._numbers = {place: number for number, place in enumerate(kept)}
         for game in games:
             tally.add(game)
         return tally
 
     @property
     def games(self) -> int:
-        return self.sums.games
+        """With those of excluded entrants."""
+        return self.sums.games + self._passed_over
 
     def add(self, game: GameSummary) -> None:
+        if self._numbers is not None:
+            if any(bot >= 0 and bot not in self._numbers for bot in game.seats):
+                self._passed_over += 1
+                return
+            game = game._replace(seats=[self._numbers.get(bot, bot) for bot in game.seats])
         if game.deal != self._open_deal:
             self.sums.deals.add(self._open_scores)
             self._open_deal, self._open_scores = game.deal, []

@@ -10,7 +10,8 @@ from zoneinfo import ZoneInfo, available_timezones
 from bots.isolation.sandbox import Sandbox
 from bots.loading.blueprint import Blueprint
 from engine.errors import Conflict, UsageError, quote, unknown
-from tournaments.schedule.terms import Terms
+from tournaments.schedule.marking import Scheme, read_scheme, usual_bands
+from tournaments.schedule.terms import DUEL, Terms
 
 DEADLINE = re.compile(r"(\d{4}-\d\d-\d\d[ T]\d\d:\d\d(?::[\d.]+)?) *(Z|[+-][\d:]+)?(?: +(\S+))?")
 
@@ -34,6 +35,16 @@ class Settings:
     llm_model: str | None = None
     llm_calls: int = 2000
 
+    # The marking scheme
+    against: str | None = None
+    """By default, the ladder's anchor."""
+    bands: str | None = None
+    points: float | None = None
+    """By default, whatever the gradebook says."""
+    late_penalty: float = 10.0
+    rejected: str = "0"
+    missing: str = "0"
+
     # These are set for the organiser
     join_code_hash: str | None = None
     served_at: str = "http://127.0.0.1:8000"
@@ -55,6 +66,11 @@ class Settings:
     @property
     def is_past_deadline(self) -> bool:
         return self.closes is not None and datetime.now(UTC) >= self.closes
+
+    def scheme(self, usual_level: str, seating: str) -> Scheme:
+        against = self.against or usual_level
+        bands = self.bands or usual_bands(against, seating == DUEL)
+        return read_scheme(against, bands, self.late_penalty, self.rejected, self.missing)
 
     def local(self, moment: datetime) -> datetime:
         return moment.astimezone(ZoneInfo(self.time_zone or "UTC"))

@@ -50,9 +50,7 @@ def fixtures(
             tournament, number, pairs or first_pairs(tournament.format, len(tournament.entrants))
         )
     # Everyone plays the same deal, and a partner brings the same luck to every entrant.
-    seed, seats = tournament.seed, range(tournament.terms.players)
-    deal = derive(seed, "deal", number)
-    bot_seeds = tuple(derive(seed, "bot", number, seat) for seat in seats)
+    deal, bot_seeds = derive(tournament.seed, "deal", number), group_seeds(tournament, number)
     return [
         Fixture(number, slot, table, deal, bot_seeds)
         for slot, table in enumerate(group_tables(tournament, number))
@@ -66,10 +64,28 @@ def duels(tournament: Tournament, number: int, pairs: Sequence[Pair]) -> list[Fi
     for pair in pairs:
         deal = derive(seed, "deal", number, *sorted(bots[each] for each in pair))
         for seats in (pair, pair[::-1]):
-            table = [bots[each] for each in seats]
-            bot_seeds = tuple(derive(seed, "bot", number, *table, seat) for seat in range(2))
+            bot_seeds = duel_seeds(tournament, number, seats)
             games.append(Fixture(number, len(games), seats, deal, bot_seeds))
     return games
+
+
+def duel_seeds(tournament: Tournament, number: int, seats: Sequence[int]) -> tuple[int, ...]:
+    table = [tournament.entrants[each].identity for each in seats]
+    return tuple(derive(tournament.seed, "bot", number, *table, seat) for seat in range(2))
+
+
+def group_seeds(tournament: Tournament, number: int) -> tuple[int, ...]:
+    seats = range(tournament.terms.players)
+    return tuple(derive(tournament.seed, "bot", number, seat) for seat in seats)
+
+
+def fixture_again(
+    tournament: Tournament, number: int, slot: int, seats: Sequence[int], deal: int
+) -> Fixture:
+    """Return the fixture of a tournament's stored game."""
+    is_duel = tournament.terms.seating == DUEL
+    seeds = duel_seeds(tournament, number, seats) if is_duel else group_seeds(tournament, number)
+    return Fixture(number, slot, tuple(seats), deal, seeds)
 
 
 def ladder_deal(ladder: Tournament, number: int, pair: Pair) -> list[Fixture]:

@@ -36,6 +36,8 @@ class Tournament:
     """In a Swiss or a knockout, each is paired from the results of those before."""
     sprt: Sprt | None = None
     """A test of the first entrant against the second, which ends the tournament when it decides."""
+    excluded: frozenset[int] = frozenset()
+    """The entrants whose games stay stored, but count for nothing."""
 
     @property
     def can_grow(self) -> bool:
@@ -59,6 +61,11 @@ class Tournament:
         return [bot.label for bot in self.entrants]
 
     @property
+    def counted(self) -> list[str]:
+        """The labels of those who are not excluded."""
+        return [label for place, label in enumerate(self.labels) if place not in self.excluded]
+
+    @property
     def is_contest(self) -> bool:
         return any(bot.entry for bot in self.entrants)
 
@@ -74,9 +81,9 @@ class Tournament:
     def place_of(self, name: str) -> int:
         """Return an entrant's number. A contestant's bare name means their latest version here."""
         places = {bot.label: place for place, bot in enumerate(self.entrants)}
-        entries = [(bot.entry, place) for place, bot in enumerate(self.entrants) if bot.entry]
-        for entry, place in sorted(entries, key=lambda pair: int(pair[0].rpartition("@")[2])):
-            places |= {entry: place, entry.rpartition("@")[0]: place}
+        for place, bot in sorted(enumerate(self.entrants), key=lambda pair: pair[1].number):
+            if bot.entry:
+                places |= {bot.entry: place, bot.owner: place}
         alike = {place for label, place in places.items() if label.casefold() == name.casefold()}
         if name not in places and len(alike) == 1:
             return alike.pop()

@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Self
 
 from tournaments.store.accounts import Accounts
+from tournaments.store.amendments import Amendments
 from tournaments.store.calls import Calls
 from tournaments.store.contest import Contest
 from tournaments.store.contest_terms import StoredTerms
@@ -29,6 +30,7 @@ class Store:
         self.database = Database(where)
         self.tournaments = Tournaments(self.database)
         self.games = Games(self.database)
+        self.amendments = Amendments(self.database)
         self.pools = Pools(self.database)
         self.lucks = Lucks(self.database)
         self.contest = Contest(self.database)

@@ -3,7 +3,7 @@
 import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import UTC, datetime
 
 from sqlmodel import Session, col, select
 
@@ -25,6 +25,9 @@ class Version:
     created: datetime
     games: list[str] | None
     seconds_a_game: float
+    files: Sequence[str] = ()
+    """What they were called when they were handed in."""
+    is_late: bool = False
 
 
 @dataclass(frozen=True)
@@ -36,6 +39,8 @@ class Contestant:
     rejection: str | None
     """Why the latest submission failed, if it did."""
     is_submitted: bool = True
+    withdrawn: Sequence[Version] = ()
+    """These are not among its `versions`, and count for nobody."""
 
     @property
     def latest(self) -> Version | None:
@@ -86,6 +91,8 @@ class Contest:
         if found is None:
             return None
         versions = [each for each in found.versions if not at or str(each.number) == number]
+        if any(str(each.number) == number for each in found.withdrawn):
+            raise NotFound(f"Version {number} of {quote(found.name)} has been withdrawn.")
         if not versions:
             latest = "none was accepted"
             if found.versions:
@@ -109,6 +116,14 @@ class Contest:
         with self.database.writing() as session:
             session.get_one(ContestantRow, key_of(name)).is_retired = is_retired
 
+    @uninterrupted
+    def withdraw(self, name: str, number: int, is_withdrawn: bool) -> None:
+        """Make a version count for nobody, or count again. Its number is never given out again."""
+        with self.database.writing() as session:
+            for each in submissions_of(session, key_of(name)):
+                if each.version == number:
+                    each.withdrawn = datetime.now(UTC) if is_withdrawn else None
+
 
 def enrolled(session: Session, name: str, author: str) -> ContestantRow:
     row = session.get(ContestantRow, key_of(name))
@@ -131,12 +146,22 @@ def is_pending(submission: SubmissionRow) -> bool:
 
 def contestant_of(session: Session, row: ContestantRow) -> Contestant:
     submissions = [each for each in submissions_of(session, row.key) if not is_pending(each)]
-    versions: dict[int, Version] = {}
+    kept: dict[int, Version] = {}
+    withdrawn: dict[int, Version] = {}
     for each in submissions:
+        versions = withdrawn if each.withdrawn else kept
         if each.version is not None and each.bot is not None and each.version not in versions:
             digest = session.exec(select(BotRow.version).where(BotRow.identity == each.bot)).one()
             versions[each.version] = Version(
-                each.version, each.bot, digest, each.created, each.games, each.seconds_a_game
+                number=each.version,
+                identity=each.bot,
+                digest=digest,
+                created=each.created,
+                games=each.games,
+                seconds_a_game=each.seconds_a_game,
+                files=each.files or (),
+                is_late=bool(each.is_late),
             )
-    rejection = submissions[-1].reason if submissions else None
-    return Contestant(row.name, row.author, row.is_retired, list(versions.values()), rejection)
+    rejection = next((each.reason for each in reversed(submissions) if not each.withdrawn), None)
+    own = row.name, row.author, row.is_retired, list(kept.values()), rejection
+    return Contestant(*own, withdrawn=list(withdrawn.values()))

@@ -21,7 +21,9 @@ from bots.loading.blueprint import Blueprint
 from engine.catalog import build_game
 from engine.errors import ArenaError, ArenaWarning, Conflict
 from tournaments.record import Forfeit, GameSummary, PackedGame, Record, move_ids, pack, told_apart
-from tournaments.schedule.terms import Terms
+from tournaments.schedule.fixtures import fixture_again, ladder_deal
+from tournaments.schedule.seeds import derive
+from tournaments.schedule.terms import DUEL, Terms
 from tournaments.schedule.tournament import Tournament
 from tournaments.store.database import Database
 from tournaments.store.interrupts import uninterrupted
@@ -35,7 +37,9 @@ from tournaments.store.rows import (
     tournament_of,
 )
 from tournaments.store.tables import (
+    LADDER,
     RATED,
+    SET_ASIDE,
     UNRATED,
     EntrantRow,
     GameRow,
@@ -63,6 +67,8 @@ class StoredGame:
     record: Record
     is_rated: bool
     created: datetime
+    bot_seeds: Sequence[int] = ()
+    """What each seat's `rng` began with."""
 
     @property
     def names(self) -> list[str]:
@@ -279,5 +285,16 @@ def stored(session: Session, game: GameRow) -> StoredGame:
         usage={int(seat): usage for seat, usage in game.usage.items()},
     )
     bots = [holder.bot(number) for number in game.seats]
-    is_rated = row.kind != UNRATED
-    return StoredGame(game.id, holder, bots, record, is_rated, row.created)
+    is_rated = row.kind not in (UNRATED, SET_ASIDE)
+    seeds = bot_seeds_of(session, game, row.kind, holder)
+    return StoredGame(game.id, holder, bots, record, is_rated, row.created, seeds)
+
+
+def bot_seeds_of(session: Session, game: GameRow, kind: str, holder: Tournament) -> Sequence[int]:
+    if kind in (RATED, UNRATED):
+        return [derive(game.deal, "bot", seat) for seat in game.seats]
+    if kind == LADDER and holder.terms.seating != DUEL:  # they follow from both who had the deal
+        query = select(GameRow.seats).filter_by(tournament=game.tournament, round=game.round)
+        first, second = map(max, session.exec(query.order_by(col(GameRow.slot))))
+        return ladder_deal(holder, game.round, (first, second))[0].bot_seeds
+    return fixture_again(holder, game.round, game.slot, game.seats, game.deal).bot_seeds

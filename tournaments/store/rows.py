@@ -173,10 +173,8 @@ def entrants_of(session: Session, row: TournamentRow) -> Sequence[EntrantRow]:
 
 
 def tournament_of(session: Session, row: TournamentRow) -> Tournament:
-    bots = tuple(
-        blueprint_of(session, entrant.bot, entrant.label, entrant.entry)
-        for entrant in entrants_of(session, row)
-    )
+    entrants = entrants_of(session, row)
+    bots = tuple(blueprint_of(session, each.bot, each.label, each.entry) for each in entrants)
     return Tournament(
         name=row.name,
         terms=terms_of(session, row.pool),
@@ -189,6 +187,7 @@ def tournament_of(session: Session, row: TournamentRow) -> Tournament:
         format=row.format,
         stages=row.stages,
         sprt=Sprt(**row.sprt) if row.sprt else None,
+        excluded=frozenset(each.place for each in entrants if each.is_excluded),
     )
 
 

@@ -53,6 +53,14 @@ class Finding:
     seconds_a_game: float = 0.0
 
 
+@dataclass(frozen=True)
+class Origin:
+    """How an entry was handed in."""
+
+    files: list[str] | None = None
+    is_late: bool | None = None
+
+
 class Submissions:
     def __init__(self, database: Database) -> None:
         self.database = database
@@ -109,10 +117,14 @@ class Submissions:
             return is_taken
 
     @uninterrupted
-    def settle(self, arrival: Arrival, finding: Finding) -> tuple[int | None, bool]:
+    def settle(
+        self, arrival: Arrival, finding: Finding, origin: Origin | None = None
+    ) -> tuple[int | None, bool]:
         """Store a verdict. Return the entry's version if it is in, and whether that is new."""
         with self.database.writing() as session:
             own = session.get_one(SubmissionRow, arrival.id)
+            if origin and origin.files:
+                own.files, own.is_late = list(map(printable, origin.files)), origin.is_late
             return self._settle(session, own, finding, arrival.was_retired)
 
     @uninterrupted
@@ -138,18 +150,23 @@ class Submissions:
         if bot is None:
             own.reason = printable(finding.remark or "")
             return None, False
-        version, previous, is_in_trouble = 0, None, False
+        highest, previous, is_in_trouble = 0, None, False
         for each in self._living(session, own.contestant, own):
             if each is own:
                 break
-            if each.version is not None:
-                version, previous = each.version, each.bot
-            elif is_pending(each):  # a number is kept for it, in case it is accepted
-                version, previous = version + 1, None
+            highest = max(highest, each.version or 0)
+            if each.withdrawn:
+                continue
+            if is_pending(each):  # a number is kept for it, in case it is accepted
+                highest, previous = highest + 1, None
+            elif each.version is not None and not (previous and previous.version == each.version):
+                previous = each
             is_in_trouble = each.reason is not None
-        is_new = previous != bot.identity
-        if is_new:
-            version += 1
+        version: int | None = highest + 1
+        is_new = True
+        if previous and previous.bot == bot.identity:
+            version, is_new = previous.version, False
+            correct_lateness(previous, own)
         if is_new or is_in_trouble:
             add_bots(session, [bot])
             own.version, own.bot = version, bot.identity
@@ -168,6 +185,13 @@ class Submissions:
             session.flush()
             if not arrival.was_enrolled and not submissions_of(session, key_of(arrival.name)):
                 session.delete(session.get_one(ContestantRow, key_of(arrival.name)))
+
+
+def correct_lateness(first: SubmissionRow, again: SubmissionRow) -> None:
+    """An extension counts. But work that was on time is not made late by handing it in again."""
+    is_the_same_hand_in = again.files == first.files
+    if again.is_late is False or (again.is_late and (is_the_same_hand_in or first.is_late is None)):
+        first.is_late = again.is_late
 
 
 def add_pending(session: Session, contestant: str, created: datetime) -> SubmissionRow:

@@ -18,6 +18,7 @@ NAMING = {
 
 # The kinds of tournament. The last two hold a single game each: see `games`.
 TOURNAMENT, LADDER, RATED, UNRATED = "tournament", "ladder", "rated game", "unrated game"
+SET_ASIDE = "set aside"  # holds games that were played again: see `amendments`
 
 
 class Row(SQLModel, registry=registry()):
@@ -103,6 +104,7 @@ class EntrantRow(Row, table=True):
     high: float | None = None
     code_key: str | None = None
     """On a ladder, versions that share this are rated as one."""
+    is_excluded: bool | None = None
 
 
 class GameRow(Row, table=True):
@@ -177,13 +179,37 @@ class SubmissionRow(Row, table=True):
     __tablename__ = "submission"
 
     id: int | None = Field(default=None, primary_key=True)
-    contestant: str = Field(foreign_key="contestant.key")
+    contestant: str = Field(foreign_key="contestant.key", index=True)
     created: datetime
     version: int | None
     bot: str | None = Field(foreign_key="bot.identity")
     games: list[str] | None = Field(sa_type=JSON)
     seconds_a_game: float
     reason: str | None
+    files: list[str] | None = Field(default=None, sa_type=JSON)
+    """What they were called when they were handed in."""
+    is_late: bool | None = None
+    """None if nothing said."""
+    withdrawn: datetime | None = None
+
+
+class AmendmentRow(Row, table=True):
+    """A change that an organiser made to a tournament's results."""
+
+    __tablename__ = "amendment"
+
+    id: int | None = Field(default=None, primary_key=True)
+    tournament: int = Field(foreign_key="tournament.id", index=True)
+    created: datetime
+    kind: str
+    entrant: str
+    made_by: str
+    reason: str
+    standings_before: list[Any] = Field(sa_type=JSON)
+    games: list[Any] = Field(sa_type=JSON)
+    """For each that was played again, the old game's id and the new one's."""
+    set_aside: int | None = Field(default=None, foreign_key="tournament.id")
+    """The nameless tournament that holds the old games."""
 
 
 class OpeningRow(Row, table=True):

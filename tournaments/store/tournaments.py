@@ -26,6 +26,7 @@ from tournaments.store.rows import (
     with_files,
 )
 from tournaments.store.tables import (
+    AmendmentRow,
     BoardRow,
     BotRow,
     EntrantRow,
@@ -159,10 +160,14 @@ class Tournaments:
 
         with self.claim(tournament), self.database.writing() as session:
             row, sql = row_of(session, tournament), session.connection()
-            games = sql.execute(delete(GameRow).where(GAMES.c.tournament == row.id)).rowcount
+            is_own = col(AmendmentRow.tournament) == row.id
+            holders = session.exec(select(AmendmentRow.set_aside).where(is_own)).all()
+            ids = [row.id, *filter(None, holders)]
+            sql.execute(delete(AmendmentRow).where(is_own))
+            games = sql.execute(delete(GameRow).where(GAMES.c.tournament.in_(ids))).rowcount
             sql.execute(delete(BoardRow).where(col(BoardRow.tournament) == row.id))
-            sql.execute(delete(EntrantRow).where(col(EntrantRow.tournament) == row.id))
-            sql.execute(delete(TournamentRow).where(col(TournamentRow.id) == row.id))
+            sql.execute(delete(EntrantRow).where(col(EntrantRow.tournament).in_(ids)))
+            sql.execute(delete(TournamentRow).where(col(TournamentRow.id).in_(ids)))
             recount(session, row.pool)  # a game that it shared with another now counts there
             pools = select(TournamentRow.pool)
             sql.execute(delete(PartnerRow).where(col(PartnerRow.pool).not_in(pools)))
@@ -181,7 +186,9 @@ class Tournaments:
             row = row_of(session, tournament)
             row.first_move_elo = first_move_elo
             for entrant in entrants_of(session, row):
-                if entrant.label in ratings:
+                if entrant.is_excluded:
+                    entrant.elo = entrant.low = entrant.high = None
+                elif entrant.label in ratings:
                     entrant.elo, entrant.low, entrant.high = ratings[entrant.label]
 
     def entries_of(self, label: str, identities: Sequence[str]) -> list[Appearance]:

@@ -83,6 +83,8 @@ ROUTES = [
     ("GET /entry?name=s1815", OWNER),
     ("GET /entry/versions?name=s1815", OWNER),
     ("GET /entry/games?name=s1815", OWNER),
+    ("GET /entry/feedback?name=s1815", OWNER),
+    ("GET /entry/feedback/games?name=s1815", OWNER),
     ("GET /api/v1/submissions", ENTRANTS),
     ("GET /api/v1/games", ENTRANTS),
     ("GET /api/v1/submissions/{id}", OWNER),
@@ -185,7 +187,7 @@ class World:
         if who == "owner" and "/tables/" in template:
             person = self.program.client
         response = person.request(method, self.path(template), follow_redirects=False, **options)
-        if response.status_code == 204:  # a review that is still being worked out
+        if response.status_code == 204 or "Refresh" in response.headers:  # still being worked out
             return self.ask(who, route, **options)
         return response.status_code, f"{response.headers} {response.text}"
 

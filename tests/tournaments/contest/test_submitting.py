@@ -13,7 +13,8 @@ import pytest
 from arena import ArenaError
 from bots.loading.bundle import freeze, thaw
 from tests.command import bot_source
-from tournaments.contest.roster import identify, read_roster
+from tournaments.contest.matching import Matcher
+from tournaments.contest.roster import read_roster
 
 FIRST = bot_source("return view.moves[0]")
 LAST = bot_source("return view.moves[-1]")
@@ -324,11 +325,11 @@ def test_adding_a_bot_gives_the_tournament_that_had_it_from_the_start(arena, gam
 )
 def test_a_roster_reads_as_spreadsheets_save_it(tmp_path, text):
     (tmp_path / "class.csv").write_bytes(text.encode())
-    roster = read_roster(tmp_path / "class.csv")
+    identify = Matcher(read_roster(tmp_path / "class.csv").students).identify
     folders = ["Ada Lovelace_1_file", "ádá_lovelace_king (2)", "AL2", "lovelaceada_LATE_7_bot-1"]
-    assert [identify(folder, roster).name for folder in folders] == ["al1", "al2", "al2", "al1"]
+    assert [identify(folder).name for folder in folders] == ["al1", "al2", "al2", "al1"]
     with pytest.raises(ArenaError, match="fits nobody"):
-        identify("al12", roster)
+        identify("al12")
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,8 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from arena import ArenaError
-from tournaments.contest.roster import Unplaced, identify, read_roster
+from tournaments.contest.matching import Matcher, Unplaced
+from tournaments.contest.roster import read_roster
 
 pytestmark = pytest.mark.filterwarnings("ignore::engine.errors.ArenaWarning")
 fewer_examples = settings(max_examples=settings().max_examples // 4)
@@ -92,22 +93,22 @@ def test_results_read_the_same_however_they_are_saved(api, tmp_path, rows, way):
 @given(raw=spoilt(rosters()) | st.binary(), folder=st.sampled_from(NAMES) | odd_cells)
 def test_any_roster_lists_distinct_students_or_is_refused(tmp_path, raw, folder):
     try:
-        roster = read_roster(file_of(raw, tmp_path))
+        roster = read_roster(file_of(raw, tmp_path)).students
     except ArenaError:
         return
     names = {student.name.casefold() for student in roster}
     assert len(names - {""}) == len(roster) > 0
     with suppress(Unplaced):
-        assert identify(folder, roster) in roster
+        assert Matcher(roster).identify(folder) in roster
 
 
 @fewer_examples
 @given(names=st.lists(st.sampled_from(NAMES), min_size=1, unique=True), way=ways_to_save)
 def test_a_roster_reads_the_same_however_it_is_saved(tmp_path, names, way):
     rows = [["name", "author"], *([f"s{number}", name] for number, name in enumerate(names))]
-    clean = read_roster(file_of(saved(rows), tmp_path))
-    assert read_roster(file_of(saved(rows, **way), tmp_path)) == clean
-    assert [identify(f"{student.name}_bot", clean).author for student in clean] == names
+    clean = read_roster(file_of(saved(rows), tmp_path)).students
+    assert read_roster(file_of(saved(rows, **way), tmp_path)).students == clean
+    assert [Matcher(clean).identify(f"{student.name}_bot").author for student in clean] == names
 
 
 @pytest.mark.parametrize("name", ["missing.csv", ".", "a" * 5000, "a\0"], ids=range(4))

@@ -1,0 +1,70 @@
+"""What marks, feedback and reports of a class share: which tournament, and under what names."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from arena.service.ladders import read_board
+from arena.service.workspace import Workspace
+from engine.errors import NotFound, UsageError, quote
+from engine.words import listing
+from tournaments.contest.aliases import new_alias
+from tournaments.schedule.tournament import Tournament
+
+
+def contest_tournaments(workspace: Workspace) -> list[Tournament]:
+    """Return the tournaments in which submitted bots played, oldest first."""
+    found = [each.tournament for each in workspace.store.tournaments.listings()]
+    return [each for each in found if each.is_contest]
+
+
+def class_tournament(workspace: Workspace, name: str | None) -> Tournament:
+    """Return the one that is named, or else the contest's final, or else the only one."""
+    contest, tournaments = workspace.store.terms.find(), workspace.store.tournaments
+    if name is None and contest and contest.settings.final in tournaments.names():
+        name = contest.settings.final
+    if name is not None:
+        found = tournaments.named(name)
+        if not found.is_contest:
+            raise UsageError(f"No submitted bot played in {quote(found.name)}.")
+        return found
+    every = contest_tournaments(workspace)
+    if not every:
+        error = NotFound("No submitted bot has played a tournament yet.")
+        raise error.with_command_advice(
+            "Start one with: arena tournament run --submitted heuristic"
+        )
+    if len(every) > 1:
+        raise UsageError(f"Name one of the tournaments {listing([quote(t.name) for t in every])}.")
+    return every[0]
+
+
+def is_shown_adjusted(workspace: Workspace, tournament: Tournament) -> bool:
+    """Whether it is a final that the site shows with its luck taken out. Marks must agree."""
+    return read_board(workspace, tournament.id).is_adjusted
+
+
+def public_labels(workspace: Workspace, tournament: Tournament) -> dict[str, str]:
+    """Return what the public sees in place of each label. An entry with no alias is given one."""
+    accounts = workspace.store.accounts
+    owners = {bot.owner for bot in tournament.bots if bot.entry}
+    aliases = {each.name: each.alias for each in accounts.all()}
+    if owners - aliases.keys():
+        accounts.give_aliases(owners, new_alias)
+        aliases = {each.name: each.alias for each in accounts.all()}
+    labels: dict[str, str] = {}
+    for bot in tournament.bots:
+        shown = aliases[bot.owner] if bot.entry else bot.label
+        if bot.entry and shown in labels.values():
+            shown += f"@{bot.number}"
+        labels.setdefault(bot.label, shown)
+    return labels
+
+
+def relabelled(tournament: Tournament, labels: Mapping[str, str]) -> Tournament:
+    entrants, partners = (
+        tuple(replace(bot, label=labels[bot.label]) for bot in bots)
+        for bots in (tournament.entrants, tournament.terms.partners)
+    )
+    return replace(
+        tournament, entrants=entrants, terms=replace(tournament.terms, partners=partners)
+    )

@@ -1,0 +1,53 @@
+"""Turns results into points, by a marking scheme."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import median
+
+from tournaments.contest.marks import Mark
+from tournaments.schedule.marking import CLASS, Scheme
+
+RATED = ("played", "withdrawn")
+UNDECIDED = {
+    "excluded": "It was excluded.",
+    "retired": "It was retired.",
+    "not entered": "It was accepted, but is not in this tournament.",
+    "waiting": "It has not played yet.",
+}
+
+
+@dataclass(frozen=True)
+class Grade:
+    percentage: float | None
+    """None if a person must decide."""
+    remark: str = ""
+    lead: float | None = None
+    """Its Elo, less the level's."""
+    margin: float | None = None
+    """Half the width of the lead's 95% interval."""
+    could_be: tuple[float, float] | None = None
+    """The percentages at the ends of that interval, if they differ."""
+
+
+def level_of(marks: Sequence[Mark], scheme: Scheme) -> float:
+    """Return the Elo that bands are counted from. A bot that is the level is the anchor, at 0."""
+    rows = [each.standing for each in marks if each.version and each.status in RATED]
+    elos = [row.elo for row in rows if row and row.elo is not None and not row.pool]
+    return median(elos) if scheme.against == CLASS and elos else 0.0
+
+
+def grade(mark: Mark, scheme: Scheme, level: float) -> Grade:
+    row = mark.standing
+    if mark.status == "rejected":
+        return Grade(scheme.rejected, mark.reason or "")
+    if mark.status == "missing":
+        return Grade(scheme.missing)
+    if mark.status not in RATED:
+        return Grade(None, UNDECIDED[mark.status])
+    if row is None or row.elo is None or row.high is None or row.pool:
+        return Grade(None, "No games link it to the others.")
+    lead, margin = row.elo - level, row.high - row.elo
+    penalty = scheme.late_penalty if mark.is_late else 0
+    low, own, high = (max(0, scheme.band(lead + gap) - penalty) for gap in (-margin, 0, margin))
+    remark = f"It forfeited {row.forfeits:,} of {row.games:,} games." if row.forfeits else ""
+    return Grade(own, remark, lead, margin, None if low == high else (low, high))

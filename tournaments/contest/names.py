@@ -1,0 +1,40 @@
+"""What an entry may be called."""
+
+import re
+import unicodedata
+from pathlib import Path
+
+from bots.catalog import BUILT_IN, PLUGINS
+from bots.loading.spec import stem_of
+from engine.errors import UsageError, quote
+from engine.plugins import installed
+
+LONGEST_NAME = 100
+RESERVED = r"[@:=/\\]"  # each means something in a spec
+
+
+def tidy_name(name: str) -> str:
+    return " ".join(re.sub(RESERVED, "-", name).split())
+
+
+def name_from(path: Path, is_folder: bool) -> str:
+    """A file called `bot.py` goes by its folder."""
+    is_nameless = not is_folder and path.stem.casefold() in ("bot", "main")
+    return tidy_name(stem_of(path.parent if is_nameless else path))
+
+
+def is_a_bots_name(name: str) -> bool:
+    return name.casefold() in BUILT_IN or name in installed(PLUGINS)
+
+
+def checked_name(name: str) -> str:
+    name = unicodedata.normalize("NFC", name.strip())
+    is_spec = re.search(RESERVED, name) or name.casefold().endswith((".py", ".zip"))
+    if is_spec or not name.isprintable() or not 0 < len(name) <= LONGEST_NAME:
+        raise UsageError(
+            f"{quote(name)} cannot be a name: use 1 to {LONGEST_NAME} printable characters, with "
+            "none of @ : = / \\ and no file ending."
+        )
+    if is_a_bots_name(name):
+        raise UsageError(f"{quote(name)} is the name of a built-in bot. Give another with `name`.")
+    return name
