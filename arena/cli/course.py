@@ -35,6 +35,12 @@ def marks(
     late_penalty: options.LatePenalty = None,
     rejected: options.Rejected = None,
     missing: options.Missing = None,
+    on_time: Annotated[
+        list[str] | None, Option(metavar="NAME", help="Excuse this entry's lateness. Repeatable.")
+    ] = None,
+    carried_over: Annotated[
+        str, Option(metavar="blank|marked|missing", help="For a bot from an earlier assignment.")
+    ] = "blank",
     adjust_luck: options.AdjustLuck = False,
     db: options.Db = None,
     as_json: options.Json = False,

@@ -83,6 +83,9 @@ def export(
     bot: Annotated[
         str | None, typer.Option("--bot", metavar="NAME", help="One bot's own games and errors.")
     ] = None,
+    aliases: Annotated[
+        bool, typer.Option("--aliases", help="With --bot, show the other entries by their aliases.")
+    ] = False,
     calls: Annotated[
         bool, typer.Option("--calls", help="Language models' prompts and replies, as JSON Lines.")
     ] = False,

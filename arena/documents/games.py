@@ -90,6 +90,8 @@ class ExportedGameDocument(RecordDocument):
     """Only in one bot's export: what it printed."""
     bot_seeds: dict[str, int] = Field(default_factory=dict)
     """Only in one bot's export, with the deal: what its `rng` began with, by seat."""
+    move_time: float | None = None
+    """Only with `bot_seeds`."""
 
     # Only with `--adjust-luck`, for each seat
     luck: list[float] = Field(default_factory=list)

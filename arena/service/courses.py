@@ -52,9 +52,12 @@ def public_labels(workspace: Workspace, tournament: Tournament) -> dict[str, str
         accounts.give_aliases(owners, new_alias)
         aliases = {each.name: each.alias for each in accounts.all()}
     labels: dict[str, str] = {}
-    for bot in tournament.bots:
+    withdrawn = workspace.store.contest.withdrawn_entries()
+    for place, bot in enumerate(tournament.bots, 1):
         shown = aliases[bot.owner] if bot.entry else bot.label
-        if bot.entry and shown in labels.values():
+        if bot.entry in withdrawn:
+            shown = f"Withdrawn entry {place}"
+        elif bot.entry and shown in labels.values():
             shown += f"@{bot.number}"
         labels.setdefault(bot.label, shown)
     return labels

@@ -102,7 +102,7 @@ def from_file(path: Path, request: DebugRequest, tell: Callable[[str], object]) 
     if forfeit.seat not in game.bot_seeds:
         tell("The file lacks this bot's seed, so its rng may give other numbers than it did.")
     seed = game.bot_seeds.get(forfeit.seat, 0)
-    return Case.of(game.record, forfeit, seed, request.move_time or MOVE_TIME)
+    return Case.of(game.record, forfeit, seed, request.move_time or game.move_time or MOVE_TIME)
 
 
 def decision_in(record: Record, seats: Sequence[int], move: int | None) -> Forfeit:

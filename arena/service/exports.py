@@ -16,6 +16,7 @@ from arena.documents.games import (
     outcome_fields,
     setup_fields,
 )
+from arena.service.courses import public_labels, relabelled
 from arena.service.luck import measure_luck
 from arena.service.out_files import check_out
 from arena.service.progress import Controls, Progress
@@ -39,6 +40,7 @@ class ExportRequest(LuckOption):
     standings: bool = False
     roster: Path | None = None
     bot: str | None = None
+    aliases: bool = False
     calls: bool = False
 
 
@@ -92,7 +94,8 @@ def export(workspace: Workspace, request: ExportRequest, controls: Controls[Prog
         calls = partial(exported_calls, workspace, tournament, owner, access)
         found = Export("calls", format, calls, None)
     else:
-        games = partial(exported_games, workspace, tournament, owner, access, has_luck)
+        shown = with_aliases(workspace, tournament, owner) if request.aliases else tournament
+        games = partial(exported_games, workspace, shown, owner, access, has_luck)
         write_table = partial(
             write_games, terms=tournament.terms, has_output=owner is not None, has_luck=has_luck
         )
@@ -108,6 +111,8 @@ def format_of(request: ExportRequest) -> str:
     ending = request.out.suffix.casefold() if request.out else ""
     if request.standings and (request.bot or request.calls):
         raise UsageError("`standings` is a sheet of its own. Leave `bot` and `calls` out.")
+    if request.aliases and not request.bot:
+        raise UsageError("`aliases` is for one entrant's own export. Add `bot`.")
     if request.calls and request.adjust_luck:
         raise UsageError("Calls have no luck to adjust for. Leave `adjust_luck` out.")
     if request.calls and (request.format == "csv" or ending == ".csv"):
@@ -125,13 +130,22 @@ def format_of(request: ExportRequest) -> str:
 
 def place_of(workspace: Workspace, tournament: Tournament, bot: str) -> int:
     try:
-        return tournament.place_of(bot)
+        place = tournament.place_of(bot)
     except NotFound:
         if known := workspace.store.contest.find(bot):  # rather than suggest another student
             raise NotFound(
                 f"{quote(known.name)} did not play in {quote(tournament.name)}."
             ) from None
         raise
+    if (entry := tournament.entrants[place].entry) in workspace.store.contest.withdrawn_entries():
+        raise NotFound(f"{quote(entry)} has been withdrawn, so its games are nobody's own.")
+    return place
+
+
+def with_aliases(workspace: Workspace, tournament: Tournament, owner: int | None) -> Tournament:
+    assert owner is not None
+    own = tournament.labels[owner]
+    return relabelled(tournament, public_labels(workspace, tournament) | {own: own})
 
 
 def marks_sheet(
@@ -140,7 +154,7 @@ def marks_sheet(
     from tournaments.contest.marks import marks
     from tournaments.contest.roster import read_roster
 
-    students = read_roster(roster).students if roster else []
+    students = read_roster(roster, workspace.store.contest.logins()).students if roster else []
     warn_if_unfinished(workspace, tournament)
     tally = stored_tally(workspace, tournament, adjusts_luck)
     found = marks(tournament, tally, workspace.store.contest.contestants(), students)
@@ -190,6 +204,7 @@ def exported_games(
         if own and access.deals:
             fixture = fixture_again(tournament, game.round, game.slot, summary.seats, summary.deal)
             fields["bot_seeds"] = {str(seat): fixture.bot_seeds[seat] for seat in own}
+            fields["move_time"] = tournament.terms.move_time
         yield ExportedGameDocument(
             **fields,
             id=game_id,

@@ -91,7 +91,7 @@ class ClassFeedback:
     def __init__(self, workspace: Workspace, tournament: Tournament, adjusts_luck: bool) -> None:
         self.workspace = workspace
         self.tournament = tournament
-        contestants = workspace.store.contest.contestants()
+        contestants = workspace.store.contest.contestants_at(tournament.id)
         found = list(
             marks(tournament, stored_tally(workspace, tournament, adjusts_luck), contestants)
         )
@@ -99,13 +99,12 @@ class ClassFeedback:
         self.marks = [each for each in found if each.name in people]
         plain = plain_player(build_game(tournament.terms.setup))
         self._yardstick = next((each.standing for each in found if each.name == plain), None)
-        rated = [each.name for each in self.marks if each.standing and each.standing.games]
-        self._ranks = {name: place for place, name in enumerate(rated, 1)}
+        self._ranks = ranks_of(self.marks)
         self._labels = public_labels(workspace, tournament)
         self._places = {label: place for place, label in enumerate(tournament.labels)}
         self._games: defaultdict[int, OwnGames] = defaultdict(OwnGames)
         for number, game in workspace.store.games.summaries_since(tournament, 0):
-            for place in set(game.seats):
+            for place in set(game.seats) if tournament.excluded.isdisjoint(game.seats) else ():
                 own = [each for each in game.forfeits if game.seats[each[0]] == place]
                 outcome = "forfeited" if own else outcome_of(game, game.seats.index(place))
                 self._games[place].outcomes[outcome].append(number)
@@ -152,8 +151,10 @@ class ClassFeedback:
             outcome = next(each for each in outcomes if number in outcomes[each])
             replays.append((number, outcome, self._game(number, place)))
         named = {each.game for each in habits} | {each.game for each in feedback.forfeits}
+        clock = {"move_time": self.tournament.terms.move_time}
         games = [
-            {"id": n, **own_game_document(self._game(n, place)).to_dict()} for n in sorted(named)
+            {"id": n, **own_game_document(self._game(n, place)).to_dict(), **clock}
+            for n in sorted(named)
         ]
         return replace(feedback, habits=habits, replays=replays, games_to_debug=games)
 
@@ -170,6 +171,16 @@ class ClassFeedback:
         record = replace(game.record, outputs=self.workspace.store.games.outputs(number))
         seeds = {seat: game.bot_seeds[seat] for seat in seats}
         return FinishedGame(record_for(seats, record), names, seats, bot_seeds=seeds)
+
+
+def ranks_of(best_first: Sequence[Mark]) -> dict[str, int]:
+    """Return the place of each who played. Those with the same rating share one."""
+    rated = [(each.name, each.standing) for each in best_first if each.standing]
+    places: dict[object, int] = {}
+    return {
+        name: places.setdefault(name if row.elo is None else round(row.elo, 3), place)
+        for place, (name, row) in enumerate((each for each in rated if each[1].games), 1)
+    }
 
 
 def to_review(own: OwnGames, games: int) -> list[int]:

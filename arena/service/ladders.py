@@ -182,11 +182,11 @@ def final_document(workspace: Workspace, contest: ContestTerms) -> LadderDocumen
         fields = public_fields(Board(), {}, contest.conditions.terms)
         return LadderDocument(**fields, title=settings.title, state=state)
     aliases = {each.name: each.alias for each in workspace.store.accounts.all()}
-    counted = set(final.counted)
+    counted, withdrawn = set(final.counted), workspace.store.contest.withdrawn_entries()
     shown_as = {
         bot.entry or bot.label: aliases[bot.owner] if bot.entry else bot.label
         for bot in final.entrants
-        if bot.label in counted
+        if bot.label in counted and bot.entry not in withdrawn
     }
     fields = public_fields(read_board(workspace, final.id), shown_as, final.terms)
     if not settings.is_final_due:

@@ -10,15 +10,15 @@ from arena.service.courses import class_tournament, is_shown_adjusted
 from arena.service.luck import measure_luck
 from arena.service.out_files import check_out
 from arena.service.progress import Controls, Progress
-from arena.service.requests import LuckOption
+from arena.service.requests import LuckOption, Texts
 from arena.service.stored import stored_tally
 from arena.service.workspace import Workspace
 from bots.catalog import plain_player
 from engine.catalog import build_game
-from engine.errors import Conflict, UsageError, quote
+from engine.errors import Conflict, UsageError, quote, unknown
 from engine.words import count, listing
 from tournaments.contest.gradebook import Gradebook
-from tournaments.contest.grading import Grade, grade, level_of
+from tournaments.contest.grading import CarriedOver, Grade, grade, level_of
 from tournaments.contest.marks import Mark, marks
 from tournaments.contest.roster import Student, read_roster
 from tournaments.files.csv_reader import words_of
@@ -37,6 +37,9 @@ class MarksRequest(MarkingOptions, LuckOption):
     gradebook: Path | None = None
     column: str | None = None
     out: Path | None = None
+    on_time: Texts
+    """Entries whose lateness is excused."""
+    carried_over: CarriedOver = "blank"
 
 
 def mark_class(
@@ -55,7 +58,15 @@ def mark_class(
     adjusts_luck = request.adjust_luck or is_shown_adjusted(workspace, tournament)
     found = results_to_mark(workspace, tournament, scheme, adjusts_luck, controls)
     level = level_of(found, scheme)
-    documents = [grade_document(each, grade(each, scheme, level), full) for each in found]
+    documents = [
+        grade_document(each, grade(each, scheme, level, request.carried_over), full)
+        for each in excused(found, request.on_time)
+    ]
+    if request.carried_over == "blank" and any(each.is_carried_over for each in found):
+        controls.on_notice(
+            "Some bots are from an earlier assignment. To give them marks, set `carried_over` to "
+            "marked or missing."
+        )
     if book and request.out:
         documents = fill(book, documents, request.out, controls.on_notice)
     return GradesDocument(
@@ -68,6 +79,14 @@ def mark_class(
     )
 
 
+def excused(found: Sequence[Mark], names: Sequence[str]) -> list[Mark]:
+    known, keys = {key_of(each.name): each.name for each in found}, set(map(key_of, names))
+    for name in names:
+        if key_of(name) not in known:
+            raise unknown("entry", name, known.values())
+    return [replace(each, is_late=False) if key_of(each.name) in keys else each for each in found]
+
+
 def open_gradebook(workspace: Workspace, request: MarksRequest) -> Gradebook | None:
     if not (request.gradebook or request.out or request.column):
         return None
@@ -76,7 +95,9 @@ def open_gradebook(workspace: Workspace, request: MarksRequest) -> Gradebook | N
     if request.out.suffix.casefold() != ".csv":
         raise UsageError("A gradebook is written as CSV. End `out` with .csv.")
     check_out(workspace, request.out, request.gradebook)
-    return Gradebook(read_roster(request.gradebook), request.column)
+    return Gradebook(
+        read_roster(request.gradebook, workspace.store.contest.logins()), request.column
+    )
 
 
 def results_to_mark(
@@ -94,14 +115,15 @@ def results_to_mark(
         raise Conflict(f"{name} is unfinished, with {count(left, 'game')} to play.")
     if scheme.against != CLASS:
         if scheme.against not in tournament.counted:
+            fate = "is excluded from" if scheme.against in tournament.labels else "did not play in"
             raise UsageError(
-                f"{quote(scheme.against)} did not play in {name}. Add it to the tournament, or "
-                "set `against` to class, or to a bot that did."
+                f"{quote(scheme.against)} {fate} {name}. Set `against` to class, or to a bot that "
+                "is rated there."
             )
         anchor = scheme.against, 0.0
     if adjusts_luck:
         measure_luck(workspace, tournament.terms, tournament, controls)
-    contestants = workspace.store.contest.contestants()
+    contestants = workspace.store.contest.contestants_at(tournament.id)
     people = {each.name for each in contestants}
     found = marks(
         tournament, stored_tally(workspace, tournament, adjusts_luck), contestants, (), anchor

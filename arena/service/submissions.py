@@ -73,7 +73,8 @@ def submit(
     check_move_time(request.move_time)
     settings = contest.settings if contest else None
     deadline = deadline_of(request, settings or Settings())
-    sorter = Sorter(read_roster(request.roster) if request.roster else None, deadline)
+    roster = request.roster and read_roster(request.roster, workspace.store.contest.logins())
+    sorter = Sorter(roster, deadline)
     with ExitStack() as stack:
         shown_as: dict[Path, str] = {}
         if isinstance(request.paths, dict):
@@ -160,7 +161,9 @@ def judge(
     sandbox, game = request.sandbox(), game_to_check_at(request)
     workspace.store.database.open()  # a database at fault must not be taken for an entry at fault
     if roster:
-        workspace.store.contest.enrol([(checked_name(s.name), s.author) for s in roster.students])
+        workspace.store.contest.enrol(
+            [(checked_name(each.name), each.author, each.login) for each in roster.students]
+        )
     with Hosts(sandbox) as hosts:
         trial = Trial(
             hosts=hosts,
@@ -171,7 +174,7 @@ def judge(
             seed=request.seed or secret_seed(),
             settings=settings,
         )
-        yield from Submitter(workspace.store, trial).submit(hand_ins)
+        yield from Submitter(workspace.store, trial, request.each).submit(hand_ins)
 
 
 def game_to_check_at(request: SubmitRequest) -> str | None:

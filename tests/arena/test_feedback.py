@@ -5,6 +5,7 @@ import re
 
 import pytest
 
+from arena import NotFound
 from tests.arena.web.visitors import words
 from tests.command import bot_source
 from tests.tournaments.contest.classes import Pupil, canvas, own_bot, save_sheet, save_zip
@@ -93,3 +94,24 @@ def test_a_public_report_has_aliases_and_shows_movement(arena, api, week_1):
     assert (f"{newcomer} new" in second, f"{aliases[below]} new" in second) == (True, False)
     assert "since week-1" in second
     assert "▲" not in report("week-2", since="none")
+
+
+def test_a_students_own_files_have_aliases_and_the_tournaments_clock(arena, api, week_1):
+    api.run_tournament(deals=1, name="quick", move_time=0.25, **OPTIONS)
+    games = api.export("quick", bot="4100", aliases=True, out="own.jsonl")
+    assert {"4100", "4101"} & {bot for game in games for bot in game.bots} == {"4100"}
+    source = arena.bot("clock.py", "print('clock:', view.time_left)\nreturn view.moves[0]")
+    done = arena("bot", "debug", source, "own.jsonl")
+    assert "clock: 0.25" in done.stdout + done.stderr
+
+
+def test_excluded_and_withdrawn_entries_are_in_nobodys_results(arena, api, week_1):
+    api.exclude("week-1", "4100", "Copied")
+    (page,) = api.feedback(bot="4101", games=0, workers=1).pages
+    told = words((arena.folder / page.page).read_text("utf-8"))
+    assert "Of 4 games, it won 0, lost 4" in told
+    api.withdraw("4101@1")
+    api.report("week-1", "page.html")
+    assert "Withdrawn entry" in (arena.folder / "page.html").read_text("utf-8")
+    with pytest.raises(NotFound, match="has been withdrawn"):
+        api.export("week-1", bot="4101")

@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import median
+from typing import Literal
 
-from tournaments.contest.marks import Mark
+from tournaments.contest.marks import UNCLEAR, Mark
 from tournaments.schedule.marking import CLASS, Scheme
 
+CarriedOver = Literal["blank", "marked", "missing"]
 RATED = ("played", "withdrawn")
 UNDECIDED = {
     "excluded": "It was excluded.",
@@ -36,10 +38,13 @@ def level_of(marks: Sequence[Mark], scheme: Scheme) -> float:
     return median(elos) if scheme.against == CLASS and elos else 0.0
 
 
-def grade(mark: Mark, scheme: Scheme, level: float) -> Grade:
+def grade(mark: Mark, scheme: Scheme, level: float, carried_over: CarriedOver = "blank") -> Grade:
     row = mark.standing
     if mark.status == "rejected":
-        return Grade(scheme.rejected, mark.reason or "")
+        return Grade(None if mark.reason == UNCLEAR else scheme.rejected, mark.reason or "")
+    if mark.is_carried_over and carried_over != "marked" and mark.status in RATED:
+        remark = "Nothing new was accepted, so their bot from an earlier assignment played."
+        return Grade(scheme.missing if carried_over == "missing" else None, remark)
     if mark.status == "missing":
         return Grade(scheme.missing)
     if mark.status not in RATED:

@@ -9,6 +9,8 @@ from tournaments.ratings.tally import Tally
 from tournaments.schedule.tournament import Tournament
 from tournaments.store.contest import Contestant
 
+UNCLEAR = "A file came in whose name did not make clear that it was this student's."
+
 
 @dataclass(frozen=True)
 class Mark:
@@ -19,6 +21,8 @@ class Mark:
     reason: str | None = None
     standing: Standing | None = None
     is_late: bool = False
+    is_carried_over: bool = False
+    """Whether the version that played was handed in only for an earlier assignment."""
 
 
 def marks(
@@ -59,6 +63,7 @@ def marks(
             reason=reason,
             standing=row,
             is_late=bool(version and version.is_late),
+            is_carried_over=bool(version and version.is_carried_over),
         )
     for person in contestants:
         if person.name not in latest:

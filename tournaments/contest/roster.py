@@ -47,6 +47,8 @@ class Student:
     system_id: str = ""
     is_late: bool | None = None
     handed_in: datetime | None = None
+    login: str = ""
+    """What tells them from a namesake, where entries go by real names."""
 
 
 @dataclass(frozen=True)
@@ -60,15 +62,26 @@ class Roster:
     def by_id(self) -> dict[str, Student]:
         return {each.system_id.casefold(): each for each in self.students if each.system_id}
 
+    @cached_property
+    def titles(self) -> set[str]:
+        """Those of its assignments, as words, where the system puts them in files' names."""
+        header = self.sheet.header
+        if "assignment name" in header:
+            return {
+                words_of(row[header.index("assignment name")]) for _, row in self.sheet.rows()
+            } - {""}
+        return {each.partition(" total pts ")[0] for each in header if " total pts " in each}
 
-def read_roster(path: Path) -> Roster:
+
+def read_roster(path: Path, logins: Mapping[str, str] | None = None) -> Roster:
+    """`logins` are those that earlier rosters gave, by name. A student keeps the name they had."""
     wanted = {*NAME, *AUTHOR, *LAST, "github username", "identifier"}
     missing = "column headed name. It may also have author and match"
     sheet = open_sheet(path, MOST_MEGABYTES, lambda found: bool(found & wanted), missing)
     system = system_of(set(sheet.header))
     students = list(students_in(sheet, system))
     if system == MOODLE:
-        students = told_apart(students)
+        students = told_apart(students, logins or {})
     if not students:
         raise ArenaError(f"{path.name} lists nobody.")
     seen = set()
@@ -143,13 +156,17 @@ def run_together(author: str) -> str:
     return words_of("".join(words if "," in author else words[-1:] + words[:-1])).replace(" ", "")
 
 
-def told_apart(students: Sequence[Student]) -> list[Student]:
+def told_apart(students: Sequence[Student], logins: Mapping[str, str]) -> list[Student]:
     """Add something to namesakes' names. Moodle's own id is the last resort, since it changes."""
     counts, named = Counter(each.name.casefold() for each in students), []
+    uses = Counter(each.ids[:1] for each in students)
+    known, taken = {login: name for name, login in logins.items()}, set(map(str.casefold, logins))
     for each in students:
-        extra = each.ids[0] if each.ids else each.system_id
-        is_shared = counts[each.name.casefold()] > 1
-        named.append(replace(each, name=f"{each.name} ({extra})") if is_shared else each)
+        login = each.ids[0] if each.ids and uses[each.ids[:1]] == 1 else ""
+        name = each.name
+        if counts[name.casefold()] > 1 or (login and name.casefold() in taken):
+            name = f"{name} ({login or each.system_id})"
+        named.append(replace(each, name=known.get(login, name), login=login))
     return named
 
 

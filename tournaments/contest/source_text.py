@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from pygments.lexers import get_lexer_by_name
 from pygments.token import Comment, Name, Number, String
+from pygments.token import is_token_subtype as is_a
 
 from bots.loading.manifest import MANIFEST, manifest_of
 
@@ -89,7 +90,7 @@ def words_in(lines: list[Line], language: str, first: int) -> Iterator[Word]:
     lexer, line = get_lexer_by_name(language, stripnl=False), first
     for kind, text in lexer.get_tokens("\n".join(each.text for each in lines)):
         for offset, part in enumerate(text.split("\n")):
-            if kind not in Comment and kind not in String.Doc:
+            if not (is_a(kind, Comment) or is_a(kind, String.Doc)):
                 yield from ((kind, word.replace("'", '"'), line + offset) for word in part.split())
         line += text.count("\n")
 

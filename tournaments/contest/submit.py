@@ -7,6 +7,7 @@ from pathlib import Path
 
 from engine.errors import ArenaError, MachineError, UsageError, quote
 from tournaments.contest.downloads.hand_in import HandIn
+from tournaments.contest.marks import UNCLEAR
 from tournaments.contest.names import checked_name
 from tournaments.contest.trial import Trial
 from tournaments.store import Store
@@ -54,6 +55,7 @@ class Submitter:
 
     store: Store
     trial: Trial
+    is_a_download: bool = False
 
     def submit(self, hand_ins: Sequence[HandIn]) -> Iterator[Verdict]:
         """Yield a verdict for each entry. Only a `MachineError` stops the rest."""
@@ -71,8 +73,7 @@ class Submitter:
         for name in hand_in.may_belong_to:
             with self.store.submissions.arrival(name, "") as arrival:
                 if arrival.latest is None:
-                    remark = f"{hand_in.files[0]} may be theirs. {hand_in.trouble}"
-                    self.store.submissions.settle(arrival, Finding(None, remark))
+                    self.store.submissions.settle(arrival, Finding(None, UNCLEAR))
         return Verdict(hand_in, None, "rejected", remark=hand_in.trouble)
 
     def _judge(self, hand_in: HandIn, name: str) -> Verdict:
@@ -90,7 +91,7 @@ class Submitter:
                 finding = Finding(None, str(error))
             else:
                 finding = self.trial.judge(path, name, arrival.latest)
-            origin = Origin(hand_in.files, hand_in.is_late)
+            origin = Origin(hand_in.files, hand_in.is_late, self.is_a_download)
             version, is_new = submissions.settle(arrival, finding, origin)
         if version is None:
             return Verdict(hand_in, name, "rejected", remark=finding.remark)

@@ -52,6 +52,7 @@ class GameInFile(NamedTuple):
     labels: list[str]
     bot_seeds: dict[int, int]
     """By seat, for the bot whose export it is."""
+    move_time: float | None
 
 
 def read_game_file(path: Path, wanted: str) -> GameInFile:
@@ -80,8 +81,11 @@ def read_game_file(path: Path, wanted: str) -> GameInFile:
         if len(labels) != record.game.players:
             raise ValueError
         seeds = {int(seat): int(seed) for seat, seed in chosen.get("bot_seeds", {}).items()}
+        move_time = float(chosen.get("move_time") or 0)
         number = str(int(chosen["id"])) if isinstance(chosen.get("id"), int) else None
-        return GameInFile(number, record, labels, seeds)
+        return GameInFile(
+            number, record, labels, seeds, move_time if 0 < move_time < math.inf else None
+        )
 
 
 @contextmanager

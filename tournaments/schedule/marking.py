@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from engine.errors import UsageError, quote
 
 CLASS, BLANK = "class", "blank"
-# About a bot, and about the class. Co-operative ratings lie about ten times closer together.
+# About a bot, and about the class. Co-operative ratings lie closer together.
 DUEL_BANDS = "50=100,-50=90,-150=80,-300=70,-500=60,50", "200=100,75=90,-75=80,-200=70,-400=60,50"
-GROUP_BANDS = "5=100,-5=90,-15=80,-30=70,-50=60,50", "20=100,7=90,-7=80,-20=70,-40=60,50"
+GROUP_BANDS = "15=100,-15=90,-45=80,-90=70,-180=60,50", "60=100,20=90,-20=80,-60=70,-120=60,50"
 NUMBER = r"\s*([+-]?\d{1,5}(?:\.\d+)?)\s*%?\s*"
 
 

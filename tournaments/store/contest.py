@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
-from sqlmodel import Session, col, select
+from sqlmodel import Session, col, func, select
 
 from bots.loading.blueprint import Blueprint
 from engine.errors import NotFound, quote, unknown
@@ -13,7 +13,7 @@ from engine.words import printable
 from tournaments.store.database import Database
 from tournaments.store.interrupts import uninterrupted
 from tournaments.store.rows import blueprint_of, with_files
-from tournaments.store.tables import BotRow, ContestantRow, SubmissionRow
+from tournaments.store.tables import BotRow, ContestantRow, EntrantRow, SubmissionRow, TournamentRow
 
 
 @dataclass(frozen=True)
@@ -28,6 +28,8 @@ class Version:
     files: Sequence[str] = ()
     """What they were called when they were handed in."""
     is_late: bool = False
+    is_carried_over: bool = False
+    """Whether it was handed in only for an earlier assignment."""
 
 
 @dataclass(frozen=True)
@@ -70,6 +72,26 @@ class Contest:
             rows = session.exec(select(ContestantRow).order_by(ContestantRow.key)).all()
             return [contestant_of(session, row) for row in rows]
 
+    def contestants_at(self, tournament: int | None) -> list[Contestant]:
+        """Return them as they stood when a tournament was closed, which ended an assignment."""
+        with self.database.reading() as session:
+            end = session.get_one(TournamentRow, tournament).closed
+            start = start_of_assignment(session, end)
+            rows = session.exec(select(ContestantRow).order_by(ContestantRow.key)).all()
+            return [contestant_of(session, row, start, end) for row in rows]
+
+    def logins(self) -> dict[str, str]:
+        """Return the login of each contestant who has one, by name."""
+        with self.database.reading() as session:
+            return {row.name: row.login for row in session.exec(select(ContestantRow)) if row.login}
+
+    def withdrawn_entries(self) -> set[str]:
+        """Return the versions that count for nobody, each as `ada@2`."""
+        query = select(ContestantRow.name, SubmissionRow.version).join(SubmissionRow)
+        with self.database.reading() as session:
+            rows = session.exec(query.where(col(SubmissionRow.withdrawn).is_not(None)))
+            return {f"{name}@{version}" for name, version in rows}
+
     def find(self, name: str) -> Contestant | None:
         with self.database.reading() as session:
             row = session.get(ContestantRow, key_of(name))
@@ -104,11 +126,12 @@ class Contest:
             return with_files(session, bot)
 
     @uninterrupted
-    def enrol(self, people: Iterable[tuple[str, str]]) -> None:
-        """Note names with their authors, so that those who submit nothing are not forgotten."""
+    def enrol(self, people: Iterable[tuple[str, str, str]]) -> None:
+        """Note each name, author and login, so that those who submit nothing are not forgotten."""
         with self.database.writing() as session:
-            for name, author in people:
-                enrolled(session, name, author)
+            for name, author, login in people:
+                row = enrolled(session, name, author)
+                row.login = login or row.login
 
     @uninterrupted
     def retire(self, name: str, is_retired: bool = True) -> None:
@@ -144,14 +167,34 @@ def is_pending(submission: SubmissionRow) -> bool:
     return submission.version is None and submission.reason is None
 
 
-def contestant_of(session: Session, row: ContestantRow) -> Contestant:
-    submissions = [each for each in submissions_of(session, row.key) if not is_pending(each)]
+def start_of_assignment(session: Session, end: datetime | None) -> datetime | None:
+    """Return when a contest's tournament was last closed ahead of a new download."""
+    downloads = select(func.max(SubmissionRow.created)).where(col(SubmissionRow.is_from_download))
+    latest = session.exec(downloads.where(SubmissionRow.created <= end) if end else downloads).one()
+    if latest is None:
+        return None
+    contests = select(EntrantRow.tournament).where(col(EntrantRow.entry).is_not(None))
+    earlier = col(TournamentRow.id).in_(contests), col(TournamentRow.closed) < latest
+    return session.exec(select(func.max(TournamentRow.closed)).where(*earlier)).one()
+
+
+def contestant_of(
+    session: Session, row: ContestantRow, start: datetime | None = None, end: datetime | None = None
+) -> Contestant:
+    """Return a contestant as they stood at `end`, in an assignment that began at `start`."""
+    submissions = [
+        each
+        for each in submissions_of(session, row.key)
+        if not is_pending(each) and (end is None or each.created <= end)
+    ]
+    current = [each for each in submissions if start is None or each.created > start]
     kept: dict[int, Version] = {}
     withdrawn: dict[int, Version] = {}
     for each in submissions:
         versions = withdrawn if each.withdrawn else kept
         if each.version is not None and each.bot is not None and each.version not in versions:
             digest = session.exec(select(BotRow.version).where(BotRow.identity == each.bot)).one()
+            hand_ins = [one for one in current if one.version == each.version]
             versions[each.version] = Version(
                 number=each.version,
                 identity=each.bot,
@@ -160,8 +203,18 @@ def contestant_of(session: Session, row: ContestantRow) -> Contestant:
                 games=each.games,
                 seconds_a_game=each.seconds_a_game,
                 files=each.files or (),
-                is_late=bool(each.is_late),
+                is_late=is_late(hand_ins),
+                is_carried_over=not hand_ins,
             )
-    rejection = next((each.reason for each in reversed(submissions) if not each.withdrawn), None)
+    rejection = next((each.reason for each in reversed(current) if not each.withdrawn), None)
     own = row.name, row.author, row.is_retired, list(kept.values()), rejection
     return Contestant(*own, withdrawn=list(withdrawn.values()))
+
+
+def is_late(hand_ins: Sequence[SubmissionRow]) -> bool:
+    """Whether one version came late. Work that was on time is not made late by a second copy.
+
+    Of the same files, the last word counts, since a deadline may have been moved.
+    """
+    said = {tuple(each.files or ()): each.is_late for each in hand_ins if each.is_late is not None}
+    return bool(said) and all(said.values())

@@ -59,6 +59,7 @@ class Origin:
 
     files: list[str] | None = None
     is_late: bool | None = None
+    is_from_download: bool = False
 
 
 class Submissions:
@@ -125,6 +126,7 @@ class Submissions:
             own = session.get_one(SubmissionRow, arrival.id)
             if origin and origin.files:
                 own.files, own.is_late = list(map(printable, origin.files)), origin.is_late
+                own.is_from_download = origin.is_from_download
             return self._settle(session, own, finding, arrival.was_retired)
 
     @uninterrupted
@@ -166,8 +168,7 @@ class Submissions:
         is_new = True
         if previous and previous.bot == bot.identity:
             version, is_new = previous.version, False
-            correct_lateness(previous, own)
-        if is_new or is_in_trouble:
+        if is_new or is_in_trouble or own.is_from_download or own.is_late is not None:
             add_bots(session, [bot])
             own.version, own.bot = version, bot.identity
             own.games, own.seconds_a_game = finding.games, finding.seconds_a_game
@@ -185,13 +186,6 @@ class Submissions:
             session.flush()
             if not arrival.was_enrolled and not submissions_of(session, key_of(arrival.name)):
                 session.delete(session.get_one(ContestantRow, key_of(arrival.name)))
-
-
-def correct_lateness(first: SubmissionRow, again: SubmissionRow) -> None:
-    """An extension counts. But work that was on time is not made late by handing it in again."""
-    is_the_same_hand_in = again.files == first.files
-    if again.is_late is False or (again.is_late and (is_the_same_hand_in or first.is_late is None)):
-        first.is_late = again.is_late
 
 
 def add_pending(session: Session, contestant: str, created: datetime) -> SubmissionRow:

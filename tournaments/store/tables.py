@@ -89,6 +89,8 @@ class TournamentRow(Row, table=True):
     first_move_elo: float | None = None
     ended_after: int | None = None
     """For the single game that ended last, the highest id that a game then had."""
+    closed: datetime | None = None
+    """When an organiser closed it, if that is known."""
 
 
 class EntrantRow(Row, table=True):
@@ -168,6 +170,8 @@ class ContestantRow(Row, table=True):
     name: str
     author: str
     is_retired: bool = False
+    login: str | None = None
+    """What tells them from a namesake, where entries go by real names."""
 
 
 class SubmissionRow(Row, table=True):
@@ -191,6 +195,7 @@ class SubmissionRow(Row, table=True):
     is_late: bool | None = None
     """None if nothing said."""
     withdrawn: datetime | None = None
+    is_from_download: bool | None = None
 
 
 class AmendmentRow(Row, table=True):

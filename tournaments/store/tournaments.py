@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from datetime import datetime
+from datetime import UTC, datetime
 from itertools import count
 
 from sqlalchemy import delete, func
@@ -150,7 +150,9 @@ class Tournaments:
     @uninterrupted
     def close(self, tournament: Tournament) -> Tournament:
         with self.database.writing() as session:
-            row_of(session, tournament).is_closed = True
+            row = row_of(session, tournament)
+            if not row.is_closed:
+                row.is_closed, row.closed = True, datetime.now(UTC)
         return replace(tournament, is_closed=True)
 
     @uninterrupted

@@ -286,3 +286,41 @@ def test_a_withdrawn_version_counts_for_nobody(either_database, arena, api):
     assert [submit(1), submit(2)] == [("unchanged", 1), ("accepted", 3)]
     assert "withdrawn, bot.py" in arena("bot", "show", "ada").stdout
     assert len(api.withdraw("ada@2", undo=True).versions) == 3
+
+
+def test_a_title_does_not_swallow_part_of_a_strangers_username(submit):
+    roster = "Last Name,First Name,Username,Bots_1 [Total Pts: 9 Score] |1\nSmith,Sam,smith,\n"
+    (found,) = submit(roster, {"Bots_1_j_smith_attempt_2025-10-01-10-00-00_bot.py": BOT}).values()
+    assert (found.name, found.status) == (None, "rejected")
+    roster = "identifier,github_username\ns1,lee\ns2,zed\n"
+    found = submit(roster, {"bots-ann-lee/bot.py": BOT, "bots-zed/bot.py": BOT}, dry_run=True)
+    assert [name for name, each in found.items() if each.status == "matched"] == ["zed"]
+
+
+def test_canvas_numbers_come_off_only_where_the_entry_wants_that(submit, stored):
+    bot = "# a weights-based bot\n" + bot_source("open('weights.json')\nreturn view.moves[0]")
+    given = {"bot.py": bot, "weights-1.json": "0", "book-1.json": "1", "book-2.json": "2"}
+    submit(CANVAS, {f"quillnora_4101_{n}_{name}": given[name] for n, name in enumerate(given)})
+    assert sorted(stored("4101")) == ["book-1.json", "book-2.json", "bot.py", "weights.json"]
+
+
+def test_a_report_neither_joins_a_bot_nor_replaces_it(submit, stored):
+    folder = "Nora Quill_3301_assignsubmission_file"
+    submit(MOODLE, {f"{folder}/bot.py": BOT, f"{folder}/report.pdf": "words"})
+    attempt = "Bots_em7_attempt_2025-10-01-09"
+    submit(BLACKBOARD, {f"{attempt}-00-00_bot.py": BOT, f"{attempt}-05-00_report.pdf": "words"})
+    assert stored("Nora Quill") == stored("em7") == {"bot.py": BOT}
+
+
+def test_a_moodle_student_keeps_their_name_as_namesakes_come_and_go(submit):
+    def names(*logins):
+        rows = [f"Participant {ord(each)},Jun Li,{each}@example.edu,," for each in logins]
+        roster = "\n".join(["Identifier,Full name,Email address,Status,Grade", *rows])
+        files = {f"Jun Li_{ord(each)}_assignsubmission_file/bot.py": BOT for each in logins}
+        return list(submit(roster, files))
+
+    assert [names("x"), names("y"), names("x", "y")] == [
+        ["Jun Li"],
+        ["Jun Li (y)"],
+        ["Jun Li", "Jun Li (y)"],
+    ]

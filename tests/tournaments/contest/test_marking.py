@@ -138,3 +138,36 @@ def test_marking_refuses_what_would_give_wrong_marks(arena, api, played):
     arena.sql("DELETE FROM game WHERE id = 1")
     with pytest.raises(Conflict, match="unfinished"):
         api.marks()
+
+
+def test_each_week_is_marked_on_its_own_download(either_database, arena, api):
+    def week(name, pupils):
+        files, rows = canvas(pupils)
+        roster = save_sheet(arena.folder / "book.csv", rows)
+        api.submit(save_zip(arena.folder / "in.zip", files), each=True, roster=roster)
+        options = {"format": "gauntlet", "deals": 1, "workers": 1}
+        api.run_tournament(["heuristic"], submitted=True, name=name, **options)
+        api.close_tournament(name)
+
+    def marks(name, **options):
+        return points(api.marks(name, bands="-9999=100,0", rejected="5", missing="1", **options))
+
+    good, missing, broken, late = made_up_class(4)
+    week("one", [good, missing, broken, late])
+    assert marks("one") == [100, 1, 5, 90]
+    again = [good._replace(files={}), missing._replace(files=good.files, is_late=True)]
+    week("two", [*again, broken._replace(files={}), late._replace(is_late=False)])
+    assert (marks("one"), marks("two")) == ([100, 1, 5, 90], [None, 90, 1, 100])
+    assert marks("two", carried_over="missing", on_time="4101") == [1, 100, 1, 100]
+    assert marks("two", carried_over="marked")[0] == 100
+
+
+def test_a_file_that_could_be_either_of_two_students_leaves_both_marks_open(arena, api):
+    arena.write("in/Ada Byron thanks Bob Stone.py", own_bot(0))
+    arena.write("in/cy.py", own_bot(1))
+    roster = arena.write("c.csv", "name,author\nada,Ada Byron\nbob,Bob Stone\ncy,Cy Vale\n")
+    api.submit("in", each=True, roster=roster)
+    api.run_tournament(["heuristic"], submitted=True, deals=1, workers=1)
+    assert [each is None for each in points(api.marks())] == [True, True, False]
+    (page,) = api.feedback(bot="bob", games=0, workers=1).pages
+    assert "Byron" not in (arena.folder / page.page).read_text("utf-8")

@@ -5,17 +5,17 @@ from collections.abc import Sequence
 from contextlib import suppress
 from datetime import datetime
 
-from tournaments.contest.downloads.label import IsKnown, Label, ids_after_title
+from tournaments.contest.downloads.label import Known, Label, ids_after_title
 
 NAME = re.compile(
     r"(?P<head>.+?)_attempt_(?P<time>[0-9]{4}(?:-[0-9]{2}){5})(?:_(?P<file>.+)|\.txt)", re.DOTALL
 )
 
 
-def read(names: Sequence[str], is_known: IsKnown) -> dict[str, Label]:
+def read(names: Sequence[str], known: Known) -> dict[str, Label]:
     """The times are those on the university's clocks, with no zone."""
     matches = {name: found for name in names if (found := NAME.fullmatch(name))}
-    usernames = ids_after_title({found["head"] for found in matches.values()}, "_", is_known)
+    usernames = ids_after_title({found["head"] for found in matches.values()}, "_", known)
     labels = {}
     for name, found in matches.items():
         with suppress(ValueError):  # no such date

@@ -1,7 +1,7 @@
 """What one student handed in, and the entry that it makes."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 
 from bots.loading.bundle import MOST_FILES, too_large
@@ -40,6 +40,8 @@ class HandIn:
         try:
             if self.labels and not any(item.is_folder for item in self.items):
                 return self._loose_files(scratch / "entry")
+            if self.labels and len(self.items) == 1 and (flat := self._with_a_report()):
+                return flat._loose_files(scratch / "entry")
             if len(self.items) > 1:
                 raise ArenaError(
                     f"It came in {len(self.items)} parts. Give one download at a time."
@@ -49,10 +51,19 @@ class HandIn:
             unreadable = ArenaError(f"Cannot read or copy it: {error.strerror or error}.")
             raise shortage_behind(error) or unreadable from None
 
+    def _with_a_report(self) -> "HandIn | None":
+        """Return its one folder's files as loose ones, if it has a report and no folders."""
+        items = self.items[0].inside()
+        if any(item.is_folder for item in items) or not any(is_a_report(i.name) for i in items):
+            return None
+        return replace(
+            self, items=items, labels=[replace(self.labels[0], file=i.name) for i in items]
+        )
+
     def _loose_files(self, folder: Path) -> Path:
         """Give files their own names back. Reports are left out, and a lone file stands alone."""
         pairs = sorted(zip(self.labels, self.items, strict=True), key=lambda p: p[0].upload or 0)
-        work = [pair for pair in pairs if ending_of(pair[0].file or "") not in REPORTS] or pairs
+        work = [pair for pair in pairs if not is_a_report(pair[0].file or "")] or pairs
         files, size = {}, 0
         for label, item in work:
             assert label.file is not None
@@ -68,6 +79,10 @@ class HandIn:
         if len(files) == 1 and ending_of(name) != ".toml":
             return folder / name
         return folder
+
+
+def is_a_report(name: str) -> bool:
+    return ending_of(name) in REPORTS
 
 
 def ending_of(name: str) -> str:

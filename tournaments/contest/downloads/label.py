@@ -4,6 +4,11 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from datetime import datetime
+from typing import NamedTuple
+
+from tournaments.files.csv_reader import words_of
+
+FEW = 5
 
 
 @dataclass(frozen=True)
@@ -23,25 +28,32 @@ class Label:
     """Rises with each upload, where a system renames a file that it has had before."""
 
 
-IsKnown = Callable[[str], bool]
-"""Whether an id is on the roster."""
+class Known(NamedTuple):
+    """What the roster says."""
+
+    has_id: Callable[[str], bool]
+    titles: Collection[str] = ()
+    """Of its assignments, as words."""
 
 
-def ids_after_title(heads: Collection[str], joint: str, is_known: IsKnown) -> dict[str, str]:
+def ids_after_title(heads: Collection[str], joint: str, known: Known) -> dict[str, str]:
     """Split each `{title}{joint}{id}`, where both the title and the id may hold the joint.
 
-    All share one title. It is the one that leaves the most ids of the roster, or else the longest.
-    A head is left out if it has another title, or could be either of two students'.
+    Most of the heads share one title. It is the one that leaves the most ids of the roster, or else
+    the longest. A head is left out if it has another title, or could be either of two students'.
     """
-    known: Counter[str] = Counter()
+    hits: Counter[str] = Counter()
     covered: Counter[str] = Counter()
     for head in heads:
         for title, rest in splits(head, joint):
-            known[title] += is_known(rest)
+            hits[title] += known.has_id(rest)
             covered[title] += 1
-    best = max(((known[title], covered[title]) for title in covered), default=None)
-    titles = sorted((t for t in covered if (known[t], covered[t]) == best), key=len)
-    if titles and not known[titles[0]]:
+    titles = [title for title in covered if 2 * covered[title] > len(heads)]
+    if len(heads) < FEW:  # too few to show where the title ends
+        titles = [title for title in titles if words_of(title) in known.titles] or titles
+    best = max(((hits[title], covered[title]) for title in titles), default=None)
+    titles = sorted((title for title in titles if (hits[title], covered[title]) == best), key=len)
+    if titles and not hits[titles[0]]:
         titles = titles[-1:]
     found = {}
     for head in heads:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from tournaments.contest.downloads.label import IsKnown, Label
+from tournaments.contest.downloads.label import Known, Label
 
 NAME = re.compile(
     r"(?P<person>.*?)_(?P<id>[0-9]+)_assignsubmission_(?P<kind>[a-z]+)_?(?P<file>.*)",
@@ -11,7 +11,7 @@ NAME = re.compile(
 )
 
 
-def read(names: Sequence[str], is_known: IsKnown) -> dict[str, Label]:
+def read(names: Sequence[str], known: Known) -> dict[str, Label]:
     return {
         name: Label(
             id=found["id"],

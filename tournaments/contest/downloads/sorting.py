@@ -11,15 +11,15 @@ from pathlib import Path
 
 from engine.errors import quote
 from tournaments.contest.downloads import blackboard, canvas, classroom, moodle
-from tournaments.contest.downloads.hand_in import HandIn, ending_of
+from tournaments.contest.downloads.hand_in import HandIn, ending_of, is_a_report
 from tournaments.contest.downloads.items import Item, items_in
-from tournaments.contest.downloads.label import IsKnown, Label
+from tournaments.contest.downloads.label import Known, Label
 from tournaments.contest.matching import Matcher, Unplaced
 from tournaments.contest.names import name_from, tidy_name
 from tournaments.contest.roster import BLACKBOARD, CANVAS, CLASSROOM, MOODLE, Roster, Student
 from tournaments.files.csv_reader import words_of
 
-READERS: dict[str, Callable[[Sequence[str], IsKnown], dict[str, Label]]] = {
+READERS: dict[str, Callable[[Sequence[str], Known], dict[str, Label]]] = {
     CANVAS: canvas.read,
     MOODLE: moodle.read,
     BLACKBOARD: blackboard.read,
@@ -84,13 +84,14 @@ class Sorter:
         the true system's, so of two that fit equally well, the one whose ids end first is right.
         """
         best: tuple[tuple[int, ...], str, dict[str, Label]] = (0,), "", {}
+        titles = self.roster.titles if self.roster else set()
         for system, read in READERS.items():
             names = [item.name for item in items]
             if system == CLASSROOM:  # whose names look like anyone's
                 if best[1] or not (self.roster and self.roster.system == CLASSROOM):
                     continue
                 names = [item.name for item in items if may_be_a_repository(item)]
-            labels = read(names, partial(self._knows, system))
+            labels = read(names, Known(partial(self._knows, system), titles))
             known = sum(self._student(system, label) is not None for label in labels.values())
             fit = len(labels), known, -sum(label.ends_at for label in labels.values())
             is_likely = known or 2 * len(labels) > sum(not is_the_organisers(i) for i in items)
@@ -134,7 +135,11 @@ class Sorter:
 
     def _hand_in(self, system: str, group: Labelled, people: Counter[str]) -> HandIn:
         work = [(item, label) for item, label in group if label.file is not None]
-        attempt = max((label.attempt for _, label in work if label.attempt), default=None)
+        code = [label for _, label in work if not is_a_report(label.file or "")]
+        attempt = max(
+            (label.attempt for label in code or [each for _, each in work] if label.attempt),
+            default=None,
+        )
         latest = [(item, label) for item, label in work if label.attempt == attempt] or group
         items, labels = [item for item, _ in latest], [label for _, label in latest]
         label = max(labels, key=lambda each: each.upload or 0)

@@ -11,6 +11,9 @@ def upgrade() -> None:
     op.add_column("submission", sa.Column("files", sa.JSON))
     op.add_column("submission", sa.Column("is_late", sa.Boolean))
     op.add_column("submission", sa.Column("withdrawn", sa.DateTime(timezone=True)))
+    op.add_column("submission", sa.Column("is_from_download", sa.Boolean))
+    op.add_column("contestant", sa.Column("login", sa.String))
+    op.add_column("tournament", sa.Column("closed", sa.DateTime(timezone=True)))
     op.create_index("ix_submission_contestant", "submission", ["contestant"])
     op.add_column("entrant", sa.Column("is_excluded", sa.Boolean))
     op.create_table(
