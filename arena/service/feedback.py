@@ -227,7 +227,7 @@ def gather_feedback(
                     return
                 yield whole.with_habits(draft, job.result())
                 done += len(draft.reviewed)
-                if total:
+                if draft.reviewed:
                     controls.on_progress(Progress(done, total))
 
     return tournament.name, finished()

@@ -73,7 +73,9 @@ def submit(
     check_move_time(request.move_time)
     settings = contest.settings if contest else None
     deadline = deadline_of(request, settings or Settings())
-    roster = request.roster and read_roster(request.roster, workspace.store.contest.logins())
+    roster = None
+    if request.roster:
+        roster = read_roster(request.roster, workspace.store.contest.logins())
     sorter = Sorter(roster, deadline)
     with ExitStack() as stack:
         shown_as: dict[Path, str] = {}

@@ -169,7 +169,8 @@ def is_pending(submission: SubmissionRow) -> bool:
 
 def start_of_assignment(session: Session, end: datetime | None) -> datetime | None:
     """Return when a contest's tournament was last closed ahead of a new download."""
-    downloads = select(func.max(SubmissionRow.created)).where(col(SubmissionRow.is_from_download))
+    downloads = select(func.max(SubmissionRow.created))
+    downloads = downloads.where(col(SubmissionRow.is_from_download).is_(True))
     latest = session.exec(downloads.where(SubmissionRow.created <= end) if end else downloads).one()
     if latest is None:
         return None

@@ -54,7 +54,7 @@ def test_bash_completes_commands_options_and_names(arena):
     arena.run("heuristic", "random", "--deals", 1, "--name", "spring")
     lines = {
         "arena bal": "balance",
-        "arena tournament ex": "extend",
+        "arena tournament ext": "extend",
         "arena balance --sw": "--sweep",
         "arena match --game op": "open-science",
         "arena play --preset cl": "classroom",

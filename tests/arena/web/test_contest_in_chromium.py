@@ -180,7 +180,7 @@ def test_a_contest_from_its_first_link_to_its_final(arena, serve, browser, nginx
     arena.write("large/bot.py", PASSIVE)
     (arena.folder / "large/weights.bin").write_bytes(random.Random(1).randbytes(2 << 20))
     sending = "bot", "submit", "large", "--to", url.replace(CLASSROOM, "127.0.0.1")
-    assert arena(*sending, env=env).stdout == "accepted  bob@2\n"
+    assert arena(*sending, env=env).stdout == "accepted  bob@2 from large\n"
 
     prof.page.reload()
     prof.tap(".people summary")

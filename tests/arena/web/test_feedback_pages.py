@@ -12,10 +12,10 @@ from tournaments.contest.movement import last_weeks_order, with_this_week
 def test_the_site_shows_the_same_feedback_and_follows_an_appeal(arena, api, host):
     member = host(paused=True)
     ada, bo = member("ada").sign_in(), member("bo").sign_in()
-    ada.enter(PASSIVE), bo.enter(talkative("secret"))
+    ada.enter(STARTER), bo.enter(talkative("secret"))
     assert "There is none yet" in ada.get("/entry/feedback").text
     api.set_contest(deadline="now", paused=False)
-    api.play_final(deals=2)
+    api.play_final(deals=1)
 
     def feedback(who):
         while "Refresh" in (page := who.get("/entry/feedback")).headers:

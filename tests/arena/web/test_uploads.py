@@ -155,7 +155,7 @@ def test_the_command_uploads_a_file_or_a_folder_and_reports_as_it_does_at_home(a
     arena.write("bad.py", BROKEN)
     arena.write("mine/bot.py", STARTER)
     said = arena("bot", "submit", "bad.py", "--to", url, env=env, status=1).stdout
-    assert said.startswith("rejected  bad.py: In a trial game it raised ZeroDivisionError")
+    assert said.startswith("rejected  ada from bad.py: In a trial game it raised ZeroDivisionError")
     (entry,) = arena.json("bot", "submit", "mine", "--to", f"{url}/", env=env)["entries"]
     assert (entry["name"], entry["status"], entry["version"]) == ("ada", "accepted", 1)
     mistakes = [

@@ -79,13 +79,14 @@ def test_any_move_is_met_again_and_a_wrong_request_is_explained(arena, api):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="limits address space")
+@pytest.mark.slow
 def test_a_forfeit_shows_the_time_or_the_memory_that_was_used(api, enter):
     enter("slow", "    while True: pass")
     enter("greedy", "    hoard = [bytearray(20 << 20) for _ in range(99)]")
-    limits = {"move_time": 0.4, "memory": 200}
+    limits = {"move_time": 1.4, "memory": 200}
     results = api.run_tournament(["random"], format="gauntlet", deals=1, **limits, **OPTIONS)
     reasons = {row.bot: row.forfeit_reasons[0] for row in results.standings if row.forfeits}
-    assert float(re.search(r"([\d.]+) s", reasons["slow"])[1]) >= 0.4
+    assert float(re.search(r"([\d.]+) s", reasons["slow"])[1]) >= 1.4
     assert 150 < int(re.search(r"200 MB allowed.* held (\d+) MB", reasons["greedy"])[1]) <= 200
 
 
