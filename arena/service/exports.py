@@ -16,7 +16,6 @@ from arena.documents.games import (
     outcome_fields,
     setup_fields,
 )
-from arena.service.courses import public_labels, relabelled
 from arena.service.luck import measure_luck
 from arena.service.out_files import check_out
 from arena.service.progress import Controls, Progress
@@ -143,6 +142,8 @@ def place_of(workspace: Workspace, tournament: Tournament, bot: str) -> int:
 
 
 def with_aliases(workspace: Workspace, tournament: Tournament, owner: int | None) -> Tournament:
+    from arena.service.courses import public_labels, relabelled
+
     assert owner is not None
     own = tournament.labels[owner]
     return relabelled(tournament, public_labels(workspace, tournament) | {own: own})

@@ -164,6 +164,8 @@ class Tally:
         if self.terms.seating == MIXED:
             scores = zip(self.labels, compared.mean_scores, strict=True)
             return {label: score for label, score in scores if score is not None}
+        if not len(compared.results.score):  # so far, only games of excluded entrants
+            return {}
         model = Model(compared.results, len(self.labels), PRIOR, self.has_first_move)
         elo = MEAN_ELO + ELO * model.maximise()
         return {self.labels[bot]: float(elo[bot]) for bot in model.games.any(axis=1).nonzero()[0]}

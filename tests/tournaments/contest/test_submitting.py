@@ -420,5 +420,5 @@ def test_the_marks_say_why_someone_who_handed_in_did_not_play(arena):
     verdicts(arena, "inbox", "--each", "--roster", roster, status=1)
     arena.run("--submitted", "random", "--deals", 1, "--name", "t")
     reasons = {name: row["reason"] for name, row in sheet(arena, "t").items()}
-    assert "Sam Lee_17 may be theirs" in reasons["s1"] == reasons["s2"]
+    assert "did not make clear that it was this student's" in reasons["s1"] == reasons["s2"]
     assert (reasons["s3"], "(bot.ipynb)" in reasons["s5"]) == ("It does not play mmoist.", True)
