@@ -198,3 +198,27 @@ def test_a_contest_from_its_first_link_to_its_final(arena, serve, browser, nginx
     expect(prof.page.locator("#final tbody tr")).to_have_count(3)
     prof.check("final")
     assert arena.json("tournament", "show", "final")["games"] == 18
+
+
+def test_movement_and_feedback_fit_a_phone_and_a_desktop(arena, api, serve, browser):
+    api.init_contest(house_bot="heuristic")
+    ada, bo = api.add_user("ada"), api.add_user("bo")
+    api.submit({"ada.py": STARTER.encode(), "bo.py": PASSIVE.encode()})
+    api.play_ladder(workers=1)
+    api.set_contest(paused=True)
+    earlier = """'$.weeks."2020-01-06"', json_array('bo', 'ada')"""
+    arena.sql(f"UPDATE board SET standings = json_set(standings, {earlier})")
+    site = serve()
+    phone, desktop = (Person(browser, site.url, width) for width in (360, 1280))
+    for person, student in (phone, ada), (desktop, bo):
+        welcome(person, student.link[student.link.index("/welcome/") :])
+        press(person, "Ladder")
+        expect(person.page.locator(".moved")).to_have_count(2)
+        person.check("movement")
+    api.set_contest(deadline="now", paused=False)
+    api.play_final(deals=1)
+    for person in phone, desktop:
+        press(person, "My bot")
+        press(person, "Feedback")
+        expect(person.page.locator("main")).to_contain_text("Your result", timeout=180_000)
+        person.check("feedback")
