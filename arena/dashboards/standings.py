@@ -71,7 +71,7 @@ def dashboard(title: str, standings: StandingsDocument) -> Group:
         for panel in teamwork.panels(standings):
             parts += ["", panel]
     if any(row.llm for row in standings.standings):
-        parts += ["", usage(standings.standings)]
+        parts += ["", usage({row.bot: row.llm for row in standings.standings if row.llm})]
     if any(row.forfeits for row in standings.standings):
         parts += ["", forfeits(standings.standings)]
     return Group(*parts)

@@ -24,6 +24,9 @@ class UsageDocument(Document):
     unparsable: int
     illegal: int
     fallback_moves: int
+    tokens_reasoning: int
+    lost_calls: int
+    out_of_tokens: int
 
 
 class RoleRecordDocument(Document):

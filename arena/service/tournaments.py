@@ -13,6 +13,7 @@ from arena.service.progress import Controls
 from arena.service.requests import (
     Anchor,
     LuckOption,
+    Request,
     Text,
     Texts,
     WorkerOptions,
@@ -49,8 +50,8 @@ from tournaments.schedule.tournament import (
 RunControls = Controls[TournamentProgress]
 
 
-class RunOptions(LuckOption, WorkerOptions):
-    """What one run may use. None of it is stored, or changes a game."""
+class SpendingOptions(Request):
+    """What one run may ask of language models."""
 
     concurrency: Workers = Limits.concurrency
     max_calls: Annotated[int, Field(ge=0)] | None = None
@@ -58,6 +59,10 @@ class RunOptions(LuckOption, WorkerOptions):
 
     def limits(self) -> Limits:
         return Limits(self.concurrency, self.max_calls, self.max_cost)
+
+
+class RunOptions(LuckOption, WorkerOptions, SpendingOptions):
+    """What one run may use. None of it is stored, or changes a game."""
 
     def check_playable(self, tournament: Tournament, hosts: Hosts) -> None:
         """Raise if the run could not go through, before anything is stored."""

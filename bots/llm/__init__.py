@@ -1,7 +1,6 @@
 """A language model as a player. Importing it is light: `openai` is loaded at the first call."""
 
-import json
-import re
+from collections.abc import Iterator
 from functools import cached_property
 from typing import Any, Literal
 
@@ -9,28 +8,31 @@ from bots.attachment import Attachment
 from bots.base import Bot, ModelBot
 from bots.catalog import BUILT_IN, plain_player
 from bots.llm import prompts
+from bots.llm.answers import is_a_draft, json_in
 from bots.llm.connection import Connection
-from bots.llm.types import USUAL_TOKENS, Message, Reply, Request, Server, Service
+from bots.llm.types import (
+    MORE_TOKENS,
+    USUAL_TOKENS,
+    Message,
+    Reply,
+    Request,
+    Server,
+    Service,
+    is_an_effort,
+)
 from bots.loading.arguments import arguments_for
 from bots.loading.blueprint import SERVER_OPTIONS, Blueprint
 from bots.loading.loader import Loader
 from engine.errors import BotFault, IllegalMove, UsageError, quote
 from engine.game import Game
 from engine.move import Move
-from engine.view import View
-from engine.words import encodable
+from engine.view import Event, View
+from engine.words import count, encodable
 
 FORFEIT = "forfeit"
 LONGEST_ECHO = 2000  # of an unusable answer, when it is shown back to the model
-FENCED = re.compile(r"(?s)\s*+(?:```(?:json)?)?(.*?)(?:```\s*)?")
-
-
-def json_in(text: str) -> object:
-    found = FENCED.fullmatch(text)
-    try:
-        return json.loads(found[1] if found else text)
-    except (ValueError, RecursionError):
-        return None
+LONGEST_THOUGHT = 400  # in a note. The stored call has all of the reasoning.
+CUT_OFF = "it was cut off at the limit of tokens"
 
 
 class LlmBot(ModelBot):
@@ -41,6 +43,13 @@ class LlmBot(ModelBot):
 
     model = ""
     server: Server
+    added_options = ("reasoning_effort", "extra", "schema", "skip_routine")
+    # A bot that an earlier release pickled has none of these of its own.
+    reasoning_effort = ""
+    schema = "legal"
+    skip_routine = False
+    _untold: tuple[Event, ...] = ()
+    _served_by = ""
 
     def __init__(
         self,
@@ -58,20 +67,29 @@ class LlmBot(ModelBot):
         price_out: float = 0.0,
         timeout: float = 120.0,
         reconnects: int = 5,
+        reasoning_effort: str = "",
+        extra: str = "",
+        schema: Literal["legal", "fixed"] = "legal",
+        skip_routine: bool = False,
     ) -> None:
         self.model = model = model or self.model
         if not model:
             raise ValueError("name a model, as in llm:model=NAME")
         if not (max_tokens > 0 and 0 <= retries <= 9):
             raise ValueError("max_tokens must be above 0, and retries from 0 to 9")
+        if not is_an_effort(reasoning_effort):
+            raise ValueError("reasoning_effort must be one word in small letters, such as low")
         prices = price_in, price_in if price_cached is None else price_cached, price_out
-        self.server = Server(model, base_url, key_env, prices, timeout, reconnects)
+        self.server = Server(model, base_url, key_env, prices, timeout, reconnects, extra)
         self.strategy = "" if prompt is None else prompts.strategy_in(prompt)
         self.temperature = temperature
         self.max_tokens = max_tokens
         self.retries = retries
         self.on_failure = on_failure
         self.advisor = advisor
+        self.reasoning_effort = reasoning_effort or self.reasoning_effort
+        self.schema = schema
+        self.skip_routine = skip_routine or self.skip_routine
         self._fallback: Bot | None = None
 
     @cached_property
@@ -85,12 +103,11 @@ class LlmBot(ModelBot):
 
     def question(self, view: View) -> str:
         advice = prompts.advice(view, self.rng.getrandbits(64)) if self.advisor else ""
-        return prompts.question(view, advice)
+        return prompts.question(view, advice, self._untold if self.skip_routine else None)
 
     def parse(self, text: str, view: View) -> tuple[str, str]:
         """A move's notation and the reason. Raise `ValueError` for an answer of the wrong form."""
-        # Thoughts may come first, and the chat template may have opened them.
-        answer = json_in(text) or json_in(text.partition("</think>")[2])
+        answer = json_in(text)
         if not (isinstance(answer, dict) and isinstance(answer.get("move"), str)):
             raise ValueError('it was not one JSON object with a "reason" and a "move"')
         return answer["move"], str(answer.get("reason") or "")
@@ -100,17 +117,19 @@ class LlmBot(ModelBot):
             self._fallback_for(game)
 
     def act(self, view: View) -> Move:
+        if self.skip_routine and (routine := view.game.guide.routine(view)):
+            self._untold += view.events  # which the next view will not have
+            return routine
         if len(view.moves) == 1:
             return view.moves[0]
         messages: list[Message] = [
             {"role": "system", "content": self.instructions(view.game)},
             {"role": "user", "content": self.question(view)},
         ]
-        legal = [move.text for move in view.moves]
+        legal, self._untold = [move.text for move in view.moves], ()
+        settings = self.temperature, self.max_tokens, self.reasoning_effort, self.schema == "fixed"
         for _ in range(1 + self.retries):
-            reply = self.service.complete(
-                Request(messages, legal, self.temperature, self.max_tokens)
-            )
+            reply = self.service.complete(Request(messages, legal, *settings))
             outcome = self._read(reply, view)
             if isinstance(outcome, Move):
                 return outcome
@@ -122,6 +141,9 @@ class LlmBot(ModelBot):
                 {"role": "user", "content": prompts.correction(outcome, legal)},
             ]
         complaint = f"gave no usable answer in {1 + self.retries} tries: {outcome}"
+        if outcome == CUT_OFF:
+            self.service.count("out_of_tokens")
+            complaint += f" ({self.max_tokens:,}), so {MORE_TOKENS}"
         if self.on_failure == FORFEIT or not (self.on_failure or self.service.has_people):
             raise BotFault(complaint)
         self.service.count("fallback_moves")
@@ -131,10 +153,12 @@ class LlmBot(ModelBot):
     def _read(self, reply: Reply, view: View) -> Move | str:
         """The move, or what is wrong with the answer."""
         try:
+            if reply.is_cut_off and is_a_draft(reply.text):
+                raise ValueError(CUT_OFF)
             text, reason = self.parse(reply.text, view)
         except ValueError as error:
             self.service.count("cut_off" if reply.is_cut_off else "unparsable")
-            return "it was cut off at the limit of tokens" if reply.is_cut_off else str(error)
+            return CUT_OFF if reply.is_cut_off else str(error)
         try:
             move = view.game.parse_move(text)
         except IllegalMove:
@@ -142,8 +166,21 @@ class LlmBot(ModelBot):
         if move is None or move not in view.moves:
             self.service.count("illegal")
             return f"{quote(text)} is not a legal move"
-        self.note = encodable(reason)
+        self.note = " ".join(filter(None, [encodable(reason), *self._remarks_on(reply)]))
         return move
+
+    def _remarks_on(self, reply: Reply) -> Iterator[str]:
+        """Yield the model's exact name whenever that changes, and the end of its reasoning."""
+        served_by = ", ".join(filter(None, [reply.served_model, reply.fingerprint]))
+        if served_by not in ("", self._served_by or self.model):
+            self._served_by = served_by
+            yield f"[{served_by}]"
+        thought = " ".join(reply.reasoning.split())
+        if len(thought) > LONGEST_THOUGHT:
+            thought = f"...{thought[-LONGEST_THOUGHT:]}"
+        length = f"for {count(reply.tokens_reasoning, 'token')}" if reply.tokens_reasoning else ""
+        if thought or length:
+            yield f"[{' '.join(filter(None, ['Reasoned', length]))}{thought and f': {thought}'}]"
 
     def _fallback_for(self, game: Game) -> Bot:
         if self._fallback is None:

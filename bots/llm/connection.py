@@ -2,12 +2,22 @@
 
 import hashlib
 import json
+import warnings
 from collections import defaultdict
-from dataclasses import asdict
 from time import thread_time
 
-from bots.llm.types import Ledger, Origin, Refused, Reply, Request, Server, url_of
-from engine.errors import BotFault
+from bots.llm.types import (
+    MORE_TOKENS,
+    Ledger,
+    Meter,
+    Origin,
+    Refused,
+    Reply,
+    Request,
+    Server,
+    url_of,
+)
+from engine.errors import ArenaWarning, BotFault, quote
 
 
 class Connection:
@@ -35,6 +45,8 @@ class Connection:
         try:
             reply, is_reused = self._fetch(request)
         except Refused as refusal:
+            self.usage["lost_calls"] += refusal.calls
+            self.usage["cost"] += refusal.cost
             if self.is_an_entrys:  # its own choice of model or prompt must not stop a contest
                 raise BotFault(f"was refused: {str(refusal).rstrip('.')}") from None
             raise
@@ -44,19 +56,29 @@ class Connection:
         self.usage["reused"] += is_reused
         for name in ("tokens_in", "tokens_cached", "tokens_out", "seconds", "cost"):
             self.usage[name] += getattr(reply, name)
+        for name in ("tokens_reasoning", "lost_calls"):
+            if number := getattr(reply, name):
+                self.usage[name] += number
+        if reply.is_cut_off and not self.is_an_entrys:
+            model, limit = quote(self.server.model), request.max_tokens
+            remark = f"{model} ran out of its {limit:,} tokens before it had answered"
+            warnings.warn(f"{remark}: {MORE_TOKENS}.", ArenaWarning, stacklevel=1)
         return reply
 
     def _fetch(self, request: Request) -> tuple[Reply, bool]:
-        def call() -> Reply:
+        def call(meter: Meter | None) -> Reply:
             from bots.llm.client import client_for
 
-            return client_for(self.server).complete(request, self.seed)
+            return client_for(self.server).complete(request, self.seed, meter)
 
         if self.ledger is None:
-            return call(), False
-        essence = json.dumps([self.server.model, url_of(self.server), asdict(request), self.seed])
-        key = hashlib.sha256(essence.encode()).hexdigest()
-        return self.ledger.settle(key, self.server, request, call, self.origin)
+            return call(None), False
+        server = self.server
+        essence = [server.model, url_of(server), request.fields(), self.seed]
+        if server.extra:
+            essence.append(server.extra)
+        key = hashlib.sha256(json.dumps(essence).encode()).hexdigest()
+        return self.ledger.settle(key, server, request, call, self.origin)
 
     def count(self, failing: str) -> None:
         self.usage[failing] += 1

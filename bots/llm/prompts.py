@@ -9,7 +9,7 @@ from bots.attachment import Attachment
 from engine.errors import UsageError
 from engine.game import Game
 from engine.text_files import decode
-from engine.view import View
+from engine.view import Event, View
 
 LONGEST_STRATEGY = 20_000
 RECENT_EVENTS = 15
@@ -38,9 +38,14 @@ def instructions(game: Game, strategy: str) -> str:
     return "\n\n".join(parts)
 
 
-def question(view: View, advice: str = "") -> str:
+def question(view: View, advice: str = "", untold: Sequence[Event] | None = None) -> str:
+    """Given the events that came before the view's own, it tells them all as a table would."""
     guide, names = view.game.guide, [f"Seat {seat}" for seat in range(view.game.players)]
-    events = [str(event) for event in view.events[-RECENT_EVENTS:]]
+    if untold is None:
+        events = [str(event) for event in view.events[-RECENT_EVENTS:]]
+    else:
+        story = guide.story([*untold, *view.events], names)
+        events = [line.text for line in story[-RECENT_EVENTS:]]
     moves = [f'- "{move}" {guide.remark(view, move, names)}'.rstrip() for move in guide.offer(view)]
     parts = [
         [f"You are Seat {view.seat}.", *guide.position(view, names)],

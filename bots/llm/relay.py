@@ -4,12 +4,17 @@ from collections.abc import Callable
 from dataclasses import asdict
 from typing import Any
 
-from bots.llm.types import FAILINGS, USUAL_TOKENS, Reply, Request, Service
+from bots.llm.types import FAILINGS, Reply, Request, Service, is_an_effort
 from engine.errors import BotFault
 from engine.words import encodable
 
 MOST_CALLS = 10  # for one move
 MOST_TOKENS = 8192
+# What the bot is told of a reply
+TOLD = (
+    *("text", "is_cut_off", "is_rehearsal"),
+    *("reasoning", "tokens_reasoning", "served_model", "fingerprint"),
+)
 
 
 class ThroughHost:
@@ -20,12 +25,10 @@ class ThroughHost:
         self.has_people = has_people
 
     def complete(self, request: Request) -> Reply:
-        response = self._ask({"type": "completion", **asdict(request)})
+        response = self._ask({"type": "completion", **request.fields()})
         if "error" in response:
             raise BotFault(f"could not ask its model: {response['error']}")
-        return Reply(
-            response["text"], response["is_cut_off"], is_rehearsal=response["is_rehearsal"]
-        )
+        return Reply(**{key: response[key] for key in TOLD})
 
     def count(self, failing: str) -> None:
         self._ask({"type": "count", "failing": failing})
@@ -43,21 +46,24 @@ def respond(service: Service | None, request: Any, calls: int) -> dict[str, Any]
                 limits = f"{MOST_CALLS} calls a move, of {MOST_TOKENS} tokens"
                 return {"error": f"the request is malformed, or past the limit of {limits}"}
             reply = service.complete(checked)
-            return {key: getattr(reply, key) for key in ("text", "is_cut_off", "is_rehearsal")}
+            return {key: getattr(reply, key) for key in TOLD}
     return {"error": "the host offers no such service"}
 
 
 def checked_request(fields: dict[str, Any]) -> Request | None:
-    match {"moves": [], "temperature": None, "max_tokens": USUAL_TOKENS} | fields:
+    match asdict(Request([], [])) | fields:
         case {
             "messages": [*messages],
             "moves": [*moves],
             "temperature": None | int() | float() as temperature,
             "max_tokens": int(most),
-        } if 0 < most <= MOST_TOKENS and 0 <= (temperature or 0) <= 2:
+            "reasoning_effort": str(effort),
+            "has_fixed_schema": bool(is_fixed),
+        } if 0 < most <= MOST_TOKENS and 0 <= (temperature or 0) <= 2 and is_an_effort(effort):
             plain = [message for message in map(checked_message, messages) if message]
             if 0 < len(plain) == len(messages) and all(isinstance(move, str) for move in moves):
-                return Request(plain, [encodable(move) for move in moves], temperature, int(most))
+                legal = [encodable(move) for move in moves]
+                return Request(plain, legal, temperature, int(most), effort, is_fixed)
     return None
 
 

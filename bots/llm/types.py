@@ -1,11 +1,13 @@
 """What passes between a bot, whoever holds the key, and whoever keeps the accounts."""
 
 import os
+import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import Protocol
+from dataclasses import asdict, dataclass
+from typing import Any, Protocol
 from urllib.parse import urlsplit
 
+from bots.llm.extra import check_extra
 from engine.errors import ArenaError
 
 Message = dict[str, str]
@@ -14,7 +16,8 @@ USUAL_TOKENS = 1024
 OPENAI = "https://api.openai.com/v1"
 EXAMPLE_URL = "http://localhost:8080/v1"
 # What only the bot can know to count
-FAILINGS = ("cut_off", "unparsable", "illegal", "fallback_moves")
+FAILINGS = ("cut_off", "unparsable", "illegal", "out_of_tokens", "fallback_moves")
+MORE_TOKENS = "raise its max_tokens, or lower its reasoning_effort"
 
 
 class Paused(ArenaError):
@@ -27,6 +30,11 @@ class BudgetSpent(Paused):
 
 class Refused(Paused):
     """The server will never answer this: its model is unknown, or its prompt is too long."""
+
+    def __init__(self, message: str, calls: int = 0, cost: float = 0.0) -> None:
+        """`calls` and `cost` are what it may have billed in finding that out."""
+        super().__init__(message)
+        self.calls, self.cost = calls, cost
 
 
 def is_address(text: str) -> bool:
@@ -48,6 +56,8 @@ class Server:
     """For a million tokens: sent, sent but cached by the provider, and received."""
     timeout: float = 120.0
     reconnects: int = 5
+    extra: str = ""
+    """A JSON object, whose fields are added to every request."""
 
     @property
     def key_name(self) -> str:
@@ -62,6 +72,8 @@ class Server:
                 raise ValueError(f"base_url must look like {EXAMPLE_URL}")
         if self.key_env is not None and not self.key_env.isidentifier():
             raise ValueError("key_env must be the name of a variable, not the key")
+        if self.extra:
+            check_extra(self.extra)
         if min(*self.prices, self.reconnects) < 0 or self.timeout <= 0:
             raise ValueError("prices and reconnects cannot be below 0, and timeout must be above")
 
@@ -73,6 +85,14 @@ class Request:
     """With any, the answer is asked for as JSON that names one of them."""
     temperature: float | None = None
     max_tokens: int = USUAL_TOKENS
+    reasoning_effort: str = ""
+    has_fixed_schema: bool = False
+    """Whether the schema leaves the moves out, so that it is the same in every request."""
+
+    def fields(self) -> dict[str, Any]:
+        """Return it as JSON. The last two are left out unless set, so that hashes do not change."""
+        later = "reasoning_effort", "has_fixed_schema"
+        return {key: value for key, value in asdict(self).items() if value or key not in later}
 
 
 @dataclass(frozen=True)
@@ -85,8 +105,17 @@ class Reply:
     tokens_out: int = 0
     seconds: float = 0.0
     cost: float = 0.0
+    """Of this reply and of the lost calls."""
     is_rehearsal: bool = False
     """No model made it, so it may not be in the form that the bot asked for."""
+    reasoning: str = ""
+    tokens_reasoning: int = 0
+    """Those of `tokens_out` that went on reasoning."""
+    served_model: str = ""
+    """The server's own name for the model, which often has its date."""
+    fingerprint: str = ""
+    lost_calls: int = 0
+    """Requests that went before it and may have been billed, such as one that timed out."""
 
 
 class Service(Protocol):
@@ -101,13 +130,31 @@ class Service(Protocol):
     def count(self, failing: str) -> None: ...
 
 
+class Meter(Protocol):
+    """Is told of every request that is sent."""
+
+    def begin(self) -> None:
+        """Raise if no more may be spent."""
+
+    def end(self, cost: float | None) -> None:
+        """The cost is None if the server cannot have billed it."""
+
+
+Call = Callable[[Meter | None], Reply]
+
+
 class Ledger(Protocol):
     """Keeps replies, and the budget."""
 
     def settle(
-        self, key: str, server: Server, request: Request, call: Callable[[], Reply], origin: Origin
+        self, key: str, server: Server, request: Request, call: Call, origin: Origin
     ) -> tuple[Reply, bool]:
         """The stored reply, or else the call's; and whether it was stored."""
+
+
+def is_an_effort(text: str) -> bool:
+    """Providers keep adding levels, so any short word will do. Nothing is the server's own."""
+    return re.fullmatch("[a-z_]{0,20}", text) is not None
 
 
 def url_of(server: Server) -> str:

@@ -23,6 +23,10 @@ class Usage:
     unparsable: int = 0
     illegal: int = 0
     fallback_moves: int = 0
+    tokens_reasoning: int = 0
+    lost_calls: int = 0
+    out_of_tokens: int = 0
+    """Moves that it could not make because its last answer was cut off."""
 
 
 @dataclass(frozen=True)

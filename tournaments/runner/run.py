@@ -15,6 +15,7 @@ from tournaments.ratings.sprt import UNDECIDED, verdict
 from tournaments.ratings.tally import Tally
 from tournaments.runner.executors import Executors, started
 from tournaments.runner.spending import Limits, SpendingLedger, check_servers
+from tournaments.runner.token_watch import TokenWatch
 from tournaments.runner.workers import core_count
 from tournaments.schedule.fixtures import Fixture, fixtures, game_count, round_size, stages_of
 from tournaments.schedule.formats import Pair
@@ -98,6 +99,7 @@ def save_ratings(store: Store, tournament: Tournament, tally: Tally) -> None:
 def play_stages(store: Store, executors: Executors, tally: Tally, stop: Event) -> Iterator[None]:
     """Yield after storing each batch. A stage is paired only when the one before it is whole."""
     tournament = executors.tournament
+    watch = TokenWatch(tournament)
     for stage in range(tournament.stages):
         if stop.is_set():
             return
@@ -109,11 +111,14 @@ def play_stages(store: Store, executors: Executors, tally: Tally, stop: Event) -
         for batch in executors.play(games, left, stop):
             for count, game in enumerate(batch, 1):
                 tally.add(game.summary)
+                watch.add(game.summary)
                 if is_decided(tournament, tally):
                     store.games.add(tournament, batch[:count])
                     return
             store.games.add(tournament, batch)
             yield
+            if tally.games < game_count(tournament):
+                watch.check()
 
 
 def is_decided(tournament: Tournament, tally: Tally) -> bool:

@@ -3,7 +3,8 @@
 import threading
 import warnings
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 from weakref import WeakValueDictionary
@@ -12,6 +13,7 @@ from bots.catalog import default_line_up
 from bots.llm import prompts, server_of
 from bots.llm.types import (
     BudgetSpent,
+    Call,
     Origin,
     Paused,
     Refused,
@@ -24,6 +26,7 @@ from bots.loading.blueprint import Blueprint
 from bots.loading.loader import Loader
 from engine.catalog import build_game
 from engine.errors import ArenaError, ArenaWarning, UsageError, quote
+from engine.options import SWITCH_WORDS
 from engine.words import count
 from tournaments.referee.referee import Referee
 from tournaments.schedule.fixtures import fixtures
@@ -50,22 +53,26 @@ class SpendingLedger:
     """Keeps calls within the limits, and stores them if it has a store. Threads may share it."""
 
     def __init__(
-        self, stored: "Calls | None", owner: int | None = None, limits: Limits | None = None
+        self,
+        stored: "Calls | None",
+        owner: int | None = None,
+        limits: Limits | None = None,
+        allowances: "Allowances | None" = None,
     ) -> None:
         self.stored = stored
         self.owner = owner
         self.limits = limits or Limits()
         self.calls = 0
         self.cost = 0.0
-        self._calls_by_bot: Counter[str] = Counter()
-        if stored and self.limits.calls_each is not None:
-            self._calls_by_bot.update(stored.by_bot(owner))
+        each = self.limits.calls_each
+        used = stored.by_bot(owner) if stored and each is not None else {}
+        self._allowances = allowances or Allowances(each, used, Refused)
         self.stopped_by: Paused | None = None
         self._lock = threading.Lock()
         self._turns: WeakValueDictionary[str, threading.Lock] = WeakValueDictionary()
 
     def settle(
-        self, key: str, server: Server, request: Request, call: Callable[[], Reply], origin: Origin
+        self, key: str, server: Server, request: Request, call: Call, origin: Origin
     ) -> tuple[Reply, bool]:
         with self._lock:
             turn = self._turns.setdefault(key, threading.Lock())
@@ -73,10 +80,8 @@ class SpendingLedger:
             with turn:  # tables that share a deal can ask the same thing at once
                 if self.stored and (reply := self.stored.reply_to(key)):
                     return reply, True
-                self._authorise(str(origin.get("bot")))
-                reply = call()
-                with self._lock:
-                    self.cost += reply.cost
+                with self._allowances.drawn_on(str(origin.get("bot"))):
+                    reply = call(self)
                 if self.stored:
                     self.stored.add(key, self.owner, server.model, request, reply, origin)
                 return reply, False
@@ -87,7 +92,8 @@ class SpendingLedger:
             self.stopped_by = self.stopped_by or pause  # the other games need not find out
             raise pause from None
 
-    def _authorise(self, bot: str) -> None:
+    def begin(self) -> None:
+        """Count a request that is about to be sent, or raise if it may not be."""
         limits = self.limits
         with self._lock:
             if self.stopped_by:
@@ -97,10 +103,38 @@ class SpendingLedger:
                 raise BudgetSpent(f"Stopped at the limit of {count(limits.calls, 'call')}{spent}.")
             if limits.cost is not None and self.cost >= limits.cost:
                 raise BudgetSpent(f"Stopped at the limit of cost, having spent {self.cost:.4g}.")
-            if limits.calls_each is not None and self._calls_by_bot[bot] >= limits.calls_each:
-                raise Refused(f"its budget of {count(limits.calls_each, 'call')} is spent.")
             self.calls += 1
-            self._calls_by_bot[bot] += 1
+
+    def end(self, cost: float | None) -> None:
+        with self._lock:
+            if cost is None:
+                self.calls -= 1
+            else:
+                self.cost += cost
+
+
+class Allowances:
+    """So many replies for each entry. A server's trouble uses up none of them."""
+
+    def __init__(self, each: int | None, used: Mapping[str, int], refusal: type[Paused]) -> None:
+        self._each, self._used, self._refusal = each, Counter(used), refusal
+        self._lock = threading.Lock()
+
+    def is_spent(self, name: str) -> bool:
+        return self._each is not None and self._used[name] >= self._each
+
+    @contextmanager
+    def drawn_on(self, name: str) -> Iterator[None]:
+        with self._lock:
+            if self.is_spent(name):
+                raise self._refusal(f"its budget of {count(self._each or 0, 'call')} is spent.")
+            self._used[name] += 1
+        try:
+            yield
+        except ArenaError as error:
+            with self._lock:
+                self._used[name] -= not (isinstance(error, Refused) and error.calls)
+            raise
 
 
 class EntryBudgets:
@@ -108,25 +142,22 @@ class EntryBudgets:
 
     def __init__(self, stored: "Calls", ladder: int, calls_each: int) -> None:
         self.is_open = True
-        self._stored, self._ladder, self._calls_each = stored, ladder, calls_each
-        self._spent_before = stored.by_bot_on_ladders()
+        self._stored, self._ladder = stored, ladder
+        self._allowances = Allowances(calls_each, stored.by_bot_on_ladders(), BudgetSpent)
         self._ledgers: dict[str, SpendingLedger] = {}
 
     def is_spent(self, name: str) -> bool:
-        return self._spent_before.get(name, 0) + self._ledger(name).calls >= self._calls_each
+        return self._allowances.is_spent(name)
 
     def settle(
-        self, key: str, server: Server, request: Request, call: Callable[[], Reply], origin: Origin
+        self, key: str, server: Server, request: Request, call: Call, origin: Origin
     ) -> tuple[Reply, bool]:
         if not self.is_open:
             raise Paused("The ladder has stopped.")
-        ledger = self._ledger(str(origin["bot"]))
+        fresh = SpendingLedger(self._stored, self._ladder, allowances=self._allowances)
+        ledger = self._ledgers.setdefault(str(origin["bot"]), fresh)
         ledger.stopped_by = None  # the ladder decides when to try a server again
         return ledger.settle(key, server, request, call, origin)
-
-    def _ledger(self, name: str) -> SpendingLedger:
-        limits = Limits(calls=self._calls_each - self._spent_before.get(name, 0))
-        return self._ledgers.setdefault(name, SpendingLedger(self._stored, self._ladder, limits))
 
 
 def check_servers(bots: Iterable[Blueprint], limits: Limits | None = None) -> None:
@@ -151,13 +182,13 @@ def check_servers(bots: Iterable[Blueprint], limits: Limits | None = None) -> No
 
 def estimate(tournament: Tournament, games_left: int) -> str:
     """Say how many calls to expect, judging by a few games between built-in bots."""
-    game, sizes = build_game(tournament.terms.setup), []
+    game, sizes, routine = build_game(tournament.terms.setup), [], 0
     stand_in = Loader().resolve(default_line_up(game)[:2][-1])
     for seed in range(3):
         steps = Referee(game, [stand_in] * game.players, seed).run().steps()
         views = [step.view(step.to_move) for step in steps if len(step.moves()) > 1]
         sizes += [len(prompts.question(view)) for view in views]
-    a_seat = len(sizes) / (3 * game.players)
+        routine += sum(game.guide.routine(view) is not None for view in views)
     sent = rough_tokens(len(prompts.instructions(game, "")) + sum(sizes) // max(len(sizes), 1))
 
     seats = Counter(each for fixture in fixtures(tournament, 0) for each in fixture.seats)
@@ -166,10 +197,12 @@ def estimate(tournament: Tournament, games_left: int) -> str:
     for number, held in seats.items():
         if (bot := tournament.bot(number)).model:
             price_in, _, price_out = server_of(bot).prices
+            skips = SWITCH_WORDS.get(dict(bot.options).get("skip_routine", "").casefold(), False)
+            a_seat = (len(sizes) - routine * skips) / (3 * game.players)
             calls += rounds * held * a_seat
             cost += rounds * held * a_seat * (sent * price_in + TOKENS_AN_ANSWER * price_out) / 1e6
     price = f", costing about {cost:.3g}" if cost else ""
     return (
         f"Expect about {calls:,.0f} calls to language models, of some {sent:,} tokens each{price}. "
-        "Any that are stored already are free. `max_calls` and `max_cost` set limits."
+        "Reasoning costs more, and stored replies are free. `max_calls` and `max_cost` set limits."
     )

@@ -42,7 +42,7 @@ class Calls:
             tournament=owner,
             model=model,
             opening=opening,
-            request=origin | asdict(request) | {"messages": rest},
+            request=origin | request.fields() | {"messages": rest},
             reply={key: value for key, value in asdict(reply).items() if key != "is_rehearsal"},
         )
         with self.database.writing() as session:

@@ -14,26 +14,30 @@ USAGE = {
 }
 
 
-def says(text, finish="stop", usage=USAGE):
+def says(text, finish="stop", usage=USAGE, **more):
     choice = {
         "index": 0,
         "finish_reason": finish,
-        "message": {"role": "assistant", "content": text},
+        "message": {"role": "assistant", "content": text, **more},
     }
     return 200, {"id": "x", "object": "chat.completion", "choices": [choice], "usage": usage}
 
 
-def fails(status, message="No."):
-    return status, {"error": {"message": message}}
+def fails(status, message="No.", **more):
+    return status, {"error": {"message": message, **more}}
 
 
 def legal_moves(request):
     return re.findall(r'(?m)^- "(.*?)"', "\n".join(each["content"] for each in request["messages"]))
 
 
-def first_move(request):
+def first_answer(request):
     move = next(iter(legal_moves(request)), "")
-    return says(json.dumps({"reason": f"I like to {move}.", "move": move}))
+    return json.dumps({"reason": f"I like to {move}.", "move": move})
+
+
+def first_move(request):
+    return says(first_answer(request))
 
 
 DROP = None, None
@@ -51,9 +55,12 @@ class Scripted(ThreadingHTTPServer):
         self.script = []
         self.usual = first_move
         self.key = None
+        self.content_type = "application/json"
         self.lists_for_anyone = False
         self.describes_models = True
+        self.lists_models = True
         self.models = ["tiny"]
+        self.unknown_model = fails(404, "No such model.")
         self.requests = []
         self.keys = set()
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
@@ -73,7 +80,7 @@ class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         listed = 200, {"data": [{"id": name} for name in self.server.models]}
         is_offered = self.server.describes_models or self.path == "/v1/models"
-        self.answer(lambda: listed if is_offered else fails(401))
+        self.answer(lambda: listed if is_offered and self.server.lists_models else fails(401))
 
     def do_POST(self):
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
@@ -81,8 +88,8 @@ class Handler(BaseHTTPRequestHandler):
 
     def completion(self, request):
         server = self.server
-        if request["model"] not in server.models:
-            return fails(404, "No such model.")
+        if request["model"] not in server.models and server.unknown_model:
+            return server.unknown_model
         server.requests.append(request)
         time.sleep(server.delay)
         reply = server.script.pop(0) if server.script else server.usual
@@ -100,7 +107,7 @@ class Handler(BaseHTTPRequestHandler):
         with suppress(OSError):
             self.send_response(status)
             self.send_header(
-                "Content-Type", "text/html" if data[:1] == b"<" else "application/json"
+                "Content-Type", "text/html" if data[:1] == b"<" else self.server.content_type
             )
             self.send_header("Content-Length", len(data))
             self.send_header("Retry-After-Ms", 1)

@@ -9,7 +9,7 @@ import pytest
 
 from arena import ArenaError, LlmBot, load_bot, load_game, play_game
 from bots.llm import prompts
-from bots.llm.types import Paused
+from bots.llm.types import Paused, Refused
 from tests.bots.llm.server import DROP, fails, first_move, legal_moves, says
 from tests.engine.mmoist.positions import position
 from tests.engine.test_contract import PROBES
@@ -83,6 +83,7 @@ def test_a_strategy_is_read_as_saved_and_stays_text(server, tmp_path):
         (says("I think that done is best."), "unparsable"),
         (says(f"Sure! {GOOD}"), "unparsable"),
         (says('{"move": 3}'), "unparsable"),
+        (says(f"Either\n{GOOD}\nor\n{GOOD}"), "unparsable"),
         (says("[" * 30_000), "unparsable"),
         (says(None), "unparsable"),
         (says('{"reason": "Well', "length"), "cut_off"),
@@ -133,7 +134,7 @@ def test_after_the_retries_it_forfeits_or_falls_back(server):
     ("field", "refusal"),
     [
         ("temperature", fails(400, "Unsupported value: 'temperature' does not support 0.2.")),
-        ("max_completion_tokens", fails(400, "Unrecognized argument: max_completion_tokens")),
+        ("max_tokens", fails(400, "Unsupported parameter: 'max_tokens'.")),
         ("response_format", fails(400, "response_format is not supported")),
         ("response_format", fails(500, "response_format is not supported")),
         ("response_format", fails(400, "Bad request.")),
@@ -149,7 +150,7 @@ def test_what_a_server_refuses_is_given_up_and_remembered(server, recwarn, field
     asked = len(server.requests)
     ask(server, "temperature=0.2")
     assert len(server.requests) == asked + 1
-    kept = {"temperature", "max_completion_tokens", "response_format", "seed"} - {field}
+    kept = {"temperature", "max_tokens", "response_format", "seed"} - {field}
     assert kept <= server.requests[-1].keys()
 
 
@@ -184,11 +185,12 @@ def test_a_providers_fault_is_retried_and_then_pauses_and_is_never_a_loss(server
         play_game(SHORT, table, 1)
 
 
-def test_too_long_a_prompt_is_said_at_once(server):
-    server.usual = fails(400, "the request exceeds the available context size")
-    with pytest.raises(Paused, match="context size"):
+def test_too_long_a_prompt_is_the_requests_own_fault(server):
+    refusal = fails(400, "the request exceeds the available context size")
+    server.usual = lambda request: refusal if request["messages"][1:] else says("OK")
+    with pytest.raises(Refused, match="context size"):
         ask(server)
-    assert len(server.requests) == 1
+    assert len(server.requests) == 3
 
 
 def test_a_subclass_in_process_is_not_charged_for_its_calls_nor_blamed_for_the_server(server):
@@ -224,6 +226,11 @@ def test_a_forced_move_needs_no_server(server):
         ("base_url=http://127.0.0.1:9x/v1", "must look like"),
         ("base_url=http://127.0.0.1:9,key_env=sk-hunter2", "name of a variable"),
         ("base_url=http://127.0.0.1:9,api_key=hunter2", "no option 'api_key'"),
+        ('base_url=http://127.0.0.1:9,extra={"a":{"api_key":"hunter2"}}', "no secret"),
+        ('base_url=http://127.0.0.1:9,extra={"user":["sk-hunter2"]}', "no secret"),
+        ('base_url=http://127.0.0.1:9,extra={"n":9}', "cannot set n"),
+        ("base_url=http://127.0.0.1:9,extra={top_p:hunter2}", "JSON object"),
+        ("base_url=http://127.0.0.1:9,reasoning_effort=Very high", "one word"),
         ("base_url=http://127.0.0.1:9,on_failure=mine.py", "built-in bot"),
         ("base_url=http://127.0.0.1:9,prompt=missing.txt", "no file"),
     ],

@@ -1,0 +1,39 @@
+"""Finds the JSON in what a model wrote."""
+
+import json
+import re
+from contextlib import suppress
+
+FENCED = re.compile(r"(?s)\s*+(?:```(?:json)?)?(.*?)(?:```\s*)?")
+OPENS_A_LINE = re.compile(r"(?m)^\{")
+MOST_OPENINGS = 20
+
+
+def json_in(text: str, is_whole: bool = False) -> object:
+    """Return the JSON that a text is, or None. It may be in a code fence.
+
+    Unless `is_whole`, it may also follow thoughts, or be the only object to begin a line.
+    """
+    with suppress(ValueError, RecursionError):
+        found = FENCED.fullmatch(text)
+        return json.loads(found[1] if found else text)
+    if is_whole or ("<think>" in text and "</think>" not in text):
+        return None
+    # The chat template may have opened the thoughts, so only their end is sure to be there.
+    answer = text.partition("</think>")[2] if "</think>" in text else text
+    return json_in(answer, is_whole=True) or only_object_in(answer)
+
+
+def is_a_draft(text: str) -> bool:
+    """Whether a text that was cut off has JSON only among its unfinished thoughts."""
+    return "</think>" not in text and json_in(text) != json_in(text, is_whole=True)
+
+
+def only_object_in(text: str) -> object:
+    starts, objects = [found.start() for found in OPENS_A_LINE.finditer(text)], []
+    if len(starts) > MOST_OPENINGS:
+        return None
+    for start in starts:
+        with suppress(ValueError, RecursionError):
+            objects.append(json.JSONDecoder().raw_decode(text, start)[0])
+    return objects[0] if len(objects) == 1 else None
