@@ -25,8 +25,16 @@ class Bot(ABC):
     version: ClassVar[int] = 1
     """Raise it when a built-in or plugin plays differently, so that it is rated afresh."""
 
+    added_options: ClassVar[tuple[str, ...]] = ()
+    """Options that came in a later release. Left at its default, one makes no new bot to rate."""
+
     note: str | None = None
     """Set it in `act` to keep a remark with that move: a reason, or search figures."""
+
+    @classmethod
+    def version_in(cls, game: Game) -> int:
+        """For a built-in bot: an earlier version, if it still plays these rules as that one did."""
+        return cls.version
 
     @cached_property
     def rng(self) -> random.Random:

@@ -14,19 +14,21 @@ BUILT_IN = {
     "champion": "bots.champion:ChampionBot",
     "llm": "bots.llm:LlmBot",
 }
+EARLIER = {("champion", "1"): "bots.champion:FirstChampionBot"}
+"""By name and version, those that now play differently, for the games that they were entered in."""
 SEARCHING = ("mcts", "ml", "champion")
 """Those that take milliseconds over a move, and remember nothing from one to the next."""
 PLUGINS = "arena.bots"
 
 
-def built_in_class(name: str) -> type[Bot]:
-    cls: type[Bot] = resolve_name(BUILT_IN[name])
+def built_in_class(name: str, version: str = "") -> type[Bot]:
+    cls: type[Bot] = resolve_name(EARLIER.get((name, version), BUILT_IN[name]))
     return cls
 
 
 def is_built_in(cls: type[Bot]) -> bool:
     """Built-in bots keep their own budgets, and their faults are our errors, not forfeits."""
-    return f"{cls.__module__}:{cls.__qualname__}" in BUILT_IN.values()
+    return f"{cls.__module__}:{cls.__qualname__}" in (*BUILT_IN.values(), *EARLIER.values())
 
 
 def can_play(name: str, game: Game) -> bool:

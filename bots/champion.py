@@ -1,5 +1,7 @@
 """The strongest bot: a learned network, checked by search."""
 
+from typing import TYPE_CHECKING
+
 from bots.attachment import Attachment
 from bots.base import Bot
 from bots.budget import MOST_SIMS, Budget, check_budget, without_collections
@@ -9,7 +11,11 @@ from engine.game import Game
 from engine.move import Move
 from engine.view import View
 
+if TYPE_CHECKING:
+    from bots.ml.network import Network
+
 DEFAULT_SIMS = 100
+FIRST_MODELS = "mmoist", "open-science", "open-science-hard"
 
 
 class ChampionBot(Bot):
@@ -17,6 +23,8 @@ class ChampionBot(Bot):
 
     Where no shipped model fits the rules, and none is given, it searches as `mcts` does.
     """
+
+    version = 2
 
     def __init__(
         self, sims: int = DEFAULT_SIMS, ms: float | None = None, model: Attachment | None = None
@@ -26,8 +34,16 @@ class ChampionBot(Bot):
         self.ms = ms
         self.model = model
 
+    @classmethod
+    def version_in(cls, game: Game) -> int:
+        has_gained_a_model = network_for(game, None) and not FirstChampionBot().network(game)
+        return 2 if has_gained_a_model else 1
+
     def start(self, game: Game, seat: int) -> None:
-        network_for(game, self.model)
+        self.network(game)
+
+    def network(self, game: Game) -> "Network | None":
+        return network_for(game, self.model)
 
     @without_collections()
     def act(self, view: View) -> Move:
@@ -35,7 +51,7 @@ class ChampionBot(Bot):
 
         if len(view.moves) == 1:
             return view.moves[0]
-        network = network_for(view.game, self.model)
+        network = self.network(view.game)
         if network is None:
             return self.search_unaided(view)
         budget = Budget(self.sims, self.ms)
@@ -50,3 +66,14 @@ class ChampionBot(Bot):
         helper.rng = self.rng
         move, self.note = helper.act(view), helper.note
         return move
+
+
+class FirstChampionBot(ChampionBot):
+    """`champion` as release 0.1.0 had it, which finishes the games that it was entered for."""
+
+    version = 1
+
+    def network(self, game: Game) -> "Network | None":
+        from bots.ml.model import shipped_network
+
+        return super().network(game) if self.model else shipped_network(game, FIRST_MODELS)

@@ -87,6 +87,14 @@ class Features:
         """What to learn from a finished game. Finer than the score, it needs fewer games."""
         return state.score(seat)
 
+    def shared_layout(self) -> tuple[list[int], bytes]:
+        """Return where a row's numbers go in a wider row, and the rest of that row.
+
+        Every variant of the game shares the wider row, whose other numbers say which variant it
+        is. So one model can learn them all.
+        """
+        return list(range(self.width)), bytes(self.width)
+
     def measure(self, state: State) -> None:
         """Set the width, by writing a row."""
         rows = Rows()

@@ -26,6 +26,7 @@ from engine.plugins import load_plugin
 
 SERVER_OPTIONS = (
     *("base_url", "key_env", "price_in", "price_cached", "price_out", "timeout", "reconnects"),
+    "extra",
 )
 LARGE_FILE = 64 * 1024
 ONE_WORKING_FOLDER = threading.RLock()
@@ -127,7 +128,11 @@ def profile_of(
 ) -> Profile:
     """Construct a bot once, and return its profile. `given` are arguments to pass as they are."""
     own = given_arguments(cls, options, name) | dict(given or {})
-    arguments = options | defaults_of(cls) | own
+    defaults = defaults_of(cls)
+    arguments = options | defaults | own
+    for key in defaults.keys() & cls.added_options:
+        if arguments[key] == defaults[key]:
+            del arguments[key]
     try:
         bot = cls(**own)
     except ValueError as error:
@@ -199,12 +204,17 @@ def prepare(blueprint: Blueprint) -> tuple[type[Bot], dict[str, Any]]:
     """Return a bot's class and arguments. Raise if its installed code has changed since."""
     assert blueprint.has_files
     kind, source, code = blueprint.kind, blueprint.source, blueprint.code
-    if version_of(kind, source, code) != blueprint.version:
+    if kind == "built-in":
+        cls = built_in_class(source, blueprint.version)
+        version = str(cls.version)
+    else:
+        cls, version = find_class(kind, source, code), version_of(kind, source, code)
+    if version != blueprint.version:
         raise ArenaError(
             f"The {blueprint.kind} bot {quote(blueprint.source)} has changed since it was entered. "
             "Go back to that version of it, or start a new tournament."
         )
-    cls, files = find_class(kind, source, code), dict(blueprint.attachments)
+    files = dict(blueprint.attachments)
     options = {key: text for key, text in blueprint.options if key not in files}
     return cls, given_arguments(cls, options, blueprint.source) | files | prompt_arguments(
         blueprint

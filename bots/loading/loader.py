@@ -10,7 +10,7 @@ from typing import Protocol
 
 from bots.attachment import Attachment
 from bots.base import Bot
-from bots.catalog import BUILT_IN, PLUGINS
+from bots.catalog import BUILT_IN, PLUGINS, built_in_class
 from bots.loading.arguments import arguments_for
 from bots.loading.blueprint import (
     Blueprint,
@@ -59,6 +59,8 @@ class Loader:
     def resolve(self, text: str, game: Game | None = None) -> Blueprint:
         """Find a spec's bot, take a copy of its files, and check that it starts and plays."""
         draft = self.find(parse_spec(text))
+        if draft.kind == "built-in" and game is not None:
+            draft = replace(draft, version=str(built_in_class(draft.source).version_in(game)))
         try:
             profile = self.profile(draft, game)
         except BotFault as fault:

@@ -5,7 +5,7 @@ import io
 import json
 import zipfile
 import zlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -14,6 +14,7 @@ import numpy as np
 
 from bots.attachment import MOST_BYTES, Attachment
 from bots.ml.network import Network
+from bots.ml.shared import narrowed
 from engine.catalog import variant
 from engine.errors import ArenaError, UsageError
 from engine.features import Features
@@ -31,7 +32,10 @@ SHIPPED = Path(__file__).with_name("models")
 class Model:
     network: Network
     about: dict[str, Any]
-    """`rules`, as `rules_of` gives them, and how it was trained."""
+    """`rules`, as `rules_of` gives them, and how it was trained.
+
+    A shared model has instead `serves`: the `rules` and `chances` of each variant.
+    """
 
 
 def features_of(game: Game) -> Features:
@@ -148,16 +152,29 @@ def own_network(game: Game, file: Attachment) -> Network:
 
 
 @lru_cache(maxsize=16)
-def shipped_network(game: Game) -> Network | None:
-    return fitting_network(game, SHIPPED)
+def shipped_network(game: Game, among: tuple[str, ...] = ()) -> Network | None:
+    return fitting_network(game, SHIPPED, among)
 
 
-def fitting_network(game: Game, folder: Path) -> Network | None:
-    """Return the network of the model in a folder that is for these rules, if one is."""
+def fitting_network(game: Game, folder: Path, among: tuple[str, ...] = ()) -> Network | None:
+    """Return the network of a model in a folder that is for these rules, if one is.
+
+    A model that was trained for them alone comes before one that serves many. `among` names the
+    only files to consider.
+    """
     paths = sorted(folder.glob(f"{game.name}*.npz")) if game.features else []
-    models = (read_model(Attachment.read(str(path))) for path in paths)
-    fitting = (model for model in models if model.about["rules"] == rules_of(game))
-    return next((model.network for model in fitting), None)
+    models = [
+        read_model(Attachment.read(str(path))) for path in paths if not among or path.stem in among
+    ]
+    for model in models:
+        if model.about["rules"] == rules_of(game):
+            return model.network
+    for model in models:
+        for served in model.about.get("serves", []):
+            if served["rules"] == rules_of(game):
+                chances = tuple(map(tuple, served["chances"]))
+                return replace(narrowed(model.network, features_of(game)), chances=chances)
+    return None
 
 
 def no_model(game: Game) -> UsageError:

@@ -16,6 +16,7 @@ from engine.open_science.cards import (
     SEARCH,
     Box,
 )
+from engine.open_science.options import MOST_PLAYERS
 from engine.open_science.player import Player
 from engine.open_science.rules import Study
 from engine.open_science.sets import covers, first_of, has, in_row, only, rest_of, size_of
@@ -23,6 +24,7 @@ from engine.open_science.state import ACTION, FORGETTING
 from engine.pile import zeros
 from engine.state import State
 
+BEFORE_TURN_FLAGS: Final[i64] = 4  # numbers in a row
 TOP_CARDS: Final[i64] = 3
 FURTHEST: Final[i64] = 5  # Insights are counted by how many cards they lack, up to this
 
@@ -45,6 +47,23 @@ class StudyFeatures(Features):
                 if has(byte, idea & 7):
                     self.requirements[256 * (idea >> 3) + byte] |= self.box.requires[idea]
         self.measure(start)
+
+    def shared_layout(self) -> tuple[list[int], bytes]:
+        box, absent = self.box, MOST_PLAYERS - self.box.players
+        rows, blank = Rows(), self.blank
+        assert isinstance(blank, Study)
+        rows.reserve(1 << 16)
+        self.write_player(blank, blank.player, 0, rows)
+        # An empty seat leaves a gap among the flags of whose turn it is, and another at the end.
+        rows.at = self.width + absent * (1 + rows.at)
+        start = rows.at
+        rows.flags(1 << box.players - 1, MOST_PLAYERS)
+        rows.put(box.target, 4)
+        rows.put(box.early_end, 16)
+        rows.flag(box.shares_restricted)
+        gap = BEFORE_TURN_FLAGS + box.players
+        places = [place if place < gap else place + absent for place in range(self.width)]
+        return places, bytes(start) + bytes(rows.data[start : rows.at])
 
     def write(self, state: State, seat: i64, move: i64, rows: Rows) -> None:
         assert isinstance(state, Study)

@@ -11,6 +11,7 @@ import subprocess
 import sys
 import tracemalloc
 import zipfile
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -20,11 +21,15 @@ from arena import ArenaError, load_bot, load_game, play_game
 from arena.environments import env
 from bots.attachment import Attachment
 from bots.catalog import default_line_up
+from bots.loading.loader import Loader
+from bots.ml import network_for
 from bots.ml.learner import Learner
 from bots.ml.model import SHIPPED, read_model
+from bots.ml.shared import narrowed, widened
 from engine.features import NO_MOVE, Rows
 from tests.command import ROOT, wait_until
 from tests.engine.test_contract import PROBES, VARIANTS
+from tournaments.training.self_play import against_yardstick
 
 MODEL = SHIPPED / "mmoist.npz"
 
@@ -161,9 +166,39 @@ def test_a_bad_model_is_refused_by_name(tmp_path, make, cause):
 def test_where_no_model_fits_ml_says_how_to_train_one_and_stays_out(arena):
     assert "arena train" in arena.refuses("match", "ml", "--preset", "literal")
     assert default_line_up(load_game(preset="literal")) == ["random", "heuristic", "mcts"]
-    for game in (load_game(), load_game("open-science"), load_game("open-science", "hard")):
+    assert default_line_up(load_game())[3:] == ["ml", "champion"]
+    assert sum(path.stat().st_size for path in SHIPPED.iterdir()) < 2_000_000
+
+
+@pytest.mark.parametrize("players", [2, 3, 4, 5])
+def test_a_model_serves_every_preset_of_open_science(players):
+    for preset in load_game("open-science").presets:
+        game = load_game("open-science", preset, players=players)
         assert default_line_up(game)[3:] == ["ml", "champion"]
-    assert all(path.stat().st_size < 2_000_000 for path in SHIPPED.iterdir())
+    game = load_game("open-science", "tight", players=players)
+    assert against_yardstick(game, network_for(game, None), 0, 20) > 0.7
+
+
+def test_a_shared_network_is_narrowed_without_changing_its_values():
+    shared = read_model(Attachment.read(SHIPPED / "open-science-shared.npz")).network
+    settings = set()
+    for options in {"players": 2}, {"players": 6}, {"target": 7}, {"early_end": 9}, {}:
+        game = load_game("open-science", roles="deal", **options)
+        rows = np.frombuffer(rows_of(game.deal(1), 0), np.uint8).reshape(-1, game.features.width)
+        own, wide = narrowed(shared, game.features), widened(rows, game.features)
+        assert own(rows) == pytest.approx(shared(wide), abs=1e-4)
+        settings.add(game.features.shared_layout()[1])
+    assert len(settings) == 5
+
+
+def test_a_champion_that_was_entered_before_its_rules_had_a_model_plays_on_without_one():
+    game = load_game("open-science", "tense", players=2)
+    new, old = Loader().resolve("champion:sims=2", game), Loader().resolve("champion:sims=2")
+    old = replace(old, version="1")
+    assert Loader().resolve("champion:sims=2", load_game()).identity != new.identity
+    bots = [old.build(), load_bot("mcts:sims=20"), new.build()]
+    first, searcher, latest = (play_game(game, [bot, "heuristic"], seed=1).moves for bot in bots)
+    assert first == searcher != latest
 
 
 def test_playing_does_not_import_scikit_learn():
