@@ -21,6 +21,7 @@ from arena.documents.contest import (
     VerdictDocument,
 )
 from arena.documents.course import FeedbackDocument, GradesDocument, SimilarDocument
+from arena.documents.exam import ExamDocument
 from arena.documents.games import GameDocument, GameListDocument, MatchDocument, SavedGameDocument
 from arena.documents.hosting import (
     BackupDocument,
@@ -58,6 +59,7 @@ from arena.service import (
     contestants,
     debugging,
     evaluation,
+    exams,
     exports,
     feedback,
     finals,
@@ -204,6 +206,11 @@ class Arena:
             evaluation.EvaluationRequest, bot=bot, against=against, **options
         )
         return evaluation.evaluate_bot(self._workspace, *call)
+
+    def exam(self, bot: PathLike | None = None, **options: Any) -> ExamDocument:
+        """Score a bot's choices in fixed positions, or `make` fresh ones: `arena exam`."""
+        call = request_and_controls(exams.ExamRequest, bot=bot, **options)
+        return exams.run_exam(self._workspace, *call)
 
     # Results
 

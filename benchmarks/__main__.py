@@ -13,6 +13,7 @@ SUITES = [
     "course",
     "engine",
     "entries",
+    "exam",
     "isolation",
     "ladder",
     "llm",

@@ -43,9 +43,14 @@ class Appraisal:
 
     def lead_over(self, other: "Appraisal") -> tuple[float, float]:
         """The mean difference in score on the same guesses, and its standard error."""
-        gaps = [mine - theirs for mine, theirs in zip(self.scores, other.scores, strict=True)]
-        mean = fmean(gaps)
-        return mean, math.sqrt(fmean([(gap - mean) ** 2 for gap in gaps]) / max(len(gaps) - 1, 1))
+        return mean_gap(self.scores, other.scores)
+
+
+def mean_gap(ones: Sequence[float], others: Sequence[float]) -> tuple[float, float]:
+    """The mean difference between paired values, and its standard error."""
+    gaps = [one - other for one, other in zip(ones, others, strict=True)]
+    mean = fmean(gaps)
+    return mean, math.sqrt(fmean([(gap - mean) ** 2 for gap in gaps]) / max(len(gaps) - 1, 1))
 
 
 def advise(view: View, guesses: int) -> list[Appraisal]:
@@ -72,14 +77,21 @@ def appraise(
 
     A network leaves out the unlikely moves, except those in `also`.
     """
-    network = network_for(view.game, None)
-    if network is None:
-        outcomes = played_out(view, moves, guesses, seed)
-    else:
+    if network := network_for(view.game, None):
         values = network.weigh(view)
         likeliest = sorted(moves, key=lambda move: -values[move])[:LIKELIEST]
         moves = list(dict.fromkeys([*likeliest, *also]))
-        outcomes = valued(view, network, moves, guesses, seed)
+    return appraise_each(view, moves, guesses, seed)
+
+
+def appraise_each(
+    view: View, moves: Sequence[Move], guesses: int, seed: int, rounds: int = 1
+) -> list[Appraisal]:
+    """As `appraise`, with no move left out. A network plays so many rounds before it judges."""
+    if network := network_for(view.game, None):
+        outcomes = valued(view, network, moves, guesses, seed, rounds)
+    else:
+        outcomes = played_out(view, moves, guesses, seed)
     every = list(outcomes)
     found = [
         Appraisal(move, *zip(*every[place :: len(moves)], strict=True))
@@ -101,13 +113,13 @@ def played_out(view: View, moves: Sequence[Move], guesses: int, seed: int) -> It
 
 
 def valued(
-    view: View, network: "Network", moves: Sequence[Move], guesses: int, seed: int
+    view: View, network: "Network", moves: Sequence[Move], guesses: int, seed: int, rounds: int
 ) -> Iterator[Outcome]:
     from bots.ml.search import simulate
 
     game = view.game
     for first in range(0, guesses, AT_ONCE):
-        batch = simulate(view, network, moves, seed, first, min(AT_ONCE, guesses - first))
+        batch = simulate(view, network, moves, seed, first, min(AT_ONCE, guesses - first), rounds)
         for world, value in zip(batch.states, batch.values, strict=True):
             win = game.win(world, view.seat) if world.is_over else network.chance(value)
             yield value if game.is_cooperative else win, win, value

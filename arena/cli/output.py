@@ -24,7 +24,8 @@ KEYWORD = re.compile(
     "|llm_calls|llm_key_env|llm_url|max_calls|max_cost|memory|minutes|move_time|name|no_builtins"
     "|no_first_move|out|own_models|preset|prior|roster|rounds|seating|seed|set|standings|start_time"
     "|sweep|to|uploads_a_day|url"
-    "|aliases|bands|by|carried_over|column|gradebook|late_penalty|missing|move|points|reason|rejected)`"
+    "|aliases|bands|by|carried_over|column|gradebook|late_penalty|missing|move|points|reason|rejected"
+    "|make|positions|size)`"
 )
 
 

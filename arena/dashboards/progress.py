@@ -60,7 +60,7 @@ class Meter:
 
     def words(self, progress: Progress) -> str:
         games, total = progress.games, progress.scheduled
-        words = f"{games:,} of {count(total, 'game')}"
+        words = f"{games:,} of {count(total, progress.unit)}"
         began, before = self.marks[-1]
         if before < games < total and monotonic() > began:
             rate = (games - before) / (monotonic() - began)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from threading import Event
-from typing import Generic, TypeVar
+from typing import ClassVar, Generic, TypeVar
 
 from engine.words import count
 
@@ -14,9 +14,16 @@ class Progress:
 
     games: int
     scheduled: int
+    unit: ClassVar[str] = "game"
 
     def __str__(self) -> str:
-        return f"{self.games:,} of {count(self.scheduled, 'game')}"
+        return f"{self.games:,} of {count(self.scheduled, self.unit)}"
+
+
+class PositionProgress(Progress):
+    """An exam's, in which each position comes from a game of its own."""
+
+    unit = "position"
 
 
 P = TypeVar("P")

@@ -191,7 +191,9 @@ def actions(offers: Offers) -> list[Markup]:
     """Return the buttons, with the one that usually ends the step last, and standing out."""
     options = list(offers.place(offers.rest()))
     kinds = ("End turn and submit", "End turn", "Pay wages", "Submit a paper", "Draw new cards")
-    usual = [each._replace(is_default=True) for each in options if each.label in kinds]
+    usual = [
+        each._replace(is_default=not offers.is_puzzle) for each in options if each.label in kinds
+    ]
     others = [each._replace(is_default=False) for each in options if each.label not in kinds]
     return [button(each) for each in (*others, *usual)]
 

@@ -240,4 +240,5 @@ class Drawing:
         has_work = any(move.kind in ("research", "publish") for move in offers.moves)
         for move in rest:
             for option in offers.place([move]) if move.kind not in WITH_TOOLS else ():
-                yield button(option._replace(is_default=move.kind == "end" and not has_work))
+                is_usual = move.kind == "end" and not (has_work or offers.is_puzzle)
+                yield button(option._replace(is_default=is_usual))

@@ -46,6 +46,8 @@ class Scene:
     """Whether the seat has asked to be stopped at payroll. None if it has no such choice."""
     sayings: Mapping[int, str] = field(default_factory=dict)
     requests: Mapping[int, str] = field(default_factory=dict)
+    is_puzzle: bool = False
+    """Whether one move is asked for, so that no button makes two, and none is suggested."""
 
     @property
     def is_deciding(self) -> bool:
@@ -74,7 +76,12 @@ def options_for(view: View, move: Move, names: Sequence[str]) -> list[Option]:
             Option(each.label, each.remark, " ".join([str(m.id) for m in each.moves]))
             for each in shortcuts
         ]
-    return [Option(label_of(view, move, names), guide.remark(view, move, names), str(move.id))]
+    return [option_for(view, move, names)]
+
+
+def option_for(view: View, move: Move, names: Sequence[str]) -> Option:
+    remark = view.game.guide.remark(view, move, names)
+    return Option(label_of(view, move, names), remark, str(move.id))
 
 
 def label_of(view: View, move: Move, names: Sequence[str]) -> str:
@@ -98,7 +105,8 @@ class Offers:
         self.view = scene.view if scene.is_deciding else None
         self.names = scene.names
         self.moves = self.view.game.guide.offer(self.view) if self.view else []
-        self.default = default_move(self.view) if self.view else None
+        self.default = default_move(self.view) if self.view and not scene.is_puzzle else None
+        self.is_puzzle = scene.is_puzzle
         self._placed: set[int] = set()
 
     def on(self, card: str, *kinds: str) -> list[Move]:
@@ -111,8 +119,11 @@ class Offers:
         for move in moves:
             assert self.view is not None
             self._placed.add(move.id)
-            first, *others = options_for(self.view, move, self.names)
-            options += [first._replace(is_default=move is self.default), *others]
+            if self.is_puzzle:
+                options.append(option_for(self.view, move, self.names))
+            else:
+                first, *others = options_for(self.view, move, self.names)
+                options += [first._replace(is_default=move is self.default), *others]
         return tuple(options)
 
     def place_bare(self, moves: Sequence[Move]) -> tuple[Option, ...]:

@@ -44,12 +44,18 @@ def search(view: View, network: Network, budget: Budget, seed: int) -> tuple[Mov
 
 
 def simulate(
-    view: View, network: Network, moves: Sequence[Move], seed: int, first: int, count: int
+    view: View,
+    network: Network,
+    moves: Sequence[Move],
+    seed: int,
+    first: int,
+    count: int,
+    rounds: int = ROUNDS,
 ) -> GameBatch:
     """A stopped game for each move in each guess, guess by guess."""
     states = worlds(view.sample(0), [move.id for move in moves], seed, first, count)
     batch = GameBatch(features_of(view.game), states)
-    batch.watch(view.seat, ROUNDS)
+    batch.watch(view.seat, rounds)
     with ONE_THREAD:
         network.lead(batch)
     return batch

@@ -61,6 +61,7 @@ METHODS = {
     "tournament extend": ("extend", "t", 1),
     "tournament add": ("add", "t", ["random"]),
     "tournament close": ("close_tournament", "t"),
+    "exam": ("exam", "random"),
     "bot check": ("check", "random"),
     "bot submit": ("submit", "ada.py"),
     "contest init": ("init_contest",),

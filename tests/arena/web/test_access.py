@@ -60,6 +60,8 @@ ROUTES = [
     ("GET /t/{code}/replay", given(403, ANYONE)),  # since the game is not over
     ("GET /t/{code}/review/{seat}", given(403, ANYONE)),
     ("GET /t/{code}/review/{seat}/findings", given(403, ANYONE)),
+    ("GET /puzzles", given(303, ANYONE)),
+    ("GET /puzzles/{game}/{number}", ANYONE),
     ("GET /workshop", ANYONE),
     ("POST /workshop", given(303, ANYONE)),
     ("GET /w/{code}", ANYONE),
@@ -171,7 +173,8 @@ class World:
         number = self.game if "/games/" in template else self.upload
         return template.format(
             id=self.program.id if "/tables/" in template else number,
-            number=number,
+            number=1 if "/puzzles/" in template else number,
+            game="mmoist",
             code=self.workshop if template.startswith("/w/") else self.table,
             seat=self.seat,
             link=self.owner.link.rpartition("/")[2],

@@ -247,3 +247,17 @@ def test_another_packages_game_is_played_at_a_plain_table(kuhn_installed, person
     ada.check("plain")
     ada.play()
     assert "win" in ada.page.inner_text("#result")
+
+
+@pytest.mark.parametrize(("game", "width"), [("mmoist", 360), ("open-science", 1280)])
+def test_a_visitor_answers_a_puzzle(person, game, width):
+    ada = person(width)
+    ada.page.goto("/")
+    ada.tap(f"#{game} a:has-text('Puzzles')")
+    ada.check(f"{game}-puzzle")
+    assert "The rules of" in ada.check_sheet("nav [data-sheet]", f"{game}-puzzle-rules")
+    ada.tap("#table [data-do=move]")
+    expect(ada.page.locator(".choices")).to_contain_text("you")
+    ada.check(f"{game}-puzzle-answer")
+    ada.tap("a:has-text('Next puzzle')")
+    expect(ada.page.locator("h1")).to_have_text("Puzzle 2")

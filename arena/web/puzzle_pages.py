@@ -1,0 +1,36 @@
+"""Puzzles: an exam's positions, on the table's own board. Nothing is stored."""
+
+from dataclasses import replace
+
+from fastapi import APIRouter, Response
+
+from arena.service.puzzles import find_puzzle
+from arena.tabletop import board
+from arena.tabletop.scene import Scene, label_of
+from arena.web.rendering import page, see
+
+router = APIRouter(include_in_schema=False)
+
+
+@router.get("/puzzles")
+def first_puzzle() -> Response:
+    return see("/puzzles/mmoist/1")
+
+
+@router.get("/puzzles/{game}/{number}")
+def puzzle_page(game: str, number: int, move: int | None = None) -> Response:
+    puzzle = find_puzzle(game, number)
+    view, names = puzzle.view, puzzle.names
+    scene = Scene(
+        view.game, view.table, names, view.seat, view.seat, view, puzzle.recap, is_puzzle=True
+    )
+    answer: dict[str, object] = {"chosen": None}
+    if move is not None:
+        chosen, choices = puzzle.move(move), puzzle.choices()
+        answer = {
+            "chosen": next(each for each in choices if each.move == chosen),
+            "choices": [(label_of(view, each.move, names), each) for each in choices],
+            "reason": view.game.guide.reason(view, choices[0].move, names),
+        }
+        scene = replace(scene, mover=None)
+    return page("puzzle.html", puzzle=puzzle, game=view.game, board=board(scene), **answer)

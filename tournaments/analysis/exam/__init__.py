@@ -1,0 +1,1 @@
+"""Scores a bot's choices in fixed positions."""

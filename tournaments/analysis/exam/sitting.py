@@ -1,0 +1,111 @@
+"""Puts positions to a bot. It meets each as a new instance, with no memory of the game before."""
+
+from collections.abc import Generator, Mapping, Sequence
+from concurrent.futures import Future
+from contextlib import closing
+from threading import Event
+from typing import NamedTuple
+
+from bots.isolation.hosts import SHARED_HOSTS, HostPool
+from bots.isolation.sandbox import Sandbox
+from bots.llm.types import Ledger, Refused
+from bots.loading.blueprint import Blueprint
+from bots.player import PlayerFactory
+from engine.catalog import build_game
+from engine.errors import BotFault, IllegalMove
+from engine.game import Game, Setup
+from engine.move import Move
+from tournaments.analysis.exam.positions import Position
+from tournaments.referee.seat import Seat
+from tournaments.runner.executors import model_threads
+from tournaments.runner.spending import SpendingLedger
+from tournaments.runner.workers import WorkerPool
+from tournaments.schedule.seeds import derive
+from tournaments.waiting import result_of
+
+A_BATCH = 10
+
+
+class Conditions(NamedTuple):
+    setup: Setup
+    seed: str
+    """For the bots' `rng`."""
+    move_time: float | None = None
+    sandbox: Sandbox | None = None
+
+
+class Answer(NamedTuple):
+    move: Move | None
+    """None if the bot would have forfeited."""
+    note: str | None
+    """Its own, or else why it would have forfeited."""
+    usage: Mapping[str, float]
+
+
+def sit(
+    bots: Sequence[Blueprint],
+    positions: Sequence[Position],
+    conditions: Conditions,
+    workers: int,
+    ledger: SpendingLedger,
+    stop: Event,
+) -> Generator[tuple[Answer, ...], None, None]:
+    """Yield the bots' answers to each position in turn.
+
+    A bot that asks a language model is run from this process, where the key is.
+    """
+    models = sum(bool(bot.model) for bot in bots)
+    size, thread_count = (1, ledger.limits.concurrency) if models else (A_BATCH, 0)
+    batches = [positions[start : start + size] for start in range(0, len(positions), size)]
+    kept = [data for bot in bots for data in bot.large_files]
+    with (
+        closing(HostPool(most_spares=thread_count)) as hosts,
+        model_threads(thread_count, ledger) as threads,
+        WorkerPool(min(workers, len(batches)) if models < len(bots) else 0, kept=kept) as pool,
+    ):
+
+        def submit(bot: Blueprint, batch: Sequence[Position]) -> Future[list[Answer]]:
+            if bot.model:
+                return threads.submit(answers_of, bot, batch, conditions, ledger, hosts)
+            return pool.submit(answers_of, bot, batch, conditions)
+
+        for jobs in [[submit(bot, batch) for bot in bots] for batch in batches]:
+            if stop.is_set():
+                return
+            yield from zip(*map(result_of, jobs), strict=True)
+
+
+def answers_of(
+    bot: Blueprint,
+    positions: Sequence[Position],
+    conditions: Conditions,
+    ledger: Ledger | None = None,
+    host_pool: HostPool | None = None,
+) -> list[Answer]:
+    game = build_game(conditions.setup)
+    with (host_pool or SHARED_HOSTS).borrow(conditions.sandbox) as hosts:
+        factory = PlayerFactory(hosts, ledger)
+        return [answer_to(each, bot, game, factory, conditions) for each in positions]
+
+
+def answer_to(
+    position: Position, bot: Blueprint, game: Game, factory: PlayerFactory, conditions: Conditions
+) -> Answer:
+    state, seed = position.state(game), derive(conditions.seed, position.deal)
+    players = factory.players(game, [bot] * game.players, position.deal, [seed] * game.players)
+    player = players[state.to_move]
+    player.begin_move(len(position.moves) + 1)
+    seat = Seat(player, conditions.move_time)
+    try:
+        seat.start(game, state.to_move, seed)
+        move, note = seat.act(state.view(state.to_move, seat.clock))
+        state.play(move)
+        return Answer(game.parse_move(move), note, player.usage)
+    except BotFault as fault:
+        return Answer(None, f"It {fault}.", player.usage)
+    except Refused as refusal:  # which would stop every later sitting at the same place
+        return Answer(None, str(refusal), player.usage)
+    except IllegalMove as error:
+        return Answer(None, f"It {error.as_fault}.", player.usage)
+    finally:
+        seat.dismiss()
