@@ -1,13 +1,12 @@
 """Makes an exam's positions, and scores bots on them."""
 
-import math
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from contextlib import closing
 from dataclasses import asdict, replace
 from itertools import islice
 from pathlib import Path
-from statistics import fmean, stdev
+from statistics import fmean
 from typing import Annotated, Any
 
 from pydantic import Field
@@ -47,6 +46,7 @@ from tournaments.analysis.exam.positions import (
     write_exam,
 )
 from tournaments.analysis.exam.sitting import Answer, Conditions, answers_of, sit
+from tournaments.ratings.means import Mean
 from tournaments.ratings.standings import Usage
 from tournaments.record import told_apart
 from tournaments.runner.spending import SpendingLedger, check_servers
@@ -248,12 +248,7 @@ def loss_fields(losses: Sequence[float]) -> dict[str, Any]:
 
 
 def margin_of(values: Sequence[float]) -> float | None:
-    """Return half the width of the mean's 95% interval, by Student's t."""
-    from scipy.special import stdtrit
-
-    if len(values) < 2:
-        return None
-    return float(stdtrit(len(values) - 1, 0.975)) * stdev(values) / math.sqrt(len(values))
+    return Mean(len(values), sum(values), sum(value**2 for value in values)).margin
 
 
 def compare(first: ExamResultDocument, second: ExamResultDocument) -> ComparisonDocument:
