@@ -1,7 +1,7 @@
 """Trains the one model that serves every preset of Open Science, for two to five players.
 
 Run `python -m benchmarks.shared_model` when the game's rules, cards or features change. It takes
-about forty minutes on two cores.
+over an hour on two cores.
 """
 
 import random
@@ -21,7 +21,7 @@ from tournaments.schedule.seeds import derive
 from tournaments.training.self_play import against_yardstick, calibrated, practise
 
 SEATS = 2, 3, 4, 5
-LESSONS = 2000
+PASSES = (2000, 0.0), (1800, 0.65)  # lessons, and how far the learning rate has fallen at the start
 GAMES = 25  # of one variant at a time
 WORKERS = 2
 
@@ -49,19 +49,19 @@ def starting_point():
     return Network((first, *network.weights[1:]), network.biases)
 
 
-def train(pool):
-    start = starting_point()
+def train(pool, start, lessons, slowed):
     learner = Learner(len(start.weights[0]), 1, start)
 
     def practice(lesson):
-        seeds = [derive("shared", lesson, part) for part in range(WORKERS)]
+        seeds = [derive("shared", int(slowed * 1e6) + lesson, part) for part in range(WORKERS)]
         return [pool.submit(practise_a_mix, learner.latest(), seed) for seed in seeds]
 
     coming = practice(0)
-    for lesson in range(1, LESSONS + 1):
+    for lesson in range(1, lessons + 1):
         rows, targets = zip(*(each.result() for each in coming), strict=True)
         coming = practice(lesson)
-        learner.learn(np.concatenate(rows), np.concatenate(targets), lesson / LESSONS)
+        done = slowed + (1 - slowed) * lesson / lessons
+        learner.learn(np.concatenate(rows), np.concatenate(targets), done)
         if lesson % 100 == 0:
             game = variant("tense", 3)
             score = against_yardstick(game, narrowed(learner.mean, game.features), 0, 400)
@@ -77,7 +77,9 @@ def served(shared, preset, players):
 
 def main():
     with WorkerPool(WORKERS) as pool, ONE_THREAD:
-        shared = train(pool)
+        shared = starting_point()
+        for lessons, slowed in PASSES:
+            shared = train(pool, shared, lessons, slowed)
         jobs = [pool.submit(served, shared, *each) for each in product(PRESETS, SEATS)]
         about = {"rules": {}, "serves": [job.result() for job in jobs]}
     network = Network(shared.weights, shared.biases, ((0, 0),))
