@@ -19,7 +19,7 @@ STRANGERS = [
     "heuristic",
     "mcts:sims=100",
     "mcts:sims=100,playouts=random",
-    *(str(SPARRING / name) for name in ("careful.py", "employer.py", "ismcts.py")),
+    *(str(SPARRING / name) for name in ("careful.py", "employer.py", "ismcts.py:sims=10")),
     str(Path(__file__).parents[1] / "examples/eager.py"),
 ]
 
