@@ -48,6 +48,8 @@ class Scene:
     requests: Mapping[int, str] = field(default_factory=dict)
     is_puzzle: bool = False
     """Whether one move is asked for, so that no button makes two, and none is suggested."""
+    is_answered: bool = False
+    """Whether that move has been given, so that no more are offered."""
 
     @property
     def is_deciding(self) -> bool:
@@ -102,7 +104,7 @@ class Offers:
     """Hands a seat's legal moves to the pieces that they concern, and the rest to buttons."""
 
     def __init__(self, scene: Scene) -> None:
-        self.view = scene.view if scene.is_deciding else None
+        self.view = scene.view if scene.is_deciding and not scene.is_answered else None
         self.names = scene.names
         self.moves = self.view.game.guide.offer(self.view) if self.view else []
         self.default = default_move(self.view) if self.view and not scene.is_puzzle else None

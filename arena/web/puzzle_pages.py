@@ -32,5 +32,5 @@ def puzzle_page(game: str, number: int, move: int | None = None) -> Response:
             "choices": [(label_of(view, each.move, names), each) for each in choices],
             "reason": view.game.guide.reason(view, choices[0].move, names),
         }
-        scene = replace(scene, mover=None)
+        scene = replace(scene, is_answered=True)
     return page("puzzle.html", puzzle=puzzle, game=view.game, board=board(scene), **answer)

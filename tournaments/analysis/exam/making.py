@@ -65,7 +65,11 @@ def position_from(setup: Setup, deal: int) -> Position | None:
     bots = [load_bot(rng.choice(players_of(game))) for _ in range(game.players)]
     record = Referee(game, bots, deal).run()
     views = [step.view(step.to_move) for step in record.steps()[:-1]]
-    choices = [(number, view) for number, view in enumerate(views) if may_matter(view)]
+    choices = [
+        (number, view)
+        for number, view in enumerate(views)
+        if may_matter(view) and not (number and ends_a_shortcut(views[number - 1], view))
+    ]
     for number, view in rng.sample(choices, min(TRIES_A_GAME, len(choices))):
         if found := judged(view, derive(deal, number)):
             return Position(deal, [move.text for move in record.moves[:number]], *found)
@@ -92,6 +96,12 @@ def may_matter(view: View) -> bool:
         chances = [network.chance(value) for value in network.weigh(view).values()]
         return max(chances) - median(chances) >= MATTERS / 2
     return True
+
+
+def ends_a_shortcut(before: View, view: View) -> bool:
+    """Whether a table would have settled this with the choice before, as it does a paper."""
+    shortcuts = view.game.guide.shortcuts(before)
+    return any(each.moves[-1] in view.moves for each in shortcuts)
 
 
 def judged(view: View, seed: int) -> tuple[float, dict[str, float]] | None:

@@ -86,7 +86,7 @@ def read_exam(path: Path) -> Exam:
         raise ArenaError(f"{path.name} is past the limit of {MOST_MEGABYTES} MB.")
     try:
         fields = json.loads(decode(raw))
-        if fields["exam_format"] != FORMAT:
+        if fields["exam_format"] > FORMAT:
             raise ArenaError(f"{path.name} was made by a later release. Upgrade, or make another.")
         if not 0 < len(fields["positions"]) <= MOST_POSITIONS:
             raise ArenaError(f"{path.name} must hold 1 to {MOST_POSITIONS:,} positions.")
