@@ -25,7 +25,7 @@ def main():
     )
     ladder = {
         "terms": terms.key,
-        "bots": {spec: Loader(None).resolve(spec).identity for spec in bots},
+        "bots": {spec: Loader(None).resolve(spec, load_game()).identity for spec in bots},
         "elo": {row.bot: round(row.elo) for row in rows},
         "deals": [[*deal, count] for deal, count in sorted(deals.items())],
     }

@@ -28,9 +28,7 @@ def exam(
     preset: options.Preset = None,
     settings: options.Settings = None,
     deck: options.DeckPath = None,
-    seed: Annotated[
-        str | None, typer.Option(metavar="TEXT", help="For the bots' rng, and for fresh positions.")
-    ] = None,
+    seed: options.Seed = None,
     move_time: options.MoveTime = options.MOVE_TIME,
     isolation: options.Isolation = options.Isolating.PROCESS,
     memory: options.Memory = None,

@@ -48,7 +48,7 @@ def site_picture(arena, path):
     random.seed(0)
     # The site takes no seed, and the picture should be the same each time.
     with patch("arena.service.site_seating.secret_seed", lambda: "5"), front_page(arena) as page:
-        page.click("#mmoist .row form:last-child button")
+        page.click("#mmoist .row form:last-of-type button")
         while not is_worth_showing(page):
             make_a_move(page)
         page.reload()  # so that no paper is falling, and nothing is under the mouse

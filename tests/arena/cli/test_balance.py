@@ -183,7 +183,7 @@ def test_a_bot_of_ones_own_can_play_unless_it_forfeits(arena):
 
 def test_a_bot_is_tried_only_at_the_tables_that_it_can_play(arena):
     done = arena("balance", "--game", "open-science", "--bot", "ml", "--deals", 8)
-    assert "ml cannot play at a table of 1, 2, 4, 5 or 6" in done.stdout
+    assert "ml cannot play at a table of 1 or 6" in done.stdout
 
 
 @pytest.mark.slow

@@ -29,7 +29,7 @@ def test_with_no_arguments_it_asks_and_a_first_game_gives_a_rating(arena):
 
 
 def test_the_shipped_ladder_is_of_todays_bots_and_rules():
-    bots = {spec: Loader(None).resolve(spec).identity for spec in LEVELS.values()}
+    bots = {spec: Loader(None).resolve(spec, load_game()).identity for spec in LEVELS.values()}
     assert (ladder()["bots"], ladder()["terms"]) == (bots, terms_for(load_game()).key)
     assert sorted(LEVELS, key=elo_of) == list(LEVELS)
 
