@@ -84,11 +84,8 @@ class Client:
     ) -> tuple[Reply, Dropped]:
         """Send a request until it is answered, dropping each setting that a refusal names."""
         # The extra fields may not suit as few tokens as the probe has.
-        server, first_words = (
-            replace(self.server, extra="") if request == PROBE else self.server,
-            "",
-        )
-        tries = 0
+        server = replace(self.server, extra="") if request == PROBE else self.server
+        tries, first_words = 0, ""
         while True:
             try:
                 reply = self._transport.send(request, body_of(request, server, seed, dropped), bill)
@@ -143,10 +140,10 @@ class Client:
     def _refused_outright(self, refusal: Failure) -> Paused:
         """It is the bot's own fault only if the server has never had its model."""
         model, words = self.server.model, refusal.words
-        is_named = re.search(rf"(?<![\w-]){re.escape(model)}(?![\w-])", words)
+        names_it = re.search(rf"(?<![\w-]){re.escape(model)}(?![\w-])", words)
         is_missing = refusal.status == 404 and "model" in words.casefold()
         is_unknown = (
-            refusal.code == "model_not_found" or is_missing or (is_named and self._lists_any)
+            refusal.code == "model_not_found" or is_missing or (names_it and self._lists_any)
         )
         if is_unknown and not (self._is_listed or self._has_answered):
             return Refused(f"{self._where} has no model {quote(model)} ({words}).")

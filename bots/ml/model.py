@@ -162,19 +162,20 @@ def fitting_network(game: Game, folder: Path, among: tuple[str, ...] = ()) -> Ne
     A model that was trained for them alone comes before one that serves many. `among` names the
     only files to consider.
     """
-    paths = sorted(folder.glob(f"{game.name}*.npz")) if game.features else []
-    models = [
-        read_model(Attachment.read(str(path))) for path in paths if not among or path.stem in among
-    ]
-    for model in models:
-        if model.about["rules"] == rules_of(game):
+    if game.features is None:
+        return None
+    rules, shared = rules_of(game), None
+    for path in sorted(folder.glob(f"{game.name}*.npz")):
+        if among and path.stem not in among:
+            continue
+        model = read_model(Attachment.read(str(path)))
+        if model.about["rules"] == rules:
             return model.network
-    for model in models:
         for served in model.about.get("serves", []):
-            if served["rules"] == rules_of(game):
+            if served["rules"] == rules:
                 chances = tuple(map(tuple, served["chances"]))
-                return replace(narrowed(model.network, features_of(game)), chances=chances)
-    return None
+                shared = replace(narrowed(model.network, game.features), chances=chances)
+    return shared
 
 
 def no_model(game: Game) -> UsageError:
