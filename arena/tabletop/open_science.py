@@ -106,8 +106,8 @@ class Drawing:
         scene = self.scene
         if scene.mover is None:
             return "The game is over"
-        if self.offers.view:
-            return QUESTIONS.get(self.table.step) or self.guide.question(self.offers.view)
+        if scene.is_deciding and scene.view:
+            return QUESTIONS.get(self.table.step) or self.guide.question(scene.view)
         return f"{scene.names[scene.mover]} is to move"
 
     # The ways to the Insights

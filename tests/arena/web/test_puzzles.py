@@ -21,7 +21,7 @@ def test_a_puzzle_offers_every_move_hints_at_none_and_is_marked_as_the_exam_is(s
         assert "data-default" not in page
         right, wrong = (visitor.get(f"{path}?move={ids[n]}").text for n in (0, -1))
         assert ("Right!" in right, 'data-do="move"' in right) == (True, False)
-        assert "game is over" not in right
+        assert ("game is over" in right, "You is" in right) == (False, False)
         assert f"gives up {100 * max(position.losses.values()):.0f} points" in words(wrong)
 
 
