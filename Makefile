@@ -21,6 +21,7 @@ lint: uv
 	$(RUN) --group lint ruff check
 	$(RUN) --group lint ruff format --check
 	$(RUN) --group lint mypy
+	$(RUN) --group lint mypy .ci/misspelt.py
 	$(RUN) --group lint lint-imports
 	npx --yes --package typescript@7.1.2 tsc
 	$(RUN) --group lint mypy --platform darwin --cache-dir .mypy_cache/darwin

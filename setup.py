@@ -13,6 +13,7 @@ from setuptools.errors import BaseError, CCompilerError
 COMPILED = [
     "engine/chance.py",
     "engine/features.py",
+    "engine/frozen.py",
     "engine/pile.py",
     "engine/state.py",
     "engine/mmoist/cards.py",
@@ -21,6 +22,7 @@ COMPILED = [
     "engine/mmoist/rules.py",
     "engine/mmoist/staff.py",
     "engine/mmoist/state.py",
+    "engine/mmoist/tables.py",
     "engine/open_science/cards.py",
     "engine/open_science/events.py",
     "engine/open_science/features.py",
@@ -28,14 +30,17 @@ COMPILED = [
     "engine/open_science/rules.py",
     "engine/open_science/sets.py",
     "engine/open_science/state.py",
+    "engine/open_science/tables.py",
     "bots/heuristic/open_science/colleague.py",
     "bots/heuristic/open_science/objective.py",
     "bots/heuristic/open_science/outlook.py",
     "bots/heuristic/open_science/tools.py",
     "bots/heuristic/policy.py",
     "bots/heuristic/mmoist.py",
+    "bots/evaluators.py",
     "bots/mcts/tree.py",
     "bots/ml/game_batch.py",
+    "bots/ml/lockstep.py",
 ]
 
 guard = runpy.run_path("engine/build.py")
@@ -61,7 +66,11 @@ def extensions() -> list[Extension]:
         return []
     options = ["--config-file=", "--ignore-missing-imports", "--follow-imports=silent"]
     level = os.environ.get("MYPYC_OPT_LEVEL", "3")  # 0 builds far sooner, for tests of installing
-    return mypycify([*options, *COMPILED], opt_level=level, group_name="engine.native")
+    found = mypycify([*options, *COMPILED], opt_level=level, group_name="engine.native")
+    if sys.platform != "win32":
+        # The checks that mypyc adds make our smallest functions look too large to inline.
+        found[0].extra_compile_args = [*found[0].extra_compile_args, "-finline-limit=400"]
+    return found
 
 
 setup(ext_modules=extensions(), cmdclass={"build_ext": OptionalBuild})

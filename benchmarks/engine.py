@@ -81,7 +81,11 @@ def driven(game):
     return work
 
 
-def searches(game, spec="mcts", counted="simulations"):
+def moves_simulated(search):
+    return search.moves_in_tree + search.evaluator.moves_played
+
+
+def searches(game, spec="mcts", counted=lambda search: search.simulations):
     """Searches of positions spread evenly over games between heuristics."""
     heuristic, searcher, views = load_bot("heuristic"), load_bot(spec), []
     for root in range(ROOTS):
@@ -91,7 +95,7 @@ def searches(game, spec="mcts", counted="simulations"):
             state.play(heuristic.act(seen[-1]))
         seen = [view for view in seen if len(view.moves) > 1]
         views.append(seen[int((root + 0.5) / ROOTS * len(seen))])
-    return lambda: sum(getattr(searcher.search(view), counted) for view in views)
+    return lambda: sum(counted(searcher.search(view)) for view in views)
 
 
 def measure():
@@ -101,7 +105,7 @@ def measure():
         {
             "rollouts": hearts_search(hearts, mcts_bot),
             "their ismcts": hearts_search(hearts, ismcts_bot),
-            "our ismcts": searches(mmoist, "mcts:playouts=random", "moves_simulated"),
+            "our ismcts": searches(mmoist, "mcts:playouts=random", moves_simulated),
             "playouts": playouts(mmoist),
             "group playouts": playouts(group),
             "group simulations": searches(group),
@@ -115,8 +119,8 @@ def measure():
         detail = f"({rates[ours] / 1e6:.2f} M against {rates[theirs] / 1e6:.2f} M moves/s)"
         return at_least(what, rates[ours] / rates[theirs], target, "{:.2f}x", detail)
 
-    yield against("MMOIST playout / OpenSpiel's C++ rollouts", "playouts", "rollouts", 1.0)
-    yield against("Open Science playout / the same", "group playouts", "rollouts", 0.7)
+    yield against("MMOIST playout / OpenSpiel's C++ rollouts", "playouts", "rollouts", 1.9)
+    yield against("Open Science playout / the same", "group playouts", "rollouts", 1.0)
     yield against("MMOIST driven from Python / OpenSpiel", "our driven", "their driven", 2.0)
     yield against("Inside mcts / OpenSpiel's C++ ISMCTS", "our ismcts", "their ismcts", 2.5)
     yield Figure("mcts on MMOIST", f"{rates['simulations']:,.0f} simulations/s")

@@ -18,7 +18,7 @@ class Rows:
     """Rows of bytes, written from left to right, which NumPy can read without a copy."""
 
     def __init__(self) -> None:
-        self.data = vec[u8]()  # zeros from `at` on, so that only other numbers need be written
+        self.data = vec[u8]()  # zeros from `at` on
         self.at: i64 = 0
         self.scratch: State | None = None
         """A state to try moves on. It is kept here, since threads share a game's features."""
@@ -33,28 +33,26 @@ class Rows:
 
     def reserve(self, width: i64) -> None:
         lack = self.at + width - len(self.data)
-        if lack > 0:
+        if len(self.data) == 0:
+            self.data = vec[u8]([0] * lack)
+        elif lack > 0:
             self.data = extend(self.data, bytes(max(lack, self.at)))
 
     def put(self, number: i64, full: i64) -> None:
         """A number on a scale where `full`, at most 64, is 1. It is clipped at 0, and near 4."""
-        if number > 0:
-            self.data[self.at] = u8(min(number * UNITS[full], 255))
+        self.data[self.at] = u8(min(max(number, 0) * UNITS[full], 255))
         self.at += 1
 
     def flag(self, is_set: bool) -> None:
-        if is_set:
-            self.data[self.at] = u8(ONE)
+        self.data[self.at] = u8(ONE * i64(is_set))
         self.at += 1
 
     def flags(self, bits: i64, count: i64) -> None:
-        place, bits = self.at, bits & ((1 << count) - 1)
-        self.at += count
-        while bits != 0:
-            if bits & 1 != 0:
-                self.data[place] = u8(ONE)
-            place += 1
+        data = self.data
+        for place in range(self.at, self.at + count):
+            data[place] = u8(ONE * (bits & 1))
             bits >>= 1
+        self.at += count
 
     def blanks(self, count: i64) -> i64:
         """Zeros to be raised with `add`. Returns the place of the first."""

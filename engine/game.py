@@ -95,6 +95,10 @@ class Game(ABC):
     def table(self, state: Any, seat: int) -> Any:
         """What the seat sees of a position, as a frozen dataclass."""
 
+    def move_info(self, state: Any, move: Move) -> Any:
+        """What a legal move costs and concerns, as a frozen dataclass, or None."""
+        return None
+
     def public_table(self, state: Any) -> Any:
         """What a spectator sees: a table with nothing that any seat keeps secret, or None."""
         return None

@@ -9,6 +9,7 @@ class Move:
     """One choice. `str(move)` is its notation for people, models, the wire and records.
 
     Moves are made by the game: take them from `view.moves` or `game.parse_move(text)`.
+    `kind` is its first word, `card` names its card, and `view.info(move)` has its cost and effects.
     """
 
     id: int

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Final, final
 
-from librt.vecs import append, pop, vec
+from librt.vecs import append, extend, pop, vec
 from mypy_extensions import i64, mypyc_attr
 
 from engine.chance import Luck, Rng
@@ -108,16 +108,22 @@ class Choices:
         self.size: i64 = 0
 
     def add(self, move: i64) -> None:
-        if self.size < len(self.ids):
-            self.ids[self.size] = move
-        else:
-            self.ids = append(self.ids, move)
+        if self.size == len(self.ids):
+            self.grow()
+        self.ids[self.size] = move
         self.size += 1
+
+    def grow(self) -> None:
+        self.ids = extend(self.ids, zeros(32)) if self.size > 0 else zeros(32)
+
+    def add_if(self, move: i64, is_legal: bool) -> None:
+        """Quicker than an `if`, whose outcome the processor would often guess wrongly."""
+        self.add(move)
+        self.size += i64(is_legal) - 1
 
     def add_once(self, move: i64) -> None:
         """Add a move unless it was the last one added: identical cards are one choice."""
-        if self.size == 0 or self.ids[self.size - 1] != move:
-            self.add(move)
+        self.add_if(move, self.size == 0 or self.ids[self.size - 1] != move)
 
     def holds(self, move: i64) -> bool:
         for place in range(self.size):

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, Final, SupportsIndex
 from mypy_extensions import i64, mypyc_attr, u64
 
 from engine.chance import Luck, Rng, to_seed
+from engine.display import Panel, as_html, as_text
 from engine.errors import IllegalMove, UsageError, quote
 from engine.move import Move
 from engine.pile import Choices, Pile, empty, zeros
@@ -21,10 +22,25 @@ EVERYONE: Final[i64] = -1  # as a mask of seats
 SPECTATOR: Final[i64] = 1 << 62  # as a mask: a seat that nobody has
 ENTRY: Final[i64] = 6  # numbers in the log for each event
 
+HELP: Final = """The whole truth about a game in progress. Print it for the board.
+
+Get one from `game.deal(seed)`, or a guess at one from `view.sample(seed)`.
+
+to_move        the seat that decides next, or -1 at the end
+is_over        whether the game has ended
+moves()        the legal moves
+play(move)     makes a move, given as a `Move` or its text, or raises `IllegalMove`
+view(seat)     all that a seat may know, which is what a bot is given
+events(seat)   all that a seat has seen happen
+scores()       a score for each seat, once the game is over
+clone()        an independent copy
+playout(seed)  plays this state to the end at random
+"""
+
 
 @mypyc_attr(allow_interpreted_subclasses=True)
 class State:
-    """The whole truth about a game in progress. Bots get a `View` of it, never the state.
+    """A game in progress. `HELP` says how it is used.
 
     A game's subclass keeps `to_move` up to date (`NOBODY` at the end), and fills in the methods
     under "What a game supplies".
@@ -91,6 +107,11 @@ class State:
             self.list_moves(choices)
         return choices
 
+    def choices_after(self, move: i64) -> Choices:
+        """`apply`, then `choices`. A game that lists them anyway can override it."""
+        self.apply(move)
+        return self.choices()
+
     def moves(self) -> tuple[Move, ...]:
         """The legal moves; none once the game is over."""
         choices = self.choices()
@@ -122,9 +143,9 @@ class State:
         rng = Rng(to_seed(seed))
         self.is_logging = False
         count: i64 = 0
-        while self.to_move != NOBODY:
-            choices = self.choices()
-            self.apply(choices.ids[rng.below(choices.size)])
+        choices = self.choices()
+        while choices.size > 0:
+            choices = self.choices_after(choices.ids[rng.below(choices.size)])
             count += 1
         return count
 
@@ -198,10 +219,40 @@ class State:
             reports.append((log[at + 1], log[at + 2], card, log[at + 4], log[at + 5]))
         return reports
 
+    # Showing. A compiled class cannot inherit these from `Displayed`.
+
+    def _panels(self) -> list[Panel]:
+        if self.is_over:
+            title = f"Over, with scores of {', '.join([f'{each:g}' for each in self.scores()])}"
+        else:
+            title = f"Seat {self.to_move} is to move, and sees this"
+        return [Panel(title), *self.view(max(self.to_move, 0))._panels()]
+
+    def __str__(self) -> str:
+        return as_text(self._panels())
+
+    def __repr__(self) -> str:
+        stage = "over" if self.is_over else f"seat {self.to_move} to move"
+        return f"<State of {self.game.name}, {stage}>"
+
+    def _repr_html_(self) -> str:
+        return as_html(self._panels())
+
+    def _repr_pretty_(self, printer: Any, is_cycle: bool) -> None:
+        printer.text(str(self))
+
     def _check_seat(self, seat: i64) -> None:
         if not 0 <= seat < self.players:
             hint = " The game is over, so nobody is to move." if self.is_over else ""
             raise UsageError(f"There is no seat {seat}: use 0 to {self.players - 1}.{hint}")
+
+
+def explain(kind: Any) -> None:
+    """Give `help()` something to say of a class of states, since compiling drops docstrings."""
+    kind.__doc__ = HELP
+
+
+explain(State)
 
 
 def unpickle(game: Game, snapshot: Any, log: list[int], read: list[int]) -> State:

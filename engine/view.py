@@ -5,15 +5,26 @@ from __future__ import annotations
 import json
 import marshal
 from collections.abc import Callable, Sequence
-from dataclasses import asdict, dataclass, is_dataclass
-from typing import TYPE_CHECKING, Any, SupportsIndex
+from dataclasses import dataclass, fields, is_dataclass
+from functools import cache
+from itertools import starmap
+from typing import TYPE_CHECKING, Any, Generic, SupportsIndex, TypeVar
 
 from engine.chance import to_seed
+from engine.display import Displayed, Panel, board
+from engine.errors import IllegalMove, quote
 from engine.move import Move
 
 if TYPE_CHECKING:
+    import typing_extensions
+
     from engine.game import Game
     from engine.state import State
+
+    TableType = typing_extensions.TypeVar("TableType", default=Any)
+    InfoType = typing_extensions.TypeVar("InfoType", default=Any)
+else:
+    TableType, InfoType = TypeVar("TableType"), TypeVar("InfoType")
 
 TIME_STEP = 0.01
 
@@ -23,7 +34,11 @@ Report = tuple[int, int, int, int, int]
 
 @dataclass(frozen=True, slots=True)
 class Event:
-    """Something that happened, as one seat saw it."""
+    """Something that happened, as one seat saw it. `str(event)` is a sentence.
+
+    `seat` did it, or had it done to them. `card`, `amount` and `other`, a second seat, are None
+    where they do not apply or were hidden. The reference on the games lists every `kind`.
+    """
 
     kind: str
     seat: int
@@ -47,8 +62,10 @@ class Event:
         return self.sentence()
 
 
-class View:
-    """An immutable value with all that a seat may know, and nothing else.
+class View(Displayed, Generic[TableType, InfoType]):
+    """An immutable value with all that a seat may know, and nothing else. Print it for the board.
+
+    Annotate it as a `MmoistView` or an `OpenScienceView`, and an editor will know its `table`.
 
     It is made from a stand-in: a copy of the position in which everything hidden has been replaced
     by a guess. So even its private parts hold no secret.
@@ -87,16 +104,24 @@ class View:
         return self._moves
 
     @property
-    def table(self) -> Any:
+    def table(self) -> TableType:
         """The position in the game's own words, as frozen dataclasses."""
         if self._table is None:
             self._table = self.game.table(self._stand_in, self._seat)
-        return self._table
+        table: TableType = self._table
+        return table
+
+    def info(self, move: Move) -> InfoType:
+        """A legal move's card, its cost as things stand, and its other details."""
+        if move not in self._moves:
+            raise IllegalMove(f"{quote(str(move))} is not one of view.moves.")
+        info: InfoType = self.game.move_info(self._stand_in, move)
+        return info
 
     @property
     def events(self) -> tuple[Event, ...]:
         """What this seat saw since it last moved, beginning with what that move did."""
-        return tuple(self.game.describe(*report) for report in self._reports)
+        return tuple(starmap(self.game.describe, self._reports))
 
     @property
     def time_left(self) -> float | None:
@@ -129,19 +154,23 @@ class View:
         return state
 
     def to_json(self) -> str:
-        table = asdict(self.table)
-        if "me" not in table and is_dataclass(me := getattr(self.table, "me", None)):
-            table["me"] = asdict(me)  # type: ignore[arg-type]
-        return json.dumps(
-            {
-                "game": self.game.name,
-                "seat": self._seat,
-                "moves": [move.text for move in self._moves],
-                "table": table,
-                "events": [asdict(event) for event in self.events],
-                "time_left": self._time_left,
-            }
-        )
+        """The view as a bot in another language gets it: one line of ASCII."""
+        from msgspec.json import encode, format
+
+        table: Any = self.table
+        if isinstance(getattr(type(table), "me", None), property) and is_dataclass(table.me):
+            table = {name: getattr(table, name) for name in field_names(table.__class__)}
+            table["me"] = self._table.me
+        view = {
+            "game": self.game.name,
+            "seat": self._seat,
+            "moves": [move.text for move in self._moves],
+            "table": table,
+            "events": self.events,
+            "time_left": self._time_left,
+        }
+        text = format(encode(view), indent=0).decode()
+        return text if text.isascii() else json.dumps(json.loads(text))
 
     def pack(self) -> tuple[int, list[int], float | None, bytes]:
         """For another process of ours to open as a `PackedView`."""
@@ -157,8 +186,20 @@ class View:
     def __hash__(self) -> int:
         return hash(self._value())
 
+    def _panels(self) -> list[Panel]:
+        names = [f"Seat {seat}" for seat in range(self.game.players)]
+        panels = board(self.game.guide.position(self, names))
+        if self._moves:
+            panels.append(Panel(f"Moves: {'; '.join(move.text for move in self._moves)}"))
+        return panels
+
     def __repr__(self) -> str:
         return f"View(seat={self._seat}, moves={self._moves}, table={self.table})"
+
+
+@cache
+def field_names(kind: type) -> list[str]:
+    return [field.name for field in fields(kind)]
 
 
 class PackedView(View):

@@ -6,9 +6,11 @@ from dataclasses import dataclass, field
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
+from engine.display import Displayed, Panel, board
 from engine.game import Game
 from engine.move import Move
 from engine.state import State
+from engine.words import count
 
 
 @dataclass(frozen=True)
@@ -36,8 +38,12 @@ def told_apart(labels: Sequence[str]) -> list[str]:
 
 
 @dataclass(frozen=True)
-class Record:
-    """The rules, the deal and the moves: enough to play a game again. Valid after any move."""
+class Record(Displayed):
+    """The rules, the deal and the moves: enough to play a game again. Print it for the outcome.
+
+    `scores` has one for each seat once the game has ended, and `result` the game's own details.
+    `notes` are the bots' remarks, by a move's place in `moves`. `outputs` is what they printed.
+    """
 
     game: Game
     seed: int
@@ -62,6 +68,14 @@ class Record:
     @property
     def forfeit(self) -> Forfeit | None:
         return self.forfeits[0] if self.forfeits else None
+
+    def _panels(self) -> list[Panel]:
+        names = [f"Seat {seat}" for seat in range(self.game.players)]
+        title = f"{self.game.title}, deal {self.seed}, after {count(len(self.moves), 'move')}"
+        scores = [(name, f"{score:g}") for name, score in zip(names, self.scores, strict=False)]
+        forfeits = [Panel(forfeit.sentence(names)) for forfeit in self.forfeits]
+        position = board(self.game.guide.position(self.replay().view(0), names))
+        return [Panel(title, scores), *forfeits, *position]
 
     def steps(self) -> list[State]:
         """Return the state before each move, and after the last."""

@@ -7,6 +7,8 @@ from pydantic import Field
 
 from arena.documents.base import Document, Figure, ScreenOnly
 from arena.documents.rules import TermsDocument, terms_fields
+from engine.display import Displayed, Panel
+from engine.words import count
 from tournaments.ratings.standings import Standing, Standings
 
 
@@ -87,8 +89,11 @@ class CloseCallDocument(Document):
     """Only in a tournament: about how many would settle it, or None if they may be equal."""
 
 
-class StandingsDocument(TermsDocument):
-    """`arena rate`, and the core of every other set of ratings."""
+class StandingsDocument(Displayed, TermsDocument):
+    """`arena rate`, and the core of every other set of ratings. Print it for a table.
+
+    `standings` has a row for each bot, best first. `crosstable[a][b]` is a's mean score against b.
+    """
 
     games: int
     first_move_elo: Figure
@@ -100,6 +105,24 @@ class StandingsDocument(TermsDocument):
     is_adjusted: ScreenOnly[bool]
     has_people: ScreenOnly[bool]
     has_first_move: ScreenOnly[bool]
+
+    def _panels(self) -> list[Panel]:
+        rows = [
+            (
+                row.bot,
+                with_margin(row.elo, row.margin, ".0f"),
+                with_margin(row.mean_score, row.score_margin, ".3f"),
+                f"{row.games:,}",
+                str(row.forfeits),
+            )
+            for row in self.standings
+        ]
+        title = f"Standings after {count(self.games, 'game')}, with 95% intervals"
+        return [Panel(title, rows, ("Bot", "Elo", "Score", "Games", "Forfeits"))]
+
+
+def with_margin(value: float | None, margin: float | None, form: str) -> str:
+    return " +/- ".join(format(each, form) for each in (value, margin) if each is not None)
 
 
 def standings_fields(standings: Standings) -> dict[str, Any]:

@@ -35,7 +35,7 @@ READY = b'{"ready":true}\n'
 def warm_up(setup: Any, sandbox: Sandbox) -> Game:
     """Load what every bot will need."""
     game = build_game(unpack_setup(setup))
-    game.deal(0).view(0).to_json()
+    repr(game.deal(0).view(0))
     game.parse_move(game.all_moves[0].text)
     if not sandbox.allows_built_ins:
         bar_built_ins(sandbox)

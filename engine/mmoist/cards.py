@@ -5,6 +5,8 @@ from typing import Final, final
 from librt.vecs import vec
 from mypy_extensions import i64, mypyc_attr
 
+from engine.pile import pile_of
+
 GOAL: Final[i64] = 30
 OPENING_HAND: Final[i64] = 5
 MOST_REACTIONS: Final[i64] = 3
@@ -122,6 +124,7 @@ class Box:
         # Most decks have neither, and then no turn need look for them.
         self.has_assistants = any(card.draw_for > 0 for card in cards)
         self.has_visitors = any(card.stays > 0 for card in cards)
+        self.deck = pile_of([n for n, card in enumerate(cards) for _ in range(card.copies)])
         # The first id of each run of moves
         staff: i64 = len([card for card in cards if card.kind == STAFF])
         self.discard: i64 = PLAY + len(cards)

@@ -174,9 +174,10 @@ class LabFeatures(Features):
     def write_cards(self, duel: Duel, me: Lab, step: i64, rows: Rows) -> None:
         kinds = len(self.box.cards)
         held, playable = rows.blanks(kinds), rows.blanks(kinds)
+        may_play, discount = step != OVER and step != RETHINKING, duel.lab.power(DISCOUNT)
         for number in me.hand.cards:
             rows.add(held + number)
-            if step != OVER and step != RETHINKING and duel.can_play(self.box.cards[number]):
+            if may_play and duel.can_play_with(self.box.cards[number], discount):
                 rows.add(playable + number)
         first = rows.blanks(kinds - self.first_reaction)
         bids: i64 = 0

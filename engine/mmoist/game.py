@@ -8,13 +8,15 @@ from typing import Any, SupportsIndex
 from engine.deck import Deck
 from engine.entry import Entry
 from engine.game import Chapter, Game
-from engine.mmoist import rules, text, view
+from engine.mmoist import rules, tables, text, view
 from engine.mmoist.deck import fill_box
+from engine.mmoist.faces import face_of
 from engine.mmoist.features import LabFeatures
 from engine.mmoist.guide import LabGuide
 from engine.mmoist.options import OPTIONS, PRESETS
 from engine.mmoist.playtest import LabPlaytest
 from engine.mmoist.rulebook import rulebook
+from engine.move import Move
 from engine.options import Value
 from engine.view import Event
 
@@ -37,12 +39,7 @@ class Mmoist(Game):
     @cached_property
     def cards(self) -> tuple[view.Card, ...]:
         """Each kind of card in play."""
-        return tuple(
-            view.Card(
-                card.name, text.KINDS[card.kind], card.bp, card.ap, text.card_text(card, self.box)
-            )
-            for card in self.box.cards
-        )
+        return tuple(face_of(card, self.box) for card in self.box.cards)
 
     @cached_property
     def guide(self) -> LabGuide:
@@ -63,10 +60,13 @@ class Mmoist(Game):
         return rules.restore(self, self.box, snapshot)
 
     def table(self, state: rules.Duel, seat: int) -> view.Table:
-        return view.table_of(state, seat, self.cards)
+        return tables.table_of(state, seat, self.cards)
+
+    def move_info(self, state: rules.Duel, move: Move) -> view.MoveInfo:
+        return tables.info_of(state, move.id, self.cards)
 
     def public_table(self, state: rules.Duel) -> view.Table:
-        return view.public_table_of(state, self.cards)
+        return tables.public_table_of(state, self.cards)
 
     def describe(self, kind: int, seat: int, card: int, a: int, b: int) -> Event:
         return text.describe(self.box, kind, seat, card, a, b)

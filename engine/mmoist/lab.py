@@ -6,7 +6,7 @@ from mypy_extensions import i64, mypyc_attr
 
 from engine.mmoist.cards import ATTACK, CRANK, DISCOUNT, DISTRACT, SICKEN, STRENGTH, Box, Card
 from engine.mmoist.staff import card_of, choice_of, is_distracted, is_ill, prospects, work_of
-from engine.pile import Pile, pile_of
+from engine.pile import Pile, empty, pile_of
 
 
 @final
@@ -90,9 +90,8 @@ class Lab:
         total: i64 = 0
         for member in self.staff.cards:
             card = self.card(member)
-            if card.power == power and not is_ill(member):
-                amount = card.power_amount
-                total = max(total, amount) if power == CRANK else total + amount
+            amount = card.power_amount * i64((card.power == power) & (not is_ill(member)))
+            total = max(total, amount) if power == CRANK else total + amount
         return total
 
     def strength(self) -> i64:
@@ -130,7 +129,13 @@ class Lab:
         return False
 
     def release(self, choice: i64, best: bool) -> i64:
-        """Take out a member by card and condition.
+        """Take out the member whom `chosen` gives."""
+        member = self.chosen(choice, best)
+        self.staff.remove(member)
+        return member
+
+    def chosen(self, choice: i64, best: bool) -> i64:
+        """Find a member by card and condition.
 
         Members who differ only in their countdowns are one choice, so the chooser gets the one
         that they would want: an attacker the best, an employer the worst.
@@ -141,7 +146,6 @@ class Lab:
                 found < 0 or (prospects(member) > prospects(found)) == best
             ):
                 found = member
-        self.staff.remove(found)
         return found
 
     def show_and_remove(self, card: i64) -> None:
@@ -163,4 +167,6 @@ def restore_lab(box: Box, seat: i64, snapshot: list[list[int]]) -> Lab:
 
 def new_lab(box: Box, seat: i64) -> Lab:
     """The second player starts a Budget Slot ahead."""
-    return restore_lab(box, seat, [[0, 1 + seat, box.ceiling, 0, 0, 0], [], [], [], [], [], []])
+    lab = Lab(box, seat, empty(), empty(), empty(), empty(), empty(), empty())
+    lab.slots, lab.ceiling = 1 + seat, box.ceiling
+    return lab

@@ -15,6 +15,7 @@ from engine.mmoist.cards import (
     COPY,
     CRANK,
     DENY,
+    DISCOUNT,
     DISMISS,
     DONE,
     DRAW,
@@ -61,7 +62,7 @@ from engine.mmoist.state import (
     Position,
 )
 from engine.pile import Choices, empty, pile_of
-from engine.state import NOBODY, State
+from engine.state import NOBODY, State, explain
 
 if TYPE_CHECKING:
     from engine.game import Game
@@ -112,8 +113,7 @@ class Duel(Position):
         if step == MAIN:
             self.list_plays(choices)
         elif step == PAYROLL:
-            if lab.wages() <= lab.bp:
-                choices.add(PAY)
+            choices.add_if(PAY, lab.wages() <= lab.bp)
             for member in lab.staff.cards:
                 choices.add_once(box.fire + choice_of(member))
         elif step == MANUSCRIPT:
@@ -135,24 +135,29 @@ class Duel(Position):
                 choices.add_once(box.discard + card)
 
     def list_plays(self, choices: Choices) -> None:
-        for card in self.lab.hand.cards:
-            if self.can_play(self.box.cards[card]):
-                choices.add_once(PLAY + card)
+        lab, last = self.lab, NO_CARD
+        discount = lab.power(DISCOUNT)
+        for card in lab.hand.cards:
+            is_playable = self.can_play_with(self.box.cards[card], discount)
+            choices.add_if(PLAY + card, is_playable & (card != last))
+            last = card
         if self.can_buy():
             choices.add(BUY)
         choices.add(DONE)
-        if not self.has_played and self.lab.hand.size() > 0:
-            choices.add(RETHINK)
+        choices.add_if(RETHINK, (not self.has_played) & (lab.hand.size() > 0))
 
     def can_play(self, card: Card) -> bool:
+        return self.can_play_with(card, self.lab.power(DISCOUNT) if card.kind == ATTACK else 0)
+
+    def can_play_with(self, card: Card, discount: i64) -> bool:
+        """`&` stands for `and`, since it gives the processor no branch to guess wrongly."""
         lab = self.lab
-        if card.bp > lab.bp or card.needs_staff > lab.staff.size():
-            return False
-        if card.ap > lab.ap and lab.ap_cost(card) > lab.ap:
-            return False
-        if card.kind == REACTION:
-            return lab.reactions.size() < MOST_REACTIONS
-        return card.harm == NONE or self.rival.has_target(card.harm)
+        can_afford = (card.bp <= lab.bp) & (card.ap - discount * i64(card.kind == ATTACK) <= lab.ap)
+        has_room = (card.kind != REACTION) | (lab.reactions.size() < MOST_REACTIONS)
+        is_playable = can_afford & has_room & (card.needs_staff <= lab.staff.size())
+        if is_playable & (card.harm != NONE):
+            return self.rival.has_target(card.harm)
+        return is_playable
 
     def can_buy(self) -> bool:
         lab = self.lab
@@ -512,11 +517,11 @@ class Duel(Position):
         self.announce(ENDS, winner.seat, loser.slots, winner.impact, loser.impact)
 
 
+explain(Duel)
+
+
 def deal(game: Game, box: Box, seed: SupportsIndex) -> Duel:
-    deck = empty()
-    for number, card in enumerate(box.cards):
-        for _ in range(card.copies):
-            deck.put(number)
+    deck = box.deck.copy()
     duel = Duel(game, Luck(to_seed(seed)), new_lab(box, 0), new_lab(box, 1), deck, empty())
     duel.shuffle()
     for _ in range(OPENING_HAND):

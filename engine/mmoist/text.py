@@ -1,6 +1,7 @@
 """MMOIST in words: moves, card text and events, all made from the cards' effects."""
 
 from functools import lru_cache
+from typing import Final
 
 from engine.mmoist import cards, rules
 from engine.mmoist.cards import Box, Card
@@ -9,7 +10,7 @@ from engine.state import HIDDEN
 from engine.view import Event
 from engine.words import article, count, listing, sentences
 
-KINDS = ("staff", "conference", "grant", "attack", "reaction")
+KINDS: Final = "staff", "conference", "grant", "attack", "reaction"
 CONDITIONS = ("", "(distracted)", "(ill)", "(ill, distracted)")
 TRIGGERS = {
     cards.STAFF: "hires someone",

@@ -1,30 +1,56 @@
 """What a seat sees of MMOIST: the type of `view.table`."""
 
-from dataclasses import dataclass, field, replace
-from functools import lru_cache
+from dataclasses import dataclass, field
+from typing import Literal
 
-from engine.mmoist import staff
-from engine.mmoist.cards import CRANK, Box
-from engine.mmoist.lab import Lab as LabState
-from engine.mmoist.state import BID, MAIN, TARGET, Position
+from engine.view import View
 
-STEPS = ("payroll", "hand limit", "main", "target", "bid", "rethink", "manuscript", "over")
+Step = Literal["payroll", "hand limit", "main", "target", "bid", "rethink", "manuscript", "over"]
+CardKind = Literal["staff", "conference", "grant", "attack", "reaction"]
+EffectKind = Literal[
+    "first_ap", "later_ap", "wage", "student", "protected", "stays", "draw_for",
+    "budget", "discount", "strength", "recruit", "scout", "crank",
+    "needs_staff", "gain_if", "gain_bs", "gain_bp", "perk_bp", "perk_ap", "perk_turns",
+    "lose_if", "lose_bs", "discard", "ill", "distracted",
+    "deny", "halve", "cite", "copy", "steal", "least_if", "bid",
+]  # fmt: skip
+
+
+@dataclass(frozen=True, slots=True)
+class Effect:
+    """One thing that a card does. The `amount` of one that has no number is 1."""
+
+    kind: EffectKind
+    amount: int
 
 
 @dataclass(frozen=True, slots=True)
 class Card:
+    """A kind of card. It costs `bp` and `ap`, and `text` puts its `effects` into words."""
+
     name: str
-    kind: str
-    """One of "staff", "conference", "grant", "attack" and "reaction"."""
+    kind: CardKind
     bp: int
     """Its cost; the lowest bid, for a card that is bid for."""
     ap: int
     """Its cost before any discount."""
     text: str
+    effects: tuple[Effect, ...] = ()
+    when: Literal["paper", "conference", "grant", "hire"] | None = None
+    """What a reaction waits for."""
+
+    def amount(self, kind: EffectKind) -> int:
+        """How much of an effect it has: `card.amount("gain_if")`. It is 0 if it has none."""
+        for effect in self.effects:
+            if effect.kind == kind:
+                return effect.amount
+        return 0
 
 
 @dataclass(frozen=True, slots=True)
 class Staff:
+    """Someone who works in a lab, and supplies `ap` at each payroll for a `wage` in BP."""
+
     name: str
     field: str
     ap: int
@@ -40,6 +66,8 @@ class Staff:
 
 @dataclass(frozen=True, slots=True)
 class Reaction:
+    """A card that is set face down, with what was paid for it."""
+
     name: str | None
     """None for the opponent's, which lie face down."""
     bp: int
@@ -48,12 +76,20 @@ class Reaction:
 
 @dataclass(frozen=True, slots=True)
 class Perk:
+    """A conference that will help for so many more `turns`."""
+
     name: str
     turns: int
 
 
 @dataclass(frozen=True, slots=True)
 class Lab:
+    """One player's side of the table.
+
+    `impact` is their IF. `slots` are their BS, which grow each turn up to `ceiling`, and refill
+    `bp`. Of the opponent's `hand`, you see only the cards that they took face up.
+    """
+
     impact: int
     slots: int
     ceiling: int
@@ -72,6 +108,8 @@ class Lab:
 
 @dataclass(frozen=True, slots=True)
 class Odds:
+    """The `chance` that a manuscript appears in a journal, and earns its `impact`."""
+
     journal: str
     impact: int
     chance: float
@@ -79,11 +117,16 @@ class Odds:
 
 @dataclass(frozen=True, slots=True)
 class Table:
+    """What one seat sees of MMOIST: the labs `me` and `opponent`, and the `step` of the turn.
+
+    `odds` say where a manuscript made of your present AP would appear.
+    """
+
     me: Lab
     opponent: Lab
     active: int
     """The seat whose turn it is."""
-    step: str
+    step: Step
     pending: str | None
     """The card that awaits a target, or your bid."""
     has_played: bool
@@ -101,71 +144,18 @@ def mean_impact(table: Table) -> float:
     return sum(odds.chance * odds.impact for odds in table.odds)
 
 
-def table_of(state: Position, seat: int, faces: tuple[Card, ...]) -> Table:
-    me, box = state.lab_of(seat), state.box
-    step = MAIN if state.step == BID and me is not state.lab else state.step
-    return Table(
-        me=lab_of(me, faces, is_mine=True),
-        opponent=lab_of(state.lab_of(1 - seat), faces, is_mine=False),
-        active=state.lab.seat,
-        step=STEPS[step],
-        pending=faces[state.pending].name if step in (TARGET, BID) else None,
-        has_played=state.has_played,
-        has_bought=state.has_bought,
-        rethought=state.rethought,
-        odds=odds_of(box, me.strength(), me.power(CRANK), me.ap != 0),
-        deck_size=state.deck.size(),
-        discards=tuple([faces[card].name for card in state.discards.cards]),
-    )
+@dataclass(frozen=True, slots=True)
+class MoveInfo:
+    """A legal move in MMOIST: its `card`, and the `bp` and `ap` that it costs as things stand.
+
+    For `target` and `bid`, the card is the one being played. `staff` is who is fired or targeted.
+    A card that is bid for costs nothing until the bid.
+    """
+
+    card: Card | None
+    bp: int
+    ap: int
+    staff: Staff | None
 
 
-@lru_cache(maxsize=512)
-def odds_of(box: Box, strength: int, crank: int, has_paper: bool) -> tuple[Odds, ...]:
-    return tuple(
-        Odds(journal.name, journal.impact, chance if has_paper else 0.0)
-        for journal, chance in zip(box.journals, box.odds(strength, crank), strict=True)
-    )
-
-
-def public_table_of(state: Position, faces: tuple[Card, ...]) -> Table:
-    """Each lab as its rival sees it, with seat 0's as `me`, and the odds of the lab in play."""
-    active = state.lab.seat
-    first, second = (lab_of(state.lab_of(seat), faces, is_mine=False) for seat in (0, 1))
-    odds = table_of(state, active, faces).odds
-    return replace(table_of(state, 1 - active, faces), me=first, opponent=second, odds=odds)
-
-
-def lab_of(lab: LabState, faces: tuple[Card, ...], is_mine: bool) -> Lab:
-    perks = lab.perks.to_list()
-    return Lab(
-        impact=lab.impact,
-        slots=lab.slots,
-        ceiling=lab.ceiling,
-        bp=lab.bp,
-        ap=lab.ap,
-        turn=lab.turns,
-        hand=tuple(faces[card] for card in (lab.hand if is_mine else lab.shown).cards),
-        hand_size=lab.hand.size(),
-        staff=tuple([staff_of(lab.box, member) for member in lab.staff.cards]),
-        reactions=tuple(
-            Reaction(faces[card].name if is_mine else None, price, faces[card].ap)
-            for card, price in zip(lab.reactions.cards, lab.prices.cards, strict=True)
-        ),
-        perks=tuple(Perk(faces[card].name, perks.count(card)) for card in dict.fromkeys(perks)),
-    )
-
-
-@lru_cache(maxsize=1024)
-def staff_of(box: Box, member: int) -> Staff:
-    card = box.cards[staff.card_of(member)]
-    return Staff(
-        name=card.name,
-        field=card.field,
-        ap=staff.work_of(member, card),
-        wage=card.wage,
-        is_ill=staff.is_ill(member),
-        is_distracted=staff.is_distracted(member),
-        turns_to_stay=staff.turns_to_stay(member) or None,
-        turns_ill=staff.turns_ill(member) or None,
-        turns_distracted=staff.turns_distracted(member) or None,
-    )
+MmoistView = View[Table, MoveInfo]

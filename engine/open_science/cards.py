@@ -6,7 +6,7 @@ from librt.vecs import vec
 from mypy_extensions import i64, mypyc_attr
 
 from engine.open_science.sets import ALL, in_row, only, row_with
-from engine.pile import empty, zeros
+from engine.pile import empty, pile_of, zeros
 
 POINTS_A_TURN: Final[i64] = 2
 OPENING_HAND: Final[i64] = 2
@@ -264,6 +264,8 @@ class Box:
             for copy in range(copies):
                 self.cards.put(number)
                 self.copy_numbers.put(copy)
+        self.tool_cards = pile_of([n for n, tool in enumerate(tools) for _ in range(tool.copies)])
+        self.role_cards = pile_of(range(len(roles)))
         # The first id of each run of moves
         self.research: i64 = ORDER + len(ORDERS)
         self.publish: i64 = self.research + len(ideas)  # idea * 2 + token
@@ -290,25 +292,19 @@ class Box:
         """The Ideas that these points can research, given a row of changes to their costs."""
         if points < self.cost_floor:
             return 0
-        if changes == 0:
-            return self.costing_at_most[min(points, DEAREST)]
         ideas: i64 = 0
         for idea_type in range(ANY):
             most = min(points - in_row(changes, idea_type), DEAREST)
-            if most >= 0:
-                ideas |= self.costing_at_most[most] & self.of_type[idea_type]
+            ideas |= self.costing_at_most[max(most, 0)] & self.of_type[idea_type] * i64(most >= 0)
         return ideas
 
     def publishable(self, changes: i64, base: i64, points: i64) -> i64:
         """The same for publishing, which has one base cost for all."""
         if points < self.cost_floor:
             return 0
-        if changes == 0:
-            return ALL if base <= points else 0
         ideas: i64 = 0
         for idea_type in range(ANY):
-            if base + in_row(changes, idea_type) <= points:
-                ideas |= self.of_type[idea_type]
+            ideas |= self.of_type[idea_type] * i64(base + in_row(changes, idea_type) <= points)
         return ideas
 
 

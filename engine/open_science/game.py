@@ -1,8 +1,8 @@
 """Open Science: The Game, as the rest of the arena meets it."""
 
 import os
-from collections.abc import Mapping
-from functools import cached_property
+from collections.abc import Callable, Mapping
+from functools import cached_property, lru_cache, partial
 from pathlib import Path
 from types import MappingProxyType
 from typing import Any, SupportsIndex
@@ -10,8 +10,10 @@ from typing import Any, SupportsIndex
 from engine.deck import Deck
 from engine.entry import Entry
 from engine.game import Chapter, Game
-from engine.open_science import events, rules, text, view
+from engine.move import Move
+from engine.open_science import events, rules, tables, text, view
 from engine.open_science.deck import fill_box
+from engine.open_science.faces import faces_of
 from engine.open_science.features import StudyFeatures
 from engine.open_science.guide import StudyGuide
 from engine.open_science.options import OPTIONS, PRESETS, departures
@@ -52,7 +54,7 @@ class OpenScience(Game):
 
     @cached_property
     def faces(self) -> view.Faces:
-        return text.faces_of(self.box)
+        return faces_of(self.box)
 
     @property
     def cards(self) -> tuple[view.Card, ...]:
@@ -78,13 +80,20 @@ class OpenScience(Game):
         return rules.restore(self, self.box, snapshot)
 
     def table(self, state: rules.Study, seat: int) -> view.Table:
-        return view.table_of(state, seat, self.faces)
+        return tables.table_of(state, seat, self.faces)
+
+    def move_info(self, state: rules.Study, move: Move) -> view.MoveInfo:
+        return tables.info_of(state, move.id, self.faces)
 
     def public_table(self, state: rules.Study) -> view.Table:
-        return view.public_table_of(state, self.faces)
+        return tables.public_table_of(state, self.faces)
 
     def describe(self, kind: int, seat: int, card: int, a: int, b: int) -> Event:
-        return text.describe(self.faces, kind, seat, card, a, b)
+        return self._described(kind, seat, card, a, b)
+
+    @cached_property
+    def _described(self) -> Callable[..., Event]:
+        return lru_cache(maxsize=4096)(partial(text.describe, self.faces))
 
     def rulebook(self) -> list[Chapter]:
         return rulebook(self.box, self.faces)

@@ -106,6 +106,10 @@ class Player:
         self.traits.become(self.career)
         add_traits(self.traits, self.tools, self.box.tools)
 
+    def activate(self, tool: i64) -> None:
+        self.tools.add(tool)
+        self.traits.add(self.box.tools[tool].traits)
+
     # Costs and limits
 
     def research_cost(self, number: i64) -> i64:
@@ -179,7 +183,7 @@ def is_counted(token: i64, of: i64) -> bool:
 
 
 def new_player(box: Box, seat: i64) -> Player:
-    return Player(box, seat, [Bag() for _ in range(7)], empty())
+    return Player(box, seat, [Bag(), Bag(), Bag(), Bag(), Bag(), Bag(), Bag()], empty())
 
 
 def restore_player(box: Box, seat: i64, snapshot: list[list[int]]) -> Player:

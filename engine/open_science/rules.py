@@ -64,7 +64,7 @@ from engine.open_science.state import (
     TOOL_SHUFFLE,
 )
 from engine.pile import Choices, empty, pile_of
-from engine.state import NOBODY, State
+from engine.state import NOBODY, State, explain
 
 if TYPE_CHECKING:
     from engine.game import Game
@@ -132,10 +132,8 @@ class Study(Eventful):
         list_each(choices, tools & box.tools_costing_at_most[min(points, DEAREST)], box.learn, 1)
         if self.cards_left() > 0:
             choices.add(PONDER)
-            if traits.look <= points:
-                choices.add(LOOK)
-            if traits.arrange <= points:
-                choices.add(ARRANGE)
+            choices.add_if(LOOK, traits.look <= points)
+            choices.add_if(ARRANGE, traits.arrange <= points)
             if traits.search <= points and self.deck.size() > box.event_cards - self.past.size():
                 choices.add(SEARCH)
 
@@ -144,8 +142,7 @@ class Study(Eventful):
         while ideas != 0:
             idea = first_of(ideas)
             ideas = rest_of(ideas)
-            if covers(access, self.box.requires[idea]):
-                choices.add(self.box.research + idea)
+            choices.add_if(self.box.research + idea, covers(access, self.box.requires[idea]))
 
     def list_publications(self, choices: Choices, affordable: i64) -> None:
         player = self.player
@@ -153,8 +150,7 @@ class Study(Eventful):
         while ideas != 0:
             idea = first_of(ideas)
             ideas = rest_of(ideas)
-            if not has(player.traits.no_open, idea):
-                choices.add(self.box.publish + 2 * idea + OPEN)
+            choices.add_if(self.box.publish + 2 * idea + OPEN, not has(player.traits.no_open, idea))
             choices.add(self.box.publish + 2 * idea + RESTRICTED)
 
     def list_proxies(self, choices: Choices, affordable: i64) -> None:
@@ -165,17 +161,20 @@ class Study(Eventful):
                 list_each(choices, ideas, self.box.proxy + owner.seat, self.players)
 
     def list_lessons(self, choices: Choices, tools: i64) -> None:
-        for pupil in range(self.players):
-            if pupil != self.player.seat:
-                list_each(choices, tools, self.box.teach + pupil, self.players)
+        for other in range(self.players - 1):
+            pupil = other + i64(other >= self.player.seat)
+            list_each(choices, tools, self.box.teach + pupil, self.players)
 
     def list_orders(self, choices: Choices) -> None:
         depth = min(LOOK_DEPTH, self.deck.size())
-        outcomes: list[list[int]] = []
+        outcomes = empty()
         for number, order in enumerate(ORDERS):
-            if len(order) == depth and self.ordered(order) not in outcomes:
-                outcomes.append(self.ordered(order))
-                choices.add(ORDER + number)
+            if len(order) == depth:
+                outcome: i64 = 0  # a byte for each card
+                for place in order:
+                    outcome = outcome << 8 | self.deck.cards[self.deck.size() - 1 - place]
+                choices.add_if(ORDER + number, not outcomes.holds(outcome))
+                outcomes.put(outcome)
 
     def ordered(self, order: list[int]) -> list[int]:
         """The deck's top cards in a new order, topmost first."""
@@ -194,6 +193,15 @@ class Study(Eventful):
         if self.make(move):
             self.proceed()
         self.take_forced_moves()
+
+    def choices_after(self, move: i64) -> Choices:
+        while True:
+            if self.make(move):
+                self.proceed()
+            choices = self.choices()
+            if choices.size != 1:
+                return choices
+            move = choices.ids[0]
 
     def take_forced_moves(self) -> None:
         """A list of one is taken automatically."""
@@ -370,8 +378,7 @@ class Study(Eventful):
                 refill = self.tool_deck.take()
                 self.tool_box.add(refill)
                 self.announce(REFILLS, player.seat, refill)
-        player.tools.add(tool)
-        player.sum_tools()
+        player.activate(tool)
         self.learned = tool
         return self.fits_tools(player)
 
@@ -382,8 +389,7 @@ class Study(Eventful):
         if not player.spare_tools.remove(tool):
             player.tools.remove(tool)
             player.sum_tools()
-        pupil.tools.add(tool)
-        pupil.sum_tools()
+        pupil.activate(tool)
         self.announce(TEACHES, player.seat, tool, pupil.seat)
         return self.fits_tools(pupil) and self.fits_tools(player)
 
@@ -413,15 +419,15 @@ class Study(Eventful):
         self.announce(SHUFFLES, player.seat, 0, self.cards_left())
 
 
+explain(Study)
+
+
 def deal(game: Game, box: Box, seed: SupportsIndex) -> Study:
-    tools = empty()
-    for number, tool in enumerate(box.tools):
-        for _ in range(tool.copies):
-            tools.put(number)
+    tools = box.tool_cards.copy()
     group = [new_player(box, seat) for seat in range(box.players)]
     study = Study(game, Luck(to_seed(seed)), group, box.cards.copy(), empty(), Bag(), tools)
     if box.deals_roles:
-        roles = pile_of(range(len(box.roles)))
+        roles = box.role_cards.copy()
         roles.shuffle(study.luck.shuffler(3))
         while not study.become(roles.take()):
             pass

@@ -8,15 +8,20 @@ from collections.abc import Iterable
 from typing import Final, final
 
 from librt.vecs import append, remove, vec
-from mypy_extensions import i64, mypyc_attr
+from mypy_extensions import i64, mypyc_attr, u64
 
 MOST_IDEAS: Final[i64] = 60
 ALL: Final[i64] = (1 << 60) - 1
 
-# Powers of two below 2**66 all leave different remainders when divided by 67.
-FIRST: Final = vec[i64]([0] * 67)
+# Times each power of two, this de Bruijn sequence has a different six bits at its top.
+SEQUENCE: Final[u64] = 0x03F79D71B4CB0A89
+FIRST: Final = vec[i64]([0] * 64)
 for _bit in range(60):
-    FIRST[pow(2, _bit, 67)] = _bit
+    FIRST[(0x03F79D71B4CB0A89 << _bit >> 58) % 64] = _bit
+
+PAIRS: Final[i64] = 0x0555555555555555
+FOURS: Final[i64] = 0x0333333333333333
+BYTES: Final[i64] = 0x0F0F0F0F0F0F0F0F
 
 LANE: Final[i64] = 15
 LANE_MASK: Final[i64] = (1 << 15) - 1
@@ -38,7 +43,7 @@ def covers(ideas: i64, needed: i64) -> bool:
 
 def first_of(ideas: i64) -> i64:
     """The lowest-numbered member of a set that is not empty."""
-    return FIRST[(ideas & -ideas) % 67]
+    return FIRST[i64(u64(ideas & -ideas) * SEQUENCE >> 58 & 63)]
 
 
 def rest_of(ideas: i64) -> i64:
@@ -47,11 +52,10 @@ def rest_of(ideas: i64) -> i64:
 
 
 def size_of(ideas: i64) -> i64:
-    size: i64 = 0
-    while ideas != 0:
-        ideas = rest_of(ideas)
-        size += 1
-    return size
+    """Adds up the bits in pairs, then in fours, then in bytes, with no loop to mispredict."""
+    ideas -= ideas >> 1 & PAIRS
+    ideas = (ideas & FOURS) + (ideas >> 2 & FOURS)
+    return (ideas + (ideas >> 4) & BYTES) % 255
 
 
 def row_with(idea_type: i64, amount: i64) -> i64:

@@ -124,11 +124,12 @@ class Position(State):
             order[place] = order[other]
             order[other] = place
         filled: i64 = 0
+        deck = self.deck.cards
         for place in order:
             card = box.cards.cards[place]
-            if box.copy_numbers.cards[place] < copies[card]:
-                self.deck.cards[filled] = card
-                filled += 1
+            if filled < len(deck):  # A card that is not in the deck is written over by the next.
+                deck[filled] = card
+                filled += i64(box.copy_numbers.cards[place] < copies[card])
         self.seen = 0
         for player in self.group:
             player.sees = 0

@@ -3,10 +3,9 @@
 from engine.move import Move, MoveList
 from engine.open_science import cards, events, view
 from engine.open_science.cards import Box, Card, Effect, Objective
-from engine.open_science.sets import has
 from engine.state import HIDDEN
 from engine.view import Event
-from engine.words import article, count, listing, sentences
+from engine.words import article, count, sentences
 
 TYPES = ("method", "data", "analysis", "insight")
 TYPE_NAMES = ("Experimental Method", "Data Set", "Analytical Method", "Insight")
@@ -45,20 +44,6 @@ def list_moves(box: Box) -> tuple[Move, ...]:
     for_ideas("retract", [f"{token} of seat {seat}" for seat in seats for token in tokens])
     for_cards("become", box.roles, [""])
     return tuple(moves.moves)
-
-
-def faces_of(box: Box) -> view.Faces:
-    ideas = []
-    for idea in box.ideas:
-        needs = tuple(each.id for n, each in enumerate(box.ideas) if has(idea.requires, n))
-        text = sentences([TYPE_NAMES[idea.type], f"needs {listing(needs)}" if needs else ""])
-        ideas.append(view.Card(idea.id, idea.name, TYPES[idea.type], idea.cost, needs, text))
-
-    def faces(kind: str, among: list[Card]) -> tuple[view.Card, ...]:
-        return tuple(view.Card(c.id, c.name, kind, c.cost, (), card_text(c)) for c in among)
-
-    drawn = faces("event", box.events)
-    return view.Faces((*ideas, *drawn), drawn, faces("tool", box.tools), faces("role", box.roles))
 
 
 def card_text(card: Card) -> str:

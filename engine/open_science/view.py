@@ -1,21 +1,49 @@
 """What a seat sees of Open Science: the type of `view.table`."""
 
-from dataclasses import dataclass, replace
-from typing import NamedTuple
+from dataclasses import dataclass
+from typing import Literal, NamedTuple, get_args
 
-from engine.open_science import player as players
-from engine.open_science.sets import has
-from engine.open_science.state import NOTHING, SEARCHING, Position
+from engine.view import View
 
-STEPS = (
-    *("action", "role", "arrange", "search", "forget", "flip", "may flip", "teach", "meet"),
-    *("offer", "retract", "over"),
-)
-TOKENS = ("open", "restricted", "unpublished")
+Step = Literal[
+    "action", "role", "arrange", "search", "forget", "flip", "may flip", "teach", "meet", "offer",
+    "retract", "over",
+]  # fmt: skip
+EffectKind = Literal[
+    "research_cost", "publish_cost", "teach_cost", "points", "tool_limit", "no_open", "bar",
+    "unbar", "can_look", "can_arrange", "can_search", "can_proxy", "research_points", "look",
+    "flip", "each_may_flip", "teach", "exchange", "change_role", "end_turn", "lose_unpublished",
+    "retract",
+]  # fmt: skip
+Target = Literal["method", "data", "analysis", "insight", "any"]
+Token = Literal["open", "restricted", "unpublished"]
+TOKENS: tuple[Token, ...] = get_args(Token)
+
+
+@dataclass(frozen=True, slots=True)
+class Effect:
+    """One thing that a card does, in a deck file's words. With no number, its amount is 1."""
+
+    kind: EffectKind
+    amount: int
+    target: Target
+    """The type of Idea that it concerns."""
+    duration: Literal["now", "turn", "next_turn", "game", "held"]
+
+
+@dataclass(frozen=True, slots=True)
+class Objective:
+    """What a Role needs for a Personal Victory, in a deck file's words."""
+
+    goal: Literal["most", "some", "none", "none_anywhere"]
+    of: Literal["outputs", "published", "open", "unpublished", "tools_in_hand", "tools"]
+    target: Target
 
 
 @dataclass(frozen=True, slots=True)
 class Card:
+    """An Idea, an Event, a Tool or a Role. An Idea `requires` the Ideas with those ids."""
+
     id: str
     name: str
     kind: str
@@ -24,18 +52,30 @@ class Card:
     """To research or learn it, before any change."""
     requires: tuple[str, ...]
     text: str
+    effects: tuple[Effect, ...] = ()
+    objective: Objective | None = None
+
+    def amount(self, kind: EffectKind) -> int:
+        """How much of an effect it has in all: `card.amount("points")`. It is 0 if it has none."""
+        return sum(effect.amount for effect in self.effects if effect.kind == kind)
 
 
 @dataclass(frozen=True, slots=True)
 class Output:
+    """An Idea that has been researched, and lies on a table."""
+
     id: str
     kind: str
-    token: str
-    """"open", "restricted" or "unpublished"."""
+    token: Token
 
 
 @dataclass(frozen=True, slots=True)
 class Player:
+    """One player's hand and table. Of another's `hand`, you see only the Ideas that you know of.
+
+    `access` has the ids of the Ideas that they may build on. `tools` are the active ones.
+    """
+
     role: Card | None
     hand: tuple[Card, ...]
     """All of your own Ideas in hand; of another's, those that you know of."""
@@ -55,12 +95,17 @@ class Player:
 
 @dataclass(frozen=True, slots=True)
 class Table:
+    """What one seat sees of Open Science: the `players`, of whom one is `me`, and the `step`.
+
+    The group wins when `insights` reaches `target`, and loses when `deck_size` runs out.
+    """
+
     seat: int
     players: tuple[Player, ...]
     active: int
     """The seat whose turn it is. Events and lessons can make another seat decide."""
     turn: int
-    step: str
+    step: Step
     points: int
     research_points: int
     event: Card | None
@@ -94,62 +139,23 @@ class Faces(NamedTuple):
     events: tuple[Card, ...]
     tools: tuple[Card, ...]
     roles: tuple[Card, ...]
+    outputs: tuple[Output, ...]
+    """Each Idea with each token in turn."""
 
 
-def table_of(state: Position, seat: int, faces: Faces) -> Table:
-    deck, is_active = state.deck.to_list(), state.player.seat == seat
-    is_searching = is_active and state.step == SEARCHING
-    return Table(
-        seat=seat,
-        players=tuple(player_of(state, player, seat, faces) for player in state.group),
-        active=state.player.seat,
-        turn=state.turn,
-        step=STEPS[state.step],
-        points=state.points(),
-        research_points=state.grant,
-        event=None if state.event == NOTHING else faces.events[state.event],
-        partner=None if state.partner == NOTHING else state.partner,
-        offered=faces.deck[state.offered].id if is_active and state.offered != NOTHING else None,
-        insights=state.insights,
-        target=state.box.target,
-        deck_size=state.cards_left(),
-        deck_top=tuple(faces.deck[card] for card in deck[::-1][: state.group[seat].sees]),
-        ideas_in_deck=tuple(
-            faces.deck[card].id
-            for card in (sorted(deck) if is_searching else [])
-            if card < state.box.first_event
-        ),
-        past_events=tuple(faces.events[event].id for event in state.past.cards),
-        tool_box=tuple(faces.tools[tool] for tool in state.tool_box.to_list()),
-        tool_deck_size=state.tool_deck.size(),
-    )
+@dataclass(frozen=True, slots=True)
+class MoveInfo:
+    """A legal move in Open Science: its `card`, and the `points` that it costs as things stand.
+
+    `token` is that of the Output published or retracted, and `seat` is the other player concerned.
+    `order` is the top cards as they would then lie, topmost first.
+    """
+
+    card: Card | None
+    points: int
+    token: Token | None
+    seat: int | None
+    order: tuple[Card, ...]
 
 
-def public_table_of(state: Position, faces: Faces) -> Table:
-    """Seat 0's table, less all that a spectator does not know."""
-    table = table_of(state, 0, faces)
-    players = table.players
-    if not state.box.has_open_hands:
-        players = tuple(replace(player, hand=()) for player in players)
-    return replace(table, players=players, offered=None, deck_top=(), ideas_in_deck=())
-
-
-def player_of(state: Position, player: players.Player, viewer: int, faces: Faces) -> Player:
-    access = state.access(player)
-    outputs = sorted(
-        (idea, token) for token in range(len(TOKENS)) for idea in player.outputs(token).to_list()
-    )
-    return Player(
-        role=None if player.role == players.NO_ROLE else faces.roles[player.role],
-        hand=tuple(faces.deck[idea] for idea in player.known_to(viewer).to_list()),
-        hand_size=player.hand.size,
-        outputs=tuple(Output(faces.deck[n].id, faces.deck[n].kind, TOKENS[t]) for n, t in outputs),
-        access=tuple(faces.deck[n].id for n in range(state.box.first_event) if has(access, n)),
-        tools=tuple(faces.tools[tool] for tool in player.tools.to_list()),
-        tools_in_hand=tuple(faces.tools[tool] for tool in player.spare_tools.to_list()),
-        tool_limit=player.tool_limit(),
-        kept_events=tuple(faces.events[event] for event in player.kept.to_list()),
-        next_turn_bonus=player.rested,
-        deck_cards_known=player.sees,
-        meets_objective=state.meets_objective(player),
-    )
+OpenScienceView = View[Table, MoveInfo]
