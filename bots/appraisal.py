@@ -4,16 +4,15 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from statistics import fmean
-from typing import TYPE_CHECKING
 
+from bots.evaluators import Evaluator, RandomPlayouts
 from bots.heuristic import policy_for
+from bots.heuristic.policy import Playouts
 from bots.ml import network_for
 from bots.ml.game_batch import worlds
+from engine.game import Game
 from engine.move import Move
 from engine.view import View
-
-if TYPE_CHECKING:
-    from bots.ml.network import Network
 
 LIKELIEST = 5  # moves that are tried, where a network can tell which
 AT_ONCE = 50  # guesses
@@ -84,15 +83,24 @@ def appraise(
     return appraise_each(view, moves, guesses, seed)
 
 
+def evaluator_for(game: Game, rounds: int = 1) -> Evaluator:
+    """Return the best that ships for these rules: a network's, or else one that plays games out.
+
+    A network plays so many rounds of the table before it judges.
+    """
+    if network := network_for(game, None):
+        from bots.ml.search import NetworkEvaluator
+
+        return NetworkEvaluator(network, rounds)
+    policy = policy_for(game)
+    return RandomPlayouts() if policy is None else Playouts(policy)
+
+
 def appraise_each(
     view: View, moves: Sequence[Move], guesses: int, seed: int, rounds: int = 1
 ) -> list[Appraisal]:
-    """As `appraise`, with no move left out. A network plays so many rounds before it judges."""
-    if network := network_for(view.game, None):
-        outcomes = valued(view, network, moves, guesses, seed, rounds)
-    else:
-        outcomes = played_out(view, moves, guesses, seed)
-    every = list(outcomes)
+    """As `appraise`, with no move left out. `rounds` is as in `evaluator_for`."""
+    every = list(outcomes(view, moves, guesses, seed, rounds))
     found = [
         Appraisal(move, *zip(*every[place :: len(moves)], strict=True))
         for place, move in enumerate(moves)
@@ -100,26 +108,17 @@ def appraise_each(
     return sorted(found, key=lambda each: -fmean(each.grades))
 
 
-def played_out(view: View, moves: Sequence[Move], guesses: int, seed: int) -> Iterator[Outcome]:
-    policy, seat = policy_for(view.game), view.seat
-    for guess in range(guesses):
-        for world in worlds(view.sample(0), [move.id for move in moves], seed, guess, 1):
-            if policy is None:
-                world.playout(seed + guess)
-            else:
-                policy.playout(world)
-            score = world.score(seat)
-            yield score, view.game.win(world, seat), policy.grade(world, seat) if policy else score
-
-
-def valued(
-    view: View, network: "Network", moves: Sequence[Move], guesses: int, seed: int, rounds: int
+def outcomes(
+    view: View, moves: Sequence[Move], guesses: int, seed: int, rounds: int
 ) -> Iterator[Outcome]:
-    from bots.ml.search import simulate
-
-    game = view.game
-    for first in range(0, guesses, AT_ONCE):
-        batch = simulate(view, network, moves, seed, first, min(AT_ONCE, guesses - first), rounds)
-        for world, value in zip(batch.states, batch.values, strict=True):
-            win = game.win(world, view.seat) if world.is_over else network.chance(value)
-            yield value if game.is_cooperative else win, win, value
+    game, seat, ids = view.game, view.seat, [move.id for move in moves]
+    evaluator, network = evaluator_for(game, rounds), network_for(game, None)
+    at_once = AT_ONCE if network else 1
+    for first in range(0, guesses, at_once):
+        states = worlds(view.sample(0), ids, seed, first, min(at_once, guesses - first))
+        for world, value in zip(states, evaluator.values(states, seat, seed + first), strict=True):
+            if network is None:
+                yield world.score(seat), game.win(world, seat), value
+            else:
+                win = game.win(world, seat) if world.is_over else network.chance(value)
+                yield value if game.is_cooperative else win, win, value

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from bots.attachment import Attachment
 from bots.base import Bot
 from bots.budget import MOST_SIMS, Budget, check_budget, without_collections
+from bots.evaluators import Evaluator
 from bots.mcts import MctsBot
 from bots.ml import network_for
 from engine.game import Game
@@ -22,17 +23,40 @@ class ChampionBot(Bot):
     """The budget for a move is `sims` simulations, which is repeatable, or else `ms` milliseconds.
 
     Where no shipped model fits the rules, and none is given, it searches as `mcts` does.
+
+    It tries the network's best `candidates`, but none that is `hopeless` or more below the best. A
+    simulation lasts `rounds` of the table. The network's own values count as `trust` guesses.
     """
 
     version = 2
+    added_options = ("candidates", "hopeless", "rounds", "trust")
+    # A bot that an earlier release pickled has none of these of its own.
+    candidates, hopeless, rounds, trust = 4, 0.06, 1, 20.0
 
     def __init__(
-        self, sims: int = DEFAULT_SIMS, ms: float | None = None, model: Attachment | None = None
+        self,
+        sims: int = DEFAULT_SIMS,
+        ms: float | None = None,
+        model: Attachment | None = None,
+        candidates: int = candidates,
+        hopeless: float = hopeless,
+        rounds: int = rounds,
+        trust: float = trust,
     ) -> None:
+        if not (candidates > 0 and hopeless > 1e-6 and 0 <= rounds <= 1000 and trust >= 0):
+            raise ValueError(
+                "candidates and hopeless must be above 0, trust at least 0, and rounds 0 to 1,000"
+            )
         check_budget(sims, ms, DEFAULT_SIMS)
         self.sims = sims
         self.ms = ms
         self.model = model
+        self.candidates, self.hopeless, self.rounds, self.trust = (
+            candidates,
+            hopeless,
+            rounds,
+            trust,
+        )
 
     @classmethod
     def version_in(cls, game: Game) -> int:
@@ -45,9 +69,16 @@ class ChampionBot(Bot):
     def network(self, game: Game) -> "Network | None":
         return network_for(game, self.model)
 
+    def evaluator(self, game: Game) -> Evaluator:
+        """Values the position after a candidate move. A subclass may replace it."""
+        from bots.ml.search import NetworkEvaluator
+
+        network = self.network(game)
+        return NetworkEvaluator(network, self.rounds) if network else MctsBot().evaluator(game)
+
     @without_collections()
     def act(self, view: View) -> Move:
-        from bots.ml.search import search
+        from bots.ml.search import Halving
 
         if len(view.moves) == 1:
             return view.moves[0]
@@ -55,7 +86,10 @@ class ChampionBot(Bot):
         if network is None:
             return self.search_unaided(view)
         budget = Budget(self.sims, self.ms)
-        move, value = search(view, network, budget, self.rng.getrandbits(64))
+        halving = Halving(
+            network, self.evaluator(view.game), self.candidates, self.hopeless, self.trust
+        )
+        move, value = halving.search(view, budget, self.rng.getrandbits(64))
         self.note = f"{budget.done} simulations, value {value:.3f}"
         return move
 
@@ -64,6 +98,7 @@ class ChampionBot(Bot):
         sims = min(10 * self.sims, MOST_SIMS)
         helper = MctsBot(sims=sims) if self.ms is None else MctsBot(ms=self.ms)
         helper.rng = self.rng
+        helper.evaluator = self.evaluator  # type: ignore[method-assign]
         move, self.note = helper.act(view), helper.note
         return move
 

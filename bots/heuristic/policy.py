@@ -2,6 +2,7 @@
 
 from mypy_extensions import i64, mypyc_attr
 
+from bots.evaluators import Lookahead
 from engine.move import Move
 from engine.state import NOBODY, State
 
@@ -33,3 +34,15 @@ class Policy:
             state.apply(self.pick(state))
             count += 1
         return count
+
+
+class Playouts(Lookahead):
+    """A policy's grade for the seat, once the policy has played the game out."""
+
+    def __init__(self, policy: Policy) -> None:
+        self.policy = policy
+
+    def values(self, states: list[State], seat: int, seed: int) -> list[float]:
+        for state in states:
+            self.policy.playout(state)
+        return [self.policy.grade(state, seat) for state in states]

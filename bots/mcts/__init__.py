@@ -3,10 +3,12 @@
 from typing import Literal
 
 from bots.base import Bot
-from bots.budget import Budget, check_budget, without_collections
+from bots.budget import MOST_SIMS, Budget, check_budget, without_collections
+from bots.evaluators import Evaluator, RandomPlayouts
 from bots.heuristic import policy_for
-from bots.heuristic.policy import Policy
-from bots.mcts.tree import Search
+from bots.heuristic.policy import Playouts, Policy
+from bots.mcts.tree import DOUBT, TRUST, Search
+from engine.game import Game
 from engine.move import Move
 from engine.view import View
 
@@ -20,18 +22,31 @@ class MctsBot(Bot):
 
     The budget for a move is `sims` simulations, which is repeatable, or else `ms` milliseconds,
     which is not. `playouts=random` leaves the heuristic out.
+
+    A move must beat the heuristic's by `doubt` standard errors. Inside the tree, the heuristic's
+    move is explored more, by `trust`. A node grows children after `ripe` visits.
     """
+
+    added_options = ("doubt", "trust", "ripe")
+    # A bot that an earlier release pickled has none of these of its own.
+    doubt, trust, ripe = DOUBT, TRUST, 0
 
     def __init__(
         self,
         sims: int = DEFAULT_SIMS,
         ms: float | None = None,
         playouts: Literal["heuristic", "random"] = "heuristic",
+        doubt: float = DOUBT,
+        trust: float = TRUST,
+        ripe: int = 0,
     ) -> None:
+        if min(doubt, trust) < 0 or not 0 <= ripe <= MOST_SIMS:
+            raise ValueError(f"doubt and trust cannot be below 0, and ripe is 0 to {MOST_SIMS:,}")
         check_budget(sims, ms, DEFAULT_SIMS)
         self.sims = sims
         self.ms = ms
         self.playouts = playouts
+        self.doubt, self.trust, self.ripe = float(doubt), float(trust), ripe
 
     @without_collections()
     def act(self, view: View) -> Move:
@@ -49,10 +64,17 @@ class MctsBot(Bot):
     def policy(self, view: View) -> Policy | None:
         return policy_for(view.game) if self.playouts == "heuristic" else None
 
+    def evaluator(self, game: Game) -> Evaluator:
+        """Values the position in which a simulation leaves the tree. A subclass may replace it."""
+        policy = policy_for(game) if self.playouts == "heuristic" else None
+        return RandomPlayouts() if policy is None else Playouts(policy)
+
     def search(self, view: View) -> Search:
         """Spend one move's budget on the view."""
         budget = Budget(self.sims, self.ms)
-        search = Search(view.sample(0), self.policy(view), self.rng.getrandbits(64))
+        policy, evaluator = self.policy(view), self.evaluator(view.game)
+        search = Search(view.sample(0), policy, evaluator, self.rng.getrandbits(64))
+        search.doubt, search.trust, search.ripe = self.doubt, self.trust, self.ripe or search.ripe
         count = 1
         while count > 0:
             search.run(count)

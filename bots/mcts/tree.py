@@ -13,12 +13,13 @@ from typing import Final, final
 from librt.vecs import append, vec
 from mypy_extensions import i64, mypyc_attr, u64
 
+from bots.evaluators import Evaluator
 from bots.heuristic.policy import Policy
 from engine.chance import branch, mix, to_seed
 from engine.state import NOBODY, State
 
-DOUBT: Final = 0.5  # standard errors by which a challenger must beat the favourite
-TRUST: Final = 3.0  # extra exploration of the policy's move inside the tree
+DOUBT: Final = 0.5
+TRUST: Final = 3.0
 # Visits before a node grows children. A policy's own moves beat those of a barely tried tree.
 RIPE: Final[i64] = 2
 RIPE_WITH_POLICY: Final[i64] = 40
@@ -70,9 +71,15 @@ class Candidate:
 class Search:
     """One decision's search, from a state sampled from the view of the seat to move."""
 
-    def __init__(self, start: State, policy: Policy | None, seed: int) -> None:
+    def __init__(
+        self, start: State, policy: Policy | None, evaluator: Evaluator, seed: int
+    ) -> None:
         self.start = start
         self.policy = policy
+        self.evaluator = evaluator
+        self.doubt = DOUBT
+        self.trust = TRUST
+        self.ripe: i64 = RIPE if policy is None else RIPE_WITH_POLICY
         self.seed: u64 = to_seed(seed)
         self.seat: i64 = start.to_move
         moves = [move.id for move in start.moves()]
@@ -83,7 +90,7 @@ class Search:
         self.squares = 0.0  # of those grades
         self.nodes: i64 = len(moves)
         self.simulations: i64 = 0
-        self.moves_simulated: i64 = 0
+        self.moves_in_tree: i64 = 0
 
     def run(self, simulations: i64) -> None:
         for _ in range(simulations):
@@ -127,39 +134,35 @@ class Search:
         best, most = self.favourite, 0.0
         for challenger in self.challengers:
             if challenger.node.visits > 0:
-                gain = challenger.gain() - DOUBT * challenger.error(usual)
+                gain = challenger.gain() - self.doubt * challenger.error(usual)
                 if gain > most:
                     best, most = challenger, gain
         return best
 
     def simulate(self, candidate: Candidate) -> float:
         """Play the candidate in its next world, down the tree and out; return the grade."""
-        policy = self.policy
         seed = branch(self.seed, candidate.node.visits % MOST_WORLDS)
         world = self.start.copy()
         world.is_logging = False
         world.redeal(self.seat, seed)
-        ripe = RIPE if policy is None else RIPE_WITH_POLICY
         path: list[Node] = []
         node: Node | None = candidate.node
         while node is not None:
             path.append(node)
             world.apply(node.move)
-            if node.visits < ripe or world.to_move == NOBODY:
+            if node.visits < self.ripe or world.to_move == NOBODY:
                 break
             node = self.select(node, world)
-        played: i64 = world.playout(mix(seed)) if policy is None else policy.playout(world)
+        grades: dict[int, float] = {}
         for step in path:
+            if step.seat not in grades:
+                grades[step.seat] = self.evaluator.values([world], step.seat, mix(seed))[0]
             step.visits += 1
-            step.total += self.grade(world, step.seat)
-        candidate.scores += world.score(self.seat)
+            step.total += grades[step.seat]
+        candidate.scores += world.score(self.seat) if world.is_over else grades[self.seat]
         self.simulations += 1
-        self.moves_simulated += len(path) + played
-        return self.grade(world, self.seat)
-
-    def grade(self, world: State, seat: i64) -> float:
-        policy = self.policy
-        return world.score(seat) if policy is None else policy.grade(world, seat)
+        self.moves_in_tree += len(path)
+        return grades[self.seat]
 
     def spread(self) -> float:
         """The standard deviation of grades, which scales exploration to any game's scores."""
@@ -187,7 +190,7 @@ class Search:
             if child.visits > 0:
                 visits = float(child.visits)
                 doubt = math.sqrt(math.log(float(child.offers)))
-                doubt += TRUST if child.move == favourite else 0.0
+                doubt += self.trust if child.move == favourite else 0.0
                 hope = child.total / visits + spread * doubt / math.sqrt(visits)
             if hope > most:
                 best, most = child, hope

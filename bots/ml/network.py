@@ -52,7 +52,8 @@ class Network:
         rows.reserve(features.width * len(view.moves))
         for move in view.moves:
             features.write(state, view.seat, move.id, rows)
-        return dict(zip(view.moves, self(as_array(rows, features)).tolist(), strict=True))
+        with ONE_THREAD:
+            return dict(zip(view.moves, self(as_array(rows, features)).tolist(), strict=True))
 
     def lead(self, batch: GameBatch) -> None:
         """Choose every move, until all the batch's games have stopped."""
