@@ -14,6 +14,7 @@ from arena.cli import options
 class Format(StrEnum):
     CSV = "csv"
     JSONL = "jsonl"
+    NPZ = "npz"
 
 
 def leaderboard(
@@ -93,7 +94,7 @@ def export(
     db: options.Db = None,
     as_json: options.Json = False,
 ) -> None:
-    """Write a tournament's games as CSV or JSON Lines.
+    """Write a tournament's games as CSV, JSON Lines, or arrays to learn from.
 
     Example: arena export mmoist-1 --format jsonl --out games.jsonl
     """

@@ -9,7 +9,6 @@ from arena.cli import appeals, completion, options
 from arena.cli.config import SETTINGS, Config, is_overridden
 
 if TYPE_CHECKING:
-    from arena.service.stored import ShowRequest
     from arena.service.workspace import Workspace
 
 app = typer.Typer(
@@ -127,6 +126,13 @@ def show(
     context: typer.Context,
     name: options.Name,
     games: Annotated[bool, typer.Option("--games", help="List its games, with their ids.")] = False,
+    bot: Annotated[
+        str | None, typer.Option(metavar="NAME", help="List only this bot's games.")
+    ] = None,
+    result: Annotated[
+        str | None,
+        typer.Option(metavar="win|draw|loss|forfeit", help="List only the games that ended so."),
+    ] = None,
     anchor: options.Anchor = None,
     adjust_luck: options.AdjustLuck = False,
     db: options.Db = None,
@@ -142,21 +148,21 @@ def show(
 
     request = options.request(context, ShowRequest)
     with Workspace(db) as workspace:
-        if games:
-            list_games(workspace, request, as_json)
+        if games or bot or result:
+            list_games(workspace, context, as_json)
             return
         with measuring(adjust_luck) as controls:
             results = show_tournament(workspace, request, controls)
     show_results(results, as_json)
 
 
-def list_games(workspace: "Workspace", request: "ShowRequest", as_json: bool) -> None:
+def list_games(workspace: "Workspace", context: typer.Context, as_json: bool) -> None:
     from arena.cli.output import show_json
     from arena.dashboards.listings import game_line
     from arena.documents.games import GameListDocument
-    from arena.service.exports import listed_games
+    from arena.service.exports import GameListRequest, listed_games
 
-    games = listed_games(workspace, request)
+    games = listed_games(workspace, options.request(context, GameListRequest))
     if as_json:
         show_json(GameListDocument(games=list(games)))
     else:

@@ -23,10 +23,12 @@ from arena.service.requests import LuckOption, read_anchor
 from arena.service.stored import ShowRequest, find_tournament, stored_tally, warn_if_unfinished
 from arena.service.visibility import Access, Viewer, access_for
 from arena.service.workspace import Workspace
+from engine.catalog import build_game
+from engine.cooperation import group_result
 from engine.errors import NotFound, UsageError, quote
 from tournaments.files.csv_writer import write_games, write_marks
 from tournaments.files.game_files import deck_fields
-from tournaments.record import Forfeit, luck_at, move_ids
+from tournaments.record import Forfeit, GameSummary, luck_at, move_ids
 from tournaments.schedule.fixtures import fixture_again
 from tournaments.schedule.terms import DUEL
 from tournaments.schedule.tournament import Tournament
@@ -34,13 +36,18 @@ from tournaments.schedule.tournament import Tournament
 
 class ExportRequest(LuckOption):
     name: str
-    format: Literal["csv", "jsonl", "json"] | None = None
+    format: Literal["csv", "jsonl", "json", "npz"] | None = None
     out: Path | None = None
     standings: bool = False
     roster: Path | None = None
     bot: str | None = None
     aliases: bool = False
     calls: bool = False
+
+
+class GameListRequest(ShowRequest):
+    bot: str | None = None
+    result: Literal["win", "draw", "loss", "forfeit"] | None = None
 
 
 @dataclass(frozen=True)
@@ -99,7 +106,9 @@ def export(workspace: Workspace, request: ExportRequest, controls: Controls[Prog
             write_games, terms=tournament.terms, has_output=owner is not None, has_luck=has_luck
         )
         found = Export("games", format, games, write_table)
-    if request.out:
+    if request.out and format == "npz":
+        write_arrays(workspace, tournament, owner, request.out)
+    elif request.out:
         with request.out.open("w", encoding="utf-8", newline="") as file:
             found.write(file)
     return found
@@ -120,6 +129,10 @@ def format_of(request: ExportRequest) -> str:
         raise UsageError(f"An export is no {ending} file. End `out` with .csv or .jsonl.")
     if request.roster and not request.standings:
         raise UsageError("`roster` is for the marks sheet. Add `standings`.")
+    if (request.format or ending.lstrip(".")) == "npz":
+        if not request.out or request.standings or request.calls or request.adjust_luck:
+            raise UsageError("Arrays need `out`, and go with no other option but `bot`.")
+        return "npz"
     if request.format:
         return request.format
     if ending in (".json", ".jsonl"):
@@ -162,15 +175,44 @@ def marks_sheet(
     return [MarkDocument.of(mark, tally.adjusts_luck) for mark in found]
 
 
-def listed_games(workspace: Workspace, request: ShowRequest) -> Iterator[ListedGameDocument]:
-    """Yield the id and the outcome of each of a tournament's games, in schedule order."""
+def listed_games(workspace: Workspace, request: GameListRequest) -> Iterator[ListedGameDocument]:
+    """Yield the id and the outcome of a tournament's games, in schedule order."""
     tournament = find_tournament(workspace, request.name)
     read_anchor(request.anchor, tournament.terms, tournament.counted)
+    place = None if request.bot is None else tournament.place_of(request.bot)
+    is_duel = tournament.terms.seating == DUEL
+    if is_duel and place is None and request.result in ("win", "loss"):
+        raise UsageError(f"A {request.result} is one bot's. Name it with `bot`.")
     for game_id, game in workspace.store.games.packed(tournament):
         summary = game.summary
-        bots = [tournament.bot(number).label for number in summary.seats]
-        forfeits = [Forfeit(*each) for each in summary.forfeits]
-        yield ListedGameDocument(id=game_id, **outcome_fields(bots, summary.scores, forfeits))
+        seats = [seat for seat, bot in enumerate(summary.seats) if place in (None, bot)]
+        if any(request.result in (None, *results_at(seat, summary, is_duel)) for seat in seats):
+            bots = [tournament.bot(number).label for number in summary.seats]
+            forfeits = [Forfeit(*each) for each in summary.forfeits]
+            yield ListedGameDocument(id=game_id, **outcome_fields(bots, summary.scores, forfeits))
+
+
+def results_at(seat: int, game: GameSummary, is_duel: bool) -> list[str]:
+    """Return the words for how a game went for a seat. A forfeit is a loss too."""
+    if any(each[0] == seat for each in game.forfeits):
+        return ["forfeit", "loss"]
+    if is_duel:
+        lead = game.scores[seat] - game.scores[1 - seat]
+        return ["draw"] if lead == 0 else ["win" if lead > 0 else "loss"]
+    group = group_result(game.result)
+    return ["win" if group and group.is_won else "loss"]
+
+
+def write_arrays(
+    workspace: Workspace, tournament: Tournament, owner: int | None, out: Path
+) -> None:
+    from tournaments.files.arrays import write_decisions
+
+    game, notation = (
+        build_game(tournament.terms.setup),
+        workspace.store.pools.notation(tournament.terms),
+    )
+    write_decisions(game, notation, workspace.store.games.packed(tournament), owner, out)
 
 
 def exported_games(

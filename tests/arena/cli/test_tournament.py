@@ -192,3 +192,23 @@ def test_export_to_a_file_or_as_one_document(arena):
 )
 def test_a_slip_gets_its_own_cause(arena, words, cause):
     assert cause in arena.refuses(*words)
+
+
+def test_games_are_listed_by_bot_and_result(arena, api):
+    frail = arena.bot("frail.py", "return view.moves[0] if view.seat else 'resign'")
+    arena.run("heuristic", "random", frail, "--deals", 2, "--seed", 1, "--name", "t")
+    games = arena.json("tournament", "show", "t", "--games")["games"]
+
+    def listed(*flags):
+        return arena.json("tournament", "show", "t", "--games", *flags)["games"]
+
+    own = [game for game in games if "random" in game["bots"]]
+    lost = [game for game in own if game["scores"][game["bots"].index("random")] == 0]
+    assert (listed("--bot", "random"), listed("--bot", "random", "--result", "loss")) == (own, lost)
+    assert 0 < len(lost) < len(own) < len(games)
+    assert listed("--result", "forfeit") == [game for game in games if game["forfeits"]] != []
+    assert api.tournament_games("t", bot="random", result="forfeit").games == []
+    assert "Name it with --bot" in arena.refuses("tournament", "show", "t", "--result", "win")
+    standings = api.tournament("t")
+    assert str(standings).splitlines()[2].split()[0] == "heuristic"
+    assert ">heuristic</td>" in standings._repr_html_()

@@ -1,0 +1,94 @@
+"""Gymnasium's environments, and stored games as arrays."""
+
+import gymnasium
+import numpy as np
+import pytest
+from gymnasium.utils.env_checker import check_env
+
+from arena import Bot, IllegalMove, UsageError, load_game
+from arena.environments import batched_env, gym_env, observe
+
+every_game = pytest.mark.parametrize("name", ["mmoist", "open-science"])
+
+
+def random_actions(masks, rng):
+    return (masks * rng.uniform(1, 2, masks.shape)).argmax(axis=-1)
+
+
+@every_game
+@pytest.mark.filterwarnings("error")
+def test_gymnasiums_own_checker(name):
+    check_env(gym_env(name, against="casual"))
+
+
+def test_a_game_against_a_bot_of_ones_own_ends_in_the_seats_score():
+    ends = []
+
+    class Passive(Bot):
+        def act(self, view):
+            return view.moves[-1]
+
+        def finish(self, view):
+            ends.append(view.table.opponent.impact)
+
+    env = gymnasium.make("arena.environments:AcademiaArena-v0", against=Passive, seat=1)
+    (_, info), rng, rewards, is_over = env.reset(seed=1), np.random.default_rng(1), [], False
+    while not is_over:
+        assert np.array_equal(env.unwrapped.action_masks(), info["action_mask"])
+        _, reward, is_over, _, info = env.step(random_actions(info["action_mask"], rng))
+        rewards.append(reward)
+    assert (sum(rewards), rewards[-1], ends) == (1, 1, [info["impact"][1]])
+    with pytest.raises(UsageError, match="reset"):
+        env.step(0)
+    _, reward, is_over, _, info = env.step(env.reset()[1]["action_mask"].argmin())
+    assert (reward, is_over, info["is_illegal"]) == (0, True, True)
+
+
+@every_game
+@pytest.mark.parametrize("against", ["heuristic", "random", "self"])
+def test_a_batch_shows_what_a_view_does_and_deals_again(name, against):
+    env, rng, finished = batched_env(name, 3, against), np.random.default_rng(1), 0
+    seen, info = env.reset(seed=1)
+    first = seen.copy(), seen
+    while finished < 5:
+        seen, rewards, ends, _, info = env.step(random_actions(info["action_mask"], rng))
+        assert seen in env.observation_space
+        for n, state in enumerate(env._games.states):
+            wanted = observe(state.view(int(info["seat"][n])))
+            assert np.array_equal(seen[n], wanted["observation"])
+            assert ends[n] or np.array_equal(info["action_mask"][n], wanted["action_mask"])
+            score = state.scores()[info["seat"][n]] if state.is_over else 0
+            assert (ends[n], rewards[n]) == (state.is_over, score)
+        finished += ends.sum()
+    assert np.array_equal(*first)
+    assert np.array_equal(env.reset(seed=1)[0], first[0])
+
+
+def test_a_batch_refuses_what_it_cannot_do():
+    env = batched_env(size=2)
+    masks = env.reset(seed=1)[1]["action_mask"]
+    for actions in [masks[0].argmax(), masks[1].argmin()], [-1, -1], [10**6, 0]:
+        with pytest.raises(IllegalMove, match="outside the mask"):
+            env.step(actions)
+    env.step(masks.argmax(axis=1))
+    for call in lambda: env.step([0.5]), lambda: batched_env(against="ml"), lambda: gym_env(seat=2):
+        with pytest.raises(UsageError):
+            call()
+
+
+@every_game
+def test_stored_games_become_arrays(arena, name):
+    arena.run("heuristic", "random", "--game", name, "--deals", 1, "--seed", 1, "--name", "t")
+    arena("export", "t", "--out", "all.npz")
+    arena("export", "t", "--out", "own.npz", "--bot", "random")
+    every, own = (dict(np.load(arena.folder / file)) for file in ("all.npz", "own.npz"))
+    games = arena.export("t")
+    assert list(every["moves"][every["action"]]) == [m for each in games for m in each["moves"]]
+    assert np.array_equal(own["action"], every["action"][every["bot"] == 1])
+    state = load_game(name, **games[0]["options"]).deal(games[0]["deal"])
+    for row, move in enumerate(games[0]["moves"]):
+        for key, wanted in observe(state.view(state.to_move)).items():
+            assert np.array_equal(every[key][row], wanted)
+        assert every["result"][row] == pytest.approx(games[0]["scores"][state.to_move])
+        state.play(move)
+    assert "need --out" in arena.refuses("export", "t", "--format", "npz")
