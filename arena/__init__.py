@@ -12,7 +12,9 @@ if TYPE_CHECKING:
     from arena.api import Arena as Arena
     from arena.api import evaluate as evaluate
     from arena.service.tables import Table as Table
+    from bots.appraisal import evaluator_for as evaluator_for
     from bots.base import Bot
+    from bots.evaluators import Evaluator as Evaluator
     from bots.llm import LlmBot
     from bots.loading.loader import load_bot
     from engine.catalog import load_game
@@ -28,13 +30,15 @@ if TYPE_CHECKING:
         UsageError,
     )
     from engine.game import Game
+    from engine.mmoist.view import MmoistView as MmoistView
     from engine.move import Move
+    from engine.open_science.view import OpenScienceView as OpenScienceView
     from engine.state import State
     from engine.view import Event, View
     from tournaments.record import Forfeit, Record
     from tournaments.referee.referee import play_game
 
-# Without `Arena`, `Table` and `evaluate`, so that `from arena import *` in a bot loads no database.
+# `from arena import *` in a bot must load no database and no built-in bot, so it lacks some names.
 __all__ = [
     "ArenaError",
     "Bot",
@@ -63,7 +67,9 @@ __all__ = [
 _HOMES = {
     "arena.api": ["Arena", "evaluate"],
     "arena.service.tables": ["Table"],
+    "bots.appraisal": ["evaluator_for"],
     "bots.base": ["Bot"],
+    "bots.evaluators": ["Evaluator"],
     "bots.llm": ["LlmBot"],
     "bots.loading.loader": ["load_bot"],
     "engine.catalog": ["load_game"],
@@ -79,7 +85,9 @@ _HOMES = {
         "UsageError",
     ],
     "engine.game": ["Game"],
+    "engine.mmoist.view": ["MmoistView"],
     "engine.move": ["Move"],
+    "engine.open_science.view": ["OpenScienceView"],
     "engine.state": ["State"],
     "engine.view": ["Event", "View"],
     "tournaments.record": ["Forfeit", "Record"],

@@ -45,7 +45,7 @@ from arena.documents.tournaments import (
     TournamentDocument,
     TournamentListDocument,
 )
-from arena.documents.training import TrainingDocument
+from arena.documents.training import TrainingDocument, TuningDocument
 from arena.report.balance import write_page
 from arena.report.feedback import write_feedback
 from arena.report.similar import write_similar
@@ -81,6 +81,7 @@ from arena.service import (
     tables,
     tournaments,
     training,
+    tuning,
 )
 from arena.service.games import LAST
 from arena.service.progress import Controls, ignore
@@ -152,9 +153,11 @@ class Arena:
         call = request_and_controls(stored.ShowRequest, name=name, **options)
         return stored.show_tournament(self._workspace, *call)
 
-    def tournament_games(self, name: str) -> GameListDocument:
+    def tournament_games(self, name: str, **options: Any) -> GameListDocument:
         """Return the id and outcome of each game: `arena tournament show --games`."""
-        found = exports.listed_games(self._workspace, stored.ShowRequest.of(name=name))
+        found = exports.listed_games(
+            self._workspace, exports.GameListRequest.of(name=name, **options)
+        )
         return GameListDocument(games=list(found))
 
     def tournaments(self) -> TournamentListDocument:
@@ -206,6 +209,11 @@ class Arena:
             evaluation.EvaluationRequest, bot=bot, against=against, **options
         )
         return evaluation.evaluate_bot(self._workspace, *call)
+
+    def tune(self, bot: PathLike, **options: Any) -> TuningDocument:
+        """Search a bot's numeric options, and test the best on fresh deals: `arena tune`."""
+        call = request_and_controls(tuning.TuningRequest, bot=bot, **options)
+        return tuning.tune_bot(self._workspace, *call)
 
     def exam(self, bot: PathLike | None = None, **options: Any) -> ExamDocument:
         """Score a bot's choices in fixed positions, or `make` fresh ones: `arena exam`."""

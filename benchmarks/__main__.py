@@ -24,6 +24,8 @@ SUITES = [
     "site",
     "strength",
     "tables",
+    "tuning",
+    "views",
 ]
 
 

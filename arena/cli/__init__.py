@@ -25,6 +25,7 @@ from arena.cli import (
     sprt,
     tournament,
     train,
+    tune,
     user,
 )
 
@@ -53,6 +54,7 @@ for command in (
     results.export,
     results.report,
     games.match,
+    tune.tune,
     train.train,
     balance.balance,
     games.games,

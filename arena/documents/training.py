@@ -1,6 +1,6 @@
 """A training run."""
 
-from arena.documents.base import Document
+from arena.documents.base import Document, Figure
 
 
 class TrialDocument(Document):
@@ -17,3 +17,29 @@ class TrainingDocument(Document):
     model: str
     games: int
     rounds: list[TrialDocument]
+
+
+class TuningDocument(Document):
+    """`arena tune`. The scores are from the test alone, and are None if it was stopped before."""
+
+    bot: str
+    against: list[str]
+    game: str
+    seed: str
+    games: int
+    is_finished: bool
+    best: dict[str, int | float]
+    importance: dict[str, Figure]
+    """How far each option moves the score over its range, by the fitted curve."""
+    spec: str
+    """The bot with the best options."""
+    test_games: int
+    score: Figure | None
+    given_score: Figure | None
+    """Of the bot as it was given, on the same deals."""
+    gain: Figure | None
+    margin: Figure | None
+    """Half the width of the gain's 95% interval."""
+    is_gain: bool
+    """Whether the whole test was played, and all of that interval is above 0."""
+    forfeits: int

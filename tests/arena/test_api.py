@@ -62,6 +62,7 @@ METHODS = {
     "tournament add": ("add", "t", ["random"]),
     "tournament close": ("close_tournament", "t"),
     "exam": ("exam", "random"),
+    "tune": ("tune", "random"),
     "bot check": ("check", "random"),
     "bot submit": ("submit", "ada.py"),
     "contest init": ("init_contest",),
@@ -91,7 +92,7 @@ METHODS = {
 # These are arguments, methods of their own, or matters of the terminal.
 NO_KEYWORD = {
     "tournament run": {"--config"},
-    "tournament show": {"--games"},
+    "tournament show": {"--games", "--bot", "--result"},
     "tournament extend": {"--deals"},
     "play": {"--vs", "--with", "--resume", "--plain"},
     "contest final": {"--cancel"},

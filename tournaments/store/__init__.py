@@ -16,6 +16,7 @@ from tournaments.store.pools import Pools
 from tournaments.store.site_tables import SiteTables
 from tournaments.store.submissions import Submissions
 from tournaments.store.tournaments import Tournaments
+from tournaments.store.tunings import Tunings
 from tournaments.store.uploads import Uploads
 from tournaments.store.workshops import Workshops
 
@@ -42,6 +43,7 @@ class Store:
         self.uploads = Uploads(self.database)
         self.ladders = Ladders(self.database)
         self.calls = Calls(self.database)
+        self.tunings = Tunings(self.database)
 
     def close(self) -> None:
         self.database.close()

@@ -217,6 +217,15 @@ class AmendmentRow(Row, table=True):
     """The nameless tournament that holds the old games."""
 
 
+class TuningRow(Row, table=True):
+    """An unfinished run of `arena tune`, under a hash of all that it was asked to do."""
+
+    __tablename__ = "tuning"
+    key: str = Field(primary_key=True)
+    seed: str
+    stages: list[Any] = Field(sa_type=JSON)
+
+
 class OpeningRow(Row, table=True):
     """A call's first message: the rules, which thousands of calls share."""
 

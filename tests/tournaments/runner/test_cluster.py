@@ -121,3 +121,9 @@ def test_a_ladder_and_its_final_are_played_on_a_cluster(arena, dask):
     dask.processes[-1].wait()
     arena("bot", "submit", arena.bot("bob.py"))
     assert "no workers" in arena.refuses("contest", "play", "--cluster", dask.address, status=1)
+
+
+def test_tuning_on_a_cluster_finds_what_it_finds_here(arena, dask):
+    dask.worker()
+    command = "tune", "casual", "--param", "whims=0:1", "--games", 64, "--seed", 1
+    assert arena.json(*command, "--cluster", dask.address) == arena.json(*command)

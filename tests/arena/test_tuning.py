@@ -1,0 +1,82 @@
+"""`arena tune`, and the optimiser under it."""
+
+import random
+import threading
+
+import pytest
+
+from arena import UsageError
+from tournaments.training.optimiser import Generation, Range, fit, propose
+
+SHORT = {"set": {"turn_cap": 5}, "workers": 1}
+IDLE = """
+import arena
+
+class Idle(arena.Bot):
+    def __init__(self, mood: float = 1, count: int = 2):
+        assert count != 99
+
+    def act(self, view):
+        return self.rng.choice(view.moves)
+"""
+
+
+def test_the_optimiser_finds_a_top_through_noise_and_unequal_deals():
+    ranges = [Range("x", 0, 10, False), Range("idle", -5, 5, True)]
+    rng, history = random.Random(1), []
+    for number in range(8):
+        points, kindness = propose(ranges, history, 8, number), rng.gauss(0, 0.2)
+        scores = [kindness - (each["x"] - 7) ** 2 / 100 + rng.gauss(0, 0.02) for each in points]
+        history.append(Generation(points, scores))
+    best, importance = fit(ranges, history)
+    assert (best["x"], type(best["idle"])) == (pytest.approx(7, abs=0.8), int)
+    assert importance["x"] > 5 * importance["idle"]
+
+
+@pytest.mark.slow
+def test_a_real_gain_is_found_and_a_stopped_run_goes_on_to_the_same_end(api, arena):
+    options = {"param": {"whims": (0, 1)}, "games": 400, "seed": 1} | SHORT
+    whole = api.tune("casual:whims=1", **options)
+    assert (whole.is_gain, whole.best["whims"] < 0.5, whole.games <= 400) == (True, True, True)
+    assert whole.spec == f"casual:whims={whole.best['whims']}"
+    assert whole.gain == pytest.approx(whole.score - whole.given_score, abs=1e-6)
+    stop, notices = threading.Event(), []
+    halfway = lambda progress: progress.games > 200 and stop.set()  # noqa: E731
+    part = api.tune("casual:whims=1", **options, stop=stop, on_progress=halfway)
+    assert (part.is_finished, part.is_gain, part.gain) == (False, False, None)
+    assert api.tune("casual:whims=1", **options | {"workers": 2}, on_notice=notices.append) == whole
+    assert notices == [f"Going on from {part.games} games."]
+    assert arena.sql("SELECT * FROM tuning") == []
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("rules", [("--set", "turn_cap=3"), ("--game", "open-science")], ids=str)
+def test_options_that_do_nothing_gain_exactly_nothing(arena, rules):
+    ranges = "--param", "mood=0:1", "--param", "count=0:9"
+    command = "tune", arena.write("idle.py", IDLE), *ranges, "--games", 96, *rules
+    found = arena.json(*command, "--seed", 1)
+    assert (found["gain"], found["is_gain"], found["forfeits"]) == (0, False, 0)
+    assert {name: type(value) for name, value in found["best"].items()} == {
+        "mood": float,
+        "count": int,
+    }
+    if "--set" in rules:
+        assert "no clear gain" in arena(*command, "--against", "random").stdout
+
+
+def test_a_wrong_request_is_a_sentence_before_any_game(api, arena):
+    idle = arena.write("idle.py", IDLE)
+    for bot, options, cause in [
+        (idle, {"param": "modo=0:1"}, "no option 'modo'.*mood"),
+        (idle, {"param": "count=0.5:3"}, "must be a whole number"),
+        ("casual", {"param": "whims=0:2"}, "whims must be from 0 to 1"),
+        ("casual", {"param": "whims=1:1"}, "is empty"),
+        ("casual", {"param": "whims=0..1"}, "NAME=LOW:HIGH"),
+        ("casual", {"param": "whims=0:inf"}, "NAME=LOW:HIGH"),
+        ("casual", {"param": ["whims=0:1"] * 2}, "twice"),
+        ("casual", {}, "1 to 20 options"),
+        ("casual", {"param": "whims=0:1", "games": 10}, "at least 64"),
+        ("llm:model=x,base_url=http://127.0.0.1:9", {"param": "retries=0:2"}, "language model"),
+    ]:
+        with pytest.raises(UsageError, match=cause):
+            api.tune(bot, **options, on_progress=pytest.fail)

@@ -1,0 +1,136 @@
+"""Tunes a bot's options: generations of trials, and then a test of the best on fresh deals."""
+
+import hashlib
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from statistics import fmean
+from threading import Event
+from typing import Any
+
+from bots.loading.blueprint import Blueprint
+from engine.errors import UsageError
+from tournaments.ratings.means import Mean
+from tournaments.record import luck_at
+from tournaments.runner.executors import Executors
+from tournaments.schedule.fixtures import Fixture
+from tournaments.schedule.seeds import derive
+from tournaments.schedule.terms import DUEL
+from tournaments.schedule.tournament import Tournament
+from tournaments.training.optimiser import Fit, Generation, Point, Range, fit, propose
+
+TRIALS = 8  # in a generation
+FEWEST_GENERATIONS, MOST_GENERATIONS = 2, 40
+TEST_SHARE = 1 / 4  # of the games
+TEST_PARTS = 4  # so that Ctrl-C loses little of it
+
+
+def with_options(bot: Blueprint, point: Point) -> Blueprint:
+    options = dict(bot.options) | {name: str(value) for name, value in point.items()}
+    identity = hashlib.sha256(f"{bot.identity}/{sorted(point.items())}".encode()).hexdigest()[:32]
+    return replace(bot, options=tuple(options.items()), identity=identity)
+
+
+@dataclass
+class Tuning:
+    """Each stage is a generation, or a part of the test. `stages` is all that resuming needs."""
+
+    tournament: Tournament
+    """Its first entrant is the bot as it was given, and the others are its opponents."""
+    ranges: Sequence[Range]
+    start: Point
+    """The values that the bot has now, of those that are known and in range."""
+    games: int
+    stages: list[dict[str, Any]] = field(default_factory=list)
+    """Each has its `points`, each point's `scores` by deal, `forfeits` and any `importance`."""
+
+    def __post_init__(self) -> None:
+        # In a deal, the bot takes each seat against each opponent.
+        self._a_deal = self.tournament.terms.players * (len(self.tournament.entrants) - 1)
+        deals = self.games // self._a_deal
+        searched = int(deals * (1 - TEST_SHARE))
+        self._generations = min(
+            max(round(math.sqrt(searched) / 3), FEWEST_GENERATIONS), MOST_GENERATIONS
+        )
+        self._deals = searched // (TRIALS * self._generations)
+        self._test_deals = (deals - TRIALS * self._generations * self._deals) // (2 * TEST_PARTS)
+        if not (self._deals and self._test_deals):
+            fewest = self._a_deal * int(2 * TEST_PARTS / TEST_SHARE)
+            raise UsageError(f"`games` must be at least {fewest}, and thousands are better.")
+
+    @property
+    def is_done(self) -> bool:
+        return len(self.stages) == self._generations + TEST_PARTS
+
+    @property
+    def games_played(self) -> int:
+        return self._a_deal * sum(len(each) for stage in self.stages for each in stage["scores"])
+
+    @property
+    def games_planned(self) -> int:
+        deals = TRIALS * self._generations * self._deals + 2 * TEST_PARTS * self._test_deals
+        return self._a_deal * deals
+
+    def history(self) -> list[Generation]:
+        stages = self.stages[: self._generations]
+        return [Generation(each["points"], list(map(fmean, each["scores"]))) for each in stages]
+
+    def found(self) -> Fit:
+        """Return what the search found. Once the test has begun, that is fixed."""
+        if test := self.stages[self._generations :]:
+            return Fit(test[0]["points"][0], test[0]["importance"])
+        return fit(self.ranges, self.history())
+
+    def tested(self) -> tuple[Mean, Mean, Mean]:
+        """Return the test's scores: of the best options, of the bot as given, and the gain."""
+        new, old, gain = Mean(), Mean(), Mean()
+        for stage in self.stages[self._generations :]:
+            for tuned, given in zip(*stage["scores"], strict=True):
+                new.add(tuned)
+                old.add(given)
+                gain.add(tuned - given)
+        return new, old, gain
+
+    def play_stage(self, executors: Executors, stop: Event) -> Iterator[int]:
+        """Play the next stage, yielding its count of games. It is kept only if it is finished."""
+        number, seed = len(self.stages), self.tournament.seed
+        stage: dict[str, Any] = {"forfeits": 0}
+        if number < self._generations:
+            points = propose(self.ranges, self.history(), TRIALS, derive(seed, "points", number))
+            deals = self._deals
+            if number == 0:
+                points[0] = {**points[0], **self.start}
+        else:
+            best, stage["importance"] = self.found()
+            points, deals = [best, {}], self._test_deals
+        bot, *others = self.tournament.entrants
+        entrants = *(with_options(bot, point) for point in points), *others
+        executors = replace(executors, tournament=replace(self.tournament, entrants=entrants))
+        scores, played = [[0.0] * deals for _ in points], 0
+        total, is_duel = len(points) * deals * self._a_deal, self.tournament.terms.seating == DUEL
+        for batch in executors.play(self._fixtures(len(points), deals), total, stop):
+            for game in batch:
+                summary = game.summary
+                seat = summary.seats.index(game.slot)
+                score = summary.scores[seat] - luck_at(seat, summary.luck, is_duel)
+                scores[game.slot][game.round] += score / self._a_deal
+                stage["forfeits"] += any(each[0] == seat for each in summary.forfeits)
+            played += len(batch)
+            yield played
+        if played == total:
+            self.stages.append(stage | {"points": points, "scores": scores})
+
+    def _fixtures(self, trials: int, deals: int) -> Iterator[Fixture]:
+        """Every trial meets the same deals, and every seat's bot the same `rng`."""
+        seats, others = (
+            range(self.tournament.terms.players),
+            range(len(self.tournament.entrants) - 1),
+        )
+        for trial in range(trials):
+            for number in range(deals):
+                for other in others:
+                    deal = derive(self.tournament.seed, "deal", len(self.stages), number, other)
+                    for own in seats:
+                        table = tuple(trial if seat == own else trials + other for seat in seats)
+                        seeds = tuple(derive(deal, "bot", own, seat) for seat in seats)
+                        yield Fixture(number, trial, table, deal, seeds)
