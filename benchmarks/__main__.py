@@ -18,6 +18,7 @@ SUITES = [
     "ladder",
     "llm",
     "luck",
+    "models",
     "release",
     "runner",
     "scale",
@@ -25,6 +26,7 @@ SUITES = [
     "strength",
     "tables",
     "tuning",
+    "tutorial",
     "views",
 ]
 

@@ -74,6 +74,6 @@ def measure():
     yield duel("champion:sims=50", f"{SPARRING / 'ismcts.py'}:sims=50", 350, 0.60)
     # The peer plays almost at random on so few, so it also gets ten times as many.
     yield duel("champion:sims=50", f"{SPARRING / 'ismcts.py'}:sims=500", 75, None)
-    yield duel("champion:ms=50", "heuristic", 340, 0.70)
+    yield duel("champion:ms=50", "heuristic", 340, 0.74, "--adjust-luck")
     yield group("champion:ms=50", 160, 0.96)
     yield from from_nothing()

@@ -9,16 +9,19 @@ SEED = "benchmark"
 WINS = {"standard": 0.99, "hard": 0.85}
 
 
-def duel(bot, opponent, deals, target):
-    result = run_tournament(bot, opponent, "--deals", deals, "--seed", SEED, "--isolation", "none")
+def duel(bot, opponent, deals, target, *flags):
+    isolation = "process" if "--no-builtins" in flags else "none"
+    arguments = "--deals", deals, "--seed", SEED, "--isolation", isolation, *flags
+    result = run_tournament(bot, opponent, *arguments)
     assert not any(row["forfeits"] for row in result["standings"])
     label = bot.partition("=")[0] if "=" in bot.partition(":")[0] else bot
     (row,) = [row for row in result["standings"] if row["bot"] == label]
-    detail = f"(±{row['score_margin']:.1%}, {row['games']:,} games)"
+    score = row.get("adjusted_score") or row["mean_score"]
+    detail = f"(±{row.get('adjusted_margin') or row['score_margin']:.1%}, {row['games']:,} games)"
     what = f"MMOIST: {label} against {Path(opponent).name}"
     if target is None:
-        return Figure(what, f"{row['mean_score']:.1%} {detail}")
-    return at_least(what, row["mean_score"], target, "{:.1%}", detail)
+        return Figure(what, f"{score:.1%} {detail}")
+    return at_least(what, score, target, "{:.1%}", detail)
 
 
 def groups(*arguments):

@@ -27,7 +27,7 @@ from tournaments.runner.workers import core_count
 from tournaments.schedule.seeds import shown_seed
 from tournaments.schedule.terms import terms_for
 from tournaments.schedule.tournament import Tournament
-from tournaments.training.optimiser import Fit, Range
+from tournaments.training.optimiser import Fit, Optimiser, Range
 from tournaments.training.tuning import Tuning, with_options
 
 MOST_OPTIONS = 20
@@ -52,7 +52,7 @@ def tune_bot(
     game, store = request.rated_rules(), workspace.store.tunings
     tuning = checked_tuning(workspace, request, game)
     tournament = tuning.tournament
-    essence = tournament.terms.key, [bot.identity for bot in tournament.entrants], tuning.ranges
+    essence = tournament.terms.key, [bot.identity for bot in tournament.entrants], tuning.optimiser
     key = hashlib.sha256(repr((*essence, request.games, request.seed)).encode()).hexdigest()
     if stored := store.find(key):
         tuning.tournament, tuning.stages = replace(tournament, seed=stored[0]), stored[1]
@@ -87,11 +87,11 @@ def checked_tuning(workspace: Workspace, request: TuningRequest, game: Game) -> 
         except BotFault as fault:
             raise UsageError(f"{quote(bots[0].label)} {fault}.") from None
     start = {
-        each.name: each.settled(value)
+        each.name: value
         for each in ranges
-        if isinstance(value := now.get(each.name), float) and each.low <= value <= each.high
+        if isinstance(value := now.get(each.name), float) and math.isfinite(value)
     }
-    return Tuning(tournament, ranges, start, request.games)
+    return Tuning(tournament, Optimiser(ranges, start), request.games)
 
 
 def read_ranges(given: Mapping[str, tuple[float, float]] | Sequence[str]) -> list[Range]:

@@ -6,7 +6,7 @@ import threading
 import pytest
 
 from arena import UsageError
-from tournaments.training.optimiser import Generation, Range, fit, propose
+from tournaments.training.optimiser import Generation, Optimiser, Range
 
 SHORT = {"set": {"turn_cap": 5}, "workers": 1}
 IDLE = """
@@ -22,13 +22,14 @@ class Idle(arena.Bot):
 
 
 def test_the_optimiser_finds_a_top_through_noise_and_unequal_deals():
-    ranges = [Range("x", 0, 10, False), Range("idle", -5, 5, True)]
+    optimiser = Optimiser([Range("x", 0, 10, False), Range("idle", -5, 5, True)], {"x": 1})
     rng, history = random.Random(1), []
     for number in range(8):
-        points, kindness = propose(ranges, history, 8, number), rng.gauss(0, 0.2)
+        places, kindness = optimiser.propose(history, number), rng.gauss(0, 0.2)
+        points = map(optimiser.point, places)
         scores = [kindness - (each["x"] - 7) ** 2 / 100 + rng.gauss(0, 0.02) for each in points]
-        history.append(Generation(points, scores))
-    best, importance = fit(ranges, history)
+        history.append(Generation(places, scores))
+    best, importance = optimiser.fit(history)
     assert (best["x"], type(best["idle"])) == (pytest.approx(7, abs=0.8), int)
     assert importance["x"] > 5 * importance["idle"]
 

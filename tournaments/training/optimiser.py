@@ -1,19 +1,24 @@
 """Chooses which options to try, and finds the best of them from noisy scores.
 
-Optuna's tree-structured Parzen estimator does the choosing. The best score of many is mostly luck,
-so the best options are read from a Gaussian process that is fitted to all the scores.
+CMA-ES does the choosing. It needs only the order of a generation's trials, which play the same
+deals. The best score of many is mostly luck, so the best options are never simply those of a trial.
 """
 
 import warnings
 from collections.abc import Mapping, Sequence
-from statistics import fmean
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+if TYPE_CHECKING:
+    from cmaes import CMA
+
 Point = Mapping[str, float]
 """A value for each option."""
-RANDOM_TRIALS = 16
+Place = Sequence[float]
+"""How far along its range each option is, from 0 to 1."""
+TRIALS = 8  # in a generation
+FIRST_SPREAD = 0.3  # of each range
 STEPS = 41  # along each range, in looking for the fitted curve's top
 ENDLESS = 1e5  # a length scale over which nothing changes
 
@@ -24,9 +29,10 @@ class Range(NamedTuple):
     high: float
     is_whole: bool
 
-    def settled(self, value: float) -> float:
-        """Return the nearest value that is tidy to write, and in the range."""
-        digits = 3 - int(np.floor(np.log10(self.high - self.low)))
+    def at(self, share: float) -> float:
+        """Return the value that is so far along, rounded to be tidy to write."""
+        value = self.low + share * (self.high - self.low)
+        digits = 2 - int(np.floor(np.log10(self.high - self.low)))
         tidy = round(value) if self.is_whole else float(round(value, digits))
         return min(max(tidy, self.low), self.high)
 
@@ -34,7 +40,7 @@ class Range(NamedTuple):
 class Generation(NamedTuple):
     """Options that were tried on the same deals, and their mean scores."""
 
-    points: Sequence[Point]
+    places: Sequence[Place]
     scores: Sequence[float]
 
 
@@ -44,46 +50,50 @@ class Fit(NamedTuple):
     """How far the score moves over each option's range, while the others are at their best."""
 
 
-def propose(
-    ranges: Sequence[Range], history: Sequence[Generation], count: int, seed: int
-) -> list[Point]:
-    import optuna
-    from optuna.distributions import FloatDistribution, IntDistribution
+class Optimiser(NamedTuple):
+    ranges: Sequence[Range]
+    start: Point
+    """The values to begin near, of the options that have one."""
 
-    optuna.logging.set_verbosity(optuna.logging.WARNING)
-    space: dict[str, Any] = {
-        name: IntDistribution(int(low), int(high)) if is_whole else FloatDistribution(low, high)
-        for name, low, high, is_whole in ranges
-    }
-    with warnings.catch_warnings(action="ignore"):  # that some of these are experimental
-        sampler = optuna.samplers.TPESampler(
-            n_startup_trials=RANDOM_TRIALS, multivariate=True, constant_liar=True, seed=seed % 2**32
-        )
-        study = optuna.create_study(direction="maximize", sampler=sampler)
-        for points, scores in history:
-            for point, score in zip(points, scores, strict=True):
-                lead = score - fmean(scores)  # since some generations have kinder deals
-                trial = optuna.trial.create_trial(
-                    params=dict(point), distributions=space, value=lead
-                )
-                study.add_trial(trial)
-        asked = [study.ask(space).params for _ in range(count)]
-    return [{each.name: each.settled(point[each.name]) for each in ranges} for point in asked]
+    def point(self, place: Place) -> dict[str, float]:
+        return {each.name: each.at(share) for each, share in zip(self.ranges, place, strict=True)}
+
+    def propose(self, history: Sequence[Generation], seed: int) -> list[Place]:
+        search = self._search(history)
+        search.reseed_rng(seed % 2**32)
+        return [search.ask().tolist() for _ in range(TRIALS)]
+
+    def fit(self, history: Sequence[Generation]) -> Fit:
+        """The best options lie halfway between the search's centre and a fitted curve's top.
+
+        The centre lags behind a steady slope, and the curve overshoots where trials are few.
+        """
+        top, spans = top_of_curve(history)
+        best = self.point(np.mean([top, self._search(history).mean], axis=0).tolist())
+        return Fit(best, dict(zip(best, spans, strict=True)))
+
+    def _search(self, history: Sequence[Generation]) -> "CMA":
+        from cmaes import CMA
+
+        shares = [
+            (self.start.get(name, (low + high) / 2) - low) / (high - low)
+            for name, low, high, _ in self.ranges
+        ]
+        bounds = np.array([[0.0, 1.0]] * len(shares))
+        search = CMA(np.clip(shares, 0.25, 0.75), FIRST_SPREAD, bounds, population_size=TRIALS)
+        for places, scores in history:
+            search.tell(list(zip(np.array(places), np.negative(scores), strict=True)))
+        return search
 
 
-def fit(ranges: Sequence[Range], history: Sequence[Generation]) -> Fit:
+def top_of_curve(history: Sequence[Generation]) -> tuple[Place, list[float]]:
+    """Fit a Gaussian process to all the trials. Return its top, and its span along each range."""
     from sklearn.gaussian_process import GaussianProcessRegressor
     from sklearn.gaussian_process.kernels import RBF, ConstantKernel, WhiteKernel
 
-    # A row has each option on a scale from 0 to 1, and then the number of its generation.
-    rows = np.array(
-        [
-            [*((point[name] - low) / (high - low) for name, low, high, _ in ranges), number]
-            for number, generation in enumerate(history)
-            for point in generation.points
-        ]
-    )
-    size, heights = len(ranges), (1e-4, 100)
+    # A row ends with the number of its generation, since some have kinder deals.
+    rows = np.array([[*place, n] for n, each in enumerate(history) for place in each.places])
+    size, heights = rows.shape[1] - 1, (1e-4, 100)
     of_options = RBF([*[0.5] * size, ENDLESS], [*[(0.1, 20)] * size, (ENDLESS, 2 * ENDLESS)])
     of_deals = RBF([*[ENDLESS] * size, 0.01], "fixed")
     kernel = ConstantKernel(1, heights) * of_options + ConstantKernel(0.1, heights) * of_deals
@@ -91,13 +101,10 @@ def fit(ranges: Sequence[Range], history: Sequence[Generation]) -> Fit:
     with warnings.catch_warnings(action="ignore"):  # that an idle option's scale is at its bound
         process.fit(rows, [score for generation in history for score in generation.scores])
     rows[:, -1] = -1  # deals that none of them met
-    best, importance = rows[np.argmax(process.predict(rows))], {}
-    for place, each in [*enumerate(ranges)] * 2:
-        line = np.tile(best, (STEPS, 1))
-        line[:, place] = np.linspace(0, 1, STEPS)
+    top, spans = rows[np.argmax(process.predict(rows))], [0.0] * size
+    for option in [*range(size)] * 2:
+        line = np.tile(top, (STEPS, 1))
+        line[:, option] = np.linspace(0, 1, STEPS)
         scores = process.predict(line)
-        best, importance[each.name] = line[np.argmax(scores)], float(np.ptp(scores))
-    values = [
-        each.low + at * (each.high - each.low) for each, at in zip(ranges, best, strict=False)
-    ]
-    return Fit({each.name: each.settled(values[n]) for n, each in enumerate(ranges)}, importance)
+        top, spans[option] = line[np.argmax(scores)], float(np.ptp(scores))
+    return top[:-1].tolist(), spans

@@ -2,7 +2,7 @@
 
 import hashlib
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from statistics import fmean
 from threading import Event
@@ -17,9 +17,8 @@ from tournaments.schedule.fixtures import Fixture
 from tournaments.schedule.seeds import derive
 from tournaments.schedule.terms import DUEL
 from tournaments.schedule.tournament import Tournament
-from tournaments.training.optimiser import Fit, Generation, Point, Range, fit, propose
+from tournaments.training.optimiser import TRIALS, Fit, Generation, Optimiser, Point
 
-TRIALS = 8  # in a generation
 FEWEST_GENERATIONS, MOST_GENERATIONS = 2, 40
 TEST_SHARE = 1 / 4  # of the games
 TEST_PARTS = 4  # so that Ctrl-C loses little of it
@@ -37,12 +36,10 @@ class Tuning:
 
     tournament: Tournament
     """Its first entrant is the bot as it was given, and the others are its opponents."""
-    ranges: Sequence[Range]
-    start: Point
-    """The values that the bot has now, of those that are known and in range."""
+    optimiser: Optimiser
     games: int
     stages: list[dict[str, Any]] = field(default_factory=list)
-    """Each has its `points`, each point's `scores` by deal, `forfeits` and any `importance`."""
+    """Each has its trials' `scores` by deal and `forfeits`, and `places` or else the `fit`."""
 
     def __post_init__(self) -> None:
         # In a deal, the bot takes each seat against each opponent.
@@ -73,13 +70,13 @@ class Tuning:
 
     def history(self) -> list[Generation]:
         stages = self.stages[: self._generations]
-        return [Generation(each["points"], list(map(fmean, each["scores"]))) for each in stages]
+        return [Generation(each["places"], list(map(fmean, each["scores"]))) for each in stages]
 
     def found(self) -> Fit:
         """Return what the search found. Once the test has begun, that is fixed."""
         if test := self.stages[self._generations :]:
-            return Fit(test[0]["points"][0], test[0]["importance"])
-        return fit(self.ranges, self.history())
+            return Fit(*test[0]["fit"])
+        return self.optimiser.fit(self.history())
 
     def tested(self) -> tuple[Mean, Mean, Mean]:
         """Return the test's scores: of the best options, of the bot as given, and the gain."""
@@ -96,13 +93,11 @@ class Tuning:
         number, seed = len(self.stages), self.tournament.seed
         stage: dict[str, Any] = {"forfeits": 0}
         if number < self._generations:
-            points = propose(self.ranges, self.history(), TRIALS, derive(seed, "points", number))
-            deals = self._deals
-            if number == 0:
-                points[0] = {**points[0], **self.start}
+            stage["places"] = self.optimiser.propose(self.history(), derive(seed, "places", number))
+            points, deals = list(map(self.optimiser.point, stage["places"])), self._deals
         else:
-            best, stage["importance"] = self.found()
-            points, deals = [best, {}], self._test_deals
+            stage["fit"] = self.found()
+            points, deals = [stage["fit"].best, {}], self._test_deals
         bot, *others = self.tournament.entrants
         entrants = *(with_options(bot, point) for point in points), *others
         executors = replace(executors, tournament=replace(self.tournament, entrants=entrants))
@@ -118,7 +113,7 @@ class Tuning:
             played += len(batch)
             yield played
         if played == total:
-            self.stages.append(stage | {"points": points, "scores": scores})
+            self.stages.append(stage | {"scores": scores})
 
     def _fixtures(self, trials: int, deals: int) -> Iterator[Fixture]:
         """Every trial meets the same deals, and every seat's bot the same `rng`."""

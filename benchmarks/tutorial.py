@@ -1,0 +1,25 @@
+"""What each bot of the tutorial scores against `heuristic`, in a contest that bars the built-ins."""
+
+import re
+import subprocess
+import tempfile
+from pathlib import Path
+
+from benchmarks.figures import ARENA
+from benchmarks.release import ROOT
+from benchmarks.strength import duel
+
+
+def measure():
+    page = (ROOT / "docs/tutorials/first-bot.md").read_text(encoding="utf-8")
+    (tuned,) = re.findall(r"`(investor\.py:.*?)`", page)
+    with tempfile.TemporaryDirectory() as folder:
+        subprocess.run(
+            [*ARENA, "bot", "new", "first.py"], cwd=folder, capture_output=True, check=True
+        )
+        files = dict(re.findall(r"(?ms)^```python\n# (\S+)\n(.*?)^```", page))
+        for name, code in files.items():
+            Path(folder, name).write_text(code, encoding="utf-8")
+        for step, spec in enumerate(["first.py", *files, tuned], 1):
+            bot, target = f"step-{step}={Path(folder, spec)}", 0.55 if spec == tuned else None
+            yield duel(bot, "heuristic", 1000, target, "--adjust-luck", "--no-builtins")
