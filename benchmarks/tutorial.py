@@ -1,4 +1,4 @@
-"""What each bot of the tutorial scores against `heuristic`, in a contest that bars the built-ins."""
+"""What each bot of the tutorial scores against `heuristic`, with the built-in bots barred."""
 
 import re
 import subprocess
