@@ -51,12 +51,10 @@ class ChampionBot(Bot):
         self.sims = sims
         self.ms = ms
         self.model = model
-        self.candidates, self.hopeless, self.rounds, self.trust = (
-            candidates,
-            hopeless,
-            rounds,
-            trust,
-        )
+        self.candidates = candidates
+        self.hopeless = hopeless
+        self.rounds = rounds
+        self.trust = trust
 
     @classmethod
     def version_in(cls, game: Game) -> int:
@@ -69,12 +67,12 @@ class ChampionBot(Bot):
     def network(self, game: Game) -> "Network | None":
         return network_for(game, self.model)
 
-    def evaluator(self, game: Game) -> Evaluator:
+    def evaluator(self, view: View) -> Evaluator:
         """Values the position after a candidate move. A subclass may replace it."""
         from bots.ml.search import NetworkEvaluator
 
-        network = self.network(game)
-        return NetworkEvaluator(network, self.rounds) if network else MctsBot().evaluator(game)
+        network = self.network(view.game)
+        return NetworkEvaluator(network, self.rounds) if network else MctsBot().evaluator(view)
 
     @without_collections()
     def act(self, view: View) -> Move:
@@ -86,9 +84,7 @@ class ChampionBot(Bot):
         if network is None:
             return self.search_unaided(view)
         budget = Budget(self.sims, self.ms)
-        halving = Halving(
-            network, self.evaluator(view.game), self.candidates, self.hopeless, self.trust
-        )
+        halving = Halving(network, self.evaluator(view), self.candidates, self.hopeless, self.trust)
         move, value = halving.search(view, budget, self.rng.getrandbits(64))
         self.note = f"{budget.done} simulations, value {value:.3f}"
         return move

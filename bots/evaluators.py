@@ -23,6 +23,7 @@ class Lookahead(Evaluator):
     """One whose `values` plays on in the states, so that `value` must give it a copy."""
 
     def value(self, state: State, seat: int) -> float:
+        state.view(seat)  # which refuses a seat that is not there
         return self.values([state.copy()], seat, 0)[0]
 
 

@@ -111,8 +111,9 @@ class View(Displayed, Generic[TableType, InfoType]):
         table: TableType = self._table
         return table
 
-    def info(self, move: Move) -> InfoType:
+    def info(self, move: Move | str) -> InfoType:
         """A legal move's card, its cost as things stand, and its other details."""
+        move = self.game.parse_move(move)
         if move not in self._moves:
             raise IllegalMove(f"{quote(str(move))} is not one of view.moves.")
         info: InfoType = self.game.move_info(self._stand_in, move)
@@ -195,6 +196,12 @@ class View(Displayed, Generic[TableType, InfoType]):
 
     def __repr__(self) -> str:
         return f"View(seat={self._seat}, moves={self._moves}, table={self.table})"
+
+
+def restore_fields(card: Any, values: Sequence[object]) -> None:
+    """Unpickle a frozen dataclass. Fields that an earlier release lacked take their defaults."""
+    for place, each in enumerate(fields(card)):
+        object.__setattr__(card, each.name, values[place] if place < len(values) else each.default)
 
 
 @cache

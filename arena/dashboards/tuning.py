@@ -29,6 +29,6 @@ def tuning_dashboard(found: TuningDocument) -> Group:
         text(f"In {count(found.test_games, 'game')} on fresh deals: {gain}, {scores}."),
     ]
     if found.forfeits:
-        remark = f"It forfeited {count(found.forfeits, 'game')}. Try `arena bot check` on it."
+        remark = f"It forfeited {count(found.forfeits, 'game')}. In one, {found.forfeit}"
         parts.append(text(remark, "yellow"))
     return Group(*parts)

@@ -43,3 +43,5 @@ class TuningDocument(Document):
     is_gain: bool
     """Whether the whole test was played, and all of that interval is above 0."""
     forfeits: int
+    forfeit: str | None
+    """The options and the cause of one of those."""

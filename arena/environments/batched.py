@@ -1,6 +1,6 @@
 """Many games at once as a Gymnasium vector environment, stepped in compiled code."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from gymnasium.spaces import Discrete
@@ -10,8 +10,6 @@ from numpy.typing import NDArray
 
 from arena.environments.observations import check_seat, observation_space
 from bots.catalog import plain_player
-from bots.heuristic import policy_for
-from bots.ml.lockstep import EVERY_SEAT, Lockstep
 from bots.ml.model import features_of
 from bots.ml.network import as_array
 from engine.catalog import load_game
@@ -19,6 +17,9 @@ from engine.errors import UsageError, quote
 from engine.features import ONE
 from engine.game import Game
 from engine.state import NOBODY
+
+if TYPE_CHECKING:
+    from bots.ml.lockstep import Lockstep
 
 MOST_GAMES = 100_000
 Array = NDArray[Any]
@@ -41,7 +42,13 @@ class BatchedEnv(VectorEnv[Array, Array, Array]):
     metadata = {"autoreset_mode": AutoresetMode.NEXT_STEP}  # noqa: RUF012
 
     def __init__(self, game: Game, size: int, against: str | None, seat: int | None) -> None:
+        # Not at the top, since a contest that bars the heuristic lets a bot import `observe`.
+        from bots.heuristic import policy_for
+        from bots.ml.lockstep import EVERY_SEAT
+
         check_seat(game, seat)
+        if against == "self" and seat is not None:
+            raise UsageError("Against self, you play every seat. Leave `seat` out.")
         against = against or plain_player(game)
         if against not in ("random", "self", plain_player(game)):
             raise UsageError(
@@ -61,6 +68,8 @@ class BatchedEnv(VectorEnv[Array, Array, Array]):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Array, dict[str, Any]]:
+        from bots.ml.lockstep import Lockstep
+
         super().reset(seed=seed)
         game, seed = self.game, int(self.np_random.integers(2**63))
         self._games = Lockstep(
@@ -83,7 +92,7 @@ class BatchedEnv(VectorEnv[Array, Array, Array]):
         rewards, info["scores"] = scores[np.arange(self.num_envs), info["seat"]], scores
         return observations, rewards, ends, np.zeros_like(ends), info
 
-    def _observe(self, games: Lockstep) -> tuple[Array, dict[str, Any]]:
+    def _observe(self, games: "Lockstep") -> tuple[Array, dict[str, Any]]:
         data: Any = games.masks.data
         masks = np.frombuffer(data, np.int8, games.masks.at).reshape(self.num_envs, -1)
         observations = as_array(games.rows, games.features).astype(np.float32)

@@ -13,6 +13,7 @@ from bots.catalog import plain_player
 from bots.loading.loader import Loader
 from engine.catalog import load_game
 from engine.errors import UsageError
+from engine.move import Move
 
 ID = "AcademiaArena-v0"
 Observation = NDArray[np.float32]
@@ -50,6 +51,7 @@ class SingleEnv(gymnasium.Env[Observation, int]):
         )
         self._fixed_seat = seat
         self._is_over = True
+        self._mask = np.zeros(len(self.game.all_moves), np.int8)
         self.render_mode = render_mode
         self.observation_space = observation_space(self.game)
         self.action_space = gymnasium.spaces.Discrete(len(self.game.all_moves))  # type: ignore[assignment]
@@ -68,10 +70,12 @@ class SingleEnv(gymnasium.Env[Observation, int]):
         self._play_others()
         return self._observe()
 
-    def step(self, action: int) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
+    def step(self, action: int | Move) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
         """An action outside the mask forfeits the game, as it would in a tournament."""
         if self._is_over:
             raise UsageError("No game is in play. Call reset().")
+        if isinstance(action, Move | str):
+            action = self.game.parse_move(action).id
         state, details = self._state, {}
         if move := next((move for move in state.moves() if move.id == action), None):
             state.play(move)
@@ -101,7 +105,7 @@ class SingleEnv(gymnasium.Env[Observation, int]):
 
     def _observe(self) -> tuple[Observation, dict[str, Any]]:
         seen = observe(self._state.view(self.seat))
-        self._mask: NDArray[np.int8] = seen["action_mask"]
+        self._mask = seen["action_mask"]
         return seen["observation"], {"action_mask": self._mask, "seat": self.seat}
 
 

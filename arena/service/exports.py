@@ -126,11 +126,12 @@ def format_of(request: ExportRequest) -> str:
     if request.calls and (request.format == "csv" or ending == ".csv"):
         raise UsageError("Calls are written as JSON Lines, not as CSV.")
     if ending in (".xlsx", ".xls", ".ods", ".pdf", ".html"):
-        raise UsageError(f"An export is no {ending} file. End `out` with .csv or .jsonl.")
+        raise UsageError(f"An export is no {ending} file. End `out` with .csv, .jsonl or .npz.")
     if request.roster and not request.standings:
         raise UsageError("`roster` is for the marks sheet. Add `standings`.")
     if (request.format or ending.lstrip(".")) == "npz":
-        if not request.out or request.standings or request.calls or request.adjust_luck:
+        others = request.standings, request.calls, request.adjust_luck, request.aliases
+        if not request.out or any(others):
             raise UsageError("Arrays need `out`, and go with no other option but `bot`.")
         return "npz"
     if request.format:

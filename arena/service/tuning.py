@@ -84,6 +84,8 @@ def checked_tuning(workspace: Workspace, request: TuningRequest, game: Game) -> 
         try:
             now = loader.profile(bots[0], game).arguments
             ranges = [checked_range(each, bots[0], loader, game) for each in ranges]
+            middles = {each.name: each.at(0.5) for each in ranges}
+            loader.profile(with_options(bots[0], middles), game)  # since some exclude others
         except BotFault as fault:
             raise UsageError(f"{quote(bots[0].label)} {fault}.") from None
     start = {
@@ -163,4 +165,5 @@ def document_of(tuning: Tuning) -> TuningDocument:
         margin=gain.margin,
         is_gain=tuning.is_done and round((gain.value or 0) - (gain.margin or 0), 7) > 0,
         forfeits=sum(stage["forfeits"] for stage in tuning.stages),
+        forfeit=next((stage["forfeit"] for stage in tuning.stages if "forfeit" in stage), None),
     )

@@ -8,7 +8,6 @@ from bots.evaluators import Evaluator, RandomPlayouts
 from bots.heuristic import policy_for
 from bots.heuristic.policy import Playouts, Policy
 from bots.mcts.tree import DOUBT, TRUST, Search
-from engine.game import Game
 from engine.move import Move
 from engine.view import View
 
@@ -64,15 +63,15 @@ class MctsBot(Bot):
     def policy(self, view: View) -> Policy | None:
         return policy_for(view.game) if self.playouts == "heuristic" else None
 
-    def evaluator(self, game: Game) -> Evaluator:
+    def evaluator(self, view: View) -> Evaluator:
         """Values the position in which a simulation leaves the tree. A subclass may replace it."""
-        policy = policy_for(game) if self.playouts == "heuristic" else None
+        policy = self.policy(view)
         return RandomPlayouts() if policy is None else Playouts(policy)
 
     def search(self, view: View) -> Search:
         """Spend one move's budget on the view."""
         budget = Budget(self.sims, self.ms)
-        policy, evaluator = self.policy(view), self.evaluator(view.game)
+        policy, evaluator = self.policy(view), self.evaluator(view)
         search = Search(view.sample(0), policy, evaluator, self.rng.getrandbits(64))
         search.doubt, search.trust, search.ripe = self.doubt, self.trust, self.ripe or search.ripe
         count = 1

@@ -28,6 +28,8 @@ class NetworkEvaluator(Lookahead):
         self.rounds = rounds
 
     def values(self, states: list[State], seat: int, seed: int) -> list[float]:
+        if not states:
+            return []
         batch = GameBatch(features_of(states[0].game), states)
         batch.watch(seat, self.rounds)
         with ONE_THREAD:

@@ -1,9 +1,10 @@
 """What a seat sees of MMOIST: the type of `view.table`."""
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, get_args
 
-from engine.view import View
+from engine.errors import unknown
+from engine.view import View, restore_fields
 
 Step = Literal["payroll", "hand limit", "main", "target", "bid", "rethink", "manuscript", "over"]
 CardKind = Literal["staff", "conference", "grant", "attack", "reaction"]
@@ -14,6 +15,7 @@ EffectKind = Literal[
     "lose_if", "lose_bs", "discard", "ill", "distracted",
     "deny", "halve", "cite", "copy", "steal", "least_if", "bid",
 ]  # fmt: skip
+EFFECT_KINDS = frozenset(get_args(EffectKind))
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,12 +37,18 @@ class Card:
     ap: int
     """Its cost before any discount."""
     text: str
-    effects: tuple[Effect, ...] = ()
-    when: Literal["paper", "conference", "grant", "hire"] | None = None
+    effects: tuple[Effect, ...] = field(default=(), compare=False)
+    when: Literal["paper", "conference", "grant", "hire"] | None = field(
+        default=None, compare=False
+    )
     """What a reaction waits for."""
+
+    __setstate__ = restore_fields
 
     def amount(self, kind: EffectKind) -> int:
         """How much of an effect it has: `card.amount("gain_if")`. It is 0 if it has none."""
+        if kind not in EFFECT_KINDS:
+            raise unknown("effect", kind, sorted(EFFECT_KINDS))
         for effect in self.effects:
             if effect.kind == kind:
                 return effect.amount

@@ -1,9 +1,10 @@
 """What a seat sees of Open Science: the type of `view.table`."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, get_args
 
-from engine.view import View
+from engine.errors import unknown
+from engine.view import View, restore_fields
 
 Step = Literal[
     "action", "role", "arrange", "search", "forget", "flip", "may flip", "teach", "meet", "offer",
@@ -18,6 +19,7 @@ EffectKind = Literal[
 Target = Literal["method", "data", "analysis", "insight", "any"]
 Token = Literal["open", "restricted", "unpublished"]
 TOKENS: tuple[Token, ...] = get_args(Token)
+EFFECT_KINDS = frozenset(get_args(EffectKind))
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,11 +54,15 @@ class Card:
     """To research or learn it, before any change."""
     requires: tuple[str, ...]
     text: str
-    effects: tuple[Effect, ...] = ()
-    objective: Objective | None = None
+    effects: tuple[Effect, ...] = field(default=(), compare=False)
+    objective: Objective | None = field(default=None, compare=False)
+
+    __setstate__ = restore_fields
 
     def amount(self, kind: EffectKind) -> int:
         """How much of an effect it has in all: `card.amount("points")`. It is 0 if it has none."""
+        if kind not in EFFECT_KINDS:
+            raise unknown("effect", kind, sorted(EFFECT_KINDS))
         return sum(effect.amount for effect in self.effects if effect.kind == kind)
 
 

@@ -92,3 +92,25 @@ def test_stored_games_become_arrays(arena, name):
         assert every["result"][row] == pytest.approx(games[0]["scores"][state.to_move])
         state.play(move)
     assert "need --out" in arena.refuses("export", "t", "--format", "npz")
+
+
+def test_a_move_serves_as_an_action_and_nothing_is_legal_before_a_deal():
+    game = gym_env()
+    assert not game.action_masks().any()
+    legal = np.flatnonzero(game.reset(seed=1)[1]["action_mask"])
+    assert "is_illegal" not in game.step(game.game.all_moves[legal[0]])[-1]
+    with pytest.raises(UsageError, match="every seat"):
+        batched_env(against="self", seat=1)
+
+
+@pytest.mark.slow
+def test_a_bot_may_observe_in_a_contest_that_allows_its_own_models(arena):
+    bot = arena.write(
+        "seer.py",
+        "import arena\nfrom arena.environments import observe\n"
+        "class Seer(arena.Bot):\n    def act(self, view):\n"
+        "        return view.game.all_moves[observe(view)['action_mask'].argmax()]\n",
+    )
+    match = "match", bot, "random", "--set", "turn_cap=1", "--no-builtins"
+    assert "forfeit" not in arena(*match, "--own-models").stdout
+    assert "bars the built-in bots" in arena.refuses(*match, status=1)

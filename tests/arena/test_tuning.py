@@ -75,9 +75,19 @@ def test_a_wrong_request_is_a_sentence_before_any_game(api, arena):
         ("casual", {"param": "whims=0..1"}, "NAME=LOW:HIGH"),
         ("casual", {"param": "whims=0:inf"}, "NAME=LOW:HIGH"),
         ("casual", {"param": ["whims=0:1"] * 2}, "twice"),
+        ("mcts", {"param": ["sims=1:5", "ms=1:3"]}, "not both"),
         ("casual", {}, "1 to 20 options"),
         ("casual", {"param": "whims=0:1", "games": 10}, "at least 64"),
         ("llm:model=x,base_url=http://127.0.0.1:9", {"param": "retries=0:2"}, "language model"),
     ]:
         with pytest.raises(UsageError, match=cause):
             api.tune(bot, **options, on_progress=pytest.fail)
+
+
+@pytest.mark.slow
+def test_a_forfeit_is_told_with_its_options_and_its_cause(api, arena):
+    moody = IDLE.replace("count != 99", "count != 99\n        self.mood = mood")
+    moody = moody.replace("return self", "assert self.mood < 0.6, 'too moody'\n        return self")
+    found = api.tune(arena.write("moody.py", moody), param="mood=0:1", games=64, seed=1, **SHORT)
+    assert (found.forfeits > 0, "moody.py:mood=" in found.forfeit) == (True, True)
+    assert "too moody" in found.forfeit

@@ -29,7 +29,7 @@ def test_a_value_leaves_the_state_alone_and_favours_the_winner(preset):
 @pytest.mark.parametrize("search", [MctsBot, ChampionBot])
 def test_a_search_follows_an_evaluator_of_ones_own(search, preset):
     class Hoarder(search):
-        def evaluator(self, game):
+        def evaluator(self, view):
             return Hoarding()
 
     options = {"hopeless": 9, "candidates": 20} if search is ChampionBot else {}
@@ -79,3 +79,20 @@ def test_ml_keeps_to_one_thread(monkeypatch):
     with threadpool_limits(2):
         play_game(load_game(), ["ml", "random"], 1)
     assert set(counts) == {1}
+
+
+def test_a_seat_that_is_not_there_has_no_value():
+    game = load_game()
+    with pytest.raises(ValueError, match="no seat -1"):
+        evaluator_for(game).value(game.deal(1), -1)
+    assert evaluator_for(game).values([], 0, 0) == []
+
+
+def test_a_subclass_that_drops_the_policy_plays_out_at_random():
+    class Unguided(MctsBot):
+        def policy(self, view):
+            return None
+
+    bots = Unguided(sims=20), MctsBot(sims=20, playouts="random")
+    one, other = (play_game(load_game(turn_cap=6), [bot, "heuristic"], 3).moves for bot in bots)
+    assert one == other

@@ -39,7 +39,7 @@ class Tuning:
     optimiser: Optimiser
     games: int
     stages: list[dict[str, Any]] = field(default_factory=list)
-    """Each has its trials' `scores` by deal and `forfeits`, and `places` or else the `fit`."""
+    """Each has its trials' `scores` by deal, `forfeits`, any `forfeit`, and `places` or `fit`."""
 
     def __post_init__(self) -> None:
         # In a deal, the bot takes each seat against each opponent.
@@ -109,7 +109,10 @@ class Tuning:
                 seat = summary.seats.index(game.slot)
                 score = summary.scores[seat] - luck_at(seat, summary.luck, is_duel)
                 scores[game.slot][game.round] += score / self._a_deal
-                stage["forfeits"] += any(each[0] == seat for each in summary.forfeits)
+                for reason in (each[1] for each in summary.forfeits if each[0] == seat):
+                    stage["forfeits"] += 1
+                    sentence = f"{entrants[game.slot].spec} {reason}."
+                    stage["forfeit"] = min(sentence, stage.get("forfeit", sentence))
             played += len(batch)
             yield played
         if played == total:
