@@ -22,4 +22,5 @@ def measure():
             Path(folder, name).write_text(code, encoding="utf-8")
         for step, spec in enumerate(["first.py", *files, tuned], 1):
             bot, target = f"step-{step}={Path(folder, spec)}", 0.55 if spec == tuned else None
-            yield duel(bot, "heuristic", 1000, target, "--adjust-luck", "--no-builtins")
+            deals = 200 if spec == "lookahead.py" else 2000
+            yield duel(bot, "heuristic", deals, target, "--adjust-luck", "--no-builtins")
