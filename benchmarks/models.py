@@ -54,8 +54,8 @@ def desperate():
 
 def measure():
     rules = "--preset", "expansion", "--adjust-luck"
-    yield duel("expansion=ml", "heuristic", 1000, 0.55, *rules)
-    yield duel("expansion=champion", "heuristic", 200, 0.55, *rules)
+    yield duel("expansion-ml=ml", "heuristic", 1000, 0.55, *rules)
+    yield duel("expansion-champion=champion", "heuristic", 200, 0.55, *rules)
     yield from desperate()
     for preset in PRESETS:
         for players in SEATS:

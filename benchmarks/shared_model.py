@@ -1,18 +1,21 @@
-"""Trains the one model that serves every preset of Open Science, for two to five players.
+"""Trains the two models that between them serve Open Science's presets, for two to five players.
 
-Run `python -m benchmarks.shared_model` when the game's rules, cards or features change. It takes
-over an hour on two cores.
+Run `python -m benchmarks.shared_model NAME`, with `shared` and then `easy`, when the game's rules,
+cards or features change. Together they take nearly two hours on two cores.
 """
 
 import random
+import sys
 from importlib import import_module
 from itertools import product
+from typing import NamedTuple
 
 import numpy as np
 
 from arena import load_game
+from bots.attachment import Attachment
 from bots.ml.learner import Learner
-from bots.ml.model import SHIPPED, Model, rules_of, shipped_network, write_model
+from bots.ml.model import SHIPPED, Model, read_model, rules_of, shipped_network, write_model
 from bots.ml.network import ONE_THREAD, Network
 from bots.ml.shared import narrowed, widened
 from engine.open_science.options import PRESETS
@@ -21,20 +24,37 @@ from tournaments.schedule.seeds import derive
 from tournaments.training.self_play import against_yardstick, calibrated, practise
 
 SEATS = 2, 3, 4, 5
-PASSES = (2000, 0.0), (1800, 0.65)  # lessons, and how far the learning rate has fallen at the start
 GAMES = 25  # of one variant at a time
 WORKERS = 2
+EASY = "standard", "hard", "classroom"
+
+
+class Pass(NamedTuple):
+    lessons: int
+    slowed: float
+    """How far the learning rate has fallen at the start."""
+    presets: tuple[str, ...] = tuple(PRESETS)
+    whims: float = 0.04
+    trust: float = 0.75
+
+
+# Where nearly every game is won, a card or two decides the score. Learning that takes less noise.
+PASSES = {
+    "shared": [Pass(2000, 0.0), Pass(1800, 0.65)],
+    "easy": [Pass(1800, 0.75, ("standard", *EASY), whims=0.015, trust=0.5)],
+}
 
 
 def variant(preset, players, roles="deal"):
     return load_game("open-science", preset=preset, players=players, roles=roles)
 
 
-def practise_a_mix(shared, seed):
+def practise_a_mix(shared, seed, plan):
     rng, rows, targets = random.Random(seed), [], []
     for players in (*SEATS, 3):
-        game = variant(rng.choice(list(PRESETS)), players, rng.choice(["deal", "deal", "choose"]))
-        found = practise(game, narrowed(shared, game.features), rng.getrandbits(50), GAMES)
+        game = variant(rng.choice(plan.presets), players, rng.choice(["deal", "deal", "choose"]))
+        network = narrowed(shared, game.features)
+        found = practise(game, network, rng.getrandbits(50), GAMES, plan.whims, plan.trust)
         rows.append(widened(found[0], game.features))
         targets.append(found[1])
     return np.concatenate(rows), np.concatenate(targets)
@@ -49,12 +69,13 @@ def starting_point():
     return Network((first, *network.weights[1:]), network.biases)
 
 
-def train(pool, start, lessons, slowed):
+def train(pool, start, plan):
+    lessons, slowed = plan.lessons, plan.slowed
     learner = Learner(len(start.weights[0]), 1, start)
 
     def practice(lesson):
         seeds = [derive("shared", int(slowed * 1e6) + lesson, part) for part in range(WORKERS)]
-        return [pool.submit(practise_a_mix, learner.latest(), seed) for seed in seeds]
+        return [pool.submit(practise_a_mix, learner.latest(), seed, plan) for seed in seeds]
 
     coming = practice(0)
     for lesson in range(1, lessons + 1):
@@ -63,9 +84,9 @@ def train(pool, start, lessons, slowed):
         done = slowed + (1 - slowed) * lesson / lessons
         learner.learn(np.concatenate(rows), np.concatenate(targets), done)
         if lesson % 100 == 0:
-            game = variant("tense", 3)
+            game = variant("hard", 4)
             score = against_yardstick(game, narrowed(learner.mean, game.features), 0, 400)
-            print(f"Lesson {lesson}: a mean score of {score:.3f} in `tense`", flush=True)
+            print(f"Lesson {lesson}: a mean score of {score:.3f} in `hard`", flush=True)
     return learner.mean
 
 
@@ -75,17 +96,21 @@ def served(shared, preset, players):
     return {"rules": rules_of(game), "chances": network.chances}
 
 
-def main():
+def main(name):
     with WorkerPool(WORKERS) as pool, ONE_THREAD:
-        shared = starting_point()
-        for lessons, slowed in PASSES:
-            shared = train(pool, shared, lessons, slowed)
-        jobs = [pool.submit(served, shared, *each) for each in product(PRESETS, SEATS)]
+        if name == "easy":
+            shared = read_model(Attachment.read(str(SHIPPED / "open-science-shared.npz"))).network
+        else:
+            shared = starting_point()
+        for plan in PASSES[name]:
+            shared = train(pool, shared, plan)
+        presets = [each for each in PRESETS if (each in EASY) == (name == "easy")]
+        jobs = [pool.submit(served, shared, *each) for each in product(presets, SEATS)]
         about = {"rules": {}, "serves": [job.result() for job in jobs]}
     network = Network(shared.weights, shared.biases, ((0, 0),))
-    write_model(Model(network, about), SHIPPED / "open-science-shared.npz")
+    write_model(Model(network, about), SHIPPED / f"open-science-{name}.npz")
 
 
 if __name__ == "__main__":
     # Workers cannot find the functions of `__main__`.
-    import_module(__spec__.name).main()
+    import_module(__spec__.name).main(sys.argv[1])

@@ -80,7 +80,7 @@ def test_the_json_reference_has_the_keys_of_every_result():
     }
     assert "crosstable" in keys
     named = set(re.findall(r"`(\w+)`", reference("json.md")))
-    assert keys - named == {"against"}  # of `evaluate`, which no command prints
+    assert keys - named == set()
 
 
 def test_the_map_of_the_modules_is_true():

@@ -35,7 +35,7 @@ def train(
 ) -> None:
     """Learn a game by self-play, for the ml and champion bots.
 
-    Example: arena train --preset expansion --minutes 2 --out expansion.npz
+    Example: arena train --preset literal --minutes 2 --out literal.npz
     """
     from rich.console import Group
     from rich.live import Live

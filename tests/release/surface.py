@@ -13,6 +13,8 @@ from tests.arena.cli.test_help import COMMANDS
 # Those that the docs give besides `arena`'s own
 DOCUMENTED = [
     *("arena.environments:env", "arena.environments:observe"),
+    *("arena.environments:gym_env", "arena.environments:batched_env"),
+    *("engine.mmoist.view:Card", "engine.mmoist.view:Table"),
     *("engine.contract:Probes", "engine.contract:check_contract"),
     *("engine.state:HIDDEN", "engine.state:NOBODY"),
     *("engine.entry:Entry", "engine.features:Features", "engine.guide:Guide"),

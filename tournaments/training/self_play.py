@@ -19,14 +19,16 @@ def new_batch(game: Game, seed: int, games: int) -> GameBatch:
     return GameBatch(features_of(game), [game.deal(seed + number) for number in range(games)])
 
 
-def practise(game: Game, network: Network, seed: int, games: int) -> tuple[Bytes, Floats]:
+def practise(
+    game: Game, network: Network, seed: int, games: int, whims: float = WHIMS, trust: float = TRUST
+) -> tuple[Bytes, Floats]:
     """The row of each move made, and what it turned out to be worth.
 
     That is the best value at the seat's next decision, plus most of the surprise that came after.
     A move made on a whim therefore spoils no earlier move's target.
     """
     batch, steps = new_batch(game, seed, games), []
-    batch.explore(WHIMS, seed)
+    batch.explore(whims, seed)
     with ONE_THREAD:
         while batch.ask():
             rows = as_array(batch.rows, batch.features)
@@ -40,7 +42,7 @@ def practise(game: Game, network: Network, seed: int, games: int) -> tuple[Bytes
     for deciders, rows, values, bests in reversed(steps):
         all_rows.append(rows)
         all_targets.append(ahead[deciders])
-        ahead[deciders] = bests + TRUST * (ahead[deciders] - values)
+        ahead[deciders] = bests + trust * (ahead[deciders] - values)
     return np.concatenate(all_rows), np.concatenate(all_targets).astype(np.float32)
 
 
