@@ -79,7 +79,8 @@ def members(name, thing):
 
 
 def public_names():
-    exported = [*arena.__all__, "Arena", "Table", "evaluate"]
+    exported = [*arena.__all__, "Arena", "Table", "evaluate", "Evaluator", "evaluator_for"]
+    exported += ["MmoistView", "OpenScienceView"]
     return [*(f"arena:{each}" for each in exported), *DOCUMENTED]
 
 
