@@ -2,8 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
+from typing import Any
 
 
 def count(number: int, noun: str) -> str:
@@ -70,3 +71,8 @@ def duration(seconds: float | None) -> str:
         return f"{seconds:.1f} s"
     minutes = round(seconds / 60)
     return f"{minutes} min" if minutes < 120 else f"{minutes / 60:.1f} h"
+
+
+def word_for(code: int, words: Mapping[str, int]) -> Any:
+    """The word by which a deck file names a code, or "none"."""
+    return next((word for word in words if words[word] == code), "none")

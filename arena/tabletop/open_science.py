@@ -222,7 +222,7 @@ class Drawing:
         if view and moves:
             note = {"offer": "Give it away"}.get(kind, kind.capitalize())
             if kind != "offer":
-                face = face._replace(work=str(self.guide.cost(view, moves[0])))
+                face = face._replace(work=str(view.info(moves[0]).points))
             if kind == "publish" and len(moves) == 1:
                 note += f" {moves[0].text.split()[-1].capitalize()}"
         elif view and self.table.step == "action":

@@ -5,6 +5,7 @@ from typing import Any
 from engine.mmoist import cards, view
 from engine.mmoist.deck import EFFECTS, HARMS, POWERS, TRIGGERS
 from engine.mmoist.text import KINDS, card_text
+from engine.words import word_for
 
 NUMBERS = (
     *("first_ap", "later_ap", "wage", "stays", "draw_for", "needs_staff", "least_if"),
@@ -21,7 +22,3 @@ def face_of(card: cards.Card, box: cards.Box) -> view.Card:
     when = word_for(card.trigger, TRIGGERS) if card.kind == cards.REACTION else None
     words = card_text(card, box)
     return view.Card(card.name, KINDS[card.kind], card.bp, card.ap, words, tuple(effects), when)
-
-
-def word_for(code: int, words: dict[str, int]) -> Any:
-    return next((word for word in words if words[word] == code), "none")

@@ -1,12 +1,11 @@
 """Open Science's cards as a bot reads them, with their effects in a deck file's words."""
 
-from typing import Any
 
 from engine.open_science import cards, view
 from engine.open_science.deck import COUNTED, DURATIONS, GOALS, KINDS, TARGETS
 from engine.open_science.sets import has
 from engine.open_science.text import TYPE_NAMES, TYPES, card_text
-from engine.words import listing, sentences
+from engine.words import listing, sentences, word_for
 
 
 def faces_of(box: cards.Box) -> view.Faces:
@@ -39,7 +38,3 @@ def effect_of(effect: cards.Effect) -> view.Effect:
     duration = word_for(effect.duration, DURATIONS | {"held": cards.HELD})
     amount = effect.amount if KINDS[kind].amounts else 1
     return view.Effect(kind, amount, word_for(effect.target, TARGETS), duration)
-
-
-def word_for(code: int, words: dict[str, int]) -> Any:
-    return next(word for word in words if words[word] == code)

@@ -178,16 +178,7 @@ class StudyGuide(Guide):
             words = f"{card.name}: {card.text}" if card.id in self.ideas else card.text
         if table.step != "action" or move.kind == "end":
             return words
-        return f"{count(self.cost(view, move), 'point')}. {words}"
-
-    def cost(self, view: View, move: Move) -> int:
-        """The points that an Action takes."""
-        study = study_of(view)
-        before = study.spent - study.grant
-        if move.kind == "ponder":  # which would go on into a guessed card
-            return 1
-        study.make(move.id)
-        return study.spent - study.grant - before
+        return f"{count(view.info(move).points, 'point')}. {words}"
 
     def _reach(self, move: Move) -> str:
         if move.text.endswith("open"):
