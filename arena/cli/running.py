@@ -32,8 +32,7 @@ def follow(
     from arena.dashboards.progress import TournamentMeter
 
     output.warn_if_slow()
-    if getattr(request, "cluster", None):
-        logging.disable()  # Dask logs a traceback for each fault that we report in a sentence
+    silence_cluster(request)
     meter = TournamentMeter(output.console(stderr=True))
     try:
         with Workspace(db) as workspace, output.bots_kept_quiet(), meter:
@@ -87,3 +86,9 @@ def show_results(results: TournamentDocument, as_json: bool) -> None:
         print(f"\nSeed: {results.seed}\nSeed's hash: {results.seed_hash}")
     elif results.is_contest:
         print(f"\nSeed's hash: {results.seed_hash}")
+
+
+def silence_cluster(request: object) -> None:
+    """Dask logs a traceback for each fault that we report in a sentence."""
+    if getattr(request, "cluster", None):
+        logging.disable()

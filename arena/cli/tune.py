@@ -1,6 +1,5 @@
 """`arena tune`"""
 
-import logging
 from typing import Annotated
 
 import typer
@@ -42,7 +41,7 @@ def tune(
     Example: arena tune casual --param whims=0:1 --games 2000
     """
     from arena.cli import output
-    from arena.cli.running import with_meter
+    from arena.cli.running import silence_cluster, with_meter
     from arena.dashboards.tuning import tuning_dashboard
     from arena.service.tuning import TuningRequest, tune_bot
     from arena.service.workspace import Workspace
@@ -50,8 +49,7 @@ def tune(
 
     request = options.request(context, TuningRequest)
     output.warn_if_slow()
-    if cluster:
-        logging.disable()  # Dask logs a traceback for each fault that we report in a sentence
+    silence_cluster(request)
     try:
         with Workspace(db) as workspace, output.bots_kept_quiet(), with_meter() as controls:
             found = tune_bot(workspace, request, controls)

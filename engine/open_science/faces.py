@@ -1,6 +1,5 @@
 """Open Science's cards as a bot reads them, with their effects in a deck file's words."""
 
-
 from engine.open_science import cards, view
 from engine.open_science.deck import COUNTED, DURATIONS, GOALS, KINDS, TARGETS
 from engine.open_science.sets import has
