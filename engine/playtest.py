@@ -47,6 +47,13 @@ class Draw(NamedTuple):
     """How many of each card they were drawn from."""
 
 
+class Stock(NamedTuple):
+    """How many of a card are in play, and all that it costs and does, in words."""
+
+    copies: int
+    text: str
+
+
 class Career(NamedTuple):
     """A seat's Roles, by their place in `Playtest.roles`."""
 
@@ -90,6 +97,10 @@ class Playtest:
         return Sheet(
             moves, end.scores(), {"endings": {"a win" if is_won else "a draw or a loss": 1}}
         )
+
+    def stock(self) -> dict[str, Stock]:
+        """Each kind of card, by name."""
+        return {}
 
     def proofread(self) -> list[Finding]:
         """What can be found from the cards alone."""

@@ -222,7 +222,8 @@ class Drawing:
         if view and moves:
             note = {"offer": "Give it away"}.get(kind, kind.capitalize())
             if kind != "offer":
-                face = face._replace(work=str(view.info(moves[0]).points))
+                costs = {view.info(move).points for move in moves}
+                face = face._replace(work=f"{min(costs)}{'+' * (len(costs) > 1)}")
             if kind == "publish" and len(moves) == 1:
                 note += f" {moves[0].text.split()[-1].capitalize()}"
         elif view and self.table.step == "action":

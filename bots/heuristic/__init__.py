@@ -29,14 +29,17 @@ class HeuristicBot(Bot):
     """Plays by rules of thumb, with no search.
 
     In Open Science, `publish=restricted` never publishes Open, to show what openness is worth.
+    `publish=always-open` does so whenever it may, even if a deck charges for that.
     """
 
     games = tuple(POLICIES)
 
-    def __init__(self, publish: Literal["open", "restricted"] = "open") -> None:
+    def __init__(self, publish: Literal["open", "restricted", "always-open"] = "open") -> None:
         self.style = {}
         if publish == "restricted":
             self.games, self.style = ("open-science",), {"publishes_open": False}
+        elif publish == "always-open":
+            self.games, self.style = ("open-science",), {"weighs_up": False}
 
     def act(self, view: View) -> Move:
         if len(view.moves) == 1:

@@ -37,7 +37,7 @@ from engine.mmoist.cards import (
 from engine.mmoist.game import Mmoist
 from engine.mmoist.lab import Lab
 from engine.mmoist.rules import Duel
-from engine.mmoist.staff import choice_of, is_ill, turns_to_stay, work_of
+from engine.mmoist.staff import choice_of, cured, is_ill, turns_to_stay, work_of
 from engine.mmoist.state import BID, HAND_LIMIT, MAIN, MANUSCRIPT, PAYROLL, TARGET
 from engine.state import State
 
@@ -46,6 +46,7 @@ IF_A_TURN: Final = 3.0  # how fast the leader closes on the goal
 AP_WORTH: Final = 0.2
 BP_WORTH: Final = 0.08
 POWER_WORTH: Final = 0.12  # of a field power, each turn
+CARD_WORTH: Final = 0.8  # of one drawn, with turns left to play it
 LEAD_WORTH: Final = 0.05  # of each IF of lead at the end, where a win is 1
 STRONGEST: Final[i64] = 200
 
@@ -97,7 +98,7 @@ class LabHead(Policy):
             card = lab.card(member)
             if card.wage == 0:
                 continue
-            if is_ill(member) and self.box.affliction_turns == 0:
+            if is_ill(member) and self.box.affliction_turns == 0 and not self.holds_cure(lab):
                 return self.box.fire + choice_of(member)
             return_on_wage = float(work_of(member, card)) / float(card.wage)
             if worst < 0 or return_on_wage < least:
@@ -105,6 +106,12 @@ class LabHead(Policy):
         if worst < 0 or lab.wages() + SUBMISSION_FEE <= lab.bp:
             return PAY
         return self.box.fire + choice_of(worst)
+
+    def holds_cure(self, lab: Lab) -> bool:
+        for number in lab.hand.cards:
+            if self.box.cards[number].cures:
+                return True
+        return False
 
     def pick_play(self, duel: Duel) -> i64:
         lab = duel.lab
@@ -117,7 +124,7 @@ class LabHead(Policy):
             if not duel.can_play(card):
                 continue
             bp = lab.bp - card.bp + card.gain_bp
-            ap = lab.ap - lab.ap_cost(card) + card.first_ap
+            ap = lab.ap - lab.ap_cost(card) + card.first_ap + card.gain_ap
             gain = self.worth(duel, card, turns) + self.paper(bp, ap, bonus) - paper
             # Money is what runs out, so the best return on it goes first.
             gain /= float(card.bp + 2)
@@ -142,15 +149,26 @@ class LabHead(Policy):
     def worth(self, duel: Duel, card: Card, turns: float) -> float:
         if card.kind == STAFF:
             return self.hire_worth(duel.lab, card, turns)
-        if card.kind == ATTACK:
-            return self.attack_worth(duel.rival, card, turns)
         if card.kind == REACTION:
             return self.reaction_worth(duel.rival, card, turns)
         if duel.lab.impact + card.gain_if >= GOAL:
             return WIN
         perk = float(card.perk_bp) * BP_WORTH + float(card.perk_ap) * AP_WORTH
         lasting = float(card.gain_bs) * BP_WORTH * turns + perk * min(float(card.perk_turns), turns)
-        return float(card.gain_if) + float(card.gain_bp) * BP_WORTH + lasting
+        worth = float(card.gain_if) + float(card.gain_bp) * BP_WORTH + lasting
+        if card.draw > 0:
+            worth += CARD_WORTH * float(duel.draws_allowed(card)) * min(1.0, turns / 3)
+        if card.cures:
+            worth += self.cure_worth(duel.lab, turns)
+        return worth + self.attack_worth(duel.rival, card, turns) if card.kind == ATTACK else worth
+
+    def cure_worth(self, lab: Lab, turns: float) -> float:
+        lost: i64 = 0
+        for member in lab.staff.cards:
+            lost += work_of(cured(member), lab.card(member)) - work_of(member, lab.card(member))
+        if self.box.affliction_turns > 0:
+            turns = min(turns, float(self.box.affliction_turns - 1))
+        return float(lost) * AP_WORTH * turns
 
     def hire_worth(self, lab: Lab, card: Card, turns: float) -> float:
         if card.wage > 0 and lab.wages() + card.wage > lab.slots:
@@ -200,6 +218,8 @@ class LabHead(Policy):
         chance = min(1.0, turns / 5)
         if card.trigger == CONFERENCE or card.trigger == GRANT:
             return 1.2 * chance
+        if card.trigger == ATTACK:
+            return 2.0 * chance
         hire = 2 * AP_WORTH * turns * chance
         return hire if card.effect == DENY else 1.5 * hire
 

@@ -11,8 +11,9 @@ GOAL: Final[i64] = 30
 OPENING_HAND: Final[i64] = 5
 MOST_REACTIONS: Final[i64] = 3
 SUBMISSION_FEE: Final[i64] = 1
+MOST_DRAWS: Final[i64] = 10  # by cards in one turn, or else a free card could be played for ever
 
-# Kinds of card. A reaction's trigger is one of the first three, or a paper.
+# Kinds of card. A reaction's trigger is one of the first four, or a paper.
 STAFF: Final[i64] = 0
 CONFERENCE: Final[i64] = 1
 GRANT: Final[i64] = 2
@@ -79,15 +80,18 @@ class Card:
         self.is_protected = False
         self.stays: i64 = 0
         self.draw_for: i64 = 0
-        # Conferences and grants
+        # Actions
         self.needs_staff: i64 = 0
         self.gain_if: i64 = 0
         self.gain_bs: i64 = 0
         self.gain_bp: i64 = 0
+        self.gain_ap: i64 = 0
+        self.draw: i64 = 0
+        self.cures = False
         self.perk_bp: i64 = 0
         self.perk_ap: i64 = 0
         self.perk_turns: i64 = 0
-        # Attacks
+        # Attacks alone
         self.lose_if: i64 = 0
         self.lose_bs: i64 = 0
         self.harm: i64 = NONE

@@ -51,7 +51,7 @@ def lesson(view: View) -> str:
         )
     if not me.impact:
         return (
-            "Staff supply work: the blue Academic Points (AP). At the end of your turn, 1 BP turns "
+            "Staff supply work: the blue Ability Points (AP). At the end of your turn, 1 BP turns "
             "all your AP into a paper, so keep 1 BP back. More AP reach better journals. When you "
             "have nothing left to play, your turn may end by itself."
         )

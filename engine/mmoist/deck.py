@@ -32,6 +32,7 @@ TRIGGERS = {
     "conference": cards.CONFERENCE,
     "grant": cards.GRANT,
     "hire": cards.STAFF,
+    "attack": cards.ATTACK,
 }
 EFFECTS = {
     "deny": cards.DENY,
@@ -45,6 +46,7 @@ EFFECTS_BY_TRIGGER = {
     "conference": ("deny", "copy"),
     "grant": ("deny", "copy"),
     "hire": ("deny", "steal"),
+    "attack": ("deny",),
 }
 
 
@@ -134,18 +136,19 @@ def read_action(entry: Entry, options: Mapping[str, Value]) -> Card:
     effects = entry.part("effects")
     if not effects.fields:
         entry.fault("effects is missing or empty.")
-    # With its kind unknown, any effect may be meant, and none is a second fault.
-    if kind in ("attack", ""):
-        card.lose_if, card.lose_bs = effects.number("lose_if", 0), effects.number("lose_bs", 0)
-        card.harm = HARMS.get(effects.word("staff", HARMS, "none"), cards.NONE)
-    if kind != "attack":
-        card.gain_if, card.gain_bs = effects.number("gain_if", 0), effects.number("gain_bs", 0)
-        card.gain_bp = effects.number("gain_bp", 0)
-        perk = entry.part("perk")
-        gives = perk.number("bp", 0), perk.number("ap", 0)
-        turns = perk.number("turns", None if perk.fields else 0, most=20)
-        if options["expansion"]:
-            (card.perk_bp, card.perk_ap), card.perk_turns = gives, turns
+    card.gain_if, card.gain_bs = effects.number("gain_if", 0), effects.number("gain_bs", 0)
+    card.gain_bp, card.gain_ap = effects.number("gain_bp", 0), effects.number("gain_ap", 0)
+    card.draw = effects.number("draw", 0, most=cards.MOST_DRAWS)
+    card.lose_if, card.lose_bs = effects.number("lose_if", 0), effects.number("lose_bs", 0)
+    staff = effects.word("staff", [*HARMS, "cure"], "none")
+    card.harm, card.cures = HARMS.get(staff, cards.NONE), staff == "cure"
+    if kind not in ("attack", "") and (card.lose_if or card.lose_bs or card.harm):
+        entry.fault(f'a {kind} cannot harm the opponent. Give it kind = "attack", which can gain too.')
+    perk = entry.part("perk")
+    gives = perk.number("bp", 0), perk.number("ap", 0)
+    turns = perk.number("turns", None if perk.fields else 0, most=20)
+    if options["expansion"]:
+        (card.perk_bp, card.perk_ap), card.perk_turns = gives, turns
     return card
 
 

@@ -15,6 +15,7 @@ from engine.mmoist.cards import (
     DRAW,
     GOAL,
     GRANT,
+    MOST_DRAWS,
     NONE,
     PASS,
     PLAY,
@@ -70,6 +71,8 @@ class LabFeatures(Features):
         draws: i64 = state.rethought - 1 if move == DRAW else 0
         if move == BUY or (state.step == PAYROLL and duel.step != PAYROLL):
             draws = 1
+        elif PLAY <= move < box.discard:
+            draws = state.draws_allowed(box.cards[move - PLAY])
 
         self.write_lab(me, rows)
         self.write_lab(rival, rows)
@@ -99,6 +102,7 @@ class LabFeatures(Features):
         trial.rival.become(state.rival)
         trial.rival.reactions.clear()
         trial.discards.clear()
+        trial.drawn = MOST_DRAWS
         trial.apply(move)
         return trial
 

@@ -3,10 +3,10 @@
 from collections import Counter, defaultdict
 
 from engine.mmoist import rules
-from engine.mmoist.cards import GOAL, GRANT, PLAY, STAFF, Box
+from engine.mmoist.cards import ATTACK, GOAL, PLAY, STAFF, Box
 from engine.mmoist.rules import Duel
-from engine.mmoist.text import KINDS
-from engine.playtest import Breakdown, CardType, Draw, Playtest, Sheet
+from engine.mmoist.text import KINDS, card_text, cost_text
+from engine.playtest import Breakdown, CardType, Draw, Playtest, Stock, Sheet
 from engine.state import State
 
 ENDINGS = RACE, NO_BUDGET, TURN_CAP, LEVEL = (
@@ -25,11 +25,12 @@ class LabPlaytest(Playtest):
         self.box = box
         self.card_count = len(box.cards)
         self.plays = {PLAY + number: number for number in range(self.card_count)}
+        sources = ["papers", "conferences", "grants", "reactions"]
+        if any(card.kind == ATTACK and card.gain_if for card in box.cards):
+            sources.append("attacks")
         self.breakdowns = {
             "endings": Breakdown("How games end", ENDINGS),
-            "points": Breakdown(
-                "Where IF comes from", ("papers", "conferences", "grants", "reactions")
-            ),
+            "points": Breakdown("Where IF comes from", tuple(sources)),
         }
         # Staff are reported twice: by rank, and by field.
         types, fields = defaultdict(list), defaultdict(list)
@@ -41,6 +42,17 @@ class LabPlaytest(Playtest):
             CardType(*key, tuple(cards), is_total=key in fields)
             for key, cards in (types | fields).items()
         ]
+
+    def stock(self) -> dict[str, Stock]:
+        box = self.box
+        found = {
+            card.name: Stock(card.copies, f"{KINDS[card.kind].capitalize()}, {cost_text(card)}. {card_text(card, box)}")
+            for card in box.cards
+        }
+        for place, journal in enumerate(box.journals, 1):
+            words = f"Tried in place {place}: {journal.impact} IF, difficulty {journal.difficulty}."
+            found[f"{journal.name} (journal)"] = Stock(1, words)
+        return found
 
     def observe(self, start: State, end: State, moves: int) -> Sheet:
         assert isinstance(start, Duel)
@@ -66,7 +78,7 @@ class LabPlaytest(Playtest):
             if kind == rules.BEGINS:
                 active = seat
             elif kind == rules.PLAYS:
-                source = "grants" if self.box.cards[card].kind == GRANT else "conferences"
+                source = f"{KINDS[self.box.cards[card].kind]}s"
             elif kind == rules.IS_ACCEPTED:
                 source = "papers"
             elif kind == rules.GAINS_IF and amount > 0:

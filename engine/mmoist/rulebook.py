@@ -3,7 +3,7 @@
 from engine.game import Chapter
 from engine.mmoist import cards
 from engine.mmoist.cards import Box
-from engine.mmoist.text import KINDS, amounts, card_text, power_text, traits
+from engine.mmoist.text import KINDS, card_text, cost_text, power_text, traits
 from engine.words import count, listing, sentences
 
 
@@ -80,21 +80,24 @@ def staff_chapters(box: Box) -> list[Chapter]:
 
 
 def card_chapters(box: Box) -> list[Chapter]:
-    def cost(card: cards.Card) -> str:
-        if card.is_bid:
-            return listing(["a bid", *([f"{card.ap} AP"] if card.ap else [])])
-        return amounts(BP=card.bp, AP=card.ap).replace(" and", ",") or "free"
-
     actions = [card for card in box.cards if card.kind not in (cards.STAFF, cards.REACTION)]
     reactions = [card for card in box.cards if card.kind == cards.REACTION]
+    notes = ["Pay, and the card takes effect unless a reaction stops it. IF never falls below 0."]
+    if any(card.draw for card in actions):
+        notes.append(
+            f"Cards can draw at most {cards.MOST_DRAWS} cards in a turn. The limit on your hand "
+            "applies only after the draw in step 3."
+        )
+    if any(card.cures for card in actions):
+        notes.append("Staff who recover have their powers at once, and full AP at the next payroll.")
     bids = listing([str(bid) for bid in box.bids], "or")
     return [
         Chapter(
             "Actions",
-            ["Pay, and the card takes effect unless a reaction stops it. IF never falls below 0."],
+            notes,
             ("Card", "Kind", "Copies", "Cost", "Effect"),
             [
-                [card.name, KINDS[card.kind], str(card.copies), cost(card), card_text(card, box)]
+                [card.name, KINDS[card.kind], str(card.copies), cost_text(card), card_text(card, box)]
                 for card in actions
             ],
         ),
@@ -107,7 +110,7 @@ def card_chapters(box: Box) -> list[Chapter]:
                 f'no "when hired" power. A bid is {bids} BP, paid when the card is set.'
             ],
             ("Card", "Copies", "Cost", "Effect"),
-            [[card.name, str(card.copies), cost(card), card_text(card, box)] for card in reactions],
+            [[card.name, str(card.copies), cost_text(card), card_text(card, box)] for card in reactions],
         ),
     ]
 

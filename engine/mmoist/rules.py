@@ -21,6 +21,7 @@ from engine.mmoist.cards import (
     DRAW,
     GOAL,
     HALVE,
+    MOST_DRAWS,
     MOST_REACTIONS,
     NONE,
     OPENING_HAND,
@@ -46,6 +47,7 @@ from engine.mmoist.staff import (
     a_turn_later,
     card_of,
     choice_of,
+    cured,
     distracted,
     newcomer,
     sickened,
@@ -94,6 +96,7 @@ SUBMITS: Final[i64] = 19
 IS_REJECTED: Final[i64] = 20
 IS_ACCEPTED: Final[i64] = 21
 ENDS: Final[i64] = 22
+GAINS_AP: Final[i64] = 23
 
 
 @final
@@ -200,6 +203,7 @@ class Duel(Position):
         lab = self.lab
         self.to_move = lab.seat
         self.has_played = self.has_bought = False
+        self.drawn = 0
         lab.turns += 1
         if lab.slots < lab.ceiling:
             lab.slots += 1
@@ -230,7 +234,7 @@ class Duel(Position):
             lab.ap += self.spend_perks()
         if lab.staff.size() > 0 or lab.ap > 0:
             self.announce(PAYS, lab.seat, 0, wages, lab.ap)
-        self.draw()
+        self.draw(lab)
         self.check_hand_limit()
 
     def perk_bp(self) -> i64:
@@ -268,11 +272,11 @@ class Duel(Position):
         self.deck.shuffle(self.luck.shuffler(self.shuffles))
         self.shuffles += 1
 
-    def draw(self) -> None:
+    def draw(self, lab: Lab) -> None:
         card = self.top_card()
         if card != NO_CARD:
-            self.lab.hand.file(card)
-            self.confide(1 << self.lab.seat, DRAWS, self.lab.seat, card, 0, 0)
+            lab.hand.file(card)
+            self.confide(1 << lab.seat, DRAWS, lab.seat, card, 0, 0)
 
     def check_hand_limit(self) -> None:
         self.step = HAND_LIMIT if self.lab.hand.size() > self.box.hand_limit else MAIN
@@ -288,7 +292,7 @@ class Duel(Position):
 
     def finish_rethink(self) -> None:
         for _ in range(self.rethought - 1):
-            self.draw()
+            self.draw(self.lab)
         self.rethought = 0
         self.offer_manuscript()
 
@@ -297,7 +301,7 @@ class Duel(Position):
         self.lab.bp -= price
         self.has_played = self.has_bought = True
         self.announce(BUYS, self.lab.seat, 0, price)
-        self.draw()
+        self.draw(self.lab)
 
     # Playing cards
 
@@ -320,12 +324,13 @@ class Duel(Position):
             return
         self.discards.put(number)
         self.announce(PLAYS, lab.seat, number, card.bp, ap)
+        answer = self.react(card.kind, 0)
+        if answer == DENY:
+            return
         if card.kind == ATTACK:
             self.attack(number, card)
             return
-        answer = self.react(card.kind, 0)
-        if answer != DENY:
-            self.reward(lab, number, card)
+        self.reward(lab, number, card)
         if answer == COPY and self.step != OVER:
             self.reward(self.rival, number, card)
 
@@ -365,15 +370,35 @@ class Duel(Position):
         if card.gain_bp > 0:
             lab.bp += card.gain_bp
             self.announce(GAINS_BP, lab.seat, 0, card.gain_bp, lab.bp)
+        if card.gain_ap > 0 and lab is self.lab:
+            lab.ap += card.gain_ap
+            self.announce(GAINS_AP, lab.seat, 0, card.gain_ap, lab.ap)
+        if card.cures:
+            self.cure(lab)
+        for _ in range(self.draws_allowed(card)):
+            self.drawn += 1
+            self.draw(lab)
         while lab.perks.remove(number):
             pass
         for _ in range(card.perk_turns):
             lab.perks.file(number)
         self.gain_impact(lab, card.gain_if)
 
+    def draws_allowed(self, card: Card) -> i64:
+        return min(card.draw, MOST_DRAWS - self.drawn)
+
+    def cure(self, lab: Lab) -> None:
+        before, lab.staff = lab.staff, empty()
+        for member in before.cards:
+            lab.staff.file(cured(member))
+            if cured(member) != member:
+                self.announce(RECOVERS, lab.seat, card_of(member))
+
     def attack(self, number: i64, card: Card) -> None:
         self.gain_impact(self.rival, -card.lose_if)
         self.gain_slots(self.rival, -card.lose_bs)
+        if self.step != OVER:
+            self.reward(self.lab, number, card)
         if card.harm != NONE and self.step != OVER:
             self.step, self.pending = TARGET, number
 
@@ -538,4 +563,5 @@ def restore(game: Game, box: Box, snapshot: Any) -> Duel:
     duel = Duel(game, Luck(to_seed(snapshot["luck"])), lab, rival, deck, discards)
     duel.to_move, duel.shuffles, duel.step, duel.pending, duel.rethought = snapshot["turn"]
     duel.has_played, duel.has_bought = snapshot["flags"]
+    duel.drawn = snapshot.get("drawn", 0)
     return duel

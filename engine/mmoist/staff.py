@@ -51,6 +51,10 @@ def distracted(member: i64, turns: i64) -> i64:
     return member | DISTRACTED | turns << FOCUS_BIT
 
 
+def cured(member: i64) -> i64:
+    return newcomer(card_of(member), turns_to_stay(member))
+
+
 def turns_to_stay(member: i64) -> i64:
     return member >> LEAVING_BIT & COUNTDOWN
 

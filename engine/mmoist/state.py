@@ -41,6 +41,7 @@ class Position(State):
         self.step: i64 = MAIN
         self.pending: i64 = 0  # the card awaiting a target or a bid
         self.rethought: i64 = 0
+        self.drawn: i64 = 0  # by cards' effects, in this turn
         self.has_played = False
         self.has_bought = False
 
@@ -56,7 +57,7 @@ class Position(State):
         return 1.0 if own.impact > other.impact else 0.0
 
     def snapshot(self) -> Any:
-        return {
+        snapshot: dict[str, Any] = {
             "luck": self.luck.seed,
             "seat": self.lab.seat,
             "labs": [self.lab.snapshot(), self.rival.snapshot()],
@@ -64,10 +65,13 @@ class Position(State):
             "turn": [self.to_move, self.shuffles, self.step, self.pending, self.rethought],
             "flags": [self.has_played, self.has_bought],
         }
+        if self.drawn > 0:
+            snapshot["drawn"] = self.drawn
+        return snapshot
 
     def copy_turn(self, other: Position) -> None:
         self.to_move, self.shuffles, self.step = other.to_move, other.shuffles, other.step
-        self.pending, self.rethought = other.pending, other.rethought
+        self.pending, self.rethought, self.drawn = other.pending, other.rethought, other.drawn
         self.has_played, self.has_bought = other.has_played, other.has_bought
 
     def reshuffle(self, luck: Luck) -> None:

@@ -16,6 +16,7 @@ TRIGGERS = {
     cards.STAFF: "hires someone",
     cards.CONFERENCE: "plays a conference card",
     cards.GRANT: "plays a grant",
+    cards.ATTACK: "plays an attack",
     cards.PAPER: "has a paper accepted",
 }
 HARMS = {
@@ -23,6 +24,12 @@ HARMS = {
     cards.DISMISS: "discard one of the opponent's staff",
     cards.SICKEN: "one of the opponent's staff falls ill",
     cards.DISTRACT: "one of the opponent's working staff is distracted",
+}
+GAINS = {
+    rules.GAINS_IF: ("impact", "IF"),
+    rules.GAINS_BS: ("slots", "BS"),
+    rules.GAINS_BP: ("bp", "BP"),
+    rules.GAINS_AP: ("ap", "AP"),
 }
 
 
@@ -55,18 +62,26 @@ def card_text(card: Card, box: Box) -> str:
         size = f" for {card.least_if} IF or more" if card.least_if > 1 else ""
         size += " who costs less than your bid" if card.is_bid else ""
         return f"When the opponent {TRIGGERS[card.trigger]}{size}, {answer_text(card)}."
-    gains = amounts(BS=card.gain_bs, IF=card.gain_if, BP=card.gain_bp)
+    gains = amounts(BS=card.gain_bs, IF=card.gain_if, BP=card.gain_bp, AP=card.gain_ap)
     losses = amounts(IF=card.lose_if, BS=card.lose_bs)
     perk = amounts(BP=card.perk_bp, AP=card.perk_ap) if card.perk_turns else ""
     return sentences(
         [
             f"needs {card.needs_staff} staff" if card.needs_staff else "",
             gains and f"gain {gains}",
+            "all your ill and distracted staff recover" if card.cures else "",
+            f"draw {count(card.draw, 'card')}" if card.draw else "",
             perk and f"gain {perk} a turn for your next {count(card.perk_turns, 'turn')}",
             losses and f"the opponent loses {losses}",
             HARMS[card.harm],
         ]
     )
+
+
+def cost_text(card: Card) -> str:
+    if card.is_bid:
+        return listing(["a bid", *([f"{card.ap} AP"] if card.ap else [])])
+    return amounts(BP=card.bp, AP=card.ap).replace(" and", ",") or "free"
 
 
 def amounts(**units: int) -> str:
@@ -117,9 +132,8 @@ def describe(box: Box, kind: int, seat: int, card: int, a: int, b: int) -> Event
         if card == 0:
             return Event("end", seat, "wins: the other lab has no budget left")
         return Event("end", seat, f"{'draws' if a == b else 'wins'}, {a} IF to {b}", amount=a)
-    if kind in (rules.GAINS_IF, rules.GAINS_BS, rules.GAINS_BP):
-        units = {rules.GAINS_IF: "impact IF", rules.GAINS_BS: "slots BS", rules.GAINS_BP: "bp BP"}
-        name, unit = units[kind].split()
+    if kind in GAINS:
+        name, unit = GAINS[kind]
         verb = "gains" if a > 0 else "loses"
         return Event(name, seat, f"{verb} {abs(a)} {unit}, and has {b}", amount=a)
     plain = {

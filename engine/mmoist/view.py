@@ -8,10 +8,12 @@ from engine.view import View, restore_fields
 
 Step = Literal["payroll", "hand limit", "main", "target", "bid", "rethink", "manuscript", "over"]
 CardKind = Literal["staff", "conference", "grant", "attack", "reaction"]
+Trigger = Literal["paper", "conference", "grant", "hire", "attack"]
 EffectKind = Literal[
     "first_ap", "later_ap", "wage", "student", "protected", "stays", "draw_for",
     "budget", "discount", "strength", "recruit", "scout", "crank",
-    "needs_staff", "gain_if", "gain_bs", "gain_bp", "perk_bp", "perk_ap", "perk_turns",
+    "needs_staff", "gain_if", "gain_bs", "gain_bp", "gain_ap", "draw", "cure",
+    "perk_bp", "perk_ap", "perk_turns",
     "lose_if", "lose_bs", "discard", "ill", "distracted",
     "deny", "halve", "cite", "copy", "steal", "least_if", "bid",
 ]  # fmt: skip
@@ -38,9 +40,7 @@ class Card:
     """Its cost before any discount."""
     text: str
     effects: tuple[Effect, ...] = field(default=(), compare=False)
-    when: Literal["paper", "conference", "grant", "hire"] | None = field(
-        default=None, compare=False
-    )
+    when: Trigger | None = field(default=None, compare=False)
     """What a reaction waits for."""
 
     __setstate__ = restore_fields

@@ -41,6 +41,9 @@ CAN_LOOK: Final[i64] = 8
 CAN_ARRANGE: Final[i64] = 9
 CAN_SEARCH: Final[i64] = 10
 CAN_PROXY: Final[i64] = 11
+NO_RESTRICTED: Final[i64] = 22
+OPEN_COST: Final[i64] = 23
+DRAW: Final[i64] = 24  # which may instead happen once
 # Effects that happen
 RESEARCH_POINTS: Final[i64] = 12
 PEEK: Final[i64] = 13
@@ -72,6 +75,7 @@ OPEN_OUTPUTS: Final[i64] = 2
 UNPUBLISHED_OUTPUTS: Final[i64] = 3
 TOOLS_IN_HAND: Final[i64] = 4
 ALL_TOOLS: Final[i64] = 5
+RESTRICTED_OUTPUTS: Final[i64] = 6
 
 # Moves that name no card. The ids of the others follow: see `Box`.
 END: Final[i64] = 0
@@ -136,10 +140,13 @@ class Traits:
     def __init__(self) -> None:
         self.research_costs: i64 = 0  # a row
         self.publish_costs: i64 = 0  # a row
+        self.open_costs: i64 = 0  # a row, added to those for Open publishing
+        self.draws: i64 = 0  # more at the start of a turn
         self.teach_cost: i64 = 0
         self.points: i64 = 0
         self.tools: i64 = 0
-        self.no_open: i64 = 0  # this and the next two are sets of Ideas
+        self.no_open: i64 = 0  # this and the next three are sets of Ideas
+        self.no_restricted: i64 = 0
         self.bar: i64 = 0
         self.unbar: i64 = 0
         self.look: i64 = NEVER
@@ -151,16 +158,21 @@ class Traits:
         self.research_costs, self.publish_costs = other.research_costs, other.publish_costs
         self.teach_cost, self.points, self.tools = other.teach_cost, other.points, other.tools
         self.no_open, self.bar, self.unbar = other.no_open, other.bar, other.unbar
+        self.open_costs, self.draws = other.open_costs, other.draws
+        self.no_restricted = other.no_restricted
         self.look, self.arrange = other.look, other.arrange
         self.search, self.proxy = other.search, other.proxy
 
     def add(self, other: "Traits") -> None:
         self.research_costs += other.research_costs
         self.publish_costs += other.publish_costs
+        self.open_costs += other.open_costs
+        self.draws += other.draws
         self.teach_cost += other.teach_cost
         self.points += other.points
         self.tools += other.tools
         self.no_open |= other.no_open
+        self.no_restricted |= other.no_restricted
         self.bar |= other.bar
         self.unbar |= other.unbar
         self.look = min(self.look, other.look)
@@ -177,10 +189,13 @@ def traits_of(effect: Effect) -> Traits:
             row += row_with(idea_type, amount)
     traits.research_costs = row if kind == RESEARCH_COST else 0
     traits.publish_costs = row if kind == PUBLISH_COST else 0
+    traits.open_costs = row if kind == OPEN_COST else 0
+    traits.draws = amount if kind == DRAW else 0
     traits.teach_cost = amount if kind == TEACH_COST else 0
     traits.points = amount if kind == POINTS else 0
     traits.tools = amount if kind == TOOLS else 0
     traits.no_open = effect.ideas if kind == NO_OPEN else 0
+    traits.no_restricted = effect.ideas if kind == NO_RESTRICTED else 0
     traits.bar = effect.ideas if kind == BAR else 0
     traits.unbar = effect.ideas if kind == UNBAR else 0
     traits.look = amount if kind == CAN_LOOK else NEVER
@@ -279,6 +294,10 @@ class Box:
         self.offer: i64 = self.meet + players
         self.retract: i64 = self.offer + len(ideas)  # (idea * players + owner) * 2 + token
         self.become: i64 = self.retract + len(ideas) * players * 2
+
+    def has_effect(self, kind: i64) -> bool:
+        cards = self.events + self.tools + self.roles
+        return any(effect.kind == kind for card in cards for effect in card.effects)
 
     def dependants(self, ideas: i64) -> i64:
         """The Ideas that require any of these."""

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 
 from engine.guide import Names
 from engine.move import Move
-from engine.open_science.cards import RETRACT
+from engine.open_science.cards import OPEN, RESTRICTED, RETRACT
 from engine.open_science.progress import lacking, still_needed
 from engine.open_science.rules import Study
 from engine.open_science.sets import has
@@ -117,8 +117,11 @@ def publishing_reason(study: Study, table: Table, move: Move, faces: Mapping[str
     need = f"{listing(waiting)} {'needs' if len(waiting) == 1 else 'need'} {card.id}"
     if not move.text.endswith("restricted"):
         return f"{need}, and Open lets everyone build on it."
-    if has(study.player.traits.no_open, number_of(study, card)):
+    player, idea = study.player, number_of(study, card)
+    if not player.may_publish(idea, OPEN):
         return f"{need}, and you cannot publish it Open."
+    if player.publish_cost(idea, OPEN) > player.publish_cost(idea, RESTRICTED):
+        return f"{need}, and Open would cost you more."
     return f"{need}."
 
 

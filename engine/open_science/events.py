@@ -7,6 +7,7 @@ from mypy_extensions import i64
 from engine.open_science.cards import (
     CHANGE_ROLE,
     DECLINE,
+    DRAW,
     EACH_MAY_FLIP,
     END_TURN,
     EXCHANGE,
@@ -167,6 +168,8 @@ class Eventful(Position):
             self.bonus += effect.amount
         elif kind == RESEARCH_POINTS:
             self.grant += effect.amount
+        elif kind == DRAW:
+            self.to_draw += effect.amount
         elif kind == PEEK:
             self.look(effect.amount)
         elif kind == END_TURN:

@@ -8,9 +8,12 @@ from engine.features import NO_MOVE, Features, Rows
 from engine.open_science.cards import (
     ANY,
     ARRANGE,
+    DRAW,
     END,
     LOOK,
     NEVER,
+    NO_RESTRICTED,
+    OPEN_COST,
     PONDER,
     RETRACT,
     SEARCH,
@@ -39,6 +42,8 @@ class StudyFeatures(Features):
         for number, event in enumerate(self.box.events):
             if any(effect.kind == RETRACT for effect in event.effects):
                 self.retractions |= only(number)
+        # Only a deck with these has numbers for them, so that other decks' models still fit.
+        self.has_rare_effects = any(map(self.box.has_effect, (OPEN_COST, NO_RESTRICTED, DRAW)))
         self.blank = start.copy()
         # For each byte of a set of Ideas, what they require
         self.requirements = zeros(256 * 8)
@@ -215,6 +220,11 @@ class StudyFeatures(Features):
         for idea_type in range(ANY):
             rows.put(1 + max(-1, in_row(traits.research_costs, idea_type)), 1)
             rows.flag(in_row(traits.publish_costs, idea_type) < 0)
+        if self.has_rare_effects:
+            for idea_type in range(ANY):
+                rows.put(2 + in_row(traits.open_costs, idea_type), 2)
+            rows.flag(traits.no_restricted != 0)
+            rows.put(traits.draws, 1)
         rows.put(1 + traits.points, 1)
         rows.flag(traits.teach_cost < 0)
         rows.flag(traits.no_open != 0)

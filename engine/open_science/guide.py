@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from engine.guide import CardHelp, Guide, Line, Names, addressed
 from engine.move import Move
 from engine.open_science import coaching
-from engine.open_science.cards import LOOK_DEPTH, MOST, NONE_ANYWHERE
+from engine.open_science.cards import LOOK_DEPTH, MOST, NONE_ANYWHERE, OPEN, RESTRICTED
 from engine.open_science.debrief import debrief
 from engine.open_science.rules import Study
 from engine.open_science.sets import has
@@ -231,7 +231,11 @@ class StudyGuide(Guide):
         elif card.kind != "tool":
             if has(study.blocked(), self.ideas[card.id]):
                 return "another copy of this Insight is published"
-            cost = study.player.publish_cost(self.ideas[card.id], 1)
+            player, idea = study.player, self.ideas[card.id]
+            tokens = [token for token in (OPEN, RESTRICTED) if player.may_publish(idea, token)]
+            if not tokens:
+                return "you may publish it neither Open nor Restricted"
+            cost = min(player.publish_cost(idea, token) for token in tokens)
         return f"it costs {count(cost, 'point')} and you have {points}"
 
     def debrief(self, steps: Sequence[State], names: Names) -> list[str]:

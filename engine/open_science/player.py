@@ -11,6 +11,7 @@ from engine.open_science.cards import (
     OUTPUTS,
     PUBLISHED_OUTPUTS,
     RESTRICTED,
+    RESTRICTED_OUTPUTS,
     TOOL_LIMIT,
     TOOLS_IN_HAND,
     UNPUBLISHED,
@@ -20,7 +21,7 @@ from engine.open_science.cards import (
     Objective,
     Traits,
 )
-from engine.open_science.sets import Bag, bag_of, first_of, in_row, rest_of
+from engine.open_science.sets import Bag, bag_of, first_of, has, in_row, rest_of
 from engine.pile import Pile, empty, pile_of
 
 NO_ROLE: Final[i64] = -1
@@ -116,9 +117,12 @@ class Player:
         idea = self.box.ideas[number]
         return max(self.box.cost_floor, idea.cost + in_row(self.traits.research_costs, idea.type))
 
-    def publish_cost(self, idea: i64, base: i64) -> i64:
-        change = in_row(self.traits.publish_costs, self.box.ideas[idea].type)
-        return max(self.box.cost_floor, base + change)
+    def publish_cost(self, idea: i64, token: i64, base: i64 = 1) -> i64:
+        changes = self.traits.publish_costs + (self.traits.open_costs if token == OPEN else 0)
+        return max(self.box.cost_floor, base + in_row(changes, self.box.ideas[idea].type))
+
+    def may_publish(self, idea: i64, token: i64) -> bool:
+        return not has(self.traits.no_open if token == OPEN else self.traits.no_restricted, idea)
 
     def teach_cost(self) -> i64:
         return max(self.box.cost_floor, 1 + self.traits.teach_cost)
@@ -179,6 +183,8 @@ def is_counted(token: i64, of: i64) -> bool:
         return token != UNPUBLISHED
     if of == OPEN_OUTPUTS:
         return token == OPEN
+    if of == RESTRICTED_OUTPUTS:
+        return token == RESTRICTED
     return token == UNPUBLISHED if of == UNPUBLISHED_OUTPUTS else of == OUTPUTS
 
 

@@ -13,9 +13,9 @@ from engine.open_science.cards import UNPUBLISHED
 from engine.open_science.options import MOST_PLAYERS
 from engine.open_science.rules import Study
 from engine.open_science.sets import has
-from engine.playtest import Breakdown, CardType, Career, Draw, Finding, Playtest, Sheet
+from engine.playtest import Breakdown, CardType, Career, Draw, Finding, Playtest, Sheet, Stock
 from engine.state import State
-from engine.words import listing
+from engine.words import count, listing
 
 if TYPE_CHECKING:
     from engine.game import Game
@@ -51,6 +51,16 @@ class StudyPlaytest(Playtest):
             "points": Breakdown("Where the seats' scores come from", POINTS),
             "outputs": Breakdown("Outputs at the end", OUTPUTS),
         }
+
+    def stock(self) -> dict[str, Stock]:
+        box, found = self.box, {}
+        copies = [idea.copies for idea in box.ideas]
+        copies += [card.copies for card in (*box.events, *box.tools, *box.roles)]
+        for face, number in zip(self.game.cards, copies, strict=True):
+            cost = "" if face.kind in ("event", "role") else f"{count(face.cost, 'point')}. "
+            if number:
+                found[f"{face.id} {face.name}"] = Stock(number, cost + face.text)
+        return found
 
     def proofread(self) -> list[Finding]:
         box, useful, before = self.box, self.box.insights, 0

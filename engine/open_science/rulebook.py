@@ -40,6 +40,10 @@ def the_aim(box: Box) -> Chapter:
 
 def a_turn(box: Box) -> Chapter:
     free = "never below 1" if box.cost_floor else "down to 0: a free Action needs no points"
+    draws = (
+        "When a card has you draw more, finish each Event before the next draw, and stop if the "
+        "deck runs out."
+    )
     return Chapter(
         "A turn",
         [
@@ -47,6 +51,7 @@ def a_turn(box: Box) -> Chapter:
             "points on Actions, in any order. An Action costs 1 unless a card says otherwise. Your "
             f"Role, active Tools and kept Events change costs, {free}. Points cannot be saved. "
             "A decision with only one choice is made for you.",
+            *([draws] if box.has_effect(cards.DRAW) else []),
         ],
         ("Action", "What it does"),
         [
@@ -80,12 +85,19 @@ def access(box: Box) -> Chapter:
     shared = (
         "Open or Restricted" if box.shares_restricted else "Open (Restricted ones are not shared)"
     )
+    choice = "Publishing Restricted earns nothing, but some players may not publish Open."
+    aims = [role.objective.of for role in box.roles if role.objective]
+    if cards.RESTRICTED_OUTPUTS in aims or any(map(box.has_effect, (cards.OPEN_COST, cards.NO_RESTRICTED))):
+        choice = (
+            "Cards may forbid, reward or charge for one way of publishing. A Proxy pays what Open "
+            "costs them, and a flip is always free."
+        )
     return Chapter(
         "Access",
         [
             f"You have Access to your own Outputs, and to everyone's that are published {shared}. "
             "A player who is barred from Restricted work loses Access even to their own. "
-            "Publishing Restricted earns nothing, but some players may not publish Open."
+            + choice
         ],
     )
 

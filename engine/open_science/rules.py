@@ -121,9 +121,11 @@ class Study(Eventful):
         traits = player.traits
         choices.add(END)
         self.list_research(choices, box.researchable(traits.research_costs, points + self.grant))
-        self.list_publications(choices, box.publishable(traits.publish_costs, 1, points))
+        if player.unpublished.size > 0:
+            self.list_publications(choices, points)
         if traits.proxy != NEVER:
-            self.list_proxies(choices, box.publishable(traits.publish_costs, traits.proxy, points))
+            open_costs = traits.publish_costs + traits.open_costs
+            self.list_proxies(choices, box.publishable(open_costs, traits.proxy, points))
         if player.teach_cost() <= points:
             self.list_lessons(choices, player.spare_tools.kinds | player.tools.kinds)
         if points == 0:
@@ -144,14 +146,19 @@ class Study(Eventful):
             ideas = rest_of(ideas)
             choices.add_if(self.box.research + idea, covers(access, self.box.requires[idea]))
 
-    def list_publications(self, choices: Choices, affordable: i64) -> None:
-        player = self.player
-        ideas = affordable & player.unpublished.kinds & ~self.blocked()
+    def list_publications(self, choices: Choices, points: i64) -> None:
+        box, traits = self.box, self.player.traits
+        as_open = as_restricted = box.publishable(traits.publish_costs, 1, points)
+        if traits.open_costs != 0:
+            as_open = box.publishable(traits.publish_costs + traits.open_costs, 1, points)
+        as_open &= ~traits.no_open
+        as_restricted &= ~traits.no_restricted
+        ideas = self.player.unpublished.kinds & ~self.blocked()
         while ideas != 0:
             idea = first_of(ideas)
             ideas = rest_of(ideas)
-            choices.add_if(self.box.publish + 2 * idea + OPEN, not has(player.traits.no_open, idea))
-            choices.add(self.box.publish + 2 * idea + RESTRICTED)
+            choices.add_if(box.publish + 2 * idea + OPEN, has(as_open, idea))
+            choices.add_if(box.publish + 2 * idea + RESTRICTED, has(as_restricted, idea))
 
     def list_proxies(self, choices: Choices, affordable: i64) -> None:
         allowed = affordable & ~self.blocked() & ~self.player.traits.no_open
@@ -282,6 +289,10 @@ class Study(Eventful):
             if self.event != NOTHING:
                 if self.resolve():
                     return
+            elif self.to_draw > 0:
+                self.to_draw -= 1
+                if self.cards_left() > 0:
+                    self.draw()
             elif not self.is_turn_over:
                 self.ask(self.player.seat, ACTION)
                 return
@@ -297,7 +308,7 @@ class Study(Eventful):
         self.turn += 1
         self.spent = self.grant = 0
         self.bonus, player.rested = player.rested, 0
-        self.is_turn_over = False
+        self.is_turn_over, self.to_draw = False, player.traits.draws
         self.announce(BEGINS, player.seat, 0, self.turn, self.cards_left())
         self.draw()
 
@@ -354,12 +365,12 @@ class Study(Eventful):
         self.announce(RESEARCHES, player.seat, idea, cost)
 
     def publish(self, idea: i64, token: i64) -> None:
-        self.spent += self.player.publish_cost(idea, 1)
+        self.spent += self.player.publish_cost(idea, token)
         self.put_token(self.player, idea, token)
         self.announce(PUBLISHES, self.player.seat, idea, token)
 
     def proxy(self, idea: i64, owner: Player) -> None:
-        self.spent += self.player.publish_cost(idea, self.player.traits.proxy)
+        self.spent += self.player.publish_cost(idea, OPEN, self.player.traits.proxy)
         self.put_token(owner, idea, OPEN)
         self.announce(PROXIES, self.player.seat, idea, owner.seat)
 

@@ -65,6 +65,7 @@ class Position(State):
         self.seen: i64 = 0
         self.event: i64 = NOTHING  # the Event being resolved
         self.cue: i64 = 0  # how much of its script has begun
+        self.to_draw: i64 = 0  # cards still to be drawn, once no Event is under way
         self.to_ask: i64 = 0  # players still to be asked about a flip
         self.learned: i64 = NOTHING  # the Tool that may not be forgotten
         self.partner: i64 = NOTHING
@@ -162,7 +163,7 @@ class Position(State):
 
     def snapshot(self) -> Any:
         piles = [self.deck, self.past, self.tool_deck]
-        return {
+        snapshot: dict[str, Any] = {
             "luck": self.luck.seed,
             "group": [player.snapshot() for player in self.group],
             "piles": [pile.to_list() for pile in piles],
@@ -172,6 +173,9 @@ class Position(State):
             "event": [self.event, self.cue, self.to_ask, self.learned, self.offered],
             "is_turn_over": self.is_turn_over,
         }
+        if self.to_draw > 0:
+            snapshot["to_draw"] = self.to_draw
+        return snapshot
 
     def restore_turn(self, snapshot: Any) -> None:
         active, self.to_move, self.partner = snapshot["seats"]
@@ -179,6 +183,7 @@ class Position(State):
         self.step, self.turn, self.spent, self.bonus, self.grant, self.searches = snapshot["turn"]
         self.event, self.cue, self.to_ask, self.learned, self.offered = snapshot["event"]
         self.is_turn_over = snapshot["is_turn_over"]
+        self.to_draw = snapshot.get("to_draw", 0)
         self.seen = max([player.sees for player in self.group])
         self.index_outputs()
 
@@ -190,6 +195,7 @@ class Position(State):
         self.cue, self.to_ask, self.learned = other.cue, other.to_ask, other.learned
         self.offered, self.is_turn_over, self.seen = other.offered, other.is_turn_over, other.seen
         self.open, self.restricted, self.insights = other.open, other.restricted, other.insights
+        self.to_draw = other.to_draw
 
     # Guessing
 

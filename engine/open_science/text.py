@@ -60,13 +60,16 @@ def effect_text(effect: Effect) -> str:
     more = f"{abs(amount)} {'more' if amount > 0 else 'less'}"
     when = {cards.TURN: "this turn", cards.NEXT_TURN: "on your next turn"}.get(effect.duration)
     price, top = f"for {count(amount, 'point')}", f"the top {cards.LOOK_DEPTH} cards"
+    each_turn = "" if effect.duration == cards.NOW else " at the start of each of your turns"
     text = {
         cards.RESEARCH_COST: f"researching {noun(effect.target, 'Idea')}s costs you {more}",
         cards.PUBLISH_COST: f"publishing {things}s costs you {more}",
+        cards.OPEN_COST: f"publishing {things}s Open costs you {more}",
         cards.TEACH_COST: f"teaching costs you {more}",
         cards.POINTS: f"you have {amount:+} point{'s' * (abs(amount) != 1)} {when or 'a turn'}",
         cards.TOOLS: f"you may have {more} Tool{'s' * (abs(amount) != 1)} active",
         cards.NO_OPEN: f"you cannot publish {things}s Open",
+        cards.NO_RESTRICTED: f"you cannot publish {things}s Restricted",
         cards.BAR: f"you have no Access to Restricted {things}s",
         cards.UNBAR: f"you have Access to all Restricted {things}s, whatever else applies",
         cards.CAN_LOOK: f"{price}, you may look at {top}",
@@ -74,6 +77,7 @@ def effect_text(effect: Effect) -> str:
         cards.CAN_SEARCH: f"{price}, you may search the deck for an Idea",
         cards.CAN_PROXY: f"{price}, you may publish another player's Output Open",
         cards.RESEARCH_POINTS: f"you have {count(amount, 'extra point')} for Research this turn",
+        cards.DRAW: f"draw {count(amount, 'more card')}{each_turn}",
         cards.PEEK: f"look at the top {count(amount, 'card')}",
         cards.FLIP: f"flip {amount} of your Restricted {things}s to Open",
         cards.EACH_MAY_FLIP: f"each player may flip {amount} of their Restricted {things}s to Open",
@@ -93,6 +97,7 @@ def objective_text(objective: Objective) -> str:
         cards.OUTPUTS: (thing, " on your table"),
         cards.PUBLISHED_OUTPUTS: (f"published {thing}", ""),
         cards.OPEN_OUTPUTS: (f"Open {thing}", ""),
+        cards.RESTRICTED_OUTPUTS: (f"Restricted {thing}", ""),
         cards.UNPUBLISHED_OUTPUTS: (f"unpublished {thing}", ""),
         cards.TOOLS_IN_HAND: ("Tool", " in hand"),
         cards.ALL_TOOLS: ("Tool", ", in hand or active"),

@@ -14,7 +14,7 @@ EffectKind = Literal[
     "research_cost", "publish_cost", "teach_cost", "points", "tool_limit", "no_open", "bar",
     "unbar", "can_look", "can_arrange", "can_search", "can_proxy", "research_points", "look",
     "flip", "each_may_flip", "teach", "exchange", "change_role", "end_turn", "lose_unpublished",
-    "retract",
+    "retract", "open_cost", "no_restricted", "draw",
 ]  # fmt: skip
 Target = Literal["method", "data", "analysis", "insight", "any"]
 Token = Literal["open", "restricted", "unpublished"]
@@ -38,7 +38,7 @@ class Objective:
     """What a Role needs for a Personal Victory, in a deck file's words."""
 
     goal: Literal["most", "some", "none", "none_anywhere"]
-    of: Literal["outputs", "published", "open", "unpublished", "tools_in_hand", "tools"]
+    of: Literal["outputs", "published", "open", "restricted", "unpublished", "tools_in_hand", "tools"]
     target: Target
 
 

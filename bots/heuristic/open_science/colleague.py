@@ -10,11 +10,11 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from bots.heuristic.open_science.objective import serves_objective
+from bots.heuristic.open_science.objective import seeks_restricted, serves_objective
 from bots.heuristic.open_science.outlook import Chains, Outlook
 from bots.heuristic.open_science.tools import learn_worth, role_worth, teach_worth, traits_worth
 from bots.heuristic.policy import Policy
-from engine.open_science.cards import ARRANGE, DECLINE, END, OPEN, ORDER, ORDERS, SEARCH
+from engine.open_science.cards import ARRANGE, DECLINE, END, OPEN, ORDER, ORDERS, POINTS_A_TURN, RESTRICTED, SEARCH
 from engine.open_science.game import OpenScience
 from engine.open_science.rules import Study
 from engine.open_science.sets import covers, first_of, has, rest_of
@@ -36,10 +36,11 @@ AGAINST: Final = -1.0
 
 @final
 class Colleague(Policy):
-    def __init__(self, game: OpenScience, publishes_open: bool = True) -> None:
+    def __init__(self, game: OpenScience, publishes_open: bool = True, weighs_up: bool = True) -> None:
         self.box = game.box
         self.chains = Chains(game.box)
         self.publishes_open = publishes_open
+        self.weighs_up = weighs_up  # or else it publishes Open whenever it may
 
     def pick(self, state: State) -> i64:
         assert isinstance(state, Study)
@@ -106,12 +107,12 @@ class Colleague(Policy):
         if move < box.publish:
             return max(0, me.research_cost(move - box.research) - outlook.study.grant)
         if move < box.learn:
-            return me.publish_cost((move - box.publish) >> 1, 1)
+            return me.publish_cost((move - box.publish) >> 1, (move - box.publish) & 1)
         if move < box.teach:
             return box.tools[move - box.learn].cost
         if move < box.proxy:
             return me.teach_cost()
-        return me.publish_cost((move - box.proxy) // box.players, me.traits.proxy)
+        return me.publish_cost((move - box.proxy) // box.players, OPEN, me.traits.proxy)
 
     def group_worth(self, outlook: Outlook, move: i64) -> float:
         box, me = self.box, outlook.me
@@ -125,9 +126,9 @@ class Colleague(Policy):
             return self.research_worth(outlook, move - box.research)
         if move < box.learn:
             idea, is_open = (move - box.publish) >> 1, (move - box.publish) & 1 == OPEN
-            if not is_open and self.publishes_open and not has(me.traits.no_open, idea):
-                return AGAINST
-            return self.publish_worth(outlook, idea, is_open)
+            if is_open or not self.publishes_open or has(me.traits.no_open, idea):
+                return self.publish_worth(outlook, idea, is_open)
+            return self.restricting_worth(outlook, idea)
         if move < box.teach:
             return learn_worth(outlook, move - box.learn)
         if move < box.proxy:
@@ -150,6 +151,20 @@ class Colleague(Policy):
         if can_open and has(outlook.called_for & ~outlook.shared, idea):
             return OPEN_COPY
         return 0.8 * DECOY * max(0.0, outlook.decoy_worth(idea))
+
+    def restricting_worth(self, outlook: Outlook, idea: i64) -> float:
+        """By choice. It takes a reason, and must not shut a partner out of what they need."""
+        me = outlook.me
+        price, is_sought = me.publish_cost(idea, OPEN), seeks_restricted(me, idea)
+        is_cheaper = me.publish_cost(idea, RESTRICTED) < price
+        worth = self.publish_worth(outlook, idea, False)
+        if is_cheaper and price > POINTS_A_TURN + me.traits.points:
+            return worth  # No turn would be enough for Open.
+        if not (self.weighs_up and (is_cheaper or is_sought)):
+            return AGAINST
+        if worth != WIN and has(outlook.called_for & outlook.unreadable_if_restricted(), idea):
+            return AGAINST
+        return worth + FOR_MYSELF if is_sought and FOR_MYSELF <= worth < WIN else worth
 
     def publish_worth(self, outlook: Outlook, idea: i64, is_open: bool) -> float:
         me = outlook.me
@@ -186,8 +201,10 @@ class Colleague(Policy):
         if move < box.flip:
             return self.take_worth(outlook, move - box.take)
         if move < box.meet:
-            is_awaited = has(outlook.called_for | outlook.mine_require, move - box.flip)
-            return 1 + outlook.urgency[move - box.flip] if is_awaited else 0.0
+            idea = move - box.flip
+            if has(outlook.called_for | outlook.mine_require, idea):
+                return 1 + outlook.urgency[idea]
+            return 2 * AGAINST if self.weighs_up and seeks_restricted(outlook.me, idea) else 0.0
         if move < box.offer:
             return -float(study.group[move - box.meet].hand.size)
         if move < box.retract:

@@ -9,13 +9,22 @@ from engine.open_science.cards import (
     NONE_ANYWHERE,
     OPEN,
     OUTPUTS,
+    RESTRICTED_OUTPUTS,
     SOME,
     TOOLS_IN_HAND,
     UNPUBLISHED,
 )
-from engine.open_science.player import is_counted
+from engine.open_science.player import Player, is_counted
 from engine.open_science.sets import has
 from engine.open_science.state import Position
+
+
+def seeks_restricted(player: Player, idea: i64) -> bool:
+    """Whether their objective asks for Restricted Outputs of this Idea."""
+    objective = player.box.roles[player.role].objective
+    if objective is None or objective.of != RESTRICTED_OUTPUTS:
+        return False
+    return has(objective.ideas, idea) and (objective.goal == MOST or objective.goal == SOME)
 
 
 def serves_objective(study: Position, move: i64) -> bool:

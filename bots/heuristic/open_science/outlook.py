@@ -7,7 +7,7 @@ from mypy_extensions import i64
 
 from engine.open_science.cards import ANY, POINTS_A_TURN, RETRACT, Box
 from engine.open_science.player import Player
-from engine.open_science.sets import first_of, has, only, row_total, size_of
+from engine.open_science.sets import ALL, first_of, has, only, row_total, size_of
 from engine.open_science.state import Position
 from engine.pile import Pile, empty
 
@@ -126,6 +126,15 @@ class Outlook:
         """How much their Role and kept Events slow a player's research: 0 if not at all."""
         career = player.career
         return max(0.0, float(row_total(career.research_costs)) / 4 - float(career.points))
+
+    def unreadable_if_restricted(self) -> i64:
+        """The Ideas that some partner lacks, and would go on lacking."""
+        ideas: i64 = 0
+        for player in self.study.group:
+            if player is not self.me:
+                shut = player.traits.bar if self.study.box.shares_restricted else ALL
+                ideas |= shut & ~player.traits.unbar & ~self.study.access(player)
+        return ideas
 
     def copies_published(self, idea: i64) -> i64:
         count: i64 = 0

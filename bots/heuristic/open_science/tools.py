@@ -13,6 +13,8 @@ POINT: Final = 3.8  # one more each turn
 SEARCHING: Final = 3.3
 CHEAPER_PUBLISHING: Final = 1.0  # for each type of Idea
 CHEAPER_RESEARCH: Final = 0.55
+CHEAPER_OPEN: Final = 0.6
+DRAWING: Final = -2.0  # one more card each turn, which runs the deck down
 KEY: Final = 7.0  # Access that a wanted Idea in hand is waiting for
 DIGGING: Final = 10.0  # learning from the Tool Box turns up another Tool
 TEACHING: Final = 0.25  # of what the pupil gains, since their turn is some way off
@@ -23,6 +25,9 @@ def traits_worth(outlook: Outlook, player: Player, traits: Traits) -> float:
     worth = 0.3 * float(traits.tools - traits.teach_cost)
     if traits.publish_costs != 0:
         worth -= CHEAPER_PUBLISHING * float(row_total(traits.publish_costs))
+    worth += DRAWING * float(traits.draws)
+    if traits.open_costs != 0:
+        worth -= CHEAPER_OPEN * float(row_total(traits.open_costs))
     if traits.points != 0 or traits.research_costs != 0:
         speed = POINT * float(traits.points) - CHEAPER_RESEARCH * float(
             row_total(traits.research_costs)
@@ -84,5 +89,7 @@ def teach_worth(outlook: Outlook, tool: i64, pupil: Player) -> float:
 def role_worth(traits: Traits) -> float:
     worth = POINT * float(traits.points) + 0.3 * float(traits.tools - traits.teach_cost)
     worth -= CHEAPER_RESEARCH * float(row_total(traits.research_costs + traits.publish_costs))
+    worth += DRAWING * float(traits.draws) - CHEAPER_OPEN * float(row_total(traits.open_costs)) / 2
+    worth -= 0.3 if traits.no_restricted != 0 else 0.0
     worth += (1.0 if traits.search != NEVER else 0.0) + (0.9 if traits.proxy != NEVER else 0.0)
     return worth - (1.0 if traits.bar != 0 else 0.0) - (1.0 if traits.no_open != 0 else 0.0)
