@@ -34,7 +34,12 @@ from arena.documents.hosting import (
     UserListDocument,
 )
 from arena.documents.review import ReviewDocument
-from arena.documents.rules import CatalogDocument, DeckFileDocument, RulebookDocument
+from arena.documents.rules import (
+    CatalogDocument,
+    DeckFileDocument,
+    PrintFileDocument,
+    RulebookDocument,
+)
 from arena.documents.site import Addresses
 from arena.documents.standings import EvaluationDocument, LeaderboardDocument, StandingsDocument
 from arena.documents.system import DoctorDocument
@@ -48,6 +53,7 @@ from arena.documents.tournaments import (
 from arena.documents.training import TrainingDocument, TuningDocument
 from arena.report.balance import write_page
 from arena.report.feedback import write_feedback
+from arena.report.printing import write_print
 from arena.report.similar import write_similar
 from arena.report.tournament import write_report
 from arena.service import (
@@ -433,6 +439,10 @@ class Arena:
     def export_deck(self, path: PathLike, **options: Any) -> DeckFileDocument:
         """Write a game's deck to a new file: `arena rules --export-deck`."""
         return rules.write_deck(RulesOptions.of(**options).rules(), Path(path))
+
+    def print_deck(self, path: PathLike, **options: Any) -> PrintFileDocument:
+        """Write a game's cards, tokens and rules as pages to print: `arena rules --print`."""
+        return write_print(rules.PrintRequest.of(print=path, **options))
 
     def balance(self, **options: Any) -> BalanceDocument:
         """Play-test a game's cards and numbers: `arena balance`."""

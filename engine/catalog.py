@@ -1,5 +1,6 @@
 """Finds games by name: ours, and those that other packages offer under `arena.games`."""
 
+import os
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
@@ -70,7 +71,11 @@ def configure(
     usual = cls.read_deck(cls.default_deck)
     if deck is None:
         return cls(values, replace(usual, written=usual.json))
-    return with_tidy_deck(cls, values, cls.read_deck(expand_home(deck)), usual)
+    path = expand_home(deck)
+    if not os.path.exists(path):  # noqa: PTH110  (never raises)
+        examples = cls.default_deck.with_name("decks").glob("*.toml")
+        path = next((each for each in examples if each.stem == str(path)), path)
+    return with_tidy_deck(cls, values, cls.read_deck(path), usual)
 
 
 def with_tidy_deck(cls: type[Game], options: Mapping[str, Value], own: Deck, usual: Deck) -> Game:

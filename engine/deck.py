@@ -2,16 +2,19 @@
 
 import json
 import re
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from engine.errors import DeckError, UsageError
+from engine.errors import DeckError, UsageError, quote
+from engine.move import spelling
 from engine.text_files import decode, parse_toml
 
 MOST_BYTES = 256 * 1024
 MOST_NESTING = 8
+LONGEST_FLAVOUR = 120
 
 
 @dataclass(frozen=True)
@@ -30,6 +33,8 @@ class Deck:
 
     None for a deck that was not just read from a file.
     """
+    flavours: tuple[tuple[str, str, str], ...] = field(default=(), compare=False)
+    """Each kind of entry, its id or name, and its flavour line. They are no part of `json`."""
 
     @classmethod
     def of(
@@ -44,6 +49,49 @@ class Deck:
 
     def data(self) -> Any:
         return json.loads(self.json)
+
+    def flavour(self, kind: str, name: str) -> str:
+        """Return the flavour line of an entry, known by its id if it has one, or else nothing."""
+        wanted = kind, spelling(name)
+        return next(
+            (line for *key, line in self.flavours if (key[0], spelling(key[1])) == wanted), ""
+        )
+
+
+def entries_in(data: dict[str, Any]) -> Iterator[tuple[str, str, dict[str, Any]]]:
+    """Yield each entry's kind, its id or name, and its fields."""
+    for kind, entries in data.items():
+        for entry in entries if isinstance(entries, list) else ():
+            if isinstance(entry, dict):
+                yield kind, str(entry.get("id", entry.get("name"))), entry
+
+
+def flavour_apart(deck: Deck) -> Deck:
+    """Move a deck's flavour lines out of its contents, so that they change no pool."""
+    if '"flavour"' not in deck.json:
+        return deck
+    data, lines, faults = deck.data(), [], []
+    for kind, name, entry in entries_in(data):
+        given = entry.pop("flavour", "")
+        line = " ".join(given.split()) if isinstance(given, str) else None
+        if line is None or len(line) > LONGEST_FLAVOUR or not line.isprintable():
+            faults.append(
+                f"{dict(deck.files).get(kind, deck.origin)}, {kind} {quote(name)}: flavour must be "
+                f"text of at most {LONGEST_FLAVOUR} printable characters."
+            )
+        elif line:
+            lines.append((kind, name, line))
+    plain = Deck.of(data, deck.origin, deck.files, (*deck.faults, *faults))
+    return replace(plain, flavours=tuple(lines))
+
+
+def with_flavour(deck: Deck) -> Any:
+    """Return a deck's data, with its flavour lines put back."""
+    data = deck.data()
+    for kind, name, entry in entries_in(data):
+        if line := deck.flavour(kind, name):
+            entry["flavour"] = line
+    return data
 
 
 def read_deck(path: Path) -> Deck:
@@ -64,11 +112,11 @@ def parse_deck(text: str, path: Path) -> Deck:
 def write_deck(deck: Deck, example: Path, path: Path) -> None:
     """Write a deck to a new file, with the comments of the game's own deck file."""
     text = example.read_text(encoding="utf-8")
-    if deck != read_deck(example):
+    if deck != read_deck(example) or deck.flavours:
         import tomli_w
 
         notes = re.findall(r"(?m)(?:^#.*\n)+", text)
-        text = "\n".join([*notes, tomli_w.dumps(deck.data())])
+        text = "\n".join([*notes, tomli_w.dumps(with_flavour(deck))])
     try:
         with path.open("x", encoding="utf-8") as file:
             file.write(text)

@@ -8,9 +8,11 @@ from unicodedata import normalize
 from engine.deck import Deck
 from engine.errors import DeckError, quote, suggest
 from engine.move import spelling
+from engine.words import count
 
 T = TypeVar("T")
 LONGEST_NAME = 60
+UNKNOWN_KEY = "unknown key"
 
 
 class Entry:
@@ -47,12 +49,12 @@ class Entry:
         """Raise every fault found, including the keys that nothing asked for."""
         self.note_unknown_keys()
         if self.faults:
-            raise DeckError(*self.faults)
+            raise DeckError(*unknown_keys_last(self.faults))
 
     def note_unknown_keys(self) -> None:
         for key in self.fields:
             if key not in self._asked:
-                self.fault(f"unknown key {quote(key)}. {suggest(key, self._asked)}")
+                self.fault(f"{UNKNOWN_KEY} {quote(key)}. {suggest(key, self._asked)}")
         for part in self._parts:
             part.note_unknown_keys()
 
@@ -171,3 +173,18 @@ class Entry:
             if spelling(name) in seen:
                 self.fault(f"two {what} are called {quote(name)}. Rename one.")
             seen.add(spelling(name))
+
+
+def unknown_keys_last(faults: Iterable[str]) -> list[str]:
+    """Report each unknown key once, and last, so that one on every card buries nothing else."""
+    others, by_key = [], dict[str, list[str]]()
+    for fault in faults:
+        if found := re.search(rf": {UNKNOWN_KEY} (.*?['\"])\. ", fault):
+            by_key.setdefault(found[1], []).append(fault)
+        else:
+            others.append(fault)
+    for first, *rest in by_key.values():
+        others.append(
+            f"{first} It is also in {count(len(rest), 'other place')}." if rest else first
+        )
+    return others

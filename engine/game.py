@@ -51,6 +51,8 @@ class Game(ABC):
     name: ClassVar[str]
     title: ClassVar[str]
     summary: ClassVar[str]
+    credit: ClassVar[str] = ""
+    """Who made the game, for its printed cards."""
     version: ClassVar[int] = 1
     """Raised whenever the same seed and moves would play out differently."""
     known_options: ClassVar[tuple[Option, ...]] = ()

@@ -40,6 +40,16 @@ def rules(
         Path | None,
         typer.Option(metavar="PATH", help="Write the deck to a new file, to make your own from."),
     ] = None,
+    print_to: Annotated[
+        Path | None,
+        typer.Option(
+            "--print", metavar="FILE.html", help="Write cards, tokens and rules to print."
+        ),
+    ] = None,
+    paper: Annotated[str, typer.Option(metavar="a4|letter", help="For --print.")] = "a4",
+    save_ink: Annotated[
+        bool, typer.Option("--save-ink", help="For --print: lines in place of colour.")
+    ] = False,
     as_json: options.Json = False,
 ) -> None:
     """Explain a game's rules, cards and options.
@@ -51,8 +61,22 @@ def rules(
     from arena.dashboards.style import text
     from arena.documents.rules import RulebookDocument
     from arena.service.requests import RulesOptions
-    from arena.service.rules import write_deck
+    from arena.service.rules import PrintRequest, write_deck
+    from engine.errors import UsageError
 
+    if print_to and export_deck:
+        raise UsageError("Give `print` or `export_deck`, not both.")
+    if not print_to and (save_ink or options.is_given(context, "paper")):
+        raise UsageError("`paper` and `save_ink` are for `print`.")
+    if print_to:
+        from arena.report.printing import write_print
+
+        printed = write_print(options.request(context, PrintRequest, game=name or game))
+        if as_json:
+            show_json(printed)
+        else:
+            show(text(f"Wrote {printed.cards:,} cards to {print_to}. Print it from a browser."))
+        return
     chosen = options.request(context, RulesOptions, game=name or game).rules()
     if export_deck is not None:
         written = write_deck(chosen, export_deck)

@@ -25,7 +25,7 @@ KEYWORD = re.compile(
     "|no_first_move|out|own_models|preset|prior|roster|rounds|seating|seed|set|standings|start_time"
     "|sweep|to|uploads_a_day|url"
     "|aliases|bands|by|carried_over|column|gradebook|late_penalty|missing|move|points|reason|rejected"
-    "|make|positions|size|param|games|result)`"
+    "|make|positions|size|param|games|result|print|paper|save_ink)`"
 )
 
 

@@ -11,7 +11,7 @@ from engine.options import show
 def rulebook(game: Game) -> Group:
     parts: list[RenderableType] = [heading(game.title, variant(game.setup)), text(game.summary)]
     parts += [text(sentence, "yellow") for sentence in departures(game.setup)]
-    for chapter in [*game.rulebook(), *options_chapter(game)]:
+    for chapter in [*game.rulebook(), *flavour_chapter(game), *options_chapter(game)]:
         parts += ["", text(chapter.title, "bold cyan"), *map(text, chapter.paragraphs)]
         if chapter.rows:
             grid = table(chapter.columns)
@@ -19,6 +19,11 @@ def rulebook(game: Game) -> Group:
                 grid.add_row(*map(text, row))
             parts += ["", grid] if chapter.paragraphs else [grid]
     return Group(*parts)
+
+
+def flavour_chapter(game: Game) -> list[Chapter]:
+    rows = [(name, line) for _, name, line in game.setup.deck.flavours] if game.setup.deck else []
+    return [Chapter("Flavour", (), ("Card", "Line"), rows)] if rows else []
 
 
 def options_chapter(game: Game) -> list[Chapter]:

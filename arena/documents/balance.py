@@ -5,6 +5,7 @@ from typing import Any, Self
 
 from arena.documents.base import Document, Figure
 from arena.documents.rules import RulesDocument, rules_fields
+from tournaments.analysis.balance.edits import edits
 from tournaments.analysis.balance.experiment import Version
 from tournaments.analysis.balance.findings import findings, findings_in
 from tournaments.analysis.balance.results import Results, headlines
@@ -158,6 +159,20 @@ class ChangeDocument(Document):
     is_clear: bool
 
 
+class StockDocument(Document):
+    copies: int
+    text: str
+
+
+class ChangedCardDocument(Document):
+    """A card as the first version has it, and as this one does. None is a card left out."""
+
+    version: str
+    card: str
+    before: StockDocument | None
+    after: StockDocument | None
+
+
 class BalanceDocument(Document):
     """`arena balance`"""
 
@@ -172,6 +187,7 @@ class BalanceDocument(Document):
     versions: list[VariantDocument]
     player_counts: list[PlayerCountDocument]
     changes: list[ChangeDocument]
+    changed_cards: list[ChangedCardDocument]
 
     @classmethod
     def of(cls, results: Results) -> Self:
@@ -201,4 +217,13 @@ class BalanceDocument(Document):
                 for each in results.tables
             ],
             changes=changes,
+            changed_cards=[
+                ChangedCardDocument(
+                    version=version.label,
+                    card=card,
+                    before=StockDocument(**before._asdict()) if before else None,
+                    after=StockDocument(**after._asdict()) if after else None,
+                )
+                for version, card, before, after in edits(results.versions)
+            ],
         )

@@ -103,3 +103,11 @@ class DeckFileDocument(Document):
 
     game: str
     deck: str
+
+
+class PrintFileDocument(Document):
+    """`arena rules --print`"""
+
+    game: str
+    file: str
+    cards: int

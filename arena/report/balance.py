@@ -5,6 +5,9 @@ from pathlib import Path
 from arena.dashboards.axes import Axis
 from arena.dashboards.balance.panels import cards, outline, panels
 from arena.report import render
+from arena.tabletop.printing import printed_cards
+from arena.tabletop.viewer import inlined
+from tournaments.analysis.balance.edits import edits
 from tournaments.analysis.balance.findings import findings
 from tournaments.analysis.balance.results import Results
 
@@ -29,5 +32,9 @@ def page(results: Results) -> str:
         findings=findings(results),
         panels=list(panels(results)),
         extras=extras,
+        edits=edits(results.versions),
+        first=results.versions[0],
+        printed={each.label: printed_cards(each.game) for each in results.versions},
+        inlined=inlined,
         Axis=Axis,
     )

@@ -7,11 +7,15 @@ from arena.service.workspace import Workspace
 from engine.errors import ArenaError, UsageError
 
 
-def check_out(workspace: Workspace, out: Path, *inputs: Path | str | None) -> None:
+def check_place(out: Path, keyword: str = "out") -> None:
     if out.is_dir():
-        raise UsageError(f"{out} is a folder. Name a file for `out`.")
+        raise UsageError(f"{out} is a folder. Name a file for `{keyword}`.")
     if not out.parent.is_dir():
-        raise ArenaError(f"There is no folder {out.parent} for `out`. Make it first.")
+        raise ArenaError(f"There is no folder {out.parent} for `{keyword}`. Make it first.")
+
+
+def check_out(workspace: Workspace, out: Path, *inputs: Path | str | None) -> None:
+    check_place(out)
     database = workspace.store.database.backend.path
     for path, what in [(database, "the database itself"), *((p, "an input") for p in inputs)]:
         if path and out.exists() and os.path.exists(path) and out.samefile(path):  # noqa: PTH110

@@ -2,12 +2,24 @@
 
 from collections.abc import Callable
 from pathlib import Path
+from typing import Annotated, Literal
+
+from pydantic import BeforeValidator
 
 from arena.documents.rules import CatalogDocument, CatalogEntry, DeckFileDocument, catalog_fields
 from arena.service.progress import ignore
+from arena.service.requests import RulesOptions
 from engine.catalog import game_names, load_game
 from engine.errors import ArenaError
 from engine.game import Game
+
+Paper = Annotated[Literal["a4", "letter"], BeforeValidator(lambda name: str(name).casefold())]
+
+
+class PrintRequest(RulesOptions):
+    print: Path
+    paper: Paper = "a4"
+    save_ink: bool = False
 
 
 def list_games(on_notice: Callable[[str], object] = ignore) -> CatalogDocument:

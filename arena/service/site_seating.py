@@ -107,16 +107,23 @@ def site_rules(
     """Return a game for this many seats, shared with every table that has the same rules."""
     if deck is None:
         return usual_rules(name, preset, seats, **more)
+    return build_game(uploaded_rules(name, preset, seats, deck, more).setup)
+
+
+def uploaded_rules(
+    name: str, preset: str | None, seats: int, deck: tuple[str, bytes], options: dict[str, Value]
+) -> Game:
+    """Return a game of its own, with the flavour lines that a shared one may lack."""
     with tempfile.TemporaryDirectory() as folder:
         stem = re.sub(r"[^A-Za-z0-9_-]+", "-", deck[0].rpartition(".")[0])[-40:]
         path = Path(folder, f"{stem.strip('-') or 'deck'}.toml")
         path.write_bytes(deck[1])
-        return sized_rules(name, preset, seats, path, more)
+        return sized_rules(name, preset, seats, path, options)
 
 
 @lru_cache(maxsize=64)
 def usual_rules(name: str, preset: str | None, seats: int, **more: Value) -> Game:
-    return sized_rules(name, preset, seats, None, more)
+    return build_game(sized_rules(name, preset, seats, None, more).setup)
 
 
 def sized_rules(
@@ -127,7 +134,7 @@ def sized_rules(
     game = configure(name, preset or None, deck, options)
     if game.players != seats:
         raise UsageError(f"This game of {game.title} seats {game.players}, not {seats}.")
-    return build_game(game.setup)
+    return game
 
 
 def seatable_entries(

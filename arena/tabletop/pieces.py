@@ -27,6 +27,7 @@ class Face(NamedTuple):
     """Its price in money."""
     work: str = ""
     """Its price in work; on a chip, the work that it supplies."""
+    flavour: str = ""
 
 
 @cache

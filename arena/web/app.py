@@ -24,6 +24,7 @@ from arena.web import (
     looking_back,
     organiser_pages,
     pages,
+    print_pages,
     puzzle_pages,
     sockets,
     workshop_pages,
@@ -62,7 +63,8 @@ def create_app(workspace: Workspace, limits: Limits, network_url: str | None = N
     )
     app.state.limits = limits
     contest = contest_api, ladder_pages, account_pages, entry_pages, feedback_pages, organiser_pages
-    for part in (sockets, api, pages, looking_back, puzzle_pages, workshop_pages, *contest):
+    playing = sockets, api, pages, looking_back, puzzle_pages, print_pages, workshop_pages
+    for part in (*playing, *contest):
         app.include_router(part.router)
     for suffix, kind in MEDIA_TYPES.items():
         mimetypes.add_type(kind, suffix)

@@ -47,6 +47,8 @@ class Limits:
     """Failed, for one name from anywhere."""
     passwords: str = "600 per 10 minutes"
     """Passwords and join codes from one address, right or wrong."""
+    prints: str = "30 per minute"
+    """Decks laid out for printing, from one address."""
 
     def most_bytes(self, path: str) -> int:
         """Return how large a request to a path may be."""
@@ -60,6 +62,7 @@ class Limits:
             self.sign_ins,
             self.guesses,
             self.passwords,
+            self.prints,
         ):
             parse(rate)  # a misspelt one is refused now, and not once the site has started
 
@@ -74,6 +77,7 @@ class Rates:
             "tries at this name": parse(limits.sign_ins),
             "guesses at this name": parse(limits.guesses),
             "tries from this address": parse(limits.passwords),
+            "decks to print": parse(limits.prints),
         }
 
     def count(self, what: str, who: str, more: int = 1) -> None:

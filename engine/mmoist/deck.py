@@ -143,7 +143,9 @@ def read_action(entry: Entry, options: Mapping[str, Value]) -> Card:
     staff = effects.word("staff", [*HARMS, "cure"], "none")
     card.harm, card.cures = HARMS.get(staff, cards.NONE), staff == "cure"
     if kind not in ("attack", "") and (card.lose_if or card.lose_bs or card.harm):
-        entry.fault(f'a {kind} cannot harm the opponent. Give it kind = "attack", which can gain too.')
+        entry.fault(
+            f'a {kind} cannot harm the opponent. Give it kind = "attack", which can gain too.'
+        )
     perk = entry.part("perk")
     gives = perk.number("bp", 0), perk.number("ap", 0)
     turns = perk.number("turns", None if perk.fields else 0, most=20)

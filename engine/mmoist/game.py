@@ -5,7 +5,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, SupportsIndex
 
-from engine.deck import Deck
+from engine.deck import Deck, flavour_apart
 from engine.entry import Entry
 from engine.game import Chapter, Game
 from engine.mmoist import rules, tables, text, view
@@ -25,6 +25,7 @@ class Mmoist(Game):
     name = "mmoist"
     title = "MMOIST"
     summary = "A duel: two labs race to an Impact Factor of 30."
+    credit = "MMOIST is by Hack-a-thingie: github.com/Hack-a-thingie/terminalvelociraptor"
     known_options = OPTIONS
     presets = PRESETS
     default_deck = Path(__file__).with_name("deck.toml")
@@ -35,6 +36,10 @@ class Mmoist(Game):
         self.deck_as_read = Entry.open(deck, self.name)
         self.box = fill_box(self.deck_as_read, options)
         self.all_moves = text.list_moves(self.box)
+
+    @classmethod
+    def read_deck(cls, path: Path) -> Deck:
+        return flavour_apart(super().read_deck(path))
 
     @cached_property
     def cards(self) -> tuple[view.Card, ...]:

@@ -6,7 +6,7 @@ from engine.mmoist import rules
 from engine.mmoist.cards import ATTACK, GOAL, PLAY, STAFF, Box
 from engine.mmoist.rules import Duel
 from engine.mmoist.text import KINDS, card_text, cost_text
-from engine.playtest import Breakdown, CardType, Draw, Playtest, Stock, Sheet
+from engine.playtest import Breakdown, CardType, Draw, Playtest, Sheet, Stock
 from engine.state import State
 
 ENDINGS = RACE, NO_BUDGET, TURN_CAP, LEVEL = (
@@ -46,7 +46,10 @@ class LabPlaytest(Playtest):
     def stock(self) -> dict[str, Stock]:
         box = self.box
         found = {
-            card.name: Stock(card.copies, f"{KINDS[card.kind].capitalize()}, {cost_text(card)}. {card_text(card, box)}")
+            card.name: Stock(
+                card.copies,
+                f"{KINDS[card.kind].capitalize()}, {cost_text(card)}. {card_text(card, box)}",
+            )
             for card in box.cards
         }
         for place, journal in enumerate(box.journals, 1):

@@ -89,7 +89,9 @@ def card_chapters(box: Box) -> list[Chapter]:
             "applies only after the draw in step 3."
         )
     if any(card.cures for card in actions):
-        notes.append("Staff who recover have their powers at once, and full AP at the next payroll.")
+        notes.append(
+            "Staff who recover have their powers at once, and full AP at the next payroll."
+        )
     bids = listing([str(bid) for bid in box.bids], "or")
     return [
         Chapter(
@@ -97,7 +99,13 @@ def card_chapters(box: Box) -> list[Chapter]:
             notes,
             ("Card", "Kind", "Copies", "Cost", "Effect"),
             [
-                [card.name, KINDS[card.kind], str(card.copies), cost_text(card), card_text(card, box)]
+                [
+                    card.name,
+                    KINDS[card.kind],
+                    str(card.copies),
+                    cost_text(card),
+                    card_text(card, box),
+                ]
                 for card in actions
             ],
         ),
@@ -110,7 +118,10 @@ def card_chapters(box: Box) -> list[Chapter]:
                 f'no "when hired" power. A bid is {bids} BP, paid when the card is set.'
             ],
             ("Card", "Copies", "Cost", "Effect"),
-            [[card.name, str(card.copies), cost_text(card), card_text(card, box)] for card in reactions],
+            [
+                [card.name, str(card.copies), cost_text(card), card_text(card, box)]
+                for card in reactions
+            ],
         ),
     ]
 

@@ -9,14 +9,15 @@ import re
 import warnings
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from engine.deck import Deck, fold_keys, read_text, too_deep
-from engine.entry import Entry
+from engine.entry import Entry, unknown_keys_last
 from engine.errors import DeckError, DeckWarning, quote
 from engine.move import spelling
-from engine.open_science.cards import LOOK_DEPTH, TOOL_LIMIT
+from engine.open_science.cards import LOOK_DEPTH
 from engine.open_science.deck import KINDS, id_order
+from engine.open_science.descriptions import WORDS, Reading, lasting, printed_amount, readings_of
 
 Fields = dict[str, Any]
 
@@ -30,18 +31,7 @@ UNTYPED = ("Ideas", "Research Outputs", "Restricted Access Research Outputs", "T
 TARGETS = {**{f"{name}s": type for name, type in TYPES.items()}, **dict.fromkeys(UNTYPED, "any")}
 
 
-WORDS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
-NUMBERS = {"a": 1, "an": 1} | {word: number for number, word in enumerate(WORDS, 1)}
 LEFT_OVER_COST = 2
-
-
-class Reading(NamedTuple):
-    """Our kind for one of theirs. Its amount is `sign` times the `field`."""
-
-    kind: str
-    field: str = "magnitude"
-    sign: int = 1
-    default: int | None = None
 
 
 READINGS = {
@@ -73,7 +63,7 @@ READINGS = {
         "Action Restriction": Reading("points", sign=-1),
         "Action Bonus": Reading("research_points"),
         "Access Restriction": Reading("bar"),
-        "Publish Restriction": Reading("no_open"),
+        "Publish Restriction": Reading("no_open", sign=-1),
         "Access Flip": Reading("flip"),
         "Teach": Reading("teach"),
         "Exchange Ideas": Reading("exchange"),
@@ -126,11 +116,11 @@ def read_folder(folder: Path) -> Deck:
         for id in sorted(found, key=id_order):
             entry = Entry(found[id], f"{path.name}, {kind} {quote(id)}", faults)
             entry.ignore("type", "icon", "description")
-            card = {"id": id, **passed_on(entry, "name"), **reader(entry, id)}
+            card = {"id": id, **passed_on(entry, "name", "flavour"), **reader(entry, id)}
             data[kind].append(card)
             entry.note_unknown_keys()
     if unreadable:
-        raise DeckError(*unreadable, *faults)
+        raise DeckError(*unreadable, *unknown_keys_last(faults))
     return Deck.of(data, folder.resolve().name, tuple(files.items()), tuple(faults))
 
 
@@ -175,7 +165,7 @@ def read_idea(entry: Entry, id: str) -> Fields:
 def read_event(entry: Entry, id: str) -> Fields:
     refuse_requirements(entry)
     is_global = entry.switch("global")
-    effects = read_effects(entry, "effects", READINGS["event"])
+    effects = read_effects(entry, "effects", "event")
     # The bonus is noted before the turn ends, as on our own card.
     effects.sort(key=lambda effect: effect["kind"] == "end_turn")
     skips = any(effect["kind"] == "end_turn" for effect in effects)
@@ -194,14 +184,12 @@ def read_event(entry: Entry, id: str) -> Fields:
 
 def read_tool(entry: Entry, id: str) -> Fields:
     refuse_requirements(entry)
-    effects = read_effects(entry, "effects", READINGS["tool"])
+    effects = read_effects(entry, "effects", "tool")
     return passed_on(entry, "copies", "cost") | {"effects": effects}
 
 
 def read_role(entry: Entry, id: str) -> Fields:
-    card: Fields = {
-        key: read_effects(entry, key, READINGS[key]) for key in ("skills", "limitations")
-    }
+    card: Fields = {key: read_effects(entry, key, key) for key in ("skills", "limitations")}
     entry.number("copies", 1, least=1, most=1)
     if entry.get("objectives", []):
         if id.upper() in OBJECTIVES:
@@ -228,26 +216,42 @@ def refuse_requirements(entry: Entry) -> None:
         entry.fault("requirements must be empty: only Ideas have them.")
 
 
-def read_effects(entry: Entry, key: str, readings: dict[str, Reading]) -> list[Fields]:
+def read_effects(entry: Entry, key: str, standing: str) -> list[Fields]:
     effects = []
     for part in entry.parts(key):
         part.ignore("magnitude", "cost", "description")
-        reading = readings.get(part.word("type", readings))
+        type = part.word("type", READINGS[standing])
         target = TARGETS.get(part.word("target", TARGETS, "Ideas"), "any")
-        if reading is None:
+        if not type:
             continue
-        effect: Fields = {"kind": reading.kind}
-        check_description(part, reading.kind, target)
-        if reading.kind == "research_points" and "next turn" in described(part):
-            effect.update(kind="points", duration="next_turn")
-        if target != "any":
-            effect["target"] = target
-        if KINDS[reading.kind].amounts is not None:
-            effect["amount"] = read_amount(part, reading)
-        elif reading.kind == "lose_unpublished":
-            part.word("magnitude", ["All"], "All")
-        effects.append(effect)
+        readings = readings_of(READINGS[standing][type], described(part), part.has("magnitude"))
+        if not readings:
+            part.fault(
+                f"its description is of no {quote(type)} effect that can be read. Reword it; or "
+                "leave it out, convert the deck with `export_deck`, and add the effect there."
+            )
+        for reading in readings:
+            changes_points = standing == "event" and reading.kind.endswith("points")
+            effects.append(
+                read_effect(
+                    part, lasting(reading, described(part)) if changes_points else reading, target
+                )
+            )
     return effects
+
+
+def read_effect(part: Entry, reading: Reading, target: str) -> Fields:
+    effect: Fields = {"kind": reading.kind}
+    check_description(part, reading.kind, target)
+    if reading.duration:
+        effect["duration"] = reading.duration
+    if target != "any":
+        effect["target"] = target
+    if KINDS[reading.kind].amounts is not None:
+        effect["amount"] = read_amount(part, reading)
+    elif reading.kind == "lose_unpublished":
+        part.word("magnitude", ["All"], "All")
+    return effect
 
 
 def read_amount(part: Entry, reading: Reading) -> int:
@@ -289,23 +293,3 @@ def check_description(part: Entry, kind: str, target: str) -> None:
 
 def warn(entry: Entry, sentence: str) -> None:
     warnings.warn(f"{entry.place}: {sentence}", DeckWarning, stacklevel=1)
-
-
-def printed_amount(description: str, kind: str) -> int | None:
-    """The amount that an effect's description gives, where it has one of the usual forms."""
-    number = rf"\b([0-9]{{1,3}}|{'|'.join(NUMBERS)})"
-    if kind.startswith("can_"):
-        pattern = rf"{number} ()actions?\b"
-    elif kind.endswith(("_cost", "points")):
-        pattern = rf"{number} (less|fewer|more|extra|additional)\b"
-    elif kind == "tool_limit":
-        pattern = rf"\buse {number} ()tools?\b"
-    else:
-        pattern = rf"\b(?:top|flip|convert|teach|exchange|return) {number}()\b"
-    found = re.search(pattern, description)
-    if found is None:
-        return None
-    amount = NUMBERS.get(found[1]) or int(found[1])
-    if kind == "tool_limit":
-        return amount - TOOL_LIMIT
-    return -amount if found[2] in ("less", "fewer") else amount

@@ -7,7 +7,7 @@ from pathlib import Path
 from types import MappingProxyType
 from typing import Any, SupportsIndex
 
-from engine.deck import Deck
+from engine.deck import Deck, flavour_apart
 from engine.entry import Entry
 from engine.game import Chapter, Game
 from engine.move import Move
@@ -27,6 +27,10 @@ class OpenScience(Game):
     name = "open-science"
     title = "Open Science: The Game"
     summary = "Co-operative: 1 to 6 players publish five Insights before the deck runs out."
+    credit = (
+        "Open Science: The Game is from the eLife Innovation Sprint 2019: "
+        "github.com/GeorgiaHCA/OpenScienceGame"
+    )
     is_cooperative = True
     known_options = OPTIONS
     presets = PRESETS
@@ -50,7 +54,7 @@ class OpenScience(Game):
         from engine.open_science.authors import read_folder
 
         is_folder = os.path.isdir(path)  # noqa: PTH112  (never raises)
-        return read_folder(path) if is_folder else super().read_deck(path)
+        return flavour_apart(read_folder(path) if is_folder else super().read_deck(path))
 
     @cached_property
     def faces(self) -> view.Faces:

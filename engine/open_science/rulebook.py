@@ -87,7 +87,9 @@ def access(box: Box) -> Chapter:
     )
     choice = "Publishing Restricted earns nothing, but some players may not publish Open."
     aims = [role.objective.of for role in box.roles if role.objective]
-    if cards.RESTRICTED_OUTPUTS in aims or any(map(box.has_effect, (cards.OPEN_COST, cards.NO_RESTRICTED))):
+    if cards.RESTRICTED_OUTPUTS in aims or any(
+        map(box.has_effect, (cards.OPEN_COST, cards.NO_RESTRICTED))
+    ):
         choice = (
             "Cards may forbid, reward or charge for one way of publishing. A Proxy pays what Open "
             "costs them, and a flip is always free."
@@ -96,8 +98,7 @@ def access(box: Box) -> Chapter:
         "Access",
         [
             f"You have Access to your own Outputs, and to everyone's that are published {shared}. "
-            "A player who is barred from Restricted work loses Access even to their own. "
-            + choice
+            "A player who is barred from Restricted work loses Access even to their own. " + choice
         ],
     )
 

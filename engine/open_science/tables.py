@@ -110,7 +110,7 @@ def info_of(state: Position, move: i64, faces: Faces) -> MoveInfo:
         return info(faces.deck[move - box.research], me.research_cost(move - box.research))
     if move < box.learn:
         idea, token = (move - box.publish) >> 1, (move - box.publish) & 1
-        return info(faces.deck[idea], me.publish_cost(idea, 1), token)
+        return info(faces.deck[idea], me.publish_cost(idea, token), token)
     if move < box.teach:
         return info(faces.tools[move - box.learn], box.tools[move - box.learn].cost)
     if move < box.proxy:
@@ -118,7 +118,7 @@ def info_of(state: Position, move: i64, faces: Faces) -> MoveInfo:
         return info(faces.tools[tool], me.teach_cost() if state.step == ACTION else 0, seat=pupil)
     if move < box.forget:
         idea, owner = (move - box.proxy) // seats, (move - box.proxy) % seats
-        return info(faces.deck[idea], me.publish_cost(idea, me.traits.proxy), OPEN, owner)
+        return info(faces.deck[idea], me.publish_cost(idea, OPEN, me.traits.proxy), OPEN, owner)
     if move < box.take:
         return info(faces.tools[move - box.forget])
     if move < box.meet:  # take, or flip

@@ -38,7 +38,9 @@ class Objective:
     """What a Role needs for a Personal Victory, in a deck file's words."""
 
     goal: Literal["most", "some", "none", "none_anywhere"]
-    of: Literal["outputs", "published", "open", "restricted", "unpublished", "tools_in_hand", "tools"]
+    of: Literal[
+        "outputs", "published", "open", "restricted", "unpublished", "tools_in_hand", "tools"
+    ]
     target: Target
 
 

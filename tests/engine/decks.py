@@ -15,12 +15,17 @@ def mmoist_deck(rng):
     def action(number):
         kind = rng.choice(list(mmoist.ACTIONS))
         card = {"name": f"Action {number}", "kind": kind, "bp": small(), "ap": small()}
+        effects = {"gain_if": small()} | some(rng, gain_bs=small(), gain_bp=small())
+        effects |= some(rng, gain_ap=small(), draw=small(), staff="cure")
         if kind == "attack":
             harm = rng.choice(list(mmoist.HARMS))
-            return card | {"effects": {"staff": harm} | some(rng, lose_if=small(), lose_bs=small())}
-        effects = {"gain_if": small()} | some(rng, gain_bs=small(), gain_bp=small())
+            effects |= some(rng, staff=harm, lose_if=small(), lose_bs=small())
         perk = {"bp": small(), "ap": small(), "turns": small()}
-        return card | {"effects": effects} | some(rng, perk=perk, needs_staff=small())
+        return (
+            card
+            | {"effects": effects}
+            | some(rng, perk=perk, needs_staff=small(), flavour="Quite so.")
+        )
 
     def reaction(number):
         when = rng.choice(list(mmoist.TRIGGERS))

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 import tomli_w
 
-from arena import UsageError, load_game
+from arena import DeckError, UsageError, load_game
 from bots.ml.model import SHIPPED, deck_hash
 from engine.catalog import build_game
 from engine.deck import read_deck
@@ -88,3 +88,24 @@ def test_a_model_from_0_1_0_still_fits_the_deck_as_it_was_spelt(arena, api):
         api.run_tournament(field, deals=1)
     api.run_tournament(field, deck=deck, deals=1, name="t")
     assert api.extend("t", deals=1).games == 4
+
+
+@every_game
+def test_flavour_changes_no_pool_and_no_prompt_and_is_exported(tmp_path, name):
+    data = shipped(name)
+    for entries in (each for each in data.values() if isinstance(each, list)):
+        entries[0]["flavour"] = " Free\n sandwiches. "
+    game = load_game(name, deck=saved(tmp_path, "mine.toml", data))
+    assert (game, game.rules_in_words()) == (load_game(name), load_game(name).rules_in_words())
+    game.write_deck(tmp_path / "again.toml")
+    again = load_game(name, deck=tmp_path / "again.toml").setup.deck.flavours
+    assert again == game.setup.deck.flavours
+    assert {line for _, _, line in again} == {"Free sandwiches."}
+
+
+@pytest.mark.parametrize("flavour", [3, "x" * 121, "\x1b[2J"])
+def test_a_flavour_that_cannot_be_printed_is_refused(tmp_path, flavour):
+    data = shipped("mmoist")
+    data["action"][0]["flavour"] = flavour
+    with pytest.raises(DeckError, match="'Workshop': flavour must be text of at most 120"):
+        load_game(deck=saved(tmp_path, "mine.toml", data))

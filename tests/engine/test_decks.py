@@ -6,12 +6,16 @@ import tomli_w
 
 from arena import DeckError, load_game, play_game
 from engine.contract import check_contract
+from engine.mmoist import deck as mmoist
+from engine.open_science import deck as open_science
 from tests.engine.decks import MAKERS
 from tests.engine.test_contract import PROBES, every_game
 
+DECKS = 15
+
 
 @every_game
-@pytest.mark.parametrize("seed", range(15))
+@pytest.mark.parametrize("seed", range(DECKS))
 def test_any_accepted_deck_keeps_the_contract_and_can_be_played(tmp_path, name, seed):
     deck, options = MAKERS[name](random.Random(seed))
     path = tmp_path / "deck.toml"
@@ -21,6 +25,18 @@ def test_any_accepted_deck_keeps_the_contract_and_can_be_played(tmp_path, name, 
     check_contract(game, PROBES[name], range(2), every=40)
     bots = ["mcts:sims=3", "heuristic", "random"] * 2
     assert play_game(game, bots[: game.players], seed).forfeit is None
+
+
+def test_those_decks_use_every_effect():
+    def decks(name):
+        return [MAKERS[name](random.Random(seed))[0] for seed in range(DECKS)]
+
+    duels, groups = str(decks("mmoist")), str(decks("open-science"))
+    wanted = [*mmoist.HARMS, *mmoist.POWERS, *mmoist.EFFECTS, "cure", "draw", "gain_ap"]
+    assert [word for word in wanted if f"'{word}'" not in duels] == []
+    assert [word for word in mmoist.TRIGGERS if f"'when': '{word}'" not in duels] == []
+    assert [word for word in open_science.KINDS if f"'kind': '{word}'" not in groups] == []
+    assert [word for word in open_science.COUNTED if f"'of': '{word}'" not in groups] == []
 
 
 def shipped(name):

@@ -3,6 +3,7 @@
 from rich.console import Group, RenderableType
 from rich.table import Column, Table
 
+from arena.dashboards.balance.edits import changed_cards
 from arena.dashboards.balance.panels import Cell, Panel, Span, outline, panels
 from arena.dashboards.intervals import Bar
 from arena.dashboards.style import heading, numbers, table, text
@@ -23,6 +24,7 @@ def dashboard(results: Results, is_ascii: bool) -> Group:
     parts: list[RenderableType] = [heading(title, detail)]
     parts += [text(note, "yellow") for note in notes]
     parts += ["", text("Findings", "bold"), found if found.row_count else "Nothing stands out."]
+    parts += changed_cards(results)
     for panel in panels(results):
         parts += ["", heading(panel.title, panel.note), grid(panel, is_ascii)]
     return Group(*parts)

@@ -14,7 +14,17 @@ from bots.heuristic.open_science.objective import seeks_restricted, serves_objec
 from bots.heuristic.open_science.outlook import Chains, Outlook
 from bots.heuristic.open_science.tools import learn_worth, role_worth, teach_worth, traits_worth
 from bots.heuristic.policy import Policy
-from engine.open_science.cards import ARRANGE, DECLINE, END, OPEN, ORDER, ORDERS, POINTS_A_TURN, RESTRICTED, SEARCH
+from engine.open_science.cards import (
+    ARRANGE,
+    DECLINE,
+    END,
+    OPEN,
+    ORDER,
+    ORDERS,
+    POINTS_A_TURN,
+    RESTRICTED,
+    SEARCH,
+)
 from engine.open_science.game import OpenScience
 from engine.open_science.rules import Study
 from engine.open_science.sets import covers, first_of, has, rest_of
@@ -36,7 +46,9 @@ AGAINST: Final = -1.0
 
 @final
 class Colleague(Policy):
-    def __init__(self, game: OpenScience, publishes_open: bool = True, weighs_up: bool = True) -> None:
+    def __init__(
+        self, game: OpenScience, publishes_open: bool = True, weighs_up: bool = True
+    ) -> None:
         self.box = game.box
         self.chains = Chains(game.box)
         self.publishes_open = publishes_open

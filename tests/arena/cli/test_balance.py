@@ -259,3 +259,19 @@ def test_the_page_fits_a_phone_and_needs_no_network(arena, browser, words):
     page.eval_on_selector_all("details", "all => all.forEach(each => { each.open = true })")
     assert set(page.eval_on_selector_all(".wide", hidden)) == {0}
     assert len(requests) == 1
+
+
+def test_a_comparison_shows_the_cards_that_changed(arena):
+    deck = own_deck(
+        arena, action("Coffee", f'bp = 1\neffects = {{ gain_ap = 3 }}\nflavour = "{HOSTILE}"')
+    )
+    text = deck.read_text("utf-8").replace("lose_if = 5", "lose_if = 4")
+    deck.write_text(text.replace("impact = 10", "impact = 12"), "utf-8")
+    command = "balance", "--deck", deck, "--against", "standard", "--deals", 4, "--seed", 1
+    changed = {each["card"]: each for each in arena.json(*command)["changed_cards"]}
+    assert set(changed) == {"Coffee", "Fabricate results", "Science (journal)"}
+    assert (changed["Coffee"]["before"], changed["Coffee"]["after"]["copies"]) == (None, 6)
+    shown = " ".join(arena(*command, "--out", "page.html").stdout.split())
+    assert ("Cards that changed" in shown, "loses 4 IF" in shown) == (True, True)
+    page = (arena.folder / "page.html").read_text("utf-8")
+    assert (page.count('<div class="card '), HOSTILE in page, "&lt;img" in page) == (3, False, True)

@@ -62,6 +62,8 @@ ROUTES = [
     ("GET /t/{code}/review/{seat}/findings", given(403, ANYONE)),
     ("GET /puzzles", given(303, ANYONE)),
     ("GET /puzzles/{game}/{number}", ANYONE),
+    ("GET /print", ANYONE),
+    ("POST /print", ANYONE, form(game="mmoist")),
     ("GET /workshop", ANYONE),
     ("POST /workshop", given(303, ANYONE)),
     ("GET /w/{code}", ANYONE),

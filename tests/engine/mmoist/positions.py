@@ -22,12 +22,12 @@ def member(game, name):
     return staff.sickened(code, 0) if "ill" in condition else code
 
 
-def position(a=None, b=None, deck=(), discards=(), filler=30, **options):
+def position(a=None, b=None, deck=(), discards=(), filler=30, cards=None, **options):
     """A's main step. Both have 5 BS, and `deck` lists the top cards, topmost first.
 
-    A reaction is a name, or (name, bid).
+    A reaction is a name, or (name, bid). `cards` is a deck file.
     """
-    game = load_game("mmoist", **options)
+    game = load_game("mmoist", deck=cards, **options)
     state = game.deal(0)
     state.step = MAIN
     state.deck = pile_of(number(game, name) for name in [*[FILLER] * filler, *reversed(deck)])

@@ -180,3 +180,67 @@ def test_an_edit_that_cannot_take_effect_is_pointed_out(tmp_path, files, file, i
     files[file][id][key] = [changed]
     with pytest.warns(DeckWarning, match=id):
         load(tmp_path, files)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(
+    ("key", "changed", "text"),
+    [
+        (
+            "limitations",
+            effect(
+                "Publish",
+                "Publishing Data Sets needs 1 more Action.",
+                target="Data Sets",
+                magnitude=1,
+            ),
+            "Publishing Data Sets costs you 1 more.",
+        ),
+        ("limitations", effect("Publish", magnitude=2), "Publishing Outputs costs you 2 more."),
+        (
+            "limitations",
+            effect("Publish", "Open Access takes 1 more Action"),
+            "Open costs you 1 more.",
+        ),
+        ("limitations", effect("Publish", "Does not Publish Open Access"), "publish Outputs Open."),
+        ("limitations", effect("Publish", "Can only Publish Open Access"), "Outputs Restricted."),
+        ("limitations", effect("Publish", "Cannot Publish"), "Open. You cannot publish Outputs Re"),
+        ("tools", effect("Publish", "Open Access takes 1 less Action"), "Open costs you 1 less."),
+        ("events", effect("Publish Restriction", magnitude=-1), "cannot publish Outputs Open."),
+        ("events", effect("Publish Restriction", "It takes 2 more Actions"), "costs you 2 more."),
+        ("events", effect("Publish Restriction", "No longer Restricted"), "Outputs Restricted."),
+        (
+            "events",
+            effect("Action Bonus", "An extra Action this turn", magnitude=1),
+            "+1 point this",
+        ),
+        ("events", effect("Action Restriction", "1 less this turn", magnitude=1), "-1 point this"),
+        ("limitations", effect("Research", "Cannot Research at all"), None),
+        ("limitations", effect("Research", "Publishing takes 1 more Action"), None),
+        ("limitations", effect("Access", "Restricted work costs 1 more Action"), None),
+        ("limitations", effect("Publish", "Restricted Access takes 1 more Action"), None),
+        ("tools", effect("Action", "Draw 1 extra card per turn", magnitude=1), None),
+        ("tools", effect("Access", "You no longer have Access"), None),
+        ("events", effect("Skip Turn", "Skip your next 2 turns"), None),
+    ],
+)
+def test_an_effect_is_read_as_it_is_described_or_refused_by_name(
+    tmp_path, files, key, changed, text
+):
+    file, id = {"tools": ("tools", "T1"), "events": ("events", "E1")}.get(key, ("roles", "R3"))
+    files[file][id][key if file == "roles" else "effects"] = [changed]
+    if text:
+        assert text in load(tmp_path, files).guide.faces[id].text
+    else:
+        with pytest.raises(DeckError, match=f"'{id}'.*description is of no '{changed['type']}'"):
+            load(tmp_path, files)
+
+
+def test_a_key_on_every_card_is_one_fault_and_comes_after_the_others(tmp_path, files):
+    files["ideas"] |= {f"A{n}": idea("Data Set", art="a.png") for n in range(40)}
+    files["roles"]["R3"]["skills"] = [effect("Levitate")]
+    with pytest.raises(DeckError) as caught:
+        load(tmp_path, files)
+    first, last = caught.value.faults
+    assert "unknown type 'Levitate'" in first
+    assert ("unknown key 'art'" in last, last.endswith("39 other places.")) == (True, True)
