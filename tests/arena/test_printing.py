@@ -10,7 +10,8 @@ from arena import load_game
 MM = 96 / 25.4  # in pixels
 SIZES = {"a4": (595, 842), "letter": (612, 792)}  # in points
 SPILT = """[...document.querySelectorAll('.page, .card, .back, .token')]
-  .filter(each => each.scrollHeight > each.clientHeight + 1 || each.scrollWidth > each.clientWidth + 1)
+  .filter(each => each.scrollHeight > each.clientHeight + 1
+    || each.scrollWidth > each.clientWidth + 1)
   .map(each => each.className + ': ' + each.innerText.slice(0, 40))"""
 
 

@@ -11,7 +11,7 @@ import tomli_w
 from arena import DeckError, UsageError, load_game
 from bots.ml.model import SHIPPED, deck_hash
 from engine.catalog import build_game
-from engine.deck import read_deck
+from engine.deck import flavour_apart, read_deck
 from tests.engine.decks import MAKERS
 from tests.engine.test_contract import every_game
 
@@ -54,7 +54,7 @@ def test_a_deck_of_ones_own_has_the_identity_of_its_tidy_spelling(tmp_path, name
     data, options = MAKERS[name](random.Random(seed))
     tidy, odd = saved(tmp_path, "tidy.toml", data), saved(tmp_path, "odd.toml", respelt(data))
     assert load_game(name, deck=odd, **options) == load_game(name, deck=tidy, **options)
-    assert load_game(name, deck=tidy, **options).setup.deck == read_deck(tidy)
+    assert load_game(name, deck=tidy, **options).setup.deck == flavour_apart(read_deck(tidy))
 
 
 def test_a_changed_deck_is_another_deck(tmp_path):

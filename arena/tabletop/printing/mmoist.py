@@ -11,8 +11,8 @@ from engine.mmoist.game import Mmoist
 
 TRACKS = (
     Track("Impact Factor (IF)", GOAL),
-    Track("Budget Slots (BS), your ceiling, and Budget Points (BP)", 31),
-    Track("Ability Points (AP), and turns taken", 47),
+    Track("Budget Slots (BS), your ceiling, and Budget Points (BP)", 23),
+    Track("Ability Points (AP), and turns taken", 39),
 )
 TOKENS = (
     Token("IF", "star", "amber", 2),
@@ -21,18 +21,21 @@ TOKENS = (
     Token("BP", "bank", "gold", 2),
     Token("AP", "person", "cyan", 2),
     Token("Turn", "paper", "white", 1),
-    Token("Ill", "flask", "wine", 12),
+    Token("ILL", "flask", "wine", 12),
     Token("Distracted", "talk", "magenta", 12),
-    Token("1 BP paid", "bank", "gold", 32),
-    Token("5 BP paid", "bank", "amber", 12),
+    Token("1 BP paid", "bank", "gold", 20),
+    Token("1 AP paid", "person", "cyan", 16),
+    Token("5 BP paid", "bank", "amber", 8),
     Token("1 turn", "paper", "blue", 20),
 )
 ON_PAPER = Chapter(
     "At a real table",
     [
         "Shuffle the cards, deal, and roll a die for who goes first. Each player keeps count on a "
-        "sheet of tracks. Lay staff face up in front of you. Put what you paid for a reaction on "
-        "its back, in tokens, and turn it over as soon as it fits: you may not hold it back.",
+        "sheet of tracks. The gold coin on a card is its cost in BP, and the blue hexagon its "
+        "cost in AP.",
+        "Lay staff face up in front of you. Put what you paid for a reaction on its back, in "
+        "tokens, and turn it over as soon as it fits: you may not hold it back.",
         "For anything that lasts some turns, put that many turn tokens on the card. Take one off "
         "at the end of each of its owner's turns that it lasts for.",
     ],
@@ -61,8 +64,8 @@ def dice_table(box: Box) -> Chapter:
     notes = [
         "A manuscript's strength is the AP that it took, plus any from field powers. Find that "
         "row, or the nearest below your strength. Roll three ordinary dice, and read them from "
-        "left to right as one number, from 111 to 666. The first journal whose number is at least "
-        "your roll accepts the paper. If none is, the paper earns nothing."
+        "left to right as one number, so that 2, 5 and 1 make 251. The first journal whose "
+        "number is at least your roll accepts the paper. If none is, it earns nothing."
     ]
     columns = ["Strength", *(f"{each.impact} IF: {each.name}" for each in box.journals)]
     cranks = dice.cranks(box)

@@ -5,9 +5,11 @@ from arena.tabletop.printing.parts import Kit, Printed, Token
 from engine.game import Chapter
 from engine.open_science.game import OpenScience
 from engine.open_science.progress import IDEA_KINDS, lacking
+from engine.open_science.text import TYPE_NAMES, TYPES
 from engine.words import count
 
 BACKS = {"tool": "Tool", "role": "Role"}
+LINE, MOST_LINES = 40, 44  # characters; and lines of them that fit on the page
 TOKENS = Token("Open", "bulb", "green", 54), Token("Restricted", "shield", "wine", 45)
 
 
@@ -20,8 +22,9 @@ def cards(game: OpenScience) -> dict[str, Printed]:
             work="" if card.kind in ("event", "role") else str(card.cost),
             flavour=deck.flavour("idea" if is_idea else card.kind, card.id),
         )
-        if is_idea and not card.requires:
-            face = face._replace(kind=f"{face.kind}, Starting Idea")
+        if is_idea:  # under the name that other cards use for its type
+            kind = TYPE_NAMES[TYPES.index(card.kind)]
+            face = face._replace(kind=kind if card.requires else f"{kind}, Starting Idea")
         if name in stock:
             found[name] = Printed(face, stock[name].copies, BACKS.get(card.kind, "Ideas Deck"))
     return found
@@ -43,11 +46,12 @@ def ways(game: OpenScience) -> Chapter:
     ]
     if early := game.box.early_end:
         notes.append(f"After every shuffle, turn the bottom {count(early, 'card')} crosswise.")
-    notes.append("Each Insight rests on these Ideas. Research them from left to right.")
     faces = game.guide.faces
     rows = [
         (f"{card.id} {card.name}", ", ".join(lacking(card.id, set(), faces)[:-1]) or "Nothing")
         for card in faces.values()
         if card.kind == "insight"
     ]
-    return Chapter("At a real table", notes, ("Insight", "Rests on"), rows)
+    if sum(1 + len(way) // LINE for _, way in rows) > MOST_LINES:  # the cards say it all anyway
+        rows = []
+    return Chapter("At a real table", notes, ("Insight", "Its Ideas, in an order that works"), rows)
