@@ -138,6 +138,7 @@ def complain(error: Exception) -> int:
             f"Something went wrong inside Academia Arena ({type(error).__name__}: {error}). "
             "Run it again with ARENA_DEBUG=1 for the traceback, and please report it."
         )
-    lines = [*f"Error: {message}".split("\n"), *getattr(error, "__notes__", [])]
+    notes = map(with_flags, getattr(error, "__notes__", []))
+    lines = [*f"Error: {message}".split("\n"), *notes]
     print(*map(printable, lines), sep="\n", file=sys.stderr)
     return 2 if isinstance(error, UsageError) else 1

@@ -184,7 +184,8 @@ def submit(
     from arena.service.workspace import Workspace
 
     def announce(verdict: VerdictDocument) -> None:
-        print(verdict_line(verdict), file=sys.stderr if as_json else None, flush=True)
+        line = output.with_flags(verdict_line(verdict))
+        print(line, file=sys.stderr if as_json else None, flush=True)
 
     request = options.request(context, submissions.SubmitRequest)
     with Workspace(db) as workspace:

@@ -57,7 +57,7 @@ def exam(
     with Workspace(db) as workspace, output.bots_kept_quiet(), with_meter() as controls:
         found = run_exam(workspace, request, controls)
     if found.stop_reason:
-        output.tell(found.stop_reason)
+        output.notify(found.stop_reason)
     if as_json:
         output.show_json(found)
     else:

@@ -7,26 +7,17 @@ import os
 import re
 import sys
 from contextlib import AbstractContextManager, redirect_stdout
-from typing import TYPE_CHECKING
+from functools import cache
+from typing import TYPE_CHECKING, Any
 
 import engine
+from arena.cli import parser
 from engine.words import printable
 
 if TYPE_CHECKING:
     from rich.console import Console, RenderableType
 
     from arena.documents.base import Document
-
-# The keywords that the service's sentences name in backticks.
-KEYWORD = re.compile(
-    "`(adjust_luck|against|allow_network|alpha|anchor|author|beta|bot|calls|check_time|cluster"
-    "|columns|counts|db|deadline|deals|deck|each|elo0|elo1|export_deck|format|game|isolation"
-    "|llm_calls|llm_key_env|llm_url|max_calls|max_cost|memory|minutes|move_time|name|no_builtins"
-    "|no_first_move|out|own_models|preset|prior|roster|rounds|seating|seed|set|standings|start_time"
-    "|sweep|to|uploads_a_day|url"
-    "|aliases|bands|by|carried_over|column|gradebook|late_penalty|missing|move|points|reason|rejected"
-    "|make|positions|size|param|games|result|print|paper|save_ink)`"
-)
 
 
 def console(stderr: bool = False) -> Console:
@@ -66,7 +57,19 @@ def tell(sentence: str) -> None:
 
 def with_flags(sentence: str) -> str:
     """Spell each keyword in one of the service's sentences as the flag that stands for it."""
-    return KEYWORD.sub(lambda found: f"--{found[1].replace('_', '-')}", sentence)
+
+    def spell(keyword: re.Match[str]) -> str:
+        flag = "--" + keyword[1].rstrip("_").replace("_", "-")
+        return flag if flag in flags_of(parser()) else keyword[0]
+
+    return re.sub(r"`(\w+)`", spell, sentence)
+
+
+@cache
+def flags_of(command: Any) -> set[str]:
+    """Return the flags of a command, and of all the commands under it."""
+    own = {flag for parameter in command.params for flag in parameter.opts}
+    return own.union(*map(flags_of, getattr(command, "commands", {}).values()))
 
 
 def notify(sentence: str) -> None:
