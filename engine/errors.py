@@ -5,6 +5,7 @@ The command line shows such a keyword as a flag.
 """
 
 import errno
+import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Self
@@ -132,6 +133,11 @@ class ArenaWarning(UserWarning):
 
 class DeckWarning(ArenaWarning):
     """A deck can be used, but may not say what its author meant."""
+
+
+def warn(sentence: str) -> None:
+    """Give an `ArenaWarning`, from the caller's own line."""
+    warnings.warn(sentence, ArenaWarning, stacklevel=2)
 
 
 def quote(value: object) -> str:

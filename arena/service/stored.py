@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import warnings
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
@@ -22,7 +21,7 @@ from arena.service.luck import measure_luck
 from arena.service.progress import Controls, Progress
 from arena.service.requests import Anchor, LuckOption, read_anchor
 from arena.service.visibility import Viewer, access_for
-from engine.errors import ArenaWarning
+from engine.errors import warn
 from engine.words import count
 from tournaments.schedule.fixtures import game_count, stages_of
 
@@ -135,7 +134,7 @@ def delete_tournament(workspace: Workspace, name: str) -> DeletionDocument:
 def warn_if_unfinished(workspace: Workspace, tournament: Tournament) -> None:
     if left := game_count(tournament) - workspace.store.games.count(tournament):
         sentence = f"{tournament.name} is unfinished, with {count(left, 'game')} to play."
-        warnings.warn(sentence, ArenaWarning, stacklevel=1)
+        warn(sentence)
 
 
 def stored_tally(workspace: Workspace, tournament: Tournament, adjusts_luck: bool) -> Tally:

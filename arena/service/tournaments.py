@@ -1,6 +1,5 @@
 """Plays tournaments: new ones, and the rest or more of stored ones."""
 
-import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Annotated
@@ -29,7 +28,7 @@ from bots.isolation.hosts import Hosts
 from bots.llm.types import BudgetSpent
 from bots.loading.loader import Loader
 from engine.catalog import build_game, departures
-from engine.errors import ArenaWarning, LastingConflict, UsageError
+from engine.errors import LastingConflict, UsageError, warn
 from engine.words import duration
 from tournaments.contest import field
 from tournaments.ratings.judge import check_has_judge
@@ -240,7 +239,7 @@ def introduce(workspace: Workspace, tournament: Tournament, tell: Callable[[str]
     if tournament.is_contest:
         if not tournament.is_closed and field.is_guessable(tournament.seed):
             sentence = "an entry could guess this seed, and know every card. Leave `seed` out."
-            warnings.warn(sentence, ArenaWarning, stacklevel=1)
+            warn(sentence)
         tell(f"The SHA-256 hash of the seed is {tournament.seed_hash}.")
     for sentence in departures(tournament.terms.setup):
         tell(sentence)

@@ -4,7 +4,6 @@ import os
 import shutil
 import sys
 import tempfile
-import warnings
 from collections import Counter
 from contextlib import suppress
 from dataclasses import asdict
@@ -25,11 +24,11 @@ from bots.loading.bundle import thaw, unpack
 from bots.loading.manifest import Manifest, manifest_of
 from engine.errors import (
     ArenaError,
-    ArenaWarning,
     BotFault,
     UsageError,
     explaining_shortages,
     quote,
+    warn,
 )
 from engine.game import Game
 from engine.words import encodable, printable
@@ -87,9 +86,7 @@ class Host:
             remove_tree(self._root)
             raise
         for gap in self.gaps:
-            warnings.warn(
-                f"Bots are not confined here: they can {gap}.", ArenaWarning, stacklevel=1
-            )
+            warn(f"Bots are not confined here: they can {gap}.")
         self._homes: dict[tuple[str, str], Home] = {}
         self._idle: dict[Process, str] = {}  # with their bots' identities, longest idle first
         self._watchdog = Watchdog()

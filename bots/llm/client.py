@@ -7,14 +7,13 @@ other failure pauses play. Either way, the user reads the first thing that the s
 import random
 import re
 import time
-import warnings
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from bots.llm.completions import Failure, body_of, is_named, settings_in
 from bots.llm.transport import Transport, address_and_key
 from bots.llm.types import Meter, Paused, Refused, Reply, Request, Server
-from engine.errors import ArenaWarning, quote
+from engine.errors import quote, warn
 from engine.words import listing
 
 PROBE = Request([{"role": "user", "content": "Say OK, in JSON."}], max_tokens=16)
@@ -170,7 +169,3 @@ shared_client = lru_cache(maxsize=64)(Client)
 
 def client_for(server: Server) -> Client:
     return shared_client(server, *address_and_key(server))
-
-
-def warn(remark: str) -> None:
-    warnings.warn(remark, ArenaWarning, stacklevel=2)

@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import warnings
 from collections import defaultdict
 from time import thread_time
 
@@ -17,7 +16,7 @@ from bots.llm.types import (
     Server,
     url_of,
 )
-from engine.errors import ArenaWarning, BotFault, quote
+from engine.errors import BotFault, quote, warn
 
 
 class Connection:
@@ -62,7 +61,7 @@ class Connection:
         if reply.is_cut_off and not self.is_an_entrys:
             model, limit = quote(self.server.model), request.max_tokens
             remark = f"{model} ran out of its {limit:,} tokens before it had answered"
-            warnings.warn(f"{remark}: {MORE_TOKENS}.", ArenaWarning, stacklevel=1)
+            warn(f"{remark}: {MORE_TOKENS}.")
         return reply
 
     def _fetch(self, request: Request) -> tuple[Reply, bool]:

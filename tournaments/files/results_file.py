@@ -1,14 +1,13 @@
 """Results of duels from elsewhere, ready to be rated."""
 
 import re
-import warnings
 from collections.abc import Sequence
 from pathlib import Path
 from statistics import fmean
 
 import numpy as np
 
-from engine.errors import ArenaError, ArenaWarning, quote
+from engine.errors import ArenaError, quote, warn
 from engine.game import Setup
 from engine.words import listing
 from tournaments.files.csv_reader import open_sheet, words_of
@@ -100,7 +99,3 @@ def doubt_of_first_move(games: Sequence[Game], players: int) -> str | None:
     table = np.zeros((players, players))
     np.add.at(table, tuple(np.transpose([seats for _, seats, _ in games])), 1)
     return None if shows_first_move(table) else "the players never change sides"
-
-
-def warn(remark: str) -> None:
-    warnings.warn(remark, ArenaWarning, stacklevel=1)

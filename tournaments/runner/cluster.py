@@ -14,7 +14,7 @@ from bots.isolation.host import Host
 from bots.isolation.sandbox import Sandbox
 from bots.loading.blueprint import Blueprint
 from engine.catalog import build_game
-from engine.errors import ArenaError, ArenaWarning, UsageError
+from engine.errors import ArenaError, UsageError, warn
 from engine.game import Setup
 from tournaments.schedule.tournament import Tournament
 
@@ -98,7 +98,7 @@ class Cluster(Executor):
             self.gaps += answer
             for gap in answer:
                 remark = f"Bots are not confined on {worker}: they can {gap}."
-                warnings.warn(remark, ArenaWarning, stacklevel=1)
+                warn(remark)
 
     def submit(self, fn: Callable[..., T], /, *args: Any, **kwargs: Any) -> Future[T]:
         """Work that a dead worker had is done again by another."""

@@ -1,7 +1,6 @@
 """What a run may spend on language models, and what it is likely to."""
 
 import threading
-import warnings
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -25,7 +24,7 @@ from bots.llm.types import (
 from bots.loading.blueprint import Blueprint
 from bots.loading.loader import Loader
 from engine.catalog import build_game
-from engine.errors import ArenaError, ArenaWarning, UsageError, quote
+from engine.errors import ArenaError, UsageError, quote, warn
 from engine.options import SWITCH_WORDS
 from engine.words import count
 from tournaments.referee.referee import Referee
@@ -177,7 +176,7 @@ def check_servers(bots: Iterable[Blueprint], limits: Limits | None = None) -> No
             if bot.entry is None:
                 raise
             remark = f"{quote(bot.label)} will forfeit its games. {refusal}"
-            warnings.warn(remark, ArenaWarning, stacklevel=1)
+            warn(remark)
 
 
 def estimate(tournament: Tournament, games_left: int) -> str:

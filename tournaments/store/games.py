@@ -5,7 +5,6 @@ the game ends. So it has a pool and entrants like any other, and an id from the 
 """
 
 import secrets
-import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
@@ -19,7 +18,7 @@ from sqlmodel import Session, col, func, select
 from bots.isolation.sandbox import Sandbox
 from bots.loading.blueprint import Blueprint
 from engine.catalog import build_game
-from engine.errors import ArenaError, ArenaWarning, Conflict
+from engine.errors import ArenaError, Conflict, warn
 from tournaments.record import Forfeit, GameSummary, PackedGame, Record, move_ids, pack, told_apart
 from tournaments.schedule.fixtures import fixture_again, ladder_deal
 from tournaments.schedule.seeds import derive
@@ -207,9 +206,7 @@ class Games:
                 try:
                     found.append(stored(session, game))
                 except ArenaError as error:  # its rules are no longer installed
-                    warnings.warn(
-                        f"Game {game.id} cannot go on. {error}", ArenaWarning, stacklevel=1
-                    )
+                    warn(f"Game {game.id} cannot go on. {error}")
             return found
 
     def find(self, number: int | None) -> StoredGame | None:
