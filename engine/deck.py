@@ -8,9 +8,9 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from engine.errors import DeckError, UsageError, quote
+from engine.errors import DeckError, quote
 from engine.move import spelling
-from engine.text_files import decode, parse_toml
+from engine.text_files import decode, parse_toml, write_new_text
 
 MOST_BYTES = 256 * 1024
 MOST_NESTING = 8
@@ -117,11 +117,7 @@ def write_deck(deck: Deck, example: Path, path: Path) -> None:
 
         notes = re.findall(r"(?m)(?:^#.*\n)+", text)
         text = "\n".join([*notes, tomli_w.dumps(with_flavour(deck))])
-    try:
-        with path.open("x", encoding="utf-8") as file:
-            file.write(text)
-    except FileExistsError:
-        raise UsageError(f"{path} already exists. Choose another name, or delete it.") from None
+    write_new_text(path, text)
 
 
 def read_text(path: Path) -> str:

@@ -6,6 +6,8 @@ import unicodedata
 from pathlib import Path
 from typing import Any, TextIO
 
+from engine.errors import UsageError
+
 FENCED = re.compile(r"\s*```\w*(\n.*\n)```\s*", re.DOTALL)
 
 DOTTED_KEY = re.compile(
@@ -50,3 +52,12 @@ def parse_toml(text: str) -> dict[str, Any]:
     except ValueError:
         raise ValueError("it has a number of thousands of digits") from None
     return data
+
+
+def write_new_text(path: Path, text: str) -> None:
+    """Write a file that must not exist yet."""
+    try:
+        with path.open("x", encoding="utf-8") as file:
+            file.write(text)
+    except FileExistsError:
+        raise UsageError(f"{path} already exists. Choose another name, or delete it.") from None

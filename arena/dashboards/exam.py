@@ -8,7 +8,7 @@ from rich.padding import Padding
 from arena.dashboards.intervals import Bar
 from arena.dashboards.style import heading, names, numbers, table, text
 from arena.dashboards.usage import usage
-from arena.documents.exam import ComparisonDocument, ExamDocument, ExamResultDocument, LossDocument
+from arena.documents.exam import ComparisonDocument, ExamDocument, ExamResultDocument
 from engine.words import count
 
 WORST = 5
@@ -32,9 +32,9 @@ def exam_dashboard(exam: ExamDocument) -> Group:
     return Group(*parts)
 
 
-def points(found: LossDocument) -> str:
-    margin = "" if found.margin is None else f" +/- {100 * found.margin:.1f}"
-    return f"{100 * found.loss:.1f}{margin}"
+def points(share: float, margin: float | None = None) -> str:
+    """Show a share of the chance of winning in points, with its margin if it has one."""
+    return f"{100 * share:.1f}" + ("" if margin is None else f" +/- {100 * margin:.1f}")
 
 
 def totals(exam: ExamDocument) -> RenderableType:
@@ -47,7 +47,8 @@ def totals(exam: ExamDocument) -> RenderableType:
         margin = each.margin or 0
         bar = Bar((max(0, each.loss - margin), each.loss, each.loss + margin), 0, most)
         name = text(each.bot, "bold" if each.bot in examined else "dim")
-        grid.add_row(name, points(each), f"{each.best_share:.0%}", str(each.failures or ""), bar)
+        lost = points(each.loss, each.margin)
+        grid.add_row(name, lost, f"{each.best_share:.0%}", str(each.failures or ""), bar)
     return grid
 
 
@@ -55,8 +56,7 @@ def verdict(found: ComparisonDocument, first: str, second: str) -> str:
     tally = (
         f"It chose better {count(found.better, 'time')}, and worse {count(found.worse, 'time')}."
     )
-    margin = "" if found.margin is None else f" +/- {100 * found.margin:.1f}"
-    gap = f"{100 * abs(found.lead):.1f}{margin} points {'less' if found.lead >= 0 else 'more'}"
+    gap = f"{points(abs(found.lead), found.margin)} points {'less' if found.lead >= 0 else 'more'}"
     is_clear = found.margin is not None and abs(found.lead) > found.margin
     doubt = "" if is_clear else ", which may be noise"
     return f"On the same positions, {first} lost {gap} than {second}{doubt}. {tally}"
@@ -73,8 +73,8 @@ def by_kind(exam: ExamDocument) -> RenderableType:
     for kind, found in exam.results[0].kinds.items():
         is_enough = found.positions >= FEWEST_OF_A_KIND
         own = [each.kinds[kind] for each in exam.results]
-        cells = [points(each) if is_enough else f"{100 * each.loss:.1f}" for each in own]
-        others = [text(f"{100 * each.kinds[kind].loss:.1f}", "dim") for each in beside]
+        cells = [points(each.loss, each.margin if is_enough else None) for each in own]
+        others = [text(points(each.kinds[kind].loss), "dim") for each in beside]
         grid.add_row(text(kind), str(found.positions), *cells, *others)
     return grid
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from arena.dashboards.replay import luck_sentence, outcome
 from arena.documents.standings import StandingDocument
 from arena.play.menu import menu, shared_words
+from arena.service.coaching import HINTS
 from arena.service.seating import level_sentences
 from arena.service.tables import Table
 from bots.appraisal import Appraisal
@@ -14,7 +15,6 @@ from engine.view import View
 from engine.words import count
 from tournaments.ratings.levels import LEVELS
 
-HINTS = 3
 PROVISIONAL = 400  # Elo; a margin wider than this is not worth giving
 
 

@@ -11,7 +11,7 @@ from arena.service.ladders import final_of, read_board, save_final
 from arena.service.luck import measure_luck
 from arena.service.progress import Controls, Progress
 from arena.service.requests import Request
-from arena.service.stored import find_tournament, results_of, stored_tally
+from arena.service.stored import find_tournament, games_left, results_of, stored_tally
 from arena.service.tournaments import RunOptions
 from arena.service.workspace import Workspace
 from bots.isolation.hosts import Hosts
@@ -22,7 +22,7 @@ from tournaments.runner.executors import started
 from tournaments.runner.run import save_ratings
 from tournaments.runner.spending import SpendingLedger
 from tournaments.runner.workers import core_count
-from tournaments.schedule.fixtures import Fixture, fixture_again, game_count
+from tournaments.schedule.fixtures import Fixture, fixture_again
 from tournaments.schedule.formats import KNOCKOUT
 from tournaments.schedule.tournament import Tournament
 from tournaments.store.amendments import EXCLUDED, REINSTATED, REPLAYED, Amendment
@@ -120,7 +120,7 @@ def check_amendable(workspace: Workspace, tournament: Tournament) -> None:
     if tournament.sprt or tournament.format == KNOCKOUT:
         kind = "sequential test" if tournament.sprt else KNOCKOUT
         raise UsageError(f"In a {kind}, each result decides what is played next. Start another.")
-    if workspace.store.games.count(tournament) < game_count(tournament):
+    if games_left(workspace, tournament) > 0:
         raise Conflict(f"{quote(tournament.name)} is unfinished. Resume it first.")
 
 

@@ -47,10 +47,10 @@ def public_labels(workspace: Workspace, tournament: Tournament) -> dict[str, str
     """Return what the public sees in place of each label. An entry with no alias is given one."""
     accounts = workspace.store.accounts
     owners = {bot.owner for bot in tournament.bots if bot.entry}
-    aliases = {each.name: each.alias for each in accounts.all()}
+    aliases = accounts.aliases()
     if owners - aliases.keys():
         accounts.give_aliases(owners, new_alias)
-        aliases = {each.name: each.alias for each in accounts.all()}
+        aliases = accounts.aliases()
     labels: dict[str, str] = {}
     withdrawn = workspace.store.contest.withdrawn_entries()
     for place, bot in enumerate(tournament.bots, 1):

@@ -16,6 +16,7 @@ from engine.cooperation import group_result
 from engine.errors import NotFound, quote
 from tournaments.record import Forfeit, GameSummary, told_apart
 from tournaments.schedule.contest import ContestTerms
+from tournaments.store.games import StoredGame
 from tournaments.store.uploads import LATEST_ID
 
 Outcome = Literal["won", "drawn", "lost", "forfeited"]
@@ -92,19 +93,12 @@ def versions_of(workspace: Workspace, name: str) -> list[int]:
     return [each.number for each in contestant.versions] if contestant else []
 
 
-def aliases_in(workspace: Workspace) -> dict[str, str]:
-    return {each.name: each.alias for each in workspace.store.accounts.all()}
-
-
 def games_of(
     workspace: Workspace, contest: ContestTerms, owner: Account, version: int | None
 ) -> Iterator[OwnOutcomeDocument]:
     """Yield an entrant's games, or one version's: the final's first, and then the latest."""
-    ladders, aliases, final = (
-        workspace.store.ladders,
-        aliases_in(workspace),
-        final_of(workspace, contest),
-    )
+    ladders, aliases = workspace.store.ladders, workspace.store.accounts.aliases()
+    final = final_of(workspace, contest)
     numbers = [each for each in versions_of(workspace, owner.name) if version in (None, each)]
     for tournament in open_to_entrants(contest, final):
         is_final = tournament != contest.ladder
@@ -171,14 +165,19 @@ def contest_game(workspace: Workspace, viewer: Account, number: int) -> Finished
             if may_see_work_of(bot.owner, viewer) and (viewer.is_organiser or bot.number in own)
         ]
         if seats:
-            aliases = aliases_in(workspace)
+            aliases = store.accounts.aliases()
             names = [aliases[bot.owner] if bot.entry else bot.label for bot in game.bots]
-            record = replace(game.record, outputs=store.games.outputs(number))
-            seeds = {seat: game.bot_seeds[seat] for seat in seats}
-            return FinishedGame(
-                record_for(seats, record), told_apart(names), seats, bot_seeds=seeds
-            )
+            return as_seen_from(workspace, game, seats, names)
     raise NotFound(f"You have no game with the id {number}.")
+
+
+def as_seen_from(
+    workspace: Workspace, game: StoredGame, seats: Sequence[int], names: Sequence[str]
+) -> FinishedGame:
+    """Return a game with the notes, output, reasons and seeds of only the bots in these seats."""
+    record = replace(game.record, outputs=workspace.store.games.outputs(game.id))
+    seeds = {seat: game.bot_seeds[seat] for seat in seats}
+    return FinishedGame(record_for(seats, record), told_apart(names), seats, bot_seeds=seeds)
 
 
 def own_game_document(game: FinishedGame) -> OwnGameDocument:

@@ -115,8 +115,7 @@ def chosen_exam(request: ExamRequest) -> Exam:
         exam = shipped_exam(request.game_name)
     else:
         raise UsageError(f"No positions ship for {request.rules().title}. Write some with `make`.")
-    has_own_rules = request.changes_rules or isinstance(request.game, Game)
-    if has_own_rules and request.rated_rules(exam.game.name) != exam.game:
+    if request.gives_rules and request.rated_rules(exam.game.name) != exam.game:
         raise UsageError(
             f"The positions are of {exam.game.title}, {variant(exam.game.setup)}. For other rules, "
             "write your own with `make`."
@@ -138,8 +137,7 @@ def rules_to_make(request: ExamRequest) -> Game:
     check_new(request.make)
     if not request.make.parent.is_dir():
         raise ArenaError(f"There is no folder {request.make.parent} for `make`.")
-    has_own_rules = request.changes_rules or isinstance(request.game, Game)
-    if has_own_rules or request.game_name not in games_with_exams():
+    if request.gives_rules or request.game_name not in games_with_exams():
         return request.rated_rules()
     return shipped_exam(request.game_name).game
 

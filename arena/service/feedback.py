@@ -15,13 +15,13 @@ from arena.service.courses import (
     is_shown_adjusted,
     public_labels,
 )
-from arena.service.entries import outcome_of, own_game_document
+from arena.service.entries import as_seen_from, outcome_of, own_game_document
 from arena.service.games import FinishedGame
 from arena.service.luck import measure_luck
 from arena.service.progress import Controls, Progress
 from arena.service.requests import LuckOption, Workers
 from arena.service.stored import stored_tally, warn_if_unfinished
-from arena.service.visibility import Viewer, access_for, record_for
+from arena.service.visibility import Viewer, access_for
 from arena.service.workspace import Workspace
 from bots.catalog import plain_player
 from engine.catalog import build_game
@@ -29,7 +29,6 @@ from engine.errors import NotFound, quote
 from tournaments.analysis.habits import Habit, Played, habits_in
 from tournaments.contest.marks import Mark, marks
 from tournaments.ratings.standings import Standing
-from tournaments.record import told_apart
 from tournaments.runner.workers import WorkerPool, core_count
 from tournaments.schedule.tournament import Tournament
 from tournaments.store.contest import key_of
@@ -167,10 +166,8 @@ class ClassFeedback:
         assert game is not None
         label = self.tournament.labels[place]
         seats = [n for n, bot in enumerate(game.bots) if bot.entry and bot.label == label]
-        names = told_apart([self._labels[bot.label] for bot in game.bots])
-        record = replace(game.record, outputs=self.workspace.store.games.outputs(number))
-        seeds = {seat: game.bot_seeds[seat] for seat in seats}
-        return FinishedGame(record_for(seats, record), names, seats, bot_seeds=seeds)
+        names = [self._labels[bot.label] for bot in game.bots]
+        return as_seen_from(self.workspace, game, seats, names)
 
 
 def ranks_of(best_first: Sequence[Mark]) -> dict[str, int]:

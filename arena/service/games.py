@@ -78,9 +78,7 @@ class FinishedGame:
         return GameDocument(**self.fields())
 
 
-def find_game(
-    workspace: Workspace, request: GameRequest, viewer: Viewer = Viewer.PLAYER
-) -> FinishedGame:
+def find_game(workspace: Workspace, request: GameRequest) -> FinishedGame:
     source = request.source
     is_id = source.isdecimal() or source == LAST
     if not is_id and os.path.isfile(source):  # noqa: PTH113  (never raises)
@@ -88,7 +86,7 @@ def find_game(
         return FinishedGame(found.record, told_apart(found.labels))
     if request.within != LAST:
         raise UsageError("A second id is for choosing among a file's games. Give one id.")
-    return shown_to(viewer, stored_game(workspace, source), workspace)
+    return shown_to(Viewer.PLAYER, stored_game(workspace, source), workspace)
 
 
 def stored_game(workspace: Workspace, game_id: str) -> StoredGame:

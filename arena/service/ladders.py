@@ -181,7 +181,7 @@ def final_document(workspace: Workspace, contest: ContestTerms) -> LadderDocumen
             raise NotFound("The final has not been started.")
         fields = public_fields(Board(), {}, contest.conditions.terms)
         return LadderDocument(**fields, title=settings.title, state=state)
-    aliases = {each.name: each.alias for each in workspace.store.accounts.all()}
+    aliases = workspace.store.accounts.aliases()
     counted, withdrawn = set(final.counted), workspace.store.contest.withdrawn_entries()
     shown_as = {
         bot.entry or bot.label: aliases[bot.owner] if bot.entry else bot.label

@@ -11,7 +11,7 @@ from arena.service.luck import measure_luck
 from arena.service.out_files import check_out
 from arena.service.progress import Controls, Progress
 from arena.service.requests import LuckOption, Texts
-from arena.service.stored import stored_tally
+from arena.service.stored import games_left, stored_tally
 from arena.service.workspace import Workspace
 from bots.catalog import plain_player
 from engine.catalog import build_game
@@ -23,7 +23,6 @@ from tournaments.contest.marks import Mark, marks
 from tournaments.contest.roster import Student, read_roster
 from tournaments.files.csv_reader import words_of
 from tournaments.schedule.contest import Settings
-from tournaments.schedule.fixtures import game_count
 from tournaments.schedule.marking import CLASS, Scheme
 from tournaments.schedule.terms import MIXED
 from tournaments.schedule.tournament import Tournament
@@ -49,9 +48,7 @@ def mark_class(
     own = request.model_dump(include=set(MarkingOptions.model_fields), exclude_none=True)
     settings = replace(contest.settings if contest else Settings(), **own)
     terms = tournament.terms
-    scheme = settings.scheme(
-        settings.against or plain_player(build_game(terms.setup)), terms.seating
-    )
+    scheme = settings.scheme(plain_player(build_game(terms.setup)), terms.seating)
     book = open_gradebook(workspace, request)
     said = book.full_points() if book and request.points is None else None
     full = said or settings.points or USUAL_POINTS
@@ -111,7 +108,7 @@ def results_to_mark(
     name, anchor = quote(tournament.name), None
     if tournament.terms.seating == MIXED:
         raise UsageError(f"{name} has the mixed seating, which gives no Elo to mark by.")
-    if left := game_count(tournament) - workspace.store.games.count(tournament):
+    if left := games_left(workspace, tournament):
         raise Conflict(f"{name} is unfinished, with {count(left, 'game')} to play.")
     if scheme.against != CLASS:
         if scheme.against not in tournament.counted:

@@ -18,7 +18,6 @@ from bots.isolation.hosts import Hosts
 from bots.isolation.sandbox import Sandbox
 from bots.loading.loader import Loader
 from engine.errors import UsageError
-from engine.game import Game
 from tournaments.files.results_file import read_results
 from tournaments.ratings.elo import PRIOR
 from tournaments.ratings.pools import PoolChoice, choose_pool, tally_pool
@@ -54,7 +53,7 @@ def leaderboard(
     choice = PoolChoice(
         terms=wanted,
         names_game=bool(request.game),
-        names_rules=request.changes_rules or isinstance(request.game, Game),
+        names_rules=request.gives_rules,
         names_clock=request.move_time is not None,
         names_seating=bool(request.seating),
         names_partners=bool(request.partner),

@@ -100,6 +100,11 @@ class RulesOptions(Request):
     def changes_rules(self) -> bool:
         return bool(self.preset or self.set or self.deck)
 
+    @property
+    def gives_rules(self) -> bool:
+        """Whether it says more of the rules than a game's name."""
+        return self.changes_rules or isinstance(self.game, Game)
+
     def settings(self) -> dict[str, Any]:
         if isinstance(self.set, dict):
             return self.set

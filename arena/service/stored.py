@@ -131,10 +131,13 @@ def delete_tournament(workspace: Workspace, name: str) -> DeletionDocument:
     return DeletionDocument(deleted=name, games=games)
 
 
+def games_left(workspace: Workspace, tournament: Tournament) -> int:
+    return game_count(tournament) - workspace.store.games.count(tournament)
+
+
 def warn_if_unfinished(workspace: Workspace, tournament: Tournament) -> None:
-    if left := game_count(tournament) - workspace.store.games.count(tournament):
-        sentence = f"{tournament.name} is unfinished, with {count(left, 'game')} to play."
-        warn(sentence)
+    if left := games_left(workspace, tournament):
+        warn(f"{tournament.name} is unfinished, with {count(left, 'game')} to play.")
 
 
 def stored_tally(workspace: Workspace, tournament: Tournament, adjusts_luck: bool) -> Tally:

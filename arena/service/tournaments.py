@@ -19,7 +19,13 @@ from arena.service.requests import (
     Workers,
     read_anchor,
 )
-from arena.service.stored import TournamentProgress, find_tournament, results_of, stored_tally
+from arena.service.stored import (
+    TournamentProgress,
+    find_tournament,
+    games_left,
+    results_of,
+    stored_tally,
+)
 from arena.service.terms import rated_terms
 from arena.service.usual_terms import TermsOptions, under_contest
 from arena.service.workspace import Workspace
@@ -238,12 +244,9 @@ def introduce(workspace: Workspace, tournament: Tournament, tell: Callable[[str]
     """Say what its organiser should know before a tournament's games begin."""
     if tournament.is_contest:
         if not tournament.is_closed and field.is_guessable(tournament.seed):
-            sentence = "an entry could guess this seed, and know every card. Leave `seed` out."
-            warn(sentence)
+            warn("an entry could guess this seed, and know every card. Leave `seed` out.")
         tell(f"The SHA-256 hash of the seed is {tournament.seed_hash}.")
     for sentence in departures(tournament.terms.setup):
         tell(sentence)
-    if tournament.asks_models:
-        left = game_count(tournament) - workspace.store.games.count(tournament)
-        if left:
-            tell(estimate(tournament, left))
+    if tournament.asks_models and (left := games_left(workspace, tournament)):
+        tell(estimate(tournament, left))

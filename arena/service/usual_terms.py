@@ -101,6 +101,6 @@ def filled(
 
 
 def has_own_rules(request: RulesOptions, usual: Game) -> bool:
-    if isinstance(request.game, Game) or request.changes_rules:
+    if request.gives_rules:
         return True
-    return request.game is not None and game_class(request.game) is not type(usual)
+    return request.game is not None and game_class(request.game_name) is not type(usual)

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from engine.errors import UsageError
+from engine.text_files import write_new_text
 
 
 def starter_for(game: str) -> Path:
@@ -14,8 +15,4 @@ def write_starter(path: Path, game: str) -> None:
     if not starter.is_file():
         raise UsageError(f"There is no starter bot for {game}. Begin from one for another game.")
     path.parent.mkdir(parents=True, exist_ok=True)
-    try:
-        with path.open("x", encoding="utf-8") as file:
-            file.write(starter.read_text(encoding="utf-8"))
-    except FileExistsError:
-        raise UsageError(f"{path} already exists. Choose another name, or delete it.") from None
+    write_new_text(path, starter.read_text(encoding="utf-8"))

@@ -3,7 +3,6 @@
 import builtins
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from pathlib import PurePosixPath
 from typing import Any, NamedTuple
 
 from pygments.lexers import get_lexer_by_name
@@ -11,6 +10,7 @@ from pygments.token import Comment, Name, Number, String
 from pygments.token import is_token_subtype as is_a
 
 from bots.loading.manifest import MANIFEST, manifest_of
+from tournaments.contest.downloads.hand_in import ending_of
 
 MOST_BYTES = 200_000  # of one entry's source
 LONGEST_LINE = 400
@@ -79,10 +79,6 @@ def source_of(files: Mapping[str, bytes], is_prompt: bool = False) -> Source:
         words += words_in(own, LEXERS.get(ending_of(name), "text"), len(lines))
         lines += own
     return Source(lines, list(without_names(words)), is_whole)
-
-
-def ending_of(name: str) -> str:
-    return PurePosixPath(name).suffix.casefold()
 
 
 def words_in(lines: list[Line], language: str, first: int) -> Iterator[Word]:

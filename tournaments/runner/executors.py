@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from concurrent.futures import Executor, Future
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, replace
 from threading import Event
 
@@ -69,8 +69,7 @@ def started(
     """Start all that a run needs, and stop it afterwards."""
     thread_count = ledger.limits.concurrency if tournament.asks_models else 0
     with ExitStack() as stack:
-        host_pool = HostPool(most_spares=thread_count)
-        stack.callback(host_pool.close)
+        host_pool = stack.enter_context(closing(HostPool(most_spares=thread_count)))
         threads = stack.enter_context(model_threads(thread_count, ledger))
         processes: Executor
         if cluster is None:
@@ -110,8 +109,7 @@ def play_here(
     stop: Event,
 ) -> Iterator[list[PackedGame]]:
     """Play on the calling thread, since no other process could import these entrants' classes."""
-    host_pool = HostPool()
-    try:
+    with closing(HostPool()) as host_pool:
         for game in games:
             if stop.is_set():
                 return
@@ -119,5 +117,3 @@ def play_here(
             yield play_batch(
                 tournament.terms, tournament.sandbox, bots, [game], measures_luck, ledger, host_pool
             )
-    finally:
-        host_pool.close()

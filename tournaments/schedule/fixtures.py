@@ -14,7 +14,7 @@ from tournaments.schedule.formats import (
     pair_count,
 )
 from tournaments.schedule.seeds import derive
-from tournaments.schedule.terms import DUEL
+from tournaments.schedule.terms import DUEL, MIXED, PARTNER, TEAM
 from tournaments.schedule.tournament import Tournament
 
 
@@ -34,7 +34,7 @@ def round_size(tournament: Tournament) -> int:
     count, seating = len(tournament.entrants), tournament.terms.seating
     if seating == DUEL:
         return 2 * pair_count(tournament.format, count, tournament.stages)
-    return count * (count + 1) // 2 if seating == "mixed" else count
+    return count * (count + 1) // 2 if seating == MIXED else count
 
 
 def game_count(tournament: Tournament) -> int:
@@ -110,9 +110,9 @@ def group_tables(tournament: Tournament, number: int) -> Iterator[tuple[int, ...
     def rotated(table: list[int]) -> tuple[int, ...]:
         return tuple(table[(seat - shift) % players] for seat in range(players))
 
-    if terms.seating == "team":
+    if terms.seating == TEAM:
         yield from ((bot,) * players for bot in entrants)
-    elif terms.seating == "partner":
+    elif terms.seating == PARTNER:
         others = [-1 - (lap + place) % len(terms.partners) for place in range(players - 1)]
         yield from (rotated([bot, *others]) for bot in entrants)
     else:

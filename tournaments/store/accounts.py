@@ -54,6 +54,10 @@ class Accounts:
         with self.database.reading() as session:
             return list(map(account_of, session.exec(select(AccountRow).order_by(AccountRow.key))))
 
+    def aliases(self) -> dict[str, str]:
+        """Return each account's alias, by its name."""
+        return {each.name: each.alias for each in self.all()}
+
     def find(self, name: str) -> Account | None:
         with self.database.reading() as session:
             row = session.get(AccountRow, key_of(name))
