@@ -10,7 +10,7 @@ from arena.cli import options
 
 app = typer.Typer()
 
-Played = Annotated[
+TournamentName = Annotated[
     str | None,
     typer.Argument(metavar="[NAME]", help="A tournament. [default: the final, or the only one]"),
 ]
@@ -19,7 +19,7 @@ Played = Annotated[
 @app.command()
 def marks(
     context: typer.Context,
-    name: Played = None,
+    name: TournamentName = None,
     gradebook: Annotated[
         Path | None, Option(metavar="FILE.csv", help="As your course's site exports it.")
     ] = None,
@@ -66,7 +66,7 @@ def marks(
 @app.command()
 def feedback(
     context: typer.Context,
-    name: Played = None,
+    name: TournamentName = None,
     out: Annotated[Path, Option(metavar="FOLDER", help="For the pages.")] = Path("feedback"),
     bot: Annotated[str | None, Option(metavar="NAME", help="Write only this student's.")] = None,
     games: Annotated[int, Option(metavar="N", help="Of each student, to search for mistakes.")] = 6,

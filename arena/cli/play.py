@@ -79,7 +79,7 @@ def play(
             )
             with output.bots_kept_quiet():
                 table = open_table(workspace, request)
-        while sit(table, plain, db):
+        while play_table(table, plain, db):
             table = table.again()
 
 
@@ -154,7 +154,7 @@ def is_at_a_stop(view: "View") -> bool:
     return guide.routine(view) != guide.routine(view, stops=True)
 
 
-def sit(table: "Table", plain: bool, db: str | None) -> bool:
+def play_table(table: "Table", plain: bool, db: str | None) -> bool:
     """Play until the game ends or the person leaves. Return whether they want another."""
     from arena.cli.output import is_full_screen
     from arena.play import words

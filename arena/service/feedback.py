@@ -26,7 +26,7 @@ from arena.service.workspace import Workspace
 from bots.catalog import plain_player
 from engine.catalog import build_game
 from engine.errors import NotFound, quote
-from tournaments.analysis.habits import Habit, Played, habits_in
+from tournaments.analysis.habits import GameToReview, Habit, habits_in
 from tournaments.contest.marks import Mark, marks
 from tournaments.ratings.standings import Standing
 from tournaments.runner.workers import WorkerPool, core_count
@@ -76,7 +76,7 @@ class Feedback:
     outcomes: Counter[str] = field(default_factory=Counter)
     forfeits: Sequence[Forfeits] = ()
     are_games_secret: bool = False
-    reviewed: Sequence[Played] = ()
+    reviewed: Sequence[GameToReview] = ()
     habits: Sequence[Habit] = ()
     replays: Sequence[tuple[int, str, FinishedGame]] = ()
     """Each with its id and its outcome."""
@@ -157,9 +157,9 @@ class ClassFeedback:
         ]
         return replace(feedback, habits=habits, replays=replays, games_to_debug=games)
 
-    def _played(self, number: int, place: int) -> Played:
+    def _played(self, number: int, place: int) -> GameToReview:
         game = self._game(number, place)
-        return Played(number, game.record, game.people[0], game.names)
+        return GameToReview(number, game.record, game.people[0], game.names)
 
     def _game(self, number: int, place: int) -> FinishedGame:
         game = self.workspace.store.games.find(number)

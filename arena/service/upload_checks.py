@@ -8,7 +8,7 @@ from pathlib import Path
 from threading import Event
 from time import monotonic
 
-from arena.service.thinkers import Thinkers
+from arena.service.lazy_pool import LazyWorkerPool
 from arena.service.uploads import Upload, confinement_gaps
 from arena.service.workspace import Workspace
 from bots.isolation.hosts import SHARED_HOSTS
@@ -50,7 +50,7 @@ class UploadChecks:
     def __init__(self, workspace: Workspace, workers: int) -> None:
         self._workspace, self._store = workspace, workspace.store
         self._workers = workers
-        self._pool = Thinkers(workers + 1, WorkerPool.leave_a_core)
+        self._pool = LazyWorkerPool(workers + 1, WorkerPool.leave_a_core)
         self._begun: dict[Future[Finding], tuple[Upload, float]] = {}
         self._seconds_used: dict[str, float] = {}
         self._tries: Counter[int] = Counter()

@@ -3,20 +3,20 @@
 import asyncio
 import re
 from collections.abc import Callable
-from typing import Annotated
 
-from fastapi import APIRouter, Form, Request, Response
+from fastapi import APIRouter, Request, Response
 
 from arena.service import accounts
 from arena.web.addresses import reached_at
 from arena.web.guards import address_of
 from arena.web.hall import Hall, TheHall
+from arena.web.pages import Text
 from arena.web.rendering import see
 from arena.web.visits import SESSION_COOKIE, Anyone, Entrant
 from engine.errors import Forbidden
 
 router = APIRouter(include_in_schema=False)
-Text = Annotated[str, Form(max_length=200)]
+
 OWN_PAGE = re.compile(r"/\w[\w/?=&%+.-]*", re.ASCII)
 SESSION_SECONDS = int(accounts.SESSION_LIFETIME.total_seconds())
 

@@ -37,7 +37,7 @@ async def add_table(
     hall.rates.count("new tables", address_of(request))
     hall.make_room()
     try:
-        viewer = await hall.at_desk(viewer_of, request, hall, credentials)
+        viewer = await hall.look_up(viewer_of, request, hall, credentials)
         code = await asyncio.to_thread(add_site_table, hall.workspace, wanted, key, viewer)
     except NotFound as error:  # a name in the request, and not the route
         raise UsageError(str(error)) from None

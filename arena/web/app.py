@@ -21,11 +21,11 @@ from arena.web import (
     entry_pages,
     feedback_pages,
     ladder_pages,
-    looking_back,
     organiser_pages,
     pages,
     print_pages,
     puzzle_pages,
+    replay_pages,
     sockets,
     workshop_pages,
 )
@@ -63,7 +63,7 @@ def create_app(workspace: Workspace, limits: Limits, network_url: str | None = N
     )
     app.state.limits = limits
     contest = contest_api, ladder_pages, account_pages, entry_pages, feedback_pages, organiser_pages
-    playing = sockets, api, pages, looking_back, puzzle_pages, print_pages, workshop_pages
+    playing = sockets, api, pages, replay_pages, puzzle_pages, print_pages, workshop_pages
     for part in (*playing, *contest):
         app.include_router(part.router)
     for suffix, kind in MEDIA_TYPES.items():

@@ -94,7 +94,7 @@ def list_games(
     wanted: Annotated[entries.GameFilter, Depends()], hall: TheHall, visit: Entrant
 ) -> OwnGamesDocument:
     """Your latest 50 games. For more, give the last one's id as `before`."""
-    hall.rates.count("messages", f"account/{visit.account.key}")
+    hall.rates.count_for_account(visit.account.key)
     games = entries.games_of(hall.workspace, visit.contest, visit.account, wanted.version)
     return OwnGamesDocument(games=list(islice(filter(wanted.allows, games), entries.GAMES_A_PAGE)))
 

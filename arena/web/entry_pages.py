@@ -13,8 +13,8 @@ from arena.service.entries import GAMES_A_PAGE, GameFilter
 from arena.service.games import FinishedGame
 from arena.tabletop.viewer import viewer_data
 from arena.web.hall import Hall, TheHall
-from arena.web.looking_back import findings
 from arena.web.rendering import see
+from arena.web.replay_pages import findings
 from arena.web.uploading import checked_upload, download, take_upload
 from arena.web.visits import Entrant, Visit
 from engine.errors import NotFound
@@ -45,7 +45,7 @@ def entry_as(visit: Visit, hall: Hall, name: str | None, template: str) -> Respo
 def games_page(
     hall: TheHall, visit: Entrant, wanted: Annotated[GameFilter, Depends()], name: str | None = None
 ) -> Response:
-    hall.rates.count("messages", f"account/{visit.account.key}")
+    hall.rates.count_for_account(visit.account.key)
     owner = entries.entrant_for(hall.workspace, visit.account, name)
     games = list(entries.games_of(hall.workspace, visit.contest, owner, wanted.version))
 
@@ -74,13 +74,13 @@ async def upload(request: Request, hall: TheHall, visit: Entrant) -> Response:
 @router.get("/uploads/{number}")
 async def upload_page(number: int, hall: TheHall, visit: Entrant) -> Response:
     found = await checked_upload(hall, visit, number, waits=False)
-    return await hall.at_desk(upload_as, visit, hall, found, "upload.html")
+    return await hall.look_up(upload_as, visit, hall, found, "upload.html")
 
 
 @router.get("/uploads/{number}/verdict")
 async def verdict_fragment(number: int, hall: TheHall, visit: Entrant) -> Response:
     found = await checked_upload(hall, visit, number, waits=True)
-    return await hall.at_desk(upload_as, visit, hall, found, "verdict.html")
+    return await hall.look_up(upload_as, visit, hall, found, "verdict.html")
 
 
 def upload_as(visit: Visit, hall: Hall, found: uploads.Upload, template: str) -> Response:
@@ -96,7 +96,7 @@ def source(number: int, hall: TheHall, visit: Entrant) -> Response:
 
 @router.get("/games/{number}")
 def game_page(number: int, hall: TheHall, visit: Entrant) -> Response:
-    hall.rates.count("messages", f"account/{visit.account.key}")
+    hall.rates.count_for_account(visit.account.key)
     game = entries.contest_game(hall.workspace, visit.account, number)
     return visit.page("game.html", number=number, game=game, replay=viewer_data({"": game}))
 

@@ -10,7 +10,7 @@ from arena.service import entries
 from arena.service.feedback import Feedback, Occasion, occasion_for, one_feedback
 from arena.tabletop.viewer import feedback_viewer
 from arena.web.hall import Hall, TheHall
-from arena.web.looking_back import worked_out
+from arena.web.replay_pages import worked_out
 from arena.web.uploading import download
 from arena.web.visits import Entrant, Visit
 from engine.errors import NotFound
@@ -51,7 +51,7 @@ async def feedback_of(
     hall: Hall, visit: Visit, name: str | None, tournament: str | None
 ) -> tuple[Occasion, Feedback | None]:
     """The feedback is None while it is being worked out, or if there is none to give."""
-    hall.rates.count("messages", f"account/{visit.account.key}")
+    hall.rates.count_for_account(visit.account.key)
     workspace = hall.workspace
     owner = await asyncio.to_thread(entries.entrant_for, workspace, visit.account, name)
     occasion = await asyncio.to_thread(occasion_for, workspace, owner.name, tournament)

@@ -10,8 +10,8 @@ from fastapi import Depends
 from fastapi.requests import HTTPConnection
 
 from arena.service.guests import tidy_code
+from arena.service.lazy_pool import LazyWorkerPool
 from arena.service.site_tables import open_site_table
-from arena.service.thinkers import Thinkers
 from arena.service.workspace import Workspace
 from arena.web.limits import Limits, Rates
 from arena.web.live import COME_BACK, RESTING, LiveTable
@@ -26,7 +26,7 @@ WAITING_THREADS = 64  # each waits for one slow bot
 class Searches:
     """Hints or reviews, of which only so many may wait for their pool."""
 
-    def __init__(self, what: str, pool: Thinkers, most: int) -> None:
+    def __init__(self, what: str, pool: LazyWorkerPool, most: int) -> None:
         self._what, self._pool, self._most = what, pool, most
         self._running: set[asyncio.Future[Any]] = set()
 
@@ -53,27 +53,27 @@ class Hall:
         self.rates = Rates(limits)
         self.tables: dict[str, LiveTable] = {}
         self.connections = 0
-        self._thinkers, self._reviewers = Thinkers(), Thinkers()
-        self.hints = Searches("hints", self._thinkers, limits.searches)
-        self.reviews = Searches("reviews", self._reviewers, limits.searches)
+        self._search_pool, self._review_pool = LazyWorkerPool(), LazyWorkerPool()
+        self.hints = Searches("hints", self._search_pool, limits.searches)
+        self.reviews = Searches("reviews", self._review_pool, limits.searches)
         self.recent_reviews: dict[Hashable, asyncio.Future[Any]] = {}
         self.seating = asyncio.Lock()
         """Held while a workshop's members change or are seated, or a rematch is dealt."""
         self.passwords = ThreadPoolExecutor(2, "password")
         """Few, since each hash takes 19 MB."""
         self.verdicts = Verdicts(workspace)
-        self._desk = ThreadPoolExecutor(1, "desk")
+        self._look_ups = ThreadPoolExecutor(1, "look-up")
         self._uploads = ThreadPoolExecutor(1, "upload")
         self._saver = Saver(workspace)
         self._threads = ThreadPoolExecutor(WAITING_THREADS, "table")
         self._loading: dict[str, asyncio.Task[LiveTable]] = {}
 
-    async def at_desk(self, work: Callable[..., T], *arguments: object) -> T:
+    async def look_up(self, work: Callable[..., T], *arguments: object) -> T:
         """Do a quick look-up. They take turns, or a crowd's would slow every move."""
-        return await asyncio.get_running_loop().run_in_executor(self._desk, work, *arguments)
+        return await asyncio.get_running_loop().run_in_executor(self._look_ups, work, *arguments)
 
-    async def take_in(self, work: Callable[..., T], *arguments: object) -> T:
-        """Store an upload. They take turns, so that only one is in memory."""
+    async def handle_upload(self, work: Callable[..., T], *arguments: object) -> T:
+        """Check or store an upload. They take turns, so that only one is in memory."""
         return await asyncio.get_running_loop().run_in_executor(self._uploads, work, *arguments)
 
     async def table(self, code: str) -> LiveTable:
@@ -89,7 +89,7 @@ class Hall:
         return await asyncio.shield(self._loading[code])
 
     async def _load(self, code: str) -> LiveTable:
-        table = await asyncio.to_thread(open_site_table, self.workspace, code, self._thinkers)
+        table = await asyncio.to_thread(open_site_table, self.workspace, code, self._search_pool)
         live = LiveTable(table, self._saver, self._threads, self.limits)
         try:
             self.make_room(table.has_entries)
@@ -133,9 +133,9 @@ class Hall:
     def close(self) -> None:
         for live in list(self.tables.values()):
             self._close(live)
-        self._thinkers.shutdown()
-        self._reviewers.shutdown()
-        for threads in (self._threads, self.passwords, self._desk, self._uploads):
+        self._search_pool.shutdown()
+        self._review_pool.shutdown()
+        for threads in (self._threads, self.passwords, self._look_ups, self._uploads):
             threads.shutdown()
         self._saver.close()
 

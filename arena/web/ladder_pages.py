@@ -1,9 +1,9 @@
 """What anyone may see of a contest: the ladder, the final, the terms and the starter kit."""
 
 import random
-from typing import Annotated, NamedTuple
+from typing import NamedTuple
 
-from fastapi import APIRouter, Form, Request, Response
+from fastapi import APIRouter, Request, Response
 
 from arena.dashboards.axes import Axis
 from arena.dashboards.hosting import terms_in_words
@@ -17,6 +17,7 @@ from arena.web.addresses import reached_at
 from arena.web.api import add_table
 from arena.web.guards import Guest
 from arena.web.hall import Hall, TheHall
+from arena.web.pages import Text
 from arena.web.rendering import see
 from arena.web.uploading import download
 from arena.web.visits import Onlooker, Visit
@@ -60,11 +61,7 @@ def ladder_fragment(hall: TheHall, visit: Onlooker) -> Response:
 
 @router.post("/ladder/tables")
 async def play_entry(
-    request: Request,
-    hall: TheHall,
-    visit: Onlooker,
-    guest: Guest,
-    alias: Annotated[str, Form(max_length=200)],
+    request: Request, hall: TheHall, visit: Onlooker, guest: Guest, alias: Text
 ) -> Response:
     """Seat the visitor against an entry, or beside it, under the contest's rules."""
     game = build_game(visit.contest.conditions.terms.setup)

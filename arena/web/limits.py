@@ -87,5 +87,9 @@ class Rates:
             allowed = str(rate).replace(" per 1 ", " per ")
             raise TooMany(f"Too many {what}: the limit is {allowed}. Wait a little.")
 
+    def count_for_account(self, key: str) -> None:
+        """Count an upload, a replay or a list of games against an account's messages."""
+        self.count("messages", f"account/{key}")
+
     def forget(self, what: str, who: str) -> None:
         self._limiter.clear(self._rates[what], what, who)

@@ -63,12 +63,15 @@ class LiveTable:
     def is_busy(self) -> bool:
         return self._lock.locked() or self._bots is not None
 
+    def _check_open(self) -> None:
+        if self.is_closed:
+            raise Conflict("This table has just left memory. Try again.")
+
     async def change(self, work: Callable[[], T], is_slow: bool = False) -> T:
         """Do something to the table, and make the quick bots' replies. Return once it is stored."""
         table = self.table
         async with self._lock:
-            if self.is_closed:
-                raise Conflict("This table has just left memory. Try again.")
+            self._check_open()
             try:
                 if is_slow or table.has_entries:
                     result = await asyncio.get_running_loop().run_in_executor(self._threads, work)
@@ -116,8 +119,7 @@ class LiveTable:
         if self._bots and patience:
             await asyncio.wait([self._bots], timeout=patience)
         async with self._lock:
-            if self.is_closed:
-                raise Conflict("This table has just left memory. Try again.")
+            self._check_open()
             return reading()
 
     # Those who watch

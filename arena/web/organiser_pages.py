@@ -16,13 +16,14 @@ from arena.service import accounts, finals, organising
 from arena.service.contest_terms import TermsRequest, set_contest
 from arena.web.addresses import reached_at
 from arena.web.hall import Hall, TheHall
+from arena.web.pages import Text
 from arena.web.rendering import see
 from arena.web.visits import Organiser, Visit
 from engine.errors import UsageError
 from tournaments.schedule.contest import time_zones
 
 router = APIRouter(prefix="/organise", include_in_schema=False)
-Text = Annotated[str, Form(max_length=200)]
+
 Tick = Annotated[bool, Form()]
 
 
@@ -100,10 +101,8 @@ def add_user(
     author: Text = "",
     alias: Text = "",
 ) -> Response:
-    wanted, site = (
-        accounts.UserRequest(name=name, author=author, alias=alias or None),
-        reached_at(request, hall.network_url),
-    )
+    wanted = accounts.UserRequest(name=name, author=author, alias=alias or None)
+    site = reached_at(request, hall.network_url)
     return links_page(visit, [accounts.add_user(hall.workspace, wanted, site)])
 
 

@@ -149,7 +149,7 @@ async def play_again(code: str, request: Request, hall: TheHall, guest: Guest) -
     if not live.table.is_over:
         raise Conflict("This game is not over yet.")
     hall.rates.count("new tables", address_of(request))
-    viewer = await hall.at_desk(viewer_of, request, hall, None)
+    viewer = await hall.look_up(viewer_of, request, hall, None)
     async with hall.seating:
         rematch = await asyncio.to_thread(add_rematch, hall.workspace, live.table, viewer)
     return see(f"/t/{rematch}")

@@ -58,12 +58,13 @@ def serve(
         host, port = listener.getsockname()[:2]
         local = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
         url, network = url_of(local, port), network_urls(host, port)
-        has_contest = note_address(workspace, next(iter(network), url))
+        network_url = network[0] if network else None
+        has_contest = note_address(workspace, network_url or url)
         addresses = Addresses(
             local=url, network=network, ladder=f"{url}/ladder" if has_contest else None
         )
         config = uvicorn.Config(
-            create_app(workspace, request.limits, next(iter(addresses.network), None)),
+            create_app(workspace, request.limits, network_url),
             log_config=None,
             access_log=False,
             server_header=False,
@@ -73,7 +74,7 @@ def serve(
             timeout_graceful_shutdown=STOP_SECONDS,
         )
         players = WorkerOptions(workers=request.workers, cluster=request.cluster)
-        with keeper_in_background(workspace, players, next(iter(network), url)):
+        with keeper_in_background(workspace, players, network_url or url):
             Server(config, lambda: on_ready(addresses), stop).run([listener])
 
 

@@ -18,9 +18,9 @@ from engine.words import encodable
 
 async def take_upload(request: Request, hall: Hall, visit: Visit) -> UploadDocument:
     workspace, account = hall.workspace, visit.account
-    hall.rates.count("messages", f"account/{account.key}")
+    hall.rates.count_for_account(account.key)
     held = timedelta(seconds=request.scope["seconds held"])  # which must make nobody late
-    await hall.take_in(uploads.check_may_upload, workspace, account, datetime.now(UTC) - held)
+    await hall.handle_upload(uploads.check_may_upload, workspace, account, datetime.now(UTC) - held)
 
     def store(form: FormData, sent: datetime) -> UploadDocument:
         return uploads.add_upload(workspace, account, *entry_in(form, visit), sent)
@@ -28,7 +28,7 @@ async def take_upload(request: Request, hall: Hall, visit: Visit) -> UploadDocum
     most = uploads.MOST_BYTES[".py"]
     try:
         async with request.form(max_files=1, max_fields=4, max_part_size=most) as form:
-            return await hall.take_in(store, form, datetime.now(UTC) - held)
+            return await hall.handle_upload(store, form, datetime.now(UTC) - held)
     except ClientDisconnect:
         raise UsageError("The upload broke off.") from None
 
@@ -36,11 +36,11 @@ async def take_upload(request: Request, hall: Hall, visit: Visit) -> UploadDocum
 async def checked_upload(hall: Hall, visit: Visit, number: int, waits: bool) -> uploads.Upload:
     """Return an upload; if it `waits`, only after its verdict or a while."""
     asking = uploads.find_upload, hall.workspace, visit.account, number
-    upload = await hall.at_desk(*asking)
+    upload = await hall.look_up(*asking)
     if not (waits and upload.status == "checking"):
         return upload
     await hall.verdicts.wait_for(number)
-    return await hall.at_desk(*asking)
+    return await hall.look_up(*asking)
 
 
 def entry_in(form: FormData, visit: Visit) -> tuple[str, bytes]:

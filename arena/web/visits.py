@@ -52,7 +52,7 @@ def viewer_of(
 
 
 async def anyone(request: Request, hall: TheHall, credentials: Credentials) -> Visit:
-    return await hall.at_desk(
+    return await hall.look_up(
         lambda: Visit(read_contest(hall.workspace), viewer_of(request, hall, credentials))
     )
 

@@ -76,8 +76,8 @@ def serve(game: Game, sandbox: Sandbox, requests: BinaryIO | None = None) -> NoR
 
     # A bot's own script may have pickled its classes, which were then in `__main__`.
     vars(sys.modules["__main__"])["__getattr__"] = from_bots_module
-    guest = Guest(game, ask_host)
-    answers = {name: getattr(guest, name) for name in ("load", "start", "act", "finish")}
+    server = BotServer(game, ask_host)
+    answers = {name: getattr(server, name) for name in ("load", "start", "act", "finish")}
     while (request := read_frame(requests)) is not None:
         try:
             reply = answers[request[0]](*request[1:])
@@ -120,7 +120,7 @@ def print_traceback(error: BaseException) -> None:
         print(*whole.format(), sep="", end="", file=sys.__stderr__)
 
 
-class Guest:
+class BotServer:
     """Each method answers the request of its name."""
 
     cls: type[Bot]

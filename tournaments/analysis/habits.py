@@ -12,7 +12,7 @@ GUESSES = 15
 MOST_HABITS = 4
 
 
-class Played(NamedTuple):
+class GameToReview(NamedTuple):
     id: int
     record: Record
     seat: int
@@ -37,9 +37,9 @@ class Habit:
     chance_lost: float
 
 
-def habits_in(games: Sequence[Played]) -> list[Habit]:
+def habits_in(games: Sequence[GameToReview]) -> list[Habit]:
     """Return the kinds of mistake that come in more than one game, the costliest in all first."""
-    kinds: defaultdict[tuple[str, str], list[tuple[Played, Decision]]] = defaultdict(list)
+    kinds: defaultdict[tuple[str, str], list[tuple[GameToReview, Decision]]] = defaultdict(list)
     for game in games:
         for each in review(game.record, game.seat, GUESSES).mistakes:
             assert each.better is not None
@@ -49,7 +49,7 @@ def habits_in(games: Sequence[Played]) -> list[Habit]:
     return [habit_of(cases) for cases in recurring[:MOST_HABITS]]
 
 
-def habit_of(cases: Sequence[tuple[Played, Decision]]) -> Habit:
+def habit_of(cases: Sequence[tuple[GameToReview, Decision]]) -> Habit:
     game, worst = max(cases, key=lambda case: case[1].loss)
     guide, view, better = game.record.game.guide, worst.view, worst.better
     assert better is not None

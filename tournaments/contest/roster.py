@@ -81,7 +81,7 @@ def read_roster(path: Path, logins: Mapping[str, str] | None = None) -> Roster:
     system = system_of(set(sheet.header))
     students = list(students_in(sheet, system))
     if system == MOODLE:
-        students = told_apart(students, logins or {})
+        students = with_distinct_names(students, logins or {})
     if not students:
         raise ArenaError(f"{path.name} lists nobody.")
     seen = set()
@@ -156,7 +156,7 @@ def run_together(author: str) -> str:
     return words_of("".join(words if "," in author else words[-1:] + words[:-1])).replace(" ", "")
 
 
-def told_apart(students: Sequence[Student], logins: Mapping[str, str]) -> list[Student]:
+def with_distinct_names(students: Sequence[Student], logins: Mapping[str, str]) -> list[Student]:
     """Add something to namesakes' names. Moodle's own id is the last resort, since it changes."""
     counts, named = Counter(each.name.casefold() for each in students), []
     uses = Counter(each.ids[:1] for each in students)

@@ -12,7 +12,7 @@ T = TypeVar("T")
 MOST_WORKERS = 4
 
 
-class Thinkers(Executor):
+class LazyWorkerPool(Executor):
     """A pool that starts when it is first needed, and again if a worker has died."""
 
     def __init__(
