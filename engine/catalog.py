@@ -60,7 +60,7 @@ def configure(
     cls = game_class(name)
     preset = next(iter(cls.presets)) if preset is None else preset.strip().casefold()
     if preset not in cls.presets:
-        for other in (each for each in BUILT_IN if preset in game_class(each).presets):
+        if other := next((each for each in BUILT_IN if preset in game_class(each).presets), None):
             raise UsageError(f"{quote(preset)} is a preset of {other}. Choose that game instead.")
         raise unknown("preset", preset, cls.presets)
     values = settle(cls.known_options, {**cls.presets[preset], **options})

@@ -113,7 +113,9 @@ class GameSummary(NamedTuple):
 
 def luck_at(seat: int, luck: float | None, is_duel: bool) -> float:
     """Return a seat's share of a game's luck, or 0 if that is not measured."""
-    return 0.0 - (luck or 0.0) if is_duel and seat else luck or 0.0
+    if not luck:
+        return 0.0
+    return -luck if is_duel and seat else luck
 
 
 class PackedGame(NamedTuple):

@@ -58,7 +58,8 @@ def bot_record(bot: BotDocument) -> Group:
 def versions(bot: BotDocument) -> Table:
     grid = table([numbers("Version"), "Submitted" if bot.is_submitted else "Since", "Hash", ""])
     for each in sorted([*bot.versions, *bot.withdrawn], key=lambda each: each.version):
-        remarks = [*["withdrawn"] * (each in bot.withdrawn), *["late"] * each.late, *each.files]
+        flags = "withdrawn" if each in bot.withdrawn else "", "late" if each.late else ""
+        remarks = [*filter(None, flags), *each.files]
         when = local_time(each.created, "%Y-%m-%d %H:%M")
         grid.add_row(str(each.version), when, each.hash, text(", ".join(remarks)))
     return grid

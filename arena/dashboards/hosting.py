@@ -28,7 +28,9 @@ def terms_in_words(contest: ContestDocument) -> dict[str, str]:
     bans = [] if contest.allow_network else ["the network"]
     if contest.no_builtins:
         bans += ["the built-in bots", "the shipped models"]
-    own = " A model that you trained is allowed." * (contest.no_builtins and contest.own_models)
+    barred = f"{listing(bans).capitalize()}." if bans else "Nothing."
+    if contest.no_builtins and contest.own_models:
+        barred += " A model that you trained is allowed."
     models = "They are not taken."
     if contest.takes_language_models:
         calls = count(contest.llm_calls, "call")
@@ -38,7 +40,7 @@ def terms_in_words(contest: ContestDocument) -> dict[str, str]:
         "Deadline": deadline,
         "Limits": f"{contest.move_time:g} s of processor time a move, {contest.start_time:g} s to "
         f"start, and {contest.memory:,} MB of memory.",
-        "Barred": (f"{listing(bans).capitalize()}." if bans else "Nothing.") + own,
+        "Barred": barred,
         "Uploads": f"{contest.uploads_a_day:,} in any 24 hours.",
         "Language models": models,
     }
@@ -59,7 +61,7 @@ def terms(contest: ContestDocument) -> Group:
     grid = Table.grid(padding=(0, 2))
     for title, words in lines.items():
         grid.add_row(text(title, "bold"), text(words))
-    detail = ("private" if contest.private else "public") + ", paused" * contest.paused
+    detail = ("private" if contest.private else "public") + (", paused" if contest.paused else "")
     return Group(heading(contest.title, detail), "", grid)
 
 

@@ -53,8 +53,8 @@ class Bar:
         left, line, dot, right = "|-o|" if options.ascii_only else "├─●┤"
         marks = {low: left, high: right, centre: dot}
         cells = [marks.get(at, line if low < at < high else " ") for at in range(last + 1)]
-        if low < 0 != centre:
+        if low < 0 and centre != 0:
             cells[0] = "<"
-        if high > last != centre:
+        if high > last and centre != last:
             cells[last] = ">"
         yield Text("".join(cells).rstrip(), style="cyan")

@@ -30,7 +30,7 @@ def judgement(test: SprtDocument, name: str) -> Group:
     if not 0.001 <= test.los <= 0.999:  # no number of games gives certainty
         likelihood = "over 99.9%" if test.los > 0.5 else "under 0.1%"
     gain = f"Elo {test.elo:+z.1f} +/- {test.margin:.1f}"
-    if 0 < sum(test.counts) in (test.counts[0], test.counts[-1]):
+    if any(test.counts) and sum(test.counts) in (test.counts[0], test.counts[-1]):
         gain = f"Every game {'lost' if test.counts[0] else 'won'}, which fixes no Elo"
     return Group(
         heading("Sequential test", terms),

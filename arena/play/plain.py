@@ -68,8 +68,10 @@ class PlainTable:
         self.help = [HELP]
         if self.is_brisk:
             self.told = {seat: table.recap_start(seat) for seat in table.people}
-            self.help += [STOP_HELP.format(stop=self.guide.stop)] * bool(self.guide.stop)
-            self.help += [ASK_HELP] * bool(table.partners.sources)
+            if self.guide.stop:
+                self.help.append(STOP_HELP.format(stop=self.guide.stop))
+            if table.partners.sources:
+                self.help.append(ASK_HELP)
 
     def run(self) -> None:
         """Until the game is over. Raises `EOFError` if the person leaves."""

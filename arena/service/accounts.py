@@ -67,8 +67,8 @@ def add_user(
     person = NewAccount(
         name, checked_alias(request.alias or name), request.author, request.organiser
     )
-    for added in invite(workspace, [person], reached_at):
-        return added
+    if added := invite(workspace, [person], reached_at):
+        return added[0]
     error = LastingConflict(f"{quote(name)} has an account already.")
     raise error.with_command_advice("For a new link, use: arena user reset")
 

@@ -224,7 +224,7 @@ def changed_rules(request: TermsRequest, before: Game | None) -> Game:
 def house_bots(specs: list[str], game: Game) -> tuple[Blueprint, ...]:
     """Return the anchor, then the built-in bots that were asked for, or the usual ones."""
     anchor = built_in(plain_player(game), game)
-    usual = [*default_line_up(game), *["casual"] * can_play("casual", game)]
+    usual = default_line_up(game) + (["casual"] if can_play("casual", game) else [])
     others = [built_in(spec, game) for spec in specs or usual]
     bots = (anchor, *(bot for bot in others if bot.identity != anchor.identity))
     if len(bots) > 1:

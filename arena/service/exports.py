@@ -209,10 +209,8 @@ def write_arrays(
 ) -> None:
     from tournaments.files.arrays import write_decisions
 
-    game, notation = (
-        build_game(tournament.terms.setup),
-        workspace.store.pools.notation(tournament.terms),
-    )
+    game = build_game(tournament.terms.setup)
+    notation = workspace.store.pools.notation(tournament.terms)
     write_decisions(game, notation, workspace.store.games.packed(tournament), owner, out)
 
 

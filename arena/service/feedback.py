@@ -56,7 +56,7 @@ class OwnGames:
 
 @dataclass(frozen=True)
 class Forfeits:
-    """Those whose reasons differ only in their figures. The rest is of the first."""
+    """Forfeits whose reasons differ only in their figures: how many, and the first of them."""
 
     times: int
     game: int
@@ -103,7 +103,9 @@ class ClassFeedback:
         self._places = {label: place for place, label in enumerate(tournament.labels)}
         self._games: defaultdict[int, OwnGames] = defaultdict(OwnGames)
         for number, game in workspace.store.games.summaries_since(tournament, 0):
-            for place in set(game.seats) if tournament.excluded.isdisjoint(game.seats) else ():
+            if not tournament.excluded.isdisjoint(game.seats):
+                continue
+            for place in set(game.seats):
                 own = [each for each in game.forfeits if game.seats[each[0]] == place]
                 outcome = "forfeited" if own else outcome_of(game, game.seats.index(place))
                 self._games[place].outcomes[outcome].append(number)

@@ -144,8 +144,10 @@ def hold_final(
             raise Conflict("The contest is paused.").with_command_advice(
                 "Go on with: arena contest set --not-paused"
             )
-        if told != (trouble := store.terms.trouble()) and trouble:
-            controls.on_notice(told := trouble)
+        trouble = store.terms.trouble()
+        if trouble and trouble != told:
+            controls.on_notice(trouble)
+            told = trouble
         with store.ladders.claim() as is_held:
             if is_held:
                 Keeper(workspace, request, controls, stops_at_rest=True).run()

@@ -179,7 +179,8 @@ def by_other_ids(
     keys = {words_of(key): key for key in grades}
     fitting = {each: [keys[id] for id in each.ids if id in keys] for each in students}
     claimed = [key for own in fitting.values() for key in own]
-    return {s: own[0] for s, own in fitting.items() if len(own) == 1 == claimed.count(own[0])}
+    sole = {student: own[0] for student, own in fitting.items() if len(own) == 1}
+    return {student: key for student, key in sole.items() if claimed.count(key) == 1}
 
 
 def as_written(book: Gradebook, student: Student, own: GradeDocument | None) -> GradeDocument:

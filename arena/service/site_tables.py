@@ -167,11 +167,8 @@ class SiteTable(TableSession):
                 for seat, sitter in sitters.items()
                 if sitter != self._saved_sitters[seat]
             }
-            if not changed and (record.moves, record.forfeits, record.scores) == (
-                saved.moves,
-                saved.forfeits,
-                saved.scores,
-            ):
+            now, before = ((each.moves, each.forfeits, each.scores) for each in (record, saved))
+            if not changed and now == before:
                 return None
             self._saved_record, self._saved_sitters = record, sitters
             return Change(self._stored, saved, record, changed)

@@ -52,7 +52,7 @@ def faces_of(game: Game) -> dict[str, Face]:
             icon, colour = FIELD_ICONS.get(rules.field, "person"), rules.colour
         else:
             title, kind, (icon, colour) = name, shown.kind, KIND_LOOKS[shown.kind]
-        coin = f"{shown.bp}{'+' * rules.is_bid}" if shown.bp else ""
+        coin = f"{shown.bp}{'+' if rules.is_bid else ''}" if shown.bp else ""
         faces[name] = Face(title, kind, shown.text, icon, colour, coin, str(shown.ap or ""))
     return faces
 
@@ -139,7 +139,7 @@ def bench(
 
 
 def conditions(member: Staff) -> list[str]:
-    return ["ill"] * member.is_ill + ["distracted"] * member.is_distracted
+    return (["ill"] if member.is_ill else []) + (["distracted"] if member.is_distracted else [])
 
 
 def notation(kind: str, member: Staff) -> str:

@@ -155,17 +155,20 @@ class Drawing:
         for seat, player in enumerate(self.table.players):
             name = "you" if seat == self.scene.seat else self.scene.names[seat]
             owners |= {each.token: name for each in player.outputs if each.id == idea.id}
-            holders += [name] * (idea in player.hand)
+            if idea in player.hand:
+                holders.append(name)
         is_shut = self.me is not None and idea.id not in self.me.access
         is_held = self.me is not None and idea in self.me.hand
         if idea.kind == "insight" and owners.keys() & {"open", "restricted"}:
-            return "published" + ", closed to you" * is_shut, "won"
+            return "published, closed to you" if is_shut else "published", "won"
         if owners and not (is_shut and is_held):
             token = next(each for each in ("open", "restricted", "unpublished") if each in owners)
             if token == "restricted" and is_shut:
                 return "Restricted \u00b7 closed to you", "restricted shut"
             return f"{capital(token)} \u00b7 {owners[token]}", token
-        words = ["in your hand"] if is_held else [f"{listing(holders)} has it"] * bool(holders)
+        words = []
+        if is_held or holders:
+            words.append("in your hand" if is_held else f"{listing(holders)} has it")
         if idea.kind == "insight":
             lacks = lacking(idea.id, self.researched, self.faces)[:-1]
             words.append(f"lacks {', '.join(lacks)}" if lacks else "lacks nothing else")
@@ -195,7 +198,7 @@ class Drawing:
 
     def shelved(self, shown: Card, status: str, *kinds: str) -> Markup:
         options = self.offers.place(self.offers.on(shown.id, *kinds))
-        look = f"tag {shown.kind}{' playable' * bool(options)}"
+        look = f"tag {shown.kind} playable" if options else f"tag {shown.kind}"
         return tile(face_of(shown, self.faces), status, look, options)
 
     def hand(self) -> Iterator[Markup]:
@@ -223,7 +226,7 @@ class Drawing:
             note = {"offer": "Give it away"}.get(kind, kind.capitalize())
             if kind != "offer":
                 costs = {view.info(move).points for move in moves}
-                face = face._replace(work=f"{min(costs)}{'+' * (len(costs) > 1)}")
+                face = face._replace(work=f"{min(costs)}{'+' if len(costs) > 1 else ''}")
             if kind == "publish" and len(moves) == 1:
                 note += f" {moves[0].text.split()[-1].capitalize()}"
         elif view and self.table.step == "action":
@@ -239,7 +242,7 @@ class Drawing:
         elif tools:
             yield menu("Learn or teach a Tool", tools)
         has_work = any(move.kind in ("research", "publish") for move in offers.moves)
-        for move in rest:
-            for option in offers.place([move]) if move.kind not in WITH_TOOLS else ():
+        for move in (each for each in rest if each.kind not in WITH_TOOLS):
+            for option in offers.place([move]):
                 is_usual = move.kind == "end" and not (has_work or offers.is_puzzle)
                 yield button(option._replace(is_default=is_usual))

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from limits import parse
+from limits import RateLimitItem, parse
 from limits.storage import MemoryStorage
 from limits.strategies import FixedWindowRateLimiter
 
@@ -55,30 +55,25 @@ class Limits:
         return self.upload_bytes if path in UPLOAD_PATHS else self.body_bytes
 
     def __post_init__(self) -> None:
-        for rate in (
-            self.messages,
-            self.hints,
-            self.new_tables,
-            self.sign_ins,
-            self.guesses,
-            self.passwords,
-            self.prints,
-        ):
-            parse(rate)  # a misspelt one is refused now, and not once the site has started
+        self.rates()  # a misspelt one is refused now, and not once the site has started
+
+    def rates(self) -> dict[str, RateLimitItem]:
+        """Return each rate, by the words that a refusal names it with."""
+        return {
+            "messages": parse(self.messages),
+            "hints": parse(self.hints),
+            "new tables": parse(self.new_tables),
+            "tries at this name": parse(self.sign_ins),
+            "guesses at this name": parse(self.guesses),
+            "tries from this address": parse(self.passwords),
+            "decks to print": parse(self.prints),
+        }
 
 
 class Rates:
     def __init__(self, limits: Limits) -> None:
         self._limiter = FixedWindowRateLimiter(MemoryStorage())
-        self._rates = {
-            "messages": parse(limits.messages),
-            "hints": parse(limits.hints),
-            "new tables": parse(limits.new_tables),
-            "tries at this name": parse(limits.sign_ins),
-            "guesses at this name": parse(limits.guesses),
-            "tries from this address": parse(limits.passwords),
-            "decks to print": parse(limits.prints),
-        }
+        self._rates = limits.rates()
 
     def count(self, what: str, who: str, more: int = 1) -> None:
         """Count more of something, or raise `TooMany`."""

@@ -216,9 +216,8 @@ def prepare(blueprint: Blueprint) -> tuple[type[Bot], dict[str, Any]]:
         )
     files = dict(blueprint.attachments)
     options = {key: text for key, text in blueprint.options if key not in files}
-    return cls, given_arguments(cls, options, blueprint.source) | files | prompt_arguments(
-        blueprint
-    )
+    arguments = given_arguments(cls, options, blueprint.source)
+    return cls, arguments | files | prompt_arguments(blueprint)
 
 
 def prompt_arguments(blueprint: Blueprint) -> dict[str, Any]:

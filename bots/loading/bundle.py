@@ -38,13 +38,11 @@ def freeze(path: Path) -> bytes:
         files = {name.split("/", 1)[1]: data for name, data in files.items()}  # a wrapping folder
     has_code = any(name.casefold().endswith((".py", MANIFEST)) for name in files)
     if len(inner_zips) == 1 and path.is_dir() and not has_code:
-        return freeze(
-            path / inner_zips[0]
-        )  # as a course's site hands it over, perhaps with a report
+        # As a course's site hands it over, perhaps with a report
+        return freeze(path / inner_zips[0])
     folded = {name.casefold() for name in files}
-    if len(folded) < len(files) or folded & {
-        str(p) for n in folded for p in PurePosixPath(n).parents
-    }:
+    folders = {str(parent) for name in folded for parent in PurePosixPath(name).parents}
+    if len(folded) < len(files) or folded & folders:
         raise ArenaError(f"{quote(path.name)} has two files or folders of the same name.")
     manifest_of(files)
     archive = io.BytesIO()

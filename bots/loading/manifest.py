@@ -112,7 +112,8 @@ def read_manifest(raw: bytes) -> dict[str, object]:
     if fields.keys() & {"base_url", "key_env", "api_key"}:
         raise ArenaError(f"{MANIFEST} cannot name a server or a key: those are the organiser's.")
     known = ("command", "file", "games", "model", "prompt", "protocol")
-    for key in fields.keys() - known:
+    if strays := fields.keys() - known:
+        key = min(strays)
         raise ArenaError(f"{MANIFEST} has an unknown key {quote(key)}. {suggest(key, known)}")
     return fields
 

@@ -61,7 +61,7 @@ def fill_box(top: Entry, options: Mapping[str, Value]) -> Box:
 
     def in_use(entry: Entry) -> bool:
         """Asked after an entry is read, so that those left out are checked too."""
-        return bool(options["expansion"]) >= entry.switch("expansion")
+        return not entry.switch("expansion") or bool(options["expansion"])
 
     fields = [(read_field(entry, options), entry) for entry in top.parts("field", 1, 12)]
     in_play = [field for field, entry in fields if in_use(entry)]

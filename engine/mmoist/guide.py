@@ -40,11 +40,11 @@ def staff_label(member: Staff, name: str) -> str:
         return f"{condition} {turns}" if turns else condition
 
     notes = [
-        *[lasting("ill", member.turns_ill)] * member.is_ill,
-        *[lasting("distracted", member.turns_distracted)] * member.is_distracted,
-        *[lasting("stays", member.turns_to_stay)] * bool(member.turns_to_stay),
+        lasting("ill", member.turns_ill) if member.is_ill else "",
+        lasting("distracted", member.turns_distracted) if member.is_distracted else "",
+        f"stays {member.turns_to_stay}" if member.turns_to_stay else "",
     ]
-    return f"{name} ({', '.join(notes)})" if notes else name
+    return f"{name} ({', '.join(filter(None, notes))})" if any(notes) else name
 
 
 def reaction_label(reaction: Reaction) -> str:
@@ -102,17 +102,19 @@ class LabGuide(Guide):
         ]
 
     def _lab(self, lab: Lab, name: str, is_active: bool) -> list[str]:
-        purse = f" Turn {lab.turn}, with {lab.bp} BP and {lab.ap} AP left." * is_active
+        purse = f" Turn {lab.turn}, with {lab.bp} BP and {lab.ap} AP left." if is_active else ""
         staff = tally(staff_label(member, member.name) for member in lab.staff)
         work, wages = sum(each.ap for each in lab.staff), sum(each.wage for each in lab.staff)
         perks = ", ".join(f"{perk.name} for {count(perk.turns, 'turn')}" for perk in lab.perks)
-        return [
+        lines = [
             f"{name}: {lab.impact} of {cards.GOAL} IF, a budget of {lab.slots} BS.{purse}",
             f"  Staff: {staff}; {work} AP a turn for {wages} BP." if staff else "  Staff: none.",
-            *[f"  Reactions: {', '.join(map(reaction_label, lab.reactions))}."]
-            * bool(lab.reactions),
-            *[f"  Perks: {perks}."] * bool(perks),
         ]
+        if lab.reactions:
+            lines.append(f"  Reactions: {', '.join(map(reaction_label, lab.reactions))}.")
+        if perks:
+            lines.append(f"  Perks: {perks}.")
+        return lines
 
     def question(self, view: View) -> str:
         table: Table = view.table
@@ -190,8 +192,8 @@ class LabGuide(Guide):
             card, face = self.cards_by_name[str(move.card)], self.faces[str(move.card)]
             cost = price(card.bp, self.ap_cost(me, card.name))
             is_broke = me.bp - card.bp + card.gain_bp < cards.SUBMISSION_FEE
-            warning = " Leaves no BP for a manuscript." * is_broke
-            return f"{'From ' * card.is_bid}{cost}. {face.text}{warning}"
+            warning = " Leaves no BP for a manuscript." if is_broke else ""
+            return f"{'From ' if card.is_bid else ''}{cost}. {face.text}{warning}"
         if move.card:
             return self.faces[move.card].text
         if move.kind == "pay":
@@ -234,12 +236,13 @@ class LabGuide(Guide):
             return ""
         card, me = self.cards_by_name[name], table.me
         ap = self.ap_cost(me, name)
-        lacks = [
-            *[f"it costs {card.bp} BP and you have {me.bp}"] * (card.bp > me.bp),
-            *[f"it costs {ap} AP and you have {me.ap}"] * (ap > me.ap),
-            *[f"it needs {card.needs_staff} staff and you have {len(me.staff)}"]
-            * (card.needs_staff > len(me.staff)),
-        ]
+        lacks = []
+        if card.bp > me.bp:
+            lacks.append(f"it costs {card.bp} BP and you have {me.bp}")
+        if ap > me.ap:
+            lacks.append(f"it costs {ap} AP and you have {me.ap}")
+        if card.needs_staff > len(me.staff):
+            lacks.append(f"it needs {card.needs_staff} staff and you have {len(me.staff)}")
         if card.kind == cards.REACTION and not lacks:
             return f"you have {cards.MOST_REACTIONS} reactions set, which is the most"
         return "; ".join(lacks) or "the opponent has nobody whom it could affect"

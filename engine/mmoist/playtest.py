@@ -105,7 +105,8 @@ class LabPlaytest(Playtest):
                 put_back(seat, [card])
             elif kind == rules.TURNS_UP:  # no fair draw, since only some kinds can be kept
                 deck[card] += 1
-                sheet.drawn += [(seat, card)] * is_kept
+                if is_kept:
+                    sheet.drawn.append((seat, card))
             elif kind == rules.RESHUFFLES:
                 deck[:] = [0] * self.card_count
         hands = [start.lab_of(seat).hand.to_list() for seat in range(2)]

@@ -282,10 +282,8 @@ def check_description(part: Entry, kind: str, target: str) -> None:
     text = described(part)
     if types_in(text) and target not in types_in(text):
         warn(part, "its description names another type than its target, which is what counts.")
-    if kind in ("can_look", "can_arrange") and printed_amount(text, "look") not in (
-        None,
-        LOOK_DEPTH,
-    ):
+    depth = printed_amount(text, "look")
+    if kind in ("can_look", "can_arrange") and depth not in (None, LOOK_DEPTH):
         warn(part, "it always covers the top 3 cards, whatever its description says.")
     if kind == "lose_unpublished" and printed_amount(text, "retract") is not None:
         warn(part, "it always returns all such Outputs, whatever its description says.")

@@ -84,9 +84,8 @@ def reason(study: Study, table: Table, move: Move, faces: Mapping[str, Card], na
     if move.kind == "research":
         return research_reason(table, card, faces) or spare_reason(study, table, move, faces)
     if move.kind in ("publish", "proxy", "flip"):
-        return publishing_reason(study, table, move, faces) or spare_reason(
-            study, table, move, faces
-        )
+        found = publishing_reason(study, table, move, faces)
+        return found or spare_reason(study, table, move, faces)
     return ""
 
 

@@ -35,7 +35,7 @@ def debrief(steps: Sequence[Study], names: Sequence[str]) -> list[str]:
     waits = listing([f"{names[seat]} for {count(n, 'turn')}" for seat, n in turns.items()])
     return [
         f"The group published {count(len(published) - restricted, 'Output')} Open and "
-        f"{restricted} Restricted{f', and flipped {flips} to Open later' * bool(flips)}.",
+        f"{restricted} Restricted{f', and flipped {flips} to Open later' if flips else ''}.",
         f"Players built on someone else's Open work {count(built['open'], 'time')}, and on "
         f"Restricted work {count(built['restricted'], 'time')}.",
         f"Restricted work that they could not read held back {waits}."

@@ -95,10 +95,10 @@ class StudyGuide(Guide):
         top = ", ".join(map(titled, table.deck_top))
         lines = [
             f"Insights published: {table.insights} of {table.target}. "
-            f"Deck: {count(table.deck_size, 'card')}{f', topped by {top}' * bool(top)}."
+            f"Deck: {count(table.deck_size, 'card')}{f', topped by {top}' if top else ''}."
         ]
         for seat, player in enumerate(table.players):
-            you = ", you" * (seat == view.seat)
+            you = ", you" if seat == view.seat else ""
             lines += self._player(player, f"{names[seat]} (seat {seat}{you})", progress(view, seat))
         if table.turn:
             lines.append(f"You have Access to: {', '.join(table.me.access) or 'nothing'}.")
@@ -111,18 +111,19 @@ class StudyGuide(Guide):
         if player.role is None:
             return [f"{name} has no Role yet."]
         hand = [
-            f"{titled(card)}{f' (needs {listing(card.requires)})' * bool(card.requires)}"
+            f"{titled(card)}{f' (needs {listing(card.requires)})' if card.requires else ''}"
             for card in player.hand
         ]
-        unseen = player.hand_size - len(hand)
+        if unseen := player.hand_size - len(hand):
+            hand.append(f"{unseen} unseen")
         parts = {
-            "Hand": ", ".join([*hand, *[f"{unseen} unseen"] * bool(unseen)]),
+            "Hand": ", ".join(hand),
             "Outputs": tally(f"{each.id} {each.token}" for each in player.outputs),
             "Tools": tally(map(titled, player.tools)),
             "Tools in hand": tally(map(titled, player.tools_in_hand)),
             "Lasting Events": tally(map(titled, player.kept_events)),
         }
-        goal = f" Objective: {objective_of(player.role)} ({standing})." * bool(standing)
+        goal = f" Objective: {objective_of(player.role)} ({standing})." if standing else ""
         details = [f"  {topic}: {words}." for topic, words in parts.items() if words]
         return [f"{name}, the {player.role.name}.{goal}", *details]
 
@@ -130,7 +131,7 @@ class StudyGuide(Guide):
         table: Table = view.table
         if table.step != "action":
             return QUESTIONS[table.step]
-        extra = f", and {table.research_points} for Research" * bool(table.research_points)
+        extra = f", and {table.research_points} for Research" if table.research_points else ""
         return f"You have {count(table.points, 'point')}{extra}."
 
     def offer(self, view: View) -> list[Move]:
@@ -194,8 +195,10 @@ class StudyGuide(Guide):
         lost = [
             f"{names[each.seat]}'s {each.card}" for each in study.events() if each.kind == "lose"
         ]
-        cost = f" The group loses {count(before - study.insights, 'Insight')}."
-        return f"Takes {listing(lost) or 'nothing else'} with it.{cost * (study.insights < before)}"
+        words = f"Takes {listing(lost) or 'nothing else'} with it."
+        if study.insights < before:
+            words += f" The group loses {count(before - study.insights, 'Insight')}."
+        return words
 
     def cards(self, view: View) -> list[CardHelp]:
         table: Table = view.table
@@ -224,7 +227,7 @@ class StudyGuide(Guide):
         if card in table.me.hand:
             if lacking := [each for each in card.requires if each not in table.me.access]:
                 shut = [each for each in lacking if has(study.restricted, self.ideas[each])]
-                why = f" ({listing(shut)}: Restricted)" * bool(shut)
+                why = f" ({listing(shut)}: Restricted)" if shut else ""
                 return f"you have no Access to {listing(lacking)}{why}"
             cost = study.player.research_cost(self.ideas[card.id])
             points += table.research_points

@@ -16,12 +16,8 @@ from tournaments.referee.referee import Answer
 
 SAYS = "Says: "
 """Begins a note that was said aloud at the table."""
-UNSHOWN = (
-    "take",
-    "offer",
-    "order",
-    "end",
-)  # kinds of move whose reasons would tell of hidden cards
+# Kinds of move whose reasons would tell of hidden cards
+UNSHOWN = ("take", "offer", "order", "end")
 
 
 class Partners:

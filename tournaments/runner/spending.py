@@ -131,8 +131,10 @@ class Allowances:
         try:
             yield
         except ArenaError as error:
-            with self._lock:
-                self._used[name] -= not (isinstance(error, Refused) and error.calls)
+            was_billed = isinstance(error, Refused) and error.calls
+            if not was_billed:
+                with self._lock:
+                    self._used[name] -= 1
             raise
 
 

@@ -65,10 +65,8 @@ def read_scheme(
 
 def read_bands(text: str) -> tuple[tuple[float, float], ...]:
     *parts, last = text.split(",")
-    found, floor = (
-        [re.fullmatch(f"{NUMBER}={NUMBER}", p) for p in parts],
-        re.fullmatch(NUMBER, last),
-    )
+    found = [re.fullmatch(f"{NUMBER}={NUMBER}", part) for part in parts]
+    floor = re.fullmatch(NUMBER, last)
     if not (floor and found and all(found)):
         raise UsageError(
             f"Write `bands` as ELO=PERCENT for each band, and then the percentage below them all, "

@@ -54,10 +54,9 @@ class Ladders:
 
     def entries(self, game: str) -> list[Entry]:
         """Return the entries that play a game, less those that are retired."""
-        is_accepted = col(SubmissionRow.version).is_not(None) & col(SubmissionRow.withdrawn).is_(
-            None
-        )
-        latest = select(func.max(SubmissionRow.id)).where(is_accepted)
+        is_accepted = col(SubmissionRow.version).is_not(None)
+        is_kept = col(SubmissionRow.withdrawn).is_(None)
+        latest = select(func.max(SubmissionRow.id)).where(is_accepted, is_kept)
         latest = latest.group_by(SubmissionRow.contestant).correlate(None)
         own = SubmissionRow.version, SubmissionRow.seconds_a_game
         columns: tuple[Any, ...] = SubmissionRow.games, ContestantRow.name, AccountRow.alias, *own

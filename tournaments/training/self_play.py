@@ -58,9 +58,8 @@ def calibrated(game: Game, network: Network, seed: int, deals: int) -> Network:
     wins = [[game.win(end, seat) for seat in range(game.players)] for end in batch.states]
     pairs = np.array(sorted(zip(values, (wins[n][seat] for n, seat in deciders), strict=True)))
     # Bands are narrower towards both ends, where a few values decide the most.
-    cuts = (len(pairs) * np.array([0.002, 0.01, 0.03, *np.arange(0.1, 0.95, 0.1), 0.97])).astype(
-        int
-    )
+    shares = np.array([0.002, 0.01, 0.03, *np.arange(0.1, 0.95, 0.1), 0.97])
+    cuts = (len(pairs) * shares).astype(int)
     means = np.array([band.mean(axis=0) for band in np.split(pairs, cuts) if len(band)])
     table = zip(means[:, 0].tolist(), np.maximum.accumulate(means[:, 1]).tolist(), strict=True)
     return replace(network, chances=tuple(table))

@@ -120,10 +120,8 @@ class Tuning:
 
     def _fixtures(self, trials: int, deals: int) -> Iterator[Fixture]:
         """Every trial meets the same deals, and every seat's bot the same `rng`."""
-        seats, others = (
-            range(self.tournament.terms.players),
-            range(len(self.tournament.entrants) - 1),
-        )
+        seats = range(self.tournament.terms.players)
+        others = range(len(self.tournament.entrants) - 1)
         for trial in range(trials):
             for number in range(deals):
                 for other in others:

@@ -33,4 +33,5 @@ def words(stock: Stock | None, other: Stock | None) -> str:
     if other is None:
         return f"{copies} {stock.text}"
     own = [each for each in stock.text[:-1].split(". ") if each not in other.text[:-1].split(". ")]
-    return " ".join([copies] * (stock.copies != other.copies) + [f"{each}." for each in own]) or "-"
+    counted = [] if stock.copies == other.copies else [copies]
+    return " ".join(counted + [f"{each}." for each in own]) or "-"

@@ -9,7 +9,7 @@ from rich.rule import Rule
 from rich.table import Table as Grid
 from rich.text import Text
 
-from arena.dashboards.boards.pieces import Drawn, Face, Hand, card_text, meter
+from arena.dashboards.boards.pieces import Drawn, Face, Hand, card_text, meter, times
 from arena.dashboards.narration import SEAT_COLOURS
 from arena.dashboards.style import text
 from engine.mmoist.cards import GOAL
@@ -119,10 +119,6 @@ def hand(view: View, is_roomy: bool, has_text: bool) -> Hand:
     table: Table = view.table
     is_crowded = not is_roomy and len(table.me.staff) + len(table.opponent.staff) > CROWDED
     return Hand(faces, 0 if is_crowded else 2, 5 if is_roomy and has_text else 0)
-
-
-def times(copies: int) -> str:
-    return f" x{copies}" if copies > 1 else ""
 
 
 def journals(table: Table) -> Group:

@@ -20,6 +20,10 @@ def card_text(key: str, words: str, style: str = "") -> Text:
     return Text(printable(words), Style.parse(style or "none") + Style(meta={"card": key}))
 
 
+def times(copies: int) -> str:
+    return f" x{copies}" if copies > 1 else ""
+
+
 def meter(value: int, most: int, width: int, colour: str) -> Text:
     filled = round(width * min(value, most) / max(most, 1))
     return Text.assemble(("█" * filled, colour), ("░" * (width - filled), "dim"))
@@ -101,7 +105,5 @@ class Hand:
 
 
 def chip(face: Face, copies: int) -> Text:
-    words = (
-        f"[{face.mark}{face.title}{f' x{copies}' * (copies > 1)}{face.cost and f' {face.cost}'}]"
-    )
-    return card_text(face.key, words, face.style)
+    cost = f" {face.cost}" if face.cost else ""
+    return card_text(face.key, f"[{face.mark}{face.title}{times(copies)}{cost}]", face.style)

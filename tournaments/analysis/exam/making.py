@@ -80,12 +80,8 @@ def players_of(game: Game) -> list[str]:
     """Strong and careless ones, so that the positions are not all those that one style reaches."""
     if not can_play("heuristic", game):
         return ["random", "mcts:sims=50"]
-    return [
-        "casual",
-        "casual:whims=0.3",
-        "heuristic",
-        *["ml", "ml"] * bool(network_for(game, None)),
-    ]
+    learned = ["ml", "ml"] if network_for(game, None) else []
+    return ["casual", "casual:whims=0.3", "heuristic", *learned]
 
 
 def may_matter(view: View) -> bool:
