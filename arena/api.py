@@ -120,7 +120,8 @@ class Arena:
     def __init__(self, db: PathLike | None = None) -> None:
         """`db` is a file or a URL. By default it is `ARENA_DB`, or else the user's own file."""
         self._workspace = Workspace(db)
-        self._workspace.store  # noqa: B018  (which fixes the place, should the folder change later)
+        # Resolve a relative path now, in case the working folder changes later.
+        self._workspace.store  # noqa: B018
 
     def close(self) -> None:
         """Close the open tables, whose games stay saved, and let go of the database."""

@@ -23,7 +23,7 @@ def presets() -> list[str]:
 
 
 def bots() -> list[str]:
-    """Where none fits, the shell offers files."""
+    """Return the bots that have names. If none fits, the shell offers files."""
     from bots.catalog import BUILT_IN, PLUGINS
     from engine.plugins import installed
 

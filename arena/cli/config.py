@@ -75,7 +75,7 @@ def fields_in(path: Path) -> dict[str, Any]:
 
 
 def beside(config: Path, key: str, value: str) -> str:
-    """A path in the file is taken from the file's own folder."""
+    """Return a value of the file, with any paths in it taken from the file's own folder."""
     from bots.catalog import BUILT_IN
     from bots.loading.spec import parse_spec
     from engine.paths import expand_home

@@ -120,7 +120,7 @@ def interval_of(row: StandingDocument, standings: StandingsDocument) -> Interval
 
 
 def ladder(standings: StandingsDocument, most_rows: int | None = None) -> Table:
-    """By Elo, or by mean score for the seating that has no Elo."""
+    """Return the standings as a table: by Elo, or by mean score in the mixed seating."""
     seating, rows = standings.seating, standings.standings[:most_rows]
     by_elo, is_adjusted = seating != MIXED, standings.is_adjusted
     places = places_of(standings)
@@ -168,7 +168,7 @@ def ladder(standings: StandingsDocument, most_rows: int | None = None) -> Table:
 
 
 def places_of(standings: StandingsDocument) -> dict[str, str]:
-    """Each pool is ranked apart, and a bot with no games not at all."""
+    """Return each bot's place. Each pool is ranked apart, and a bot with no games not at all."""
     places = {row.bot: "-" for row in standings.standings}
     for _, peers in groupby(standings.standings, lambda row: row.pool):
         played = (row for row in peers if row.games)

@@ -1,4 +1,4 @@
-"""A training run: its progress, and its learning curve."""
+"""A training run's trials, as lines of text and as a learning curve."""
 
 from rich.console import Group
 

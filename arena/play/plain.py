@@ -32,7 +32,7 @@ def say(lines: Iterable[str]) -> None:
 
 
 def ask(prompt: str) -> str:
-    """Raises `EOFError` at the end of input."""
+    """Return a line of input, in lower case. Raises `EOFError` at the end of input."""
     print(prompt, end=" ", flush=True)
     line = sys.stdin.readline(1000)
     if not line.endswith("\n") or not sys.stdin.isatty():
@@ -43,7 +43,7 @@ def ask(prompt: str) -> str:
 
 
 def pick(question: str, options: dict[str, str], usual: str) -> str:
-    """One of the keys, by its number or by itself."""
+    """Ask for one of the keys, by its number or by itself, and return it."""
     say(
         [question, *(f"  {n}. {key}: {about}" for n, (key, about) in enumerate(options.items(), 1))]
     )
@@ -74,7 +74,7 @@ class PlainTable:
                 self.help.append(ASK_HELP)
 
     def run(self) -> None:
-        """Until the game is over. Raises `EOFError` if the person leaves."""
+        """Play until the game is over. Raises `EOFError` if the person leaves."""
         table = self.table
         say([*words.welcome(table), self.guide.goal(), *self.help])
         while True:
@@ -158,7 +158,7 @@ class PlainTable:
         return choices
 
     def reply(self, answer: str, view: View, moves: list[str]) -> list[str]:
-        """To anything that is not a move."""
+        """Return the reply to anything that is not a move."""
         word, _, rest = answer.partition(" ")
         cards = self.guide.cards(view)
         if answer in ("quit", "q", "exit"):

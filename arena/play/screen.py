@@ -125,7 +125,7 @@ class TableScreen(App[object]):
         return [*filters, AsciiOnly()] if self.is_ascii else filters
 
     def rows_wanted(self) -> int:
-        """Below the board."""
+        """Return how many rows to keep free below the board."""
         return 0
 
     def draw(self) -> None:

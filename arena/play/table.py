@@ -39,7 +39,7 @@ USUAL_PAUSE, LONG_PAUSE = 0.12, 0.35  # seconds before an event is told
 
 
 async def in_background(work: Callable[[], T]) -> T:
-    """On a daemon thread, so that leaving never waits for a bot."""
+    """Do some work on a daemon thread, so that leaving never waits for a bot."""
     future: Future[T] = Future()
     future.set_running_or_notify_cancel()
 
@@ -107,7 +107,7 @@ class FullScreenTable(TableScreen):
         self.busy_with(self.proceed())
 
     def busy_with(self, work: Coroutine[Any, Any, None]) -> None:
-        """With no choices on offer meanwhile, so that nothing else touches the game."""
+        """Run some work with no choices on offer, so that nothing else touches the game."""
 
         async def guarded() -> None:
             try:
@@ -152,7 +152,7 @@ class FullScreenTable(TableScreen):
             self.question.update(text(f"{self.names[table.to_move]} is thinking...", "dim"))
 
     async def tell_news(self) -> None:
-        """Event by event, and only then the table that they led to."""
+        """Tell the new events one by one, and only then draw the table that they led to."""
         start, self.told = self.told, self.table.event_count
         if self.viewer is None:
             return
@@ -166,7 +166,7 @@ class FullScreenTable(TableScreen):
         self.draw()
 
     def retell(self) -> None:
-        """The whole log and the table, as the viewer knows them."""
+        """Draw the whole log and the table again, as the viewer knows them."""
         self.lines = [] if self.viewer is None else self.table.story(self.viewer)
         self.told = self.table.event_count
         self.view = None if self.viewer is None else self.table.view(self.viewer)

@@ -1,4 +1,4 @@
-"""Pages of HTML that need nothing else."""
+"""Self-contained HTML files: reports, feedback, and cards to print."""
 
 from arena.tabletop.templating import environment
 

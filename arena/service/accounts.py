@@ -124,7 +124,7 @@ def reset_user(
 
 
 def set_alias(workspace: Workspace, name: str, alias: str | None) -> UserDocument:
-    """With None, choose one at random."""
+    """Change what the public sees someone as. With None, choose an alias at random."""
     account = workspace.store.accounts.set_alias(name, alias and checked_alias(alias), new_alias)
     return UserDocument(**user_fields(account))
 
@@ -190,7 +190,7 @@ def sign_out(workspace: Workspace, key: str) -> None:
 
 
 def change_password(workspace: Workspace, account: Account, old: str, new: str) -> str:
-    """Every other session ends."""
+    """Set a new password, and end every other session."""
     if not is_password(old, account.password_hash):
         raise Forbidden("That is not your present password.")
     key, password = new_key(), hash_password(new)

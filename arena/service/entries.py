@@ -88,7 +88,7 @@ def entry_of(workspace: Workspace, contest: ContestTerms, owner: Account) -> Ent
 
 
 def versions_of(workspace: Workspace, name: str) -> list[int]:
-    """A version that was withdrawn may be another's work, so it is not among them."""
+    """Return an entrant's version numbers, less the withdrawn, which may be another's work."""
     contestant = workspace.store.contest.find(name)
     return [each.number for each in contestant.versions] if contestant else []
 

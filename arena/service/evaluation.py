@@ -90,7 +90,7 @@ def evaluate_bot(
 
 
 def blueprint_of(bot: str | type[Bot], game: Game, loader: Loader) -> Blueprint:
-    """A class is known by its name alone, so that an edited one meets the same deals."""
+    """Return a blueprint. A class goes by its name, so that an edited one meets the same deals."""
     if isinstance(bot, str):
         return loader.resolve(bot, game)
     identity = hashlib.sha256(f"{CLASS}/{bot.__name__}".encode()).hexdigest()[:32]

@@ -130,7 +130,7 @@ def chosen_exam(request: ExamRequest) -> Exam:
 
 
 def rules_to_make(request: ExamRequest) -> Game:
-    """They are those of the shipped positions, unless others are asked for."""
+    """Return the rules for new positions: the shipped ones', unless others are asked for."""
     assert request.make is not None
     if request.positions:
         raise UsageError("`make` writes new positions, and `positions` reads old ones. Give one.")

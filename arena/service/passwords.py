@@ -21,7 +21,7 @@ def hasher() -> "PasswordHasher":
 
 
 def as_bytes(secret: str) -> bytes:
-    """Two keyboards may spell one accent differently."""
+    """Normalise a secret, since two keyboards may spell one accent differently."""
     return unicodedata.normalize("NFKC", secret).encode(errors="replace")
 
 
@@ -32,7 +32,7 @@ def hash_password(password: str) -> str:
 
 
 def is_password(password: str, hashed: str | None) -> bool:
-    """It takes as long when there is no hash, so that the time does not show who has an account."""
+    """Check a password. It takes as long with no hash, so as not to show who has an account."""
     from argon2.exceptions import VerificationError
 
     if hashed is None:

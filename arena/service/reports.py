@@ -90,7 +90,7 @@ def gather_report(
 def public_game(
     workspace: Workspace, number: int, labels: Mapping[str, str], has_real_names: bool
 ) -> FinishedGame:
-    """A forfeit's reason can name an entry's files, and so its author."""
+    """Return a game by its players' aliases, less forfeits' reasons, which can name an author."""
     stored = stored_game(workspace, str(number))
     game = shown_to(Viewer.SPECTATOR, stored, workspace)
     if has_real_names or not stored.tournament.is_contest:

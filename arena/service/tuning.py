@@ -48,7 +48,7 @@ class TuningRequest(RulesOptions, BotOptions, WorkerOptions):
 def tune_bot(
     workspace: Workspace, request: TuningRequest, controls: Controls[Progress]
 ) -> TuningDocument:
-    """Goes on from where the same request was stopped, if it was."""
+    """Tune a bot, going on from where the same request was stopped, if it was."""
     game, store = request.rated_rules(), workspace.store.tunings
     tuning = checked_tuning(workspace, request, game)
     tournament = tuning.tournament

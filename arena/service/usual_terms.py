@@ -81,7 +81,7 @@ def kit_beside(bot: str) -> Path | None:
 def filled(
     request: R, game: Game, limits: dict[str, Any], source: str, tell: Callable[[str], object]
 ) -> R:
-    """Rules are taken whole or not at all, and limits one by one."""
+    """Fill in a request: the rules whole or not at all, and the limits one by one."""
     given = request.model_dump(include=set(limits), exclude_unset=True)
     own = {name for name, value in given.items() if value is not None}
     changes = {name: value for name, value in limits.items() if name not in own}

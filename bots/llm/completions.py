@@ -190,7 +190,7 @@ def text_and_reasoning(message: object, has_ended: bool) -> tuple[str, str]:
 
 
 def text_of(content: object) -> str:
-    """Some servers answer in parts."""
+    """Return a content's text, which some servers send in parts."""
     if isinstance(content, list):
         return "".join(text_of(part(each, "text")) for each in content)
     return content if isinstance(content, str) else ""

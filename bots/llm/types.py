@@ -153,7 +153,7 @@ class Ledger(Protocol):
 
 
 def is_an_effort(text: str) -> bool:
-    """Providers keep adding levels, so any short word will do. Nothing is the server's own."""
+    """Providers keep adding levels, so any short word will do. An empty one is not sent."""
     return re.fullmatch("[a-z_]{0,20}", text) is not None
 
 

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 
 def network_for(game: Game, model: Attachment | None) -> "Network | None":
-    """The one in a file, which must fit the game; or else the shipped one, if any does."""
+    """Return the network in a file, which must fit the game; or else a shipped one that does."""
     if model is None and game.features is None:
         return None
     from bots.ml.model import own_network, shipped_network

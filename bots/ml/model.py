@@ -61,7 +61,7 @@ def deck_hash(text: str) -> str:
 
 
 def write_model(model: Model, path: Path) -> None:
-    """Whole or not at all."""
+    """Write a model to a file, whole or not at all."""
     fields = {"format": FORMAT, TIDY_DECK: True, **model.about, "chances": model.network.chances}
     about = json.dumps(fields).encode()
     arrays: dict[str, Any] = {"about": np.frombuffer(about, np.uint8)}

@@ -21,7 +21,10 @@ class GameToReview(NamedTuple):
 
 @dataclass(frozen=True)
 class Habit:
-    """One kind of move, made where another was clearly better. The rest is its costliest case."""
+    """One kind of move, made where another was clearly better.
+
+    The fields from `game` on describe its costliest case.
+    """
 
     kind: str
     better_kind: str

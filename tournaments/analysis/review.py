@@ -75,7 +75,7 @@ class Review:
 def review(
     record: Record, seat: int, guesses: int, tick: Callable[[], object] = lambda: None
 ) -> Review:
-    """`tick` is called after each move of the game."""
+    """Judge each of a seat's decisions. `tick` is called after each move of the game."""
     state, decisions = record.game.deal(record.seed), []
     own = next((each for each in record.forfeits if each.seat == seat), None)
     end = own.after if own else len(record.moves)  # the rest are a substitute's

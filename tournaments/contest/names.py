@@ -18,7 +18,7 @@ def tidy_name(name: str) -> str:
 
 
 def name_from(path: Path, is_folder: bool) -> str:
-    """A file called `bot.py` goes by its folder."""
+    """Return an entry's name. A file called `bot.py` or `main.py` goes by its folder."""
     is_nameless = not is_folder and path.stem.casefold() in ("bot", "main")
     return tidy_name(stem_of(path.parent if is_nameless else path))
 

@@ -1,1 +1,1 @@
-"""Games and results in files: exported games, and CSV."""
+"""Games and results in files: exported games, arrays to learn from, and CSV."""

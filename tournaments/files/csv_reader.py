@@ -17,7 +17,7 @@ TITLE_ROWS = 20
 
 
 def words_of(text: str) -> str:
-    """In lower case, with no accents, and with single spaces for whatever lay between."""
+    """Return a text's words in lower case, with no accents, and with single spaces between."""
     letters = (
         each for each in unicodedata.normalize("NFKD", text) if not unicodedata.combining(each)
     )
@@ -85,7 +85,7 @@ def tidied(cells: list[str]) -> list[str]:
 
 
 def rows_in(text: str, separator: str, file: str, is_known: bool = True) -> Iterator[Row]:
-    """Each with the line that it begins on. Quotes can be checked once the separator is known."""
+    """Yield each row with its first line. Quotes are checked only if the separator `is_known`."""
     stream, line, start = io.StringIO(text), 1, 0
     reader = csv.reader(stream, delimiter=separator, skipinitialspace=True)
     try:

@@ -69,7 +69,7 @@ class Tally:
 
     @property
     def games(self) -> int:
-        """With those of excluded entrants."""
+        """How many have been added, counting those of excluded entrants."""
         return self.sums.games + self._passed_over
 
     def add(self, game: GameSummary) -> None:

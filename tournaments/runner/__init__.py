@@ -1,1 +1,1 @@
-"""Who plays a tournament's games: worker processes, threads or a cluster."""
+"""Who plays the games of a tournament or a ladder: worker processes, threads or a cluster."""

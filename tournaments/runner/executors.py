@@ -88,7 +88,10 @@ def started(
 
 @contextmanager
 def model_threads(count: int, ledger: SpendingLedger) -> Iterator[DaemonThreads]:
-    """Calls under way are paid for, so they are waited for and stored, except after Ctrl-C."""
+    """Give threads for games with language models.
+
+    Calls under way are paid for, so they are waited for and stored, except after Ctrl-C.
+    """
     threads, is_hurried = DaemonThreads(count), False
     try:
         yield threads

@@ -16,9 +16,9 @@ NAMING = {
 }
 
 
-# The kinds of tournament. The last two hold a single game each: see `games`.
+# The kinds of tournament. The last two hold a single game each: see games.py.
 TOURNAMENT, LADDER, RATED, UNRATED = "tournament", "ladder", "rated game", "unrated game"
-SET_ASIDE = "set aside"  # holds games that were played again: see `amendments`
+SET_ASIDE = "set aside"  # holds games that were played again: see amendments.py
 
 
 class Row(SQLModel, registry=registry()):

@@ -1,1 +1,1 @@
-"""Learning a game by self-play."""
+"""Makes bots stronger: a network by self-play, and a bot's options by tuning."""

@@ -47,7 +47,7 @@ def practise(
 
 
 def calibrated(game: Game, network: Network, seed: int, deals: int) -> Network:
-    """With a table that turns its values into chances of winning."""
+    """Return the network with a table that turns its values into chances of winning."""
     batch, values = new_batch(game, seed, deals), []
     deciders: list[tuple[int, int]] = []
     with ONE_THREAD:

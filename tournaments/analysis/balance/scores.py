@@ -40,7 +40,7 @@ def joined(parts: Sequence[Scores]) -> Scores:
 
 
 def score(records: Sequence[Record], measures_luck: bool = False) -> Scores:
-    """Of games under the same rules."""
+    """Score some games that were played under the same rules."""
     game = records[0].game
     types = game.playtest.card_types
     members = np.zeros((game.playtest.card_count, len(types)))

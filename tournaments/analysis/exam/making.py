@@ -77,7 +77,7 @@ def position_from(setup: Setup, deal: int) -> Position | None:
 
 
 def players_of(game: Game) -> list[str]:
-    """Strong and careless ones, so that the positions are not all those that one style reaches."""
+    """Return strong and careless bots, so that no one style reaches all the positions."""
     if not can_play("heuristic", game):
         return ["random", "mcts:sims=50"]
     learned = ["ml", "ml"] if network_for(game, None) else []

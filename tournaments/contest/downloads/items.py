@@ -88,7 +88,7 @@ class Item:
 
 
 def write_new(path: Path, data: bytes) -> int:
-    """On macOS and Windows, two names that differ only in case are one file."""
+    """Write a file, unless it exists: on macOS and Windows, perhaps under another case."""
     try:
         with path.open("xb") as file:
             return file.write(data)
