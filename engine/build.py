@@ -22,9 +22,13 @@ def stamp_of(sources: list[str]) -> str:
     return "\n".join([EXTENSION_SUFFIXES[0], *lines])
 
 
+def source_was_asked_for() -> bool:
+    return os.environ.get("ARENA_PURE", "0") not in ("", "0")
+
+
 def why_uncompiled() -> str | None:
     """The reason that the source must run, or None if the compiled modules may."""
-    if os.environ.get("ARENA_PURE", "0") not in ("", "0"):
+    if source_was_asked_for():
         return "ARENA_PURE is set"
     try:
         stamp = (ROOT / STAMP).read_text(encoding="utf-8")

@@ -83,6 +83,6 @@ def bots_kept_quiet() -> AbstractContextManager[object]:
 
 
 def warn_if_slow() -> None:
-    if not engine.COMPILED and not os.environ.get("ARENA_PURE"):
+    if not engine.COMPILED and not engine.build.source_was_asked_for():
         reason = engine.build.why_uncompiled()
         tell(f"The engine is running uncompiled, and much slower: {reason}. Reinstall to mend it.")
