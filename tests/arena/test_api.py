@@ -102,7 +102,7 @@ NO_KEYWORD = {
     "report": {"--out"},
     "match": {"--boards"},
     "train": {"--out"},
-    "rules": {"--export-deck"},
+    "rules": {"--export-deck", "--print", "--paper", "--save-ink"},
 }
 
 

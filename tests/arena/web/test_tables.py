@@ -252,7 +252,7 @@ def test_a_users_deck_is_dealt_and_outlasts_a_restart_and_a_bad_one_is_explained
     wrong = {"deck": ("mine.toml", deck.replace("gain_if", "gain_fi").encode())}
     refused = ada.post("/tables", data={"game": "mmoist", "others": "easy"}, files=wrong)
     assert refused.status_code == 400
-    assert re.search(r": mine\.toml.*gain_fi", words(refused.text))
+    assert re.search(r"did not work mine\.toml.*gain_fi", words(refused.text))
 
 
 def test_a_game_from_another_package_gets_a_plain_table(kuhn_installed, site):
