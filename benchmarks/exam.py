@@ -8,8 +8,8 @@ from scipy.stats import spearmanr
 
 from arena import Arena
 from benchmarks.figures import Figure, at_least
+from benchmarks.strength import SPARRING
 
-SPARRING = Path(__file__).with_name("sparring")
 LADDER = ["ml", "heuristic", "casual", "random"]
 SETS = 10
 # The judge is `ml`'s network. None of these has any part of it.
