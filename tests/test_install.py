@@ -49,6 +49,7 @@ def check_site(command, folder):
             with httpx2.Client(base_url=url, follow_redirects=True, trust_env=False) as client:
                 table = client.post("/tables", data={"game": "mmoist", "others": "easy"})
                 assert "Every move is saved" in table.text
+                assert "Postdoc" in client.post("/print", data={"game": "mmoist"}).text
                 assert {client.get(path).status_code for path in ("/", *assets)} == {200}
         finally:
             server.terminate()
@@ -82,6 +83,8 @@ def test_an_install_runs_a_tournament_a_game_a_report_and_the_site(
     assert ("6 games" in result, "First reasons" in result) == (True, False)
     assert "Scores:" in arena("match ml --game open-science --seed 1")
     assert "Scores:" in arena("play --vs easy --set turn_cap=1 --seed 1", typed="1\n" * 30)
+    assert "82 cards" in arena("rules open-science --deck charges --print cards.html")
+    assert "Scores:" in arena("match ml --game open-science --set players=4 --seed 1")
     arena("report t --out report.html")
     arena("balance --deals 4 --seed 1 --out balance.html")
     assert "Crosstable" in (tmp_path / "report.html").read_text("utf-8")

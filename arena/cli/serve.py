@@ -20,6 +20,12 @@ def serve(
         str, typer.Option(metavar="ADDRESS", help="Where to listen. 0.0.0.0 lets your network in.")
     ] = "127.0.0.1",
     port: Annotated[int, typer.Option(help="With 0, any that is free.")] = 8000,
+    table: Annotated[
+        str | None,
+        typer.Option(
+            metavar="ID", help="Move a game from the terminal to a table, such as `last`."
+        ),
+    ] = None,
     workers: options.Workers = None,
     cluster: options.Cluster = None,
     db: options.Db = None,
@@ -34,7 +40,9 @@ def serve(
     from arena.web import server
 
     output.warn_if_slow()
-    request = server.ServeRequest.of(host=host, port=port, workers=workers, cluster=cluster)
+    request = server.ServeRequest.of(
+        host=host, port=port, table=table, workers=workers, cluster=cluster
+    )
     allow_more_files()
     sys.setswitchinterval(SWITCH_SECONDS)
     with Workspace(db) as workspace, suppress(KeyboardInterrupt):
@@ -55,6 +63,8 @@ def announce(addresses: "Addresses") -> None:
     from arena.web.addresses import qr_code
 
     print(f"Open {addresses.local} to play. Ctrl-C stops the site, and every game is kept.")
+    if addresses.table:
+        print(f"Your game is at {addresses.table}")
     if addresses.ladder:
         print(f"The contest's ladder is at {addresses.ladder}")
     if addresses.network:

@@ -13,6 +13,7 @@ class Addresses(Document):
     local: Annotated[str, Field(description="For a browser on this machine.")]
     network: Annotated[list[str], Field(description="For other machines, the likeliest first.")]
     ladder: Annotated[str | None, Field(description="If the database has a contest.")] = None
+    table: Annotated[str | None, Field(description="Of the game that was asked for.")] = None
 
 
 class Body(Document):

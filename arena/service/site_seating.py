@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
+from arena.service.games import stored_game
 from arena.service.requests import Request
 from arena.service.visibility import may_see_contest
 from arena.service.workspace import Workspace
@@ -15,7 +16,7 @@ from bots.isolation.hosts import Hosts
 from bots.isolation.sandbox import Sandbox
 from bots.loading.blueprint import Blueprint
 from bots.loading.loader import Loader
-from bots.person import person
+from bots.person import PERSON, person
 from engine.catalog import build_game, configure, game_class
 from engine.errors import ArenaError, Conflict, MachineError, UsageError, quote, unknown
 from engine.game import Game
@@ -191,3 +192,21 @@ def site_entry(
 @lru_cache(maxsize=64)
 def built_in(name: str, game: Game) -> Blueprint:
     return Loader().resolve(name, game)
+
+
+def table_for_game(workspace: Workspace, game_id: str) -> str:
+    """Return the code of a table for a game from the terminal, with its people's seats open."""
+    game, store = stored_game(workspace, game_id), workspace.store
+    if code := store.site_tables.code_of(game.id):
+        return code
+    if not game.is_single:
+        raise UsageError(
+            f"Game {game.id} is a tournament's, and has no table. `arena report` shows those in a "
+            "browser."
+        )
+    if any(bot.model for bot in game.bots):
+        raise UsageError(f"Game {game.id} has a language model, which the site does not seat.")
+    if not game.record.scores:
+        store.games.update(game, game.record, is_rated=False)  # as no game on the site is
+    people = [seat for seat, bot in enumerate(game.bots) if bot.kind == PERSON]
+    return store.site_tables.adopt(game.id, dict.fromkeys(people, Sitter(is_brisk=False)))

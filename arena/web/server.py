@@ -13,7 +13,8 @@ from pydantic import Field
 from arena.documents.site import Addresses
 from arena.service.contest_terms import note_address
 from arena.service.ladder_keeper import keeper_in_background
-from arena.service.requests import WorkerOptions
+from arena.service.requests import Text, WorkerOptions
+from arena.service.site_seating import table_for_game
 from arena.service.workspace import Workspace
 from arena.web.addresses import network_urls, url_of
 from arena.web.app import create_app
@@ -27,6 +28,8 @@ class ServeRequest(WorkerOptions):
     host: Annotated[str, Field(min_length=1)] = "127.0.0.1"
     port: Annotated[int, Field(ge=0, le=65535)] = 8000
     """With 0, any that is free."""
+    table: Text | None = None
+    """The id of a game from the terminal, or "last", to put at a table."""
     limits: Limits = Limits()
 
 
@@ -60,8 +63,12 @@ def serve(
         url, network = url_of(local, port), network_urls(host, port)
         network_url = network[0] if network else None
         has_contest = note_address(workspace, network_url or url)
+        code = request.table and table_for_game(workspace, request.table)
         addresses = Addresses(
-            local=url, network=network, ladder=f"{url}/ladder" if has_contest else None
+            local=url,
+            network=network,
+            ladder=f"{url}/ladder" if has_contest else None,
+            table=code and f"{url}/t/{code}",
         )
         config = uvicorn.Config(
             create_app(workspace, request.limits, network_url),

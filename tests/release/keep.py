@@ -14,6 +14,7 @@ from tests.bots.llm.server import Scripted
 from tests.command import ROOT, CommandLine
 from tests.release import surface
 from tests.release.extras import keep_extras
+from tests.release.hosted import keep_site
 
 SHORT = "--set", "turn_cap=3"
 
@@ -62,9 +63,11 @@ def main():
         read = {line: arena.json(*line.split()) for line in surface.READING}
         played = {line: arena.json(*line.split()) for line in surface.PLAYING}
         keep_extras(arena, home.with_name(f"{home.name}-extras"))
+        keep_site(arena, home.with_name(f"{home.name}-site"))
     pinned = {
         "python": sorted(set(surface.python_names())),
         "flags": sorted(surface.flags()),
+        "routes": sorted(surface.routes() | surface.route_keys()),
         "keys": {line: sorted(set(surface.keys(document))) for line, document in played.items()},
     }
     (home / "surface.json").write_text(json.dumps(pinned, indent=0) + "\n", "utf-8")

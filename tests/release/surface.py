@@ -5,7 +5,12 @@ import inspect
 import json
 from pkgutil import resolve_name
 
+from fastapi.routing import iter_route_contexts
+
 import arena
+from arena.service.workspace import Workspace
+from arena.web.app import create_app
+from arena.web.limits import Limits
 from bots.catalog import BUILT_IN
 from engine.catalog import BUILT_IN as GAMES
 from tests.arena.cli.test_help import COMMANDS
@@ -44,6 +49,8 @@ PLAYING = [
     ),
     "balance --game open-science --bot heuristic --bot casual --deals 40 --seed 1",
     "balance --against literal --deals 40 --seed 1",
+    *("rules mmoist --print cards.html", "exam ada.py --positions 5"),
+    "tune casual --param whims=0:1 --games 64 --set turn_cap=2 --seed 1 --workers 1",
 ]
 
 
@@ -109,6 +116,24 @@ def flags():
         yield from (
             f"{name} {flag}" for each in command.params for flag in each.opts if "-" in flag
         )
+
+
+def routes():
+    found = set()
+    for route in iter_route_contexts(create_app(Workspace(), Limits()).routes):
+        original = route.original_route
+        if hasattr(original, "routes"):
+            found.add(f"GET {original.path}/{{path}}")
+        else:
+            methods = getattr(original, "methods", {"SOCKET"}) - {"HEAD"}
+            found |= {f"{method} {route.path or original.path}" for method in methods}
+    return found
+
+
+def route_keys():
+    """The fields of all that the routes under /api/v1 take and give."""
+    schemas = create_app(Workspace(), Limits()).openapi()["components"]["schemas"]
+    return {f"{name}.{key}" for name, each in schemas.items() for key in each.get("properties", ())}
 
 
 def keys(value, path=""):

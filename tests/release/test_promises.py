@@ -33,9 +33,10 @@ def test_there_is_a_release_to_keep_faith_with():
     assert RELEASES[0].name == "0.1.0"
 
 
-def test_python_names_commands_and_flags_remain(release):
+def test_python_names_commands_flags_and_routes_remain(release):
     assert set(release["python"]) - set(surface.python_names()) == set()
     assert set(release["flags"]) - set(surface.flags()) == set()
+    assert set(release.get("routes", ())) - surface.routes() - surface.route_keys() == set()
 
 
 @pytest.mark.slow
@@ -45,6 +46,10 @@ def test_json_keys_remain_and_its_decks_model_and_bot_still_play(arena, release)
 
 
 def test_its_database_and_files_read_as_they_did(arena, release):
+    check_readings(arena)
+
+
+def check_readings(arena):
     for line, before in json.loads((arena.folder / "readings.json").read_text("utf-8")).items():
         before = {key: value for key, value in before.items() if key not in CORRECTED.get(line, ())}
         assert as_before(arena.json(*line.split()), before) == before, line

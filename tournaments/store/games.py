@@ -68,6 +68,8 @@ class StoredGame:
     created: datetime
     bot_seeds: Sequence[int] = ()
     """What each seat's `rng` began with."""
+    is_single: bool = False
+    """Whether it stands alone, with a hidden tournament of its own."""
 
     @property
     def names(self) -> list[str]:
@@ -284,7 +286,8 @@ def stored(session: Session, game: GameRow) -> StoredGame:
     bots = [holder.bot(number) for number in game.seats]
     is_rated = row.kind not in (UNRATED, SET_ASIDE)
     seeds = bot_seeds_of(session, game, row.kind, holder)
-    return StoredGame(game.id, holder, bots, record, is_rated, row.created, seeds)
+    is_single = row.kind in (RATED, UNRATED)
+    return StoredGame(game.id, holder, bots, record, is_rated, row.created, seeds, is_single)
 
 
 def bot_seeds_of(session: Session, game: GameRow, kind: str, holder: Tournament) -> Sequence[int]:

@@ -86,6 +86,14 @@ class SiteTables:
             return [add_table(session, table) for table in tables]
 
     @uninterrupted
+    def adopt(self, game: int, sitters: Mapping[int, Sitter]) -> str:
+        """Give a table to a single game that was dealt elsewhere, and return its code."""
+        with self.database.writing() as session:
+            return add_seats(
+                session, SiteTableRow(code=new_code(session), game=game, is_guided=False), sitters
+            )
+
+    @uninterrupted
     def save(self, changes: Sequence[Change]) -> list[bool]:
         """Save many tables in one transaction. A False means that a game has gone on elsewhere."""
         with self.database.writing_rows() as connection:
@@ -128,20 +136,23 @@ def new_code(session: Session) -> str:
 def add_table(session: Session, table: NewTable) -> str:
     game = add_single(session, table.terms, table.bots, table.sandbox, table.record, False)
     assert game.id is not None
-    code = new_code(session)
-    session.add(
-        SiteTableRow(
-            code=code,
-            game=game.id,
-            is_guided=table.is_guided,
-            workshop=table.workshop,
-            follows=table.follows,
-        )
+    row = SiteTableRow(
+        code=new_code(session),
+        game=game.id,
+        is_guided=table.is_guided,
+        workshop=table.workshop,
+        follows=table.follows,
     )
+    return add_seats(session, row, table.sitters)
+
+
+def add_seats(session: Session, row: SiteTableRow, sitters: Mapping[int, Sitter]) -> str:
+    """Store a table with its people's seats, and return its code."""
+    session.add(row)
     session.flush()
-    for seat, sitter in table.sitters.items():
-        session.add(SiteSeatRow(site_table=code, seat=seat, **asdict(sitter)))
-    return code
+    for seat, sitter in sitters.items():
+        session.add(SiteSeatRow(site_table=row.code, seat=seat, **asdict(sitter)))
+    return row.code
 
 
 def save_change(connection: Connection, change: Change) -> bool:

@@ -3,14 +3,11 @@
 import re
 
 import pytest
-from fastapi.routing import iter_route_contexts
 from websockets.exceptions import InvalidStatus
 
-from arena.service.workspace import Workspace
-from arena.web.app import create_app
-from arena.web.limits import Limits
 from tests.arena.web.contests import PASSIVE, PASSWORD, talkative
 from tests.arena.web.visitors import Program
+from tests.release.surface import routes
 
 PEOPLE = "stranger", "other", "owner", "disabled", "organiser"
 # The status that each of those gets
@@ -135,20 +132,8 @@ ROUTES = [
 OWNERS_SECRETS = re.compile("s1815|Lovelace|engine_notes|analytical")
 
 
-def routes_of_the_site():
-    found = set()
-    for route in iter_route_contexts(create_app(Workspace(), Limits()).routes):
-        original = route.original_route
-        if hasattr(original, "routes"):
-            found.add(f"GET {original.path}/{{path}}")
-        else:
-            methods = getattr(original, "methods", {"SOCKET"}) - {"HEAD"}
-            found |= {f"{method} {route.path or original.path}" for method in methods}
-    return found
-
-
 def test_the_table_lists_every_route():
-    assert {route.partition("?")[0] for route, *_ in ROUTES} == routes_of_the_site()
+    assert {route.partition("?")[0] for route, *_ in ROUTES} == routes()
 
 
 class World:

@@ -20,16 +20,19 @@ class Site:
     def __init__(self, arena):
         self.arena, self.port, self.running = arena, 0, ExitStack()
 
-    def start(self, **limits):
+    def start(self, table=None, **limits):
         self.stop()
         stop, ready = threading.Event(), Queue()
         api = self.running.enter_context(Arena(self.arena.db))
         thread = self.running.enter_context(ThreadPoolExecutor(1))
-        serving = thread.submit(api.serve, ready.put, stop, port=self.port, limits=limits)
+        serving = thread.submit(
+            api.serve, ready.put, stop, port=self.port, table=table, limits=limits
+        )
         serving.add_done_callback(ready.put)
         self.running.callback(serving.result)
         self.running.callback(stop.set)
-        self.url = ready.get(timeout=PATIENCE).local
+        self.addresses = ready.get(timeout=PATIENCE)
+        self.url = self.addresses.local
         self.port = int(self.url.rpartition(":")[2])
         return self
 

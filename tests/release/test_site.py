@@ -1,0 +1,96 @@
+"""A release's databases open in today's site, on SQLite and on PostgreSQL."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+import sqlalchemy
+from alembic import command
+from alembic.config import Config
+
+from arena import UsageError
+from tests.arena.web.contests import PASSWORD
+from tests.arena.web.visitors import Program, Site, words
+from tests.release.test_promises import RELEASES, as_before, check_readings
+from tournaments.store.database import MIGRATIONS
+
+SITES = sorted(Path(__file__).parent.glob("*-site"))
+pytestmark = pytest.mark.slow
+
+
+def restore(arena, folder):
+    """Copy a release's files. PostgreSQL gets that release's schema, and then the same rows."""
+    shutil.copytree(folder, arena.folder, dirs_exist_ok=True)
+    if arena.is_sqlite:
+        return
+    old = sqlalchemy.create_engine(f"sqlite:///{arena.folder / 'arena.db'}")
+    new = sqlalchemy.create_engine(arena.db.replace("://", "+psycopg://"))
+    with old.connect() as source, new.begin() as target:
+        config, schema = Config(attributes={"connection": target}), sqlalchemy.MetaData()
+        config.set_main_option("script_location", str(MIGRATIONS))
+        command.upgrade(config, source.exec_driver_sql("SELECT * FROM alembic_version").scalar())
+        schema.reflect(source, only=lambda name, _: name != "alembic_version")
+        for table in schema.sorted_tables:
+            target.execute(table.delete())
+            if rows := source.execute(table.select()).mappings().all():
+                target.execute(table.insert(), rows)
+            if rows and "id" in table.c:
+                counter = sqlalchemy.func.pg_get_serial_sequence(table.name, "id")
+                target.scalar(sqlalchemy.func.setval(counter, max(row["id"] for row in rows)))
+    old.dispose()
+    new.dispose()
+
+
+@pytest.fixture
+def site(arena):
+    site = Site(arena)
+    yield site
+    site.stop()
+
+
+@pytest.mark.parametrize("folder", RELEASES, ids=lambda folder: folder.name)
+def test_its_games_entries_and_saved_game_open_in_the_site(arena, either_database, site, folder):
+    restore(arena, folder)
+    visitor = site.start().visitor()
+    check_readings(arena)
+    assert "<option>grace</option>" in visitor.get("/").text
+    assert visitor.socket(visitor.deal(others="ada")).on_turn().move().on_turn().moves
+    ((saved, moves),) = arena.sql(
+        "SELECT game.id, moves FROM game JOIN tournament ON tournament = tournament.id "
+        "WHERE kind = 'rated game' AND NOT is_closed"
+    )
+    code = site.start(table=saved).addresses.table.rpartition("/")[2]
+    visitor.post(f"/t/{code}/seats", data={"name": "Player"})
+    visitor.socket(code).finish()
+    assert "Player" in words(visitor.get(f"/t/{code}/replay").text)
+    ((whole, kind),) = arena.sql(
+        f"SELECT moves, kind FROM game JOIN tournament ON tournament = tournament.id "
+        f"WHERE game.id = {saved}"
+    )
+    assert (whole.startswith(moves), len(whole) > len(moves) > 0) == (True, True)
+    assert kind == "unrated game"
+
+
+def test_a_finished_game_has_one_table_and_a_tournaments_has_none(api, arena, site):
+    api.run_tournament(["heuristic", "random"], deals=1, workers=1)
+    with pytest.raises(UsageError, match="Game 1 is a tournament's"):
+        api.serve(port=0, table=1)
+    api.match(["heuristic", "random"], seed=1)
+    address = site.start(table="last").addresses.table
+    assert site.start(table=3).addresses.table == address
+    assert "heuristic" in words(site.visitor().get(f"{address}/replay").raise_for_status().text)
+
+
+@pytest.mark.parametrize("folder", SITES, ids=lambda folder: folder.name)
+def test_its_contest_accounts_and_tables_go_on(arena, either_database, site, folder):
+    restore(arena, folder)
+    kept = json.loads((folder / "kept.json").read_text("utf-8"))
+    ada = site.start().visitor()
+    assert ada.post("/sign-in", data={"name": "ada", "password": PASSWORD}).status_code == 200
+    ada.headers["Authorization"] = f"Bearer {kept['token']}"
+    for path, before in kept["read"].items():
+        assert as_before(ada.get(f"/api/v1/{path}").json(), before) == before, path
+    table = Program(site, **kept["table"])
+    assert as_before(table.position(), kept["position"]) == kept["position"]
+    assert table.finish()["is_over"]
