@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
 from os import PathLike
+from pathlib import Path
 from pkgutil import resolve_name
 
 from engine.deck import Deck
@@ -71,11 +72,25 @@ def configure(
     usual = cls.read_deck(cls.default_deck)
     if deck is None:
         return cls(values, replace(usual, written=usual.json))
+    return with_tidy_deck(cls, values, cls.read_deck(deck_path(cls, deck)), usual)
+
+
+def example_decks(cls: type[Game]) -> dict[str, Path]:
+    """Return the further decks that ship with a game, by name."""
+    paths = cls.default_deck.with_name("decks").glob("*.toml") if cls.default_deck else ()
+    return {path.stem: path for path in paths}
+
+
+def deck_path(cls: type[Game], deck: str | PathLike[str]) -> Path:
+    """Return the file that is named, or else the example deck of that name."""
     path = expand_home(deck)
-    if not os.path.exists(path):  # noqa: PTH110  (never raises)
-        examples = cls.default_deck.with_name("decks").glob("*.toml")
-        path = next((each for each in examples if each.stem == str(path)), path)
-    return with_tidy_deck(cls, values, cls.read_deck(path), usual)
+    if os.path.exists(path):  # noqa: PTH110  (never raises)
+        return path
+    if str(path) in example_decks(cls):
+        return example_decks(cls)[str(path)]
+    for other in (each for each in BUILT_IN if str(path) in example_decks(game_class(each))):
+        raise UsageError(f"{quote(str(path))} is a deck of {other}. Choose that game instead.")
+    return path
 
 
 def with_tidy_deck(cls: type[Game], options: Mapping[str, Value], own: Deck, usual: Deck) -> Game:

@@ -35,10 +35,11 @@ def grades(found: GradesDocument) -> Group:
     ]
     parts += ["", *map(text, found.scheme)]
     if near := sum(bool(each.could_be) for each in found.marks):
+        also = "" if found.adjusts_luck else ", and so does --adjust-luck"
         parts.append(
             text(
                 f"Within the noise of a boundary: {count(near, 'mark')}, with the range under "
-                '"Could be". More deals narrow that, and so does --adjust-luck.'
+                f'"Could be". More deals narrow that{also}.'
             )
         )
     if blank := [each for each in found.marks if each.points is None and each.remark]:

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from arena.documents.base import Document, Figure
+from arena.documents.base import Document, Figure, ScreenOnly
 
 
 class GradeDocument(Document):
@@ -32,6 +32,7 @@ class GradesDocument(Document):
     marks: list[GradeDocument]
     out: str | None
     column: str | None
+    adjusts_luck: ScreenOnly[bool]
 
 
 class FeedbackPageDocument(Document):

@@ -10,10 +10,10 @@ from arena.service.requests import BotOptions, LuckOption, RulesOptions, Text, T
 from arena.service.workspace import Workspace
 from bots.isolation.hosts import Hosts
 from bots.loading.loader import Loader
+from engine.catalog import deck_path
 from engine.errors import ArenaError, UsageError, quote, suggest
 from engine.game import Game
 from engine.options import find_option
-from engine.paths import expand_home
 from tournaments.analysis.balance.experiment import plan, run, versions_of
 from tournaments.analysis.balance.results import Results
 from tournaments.analysis.balance.scores import Scores
@@ -98,7 +98,7 @@ def game_against(request: BalanceRequest, against: str | Game, game: Game) -> Ga
         return against
     if against.strip().casefold() in game.presets:
         return RulesOptions(game=game.name, preset=against).rated_rules()
-    if not against or not os.path.exists(expand_home(against)):  # noqa: PTH110  (never raises)
+    if not against or not os.path.exists(deck_path(type(game), against)):  # noqa: PTH110  (never raises)
         raise UsageError(
             f"`against` takes a preset or a deck's file, and {quote(against)} is neither. "
             f"{suggest(against, game.presets)}"

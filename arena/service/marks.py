@@ -73,6 +73,7 @@ def mark_class(
         marks=documents,
         out=str(request.out) if request.out else None,
         column=book.heading if book else None,
+        adjusts_luck=adjusts_luck,
     )
 
 

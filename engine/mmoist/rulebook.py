@@ -6,6 +6,8 @@ from engine.mmoist.cards import Box
 from engine.mmoist.text import KINDS, card_text, cost_text, power_text, traits
 from engine.words import count, listing, sentences
 
+NEEDS_A_TARGET = "An attack on staff can be played only if there is someone whom it would affect."
+
 
 def rulebook(box: Box) -> list[Chapter]:
     return [*how_to_play(box), *staff_chapters(box), *card_chapters(box), journals(box)]
@@ -85,9 +87,13 @@ def card_chapters(box: Box) -> list[Chapter]:
     notes = ["Pay, and the card takes effect unless a reaction stops it. IF never falls below 0."]
     if any(card.draw for card in actions):
         notes.append(
-            f"Cards can draw at most {cards.MOST_DRAWS} cards in a turn. The limit on your hand "
-            "applies only after the draw in step 3."
+            f"Cards can draw at most {cards.MOST_DRAWS} cards in a turn, copies included. The limit on "
+            "your hand applies only after the draw in step 3."
         )
+    if any(card.gain_ap for card in actions):
+        notes.append("BP and AP from a copied card are lost, since it is not your turn.")
+    if any(card.harm and card_gains(card) for card in actions):
+        notes.append(f"{NEEDS_A_TARGET} That holds even if it would gain you something.")
     if any(card.cures for card in actions):
         notes.append(
             "Staff who recover have their powers at once, and full AP at the next payroll."
@@ -124,6 +130,10 @@ def card_chapters(box: Box) -> list[Chapter]:
             ],
         ),
     ]
+
+
+def card_gains(card: cards.Card) -> bool:
+    return any((card.gain_if, card.gain_bs, card.gain_bp, card.gain_ap, card.draw, card.perk_turns))
 
 
 def journals(box: Box) -> Chapter:

@@ -207,7 +207,9 @@ def read_role(entry: Entry, id: str) -> Fields:
 def is_edited(objectives: object, ours: Fields) -> bool:
     """Whether theirs name another type, another number, or another kind of goal."""
     text = json.dumps(objectives).casefold()
-    said = set(re.findall(rf"\b(?:[0-9]+|{'|'.join(WORDS)}|most|fewest|least|no)\b", text))
+    said = set(
+        re.findall(rf"\b(?:[0-9]+|{'|'.join(WORDS)}|most|fewest|least|no|restricted)\b", text)
+    )
     return bool(types_in(text) - {ours.get("target")} or said - GOAL_WORDS[ours["goal"]])
 
 

@@ -21,7 +21,13 @@ MISFITS = {
     "unbar": rf"{BAN}|\bactions?\b",
     "end_turn": r"\bnext turn\b|\bturns\b",
     "flip": r"\bto restricted\b",
+    **dict.fromkeys(("look", "can_look", "can_arrange"), r"\bdraws?\b"),
 }
+# What no card of theirs can do, and what only a change to points can
+CONDITIONAL = r"\b(?:unless|except|until|if|next \w+ turns)\b"
+FOR_A_TURN = r"\b(?:this|next) turn\b"
+FOR_EVERYONE = r"\b(?:all players|each player|every player|everyone)\b"
+LASTING = ("research_cost", "publish_cost", "teach_cost", "no_open", "bar", "unbar")
 
 
 class Reading(NamedTuple):
@@ -36,6 +42,10 @@ class Reading(NamedTuple):
 
 def readings_of(usual: Reading, description: str, has_magnitude: bool) -> list[Reading]:
     """Return the effects that a description means, or none if it does not fit its type."""
+    if usual.kind in (*LASTING, "points", "research_points"):
+        misfits = [CONDITIONAL, FOR_EVERYONE, *([FOR_A_TURN] if usual.kind in LASTING else [])]
+        if re.search("|".join(misfits), description):
+            return []
     if usual.kind in ("no_open", "publish_cost"):
         return publishing(usual, description, has_magnitude)
     if usual.kind in MISFITS and re.search(MISFITS[usual.kind], description):
@@ -48,13 +58,14 @@ def publishing(usual: Reading, description: str, has_magnitude: bool) -> list[Re
     ways = set(re.findall(r"\b(?:open|restricted)\b", description))
     is_ban = re.search(BAN, description)
     change = printed_amount(description, "publish_cost")
-    if len(ways) == 2 or re.match(r"(?:researching|teaching)\b", description):
+    if len(ways) == 2 or re.search(r"^(?:researching|teaching)\b|closed|paywall", description):
         return []
     if change is None and is_ban:
         return [Reading(f"no_{way}") for way in sorted(ways or {"open", "restricted"})]
     if change is None and ways and re.search(r"\b(?:only|must|always)\b", description):
         return [Reading("no_restricted" if "open" in ways else "no_open")]
-    if is_ban or "restricted" in ways:
+    has_other_price = change is None and re.search(r"\bactions?\b", description)
+    if is_ban or "restricted" in ways or (has_other_price and usual.kind == "no_open"):
         return []
     # A Role's ban has no magnitude, though an Event's has.
     if change is not None or usual.kind == "publish_cost" or (has_magnitude and usual.sign > 0):
@@ -67,7 +78,7 @@ def lasting(usual: Reading, description: str) -> Reading:
     """Return how an Event changes a player's points, and for how long."""
     if "next turn" in description:
         return usual._replace(kind="points", duration="next_turn")
-    if re.search(r"\b(?:per|each|every) turn\b", description):
+    if re.search(r"\b(?:(?:per|each|every) turn|rest of the game|from now on)\b", description):
         return usual._replace(kind="points")
     if "this turn" in description and not ("research" in description and usual.sign > 0):
         return usual._replace(kind="points", duration="turn")
@@ -80,7 +91,7 @@ def printed_amount(description: str, kind: str) -> int | None:
     if kind.startswith("can_"):
         pattern = rf"{number} ()actions?\b"
     elif kind.endswith(("_cost", "points")):
-        pattern = rf"{number} (less|fewer|more|extra|additional)\b"
+        pattern = rf"{number} (?:actions? )?(less|fewer|more|extra|additional)\b"
     elif kind == "tool_limit":
         pattern = rf"\buse {number} ()tools?\b"
     else:

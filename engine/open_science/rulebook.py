@@ -7,6 +7,8 @@ from engine.open_science.text import TYPE_NAMES, effect_text, objective_text
 from engine.open_science.view import Faces
 from engine.words import count, sentences
 
+FORCED_MOVES = "A decision with only one choice is made for you."
+
 
 def rulebook(box: Box, faces: Faces) -> list[Chapter]:
     return [the_aim(box), a_turn(box), access(box), retraction(), *card_chapters(box, faces)]
@@ -50,7 +52,7 @@ def a_turn(box: Box) -> Chapter:
             f"Draw a card; an Event takes effect at once. Then spend up to {cards.POINTS_A_TURN} "
             "points on Actions, in any order. An Action costs 1 unless a card says otherwise. Your "
             f"Role, active Tools and kept Events change costs, {free}. Points cannot be saved. "
-            "A decision with only one choice is made for you.",
+            + FORCED_MOVES,
             *([draws] if box.has_effect(cards.DRAW) else []),
         ],
         ("Action", "What it does"),
@@ -92,7 +94,8 @@ def access(box: Box) -> Chapter:
     ):
         choice = (
             "Cards may forbid, reward or charge for one way of publishing. A Proxy pays what Open "
-            "costs them, and a flip is always free."
+            "costs them, and a flip is always free. If you may publish neither way, you cannot "
+            "publish it."
         )
     return Chapter(
         "Access",

@@ -28,7 +28,7 @@ def changed_cards(results: Results) -> list[RenderableType]:
 def words(stock: Stock | None, other: Stock | None) -> str:
     """Say only what the other version does not share."""
     if stock is None:
-        return "-"
+        return "Not in the deck."
     copies = "1 copy." if stock.copies == 1 else f"{stock.copies} copies."
     if other is None:
         return f"{copies} {stock.text}"

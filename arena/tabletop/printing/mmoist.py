@@ -8,6 +8,7 @@ from engine.game import Chapter
 from engine.mmoist import dice
 from engine.mmoist.cards import GOAL, STAFF, Box
 from engine.mmoist.game import Mmoist
+from engine.mmoist.rulebook import NEEDS_A_TARGET
 
 TRACKS = (
     Track("Impact Factor (IF)", GOAL),
@@ -38,6 +39,7 @@ ON_PAPER = Chapter(
         "tokens, and turn it over as soon as it fits: you may not hold it back.",
         "For anything that lasts some turns, put that many turn tokens on the card. Take one off "
         "at the end of each of its owner's turns that it lasts for.",
+        NEEDS_A_TARGET,
     ],
 )
 

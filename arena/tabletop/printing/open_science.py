@@ -1,10 +1,13 @@
 """Open Science on paper."""
 
+from dataclasses import replace
+
 from arena.tabletop.open_science import face_of
 from arena.tabletop.printing.parts import Kit, Printed, Token
 from engine.game import Chapter
 from engine.open_science.game import OpenScience
 from engine.open_science.progress import IDEA_KINDS, lacking
+from engine.open_science.rulebook import FORCED_MOVES
 from engine.open_science.text import TYPE_NAMES, TYPES
 from engine.words import count
 
@@ -31,7 +34,11 @@ def cards(game: OpenScience) -> dict[str, Printed]:
 
 
 def kit(game: OpenScience) -> Kit:
-    chapters = [each for each in game.rulebook() if each.paragraphs]
+    chapters = [
+        replace(each, paragraphs=[text.removesuffix(FORCED_MOVES) for text in each.paragraphs])
+        for each in game.rulebook()
+        if each.paragraphs
+    ]
     return Kit(TOKENS, (), chapters, ways(game))
 
 

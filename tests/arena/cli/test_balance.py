@@ -275,3 +275,9 @@ def test_a_comparison_shows_the_cards_that_changed(arena):
     assert ("Cards that changed" in shown, "loses 4 IF" in shown) == (True, True)
     page = (arena.folder / "page.html").read_text("utf-8")
     assert (page.count('<div class="card '), HOSTILE in page, "&lt;img" in page) == (3, False, True)
+
+
+def test_an_example_deck_goes_by_its_name(arena):
+    command = "balance", "--against", "charges", "--deals", 2
+    assert len(arena.json(*command, "--game", "open-science")["changed_cards"]) == 11
+    assert "is a deck of open-science" in arena.refuses(*command)
