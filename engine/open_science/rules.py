@@ -121,8 +121,7 @@ class Study(Eventful):
         traits = player.traits
         choices.add(END)
         self.list_research(choices, box.researchable(traits.research_costs, points + self.grant))
-        if player.unpublished.size > 0:
-            self.list_publications(choices, points)
+        self.list_publications(choices, points)
         if traits.proxy != NEVER:
             open_costs = traits.publish_costs + traits.open_costs
             self.list_proxies(choices, box.publishable(open_costs, traits.proxy, points))
@@ -153,7 +152,7 @@ class Study(Eventful):
             as_open = box.publishable(traits.publish_costs + traits.open_costs, 1, points)
         as_open &= ~traits.no_open
         as_restricted &= ~traits.no_restricted
-        ideas = self.player.unpublished.kinds & ~self.blocked()
+        ideas = self.player.unpublished.kinds & (as_open | as_restricted) & ~self.blocked()
         while ideas != 0:
             idea = first_of(ideas)
             ideas = rest_of(ideas)

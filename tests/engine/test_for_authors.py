@@ -15,6 +15,7 @@ from engine.mmoist import view as mmoist
 from engine.open_science import deck as open_science_deck
 from engine.open_science import view as open_science
 from tests.command import ROOT
+from tests.engine.mmoist.test_own_cards import CARDS
 from tests.engine.test_contract import VARIANTS
 
 
@@ -88,8 +89,14 @@ def test_only_a_legal_move_has_a_cost():
         game.deal(1).view(0).info(game.parse_move("submit"))
 
 
-def test_cards_carry_their_effects():
-    cards = {card.name: card for card in load_game(preset="expansion").cards}
+@pytest.fixture
+def wide(arena):
+    """A deck that has every effect."""
+    return arena.write("wide.toml", load_game().default_deck.read_text("utf-8") + CARDS)
+
+
+def test_cards_carry_their_effects(wide):
+    cards = {card.name: card for card in load_game(preset="expansion", deck=wide).cards}
     grant, referee = cards["Big Grant I"], cards["Angry referee"]
     amounts = {effect.kind: effect.amount for effect in grant.effects}
     assert amounts == {"needs_staff": 5, "gain_bs": 2, "gain_if": 3, "gain_bp": 2}
@@ -117,9 +124,9 @@ def test_things_show_as_boards_and_explain_themselves(name):
     assert "playout(seed)" in package.State.__doc__
 
 
-def test_every_kind_of_event_and_effect_is_documented():
+def test_every_kind_of_event_and_effect_is_documented(wide):
     sections = (ROOT / "docs/reference/games.md").read_text(encoding="utf-8").split("\n## ")[1:]
-    small = load_game(preset="expansion", action_copies=1, affliction_turns=1)
+    small = load_game(preset="expansion", deck=wide, action_copies=1, affliction_turns=1)
     games = (small, mmoist), (load_game("open-science", target=2), open_science)
     for (game, types), section in zip(games, sections, strict=True):
         rows = section.split("| Event |")[1].split("\n\n")[0].splitlines()[2:]

@@ -79,7 +79,9 @@ def test_a_finished_game_has_one_table_and_a_tournaments_has_none(api, arena, si
     api.match(["heuristic", "random"], seed=1)
     address = site.start(table="last").addresses.table
     assert site.start(table=3).addresses.table == address
-    assert "heuristic" in words(site.visitor().get(f"{address}/replay").raise_for_status().text)
+    visitor = site.visitor()
+    assert "heuristic" in words(visitor.get(f"{address}/replay").raise_for_status().text)
+    assert visitor.socket(address.rpartition("/")[2]).catch_up().is_over
 
 
 @pytest.mark.parametrize("folder", SITES, ids=lambda folder: folder.name)

@@ -90,7 +90,11 @@ class SiteTables:
         """Give a table to a single game that was dealt elsewhere, and return its code."""
         with self.database.writing() as session:
             return add_seats(
-                session, SiteTableRow(code=new_code(session), game=game, is_guided=False), sitters
+                session,
+                SiteTableRow(
+                    code=new_code(session), game=game, is_guided=False, workshop=None, follows=None
+                ),
+                sitters,
             )
 
     @uninterrupted
