@@ -87,8 +87,8 @@ def card_chapters(box: Box) -> list[Chapter]:
     notes = ["Pay, and the card takes effect unless a reaction stops it. IF never falls below 0."]
     if any(card.draw for card in actions):
         notes.append(
-            f"Cards can draw at most {cards.MOST_DRAWS} cards in a turn, copies included. The limit on "
-            "your hand applies only after the draw in step 3."
+            f"Cards can draw at most {cards.MOST_DRAWS} cards in a turn, copies included. "
+            "The limit on your hand applies only after the draw in step 3."
         )
     if any(card.gain_ap for card in actions):
         notes.append("BP and AP from a copied card are lost, since it is not your turn.")
