@@ -118,8 +118,10 @@ class Choices:
 
     def add_if(self, move: i64, is_legal: bool) -> None:
         """Quicker than an `if`, whose outcome the processor would often guess wrongly."""
-        self.add(move)
-        self.size += i64(is_legal) - 1
+        if self.size == len(self.ids):
+            self.grow()
+        self.ids[self.size] = move
+        self.size += i64(is_legal)
 
     def add_once(self, move: i64) -> None:
         """Add a move unless it was the last one added: identical cards are one choice."""

@@ -118,7 +118,7 @@ class Player:
         return max(self.box.cost_floor, idea.cost + in_row(self.traits.research_costs, idea.type))
 
     def publish_cost(self, idea: i64, token: i64, base: i64 = 1) -> i64:
-        changes = self.traits.publish_costs + (self.traits.open_costs if token == OPEN else 0)
+        changes = self.traits.publish_costs + self.traits.open_costs * i64(token == OPEN)
         return max(self.box.cost_floor, base + in_row(changes, self.box.ideas[idea].type))
 
     def may_publish(self, idea: i64, token: i64) -> bool:
