@@ -51,7 +51,11 @@ def page():
         name: [row(each, command) for each in command.params] for name, command in found.items()
     }
     uses = Counter(each for own in rows.values() for each in own)
-    shared = [each for each, count in uses.items() if count >= SHARED_FROM and each[0][0] == "-"]
+    commonest = {}  # of the meanings of each flag
+    for (flag, line), count in uses.most_common():
+        if count >= SHARED_FROM and flag.startswith("-"):
+            commonest.setdefault(flag, line)
+    shared = list(commonest.items())
     parts = [OPENING.strip()]
     for name, command in found.items():
         parts += [

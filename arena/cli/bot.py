@@ -16,6 +16,9 @@ app = typer.Typer(
 
 BotSpec = Annotated[str, typer.Argument(metavar="BOT", help="A path, or any other bot spec.")]
 Contestant = Annotated[str, typer.Argument(metavar="NAME", help="A submitted bot's name.")]
+AnyBot = Annotated[
+    str, typer.Argument(metavar="NAME", help="A bot's name, or NAME@2 for one submitted version.")
+]
 CheckTime = Annotated[
     float, typer.Option(metavar="SECONDS", help="End a bot's trial games after this long.")
 ]
@@ -226,7 +229,7 @@ def list_(db: options.Db = None, as_json: options.Json = False) -> None:
 
 
 @app.command()
-def show(name: Contestant, db: options.Db = None, as_json: options.Json = False) -> None:
+def show(name: AnyBot, db: options.Db = None, as_json: options.Json = False) -> None:
     """Show a bot's versions, ratings, record and output.
 
     Example: arena bot show ada

@@ -78,7 +78,7 @@ def export(
         typer.Option(metavar="FILE", help="The file to write. [default: standard output]"),
     ] = None,
     standings: Annotated[
-        bool, typer.Option("--standings", help="The marks sheet: a row for each contestant.")
+        bool, typer.Option("--standings", help="The sheet of results: a row for each contestant.")
     ] = False,
     roster: options.Roster = None,
     bot: Annotated[

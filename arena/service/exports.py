@@ -128,7 +128,7 @@ def format_of(request: ExportRequest) -> str:
     if ending in (".xlsx", ".xls", ".ods", ".pdf", ".html"):
         raise UsageError(f"An export is no {ending} file. End `out` with .csv, .jsonl or .npz.")
     if request.roster and not request.standings:
-        raise UsageError("`roster` is for the marks sheet. Add `standings`.")
+        raise UsageError("`roster` is for the sheet of results. Add `standings`.")
     if (request.format or ending.lstrip(".")) == "npz":
         others = request.standings, request.calls, request.adjust_luck, request.aliases
         if not request.out or any(others):
