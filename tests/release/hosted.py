@@ -1,4 +1,7 @@
-"""The third part of a release's pin: a database that its site has used, in `VERSION-site`."""
+"""The third part of a release's pin: a database that its site has used, in `VERSION-site`.
+
+The tokens kept beside it open only that database.
+"""
 
 import json
 import shutil
@@ -31,6 +34,8 @@ def keep_site(arena, home):
         "table": {"id": table.id, "token": table.token, "seat": table.seat},
         "position": table.position(),
     }
+    for row in kept["read"]["ladder"]["standings"]:
+        del row["movement"]  # which depends on the day of reading
     site.stop()
     arena.sql("PRAGMA wal_checkpoint(TRUNCATE)")
     home.mkdir()

@@ -17,13 +17,29 @@ from tests.release.extras import keep_extras
 from tests.release.hosted import keep_site
 
 SHORT = "--set", "turn_cap=3"
+OWN_CARDS = """
+[[action]]
+name = "Scoop"
+kind = "attack"
+bp = 2
+ap = 2
+effects = { lose_if = 2, gain_if = 2, gain_ap = 1, draw = 1 }
+flavour = "We were unaware of their preprint."
+
+[[reaction]]
+name = "University lawyer"
+bp = 2
+ap = 0
+when = "attack"
+effect = "deny"
+"""
 
 
 def fill(arena):
-    for game, old, new in ("mmoist", "Workshop", "Seminar"), ("open-science", "Zenodo", "Archive"):
-        arena("rules", game, "--export-deck", f"{game}.toml")
-        deck = arena.folder / f"{game}.toml"
-        deck.write_text(deck.read_text("utf-8").replace(f'"{old}"', f'"{new}"'), "utf-8")
+    arena("rules", "mmoist", "--export-deck", "mmoist.toml")
+    arena.write("mmoist.toml", (arena.folder / "mmoist.toml").read_text("utf-8") + OWN_CARDS)
+    arena("rules", "open-science", "--deck", "charges", "--export-deck", "open-science.toml")
+    arena("exam", "--make", "positions.json", "--size", 3)
     arena("train", "--games", 3000, "--out", "model.npz")
     shutil.copy(ROOT / "examples/eager.py", arena.folder / "ada.py")
     arena.write("grace/bot.toml", 'file = "main.py"\ngames = ["mmoist"]\n')
@@ -41,6 +57,7 @@ def fill(arena):
     run("cup", "heuristic", "casual", "random", "--format", "knockout", "--deck", "mmoist.toml")
     arena("bot", "submit", "ada.py", "grace", "--author", "A student")
     run("contest", "--submitted", "random", *SHORT)
+    run("fair", "heuristic", "casual", "--adjust-luck")
     arena("sprt", "heuristic", "casual", "--name", "test", "--deals", 3)
     with Scripted() as server:
         run("talk", server.spec("price_in=1"), "random", "--set", "turn_cap=1")

@@ -34,6 +34,7 @@ READING = [
     *("tournament show duel --games", "tournament list", "leaderboard", "bot list", "bot show ada"),
     *("export duel", "export group", "export contest --standings", "export talk --calls"),
     *("export contest --bot ada", "replay 1", "replay games.jsonl", "rate results.csv"),
+    "tournament show fair",
 ]
 PLAYING = [
     *("games", "doctor", "rules mmoist --deck mmoist.toml", "match random --seed 1"),
@@ -49,8 +50,16 @@ PLAYING = [
     ),
     "balance --game open-science --bot heuristic --bot casual --deals 40 --seed 1",
     "balance --against literal --deals 40 --seed 1",
-    *("rules mmoist --print cards.html", "exam ada.py --positions 5"),
+    *("rules mmoist --print cards.html", "exam ada.py --positions positions.json"),
     "tune casual --param whims=0:1 --games 64 --set turn_cap=2 --seed 1 --workers 1",
+    *("contest marks contest --against random", "contest similar"),
+    *(
+        "contest init --house-bot random",
+        "contest show",
+        "contest ladder",
+        "contest kit --out kit.zip",
+    ),
+    *("user add lin", "user list", "contest backup copy.db", "bot source ada --out source"),
 ]
 
 
