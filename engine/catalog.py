@@ -88,8 +88,9 @@ def deck_path(cls: type[Game], deck: str | PathLike[str]) -> Path:
         return path
     if str(path) in example_decks(cls):
         return example_decks(cls)[str(path)]
-    for other in (each for each in BUILT_IN if str(path) in example_decks(game_class(each))):
-        raise UsageError(f"{quote(str(path))} is a deck of {other}. Choose that game instead.")
+    for other in BUILT_IN:
+        if str(path) in example_decks(game_class(other)):
+            raise UsageError(f"{quote(str(path))} is a deck of {other}. Choose that game instead.")
     return path
 
 

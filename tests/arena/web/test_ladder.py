@@ -96,7 +96,11 @@ def test_the_organiser_pauses_withdraws_and_disables(arena, api, host):
     assert "shut you out" in own.text
 
 
-@pytest.mark.parametrize("game", ["mmoist", "open-science"])
+@pytest.mark.parametrize(
+    ("game", "either_database"),
+    [("mmoist", "sqlite"), pytest.param("open-science", "postgres", marks=pytest.mark.external)],
+    indirect=["either_database"],
+)
 def test_the_final_is_an_ordinary_tournament_whose_games_stay_secret_until_it_ends(
     arena, either_database, serve, game
 ):

@@ -24,8 +24,9 @@ COLUMNS = {"canvas": 5, "moodle": 4, "blackboard": 7, "classroom": 4}
 
 @pytest.mark.slow
 @pytest.mark.parametrize("system", SYSTEMS)
-def test_a_class_of_60_goes_from_download_to_gradebook_as_the_guide_says(arena, api, system):
-    pupils, column = made_up_class(60), COLUMNS[system]
+def test_a_class_goes_from_download_to_gradebook_as_the_guide_says(arena, api, system):
+    size = 60 if system == "canvas" else 20  # which has one pupil of each kind
+    pupils, column = made_up_class(size), COLUMNS[system]
     files, rows = SYSTEMS[system](pupils)
     save_zip(arena.folder / "download.zip", files)
     save_sheet(arena.folder / "gradebook.csv", rows)
@@ -41,14 +42,14 @@ def test_a_class_of_60_goes_from_download_to_gradebook_as_the_guide_says(arena, 
     assert [row[:column] + row[column + 1 :] for row in after] == [
         row[:column] + row[column + 1 :] for row in before
     ]
-    assert after[:-60] == before[:-60]
-    for pupil, row in zip(pupils, after[-60:], strict=True):
+    assert after[:-size] == before[:-size]
+    for pupil, row in zip(pupils, after[-size:], strict=True):
         bands = {10, 12, 14, 16, 18, 20}
         wanted = {0} if pupil.number % 20 in (1, 2) else {b - 2 * pupil.is_late for b in bands}
         assert float(row[column]) in wanted
     marks = api.marks("week-1").marks
-    assert sum(each.late for each in marks) == 3
-    assert len(list((arena.folder / "feedback").glob("*.html"))) == len(marks) == 60
+    assert sum(each.late for each in marks) == size // 20
+    assert len(list((arena.folder / "feedback").glob("*.html"))) == len(marks) == size
     public = (arena.folder / "week-1.html").read_text(encoding="utf-8")
     assert [each.author for each in marks if each.author in public] == []
     for pupil, student in zip(

@@ -22,7 +22,9 @@ class Dask:
         self.start(
             "scheduler", "--port", "0", "--scheduler-file", "address.json", until="dashboard at"
         )
-        self.address = json.loads((folder / "address.json").read_text())["address"]
+        file = folder / "address.json"
+        wait_until(lambda: file.exists() and file.read_text().endswith("}"))
+        self.address = json.loads(file.read_text())["address"]
 
     def start(self, kind, *arguments, until):
         command = [sys.executable, "-m", f"distributed.cli.dask_{kind}", *arguments, *LOOPBACK]
