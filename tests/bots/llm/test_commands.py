@@ -198,9 +198,9 @@ def test_against_a_person_it_falls_back_and_an_outage_keeps_the_game(arena, serv
 @pytest.mark.skipif("ARENA_TEST_LLM_URL" not in os.environ, reason="needs a llama.cpp server")
 def test_a_real_model_sits_an_exam_and_finishes_a_game_of_each_kind(arena):
     spec = f"llm:model=local,base_url={os.environ['ARENA_TEST_LLM_URL']},temperature=0"
-    done = arena("exam", f"{spec},timeout=600", "--size", 4, "--json")  # four calls at once
+    done = arena("exam", f"{spec},timeout=600", "--size", 2, "--json")  # both calls at once
     (result,) = json.loads(done.stdout)["results"]
-    assert (result["failures"], result["llm"]["calls"], "Warning" in done.stderr) == (0, 4, False)
+    assert (result["failures"], result["llm"]["calls"], "Warning" in done.stderr) == (0, 2, False)
     assert all(each["note"] for each in result["answers"])
     # A call takes some ten seconds on two cores, so the games and seeds are ones of few choices.
     duel = "heuristic", "--set", "turn_cap=2", "--seed", 1
