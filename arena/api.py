@@ -30,6 +30,8 @@ from arena.documents.hosting import (
     InvitationListDocument,
     KitDocument,
     LadderDocument,
+    LinkListDocument,
+    RestoreDocument,
     UserDocument,
     UserListDocument,
 )
@@ -59,6 +61,7 @@ from arena.report.tournament import write_report
 from arena.service import (
     accounts,
     appeals,
+    backups,
     balance,
     checks,
     contest_terms,
@@ -75,7 +78,6 @@ from arena.service import (
     ladders,
     marks,
     matches,
-    organising,
     ratings,
     reports,
     rules,
@@ -250,9 +252,11 @@ class Arena:
 
     # Bots
 
-    def new_bot(self, path: PathLike, game: str = DEFAULT_GAME) -> StarterDocument:
+    def new_bot(
+        self, path: PathLike, game: str = DEFAULT_GAME, force: bool = False
+    ) -> StarterDocument:
         """Write a first bot: `arena bot new`."""
-        return checks.new_bot(Path(path), game)
+        return checks.new_bot(Path(path), game, force)
 
     def check(self, bot: PathLike, **options: Any) -> CheckDocument:
         """Play a bot as a contest would, and report on it: `arena bot check`."""
@@ -292,9 +296,9 @@ class Arena:
         """Take back a version that was credited to the wrong person: `arena bot withdraw`."""
         return contestants.withdraw_version(self._workspace, entry, undo)
 
-    def source(self, entry: str, out: PathLike) -> SourceDocument:
+    def source(self, entry: str, out: PathLike, force: bool = False) -> SourceDocument:
         """Write a submitted bot's files to a new folder: `arena bot source`."""
-        return contestants.write_source(self._workspace, entry, Path(out))
+        return contestants.write_source(self._workspace, entry, Path(out), force)
 
     # The end of a course
 
@@ -329,9 +333,9 @@ class Arena:
         """Return the contest's terms: `arena contest show`."""
         return contest_terms.show_contest(self._workspace)
 
-    def kit(self, out: PathLike) -> KitDocument:
+    def kit(self, out: PathLike, force: bool = False) -> KitDocument:
         """Write the starter kit, as a zip or a folder: `arena contest kit`."""
-        return kits.write_kit(self._workspace, Path(out))
+        return kits.write_kit(self._workspace, Path(out), force)
 
     def ladder(self, final: bool = False) -> LadderDocument:
         """Return the ladder or the final, as the public sees it: `arena contest ladder`."""
@@ -351,9 +355,13 @@ class Arena:
         """Stop a final that has not ended: `arena contest final --cancel`."""
         return finals.cancel_final(self._workspace)
 
-    def backup(self, out: PathLike) -> BackupDocument:
-        """Copy the whole database to a new SQLite file: `arena contest backup`."""
-        return organising.backup(self._workspace, Path(out))
+    def backup(self, out: PathLike, force: bool = False) -> BackupDocument:
+        """Copy the whole database to a SQLite file: `arena contest backup`."""
+        return backups.backup(self._workspace, Path(out), force)
+
+    def restore(self, file: PathLike) -> RestoreDocument:
+        """Put a backup in the database's place: `arena contest restore`."""
+        return backups.restore(self._workspace, Path(file))
 
     def add_user(self, name: str, **options: Any) -> InvitationDocument:
         """Make an account, with a one-time link and an API token: `arena user add`."""
@@ -370,6 +378,10 @@ class Arena:
     def reset_user(self, name: str) -> InvitationDocument:
         """End someone's ways in, and make a new link and token: `arena user reset`."""
         return accounts.reset_user(self._workspace, name)
+
+    def renew_links(self) -> LinkListDocument:
+        """Make a new link for each entrant who has not signed in: `arena user links`."""
+        return accounts.renew_links(self._workspace)
 
     def set_alias(self, name: str, alias: str | None = None) -> UserDocument:
         """Change what the public sees, by default to a random alias: `arena user alias`."""
@@ -405,9 +417,9 @@ class Arena:
         """List the saved games that can be resumed, latest first."""
         return tables.saved_games(self._workspace)
 
-    def resume_table(self, id: int) -> tables.Table:
+    def resume_table(self, id: int, **options: Any) -> tables.Table:
         """Go on with a saved game: `arena play --resume`."""
-        return tables.resume_table(self._workspace, id)
+        return tables.resume_table(self._workspace, id, tables.SittingOptions.of(**options))
 
     def match(self, bots: Sequence[PathLike] = (), **options: Any) -> MatchDocument:
         """Play one game between bots, and store it unrated: `arena match`."""
@@ -437,9 +449,9 @@ class Arena:
         """Return a game's rules, cards and options: `arena rules`."""
         return RulebookDocument.of(RulesOptions.of(game=game, **options).rules())
 
-    def export_deck(self, path: PathLike, **options: Any) -> DeckFileDocument:
-        """Write a game's deck to a new file: `arena rules --export-deck`."""
-        return rules.write_deck(RulesOptions.of(**options).rules(), Path(path))
+    def export_deck(self, path: PathLike, force: bool = False, **options: Any) -> DeckFileDocument:
+        """Write a game's deck to a file: `arena rules --export-deck`."""
+        return rules.write_deck(RulesOptions.of(**options), Path(path), force)
 
     def print_deck(self, path: PathLike, **options: Any) -> PrintFileDocument:
         """Write a game's cards, tokens and rules as pages to print: `arena rules --print`."""

@@ -14,7 +14,10 @@ BUILT_IN = {
     "champion": "bots.champion:ChampionBot",
     "llm": "bots.llm:LlmBot",
 }
-EARLIER = {("champion", "1"): "bots.champion:FirstChampionBot"}
+EARLIER = {
+    ("champion", "1"): "bots.champion:FirstChampionBot",
+    ("llm", "1"): "bots.llm:ForgetfulLlmBot",
+}
 """By name and version, those that now play differently, for the games that they were entered in."""
 SEARCHING = ("mcts", "ml", "champion")
 """Those that take milliseconds over a move, and remember nothing from one to the next."""

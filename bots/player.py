@@ -74,8 +74,10 @@ class PlayerFactory:
 
     def _connect(self, bot: Bot | Blueprint, seed: int, has_people: bool) -> Connection | None:
         if isinstance(bot, LlmBot):
-            return Connection(bot.server, seed, self.ledger, has_people)
+            has_fallback = ["on_failure"] if bot.on_failure else []
+            return Connection(bot.server, seed, self.ledger, has_people, given=has_fallback)
         if isinstance(bot, Blueprint) and bot.model:
             is_an_entrys = bot.entry is not None
-            return Connection(server_of(bot), seed, self.ledger, has_people, is_an_entrys)
+            given = dict(bot.options).keys()
+            return Connection(server_of(bot), seed, self.ledger, has_people, is_an_entrys, given)
         return None

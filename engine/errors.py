@@ -46,6 +46,17 @@ class NotFound(UsageError):
     """Nothing goes by that name or id."""
 
 
+class AlreadyExists(UsageError):
+    """A file would be replaced, and nobody has asked for that."""
+
+    def __init__(self, path: object) -> None:
+        super().__init__(path)
+        self.path = path
+
+    def __str__(self) -> str:
+        return f"{self.path} already exists. Choose another name, or replace it with `force`."
+
+
 class Conflict(ArenaError):
     """The request is sound, but something stored or running stands in its way."""
 

@@ -6,7 +6,7 @@ import unicodedata
 from pathlib import Path
 from typing import Any, TextIO
 
-from engine.errors import UsageError
+from engine.errors import AlreadyExists
 
 FENCED = re.compile(r"\s*```\w*(\n.*\n)```\s*", re.DOTALL)
 
@@ -60,4 +60,4 @@ def write_new_text(path: Path, text: str) -> None:
         with path.open("x", encoding="utf-8") as file:
             file.write(text)
     except FileExistsError:
-        raise UsageError(f"{path} already exists. Choose another name, or delete it.") from None
+        raise AlreadyExists(path) from None

@@ -3,6 +3,7 @@
 import gc
 import io
 import os
+import signal
 import sys
 import warnings
 from collections.abc import Callable, Sequence
@@ -89,6 +90,7 @@ def main() -> None:
     # Libraries make many lasting objects as they load, and searching those for garbage, then and
     # at the exit, would take a fifth of a short command's time.
     gc.set_threshold(300_000)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the database is closed
     try:
         sys.exit(run())
     finally:
@@ -105,7 +107,7 @@ def run(arguments: Sequence[str] | None = None) -> int:
     with warnings.catch_warnings():
         warnings.showwarning = warn
         try:
-            parser()(arguments, prog_name="arena")
+            run_asking(sys.argv[1:] if arguments is None else arguments)
         except SystemExit as ending:
             if isinstance(ending.code, int):
                 return ending.code
@@ -115,6 +117,26 @@ def run(arguments: Sequence[str] | None = None) -> int:
                 raise
             return complain(error)
     return 0
+
+
+def run_asking(arguments: Sequence[str]) -> None:
+    """Run a command. If it would replace a file, ask whoever is at the terminal."""
+    try:
+        parser()(arguments, prog_name="arena")
+    except Exception as error:
+        from engine.errors import AlreadyExists
+        from engine.words import printable
+
+        if not (isinstance(error, AlreadyExists) and sys.stdin.isatty() and sys.stderr.isatty()):
+            raise
+        print(
+            printable(f"{error.path} already exists. Replace it? [y/N] "), end="", file=sys.stderr
+        )
+        sys.stderr.flush()
+        if sys.stdin.readline().strip().casefold() not in ("y", "yes"):
+            raise
+        end = arguments.index("--") if "--" in arguments else len(arguments)
+        parser()([*arguments[:end], "--force", *arguments[end:]], prog_name="arena")
 
 
 def warn(message: Warning | str, *origin: object, **more: object) -> None:

@@ -25,7 +25,9 @@ def replay(
     workers: options.Workers = None,
     max_calls: options.MaxCalls = None,
     max_cost: options.MaxCost = None,
-    adjust_luck: options.AdjustLuck = False,
+    reuse_replies: options.ReuseReplies = False,
+    allow_unconfined: options.AllowUnconfined = False,
+    adjust_luck: options.AdjustLuck = None,
     db: options.Db = None,
     as_json: options.Json = False,
 ) -> None:

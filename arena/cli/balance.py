@@ -39,13 +39,15 @@ def balance(
     out: Annotated[
         Path | None, typer.Option(metavar="FILE.html", help="Also write it as a web page.")
     ] = None,
+    force: options.Force = False,
     move_time: options.MoveTime = options.MOVE_TIME,
     isolation: options.Isolation = options.Isolating.PROCESS,
     memory: options.Memory = None,
     start_time: options.StartTime = options.START_TIME,
     allow_network: options.AllowNetwork = False,
+    allow_unconfined: options.AllowUnconfined = False,
     workers: options.Workers = None,
-    adjust_luck: options.AdjustLuck = False,
+    adjust_luck: options.AdjustLuck = None,
     db: options.Db = None,
     as_json: options.Json = False,
 ) -> None:

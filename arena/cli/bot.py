@@ -32,6 +32,7 @@ OwnGame = Annotated[
 def new(
     path: Annotated[Path, typer.Argument(metavar="PATH", help="The file to write.")],
     game: options.GameName = options.DEFAULT_GAME,
+    force: options.Force = False,
     as_json: options.Json = False,
 ) -> None:
     """Write a first bot, which already beats random.
@@ -43,7 +44,7 @@ def new(
     from arena.service.checks import new_bot
     from arena.service.command_line import command
 
-    starter = new_bot(path, game)
+    starter = new_bot(path, game, force)
     if as_json:
         output.show_json(starter)
     else:
@@ -66,6 +67,7 @@ def check(
     memory: options.Memory = None,
     start_time: options.StartTime = options.START_TIME,
     allow_network: options.AllowNetwork = False,
+    allow_unconfined: options.AllowUnconfined = False,
     no_builtins: options.NoBuiltins = False,
     own_models: options.OwnModels = False,
     db: options.Db = None,
@@ -113,6 +115,7 @@ def debug(
         float | None, typer.Option(metavar="SECONDS", help="For exported games. [default: 1]")
     ] = None,
     pdb: Annotated[bool, typer.Option("--pdb", help="Stop as the decision begins.")] = False,
+    allow_unconfined: options.AllowUnconfined = False,
     db: options.Db = None,
 ) -> None:
     """Meet a failed decision again. A file of your own runs unconfined.
@@ -171,6 +174,7 @@ def submit(
     memory: options.Memory = None,
     start_time: options.StartTime = options.START_TIME,
     allow_network: options.AllowNetwork = False,
+    allow_unconfined: options.AllowUnconfined = False,
     no_builtins: options.NoBuiltins = False,
     own_models: options.OwnModels = False,
     db: options.Db = None,
@@ -290,7 +294,8 @@ def withdraw(
 @app.command()
 def source(
     entry: Annotated[str, typer.Argument(metavar="NAME", help="A submitted bot, or a version.")],
-    out: Annotated[Path, typer.Option("--out", metavar="FOLDER", help="A new folder.")],
+    out: Annotated[Path, typer.Option("--out", metavar="FOLDER", help="The folder to write.")],
+    force: options.Force = False,
     db: options.Db = None,
     as_json: options.Json = False,
 ) -> None:
@@ -304,6 +309,6 @@ def source(
     from engine.words import count
 
     with Workspace(db) as workspace:
-        written = write_source(workspace, entry, out)
+        written = write_source(workspace, entry, out, force)
     files = count(len(written.files), "file")
     output.show_either(written, as_json, f"Wrote {files} of {written.entry} to {written.folder}.")

@@ -131,9 +131,10 @@ def show(db: options.Db = None, as_json: options.Json = False) -> None:
 
 @app.command()
 def kit(
-    out: Annotated[
-        Path, Option("--out", metavar="PATH", help="A new zip, or a new folder.")
-    ] = Path("starter-kit.zip"),
+    out: Annotated[Path, Option("--out", metavar="PATH", help="A zip, or a folder.")] = Path(
+        "starter-kit.zip"
+    ),
+    force: options.Force = False,
     db: options.Db = None,
     as_json: options.Json = False,
 ) -> None:
@@ -146,7 +147,7 @@ def kit(
     from arena.service.workspace import Workspace
 
     with Workspace(db) as workspace:
-        written = write_kit(workspace, out)
+        written = write_kit(workspace, out, force)
     output.show_either(written, as_json, f"Wrote {written.kit}: {', '.join(written.files)}.")
 
 
@@ -212,7 +213,8 @@ def final(
 
 @app.command()
 def backup(
-    out: Annotated[Path, typer.Argument(metavar="FILE", help="A new SQLite file.")],
+    out: Annotated[Path, typer.Argument(metavar="FILE", help="The SQLite file to write.")],
+    force: options.Force = False,
     db: options.Db = None,
     as_json: options.Json = False,
 ) -> None:
@@ -221,12 +223,32 @@ def backup(
     Example: arena contest backup monday.db
     """
     from arena.cli import output
-    from arena.service import organising
+    from arena.service import backups
     from arena.service.workspace import Workspace
 
     with Workspace(db) as workspace:
-        written = organising.backup(workspace, out)
+        written = backups.backup(workspace, out, force)
     output.show_either(written, as_json, f"Wrote {written.backup}. It holds secrets: keep it safe.")
+
+
+@app.command()
+def restore(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="A backup.")],
+    db: options.Db = None,
+    as_json: options.Json = False,
+) -> None:
+    """Put a backup in the database's place, and keep a copy of what it replaces.
+
+    Example: arena contest restore monday.db
+    """
+    from arena.cli import output
+    from arena.service import backups
+    from arena.service.workspace import Workspace
+
+    with Workspace(db) as workspace:
+        done = backups.restore(workspace, file)
+    kept = f" What it replaced is kept at {done.previous}" if done.previous else ""
+    output.show_either(done, as_json, f"Restored {done.restored}.{kept}")
 
 
 app.add_typer(course.app)

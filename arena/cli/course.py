@@ -29,6 +29,10 @@ def marks(
     out: Annotated[
         Path | None, Option(metavar="FILE.csv", help="The filled gradebook, to import.")
     ] = None,
+    force: options.Force = False,
+    replace_marks: Annotated[
+        bool, Option("--replace-marks", help="Replace marks that the column has already.")
+    ] = False,
     against: options.Against = None,
     bands: options.Bands = None,
     points: options.Points = None,
@@ -41,7 +45,7 @@ def marks(
     carried_over: Annotated[
         str, Option(metavar="blank|marked|missing", help="For a bot from an earlier assignment.")
     ] = "blank",
-    adjust_luck: options.AdjustLuck = False,
+    adjust_luck: options.AdjustLuck = None,
     db: options.Db = None,
     as_json: options.Json = False,
 ) -> None:
@@ -68,10 +72,11 @@ def feedback(
     context: typer.Context,
     name: TournamentName = None,
     out: Annotated[Path, Option(metavar="FOLDER", help="For the pages.")] = Path("feedback"),
+    force: options.Force = False,
     bot: Annotated[str | None, Option(metavar="NAME", help="Write only this student's.")] = None,
     games: Annotated[int, Option(metavar="N", help="Of each student, to search for mistakes.")] = 6,
     workers: options.Workers = None,
-    adjust_luck: options.AdjustLuck = False,
+    adjust_luck: options.AdjustLuck = None,
     db: options.Db = None,
     as_json: options.Json = False,
 ) -> None:
@@ -108,6 +113,7 @@ def similar(
     out: Annotated[
         Path | None, Option(metavar="FILE.html", help="A page that shows them side by side.")
     ] = None,
+    force: options.Force = False,
     db: options.Db = None,
     as_json: options.Json = False,
 ) -> None:

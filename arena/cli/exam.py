@@ -24,6 +24,7 @@ def exam(
     make: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write fresh positions, and use those.")
     ] = None,
+    force: options.Force = False,
     game: options.AnyGame = None,
     preset: options.Preset = None,
     settings: options.Settings = None,
@@ -34,12 +35,14 @@ def exam(
     memory: options.Memory = None,
     start_time: options.StartTime = options.START_TIME,
     allow_network: options.AllowNetwork = False,
+    allow_unconfined: options.AllowUnconfined = False,
     no_builtins: options.NoBuiltins = False,
     own_models: options.OwnModels = False,
     workers: options.Workers = None,
     concurrency: options.Concurrency = options.CONCURRENCY,
     max_calls: options.MaxCalls = None,
     max_cost: options.MaxCost = None,
+    reuse_replies: options.ReuseReplies = False,
     db: options.Db = None,
     as_json: options.Json = False,
 ) -> None:

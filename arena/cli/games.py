@@ -38,7 +38,7 @@ def rules(
     deck: options.DeckPath = None,
     export_deck: Annotated[
         Path | None,
-        typer.Option(metavar="PATH", help="Write the deck to a new file, to make your own from."),
+        typer.Option(metavar="PATH", help="Write the deck to a file, to make your own from."),
     ] = None,
     print_to: Annotated[
         Path | None,
@@ -50,6 +50,7 @@ def rules(
     save_ink: Annotated[
         bool, typer.Option("--save-ink", help="For --print: lines in place of colour.")
     ] = False,
+    force: options.Force = False,
     as_json: options.Json = False,
 ) -> None:
     """Explain a game's rules, cards and options.
@@ -77,17 +78,17 @@ def rules(
         else:
             show(text(f"Wrote {printed.cards:,} cards to {print_to}. Print it from a browser."))
         return
-    chosen = options.request(context, RulesOptions, game=name or game).rules()
+    chosen = options.request(context, RulesOptions, game=name or game)
     if export_deck is not None:
-        written = write_deck(chosen, export_deck)
+        written = write_deck(chosen, export_deck, force)
         if as_json:
             show_json(written)
         else:
             show(text(f"Wrote {export_deck}. Edit it, then give it to any command with --deck."))
     elif as_json:
-        show_json(RulebookDocument.of(chosen))
+        show_json(RulebookDocument.of(chosen.rules()))
     else:
-        show(rulebook(chosen))
+        show(rulebook(chosen.rules()))
 
 
 def match(
@@ -111,8 +112,11 @@ def match(
     memory: options.Memory = None,
     start_time: options.StartTime = options.START_TIME,
     allow_network: options.AllowNetwork = False,
+    allow_unconfined: options.AllowUnconfined = False,
     no_builtins: options.NoBuiltins = False,
     own_models: options.OwnModels = False,
+    max_calls: options.MaxCalls = None,
+    reuse_replies: options.ReuseReplies = False,
     db: options.Db = None,
     as_json: options.Json = False,
 ) -> None:

@@ -99,6 +99,9 @@ StartTime = Annotated[
     Option("--start-time", metavar="SECONDS", help="For an isolated bot to import and start."),
 ]
 AllowNetwork = Annotated[bool, Option("--allow-network", help="Let isolated bots use the network.")]
+AllowUnconfined = Annotated[
+    bool, Option("--allow-unconfined", help="Run entries even where they cannot be confined.")
+]
 NoBuiltins = Annotated[
     bool, Option("--no-builtins", help="Bar isolated bots from the built-in bots and models.")
 ]
@@ -116,6 +119,9 @@ MaxCalls = Annotated[
 ]
 MaxCost = Annotated[
     float | None, Option("--max-cost", min=0, metavar="AMOUNT", help="Stop once this is spent.")
+]
+ReuseReplies = Annotated[
+    bool, Option("--reuse-replies", help="Let other runs' stored replies answer for a model.")
 ]
 Roster = Annotated[
     Path | None,
@@ -135,8 +141,15 @@ Anchor = Annotated[
     Option("--anchor", metavar="NAME=ELO", help="Hold one bot's rating. [default: a mean of 1500]"),
 ]
 AdjustLuck = Annotated[
-    bool, Option("--adjust-luck", help="Rate by each score less its luck, which needs fewer games.")
+    bool | None,
+    Option(
+        "--adjust-luck/--no-adjust-luck",
+        help="Rate by each score less its luck, which needs fewer games. "
+        "[default: only in a tournament of submitted bots]",
+        show_default=False,
+    ),
 ]
+Force = Annotated[bool, Option("--force", help="Replace an output file that exists.")]
 Plain = Annotated[
     bool, Option("--plain", help="Line by line, as for a screen reader or off a terminal.")
 ]

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import io
 import json
 import os
 import re
 import sys
 from contextlib import AbstractContextManager, redirect_stdout
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TextIO
 
 import engine
 from arena.cli import parser
@@ -41,6 +42,13 @@ def show(*renderables: RenderableType) -> None:
 
 def show_json(document: Document) -> None:
     print(json.dumps(document.to_dict(), indent=2, allow_nan=False))
+
+
+def data_stream() -> TextIO:
+    """Return standard output for a file's text. Redirected, it is UTF-8 whatever the locale."""
+    if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
+        sys.stdout.reconfigure(encoding="utf-8")
+    return sys.stdout
 
 
 def show_either(document: Document, as_json: bool, sentence: str) -> None:

@@ -11,7 +11,7 @@ import typer
 from arena.cli import options
 
 if TYPE_CHECKING:
-    from arena.service.tables import Table
+    from arena.service.tables import SittingOptions, Table
     from arena.service.workspace import Workspace
     from engine.view import View
 
@@ -45,6 +45,8 @@ def play(
     memory: options.Memory = None,
     start_time: options.StartTime = options.START_TIME,
     allow_network: options.AllowNetwork = False,
+    allow_unconfined: options.AllowUnconfined = False,
+    max_calls: options.MaxCalls = None,
     db: options.Db = None,
 ) -> None:
     """Play a game yourself. With no options, it asks what you would like.
@@ -53,7 +55,7 @@ def play(
     """
     from arena.cli import output
     from arena.service.seating import HUMAN
-    from arena.service.tables import TableRequest, open_table
+    from arena.service.tables import SittingOptions, TableRequest, open_table
     from arena.service.workspace import Workspace
     from engine.errors import UsageError
 
@@ -65,7 +67,7 @@ def play(
         raise UsageError("A saved game keeps its own rules and players. Give --resume alone.")
     with Workspace(db) as workspace, suppress(EOFError):
         if resume:
-            table = saved_table(workspace, names or [])
+            table = saved_table(workspace, names or [], options.request(context, SittingOptions))
         else:
             if not is_chosen:
                 game, preset, opponent = ask_what_to_play()
@@ -127,7 +129,7 @@ def ask_what_to_play() -> tuple[str, str | None, str | None]:
     return game, pick("At which level?", presets, next(iter(presets))), None
 
 
-def saved_table(workspace: "Workspace", names: list[str]) -> "Table":
+def saved_table(workspace: "Workspace", names: list[str], sitting: "SittingOptions") -> "Table":
     """Open the unfinished game that these people sit in, asking which if there are several."""
     from arena.dashboards.style import local_time
     from arena.play.plain import pick
@@ -145,7 +147,7 @@ def saved_table(workspace: "Workspace", names: list[str]) -> "Table":
     }
     latest = next(iter(saved))
     chosen = pick("Which game?", about, latest) if len(saved) > 1 else latest
-    return resume_table(workspace, saved[chosen].id)
+    return resume_table(workspace, saved[chosen].id, sitting)
 
 
 def is_at_a_stop(view: "View") -> bool:

@@ -1,7 +1,5 @@
 """`arena leaderboard`, `rate`, `export` and `report`"""
 
-import io
-import sys
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -29,7 +27,7 @@ def leaderboard(
         float | None, typer.Option(metavar="SECONDS", help="The pool's clock.")
     ] = None,
     anchor: options.Anchor = None,
-    adjust_luck: options.AdjustLuck = False,
+    adjust_luck: options.AdjustLuck = None,
     db: options.Db = None,
     as_json: options.Json = False,
 ) -> None:
@@ -85,12 +83,17 @@ def export(
         str | None, typer.Option("--bot", metavar="NAME", help="One bot's own games and errors.")
     ] = None,
     aliases: Annotated[
-        bool, typer.Option("--aliases", help="With --bot, show the other entries by their aliases.")
+        bool,
+        typer.Option("--aliases", help="Show entries by their aliases, as --bot does unasked."),
     ] = False,
+    real_names: Annotated[
+        bool, typer.Option("--real-names", help="With --bot, name the other entries.")
+    ] = False,
+    force: options.Force = False,
     calls: Annotated[
         bool, typer.Option("--calls", help="Language models' prompts and replies, as JSON Lines.")
     ] = False,
-    adjust_luck: options.AdjustLuck = False,
+    adjust_luck: options.AdjustLuck = None,
     db: options.Db = None,
     as_json: options.Json = False,
 ) -> None:
@@ -98,6 +101,7 @@ def export(
 
     Example: arena export mmoist-1 --format jsonl --out games.jsonl
     """
+    from arena.cli.output import data_stream
     from arena.cli.running import measuring
     from arena.service import exports
     from arena.service.workspace import Workspace
@@ -110,9 +114,7 @@ def export(
         with measuring(adjust_luck) as controls:
             rows = exports.export(workspace, request, controls)
         if out is None:
-            if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
-                sys.stdout.reconfigure(encoding="utf-8")  # a file's encoding, not the locale's
-            rows.write(sys.stdout)
+            rows.write(data_stream())
 
 
 def rate(
@@ -157,6 +159,7 @@ def report(
     context: typer.Context,
     name: options.Name,
     out: Annotated[Path, typer.Option(metavar="FILE.html", help="The page to write.")],
+    force: options.Force = False,
     real_names: Annotated[
         bool, typer.Option("--real-names", help="Show entries' names and errors, and not aliases.")
     ] = False,
@@ -167,7 +170,7 @@ def report(
         ),
     ] = None,
     anchor: options.Anchor = None,
-    adjust_luck: options.AdjustLuck = False,
+    adjust_luck: options.AdjustLuck = None,
     db: options.Db = None,
     as_json: options.Json = False,
 ) -> None:

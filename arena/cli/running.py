@@ -51,13 +51,14 @@ def follow(
 
 
 def how_to_go_on(name: str, request: object, db: str | None) -> str:
-    flags = ["--adjust-luck"] if getattr(request, "adjust_luck", False) else []
+    kept = "adjust_luck", "allow_unconfined"
+    flags = [f"--{each.replace('_', '-')}" for each in kept if getattr(request, each, False)]
     resume = command("tournament", "resume", name, *flags, db=db)
     return f"The games so far are stored. To go on: {resume}"
 
 
 @contextmanager
-def measuring(adjust_luck: bool) -> Iterator[Controls[Progress]]:
+def measuring(adjust_luck: bool | None) -> Iterator[Controls[Progress]]:
     """Give controls that show the progress of measuring stored games' luck, should there be any."""
     if not adjust_luck:  # a meter is slow to import
         yield Controls()

@@ -28,6 +28,7 @@ def serve(
     ] = None,
     workers: options.Workers = None,
     cluster: options.Cluster = None,
+    allow_unconfined: options.AllowUnconfined = False,
     db: options.Db = None,
 ) -> None:
     """Open the site: games in a browser, workshops, and the database's contest.
@@ -41,7 +42,12 @@ def serve(
 
     output.warn_if_slow()
     request = server.ServeRequest.of(
-        host=host, port=port, table=table, workers=workers, cluster=cluster
+        host=host,
+        port=port,
+        table=table,
+        workers=workers,
+        cluster=cluster,
+        allow_unconfined=allow_unconfined,
     )
     allow_more_files()
     sys.setswitchinterval(SWITCH_SECONDS)

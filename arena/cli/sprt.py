@@ -40,6 +40,7 @@ def sprt(
     memory: options.Memory = None,
     start_time: options.StartTime = options.START_TIME,
     allow_network: options.AllowNetwork = False,
+    allow_unconfined: options.AllowUnconfined = False,
     no_builtins: options.NoBuiltins = False,
     own_models: options.OwnModels = False,
     workers: options.Workers = None,
@@ -47,7 +48,8 @@ def sprt(
     concurrency: options.Concurrency = options.CONCURRENCY,
     max_calls: options.MaxCalls = None,
     max_cost: options.MaxCost = None,
-    adjust_luck: options.AdjustLuck = False,
+    reuse_replies: options.ReuseReplies = False,
+    adjust_luck: options.AdjustLuck = None,
     db: options.Db = None,
     as_json: options.Json = False,
 ) -> None:

@@ -29,6 +29,7 @@ def tune(
     memory: options.Memory = None,
     start_time: options.StartTime = options.START_TIME,
     allow_network: options.AllowNetwork = False,
+    allow_unconfined: options.AllowUnconfined = False,
     no_builtins: options.NoBuiltins = False,
     own_models: options.OwnModels = False,
     workers: options.Workers = None,

@@ -29,7 +29,7 @@ def add(
     ] = False,
     alias: Annotated[
         str | None,
-        typer.Option("--alias", metavar="NAME", help="What the public sees. [default: the name]"),
+        typer.Option("--alias", metavar="NAME", help="What the public sees. [default: at random]"),
     ] = None,
     author: Annotated[
         str,
@@ -41,7 +41,7 @@ def add(
 ) -> None:
     """Make an account, with a one-time sign-in link and an API token.
 
-    With --roster, print a CSV file of links for a whole class. Each gets an alias at random.
+    With --roster, print a CSV file of links for a whole class.
 
     Example: arena user add ada --author "Ada Lovelace"
     """
@@ -63,10 +63,33 @@ def add(
     if as_json:
         output.show_json(added)
     else:
-        print(links_csv(added.users), end="")
+        output.data_stream().write(links_csv(added.users))
         output.tell(f"Added {count(len(added.users), 'account')}. The links are shown only once.")
     if added.skipped:
         output.tell(skipped_sentence(added.skipped))
+
+
+@app.command()
+def links(db: options.Db = None, as_json: options.Json = False) -> None:
+    """Print a CSV file of new links, for all the entrants who have not signed in.
+
+    The links that they had stop working.
+
+    Example: arena user links > links.csv
+    """
+    from arena.cli import output
+    from arena.dashboards.hosting import links_csv
+    from arena.service.accounts import renew_links
+    from arena.service.workspace import Workspace
+    from engine.words import count
+
+    with Workspace(db) as workspace:
+        renewed = renew_links(workspace)
+    if as_json:
+        output.show_json(renewed)
+    else:
+        output.data_stream().write(links_csv(renewed.users))
+        output.tell(f"Made {count(len(renewed.users), 'new link')}. They are shown only once.")
 
 
 @app.command("list")

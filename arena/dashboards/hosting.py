@@ -11,8 +11,8 @@ from arena.dashboards.standings import ladder
 from arena.dashboards.style import heading, names, table, text
 from arena.documents.hosting import (
     ContestDocument,
-    InvitationDocument,
     LadderDocument,
+    LinkDocument,
     UserDocument,
 )
 from engine.words import count, listing
@@ -93,7 +93,7 @@ def users(accounts: Sequence[UserDocument]) -> Table:
     return grid
 
 
-def links_csv(invitations: Sequence[InvitationDocument]) -> str:
+def links_csv(invitations: Sequence[LinkDocument]) -> str:
     """Return each person's link, for a mail merge."""
     out = io.StringIO()
     write_marks([each.to_dict() for each in invitations], ["name", "alias", "link"], out)

@@ -10,7 +10,9 @@ from bots.llm.types import MORE_TOKENS
 from engine.words import count, duration
 
 
-def usage(by_bot: Mapping[str, UsageDocument], scope: str = "in finished games") -> Group:
+def usage(
+    by_bot: Mapping[str, UsageDocument], scope: str = "every call, in finished games or not"
+) -> Group:
     spending = table(
         [names("Bot"), *map(numbers, ("Calls", "Tokens in", "Cached", "Out", "A call", "Cost"))]
     )

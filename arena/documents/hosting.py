@@ -68,6 +68,14 @@ class BackupDocument(Document):
     backup: str
 
 
+class RestoreDocument(Document):
+    """`arena contest restore`"""
+
+    restored: str
+    previous: str | None
+    """Where what the database held before is kept, if it held anything."""
+
+
 class UserDocument(Document):
     name: str
     alias: Annotated[str, Field(description="All that others see of them.")]
@@ -76,10 +84,19 @@ class UserDocument(Document):
     has_password: bool
 
 
-class InvitationDocument(UserDocument):
+class LinkDocument(UserDocument):
+    link: Annotated[str, Field(description="Signs them in once, to choose a password.")]
+
+
+class LinkListDocument(Document):
+    """`arena user links`"""
+
+    users: list[LinkDocument]
+
+
+class InvitationDocument(LinkDocument):
     """`arena user add`. Only the hashes of its secrets are kept."""
 
-    link: Annotated[str, Field(description="Signs them in once, to choose a password.")]
     token: Annotated[str, Field(description="Send it as `Authorization: Bearer TOKEN`.")]
 
 

@@ -13,7 +13,7 @@ from arena.documents.rules import TermsDocument, terms_fields
 from arena.documents.standings import StandingDocument, StandingsDocument, standings_fields
 from tournaments.ratings.sprt import Pairs, weigh
 from tournaments.schedule.fixtures import game_count
-from tournaments.schedule.formats import SWISS, Stage, swiss_table, winner
+from tournaments.schedule.formats import SWISS, Stage, swiss_table, winner, without
 
 if TYPE_CHECKING:
     from tournaments.ratings.standings import Standings
@@ -97,10 +97,12 @@ def tournament_fields(
 ) -> dict[str, Any]:
     """Return all the fields but the seed, which not every viewer may see."""
     labels = tournament.labels
-    best = winner(tournament.format, len(labels), stages)
-    points = swiss_table(len(labels), stages) if tournament.format == SWISS else []
-    if best in tournament.excluded:
-        best = next(bot for bot, _ in points if bot not in tournament.excluded)
+    points = []
+    if tournament.format == SWISS:
+        stages = without(stages, tournament.excluded)
+        table = swiss_table(len(labels), stages)
+        points = [(bot, total) for bot, total in table if bot not in tournament.excluded]
+    best = winner(tournament.format, len(labels), stages, tournament.excluded)
     return {
         **standings_fields(standings),
         "close_calls": [

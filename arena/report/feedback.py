@@ -9,10 +9,10 @@ from pathlib import Path
 from arena.documents.course import FeedbackDocument, FeedbackPageDocument
 from arena.report import render
 from arena.service.feedback import Feedback, FeedbackRequest, gather_feedback
+from arena.service.out_files import check_folder, check_free
 from arena.service.progress import Controls, Progress
 from arena.service.workspace import Workspace
 from arena.tabletop.viewer import feedback_viewer, inlined
-from engine.errors import UsageError
 
 UNFIT_FOR_FILES = re.compile(
     r'[<>"|?*]|^\.|[. ]$|^(?=(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$))', re.IGNORECASE
@@ -22,18 +22,27 @@ UNFIT_FOR_FILES = re.compile(
 def write_feedback(
     workspace: Workspace, request: FeedbackRequest, controls: Controls[Progress]
 ) -> FeedbackDocument:
-    if request.out.exists() and not request.out.is_dir():
-        raise UsageError(f"{request.out} is a file. Name a folder for `out`.")
-    tournament, found = gather_feedback(workspace, request, controls)
+    check_folder(request.out)
+
+    def check_student(name: str) -> None:
+        for path in files_of(name, request.out):
+            check_free(path, request.force)
+
+    tournament, found = gather_feedback(workspace, request, controls, check_student)
     request.out.mkdir(parents=True, exist_ok=True)
     with closing(found):
         pages = [write_one(each, request.out) for each in found]
     return FeedbackDocument(tournament=tournament, pages=pages)
 
 
+def files_of(student: str, folder: Path) -> tuple[Path, Path]:
+    """Return where a student's page goes, and their games."""
+    stem = file_name(student)
+    return folder / f"{stem}.html", folder / f"{stem}.jsonl"
+
+
 def write_one(feedback: Feedback, folder: Path) -> FeedbackPageDocument:
-    stem = file_name(feedback.mark.name)
-    page, games = folder / f"{stem}.html", folder / f"{stem}.jsonl"
+    page, games = files_of(feedback.mark.name, folder)
     html = render(
         "feedback.html",
         title=f"Feedback on {feedback.tournament}",

@@ -1,7 +1,7 @@
 """A game to print and play, as one file."""
 
 from arena.documents.rules import PrintFileDocument
-from arena.service.out_files import check_place
+from arena.service.out_files import check_file
 from arena.service.rules import PrintRequest
 from arena.tabletop.printing import print_and_play, printed_cards
 from engine.errors import UsageError
@@ -9,7 +9,7 @@ from engine.errors import UsageError
 
 def write_print(request: PrintRequest) -> PrintFileDocument:
     out, game = request.print, request.rules()
-    check_place(out, "print")
+    check_file(out, request.force, keyword="print")
     if out.suffix.casefold() not in (".html", ".htm"):
         raise UsageError("End `print` with .html. Your browser can then print it, or save a PDF.")
     out.write_text(print_and_play(game, request.paper, request.save_ink), encoding="utf-8")

@@ -9,6 +9,8 @@ from typing import Any
 from arena.documents.hosting import (
     InvitationDocument,
     InvitationListDocument,
+    LinkDocument,
+    LinkListDocument,
     UserDocument,
     UserListDocument,
 )
@@ -33,7 +35,7 @@ class UserRequest(Request):
     author: str = ""
     """Their real name, which only organisers see."""
     alias: str | None = None
-    """By default, the name itself."""
+    """By default, one at random, since the name may be a real one."""
     organiser: bool = False
 
 
@@ -47,8 +49,12 @@ def user_fields(account: Account) -> dict[str, Any]:
     }
 
 
+def welcome_url(site: str, link: str) -> str:
+    return f"{site}/welcome/{link}"
+
+
 def invitation(account: Account, site: str, link: str, token: str) -> InvitationDocument:
-    return InvitationDocument(**user_fields(account), link=f"{site}/welcome/{link}", token=token)
+    return InvitationDocument(**user_fields(account), link=welcome_url(site, link), token=token)
 
 
 def site_of(workspace: Workspace, reached_at: str | None) -> str:
@@ -64,9 +70,8 @@ def add_user(
     workspace: Workspace, request: UserRequest, reached_at: str | None = None
 ) -> InvitationDocument:
     name = checked_name(request.name)
-    person = NewAccount(
-        name, checked_alias(request.alias or name), request.author, request.organiser
-    )
+    alias = checked_alias(request.alias) if request.alias else None
+    person = NewAccount(name, alias, request.author, request.organiser)
     if added := invite(workspace, [person], reached_at):
         return added[0]
     error = LastingConflict(f"{quote(name)} has an account already.")
@@ -123,6 +128,22 @@ def reset_user(
     return invitation(account, site, link, token)
 
 
+def renew_links(workspace: Workspace, reached_at: str | None = None) -> LinkListDocument:
+    """Give a new link to each entrant who has not signed in yet. Their earlier links end."""
+    site, accounts = site_of(workspace, reached_at), workspace.store.accounts
+    links = {
+        each: new_key()
+        for each in accounts.all()
+        if each.awaits_first_sign_in and not each.is_organiser
+    }
+    accounts.renew_links({each.key: key_hash(link) for each, link in links.items()})
+    users = [
+        LinkDocument(**user_fields(each), link=welcome_url(site, link))
+        for each, link in links.items()
+    ]
+    return LinkListDocument(users=users)
+
+
 def set_alias(workspace: Workspace, name: str, alias: str | None) -> UserDocument:
     """Change what the public sees someone as. With None, choose an alias at random."""
     account = workspace.store.accounts.set_alias(name, alias and checked_alias(alias), new_alias)
@@ -130,7 +151,14 @@ def set_alias(workspace: Workspace, name: str, alias: str | None) -> UserDocumen
 
 
 def disable_user(workspace: Workspace, name: str, is_disabled: bool = True) -> UserDocument:
-    return UserDocument(**user_fields(workspace.store.accounts.set_disabled(name, is_disabled)))
+    from arena.service.withdrawals import leave_running_final, return_to_final
+
+    account = workspace.store.accounts.set_disabled(name, is_disabled)
+    if is_disabled:
+        leave_running_final(workspace, account.name)
+    else:
+        return_to_final(workspace, account.name)
+    return UserDocument(**user_fields(account))
 
 
 # For their owners. Each way in returns a new session's key.
@@ -190,12 +218,12 @@ def sign_out(workspace: Workspace, key: str) -> None:
 
 
 def change_password(workspace: Workspace, account: Account, old: str, new: str) -> str:
-    """Set a new password, and end every other session."""
+    """Set a new password, and end every other way in: sessions, links and the token."""
     if not is_password(old, account.password_hash):
         raise Forbidden("That is not your present password.")
     key, password = new_key(), hash_password(new)
     session = [(SESSION, key_hash(key))]
-    workspace.store.accounts.renew(account.name, [LINK, SESSION], session, password=password)
+    workspace.store.accounts.renew(account.name, [LINK, SESSION, TOKEN], session, password=password)
     return key
 
 

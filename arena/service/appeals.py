@@ -1,14 +1,15 @@
 """Changes a finished tournament's results, and keeps the old ones with who did it and why."""
 
 import getpass
+from dataclasses import replace
 from typing import Annotated
 
 from pydantic import StringConstraints
 
 from arena.documents.standings import standings_fields
 from arena.documents.tournaments import TournamentDocument
-from arena.service.ladders import final_of, read_board, save_final
-from arena.service.luck import measure_luck
+from arena.service.ladders import read_board, save_final
+from arena.service.luck import settle_luck
 from arena.service.progress import Controls, Progress
 from arena.service.requests import Request
 from arena.service.stored import find_tournament, games_left, results_of, stored_tally
@@ -60,12 +61,15 @@ def exclude_entrant(
         if (place in tournament.excluded) != request.undo:
             state = "not excluded" if request.undo else "excluded already"
             raise Conflict(f"{quote(bot.label)} is {state}.")
+        if bot.entry in store.contest.withdrawn_entries():
+            error = Conflict(f"{quote(bot.entry)} has been withdrawn, and so counts nowhere.")
+            raise error.with_command_advice("To restore it: arena bot withdraw --undo")
         if not request.undo and len(tournament.excluded | places) + 2 > len(tournament.entrants):
             raise UsageError("Fewer than two bots would be left. Delete the tournament instead.")
         kind = REINSTATED if request.undo else EXCLUDED
         why = amendment(workspace, tournament, kind, bot.label, request)
         store.amendments.exclude(tournament, places, why)
-        return rated_again(workspace, store.tournaments.refreshed(tournament), False, controls)
+        return rated_again(workspace, store.tournaments.refreshed(tournament), None, controls)
 
 
 def replay_forfeits(
@@ -103,9 +107,11 @@ def play_again(
     options: RunOptions,
     controls: Controls[Progress],
 ) -> list[PackedGame]:
+    options = options.allowed_by(workspace.store.terms.find(), tournament)
+    tournament = replace(tournament, sandbox=options.permitting(tournament.sandbox))
     with Hosts(tournament.sandbox) as hosts:
         options.check_playable(tournament, hosts)
-    ledger = SpendingLedger(workspace.store.calls, tournament.id, options.limits())
+    ledger = SpendingLedger.of_tournament(workspace.store.calls, tournament, options.limits())
     workers, games = min(options.workers or core_count(), len(fixtures)), []
     with started(tournament, workers, options.cluster, ledger, False) as executors:
         for batch in executors.play(iter(fixtures), len(fixtures), controls.stop):
@@ -131,21 +137,20 @@ def amendment(
         made_by = request.by or getpass.getuser()
     except (OSError, KeyError):
         raise UsageError("Say who you are with `by`.") from None
-    before = standings_fields(stored_tally(workspace, tournament, False).standings())
+    tally = stored_tally(workspace, tournament, tournament.rates_by_luck(None))
+    before = standings_fields(tally.standings())
     return Amendment(kind, label, made_by, request.reason, before["standings"])
 
 
 def rated_again(
-    workspace: Workspace, tournament: Tournament, adjusts_luck: bool, controls: Controls[Progress]
+    workspace: Workspace, tournament: Tournament, asked: bool | None, controls: Controls[Progress]
 ) -> TournamentDocument:
-    """Store the new ratings, on the site too if this is its final, and return them."""
-    contest = workspace.store.terms.find()
-    final = final_of(workspace, contest) if contest else None
-    is_final = final is not None and final.id == tournament.id
-    if is_final:
-        adjusts_luck = read_board(workspace, tournament.id).is_adjusted
-    if adjusts_luck:
-        measure_luck(workspace, tournament.terms, tournament, controls)
+    """Store the new ratings, on the site too if this is a final, and return them."""
+    board = read_board(workspace, tournament.id)
+    is_final = bool(board.keys)
+    adjusts_luck = settle_luck(
+        workspace, tournament, board.is_adjusted if is_final else asked, controls
+    )
     tally = stored_tally(workspace, tournament, adjusts_luck)
     save_ratings(workspace.store, tournament, tally)
     results = results_of(workspace, tournament, tally, None)

@@ -4,7 +4,7 @@ import os
 from contextlib import closing
 from pathlib import Path
 
-from arena.service.out_files import check_page
+from arena.service.out_files import ForceOption, check_page
 from arena.service.progress import Controls, Progress
 from arena.service.requests import BotOptions, LuckOption, RulesOptions, Text, Texts, Workers
 from arena.service.workspace import Workspace
@@ -23,7 +23,7 @@ from tournaments.schedule.seeds import shown_seed
 MOST_VALUES = 12
 
 
-class BalanceRequest(RulesOptions, BotOptions, LuckOption):
+class BalanceRequest(RulesOptions, BotOptions, LuckOption, ForceOption):
     bot: Texts
     against: Text | Game | None = None
     """A preset as it ships, another deck under the same options, or a `Game`."""
@@ -42,7 +42,7 @@ class PlayTest:
         swept, games = games_to_compare(request)
         if request.out:
             against = request.against if isinstance(request.against, str) else None
-            check_page(workspace, request.out, request.deck, against)
+            check_page(workspace, request.out, request.force, request.deck, against)
         with Hosts(request.sandbox()) as hosts:
             self.experiment = plan(
                 versions_of(games, swept),
@@ -53,7 +53,7 @@ class PlayTest:
                 loader=Loader(hosts, workspace),
                 sandbox=hosts.sandbox,
                 swept=swept,
-                adjusts_luck=request.adjust_luck,
+                adjusts_luck=bool(request.adjust_luck),
             )
         self.scheduled = self.experiment.games_in(request.deals)
         self._workers = request.workers or core_count()

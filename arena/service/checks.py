@@ -28,10 +28,10 @@ class CheckRequest(TermsOptions):
     check_time: Seconds = 300.0
 
 
-def new_bot(path: Path, game: str) -> StarterDocument:
+def new_bot(path: Path, game: str, force: bool = False) -> StarterDocument:
     """Write a first bot to a `.py` file, or to `bot.py` in a folder."""
     path, game = path if path.suffix == ".py" else path / "bot.py", game_class(game).name
-    write_starter(path, game)
+    write_starter(path, game, force)
     return StarterDocument(path=str(path), game=game)
 
 

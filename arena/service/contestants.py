@@ -17,7 +17,8 @@ from arena.documents.contest import (
 )
 from arena.documents.rules import terms_fields
 from arena.documents.standings import standing_fields
-from arena.service.out_files import check_new
+from arena.service.out_files import check_folder, check_free
+from arena.service.progress import Controls
 from arena.service.workspace import Workspace
 from bots.loading.bundle import unpack
 from engine.errors import UsageError
@@ -35,12 +36,17 @@ def list_bots(workspace: Workspace) -> BotListDocument:
 
 def retire_bot(workspace: Workspace, name: str) -> RetirementDocument:
     """Leave a bot out of later contests, keeping its results."""
+    from arena.service.withdrawals import leave_running_final
+
     workspace.store.contest.retire(name)
+    leave_running_final(workspace, name)
     return RetirementDocument(retired=name)
 
 
 def withdraw_version(workspace: Workspace, entry: str, undo: bool = False) -> ContestantDocument:
     """Make a version such as `ada@2` count for nobody. The one before it is the latest again."""
+    from arena.service.appeals import rated_again  # which brings NumPy, and a list needs none
+
     name, _, number = entry.partition("@")
     contest = workspace.store.contest
     contestant = contest.contestant(name)
@@ -50,17 +56,24 @@ def withdraw_version(workspace: Workspace, entry: str, undo: bool = False) -> Co
         raise UsageError(
             f"Name a version to {'restore' if undo else 'withdraw'}. It has {choices}."
         )
-    contest.withdraw(name, int(number), not undo)
+    contest.withdraw(contestant.name, int(number), not undo)
+    entry = f"{contestant.name}@{number}"
+    for listed in workspace.store.tournaments.listings():
+        if any(bot.entry == entry for bot in listed.tournament.entrants):
+            rated_again(workspace, listed.tournament, None, Controls())
     return ContestantDocument(**contestant_fields(contest.contestant(name)))
 
 
-def write_source(workspace: Workspace, entry: str, out: Path) -> SourceDocument:
-    """Write the files of `ada` or `ada@2`, as they were stored, to a new folder."""
+def write_source(
+    workspace: Workspace, entry: str, out: Path, force: bool = False
+) -> SourceDocument:
+    """Write the files of `ada` or `ada@2`, as they were stored, to a folder."""
     contest = workspace.store.contest
     contest.contestant(entry.partition("@")[0])  # which raises, with the nearest names
     bot = contest.submitted(entry)
     assert bot is not None
-    check_new(out)
+    check_folder(out)
+    check_free(out, force)
     unpack(bot.files, out)
     return SourceDocument(entry=bot.spec, folder=str(out), files=list(bot.files))
 

@@ -38,9 +38,9 @@ def class_tournament(workspace: Workspace, name: str | None) -> Tournament:
     return every[0]
 
 
-def is_shown_adjusted(workspace: Workspace, tournament: Tournament) -> bool:
-    """Whether it is a final that the site shows with its luck taken out. Marks must agree."""
-    return read_board(workspace, tournament.id).is_adjusted
+def is_marked_by_luck(workspace: Workspace, tournament: Tournament, asked: bool | None) -> bool:
+    """Whether to take the luck out. A final's marks must agree with what the site shows."""
+    return read_board(workspace, tournament.id).is_adjusted or tournament.rates_by_luck(asked)
 
 
 def public_labels(workspace: Workspace, tournament: Tournament) -> dict[str, str]:

@@ -8,11 +8,11 @@ from time import thread_time
 
 from arena.service.games import LAST, shown_to, stored_game
 from arena.service.progress import ignore
-from arena.service.requests import Count, Request, Seconds, Text
+from arena.service.requests import Count, Seconds, Text, UnconfinedOption
 from arena.service.visibility import Viewer
 from arena.service.workspace import Workspace
 from bots.isolation.hosts import Hosts
-from bots.isolation.sandbox import Sandbox
+from bots.isolation.sandbox import Sandbox, check_confined
 from bots.loading.blueprint import Blueprint
 from bots.loading.loader import Loader
 from bots.loading.manifest import manifest_of
@@ -25,7 +25,7 @@ from tournaments.record import Forfeit, Record
 from tournaments.schedule.terms import MOVE_TIME
 
 
-class DebugRequest(Request):
+class DebugRequest(UnconfinedOption):
     bot: Text
     case: Text
     """A file from a check, a stored game's id, or a file of exported games."""
@@ -59,9 +59,10 @@ def find_decision(
     else:
         case = Case.load(path)
     has_command = bot.kind == "bundle" and manifest_of(bot.files).command
-    # Someone else's entry runs unconfined only when the debugger is asked for.
-    if not request.pdb and (has_command or (bot.entry and sandbox)):
-        return Decision(bot, case, sandbox or Sandbox())
+    if not request.pdb and (has_command or bot.entry):
+        return Decision(bot, case, request.permitting(sandbox or Sandbox()))
+    if bot.entry:
+        check_confined(["do all that you can"], request.allow_unconfined, "in a debugger")
     return Decision(bot, case)
 
 

@@ -77,7 +77,9 @@ def entry_of(workspace: Workspace, contest: ContestTerms, owner: Account) -> Ent
     numbers = reversed(versions_of(workspace, owner.name))
     terms, calls_left = contest.conditions.terms, None
     if settings.llm_url:
-        calls_left = max(0, settings.llm_calls - store.calls.by_bot_on_ladders().get(owner.name, 0))
+        calls_left = max(
+            0, settings.llm_calls - store.calls.replies_on_ladders().get(owner.name, 0)
+        )
     return Entry(
         uploads=store.uploads.of(owner.key),
         versions=[board.rung(f"{owner.name}@{number}", owner.alias, terms) for number in numbers],

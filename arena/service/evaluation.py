@@ -64,7 +64,7 @@ def evaluate_bot(
         request.check_playable(without_classes, hosts)
     classes = {n: each for n, each in zip(numbers, given, strict=True) if not isinstance(each, str)}
 
-    tally = Tally.of(tournament, adjusts_luck=request.adjust_luck)
+    tally = Tally.of(tournament, adjusts_luck=bool(request.adjust_luck))
     with closing(played(tournament, classes, request, controls.stop)) as batches:
         try:
             for batch in batches:
@@ -102,9 +102,10 @@ def played(
 ) -> Generator[list[PackedGame], None, None]:
     games = chain.from_iterable(fixtures(tournament, n) for n in range(tournament.deals))
     ledger, total = SpendingLedger(None, limits=options.limits()), game_count(tournament)
+    measures_luck = bool(options.adjust_luck)
     if classes:
-        yield from play_here(tournament, classes, games, ledger, options.adjust_luck, stop)
+        yield from play_here(tournament, classes, games, ledger, measures_luck, stop)
         return
     workers = min(options.workers or core_count(), total)
-    with started(tournament, workers, options.cluster, ledger, options.adjust_luck) as executors:
+    with started(tournament, workers, options.cluster, ledger, measures_luck) as executors:
         yield from executors.play(games, total, stop)

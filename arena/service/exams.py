@@ -1,5 +1,6 @@
 """Makes an exam's positions, and scores bots on them."""
 
+import hashlib
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from contextlib import closing
@@ -20,7 +21,7 @@ from arena.documents.exam import (
 )
 from arena.documents.standings import UsageDocument
 from arena.service.command_line import command
-from arena.service.out_files import check_new
+from arena.service.out_files import ForceOption, check_out
 from arena.service.progress import Controls, PositionProgress, Progress
 from arena.service.requests import BotOptions, RulesOptions, Text, Workers
 from arena.service.tournaments import SpendingOptions
@@ -32,7 +33,7 @@ from bots.loading.blueprint import Blueprint
 from bots.loading.loader import Loader
 from bots.ml import network_for
 from engine.catalog import variant
-from engine.errors import ArenaError, UsageError
+from engine.errors import UsageError
 from engine.game import Game
 from engine.words import count
 from tournaments.analysis.exam.making import positions_for
@@ -47,18 +48,19 @@ from tournaments.analysis.exam.positions import (
 )
 from tournaments.analysis.exam.sitting import Answer, Conditions, answers_of, sit
 from tournaments.ratings.means import Mean
-from tournaments.ratings.standings import Usage
+from tournaments.ratings.standings import Usage, with_paid
 from tournaments.record import told_apart
-from tournaments.runner.spending import SpendingLedger, check_servers
+from tournaments.runner.spending import SpendingLedger, check_servers, weights_at
 from tournaments.runner.workers import core_count
 from tournaments.schedule.seeds import secret_seed
 from tournaments.schedule.terms import check_move_time
+from tournaments.store.calls import RunCalls
 
 USUAL_SIZE = 100
 AGAIN = "The replies so far are stored, so the same command goes on from here"
 
 
-class ExamRequest(RulesOptions, BotOptions, SpendingOptions):
+class ExamRequest(RulesOptions, BotOptions, SpendingOptions, ForceOption):
     bot: Text | None = None
     against: Text | None = None
     size: Annotated[int, Field(ge=1, le=MOST_POSITIONS)] | None = None
@@ -76,7 +78,7 @@ def run_exam(
         raise UsageError("Name a bot to examine, or give `make` to write fresh positions.")
     check_move_time(request.move_time)
     exam = None if request.make else chosen_exam(request)
-    game = exam.game if exam else rules_to_make(request)
+    game = exam.game if exam else rules_to_make(workspace, request)
     specs = [each for each in (request.bot, request.against) if each]
     with Hosts(request.sandbox()) as hosts:
         bots = [Loader(hosts, workspace).resolve(spec, game) for spec in specs]
@@ -85,9 +87,17 @@ def run_exam(
     check_servers(bots, request.limits())
     exam = exam or make_exam(game, request, controls)
     conditions = Conditions(game.setup, request.seed or "", request.move_time, request.sandbox())
-    answers, stop_reason = collect_answers(workspace, bots, exam, conditions, request, controls)
+    calls = calls_of(workspace, bots, exam, request)
+    answers, stop_reason = collect_answers(calls, bots, exam, conditions, request, controls)
+    paid = calls.paid_by_bot() if calls else {}
     asked = exam.positions[: len(answers[0])] if bots else exam.positions
-    results = [result_of(*each, asked) for each in zip(labels, answers, strict=True) if asked]
+    if calls and len(asked) == len(exam.positions):
+        calls.end()
+    results = [
+        result_of(label, own, asked, paid.get(label))
+        for label, own in zip(labels, answers, strict=True)
+        if asked
+    ]
     file = request.make or request.positions
     return ExamDocument(
         game=game.name,
@@ -129,14 +139,12 @@ def chosen_exam(request: ExamRequest) -> Exam:
     return replace(exam, positions=exam.positions[:size])
 
 
-def rules_to_make(request: ExamRequest) -> Game:
+def rules_to_make(workspace: Workspace, request: ExamRequest) -> Game:
     """Return the rules for new positions: the shipped ones', unless others are asked for."""
     assert request.make is not None
     if request.positions:
         raise UsageError("`make` writes new positions, and `positions` reads old ones. Give one.")
-    check_new(request.make)
-    if not request.make.parent.is_dir():
-        raise ArenaError(f"There is no folder {request.make.parent} for `make`.")
+    check_out(workspace, request.make, request.force, request.deck, keyword="make")
     if request.gives_rules or request.game_name not in games_with_exams():
         return request.rated_rules()
     return shipped_exam(request.game_name).game
@@ -164,8 +172,20 @@ def make_exam(game: Game, request: ExamRequest, controls: Controls[Progress]) ->
     return exam
 
 
+def calls_of(
+    workspace: Workspace, bots: Sequence[Blueprint], exam: Exam, request: ExamRequest
+) -> RunCalls | None:
+    """Return the store of this sitting's calls. Until it ends, the same command finds it again."""
+    if not any(bot.model for bot in bots):
+        return None
+    sitters = [(bot.identity, weights_at(bot) if bot.model else "") for bot in bots]
+    essence = sitters, [each.deal for each in exam.positions], request.seed
+    name = hashlib.sha256(repr(essence).encode()).hexdigest()[:32]
+    return workspace.store.calls.of_run(f"exam {name}", request.reuse_replies)
+
+
 def collect_answers(
-    workspace: Workspace,
+    calls: RunCalls | None,
     bots: Sequence[Blueprint],
     exam: Exam,
     conditions: Conditions,
@@ -177,7 +197,12 @@ def collect_answers(
     total, models = len(exam.positions), sum(bool(bot.model) for bot in bots)
     if models:
         controls.on_notice(f"Expect about {count(total * models, 'call')} to language models.")
-    ledger = SpendingLedger(workspace.store.calls if models else None, None, request.limits())
+    if calls and (stored := sum(calls.replies_by_bot().values())):
+        controls.on_notice(
+            f"Going on with a sitting that was stopped after {count(stored, 'call')}. "
+            "Another `seed` starts afresh."
+        )
+    ledger = SpendingLedger(calls, request.limits())
     workers = request.workers or core_count()
     again = f"{AGAIN}, with `positions` in place of `make`." if request.make else f"{AGAIN}."
     try:
@@ -200,7 +225,12 @@ def yardsticks(game: Game) -> list[Blueprint]:
     return [Loader().resolve(name) for name in names if can_play(name, game)]
 
 
-def result_of(bot: str, answers: Sequence[Answer], asked: Sequence[Position]) -> ExamResultDocument:
+def result_of(
+    bot: str,
+    answers: Sequence[Answer],
+    asked: Sequence[Position],
+    paid: Mapping[str, float] | None = None,
+) -> ExamResultDocument:
     marked = [
         AnswerDocument(
             position=number,
@@ -223,15 +253,18 @@ def result_of(bot: str, answers: Sequence[Answer], asked: Sequence[Position]) ->
         failures=sum(each.move is None for each in marked),
         kinds={kind: LossDocument(**loss_fields(by_kind[kind])) for kind in commonest},
         answers=marked,
-        llm=total_usage([each.usage for each in answers]),
+        llm=total_usage([each.usage for each in answers], paid),
     )
 
 
-def total_usage(usages: Sequence[Mapping[str, float]]) -> UsageDocument | None:
+def total_usage(
+    usages: Sequence[Mapping[str, float]], paid: Mapping[str, float] | None
+) -> UsageDocument | None:
     total: Counter[str] = Counter()
     for each in usages:
         total.update(each)
-    return UsageDocument(**asdict(Usage(**total))) if total else None
+    usage = with_paid(Usage(**total) if total else None, paid)
+    return UsageDocument(**asdict(usage)) if usage else None
 
 
 def loss_fields(losses: Sequence[float]) -> dict[str, Any]:

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any, Literal, TextIO
@@ -16,8 +16,8 @@ from arena.documents.games import (
     outcome_fields,
     setup_fields,
 )
-from arena.service.luck import measure_luck
-from arena.service.out_files import check_out
+from arena.service.luck import settle_luck
+from arena.service.out_files import ForceOption, check_out
 from arena.service.progress import Controls, Progress
 from arena.service.requests import LuckOption, read_anchor
 from arena.service.stored import ShowRequest, find_tournament, stored_tally, warn_if_unfinished
@@ -34,7 +34,7 @@ from tournaments.schedule.terms import DUEL
 from tournaments.schedule.tournament import Tournament
 
 
-class ExportRequest(LuckOption):
+class ExportRequest(LuckOption, ForceOption):
     name: str
     format: Literal["csv", "jsonl", "json", "npz"] | None = None
     out: Path | None = None
@@ -42,6 +42,8 @@ class ExportRequest(LuckOption):
     roster: Path | None = None
     bot: str | None = None
     aliases: bool = False
+    """Whether even a whole tournament's games have aliases. One entrant's have them unasked."""
+    real_names: bool = False
     calls: bool = False
 
 
@@ -89,9 +91,10 @@ def export(workspace: Workspace, request: ExportRequest, controls: Controls[Prog
     owner = None if request.bot is None else place_of(workspace, tournament, request.bot)
     access = access_for(Viewer.ORGANISER if owner is None else Viewer.OWNER, tournament)
     if request.out:
-        check_out(workspace, request.out, request.roster)
-    if has_luck := request.adjust_luck:
-        measure_luck(workspace, tournament.terms, tournament, controls)
+        check_out(workspace, request.out, request.force, request.roster)
+    # A game's row has its luck only if that is asked for.
+    asked = request.adjust_luck if request.standings else bool(request.adjust_luck)
+    has_luck = asked is not False and settle_luck(workspace, tournament, asked, controls)
     if request.standings:
         sheet = marks_sheet(workspace, tournament, request.roster, has_luck)
         write_sheet = partial(write_marks, columns=list(sheet[0].to_dict()))
@@ -100,7 +103,10 @@ def export(workspace: Workspace, request: ExportRequest, controls: Controls[Prog
         calls = partial(exported_calls, workspace, tournament, owner, access)
         found = Export("calls", format, calls, None)
     else:
-        shown = with_aliases(workspace, tournament, owner) if request.aliases else tournament
+        has_aliases = request.aliases or (owner is not None and not request.real_names)
+        shown = with_aliases(workspace, tournament, owner) if has_aliases else tournament
+        if has_aliases:  # a forfeit's reason can name its author's files
+            access = replace(access, others_logs=False)
         games = partial(exported_games, workspace, shown, owner, access, has_luck)
         write_table = partial(
             write_games, terms=tournament.terms, has_output=owner is not None, has_luck=has_luck
@@ -119,8 +125,10 @@ def format_of(request: ExportRequest) -> str:
     ending = request.out.suffix.casefold() if request.out else ""
     if request.standings and (request.bot or request.calls):
         raise UsageError("`standings` is a sheet of its own. Leave `bot` and `calls` out.")
-    if request.aliases and not request.bot:
-        raise UsageError("`aliases` is for one entrant's own export. Add `bot`.")
+    if request.aliases and (request.real_names or request.standings):
+        raise UsageError("`aliases` is for games, and goes without `real_names`.")
+    if request.aliases and request.calls and not request.bot:
+        raise UsageError("Calls have no aliases. Leave `aliases` out.")
     if request.calls and request.adjust_luck:
         raise UsageError("Calls have no luck to adjust for. Leave `adjust_luck` out.")
     if request.calls and (request.format == "csv" or ending == ".csv"):
@@ -158,9 +166,10 @@ def place_of(workspace: Workspace, tournament: Tournament, bot: str) -> int:
 def with_aliases(workspace: Workspace, tournament: Tournament, owner: int | None) -> Tournament:
     from arena.service.courses import public_labels, relabelled
 
-    assert owner is not None
-    own = tournament.labels[owner]
-    return relabelled(tournament, public_labels(workspace, tournament) | {own: own})
+    labels = public_labels(workspace, tournament)
+    if owner is not None:
+        labels[tournament.labels[owner]] = tournament.labels[owner]
+    return relabelled(tournament, labels)
 
 
 def marks_sheet(
@@ -262,7 +271,7 @@ def exported_calls(
     workspace: Workspace, tournament: Tournament, owner: int | None, access: Access
 ) -> Iterator[CallDocument]:
     label = None if owner is None else tournament.labels[owner]
-    for call in workspace.store.calls.paid_by(tournament.id):
+    for call in workspace.store.calls.of_tournament(tournament.id).all():
         if access.others_logs or call.get("bot") == label:
             if not access.deals:
                 call["deal"] = None

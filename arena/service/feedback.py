@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
@@ -12,12 +12,13 @@ from pydantic import Field
 from arena.service.courses import (
     class_tournament,
     contest_tournaments,
-    is_shown_adjusted,
+    is_marked_by_luck,
     public_labels,
 )
 from arena.service.entries import as_seen_from, outcome_of, own_game_document
 from arena.service.games import FinishedGame
 from arena.service.luck import measure_luck
+from arena.service.out_files import ForceOption
 from arena.service.progress import Controls, Progress
 from arena.service.requests import LuckOption, Workers
 from arena.service.stored import stored_tally, warn_if_unfinished
@@ -38,7 +39,7 @@ REPLAYS = 3
 MOST_FORFEITS = 5  # kinds that are listed
 
 
-class FeedbackRequest(LuckOption):
+class FeedbackRequest(LuckOption, ForceOption):
     name: str | None = None
     out: Path = Path("feedback")
     bot: str | None = None
@@ -94,7 +95,7 @@ class ClassFeedback:
         found = list(
             marks(tournament, stored_tally(workspace, tournament, adjusts_luck), contestants)
         )
-        people = {each.name for each in contestants}
+        people = {each.name for each in contestants if not each.is_organiser}
         self.marks = [each for each in found if each.name in people]
         plain = plain_player(build_game(tournament.terms.setup))
         self._yardstick = next((each.standing for each in found if each.name == plain), None)
@@ -203,16 +204,24 @@ def kinds_of(forfeits: Sequence[tuple[int, str, int]]) -> Iterator[Forfeits]:
 
 
 def gather_feedback(
-    workspace: Workspace, request: FeedbackRequest, controls: Controls[Progress]
+    workspace: Workspace,
+    request: FeedbackRequest,
+    controls: Controls[Progress],
+    check_student: Callable[[str], object],
 ) -> tuple[str, Generator[Feedback, None, None]]:
-    """Return the tournament's name, and each student's feedback as it is worked out."""
+    """Return the tournament's name, and each student's feedback as it is worked out.
+
+    `check_student` gets each one's name first, and may raise.
+    """
     tournament = class_tournament(workspace, request.name)
     warn_if_unfinished(workspace, tournament)
-    adjusts_luck = request.adjust_luck or is_shown_adjusted(workspace, tournament)
+    adjusts_luck = is_marked_by_luck(workspace, tournament, request.adjust_luck)
     if adjusts_luck:
         measure_luck(workspace, tournament.terms, tournament, controls)
     whole = ClassFeedback(workspace, tournament, adjusts_luck)
     students = [whole.mark_of(request.bot)] if request.bot else whole.marks
+    for each in students:
+        check_student(each.name)
     drafts = [whole.of(each, request.games) for each in students]
     if any(each.are_games_secret for each in drafts):
         controls.on_notice("Close the tournament first, for pages with mistakes and replays.")
@@ -247,7 +256,7 @@ def occasion_for(workspace: Workspace, name: str, wanted: str | None) -> Occasio
     if wanted is not None and wanted not in closed:
         raise NotFound(f"There is no feedback on {quote(wanted)}.")
     contestant, names = store.contest.find(name), list(reversed(closed))
-    if not (closed and contestant):
+    if not (closed and contestant) or contestant.is_organiser:
         return Occasion([])
     chosen = closed[wanted or names[0]]
     changes = store.games.count(chosen), len(store.amendments.of(chosen)), repr(contestant)
@@ -258,6 +267,6 @@ def one_feedback(db: str, tournament: str, name: str) -> Feedback:
     """Return a student's feedback, whole. The site has a worker do this."""
     with Workspace(db) as workspace:
         found = workspace.store.tournaments.named(tournament)
-        whole = ClassFeedback(workspace, found, is_shown_adjusted(workspace, found))
+        whole = ClassFeedback(workspace, found, is_marked_by_luck(workspace, found, None))
         feedback = whole.of(whole.mark_of(name), USUAL_GAMES)
         return whole.with_habits(feedback, habits_in(feedback.reviewed))

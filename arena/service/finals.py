@@ -1,11 +1,12 @@
 """A contest's final: an ordinary tournament of the last entries, on fresh deals."""
 
+from dataclasses import replace
 from itertools import count
 from threading import Event
 from time import monotonic
 
 from arena.documents.hosting import LadderDocument, NewFinalDocument
-from arena.service.ladders import final_of, ladder_document, save_final
+from arena.service.ladders import final_of, ladder_document, read_board, save_final
 from arena.service.progress import Controls, Progress
 from arena.service.requests import WorkerOptions
 from arena.service.stored import TournamentProgress
@@ -16,9 +17,9 @@ from engine.errors import Conflict, UsageError
 from tournaments.contest.aliases import new_alias
 from tournaments.contest.field import field_of
 from tournaments.ratings.judge import has_judge
-from tournaments.runner.cluster import Cluster
 from tournaments.runner.spending import Limits
 from tournaments.schedule.contest import ContestTerms
+from tournaments.schedule.fixtures import game_count
 from tournaments.schedule.terms import DUEL
 from tournaments.schedule.tournament import Tournament, organise
 
@@ -49,7 +50,8 @@ def ask_for_final(workspace: Workspace, deals: int) -> None:
         raise error.with_command_advice("To close uploads now: arena contest set --deadline now")
     if contest.settings.is_final_due:
         raise Conflict("A final is being played already.")
-    if not (store.ladders.entries(contest.conditions.terms.setup.name) or store.uploads.waiting()):
+    entries = store.ladders.ranked_entries(contest.conditions.terms.setup.name)
+    if not (entries or store.uploads.waiting()):
         raise Conflict("There are no entries to play a final.")
     check_budget(workspace, contest, deals)
     taken, names = store.tournaments.names(), (f"final-{n}" if n > 1 else "final" for n in count(1))
@@ -74,8 +76,20 @@ def cancel_final(workspace: Workspace) -> LadderDocument:
     """Stop a final that has not ended, and return the ladder. Its games stay stored."""
     if not workspace.store.terms.read().settings.is_final_due:
         raise Conflict("No final is being played.")
-    workspace.store.terms.change({"final": None, "final_deals": 0})
+    call_off(workspace)
     return ladder_document(workspace, workspace.store.terms.read())
+
+
+def call_off(workspace: Workspace) -> None:
+    """Give up the final that is due. The last that was finished, if any, is the final again."""
+    finished = [
+        each.tournament.name
+        for each in workspace.store.tournaments.listings()
+        if each.tournament.is_closed
+        and each.games == game_count(each.tournament)
+        and read_board(workspace, each.tournament.id).keys
+    ]
+    workspace.store.terms.change({"final": finished[-1] if finished else None, "final_deals": 0})
 
 
 def play_final(
@@ -84,12 +98,12 @@ def play_final(
     options: WorkerOptions,
     controls: Controls[Progress],
 ) -> None:
-    """Play what is left of the final, and then reveal its seed. It stops if the terms change."""
+    """Play what is left of the final, and then reveal its seed. It stops for any change."""
     store, settings, stop, shown = workspace.store, contest.settings, Event(), 0.0
     final = final_of(workspace, contest) or draw_final(workspace, contest)
-    if options.cluster:
-        with Cluster(options.cluster, store.tournaments.with_files(final)) as cluster:
-            settings.check_confined(cluster.gaps)
+
+    def has_field_changed() -> bool:
+        return store.tournaments.refreshed(final).excluded != final.excluded
 
     def on_progress(progress: TournamentProgress) -> None:
         nonlocal shown
@@ -99,7 +113,7 @@ def play_final(
         if monotonic() > shown + SHOW_SECONDS:
             save_final(workspace, final, progress.standings())
             shown = monotonic()
-            if store.terms.read() != contest:
+            if store.terms.read() != contest or has_field_changed():
                 stop.set()
 
     request = FinalRun(
@@ -111,6 +125,8 @@ def play_final(
     )
     results = resume_tournament(workspace, request, Controls(on_progress, controls.on_notice, stop))
     save_final(workspace, final, results)
+    if has_field_changed():  # so it is rated again, when it next goes on
+        return
     if results.stop_reason is None and store.terms.read().settings.final == final.name:
         store.tournaments.close(final)
         store.terms.change({"final_deals": 0})
@@ -122,7 +138,7 @@ def draw_final(workspace: Workspace, contest: ContestTerms) -> Tournament:
     try:
         bots = field_of(store.contest, build_game(conditions.terms.setup), settings).entries
     except UsageError:  # there are none, now that the last uploads are checked
-        store.terms.change({"final": None, "final_deals": 0})
+        call_off(workspace)
         raise
     store.accounts.give_aliases([bot.owner for bot in bots], new_alias)
     tournament = organise(
@@ -132,4 +148,5 @@ def draw_final(workspace: Workspace, contest: ContestTerms) -> Tournament:
         name=settings.final,
         sandbox=conditions.sandbox,
     )
-    return store.tournaments.create(tournament)
+    adjusts_luck = has_judge(build_game(conditions.terms.setup))
+    return store.tournaments.create(replace(tournament, adjusts_luck=adjusts_luck))

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from arena.documents.hosting import KitDocument
-from arena.service.out_files import check_new
+from arena.service.out_files import check_folder, check_free
 from arena.service.usual_terms import KIT_FILE, limit_options
 from arena.service.workspace import Workspace
 from arena.starters import starter_for, write_starter
@@ -63,15 +63,16 @@ def zipped(files: Mapping[str, bytes]) -> bytes:
     return packed.getvalue()
 
 
-def write_kit(workspace: Workspace, out: Path) -> KitDocument:
-    """Write the kit as a new zip or a new folder."""
+def write_kit(workspace: Workspace, out: Path, force: bool = False) -> KitDocument:
+    """Write the kit as a zip or a folder."""
     contest = workspace.store.terms.read()
-    check_new(out)
+    check_free(out, force)
     files = kit_files(contest, contest.settings.url or contest.settings.served_at)
     if out.suffix.casefold() == ".zip":
         out.write_bytes(zipped(files))
     else:
-        out.mkdir(parents=True)
+        check_folder(out)
+        out.mkdir(parents=True, exist_ok=True)
         for name, data in files.items():
             (out / name).write_bytes(data)
     return KitDocument(kit=str(out), files=list(files))

@@ -10,13 +10,13 @@ from time import monotonic
 from threadpoolctl import threadpool_limits
 
 from arena.documents.hosting import LadderDocument
+from arena.service.confinement import check_takes_entries
 from arena.service.contest_terms import note_address
 from arena.service.finals import FinalRequest, ask_for_final, play_final
 from arena.service.ladders import final_document, ladder_document, save_ladder
 from arena.service.progress import Controls, Progress
 from arena.service.requests import WorkerOptions
 from arena.service.upload_checks import UploadChecks, note_trouble
-from arena.service.uploads import confinement_gaps
 from arena.service.workspace import Workspace
 from engine.errors import ArenaError, Conflict
 from tournaments.contest.aliases import new_alias
@@ -76,7 +76,7 @@ class Keeper:
 
     def _work(self, contest: ContestTerms) -> bool:
         """Do what these terms ask, until they change. Return whether nothing is left to do."""
-        contest.settings.check_confined(confinement_gaps())
+        check_takes_entries(self.workspace, contest.settings.allow_unconfined)
         if not (contest.settings.is_final_due or contest.settings.paused):
             return self._climb(contest)
         if self.workspace.store.uploads.waiting():

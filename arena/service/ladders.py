@@ -82,7 +82,7 @@ def save_ladder(workspace: Workspace, contest: ContestTerms, fit: Fit, is_restin
     terms, standings = contest.conditions.terms, StandingsDocument(**fields)
     owners = {
         fit.keys.get(each.spec): each.name
-        for each in workspace.store.ladders.entries(terms.setup.name)
+        for each in workspace.store.ladders.ranked_entries(terms.setup.name)
     }
     placed = (row for row in standings.standings if deals_in(row.games, terms) >= PLACING_DEALS)
     order = [owners[row.bot] for row in placed if row.bot in owners]
@@ -140,7 +140,7 @@ def ladder_document(workspace: Workspace, contest: ContestTerms) -> LadderDocume
     terms, settings = contest.conditions.terms, contest.settings
     entries = workspace.store.ladders.entries(terms.setup.name)
     shown_as = {bot.label: bot.label for bot in contest.conditions.house_bots}
-    shown_as |= {each.spec: each.alias for each in entries if each.alias}
+    shown_as |= {each.spec: each.alias for each in entries if each.alias and each.is_ranked}
     board = read_board(workspace, contest.ladder)
     fields = public_fields(board, shown_as, terms)
     rows, apart = fields["standings"], told_apart(fields["standings"])
@@ -182,11 +182,12 @@ def final_document(workspace: Workspace, contest: ContestTerms) -> LadderDocumen
         fields = public_fields(Board(), {}, contest.conditions.terms)
         return LadderDocument(**fields, title=settings.title, state=state)
     aliases = workspace.store.accounts.aliases()
-    counted, withdrawn = set(final.counted), workspace.store.contest.withdrawn_entries()
+    counted = set(final.counted)
+    organisers = {each.name for each in workspace.store.accounts.all() if each.is_organiser}
     shown_as = {
         bot.entry or bot.label: aliases[bot.owner] if bot.entry else bot.label
         for bot in final.entrants
-        if bot.label in counted and bot.entry not in withdrawn
+        if bot.label in counted and bot.owner not in organisers
     }
     fields = public_fields(read_board(workspace, final.id), shown_as, final.terms)
     if not settings.is_final_due:

@@ -43,6 +43,20 @@ def measure_luck(
             controls.on_progress(Progress(done, max(left, done)))
 
 
+def settle_luck(
+    workspace: Workspace,
+    tournament: Tournament,
+    asked: bool | None,
+    controls: Controls[Progress],
+    workers: int | None = None,
+) -> bool:
+    """Return whether a tournament is to be rated less its luck. If it is, measure that first."""
+    adjusts_luck = tournament.rates_by_luck(asked)
+    if adjusts_luck:
+        measure_luck(workspace, tournament.terms, tournament, controls, workers)
+    return adjusts_luck
+
+
 def luck_by_seat(record: Record) -> list[float] | None:
     """Return what chance added to each seat's score, or None where that cannot be told."""
     from tournaments.ratings.judge import has_judge

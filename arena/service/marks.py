@@ -6,19 +6,26 @@ from pathlib import Path
 
 from arena.documents.course import GradeDocument, GradesDocument
 from arena.service.contest_terms import MarkingOptions
-from arena.service.courses import class_tournament, is_shown_adjusted
+from arena.service.courses import class_tournament, is_marked_by_luck
 from arena.service.luck import measure_luck
-from arena.service.out_files import check_out
+from arena.service.out_files import ForceOption, check_out
 from arena.service.progress import Controls, Progress
 from arena.service.requests import LuckOption, Texts
 from arena.service.stored import games_left, stored_tally
 from arena.service.workspace import Workspace
 from bots.catalog import plain_player
+from bots.loading.code_key import code_key
 from engine.catalog import build_game
 from engine.errors import Conflict, UsageError, quote, unknown
 from engine.words import count, listing
 from tournaments.contest.gradebook import Gradebook
-from tournaments.contest.grading import CarriedOver, Grade, grade, level_of
+from tournaments.contest.grading import (
+    CarriedOver,
+    Grade,
+    grade,
+    level_of,
+    with_one_rating_for_each_work,
+)
 from tournaments.contest.marks import Mark, marks
 from tournaments.contest.roster import Student, read_roster
 from tournaments.files.csv_reader import words_of
@@ -31,11 +38,12 @@ from tournaments.store.contest import key_of
 USUAL_POINTS = 100.0
 
 
-class MarksRequest(MarkingOptions, LuckOption):
+class MarksRequest(MarkingOptions, LuckOption, ForceOption):
     name: str | None = None
     gradebook: Path | None = None
     column: str | None = None
     out: Path | None = None
+    replace_marks: bool = False
     on_time: Texts
     """Entries whose lateness is excused."""
     carried_over: CarriedOver = "blank"
@@ -51,8 +59,12 @@ def mark_class(
     scheme = settings.scheme(plain_player(build_game(terms.setup)), terms.seating)
     book = open_gradebook(workspace, request)
     said = book.full_points() if book and request.points is None else None
+    if book and said == 0 and not settings.points:
+        raise UsageError(
+            f"{quote(book.heading)} is worth 0 points in the gradebook. Give `points`."
+        )
     full = said or settings.points or USUAL_POINTS
-    adjusts_luck = request.adjust_luck or is_shown_adjusted(workspace, tournament)
+    adjusts_luck = is_marked_by_luck(workspace, tournament, request.adjust_luck)
     found = results_to_mark(workspace, tournament, scheme, adjusts_luck, controls)
     level = level_of(found, scheme)
     documents = [
@@ -65,7 +77,7 @@ def mark_class(
             "marked or missing."
         )
     if book and request.out:
-        documents = fill(book, documents, request.out, controls.on_notice)
+        documents = fill(book, documents, request.out, request.replace_marks, controls.on_notice)
     return GradesDocument(
         tournament=tournament.name,
         scheme=scheme.in_words(),
@@ -92,7 +104,7 @@ def open_gradebook(workspace: Workspace, request: MarksRequest) -> Gradebook | N
         raise UsageError("Give both `gradebook`, the file to fill, and `out`, the file to write.")
     if request.out.suffix.casefold() != ".csv":
         raise UsageError("A gradebook is written as CSV. End `out` with .csv.")
-    check_out(workspace, request.out, request.gradebook)
+    check_out(workspace, request.out, request.force, request.gradebook)
     return Gradebook(
         read_roster(request.gradebook, workspace.store.contest.logins()), request.column
     )
@@ -122,11 +134,22 @@ def results_to_mark(
     if adjusts_luck:
         measure_luck(workspace, tournament.terms, tournament, controls)
     contestants = workspace.store.contest.contestants_at(tournament.id)
-    people = {each.name for each in contestants}
+    people = {each.name for each in contestants if not each.is_organiser}
     found = marks(
         tournament, stored_tally(workspace, tournament, adjusts_luck), contestants, (), anchor
     )
-    return [each for each in found if each.name in people]
+    students = [each for each in found if each.name in people]
+    return with_one_rating_for_each_work(students, work_keys(workspace, tournament))
+
+
+def work_keys(workspace: Workspace, tournament: Tournament) -> dict[str, str]:
+    """Return a key for each entry, by label. Those with the same work have the same key."""
+    keys = {}
+    for bot in tournament.entrants:
+        if bot.entry:
+            whole = workspace.store.tournaments.bot_with_files(bot)  # one at a time, for memory
+            keys[bot.label] = repr((code_key(replace(whole, entry=None)), bot.options))
+    return keys
 
 
 def grade_document(mark: Mark, found: Grade, full: float) -> GradeDocument:
@@ -147,7 +170,11 @@ def grade_document(mark: Mark, found: Grade, full: float) -> GradeDocument:
 
 
 def fill(
-    book: Gradebook, grades: Sequence[GradeDocument], out: Path, tell: Callable[[str], object]
+    book: Gradebook,
+    grades: Sequence[GradeDocument],
+    out: Path,
+    may_replace: bool,
+    tell: Callable[[str], object],
 ) -> list[GradeDocument]:
     """Write the gradebook. Return the marks in its order, then any that it has no row for."""
     left = {key_of(each.name): each for each in grades}
@@ -161,10 +188,17 @@ def fill(
         )
     written = {student: as_written(book, student, own) for student, own in found.items()}
     points = {student: own.points for student, own in written.items() if own.points is not None}
+    replaced = sum(book.has_other_mark(student, mark) for student, mark in points.items())
+    if replaced and not may_replace:
+        raise UsageError(
+            f"The column {quote(book.heading)} has marks already, and {replaced:,} would change. "
+            "If it is another assignment's, give `column` this one's title. If it is this one's, "
+            "give `replace_marks`."
+        )
     book.write(points, out)
     if book.is_column_new:
         tell(f"The gradebook had no column {quote(book.heading)}, so it is added.")
-    if replaced := sum(bool(book.mark_of(student)) for student in points):
+    if replaced:
         tell(f"{out} replaces {count(replaced, 'mark')} that the column held.")
     if lost := [each.name for each in left.values() if each.status != "missing"]:
         tell(f"The gradebook has no row for {listing([quote(name) for name in lost])}.")

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from arena.documents.games import MatchDocument
 from arena.service.games import FinishedGame
 from arena.service.progress import ignore
-from arena.service.requests import BotOptions, RulesOptions, Text, Texts
+from arena.service.requests import BotOptions, Calls, RulesOptions, Text, Texts
 from arena.service.workspace import Workspace
 from bots.catalog import default_line_up
 from bots.isolation.hosts import Hosts
@@ -18,14 +18,16 @@ from engine.game import Game
 from engine.state import State
 from tournaments.record import told_apart
 from tournaments.referee.referee import Referee
-from tournaments.runner.spending import SpendingLedger, check_servers
-from tournaments.schedule.seeds import derive, shown_seed
+from tournaments.runner.spending import Limits, SpendingLedger, check_servers
+from tournaments.schedule.seeds import derive, secret_seed, shown_seed
 from tournaments.schedule.terms import casual_terms
 
 
 class MatchRequest(RulesOptions, BotOptions):
     bots: Texts
     seed: Text | None = None
+    max_calls: Calls | None = None
+    reuse_replies: bool = False
 
 
 @dataclass(frozen=True)
@@ -59,9 +61,11 @@ def play_match(
     with Hosts(sandbox) as hosts:
         bots = seated_bots(game, request.bots, seed, Loader(hosts, workspace))
         names = told_apart([bot.label for bot in bots])
-        check_servers(bots)
+        limits = Limits(calls=request.max_calls)
+        check_servers(bots, limits)
         store.database.open()  # so that a game is not played only to be lost
-        factory = PlayerFactory(hosts, SpendingLedger(store.calls))
+        calls = store.calls.of_run(f"match {secret_seed()}", request.reuse_replies)
+        factory = PlayerFactory(hosts, SpendingLedger(calls, limits))
         deal = derive(seed, "deal")
         referee = Referee(game, bots, deal, move_time=request.move_time, factory=factory)
         on_position(MatchPosition(seed, names, referee.state, referee.is_over))

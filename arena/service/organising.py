@@ -1,16 +1,13 @@
-"""What the organiser sees of a running contest, and its backup."""
+"""What the organiser sees of a running contest."""
 
 from dataclasses import dataclass
-from pathlib import Path
 
-from arena.documents.hosting import BackupDocument, LadderDocument, RungDocument
+from arena.documents.hosting import LadderDocument, RungDocument
 from arena.service.accounts import Account
 from arena.service.ladders import ladder_document, read_board
-from arena.service.out_files import check_new, check_out
 from arena.service.uploads import Upload
 from arena.service.workspace import Workspace
 from tournaments.schedule.contest import ContestTerms
-from tournaments.store.backups import back_up
 
 FAILING_SHARE = 0.1  # of its games, forfeited
 
@@ -58,17 +55,3 @@ def entrants_of(workspace: Workspace, contest: ContestTerms) -> list[Entrant]:
         author, is_retired = (own.author, own.is_retired) if own else ("", False)
         entrants.append(Entrant(account, author, rung, is_retired, failing))
     return sorted(entrants, key=lambda each: (each.account.is_organiser, each.failing is None))
-
-
-def set_retired(workspace: Workspace, name: str, is_retired: bool) -> None:
-    """Take an entry off the ladder and out of the final, or put it back."""
-    workspace.store.contest.retire(name, is_retired)
-
-
-def backup(workspace: Workspace, out: Path) -> BackupDocument:
-    """Copy the whole database to a new SQLite file, while others go on using it."""
-    workspace.store.terms.read()
-    check_out(workspace, out)
-    check_new(out)
-    back_up(workspace.store.database, out)
-    return BackupDocument(backup=str(out))

@@ -62,7 +62,7 @@ def leaderboard(
     terms = choose_pool(choice, [each for each, _ in pools])
     if request.adjust_luck:
         measure_luck(workspace, terms, None, controls)
-    tally = pool_tally(workspace, terms, request.adjust_luck)
+    tally = pool_tally(workspace, terms, bool(request.adjust_luck))
     standings = tally.standings(read_anchor(request.anchor, terms, tally.labels))
     others = [
         PoolDocument(**terms_fields(each), games=games) for each, games in pools if each != terms

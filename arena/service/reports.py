@@ -8,8 +8,8 @@ from pathlib import Path
 from arena.documents.tournaments import TournamentDocument
 from arena.service.courses import class_tournament, contest_tournaments, public_labels, relabelled
 from arena.service.games import FinishedGame, shown_to, stored_game
-from arena.service.luck import measure_luck
-from arena.service.out_files import check_page
+from arena.service.luck import settle_luck
+from arena.service.out_files import ForceOption, check_page
 from arena.service.progress import Controls, Progress
 from arena.service.requests import read_anchor
 from arena.service.stored import ShowRequest, find_tournament, results_of, stored_tally
@@ -27,7 +27,7 @@ SAMPLE = 6  # games to step through
 CHECKPOINTS = 24
 
 
-class ReportRequest(ShowRequest):
+class ReportRequest(ShowRequest, ForceOption):
     out: Path
     real_names: bool = False
     since: str | None = None
@@ -54,16 +54,15 @@ def gather_report(
 ) -> TournamentReport:
     """Return what a spectator may see of a tournament."""
     tournament = find_tournament(workspace, request.name)
-    check_page(workspace, request.out)
+    check_page(workspace, request.out, request.force)
     anchor = read_anchor(request.anchor, tournament.terms, tournament.counted)
     earlier = tournament_before(workspace, tournament, request.since)
-    if request.adjust_luck:
-        measure_luck(workspace, tournament.terms, tournament, controls)
+    adjusts_luck = settle_luck(workspace, tournament, request.adjust_luck, controls)
     labels = {bot.label: bot.label for bot in tournament.bots}
     if tournament.is_contest and not request.real_names:
         labels = public_labels(workspace, tournament)
     public = relabelled(tournament, labels)
-    history, sample, tally = read_games(workspace, public, request.adjust_luck)
+    history, sample, tally = read_games(workspace, public, adjusts_luck)
     if not access_for(Viewer.SPECTATOR, tournament).cards:
         sample = []
     try:
@@ -78,7 +77,7 @@ def gather_report(
         results = results.model_copy(update={"standings": rows})
     movement: dict[str, int | None] = {}
     if earlier:
-        before = stored_tally(workspace, earlier, False).standings().rows
+        before = stored_tally(workspace, earlier, earlier.rates_by_luck(None)).standings().rows
         now = entries_in_order(public, [row.bot for row in results.standings if row.games])
         then = entries_in_order(earlier, [row.bot for row in before if row.games])
         moved = movements(list(then), list(now))
@@ -129,7 +128,8 @@ def read_games(
     stride = max(1, total // SAMPLE) | 1  # odd, so that each bot is seen in both seats
     for place, (game_id, game) in enumerate(workspace.store.games.packed(tournament)):
         tally.add(game.summary)
-        if place % stride == 0 and len(sample) < SAMPLE:
+        counts = tournament.excluded.isdisjoint(game.summary.seats)
+        if counts and place % stride == 0 and len(sample) < SAMPLE:
             sample.append(game_id)
         if tally.games % step == 0 or tally.games == total:
             history.append((tally.games, tally.merits()))

@@ -5,6 +5,7 @@ import numbers
 import os
 import re
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
@@ -38,6 +39,7 @@ Texts = Annotated[list[Text], BeforeValidator(as_list), Field(default_factory=li
 Count = Annotated[int, Field(ge=1)]
 Seconds = Annotated[float, Field(gt=0, allow_inf_nan=False)]
 Workers = Annotated[int, Field(ge=1, le=256)]
+Calls = Annotated[int, Field(ge=0)]
 Anchor = str | tuple[str, float] | None
 """A bot and the Elo to hold it at: "random=0", or ("random", 0)."""
 
@@ -70,8 +72,17 @@ class Request(BaseModel):
 
 
 class LuckOption(Request):
-    adjust_luck: bool = False
-    """Whether to rate by each score less its luck."""
+    adjust_luck: bool | None = None
+    """Whether to rate by each score less its luck. Unasked, only a contest's tournaments are."""
+
+
+class UnconfinedOption(Request):
+    allow_unconfined: bool = False
+    """Whether submitted entries may run on a machine that cannot confine them."""
+
+    def permitting(self, sandbox: Sandbox | None) -> Sandbox | None:
+        """Return a stored sandbox, as this request may use it."""
+        return sandbox and replace(sandbox, allows_unconfined=self.allow_unconfined)
 
 
 class WorkerOptions(Request):
@@ -130,7 +141,7 @@ class RulesOptions(Request):
         return self.rules(name, game_class(name or self.game_name).rated_options)
 
 
-class BotOptions(Request):
+class BotOptions(UnconfinedOption):
     """The clock, and the confinement of bots that bring their own files."""
 
     move_time: float = MOVE_TIME
@@ -150,7 +161,12 @@ class BotOptions(Request):
             return None
         megabytes = read_megabytes(self.memory) if self.memory else Sandbox.memory
         return Sandbox(
-            megabytes, self.start_time, self.allow_network, not self.no_builtins, self.own_models
+            memory=megabytes,
+            start_time=self.start_time,
+            allows_network=self.allow_network,
+            allows_built_ins=not self.no_builtins,
+            allows_own_models=self.own_models,
+            allows_unconfined=self.allow_unconfined,
         )
 
 

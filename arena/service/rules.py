@@ -7,16 +7,16 @@ from typing import Annotated, Literal
 from pydantic import BeforeValidator
 
 from arena.documents.rules import CatalogDocument, CatalogEntry, DeckFileDocument, catalog_fields
+from arena.service.out_files import ForceOption, check_file
 from arena.service.progress import ignore
 from arena.service.requests import RulesOptions
 from engine.catalog import game_names, load_game
 from engine.errors import ArenaError
-from engine.game import Game
 
 Paper = Annotated[Literal["a4", "letter"], BeforeValidator(lambda name: str(name).casefold())]
 
 
-class PrintRequest(RulesOptions):
+class PrintRequest(RulesOptions, ForceOption):
     print: Path
     paper: Paper = "a4"
     save_ink: bool = False
@@ -33,7 +33,11 @@ def list_games(on_notice: Callable[[str], object] = ignore) -> CatalogDocument:
     return CatalogDocument(games=entries)
 
 
-def write_deck(game: Game, path: Path) -> DeckFileDocument:
-    """Write a game's deck to a new file, for a designer to edit."""
+def write_deck(rules: RulesOptions, path: Path, force: bool = False) -> DeckFileDocument:
+    """Write a game's deck to a file, for a designer to edit."""
+    game = rules.rules()
+    check_file(path, force, rules.deck, keyword="export_deck")
+    if force and game.setup.deck:
+        path.unlink(missing_ok=True)
     game.write_deck(path)
     return DeckFileDocument(game=game.name, deck=str(path))

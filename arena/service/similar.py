@@ -8,8 +8,8 @@ from pydantic import BeforeValidator, Field
 
 from arena.documents.course import LikenessDocument, SimilarDocument
 from arena.service.courses import class_tournament
-from arena.service.out_files import check_page
-from arena.service.requests import Request, as_list
+from arena.service.out_files import ForceOption, check_page
+from arena.service.requests import as_list
 from arena.service.workspace import Workspace
 from arena.starters import starter_for
 from bots.loading.bundle import thaw
@@ -20,7 +20,7 @@ from tournaments.contest.similarity import Comparer, Likeness, Work
 from tournaments.contest.source_text import Source, source_of
 
 
-class SimilarRequest(Request):
+class SimilarRequest(ForceOption):
     name: str | None = None
     """A tournament, whose versions are compared in place of the latest."""
     starter: Annotated[list[Path], BeforeValidator(as_list), Field(default_factory=list)]
@@ -38,7 +38,7 @@ class Similar:
 
 def find_similar(workspace: Workspace, request: SimilarRequest) -> Similar:
     if request.out:
-        check_page(workspace, request.out, *request.starter)
+        check_page(workspace, request.out, request.force, *request.starter)
     contest, comparer = workspace.store.contest, Comparer(starters(request.starter))
     contestants = contest.contestants()
     authors = {

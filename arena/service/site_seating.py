@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
+from arena.service.courses import public_labels
 from arena.service.games import stored_game
 from arena.service.requests import Request
 from arena.service.visibility import may_see_contest
@@ -21,6 +22,7 @@ from engine.catalog import build_game, configure, game_class
 from engine.errors import ArenaError, Conflict, MachineError, UsageError, quote, unknown
 from engine.game import Game
 from engine.options import Value
+from tournaments.contest.aliases import new_alias
 from tournaments.ratings.levels import LEVELS
 from tournaments.record import Record
 from tournaments.schedule.contest import ContestTerms
@@ -52,7 +54,11 @@ class SiteTableRequest(Request):
 
 
 def add_site_table(
-    workspace: Workspace, request: SiteTableRequest, key: str, viewer: Account | None = None
+    workspace: Workspace,
+    request: SiteTableRequest,
+    key: str,
+    viewer: Account | None = None,
+    allow_unconfined: bool = False,
 ) -> str:
     """Deal and store a game, with a key's hash at the seat "me". Return the table's code."""
     if len(request.seats) > MOST_SEATS:
@@ -75,7 +81,7 @@ def add_site_table(
             bots.append(built_in(word, game))
         else:
             contest = workspace.store.terms.find()
-            bots.append(site_entry(workspace, game, word, contest, viewer))
+            bots.append(site_entry(workspace, game, word, contest, viewer, allow_unconfined))
     limits = (contest.conditions.sandbox, contest.conditions.terms.move_time) if contest else ()
     table = replace(new_table(game, bots, sitters, *limits), is_guided=request.is_guided)
     return workspace.store.site_tables.add([table])[0]
@@ -141,19 +147,25 @@ def sized_rules(
 def seatable_entries(
     workspace: Workspace, contest: ContestTerms | None, viewer: Account | None
 ) -> list[str]:
-    """Return the words that seat entries. In a contest, those are only their aliases."""
-    if contest is None:
-        return workspace.submitted_names()
+    """Return the words that seat entries, which are their aliases."""
     return sorted(entries_by_alias(workspace, contest, viewer), key=str.casefold)
 
 
 def entries_by_alias(
-    workspace: Workspace, contest: ContestTerms, viewer: Account | None
+    workspace: Workspace, contest: ContestTerms | None, viewer: Account | None
 ) -> dict[str, str]:
-    if not may_see_contest(contest.settings, viewer):
+    """Return the entries that someone may play. A name can be a real one, so none is shown."""
+    if contest and not may_see_contest(contest.settings, viewer):
         return {}
-    entries = workspace.store.ladders.entries(contest.conditions.terms.setup.name)
-    return {each.alias: each.spec for each in entries if each.alias}
+    game = contest.conditions.terms.setup.name if contest else None
+    entries = workspace.store.ladders.entries(game)
+    if unnamed := [each.name for each in entries if each.alias is None]:
+        workspace.store.accounts.give_aliases(unnamed, new_alias)
+        entries = workspace.store.ladders.entries(game)
+    is_organiser = viewer is not None and viewer.is_organiser
+    return {
+        each.alias: each.spec for each in entries if each.alias and (each.is_ranked or is_organiser)
+    }
 
 
 def site_entry(
@@ -162,22 +174,19 @@ def site_entry(
     word: str,
     contest: ContestTerms | None,
     viewer: Account | None,
+    allow_unconfined: bool,
 ) -> Blueprint:
     """Return the accepted entry that a word names, labelled as the public knows it."""
     entry = None
-    if contest:
-        for alias, spec in entries_by_alias(workspace, contest, viewer).items():
-            if key_of(alias) == key_of(word) and (found := workspace.submitted(spec)):
-                entry = replace(found, label=alias)
-    elif word.isprintable() and len(word) < 100:
-        entry = workspace.submitted(word)
+    for alias, spec in entries_by_alias(workspace, contest, viewer).items():
+        if key_of(alias) == key_of(word) and (found := workspace.submitted(spec)):
+            entry = replace(found, label=alias)
     if word == "llm" or (entry and entry.model):
         raise UsageError(f"{quote(word)} asks a language model, and so cannot play on the site.")
     if entry is None:
         raise unknown("seat", word, [ME, OPEN, *LEVELS, *FREE_BOTS])
-    with Hosts(contest.conditions.sandbox if contest else Sandbox()) as hosts:
-        if contest:
-            contest.settings.check_confined(hosts.host_for(game).gaps)
+    sandbox = contest.sandbox if contest else Sandbox(allows_unconfined=allow_unconfined)
+    with Hosts(sandbox) as hosts:
         try:
             games = Loader(hosts).profile(entry, game).games
         except MachineError:
@@ -209,4 +218,6 @@ def table_for_game(workspace: Workspace, game_id: str) -> str:
     if not game.record.scores:
         store.games.update(game, game.record, is_rated=False)  # as no game on the site is
     people = [seat for seat, bot in enumerate(game.bots) if bot.kind == PERSON]
-    return store.site_tables.adopt(game.id, dict.fromkeys(people, Sitter(is_brisk=False)))
+    shown = public_labels(workspace, game.tournament)
+    names = [shown[bot.label] for bot in game.bots]
+    return store.site_tables.adopt(game.id, dict.fromkeys(people, Sitter(is_brisk=False)), names)

@@ -15,6 +15,7 @@ from bots.person import person
 from bots.pooled import PooledFactory, searches
 from engine.errors import BotFault, Conflict, Forbidden, NotFound, UsageError, quote
 from engine.move import Move
+from engine.view import Event
 from tournaments.record import Record
 from tournaments.referee.pace import Pace
 from tournaments.referee.session import TableSession
@@ -70,6 +71,16 @@ class SiteTable(TableSession):
 
     def seat_of(self, key: str | None) -> int | None:
         return next((seat for seat, held in self.keys.items() if key and held == key), None)
+
+    @property
+    def bot_seats(self) -> list[int]:
+        """The seats that bots have, from the start or in place of someone who has gone."""
+        seats = range(self.game.players)
+        return [seat for seat in seats if seat not in self.people or seat in self.stand_ins]
+
+    def spectators_events(self) -> tuple[Event, ...]:
+        with self._lock:
+            return self._referee.state.public_events(0)
 
     @property
     def open_seats(self) -> list[int]:
@@ -194,10 +205,16 @@ def stored_table(workspace: Workspace, code: str) -> StoredTable:
     return found
 
 
-def open_site_table(workspace: Workspace, code: str, pool: Executor) -> SiteTable:
+def open_site_table(
+    workspace: Workspace, code: str, pool: Executor, allow_unconfined: bool = False
+) -> SiteTable:
     """Bring a stored table into memory. Its searching bots think on `pool`."""
     stored = stored_table(workspace, code)
     holder = workspace.store.tournaments.with_files(stored.game.tournament)
+    if holder.sandbox and holder.is_contest:
+        contest = workspace.store.terms.find()
+        is_allowed = contest.settings.allow_unconfined if contest else allow_unconfined
+        holder = replace(holder, sandbox=replace(holder.sandbox, allows_unconfined=is_allowed))
     try:
         return SiteTable(replace(stored, game=replace(stored.game, tournament=holder)), pool)
     except BotFault:  # its reason is not for guests
@@ -208,7 +225,8 @@ def add_rematch(workspace: Workspace, table: SiteTable, viewer: Account | None) 
     """Return the code of a table's next game, dealing it if need be. Rivals change places."""
     if code := workspace.store.site_tables.following(table.code):
         return code
-    if table.has_entries and (contest := workspace.store.terms.find()):
+    if table.has_entries:
+        contest = workspace.store.terms.find()
         owners = {
             spec.rpartition("@")[0]
             for spec in entries_by_alias(workspace, contest, viewer).values()

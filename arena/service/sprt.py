@@ -33,8 +33,9 @@ class SprtRequest(RulesOptions, BotOptions, RunOptions):
 
 def run_sprt(workspace: Workspace, request: SprtRequest, controls: RunControls) -> SprtDocument:
     """Play and store a test between two bots, or judge counts without playing."""
+    adjusts_luck = bool(request.adjust_luck)
     test = Sprt(
-        request.elo0, request.elo1, request.alpha, request.beta, request.model, request.adjust_luck
+        request.elo0, request.elo1, request.alpha, request.beta, request.model, adjusts_luck
     )
     specs = [spec for spec in (request.new, request.old) if spec is not None]
     if len(specs) != (2 if request.counts is None else 0):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 from arena.documents.standings import StandingsDocument, standings_fields
@@ -17,7 +17,7 @@ from arena.documents.tournaments import (
     sprt_fields,
     tournament_fields,
 )
-from arena.service.luck import measure_luck
+from arena.service.luck import settle_luck
 from arena.service.progress import Controls, Progress
 from arena.service.requests import Anchor, LuckOption, read_anchor
 from arena.service.visibility import Viewer, access_for
@@ -27,6 +27,7 @@ from tournaments.schedule.fixtures import game_count, stages_of
 
 if TYPE_CHECKING:
     from arena.service.workspace import Workspace
+    from tournaments.ratings.standings import Standings
     from tournaments.ratings.tally import Tally
     from tournaments.schedule.tournament import Tournament
 
@@ -88,9 +89,8 @@ def show_tournament(
 ) -> TournamentDocument:
     tournament = find_tournament(workspace, request.name)
     anchor = read_anchor(request.anchor, tournament.terms, tournament.counted)
-    if request.adjust_luck:
-        measure_luck(workspace, tournament.terms, tournament, controls)
-    tally = stored_tally(workspace, tournament, request.adjust_luck)
+    adjusts_luck = settle_luck(workspace, tournament, request.adjust_luck, controls)
+    tally = stored_tally(workspace, tournament, adjusts_luck)
     return results_of(workspace, tournament, tally, anchor)
 
 
@@ -102,7 +102,7 @@ def watch_tournament(
 
     store, tournament = workspace.store, find_tournament(workspace, request.name)
     read_anchor(request.anchor, tournament.terms, tournament.counted)
-    tally = Tally.of(tournament, adjusts_luck=request.adjust_luck)
+    tally = Tally.of(tournament, adjusts_luck=tournament.rates_by_luck(request.adjust_luck))
     last_id, pool_title = 0, str(tournament.terms)
     # It waits first, since a run that has only just begun may not hold the tournament yet.
     while not controls.stop.wait(WATCH_SECONDS) and store.tournaments.is_running(tournament):
@@ -120,8 +120,7 @@ def close_tournament(
     tournament = find_tournament(workspace, request.name)
     read_anchor(request.anchor, tournament.terms, tournament.counted)
     warn_if_unfinished(workspace, tournament)
-    if request.adjust_luck:  # first, since it may be refused
-        measure_luck(workspace, tournament.terms, tournament, controls)
+    settle_luck(workspace, tournament, request.adjust_luck, controls)  # which may be refused
     workspace.store.tournaments.close(tournament)
     return show_tournament(workspace, request, controls)
 
@@ -146,6 +145,19 @@ def stored_tally(workspace: Workspace, tournament: Tournament, adjusts_luck: boo
     return Tally.of(tournament, workspace.store.games.summaries(tournament), adjusts_luck)
 
 
+def with_all_calls(workspace: Workspace, tournament: Tournament, standings: Standings) -> Standings:
+    """Return standings whose usage has the calls of unfinished games too."""
+    from tournaments.ratings.standings import with_paid
+
+    paid = workspace.store.calls.of_tournament(tournament.id).paid_by_bot()
+    stored = workspace.store.tournaments.refreshed(tournament).labels  # a report shows aliases
+    labels = dict(zip(tournament.labels, stored, strict=False))
+    rows = [
+        replace(row, llm=with_paid(row.llm, paid.get(labels[row.bot]))) for row in standings.rows
+    ]
+    return replace(standings, rows=rows)
+
+
 def results_of(
     workspace: Workspace,
     tournament: Tournament,
@@ -155,7 +167,10 @@ def results_of(
 ) -> TournamentDocument:
     """Return a tournament's standings, with its stages or its test."""
     stages = stages_of(tournament, workspace.store.games.scores(tournament))
-    fields = tournament_fields(tournament, tally.standings(anchor), stages)
+    standings = tally.standings(anchor)
+    if tournament.asks_models:
+        standings = with_all_calls(workspace, tournament, standings)
+    fields = tournament_fields(tournament, standings, stages)
     fields["seed"] = tournament.seed if access_for(viewer, tournament).seed else None
     if amendments := workspace.store.amendments.of(tournament):
         fields["amendments"] = list(map(AmendmentDocument.of, amendments))

@@ -12,12 +12,14 @@ from zoneinfo import ZoneInfo
 from pydantic import BeforeValidator
 
 from arena.documents.contest import SubmissionDocument, VerdictDocument
+from arena.service.confinement import check_database_is_hidden
 from arena.service.progress import ignore
 from arena.service.requests import Seconds, Text, as_list
 from arena.service.usual_terms import TermsOptions, under_contest
 from arena.service.workspace import Workspace
 from bots.isolation.hosts import Hosts
-from engine.catalog import game_names
+from bots.isolation.sandbox import check_confined
+from engine.catalog import game_names, load_game
 from engine.errors import ArenaError, UsageError, explaining_shortages, quote
 from tournaments.contest.downloads.hand_in import HandIn
 from tournaments.contest.downloads.items import Item
@@ -162,11 +164,14 @@ def judge(
 ) -> Generator[Verdict, None, None]:
     sandbox, game = request.sandbox(), game_to_check_at(request)
     workspace.store.database.open()  # a database at fault must not be taken for an entry at fault
-    if roster:
-        workspace.store.contest.enrol(
-            [(checked_name(each.name), each.author, each.login) for each in roster.students]
-        )
+    check_database_is_hidden(workspace, request.allow_unconfined)
     with Hosts(sandbox) as hosts:
+        first_rules = request.rated_rules(game) if game else load_game()
+        check_confined(hosts.host_for(first_rules).gaps, request.allow_unconfined)
+        if roster:
+            workspace.store.contest.enrol(
+                [(checked_name(each.name), each.author, each.login) for each in roster.students]
+            )
         trial = Trial(
             hosts=hosts,
             game=game,

@@ -8,7 +8,7 @@ from arena.documents.standings import StandingDocument, standing_fields
 from arena.service.games import shown_to, stored_game
 from arena.service.luck import luck_by_seat
 from arena.service.ratings import pool_tally
-from arena.service.requests import BotOptions, RulesOptions, Text, Texts
+from arena.service.requests import BotOptions, Calls, RulesOptions, Text, Texts, UnconfinedOption
 from arena.service.seating import HUMAN, gather_players, in_order_of_play
 from arena.service.visibility import Viewer
 from arena.service.workspace import Workspace
@@ -23,13 +23,22 @@ from engine.errors import ArenaError, BotFault, LastingConflict
 from engine.game import Game
 from tournaments.record import Record
 from tournaments.referee.session import TableSession
-from tournaments.runner.spending import SpendingLedger, check_servers
+from tournaments.runner.spending import Limits, SpendingLedger, check_servers
 from tournaments.schedule.seeds import derive, secret_seed
 from tournaments.schedule.terms import casual_terms
 from tournaments.store.games import StoredGame
 
 
-class TableRequest(RulesOptions, BotOptions):
+class SittingOptions(UnconfinedOption):
+    """What one sitting at a table allows. None of it is stored."""
+
+    max_calls: Calls | None = None
+
+    def limits(self) -> Limits:
+        return Limits(calls=self.max_calls)
+
+
+class TableRequest(RulesOptions, BotOptions, SittingOptions):
     players: Texts
     """Each a bot, a level or "human". A sensible bot takes each seat that is left."""
     as_: Texts
@@ -48,6 +57,7 @@ class Table(TableSession):
         hosts: Hosts,
         line_up: Sequence[Blueprint],
         first: str | None,
+        limits: Limits,
     ) -> None:
         """`line_up` and `first` are how the table was asked for, and how `again` will set it.
 
@@ -60,17 +70,21 @@ class Table(TableSession):
         self._hosts = hosts
         self._line_up = line_up or holder.entrants
         self._first = first
+        self._limits = limits
+        calls = workspace.store.calls.of_run(f"game {stored.id}")
         with self._explaining_faults():
             super().__init__(
                 stored.record,
                 holder.entrants,
                 move_time=stored.tournament.terms.move_time,
-                factory=PlayerFactory(hosts, SpendingLedger(workspace.store.calls)),
+                factory=PlayerFactory(hosts, SpendingLedger(calls, limits)),
                 save=self._store,
             )
         workspace.add_table(self)
 
     def _store(self, record: Record, may_be_rated: bool) -> None:
+        if any(used.get("fallback_moves") for used in record.usage.values()):
+            may_be_rated = False  # some of a model's moves were another bot's
         lucks = luck_by_seat(record) if record.scores and may_be_rated and self.is_rated else None
         luck = lucks[0] if lucks else None
         self._stored = self._workspace.store.games.update(self._stored, record, may_be_rated, luck)
@@ -88,7 +102,7 @@ class Table(TableSession):
 
     @property
     def is_rated(self) -> bool:
-        """Whether it counts: a person's duel, on a fresh deal, with no hint and no undo."""
+        """Whether it counts: a person's duel, on a fresh deal, with no hint, undo or fallback."""
         return self._stored.is_rated
 
     @property
@@ -123,7 +137,7 @@ class Table(TableSession):
     def again(self, seed: str | int | None = None) -> "Table":
         """Open a new table for the same players and rules, with a new deal."""
         holder = self._stored.tournament
-        with closed_on_error(Hosts(holder.sandbox)) as hosts:
+        with closed_on_error(Hosts(self._hosts.sandbox)) as hosts:
             return deal_table(
                 self._workspace,
                 self.game,
@@ -132,6 +146,7 @@ class Table(TableSession):
                 seed=None if seed is None else str(seed),
                 move_time=holder.terms.move_time,
                 hosts=hosts,
+                limits=self._limits,
             )
 
 
@@ -159,6 +174,7 @@ def open_table(workspace: Workspace, request: TableRequest) -> Table:
             seed=request.seed,
             move_time=request.move_time,
             hosts=hosts,
+            limits=request.limits(),
         )
 
 
@@ -180,17 +196,18 @@ def deal_table(
     seed: str | None,
     move_time: float,
     hosts: Hosts,
+    limits: Limits,
 ) -> Table:
     seed = secret_seed() if seed is None else seed
     players = in_order_of_play(game, line_up, first, seed)
     terms, games = casual_terms(game, move_time), workspace.store.games
-    check_servers(players)
+    check_servers(players, limits)
     record = Record(game, derive(seed, "deal"), (), ())
     is_duel = not game.is_cooperative and game.players == 2
     has_person = any(each.kind == PERSON for each in players)
     is_rated = is_duel and has_person and not games.has_deal(terms, record.seed)
     stored = games.add_single(terms, players, hosts.sandbox, record, is_rated)
-    return Table(workspace, stored, hosts, line_up, first)
+    return Table(workspace, stored, hosts, line_up, first, limits)
 
 
 def saved_games(workspace: Workspace, names: Sequence[str] = ()) -> list[SavedGameDocument]:
@@ -209,12 +226,13 @@ def saved_games(workspace: Workspace, names: Sequence[str] = ()) -> list[SavedGa
     ]
 
 
-def resume_table(workspace: Workspace, game_id: int) -> Table:
+def resume_table(workspace: Workspace, game_id: int, options: SittingOptions) -> Table:
     """Go on with a saved game, with the bots as they were when it began."""
     stored = stored_game(workspace, str(game_id))
     if stored.record.scores:
         raise LastingConflict(f"Game {stored.id} is over.")
     if code := workspace.store.site_tables.code_of(stored.id):
         raise LastingConflict(f"Game {stored.id} is being played on the site, at table {code}.")
-    with closed_on_error(Hosts(stored.tournament.sandbox)) as hosts:
-        return Table(workspace, stored, hosts, (), None)
+    check_servers([bot for bot in stored.bots if bot.entry], options.limits())
+    with closed_on_error(Hosts(options.permitting(stored.tournament.sandbox))) as hosts:
+        return Table(workspace, stored, hosts, (), None, options.limits())

@@ -2,19 +2,21 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import Annotated
+from typing import Annotated, Any, Self
 
 from pydantic import Field
 
 from arena.documents.tournaments import TournamentDocument
-from arena.service.luck import measure_luck
+from arena.service.luck import settle_luck
 from arena.service.progress import Controls
 from arena.service.requests import (
     Anchor,
+    Calls,
     LuckOption,
     Request,
     Text,
     Texts,
+    UnconfinedOption,
     WorkerOptions,
     Workers,
     read_anchor,
@@ -37,11 +39,12 @@ from engine.catalog import build_game, departures
 from engine.errors import LastingConflict, UsageError, warn
 from engine.words import duration
 from tournaments.contest import field
-from tournaments.ratings.judge import check_has_judge
+from tournaments.ratings.judge import check_has_judge, has_judge
 from tournaments.ratings.tally import Tally
 from tournaments.runner import run as runner
 from tournaments.runner.spending import Limits, estimate
 from tournaments.runner.workers import core_count
+from tournaments.schedule.contest import ContestTerms
 from tournaments.schedule.fixtures import game_count
 from tournaments.schedule.formats import ROUND_ROBIN
 from tournaments.schedule.tournament import (
@@ -59,21 +62,38 @@ class SpendingOptions(Request):
     """What one run may ask of language models."""
 
     concurrency: Workers = Limits.concurrency
-    max_calls: Annotated[int, Field(ge=0)] | None = None
+    max_calls: Calls | None = None
     max_cost: Annotated[float, Field(ge=0)] | None = None
 
+    reuse_replies: bool = False
+
     def limits(self) -> Limits:
-        return Limits(self.concurrency, self.max_calls, self.max_cost)
+        return Limits(
+            self.concurrency, self.max_calls, self.max_cost, reuses_replies=self.reuse_replies
+        )
 
 
-class RunOptions(LuckOption, WorkerOptions, SpendingOptions):
-    """What one run may use. None of it is stored, or changes a game."""
+class RunOptions(LuckOption, WorkerOptions, SpendingOptions, UnconfinedOption):
+    """What one run may use. None of it changes a game."""
+
+    def allowed_by(self, contest: ContestTerms | None, tournament: Tournament) -> Self:
+        """Return the options with what a contest's terms allow its entries."""
+        if contest is None:
+            return self
+        settings = contest.settings
+        changes: dict[str, Any] = {}
+        if settings.allow_unconfined:
+            changes["allow_unconfined"] = True
+        asking = [bot for bot in tournament.bots if bot.entry and bot.model]
+        if asking and settings.llm_url and not self.limits().has_limit:
+            changes["max_calls"] = settings.llm_calls * len(asking)
+        return self.model_copy(update=changes)
 
     def check_playable(self, tournament: Tournament, hosts: Hosts) -> None:
         """Raise if the run could not go through, before anything is stored."""
         if self.adjust_luck:
             check_has_judge(build_game(tournament.terms.setup))
-        runner.check_playable(tournament, hosts, self.limits())
+        runner.check_playable(tournament, hosts, self.limits(), self.cluster)
 
 
 class TournamentRequest(TermsOptions, RunOptions):
@@ -135,6 +155,9 @@ def run_tournament(
             format=request.format,
             rounds=request.rounds,
         )
+        if tournament.is_contest and request.adjust_luck is not False:  # it may be marked
+            tournament = replace(tournament, adjusts_luck=has_judge(game))
+        request = request.allowed_by(contest, tournament)
         anchor = read_anchor(request.anchor, terms, tournament.labels)
         if submitted:
             seconds = field.estimate(tournament, submitted, request.workers or core_count())
@@ -190,13 +213,16 @@ def carry_on(
     """Claim a stored tournament, give it any more deals or bots, and play what it has left."""
     tournaments = workspace.store.tournaments
     with tournaments.claim(find_tournament(workspace, request.name)) as claimed:
-        larger = claimed = tournaments.with_files(claimed)
+        contest = workspace.store.terms.find()
+        sandbox = request.allowed_by(contest, claimed).permitting(claimed.sandbox)
+        larger = claimed = replace(tournaments.with_files(claimed), sandbox=sandbox)
         with Hosts(claimed.sandbox) as hosts:
             if specs:
                 check_takes_newcomers(claimed)
                 loader, game = Loader(hosts, workspace), build_game(claimed.terms.setup)
                 larger = with_newcomers(claimed, [loader.resolve(spec, game) for spec in specs])
             anchor = read_anchor(request.anchor, larger.terms, larger.counted)
+            request = request.allowed_by(contest, larger)
             request.check_playable(larger, hosts)
         if more_deals is not None:
             if claimed.sprt and runner.is_decided(claimed, stored_tally(workspace, claimed, False)):
@@ -217,10 +243,8 @@ def play(
     """Play a claimed tournament until it is finished, its budget is spent, or it is stopped."""
     store, pool_title, stop_reason = workspace.store, str(tournament.terms), None
     introduce(workspace, tournament, controls.on_notice)
-    adjusts_luck = options.adjust_luck
-    if adjusts_luck:
-        quiet = controls.without_progress()
-        measure_luck(workspace, tournament.terms, tournament, quiet, options.workers)
+    quiet = controls.without_progress()
+    adjusts_luck = settle_luck(workspace, tournament, options.adjust_luck, quiet, options.workers)
 
     def on_batch(tally: Tally) -> None:
         controls.on_progress(TournamentProgress.of(tournament, tally, pool_title))

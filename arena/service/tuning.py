@@ -80,7 +80,7 @@ def checked_tuning(workspace: Workspace, request: TuningRequest, game: Game) -> 
             raise UsageError("Tuning takes too many games for a language model. Use `arena exam`.")
         terms = terms_for(game, request.move_time)
         tournament = Tournament("", terms, bots, shown_seed(request.seed), 1, sandbox)
-        check_playable(tournament, hosts, Limits())
+        check_playable(tournament, hosts, Limits(), request.cluster)
         try:
             now = loader.profile(bots[0], game).arguments
             ranges = [checked_range(each, bots[0], loader, game) for each in ranges]

@@ -8,8 +8,9 @@ from pathlib import Path
 from threading import Event
 from time import monotonic
 
+from arena.service.confinement import check_takes_entries
 from arena.service.lazy_pool import LazyWorkerPool
-from arena.service.uploads import Upload, confinement_gaps
+from arena.service.uploads import Upload
 from arena.service.workspace import Workspace
 from bots.isolation.hosts import SHARED_HOSTS
 from engine.catalog import build_game
@@ -37,7 +38,7 @@ def check_upload(
     with (
         explaining_shortages(),
         tempfile.TemporaryDirectory(prefix="arena-upload-") as folder,
-        SHARED_HOSTS.borrow(contest.conditions.sandbox) as hosts,
+        SHARED_HOSTS.borrow(contest.sandbox) as hosts,
     ):
         path = Path(folder, upload.file)
         path.write_bytes(content)
@@ -74,7 +75,7 @@ class UploadChecks:
             stop.wait(LOOK_SECONDS)
             return
         contest = self._store.terms.read()
-        contest.settings.check_confined(confinement_gaps())
+        check_takes_entries(self._workspace, contest.settings.allow_unconfined)
         busy = {upload.account for upload, _ in self._begun.values()}
         # A spare worker sees to it that one slow entry holds nobody up.
         has_slow_one = any(monotonic() > began + SLOW_SECONDS for _, began in self._begun.values())

@@ -3,19 +3,16 @@
 import io
 import re
 from datetime import datetime
-from functools import cache
 from itertools import islice
 from typing import NamedTuple
 
 from arena.documents.hosting import UploadDocument, UploadListDocument
 from arena.service.accounts import Account
+from arena.service.confinement import check_takes_entries
 from arena.service.kits import zipped
 from arena.service.visibility import may_see_work_of
 from arena.service.workspace import Workspace
-from bots.isolation.hosts import Hosts
-from bots.isolation.sandbox import Sandbox
 from bots.loading import bundle, python_file
-from engine.catalog import load_game
 from engine.errors import Forbidden, NotFound, TooLarge, TooMany, UsageError, quote
 from engine.words import count, encodable
 from tournaments.schedule.contest import Settings
@@ -33,13 +30,6 @@ class SourceLine(NamedTuple):
     is_named: bool
 
 
-@cache
-def confinement_gaps() -> list[str]:
-    """Return what this machine cannot stop a bot from doing."""
-    with Hosts(Sandbox()) as hosts:
-        return hosts.host_for(load_game()).gaps
-
-
 def check_may_upload(workspace: Workspace, account: Account, sent: datetime) -> None:
     """Raise if anything that they sent at this time is refused, so that it need not be read."""
     settings = workspace.store.terms.read().settings
@@ -48,7 +38,7 @@ def check_may_upload(workspace: Workspace, account: Account, sent: datetime) -> 
             f"The deadline passed on {settings.time_in_words(settings.closes)}. "
             "Your last accepted version stays in."
         )
-    settings.check_confined(confinement_gaps())
+    check_takes_entries(workspace, settings.allow_unconfined)
     recent, most = workspace.store.uploads.in_last_day(account.key), settings.uploads_a_day
     if len(recent) >= most:
         raise TooMany(

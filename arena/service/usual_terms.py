@@ -45,7 +45,9 @@ def under_contest(request: R, contest: ContestTerms | None, tell: Callable[[str]
     terms = contest.conditions.terms
     limits = limit_options(contest.conditions.sandbox) | {"move_time": terms.move_time}
     source = f"the contest {quote(contest.settings.title)}"
-    return filled(request, build_game(terms.setup), limits, source, tell)
+    request = filled(request, build_game(terms.setup), limits, source, tell)
+    is_allowed = request.allow_unconfined or contest.settings.allow_unconfined
+    return request.model_copy(update={"allow_unconfined": is_allowed})
 
 
 def under_kit(request: R, kit: Path, tell: Callable[[str], object]) -> R:

@@ -8,7 +8,6 @@ from enum import StrEnum
 from typing import TYPE_CHECKING
 
 from tournaments.record import Forfeit, Record
-from tournaments.schedule.terms import DUEL
 from tournaments.schedule.tournament import Tournament
 
 if TYPE_CHECKING:
@@ -56,9 +55,9 @@ def access_for(viewer: Viewer, tournament: Tournament, is_over: bool = True) -> 
         return EVERYTHING
     if viewer is Viewer.GUEST:
         return replace(NOTHING, cards=True)
-    # Others may yet enter an open contest. In a group's game, they would get the very same deals.
+    # Others may yet enter an open contest, and might get the very same deals.
     is_open = tournament.is_contest and not tournament.is_closed
-    are_deals_spent = not is_open or tournament.terms.seating == DUEL
+    are_deals_spent = not (is_open and tournament.has_common_deals)
     if viewer is Viewer.SPECTATOR:
         return Access(
             seed=not is_open,

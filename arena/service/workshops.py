@@ -91,6 +91,8 @@ def seat_groups(workspace: Workspace, code: str, key: str) -> None:
     workshop = led_workshop(workspace, code, key)
     plan = WorkshopPlan(**workshop.plan)
     waiting = [each for each in workshop.members if each.table is None]
+    if not waiting and workshop.tables:  # as when another tab has just seated them
+        return
     if not waiting:
         raise UsageError("Nobody is waiting for a seat.")
     groups = math.ceil(len(waiting) / plan.size)

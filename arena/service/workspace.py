@@ -59,6 +59,15 @@ class Workspace:
         if store is not None:
             store.close()
 
+    def reopen(self) -> None:
+        """Close, and forget all that was read, since the database is about to be replaced."""
+        from tournaments.store import Store
+
+        fresh = Store(self.place)
+        self.close()
+        with self._lock:
+            self._store = fresh
+
     def __enter__(self) -> Self:
         return self
 

@@ -10,9 +10,11 @@ def starter_for(game: str) -> Path:
     return Path(__file__).with_name(f"{game}.txt")
 
 
-def write_starter(path: Path, game: str) -> None:
+def write_starter(path: Path, game: str, force: bool = False) -> None:
     starter = starter_for(game)
     if not starter.is_file():
         raise UsageError(f"There is no starter bot for {game}. Begin from one for another game.")
     path.parent.mkdir(parents=True, exist_ok=True)
+    if force:
+        path.unlink(missing_ok=True)
     write_new_text(path, starter.read_text(encoding="utf-8"))

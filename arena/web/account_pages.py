@@ -4,18 +4,20 @@ import asyncio
 import re
 from collections.abc import Callable
 
-from fastapi import APIRouter, Request, Response
+from fastapi import Request, Response
+from fastapi.responses import HTMLResponse
 
 from arena.service import accounts
 from arena.web.addresses import reached_at
-from arena.web.guards import address_of
+from arena.web.guards import SESSION_COOKIE, address_of
 from arena.web.hall import Hall, TheHall
 from arena.web.pages import Text
 from arena.web.rendering import see
-from arena.web.visits import SESSION_COOKIE, Anyone, Entrant
+from arena.web.repeats import page_router
+from arena.web.visits import Anyone, Entrant
 from engine.errors import Forbidden
 
-router = APIRouter(include_in_schema=False)
+router = page_router()
 
 OWN_PAGE = re.compile(r"/\w[\w/?=&%+.-]*", re.ASCII)
 SESSION_SECONDS = int(accounts.SESSION_LIFETIME.total_seconds())
@@ -118,4 +120,10 @@ async def change_password(
 def renew_token(request: Request, hall: TheHall, visit: Entrant) -> Response:
     token = accounts.renew_token(hall.workspace, visit.account)
     site = accounts.site_of(hall.workspace, reached_at(request, hall.network_url))
-    return visit.secret_page("account.html", token=token, site=site, is_changed=False)
+    page = visit.page("account.html", token=token, site=site, is_changed=False)
+    return hall.secret_pages.keep(visit.session, page)
+
+
+@router.get("/shown/{key}")
+def secret_page(key: str, hall: TheHall, visit: Entrant) -> Response:
+    return HTMLResponse(hall.secret_pages.find(visit.session, key))

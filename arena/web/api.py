@@ -38,7 +38,9 @@ async def add_table(
     hall.make_room()
     try:
         viewer = await hall.look_up(viewer_of, request, hall, credentials)
-        code = await asyncio.to_thread(add_site_table, hall.workspace, wanted, key, viewer)
+        code = await asyncio.to_thread(
+            add_site_table, hall.workspace, wanted, key, viewer, hall.allow_unconfined
+        )
     except NotFound as error:  # a name in the request, and not the route
         raise UsageError(str(error)) from None
     return await hall.table(code)

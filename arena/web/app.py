@@ -39,10 +39,15 @@ from engine.errors import ArenaError
 MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 
 
-def create_app(workspace: Workspace, limits: Limits, network_url: str | None = None) -> FastAPI:
+def create_app(
+    workspace: Workspace,
+    limits: Limits,
+    network_url: str | None = None,
+    allow_unconfined: bool = False,
+) -> FastAPI:
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
-        hall = app.state.hall = Hall(workspace, limits, network_url)
+        hall = app.state.hall = Hall(workspace, limits, network_url, allow_unconfined)
         sweeper = asyncio.create_task(hall.close_idle_tables())
         try:
             yield

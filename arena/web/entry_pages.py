@@ -6,20 +6,20 @@ from itertools import islice
 from typing import Annotated, Any
 from urllib.parse import urlencode
 
-from fastapi import APIRouter, Depends, Request, Response
+from fastapi import Depends, Request, Response
 
 from arena.service import entries, uploads
 from arena.service.entries import GAMES_A_PAGE, GameFilter
 from arena.service.games import FinishedGame
 from arena.tabletop.viewer import viewer_data
 from arena.web.hall import Hall, TheHall
-from arena.web.rendering import see
+from arena.web.repeats import page_router
 from arena.web.replay_pages import findings
-from arena.web.uploading import checked_upload, download, take_upload
+from arena.web.uploading import checked_upload, download, take_page_upload
 from arena.web.visits import Entrant, Visit
 from engine.errors import NotFound
 
-router = APIRouter(include_in_schema=False)
+router = page_router()
 
 
 @router.get("/entry")
@@ -68,7 +68,7 @@ def games_page(
 
 @router.post("/uploads")
 async def upload(request: Request, hall: TheHall, visit: Entrant) -> Response:
-    return see(f"/uploads/{(await take_upload(request, hall, visit)).id}")
+    return await take_page_upload(request, hall, visit)
 
 
 @router.get("/uploads/{number}")

@@ -4,18 +4,19 @@ import asyncio
 import json
 from typing import Any
 
-from fastapi import APIRouter, Response
+from fastapi import Response
 
 from arena.service import entries
 from arena.service.feedback import Feedback, Occasion, occasion_for, one_feedback
 from arena.tabletop.viewer import feedback_viewer
 from arena.web.hall import Hall, TheHall
+from arena.web.repeats import page_router
 from arena.web.replay_pages import worked_out
 from arena.web.uploading import download
 from arena.web.visits import Entrant, Visit
 from engine.errors import NotFound
 
-router = APIRouter(include_in_schema=False)
+router = page_router()
 
 
 @router.get("/entry/feedback")

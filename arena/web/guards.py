@@ -15,14 +15,13 @@ from arena.web.refusals import refuse
 from engine.errors import Forbidden
 
 COOKIE = "arena_guest"
+SESSION_COOKIE = "arena_session"
 UPLOAD_SPACING, LONGEST_UPLOAD_WAIT = 0.08, 5.0  # seconds
 A_YEAR = 365 * 24 * 3600
 POLICY = "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
 HEADERS = [
     (b"content-security-policy", POLICY.encode()),
-    (b"referrer-policy", b"same-origin"),  # with none at all, forms would send "Origin: null"
     (b"x-content-type-options", b"nosniff"),
-    (b"cache-control", b"private, no-cache"),
 ]
 
 
@@ -55,7 +54,7 @@ class Guard:
             return
         if scope["path"] in UPLOAD_PATHS and scope.get("method") == "POST":
             scope["seconds held"] = await self._space_out_upload()
-        key, headers = connection.cookies.get(COOKIE), HEADERS
+        key, headers = connection.cookies.get(COOKIE), headers_for(connection)
         if not key:
             key = new_key()
             if not scope["path"].startswith(("/api/", "/static/")):
@@ -74,6 +73,18 @@ class Guard:
             self.app, scope["app"].state.limits.most_bytes(scope["path"])
         )
         await app(scope, receive, send_with_headers if scope["type"] == "http" else send)
+
+
+def headers_for(connection: HTTPConnection) -> list[tuple[bytes, bytes]]:
+    path = connection.scope["path"]
+    is_link = path.startswith("/welcome/")
+    is_signed_in = SESSION_COOKIE in connection.cookies or "authorization" in connection.headers
+    is_private = (is_link or is_signed_in) and not path.startswith("/static/")
+    # Back shows a page that is only "no-cache" to whoever has the browser next.
+    caching = b"no-store" if is_private else b"private, no-cache"
+    # A link's own address must reach no log. With no referrer, forms would send "Origin: null".
+    referrer = b"strict-origin" if is_link else b"same-origin"
+    return [*HEADERS, (b"cache-control", caching), (b"referrer-policy", referrer)]
 
 
 def objection_to(request: Request) -> Exception | None:

@@ -15,7 +15,9 @@ from arena.service.site_tables import open_site_table
 from arena.service.workspace import Workspace
 from arena.web.limits import Limits, Rates
 from arena.web.live import COME_BACK, RESTING, LiveTable
+from arena.web.repeats import Repeats
 from arena.web.saver import Saver
+from arena.web.secret_pages import SecretPages
 from arena.web.verdicts import Verdicts
 from engine.errors import TooMany
 
@@ -45,12 +47,18 @@ class Searches:
 
 
 class Hall:
-    def __init__(self, workspace: Workspace, limits: Limits, network_url: str | None) -> None:
+    def __init__(
+        self, workspace: Workspace, limits: Limits, network_url: str | None, allow_unconfined: bool
+    ) -> None:
         self.workspace = workspace
         self.limits = limits
         self.network_url = network_url
         """The site's address for other machines, if it listens to them."""
+        self.allow_unconfined = allow_unconfined
+        """For the entries of a database with no contest. A contest has its own terms."""
         self.rates = Rates(limits)
+        self.repeats = Repeats()
+        self.secret_pages = SecretPages()
         self.tables: dict[str, LiveTable] = {}
         self.connections = 0
         self._search_pool, self._review_pool = LazyWorkerPool(), LazyWorkerPool()
@@ -89,7 +97,9 @@ class Hall:
         return await asyncio.shield(self._loading[code])
 
     async def _load(self, code: str) -> LiveTable:
-        table = await asyncio.to_thread(open_site_table, self.workspace, code, self._search_pool)
+        table = await asyncio.to_thread(
+            open_site_table, self.workspace, code, self._search_pool, self.allow_unconfined
+        )
         live = LiveTable(table, self._saver, self._threads, self.limits)
         try:
             self.make_room(table.has_entries)

@@ -3,7 +3,7 @@
 import random
 from typing import NamedTuple
 
-from fastapi import APIRouter, Request, Response
+from fastapi import Request, Response
 
 from arena.dashboards.axes import Axis
 from arena.dashboards.hosting import terms_in_words
@@ -19,12 +19,13 @@ from arena.web.guards import Guest
 from arena.web.hall import Hall, TheHall
 from arena.web.pages import Text
 from arena.web.rendering import see
+from arena.web.repeats import page_router
 from arena.web.uploading import download
 from arena.web.visits import Onlooker, Visit
 from bots.catalog import plain_player
 from engine.catalog import build_game
 
-router = APIRouter(include_in_schema=False)
+router = page_router()
 
 
 class Chart(NamedTuple):

@@ -5,7 +5,7 @@ import random
 from functools import cache
 from typing import Annotated, NamedTuple
 
-from fastapi import APIRouter, File, Form, Request, Response, UploadFile
+from fastapi import File, Form, Request, Response, UploadFile
 
 from arena.service.contest_terms import find_contest
 from arena.service.guests import tidy_code
@@ -18,13 +18,14 @@ from arena.web.api import add_table
 from arena.web.guards import Guest, address_of
 from arena.web.hall import TheHall
 from arena.web.rendering import page, see
+from arena.web.repeats import page_router
 from arena.web.visits import viewer_of
 from engine.catalog import departures, game_class, game_names, load_game, variant
 from engine.errors import ArenaError, Conflict, Forbidden, NotFound, quote
 from engine.game import Game
 from tournaments.ratings.levels import LEVELS
 
-router = APIRouter(include_in_schema=False)
+router = page_router()
 Text = Annotated[str, Form(max_length=200)]
 
 

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, File, Form, Request, Response, UploadFile
+from fastapi import File, Form, Request, Response, UploadFile
 from fastapi.responses import HTMLResponse
 
 from arena.service.rules import Paper
@@ -12,8 +12,9 @@ from arena.web.guards import address_of
 from arena.web.hall import TheHall
 from arena.web.pages import Text, offers
 from arena.web.rendering import page
+from arena.web.repeats import page_router
 
-router = APIRouter(include_in_schema=False)
+router = page_router()
 
 
 @router.get("/print")

@@ -2,14 +2,15 @@
 
 from dataclasses import replace
 
-from fastapi import APIRouter, Response
+from fastapi import Response
 
 from arena.service.puzzles import find_puzzle
 from arena.tabletop import board
 from arena.tabletop.scene import Scene, label_of
 from arena.web.rendering import page, see
+from arena.web.repeats import page_router
 
-router = APIRouter(include_in_schema=False)
+router = page_router()
 
 
 @router.get("/puzzles")

@@ -46,5 +46,6 @@ async def refuse(request: Request, error: Exception) -> Response:
         return JSONResponse({"detail": sentence}, status, headers)
     if status == 401:
         wanted = f"{request.url.path}?{request.url.query}".rstrip("?")
-        return page("sign_in.html", status, then=wanted if request.method == "GET" else "")
+        can_return = request.method == "GET" and not wanted.startswith("/shown/")
+        return page("sign_in.html", status, then=wanted if can_return else "")
     return page("refusal.html", status, lines=sentence.splitlines())

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable, Hashable
 from typing import TypeVar
 
-from fastapi import APIRouter, Response
+from fastapi import Response
 
 from arena.service.coaching import review_seat
 from arena.service.games import FinishedGame
@@ -13,10 +13,11 @@ from arena.service.site_tables import finished_site_game
 from arena.tabletop.viewer import viewer_data
 from arena.web.hall import Hall, TheHall
 from arena.web.rendering import page
+from arena.web.repeats import page_router
 from engine.errors import NotFound
 
 T = TypeVar("T")
-router = APIRouter(include_in_schema=False)
+router = page_router()
 MOST_KEPT = 100  # reviews
 PATIENCE = 5  # seconds for which a request waits for its review
 

@@ -1,9 +1,11 @@
 """Serves the site until it is stopped."""
 
 import os
+import signal
 import socket
 from collections.abc import Callable
 from threading import Event
+from types import FrameType
 from typing import Annotated
 
 import uvicorn
@@ -11,20 +13,20 @@ from fastapi import FastAPI
 from pydantic import Field
 
 from arena.documents.site import Addresses
-from arena.service.contest_terms import note_address
+from arena.service.contest_terms import find_contest, note_address
 from arena.service.ladder_keeper import keeper_in_background
-from arena.service.requests import Text, WorkerOptions
+from arena.service.requests import Text, UnconfinedOption, WorkerOptions
 from arena.service.site_seating import table_for_game
 from arena.service.workspace import Workspace
 from arena.web.addresses import network_urls, url_of
 from arena.web.app import create_app
 from arena.web.limits import Limits
-from engine.errors import ArenaError, quote
+from engine.errors import ArenaError, UsageError, quote
 
 STOP_SECONDS = 3  # for requests in progress
 
 
-class ServeRequest(WorkerOptions):
+class ServeRequest(WorkerOptions, UnconfinedOption):
     host: Annotated[str, Field(min_length=1)] = "127.0.0.1"
     port: Annotated[int, Field(ge=0, le=65535)] = 8000
     """With 0, any that is free."""
@@ -39,6 +41,10 @@ class Server(uvicorn.Server):
     def __init__(self, config: uvicorn.Config, on_ready: Callable[[], object], stop: Event) -> None:
         super().__init__(config)
         self._on_ready, self._stop = on_ready, stop
+
+    def handle_exit(self, sig: int, frame: FrameType | None) -> None:
+        """Uvicorn raises the signal again at the end, and SIGTERM would leave the database open."""
+        super().handle_exit(signal.SIGINT, frame)
 
     async def on_tick(self, counter: int) -> bool:
         return await super().on_tick(counter) or self._stop.is_set()
@@ -58,6 +64,10 @@ def serve(
 ) -> None:
     with listen(request.host, request.port) as listener:
         workspace.store.database.open()  # so that a bad database is refused at once
+        contest = find_contest(workspace)
+        if contest and request.allow_unconfined and not contest.settings.allow_unconfined:
+            error = UsageError("In a contest, `allow_unconfined` is one of the terms.")
+            raise error.with_command_advice("Use: arena contest set --allow-unconfined")
         host, port = listener.getsockname()[:2]
         local = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
         url, network = url_of(local, port), network_urls(host, port)
@@ -71,7 +81,7 @@ def serve(
             table=code and f"{url}/t/{code}",
         )
         config = uvicorn.Config(
-            create_app(workspace, request.limits, network_url),
+            create_app(workspace, request.limits, network_url, request.allow_unconfined),
             log_config=None,
             access_log=False,
             server_header=False,

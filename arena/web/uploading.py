@@ -1,5 +1,7 @@
-"""Takes an entry from a request. Whatever can be refused is refused before the body is read."""
+"""Takes an entry from a request."""
 
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from datetime import UTC, datetime, timedelta
 from urllib.parse import quote
 
@@ -10,6 +12,7 @@ from starlette.requests import ClientDisconnect
 from arena.documents.hosting import UploadDocument
 from arena.service import uploads
 from arena.web.hall import Hall
+from arena.web.rendering import see
 from arena.web.visits import Visit
 from engine.errors import UsageError
 from engine.text_files import decode
@@ -17,20 +20,50 @@ from engine.words import encodable
 
 
 async def take_upload(request: Request, hall: Hall, visit: Visit) -> UploadDocument:
-    workspace, account = hall.workspace, visit.account
-    hall.rates.count_for_account(account.key)
-    held = timedelta(seconds=request.scope["seconds held"])  # which must make nobody late
-    await hall.handle_upload(uploads.check_may_upload, workspace, account, datetime.now(UTC) - held)
+    """Take a program's upload. Whatever can be refused is refused before the body is read."""
+    await hall.handle_upload(
+        uploads.check_may_upload, hall.workspace, visit.account, time_sent(request)
+    )
+    async with upload_form(request, hall, visit) as form:
+        return await store_upload(request, hall, visit, form)
 
-    def store(form: FormData, sent: datetime) -> UploadDocument:
-        return uploads.add_upload(workspace, account, *entry_in(form, visit), sent)
 
+async def take_page_upload(request: Request, hall: Hall, visit: Visit) -> Response:
+    """Take a page's upload. It is read first: it may only repeat the last that was allowed."""
+    async with upload_form(request, hall, visit) as form:
+
+        async def store() -> Response:
+            upload = await store_upload(request, hall, visit, form)
+            return see(f"/uploads/{upload.id}")
+
+        return await hall.repeats.answer_once(request, form, store)
+
+
+def time_sent(request: Request) -> datetime:
+    """The time that the site held a request back must make nobody late."""
+    return datetime.now(UTC) - timedelta(seconds=request.scope["seconds held"])
+
+
+@asynccontextmanager
+async def upload_form(request: Request, hall: Hall, visit: Visit) -> AsyncIterator[FormData]:
+    hall.rates.count_for_account(visit.account.key)
     most = uploads.MOST_BYTES[".py"]
     try:
-        async with request.form(max_files=1, max_fields=4, max_part_size=most) as form:
-            return await hall.handle_upload(store, form, datetime.now(UTC) - held)
+        async with request.form(max_files=1, max_fields=5, max_part_size=most) as form:
+            yield form
     except ClientDisconnect:
         raise UsageError("The upload broke off.") from None
+
+
+async def store_upload(
+    request: Request, hall: Hall, visit: Visit, form: FormData
+) -> UploadDocument:
+    sent = time_sent(request)
+
+    def store() -> UploadDocument:
+        return uploads.add_upload(hall.workspace, visit.account, *entry_in(form, visit), sent)
+
+    return await hall.handle_upload(store)
 
 
 async def checked_upload(hall: Hall, visit: Visit, number: int, waits: bool) -> uploads.Upload:

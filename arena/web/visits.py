@@ -9,13 +9,14 @@ from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from arena.service import accounts
 from arena.service.accounts import Account
 from arena.service.contest_terms import read_contest
+from arena.service.guests import key_hash
 from arena.service.visibility import may_see_contest
+from arena.web.guards import SESSION_COOKIE
 from arena.web.hall import Hall, TheHall
 from arena.web.rendering import page
 from engine.errors import Forbidden
 from tournaments.schedule.contest import ContestTerms
 
-SESSION_COOKIE = "arena_session"
 Credentials = Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))]
 
 
@@ -23,6 +24,8 @@ Credentials = Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(
 class Visit:
     contest: ContestTerms
     viewer: Account | None
+    session: str
+    """A hash of the session's key, if someone is signed in."""
 
     @property
     def account(self) -> Account:
@@ -32,13 +35,8 @@ class Visit:
 
     def page(self, template: str, status: int = 200, /, **values: object) -> Response:
         settings = self.contest.settings
-        return page(template, status, viewer=self.viewer, settings=settings, **values)
-
-    def secret_page(self, template: str, /, **values: object) -> Response:
-        """Return a page that shows a link or a token, which no browser may keep."""
-        response = self.page(template, **values)
-        response.headers["Cache-Control"] = "no-store"
-        return response
+        mark = key_hash(self.session)[:12] if self.session else ""
+        return page(template, status, viewer=self.viewer, session=mark, settings=settings, **values)
 
 
 def viewer_of(
@@ -52,9 +50,13 @@ def viewer_of(
 
 
 async def anyone(request: Request, hall: TheHall, credentials: Credentials) -> Visit:
-    return await hall.look_up(
-        lambda: Visit(read_contest(hall.workspace), viewer_of(request, hall, credentials))
-    )
+    def look() -> Visit:
+        contest = read_contest(hall.workspace)
+        viewer = viewer_of(request, hall, credentials)
+        session = key_hash(request.cookies.get(SESSION_COOKIE, "")) if viewer else ""
+        return Visit(contest, viewer, session)
+
+    return await hall.look_up(look)
 
 
 async def onlooker(request: Request, hall: TheHall, credentials: Credentials) -> Visit:

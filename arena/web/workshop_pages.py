@@ -1,11 +1,10 @@
 """A workshop's pages: for its members' phones, and for the projector."""
 
 import asyncio
-from collections import Counter
 from dataclasses import dataclass
 from typing import Annotated
 
-from fastapi import APIRouter, Form, Request, Response
+from fastapi import Form, Request, Response
 
 from arena.service import workshops
 from arena.service.guests import tidy_code
@@ -16,9 +15,11 @@ from arena.web.guards import Guest, address_of
 from arena.web.hall import Hall, TheHall
 from arena.web.pages import Text, offers
 from arena.web.rendering import page, see
+from arena.web.repeats import page_router
+from engine.open_science.debrief import publishing
 from engine.open_science.view import Table
 
-router = APIRouter(include_in_schema=False)
+router = page_router()
 
 
 @dataclass(frozen=True)
@@ -32,21 +33,29 @@ class Group:
     table: Table
     mover: str | None
     """None once the game is over."""
-    outputs: Counter[str]
-    """By token."""
+    site_table: SiteTable
 
     @classmethod
     def at(cls, number: int, site_table: SiteTable) -> "Group":
         table: Table = site_table.public_table()
+        bots = site_table.bot_seats
         return cls(
-            number,
-            site_table.code,
-            site_table.names,
-            PUBLISHING_RULES[str(site_table.game.options["restricted"])],
-            table,
-            None if site_table.is_over else site_table.names[site_table.to_move],
-            Counter(each.token for player in table.players for each in player.outputs),
+            number=number,
+            code=site_table.code,
+            names=[
+                f"{name} (a bot)" if seat in bots else name
+                for seat, name in enumerate(site_table.names)
+            ],
+            rules=PUBLISHING_RULES[str(site_table.game.options["restricted"])],
+            table=table,
+            mover=None if site_table.is_over else site_table.names[site_table.to_move],
+            site_table=site_table,
         )
+
+    @property
+    def published(self) -> str:
+        """In the words of the group's own end screen."""
+        return publishing(self.site_table.spectators_events())
 
     @property
     def is_won(self) -> bool:

@@ -15,7 +15,7 @@ import psutil
 from bots.isolation.bans import check_has_no_shipped_model
 from bots.isolation.process import Process
 from bots.isolation.runtimes import fitted_command
-from bots.isolation.sandbox import WITHDRAWN, Sandbox
+from bots.isolation.sandbox import WITHDRAWN, Sandbox, check_confined
 from bots.isolation.scratch import remove_tree
 from bots.isolation.watchdog import Watchdog
 from bots.isolation.wire import frame, pack_setup
@@ -98,6 +98,11 @@ class Host:
         """What this machine cannot stop a bot from doing."""
         return self._launcher.gaps
 
+    def check_confines(self, bot: Blueprint) -> None:
+        """Raise unless a bot may run here. One's own file always may, unlike someone's entry."""
+        if bot.entry:
+            check_confined(self.gaps, self.sandbox.allows_unconfined)
+
     def home(self, bot: Blueprint) -> Home:
         assert bot.code is not None
         name = bot.source.replace("\\", "/").rpartition("/")[2]
@@ -120,6 +125,7 @@ class Host:
     @explaining_shortages()
     def profile(self, bot: Blueprint) -> Profile:
         """Load a bot. Raise `BotFault` if it hangs or dies, and another error for a mistake."""
+        self.check_confines(bot)
         manifest = self.home(bot).manifest
         if bot.kind == "bundle" and bot.code and not self.sandbox.allows_built_ins:
             check_has_no_shipped_model(thaw(bot.code))
@@ -164,6 +170,7 @@ class Host:
         return command
 
     def _launch(self, bot: Blueprint) -> Process:
+        self.check_confines(bot)
         command, scratch = self._command(bot), Path(tempfile.mkdtemp(dir=self._root))
         if command:
             command = fitted_command(command, scratch, self.sandbox)

@@ -2,10 +2,12 @@
 
 import os
 import sys
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
 from pathlib import Path
+from typing import Any
 
-from engine.errors import UsageError
+from engine.errors import Conflict, MachineError, UsageError
 
 LEAST_MEMORY = 128
 MOST_THREADS = 256
@@ -27,12 +29,31 @@ class Sandbox:
     allows_built_ins: bool = True
     allows_own_models: bool = False
     """Whether `ml` may play a bot's own model, though the built-in bots are barred."""
+    allows_unconfined: bool = False
+    """Whether entries may run on a machine that cannot confine them."""
+
+    def limits(self) -> dict[str, Any]:
+        """Return what is stored of it. Leave to run unconfined is given afresh for each run."""
+        return {name: value for name, value in asdict(self).items() if name != "allows_unconfined"}
 
     def __post_init__(self) -> None:
         if not LEAST_MEMORY <= self.memory <= 1 << 24:
             raise UsageError(f"The memory limit is in MB, from {LEAST_MEMORY}, not {self.memory}.")
         if not 0 < self.start_time < float("inf"):
             raise UsageError(f"The start time must be above 0 seconds, not {self.start_time}.")
+
+
+class Unconfined(MachineError, Conflict):
+    """An entry was not run, since this machine cannot confine it. That is no fault of its own."""
+
+
+def check_confined(gaps: Sequence[str], is_allowed: bool, where: str = "here") -> None:
+    """Raise if entries could do these things, unless whoever runs them has allowed that."""
+    if gaps and not is_allowed:
+        raise Unconfined(
+            f"Entries are refused, since they cannot be confined {where}: they could {gaps[0]}. "
+            "The organiser can take that risk with `allow_unconfined`."
+        )
 
 
 def bare_environment(scratch: Path) -> dict[str, str]:

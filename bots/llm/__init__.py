@@ -41,6 +41,7 @@ class LlmBot(ModelBot):
     A subclass may set `model`, and override `instructions`, `question` and `parse`.
     """
 
+    version = 2
     model = ""
     server: Server
     added_options = ("reasoning_effort", "extra", "schema", "skip_routine")
@@ -48,8 +49,14 @@ class LlmBot(ModelBot):
     reasoning_effort = ""
     schema = "legal"
     skip_routine = False
-    _untold: tuple[Event, ...] = ()
+    _earlier: tuple[Event, ...] = ()
     _served_by = ""
+
+    def __init_subclass__(cls) -> None:
+        """An installed bot's version is its own, so ours does not end its stored tournaments."""
+        super().__init_subclass__()
+        if next(each for each in cls.__mro__ if "version" in vars(each)) is LlmBot:
+            cls.version = Bot.version
 
     def __init__(
         self,
@@ -103,7 +110,7 @@ class LlmBot(ModelBot):
 
     def question(self, view: View) -> str:
         advice = prompts.advice(view, self.rng.getrandbits(64)) if self.advisor else ""
-        return prompts.question(view, advice, self._untold if self.skip_routine else None)
+        return prompts.question(view, advice, self._earlier, self.skip_routine)
 
     def parse(self, text: str, view: View) -> tuple[str, str]:
         """A move's notation and the reason. Raise `ValueError` for an answer of the wrong form."""
@@ -116,17 +123,25 @@ class LlmBot(ModelBot):
         if self.on_failure not in (None, FORFEIT):
             self._fallback_for(game)
 
+    def remember(self, view: View) -> None:
+        """Keep a view's events for later prompts, since the next view will not have them."""
+        self._earlier += view.events
+        if not self.skip_routine:
+            self._earlier = self._earlier[-prompts.RECENT_EVENTS :]
+
     def act(self, view: View) -> Move:
-        if self.skip_routine and (routine := view.game.guide.routine(view)):
-            self._untold += view.events  # which the next view will not have
-            return routine
-        if len(view.moves) == 1:
-            return view.moves[0]
+        routine = view.game.guide.routine(view) if self.skip_routine else None
+        if routine or len(view.moves) == 1:
+            self.remember(view)
+            return routine or view.moves[0]
         messages: list[Message] = [
             {"role": "system", "content": self.instructions(view.game)},
             {"role": "user", "content": self.question(view)},
         ]
-        legal, self._untold = [move.text for move in view.moves], ()
+        self.remember(view)
+        if self.skip_routine:
+            self._earlier = ()
+        legal = [move.text for move in view.moves]
         settings = self.temperature, self.max_tokens, self.reasoning_effort, self.schema == "fixed"
         for _ in range(1 + self.retries):
             reply = self.service.complete(Request(messages, legal, *settings))
@@ -192,6 +207,16 @@ class LlmBot(ModelBot):
             self._fallback = Loader().resolve(spec, game).build()
             self._fallback.rng = self.rng
         return self._fallback
+
+
+class ForgetfulLlmBot(LlmBot):
+    """Version 1, for the tournaments that have it. Its prompts go back only to its last move."""
+
+    version = 1
+
+    def remember(self, view: View) -> None:
+        if self.skip_routine and view.game.guide.routine(view):
+            self._earlier += view.events
 
 
 def server_of(bot: Blueprint) -> Server:

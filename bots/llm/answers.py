@@ -29,6 +29,11 @@ def is_a_draft(text: str) -> bool:
     return "</think>" not in text and json_in(text) != json_in(text, is_whole=True)
 
 
+def has_answer(text: str) -> bool:
+    """Whether a text that was cut off had given its JSON by then."""
+    return json_in(text) is not None and not is_a_draft(text)
+
+
 def only_object_in(text: str) -> object:
     starts, objects = [found.start() for found in OPENS_A_LINE.finditer(text)], []
     if len(starts) > MOST_OPENINGS:

@@ -44,6 +44,8 @@ class Bill:
 class Client:
     def __init__(self, server: Server, url: str, key: str) -> None:
         self.server = server
+        self.weights = ""
+        """What the server said of the model's weights, when it was last checked."""
         self._transport = Transport(server, url, key)
         self._where = f"The server at {self._transport.place}"
         self._dropped: Dropped = frozenset()
@@ -56,10 +58,12 @@ class Client:
             model in (each, each.removeprefix("models/").removesuffix(":latest")) for each in models
         )
         self._lists_any = bool(models)
+        # llama.cpp answers to any name, with the one model that it has.
+        self.weights = next(iter(models.values())) if len(models) == 1 else models.get(model, "")
         if not self._has_answered and (not self._is_listed or self._transport.doubts_key()):
             self.complete(PROBE, 0, None)
         if models and not self._is_listed:
-            offered = listing([quote(each) for each in models[:3]])
+            offered = listing([quote(each) for each in list(models)[:3]])
             warn(f"{self._where} answers for {quote(model)}, but lists only others: {offered}.")
 
     def complete(self, request: Request, seed: int, meter: Meter | None) -> Reply:
@@ -156,6 +160,9 @@ class Client:
         name = self.server.key_name
         if failure.status == 0:
             return Paused(f"{self._where} {failure.words}.")
+        if failure.status == 401 and name is None:
+            advice = "Give `key_env` the name of the variable that holds it."
+            return Paused(f"{self._where} needs a key ({failure.words}). {advice}")
         if failure.status == 401:
             trouble = "refused the key" if self._transport.has_key else "needs a key"
             return Paused(f"{self._where} {trouble} in {name} ({failure.words}).")

@@ -125,6 +125,9 @@ def odd_ending(answer: object, reply: Reply, request: Request) -> Failure | None
     if not isinstance(part(answer, "choices", 0, "message"), dict):
         return Failure(NO_COMPLETION, 200)
     ending = part(answer, "choices", 0, "finish_reason")
+    is_blank = not (reply.text.strip() or reply.reasoning.strip())
+    if ending in NORMAL_ENDS and is_blank and not part(answer, "usage", "completion_tokens"):
+        return Failure("it sent an empty answer, with no sign that the model had run", 200)
     move = part(json_in(reply.text), "move") or reply.text.strip()
     if ending in (*NORMAL_ENDS, "length") or (move in request.moves if request.moves else move):
         return None

@@ -3,13 +3,19 @@
 import hashlib
 import json
 from collections import defaultdict
+from collections.abc import Collection
+from dataclasses import replace
 from time import thread_time
 
+from bots.llm.answers import has_answer
 from bots.llm.types import (
     MORE_TOKENS,
+    MOST_TOKENS,
+    USUAL_TOKENS,
     Ledger,
     Meter,
     Origin,
+    Paused,
     Refused,
     Reply,
     Request,
@@ -20,6 +26,10 @@ from engine.errors import BotFault, quote, warn
 
 
 class Connection:
+    _needs_room = False
+    """Whether the usual limit of tokens has cut the model off in this game."""
+    _given: Collection[str] = ()
+
     def __init__(
         self,
         server: Server,
@@ -27,7 +37,9 @@ class Connection:
         ledger: Ledger | None = None,
         has_people: bool = False,
         is_an_entrys: bool = False,
+        given: Collection[str] = (),
     ) -> None:
+        """`given` names the options that the bot's spec has."""
         self.server = server
         self.seed = seed
         self.ledger = ledger
@@ -38,16 +50,56 @@ class Connection:
         """The referee keeps it up to date."""
         self.cpu = 0.0
         """Seconds that calls have taken of this thread, which are not the bot's."""
+        self._given = given
+        self._asked_tokens = 0
 
     def complete(self, request: Request) -> Reply:
+        """Ask the model. If our own limit of tokens cuts it off, ask again with a wider one."""
+        self._asked_tokens = request.max_tokens
+        try:
+            if self._is_limit_ours:
+                return self._ask_with_room(request)
+            reply = self._ask(request)
+        except Refused as refusal:
+            if self.is_an_entrys:  # its own choice of model or prompt must not stop a contest
+                raise BotFault(f"was refused: {str(refusal).rstrip('.')}") from None
+            raise
+        if reply.is_cut_off:
+            self._warn_of_cut(request, MORE_TOKENS)
+        return reply
+
+    @property
+    def _is_limit_ours(self) -> bool:
+        return self._asked_tokens == USUAL_TOKENS and "max_tokens" not in self._given
+
+    def _ask_with_room(self, request: Request) -> Reply:
+        roomy = replace(request, max_tokens=MOST_TOKENS)
+        if self._needs_room:
+            return self._ask(roomy)
+        reply = self._ask(request)
+        if not reply.is_cut_off or has_answer(reply.text):
+            return reply
+        self._warn_of_cut(request, f"it is asked again with {MOST_TOKENS:,}")
+        try:
+            second = self._ask(roomy)
+        except Refused:  # its context may have no such room
+            return reply
+        self.usage["cut_off"] += 1
+        self._needs_room = True
+        return second
+
+    def _warn_of_cut(self, request: Request, then: str) -> None:
+        if not self.is_an_entrys:
+            model, limit = quote(self.server.model), request.max_tokens
+            warn(f"{model} ran out of its {limit:,} tokens before it had answered: {then}.")
+
+    def _ask(self, request: Request) -> Reply:
         began = thread_time()
         try:
             reply, is_reused = self._fetch(request)
         except Refused as refusal:
             self.usage["lost_calls"] += refusal.calls
             self.usage["cost"] += refusal.cost
-            if self.is_an_entrys:  # its own choice of model or prompt must not stop a contest
-                raise BotFault(f"was refused: {str(refusal).rstrip('.')}") from None
             raise
         finally:
             self.cpu += thread_time() - began
@@ -58,10 +110,6 @@ class Connection:
         for name in ("tokens_reasoning", "lost_calls"):
             if number := getattr(reply, name):
                 self.usage[name] += number
-        if reply.is_cut_off and not self.is_an_entrys:
-            model, limit = quote(self.server.model), request.max_tokens
-            remark = f"{model} ran out of its {limit:,} tokens before it had answered"
-            warn(f"{remark}: {MORE_TOKENS}.")
         return reply
 
     def _fetch(self, request: Request) -> tuple[Reply, bool]:
@@ -81,6 +129,14 @@ class Connection:
 
     def count(self, failing: str) -> None:
         self.usage[failing] += 1
+        # An entry cannot stop a contest, a person plays on, and `on_failure` says what to do.
+        may_pause = not (self.is_an_entrys or self.has_people or "on_failure" in self._given)
+        if failing == "out_of_tokens" and self._is_limit_ours and may_pause:
+            raise Paused(
+                f"{quote(self.server.model)} keeps running out of the tokens that it gets by "
+                "default, which is no fault in its play. Start again, and give its spec max_tokens "
+                "or a lower reasoning_effort; or on_failure=forfeit, to count such losses."
+            )
 
 
 class Rehearsal:

@@ -38,14 +38,16 @@ def instructions(game: Game, strategy: str) -> str:
     return "\n\n".join(parts)
 
 
-def question(view: View, advice: str = "", untold: Sequence[Event] | None = None) -> str:
-    """Given the events that came before the view's own, it tells them all as a table would."""
+def question(
+    view: View, advice: str = "", earlier: Sequence[Event] = (), sums_up: bool = False
+) -> str:
+    """`earlier` events came before the view's own. With `sums_up`, they read as at a table."""
     guide, names = view.game.guide, [f"Seat {seat}" for seat in range(view.game.players)]
-    if untold is None:
-        events = [str(event) for event in view.events[-RECENT_EVENTS:]]
+    seen = [*earlier, *view.events]
+    if sums_up:
+        events = [line.text for line in guide.story(seen, names)[-RECENT_EVENTS:]]
     else:
-        story = guide.story([*untold, *view.events], names)
-        events = [line.text for line in story[-RECENT_EVENTS:]]
+        events = [str(event) for event in seen[-RECENT_EVENTS:]]
     moves = [f'- "{move}" {guide.remark(view, move, names)}'.rstrip() for move in guide.offer(view)]
     parts = [
         [f"You are Seat {view.seat}.", *guide.position(view, names)],

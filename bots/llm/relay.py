@@ -4,12 +4,11 @@ from collections.abc import Callable
 from dataclasses import asdict
 from typing import Any
 
-from bots.llm.types import FAILINGS, Reply, Request, Service, is_an_effort
+from bots.llm.types import FAILINGS, MOST_TOKENS, Reply, Request, Service, is_an_effort
 from engine.errors import BotFault
 from engine.words import encodable
 
 MOST_CALLS = 10  # for one move
-MOST_TOKENS = 8192
 # What the bot is told of a reply
 TOLD = (
     *("text", "is_cut_off", "is_rehearsal"),

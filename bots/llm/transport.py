@@ -29,14 +29,17 @@ from engine.errors import quote
 from engine.words import encodable, printable
 
 LONGEST_MESSAGE = 400
+ACCOUNT_HEADERS = "OpenAI-Organization", "OpenAI-Project"
 UNREACHABLE = "cannot be reached. Check its address, and that it is running"
 
 
 def address_and_key(server: Server) -> tuple[str, str]:
-    name = server.key_name
-    key, url = os.environ.get(name, "").strip(), url_of(server)
+    name, url = server.key_name, url_of(server)
     if not is_address(url):
         raise Paused(f"OPENAI_BASE_URL must look like {EXAMPLE_URL}.")
+    if name is None:
+        return url, ""
+    key = os.environ.get(name, "").strip()
     if not key and (server.key_env or url == OPENAI):
         shown = name if name.isupper() else "the variable in key_env"  # it may be the key itself
         raise Paused(f"The model {quote(server.model)} needs a key, and {shown} is not set.")
@@ -51,17 +54,24 @@ class Transport:
         self.place = urlsplit(url).netloc.rpartition("@")[2]
         self.has_key = bool(key)
         self._secrets = [each for each in (key, urlsplit(url).password) if each and len(each) > 5]
-        # It must not try again by itself, since each try may be billed.
+        # The library would send these, from the environment, to any server.
+        account: dict[str, Any] = dict.fromkeys(ACCOUNT_HEADERS, openai.Omit())
         self._api = openai.OpenAI(
-            base_url=url, api_key=key or "none", timeout=server.timeout, max_retries=0
+            base_url=url,
+            api_key=key or "none",
+            timeout=server.timeout,
+            max_retries=0,  # since each try may be billed
+            default_headers=None if server.key_name == "OPENAI_API_KEY" else account,
         )
 
-    def models(self) -> list[str]:
-        """Return the models that the server lists. It may list none, even for a good key."""
+    def models(self) -> dict[str, str]:
+        """Return each listed model's weights, by name. A server may list none, even for a key."""
         with suppress(openai.OpenAIError, ValueError, TypeError):
             listed = part(self._api.get("/models", cast_to=object), "data")
-            return [self._clean(str(part(each, "id"))) for each in listed]
-        return []
+            return {
+                self._clean(str(part(each, "id"))): self._clean(weights_of(each)) for each in listed
+            }
+        return {}
 
     def doubts_key(self) -> bool:
         """llama.cpp shows its list to anyone, and wants the key for everything else."""
@@ -118,6 +128,12 @@ class Transport:
         for secret in self._secrets:
             text = text.replace(secret, "***")
         return encodable(text)
+
+
+def weights_of(listed: object) -> str:
+    """Return what tells a model from another of its name: llama.cpp's sizes, or vLLM's path."""
+    facts = part(listed, "meta", "n_params"), part(listed, "meta", "size"), part(listed, "root")
+    return printable(" ".join(str(each) for each in facts if each))[:LONGEST_MESSAGE]
 
 
 def asked_wait(headers: Mapping[str, str]) -> float | None:

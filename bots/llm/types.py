@@ -13,6 +13,7 @@ from engine.errors import ArenaError
 Message = dict[str, str]
 Origin = dict[str, object]  # who made a call, and where: the bot, deal, seat and move
 USUAL_TOKENS = 1024
+MOST_TOKENS = 8192  # for an isolated bot, and for any that the usual number has cut off
 OPENAI = "https://api.openai.com/v1"
 EXAMPLE_URL = "http://localhost:8080/v1"
 # What only the bot can know to count
@@ -60,8 +61,12 @@ class Server:
     """A JSON object, whose fields are added to every request."""
 
     @property
-    def key_name(self) -> str:
-        return self.key_env or "OPENAI_API_KEY"
+    def key_name(self) -> str | None:
+        """The variable whose key it is sent. Only `key_env` sends OpenAI's key anywhere else."""
+        if self.key_env:
+            return self.key_env
+        trusted = OPENAI, os.environ.get("OPENAI_BASE_URL", "").rstrip("/")
+        return "OPENAI_API_KEY" if url_of(self).rstrip("/") in trusted else None
 
     def __post_init__(self) -> None:
         if self.base_url is not None:
@@ -116,6 +121,23 @@ class Reply:
     fingerprint: str = ""
     lost_calls: int = 0
     """Requests that went before it and may have been billed, such as one that timed out."""
+
+
+@dataclass(frozen=True)
+class Question:
+    """A request as it is stored, with whom it was put to and who asked."""
+
+    key: str
+    """A hash of the server, the request and the bot's seed."""
+    model: str
+    weights: str
+    """What the server says of the model's weights. Most say nothing."""
+    request: Request
+    origin: Origin
+
+
+def may_be_one_model(weights: str | None, others: str | None) -> bool:
+    return not (weights and others) or weights == others
 
 
 class Service(Protocol):

@@ -6,16 +6,23 @@ from itertools import pairwise
 
 from engine.open_science.rules import Study
 from engine.open_science.sets import covers
+from engine.view import Event
 from engine.words import count, listing
+
+
+def publishing(events: Sequence[Event]) -> str:
+    """Say what was published, in words that follow "published"."""
+    published = [event for event in events if event.kind in ("publish", "proxy")]
+    restricted = sum(e.kind == "publish" and e.text.endswith("Restricted") for e in published)
+    flips = sum(event.kind == "flip" for event in events)
+    later = f", and flipped {flips} to Open later" if flips else ""
+    return f"{count(len(published) - restricted, 'Output')} Open and {restricted} Restricted{later}"
 
 
 def debrief(steps: Sequence[Study], names: Sequence[str]) -> list[str]:
     """From the position at each decision, and at the end."""
     end, box = steps[-1], steps[-1].box
-    events = end.events()
-    published = [event for event in events if event.kind in ("publish", "proxy")]
-    restricted = sum(e.kind == "publish" and e.text.endswith("Restricted") for e in published)
-    flips = sum(event.kind == "flip" for event in events)
+
     built: Counter[str] = Counter()
     shut_out: set[tuple[int, int]] = set()
     for study, after in pairwise(steps):
@@ -34,8 +41,7 @@ def debrief(steps: Sequence[Study], names: Sequence[str]) -> list[str]:
     turns = Counter(seat for seat, _ in sorted(shut_out))
     waits = listing([f"{names[seat]} for {count(n, 'turn')}" for seat, n in turns.items()])
     return [
-        f"The group published {count(len(published) - restricted, 'Output')} Open and "
-        f"{restricted} Restricted{f', and flipped {flips} to Open later' if flips else ''}.",
+        f"The group published {publishing(end.events())}.",
         f"Players built on someone else's Open work {count(built['open'], 'time')}, and on "
         f"Restricted work {count(built['restricted'], 'time')}.",
         f"Restricted work that they could not read held back {waits}."

@@ -13,7 +13,7 @@ from arena import UsageError
 from tests.arena.web.contests import PASSWORD
 from tests.arena.web.visitors import Program, Site, words
 from tests.release.test_promises import RELEASES, as_before, check_readings
-from tournaments.store.database import MIGRATIONS
+from tournaments.store.schema_versions import MIGRATIONS
 
 SITES = sorted(Path(__file__).parent.glob("*-site"))
 pytestmark = pytest.mark.slow

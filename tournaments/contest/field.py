@@ -30,6 +30,9 @@ def field_of(contest: Contest, game: Game, settings: Settings | None = None) -> 
         latest = each.latest
         if each.is_retired:
             continue
+        if each.is_organiser:
+            remarks.append(f"{each.name} is an organiser, so their entry is left out.")
+            continue
         if each.rejection:
             fate = f"Version {latest.number} plays" if latest else "There is no entry"
             remarks.append(f"The last submission of {each.name} failed. {fate}. {each.rejection}")

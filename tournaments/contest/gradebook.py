@@ -31,6 +31,12 @@ ASSIGNMENTS = {
 FULL_POINTS = ("maximum grade", "points available")
 TYPED_BY_STUDENTS = (*AUTHOR, *FIRST, *LAST, "online text", "group name")
 EXCUSED = ("ex", "excused", "exempt")
+UNMARKED = ("", "n a", "needs grading", "needs marking", "in progress")  # as words
+NUMBER = re.compile(r"\d+(\.\d+|,\d\d?)?")
+
+
+def number_in(text: str) -> float | None:
+    return float(text.replace(",", ".")) if NUMBER.fullmatch(text) else None
 
 
 class Gradebook:
@@ -78,8 +84,9 @@ class Gradebook:
         first = self._rows[self.roster.students[0].line]
         said += [first[header.index(each)] for each in FULL_POINTS if each in header]
         for text in (each.strip() for each in said):
-            if re.fullmatch(r"\d+(\.\d+|,\d\d?)?", text):
-                return float(text.replace(",", ".")) or None
+            if (points := number_in(text)) is not None:
+                # GitHub Classroom says 0 of any assignment that has no automatic tests.
+                return None if points == 0 and self.roster.system == CLASSROOM else points
             if text:
                 raise UsageError(f"The full points, {quote(text)}, are unclear. Give `points`.")
         return None
@@ -88,18 +95,26 @@ class Gradebook:
         """Return what the column holds already."""
         return "" if self._column is None else self._rows[student.line][self._column].strip()
 
+    def has_other_mark(self, student: Student, points: float) -> bool:
+        """Whether writing these points would replace a mark."""
+        mark = self.mark_of(student)
+        if self.roster.system == CLASSROOM and mark == "0":  # which it gives to untested work
+            return False
+        return words_of(mark) not in UNMARKED and number_in(mark) != points
+
     def is_excused(self, student: Student) -> bool:
         return self.mark_of(student).casefold() in EXCUSED
 
     def write(self, points: Mapping[Student, float], out: Path) -> None:
-        """Write the file again as UTF-8. Any other student's cell is left as it was."""
+        """Write the file again in UTF-8, as it came. Any other student's cell is left as it was."""
         sheet, marks = self.roster.sheet, {each.line: f"{p:g}" for each, p in points.items()}
         marks[sheet.top] = self.heading
         typed = [place for place, each in enumerate(sheet.header) if each in TYPED_BY_STUDENTS]
         # A spreadsheet may have saved it with semicolons, which only Canvas would read.
         separator = sheet.separator if self.roster.system in ("", CANVAS) else ","
-        with out.open("w", encoding="utf-8-sig", newline="") as file:
-            writer = csv.writer(file, delimiter=separator)
+        encoding = "utf-8-sig" if sheet.has_byte_order_mark else "utf-8"
+        with out.open("w", encoding=encoding, newline="") as file:
+            writer = csv.writer(file, delimiter=separator, lineterminator=sheet.line_end)
             for line, written in self._rows.items():
                 cells = written[: len(sheet.header)]
                 for place in typed:

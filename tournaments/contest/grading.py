@@ -1,17 +1,18 @@
 """Turns results into points, by a marking scheme."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from statistics import median
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from statistics import fmean, median
 from typing import Literal
 
 from tournaments.contest.marks import UNCLEAR, Mark
+from tournaments.ratings.standings import Standing
 from tournaments.schedule.marking import CLASS, Scheme
 
 CarriedOver = Literal["blank", "marked", "missing"]
 RATED = ("played", "withdrawn")
 UNDECIDED = {
-    "excluded": "It was excluded.",
+    "excluded": "It was excluded, or withdrawn from the final.",
     "retired": "It was retired.",
     "not entered": "It was accepted, but is not in this tournament.",
     "waiting": "It has not played yet.",
@@ -29,6 +30,30 @@ class Grade:
     """Half the width of the lead's 95% interval."""
     could_be: tuple[float, float] | None = None
     """The percentages at the ends of that interval, if they differ."""
+
+
+def with_one_rating_for_each_work(marks: Sequence[Mark], works: Mapping[str, str]) -> list[Mark]:
+    """Give entries that are the same work the mean of their ratings, and the widest interval.
+
+    In a round robin they had other deals, and a bot that watches its clock never plays twice alike.
+    """
+    alike: dict[tuple[str, int], list[Standing]] = {}
+    for mark in marks:
+        row = mark.standing
+        if row and row.elo is not None and mark.status in RATED:
+            alike.setdefault((works[row.bot], row.pool), []).append(row)
+    shared = {}
+    for rows in alike.values():
+        elo = fmean(row.elo or 0 for row in rows)
+        margin = max((row.high or 0) - (row.elo or 0) for row in rows)
+        for row in rows:
+            shared[row.bot] = replace(row, elo=elo, low=elo - margin, high=elo + margin)
+    return [
+        replace(mark, standing=shared.get(mark.standing.bot, mark.standing))
+        if mark.standing
+        else mark
+        for mark in marks
+    ]
 
 
 def level_of(marks: Sequence[Mark], scheme: Scheme) -> float:

@@ -66,7 +66,7 @@ def marks(
             is_carried_over=bool(version and version.is_carried_over),
         )
     for person in contestants:
-        if person.name not in latest:
+        if person.name not in latest and not person.is_organiser:
             yield absent_mark(person, tournament.terms.setup.name)
     known = {name.casefold() for name in people}
     for student in roster:

@@ -1,5 +1,6 @@
 """A CSV file as spreadsheets really save it."""
 
+import codecs
 import csv
 import io
 import re
@@ -33,6 +34,8 @@ class Sheet:
     """The line of its headings, past any title rows."""
     header: list[str]
     """The headings, as words."""
+    has_byte_order_mark: bool
+    line_end: str
 
     def rows(self, as_written: bool = False) -> Iterator[Row]:
         """Yield each row that is not blank, with its line.
@@ -68,12 +71,14 @@ def open_sheet(
         text = decode(raw)
     except UnicodeDecodeError:
         raise ArenaError(f'{path.name} is not UTF-8 text. Save it as "CSV UTF-8".') from None
+    has_mark = raw.startswith((codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    line_end = "\r\n" if b"\r" in raw.partition(b"\n")[0] else "\n"
     found = []
     for separator in ",;\t|":
         top_rows = rows_in(text[: 1 << 16], separator, path.name, is_known=False)
         for line, cells in islice(top_rows, TITLE_ROWS):
             if is_header(set(header := [words_of(cell) for cell in cells])):
-                found.append(Sheet(path, text, separator, line, header))
+                found.append(Sheet(path, text, separator, line, header, has_mark, line_end))
                 break
     if not found:
         raise ArenaError(f"{path.name} has no {missing}.")

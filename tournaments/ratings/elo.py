@@ -25,6 +25,11 @@ STEADY_SWING = 0.5
 """How far a pseudo-deal swings once luck is taken out, as a share of how far it does with it."""
 STEADY_FREEDOM = 3
 """A score less its luck spreads by a known amount, which is as good as so many more deals."""
+MOST_STEPS = 300
+LEAST_GAIN = 1e-18  # in log likelihood, that a step promises
+LEAST_CURVATURE = 1e-9
+"""A bot whose every rival is far from it lies on a plateau, whose curvature rounds to 0."""
+RUNAWAY_GAP = 30  # in log odds. With no prior, a gap that passes it is on its way to infinity
 MOST_DENSE_CELLS = 2_000_000  # of deals by bots; a larger table is worth loading SciPy for
 
 
@@ -156,6 +161,7 @@ class Model:
         # Less its luck, a sweep may score more than every game, which no rating could explain.
         self.points = np.clip(points, 0, games) + self.pseudo / 2
         self.has_first_move = has_first_move
+        self.has_prior = prior > 0
         # In a large field most bots have never met, so the sums run over those that have.
         self._met = self.games.nonzero()
         # Only differences within a pool mean anything, so each pool's mean is held at 0.
@@ -187,7 +193,7 @@ class Model:
         both = information + information.T
         curvature[:-1, :-1] = np.diag(both.sum(axis=1)) - both
         curvature[-1, :] = curvature[:, -1] = totals(information) * self.has_first_move
-        curvature += self._held
+        curvature += self._held + LEAST_CURVATURE * np.eye(len(curvature))
         return curvature
 
     def inverse_curvature(self, expected: Floats) -> Floats:
@@ -195,24 +201,25 @@ class Model:
         return inverse
 
     def maximise(self) -> Floats:
-        """Newton's method, halving any step that overshoots."""
+        """Newton's method, halving any step that overshoots. With a prior, there is a maximum."""
         strengths = np.zeros(self.bots + 1)
-        for _ in range(100):
+        for _ in range(MOST_STEPS):
             expected = self.expected(strengths)
             slope = totals(self.points - self.games * expected)
             slope[-1] *= self.has_first_move
-            try:
-                step = np.linalg.solve(self.curvature(expected), slope)
-            except np.linalg.LinAlgError:
-                break
+            step = np.linalg.solve(self.curvature(expected), slope)
             if np.abs(step).max() < 1e-8:
                 return strengths + step
+            if self.has_prior and step @ slope < LEAST_GAIN:  # the rest is rounding
+                return strengths
             floor = self.likelihood(strengths) * (1 + 1e-12)
             while self.likelihood(strengths + step) < floor:
                 step /= 2
             strengths += step
-            if np.abs(self.gaps(strengths)).max() > 30:
+            if not self.has_prior and np.abs(self.gaps(strengths)).max() > RUNAWAY_GAP:
                 break
+        if self.has_prior:
+            return strengths
         raise ArenaError("These results fix no finite ratings without a prior. Use one above 0.")
 
 

@@ -1,7 +1,8 @@
 """What a set of games shows. Figures that no game supports yet are None."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
 
 from tournaments.ratings.teamwork import CrossPlay, Teamwork
 from tournaments.schedule.terms import Terms
@@ -27,6 +28,16 @@ class Usage:
     lost_calls: int = 0
     out_of_tokens: int = 0
     """Moves that it could not make because its last answer was cut off."""
+
+
+def with_paid(played: Usage | None, paid: Mapping[str, float] | None) -> Usage | None:
+    """Return the usage of finished games, raised to all that the run may have been billed for."""
+    if not paid:
+        return played
+    fields = asdict(played or Usage())
+    for name, figure in paid.items():
+        fields[name] = max(fields[name], figure)
+    return Usage(**fields)
 
 
 @dataclass(frozen=True)

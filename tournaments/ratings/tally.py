@@ -45,7 +45,8 @@ class Tally:
         """The bots that are no longer waited for, by key, with the reason."""
         self._outside = Deals(terms.seating)
         self._usual_anchor: tuple[str, float] | None = None
-        self._open_deal: int | None = None
+        self._shares_deals = False
+        self._open_deal: object = None
         self._open_scores: list[Score] = []
         self._numbers: dict[int, int] | None = None  # by place, if any entrant is excluded
         self._passed_over = 0
@@ -56,6 +57,7 @@ class Tally:
     ) -> "Tally":
         labels = tournament.counted
         tally = cls(tournament.terms, labels, labels, adjusts_luck or tournament.needs_luck)
+        tally._shares_deals = tournament.shares_deals
         if tournament.excluded:
             kept = (
                 place
@@ -78,9 +80,11 @@ class Tally:
                 self._passed_over += 1
                 return
             game = game._replace(seats=[self._numbers.get(bot, bot) for bot in game.seats])
-        if game.deal != self._open_deal:
+        # A gauntlet's pairings share their deals, but each pairing's is an observation of its own.
+        deal = (game.deal, set(game.seats)) if self._shares_deals else game.deal
+        if deal != self._open_deal:
             self.sums.deals.add(self._open_scores)
-            self._open_deal, self._open_scores = game.deal, []
+            self._open_deal, self._open_scores = deal, []
         # Partners are not rated.
         bots = [self.keys[bot] if bot >= 0 else None for bot in game.seats]
         for each in self.sums.count(game, bots, [self.games]):

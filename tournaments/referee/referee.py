@@ -8,6 +8,7 @@ from bots.base import LONGEST_NOTE, Bot
 from bots.catalog import plain_player
 from bots.isolation.hosts import SHARED_HOSTS
 from bots.isolation.sandbox import Sandbox
+from bots.llm import LlmBot
 from bots.loading.blueprint import Blueprint
 from bots.loading.loader import Loader, load_bot
 from bots.player import Player, PlayerFactory
@@ -127,6 +128,8 @@ class Referee:
             seat = self._playing[mover]
             if (seat.is_ours or mover not in expected) and seat.must_see_again:
                 seat.act(self.state.view(mover, seat.clock))
+            elif isinstance(seat.bot, LlmBot):
+                seat.bot.remember(self.state.view(mover))
             self.play(move, record.notes.get(number))
         for number, usage in record.usage.items():
             self.seats[number].player.restore_usage(usage)

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from bots.isolation.host import Host
-from bots.isolation.sandbox import Sandbox
+from bots.isolation.sandbox import Sandbox, check_confined
 from bots.loading.blueprint import Blueprint
 from engine.catalog import build_game
 from engine.errors import ArenaError, UsageError, warn
@@ -62,8 +62,6 @@ class Cluster(Executor):
             raise ArenaError("`cluster` needs an extra: pip install '.[cluster]'") from None
         if not re.fullmatch(r"(tcp|tls)://[^@/\s]+:\d+", address):
             raise UsageError("Write `cluster` as tcp://HOST:PORT, the scheduler's address.")
-        self.gaps: list[str] = []
-        """What its workers cannot stop a bot from doing."""
         self._fetching, self._is_closed = threading.Lock(), False
         try:
             client: Any = Client
@@ -95,7 +93,8 @@ class Cluster(Executor):
                     f"The worker {worker} is refused. {str(answer).rstrip('.')}. "
                     "Install the same Academia Arena there as here."
                 )
-            self.gaps += answer
+            if sandbox and any(bot.entry and bot.runs_own_code for bot in tournament.bots):
+                check_confined(answer, sandbox.allows_unconfined, f"on {worker}")
             for gap in answer:
                 remark = f"Bots are not confined on {worker}: they can {gap}."
                 warn(remark)

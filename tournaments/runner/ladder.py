@@ -65,7 +65,8 @@ class LadderRun:
         self, store: Store, contest: ContestTerms, workers: int | None, cluster: str | None
     ) -> None:
         self.store, self.contest, self.cluster = store, contest, cluster
-        self.ladder, self._keys = store.ladders.read(contest.ladder)
+        ladder, self._keys = store.ladders.read(contest.ladder)
+        self.ladder = replace(ladder, sandbox=contest.sandbox)
         self.terms, house = contest.conditions.terms, contest.conditions.house_bots
         self._measures_luck = has_judge(build_game(self.terms.setup))
         self._tally = LadderTally(self.terms, self._measures_luck)
@@ -241,7 +242,6 @@ class LadderRun:
         remote = self._open.enter_context(
             Cluster(self.cluster, replace(self.ladder, entrants=bots))
         )
-        self.contest.settings.check_confined(remote.gaps)
         self._pairing.workers = remote.threads
         return remote
 

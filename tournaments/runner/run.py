@@ -35,12 +35,15 @@ class RunOptions:
     adjusts_luck: bool
 
 
-def check_playable(tournament: Tournament, hosts: Hosts, limits: Limits) -> None:
+def check_playable(
+    tournament: Tournament, hosts: Hosts, limits: Limits, cluster: str | None = None
+) -> None:
     """Raise if the rules, a bot or a model's server cannot play, before anything is stored."""
     game = build_game(tournament.terms.setup)
     for bot in tournament.bots:
         if hosts.isolates(bot):
-            hosts.host_for(game)  # which warns if it cannot confine the bot
+            if bot.model or not cluster:  # a cluster's workers are asked when it is reached
+                hosts.host_for(game).check_confines(bot)
         elif not bot.runs_own_code:  # a bot's own files are stored, and so cannot have changed
             prepare(bot)
     check_servers(tournament.bots, limits)
@@ -65,7 +68,7 @@ def run(
     try:
         on_batch(tally)
         if left > 0 and not is_decided(tournament, tally) and not stop.is_set():
-            ledger = SpendingLedger(store.calls, tournament.id, options.limits)
+            ledger = SpendingLedger.of_tournament(store.calls, tournament, options.limits)
             workers = min(options.workers or core_count(), left)
             with started(
                 tournament, workers, options.cluster, ledger, tally.adjusts_luck
@@ -90,7 +93,7 @@ def stored_tally(store: Store, tournament: Tournament, adjusts_luck: bool) -> Ta
 def save_ratings(store: Store, tournament: Tournament, tally: Tally) -> None:
     """Keep the ratings that the tournament shows when nothing else is asked for."""
     usual = copy(tally)
-    usual.adjusts_luck = tournament.needs_luck
+    usual.adjusts_luck = tournament.rates_by_luck(None)
     standings = usual.standings()
     ratings = {row.bot: (row.elo, row.low, row.high) for row in standings.rows}
     store.tournaments.save_ratings(tournament, ratings, standings.first_move_elo)

@@ -1,11 +1,12 @@
 """What a run may spend on language models, and what it is likely to."""
 
+import os
 import threading
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Self
 from weakref import WeakValueDictionary
 
 from bots.catalog import default_line_up
@@ -13,12 +14,15 @@ from bots.llm import prompts, server_of
 from bots.llm.types import (
     BudgetSpent,
     Call,
+    Meter,
     Origin,
     Paused,
+    Question,
     Refused,
     Reply,
     Request,
     Server,
+    may_be_one_model,
     rough_tokens,
 )
 from bots.loading.blueprint import Blueprint
@@ -32,20 +36,42 @@ from tournaments.schedule.fixtures import fixtures
 from tournaments.schedule.tournament import Tournament
 
 if TYPE_CHECKING:
-    from tournaments.store.calls import Calls
+    from tournaments.store.calls import Calls, RunCalls
 
 TOKENS_AN_ANSWER = 60
 
 
 @dataclass(frozen=True)
 class Limits:
-    """What one run may ask of language models. Replies that were stored before are free."""
+    """What one run may ask of language models. Replies that it has stored before are free."""
 
     concurrency: int = 4
     calls: int | None = None
     cost: float | None = None
     calls_each: int | None = None
     """For one entry, over the whole tournament. Past it, the entry forfeits."""
+    reuses_replies: bool = False
+    """Whether another run's stored replies may answer for this one."""
+
+    @property
+    def has_limit(self) -> bool:
+        return any(each is not None for each in (self.calls, self.cost, self.calls_each))
+
+
+class Receipts:
+    """A meter that keeps the cost of each request that may be billed, and passes it on."""
+
+    def __init__(self, meter: Meter) -> None:
+        self.costs: list[float] = []
+        self._meter = meter
+
+    def begin(self) -> None:
+        self._meter.begin()
+
+    def end(self, cost: float | None) -> None:
+        self._meter.end(cost)
+        if cost is not None:
+            self.costs.append(cost)
 
 
 class SpendingLedger:
@@ -53,43 +79,68 @@ class SpendingLedger:
 
     def __init__(
         self,
-        stored: "Calls | None",
-        owner: int | None = None,
+        stored: "RunCalls | None",
         limits: Limits | None = None,
         allowances: "Allowances | None" = None,
     ) -> None:
         self.stored = stored
-        self.owner = owner
         self.limits = limits or Limits()
         self.calls = 0
         self.cost = 0.0
         each = self.limits.calls_each
-        used = stored.by_bot(owner) if stored and each is not None else {}
+        used = stored.replies_by_bot() if stored and each is not None else {}
         self._allowances = allowances or Allowances(each, used, Refused)
         self.stopped_by: Paused | None = None
         self._lock = threading.Lock()
         self._turns: WeakValueDictionary[str, threading.Lock] = WeakValueDictionary()
 
+    @classmethod
+    def of_tournament(cls, calls: "Calls", tournament: Tournament, limits: Limits) -> Self:
+        """Return a stored tournament's ledger. Raise if a server now has another model for it."""
+        stored = calls.of_tournament(tournament.id, limits.reuses_replies)
+        before = stored.weights_by_bot() if tournament.asks_models else {}
+        for bot in tournament.bots:
+            if bot.label in before and not may_be_one_model(before[bot.label], weights_at(bot)):
+                raise Paused(
+                    f"The server has another model under the name {quote(bot.model)} than the one "
+                    f"that played as {quote(bot.label)}. Serve that one, or start a new tournament."
+                )
+        return cls(stored, limits)
+
     def settle(
         self, key: str, server: Server, request: Request, call: Call, origin: Origin
     ) -> tuple[Reply, bool]:
+        from bots.llm.client import client_for
+
         with self._lock:
             turn = self._turns.setdefault(key, threading.Lock())
         try:
+            question = Question(key, server.model, client_for(server).weights, request, origin)
             with turn:  # tables that share a deal can ask the same thing at once
-                if self.stored and (reply := self.stored.reply_to(key)):
+                if self.stored and (reply := self.stored.reply_to(question)):
                     return reply, True
                 with self._allowances.drawn_on(str(origin.get("bot"))):
-                    reply = call(self)
-                if self.stored:
-                    self.stored.add(key, self.owner, server.model, request, reply, origin)
-                return reply, False
+                    return self._pay_for(question, call), False
         except Refused:
             raise
         except ArenaError as error:  # the database's too, which is no fault of the bot's
             pause = error if isinstance(error, Paused) else Paused(str(error))
             self.stopped_by = self.stopped_by or pause  # the other games need not find out
             raise pause from None
+
+    def _pay_for(self, question: Question, call: Call) -> Reply:
+        """Make a call, and store each request that may be billed, whether or not a reply comes."""
+        if self.stored is None:
+            return call(self)
+        receipts = Receipts(self)
+        try:
+            reply = call(receipts)
+            own_cost = receipts.costs.pop()
+        finally:
+            for cost in receipts.costs:
+                self.stored.add(question, Reply("", cost=cost), is_lost=True)
+        self.stored.add(question, replace(reply, cost=own_cost, lost_calls=0))
+        return reply
 
     def begin(self) -> None:
         """Count a request that is about to be sent, or raise if it may not be."""
@@ -143,8 +194,8 @@ class EntryBudgets:
 
     def __init__(self, stored: "Calls", ladder: int, calls_each: int) -> None:
         self.is_open = True
-        self._stored, self._ladder = stored, ladder
-        self._allowances = Allowances(calls_each, stored.by_bot_on_ladders(), BudgetSpent)
+        self._stored = stored.of_tournament(ladder)
+        self._allowances = Allowances(calls_each, stored.replies_on_ladders(), BudgetSpent)
         self._ledgers: dict[str, SpendingLedger] = {}
 
     def is_spent(self, name: str) -> bool:
@@ -155,19 +206,45 @@ class EntryBudgets:
     ) -> tuple[Reply, bool]:
         if not self.is_open:
             raise Paused("The ladder has stopped.")
-        fresh = SpendingLedger(self._stored, self._ladder, allowances=self._allowances)
+        fresh = SpendingLedger(self._stored, allowances=self._allowances)
         ledger = self._ledgers.setdefault(str(origin["bot"]), fresh)
         ledger.stopped_by = None  # the ladder decides when to try a server again
         return ledger.settle(key, server, request, call, origin)
 
 
-def check_servers(bots: Iterable[Blueprint], limits: Limits | None = None) -> None:
-    """Fail before any game if a key is missing or wrong, or a model is unknown."""
-    for bot in (bot for bot in bots if bot.model):
+def weights_at(bot: Blueprint) -> str:
+    """Return what a bot's server said of its model, when it was checked."""
+    from bots.llm.client import client_for
+
+    return client_for(server_of(bot)).weights
+
+
+def check_may_spend(entry: Blueprint, limits: Limits) -> None:
+    """Someone else chose an entry's model, so whoever pays must say where, and how much."""
+    has_server = "base_url" in dict(entry.options) or os.environ.get("OPENAI_BASE_URL")
+    needed = []
+    if not has_server:
+        needed.append("name its server, with the contest's `llm_url` or in OPENAI_BASE_URL")
+    if not limits.has_limit:
+        needed.append("give `max_calls`")
+    if needed:
+        raise UsageError(
+            f"The entry {quote(entry.label)} asks the language model {quote(entry.model)}, and you "
+            f"would pay. To let it play, {', and '.join(needed)}."
+        )
+
+
+def check_servers(bots: Iterable[Blueprint], limits: Limits) -> None:
+    """Fail before any game if a key is missing or wrong, a model is unknown, or nobody agreed."""
+    asking = [bot for bot in bots if bot.model]
+    for bot in asking:
+        if bot.entry:
+            check_may_spend(bot, limits)
+    for bot in asking:
         from bots.llm.client import client_for
 
         is_priced = any(key.startswith("price_") for key, _ in bot.options)
-        if limits and limits.cost is not None and not is_priced:
+        if limits.cost is not None and not is_priced:
             raise UsageError(
                 f"`max_cost` needs prices, and {quote(bot.label)} has none. Give its spec price_in "
                 "and price_out, even if 0, or use `max_calls`."
@@ -187,9 +264,12 @@ def estimate(tournament: Tournament, games_left: int) -> str:
     stand_in = Loader().resolve(default_line_up(game)[:2][-1])
     for seed in range(3):
         steps = Referee(game, [stand_in] * game.players, seed).run().steps()
-        views = [step.view(step.to_move) for step in steps if len(step.moves()) > 1]
-        sizes += [len(prompts.question(view)) for view in views]
-        routine += sum(game.guide.routine(view) is not None for view in views)
+        for step in steps:
+            if len(step.moves()) > 1:
+                view = step.view(step.to_move)
+                lately = step.events(view.seat, max(0, step.event_count - prompts.RECENT_EVENTS))
+                sizes.append(len(prompts.question(view, earlier=lately)))
+                routine += game.guide.routine(view) is not None
     sent = rough_tokens(len(prompts.instructions(game, "")) + sum(sizes) // max(len(sizes), 1))
 
     seats = Counter(each for fixture in fixtures(tournament, 0) for each in fixture.seats)
@@ -205,5 +285,5 @@ def estimate(tournament: Tournament, games_left: int) -> str:
     price = f", costing about {cost:.3g}" if cost else ""
     return (
         f"Expect about {calls:,.0f} calls to language models, of some {sent:,} tokens each{price}. "
-        "Reasoning costs more, and stored replies are free. `max_calls` and `max_cost` set limits."
+        "Reasoning costs more. `max_calls` and `max_cost` set limits."
     )

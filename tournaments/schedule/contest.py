@@ -1,15 +1,14 @@
 """A contest's terms: what is played, within what limits, and until when."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import cache
 from zoneinfo import ZoneInfo, available_timezones
 
 from bots.isolation.sandbox import Sandbox
 from bots.loading.blueprint import Blueprint
-from engine.errors import Conflict, UsageError, quote, unknown
+from engine.errors import UsageError, quote, unknown
 from tournaments.schedule.marking import Scheme, read_scheme, usual_bands
 from tournaments.schedule.terms import DUEL, Terms
 
@@ -93,14 +92,6 @@ class Settings:
             return f"This contest's model is {quote(self.llm_model)}, and not {quote(model)}."
         return None
 
-    def check_confined(self, gaps: Sequence[str]) -> None:
-        """Raise if entries could do these things, unless the organiser has allowed that."""
-        if gaps and not self.allow_unconfined:
-            raise Conflict(
-                f"Entries are refused, since they cannot be confined here: they could {gaps[0]}. "
-                "The organiser can take that risk with: arena contest set --allow-unconfined"
-            )
-
 
 @dataclass(frozen=True)
 class Conditions:
@@ -122,6 +113,11 @@ class ContestTerms:
     conditions: Conditions
     ladder: int
     """The id of the tournament that holds the ladder's games."""
+
+    @property
+    def sandbox(self) -> Sandbox:
+        """Where its entries run."""
+        return replace(self.conditions.sandbox, allows_unconfined=self.settings.allow_unconfined)
 
 
 @cache

@@ -62,7 +62,8 @@ def duels(tournament: Tournament, number: int, pairs: Sequence[Pair]) -> list[Fi
     seed, bots = tournament.seed, [bot.identity for bot in tournament.entrants]
     games: list[Fixture] = []
     for pair in pairs:
-        deal = derive(seed, "deal", number, *sorted(bots[each] for each in pair))
+        whose = [] if tournament.shares_deals else sorted(bots[each] for each in pair)
+        deal = derive(seed, "deal", number, *whose)
         for seats in (pair, pair[::-1]):
             bot_seeds = duel_seeds(tournament, number, seats)
             games.append(Fixture(number, len(games), seats, deal, bot_seeds))
@@ -70,7 +71,10 @@ def duels(tournament: Tournament, number: int, pairs: Sequence[Pair]) -> list[Fi
 
 
 def duel_seeds(tournament: Tournament, number: int, seats: Sequence[int]) -> tuple[int, ...]:
-    table = [tournament.entrants[each].identity for each in seats]
+    if tournament.shares_deals:  # in a gauntlet, which the first entrant runs
+        table = ["runner" if each == 0 else "rival" for each in seats]
+    else:
+        table = [tournament.entrants[each].identity for each in seats]
     return tuple(derive(tournament.seed, "bot", number, *table, seat) for seat in range(2))
 
 

@@ -1,7 +1,7 @@
 """Who meets whom. Pure: each stage's pairs follow from the results of the stages before."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
@@ -108,6 +108,18 @@ def bracket(entrants: int, before: Sequence[Stage]) -> list[int]:
     return line
 
 
+def without(stages: Sequence[Stage], excluded: Collection[int]) -> list[Stage]:
+    """Return a Swiss's stages less some entrants. Whoever met one of them has a bye instead."""
+    found = []
+    for stage in stages:
+        kept = [n for n, pair in enumerate(stage.pairs) if not set(pair) & set(excluded)]
+        dropped = [bot for n, pair in enumerate(stage.pairs) if n not in kept for bot in pair]
+        byes = sorted(bot for bot in [*stage.byes, *dropped] if bot not in excluded)
+        scores = None if stage.scores is None else [stage.scores[n] for n in kept]
+        found.append(Stage([stage.pairs[n] for n in kept], byes, scores))
+    return found
+
+
 def swiss_table(entrants: int, stages: Sequence[Stage]) -> list[tuple[int, float]]:
     """Each entrant's match points, best first. A bye is a win; opponents' points break ties."""
     wins = dict.fromkeys(range(entrants), 0.0)
@@ -166,7 +178,13 @@ def best_matching(table: Sequence[tuple[int, float]], before: Sequence[Stage]) -
     return [(rows[high][0], rows[low][0]) for high, low in matching if rows[low][0] != BYE]
 
 
-def winner(format: str, entrants: int, stages: Sequence[Stage]) -> int | None:
+def winner(
+    format: str, entrants: int, stages: Sequence[Stage], excluded: Collection[int] = ()
+) -> int | None:
     if not stages or stages[-1].scores is None:
         return None
-    return swiss_table(entrants, stages)[0][0] if format == SWISS else bracket(entrants, stages)[0]
+    if format == SWISS:
+        best = [bot for bot, _ in swiss_table(entrants, stages)]
+    else:
+        best = bracket(entrants, stages)[:1]
+    return next((bot for bot in best if bot not in excluded), None)

@@ -8,7 +8,7 @@ from bots.isolation.sandbox import Sandbox
 from bots.loading.blueprint import Blueprint
 from engine.errors import LastingConflict, UsageError, quote, unknown
 from engine.words import printable
-from tournaments.schedule.formats import ROUND_ROBIN, STAGED, checked_format, stage_count
+from tournaments.schedule.formats import GAUNTLET, ROUND_ROBIN, STAGED, checked_format, stage_count
 from tournaments.schedule.seeds import secret_seed
 from tournaments.schedule.sprt import Sprt
 from tournaments.schedule.terms import DUEL, Terms
@@ -38,6 +38,10 @@ class Tournament:
     """A test of the first entrant against the second, which ends the tournament when it decides."""
     excluded: frozenset[int] = frozenset()
     """The entrants whose games stay stored, but count for nothing."""
+    shares_deals: bool = False
+    """Whether every pairing of a duel has the same deals, and the same seeds for its bots."""
+    adjusts_luck: bool = False
+    """Whether it is rated with the luck taken out, where nothing else is asked for."""
 
     @property
     def can_grow(self) -> bool:
@@ -47,6 +51,15 @@ class Tournament:
     def needs_luck(self) -> bool:
         """Whether it cannot be run or shown without each game's luck."""
         return self.sprt is not None and self.sprt.adjust_luck
+
+    def rates_by_luck(self, asked: bool | None) -> bool:
+        """Return whether to take the luck out: as was asked, or else as it was set up."""
+        return self.needs_luck or (self.adjusts_luck if asked is None else asked)
+
+    @property
+    def has_common_deals(self) -> bool:
+        """Whether one entrant's games would show another their cards."""
+        return self.shares_deals or self.terms.seating != DUEL
 
     @property
     def bots(self) -> tuple[Blueprint, ...]:
@@ -124,6 +137,7 @@ def organise(
         format=format,
         stages=stage_count(format, len(entrants), rounds),
         sprt=sprt,
+        shares_deals=format == GAUNTLET,
     )
 
 

@@ -1,6 +1,6 @@
 """The people of a contest, and the hashes of what they sign in with."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
@@ -28,6 +28,12 @@ class Account:
     is_organiser: bool
     is_disabled: bool
     password_hash: str | None
+    is_invited: bool
+    """False while it is only an alias, for an entry that the organiser submitted."""
+
+    @property
+    def awaits_first_sign_in(self) -> bool:
+        return self.is_invited and not (self.password_hash or self.is_disabled)
 
     @property
     def key(self) -> str:
@@ -109,6 +115,13 @@ class Accounts:
             return account_of(row)
 
     @uninterrupted
+    def renew_links(self, links: Mapping[str, str]) -> None:
+        """Give accounts new links, all or none. `links` has each one's hash, by account's key."""
+        with self.database.writing() as session:
+            for key, hashed in links.items():
+                renew(session, key, [LINK], [(LINK, hashed)])
+
+    @uninterrupted
     def use_link(self, link: str, password_hash: str, new_session: str) -> bool:
         """Swap a one-time link for a password and a session. Return whether the link was good."""
         with self.database.writing() as session:
@@ -142,12 +155,9 @@ class Accounts:
 
     @uninterrupted
     def set_disabled(self, name: str, is_disabled: bool) -> Account:
-        """Shut someone out and retire their entry, or let both back."""
+        """Shut someone out, or let them back. Meanwhile their entry counts as retired."""
         with self.database.writing() as session:
             row = account_row(session, name)
-            contestant = session.get(ContestantRow, row.key)
-            if contestant and (is_disabled or row.is_disabled):
-                contestant.is_retired = is_disabled
             row.is_disabled = is_disabled
             if is_disabled:
                 renew(session, row.key, [LINK, SESSION, TOKEN], [])
@@ -156,7 +166,14 @@ class Accounts:
 
 
 def account_of(row: AccountRow) -> Account:
-    return Account(row.name, row.alias, row.is_organiser, row.is_disabled, row.password)
+    return Account(
+        name=row.name,
+        alias=row.alias,
+        is_organiser=row.is_organiser,
+        is_disabled=row.is_disabled,
+        password_hash=row.password,
+        is_invited=row.is_invited,
+    )
 
 
 def account_row(session: Session, name: str) -> AccountRow:

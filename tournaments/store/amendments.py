@@ -47,10 +47,15 @@ class Amendments:
     @uninterrupted
     def exclude(self, tournament: Tournament, places: Collection[int], why: Amendment) -> None:
         """Exclude or reinstate some entrants, as the amendment's kind says."""
+        from tournaments.store.pool_sums import recount  # which brings NumPy
+
         with self.database.writing() as session:
-            for entrant in entrants_of(session, row_of(session, tournament)):
+            row = row_of(session, tournament)
+            for entrant in entrants_of(session, row):
                 if entrant.place in places:
                     entrant.is_excluded = why.kind == EXCLUDED
+            session.flush()
+            recount(session, row.pool)
             add_amendment(session, tournament, why, None)
 
     @uninterrupted

@@ -1,73 +1,135 @@
-"""Every call to a language model, kept so that none is paid for twice."""
+"""Every call to a language model that may have been billed, kept so that no run pays twice."""
 
 import hashlib
 import json
+import secrets
 from collections.abc import Iterator
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 from datetime import UTC, datetime
 from typing import Any
 
+import sqlalchemy
 from sqlmodel import col, func, select
 
-from bots.llm.types import Origin, Reply, Request
+from bots.llm.types import Question, Reply, may_be_one_model
 from tournaments.store.database import Database
 from tournaments.store.interrupts import uninterrupted
 from tournaments.store.tables import LADDER, CallRow, OpeningRow, TournamentRow
+
+BOT = col(CallRow.request)["bot"].as_string().label("bot")
+HAS_REPLY = col(CallRow.question).is_not(None)
+COUNTS = "tokens_in", "tokens_cached", "tokens_out", "tokens_reasoning", "lost_calls"
+AMOUNTS = "seconds", "cost"
+
+
+@dataclass(frozen=True)
+class RunCalls:
+    """The calls of one run. An address and a name may lead to another model tomorrow, so only this
+    run's own replies answer for it, unless it `reuses_any`.
+    """
+
+    database: Database
+    run: str
+    tournament: int | None = None
+    reuses_any: bool = False
+
+    def reply_to(self, question: Question) -> Reply | None:
+        query = select(CallRow).where(CallRow.question == question.key)
+        with self.database.reading() as session:
+            rows = session.exec(query.order_by(col(CallRow.created).desc())).all()
+        fitting = [row for row in rows if may_be_one_model(row.weights, question.weights)]
+        usable = [row for row in fitting if row.run == self.run]
+        if self.reuses_any:
+            usable += fitting
+        return Reply(**usable[0].reply) if usable else None
+
+    @uninterrupted
+    def add(self, question: Question, reply: Reply, is_lost: bool = False) -> None:
+        """Store a call. One that `is_lost` gave no reply, and so has only its cost."""
+        first, *rest = question.request.messages
+        opening = hashlib.sha256(json.dumps(first).encode()).hexdigest()
+        row = CallRow(
+            key=secrets.token_hex(16),
+            created=datetime.now(UTC),
+            tournament=self.tournament,
+            model=question.model,
+            opening=opening,
+            request=question.origin | question.request.fields() | {"messages": rest},
+            reply={key: value for key, value in asdict(reply).items() if key != "is_rehearsal"},
+            question=None if is_lost else question.key,
+            run=self.run,
+            weights=question.weights or None,
+        )
+        with self.database.writing() as session:
+            session.merge(OpeningRow(key=opening, message=first))
+            session.flush()
+            session.add(row)
+
+    @uninterrupted
+    def end(self) -> None:
+        """Mark the run as finished, so that the next of its name asks afresh."""
+        own = sqlalchemy.update(CallRow).where(col(CallRow.run) == self.run)
+        with self.database.writing_rows() as connection:
+            connection.execute(own.values(run=None))
+
+    def replies_by_bot(self) -> dict[str, int]:
+        return replies_by_bot(self.database, CallRow.run == self.run)
+
+    def weights_by_bot(self) -> dict[str, str]:
+        """Return what the server said of each bot's model, where it said anything."""
+        query = select(BOT, CallRow.weights).distinct()
+        query = query.where(CallRow.run == self.run, col(CallRow.weights).is_not(None))
+        with self.database.reading() as session:
+            return {bot: weights or "" for bot, weights in session.exec(query)}
+
+    def paid_by_bot(self) -> dict[str, dict[str, float]]:
+        """Return all that each bot may have been billed for, under the keys of its usage."""
+        reply = col(CallRow.reply)
+        figures = [reply[name].as_float().label(name) for name in (*COUNTS, *AMOUNTS)]
+        each = sqlalchemy.select(BOT, col(CallRow.question), *figures)
+        calls = each.where(col(CallRow.run) == self.run).subquery()
+        sums = [func.coalesce(func.sum(calls.c[one.name]), 0).label(one.name) for one in figures]
+        replies = func.count(calls.c.question).label("replies")
+        query = sqlalchemy.select(calls.c.bot, func.count().label("requests"), replies, *sums)
+        paid = {}
+        with self.database.reading() as session:
+            for row in session.connection().execute(query.group_by(calls.c.bot)).mappings():
+                usage: dict[str, float] = {name: round(row[name]) for name in COUNTS}
+                usage |= {name: float(row[name]) for name in AMOUNTS}
+                usage["calls"] = row["replies"]
+                usage["lost_calls"] += row["requests"] - row["replies"]
+                paid[row["bot"]] = usage
+        return paid
+
+    def all(self) -> Iterator[dict[str, Any]]:
+        """Yield each call, oldest first."""
+        query = select(CallRow, OpeningRow).join(OpeningRow).where(CallRow.run == self.run)
+        query = query.order_by(col(CallRow.created)).execution_options(yield_per=100)
+        with self.database.reading() as session:
+            for call, opening in session.exec(query):
+                request = call.request | {"messages": [opening.message, *call.request["messages"]]}
+                is_lost = call.question is None
+                yield {"model": call.model, **request, **call.reply, "is_lost": is_lost}
 
 
 class Calls:
     def __init__(self, database: Database) -> None:
         self.database = database
 
-    def reply_to(self, key: str) -> Reply | None:
-        with self.database.reading() as session:
-            row = session.get(CallRow, key)
-            return Reply(**row.reply) if row else None
+    def of_tournament(self, number: int | None, reuses_any: bool = False) -> RunCalls:
+        return RunCalls(self.database, f"tournament {number}", number, reuses_any)
 
-    @uninterrupted
-    def add(
-        self,
-        key: str,
-        owner: int | None,
-        model: str,
-        request: Request,
-        reply: Reply,
-        origin: Origin,
-    ) -> None:
-        first, *rest = request.messages
-        opening = hashlib.sha256(json.dumps(first).encode()).hexdigest()
-        row = CallRow(
-            key=key,
-            created=datetime.now(UTC),
-            tournament=owner,
-            model=model,
-            opening=opening,
-            request=origin | request.fields() | {"messages": rest},
-            reply={key: value for key, value in asdict(reply).items() if key != "is_rehearsal"},
-        )
-        with self.database.writing() as session:
-            session.merge(OpeningRow(key=opening, message=first))
-            session.flush()
-            session.merge(row)
+    def of_run(self, name: str, reuses_any: bool = False) -> RunCalls:
+        """Return the calls of a table, a match or an exam."""
+        return RunCalls(self.database, name, None, reuses_any)
 
-    def by_bot(self, owner: int | None) -> dict[str, int]:
-        """Return how many calls a tournament has paid for, by the label of the bot that asked."""
-        return self._by_bot(CallRow.tournament == owner)
-
-    def by_bot_on_ladders(self) -> dict[str, int]:
+    def replies_on_ladders(self) -> dict[str, int]:
         ladders = select(TournamentRow.id).where(TournamentRow.kind == LADDER)
-        return self._by_bot(col(CallRow.tournament).in_(ladders))
+        return replies_by_bot(self.database, col(CallRow.tournament).in_(ladders))
 
-    def _by_bot(self, which: Any) -> dict[str, int]:
-        calls = select(col(CallRow.request)["bot"].as_string().label("bot")).where(which).subquery()
-        with self.database.reading() as session:
-            return dict(session.exec(select(calls.c.bot, func.count()).group_by(calls.c.bot)).all())
 
-    def paid_by(self, owner: int | None) -> Iterator[dict[str, Any]]:
-        """Yield a tournament's calls, oldest first."""
-        query = select(CallRow, OpeningRow).join(OpeningRow).where(CallRow.tournament == owner)
-        query = query.order_by(col(CallRow.created)).execution_options(yield_per=100)
-        with self.database.reading() as session:
-            for call, opening in session.exec(query):
-                messages = [opening.message, *call.request["messages"]]
-                yield {"model": call.model, **call.request, "messages": messages, **call.reply}
+def replies_by_bot(database: Database, which: Any) -> dict[str, int]:
+    """Return how many replies were paid for, by the label of the bot that asked."""
+    calls = select(BOT).where(which, HAS_REPLY).subquery()
+    with database.reading() as session:
+        return dict(session.exec(select(calls.c.bot, func.count()).group_by(calls.c.bot)).all())

@@ -12,8 +12,15 @@ from engine.errors import NotFound, quote, unknown
 from engine.words import printable
 from tournaments.store.database import Database
 from tournaments.store.interrupts import uninterrupted
-from tournaments.store.rows import blueprint_of, with_files
-from tournaments.store.tables import BotRow, ContestantRow, EntrantRow, SubmissionRow, TournamentRow
+from tournaments.store.rows import blueprint_of, with_files, withdrawn_entries
+from tournaments.store.tables import (
+    AccountRow,
+    BotRow,
+    ContestantRow,
+    EntrantRow,
+    SubmissionRow,
+    TournamentRow,
+)
 
 
 @dataclass(frozen=True)
@@ -37,12 +44,15 @@ class Contestant:
     name: str
     author: str
     is_retired: bool
+    """Whether its entry has been taken out, or its account is disabled."""
     versions: list[Version]
     rejection: str | None
     """Why the latest submission failed, if it did."""
     is_submitted: bool = True
     withdrawn: Sequence[Version] = ()
     """These are not among its `versions`, and count for nobody."""
+    is_organiser: bool = False
+    """An organiser's entry is there to try the site, and is neither ranked nor marked."""
 
     @property
     def latest(self) -> Version | None:
@@ -87,10 +97,8 @@ class Contest:
 
     def withdrawn_entries(self) -> set[str]:
         """Return the versions that count for nobody, each as `ada@2`."""
-        query = select(ContestantRow.name, SubmissionRow.version).join(SubmissionRow)
         with self.database.reading() as session:
-            rows = session.exec(query.where(col(SubmissionRow.withdrawn).is_not(None)))
-            return {f"{name}@{version}" for name, version in rows}
+            return withdrawn_entries(session)
 
     def find(self, name: str) -> Contestant | None:
         with self.database.reading() as session:
@@ -142,10 +150,17 @@ class Contest:
     @uninterrupted
     def withdraw(self, name: str, number: int, is_withdrawn: bool) -> None:
         """Make a version count for nobody, or count again. Its number is never given out again."""
+        from tournaments.store.pool_sums import recount  # which brings NumPy
+
+        played = EntrantRow.entry == f"{name}@{number}"
+        pools = select(TournamentRow.pool).join(EntrantRow).where(played).distinct()
         with self.database.writing() as session:
             for each in submissions_of(session, key_of(name)):
                 if each.version == number:
                     each.withdrawn = datetime.now(UTC) if is_withdrawn else None
+            session.flush()
+            for pool in session.exec(pools).all():
+                recount(session, pool)
 
 
 def enrolled(session: Session, name: str, author: str) -> ContestantRow:
@@ -208,8 +223,16 @@ def contestant_of(
                 is_carried_over=not hand_ins,
             )
     rejection = next((each.reason for each in reversed(current) if not each.withdrawn), None)
-    own = row.name, row.author, row.is_retired, list(kept.values()), rejection
-    return Contestant(*own, withdrawn=list(withdrawn.values()))
+    account = session.get(AccountRow, row.key)
+    return Contestant(
+        name=row.name,
+        author=row.author,
+        is_retired=row.is_retired or bool(account and account.is_disabled),
+        versions=list(kept.values()),
+        rejection=rejection,
+        withdrawn=list(withdrawn.values()),
+        is_organiser=bool(account and account.is_organiser),
+    )
 
 
 def is_late(hand_ins: Sequence[SubmissionRow]) -> bool:

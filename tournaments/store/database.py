@@ -1,27 +1,19 @@
-"""Opens a database, brings its schema up to date, and puts its failures into sentences."""
+"""Opens a database, brings its schema up to date, and gives transactions on it."""
 
-import json
-import sqlite3
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from sqlalchemy import Connection, Engine, NullPool, create_engine, inspect, text
-from sqlalchemy.exc import DBAPIError
+from sqlalchemy import Connection, Engine, NullPool, create_engine
 from sqlmodel import Session, col, select
 
-from tournaments.store.backends import DAMAGED, backend_for
+from engine.errors import warn
+from tournaments.store.backends import backend_for
+from tournaments.store.backups import back_up
 from tournaments.store.interrupts import uninterrupted
+from tournaments.store.schema_versions import read_revision, revisions, upgrade_schema
 from tournaments.store.tables import PoolRow, PoolSumRow, Row
-
-MIGRATIONS = Path(__file__).with_name("migrations")
-ONE_MIGRATION = threading.Lock()  # Alembic keeps its context in a module
-
-
-def revisions() -> list[str]:
-    """Return the schema's revisions, oldest first, without the slow import of Alembic."""
-    return sorted(path.name.split("_")[0] for path in MIGRATIONS.glob("versions/[0-9]*.py"))
 
 
 class Database:
@@ -57,82 +49,79 @@ class Database:
             with empty_session() as session:
                 yield session
         else:
-            with self._explaining(), Session(self.open()) as session:
+            with self.backend.explaining(), Session(self.open()) as session:
                 yield session
 
     @contextmanager
-    def writing(self) -> Iterator[Session]:
-        """One transaction: all of it is stored, or none. Call it from an `uninterrupted` method."""
+    def writing(self, syncs: bool = True) -> Iterator[Session]:
+        """One transaction: all of it is stored, or none. Call it from an `uninterrupted` method.
+
+        It waits for the disk, so that it outlasts a power cut. Games, which are many and can be
+        played again, give `syncs=False`.
+        """
         engine = self.open()
-        with self._writing, self._explaining(), transaction(engine) as session:
+        with self._writing, self.backend.explaining(), transaction(engine, syncs) as session:
             yield session
 
     @contextmanager
-    def writing_rows(self) -> Iterator[Connection]:
+    def writing_rows(self, syncs: bool = True) -> Iterator[Connection]:
         """As `writing`, at half the cost, for statements that need no model objects."""
         engine = self.open()
-        with self._writing, self._explaining(), engine.connect() as connection:
-            connection.execution_options(writing=True).begin()
+        with self._writing, self.backend.explaining(), engine.connect() as connection:
+            connection.execution_options(writing=True, syncs=syncs).begin()
             yield connection
             connection.commit()
 
     @contextmanager
     def claim(self, number: int, seconds: float) -> Iterator[bool]:
-        with self._explaining(), self.backend.claim(self.open(), number, seconds) as is_held:
+        with self.backend.explaining(), self.backend.claim(self.open(), number, seconds) as is_held:
             yield is_held
 
-    @contextmanager
-    def _explaining(self) -> Iterator[None]:
-        try:
-            yield
-        except json.JSONDecodeError:
-            raise self.backend.failure(DAMAGED) from None
-        except (DBAPIError, sqlite3.Error) as error:
-            raise self.backend.failure(self.backend.cause(getattr(error, "orig", error))) from None
-
     def _upgrade(self, engine: Engine) -> None:
-        with self._explaining(), engine.connect() as connection:
-            if self._revision(connection) == revisions()[-1]:
-                return
-        with self._explaining():
+        with self.backend.explaining():
+            with engine.connect() as connection:
+                if read_revision(self.backend, connection) == revisions()[-1]:
+                    return
             self.backend.prepare(engine)
-            migrate(engine)
+            copy = self._migrate(engine)
+        if copy:
+            warn(
+                f"The database {self.backend.place} has been upgraded. A copy that the earlier "
+                f"release can read is at {copy}"
+            )
 
-    def _revision(self, connection: Connection) -> str | None:
-        tables, failure = inspect(connection).get_table_names(), self.backend.failure
-        if not tables:
-            return None
-        if not {"alembic_version", "tournament"} <= set(tables):
-            raise failure("belongs to another program. Choose another with `db`")
-        found: str | None = connection.scalar(text("SELECT version_num FROM alembic_version"))
-        if found is None:
-            raise failure(DAMAGED)
-        if found not in revisions():
-            raise failure("was made by a newer version of Academia Arena. Upgrade to open it")
-        return found
+    @uninterrupted
+    def _migrate(self, engine: Engine) -> Path | None:
+        """Return where the database as it was has been copied to, unless it was empty."""
+        from tournaments.store.pool_sums import recount
+
+        with transaction(engine) as session:
+            # Another process may have migrated it while this one waited for its turn to write.
+            revision = read_revision(self.backend, session.connection())
+            copy = None
+            if revision not in (None, revisions()[-1]):
+                copy = self._keep_copy(f"revision-{revision}")
+            upgrade_schema(session.connection(), revisions()[-1])
+            # Sums are counted by today's code, and so only once the schema is today's.
+            unsummed = col(PoolRow.key).not_in(select(PoolSumRow.pool))
+            for pool in session.exec(select(PoolRow.key).where(unsummed)).all():
+                recount(session, pool)
+        return copy
+
+    def _keep_copy(self, label: str) -> Path:
+        try:
+            copy = self.backend.place_for_copy(label)
+            back_up(self.backend, copy)
+        except OSError as error:
+            cause = f"must be copied before it is upgraded, and cannot be ({error.strerror})"
+            raise self.backend.failure(cause) from None
+        return copy
 
 
 @contextmanager
-def transaction(engine: Engine) -> Iterator[Session]:
-    with Session(engine.execution_options(writing=True)) as session, session.begin():
+def transaction(engine: Engine, syncs: bool = True) -> Iterator[Session]:
+    with Session(engine.execution_options(writing=True, syncs=syncs)) as session, session.begin():
         yield session
-
-
-@uninterrupted
-def migrate(engine: Engine) -> None:
-    from alembic import command
-    from alembic.config import Config
-
-    from tournaments.store.pool_sums import recount
-
-    with ONE_MIGRATION, transaction(engine) as session:
-        config = Config(attributes={"connection": session.connection()})
-        config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
-        command.upgrade(config, "head")
-        # Sums are counted by today's code, and so only once the schema is today's.
-        summed = select(PoolSumRow.pool)
-        for pool in session.exec(select(PoolRow.key).where(col(PoolRow.key).not_in(summed))).all():
-            recount(session, pool)
 
 
 @contextmanager

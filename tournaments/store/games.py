@@ -84,7 +84,7 @@ class Games:
 
     @uninterrupted
     def add(self, tournament: Tournament, games: Sequence[PackedGame]) -> None:
-        with self.database.writing() as session:
+        with self.database.writing(syncs=False) as session:
             owner = row_of(session, tournament)
             rows = [{"tournament": owner.id, **game_fields(game)} for game in games]
             with keeping_sums(session, owner, {game.summary.deal for game in games}):
@@ -168,7 +168,7 @@ class Games:
         record: Record,
         is_rated: bool,
     ) -> StoredGame:
-        with self.database.writing() as session:
+        with self.database.writing(syncs=False) as session:
             return stored(session, add_single(session, terms, bots, sandbox, record, is_rated))
 
     @uninterrupted
@@ -176,7 +176,7 @@ class Games:
         self, before: StoredGame, record: Record, is_rated: bool, luck: float | None = None
     ) -> StoredGame:
         """Save a single game's progress, unless someone else has. Once unrated, it stays so."""
-        with self.database.writing() as session:
+        with self.database.writing(syncs=False) as session:
             game = session.get_one(GameRow, before.id)
             row = session.get_one(TournamentRow, game.tournament)
             if row.is_closed or game.moves != pack_single(before.record).moves:

@@ -34,6 +34,8 @@ class Entry(NamedTuple):
     """None until the ladder has met an entry that has no account."""
     version: int
     seconds_a_game: float
+    is_ranked: bool
+    """An organiser's is not. It plays, so that they can try the site, but is on no list."""
 
     @property
     def spec(self) -> str:
@@ -52,20 +54,29 @@ class Ladders:
         with self.claim(0) as is_held:
             return not is_held
 
-    def entries(self, game: str) -> list[Entry]:
-        """Return the entries that play a game, less those that are retired."""
+    def entries(self, game: str | None) -> list[Entry]:
+        """Return the entries that play a game, or any game, less the retired and the disabled."""
         is_accepted = col(SubmissionRow.version).is_not(None)
         is_kept = col(SubmissionRow.withdrawn).is_(None)
         latest = select(func.max(SubmissionRow.id)).where(is_accepted, is_kept)
         latest = latest.group_by(SubmissionRow.contestant).correlate(None)
-        own = SubmissionRow.version, SubmissionRow.seconds_a_game
+        is_ranked = col(AccountRow.is_organiser).is_not(True)
+        own = SubmissionRow.version, SubmissionRow.seconds_a_game, is_ranked
         columns: tuple[Any, ...] = SubmissionRow.games, ContestantRow.name, AccountRow.alias, *own
         query = sqlalchemy.select(*columns).select_from(SubmissionRow).join(ContestantRow)
         query = query.outerjoin(AccountRow, col(AccountRow.key) == ContestantRow.key)
         query = query.where(col(SubmissionRow.id).in_(latest), ~col(ContestantRow.is_retired))
+        query = query.where(col(AccountRow.is_disabled).is_not(True))
         with self.database.reading() as session:
             rows = session.connection().execute(query.order_by(col(SubmissionRow.id)))
-            return [Entry(*rest) for games, *rest in rows if games is None or game in games]
+            return [
+                Entry(*rest)
+                for games, *rest in rows
+                if game is None or games is None or game in games
+            ]
+
+    def ranked_entries(self, game: str) -> list[Entry]:
+        return [each for each in self.entries(game) if each.is_ranked]
 
     def read(self, number: int) -> tuple[Tournament, list[str]]:
         """Return a ladder, without its bots' files, and the key that each entrant is rated by."""
@@ -111,5 +122,5 @@ class Ladders:
 
     @uninterrupted
     def save_board(self, number: int, standings: Mapping[str, Any]) -> None:
-        with self.database.writing() as session:
+        with self.database.writing(syncs=False) as session:
             session.merge(BoardRow(tournament=number, standings=dict(standings)))

@@ -49,7 +49,7 @@ class Lucks:
         """Keep games' luck, by their ids, unless someone else has meanwhile."""
         from tournaments.store.pool_sums import changing  # which brings NumPy
 
-        with self.database.writing() as session:
+        with self.database.writing(syncs=False) as session:
             deals = set(session.exec(select(GAMES.c.deal).where(GAMES.c.id.in_(lucks))))
             if deals:
                 with changing(session, terms.key, deals):

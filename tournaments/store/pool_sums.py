@@ -13,7 +13,8 @@ from sqlalchemy import delete, insert
 from sqlmodel import Session, col, select
 
 from tournaments.record import GameSummary
-from tournaments.store.rows import GAMES, IS_RATED, SUMMARY, stream
+from tournaments.schedule.terms import DUEL
+from tournaments.store.rows import GAMES, IS_RATED, SUMMARY, excluded_places, stream
 from tournaments.store.tables import EntrantRow, PoolRow, PoolSumRow, Row, TournamentRow
 from tournaments.sums.deals import Deals, LineUp, Part, scores_in
 from tournaments.sums.pool import Sums
@@ -29,8 +30,16 @@ class RatedGame(NamedTuple):
     bots: tuple[str | None, ...]
     """Each seat's identity, or None for a partner."""
     summary: GameSummary
-    is_repeat: bool
-    """Whether an earlier game had the same deal, seats and moves. It then counts for nothing."""
+    counts: bool
+    """Not if one of its bots is excluded, or an earlier game had the same deal, seats and moves."""
+
+
+class Entrants(NamedTuple):
+    """Those of one tournament."""
+
+    identities: dict[int, str]
+    """By place."""
+    excluded: frozenset[int]
 
 
 class SumsKeeper:
@@ -44,7 +53,7 @@ class SumsKeeper:
         )
         self.sums = totals_in(self.row, session.get_one(PoolRow, pool).seating)
         """Its deals are only the changes to the stored ones."""
-        self._entrants: dict[int, dict[int, str]] = {}
+        self._entrants: dict[int, Entrants] = {}
 
     def deals(self, seeds: Collection[int] | None) -> Iterator[list[RatedGame]]:
         """Yield the pool's games of these deals, or of all, a deal at a time."""
@@ -59,16 +68,23 @@ class SumsKeeper:
             games, seen = [], set()
             for number, tournament, moves, *fields in same:
                 summary, entrants = GameSummary(*fields), self._entrants_of(tournament)
-                bots = tuple(map(entrants.get, summary.seats))
+                bots = tuple(map(entrants.identities.get, summary.seats))
                 partners = tuple([min(place, 0) for place in summary.seats])
-                games.append(RatedGame(number, bots, summary, (bots, partners, moves) in seen))
-                seen.add((bots, partners, moves))
-            yield games
+                is_repeat = (bots, partners, moves) in seen
+                counts = not is_repeat and entrants.excluded.isdisjoint(summary.seats)
+                games.append(RatedGame(number, bots, summary, counts))
+                if counts:
+                    seen.add((bots, partners, moves))
+            if self.sums.seating == DUEL:
+                yield from by_pairing(games)
+            else:
+                yield games
 
-    def _entrants_of(self, tournament: int) -> dict[int, str]:
+    def _entrants_of(self, tournament: int) -> Entrants:
         if tournament not in self._entrants:
-            query = select(EntrantRow.place, EntrantRow.bot).filter_by(tournament=tournament)
-            self._entrants[tournament] = dict(self.session.exec(query).all())
+            rows = self.session.exec(select(EntrantRow).filter_by(tournament=tournament)).all()
+            identities = {row.place: row.bot for row in rows}
+            self._entrants[tournament] = Entrants(identities, excluded_places(self.session, rows))
         return self._entrants[tournament]
 
     def take_away(self, deals: Iterable[list[RatedGame]]) -> set[int]:
@@ -77,7 +93,7 @@ class SumsKeeper:
         for games in deals:
             known |= {game.id for game in games}
             self.row.measured -= sum(game.summary.luck is not None for game in games)
-            scores = [scores_in(g.summary, g.bots, seating) for g in games if not g.is_repeat]
+            scores = [scores_in(g.summary, g.bots, seating) for g in games if g.counts]
             self.sums.deals.add([each for own in scores for each in own], -1)
         return known
 
@@ -86,10 +102,10 @@ class SumsKeeper:
         measured = stored = 0
         for games in deals:
             scores = []
-            for number, bots, game, is_repeat in games:
+            for number, bots, game, counts in games:
                 measured += game.luck is not None
                 stored += number not in known
-                if is_repeat:
+                if not counts:
                     continue
                 if number in known:
                     scores += scores_in(game, bots, self.sums.seating)
@@ -124,6 +140,14 @@ class SumsKeeper:
             ]
             if rows:
                 connection.execute(insert(DEAL_SUMS), rows)
+
+
+def by_pairing(games: Iterable[RatedGame]) -> Iterable[list[RatedGame]]:
+    """A gauntlet's pairings share their deals, but each pairing's is an observation of its own."""
+    pairings: dict[frozenset[str | None], list[RatedGame]] = {}
+    for game in games:
+        pairings.setdefault(frozenset(game.bots), []).append(game)
+    return pairings.values()
 
 
 @contextmanager

@@ -10,7 +10,7 @@ from sqlmodel import col, select
 from bots.person import PERSON
 from tournaments.schedule.terms import Terms
 from tournaments.store.database import Database
-from tournaments.store.rows import IS_RATED, terms_of
+from tournaments.store.rows import IS_RATED, terms_of, withdrawn_entries
 from tournaments.store.tables import BotRow, EntrantRow, PoolRow, PoolSumRow, TournamentRow
 
 if TYPE_CHECKING:
@@ -37,9 +37,12 @@ class Pools:
         players = sqlalchemy.select(*columns, col(BotRow.kind) == PERSON).select_from(EntrantRow)
         players = players.join(TournamentRow).join(BotRow)
         players = players.where(IS_RATED, col(TournamentRow.pool) == terms.key)
+        players = players.where(col(EntrantRow.is_excluded).is_not(True))
         players = players.order_by(col(EntrantRow.tournament), col(EntrantRow.place))
         with self.database.reading() as session:
-            entrants = [Entrant(*row) for row in session.connection().execute(players)]
+            withdrawn = withdrawn_entries(session)
+            rows = session.connection().execute(players)
+            entrants = [Entrant(*row) for row in rows if row.entry not in withdrawn]
             return Pool(terms, entrants, read_sums(session, terms.key, terms.seating))
 
     def notation(self, terms: Terms) -> list[str]:

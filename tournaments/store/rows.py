@@ -25,10 +25,12 @@ from tournaments.store.tables import (
     RATED,
     TOURNAMENT,
     BotRow,
+    ContestantRow,
     EntrantRow,
     PartnerRow,
     PoolRow,
     Row,
+    SubmissionRow,
     TournamentRow,
 )
 
@@ -149,10 +151,12 @@ def add_tournament(session: Session, tournament: Tournament) -> TournamentRow:
         seed=tournament.seed,
         deals=tournament.deals,
         created=datetime.now(UTC),
-        sandbox=asdict(tournament.sandbox) if tournament.sandbox else None,
+        sandbox=tournament.sandbox.limits() if tournament.sandbox else None,
         format=tournament.format,
         stages=tournament.stages,
         sprt=asdict(tournament.sprt) if tournament.sprt else None,
+        shares_deals=tournament.shares_deals,
+        adjusts_luck=tournament.adjusts_luck,
     )
     session.add(row)
     session.flush()
@@ -187,8 +191,23 @@ def tournament_of(session: Session, row: TournamentRow) -> Tournament:
         format=row.format,
         stages=row.stages,
         sprt=Sprt(**row.sprt) if row.sprt else None,
-        excluded=frozenset(each.place for each in entrants if each.is_excluded),
+        excluded=excluded_places(session, entrants),
+        shares_deals=bool(row.shares_deals),
+        adjusts_luck=bool(row.adjusts_luck),
     )
+
+
+def withdrawn_entries(session: Session) -> set[str]:
+    """Return the versions that count for nobody, each as `ada@2`."""
+    query = select(ContestantRow.name, SubmissionRow.version).join(SubmissionRow)
+    rows = session.exec(query.where(col(SubmissionRow.withdrawn).is_not(None)))
+    return {f"{name}@{version}" for name, version in rows}
+
+
+def excluded_places(session: Session, entrants: Sequence[EntrantRow]) -> frozenset[int]:
+    """Return the places of those whose games count for nothing: excluded, or withdrawn."""
+    withdrawn = withdrawn_entries(session) if any(each.entry for each in entrants) else set()
+    return frozenset(each.place for each in entrants if each.is_excluded or each.entry in withdrawn)
 
 
 def row_of(session: Session, tournament: Tournament) -> TournamentRow:

@@ -82,13 +82,16 @@ class SiteTables:
     @uninterrupted
     def add(self, tables: Sequence[NewTable]) -> list[str]:
         """Store all these tables or none, and return their codes. Their games are unrated."""
-        with self.database.writing() as session:
+        with self.database.writing(syncs=False) as session:
             return [add_table(session, table) for table in tables]
 
     @uninterrupted
-    def adopt(self, game: int, sitters: Mapping[int, Sitter]) -> str:
+    def adopt(self, game: int, sitters: Mapping[int, Sitter], names: Sequence[str]) -> str:
         """Give a table to a single game that was dealt elsewhere, and return its code."""
-        with self.database.writing() as session:
+        with self.database.writing(syncs=False) as session:
+            holder = session.get_one(GameRow, game).tournament
+            for seat, name in enumerate(names):
+                session.get_one(EntrantRow, (holder, seat)).label = name
             return add_seats(
                 session,
                 SiteTableRow(
@@ -100,7 +103,7 @@ class SiteTables:
     @uninterrupted
     def save(self, changes: Sequence[Change]) -> list[bool]:
         """Save many tables in one transaction. A False means that a game has gone on elsewhere."""
-        with self.database.writing_rows() as connection:
+        with self.database.writing_rows(syncs=False) as connection:
             return [save_change(connection, change) for change in changes]
 
     def find(self, code: str) -> StoredTable | None:

@@ -91,6 +91,8 @@ class TournamentRow(Row, table=True):
     """For the single game that ended last, the highest id that a game then had."""
     closed: datetime | None = None
     """When an organiser closed it, if that is known."""
+    shares_deals: bool | None = None
+    adjusts_luck: bool | None = None
 
 
 class EntrantRow(Row, table=True):
@@ -239,11 +241,17 @@ class CallRow(Row, table=True):
     key: str = Field(primary_key=True)
     created: datetime
     tournament: int | None
-    """The one that paid for it. A call outlives it, since another may ask the same."""
+    """The one that paid for it. A call outlives it, since another may ask to reuse the reply."""
     model: str
     opening: str = Field(foreign_key="opening.key")
     request: dict[str, Any] = Field(sa_type=JSON)
     reply: dict[str, Any] = Field(sa_type=JSON)
+    question: str | None = Field(default=None, index=True)
+    """A hash of the server and the request. None if it may have been billed, but gave no reply."""
+    run: str | None = Field(default=None, index=True)
+    """The tournament, table or unfinished exam that may use the reply again unasked."""
+    weights: str | None = None
+    """What the server said of the model's weights, if anything."""
 
 
 class WorkshopRow(Row, table=True):

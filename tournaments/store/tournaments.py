@@ -9,6 +9,7 @@ from itertools import count
 from sqlalchemy import delete, func
 from sqlmodel import Session, col, select
 
+from bots.loading.blueprint import Blueprint
 from engine.errors import Conflict, LastingConflict, quote, unknown
 from engine.words import printable
 from tournaments.schedule.tournament import Tournament, check_open
@@ -114,6 +115,10 @@ class Tournaments:
         terms = replace(tournament.terms, partners=partners)
         return replace(tournament, terms=terms, entrants=entrants)
 
+    def bot_with_files(self, bot: Blueprint) -> Blueprint:
+        with self.database.reading() as session:
+            return with_files(session, bot)
+
     def is_running(self, tournament: Tournament) -> bool:
         assert tournament.id is not None
         with self.database.claim(tournament.id, 0) as is_held:
@@ -128,7 +133,10 @@ class Tournaments:
             query = select(TournamentRow).where(IS_TOURNAMENT).order_by(col(TournamentRow.id))
             for row in session.exec(query).all():
                 each = tournament_of(session, row)
-                ratings = {entrant.label: entrant.elo for entrant in entrants_of(session, row)}
+                ratings = {
+                    entrant.label: None if entrant.place in each.excluded else entrant.elo
+                    for entrant in entrants_of(session, row)
+                }
                 listings.append(Listing(each, row.created, games.get(row.id, 0), ratings))
             return listings
 

@@ -3,6 +3,7 @@
 import { byKey, focusedKey, pause } from "./page.js";
 
 const EVERY = 1500; // milliseconds, unless `data-every` says otherwise
+const FORM_KEY = /name="once" value="[^"]*"/g; // which is new each time
 
 /** @param {HTMLElement} place */
 async function poll(place) {
@@ -11,11 +12,13 @@ async function poll(place) {
   if (place.dataset.every) await pause(every); // it came with the page
   while (!place.querySelector("[data-done]")) {
     const response = await fetch(place.dataset.poll ?? "").catch(() => null);
+    if (response?.status === 401) return location.reload(); // the session has ended
     const html = response && response.status !== 204 ? await response.text().catch(() => "") : "";
-    if (html && html !== shown) {
+    const content = html.replaceAll(FORM_KEY, "");
+    if (content && content !== shown) {
       const key = focusedKey();
       const refusal = new DOMParser().parseFromString(html, "text/html").querySelector("main p");
-      shown = html;
+      shown = content;
       place.innerHTML = refusal?.outerHTML ?? html;
       byKey(place, key)?.focus({ preventScroll: true });
     }

@@ -20,6 +20,7 @@ const STATES = {
   lost: "Reconnecting… Your game is saved.",
   resting: "This table is resting. Tap anywhere to go on.",
 };
+const DOUBLE_TAP = 500; // milliseconds
 const table = part("table");
 const sheet = /** @type {HTMLDialogElement} */ (part("sheet"));
 const base = `/t/${table.dataset.code}`;
@@ -29,8 +30,6 @@ let frame = null;
 let isAwaitingAnswer = false;
 /** @type {string | undefined} The piece that was last tapped. */
 let tapped;
-/** @type {string | undefined} The button that last sent something. */
-let lastSent;
 let toastTimer = 0;
 
 const connection = new Connection(
@@ -137,16 +136,29 @@ function tell(next, firstNew) {
   part("speech").replaceChildren(element("p", [...news, ...prompt].join(" ")));
 }
 
+/**
+ * Catch the second half of a double tap, which would land on whatever has taken the first's place.
+ * @param {MouseEvent} tap
+ */
+function coverSpot(tap) {
+  const cover = element("div", "", "tap-cover");
+  (sheet.open ? sheet : document.body).append(cover); // all outside an open sheet is inert
+  cover.style.left = `${tap.clientX}px`;
+  cover.style.top = `${tap.clientY}px`;
+  cover.onclick = (event) => event.stopPropagation();
+  cover.onmousedown = (event) => event.preventDefault(); // so that the focus stays
+  setTimeout(() => cover.remove(), DOUBLE_TAP);
+}
+
 document.addEventListener("click", (event) => {
   if (!(event.target instanceof Element)) return;
   const button = event.target.closest("button");
   if (button && table.contains(button)) tapped = button.dataset.key;
   if (button && event.detail < 2) clearPapers();
-  if (!button?.dataset.do) return;
+  const isAtTable = button && (table.contains(button) || sheet.contains(button));
+  if (isAtTable && event.detail) setTimeout(coverSpot, 0, event); // once any sheet is open
+  if (!button?.dataset.do || isAwaitingAnswer) return;
   const { do: what, value = "" } = button.dataset;
-  // The second half of a double click would land on the next decision.
-  if (isAwaitingAnswer || (event.detail > 1 && button.dataset.key === lastSent)) return;
-  lastSent = button.dataset.key;
   sheet.close();
   if (!connection.send({ do: what, value, number: frame?.number })) {
     toast("There is no connection just now. Try again in a moment.");

@@ -23,8 +23,8 @@ from tournaments.schedule.terms import terms_for
 from tournaments.schedule.tournament import organise
 from tournaments.store import Store
 from tournaments.store.backends import backend_for
-from tournaments.store.database import MIGRATIONS
 from tournaments.store.interrupts import uninterrupted
+from tournaments.store.schema_versions import MIGRATIONS
 from tournaments.store.tables import Row
 
 

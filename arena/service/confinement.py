@@ -1,0 +1,32 @@
+"""Whether this machine may run other people's entries."""
+
+import sys
+from functools import cache
+
+from arena.service.workspace import Workspace
+from bots.isolation.hosts import Hosts
+from bots.isolation.sandbox import Sandbox, check_confined
+from engine.catalog import load_game
+
+
+@cache
+def confinement_gaps() -> list[str]:
+    """Return what this machine cannot stop a bot from doing."""
+    with Hosts(Sandbox()) as hosts:
+        return hosts.host_for(load_game()).gaps
+
+
+def check_database_is_hidden(workspace: Workspace, is_allowed: bool) -> None:
+    """Raise if the database lies among the libraries, which even a confined bot can read."""
+    path = workspace.store.database.backend.path
+    if path and sys.platform == "linux":
+        from bots.isolation.confine import readable_paths
+
+        readable = set(readable_paths(Sandbox())).intersection(path.resolve().parents)
+        gaps = [f"read the database until you move it out of {folder}" for folder in readable]
+        check_confined(gaps, is_allowed)
+
+
+def check_takes_entries(workspace: Workspace, is_allowed: bool) -> None:
+    check_confined(confinement_gaps(), is_allowed)
+    check_database_is_hidden(workspace, is_allowed)
