@@ -449,9 +449,9 @@ class Arena:
         """Return a game's rules, cards and options: `arena rules`."""
         return RulebookDocument.of(RulesOptions.of(game=game, **options).rules())
 
-    def export_deck(self, path: PathLike, force: bool = False, **options: Any) -> DeckFileDocument:
+    def export_deck(self, path: PathLike, **options: Any) -> DeckFileDocument:
         """Write a game's deck to a file: `arena rules --export-deck`."""
-        return rules.write_deck(RulesOptions.of(**options), Path(path), force)
+        return rules.write_deck(rules.DeckRequest.of(export_deck=path, **options))
 
     def print_deck(self, path: PathLike, **options: Any) -> PrintFileDocument:
         """Write a game's cards, tokens and rules as pages to print: `arena rules --print`."""

@@ -16,7 +16,7 @@ from arena import load_game
 from bots.catalog import default_line_up
 from tests.command import ROOT
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 
 @pytest.mark.slow
@@ -98,6 +98,16 @@ def test_the_readmes_five_lines_rate_the_built_in_bots(capsys):
     exec(code.replace("run_tournament()", "run_tournament(deals=1, seed=1)"), {})
     rated = [line.split()[0] for line in capsys.readouterr().out.splitlines()]
     assert sorted(rated) == sorted(default_line_up(load_game()))
+
+
+def test_the_readme_says_whether_roles_were_chosen_or_dealt():
+    readme = " ".join(PAGES[0].read_text(encoding="utf-8").split())
+    rows = [
+        re.search(rf"\| `{preset}` \|[^|]*\| [\d.]+%, ([\d.]+%) \(", reference("benchmarks.md"))
+        for preset in ("tight", "tense", "desperate")
+    ]
+    assert "{}, {} and {} when Roles are dealt".format(*(row[1] for row in rows)) in readme
+    assert "28.1% when they choose their Roles" in readme
 
 
 def test_the_readmes_bot_is_the_example():

@@ -62,7 +62,7 @@ def rules(
     from arena.dashboards.style import text
     from arena.documents.rules import RulebookDocument
     from arena.service.requests import RulesOptions
-    from arena.service.rules import PrintRequest, write_deck
+    from arena.service.rules import DeckRequest, PrintRequest, write_deck
     from engine.errors import UsageError
 
     if print_to and export_deck:
@@ -78,17 +78,18 @@ def rules(
         else:
             show(text(f"Wrote {printed.cards:,} cards to {print_to}. Print it from a browser."))
         return
-    chosen = options.request(context, RulesOptions, game=name or game)
     if export_deck is not None:
-        written = write_deck(chosen, export_deck, force)
+        written = write_deck(options.request(context, DeckRequest, game=name or game))
         if as_json:
             show_json(written)
         else:
             show(text(f"Wrote {export_deck}. Edit it, then give it to any command with --deck."))
-    elif as_json:
-        show_json(RulebookDocument.of(chosen.rules()))
+        return
+    chosen = options.request(context, RulesOptions, game=name or game).rules()
+    if as_json:
+        show_json(RulebookDocument.of(chosen))
     else:
-        show(rulebook(chosen.rules()))
+        show(rulebook(chosen))
 
 
 def match(

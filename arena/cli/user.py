@@ -75,7 +75,7 @@ def links(db: options.Db = None, as_json: options.Json = False) -> None:
 
     The links that they had stop working.
 
-    Example: arena user links > links.csv
+    Example: arena user links --db contest.db
     """
     from arena.cli import output
     from arena.dashboards.hosting import links_csv

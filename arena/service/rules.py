@@ -16,6 +16,10 @@ from engine.errors import ArenaError
 Paper = Annotated[Literal["a4", "letter"], BeforeValidator(lambda name: str(name).casefold())]
 
 
+class DeckRequest(RulesOptions, ForceOption):
+    export_deck: Path
+
+
 class PrintRequest(RulesOptions, ForceOption):
     print: Path
     paper: Paper = "a4"
@@ -33,11 +37,11 @@ def list_games(on_notice: Callable[[str], object] = ignore) -> CatalogDocument:
     return CatalogDocument(games=entries)
 
 
-def write_deck(rules: RulesOptions, path: Path, force: bool = False) -> DeckFileDocument:
+def write_deck(request: DeckRequest) -> DeckFileDocument:
     """Write a game's deck to a file, for a designer to edit."""
-    game = rules.rules()
-    check_file(path, force, rules.deck, keyword="export_deck")
-    if force and game.setup.deck:
+    game, path = request.rules(), request.export_deck
+    check_file(path, request.force, request.deck, keyword="export_deck")
+    if request.force and game.setup.deck:
         path.unlink(missing_ok=True)
     game.write_deck(path)
     return DeckFileDocument(game=game.name, deck=str(path))

@@ -70,6 +70,7 @@ def submit(
         return SubmissionDocument(entries=[verdict])
     contest = workspace.store.terms.find()
     request = under_contest(request, contest, on_notice)
+    check_database_is_hidden(workspace, request.allow_unconfined)
     if contest and "check_time" not in request.model_fields_set:
         request = request.model_copy(update={"check_time": contest.settings.check_time})
     check_move_time(request.move_time)
@@ -164,7 +165,6 @@ def judge(
 ) -> Generator[Verdict, None, None]:
     sandbox, game = request.sandbox(), game_to_check_at(request)
     workspace.store.database.open()  # a database at fault must not be taken for an entry at fault
-    check_database_is_hidden(workspace, request.allow_unconfined)
     with Hosts(sandbox) as hosts:
         first_rules = request.rated_rules(game) if game else load_game()
         check_confined(hosts.host_for(first_rules).gaps, request.allow_unconfined)

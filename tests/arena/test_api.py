@@ -102,7 +102,7 @@ NO_KEYWORD = {
     "report": {"--out"},
     "match": {"--boards"},
     "train": {"--out"},
-    "rules": {"--export-deck", "--print", "--paper", "--save-ink"},
+    "rules": {"--export-deck", "--print", "--paper", "--save-ink", "--force"},
 }
 
 

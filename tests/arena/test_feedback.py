@@ -74,7 +74,7 @@ def test_an_open_groups_deals_are_in_no_feedback(arena, api):
 
 def test_a_public_report_has_aliases_and_shows_movement(arena, api, week_1):
     def report(name, **options):
-        api.report(name, "page.html", **options)
+        api.report(name, "page.html", force=True, **options)
         return (arena.folder / "page.html").read_text("utf-8")
 
     first = report("week-1")
@@ -112,6 +112,8 @@ def test_excluded_and_withdrawn_entries_are_in_nobodys_results(arena, api, week_
     assert "Of 4 games, it won 0, lost 4" in told
     api.withdraw("4101@1")
     api.report("week-1", "page.html")
-    assert "Withdrawn entry" in (arena.folder / "page.html").read_text("utf-8")
+    alias = next(each.alias for each in api.users().users if each.name == "4101")
+    assert alias not in (arena.folder / "page.html").read_text("utf-8")
+    assert "4101" not in [row.bot for row in api.tournament("week-1").standings]
     with pytest.raises(NotFound, match="has been withdrawn"):
         api.export("week-1", bot="4101")

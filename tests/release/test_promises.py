@@ -11,6 +11,7 @@ from tournaments.store import Store
 
 RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/surface.json"))
 CORRECTED = {"tournament show test": ("margin", "los")}  # 0.1.0 was too sure of three pairs
+UPGRADE_STEPS = {"export contest --bot ada": ["--real-names"]}  # as CHANGELOG.md gives them
 
 
 @pytest.fixture(params=RELEASES, ids=lambda folder: folder.name)
@@ -52,7 +53,8 @@ def test_its_database_and_files_read_as_they_did(arena, release):
 def check_readings(arena):
     for line, before in json.loads((arena.folder / "readings.json").read_text("utf-8")).items():
         before = {key: value for key, value in before.items() if key not in CORRECTED.get(line, ())}
-        assert as_before(arena.json(*line.split()), before) == before, line
+        now = arena.json(*line.split(), *UPGRADE_STEPS.get(line, ()))
+        assert as_before(now, before) == before, line
 
 
 def test_its_games_replay_to_their_scores(arena, release):

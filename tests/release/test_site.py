@@ -1,19 +1,17 @@
 """A release's databases open in today's site, on SQLite and on PostgreSQL."""
 
 import json
+import re
 import shutil
 from pathlib import Path
 
 import pytest
-import sqlalchemy
-from alembic import command
-from alembic.config import Config
 
 from arena import UsageError
 from tests.arena.web.contests import PASSWORD
 from tests.arena.web.visitors import Program, Site, words
 from tests.release.test_promises import RELEASES, as_before, check_readings
-from tournaments.store.schema_versions import MIGRATIONS
+from tests.tournaments.store.test_backups import contents
 
 SITES = sorted(Path(__file__).parent.glob("*-site"))
 pytestmark = pytest.mark.slow
@@ -22,24 +20,21 @@ pytestmark = pytest.mark.slow
 def restore(arena, folder):
     """Copy a release's files. PostgreSQL gets that release's schema, and then the same rows."""
     shutil.copytree(folder, arena.folder, dirs_exist_ok=True)
-    if arena.is_sqlite:
-        return
-    old = sqlalchemy.create_engine(f"sqlite:///{arena.folder / 'arena.db'}")
-    new = sqlalchemy.create_engine(arena.db.replace("://", "+psycopg://"))
-    with old.connect() as source, new.begin() as target:
-        config, schema = Config(attributes={"connection": target}), sqlalchemy.MetaData()
-        config.set_main_option("script_location", str(MIGRATIONS))
-        command.upgrade(config, source.exec_driver_sql("SELECT * FROM alembic_version").scalar())
-        schema.reflect(source, only=lambda name, _: name != "alembic_version")
-        for table in schema.sorted_tables:
-            target.execute(table.delete())
-            if rows := source.execute(table.select()).mappings().all():
-                target.execute(table.insert(), rows)
-            if rows and "id" in table.c:
-                counter = sqlalchemy.func.pg_get_serial_sequence(table.name, "id")
-                target.scalar(sqlalchemy.func.setval(counter, max(row["id"] for row in rows)))
-    old.dispose()
-    new.dispose()
+    if not arena.is_sqlite:
+        arena("contest", "restore", "arena.db")
+
+
+@pytest.mark.parametrize("folder", RELEASES + SITES, ids=lambda folder: folder.name)
+def test_an_upgrade_leaves_a_copy_as_the_release_wrote_it(arena, either_database, folder):
+    restore(arena, folder)
+    before = contents(shutil.copy(folder / "arena.db", arena.folder / "original.db"))
+    arena("contest", "backup", "backup.db")
+    assert contents(arena.folder / "backup.db") == before
+    assert [arena.sql("SELECT * FROM alembic_version")] == [before["alembic_version"]]
+
+    copy = Path(re.search(r"can read is at (.*)", arena("tournament", "list").stderr)[1])
+    assert contents(arena.folder / copy) == before
+    assert "upgraded" not in arena("tournament", "list").stderr
 
 
 @pytest.fixture
@@ -54,8 +49,10 @@ def test_its_games_entries_and_saved_game_open_in_the_site(arena, either_databas
     restore(arena, folder)
     visitor = site.start().visitor()
     check_readings(arena)
-    assert "<option>grace</option>" in visitor.get("/").text
-    assert visitor.socket(visitor.deal(others="ada")).on_turn().move().on_turn().moves
+    front = visitor.get("/").text
+    aliases = {each["name"]: each["alias"] for each in arena.json("user", "list")["users"]}
+    assert f"<option>{aliases['grace']}</option>" in front
+    assert visitor.socket(visitor.deal(others=aliases["ada"])).on_turn().move().on_turn().moves
     ((saved, moves),) = arena.sql(
         "SELECT game.id, moves FROM game JOIN tournament ON tournament = tournament.id "
         "WHERE kind = 'rated game' AND NOT is_closed"

@@ -30,15 +30,19 @@ def back_up(database: Backend, out: Path) -> None:
 @uninterrupted
 def restore(database: Backend, backup: Path) -> Path | None:
     """Put a backup in a database's place. Return where what it replaced is kept, if anything."""
+    file = Sqlite(backup)
+    with connected(file) as source:
+        stored_revision(file, source)
+        if source.exec_driver_sql("PRAGMA integrity_check(1)").scalar() != "ok":
+            raise file.failure(DAMAGED)
     if isinstance(database, Sqlite):
-        return restore_file(Sqlite(database.path.resolve()), Sqlite(backup))
-    return restore_rows(database, Sqlite(backup))
+        return restore_file(Sqlite(database.path.resolve()), file)
+    return restore_rows(database, file)
 
 
 def restore_file(database: Sqlite, backup: Sqlite) -> Path | None:
     database.make_folder()
     with connected(backup) as source, draft_of(backup, source, database.path.parent) as draft:
-        check_sound(backup, source)
         kept = None
         if database.exists():
             if database.is_in_use():
@@ -54,7 +58,6 @@ def restore_rows(database: Backend, backup: Sqlite) -> Path | None:
     """It is one transaction, so a failure changes nothing."""
     with connected(backup) as source, connected(database, is_writing=True) as target:
         revision = stored_revision(backup, source)
-        check_sound(backup, source)
         if database.is_in_use():
             raise database.failure(IN_USE)
         kept = None
@@ -88,11 +91,6 @@ def stored_revision(database: Backend, connection: Connection) -> str:
     if revision is None:
         raise database.failure("is empty")
     return revision
-
-
-def check_sound(backup: Sqlite, connection: Connection) -> None:
-    if connection.exec_driver_sql("PRAGMA integrity_check(1)").scalar() != "ok":
-        raise backup.failure(DAMAGED)
 
 
 @contextmanager

@@ -13,7 +13,7 @@ def contest(api, arena, game):
 
 
 def what_is_handed_out(arena, game_id):
-    arena("report", "week", "--out", "week.html")
+    arena("report", "week", "--out", "week.html", "--force")
     return {
         "export": arena("export", "week", "--bot", "ada", "--json").stdout,
         "replay": arena("replay", game_id, "--json").stdout,

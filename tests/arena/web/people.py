@@ -28,12 +28,22 @@ class Person:
             base_url=url, viewport=size, has_touch=self.is_phone, ignore_https_errors=True
         )
         self.page = context.new_page()
-        self.trouble, self.last_key = [], None
+        self.trouble, self.questions = [], []
+        self.agrees = None
+        """What they answer when a page asks first. With None, a question is trouble."""
         self.page.on("request", self.note_request)
         self.page.on("websocket", self.note_request)
         self.page.on("console", self.note_console)
-        for event in ("pageerror", "dialog"):
-            self.page.on(event, lambda what: self.trouble.append(what))
+        self.page.on("pageerror", lambda what: self.trouble.append(what))
+        self.page.on("dialog", self.answer)
+
+    def answer(self, dialog):
+        is_expected = dialog.type == "confirm" and self.agrees is not None
+        (self.questions if is_expected else self.trouble).append(dialog.message)
+        if self.agrees:
+            dialog.accept()
+        else:
+            dialog.dismiss()
 
     def note_request(self, request):
         if not re.sub("^ws", "http", request.url).startswith(f"{self.url}/"):
@@ -45,14 +55,11 @@ class Person:
 
     def tap(self, selector):
         target = self.page.locator(selector).first
-        if not self.is_phone:
+        # It waits for as long as the last tap's spot is covered.
+        if self.is_phone:
+            target.tap()
+        else:
             target.click()
-            return
-        key = target.get_attribute("data-key")
-        if key and key == self.last_key:
-            self.page.wait_for_timeout(600)  # or it would be a double tap, which plays once
-        self.last_key = key
-        target.tap()
 
     def check(self, name):
         """The page is accessible, fits the screen, and has asked nothing of another site."""

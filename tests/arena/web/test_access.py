@@ -18,6 +18,7 @@ ORGANISER = 401, 403, 403, 401, 200
 SEATED = 403, 403, 200, 403, 403  # at a table or a workshop, where an account counts for nothing
 ONLOOKERS = "anyone, unless the contest is private"
 FILE = {"files": {"file": ("late.py", PASSIVE.encode())}}
+ROSTER = {"files": {"roster": ("class.csv", b"name\nev\n")}}
 TERMS = {"title": "Cup", "uploads_a_day": 9}
 
 
@@ -104,14 +105,15 @@ ROUTES = [
     ("GET /organise/queue", ORGANISER),
     ("POST /organise/backup", ORGANISER),
     ("POST /api/v1/users", ORGANISER, json(name="cy")),
-    ("POST /organise/users", ORGANISER, form(name="di")),
-    ("POST /organise/roster", ORGANISER, {"files": {"roster": ("class.csv", b"name\nev\n")}}),
-    ("POST /organise/entrants", ORGANISER, form(name="di", do="reset")),
+    ("POST /organise/users", given(303, ORGANISER), form(name="di")),
+    ("POST /organise/roster", given(303, ORGANISER), ROSTER),
+    ("POST /organise/links", given(303, ORGANISER)),
+    ("POST /organise/entrants", given(303, ORGANISER), form(name="di", do="reset")),
     ("PATCH /api/v1/contest", ORGANISER, json(**TERMS)),
     ("POST /organise/pause", given(303, ORGANISER), form(paused=True)),
     ("POST /api/v1/final", ORGANISER, json(deals=1)),
     ("DELETE /api/v1/final", ORGANISER),
-    ("POST /organise/final", given(303, ORGANISER), form(deals=1)),
+    ("POST /organise/final", given(303, ORGANISER), form(deals=1, after="final")),
     ("POST /organise/final/cancel", given(303, ORGANISER)),
     ("POST /organise/terms", given(303, ORGANISER), form(**TERMS)),
     ("POST /organise/close", given(303, ORGANISER)),
@@ -125,7 +127,8 @@ ROUTES = [
     ("POST /welcome/{link}", given(404, ANYONE), form(password="taken over")),
     ("GET /account", ENTRANTS),
     ("GET /account/home", given(303, ENTRANTS)),
-    ("POST /account/token", ENTRANTS),
+    ("GET /shown/{key}", (401, 404, 200, 401, 404)),  # the owner's new token
+    ("POST /account/token", given(303, ENTRANTS)),
     ("POST /account/password", given(303, ENTRANTS), form(old=PASSWORD, new="a new password")),
     ("POST /sign-out", given(303, ANYONE)),
 ]
@@ -152,11 +155,15 @@ class World:
         api.play_final(deals=1)
         game = self.owner.games("against=heuristic")[0]
         self.game, self.seat = game["id"], game["seat"]
+        self.shown = None
         self.program = self.site.program()
         self.table = self.owner.deal()
         self.workshop = self.owner.post("/workshop").url.path.split("/")[2]
 
     def path(self, template):
+        if template.startswith("/shown/"):
+            self.shown = self.shown or self.owner.post("/account/token").url.path
+            return self.shown
         number = self.game if "/games/" in template else self.upload
         return template.format(
             id=self.program.id if "/tables/" in template else number,

@@ -59,7 +59,7 @@ def test_an_old_session_is_refused(api, member, end):
         assert "disabled" in sign_in(member.site, "ada")[1].text
         api.enable_user("ada")
     assert (is_in(copy), is_in(ada)) == (False, end == "password")
-    assert ada.get("/api/v1/games").status_code == (401 if end in ("reset", "disable") else 200)
+    assert ada.get("/api/v1/games").status_code == (200 if end == "sign out" else 401)
     assert is_in(sign_in(member.site, "ada")[0]) == (end in ("sign out", "disable"))
 
 
@@ -164,7 +164,7 @@ def test_a_site_takes_up_a_contest_that_is_started_while_it_runs(api, site):
 def test_the_commands_explain_what_they_refuse(arena):
     assert "arena contest init" in arena.refuses("user", "add", "ada")
     arena("contest", "init", "--url", "https://cup.example.org/")
-    ada = arena.json("user", "add", "ada", "--organiser")
+    ada = arena.json("user", "add", "ada", "--organiser", "--alias", "ada")
     assert ada["link"].startswith("https://cup.example.org/welcome/")
     assert ada["organiser"]
     assert "arena user reset" in arena.refuses("user", "add", "Ada")

@@ -17,7 +17,7 @@ from tests.command import CLASSROOM, ROOT, wait_until
 pytestmark = pytest.mark.external
 expect.set_options(timeout=30_000)
 AROUND = """
-daemon off; master_process off; pid nginx.pid; error_log stderr;
+daemon off; master_process off; pid nginx.pid; error_log error.log;
 events {{}}
 http {{
     access_log off;
@@ -54,6 +54,22 @@ def nginx(tmp_path_factory):
     for process in started:
         process.kill()
         process.wait()
+
+
+def test_no_link_reaches_a_log_while_the_site_is_down(api, serve, browser, nginx):
+    api.init_contest(paused=True)
+    site = serve()
+    port, certificate = nginx(site)
+    link = api.add_user("ada").link.rpartition("/")[2]
+    ada = Person(browser, f"https://{CLASSROOM}:{port}", 1280)
+    ada.page.goto(f"/welcome/{link}")
+    site.stop()
+    press(ada, "Academia Arena")  # whose referrer would be the link
+    ada.page.wait_for_selector("text=502 Bad Gateway")
+    assert ada.page.goto(f"/welcome/{link}").status == 502
+    log = certificate.with_name("error.log").read_text()
+    assert "connect() failed" in log
+    assert link not in log
 
 
 def press(person, text):
@@ -190,6 +206,7 @@ def test_a_contest_from_its_first_link_to_its_final(arena, serve, browser, nginx
     assert arena.json("contest", "show", "--db", saving.value.path())["title"] == "The <Spring> Cup"
     press(prof, "Resume the games")
     expect(prof.page.locator("main")).to_contain_text("Pause the games")
+    prof.agrees = True
     press(prof, "Close uploads now")
     prof.page.fill("[name=deals]", "3")
     assert "The deadline passed" in arena(*sending, env=env, status=1).stderr

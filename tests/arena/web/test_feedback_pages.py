@@ -36,7 +36,7 @@ def test_the_site_shows_the_same_feedback_and_follows_an_appeal(arena, api, host
 
     api.exclude("final", "ada", "Copied")
     assert "taken your entry out" in feedback(ada)
-    assert {row["bot"] for row in bo.read("final")["standings"]} == {"bo", "heuristic"}
+    assert {row["bot"] for row in bo.read("final")["standings"]} == {bo.alias, "heuristic"}
 
 
 def test_a_withdrawn_versions_games_are_closed_to_whoever_was_credited(api, host):

@@ -53,7 +53,9 @@ def test_only_the_facilitator_seats_or_removes_people(site):
     leader.post(f"/w/{code}/remove", data={"name": "<img>"})
     assert "1 waiting" in leader.get(f"/w/{code}/room").text
     assert leader.post(f"/w/{code}/groups").status_code == 200
-    assert "Nobody is waiting" in leader.post(f"/w/{code}/groups").text
+    assert leader.post(f"/w/{code}/groups").status_code == 200
+    assert "Group 2" not in leader.get(f"/w/{code}/room").text
+    assert "Nobody is waiting" in leader.post(leader.post("/workshop").url.join("groups")).text
     for plan, cause in (({"size": 9}, "size"), ({"preset": "tens"}, "Did you mean 'tense'?")):
         assert cause in words(leader.post("/workshop", data=plan).text)
 
@@ -68,10 +70,23 @@ def test_a_workshop_outlasts_a_restart_seats_latecomers_and_ends_in_a_debrief(
     leader.post(f"/w/{code}/groups")
     ends = []
     for member in (ada, ben):
-        assert "Playing, after" in leader.get(f"/w/{code}/debrief").text
+        assert "Still playing, after" in leader.get(f"/w/{code}/debrief").text
         ends.append(member.socket(table_of(member, code)).finish().text)
     assert "Every group has finished" in leader.get(f"/w/{code}/room").text
     debrief = words(leader.get(f"/w/{code}/debrief").text)
-    assert re.findall(r"can read Restricted work: (\d) of 1 won", debrief) == [
+    assert re.findall(r"can read Restricted work: (\d) of 1 finished won", debrief) == [
         str(int("The group wins!" in each)) for each in ends
     ]
+
+
+def test_the_debrief_agrees_with_the_end_screen_and_counts_only_finished_games(site):
+    leader, code, members = open_room(site, ["Ada"], size=3)
+    leader.post(f"/w/{code}/groups")
+    join(site, code, "Ben")
+    leader.post(f"/w/{code}/groups")
+    end = members[0].socket(table_of(members[0], code)).finish().text
+    debrief = words(leader.get(f"/w/{code}/debrief").text)
+    published = re.search(r"The group published (\d+ Outputs Open and \d+ Restricted.*?\.)", end)[1]
+    assert f"Published {published}" in debrief
+    assert re.search(r"\d of 1 finished won, 1 still playing", debrief)
+    assert debrief.count("Bots had 2 of the 3 seats") == 2

@@ -69,6 +69,9 @@ class Visitor(httpx2.Client):
         assert page.status_code == 200, words(page.text)
         return page.url.path.removeprefix("/t/")
 
+    def form(self, page, action):
+        return Form(self, self.get(page), action)
+
     def socket(self, code, cursor=0, **options):
         self.get("/api/v1/health" if self.cookies else "/workshop")
         socket = connect(
@@ -178,3 +181,26 @@ def first_move(position):
 
 def words(page):
     return " ".join(html.unescape(re.sub("<[^>]*>", " ", page)).split())
+
+
+class Form:
+    """A page's form, which is sent as a browser would send it."""
+
+    def __init__(self, visitor, page, action):
+        found = re.findall(r'(?s)<form [^>]*?method="post"([^>]*)>(.*?)</form>', page.text)
+        self.visitor, self.action = visitor, action
+        own = f'action="{action}"'
+        body = next(body for tag, body in found if own in tag or action == page.url.path)
+        self.fields = {}
+        for tag in re.findall(r"<input [^>]*>", body):
+            attributes = dict(re.findall(r'(\w+)="([^"]*)"', tag))
+            if attributes.get("type") == "checkbox":
+                attributes = attributes | {"value": "on"} if " checked" in tag else {}
+            if "value" in attributes:
+                self.fields[attributes["name"]] = html.unescape(attributes["value"])
+
+    def send(self, files=None, follow_redirects=True, **typed):
+        data = self.fields | typed
+        return self.visitor.post(
+            self.action, data=data, files=files, follow_redirects=follow_redirects
+        )

@@ -63,6 +63,8 @@ class Scripted(ThreadingHTTPServer):
         self.unknown_model = fails(404, "No such model.")
         self.requests = []
         self.keys = set()
+        self.header_values = set()
+        self.facts = {}
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
 
     def spec(self, options=""):
@@ -78,7 +80,7 @@ class Handler(BaseHTTPRequestHandler):
         pass
 
     def do_GET(self):
-        listed = 200, {"data": [{"id": name} for name in self.server.models]}
+        listed = 200, {"data": [{"id": name, **self.server.facts} for name in self.server.models]}
         is_offered = self.server.describes_models or self.path == "/v1/models"
         self.answer(lambda: listed if is_offered and self.server.lists_models else fails(401))
 
@@ -98,6 +100,7 @@ class Handler(BaseHTTPRequestHandler):
     def answer(self, reply):
         key = self.headers["Authorization"].removeprefix("Bearer ")
         self.server.keys.add(key)
+        self.server.header_values.update(self.headers.values())
         is_public = self.server.lists_for_anyone and self.path == "/v1/models"
         is_allowed = is_public or self.server.key in (None, key)
         status, body = reply() if is_allowed else fails(401, f"Bad key {key}")

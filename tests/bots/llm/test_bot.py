@@ -98,7 +98,10 @@ def test_an_unusable_answer_is_counted_and_retried_with_the_error(server, reply,
     move, usage, note = ask(server)
     assert (move, note, usage["calls"], usage[failing]) == ("done", "Thrift.", 2, 1)
     assert len(usage.keys() & {"unparsable", "cut_off", "illegal"}) == 1
-    assert "cannot be used" in server.requests[1]["messages"][3]["content"]
+    if failing == "cut_off":  # by our own limit, so the model has nothing to correct
+        assert server.requests[1] == server.requests[0] | {"max_tokens": 8192}
+    else:
+        assert "cannot be used" in server.requests[1]["messages"][3]["content"]
 
 
 @pytest.mark.parametrize(

@@ -30,7 +30,7 @@ def test_two_providers_meet_and_are_accounted_for_and_no_key_is_kept(arena, serv
         rival = (
             f"rival=llm:model=tiny,base_url={other.url},key_env=OTHER,retries=0,on_failure=casual"
         )
-        spec = server.spec("price_in=2,price_cached=1,price_out=10")
+        spec = server.spec("key_env=OPENAI_API_KEY,price_in=2,price_cached=1,price_out=10")
         env = {"OPENAI_API_KEY": server.key, "OTHER": other.key}
         done = arena("tournament", "run", spec, rival, "random", *SHORT, "--deals", 2, env=env)
     assert (server.keys, other.keys) == ({server.key}, {other.key})
@@ -110,6 +110,7 @@ def test_ctrl_c_waits_for_no_server(arena, server):
 def test_a_bad_start_is_one_sentence_before_any_game(arena, server, options, env, more, cause):
     server.key, server.lists_for_anyone = KEY, True  # as llama.cpp does
     command = "tournament", "run", f"llm:base_url={server.url},{options}", "random", *more
+    env = {"OPENAI_BASE_URL": server.url} | env
     error = arena(*command, env=env, status=2 if more else 1).stderr
     assert (cause in error, error.count("\n"), "sk-" in error) == (True, 1, False)
     assert not arena.db.exists()
@@ -190,14 +191,14 @@ def test_against_a_person_it_falls_back_and_an_outage_keeps_the_game(arena, serv
     assert ("is saved" in done.stdout, "status 500" in done.stderr) == (True, True)
     server.usual = first_move
     assert "forfeits" not in arena("play", "--resume", typed="1\n" * 99).stdout
-    assert account(arena.json("leaderboard"))["fallback_moves"] == 1
+    assert arena.json("leaderboard")["games"] == 0  # since a move was not the model's
     assert "A fallback move" in arena("replay", "last").stdout
 
 
 @pytest.mark.external
 @pytest.mark.skipif("ARENA_TEST_LLM_URL" not in os.environ, reason="needs a llama.cpp server")
 def test_a_real_model_sits_an_exam_and_finishes_a_game_of_each_kind(arena):
-    spec = f"llm:model=local,base_url={os.environ['ARENA_TEST_LLM_URL']},temperature=0"
+    spec = f"llm:model=model.gguf,base_url={os.environ['ARENA_TEST_LLM_URL']},temperature=0"
     done = arena("exam", f"{spec},timeout=600", "--size", 2, "--json")  # both calls at once
     (result,) = json.loads(done.stdout)["results"]
     assert (result["failures"], result["llm"]["calls"], "Warning" in done.stderr) == (0, 2, False)
@@ -223,14 +224,15 @@ def test_the_organisers_trouble_is_no_loss_for_an_entry(arena, server, fault):
     arena("bot", "submit", "poet")
     server.usual = fault
     entry = f"poet:base_url={server.url}"
-    assert "To go on" in arena.refuses("tournament", "run", entry, "random", *SHORT, status=1)
+    command = "tournament", "run", entry, "random", *SHORT, "--max-calls", 999
+    assert "To go on" in arena.refuses(*command, status=1)
     assert arena.stored_games() == 0
 
 
 def test_an_entry_forfeits_only_when_its_request_is_blocked_twice(arena, server):
     arena.write("poet/bot.toml", 'model = "tiny"\nprompt = "Hire poets."')
     arena("bot", "submit", "poet")
-    table = f"poet:base_url={server.url}", "random", *SHORT[:2]
+    table = f"poet:base_url={server.url}", "random", *SHORT[:2], "--max-calls", 999
     server.script = [blocked := fails(403, "Request blocked.")]
     assert arena.json("match", *table)["forfeit"] is None
     server.usual = lambda request: blocked if "poets" in str(request) else says("OK")

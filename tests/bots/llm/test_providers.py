@@ -2,12 +2,13 @@
 
 import json
 import time
+from dataclasses import replace
 
 import pytest
 
 from arena import load_game, play_game
 from bots.llm.types import Paused
-from bots.loading.loader import Loader
+from bots.loading.loader import Loader, identified
 from tests.bots.llm.server import DROP, fails, first_answer, first_move, says
 from tests.bots.llm.test_bot import GOOD, SHORT, ask
 from tests.bots.llm.test_commands import SHORT as TERMS
@@ -72,7 +73,7 @@ def test_an_answer_among_the_thoughts_plays(server):
 def test_anthropic_lists_no_models_and_ignores_the_schema(arena, server, form):
     server.key, server.lists_models = "sk-ant-good-key", False
     server.usual = lambda request: says(form.format(first_answer(request)))
-    command = "match", server.spec("retries=0"), "random", *TERMS[:4]
+    command = "match", server.spec("retries=0,key_env=OPENAI_API_KEY"), "random", *TERMS[:4]
     assert arena.json(*command, env={"OPENAI_API_KEY": server.key})["forfeit"] is None
     assert "refused the key" in arena(*command, env={"OPENAI_API_KEY": "sk-bad"}, status=1).stderr
 
@@ -90,7 +91,8 @@ def test_one_entrys_typo_fails_that_entry_alone(arena, server, refusal):
     for model in "tiny", "tinny":
         arena.write(f"in/{model}/bot.toml", f'model = "{model}"\nprompt = "Win."')
     arena("bot", "submit", "in", "--each")
-    result = arena.run("--submitted", *TERMS, "--deals", 1, env={"OPENAI_BASE_URL": server.url})
+    options = *TERMS, "--deals", 1, "--max-calls", 999
+    result = arena.run("--submitted", *options, env={"OPENAI_BASE_URL": server.url})
     good, bad = result["standings"]
     assert (good["bot"], good["forfeits"], bad["forfeits"]) == ("tiny", 0, 2)
     assert refusal[1]["error"]["message"].rstrip(".") in bad["forfeit_reasons"][0]
@@ -117,14 +119,16 @@ def test_the_servers_first_message_reaches_the_user(server, first):
 
 def test_running_out_of_tokens_is_told_from_bad_play_and_stops_a_run(arena, server):
     server.usual = lambda request: NEWER_NAME if "max_tokens" in request else NO_ROOM
-    spec = server.spec("price_out=1000,retries=0")
+    spec = server.spec("price_out=1000,retries=0,max_tokens=1024")
     done = arena("tournament", "run", spec, "random", *TERMS, "--concurrency", 1, status=1)
     assert "Warning: 'tiny' ran out of its 1,024 tokens" in done.stderr
     assert "ran out of tokens in 3 of 3 games" in done.stderr
     result = arena.json("tournament", "show", "t")
     assert "raise its max_tokens" in result["standings"][1]["forfeit_reasons"][0]
     found = account(result)
-    assert (found["cut_off"], found["out_of_tokens"], found["cost"]) == (3, 3, 3 * 1.024)
+    assert (found["cut_off"], found["out_of_tokens"]) == (3, 3)
+    billed = sum("max_tokens" not in each for each in server.requests)
+    assert found["cost"] == pytest.approx(billed * 1.024)
     assert "which is not bad play" in " ".join(arena("tournament", "show", "t").stdout.split())
     meant = server.spec("retries=0,on_failure=forfeit")
     assert arena.run(meant, "random", *TERMS[:4], "--deals", 3)["games"] == 6
@@ -190,7 +194,7 @@ def test_a_reasoning_model_is_set_up_and_its_thoughts_are_kept(arena, server, so
 def test_stored_replies_are_not_shared_between_settings(arena, server):
     counts = []
     for options in "", "reasoning_effort=low", 'extra={"top_p":0.5}', "schema=fixed", "":
-        arena("match", server.spec(options), "random", *TERMS[:4])
+        arena("match", server.spec(options), "random", *TERMS[:4], "--reuse-replies")
         counts.append(len(server.requests))
     assert counts == [counts[0] * n for n in (1, 2, 3, 4, 4)]
 
@@ -211,7 +215,9 @@ def test_skipping_routine_steps_saves_calls_and_loses_no_news(server):
 
 def test_a_new_option_makes_a_new_bot_only_when_it_is_used():
     def identity(options=""):
-        return Loader().resolve(f"llm:model=tiny,base_url=http://127.0.0.1:9/v1,{options}").identity
+        bot = Loader().resolve(f"llm:model=tiny,base_url=http://127.0.0.1:9/v1,{options}")
+        first_version = replace(bot, version="1")
+        return identified(first_version, Loader().profile(first_version, None)).identity
 
     assert (
         identity()
@@ -224,7 +230,8 @@ def test_a_new_option_makes_a_new_bot_only_when_it_is_used():
 def enter_a_poet(arena, server, options=""):
     arena.write("poet/bot.toml", 'model = "tiny"\nprompt = "Hire poets."')
     arena("bot", "submit", "poet")
-    return "tournament", "run", f"poet:base_url={server.url},{options}", "random", *TERMS
+    entry = f"poet:base_url={server.url},{options}"
+    return "tournament", "run", entry, "random", *TERMS, "--max-calls", 999
 
 
 @pytest.mark.parametrize("trouble", ["extra", "listed", "loading"])

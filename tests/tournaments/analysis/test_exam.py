@@ -87,7 +87,7 @@ def test_models_sit_within_the_limits_and_pay_for_nothing_twice(arena, server):
     whole = arena.json(*command)
     assert (len(server.requests), whole["comparison"]["lead"]) == (20, 0)
     assert [each["llm"]["reused"] for each in whole["results"]] == [4, 3]
-    shown = " ".join(arena(*command).stdout.split())
+    shown = " ".join(arena(*command, "--reuse-replies").stdout.split())
     assert ("Worst answers of poet" in shown, "I like to" in shown) == (True, True)
     assert ("may be noise" in shown, len(server.requests)) == (True, 20)
 
@@ -100,7 +100,9 @@ def test_a_prompt_that_the_server_refuses_fails_that_position_alone(api, server)
 
 def test_a_model_without_tokens_is_told_apart(arena, server):
     server.usual = says("", "length")
-    shown = " ".join(arena("exam", server.spec("retries=0"), "--size", 3).stdout.split())
+    shown = " ".join(
+        arena("exam", server.spec("retries=0,max_tokens=9"), "--size", 3).stdout.split()
+    )
     assert "llm ran out of tokens at 3 moves" in shown
 
 

@@ -98,7 +98,8 @@ def test_a_scheme_gives_points_and_says_whose_are_near_a_boundary(arena, api, pl
 
     api.init_contest(bands="-300=100,40", points=10, missing="20")
     assert points(api.marks(late_penalty=0)) == [10, 2, 0, 10, 4]
-    shown = " ".join(arena("contest", "marks", "--bands", f"{best.lead:.0f}=90,30").stdout.split())
+    plain = f"{api.marks(adjust_luck=False).marks[0].lead:.0f}=90,30"
+    shown = " ".join(arena("contest", "marks", "--bands", plain, "--no-adjust-luck").stdout.split())
     assert "Within the noise of a boundary" in shown
     assert "missing work gets 20%" in shown
     adjusted = f"{api.marks(adjust_luck=True).marks[0].lead:.0f}=90,30"
@@ -115,6 +116,7 @@ def test_only_the_chosen_column_is_filled_and_only_for_those_who_are_known(arena
     with pytest.raises(UsageError, match=r"'Bots \(88\)' and 'Essay \(89\)'. Choose one"):
         api.marks(**options)
     found = api.marks(column="bots", **options)
+    options["force"] = True
     lines = (arena.folder / "out.csv").read_text("utf-8-sig").splitlines()
     assert [line.split(";")[5] for line in lines[3:]] == ["EX", "0", "0", "18", "8", "3"]
     assert lines[4].startswith("'=cmd()")

@@ -51,7 +51,9 @@ def played_out(tournament, seed):
 
 def check_duels(tournament, games):
     assert len({(game.round, game.slot) for game in games}) == len(games) == game_count(tournament)
-    assert len({game.deal for game in games}) == len(games) // 2
+    is_gauntlet = tournament.format == "gauntlet"
+    deals = tournament.deals if is_gauntlet else len(games) // 2
+    assert len({game.deal for game in games}) == deals
     assert set(Counter(game.seats for game in games).values()) == {tournament.deals}
     for game, twin in zip(games[::2], games[1::2], strict=True):
         assert game.seats[0] != game.seats[1]

@@ -272,7 +272,7 @@ def test_entries_single_games_and_calls_come_back_as_stored(arena, either_databa
     with Scripted() as server:
         rules = "--set", "turn_cap=2"
         result = arena.run("--submitted", server.spec(), *rules, "--deals", 1, "--name", "t")
-    assert arena.json("leaderboard", *rules)["standings"] == result["standings"]
+    assert arena.json("leaderboard", *rules, "--adjust-luck")["standings"] == result["standings"]
     assert len(arena.json("export", "t", "--calls")["calls"]) == len(server.requests)
     assert "ab" in arena("bot", "show", "zoë").stdout
     arena("play", "--vs", "easy", typed="1\n")
