@@ -143,7 +143,10 @@ def reading():
 
 def growth():
     """A Swiss of each size, with its usual number of rounds, and five deals a match."""
-    lines = {"show": ["tournament", "show", "t"], "report": ["report", "t", "--out", "t.html"]}
+    lines = {
+        "show": ["tournament", "show", "t"],
+        "report": ["report", "t", "--out", "t.html", "--force"],
+    }
     with tempfile.TemporaryDirectory() as small, tempfile.TemporaryDirectory() as large:
         for folder, size in (small, 60), (large, 600):
             bots = [f"b{number}=casual:whims={number / size}" for number in range(size)]

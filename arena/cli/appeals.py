@@ -26,6 +26,7 @@ def replay(
     max_calls: options.MaxCalls = None,
     max_cost: options.MaxCost = None,
     reuse_replies: options.ReuseReplies = False,
+    forfeit_cut_offs: options.ForfeitCutOffs = False,
     allow_unconfined: options.AllowUnconfined = False,
     adjust_luck: options.AdjustLuck = None,
     db: options.Db = None,

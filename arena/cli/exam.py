@@ -43,6 +43,7 @@ def exam(
     max_calls: options.MaxCalls = None,
     max_cost: options.MaxCost = None,
     reuse_replies: options.ReuseReplies = False,
+    forfeit_cut_offs: options.ForfeitCutOffs = False,
     db: options.Db = None,
     as_json: options.Json = False,
 ) -> None:

@@ -118,6 +118,7 @@ def match(
     own_models: options.OwnModels = False,
     max_calls: options.MaxCalls = None,
     reuse_replies: options.ReuseReplies = False,
+    forfeit_cut_offs: options.ForfeitCutOffs = False,
     db: options.Db = None,
     as_json: options.Json = False,
 ) -> None:

@@ -123,6 +123,10 @@ MaxCost = Annotated[
 ReuseReplies = Annotated[
     bool, Option("--reuse-replies", help="Let other runs' stored replies answer for a model.")
 ]
+ForfeitCutOffs = Annotated[
+    bool,
+    Option("--forfeit-cut-offs", help="A model that runs out of its default tokens loses."),
+]
 Roster = Annotated[
     Path | None,
     Option("--roster", metavar="FILE.csv", help="A class list, or a course's gradebook."),

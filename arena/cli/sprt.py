@@ -49,6 +49,7 @@ def sprt(
     max_calls: options.MaxCalls = None,
     max_cost: options.MaxCost = None,
     reuse_replies: options.ReuseReplies = False,
+    forfeit_cut_offs: options.ForfeitCutOffs = False,
     adjust_luck: options.AdjustLuck = None,
     db: options.Db = None,
     as_json: options.Json = False,

@@ -59,6 +59,8 @@ def dashboard(title: str, standings: StandingsDocument) -> Group:
         played = f"{standings.games:,} of {count(standings.scheduled, 'game')}, unfinished"
     parts: list[RenderableType] = [heading(title, f"{standings.pool_title}, {played}")]
     parts += [text(sentence, "yellow") for sentence in standings.departures]
+    if not standings.standings:
+        return Group(*parts, "", text("Every entrant has been excluded or withdrawn."))
     parts += ["", ladder(standings)]
     if len({row.pool for row in standings.standings if row.games}) > 1:
         parts.append(text("No games link the groups above, so they cannot be compared.", "dim"))

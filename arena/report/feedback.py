@@ -25,8 +25,8 @@ def write_feedback(
     check_folder(request.out)
 
     def check_student(name: str) -> None:
-        for path in files_of(name, request.out):
-            check_free(path, request.force)
+        if any(path.exists() for path in files_of(name, request.out)):
+            check_free(request.out, request.force)  # it is the folder that is asked about
 
     tournament, found = gather_feedback(workspace, request, controls, check_student)
     request.out.mkdir(parents=True, exist_ok=True)

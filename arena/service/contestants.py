@@ -73,6 +73,9 @@ def write_source(
     bot = contest.submitted(entry)
     assert bot is not None
     check_folder(out)
+    own = {name.partition("/")[0] for name in bot.files}
+    if out.is_dir() and any(each.name not in own for each in out.iterdir()):
+        raise UsageError(f"{out} already exists, and holds other files. Name a new folder.")
     check_free(out, force)
     unpack(bot.files, out)
     return SourceDocument(entry=bot.spec, folder=str(out), files=list(bot.files))

@@ -105,8 +105,8 @@ def export(workspace: Workspace, request: ExportRequest, controls: Controls[Prog
     else:
         has_aliases = request.aliases or (owner is not None and not request.real_names)
         shown = with_aliases(workspace, tournament, owner) if has_aliases else tournament
-        if has_aliases:  # a forfeit's reason can name its author's files
-            access = replace(access, others_logs=False)
+        if has_aliases:  # a note, or a forfeit's reason, can name its author
+            access = replace(access, notes=False, others_logs=False)
         games = partial(exported_games, workspace, shown, owner, access, has_luck)
         write_table = partial(
             write_games, terms=tournament.terms, has_output=owner is not None, has_luck=has_luck

@@ -6,7 +6,7 @@ from threading import Event
 from time import monotonic
 
 from arena.documents.hosting import LadderDocument, NewFinalDocument
-from arena.service.ladders import final_of, ladder_document, read_board, save_final
+from arena.service.ladders import final_of, ladder_document, last_finished_final, save_final
 from arena.service.progress import Controls, Progress
 from arena.service.requests import WorkerOptions
 from arena.service.stored import TournamentProgress
@@ -19,7 +19,6 @@ from tournaments.contest.field import field_of
 from tournaments.ratings.judge import has_judge
 from tournaments.runner.spending import Limits
 from tournaments.schedule.contest import ContestTerms
-from tournaments.schedule.fixtures import game_count
 from tournaments.schedule.terms import DUEL
 from tournaments.schedule.tournament import Tournament, organise
 
@@ -82,14 +81,8 @@ def cancel_final(workspace: Workspace) -> LadderDocument:
 
 def call_off(workspace: Workspace) -> None:
     """Give up the final that is due. The last that was finished, if any, is the final again."""
-    finished = [
-        each.tournament.name
-        for each in workspace.store.tournaments.listings()
-        if each.tournament.is_closed
-        and each.games == game_count(each.tournament)
-        and read_board(workspace, each.tournament.id).keys
-    ]
-    workspace.store.terms.change({"final": finished[-1] if finished else None, "final_deals": 0})
+    finished = last_finished_final(workspace)
+    workspace.store.terms.change({"final": finished and finished.name, "final_deals": 0})
 
 
 def play_final(

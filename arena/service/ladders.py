@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from arena.documents.hosting import LadderDocument, RungDocument, State
 from arena.documents.rules import terms_fields
 from arena.documents.standings import StandingDocument, StandingsDocument, standings_fields
+from arena.service.progress import Controls
 from arena.service.visibility import Viewer, access_for
 from arena.service.workspace import Workspace
 from engine.errors import NotFound
@@ -173,6 +174,26 @@ def final_of(workspace: Workspace, contest: ContestTerms) -> Tournament | None:
     return tournaments.named(name) if name and name in tournaments.names() else None
 
 
+def last_finished_final(workspace: Workspace) -> Tournament | None:
+    for each in reversed(workspace.store.tournaments.listings()):
+        final = each.tournament
+        is_finished = final.is_closed and each.games == game_count(final)
+        if is_finished and read_board(workspace, final.id).keys:  # only a final has a board
+            return final
+    return None
+
+
+def final_board(workspace: Workspace, final: Tournament) -> Board:
+    """Return a final's board. One that 0.2.0 stored may still count a withdrawn version."""
+    from arena.service.appeals import rated_again
+
+    board = read_board(workspace, final.id)
+    if final.is_closed and board.rows.keys() - set(final.counted):
+        rated_again(workspace, final, None, Controls())
+        return read_board(workspace, final.id)
+    return board
+
+
 def final_document(workspace: Workspace, contest: ContestTerms) -> LadderDocument:
     settings, final = contest.settings, final_of(workspace, contest)
     state = state_of(settings, is_resting=False) if settings.is_final_due else "finished"
@@ -189,7 +210,7 @@ def final_document(workspace: Workspace, contest: ContestTerms) -> LadderDocumen
         for bot in final.entrants
         if bot.label in counted and bot.owner not in organisers
     }
-    fields = public_fields(read_board(workspace, final.id), shown_as, final.terms)
+    fields = public_fields(final_board(workspace, final), shown_as, final.terms)
     if not settings.is_final_due:
         fields["standings"] = settled(fields["standings"], set(shown_as.values()))
     return LadderDocument(

@@ -135,9 +135,10 @@ def results_to_mark(
         measure_luck(workspace, tournament.terms, tournament, controls)
     contestants = workspace.store.contest.contestants_at(tournament.id)
     people = {each.name for each in contestants if not each.is_organiser}
-    found = marks(
-        tournament, stored_tally(workspace, tournament, adjusts_luck), contestants, (), anchor
-    )
+    tally = stored_tally(workspace, tournament, adjusts_luck)
+    if not tally.sums.games:  # every game had someone in it who is out
+        anchor = None
+    found = marks(tournament, tally, contestants, (), anchor)
     students = [each for each in found if each.name in people]
     return with_one_rating_for_each_work(students, work_keys(workspace, tournament))
 

@@ -28,6 +28,7 @@ class MatchRequest(RulesOptions, BotOptions):
     seed: Text | None = None
     max_calls: Calls | None = None
     reuse_replies: bool = False
+    forfeit_cut_offs: bool = False
 
 
 @dataclass(frozen=True)
@@ -61,7 +62,7 @@ def play_match(
     with Hosts(sandbox) as hosts:
         bots = seated_bots(game, request.bots, seed, Loader(hosts, workspace))
         names = told_apart([bot.label for bot in bots])
-        limits = Limits(calls=request.max_calls)
+        limits = Limits(calls=request.max_calls, forfeits_cut_offs=request.forfeit_cut_offs)
         check_servers(bots, limits)
         store.database.open()  # so that a game is not played only to be lost
         calls = store.calls.of_run(f"match {secret_seed()}", request.reuse_replies)

@@ -89,13 +89,13 @@ def gather_report(
 def public_game(
     workspace: Workspace, number: int, labels: Mapping[str, str], has_real_names: bool
 ) -> FinishedGame:
-    """Return a game by its players' aliases, less forfeits' reasons, which can name an author."""
+    """Return a game by its players' aliases, less notes and reasons, which can name an author."""
     stored = stored_game(workspace, str(number))
     game = shown_to(Viewer.SPECTATOR, stored, workspace)
     if has_real_names or not stored.tournament.is_contest:
         return game
     names = told_apart([labels[bot.label] for bot in stored.bots])
-    return replace(game, record=for_guests(game.record), names=names)
+    return replace(game, record=replace(for_guests(game.record), notes={}), names=names)
 
 
 def tournament_before(

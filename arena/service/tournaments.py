@@ -66,10 +66,15 @@ class SpendingOptions(Request):
     max_cost: Annotated[float, Field(ge=0)] | None = None
 
     reuse_replies: bool = False
+    forfeit_cut_offs: bool = False
 
     def limits(self) -> Limits:
         return Limits(
-            self.concurrency, self.max_calls, self.max_cost, reuses_replies=self.reuse_replies
+            concurrency=self.concurrency,
+            calls=self.max_calls,
+            cost=self.max_cost,
+            reuses_replies=self.reuse_replies,
+            forfeits_cut_offs=self.forfeit_cut_offs,
         )
 
 
@@ -85,7 +90,8 @@ class RunOptions(LuckOption, WorkerOptions, SpendingOptions, UnconfinedOption):
         if settings.allow_unconfined:
             changes["allow_unconfined"] = True
         asking = [bot for bot in tournament.bots if bot.entry and bot.model]
-        if asking and settings.llm_url and not self.limits().has_limit:
+        servers = {dict(bot.options).get("base_url") for bot in asking}
+        if settings.llm_url and servers == {settings.llm_url} and not self.limits().has_limit:
             changes["max_calls"] = settings.llm_calls * len(asking)
         return self.model_copy(update=changes)
 
@@ -213,6 +219,8 @@ def carry_on(
     """Claim a stored tournament, give it any more deals or bots, and play what it has left."""
     tournaments = workspace.store.tournaments
     with tournaments.claim(find_tournament(workspace, request.name)) as claimed:
+        if claimed.sprt and claimed.excluded:
+            raise LastingConflict("One of this test's bots has been withdrawn. Start another.")
         contest = workspace.store.terms.find()
         sandbox = request.allowed_by(contest, claimed).permitting(claimed.sandbox)
         larger = claimed = replace(tournaments.with_files(claimed), sandbox=sandbox)

@@ -1,7 +1,9 @@
 """Takes an entry off the ladder and out of the final, and puts it back."""
 
+from collections.abc import Iterator
+
 from arena.service.appeals import AmendRequest, amendment, rated_again
-from arena.service.ladders import final_of
+from arena.service.ladders import final_of, last_finished_final
 from arena.service.progress import Controls
 from arena.service.workspace import Workspace
 from tournaments.schedule.tournament import Tournament
@@ -15,49 +17,50 @@ MADE_BY = "an organiser"
 def set_withdrawn(workspace: Workspace, name: str, is_withdrawn: bool) -> None:
     """Withdraw or restore an entry, even once the final has ended."""
     workspace.store.contest.retire(name, is_withdrawn)
-    if is_withdrawn:
-        leave_final(workspace, name)
-    else:
+    if not is_withdrawn:
         return_to_final(workspace, name)
+        return
+    for final, place in places_in_finals(workspace, name):
+        leave(workspace, final, place)
 
 
 def leave_running_final(workspace: Workspace, name: str) -> None:
     """One who is retired or disabled keeps their results, and a running final has none yet."""
-    contest = workspace.store.terms.find()
-    if contest and contest.settings.is_final_due:
-        leave_final(workspace, name)
+    for final, place in places_in_finals(workspace, name):
+        if not final.is_closed:
+            leave(workspace, final, place)
 
 
-def leave_final(workspace: Workspace, name: str) -> None:
-    if found := place_in_final(workspace, name):
-        final, place = found
-        if place not in final.excluded:
-            amend(workspace, final, place, EXCLUDED)
+def leave(workspace: Workspace, final: Tournament, place: int) -> None:
+    if place not in final.excluded:
+        amend(workspace, final, place, EXCLUDED)
 
 
 def return_to_final(workspace: Workspace, name: str) -> None:
-    """Undo `leave_final`, if nothing else keeps the entry out. An appeal's exclusion stands."""
-    found = place_in_final(workspace, name)
-    if found is None or workspace.store.contest.contestant(name).is_retired:
-        return
-    final, place = found
-    amendments = workspace.store.amendments.of(final)
-    reasons = [
-        each.reason
-        for each in amendments
-        if each.entrant == final.labels[place] and each.kind in REASONS
-    ]
-    if reasons[-1:] == [REASONS[EXCLUDED]]:
-        amend(workspace, final, place, REINSTATED)
+    """Undo `leave`, if nothing else keeps the entry out. An appeal's exclusion stands."""
+    for final, place in places_in_finals(workspace, name):
+        reasons = [
+            each.reason
+            for each in workspace.store.amendments.of(final)
+            if each.entrant == final.labels[place] and each.kind in REASONS
+        ]
+        was_withdrawn = reasons[-1:] == [REASONS[EXCLUDED]]
+        if was_withdrawn and not workspace.store.contest.contestant(name).is_retired:
+            amend(workspace, final, place, REINSTATED)
 
 
-def place_in_final(workspace: Workspace, name: str) -> tuple[Tournament, int] | None:
+def places_in_finals(workspace: Workspace, name: str) -> Iterator[tuple[Tournament, int]]:
+    """Yield an entry's place in the final, and in any that would return if that were cancelled."""
     contest = workspace.store.terms.find()
-    final = final_of(workspace, contest) if contest else None
-    if final is None:
-        return None
-    owners = [key_of(bot.owner) for bot in final.entrants]
-    return (final, owners.index(key_of(name))) if key_of(name) in owners else None
+    if contest is None:
+        return
+    finals = [final_of(workspace, contest)]
+    if contest.settings.is_final_due:
+        finals.append(last_finished_final(workspace))
+    for final in filter(None, finals):
+        for place, bot in enumerate(final.entrants):
+            if key_of(bot.owner) == key_of(name):
+                yield final, place
 
 
 def amend(workspace: Workspace, final: Tournament, place: int, kind: str) -> None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import threading
+from dataclasses import replace
 from typing import TYPE_CHECKING, Protocol, Self
 from weakref import WeakSet
 
@@ -40,8 +41,15 @@ class Workspace:
         return str(self.store.database.backend.path or self.db)
 
     def submitted(self, name: str) -> Blueprint | None:
-        """Return a submitted bot, for a loader that has met a name it does not know."""
-        return self.store.contest.submitted(name)
+        """Return a submitted bot, for a loader that has met a name it does not know.
+
+        One that asks a language model comes with the contest's server, if that would take it.
+        """
+        bot = self.store.contest.submitted(name)
+        contest = self.store.terms.find() if bot and bot.model else None
+        if bot and contest and not contest.settings.objection_to(bot.model):
+            return replace(bot, options=contest.settings.model_options)
+        return bot
 
     def submitted_names(self) -> list[str]:
         return self.store.contest.submitted_names()

@@ -4,6 +4,7 @@ import hashlib
 import json
 from collections import defaultdict
 from collections.abc import Collection
+from contextlib import suppress
 from dataclasses import replace
 from time import thread_time
 
@@ -11,6 +12,7 @@ from bots.llm.answers import has_answer
 from bots.llm.types import (
     MORE_TOKENS,
     MOST_TOKENS,
+    ROOMIER,
     USUAL_TOKENS,
     Ledger,
     Meter,
@@ -26,8 +28,8 @@ from engine.errors import BotFault, quote, warn
 
 
 class Connection:
-    _needs_room = False
-    """Whether the usual limit of tokens has cut the model off in this game."""
+    _room = 0
+    """The tokens that the model gets, once the usual number has cut it off in this game."""
     _given: Collection[str] = ()
 
     def __init__(
@@ -73,20 +75,20 @@ class Connection:
         return self._asked_tokens == USUAL_TOKENS and "max_tokens" not in self._given
 
     def _ask_with_room(self, request: Request) -> Reply:
-        roomy = replace(request, max_tokens=MOST_TOKENS)
-        if self._needs_room:
-            return self._ask(roomy)
+        if self._room:
+            with suppress(Refused):  # a longer prompt may leave less of its context
+                return self._ask(replace(request, max_tokens=self._room))
         reply = self._ask(request)
         if not reply.is_cut_off or has_answer(reply.text):
             return reply
-        self._warn_of_cut(request, f"it is asked again with {MOST_TOKENS:,}")
-        try:
-            second = self._ask(roomy)
-        except Refused:  # its context may have no such room
-            return reply
-        self.usage["cut_off"] += 1
-        self._needs_room = True
-        return second
+        self._warn_of_cut(request, f"it is asked again, with up to {MOST_TOKENS:,}")
+        for room in ROOMIER:
+            with suppress(Refused):  # its context may have no such room
+                second = self._ask(replace(request, max_tokens=room))
+                self.usage["cut_off"] += 1
+                self._room = room
+                return second
+        return reply
 
     def _warn_of_cut(self, request: Request, then: str) -> None:
         if not self.is_an_entrys:
@@ -129,18 +131,24 @@ class Connection:
 
     def count(self, failing: str) -> None:
         self.usage[failing] += 1
-        # An entry cannot stop a contest, a person plays on, and `on_failure` says what to do.
-        may_pause = not (self.is_an_entrys or self.has_people or "on_failure" in self._given)
-        if failing == "out_of_tokens" and self._is_limit_ours and may_pause:
+        if failing != "out_of_tokens" or not self._is_limit_ours:
+            return
+        is_asked_for = "on_failure" in self._given or (
+            self.ledger and self.ledger.forfeits_cut_offs
+        )
+        # An entry cannot stop a contest, and a person would rather play on.
+        if not (is_asked_for or self.is_an_entrys or self.has_people):
             raise Paused(
-                f"{quote(self.server.model)} keeps running out of the tokens that it gets by "
-                "default, which is no fault in its play. Start again, and give its spec max_tokens "
-                "or a lower reasoning_effort; or on_failure=forfeit, to count such losses."
+                f"{quote(self.server.model)} ran out of all the tokens that it gets by default, "
+                "which is no fault in its play. Going on asks it again, and `forfeit_cut_offs` "
+                "counts such failures against it. Or start again, with max_tokens in its spec."
             )
 
 
 class Rehearsal:
     """A ledger that calls nobody, and answers with the first move, so that a check is free."""
+
+    forfeits_cut_offs = False
 
     def settle(
         self, key: str, server: Server, request: Request, call: object, origin: Origin

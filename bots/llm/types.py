@@ -13,7 +13,9 @@ from engine.errors import ArenaError
 Message = dict[str, str]
 Origin = dict[str, object]  # who made a call, and where: the bot, deal, seat and move
 USUAL_TOKENS = 1024
-MOST_TOKENS = 8192  # for an isolated bot, and for any that the usual number has cut off
+MOST_TOKENS = 8192  # for an isolated bot
+ROOMIER = MOST_TOKENS, 4096, 2048
+"""For a model that the usual number cuts off: the first of these that its server accepts."""
 OPENAI = "https://api.openai.com/v1"
 EXAMPLE_URL = "http://localhost:8080/v1"
 # What only the bot can know to count
@@ -167,6 +169,10 @@ Call = Callable[[Meter | None], Reply]
 
 class Ledger(Protocol):
     """Keeps replies, and the budget."""
+
+    @property
+    def forfeits_cut_offs(self) -> bool:
+        """Whether a model that runs out of its default tokens loses, in place of a pause."""
 
     def settle(
         self, key: str, server: Server, request: Request, call: Call, origin: Origin

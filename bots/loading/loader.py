@@ -82,6 +82,8 @@ class Loader:
             kind, name = "built-in", name.casefold()
         elif name not in installed(PLUGINS):
             if self.entries and (entry := self.entries.submitted(name)):
+                if "base_url" not in spec.options:  # or the contest's key would go elsewhere
+                    options = tuple((dict(entry.options) | dict(options)).items())
                 return with_attachments(replace(entry, label=spec.label, options=options))
             if not os.path.isdir(name):  # noqa: PTH112  (never raises)
                 raise unknown("bot", name, self._known_names(name))

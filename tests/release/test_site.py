@@ -37,6 +37,15 @@ def test_an_upgrade_leaves_a_copy_as_the_release_wrote_it(arena, either_database
     assert "upgraded" not in arena("tournament", "list").stderr
 
 
+def test_a_final_that_an_earlier_release_rated_loses_its_withdrawn_versions(arena, api):
+    api.init_contest(house_bot="heuristic", deadline="now")
+    for name, place in ("ada", 0), ("bo", -1):
+        api.submit(arena.bot(f"{name}.py", f"return view.moves[{place}]"))
+    api.play_final(deals=1)
+    arena.sql("UPDATE submission SET withdrawn = created WHERE contestant = 'ada'")  # as 0.2.0 did
+    assert [row.games for row in api.ladder(final=True).standings] == [2, 2]
+
+
 @pytest.fixture
 def site(arena):
     site = Site(arena)

@@ -80,7 +80,8 @@ class Gradebook:
         if self._column is not None:
             said += re.findall(r"\[Total Pts: ([\d.,]+)", self.heading)
             for cells in self._rows.values():
-                said += [cells[self._column]] if words_of(cells[0]) == "points possible" else []
+                if "points possible" in map(words_of, cells):
+                    said.append(cells[self._column])
         first = self._rows[self.roster.students[0].line]
         said += [first[header.index(each)] for each in FULL_POINTS if each in header]
         for text in (each.strip() for each in said):

@@ -52,6 +52,7 @@ class Limits:
     """For one entry, over the whole tournament. Past it, the entry forfeits."""
     reuses_replies: bool = False
     """Whether another run's stored replies may answer for this one."""
+    forfeits_cut_offs: bool = False
 
     @property
     def has_limit(self) -> bool:
@@ -85,6 +86,7 @@ class SpendingLedger:
     ) -> None:
         self.stored = stored
         self.limits = limits or Limits()
+        self.forfeits_cut_offs = self.limits.forfeits_cut_offs
         self.calls = 0
         self.cost = 0.0
         each = self.limits.calls_each
@@ -191,6 +193,8 @@ class Allowances:
 
 class EntryBudgets:
     """A ledger in which each contestant has so many calls, over all their versions."""
+
+    forfeits_cut_offs = False
 
     def __init__(self, stored: "Calls", ladder: int, calls_each: int) -> None:
         self.is_open = True

@@ -11,7 +11,7 @@ from typing import Any
 import sqlalchemy
 from sqlmodel import col, func, select
 
-from bots.llm.types import Question, Reply, may_be_one_model
+from bots.llm.types import ROOMIER, Question, Reply, may_be_one_model
 from tournaments.store.database import Database
 from tournaments.store.interrupts import uninterrupted
 from tournaments.store.tables import LADDER, CallRow, OpeningRow, TournamentRow
@@ -41,7 +41,11 @@ class RunCalls:
         usable = [row for row in fitting if row.run == self.run]
         if self.reuses_any:
             usable += fitting
-        return Reply(**usable[0].reply) if usable else None
+        reply = Reply(**usable[0].reply) if usable else None
+        # A reply that paused the run would only pause it again.
+        if reply and reply.is_cut_off and question.request.max_tokens in ROOMIER:
+            return None
+        return reply
 
     @uninterrupted
     def add(self, question: Question, reply: Reply, is_lost: bool = False) -> None:

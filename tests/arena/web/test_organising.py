@@ -112,6 +112,12 @@ def test_an_organisers_entry_is_unranked_and_a_cancelled_final_replaces_none(api
     assert prof.read("final") == finished
     assert api.marks().tournament == "final"
 
+    prof.form("/organise", "/organise/final").send(deals=10_000)
+    change(prof, "ada", "withdraw")
+    prof.delete("/api/v1/final").raise_for_status()
+    assert listed(prof, "final") == set()
+    assert [each.points for each in api.marks().marks] == [None]
+
 
 def test_a_real_name_is_public_only_when_asked(api, member, prof):
     made = prof.post("/api/v1/users", json={"name": "Grace Hopper"}).json()

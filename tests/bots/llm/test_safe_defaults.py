@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from arena import load_game, play_game
-from tests.bots.llm.server import DROP, fails, first_move, legal_moves, says
+from tests.bots.llm.server import DROP, Scripted, fails, first_move, legal_moves, says
 from tests.command import ROOT
 
 KEY = "sk-the-organisers-own"
@@ -77,6 +77,21 @@ def test_a_contests_server_and_budget_hold_for_its_tournaments(arena, server, po
     assert len(server.requests) == 5
 
 
+def test_an_entry_that_is_named_gets_the_contests_server_and_no_other_gets_its_key(
+    arena, server, poet
+):
+    arena("contest", "init", "--llm-url", server.url, "--llm-key-env", "CUP", *SHORT)
+    arena.run("random", "casual", "--deals", 1, "--name", "t")
+    with Scripted() as other:
+        env = {"OPENAI_API_KEY": KEY, "OPENAI_BASE_URL": other.url, "CUP": "the-contests"}
+        arena("tournament", "add", "t", "poet", env=env)
+        assert (server.keys, other.keys) == ({"the-contests"}, set())
+        elsewhere = "tournament", "run", f"poet:base_url={other.url}", "random", "--deals", 1
+        assert "--max-calls" in arena(*elsewhere, env=env, status=2).stderr
+        arena(*elsewhere, "--max-calls", 1, env=env)
+        assert other.keys == {KEY}
+
+
 def test_a_second_model_behind_one_name_gives_its_own_answers(arena, server):
     def notes(*more):
         (result,) = arena.json("exam", server.spec(), "--size", 4, *more)["results"]
@@ -110,10 +125,14 @@ def test_other_weights_behind_the_name_finish_no_stopped_run(arena, server):
     assert "another model" in arena.refuses("tournament", "resume", "t", status=1)
 
 
-def test_a_model_that_our_default_cuts_off_is_given_more_room(arena, server):
-    server.usual = lambda request: (
-        first_move(request) if request["max_tokens"] > 3000 else says("Let me think", "length")
-    )
+@pytest.mark.parametrize("context", [100_000, 6144])
+def test_a_model_that_our_default_cuts_off_is_given_more_room(arena, server, context):
+    def answer(request):
+        if request["max_tokens"] > context:
+            return fails(400, "The context is too short.")
+        return first_move(request) if request["max_tokens"] > 3000 else says("Hm", "length")
+
+    server.usual = answer
     result = arena.run(server.spec("retries=0"), "random", *RUN, "--deals", 1)
     assert [row["forfeits"] for row in result["standings"]] == [0, 0]
     assert usage_in(result)["cut_off"] == 2  # once in each game
@@ -129,6 +148,16 @@ def test_nothing_is_rated_or_scored_from_answers_that_our_default_cut_off(arena,
     for command in ("tournament", "run", server.spec(), "random", *RUN), ("exam", server.spec()):
         assert "max_tokens" in arena.refuses(*command, status=1)
     assert arena.stored_games() == 0
+
+
+@pytest.mark.parametrize("is_mended", [True, False])
+def test_a_run_that_a_cut_off_paused_can_go_on(arena, server, is_mended):
+    server.usual = says("Let me think", "length")
+    arena("tournament", "run", server.spec(), "random", *RUN, "--deals", 1, status=1)
+    if is_mended:
+        server.usual = first_move
+    result = arena.json("tournament", "resume", "t", *["--forfeit-cut-offs"] * (not is_mended))
+    assert sum(row["forfeits"] for row in result["standings"]) == (0 if is_mended else 2)
 
 
 def test_an_empty_answer_with_no_usage_is_an_outage(arena, server):

@@ -147,15 +147,38 @@ def test_a_withdrawn_version_leaves_every_standing(arena, api, format):
     assert api.leaderboard().standings[0].bot == "ada"
 
 
+@pytest.mark.parametrize("command", ["tournament run", "sprt"])
+def test_a_tournament_whose_every_entrant_is_withdrawn_still_shows(arena, api, command):
+    hand_in(arena, api, {"ada": STARTER, "bo": STARTER})
+    arena(*command.split(), "ada", "bo", "--deals", 2, "--name", "t")
+    api.withdraw("ada@1")
+    api.withdraw("bo@1")
+    for line in "tournament show t", "tournament close t", "leaderboard", "report t --out t.html":
+        arena(*line.split())
+    assert api.tournament("t").standings == []
+    assert [each.points for each in api.marks(against="class").marks] == [0, 0]
+
+
 def test_a_students_export_names_no_classmate_unless_asked(arena, api):
-    hand_in(arena, api, {"Ada Lovelace": STARTER, "Grace Hopper": STARTER})
+    signed = arena.bot("signed.py", f"self.note = 'By Grace'\n{DICE}").read_text()
+    hand_in(arena, api, {"Ada Lovelace": STARTER, "Grace Hopper": signed})
     run(api, deals=1)
     for format in "csv", "jsonl":
         own = arena("export", "t", "--bot", "Ada Lovelace", "--format", format).stdout
         assert "Ada Lovelace" in own
         assert "Grace" not in own
     assert "Grace Hopper" in arena("export", "t", "--bot", "Ada Lovelace", "--real-names").stdout
-    assert "Lovelace" not in arena("export", "t", "--aliases").stdout
+    assert "Grace" not in arena("export", "t", "--aliases", "--format", "jsonl").stdout
+    api.close_tournament("t")
+    api.report("t", "page.html")
+    assert "Grace" not in (arena.folder / "page.html").read_text("utf-8")
+
+
+def test_two_students_sources_are_never_mixed(arena, api):
+    hand_in(arena, api, {"ada": STARTER, "bo": STARTER})
+    api.source("ada", "source")
+    with pytest.raises(UsageError, match="holds other files"):
+        api.source("bo", "source", force=True)
 
 
 def test_links_are_utf_8_when_redirected_and_can_be_made_again(arena):
