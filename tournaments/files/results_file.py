@@ -85,9 +85,20 @@ def read_results(path: Path, columns: Sequence[str] = (), no_first_move: bool = 
         warn(f"{doubt}, so no first move is rated. To leave it out quietly, give `no_first_move`.")
         has_first_move = False
     tally.has_first_move = has_first_move
+    if set.intersection(*(set(seats) for _, seats, _ in games)):
+        games = by_pairing(games)
     for number, seats, score in sorted(games):
         tally.add(GameSummary(number, seats, (score, 1 - score), (), {}, (0, 0), (0, 0)))
     return tally
+
+
+def by_pairing(games: Sequence[Game]) -> list[Game]:
+    """A gauntlet's pairings share their deals, but each one's is an observation of its own."""
+    deals: dict[tuple[int, ...], int] = {}
+    return [
+        (deals.setdefault((deal, *sorted(seats)), len(deals)), seats, score)
+        for deal, seats, score in games
+    ]
 
 
 def doubt_of_first_move(games: Sequence[Game], players: int) -> str | None:

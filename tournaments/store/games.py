@@ -84,10 +84,14 @@ class Games:
 
     @uninterrupted
     def add(self, tournament: Tournament, games: Sequence[PackedGame]) -> None:
+        from tournaments.store.pool_sums import Pairings, changing  # which brings NumPy
+
+        assert tournament.id is not None
+        only = Pairings.of(tournament.id, games) if tournament.shares_deals else None
         with self.database.writing(syncs=False) as session:
             owner = row_of(session, tournament)
             rows = [{"tournament": owner.id, **game_fields(game)} for game in games]
-            with keeping_sums(session, owner, {game.summary.deal for game in games}):
+            with changing(session, owner.pool, {game.summary.deal for game in games}, only):
                 session.connection().execute(sqlalchemy.insert(GAMES), rows)
 
     def outputs(self, number: int) -> dict[int, str]:

@@ -12,15 +12,16 @@ import sqlalchemy
 from sqlalchemy import delete, insert
 from sqlmodel import Session, col, select
 
-from tournaments.record import GameSummary
+from tournaments.record import GameSummary, PackedGame
 from tournaments.schedule.terms import DUEL
 from tournaments.store.rows import GAMES, IS_RATED, SUMMARY, excluded_places, stream
-from tournaments.store.tables import EntrantRow, PoolRow, PoolSumRow, Row, TournamentRow
+from tournaments.store.tables import PoolRow, PoolSumRow, Row, TournamentRow
 from tournaments.sums.deals import Deals, LineUp, Part, scores_in
 from tournaments.sums.pool import Sums
 from tournaments.sums.totals import BotTotals
 
 DEAL_SUMS = Row.metadata.tables["deal_sum"]
+ENTRANTS = Row.metadata.tables["entrant"]
 FLOATS = "<f8"
 KEYS_A_QUERY = 500
 
@@ -42,6 +43,20 @@ class Entrants(NamedTuple):
     excluded: frozenset[int]
 
 
+class Pairings(NamedTuple):
+    """Some of a tournament's pairings, in deals that hundreds of others may share."""
+
+    tournament: int
+    slots: set[int]
+    """Of both their games."""
+    places: set[frozenset[int]]
+
+    @classmethod
+    def of(cls, tournament: int, games: Collection[PackedGame]) -> "Pairings":
+        slots = {slot for game in games for slot in (game.slot, game.slot ^ 1)}
+        return cls(tournament, slots, {frozenset(game.summary.seats) for game in games})
+
+
 class SumsKeeper:
     """A pool's sums, while a transaction changes them."""
 
@@ -55,7 +70,9 @@ class SumsKeeper:
         """Its deals are only the changes to the stored ones."""
         self._entrants: dict[int, Entrants] = {}
 
-    def deals(self, seeds: Collection[int] | None) -> Iterator[list[RatedGame]]:
+    def deals(
+        self, seeds: Collection[int] | None, only: Pairings | None = None
+    ) -> Iterator[list[RatedGame]]:
         """Yield the pool's games of these deals, or of all, a deal at a time."""
         query = sqlalchemy.select(*GAMES.c["id", "tournament", "moves"], *SUMMARY)
         # Not a join, by which SQLite would walk the tournament's games to find a few deals.
@@ -63,6 +80,9 @@ class SumsKeeper:
         query = query.where(owner.where(IS_RATED, TournamentRow.pool == self.pool).exists())
         if seeds is not None:
             query = query.where(GAMES.c.deal.in_(seeds))
+        if only:
+            is_anothers = GAMES.c.tournament != only.tournament
+            query = query.where(is_anothers | GAMES.c.slot.in_(only.slots))
         rows = stream(self.session, query.order_by(GAMES.c.deal, GAMES.c.id))
         for _, same in groupby(rows, lambda row: row[3]):
             games, seen = [], set()
@@ -76,13 +96,26 @@ class SumsKeeper:
                 if counts:
                     seen.add((bots, partners, moves))
             if self.sums.seating == DUEL:
-                yield from by_pairing(games)
+                yield from self._by_pairing(games, only)
             else:
                 yield games
 
+    def _by_pairing(self, games: list[RatedGame], only: Pairings | None) -> list[list[RatedGame]]:
+        """A gauntlet's pairings share their deals, but each one's is an observation of its own."""
+        found: dict[frozenset[str | None], list[RatedGame]] = {}
+        for game in games:
+            found.setdefault(frozenset(game.bots), []).append(game)
+        if only is None:
+            return list(found.values())
+        identities = self._entrants_of(only.tournament).identities
+        wanted = {frozenset(map(identities.get, places)) for places in only.places}
+        return [own for bots, own in found.items() if bots in wanted]
+
     def _entrants_of(self, tournament: int) -> Entrants:
         if tournament not in self._entrants:
-            rows = self.session.exec(select(EntrantRow).filter_by(tournament=tournament)).all()
+            query = sqlalchemy.select(*ENTRANTS.c["place", "bot", "entry", "is_excluded"])
+            query = query.where(ENTRANTS.c.tournament == tournament)
+            rows = self.session.connection().execute(query).all()
             identities = {row.place: row.bot for row in rows}
             self._entrants[tournament] = Entrants(identities, excluded_places(self.session, rows))
         return self._entrants[tournament]
@@ -142,22 +175,16 @@ class SumsKeeper:
                 connection.execute(insert(DEAL_SUMS), rows)
 
 
-def by_pairing(games: Iterable[RatedGame]) -> Iterable[list[RatedGame]]:
-    """A gauntlet's pairings share their deals, but each pairing's is an observation of its own."""
-    pairings: dict[frozenset[str | None], list[RatedGame]] = {}
-    for game in games:
-        pairings.setdefault(frozenset(game.bots), []).append(game)
-    return pairings.values()
-
-
 @contextmanager
-def changing(session: Session, pool: str, deals: Collection[int]) -> Iterator[None]:
+def changing(
+    session: Session, pool: str, deals: Collection[int], only: Pairings | None = None
+) -> Iterator[None]:
     """Wrap whatever adds rated games of these deals, or gives them their luck."""
     keeper = SumsKeeper(session, pool)
-    known = keeper.take_away(keeper.deals(deals))
+    known = keeper.take_away(keeper.deals(deals, only))
     yield
     session.flush()
-    keeper.add(keeper.deals(deals), known)
+    keeper.add(keeper.deals(deals, only), known)
     keeper.save()
 
 

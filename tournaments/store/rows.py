@@ -204,7 +204,9 @@ def withdrawn_entries(session: Session) -> set[str]:
     return {f"{name}@{version}" for name, version in rows}
 
 
-def excluded_places(session: Session, entrants: Sequence[EntrantRow]) -> frozenset[int]:
+def excluded_places(
+    session: Session, entrants: Sequence[EntrantRow | sqlalchemy.Row[Any]]
+) -> frozenset[int]:
     """Return the places of those whose games count for nothing: excluded, or withdrawn."""
     withdrawn = withdrawn_entries(session) if any(each.entry for each in entrants) else set()
     return frozenset(each.place for each in entrants if each.is_excluded or each.entry in withdrawn)

@@ -38,6 +38,18 @@ def test_in_a_gauntlet_identical_files_play_identical_games(arena, api):
     assert [row.margin for row in pooled] == pytest.approx([row.margin for row in result.standings])
 
 
+def test_a_gauntlet_is_rated_alike_from_its_games_its_pool_and_its_export(api):
+    rivals = [f"c{number}=casual:whims=0.{number}" for number in range(1, 6)]
+    options = {"format": "gauntlet", "seed": 1, "workers": 1}
+    api.run_tournament(["heuristic", *rivals[3:]], deals=3, name="some of them", **options)
+    whole = api.run_tournament(["heuristic", *rivals], deals=6, name="t", **options).standings
+    api.export("t", out="games.csv")
+    for other in api.leaderboard().standings, api.rate("games.csv").standings:
+        for key in "games", "elo", "margin":
+            figures = [getattr(row, key) for row in other]
+            assert figures == pytest.approx([getattr(row, key) for row in whole])
+
+
 def test_an_open_gauntlet_keeps_its_deals_secret(arena, api):
     hand_in(arena, api, {"ada": STARTER})
     run(api, format="gauntlet", deals=1)
