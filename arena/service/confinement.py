@@ -28,5 +28,6 @@ def check_database_is_hidden(workspace: Workspace, is_allowed: bool) -> None:
 
 
 def check_takes_entries(workspace: Workspace, is_allowed: bool) -> None:
-    check_confined(confinement_gaps(), is_allowed)
+    """Raise unless a contest's site and ladder may run entries here."""
+    check_confined(confinement_gaps(), is_allowed, option="arena contest set --allow-unconfined")
     check_database_is_hidden(workspace, is_allowed)

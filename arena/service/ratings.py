@@ -63,11 +63,21 @@ def leaderboard(
     if request.adjust_luck:
         measure_luck(workspace, terms, None, controls)
     tally = pool_tally(workspace, terms, bool(request.adjust_luck))
+    tally.unlisted = off_the_ladder(workspace, terms)
     standings = tally.standings(read_anchor(request.anchor, terms, tally.labels))
     others = [
         PoolDocument(**terms_fields(each), games=games) for each, games in pools if each != terms
     ]
     return LeaderboardDocument(**standings_fields(standings), other_pools=others)
+
+
+def off_the_ladder(workspace: Workspace, terms: Terms) -> set[str]:
+    """Return the bots that played only on a ladder, whose owners it does not rank."""
+    entries = workspace.store.pools.only_on_ladders(terms)
+    if not entries:
+        return set()
+    ranked = {each.name for each in workspace.store.ladders.ranked_entries(terms.setup.name)}
+    return {bot for bot, entry in entries.items() if entry.rpartition("@")[0] not in ranked}
 
 
 def pool_tally(workspace: Workspace, terms: Terms, adjusts_luck: bool = False) -> Tally:

@@ -47,12 +47,14 @@ class Unconfined(MachineError, Conflict):
     """An entry was not run, since this machine cannot confine it. That is no fault of its own."""
 
 
-def check_confined(gaps: Sequence[str], is_allowed: bool, where: str = "here") -> None:
+def check_confined(
+    gaps: Sequence[str], is_allowed: bool, where: str = "here", option: str = "`allow_unconfined`."
+) -> None:
     """Raise if entries could do these things, unless whoever runs them has allowed that."""
     if gaps and not is_allowed:
         raise Unconfined(
             f"Entries are refused, since they cannot be confined {where}: they could {gaps[0]}. "
-            "The organiser can take that risk with `allow_unconfined`."
+            f"The organiser can take that risk with {option}"
         )
 
 

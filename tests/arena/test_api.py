@@ -36,7 +36,7 @@ def test_each_result_is_the_document_that_json_prints(api, arena):
         "rate results.csv": api.rate("results.csv"),
         "export t": api.export("t"),
         "export t --standings": api.export("t", standings=True),
-        "report t --out t.html": api.report("t", "t.html"),
+        "report t --out t.html --force": api.report("t", "t.html"),
         "bot list": api.bots(),
         "bot show ada": api.bot("ada"),
         "replay 1": api.replay(1),

@@ -38,6 +38,8 @@ class Tally:
         self.has_first_move = terms.seating == DUEL
         self.people: set[str] = set()
         """By key. They play so few games that their luck is always taken out."""
+        self.unlisted: set[str] = set()
+        """By key. Their games inform the fit, but the standings leave them out."""
         self.sums = Sums(terms.seating)
         self.pairs = Pairs()
         """The first bot's whole deals of a duel."""
@@ -132,7 +134,8 @@ class Tally:
             merit = shown.mean_scores[bot] if is_mixed else float(ratings.elo[bot])
             return pools[bot], -round(merit or 0, 7), self.labels[bot]
 
-        order = sorted(range(bots), key=rank)
+        listed = (bot for bot, key in enumerate(self.keys) if key not in self.unlisted)
+        order = sorted(listed, key=rank)
         rows = self._rows(plain, shown, ratings, pools)
         games, points = self._beside() if is_mixed else against(plain)
         crosstable: dict[str, dict[str, float]] = {self.labels[bot]: {} for bot in order}

@@ -11,7 +11,7 @@ from bots.person import PERSON
 from tournaments.schedule.terms import Terms
 from tournaments.store.database import Database
 from tournaments.store.rows import IS_RATED, terms_of, withdrawn_entries
-from tournaments.store.tables import BotRow, EntrantRow, PoolRow, PoolSumRow, TournamentRow
+from tournaments.store.tables import LADDER, BotRow, EntrantRow, PoolRow, PoolSumRow, TournamentRow
 
 if TYPE_CHECKING:
     from tournaments.sums.pool import Pool
@@ -44,6 +44,16 @@ class Pools:
             rows = session.connection().execute(players)
             entrants = [Entrant(*row) for row in rows if row.entry not in withdrawn]
             return Pool(terms, entrants, read_sums(session, terms.key, terms.seating))
+
+    def only_on_ladders(self, terms: Terms) -> dict[str, str]:
+        """Return the entries, by identity, that count in a pool for nothing but a ladder."""
+        entrants = select(EntrantRow.bot, EntrantRow.entry, TournamentRow.kind).join(TournamentRow)
+        entrants = entrants.where(IS_RATED, col(TournamentRow.pool) == terms.key)
+        entrants = entrants.where(col(EntrantRow.is_excluded).is_not(True))
+        with self.database.reading() as session:
+            rows = session.exec(entrants.where(col(EntrantRow.entry).is_not(None))).all()
+        elsewhere = {bot for bot, _, kind in rows if kind != LADDER}
+        return {bot: entry for bot, entry, _ in rows if entry and bot not in elsewhere}
 
     def notation(self, terms: Terms) -> list[str]:
         """Return the text of each move, by its id."""

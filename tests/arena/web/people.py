@@ -15,6 +15,7 @@ TAPS = (
     ".chip.playable",
     ".action[data-do=move]",
 )
+HARMLESS = "WebSocket connection to", "Failed to load resource", "Autofocus processing was blocked"
 FIRST_TAP = "taps => taps.find(each => document.querySelector(`#table ${each}`))"
 
 
@@ -50,7 +51,7 @@ class Person:
             self.trouble.append(request.url)
 
     def note_console(self, message):
-        if not message.text.startswith(("WebSocket connection to", "Failed to load resource")):
+        if not message.text.startswith(HARMLESS):
             self.trouble.append(message.text)
 
     def tap(self, selector):
@@ -68,7 +69,7 @@ class Person:
         found = Axe().run(self.page)
         assert found.violations_count == 0, f"{name}: {found.generate_report()}"
         assert self.page.evaluate("document.documentElement.scrollWidth") <= self.width, name
-        assert self.trouble == []
+        assert self.trouble == [], self.trouble
 
     def check_sheet(self, selector, name):
         """Open a sheet, check it, close it, and return its words."""

@@ -128,7 +128,9 @@ def test_a_restart_gives_the_same_position_back(either_database, serve):
 def test_a_searching_bot_and_an_accepted_entry_take_seats_and_outlast_a_restart(arena, serve):
     arena("bot", "submit", arena.bot("ada.py"))
     site = serve()
-    programs = [site.program(seats=[rival, "me"]) for rival in ("ada", "hard")]
+    site.visitor().get("/")
+    arena("user", "alias", "ada", "owl")
+    programs = [site.program(seats=[rival, "me"]) for rival in ("owl", "hard")]
     before = [each.step() for each in programs]
     serve()
     assert [each.position() for each in programs] == before

@@ -90,7 +90,7 @@ def test_the_organiser_pauses_withdraws_and_disables(arena, api, host):
         prof.post("/organise/entrants", data={"name": "ada", "do": action}).raise_for_status()
         if action == "withdraw":
             assert ada.enter(PASSIVE)["status"] == "accepted"
-        is_on = "ada" in [row.bot for row in api.ladder().standings]
+        is_on = ada.alias in [row.bot for row in api.ladder().standings]
         assert is_on == (action in ("restore", "enable"))
     own = prof.post("/organise/entrants", data={"name": "prof", "do": "reset"})
     assert "shut you out" in own.text

@@ -119,6 +119,21 @@ def test_an_organisers_entry_is_unranked_and_a_cancelled_final_replaces_none(api
     assert [each.points for each in api.marks().marks] == [None]
 
 
+@pytest.mark.slow
+def test_the_leaderboard_lists_nobody_whom_the_ladder_does_not(api, member, prof):
+    def entries():
+        return {row.bot for row in api.leaderboard().standings} - {"heuristic"}
+
+    prof.enter(STARTER)
+    ada = member("ada")
+    ada.enter(PASSIVE)
+    api.set_contest(paused=False)
+    wait_until(lambda: ada.games() and prof.games())
+    assert entries() == {"ada"}
+    change(prof, "ada", "withdraw")
+    assert entries() == set()
+
+
 def test_a_real_name_is_public_only_when_asked(api, member, prof):
     made = prof.post("/api/v1/users", json={"name": "Grace Hopper"}).json()
     page = prof.post("/organise/users", data={"name": "Ada Lovelace"}).text

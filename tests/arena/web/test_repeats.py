@@ -78,11 +78,10 @@ def test_the_table_lists_every_form():
 
 def test_every_form_in_a_template_has_its_key():
     keyless = {
-        shape(re.search('action="(.*?)"', tag)[1])
+        shape(re.search('action="(.*?)"', form)[1])
         for path in ROOT.glob("arena/**/*.html")
-        for tag in re.findall(
-            r'<form [^>]*method="post"[^>]*>(?!\{\{ once)', path.read_text("utf-8")
-        )
+        for form in re.findall(r'(?s)<form [^>]*method="post".*?</form>', path.read_text("utf-8"))
+        if "{{ once() }}" not in form
     }
     assert keyless == CHANGE_NOTHING | {"/t/{}/again"}  # a table has only one rematch
 

@@ -289,6 +289,8 @@ def test_guests_are_not_told_why_an_entry_forfeited(arena, site, game, preset):
     """
     arena("bot", "submit", arena.bot("boom.py", act), "--game", game)
     ada = site.visitor()
+    ada.get("/")
+    arena("user", "alias", "boom", "boom")
     code = ada.deal(game, "boom", preset=preset)
     tab = ada.socket(code).on_turn()
     assert "or entries" in tab.answer("undo")

@@ -10,7 +10,7 @@ import psutil
 import pytest
 
 from arena import Arena
-from arena.service import uploads
+from arena.service import confinement
 from tests.arena.web.contests import BROKEN, PASSIVE, STARTER, Member
 from tests.arena.web.visitors import words
 from tests.command import bot_source, is_alive, wait_until
@@ -139,7 +139,7 @@ def test_an_acknowledged_upload_survives_kill_9_and_no_process_outlives_the_site
 @pytest.mark.filterwarnings("ignore:Bots are not confined")
 def test_where_entries_cannot_be_confined_uploads_need_the_organisers_word(api, host, monkeypatch):
     monkeypatch.setenv("ARENA_SPAWN", "1")
-    monkeypatch.setattr(uploads, "confinement_gaps", uploads.confinement_gaps.__wrapped__)
+    monkeypatch.setattr(confinement, "confinement_gaps", confinement.confinement_gaps.__wrapped__)
     ada = host()("ada")
     refused = ada.send_file(STARTER)
     assert (refused.status_code, "--allow-unconfined" in refused.text) == (409, True)

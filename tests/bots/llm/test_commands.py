@@ -148,6 +148,7 @@ def test_prompts_and_subclasses_enter_a_contest_on_the_organisers_server(arena, 
     assert not server.requests
 
     terms = "--submitted", "--no-builtins", "--move-time", 0.1, "--deals", 1, *SHORT
+    terms += "--max-calls", 999
     rows = {row["bot"]: row for row in arena.run(*terms, env=env)["standings"]}
     assert [rows[name]["forfeits"] for name in ("poet", "pirate", "dreamer")] == [0, 0, 4]
     assert "has no model 'huge'" in rows["dreamer"]["forfeit_reasons"][0]
@@ -157,7 +158,7 @@ def test_prompts_and_subclasses_enter_a_contest_on_the_organisers_server(arena, 
     assert KEY not in "".join(systems)
 
     server.usual = says("Eh?")
-    result = arena.run("pirate", "random", "--deals", 1, env=env)
+    result = arena.run("pirate", "random", "--deals", 1, "--max-calls", 999, env=env)
     assert "no usable answer" in result["standings"][1]["forfeit_reasons"][0]
     assert account(result, "pirate")["unparsable"] == 6
 

@@ -389,9 +389,9 @@ def test_an_open_contest_gives_away_no_groups_deal_and_no_note(arena):
     assert arena.export("group", "--bot", "ada")[0]["deal"] > 0
 
     arena.run("--submitted", "random", "--deals", 1, "--name", "duel", "--set", "turn_cap=2")
-    arena("report", "duel", "--out", "open.html")
+    arena("report", "duel", "--out", "open.html", "--real-names")
     arena("tournament", "close", "duel")
-    arena("report", "duel", "--out", "closed.html")
+    arena("report", "duel", "--out", "closed.html", "--real-names")
     pages = [(arena.folder / f"{name}.html").read_text("utf-8") for name in ("open", "closed")]
     assert ["my plan" in page for page in pages] == [False, True]
 
