@@ -297,7 +297,7 @@ class Arena:
         return contestants.withdraw_version(self._workspace, entry, undo)
 
     def source(self, entry: str, out: PathLike, force: bool = False) -> SourceDocument:
-        """Write a submitted bot's files to a new folder: `arena bot source`."""
+        """Write a submitted bot's files to a folder: `arena bot source`."""
         return contestants.write_source(self._workspace, entry, Path(out), force)
 
     # The end of a course

@@ -131,11 +131,7 @@ def reset_user(
 def renew_links(workspace: Workspace, reached_at: str | None = None) -> LinkListDocument:
     """Give a new link to each entrant who has not signed in yet. Their earlier links end."""
     site, accounts = site_of(workspace, reached_at), workspace.store.accounts
-    links = {
-        each: new_key()
-        for each in accounts.all()
-        if each.awaits_first_sign_in and not each.is_organiser
-    }
+    links = {each: new_key() for each in accounts.all() if each.needs_link}
     accounts.renew_links({each.key: key_hash(link) for each, link in links.items()})
     users = [
         LinkDocument(**user_fields(each), link=welcome_url(site, link))

@@ -202,9 +202,10 @@ def final_document(workspace: Workspace, contest: ContestTerms) -> LadderDocumen
             raise NotFound("The final has not been started.")
         fields = public_fields(Board(), {}, contest.conditions.terms)
         return LadderDocument(**fields, title=settings.title, state=state)
-    aliases = workspace.store.accounts.aliases()
+    accounts = workspace.store.accounts.all()
+    aliases = {each.name: each.alias for each in accounts}
+    organisers = {each.name for each in accounts if each.is_organiser}
     counted = set(final.counted)
-    organisers = {each.name for each in workspace.store.accounts.all() if each.is_organiser}
     shown_as = {
         bot.entry or bot.label: aliases[bot.owner] if bot.entry else bot.label
         for bot in final.entrants

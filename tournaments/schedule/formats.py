@@ -108,12 +108,12 @@ def bracket(entrants: int, before: Sequence[Stage]) -> list[int]:
     return line
 
 
-def without(stages: Sequence[Stage], excluded: Collection[int]) -> list[Stage]:
+def without(stages: Sequence[Stage], excluded: frozenset[int]) -> list[Stage]:
     """Return a Swiss's stages less some entrants. Whoever met one of them has a bye instead."""
     found = []
     for stage in stages:
-        kept = [n for n, pair in enumerate(stage.pairs) if not set(pair) & set(excluded)]
-        dropped = [bot for n, pair in enumerate(stage.pairs) if n not in kept for bot in pair]
+        kept = [n for n, pair in enumerate(stage.pairs) if excluded.isdisjoint(pair)]
+        dropped = [bot for pair in stage.pairs if not excluded.isdisjoint(pair) for bot in pair]
         byes = sorted(bot for bot in [*stage.byes, *dropped] if bot not in excluded)
         scores = None if stage.scores is None else [stage.scores[n] for n in kept]
         found.append(Stage([stage.pairs[n] for n in kept], byes, scores))

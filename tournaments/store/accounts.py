@@ -32,8 +32,9 @@ class Account:
     """False while it is only an alias, for an entry that the organiser submitted."""
 
     @property
-    def awaits_first_sign_in(self) -> bool:
-        return self.is_invited and not (self.password_hash or self.is_disabled)
+    def needs_link(self) -> bool:
+        """Whether it is an invited entrant's, who may sign in and has not done so yet."""
+        return self.is_invited and not (self.password_hash or self.is_disabled or self.is_organiser)
 
     @property
     def key(self) -> str:
