@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from arena.api import Arena as Arena
     from arena.api import evaluate as evaluate
-    from arena.service.tables import Table as Table
+    from arena.service.play.table import Table as Table
     from bots.appraisal import evaluator_for as evaluator_for
     from bots.base import Bot
     from bots.evaluators import Evaluator as Evaluator
@@ -66,7 +66,7 @@ __all__ = [
 # Each name is imported when first used, so that `arena --help` and a bot's process start quickly.
 _HOMES = {
     "arena.api": ["Arena", "evaluate"],
-    "arena.service.tables": ["Table"],
+    "arena.service.play.table": ["Table"],
     "bots.appraisal": ["evaluator_for"],
     "bots.base": ["Bot"],
     "bots.evaluators": ["Evaluator"],

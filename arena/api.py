@@ -8,22 +8,16 @@ from pathlib import Path
 from threading import Event
 from typing import Any, Self, TypeVar
 
-from arena.documents.balance import BalanceDocument
-from arena.documents.contest import (
+from arena.documents.contest.entries import (
     BotDocument,
     BotListDocument,
-    CheckDocument,
     ContestantDocument,
     RetirementDocument,
     SourceDocument,
-    StarterDocument,
     SubmissionDocument,
     VerdictDocument,
 )
-from arena.documents.course import FeedbackDocument, GradesDocument, SimilarDocument
-from arena.documents.exam import ExamDocument
-from arena.documents.games import GameDocument, GameListDocument, MatchDocument, SavedGameDocument
-from arena.documents.hosting import (
+from arena.documents.contest.settings import (
     BackupDocument,
     ContestDocument,
     InvitationDocument,
@@ -35,65 +29,69 @@ from arena.documents.hosting import (
     UserDocument,
     UserListDocument,
 )
-from arena.documents.review import ReviewDocument
+from arena.documents.course import FeedbackDocument, GradesDocument, SimilarDocument
+from arena.documents.lab.balance import BalanceDocument
+from arena.documents.lab.check import CheckDocument, StarterDocument
+from arena.documents.lab.exam import ExamDocument
+from arena.documents.lab.training import TrainingDocument, TuningDocument
+from arena.documents.play.review import ReviewDocument
+from arena.documents.play.site import Addresses
 from arena.documents.rules import (
     CatalogDocument,
     DeckFileDocument,
     PrintFileDocument,
     RulebookDocument,
 )
-from arena.documents.site import Addresses
-from arena.documents.standings import EvaluationDocument, LeaderboardDocument, StandingsDocument
 from arena.documents.system import DoctorDocument
-from arena.documents.tournaments import (
+from arena.documents.tournaments.games import (
+    GameDocument,
+    GameListDocument,
+    MatchDocument,
+    SavedGameDocument,
+)
+from arena.documents.tournaments.standings import (
+    EvaluationDocument,
+    LeaderboardDocument,
+    StandingsDocument,
+)
+from arena.documents.tournaments.tournament import (
     DeletionDocument,
     ReportFileDocument,
     SprtDocument,
     TournamentDocument,
     TournamentListDocument,
 )
-from arena.documents.training import TrainingDocument, TuningDocument
-from arena.report.balance import write_page
-from arena.report.feedback import write_feedback
-from arena.report.printing import write_print
-from arena.report.similar import write_similar
-from arena.report.tournament import write_report
-from arena.service import (
-    accounts,
-    appeals,
-    backups,
-    balance,
-    checks,
-    contest_terms,
-    contestants,
-    debugging,
-    evaluation,
-    exams,
-    exports,
-    feedback,
-    finals,
-    games,
-    kits,
-    ladder_keeper,
-    ladders,
-    marks,
-    matches,
-    ratings,
-    reports,
-    rules,
-    similar,
-    sprt,
-    stored,
-    submissions,
-    system,
-    tables,
-    tournaments,
-    training,
-    tuning,
-)
-from arena.service.games import LAST
+from arena.html.reports.balance import write_page
+from arena.html.reports.feedback import write_feedback
+from arena.html.reports.printing import write_print
+from arena.html.reports.similar import write_similar
+from arena.html.reports.tournament import write_report
+from arena.service import system
+from arena.service.contest import accounts, backups, settings
+from arena.service.contest import kit as kits
+from arena.service.contest.entries import submit as submissions
+from arena.service.contest.entries import versions
+from arena.service.contest.ladder import daemon, standings
+from arena.service.contest.ladder import final as finals
+from arena.service.course import feedback, marks, similar
+from arena.service.lab import balance
+from arena.service.lab import check as checks
+from arena.service.lab import debug as debugging
+from arena.service.lab import evaluate as evaluation
+from arena.service.lab import exam as exams
+from arena.service.lab import train as training
+from arena.service.lab import tune as tuning
+from arena.service.options import DEFAULT_GAME, Request, RulesOptions, WorkerOptions
+from arena.service.play import match as matches
+from arena.service.play import rules, table
 from arena.service.progress import Controls, ignore
-from arena.service.requests import DEFAULT_GAME, Request, RulesOptions, WorkerOptions
+from arena.service.tournaments import appeals, games, sprt
+from arena.service.tournaments import export as exports
+from arena.service.tournaments import leaderboard as ratings
+from arena.service.tournaments import report as reports
+from arena.service.tournaments import results as stored
+from arena.service.tournaments import run as tournaments
+from arena.service.tournaments.games import LAST
 from arena.service.workspace import Workspace
 from bots.base import Bot
 from engine.game import Game
@@ -282,23 +280,23 @@ class Arena:
 
     def bots(self) -> BotListDocument:
         """List the submitted bots: `arena bot list`."""
-        return contestants.list_bots(self._workspace)
+        return versions.list_bots(self._workspace)
 
     def bot(self, name: str) -> BotDocument:
         """Return a bot's versions, ratings, record and output: `arena bot show`."""
-        return contestants.show_bot(self._workspace, name)
+        return versions.show_bot(self._workspace, name)
 
     def retire(self, name: str) -> RetirementDocument:
         """Leave a bot out of later contests, keeping its results: `arena bot retire`."""
-        return contestants.retire_bot(self._workspace, name)
+        return versions.retire_bot(self._workspace, name)
 
     def withdraw(self, entry: str, undo: bool = False) -> ContestantDocument:
         """Take back a version that was credited to the wrong person: `arena bot withdraw`."""
-        return contestants.withdraw_version(self._workspace, entry, undo)
+        return versions.withdraw_version(self._workspace, entry, undo)
 
     def source(self, entry: str, out: PathLike, force: bool = False) -> SourceDocument:
         """Write a submitted bot's files to a folder: `arena bot source`."""
-        return contestants.write_source(self._workspace, entry, Path(out), force)
+        return versions.write_source(self._workspace, entry, Path(out), force)
 
     # The end of a course
 
@@ -320,18 +318,18 @@ class Arena:
 
     def init_contest(self, **options: Any) -> ContestDocument:
         """Make this database a contest, and store its terms: `arena contest init`."""
-        return contest_terms.init_contest(self._workspace, contest_terms.TermsRequest.of(**options))
+        return settings.init_contest(self._workspace, settings.TermsRequest.of(**options))
 
     def set_contest(
         self, on_notice: Callable[[str], object] = ignore, **options: Any
     ) -> ContestDocument:
         """Change the contest's terms: `arena contest set`."""
-        request = contest_terms.TermsRequest.of(**options)
-        return contest_terms.set_contest(self._workspace, request, on_notice)
+        request = settings.TermsRequest.of(**options)
+        return settings.set_contest(self._workspace, request, on_notice)
 
     def contest(self) -> ContestDocument:
         """Return the contest's terms: `arena contest show`."""
-        return contest_terms.show_contest(self._workspace)
+        return settings.show_contest(self._workspace)
 
     def kit(self, out: PathLike, force: bool = False) -> KitDocument:
         """Write the starter kit, as a zip or a folder: `arena contest kit`."""
@@ -339,17 +337,17 @@ class Arena:
 
     def ladder(self, final: bool = False) -> LadderDocument:
         """Return the ladder or the final, as the public sees it: `arena contest ladder`."""
-        return ladders.show_ladder(self._workspace, final)
+        return standings.show_ladder(self._workspace, final)
 
     def play_ladder(self, **options: Any) -> LadderDocument:
         """Play the ladder until it rests, when no site is running: `arena contest play`."""
         call = request_and_controls(WorkerOptions, **options)
-        return ladder_keeper.play_ladder(self._workspace, *call)
+        return daemon.play_ladder(self._workspace, *call)
 
     def play_final(self, **options: Any) -> LadderDocument:
         """Play a round robin of the last entries, on fresh deals: `arena contest final`."""
         call = request_and_controls(finals.FinalRequest, **options)
-        return ladder_keeper.hold_final(self._workspace, *call)
+        return daemon.hold_final(self._workspace, *call)
 
     def cancel_final(self) -> LadderDocument:
         """Stop a final that has not ended: `arena contest final --cancel`."""
@@ -408,18 +406,18 @@ class Arena:
 
         serve(self._workspace, ServeRequest.of(**options), on_ready, stop or Event())
 
-    def open_table(self, players: Sequence[PathLike] = (), **options: Any) -> tables.Table:
+    def open_table(self, players: Sequence[PathLike] = (), **options: Any) -> table.Table:
         """Seat people ("human") and bots, and deal: `arena play`."""
-        request = tables.TableRequest.of(players=players, **options)
-        return tables.open_table(self._workspace, request)
+        request = table.TableRequest.of(players=players, **options)
+        return table.open_table(self._workspace, request)
 
     def unfinished(self) -> list[SavedGameDocument]:
         """List the saved games that can be resumed, latest first."""
-        return tables.saved_games(self._workspace)
+        return table.saved_games(self._workspace)
 
-    def resume_table(self, id: int, **options: Any) -> tables.Table:
+    def resume_table(self, id: int, **options: Any) -> table.Table:
         """Go on with a saved game: `arena play --resume`."""
-        return tables.resume_table(self._workspace, id, tables.SittingOptions.of(**options))
+        return table.resume_table(self._workspace, id, table.SittingOptions.of(**options))
 
     def match(self, bots: Sequence[PathLike] = (), **options: Any) -> MatchDocument:
         """Play one game between bots, and store it unrated: `arena match`."""

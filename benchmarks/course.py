@@ -7,7 +7,7 @@ from pathlib import Path
 
 from arena.starters import starter_for
 from benchmarks.figures import ARENA, Figure, at_most, seconds
-from tests.tournaments.contest.classes import Pupil, canvas, save_sheet, save_zip
+from tests.arena.course.classes import Pupil, canvas, save_sheet, save_zip
 
 FIELDS = ["me.bp", "me.impact", "opponent.bp", "opponent.impact"]
 STEPS = {

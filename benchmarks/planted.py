@@ -10,9 +10,9 @@ from dataclasses import dataclass, field
 from itertools import combinations, count
 
 from engine.catalog import load_game
-from tournaments.ratings.ladder import LadderTally, result_of, told_apart
+from tournaments.ladder.pairing import LadderPlayer, Pairing
+from tournaments.ladder.tally import LadderTally, clearly_placed, deal_score
 from tournaments.record import GameSummary
-from tournaments.schedule.ladder import Climber, Pairing
 from tournaments.schedule.terms import terms_for
 
 TERMS = terms_for(load_game())
@@ -86,7 +86,7 @@ class Ladder:
         self.strengths.append(strength)
         self.tally.enter(key)
         deals = self.tally.deals_of(key)
-        self.pairing.enter(Climber(owner, is_house, deals=deals, likely_pace=seconds))
+        self.pairing.enter(LadderPlayer(owner, is_house, deals=deals, likely_pace=seconds))
         return key
 
     def play(self, until=lambda: False):
@@ -111,7 +111,7 @@ class Ladder:
             games = deal(self.rng, places, self.strengths)
             for game in games:
                 self.tally.add(game)
-            scores.append(result_of(places[0], games, TERMS))
+            scores.append(deal_score(places[0], games, TERMS))
             self.log.append((time, *owners))
         self.games += 2 * turn.deals
         self.used.update(dict.fromkeys(owners, seconds))
@@ -123,7 +123,7 @@ class Ladder:
         self.rows = {row.bot: row for row in self.tally.standings().rows}
         rows = [row for row in self.rows.values() if row.bot in owners]
         elos = {owners[row.bot]: row.elo for row in rows if row.elo is not None}
-        self.pairing.rate(elos, {owners[key] for key in told_apart(rows)})
+        self.pairing.rate(elos, {owners[key] for key in clearly_placed(rows)})
         self.fitted = self.games
         return elos
 

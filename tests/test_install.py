@@ -41,7 +41,9 @@ def source(way, clone, env):
 def check_site(command, folder):
     """The site deals a table, and has every script, style sheet and picture of ours."""
     assets = [f"/static/{path.name}" for path in ROOT.glob("arena/web/static/*")]
-    assets += [f"/static/tabletop/{path.name}" for path in ROOT.glob("arena/tabletop/static/*")]
+    assets += [
+        f"/static/tabletop/{path.name}" for path in ROOT.glob("arena/html/tabletop/static/*")
+    ]
     words = [command, "serve", "--port", "0"]
     with subprocess.Popen(words, cwd=folder, stdout=subprocess.PIPE, text=True) as server:
         try:

@@ -29,7 +29,7 @@ def score_line(names: Sequence[str], scores: Sequence[float]) -> str:
     return ", ".join(f"{name}{gap}{score:g}" for name, score in zip(names, scores, strict=True))
 
 
-def told_apart(labels: Sequence[str]) -> list[str]:
+def distinct_names(labels: Sequence[str]) -> list[str]:
     """Return a name for each seat, numbering the labels that stand more than once."""
     return [
         f"{label} {labels[: seat + 1].count(label)}" if labels.count(label) > 1 else label

@@ -13,7 +13,7 @@ def wait_for(future: Future[Any]) -> None:
         pass
 
 
-def result_of(future: Future[T]) -> T:
+def wait_for_result(future: Future[T]) -> T:
     wait_for(future)
     return future.result()
 

@@ -12,23 +12,11 @@ from typing import Annotated
 
 import typer
 
-from arena.cli import (
-    balance,
-    bot,
-    contest,
-    doctor,
-    exam,
-    games,
-    play,
-    replay,
-    results,
-    serve,
-    sprt,
-    tournament,
-    train,
-    tune,
-    user,
-)
+from arena.cli import doctor
+from arena.cli.contest import entries, settings, user
+from arena.cli.lab import balance, exam, train, tune
+from arena.cli.play import games, replay, serve, table
+from arena.cli.tournaments import results, sprt, tournament
 
 app = typer.Typer(
     name="arena",
@@ -40,12 +28,12 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 app.add_typer(tournament.app, name="tournament")
-app.add_typer(bot.app, name="bot")
-app.add_typer(contest.app, name="contest")
+app.add_typer(entries.app, name="bot")
+app.add_typer(settings.app, name="contest")
 app.add_typer(user.app, name="user")
 for command in (
     serve.serve,
-    play.play,
+    table.play,
     replay.replay,
     replay.review,
     results.leaderboard,

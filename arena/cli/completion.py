@@ -31,7 +31,7 @@ def bots() -> list[str]:
 
 
 def tournaments(context: typer.Context) -> list[str]:
-    from arena.service.stored import tournament_names
+    from arena.service.tournaments.results import tournament_names
     from arena.service.workspace import Workspace
     from engine.errors import ArenaError
 

@@ -54,10 +54,10 @@ def marks(
     Example: arena contest marks week-1 --gradebook class.csv --out marked.csv
     """
     from arena.cli import output
-    from arena.cli.running import with_meter
-    from arena.dashboards.course import grades
-    from arena.service.marks import MarksRequest, mark_class
+    from arena.cli.tournaments.running import with_meter
+    from arena.service.course.marks import MarksRequest, mark_class
     from arena.service.workspace import Workspace
+    from arena.terminal.course import grades
 
     with Workspace(db) as workspace, with_meter() as controls:
         found = mark_class(workspace, options.request(context, MarksRequest), controls)
@@ -85,9 +85,9 @@ def feedback(
     Example: arena contest feedback week-1 --out feedback
     """
     from arena.cli import output
-    from arena.cli.running import with_meter
-    from arena.report.feedback import write_feedback
-    from arena.service.feedback import FeedbackRequest
+    from arena.cli.tournaments.running import with_meter
+    from arena.html.reports.feedback import write_feedback
+    from arena.service.course.feedback import FeedbackRequest
     from arena.service.workspace import Workspace
     from engine.words import count
 
@@ -122,10 +122,10 @@ def similar(
     Example: arena contest similar --out similar.html
     """
     from arena.cli import output
-    from arena.dashboards.course import likenesses
-    from arena.report.similar import write_similar
-    from arena.service.similar import SimilarRequest
+    from arena.html.reports.similar import write_similar
+    from arena.service.course.similar import SimilarRequest
     from arena.service.workspace import Workspace
+    from arena.terminal.course import likenesses
 
     with Workspace(db) as workspace:
         found = write_similar(workspace, options.request(context, SimilarRequest))

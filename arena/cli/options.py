@@ -11,7 +11,7 @@ from typer import Option
 from arena.cli import completion
 
 if TYPE_CHECKING:
-    from arena.service.requests import Request
+    from arena.service.options import Request
 
 R = TypeVar("R", bound="Request")
 

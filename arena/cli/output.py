@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 def console(stderr: bool = False) -> Console:
     """Return a console that keeps to its stream, wherever bots' printing is sent later."""
-    from arena.dashboards.style import Terminal
+    from arena.terminal.style import Terminal
 
     # With markup off, no bot's or card's name is ever read as a style.
     stream = sys.stderr if stderr else sys.stdout

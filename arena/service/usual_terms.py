@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
 
-from arena.service.requests import BotOptions, RulesOptions
+from arena.service.options import BotOptions, RulesOptions
 from bots.isolation.sandbox import Sandbox
 from bots.loading.spec import parse_spec
 from engine.catalog import build_game, game_class

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Container, Iterable
+from collections.abc import Container, Iterable, Mapping
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import TYPE_CHECKING
 
+from arena.service.workspace import Workspace
+from tournaments.contest.aliases import new_alias
 from tournaments.record import Forfeit, Record
 from tournaments.schedule.tournament import Tournament
 
@@ -121,3 +123,33 @@ def record_for(seats: Container[int], record: Record) -> Record:
     outputs = {seat: text for seat, text in record.outputs.items() if seat in seats}
     forfeits = forfeits_for(seats, record.forfeits)
     return replace(record, notes=notes, outputs=outputs, forfeits=forfeits)
+
+
+def public_labels(workspace: Workspace, tournament: Tournament) -> dict[str, str]:
+    """Return what the public sees in place of each label. An entry with no alias is given one."""
+    accounts = workspace.store.accounts
+    owners = {bot.owner for bot in tournament.bots if bot.entry}
+    aliases = accounts.aliases()
+    if owners - aliases.keys():
+        accounts.give_aliases(owners, new_alias)
+        aliases = accounts.aliases()
+    labels: dict[str, str] = {}
+    withdrawn = workspace.store.contest.withdrawn_entries()
+    for place, bot in enumerate(tournament.bots, 1):
+        shown = aliases[bot.owner] if bot.entry else bot.label
+        if bot.entry in withdrawn:
+            shown = f"Withdrawn entry {place}"
+        elif bot.entry and shown in labels.values():
+            shown += f"@{bot.number}"
+        labels.setdefault(bot.label, shown)
+    return labels
+
+
+def relabelled(tournament: Tournament, labels: Mapping[str, str]) -> Tournament:
+    entrants, partners = (
+        tuple(replace(bot, label=labels[bot.label]) for bot in bots)
+        for bots in (tournament.entrants, tournament.terms.partners)
+    )
+    return replace(
+        tournament, entrants=entrants, terms=replace(tournament.terms, partners=partners)
+    )

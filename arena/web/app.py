@@ -12,27 +12,15 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
-from arena import tabletop
+from arena.html import tabletop
 from arena.service.workspace import Workspace
-from arena.web import (
-    account_pages,
-    api,
-    contest_api,
-    entry_pages,
-    feedback_pages,
-    ladder_pages,
-    organiser_pages,
-    pages,
-    print_pages,
-    puzzle_pages,
-    replay_pages,
-    sockets,
-    workshop_pages,
-)
-from arena.web.guards import Guard
-from arena.web.hall import Hall
-from arena.web.limits import Limits
-from arena.web.refusals import refuse
+from arena.web.contest import accounts, entry, feedback, ladder, organiser
+from arena.web.contest import api as contest_api
+from arena.web.core.guards import Guard
+from arena.web.core.limits import Limits
+from arena.web.core.refusals import refuse
+from arena.web.core.state import SiteState
+from arena.web.play import api, pages, printing, puzzles, replay, socket, workshops
 from engine.errors import ArenaError
 
 # On Windows, Python reads these from the registry. Where that is wrong, browsers refuse the files.
@@ -47,13 +35,13 @@ def create_app(
 ) -> FastAPI:
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
-        hall = app.state.hall = Hall(workspace, limits, network_url, allow_unconfined)
-        sweeper = asyncio.create_task(hall.close_idle_tables())
+        site = app.state.site = SiteState(workspace, limits, network_url, allow_unconfined)
+        sweeper = asyncio.create_task(site.close_idle_tables())
         try:
             yield
         finally:
             sweeper.cancel()
-            hall.close()
+            site.close()
 
     app = FastAPI(
         title="Academia Arena",
@@ -67,8 +55,8 @@ def create_app(
         ),
     )
     app.state.limits = limits
-    contest = contest_api, ladder_pages, account_pages, entry_pages, feedback_pages, organiser_pages
-    playing = sockets, api, pages, replay_pages, puzzle_pages, print_pages, workshop_pages
+    contest = contest_api, ladder, accounts, entry, feedback, organiser
+    playing = socket, api, pages, replay, puzzles, printing, workshops
     for part in (*playing, *contest):
         app.include_router(part.router)
     for suffix, kind in MEDIA_TYPES.items():

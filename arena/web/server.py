@@ -12,15 +12,15 @@ import uvicorn
 from fastapi import FastAPI
 from pydantic import Field
 
-from arena.documents.site import Addresses
-from arena.service.contest_terms import find_contest, note_address
-from arena.service.ladder_keeper import keeper_in_background
-from arena.service.requests import Text, UnconfinedOption, WorkerOptions
-from arena.service.site_seating import table_for_game
+from arena.documents.play.site import Addresses
+from arena.service.contest.ladder.daemon import keeper_in_background
+from arena.service.contest.settings import find_contest, note_address
+from arena.service.options import Text, UnconfinedOption, WorkerOptions
+from arena.service.play.site_seating import table_for_game
 from arena.service.workspace import Workspace
-from arena.web.addresses import network_urls, url_of
 from arena.web.app import create_app
-from arena.web.limits import Limits
+from arena.web.core.addresses import network_urls, url_of
+from arena.web.core.limits import Limits
 from engine.errors import ArenaError, UsageError, quote
 
 STOP_SECONDS = 3  # for requests in progress
@@ -53,7 +53,7 @@ class Server(uvicorn.Server):
         self._on_ready()
         await super().main_loop()
         assert isinstance(self.config.app, FastAPI)
-        self.config.app.state.hall.verdicts.release_all()
+        self.config.app.state.site.verdicts.release_all()
 
 
 def serve(

@@ -15,8 +15,8 @@ from playwright.sync_api import sync_playwright
 from rich.console import Console
 
 from arena import Arena, load_bot
-from arena.dashboards.standings import tournament_dashboard
-from arena.play.table import FullScreenTable
+from arena.terminal.play.table import FullScreenTable
+from arena.terminal.tournaments.standings import tournament_dashboard
 
 HERE = Path(__file__).parent
 SLOPPY = """
@@ -47,7 +47,10 @@ def front_page(arena):
 def site_picture(arena, path):
     random.seed(0)
     # The site takes no seed, and the picture should be the same each time.
-    with patch("arena.service.site_seating.secret_seed", lambda: "5"), front_page(arena) as page:
+    with (
+        patch("arena.service.play.site_seating.secret_seed", lambda: "5"),
+        front_page(arena) as page,
+    ):
         page.click("#mmoist .row form:last-of-type button")
         while not is_worth_showing(page):
             make_a_move(page)

@@ -10,7 +10,7 @@ from fastapi.routing import iter_route_contexts
 import arena
 from arena.service.workspace import Workspace
 from arena.web.app import create_app
-from arena.web.limits import Limits
+from arena.web.core.limits import Limits
 from bots.catalog import BUILT_IN
 from engine.catalog import BUILT_IN as GAMES
 from tests.arena.cli.test_help import COMMANDS

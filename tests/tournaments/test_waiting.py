@@ -8,7 +8,7 @@ import pytest
 
 from tournaments.runner.threads import DaemonThreads
 from tournaments.store.interrupts import uninterrupted
-from tournaments.waiting import result_of
+from tournaments.waiting import wait_for_result
 
 
 def press_ctrl_c(*delays):
@@ -22,7 +22,7 @@ def test_ctrl_c_ends_a_wait_that_is_not_over(way):
     future = threads.submit(release.wait, 20)
     time.sleep(0.05)  # for it to begin
     wait = {
-        "a result": lambda: result_of(future),
+        "a result": lambda: wait_for_result(future),
         "threads": threads.shutdown,
         "the store": uninterrupted(future.result),
     }[way]

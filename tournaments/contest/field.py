@@ -23,7 +23,7 @@ class Field:
     seconds_a_game: float
 
 
-def field_of(contest: Contest, game: Game, settings: Settings | None = None) -> Field:
+def load_field(contest: Contest, game: Game, settings: Settings | None = None) -> Field:
     """Return each entry's latest version. `settings` are those of the database's contest."""
     entries, remarks, seconds = [], [], []
     for each in contest.contestants():

@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from engine.errors import ArenaError, MachineError, UsageError, quote
-from tournaments.contest.downloads.hand_in import HandIn
-from tournaments.contest.marks import UNCLEAR
 from tournaments.contest.names import checked_name
 from tournaments.contest.trial import Trial
+from tournaments.course.downloads.hand_in import HandIn
+from tournaments.course.results import UNCLEAR
 from tournaments.store import Store
 from tournaments.store.submissions import Finding, Origin
 

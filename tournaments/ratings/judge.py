@@ -51,7 +51,7 @@ class Positions(NamedTuple):
         movers, results, width = [], [], features.width * players
         for state in states:
             movers.append(state.to_move)
-            results.append(result_of(state) if state.to_move == NOBODY else np.nan)
+            results.append(final_value(state) if state.to_move == NOBODY else np.nan)
             rows.reserve(width)
             for seat in orders[state.to_move]:
                 features.write(state, seat, NO_MOVE, rows)
@@ -79,7 +79,7 @@ class Positions(NamedTuple):
         return self.turned(targets)
 
 
-def result_of(end: State) -> float:
+def final_value(end: State) -> float:
     return fmean(end.scores()) if end.game.is_cooperative else end.score(0)
 
 

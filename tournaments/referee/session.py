@@ -18,7 +18,7 @@ from engine.errors import BotFault, Conflict, IllegalMove, NotYourTurn, UsageErr
 from engine.guide import Line
 from engine.move import Move
 from engine.view import Event, View
-from tournaments.record import Record, told_apart
+from tournaments.record import Record, distinct_names
 from tournaments.referee.pace import Pace
 from tournaments.referee.partners import SAYS, Partners
 from tournaments.referee.referee import Answer, Referee
@@ -54,7 +54,7 @@ class TableSession:
         """
         self.game = record.game
         self.bots = bots
-        self.names = told_apart([bot.label for bot in bots])
+        self.names = distinct_names([bot.label for bot in bots])
         self.people = [seat for seat, bot in enumerate(bots) if bot.kind == PERSON]
         self.pace = pace or Pace()
         self.partners = Partners(self.game, bots if self.people else (), self.names)

@@ -59,7 +59,7 @@ class Executors:
 
 
 @contextmanager
-def started(
+def start_executors(
     tournament: Tournament,
     workers: int,
     cluster: str | None,

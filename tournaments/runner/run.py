@@ -13,8 +13,8 @@ from engine.catalog import build_game
 from engine.errors import explaining_shortages
 from tournaments.ratings.sprt import UNDECIDED, verdict
 from tournaments.ratings.tally import Tally
-from tournaments.runner.executors import Executors, started
-from tournaments.runner.spending import Limits, SpendingLedger, check_servers
+from tournaments.runner.executors import Executors, start_executors
+from tournaments.runner.spending import SpendingLedger, SpendingLimits, check_servers
 from tournaments.runner.token_watch import TokenWatch
 from tournaments.runner.workers import core_count
 from tournaments.schedule.fixtures import Fixture, fixtures, game_count, round_size, stages_of
@@ -26,17 +26,17 @@ GAMES_A_LOOKUP = 4000  # so that memory does not grow with the run
 
 
 @dataclass(frozen=True)
-class RunOptions:
+class RunSettings:
     """What one run may use. None of it is stored, or changes a game."""
 
     workers: int | None
     cluster: str | None
-    limits: Limits
+    limits: SpendingLimits
     adjusts_luck: bool
 
 
 def check_playable(
-    tournament: Tournament, hosts: Hosts, limits: Limits, cluster: str | None = None
+    tournament: Tournament, hosts: Hosts, limits: SpendingLimits, cluster: str | None = None
 ) -> None:
     """Raise if the rules, a bot or a model's server cannot play, before anything is stored."""
     game = build_game(tournament.terms.setup)
@@ -53,7 +53,7 @@ def check_playable(
 def run(
     store: Store,
     tournament: Tournament,
-    options: RunOptions,
+    options: RunSettings,
     on_batch: Callable[[Tally], None],
     stop: Event,
 ) -> Tally:
@@ -70,7 +70,7 @@ def run(
         if left > 0 and not is_decided(tournament, tally) and not stop.is_set():
             ledger = SpendingLedger.of_tournament(store.calls, tournament, options.limits)
             workers = min(options.workers or core_count(), left)
-            with started(
+            with start_executors(
                 tournament, workers, options.cluster, ledger, tally.adjusts_luck
             ) as executors:
                 for _ in play_stages(store, executors, tally, stop):

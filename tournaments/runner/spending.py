@@ -42,7 +42,7 @@ TOKENS_AN_ANSWER = 60
 
 
 @dataclass(frozen=True)
-class Limits:
+class SpendingLimits:
     """What one run may ask of language models. Replies that it has stored before are free."""
 
     concurrency: int = 4
@@ -81,11 +81,11 @@ class SpendingLedger:
     def __init__(
         self,
         stored: "RunCalls | None",
-        limits: Limits | None = None,
+        limits: SpendingLimits | None = None,
         allowances: "Allowances | None" = None,
     ) -> None:
         self.stored = stored
-        self.limits = limits or Limits()
+        self.limits = limits or SpendingLimits()
         self.forfeits_cut_offs = self.limits.forfeits_cut_offs
         self.calls = 0
         self.cost = 0.0
@@ -97,7 +97,7 @@ class SpendingLedger:
         self._turns: WeakValueDictionary[str, threading.Lock] = WeakValueDictionary()
 
     @classmethod
-    def of_tournament(cls, calls: "Calls", tournament: Tournament, limits: Limits) -> Self:
+    def of_tournament(cls, calls: "Calls", tournament: Tournament, limits: SpendingLimits) -> Self:
         """Return a stored tournament's ledger. Raise if a server now has another model for it."""
         stored = calls.of_tournament(tournament.id, limits.reuses_replies)
         before = stored.weights_by_bot() if tournament.asks_models else {}
@@ -223,7 +223,7 @@ def weights_at(bot: Blueprint) -> str:
     return client_for(server_of(bot)).weights
 
 
-def check_may_spend(entry: Blueprint, limits: Limits) -> None:
+def check_may_spend(entry: Blueprint, limits: SpendingLimits) -> None:
     """Someone else chose an entry's model, so whoever pays must say where, and how much."""
     has_server = "base_url" in dict(entry.options) or os.environ.get("OPENAI_BASE_URL")
     needed = []
@@ -238,7 +238,7 @@ def check_may_spend(entry: Blueprint, limits: Limits) -> None:
         )
 
 
-def check_servers(bots: Iterable[Blueprint], limits: Limits) -> None:
+def check_servers(bots: Iterable[Blueprint], limits: SpendingLimits) -> None:
     """Fail before any game if a key is missing or wrong, a model is unknown, or nobody agreed."""
     asking = [bot for bot in bots if bot.model]
     for bot in asking:

@@ -11,7 +11,7 @@ from engine.errors import LastingConflict, NotFound, quote
 from tournaments.store.contest import enrolled, key_of
 from tournaments.store.database import Database
 from tournaments.store.interrupts import uninterrupted
-from tournaments.store.tables import AccountRow, ContestantRow, CredentialRow
+from tournaments.store.schema import AccountRow, ContestantRow, CredentialRow
 from tournaments.store.uploads import reject_waiting
 
 LINK, SESSION, TOKEN = "link", "session", "token"

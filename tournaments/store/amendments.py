@@ -14,7 +14,7 @@ from tournaments.schedule.tournament import Tournament
 from tournaments.store.database import Database
 from tournaments.store.interrupts import uninterrupted
 from tournaments.store.rows import add_tournament, entrants_of, game_fields, row_of
-from tournaments.store.tables import SET_ASIDE, AmendmentRow, GameRow
+from tournaments.store.schema import SET_ASIDE, AmendmentRow, GameRow
 
 REPLAYED, EXCLUDED, REINSTATED = "replayed", "excluded", "reinstated"
 

@@ -20,7 +20,7 @@ from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from engine.errors import ArenaError, MachineError, UsageError
 from engine.paths import expand_home
-from tournaments.store.tables import Row
+from tournaments.store.schema import Row
 
 BUSY_SECONDS = 30
 CLAIM_SECONDS = 1  # a watcher holds a tournament for a moment, to learn whether a run does

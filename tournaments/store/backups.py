@@ -12,8 +12,8 @@ from sqlalchemy import Connection, MetaData
 
 from tournaments.store.backends import DAMAGED, Backend, Sqlite
 from tournaments.store.interrupts import uninterrupted
+from tournaments.store.schema import Row
 from tournaments.store.schema_versions import read_revision, upgrade_schema
-from tournaments.store.tables import Row
 
 ROWS_A_BATCH = 20  # each may hold an entry's files
 IN_USE = "is in use. Stop the site, and every command that has it open"

@@ -14,7 +14,7 @@ from sqlmodel import col, func, select
 from bots.llm.types import ROOMIER, Question, Reply, may_be_one_model
 from tournaments.store.database import Database
 from tournaments.store.interrupts import uninterrupted
-from tournaments.store.tables import LADDER, CallRow, OpeningRow, TournamentRow
+from tournaments.store.schema import LADDER, CallRow, OpeningRow, TournamentRow
 
 BOT = col(CallRow.request)["bot"].as_string().label("bot")
 HAS_REPLY = col(CallRow.question).is_not(None)

@@ -13,7 +13,7 @@ from engine.words import printable
 from tournaments.store.database import Database
 from tournaments.store.interrupts import uninterrupted
 from tournaments.store.rows import blueprint_of, with_files, withdrawn_entries
-from tournaments.store.tables import (
+from tournaments.store.schema import (
     AccountRow,
     BotRow,
     ContestantRow,

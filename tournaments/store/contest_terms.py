@@ -15,7 +15,7 @@ from tournaments.schedule.tournament import Tournament
 from tournaments.store.database import Database
 from tournaments.store.interrupts import uninterrupted
 from tournaments.store.rows import add_tournament, tournament_of, with_files
-from tournaments.store.tables import LADDER, ContestRow, TournamentRow
+from tournaments.store.schema import LADDER, ContestRow, TournamentRow
 
 
 class StoredTerms:

@@ -12,8 +12,8 @@ from engine.errors import warn
 from tournaments.store.backends import backend_for
 from tournaments.store.backups import back_up
 from tournaments.store.interrupts import uninterrupted
+from tournaments.store.schema import PoolRow, PoolSumRow, Row
 from tournaments.store.schema_versions import read_revision, revisions, upgrade_schema
-from tournaments.store.tables import PoolRow, PoolSumRow, Row
 
 
 class Database:

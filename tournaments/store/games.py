@@ -19,7 +19,15 @@ from bots.isolation.sandbox import Sandbox
 from bots.loading.blueprint import Blueprint
 from engine.catalog import build_game
 from engine.errors import ArenaError, Conflict, warn
-from tournaments.record import Forfeit, GameSummary, PackedGame, Record, move_ids, pack, told_apart
+from tournaments.record import (
+    Forfeit,
+    GameSummary,
+    PackedGame,
+    Record,
+    distinct_names,
+    move_ids,
+    pack,
+)
 from tournaments.schedule.fixtures import fixture_again, ladder_deal
 from tournaments.schedule.seeds import derive
 from tournaments.schedule.terms import DUEL, Terms
@@ -35,7 +43,7 @@ from tournaments.store.rows import (
     stream,
     tournament_of,
 )
-from tournaments.store.tables import (
+from tournaments.store.schema import (
     LADDER,
     RATED,
     SET_ASIDE,
@@ -73,7 +81,7 @@ class StoredGame:
 
     @property
     def names(self) -> list[str]:
-        return told_apart([bot.label for bot in self.bots])
+        return distinct_names([bot.label for bot in self.bots])
 
 
 class Games:

@@ -14,7 +14,7 @@ from tournaments.store.backends import CLAIM_SECONDS
 from tournaments.store.database import Database
 from tournaments.store.interrupts import uninterrupted
 from tournaments.store.rows import GAMES, SUMMARY, entrants_of, stream, tournament_of
-from tournaments.store.tables import (
+from tournaments.store.schema import (
     AccountRow,
     BoardRow,
     ContestantRow,
@@ -26,7 +26,7 @@ from tournaments.store.tables import (
 LADDER_LOCK = 2**31 - 1  # no tournament's id comes near it
 
 
-class Entry(NamedTuple):
+class LadderEntry(NamedTuple):
     """A contestant's latest accepted version."""
 
     name: str
@@ -54,7 +54,7 @@ class Ladders:
         with self.claim(0) as is_held:
             return not is_held
 
-    def entries(self, game: str | None) -> list[Entry]:
+    def entries(self, game: str | None) -> list[LadderEntry]:
         """Return the entries that play a game, or any game, less the retired and the disabled."""
         is_accepted = col(SubmissionRow.version).is_not(None)
         is_kept = col(SubmissionRow.withdrawn).is_(None)
@@ -70,12 +70,12 @@ class Ladders:
         with self.database.reading() as session:
             rows = session.connection().execute(query.order_by(col(SubmissionRow.id)))
             return [
-                Entry(*rest)
+                LadderEntry(*rest)
                 for games, *rest in rows
                 if game is None or games is None or game in games
             ]
 
-    def ranked_entries(self, game: str) -> list[Entry]:
+    def ranked_entries(self, game: str) -> list[LadderEntry]:
         return [each for each in self.entries(game) if each.is_ranked]
 
     def read(self, number: int) -> tuple[Tournament, list[str]]:

@@ -15,7 +15,7 @@ from sqlmodel import Session, col, select
 from tournaments.record import GameSummary, PackedGame
 from tournaments.schedule.terms import DUEL
 from tournaments.store.rows import GAMES, IS_RATED, SUMMARY, excluded_places, stream
-from tournaments.store.tables import PoolRow, PoolSumRow, Row, TournamentRow
+from tournaments.store.schema import PoolRow, PoolSumRow, Row, TournamentRow
 from tournaments.sums.deals import Deals, LineUp, Part, scores_in
 from tournaments.sums.pool import Sums
 from tournaments.sums.totals import BotTotals

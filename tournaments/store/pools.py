@@ -11,7 +11,7 @@ from bots.person import PERSON
 from tournaments.schedule.terms import Terms
 from tournaments.store.database import Database
 from tournaments.store.rows import IS_RATED, terms_of, withdrawn_entries
-from tournaments.store.tables import LADDER, BotRow, EntrantRow, PoolRow, PoolSumRow, TournamentRow
+from tournaments.store.schema import LADDER, BotRow, EntrantRow, PoolRow, PoolSumRow, TournamentRow
 
 if TYPE_CHECKING:
     from tournaments.sums.pool import Pool

@@ -20,7 +20,7 @@ from tournaments.record import GameSummary, PackedGame
 from tournaments.schedule.sprt import Sprt
 from tournaments.schedule.terms import Terms
 from tournaments.schedule.tournament import Tournament
-from tournaments.store.tables import (
+from tournaments.store.schema import (
     LADDER,
     RATED,
     TOURNAMENT,

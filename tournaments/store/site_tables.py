@@ -16,7 +16,7 @@ from tournaments.store.database import Database
 from tournaments.store.games import StoredGame, add_single, close_single, pack_single, stored
 from tournaments.store.interrupts import uninterrupted
 from tournaments.store.rows import GAMES, game_fields
-from tournaments.store.tables import (
+from tournaments.store.schema import (
     EntrantRow,
     GameRow,
     SiteSeatRow,
@@ -33,7 +33,7 @@ SAVE_MOVES = GAMES.update().where(
 
 
 @dataclass(frozen=True)
-class Sitter:
+class HeldSeat:
     """A person's seat."""
 
     key: str | None = None
@@ -49,7 +49,7 @@ class NewTable:
     terms: Terms
     bots: Sequence[Blueprint]
     record: Record
-    sitters: Mapping[int, Sitter]
+    sitters: Mapping[int, HeldSeat]
     sandbox: Sandbox | None = None
     is_guided: bool = False
     workshop: str | None = None
@@ -60,7 +60,7 @@ class NewTable:
 class StoredTable:
     code: str
     game: StoredGame
-    sitters: Mapping[int, Sitter]
+    sitters: Mapping[int, HeldSeat]
     is_guided: bool
     workshop: str | None
 
@@ -71,7 +71,7 @@ class Change(NamedTuple):
     table: StoredTable
     before: Record
     after: Record
-    sitters: Mapping[int, tuple[str, Sitter]]
+    sitters: Mapping[int, tuple[str, HeldSeat]]
     """Each changed seat, with its name."""
 
 
@@ -86,7 +86,7 @@ class SiteTables:
             return [add_table(session, table) for table in tables]
 
     @uninterrupted
-    def adopt(self, game: int, sitters: Mapping[int, Sitter], names: Sequence[str]) -> str:
+    def adopt(self, game: int, sitters: Mapping[int, HeldSeat], names: Sequence[str]) -> str:
         """Give a table to a single game that was dealt elsewhere, and return its code."""
         with self.database.writing(syncs=False) as session:
             holder = session.get_one(GameRow, game).tournament
@@ -153,7 +153,7 @@ def add_table(session: Session, table: NewTable) -> str:
     return add_seats(session, row, table.sitters)
 
 
-def add_seats(session: Session, row: SiteTableRow, sitters: Mapping[int, Sitter]) -> str:
+def add_seats(session: Session, row: SiteTableRow, sitters: Mapping[int, HeldSeat]) -> str:
     """Store a table with its people's seats, and return its code."""
     session.add(row)
     session.flush()
@@ -186,7 +186,7 @@ def save_change(connection: Connection, change: Change) -> bool:
 def table_of(session: Session, row: SiteTableRow) -> StoredTable:
     seats = select(SiteSeatRow).where(SiteSeatRow.site_table == row.code)
     sitters = {
-        each.seat: Sitter(each.key, each.is_brisk, each.stops, each.is_handed_over, each.asks_for)
+        each.seat: HeldSeat(each.key, each.is_brisk, each.stops, each.is_handed_over, each.asks_for)
         for each in session.exec(seats.order_by(col(SiteSeatRow.seat)))
     }
     game = stored(session, session.get_one(GameRow, row.game))

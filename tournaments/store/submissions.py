@@ -26,7 +26,7 @@ from tournaments.store.contest import (
 from tournaments.store.database import Database
 from tournaments.store.interrupts import uninterrupted
 from tournaments.store.rows import add_bots
-from tournaments.store.tables import ContestantRow, SubmissionRow, UploadRow
+from tournaments.store.schema import ContestantRow, SubmissionRow, UploadRow
 from tournaments.store.uploads import ACCEPTED, CHECKING, REJECTED, Upload
 
 

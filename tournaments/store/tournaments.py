@@ -26,7 +26,7 @@ from tournaments.store.rows import (
     tournament_of,
     with_files,
 )
-from tournaments.store.tables import (
+from tournaments.store.schema import (
     AmendmentRow,
     BoardRow,
     BotRow,

@@ -9,7 +9,7 @@ from sqlmodel import Session
 
 from tournaments.store.database import Database
 from tournaments.store.interrupts import uninterrupted
-from tournaments.store.tables import Row
+from tournaments.store.schema import Row
 
 CHECKING, ACCEPTED, REJECTED = "checking", "accepted", "rejected"
 A_DAY = timedelta(days=1)

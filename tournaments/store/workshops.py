@@ -8,8 +8,8 @@ from sqlmodel import col, select
 
 from tournaments.store.database import Database
 from tournaments.store.interrupts import uninterrupted
+from tournaments.store.schema import MemberRow, SiteSeatRow, SiteTableRow, WorkshopRow
 from tournaments.store.site_tables import new_code
-from tournaments.store.tables import MemberRow, SiteSeatRow, SiteTableRow, WorkshopRow
 
 
 @dataclass(frozen=True)

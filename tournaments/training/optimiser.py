@@ -44,7 +44,7 @@ class Generation(NamedTuple):
     scores: Sequence[float]
 
 
-class Fit(NamedTuple):
+class Optimum(NamedTuple):
     best: dict[str, float]
     importance: dict[str, float]
     """How far the score moves over each option's range, while the others are at their best."""
@@ -63,14 +63,14 @@ class Optimiser(NamedTuple):
         search.reseed_rng(seed % 2**32)
         return [search.ask().tolist() for _ in range(TRIALS)]
 
-    def fit(self, history: Sequence[Generation]) -> Fit:
+    def fit(self, history: Sequence[Generation]) -> Optimum:
         """The best options lie halfway between the search's centre and a fitted curve's top.
 
         The centre lags behind a steady slope, and the curve overshoots where trials are few.
         """
         top, spans = top_of_curve(history)
         best = self.point(np.mean([top, self._search(history).mean], axis=0).tolist())
-        return Fit(best, dict(zip(best, spans, strict=True)))
+        return Optimum(best, dict(zip(best, spans, strict=True)))
 
     def _search(self, history: Sequence[Generation]) -> "CMA":
         from cmaes import CMA

@@ -26,7 +26,7 @@ from engine.game import Game
 from tournaments.runner.workers import WorkerPool
 from tournaments.schedule.seeds import derive
 from tournaments.training.self_play import against, against_yardstick, calibrated, practise
-from tournaments.waiting import result_of
+from tournaments.waiting import wait_for_result
 
 GAMES_A_BATCH = 100  # for one worker
 # A trial comes after a share more games, so that trials never take much of the time.
@@ -92,7 +92,7 @@ class Training:
             coming = self._practise(pool, workers, self.games)
             while self.share_done < 1 and not stop.is_set():
                 self.games += workers * GAMES_A_BATCH
-                rows, targets = zip(*(result_of(each) for each in coming), strict=True)
+                rows, targets = zip(*(wait_for_result(each) for each in coming), strict=True)
                 coming = self._practise(pool, workers, self.games)
                 self.learner.learn(np.concatenate(rows), np.concatenate(targets), self.share_done)
                 self.share_done = max(
@@ -118,12 +118,12 @@ class Training:
         lead = None
         if self.kept is not None and game.is_cooperative:
             old = pool.submit(against_yardstick, game, self.kept, *deals)
-            lead = result_of(score) - result_of(old)
+            lead = wait_for_result(score) - wait_for_result(old)
         elif self.kept is not None:
-            lead = result_of(pool.submit(against, game, new, self.kept, *deals))
-        self.rounds.append(Round(self.games, lead, result_of(score)))
+            lead = wait_for_result(pool.submit(against, game, new, self.kept, *deals))
+        self.rounds.append(Round(self.games, lead, wait_for_result(score)))
         if self.kept is None or self.rounds[-1].is_kept:
-            self.kept = result_of(pool.submit(calibrated, game, new, *deals))
+            self.kept = wait_for_result(pool.submit(calibrated, game, new, *deals))
         rounds = [asdict(each) for each in self.rounds]
         about = {"rules": rules_of(game), "commands": self.commands, "rounds": rounds}
         write_model(Model(self.kept, about), self.path)

@@ -17,7 +17,7 @@ from tournaments.schedule.fixtures import Fixture
 from tournaments.schedule.seeds import derive
 from tournaments.schedule.terms import DUEL
 from tournaments.schedule.tournament import Tournament
-from tournaments.training.optimiser import TRIALS, Fit, Generation, Optimiser, Point
+from tournaments.training.optimiser import TRIALS, Generation, Optimiser, Optimum, Point
 
 FEWEST_GENERATIONS, MOST_GENERATIONS = 2, 40
 TEST_SHARE = 1 / 4  # of the games
@@ -72,10 +72,10 @@ class Tuning:
         stages = self.stages[: self._generations]
         return [Generation(each["places"], list(map(fmean, each["scores"]))) for each in stages]
 
-    def found(self) -> Fit:
+    def found(self) -> Optimum:
         """Return what the search found. Once the test has begun, that is fixed."""
         if test := self.stages[self._generations :]:
-            return Fit(*test[0]["fit"])
+            return Optimum(*test[0]["fit"])
         return self.optimiser.fit(self.history())
 
     def tested(self) -> tuple[Mean, Mean, Mean]:

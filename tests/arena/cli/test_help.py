@@ -13,7 +13,7 @@ import typer
 from arena.cli import app, options
 from bots.isolation.sandbox import Sandbox
 from engine.catalog import load_game
-from tournaments.runner.spending import Limits
+from tournaments.runner.spending import SpendingLimits
 from tournaments.schedule.terms import MOVE_TIME
 
 
@@ -46,7 +46,12 @@ def test_the_common_options_read_alike_wherever_they_stand():
 
 def test_the_defaults_that_help_shows_are_the_real_ones():
     shown = options.DEFAULT_GAME, options.MOVE_TIME, options.START_TIME, options.CONCURRENCY
-    assert shown == (load_game().name, MOVE_TIME, Sandbox().start_time, Limits().concurrency)
+    assert shown == (
+        load_game().name,
+        MOVE_TIME,
+        Sandbox().start_time,
+        SpendingLimits().concurrency,
+    )
 
 
 @pytest.mark.skipif(not shutil.which("bash"), reason="needs bash")

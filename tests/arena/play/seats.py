@@ -5,7 +5,7 @@ import html
 import re
 
 from arena import load_bot
-from arena.play.table import FullScreenTable
+from arena.terminal.play.table import FullScreenTable
 
 
 def seated(api, game, others, seed="1", name="Ada", first="me"):

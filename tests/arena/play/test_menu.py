@@ -5,7 +5,7 @@ import random
 import pytest
 
 from arena import load_game
-from arena.play.menu import menu
+from arena.terminal.play.menu import menu
 from tests.engine.test_contract import VARIANTS
 
 

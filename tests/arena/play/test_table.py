@@ -8,10 +8,10 @@ import threading
 import pytest
 
 from arena import Bot, load_game, play_game
-from arena.dashboards.replay import ReplayCursor
-from arena.play.plain import PlainTable
-from arena.play.replay import Replay
-from arena.play.table import AGAIN, Cover, FullScreenTable
+from arena.terminal.play.plain import PlainTable
+from arena.terminal.play.replay import Replay
+from arena.terminal.play.table import AGAIN, Cover, FullScreenTable
+from arena.views.replay import ReplayCursor
 from tests.arena.play.seats import at_table, play_until, screen, seated, secret_state, settle
 from tests.engine.mmoist.positions import position
 from tests.engine.test_contract import PROBES

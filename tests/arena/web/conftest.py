@@ -3,8 +3,8 @@ import random
 
 import pytest
 
-from arena.service import site_seating
-from arena.web.pages import offers
+from arena.service.play import site_seating
+from arena.web.play.pages import offers
 from tests.arena.web.contests import Member
 from tests.arena.web.visitors import Site
 

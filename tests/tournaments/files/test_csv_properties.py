@@ -10,8 +10,8 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from arena import ArenaError
-from tournaments.contest.matching import Matcher, Unplaced
-from tournaments.contest.roster import read_roster
+from tournaments.course.matching import Matcher, Unplaced
+from tournaments.course.roster import read_roster
 
 pytestmark = pytest.mark.filterwarnings("ignore::engine.errors.ArenaWarning")
 fewer_examples = settings(max_examples=settings().max_examples // 4)

@@ -24,8 +24,8 @@ from tournaments.schedule.tournament import organise
 from tournaments.store import Store
 from tournaments.store.backends import backend_for
 from tournaments.store.interrupts import uninterrupted
+from tournaments.store.schema import Row
 from tournaments.store.schema_versions import MIGRATIONS
-from tournaments.store.tables import Row
 
 
 def make_database(arena):

@@ -19,7 +19,7 @@ from tournaments.analysis.exam.positions import Position
 from tournaments.referee.referee import Referee
 from tournaments.runner.workers import WorkerPool
 from tournaments.schedule.seeds import derive
-from tournaments.waiting import result_of
+from tournaments.waiting import wait_for_result
 
 ROUNDS = 2  # of the table, which a network plays before it judges
 FIRST_GUESSES, GUESSES = 16, 200  # at the hidden cards: to pick a position, and then to judge it
@@ -55,7 +55,7 @@ def candidates(setup: Setup, seed: str, workers: int) -> Generator[Position | No
         jobs = (pool.submit(position_from, setup, derive(seed, "exam", n)) for n in count())
         ahead = [next(jobs) for _ in range(4 * workers)]
         while True:
-            yield result_of(ahead.pop(0))
+            yield wait_for_result(ahead.pop(0))
             ahead.append(next(jobs))
 
 

@@ -21,7 +21,7 @@ from tournaments.runner.executors import model_threads
 from tournaments.runner.spending import SpendingLedger
 from tournaments.runner.workers import WorkerPool
 from tournaments.schedule.seeds import derive
-from tournaments.waiting import result_of
+from tournaments.waiting import wait_for_result
 
 A_BATCH = 10
 
@@ -72,7 +72,7 @@ def sit(
         for jobs in [[submit(bot, batch) for bot in bots] for batch in batches]:
             if stop.is_set():
                 return
-            yield from zip(*map(result_of, jobs), strict=True)
+            yield from zip(*map(wait_for_result, jobs), strict=True)
 
 
 def answers_of(

@@ -1,0 +1,1 @@
+"""The commands for a contest: its terms, its entries and its accounts."""

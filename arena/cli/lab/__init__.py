@@ -1,0 +1,1 @@
+"""The commands for a bot's author and a deck's designer."""

@@ -1,0 +1,1 @@
+"""The commands that play, serve, replay and explain single games."""

@@ -1,0 +1,1 @@
+"""The commands that run tournaments, and rate and export their results."""

@@ -1,1 +1,0 @@
-"""What a balance experiment shows."""

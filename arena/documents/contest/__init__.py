@@ -1,0 +1,1 @@
+"""A contest's terms, accounts, entries and ladder."""

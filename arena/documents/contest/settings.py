@@ -1,0 +1,178 @@
+"""A contest on the site: its terms, its people, their uploads and the ladder."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from arena.documents.base import Document
+from arena.documents.play.site import Body, Word
+from arena.documents.rules import TermsDocument
+from arena.documents.tournaments.games import GameDocument, OutcomeDocument
+from arena.documents.tournaments.standings import StandingDocument, StandingsDocument
+
+State = Literal["playing", "resting", "paused", "finished"]
+
+
+class ContestDocument(TermsDocument):
+    """`arena contest show`"""
+
+    title: str
+    deadline: str | None
+    time_zone: str | None
+    uploads_a_day: int
+    private: bool
+    paused: bool
+    memory: Annotated[int, Field(description="In MB.")]
+    start_time: float
+    check_time: float
+    allow_network: bool
+    no_builtins: bool
+    own_models: bool
+    house_bots: list[str]
+    has_join_code: bool
+    takes_language_models: bool
+    llm_model: str | None
+    llm_calls: int
+    marking: Annotated[list[str], Field(description="The marking scheme, in sentences.")]
+    final: Annotated[str | None, Field(description="The final's tournament, once it is started.")]
+
+    # Only for the organiser
+    url: str | None = None
+    allow_unconfined: bool = False
+    llm_url: str | None = None
+    llm_key_env: str | None = None
+
+
+class ContestChangeDocument(Body):
+    """The terms that can be changed over the network. The word none clears a text."""
+
+    title: Word | None = None
+    deadline: Word | None = None
+    time_zone: Word | None = None
+    uploads_a_day: int | None = None
+    private: bool | None = None
+    paused: bool | None = None
+    join_code: Word | None = None
+
+
+class KitDocument(Document):
+    """`arena contest kit`"""
+
+    kit: str
+    files: list[str]
+
+
+class BackupDocument(Document):
+    """`arena contest backup`"""
+
+    backup: str
+
+
+class RestoreDocument(Document):
+    """`arena contest restore`"""
+
+    restored: str
+    previous: str | None
+    """Where what the database held before is kept, if it held anything."""
+
+
+class UserDocument(Document):
+    name: str
+    alias: Annotated[str, Field(description="All that others see of them.")]
+    organiser: bool
+    disabled: bool
+    has_password: bool
+
+
+class LinkDocument(UserDocument):
+    link: Annotated[str, Field(description="Signs them in once, to choose a password.")]
+
+
+class LinkListDocument(Document):
+    """`arena user links`"""
+
+    users: list[LinkDocument]
+
+
+class InvitationDocument(LinkDocument):
+    """`arena user add`. Only the hashes of its secrets are kept."""
+
+    token: Annotated[str, Field(description="Send it as `Authorization: Bearer TOKEN`.")]
+
+
+class UserListDocument(Document):
+    """`arena user list`"""
+
+    users: list[UserDocument]
+
+
+class InvitationListDocument(Document):
+    """`arena user add --roster`"""
+
+    users: list[InvitationDocument]
+    skipped: list[str]
+    """The names that had accounts already."""
+
+
+class NewUserDocument(Body):
+    name: Word
+    author: Word = ""
+    alias: Word | None = None
+
+
+class UploadDocument(Document):
+    id: int
+    name: str
+    file: str
+    created: str
+    status: Literal["checking", "accepted", "rejected"]
+    version: int | None
+    reason: Annotated[str | None, Field(description="Why it was rejected, or a warning.")]
+
+
+class UploadListDocument(Document):
+    submissions: list[UploadDocument]
+
+
+class LadderRowDocument(StandingDocument):
+    """A row of the ladder or the final. Its `bot` is an alias, or a house bot's name."""
+
+    version: Annotated[int | None, Field(description="None for a house bot.")]
+    status: Literal["new", "provisional", "settled"]
+    movement: Annotated[int | None, Field(description="Places risen since last week.")] = None
+
+
+class LadderDocument(StandingsDocument):
+    """`arena contest ladder`"""
+
+    title: str
+    state: State
+    standings: list[LadderRowDocument]  # type: ignore[assignment]
+
+    # Only for the final
+    scheduled: int = 0
+    seed_hash: str | None = None
+    seed: str | None = None
+
+
+class NewFinalDocument(Body):
+    deals: Annotated[int, Field(description="For each pairing.")] = 20
+
+
+class OwnOutcomeDocument(OutcomeDocument):
+    """A game as one of its entrants may see it."""
+
+    id: int
+    seat: int
+    version: int
+    is_final: bool
+    outcome: Literal["won", "drawn", "lost", "forfeited"]
+
+
+class OwnGamesDocument(Document):
+    games: list[OwnOutcomeDocument]
+
+
+class OwnGameDocument(GameDocument):
+    output: Annotated[dict[str, str], Field(description="What your bot printed, by seat.")]
+    bot_seeds: Annotated[dict[str, int], Field(description="What your bot's `rng` began with.")]

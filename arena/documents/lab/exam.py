@@ -1,0 +1,63 @@
+"""What `arena exam` finds. A loss is a share of the chance of winning, from 0 to 1."""
+
+from typing import Any
+
+from arena.documents.base import Document, Figure
+from arena.documents.tournaments.standings import UsageDocument
+
+
+class LossDocument(Document):
+    """What a bot lost at a decision, on average."""
+
+    positions: int
+    loss: Figure
+    margin: Figure | None
+    """Half the width of its 95% interval."""
+    best_share: Figure
+    """How often it found a best move."""
+
+
+class AnswerDocument(Document):
+    position: int
+    """Its number, from 1."""
+    kind: str
+    move: str | None
+    """None if the bot would have forfeited. The note then says why."""
+    best: str
+    chance: Figure
+    loss: Figure
+    note: str | None
+
+
+class ExamResultDocument(LossDocument):
+    bot: str
+    failures: int
+    kinds: dict[str, LossDocument]
+    """By the kind of the best move."""
+    answers: list[AnswerDocument]
+    llm: UsageDocument | None
+
+
+class ComparisonDocument(Document):
+    """The first bot against the second, position by position."""
+
+    lead: Figure
+    """How much less the first lost."""
+    margin: Figure | None
+    better: int
+    worse: int
+
+
+class ExamDocument(Document):
+    game: str
+    options: dict[str, Any]
+    title: str
+    file: str | None
+    """That of the positions, unless they are the shipped ones."""
+    command: str
+    """The one that made them."""
+    positions: int
+    results: list[ExamResultDocument]
+    built_ins: list[ExamResultDocument]
+    comparison: ComparisonDocument | None
+    stop_reason: str | None

@@ -1,0 +1,1 @@
+"""Tournaments, their standings and their games."""

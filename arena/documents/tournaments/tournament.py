@@ -1,0 +1,196 @@
+"""Tournaments: one with its results, and the list of them all."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Any, Self
+
+from pydantic import Field
+
+from arena.documents.base import Document, Figure, ScreenOnly
+from arena.documents.rules import TermsDocument, terms_fields
+from arena.documents.tournaments.standings import (
+    StandingDocument,
+    StandingsDocument,
+    standings_fields,
+)
+from tournaments.ratings.sprt import Pairs, weigh
+from tournaments.schedule.fixtures import game_count
+from tournaments.schedule.formats import SWISS, Stage, swiss_table, winner, without
+
+if TYPE_CHECKING:
+    from tournaments.ratings.standings import Standings
+    from tournaments.schedule.sprt import Sprt
+    from tournaments.schedule.tournament import Tournament
+    from tournaments.store.amendments import Amendment
+    from tournaments.store.tournaments import Listing
+
+
+class PairingDocument(Document):
+    bots: list[str]
+    scores: list[float] | None
+    """None until the whole stage is played."""
+
+
+class StageDocument(Document):
+    """A round of a Swiss or a knockout."""
+
+    matches: list[PairingDocument]
+    byes: list[str]
+
+    @classmethod
+    def of(cls, stage: Stage, labels: Sequence[str]) -> Self:
+        matches = [
+            PairingDocument(
+                bots=[labels[bot] for bot in pair],
+                scores=list(stage.scores[number]) if stage.scores else None,
+            )
+            for number, pair in enumerate(stage.pairs)
+        ]
+        return cls(matches=matches, byes=[labels[bot] for bot in stage.byes])
+
+
+class AmendmentDocument(Document):
+    """A change that an organiser made to the results."""
+
+    kind: str
+    """One of "replayed", "excluded" and "reinstated"."""
+    entrant: str
+    made_by: str
+    reason: str
+    created: str
+    games: list[list[int]]
+    """For each that was played again, the old game's id and the new one's."""
+    standings_before: list[StandingDocument]
+
+    @classmethod
+    def of(cls, amendment: Amendment) -> Self:
+        assert amendment.created is not None
+        return cls.model_validate(vars(amendment) | {"created": amendment.created.isoformat()})
+
+
+class TournamentDocument(StandingsDocument):
+    """`arena tournament run`, `show`, and the other commands that end with standings."""
+
+    name: str
+    deals: int
+    scheduled: int
+    seed_hash: str
+    seed: str | None
+    """None until the tournament is closed."""
+    format: str
+    stages: list[StageDocument]
+    winner: str | None
+    """Of a finished Swiss or knockout."""
+    amendments: list[AmendmentDocument] = Field(default_factory=list)
+    """Only if there are any."""
+
+    entrants: ScreenOnly[list[str]]
+    """In the order of entry, which is a knockout's seeding."""
+    swiss_points: ScreenOnly[dict[str, float]]
+    """Best first."""
+    can_grow: ScreenOnly[bool]
+    is_contest: ScreenOnly[bool]
+    stop_reason: ScreenOnly[str | None] = None
+    """Why the run that gave this stopped short, if it did."""
+
+
+def tournament_fields(
+    tournament: Tournament, standings: Standings, stages: Sequence[Stage]
+) -> dict[str, Any]:
+    """Return all the fields but the seed, which not every viewer may see."""
+    labels = tournament.labels
+    points = []
+    if tournament.format == SWISS:
+        stages = without(stages, tournament.excluded)
+        table = swiss_table(len(labels), stages)
+        points = [(bot, total) for bot, total in table if bot not in tournament.excluded]
+    best = winner(tournament.format, len(labels), stages, tournament.excluded)
+    return {
+        **standings_fields(standings),
+        "close_calls": [
+            asdict(each) | {"more_deals": each.more_deals(tournament.deals)}
+            for each in standings.close_calls
+        ],
+        "name": tournament.name,
+        "deals": tournament.deals,
+        "scheduled": game_count(tournament),
+        "seed_hash": tournament.seed_hash,
+        "format": tournament.format,
+        "stages": [StageDocument.of(stage, labels) for stage in stages],
+        "winner": None if best is None else labels[best],
+        "entrants": labels,
+        "swiss_points": {labels[bot]: total for bot, total in points},
+        "can_grow": tournament.can_grow and not tournament.sprt,
+        "is_contest": tournament.is_contest,
+    }
+
+
+class SprtDocument(Document):
+    """`arena sprt --counts`"""
+
+    counts: list[int]
+    """How many pairs of games gave the new bot 0, ½, 1, 1½ and 2 points."""
+    llr: float
+    verdict: str
+    elo: float
+    margin: float
+    los: float
+    elo0: float
+    elo1: float
+    alpha: float
+    beta: float
+    model: str
+    adjust_luck: bool
+    bounds: list[float]
+
+
+def sprt_fields(test: Sprt, pairs: Pairs) -> dict[str, Any]:
+    return {
+        **asdict(weigh(test, pairs.counts, pairs.adjusted)),
+        **asdict(test),
+        "bounds": test.bounds,
+    }
+
+
+class SprtTournamentDocument(SprtDocument, TournamentDocument):
+    """`arena sprt`"""
+
+
+class ListingDocument(TermsDocument):
+    name: str
+    created: str
+    games: int
+    scheduled: int
+    ratings: dict[str, Figure | None]
+
+    @classmethod
+    def of(cls, listing: Listing) -> Self:
+        return cls(
+            **terms_fields(listing.tournament.terms),
+            name=listing.tournament.name,
+            created=listing.created.isoformat(),
+            games=listing.games,
+            scheduled=game_count(listing.tournament),
+            ratings=listing.ratings,
+        )
+
+
+class TournamentListDocument(Document):
+    """`arena tournament list`"""
+
+    tournaments: list[ListingDocument]
+
+
+class DeletionDocument(Document):
+    """`arena tournament delete`"""
+
+    deleted: str
+    games: int
+
+
+class ReportFileDocument(Document):
+    """`arena report`"""
+
+    report: str

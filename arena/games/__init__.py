@@ -1,0 +1,1 @@
+"""Each built-in game's boards, print kit and starter bot."""

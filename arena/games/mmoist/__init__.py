@@ -1,0 +1,1 @@
+"""MMOIST in a terminal, on a page and on paper."""

@@ -1,0 +1,89 @@
+"""MMOIST on paper."""
+
+from dataclasses import replace
+
+from arena.games.mmoist.web import faces_of
+from arena.html.tabletop.printing.parts import Kit, Printed, Token, Track
+from engine.game import Chapter
+from engine.mmoist import dice
+from engine.mmoist.cards import GOAL, STAFF, Box
+from engine.mmoist.game import Mmoist
+from engine.mmoist.rulebook import NEEDS_A_TARGET
+
+TRACKS = (
+    Track("Impact Factor (IF)", GOAL),
+    Track("Budget Slots (BS), your ceiling, and Budget Points (BP)", 23),
+    Track("Ability Points (AP), and turns taken", 39),
+)
+TOKENS = (
+    Token("IF", "star", "amber", 2),
+    Token("BS", "bank", "teal", 2),
+    Token("Ceiling", "bank", "white", 2),
+    Token("BP", "bank", "gold", 2),
+    Token("AP", "person", "cyan", 2),
+    Token("Turn", "paper", "white", 1),
+    Token("ILL", "flask", "wine", 12),
+    Token("Distracted", "talk", "magenta", 12),
+    Token("1 BP paid", "bank", "gold", 20),
+    Token("1 AP paid", "person", "cyan", 16),
+    Token("5 BP paid", "bank", "amber", 8),
+    Token("1 turn", "paper", "blue", 20),
+)
+ON_PAPER = Chapter(
+    "At a real table",
+    [
+        "Shuffle the cards, deal, and roll a die for who goes first. Each player keeps count on a "
+        "sheet of tracks. The gold coin on a card is its cost in BP, and the blue hexagon its "
+        "cost in AP.",
+        "Lay staff face up in front of you. Put what you paid for a reaction on its back, in "
+        "tokens, and turn it over as soon as it fits: you may not hold it back.",
+        "For anything that lasts some turns, put that many turn tokens on the card. Take one off "
+        "at the end of each of its owner's turns that it lasts for.",
+        NEEDS_A_TARGET,
+    ],
+)
+
+
+def cards(game: Mmoist) -> dict[str, Printed]:
+    deck, found = game.setup.deck, {}
+    assert deck is not None
+    for card in game.box.cards:
+        flavour = deck.flavour("action", card.name) or deck.flavour("reaction", card.name)
+        if card.kind == STAFF:
+            flavour = deck.flavour("staff", card.rank) or deck.flavour("field", card.field)
+        face = faces_of(game)[card.name]._replace(flavour=flavour)
+        found[card.name] = Printed(face, card.copies, game.title)
+    return found
+
+
+def kit(game: Mmoist) -> Kit:
+    # The cards themselves take the place of the rulebook's lists.
+    chapters = [replace(each, rows=()) for each in game.rulebook()[:-1] if each.paragraphs]
+    return Kit(TOKENS, TRACKS, [*chapters, ON_PAPER], dice_table(game.box))
+
+
+def dice_table(box: Box) -> Chapter:
+    notes = [
+        "A manuscript's strength is the AP that it took, plus any from field powers. Find that "
+        "row, or the nearest below your strength. Roll three ordinary dice, and read them from "
+        "left to right as one number, so that 2, 5 and 1 make 251. The first journal whose "
+        "number is at least your roll accepts the paper. If none is, it earns nothing."
+    ]
+    columns = ["Strength", *(f"{each.impact} IF: {each.name}" for each in box.journals)]
+    cranks = dice.cranks(box)
+    if cranks:
+        columns += [f"Crank +{amount}" for amount in cranks]
+        notes.append(
+            "If you have staff who add strength at the first journal, roll against their column "
+            "first: at or below its number, that journal accepts. Otherwise roll along the row, "
+            "rolling again if you land on the first journal. The last journal refuses you."
+        )
+    rows = [
+        [
+            str(strength),
+            *dice.highest_rolls(box, strength),
+            *(dice.highest_rolls(box, strength, amount)[0] for amount in cranks),
+        ]
+        for strength in dice.strengths(box)
+    ]
+    return Chapter("Rolling for a journal", notes, columns, rows)

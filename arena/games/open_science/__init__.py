@@ -1,0 +1,1 @@
+"""Open Science in a terminal, on a page and on paper."""

@@ -1,0 +1,64 @@
+"""Open Science on paper."""
+
+from dataclasses import replace
+
+from arena.games.open_science.web import face_of
+from arena.html.tabletop.printing.parts import Kit, Printed, Token
+from engine.game import Chapter
+from engine.open_science.game import OpenScience
+from engine.open_science.progress import IDEA_KINDS, lacking
+from engine.open_science.rulebook import FORCED_MOVES
+from engine.open_science.text import TYPE_NAMES, TYPES
+from engine.words import count
+
+BACKS = {"tool": "Tool", "role": "Role"}
+LINE, MOST_LINES = 40, 44  # characters; and lines of them that fit on the page
+TOKENS = Token("Open", "bulb", "green", 54), Token("Restricted", "shield", "wine", 45)
+
+
+def cards(game: OpenScience) -> dict[str, Printed]:
+    deck, stock, found = game.setup.deck, game.playtest.stock(), {}
+    assert deck is not None
+    for card in game.cards:
+        name, is_idea = f"{card.id} {card.name}", card.kind in IDEA_KINDS
+        face = face_of(card, game.guide.faces)._replace(
+            work="" if card.kind in ("event", "role") else str(card.cost),
+            flavour=deck.flavour("idea" if is_idea else card.kind, card.id),
+        )
+        if is_idea:  # under the name that other cards use for its type
+            kind = TYPE_NAMES[TYPES.index(card.kind)]
+            face = face._replace(kind=kind if card.requires else f"{kind}, Starting Idea")
+        if name in stock:
+            found[name] = Printed(face, stock[name].copies, BACKS.get(card.kind, "Ideas Deck"))
+    return found
+
+
+def kit(game: OpenScience) -> Kit:
+    chapters = [
+        replace(each, paragraphs=[text.removesuffix(FORCED_MOVES) for text in each.paragraphs])
+        for each in game.rulebook()
+        if each.paragraphs
+    ]
+    return Kit(TOKENS, (), chapters, ways(game))
+
+
+def ways(game: OpenScience) -> Chapter:
+    notes = [
+        "To set up, sort the cards by their backs, and give out the Roles. Shuffle the Starting "
+        "Ideas, deal from those, and shuffle the rest into the Ideas Deck. Shuffle the Tools, and "
+        "turn up the Tool Box. Refill it from the other Tools whenever one is learned from it.",
+        "Keep an Event that says \u201cfrom now on\u201d in front of you, and put the others "
+        "aside for good. Lay a Tool sideways while it is in your hand. The number on an "
+        "Idea or a Tool is what it costs, in points, to research or to learn.",
+    ]
+    if early := game.box.early_end:
+        notes.append(f"After every shuffle, turn the bottom {count(early, 'card')} crosswise.")
+    faces = game.guide.faces
+    rows = [
+        (f"{card.id} {card.name}", ", ".join(lacking(card.id, set(), faces)[:-1]) or "Nothing")
+        for card in faces.values()
+        if card.kind == "insight"
+    ]
+    if sum(1 + len(way) // LINE for _, way in rows) > MOST_LINES:  # the cards say it all anyway
+        rows = []
+    return Chapter("At a real table", notes, ("Insight", "Its Ideas, in an order that works"), rows)

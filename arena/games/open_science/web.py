@@ -1,0 +1,248 @@
+"""The Open Science table: what each Insight still lacks, the partners, and a hand."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from itertools import pairwise
+from typing import NamedTuple
+
+from markupsafe import Markup
+
+from arena.html.tabletop.pieces import Face, button, card, joined, macros, menu, recap, tile
+from arena.html.tabletop.scene import Offers, Option, Scene, capital
+from engine.open_science.guide import StudyGuide, objective_of
+from engine.open_science.progress import IDEA_KINDS, lacking, on_tables, worth_asking
+from engine.open_science.view import Card, Player, Table
+from engine.state import State
+from engine.words import listing
+
+LOOKS = {
+    "method": ("Method", "flask", "green"),
+    "data": ("Data Set", "data", "blue"),
+    "analysis": ("Analysis", "sigma", "white"),
+    "insight": ("Insight", "bulb", "amber"),
+    "tool": ("Tool", "wrench", "teal"),
+    "role": ("Role", "person", "purple"),
+    "event": ("Event", "bolt", "wine"),
+}
+ON_THE_BOARD = ("research", "publish", "proxy", "flip", "take", "retract")
+WITH_TOOLS = ("learn", "teach", "forget")
+QUESTIONS = {
+    "action": "Your turn",
+    "search": "Pick an Idea on the board, to take from the deck.",
+    "flip": "Pick one of your Outputs on the board, to flip to Open.",
+    "may flip": "You may pick one of your Outputs on the board, to flip to Open.",
+    "retract": "Something must be retracted. Pick it on the board.",
+}
+
+
+class Panel(NamedTuple):
+    """A player's place."""
+
+    name: str
+    player: Player
+    is_moving: bool
+    objective: str
+    saying: str
+    request: str
+    belongings: Markup
+
+
+def open_table(state: State) -> Table:
+    tables: list[Table] = [state.game.table(state, seat) for seat in range(state.game.players)]
+    return replace(tables[0], players=tuple(each.me for each in tables), deck_top=())
+
+
+def face_of(shown: Card, faces: Mapping[str, Card]) -> Face:
+    kind, icon, colour = LOOKS[shown.kind]
+    if shown.kind not in IDEA_KINDS:
+        return Face(shown.name, kind, shown.text, icon, colour)
+    needs = [f"{each} {faces[each].name}" for each in shown.requires]
+    leads = [each.id for each in faces.values() if shown.id in each.requires]
+    text = f"Needs {listing(needs)}." if needs else "Needs nothing."
+    if leads:
+        text += f" Leads to {listing(leads)}."
+    return Face(f"{shown.id} {shown.name}", kind, text, icon, colour)
+
+
+def board(scene: Scene) -> Markup:
+    return Drawing(scene).board()
+
+
+class Drawing:
+    def __init__(self, scene: Scene) -> None:
+        guide = scene.game.guide
+        assert isinstance(guide, StudyGuide)
+        self.scene, self.guide, self.faces = scene, guide, guide.faces
+        self.table: Table = scene.table
+        self.me = None if scene.seat is None else self.table.me
+        self.offers = Offers(scene)
+        self.researched = on_tables(self.table)
+        may_ask = self.me is not None and scene.mover is not None
+        self.askable = worth_asking(self.table, self.faces) if may_ask else []
+        self._tiles: dict[str, Markup] = {}
+
+    def board(self) -> Markup:
+        scene, table = self.scene, self.table
+        rows = list(self.rows()) if table.turn else []
+        hand = list(self.hand())
+        panels = [self.panel(seat, player) for seat, player in enumerate(table.players)]
+        tool_box = [self.shelved(each, "in the Tool Box", *WITH_TOOLS) for each in table.tool_box]
+        html: Markup = macros("open_science.html").board(
+            scene,
+            whole_deck=self.guide.box.cards.size() - int(scene.game.options["early_end"]),
+            headline=self.headline(),
+            rows=rows,
+            mine=None if scene.seat is None else panels.pop(scene.seat),
+            partners=panels,
+            hand=joined(hand),
+            tool_box=joined(tool_box),
+            next_cards=joined([self.shelved(each, "") for each in table.deck_top]),
+            actions=joined(list(self.actions())),
+            recap=recap(scene),
+        )
+        return html
+
+    def headline(self) -> str:
+        scene = self.scene
+        if scene.mover is None:
+            return "The game is over"
+        if scene.is_deciding and scene.view:
+            return QUESTIONS.get(self.table.step) or self.guide.question(scene.view)
+        return f"{scene.names[scene.mover]} is to move"
+
+    # The ways to the Insights
+
+    def rows(self) -> Iterator[list[tuple[str, Markup]]]:
+        """Yield each Insight after all that it rests on, as tiles with a sign before each."""
+        insights = [each.id for each in self.faces.values() if each.kind == "insight"]
+        for insight in insights:
+            way = lacking(insight, set(insights) - {insight}, self.faces)
+            needed = {each for idea in way for each in self.faces[idea].requires}
+            way[-1:-1] = [each for each in insights if each in needed]
+            signs = [
+                "\u2192" if before in self.faces[idea].requires else "+"
+                for before, idea in pairwise(way)
+            ]
+            yield [(sign, self.tile(idea)) for sign, idea in zip(["", *signs], way, strict=True)]
+        spare = [
+            idea
+            for idea in self.guide.ideas
+            if idea not in self._tiles and (idea in self.researched or self.offers.on(idea, "take"))
+        ]
+        if spare:
+            yield [("", self.tile(idea)) for idea in spare]
+
+    def tile(self, idea: str) -> Markup:
+        if idea not in self._tiles:
+            shown, scene = self.faces[idea], self.scene
+            status, look = self.standing(shown)
+            options = self.offers.place(self.offers.on(idea, *ON_THE_BOARD))
+            if options:
+                look += " playable"
+            if scene.seat is not None and scene.requests.get(scene.seat) == idea:
+                options += (Option("Stop asking for it", "", "", "ask"),)
+            elif shown in self.askable:
+                options += (Option("Ask the table for it", "Bots will favour it.", idea, "ask"),)
+            if idea in scene.requests.values():
+                status, look = f"asked for \u00b7 {status}", f"{look} asked"
+            self._tiles[idea] = tile(face_of(shown, self.faces), status, look, options)
+        return self._tiles[idea]
+
+    def standing(self, idea: Card) -> tuple[str, str]:
+        """Return how far an Idea has come, in words and as a class."""
+        owners: dict[str, str] = {}
+        holders = []
+        for seat, player in enumerate(self.table.players):
+            name = "you" if seat == self.scene.seat else self.scene.names[seat]
+            owners |= {each.token: name for each in player.outputs if each.id == idea.id}
+            if idea in player.hand:
+                holders.append(name)
+        is_shut = self.me is not None and idea.id not in self.me.access
+        is_held = self.me is not None and idea in self.me.hand
+        if idea.kind == "insight" and owners.keys() & {"open", "restricted"}:
+            return "published, closed to you" if is_shut else "published", "won"
+        if owners and not (is_shut and is_held):
+            token = next(each for each in ("open", "restricted", "unpublished") if each in owners)
+            if token == "restricted" and is_shut:
+                return "Restricted \u00b7 closed to you", "restricted shut"
+            return f"{capital(token)} \u00b7 {owners[token]}", token
+        words = []
+        if is_held or holders:
+            words.append("in your hand" if is_held else f"{listing(holders)} has it")
+        if idea.kind == "insight":
+            lacks = lacking(idea.id, self.researched, self.faces)[:-1]
+            words.append(f"lacks {', '.join(lacks)}" if lacks else "lacks nothing else")
+        return " \u00b7 ".join(words) or "not seen yet", "held" if is_held else "unseen"
+
+    # The players
+
+    def panel(self, seat: int, player: Player) -> Panel:
+        scene, is_mine = self.scene, seat == self.scene.seat
+        own = WITH_TOOLS if is_mine else ()
+        belongings = [
+            *([self.shelved(player.role, "Role")] if player.role else []),
+            *(self.shelved(each, "active", *own[2:]) for each in player.tools),
+            *(self.shelved(each, "in hand", *own[:2]) for each in player.tools_in_hand),
+            *(self.shelved(each, "Event") for each in player.kept_events),
+            *(self.shelved(each, "in hand") for each in player.hand if not is_mine),
+        ]
+        return Panel(
+            scene.name(seat),
+            player,
+            seat == scene.mover,
+            objective_of(player.role) if player.role else "",
+            scene.sayings.get(seat, ""),
+            scene.requests.get(seat, ""),
+            joined(belongings),
+        )
+
+    def shelved(self, shown: Card, status: str, *kinds: str) -> Markup:
+        options = self.offers.place(self.offers.on(shown.id, *kinds))
+        look = f"tag {shown.kind} playable" if options else f"tag {shown.kind}"
+        return tile(face_of(shown, self.faces), status, look, options)
+
+    def hand(self) -> Iterator[Markup]:
+        """Yield the Roles on offer; or else the seat's unpublished Outputs, and its Ideas."""
+        offers = self.offers
+        for move in offers.moves:
+            if move.kind == "become":
+                yield card(
+                    face_of(self.faces[str(move.card)], self.faces), offers.place_bare([move])
+                )
+        if self.me is None:
+            return
+        for output in self.me.outputs:
+            if output.token == "unpublished":
+                yield self.card(self.faces[output.id], "publish")
+        for held in self.me.hand:
+            yield self.card(held, "offer" if self.table.step == "offer" else "research")
+
+    def card(self, shown: Card, kind: str) -> Markup:
+        view, face = self.offers.view, face_of(shown, self.faces)
+        moves, note = self.offers.on(shown.id, kind), ""
+        if kind == "publish":
+            face = face._replace(kind=f"{face.kind}, unpublished", colour="gold")
+        if view and moves:
+            note = {"offer": "Give it away"}.get(kind, kind.capitalize())
+            if kind != "offer":
+                costs = {view.info(move).points for move in moves}
+                face = face._replace(work=f"{min(costs)}{'+' if len(costs) > 1 else ''}")
+            if kind == "publish" and len(moves) == 1:
+                note += f" {moves[0].text.split()[-1].capitalize()}"
+        elif view and self.table.step == "action":
+            note = capital(self.guide.hindrance(view, shown).removeprefix("it "))
+        return card(face, self.offers.place(moves), note)
+
+    def actions(self) -> Iterator[Markup]:
+        offers = self.offers
+        rest = offers.rest()
+        tools = offers.place([move for move in offers.moves if move.kind in WITH_TOOLS])
+        if self.table.step != "action":
+            yield from map(button, tools)
+        elif tools:
+            yield menu("Learn or teach a Tool", tools)
+        has_work = any(move.kind in ("research", "publish") for move in offers.moves)
+        for move in (each for each in rest if each.kind not in WITH_TOOLS):
+            for option in offers.place([move]):
+                is_usual = move.kind == "end" and not (has_work or offers.is_puzzle)
+                yield button(option._replace(is_default=is_usual))

@@ -1,0 +1,40 @@
+"""A balance experiment as a web page."""
+
+from pathlib import Path
+
+from arena.html.reports import render
+from arena.html.tabletop.printing import printed_cards
+from arena.html.tabletop.viewer import inlined
+from arena.views.axes import Axis
+from arena.views.balance import cards, outline, panels
+from tournaments.analysis.balance.edits import edits
+from tournaments.analysis.balance.findings import findings
+from tournaments.analysis.balance.results import Results
+
+
+def write_page(results: Results, out: Path) -> None:
+    out.write_text(page(results), encoding="utf-8")
+
+
+def page(results: Results) -> str:
+    title, detail, notes = outline(results)
+    # A page has room for each version's cards, which the terminal leaves out of a comparison.
+    extras = {
+        version.label: cards(surveys[0])
+        for version, surveys in results.surveys.items()
+        if len(results.versions) > 1 and surveys[0].cards
+    }
+    return render(
+        "balance.html",
+        title=title,
+        detail=detail,
+        notes=notes,
+        findings=findings(results),
+        panels=list(panels(results)),
+        extras=extras,
+        edits=edits(results.versions),
+        first=results.versions[0],
+        printed={each.label: printed_cards(each.game) for each in results.versions},
+        inlined=inlined,
+        Axis=Axis,
+    )

@@ -1,0 +1,72 @@
+"""A page for each student, and a file of the games that it speaks of."""
+
+import json
+import re
+import zlib
+from contextlib import closing
+from pathlib import Path
+
+from arena.documents.course import FeedbackDocument, FeedbackPageDocument
+from arena.html.reports import render
+from arena.html.tabletop.viewer import feedback_viewer, inlined
+from arena.service.course.feedback import Feedback, FeedbackRequest, gather_feedback
+from arena.service.files import check_folder, check_free
+from arena.service.progress import Controls, Progress
+from arena.service.workspace import Workspace
+
+UNFIT_FOR_FILES = re.compile(
+    r'[<>"|?*]|^\.|[. ]$|^(?=(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$))', re.IGNORECASE
+)
+
+
+def write_feedback(
+    workspace: Workspace, request: FeedbackRequest, controls: Controls[Progress]
+) -> FeedbackDocument:
+    check_folder(request.out)
+
+    def check_student(name: str) -> None:
+        if any(path.exists() for path in files_of(name, request.out)):
+            check_free(request.out, request.force)  # it is the folder that is asked about
+
+    tournament, found = gather_feedback(workspace, request, controls, check_student)
+    request.out.mkdir(parents=True, exist_ok=True)
+    with closing(found):
+        pages = [write_one(each, request.out) for each in found]
+    return FeedbackDocument(tournament=tournament, pages=pages)
+
+
+def files_of(student: str, folder: Path) -> tuple[Path, Path]:
+    """Return where a student's page goes, and their games."""
+    stem = file_name(student)
+    return folder / f"{stem}.html", folder / f"{stem}.jsonl"
+
+
+def write_one(feedback: Feedback, folder: Path) -> FeedbackPageDocument:
+    page, games = files_of(feedback.mark.name, folder)
+    html = render(
+        "feedback.html",
+        title=f"Feedback on {feedback.tournament}",
+        feedback=feedback,
+        viewer=feedback_viewer(feedback),
+        inlined=inlined,
+        games_file=games.name,
+    )
+    page.write_text(html, encoding="utf-8")
+    lines = [f"{json.dumps(each)}\n" for each in feedback.games_to_debug]
+    if lines:
+        games.write_text("".join(lines), encoding="utf-8")
+    else:  # one from an earlier run would be of other games
+        games.unlink(missing_ok=True)
+    return FeedbackPageDocument(
+        name=feedback.mark.name,
+        status=feedback.mark.status,
+        page=str(page),
+        games=str(games) if lines else None,
+    )
+
+
+def file_name(name: str) -> str:
+    """Return a name that any system allows, and that no other student's comes to."""
+    stem = UNFIT_FOR_FILES.sub("_", name)
+    stem = stem.encode()[:200].decode(errors="ignore")
+    return stem if stem == name else f"{stem}={zlib.crc32(name.encode()):08x}"

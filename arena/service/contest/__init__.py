@@ -1,0 +1,1 @@
+"""A contest: its terms, accounts, entries and ladder."""

@@ -1,0 +1,230 @@
+"""A contest's accounts: making them, and signing in to them. Only hashes of secrets are stored."""
+
+import tempfile
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from arena.documents.contest.settings import (
+    InvitationDocument,
+    InvitationListDocument,
+    LinkDocument,
+    LinkListDocument,
+    UserDocument,
+    UserListDocument,
+)
+from arena.service.contest.passwords import hash_password, is_join_code, is_password
+from arena.service.keys import key_hash, new_key
+from arena.service.options import Request
+from arena.service.workspace import Workspace
+from engine.errors import ArenaError, Forbidden, LastingConflict, NotFound, UsageError, quote
+from tournaments.contest.aliases import checked_alias, new_alias
+from tournaments.contest.names import checked_name
+from tournaments.course.roster import read_roster
+from tournaments.store.accounts import LIFETIMES, LINK, SESSION, TOKEN, NewAccount
+from tournaments.store.accounts import Account as Account
+from tournaments.store.contest import key_of as key_of
+
+SESSION_LIFETIME = LIFETIMES[SESSION]
+SPENT_LINK = "This link has been used, or has expired. Sign in, or ask the organiser for another."
+
+
+class UserRequest(Request):
+    name: str
+    author: str = ""
+    """Their real name, which only organisers see."""
+    alias: str | None = None
+    """By default, one at random, since the name may be a real one."""
+    organiser: bool = False
+
+
+def user_fields(account: Account) -> dict[str, Any]:
+    return {
+        "name": account.name,
+        "alias": account.alias,
+        "organiser": account.is_organiser,
+        "disabled": account.is_disabled,
+        "has_password": account.password_hash is not None,
+    }
+
+
+def welcome_url(site: str, link: str) -> str:
+    return f"{site}/welcome/{link}"
+
+
+def invitation(account: Account, site: str, link: str, token: str) -> InvitationDocument:
+    return InvitationDocument(**user_fields(account), link=welcome_url(site, link), token=token)
+
+
+def site_of(workspace: Workspace, reached_at: str | None) -> str:
+    """Return where links lead: the contest's `url`, or else wherever the site was last reached."""
+    settings = workspace.store.terms.read().settings
+    return settings.url or reached_at or settings.served_at
+
+
+# For the organiser
+
+
+def add_user(
+    workspace: Workspace, request: UserRequest, reached_at: str | None = None
+) -> InvitationDocument:
+    name = checked_name(request.name)
+    alias = checked_alias(request.alias) if request.alias else None
+    person = NewAccount(name, alias, request.author, request.organiser)
+    if added := invite(workspace, [person], reached_at):
+        return added[0]
+    error = LastingConflict(f"{quote(name)} has an account already.")
+    raise error.with_command_advice("For a new link, use: arena user reset")
+
+
+def add_roster(
+    workspace: Workspace, roster: Path | bytes, reached_at: str | None = None
+) -> InvitationListDocument:
+    """Add those on a class list who have no account yet. Each gets an alias at random."""
+    if isinstance(roster, bytes):
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder, "The roster")
+            path.write_bytes(roster)
+            return add_roster(workspace, path, reached_at)
+    try:
+        students = read_roster(roster).students
+    except ArenaError as error:
+        raise UsageError(str(error)) from None
+    people = [NewAccount(checked_name(each.name), None, each.author) for each in students]
+    added = invite(workspace, people, reached_at)
+    new = {key_of(each.name) for each in added}
+    skipped = [each.name for each in people if key_of(each.name) not in new]
+    return InvitationListDocument(users=added, skipped=skipped)
+
+
+def invite(
+    workspace: Workspace, people: Sequence[NewAccount], reached_at: str | None
+) -> list[InvitationDocument]:
+    site = site_of(workspace, reached_at)
+    secrets = {key_of(each.name): (new_key(), new_key()) for each in people}
+    people = [replace(each, credentials=hashed(*secrets[key_of(each.name)])) for each in people]
+    added = workspace.store.accounts.invite(people, new_alias)
+    return [invitation(account, site, *secrets[account.key]) for account in added]
+
+
+def hashed(link: str, token: str) -> list[tuple[str, str]]:
+    return [(LINK, key_hash(link)), (TOKEN, key_hash(token))]
+
+
+def list_users(workspace: Workspace) -> UserListDocument:
+    accounts = workspace.store.accounts.all()
+    return UserListDocument(users=[UserDocument(**user_fields(each)) for each in accounts])
+
+
+def reset_user(
+    workspace: Workspace, name: str, reached_at: str | None = None
+) -> InvitationDocument:
+    """End someone's password, sessions, token and links, and give them a new link and token."""
+    site, link, token = site_of(workspace, reached_at), new_key(), new_key()
+    account = workspace.store.accounts.renew(
+        name, [LINK, SESSION, TOKEN], hashed(link, token), password=None
+    )
+    return invitation(account, site, link, token)
+
+
+def renew_links(workspace: Workspace, reached_at: str | None = None) -> LinkListDocument:
+    """Give a new link to each entrant who has not signed in yet. Their earlier links end."""
+    site, accounts = site_of(workspace, reached_at), workspace.store.accounts
+    links = {each: new_key() for each in accounts.all() if each.needs_link}
+    accounts.renew_links({each.key: key_hash(link) for each, link in links.items()})
+    users = [
+        LinkDocument(**user_fields(each), link=welcome_url(site, link))
+        for each, link in links.items()
+    ]
+    return LinkListDocument(users=users)
+
+
+def set_alias(workspace: Workspace, name: str, alias: str | None) -> UserDocument:
+    """Change what the public sees someone as. With None, choose an alias at random."""
+    account = workspace.store.accounts.set_alias(name, alias and checked_alias(alias), new_alias)
+    return UserDocument(**user_fields(account))
+
+
+def disable_user(workspace: Workspace, name: str, is_disabled: bool = True) -> UserDocument:
+    from arena.service.contest.withdrawals import leave_running_final, return_to_final
+
+    account = workspace.store.accounts.set_disabled(name, is_disabled)
+    if is_disabled:
+        leave_running_final(workspace, account.name)
+    else:
+        return_to_final(workspace, account.name)
+    return UserDocument(**user_fields(account))
+
+
+# For their owners. Each way in returns a new session's key.
+
+
+def account_of_session(workspace: Workspace, key: str) -> Account | None:
+    return workspace.store.accounts.holder_of(SESSION, key_hash(key))
+
+
+def account_of_token(workspace: Workspace, token: str) -> Account | None:
+    return workspace.store.accounts.holder_of(TOKEN, key_hash(token))
+
+
+def account_of_link(workspace: Workspace, link: str) -> Account:
+    account = workspace.store.accounts.holder_of(LINK, key_hash(link))
+    if account is None:
+        raise NotFound(SPENT_LINK)
+    return account
+
+
+def use_link(workspace: Workspace, link: str, password: str) -> str:
+    account_of_link(workspace, link)  # before the slow hash
+    key = new_key()
+    if not workspace.store.accounts.use_link(
+        key_hash(link), hash_password(password), key_hash(key)
+    ):
+        raise NotFound(SPENT_LINK)
+    return key
+
+
+def sign_in(workspace: Workspace, name: str, password: str) -> str:
+    accounts, key = workspace.store.accounts, new_key()
+    account = accounts.find(name.strip())
+    if is_password(password, account.password_hash if account else None) and account:
+        if account.is_disabled:
+            raise Forbidden("This account is disabled. Ask the organiser.")
+        if accounts.open_session(account, key_hash(key)):
+            return key
+    raise Forbidden("That name and password do not match. The organiser can give you a new link.")
+
+
+def join(workspace: Workspace, code: str, name: str, author: str, password: str) -> str:
+    """Make an account for someone who has the contest's join code."""
+    wanted, key = workspace.store.terms.read().settings.join_code_hash, new_key()
+    if wanted is None:
+        raise Forbidden("This contest has no join code. Ask the organiser for a link.")
+    if not is_join_code(code, wanted):
+        raise Forbidden("That is not the join code.")
+    name, session = checked_alias(name), [(SESSION, key_hash(key))]
+    person = NewAccount(name, name, author.strip(), False, hash_password(password), session)
+    workspace.store.accounts.join(person, new_alias)
+    return key
+
+
+def sign_out(workspace: Workspace, key: str) -> None:
+    workspace.store.accounts.end_session(key_hash(key))
+
+
+def change_password(workspace: Workspace, account: Account, old: str, new: str) -> str:
+    """Set a new password, and end every other way in: sessions, links and the token."""
+    if not is_password(old, account.password_hash):
+        raise Forbidden("That is not your present password.")
+    key, password = new_key(), hash_password(new)
+    session = [(SESSION, key_hash(key))]
+    workspace.store.accounts.renew(account.name, [LINK, SESSION, TOKEN], session, password=password)
+    return key
+
+
+def renew_token(workspace: Workspace, account: Account) -> str:
+    """Return a new API token. The old one stops working."""
+    token = new_key()
+    workspace.store.accounts.renew(account.name, [TOKEN], [(TOKEN, key_hash(token))])
+    return token

@@ -1,0 +1,1 @@
+"""A contest's entries: taking them in, checking them, and showing them."""

@@ -1,0 +1,203 @@
+"""Checks entries to a contest, and stores the good ones."""
+
+import tempfile
+from collections.abc import Callable, Generator, Mapping, Sequence
+from contextlib import ExitStack, closing, suppress
+from dataclasses import replace
+from datetime import datetime
+from pathlib import Path
+from typing import Annotated, Literal
+from zoneinfo import ZoneInfo
+
+from pydantic import BeforeValidator
+
+from arena.documents.contest.entries import SubmissionDocument, VerdictDocument
+from arena.service.contest.entries.confinement import check_database_is_hidden
+from arena.service.options import Seconds, Text, as_list
+from arena.service.progress import ignore
+from arena.service.usual_terms import TermsOptions, under_contest
+from arena.service.workspace import Workspace
+from bots.isolation.hosts import Hosts
+from bots.isolation.sandbox import check_confined
+from engine.catalog import game_names, load_game
+from engine.errors import ArenaError, UsageError, explaining_shortages, quote
+from tournaments.contest.names import checked_name
+from tournaments.contest.submit import Submitter, Verdict, dry_run
+from tournaments.contest.trial import Trial
+from tournaments.course.downloads.hand_in import HandIn
+from tournaments.course.downloads.items import Item
+from tournaments.course.downloads.sorting import Sorter
+from tournaments.course.roster import BLACKBOARD, CLASSROOM, Roster, read_roster
+from tournaments.schedule.contest import Settings, read_deadline
+from tournaments.schedule.seeds import secret_seed
+from tournaments.schedule.terms import check_move_time
+
+
+class SubmitRequest(TermsOptions):
+    paths: dict[str, bytes] | Annotated[list[Path], BeforeValidator(as_list)]
+    """Each a .py file, a folder or a zip; or, for uploads, each file's bytes by its name."""
+    name: str | None = None
+    author: str = ""
+    each: bool = False
+    roster: Path | None = None
+    deadline: str | None = None
+    """For a download that gives times, and does not say what is late."""
+    dry_run: bool = False
+    seed: Text | None = None
+    check_time: Seconds = 60.0
+    isolation: Literal["process"] = "process"
+    to: str | None = None
+    """A contest's site, to upload to with the token in ARENA_TOKEN."""
+
+
+@explaining_shortages()
+def submit(
+    workspace: Workspace,
+    request: SubmitRequest,
+    on_verdict: Callable[[VerdictDocument], object] = ignore,
+    on_notice: Callable[[str], object] = ignore,
+) -> SubmissionDocument:
+    """Judge each entry. A rejection is a verdict like any other, and raises nothing."""
+    if request.to is not None:
+        from arena.service.contest.entries.client import send
+
+        if given := sorted(request.model_fields_set - {"paths", "to", "seed"}):
+            raise UsageError(
+                f"With `to`, the site knows you and its terms. Leave `{given[0]}` out."
+            )
+        verdict = send(request.paths, request.to, on_notice)
+        on_verdict(verdict)
+        return SubmissionDocument(entries=[verdict])
+    contest = workspace.store.terms.find()
+    request = under_contest(request, contest, on_notice)
+    check_database_is_hidden(workspace, request.allow_unconfined)
+    if contest and "check_time" not in request.model_fields_set:
+        request = request.model_copy(update={"check_time": contest.settings.check_time})
+    check_move_time(request.move_time)
+    settings = contest.settings if contest else None
+    deadline = deadline_of(request, settings or Settings())
+    roster = None
+    if request.roster:
+        roster = read_roster(request.roster, workspace.store.contest.logins())
+    sorter = Sorter(roster, deadline)
+    with ExitStack() as stack:
+        shown_as: dict[Path, str] = {}
+        if isinstance(request.paths, dict):
+            folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="arena-upload-"))
+            shown_as = write_uploads(request.paths, Path(folder))
+        if request.each and isinstance(request.paths, list):
+            items = sorter.items_in(request.paths, stack)
+        else:
+            items = [Item.at(path) for path in shown_as or map(Path, request.paths)]
+        hand_ins = hand_ins_of(request, items, sorter, on_notice)
+        verdicts = (
+            dry_run(hand_ins)
+            if request.dry_run
+            else judge(workspace, request, settings, hand_ins, sorter.roster)
+        )
+        documents = []
+        for each in stack.enter_context(closing(verdicts)):
+            documents.append(VerdictDocument.of(each, shown_as))
+            on_verdict(documents[-1])
+    return SubmissionDocument(entries=documents)
+
+
+def deadline_of(request: SubmitRequest, settings: Settings) -> datetime | None:
+    if request.deadline:
+        deadline, zone = read_deadline(request.deadline, settings.time_zone)
+        moment = datetime.fromisoformat(deadline)
+        return moment.astimezone(ZoneInfo(zone)) if zone else moment
+    return settings.closes
+
+
+def hand_ins_of(
+    request: SubmitRequest, items: Sequence[Item], sorter: Sorter, tell: Callable[[str], object]
+) -> list[HandIn]:
+    if request.each or (sorter.roster and not request.name):
+        system, hand_ins = sorter.sort(items)
+        if system:
+            tell(f"Reading a download from {system}.")
+        if system in (BLACKBOARD, CLASSROOM) and all(each.is_late is None for each in hand_ins):
+            also = ", and its grades file as `roster`" if system == CLASSROOM else ""
+            tell(f"To tell which work is late, give `deadline`{also}.")
+    else:
+        hand_ins = list(Sorter(None, None).by_name(items))
+    if not hand_ins:
+        raise UsageError("The folder has no entries." if request.each else "Give an entry's path.")
+    if request.name and len(hand_ins) > 1:
+        raise UsageError("`name` is for a single entry.")
+    if request.name:
+        hand_ins = [replace(hand_ins[0], name=request.name, author="", trouble=None)]
+    return [replace(each, author=request.author or each.author) for each in hand_ins]
+
+
+def may_be_a_class_folder(request: SubmitRequest) -> bool:
+    """Whether the request's one entry looks more like a download of many students' entries."""
+    paths = request.paths
+    if request.each or not isinstance(paths, list):
+        return False
+    with ExitStack() as stack, suppress(ArenaError):
+        items = Sorter(None, None).items_in(paths, stack)
+        return bool(request.roster) or len(items) > 5
+    return False
+
+
+def write_uploads(uploads: Mapping[str, bytes], folder: Path) -> dict[Path, str]:
+    """Write each to a folder named as it is, since a `bot.py` goes by its folder's name."""
+    paths = {}
+    for number, (name, content) in enumerate(uploads.items()):
+        stem = Path(name).stem
+        if Path(name).name != name or not name.isprintable() or not stem.strip("."):
+            raise UsageError(f"{quote(name)} is not a file's name. Give one such as ada.py.")
+        path = folder / str(number) / stem / name
+        path.parent.mkdir(parents=True)
+        path.write_bytes(content)
+        paths[path] = name
+    return paths
+
+
+def judge(
+    workspace: Workspace,
+    request: SubmitRequest,
+    settings: Settings | None,
+    hand_ins: Sequence[HandIn],
+    roster: Roster | None,
+) -> Generator[Verdict, None, None]:
+    sandbox, game = request.sandbox(), game_to_check_at(request)
+    workspace.store.database.open()  # a database at fault must not be taken for an entry at fault
+    with Hosts(sandbox) as hosts:
+        first_rules = request.rated_rules(game) if game else load_game()
+        check_confined(hosts.host_for(first_rules).gaps, request.allow_unconfined)
+        if roster:
+            workspace.store.contest.enrol(
+                [(checked_name(each.name), each.author, each.login) for each in roster.students]
+            )
+        trial = Trial(
+            hosts=hosts,
+            game=game,
+            rules_for=request.rated_rules,
+            move_time=request.move_time,
+            check_time=request.check_time,
+            seed=request.seed or secret_seed(),
+            settings=settings,
+        )
+        yield from Submitter(workspace.store, trial, request.each).submit(hand_ins)
+
+
+def game_to_check_at(request: SubmitRequest) -> str | None:
+    """Return the one game that the options fit, or None if several do.
+
+    Options that fit none are refused here, so that no entry is blamed for them.
+    """
+    if not (request.game or request.changes_rules):
+        return None
+    fitting, errors = [], []
+    for name in [request.game_name] if request.game else game_names():
+        try:
+            request.rated_rules(name)
+            fitting.append(name)
+        except ArenaError as error:
+            errors.append(error)
+    if not fitting:
+        raise errors[0]
+    return fitting[0] if len(fitting) == 1 else None

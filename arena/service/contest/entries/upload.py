@@ -1,0 +1,133 @@
+"""Takes entrants' files from the network. Nothing of them is unpacked or run here."""
+
+import io
+import re
+from datetime import datetime
+from itertools import islice
+from typing import NamedTuple
+
+from arena.documents.contest.settings import UploadDocument, UploadListDocument
+from arena.service.contest.accounts import Account
+from arena.service.contest.entries.confinement import check_takes_entries
+from arena.service.contest.kit import zipped
+from arena.service.visibility import may_see_work_of
+from arena.service.workspace import Workspace
+from bots.loading import bundle, python_file
+from engine.errors import Forbidden, NotFound, TooLarge, TooMany, UsageError, quote
+from engine.words import count, encodable
+from tournaments.schedule.contest import Settings
+from tournaments.store.uploads import A_DAY
+from tournaments.store.uploads import Upload as Upload
+
+MOST_BYTES = {".py": python_file.MOST_BYTES, ".zip": bundle.MOST_BYTES}
+LONGEST_FILE_NAME = 100
+LINES_AROUND, LONGEST_LINE = 5, 200
+
+
+class SourceLine(NamedTuple):
+    number: int
+    text: str
+    is_named: bool
+
+
+def check_may_upload(workspace: Workspace, account: Account, sent: datetime) -> None:
+    """Raise if anything that they sent at this time is refused, so that it need not be read."""
+    settings = workspace.store.terms.read().settings
+    if settings.closes and sent >= settings.closes:
+        raise Forbidden(
+            f"The deadline passed on {settings.time_in_words(settings.closes)}. "
+            "Your last accepted version stays in."
+        )
+    check_takes_entries(workspace, settings.allow_unconfined)
+    recent, most = workspace.store.uploads.in_last_day(account.key), settings.uploads_a_day
+    if len(recent) >= most:
+        raise TooMany(
+            f"The limit is {count(most, 'upload')} in 24 hours. You can upload again after "
+            f"{settings.time_in_words(recent[-most].created + A_DAY)}."
+        )
+
+
+def add_upload(
+    workspace: Workspace, account: Account, file: str, content: bytes, sent: datetime
+) -> UploadDocument:
+    """Store a file, for the ladder's process to check."""
+    file = file.replace("\\", "/").rpartition("/")[2].strip()
+    stem, _, ending = file.rpartition(".")
+    most = MOST_BYTES.get(f".{ending.casefold()}")
+    if most is None or not stem.strip(". "):
+        raise UsageError(f"Upload a .py file or a .zip, not {quote(file)}.")
+    if (
+        not file.isprintable()
+        or len(file.encode()) > LONGEST_FILE_NAME
+        or set(file) & set(':*?"<>|')
+    ):
+        raise UsageError(f"Give the file a shorter or plainer name than {quote(file)}.")
+    if len(content) > most:
+        raise TooLarge(f"{file} is larger than the limit of {most >> 20} MB.")
+    if not content.strip():
+        raise UsageError(f"{file} is empty.")
+    uploads = workspace.store.uploads
+    number = uploads.add(
+        account.key, file, content, sent, lambda: check_may_upload(workspace, account, sent)
+    )
+    return upload_document(find_upload(workspace, account, number))
+
+
+def prompt_entry(settings: Settings, model: str, prompt: str) -> bytes:
+    """Return the zip that enters a pasted prompt."""
+    import tomli_w
+
+    model = model.strip() or settings.llm_model or ""
+    if objection := settings.objection_to(model or "any"):
+        raise UsageError(objection)
+    if not (model and prompt.strip()):
+        raise UsageError("Name the model, and write a prompt.")
+    manifest = tomli_w.dumps({"model": encodable(model), "prompt": "prompt.md"})
+    return zipped({"bot.toml": manifest.encode(), "prompt.md": encodable(prompt).encode()})
+
+
+def find_upload(workspace: Workspace, viewer: Account, number: int) -> Upload:
+    upload = workspace.store.uploads.find(number)
+    if upload is None or not may_see_work_of(upload.name, viewer):
+        raise NotFound(f"You have no upload with the id {number}.")
+    return upload
+
+
+def source_of(workspace: Workspace, viewer: Account, number: int) -> tuple[str, bytes]:
+    """Return an upload's file name and bytes."""
+    return find_upload(workspace, viewer, number).file, workspace.store.uploads.content(number)
+
+
+def list_uploads(workspace: Workspace, account: Account) -> UploadListDocument:
+    uploads = workspace.store.uploads.of(account.key)
+    return UploadListDocument(submissions=list(map(upload_document, uploads)))
+
+
+def waiting_ids(workspace: Workspace) -> set[int]:
+    return {each.id for each in workspace.store.uploads.waiting()}
+
+
+def place_in_queue(workspace: Workspace, upload: Upload) -> int:
+    """Return how many other people's uploads came before this one, and are still unchecked."""
+    earlier = {each.account for each in workspace.store.uploads.waiting() if each.id < upload.id}
+    return len(earlier - {upload.account})
+
+
+def lines_at_fault(workspace: Workspace, upload: Upload) -> list[SourceLine]:
+    """Return the lines around the one that a verdict names, if the upload is a single file."""
+    places = re.findall(rf"\({re.escape(upload.file)}, line (\d{{1,9}})\)", upload.reason or "")
+    if not (places and upload.file.casefold().endswith(".py")):
+        return []
+    named, source = int(places[-1]), io.BytesIO(workspace.store.uploads.content(upload.id))
+    lines = enumerate(io.TextIOWrapper(source, "utf-8-sig", "replace"), 1)
+    return [
+        SourceLine(number, line[:LONGEST_LINE].rstrip().expandtabs(4), number == named)
+        for number, line in islice(lines, max(0, named - 1 - LINES_AROUND), named + LINES_AROUND)
+    ]
+
+
+def upload_document(upload: Upload) -> UploadDocument:
+    fields = upload._asdict()
+    fields["created"] = upload.created.isoformat()
+    del fields["account"]
+    return UploadDocument(**fields)

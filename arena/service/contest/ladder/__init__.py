@@ -1,0 +1,1 @@
+"""A contest's ladder and final: playing them, and their standings."""

@@ -1,0 +1,252 @@
+"""Sets a contest's terms, and shows them."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Annotated, Any
+from urllib.parse import urlsplit
+
+from pydantic import Field
+
+from arena.documents.contest.settings import ContestDocument
+from arena.documents.rules import terms_fields
+from arena.service.contest.passwords import hash_join_code
+from arena.service.options import Request, RulesOptions, Seconds, Text, Texts, read_megabytes
+from arena.service.progress import ignore
+from arena.service.usual_terms import limit_options
+from arena.service.workspace import Workspace
+from bots.catalog import BUILT_IN, can_play, default_line_up, plain_player
+from bots.isolation.sandbox import Sandbox
+from bots.llm.types import Server, is_address
+from bots.loading.blueprint import Blueprint
+from bots.loading.loader import Loader, check_ready
+from bots.loading.spec import parse_spec
+from engine.catalog import build_game, game_class
+from engine.errors import Conflict, UsageError, quote
+from engine.game import Game
+from tournaments.schedule.contest import (
+    Conditions,
+    ContestTerms,
+    Settings,
+    read_deadline,
+    read_time_zone,
+)
+from tournaments.schedule.terms import DUEL, MOVE_TIME, PARTNER, terms_for
+from tournaments.schedule.tournament import check_entrants
+
+LONGEST_TITLE = 100
+CLEARABLE = (
+    "deadline",
+    "time_zone",
+    "url",
+    "join_code",
+    "llm_url",
+    "llm_key_env",
+    "llm_model",
+    "against",
+    "bands",
+)
+
+
+class MarkingOptions(Request):
+    against: str | None = None
+    bands: str | None = None
+    points: Annotated[float, Field(gt=0, le=1e6)] | None = None
+    late_penalty: float | None = None
+    rejected: Text | None = None
+    missing: Text | None = None
+
+
+class TermsRequest(RulesOptions, MarkingOptions):
+    """Whatever is left out stays as it was. The word none clears a text."""
+
+    partner: Texts
+    house_bot: Texts
+    move_time: Seconds | None = None
+    memory: Text | None = None
+    start_time: Seconds | None = None
+    allow_network: bool | None = None
+    no_builtins: bool | None = None
+    own_models: bool | None = None
+
+    title: str | None = None
+    deadline: str | None = None
+    time_zone: str | None = None
+    uploads_a_day: Annotated[int, Field(ge=1, le=10_000)] | None = None
+    private: bool | None = None
+    paused: bool | None = None
+    join_code: Text | None = None
+    check_time: Seconds | None = None
+    allow_unconfined: bool | None = None
+    url: str | None = None
+    llm_url: str | None = None
+    llm_key_env: str | None = None
+    llm_model: str | None = None
+    llm_calls: Annotated[int, Field(ge=0)] | None = None
+
+
+def init_contest(workspace: Workspace, request: TermsRequest) -> ContestDocument:
+    settings = replace(Settings(), **changed_settings(request, Settings()))
+    workspace.store.terms.create(changed_conditions(request, None), settings)
+    return show_contest(workspace)
+
+
+def set_contest(
+    workspace: Workspace, request: TermsRequest, on_notice: Callable[[str], object] = ignore
+) -> ContestDocument:
+    before = workspace.store.terms.read()
+    conditions = changed_conditions(request, before.conditions)
+    is_new = conditions.key != before.conditions.key
+    changes = changed_settings(request, before.settings)
+    after = replace(before.settings, **changes)
+    if after.is_final_due and (is_new or not after.is_past_deadline):
+        error = Conflict("A final is being played. Cancel it before you reopen or change the game.")
+        raise error.with_command_advice("Use: arena contest final --cancel")
+    workspace.store.terms.change(changes, conditions if is_new else None)
+    if is_new:
+        on_notice(
+            "The ladder starts afresh under these terms, and an entry that breaks them forfeits. "
+            "Hand the starter kit out again."
+        )
+    return show_contest(workspace)
+
+
+def show_contest(workspace: Workspace) -> ContestDocument:
+    return contest_document(workspace.store.terms.read(), for_organiser=True)
+
+
+def read_contest(workspace: Workspace) -> ContestTerms:
+    return workspace.store.terms.read()
+
+
+def find_contest(workspace: Workspace) -> ContestTerms | None:
+    return workspace.store.terms.find()
+
+
+def note_address(workspace: Workspace, url: str) -> bool:
+    """Keep the site's address, for links. Return whether there is a contest to keep it in."""
+    contest = workspace.store.terms.find()
+    if contest and contest.settings.served_at != url:
+        workspace.store.terms.change({"served_at": url})
+    return contest is not None
+
+
+def contest_document(contest: ContestTerms, for_organiser: bool = False) -> ContestDocument:
+    settings, sandbox = contest.settings, contest.conditions.sandbox
+    anchor = contest.conditions.house_bots[0]
+    names = ["title", "time_zone", "uploads_a_day", "private", "paused", "check_time"]
+    names += ["llm_model", "llm_calls", "final"]
+    if for_organiser:
+        names += ["url", "allow_unconfined", "llm_url", "llm_key_env"]
+    return ContestDocument(
+        **terms_fields(contest.conditions.terms),
+        **{name: getattr(settings, name) for name in names},
+        **limit_options(sandbox),
+        deadline=settings.closes.isoformat() if settings.closes else None,
+        house_bots=[bot.label for bot in contest.conditions.house_bots],
+        marking=settings.scheme(anchor.label, contest.conditions.terms.seating).in_words(),
+        has_join_code=settings.join_code_hash is not None,
+        takes_language_models=settings.llm_url is not None,
+    )
+
+
+def changed_settings(request: TermsRequest, before: Settings) -> dict[str, Any]:
+    given = {name: getattr(request, name, None) for name in ["join_code", *vars(before)]}
+    changes = {name: value for name, value in given.items() if value is not None}
+    for name in changes.keys() & set(CLEARABLE):
+        text = changes[name].strip()
+        changes[name] = None if text.casefold() in ("", "none") else text
+    if changes.get("time_zone"):
+        changes["time_zone"] = read_time_zone(changes["time_zone"])
+    if changes.get("deadline"):
+        zone = changes.get("time_zone", before.time_zone)
+        changes["deadline"], changes["time_zone"] = read_deadline(changes["deadline"], zone)
+    if "join_code" in changes:
+        code = changes.pop("join_code")
+        changes["join_code_hash"] = code and hash_join_code(code)
+    if changes.get("url"):
+        changes["url"] = changes["url"].rstrip("/")
+    check_settings(replace(before, **changes))
+    return changes
+
+
+def check_settings(settings: Settings) -> None:
+    title, url = settings.title, settings.url
+    if not (title.strip() and title.isprintable() and len(title) <= LONGEST_TITLE):
+        raise UsageError(f"A contest's title must be 1 to {LONGEST_TITLE} printable characters.")
+    if url and not (is_address(url) and not any(urlsplit(url)[2:]) and "@" not in url):
+        raise UsageError("Write `url` as https://HOST or http://HOST:PORT, with nothing after it.")
+    settings.scheme("", DUEL)  # which raises if it cannot be read
+    try:
+        Server("", settings.llm_url, settings.llm_key_env)
+    except ValueError as error:
+        sentence = str(error).replace("base_url", "`llm_url`").replace("key_env", "`llm_key_env`")
+        raise UsageError(f"{sentence}.") from None
+
+
+def changed_conditions(request: TermsRequest, before: Conditions | None) -> Conditions:
+    limits = limit_options(before.sandbox if before else Sandbox())
+    limits |= {name: value for name in limits if (value := getattr(request, name)) is not None}
+    sandbox = Sandbox(
+        read_megabytes(str(limits["memory"])),
+        limits["start_time"],
+        limits["allow_network"],
+        not limits["no_builtins"],
+        limits["own_models"],
+    )
+    move_time = request.move_time or (before.terms.move_time if before else MOVE_TIME)
+    game = changed_rules(request, build_game(before.terms.setup) if before else None)
+    kept = before if before and before.terms.setup.name == game.name else None
+    seating = PARTNER if game.is_cooperative and game.players > 1 else None
+    partners = tuple(built_in(spec, game) for spec in request.partner)
+    if seating and not partners:
+        partners = (kept and kept.terms.partners) or (built_in(plain_player(game), game),)
+    terms = terms_for(game, move_time, seating, partners)
+    if kept and not request.house_bot:
+        return Conditions(terms, sandbox, tuple(bot for bot in kept.house_bots if fits(bot, game)))
+    return Conditions(terms, sandbox, house_bots(request.house_bot, game))
+
+
+def changed_rules(request: TermsRequest, before: Game | None) -> Game:
+    """A preset replaces the options, `set` adds to them, and a deck stays until it is replaced."""
+    if before is None or isinstance(request.game, Game):
+        return request.rated_rules()
+    if request.game and game_class(request.game) is not type(before):
+        return request.rated_rules()
+    if not request.changes_rules:
+        return before
+    if request.preset:
+        game = request.rated_rules(before.name)
+    else:
+        game = request.rules(before.name, dict(before.setup.options))
+    return game if request.deck else build_game(replace(game.setup, deck=before.setup.deck))
+
+
+def house_bots(specs: list[str], game: Game) -> tuple[Blueprint, ...]:
+    """Return the anchor, then the built-in bots that were asked for, or the usual ones."""
+    anchor = built_in(plain_player(game), game)
+    usual = default_line_up(game) + (["casual"] if can_play("casual", game) else [])
+    others = [built_in(spec, game) for spec in specs or usual]
+    bots = (anchor, *(bot for bot in others if bot.identity != anchor.identity))
+    if len(bots) > 1:
+        check_entrants(bots)
+    return bots
+
+
+def fits(bot: Blueprint, game: Game) -> bool:
+    """Under other rules, `ml` may have no model."""
+    try:
+        check_ready(bot, game)
+    except UsageError:
+        return False
+    return True
+
+
+def built_in(spec: str, game: Game) -> Blueprint:
+    """Return a bot that every entrant has at home too."""
+    if parse_spec(spec).source.casefold() in BUILT_IN.keys() - {"llm"}:
+        bot = Loader().resolve(spec, game)
+        if not bot.attachments:
+            return bot
+    raise UsageError(
+        f"A house bot or a partner must be built in, with no files: not {quote(spec)}."
+    )

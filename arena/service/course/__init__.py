@@ -1,0 +1,1 @@
+"""The end of a course: marks, feedback, and entries that look alike."""

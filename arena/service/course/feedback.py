@@ -1,0 +1,267 @@
+"""Gathers what each student is told of a tournament. It holds nothing of a classmate's."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Generator, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Annotated, Any, NamedTuple
+
+from pydantic import Field
+
+from arena.service.contest.entries.own_games import as_seen_from, outcome_of, own_game_document
+from arena.service.course.results import class_tournament, contest_tournaments, is_marked_by_luck
+from arena.service.files import ForceOption
+from arena.service.options import LuckOption, Workers
+from arena.service.progress import Controls, Progress
+from arena.service.tournaments.games import FinishedGame
+from arena.service.tournaments.luck import measure_luck
+from arena.service.tournaments.results import load_tally, warn_if_unfinished
+from arena.service.visibility import Viewer, access_for, public_labels
+from arena.service.workspace import Workspace
+from bots.catalog import plain_player
+from engine.catalog import build_game
+from engine.errors import NotFound, quote
+from tournaments.analysis.habits import GameToReview, Habit, habits_in
+from tournaments.course.results import Mark, marks
+from tournaments.ratings.standings import Standing
+from tournaments.runner.workers import WorkerPool, core_count
+from tournaments.schedule.tournament import Tournament
+from tournaments.store.contest import key_of
+
+USUAL_GAMES = 6
+REPLAYS = 3
+MOST_FORFEITS = 5  # kinds that are listed
+
+
+class FeedbackRequest(LuckOption, ForceOption):
+    name: str | None = None
+    out: Path = Path("feedback")
+    bot: str | None = None
+    games: Annotated[int, Field(ge=0, le=1000)] = USUAL_GAMES
+    workers: Workers | None = None
+
+
+@dataclass
+class OwnGames:
+    outcomes: defaultdict[str, list[int]] = field(default_factory=lambda: defaultdict(list))
+    """The games' ids, by how they ended."""
+    forfeits: list[tuple[int, str, int]] = field(default_factory=list)
+    """Each as its game, its reason, and how many moves had been made."""
+
+
+@dataclass(frozen=True)
+class Forfeits:
+    """Forfeits whose reasons differ only in their figures: how many, and the first of them."""
+
+    times: int
+    game: int
+    reason: str
+    move: int
+
+
+@dataclass(frozen=True)
+class Feedback:
+    tournament: str
+    pool_title: str
+    mark: Mark
+    alias: str | None = None
+    place: int = 0
+    entries: int = 0
+    yardstick: Standing | None = None
+    outcomes: Counter[str] = field(default_factory=Counter)
+    forfeits: Sequence[Forfeits] = ()
+    are_games_secret: bool = False
+    reviewed: Sequence[GameToReview] = ()
+    habits: Sequence[Habit] = ()
+    replays: Sequence[tuple[int, str, FinishedGame]] = ()
+    """Each with its id and its outcome."""
+    games_to_debug: Sequence[dict[str, Any]] = ()
+    """Those of its forfeits and its habits, as they are exported."""
+
+
+class ClassFeedback:
+    """Reads a tournament once, for any number of students."""
+
+    def __init__(self, workspace: Workspace, tournament: Tournament, adjusts_luck: bool) -> None:
+        self.workspace = workspace
+        self.tournament = tournament
+        contestants = workspace.store.contest.contestants_at(tournament.id)
+        found = list(
+            marks(tournament, load_tally(workspace, tournament, adjusts_luck), contestants)
+        )
+        people = {each.name for each in contestants if not each.is_organiser}
+        self.marks = [each for each in found if each.name in people]
+        plain = plain_player(build_game(tournament.terms.setup))
+        self._yardstick = next((each.standing for each in found if each.name == plain), None)
+        self._ranks = ranks_of(self.marks)
+        self._labels = public_labels(workspace, tournament)
+        self._places = {label: place for place, label in enumerate(tournament.labels)}
+        self._games: defaultdict[int, OwnGames] = defaultdict(OwnGames)
+        for number, game in workspace.store.games.summaries_since(tournament, 0):
+            if not tournament.excluded.isdisjoint(game.seats):
+                continue
+            for place in set(game.seats):
+                own = [each for each in game.forfeits if game.seats[each[0]] == place]
+                outcome = "forfeited" if own else outcome_of(game, game.seats.index(place))
+                self._games[place].outcomes[outcome].append(number)
+                self._games[place].forfeits += [(number, each[1], each[2]) for each in own[:1]]
+
+    def mark_of(self, name: str) -> Mark:
+        for each in self.marks:
+            if key_of(each.name) == key_of(name):
+                return each
+        raise NotFound(f"{quote(name)} is not one of the contestants.")
+
+    def place_of(self, mark: Mark) -> int | None:
+        return self._places[mark.standing.bot] if mark.standing else None
+
+    def of(self, mark: Mark, games: int) -> Feedback:
+        """Return a student's feedback but for their habits, with the games to look for those in."""
+        tournament, place = self.tournament, self.place_of(mark)
+        found = Feedback(tournament.name, str(tournament.terms), mark)
+        if place is None:
+            return found
+        own, is_secret = self._games[place], not access_for(Viewer.OWNER, tournament).deals
+        return replace(
+            found,
+            alias=self._labels[tournament.labels[place]],
+            place=self._ranks.get(mark.name, 0),
+            entries=len(self._ranks),
+            yardstick=self._yardstick,
+            outcomes=Counter({outcome: len(ids) for outcome, ids in own.outcomes.items()}),
+            forfeits=list(kinds_of(own.forfeits))[:MOST_FORFEITS],
+            are_games_secret=is_secret,
+            reviewed=[] if is_secret else [self._played(n, place) for n in to_review(own, games)],
+        )
+
+    def with_habits(self, feedback: Feedback, habits: Sequence[Habit]) -> Feedback:
+        """Add the habits, and replays: of a forfeit, of the habits' worst cases, then of others."""
+        place = self.place_of(feedback.mark)
+        if place is None or feedback.are_games_secret:
+            return feedback
+        outcomes = self._games[place].outcomes
+        ids = [*outcomes["forfeited"][:1], *(each.game for each in habits)]
+        ids += [*outcomes["lost"][:1], *outcomes["won"][:1], *outcomes["drawn"][:1]]
+        replays = []
+        for number in list(dict.fromkeys(ids))[:REPLAYS]:
+            outcome = next(each for each in outcomes if number in outcomes[each])
+            replays.append((number, outcome, self._game(number, place)))
+        named = {each.game for each in habits} | {each.game for each in feedback.forfeits}
+        clock = {"move_time": self.tournament.terms.move_time}
+        games = [
+            {"id": n, **own_game_document(self._game(n, place)).to_dict(), **clock}
+            for n in sorted(named)
+        ]
+        return replace(feedback, habits=habits, replays=replays, games_to_debug=games)
+
+    def _played(self, number: int, place: int) -> GameToReview:
+        game = self._game(number, place)
+        return GameToReview(number, game.record, game.people[0], game.names)
+
+    def _game(self, number: int, place: int) -> FinishedGame:
+        game = self.workspace.store.games.find(number)
+        assert game is not None
+        label = self.tournament.labels[place]
+        seats = [n for n, bot in enumerate(game.bots) if bot.entry and bot.label == label]
+        names = [self._labels[bot.label] for bot in game.bots]
+        return as_seen_from(self.workspace, game, seats, names)
+
+
+def ranks_of(best_first: Sequence[Mark]) -> dict[str, int]:
+    """Return the place of each who played. Those with the same rating share one."""
+    rated = [(each.name, each.standing) for each in best_first if each.standing]
+    places: dict[object, int] = {}
+    return {
+        name: places.setdefault(name if row.elo is None else round(row.elo, 3), place)
+        for place, (name, row) in enumerate((each for each in rated if each[1].games), 1)
+    }
+
+
+def to_review(own: OwnGames, games: int) -> list[int]:
+    """Return a spread of games: as many losses as may be, since they have the most to teach."""
+    chosen: list[int] = []
+    for outcome in "lost", "drawn", "won":
+        ids, room = own.outcomes[outcome], games - len(chosen)
+        if room:
+            chosen += ids[:: max(1, len(ids) // room)][:room]
+    return chosen
+
+
+def kinds_of(forfeits: Sequence[tuple[int, str, int]]) -> Iterator[Forfeits]:
+    """Yield the commonest first."""
+    kinds: defaultdict[str, list[tuple[int, str, int]]] = defaultdict(list)
+    for each in forfeits:
+        kinds[re.sub(r"(?<!line )\b\d[\d.,]*", "", each[1])].append(each)
+    for same in sorted(kinds.values(), key=len, reverse=True):
+        game, reason, after = same[0]
+        yield Forfeits(len(same), game, reason, after + 1)
+
+
+def gather_feedback(
+    workspace: Workspace,
+    request: FeedbackRequest,
+    controls: Controls[Progress],
+    check_student: Callable[[str], object],
+) -> tuple[str, Generator[Feedback, None, None]]:
+    """Return the tournament's name, and each student's feedback as it is worked out.
+
+    `check_student` gets each one's name first, and may raise.
+    """
+    tournament = class_tournament(workspace, request.name)
+    warn_if_unfinished(workspace, tournament)
+    adjusts_luck = is_marked_by_luck(workspace, tournament, request.adjust_luck)
+    if adjusts_luck:
+        measure_luck(workspace, tournament.terms, tournament, controls)
+    whole = ClassFeedback(workspace, tournament, adjusts_luck)
+    students = [whole.mark_of(request.bot)] if request.bot else whole.marks
+    for each in students:
+        check_student(each.name)
+    drafts = [whole.of(each, request.games) for each in students]
+    if any(each.are_games_secret for each in drafts):
+        controls.on_notice("Close the tournament first, for pages with mistakes and replays.")
+
+    def finished() -> Generator[Feedback, None, None]:
+        total, done = sum(len(each.reviewed) for each in drafts), 0
+        with WorkerPool(min(request.workers or core_count(), len(drafts))) as pool:
+            jobs = [pool.submit(habits_in, each.reviewed) for each in drafts]
+            for draft, job in zip(drafts, jobs, strict=True):
+                if controls.stop.is_set():
+                    return
+                yield whole.with_habits(draft, job.result())
+                done += len(draft.reviewed)
+                if draft.reviewed:
+                    controls.on_progress(Progress(done, total))
+
+    return tournament.name, finished()
+
+
+class CacheKey(NamedTuple):
+    tournaments: list[str]
+    """All that the site gives someone feedback on, latest first."""
+    tournament: str | None = None
+    key: tuple[object, ...] = ()
+    """It changes whenever the feedback would."""
+
+
+def occasion_for(workspace: Workspace, name: str, wanted: str | None) -> CacheKey:
+    """Only a closed tournament has feedback on the site, since an open one may be a trial."""
+    store = workspace.store
+    closed = {each.name: each for each in contest_tournaments(workspace) if each.is_closed}
+    if wanted is not None and wanted not in closed:
+        raise NotFound(f"There is no feedback on {quote(wanted)}.")
+    contestant, names = store.contest.find(name), list(reversed(closed))
+    if not (closed and contestant) or contestant.is_organiser:
+        return CacheKey([])
+    chosen = closed[wanted or names[0]]
+    changes = store.games.count(chosen), len(store.amendments.of(chosen)), repr(contestant)
+    return CacheKey(names, chosen.name, (chosen.id, *changes))
+
+
+def one_feedback(db: str, tournament: str, name: str) -> Feedback:
+    """Return a student's feedback, whole. The site has a worker do this."""
+    with Workspace(db) as workspace:
+        found = workspace.store.tournaments.named(tournament)
+        whole = ClassFeedback(workspace, found, is_marked_by_luck(workspace, found, None))
+        feedback = whole.of(whole.mark_of(name), USUAL_GAMES)
+        return whole.with_habits(feedback, habits_in(feedback.reviewed))

@@ -1,0 +1,88 @@
+"""Looks for entries that are alike."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import BeforeValidator, Field
+
+from arena.documents.course import LikenessDocument, SimilarDocument
+from arena.service.course.results import class_tournament
+from arena.service.files import ForceOption, check_page
+from arena.service.options import as_list
+from arena.service.workspace import Workspace
+from arena.starters import starter_for
+from bots.loading.bundle import thaw
+from bots.loading.loader import read_code
+from engine.catalog import game_names
+from engine.errors import NotFound
+from tournaments.course.similarity import Comparer, Likeness, Work
+from tournaments.course.source_text import Source, source_of
+
+
+class SimilarRequest(ForceOption):
+    name: str | None = None
+    """A tournament, whose versions are compared in place of the latest."""
+    starter: Annotated[list[Path], BeforeValidator(as_list), Field(default_factory=list)]
+    share: Annotated[float, Field(ge=1, le=100)] = 50
+    out: Path | None = None
+
+
+@dataclass(frozen=True)
+class Similar:
+    document: SimilarDocument
+    likenesses: list[Likeness]
+    """One for each that the document has found."""
+    comparer: Comparer
+
+
+def find_similar(workspace: Workspace, request: SimilarRequest) -> Similar:
+    if request.out:
+        check_page(workspace, request.out, request.force, *request.starter)
+    contest, comparer = workspace.store.contest, Comparer(starters(request.starter))
+    contestants = contest.contestants()
+    authors = {
+        f"{each.name}@{v.number}": each.author for each in contestants for v in each.versions
+    }
+    entries = [f"{each.name}@{each.latest.number}" for each in contestants if each.latest]
+    if request.name:
+        played = [bot.entry for bot in class_tournament(workspace, request.name).entrants]
+        entries = list(
+            {each.partition("@")[0]: each for each in authors if each in played}.values()
+        )
+    if not entries:
+        raise NotFound("No bots have been submitted yet.")
+    works = []
+    for entry in entries:
+        bot = contest.submitted(entry)
+        assert bot is not None
+        works.append(Work(entry, bot.version, source_of(bot.files, bot.kind == "prompt")))
+    likenesses = list(comparer.likenesses(works, request.share / 100))
+    found = [
+        LikenessDocument(
+            kind=each.kind,
+            entries=[work.entry for work in each.works],
+            authors=[authors[work.entry] for work in each.works],
+            share=each.share,
+        )
+        for each in likenesses
+    ]
+    document = SimilarDocument(
+        compared=len(works),
+        found=found,
+        not_read=[work.entry for work in works if not work.source.is_whole],
+        out=str(request.out) if request.out else None,
+    )
+    return Similar(document, likenesses, comparer)
+
+
+def starters(own: list[Path]) -> list[Source]:
+    """Return what `arena bot new` writes, and whatever else the class was given."""
+    ours = [path for path in map(starter_for, game_names()) if path.is_file()]
+    found = [source_of({"bot.py": path.read_bytes()}) for path in ours]
+    for path in own:
+        kind, code = read_code(path)
+        found.append(
+            source_of({path.name: code} if kind == "file" else thaw(code), kind == "prompt")
+        )
+    return found

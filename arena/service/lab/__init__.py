@@ -1,0 +1,1 @@
+"""Tools for a bot's author and a deck's designer."""

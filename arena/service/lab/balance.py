@@ -1,0 +1,121 @@
+"""Play-tests a game's cards and numbers."""
+
+import os
+from contextlib import closing
+from pathlib import Path
+
+from arena.service.files import ForceOption, check_page
+from arena.service.options import BotOptions, LuckOption, RulesOptions, Text, Texts, Workers
+from arena.service.progress import Controls, Progress
+from arena.service.workspace import Workspace
+from bots.isolation.hosts import Hosts
+from bots.loading.loader import Loader
+from engine.catalog import deck_path
+from engine.errors import ArenaError, UsageError, quote, suggest
+from engine.game import Game
+from engine.options import find_option
+from tournaments.analysis.balance.experiment import plan, run, versions_of
+from tournaments.analysis.balance.results import Results
+from tournaments.analysis.balance.scores import Scores
+from tournaments.runner.workers import core_count
+from tournaments.schedule.seeds import shown_seed
+
+MOST_VALUES = 12
+
+
+class BalanceRequest(RulesOptions, BotOptions, LuckOption, ForceOption):
+    bot: Texts
+    against: Text | Game | None = None
+    """A preset as it ships, another deck under the same options, or a `Game`."""
+    sweep: str | None = None
+    """An option and its values, as "KEY=A,B"."""
+    deals: int = 4000
+    seed: Text | None = None
+    out: Path | None = None
+    workers: Workers | None = None
+
+
+class PlayTest:
+    """An experiment that is checked and ready. Its results can be had however `play` ends."""
+
+    def __init__(self, workspace: Workspace, request: BalanceRequest) -> None:
+        swept, games = games_to_compare(request)
+        if request.out:
+            against = request.against if isinstance(request.against, str) else None
+            check_page(workspace, request.out, request.force, request.deck, against)
+        with Hosts(request.sandbox()) as hosts:
+            self.experiment = plan(
+                versions_of(games, swept),
+                request.bot,
+                deals=request.deals,
+                seed=shown_seed(request.seed),
+                move_time=request.move_time,
+                loader=Loader(hosts, workspace),
+                sandbox=hosts.sandbox,
+                swept=swept,
+                adjusts_luck=bool(request.adjust_luck),
+            )
+        self.scheduled = self.experiment.games_in(request.deals)
+        self._workers = request.workers or core_count()
+        self._batches: list[list[Scores]] = []
+        self._deals = 0
+
+    def play(self, controls: Controls[Progress]) -> None:
+        with closing(run(self.experiment, self._workers, controls.stop)) as batches:
+            for batch in batches:
+                self._batches.append(batch)
+                self._deals += len(batch[0].length)
+                controls.on_progress(
+                    Progress(self.experiment.games_in(self._deals), self.scheduled)
+                )
+
+    @property
+    def has_results(self) -> bool:
+        return self._deals >= 2
+
+    def results(self) -> Results:
+        if not self.has_results:
+            raise ArenaError("The play-test was stopped before it had anything to show.")
+        return Results(self.experiment, self._batches)
+
+
+def games_to_compare(request: BalanceRequest) -> tuple[str | None, list[Game]]:
+    """Return the option that is swept, if one is, and each version of the rules."""
+    if request.against is not None and request.sweep is not None:
+        raise UsageError("Give `against` or `sweep`, not both.")
+    game = request.rated_rules()
+    if request.sweep is not None:
+        return swept_games(request, request.sweep, game)
+    if request.against is None:
+        return None, [game]
+    return None, [game_against(request, request.against, game), game]
+
+
+def game_against(request: BalanceRequest, against: str | Game, game: Game) -> Game:
+    if isinstance(against, Game):
+        if against.name != game.name:
+            raise UsageError(f"{game.title} cannot be compared with {against.title}.")
+        return against
+    if against.strip().casefold() in game.presets:
+        return RulesOptions(game=game.name, preset=against).rated_rules()
+    if not against or not os.path.exists(deck_path(type(game), against)):  # noqa: PTH110  (never raises)
+        raise UsageError(
+            f"`against` takes a preset or a deck's file, and {quote(against)} is neither. "
+            f"{suggest(against, game.presets)}"
+        )
+    return request.model_copy(update={"deck": Path(against)}).rated_rules()
+
+
+def swept_games(request: BalanceRequest, sweep: str, game: Game) -> tuple[str, list[Game]]:
+    name, _, listed = sweep.partition("=")
+    words = listed.replace(",", " ").replace(";", " ").split()
+    if not words:
+        raise UsageError(f"Write `sweep` as KEY=A,B,..., with no spaces, not {quote(sweep)}.")
+    option, settings = find_option(game.known_options, name), request.settings()
+    values = dict.fromkeys(map(option.read, words))
+    if not 2 <= len(values) <= MOST_VALUES:
+        raise UsageError(f"`sweep` takes 2 to {MOST_VALUES} different values, not {len(values)}.")
+    if any(find_option(game.known_options, key).name == option.name for key in settings):
+        raise UsageError(f"Give {option.name} to `set` or to `sweep`, not both.")
+    requests = [request.model_copy(update={"set": settings | {option.name: v}}) for v in values]
+    return option.name, [each.rated_rules() for each in requests]

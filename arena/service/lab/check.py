@@ -1,0 +1,78 @@
+"""Helps with writing a bot: a first file, and a check."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from arena.documents.lab.check import CheckDocument, FailureDocument, StarterDocument
+from arena.service.command_line import command
+from arena.service.options import Count, Seconds, Text
+from arena.service.progress import ignore
+from arena.service.usual_terms import TermsOptions, kit_beside, under_contest, under_kit
+from arena.service.workspace import Workspace
+from arena.starters import write_starter
+from bots.catalog import default_line_up
+from bots.isolation.hosts import Hosts
+from bots.loading.loader import Loader
+from bots.loading.spec import parse_spec
+from engine.catalog import game_class
+from engine.errors import MachineError
+from tournaments.contest.check import Checker, Report, first_game, load
+from tournaments.schedule.seeds import secret_seed
+from tournaments.schedule.terms import check_move_time
+
+
+class CheckRequest(TermsOptions):
+    bot: Text
+    deals: Count = 10
+    seed: Text | None = None
+    check_time: Seconds = 300.0
+
+
+def new_bot(path: Path, game: str, force: bool = False) -> StarterDocument:
+    """Write a first bot to a `.py` file, or to `bot.py` in a folder."""
+    path, game = path if path.suffix == ".py" else path / "bot.py", game_class(game).name
+    write_starter(path, game, force)
+    return StarterDocument(path=str(path), game=game)
+
+
+def check_bot(
+    workspace: Workspace, request: CheckRequest, on_notice: Callable[[str], object] = ignore
+) -> tuple[Report, CheckDocument]:
+    """Play a bot as a contest would. A decision that it fails is saved to a temporary file."""
+    request = under_usual_terms(workspace, request, on_notice)
+    check_move_time(request.move_time)
+    with Hosts(request.sandbox()) as hosts:
+        loader = Loader(hosts, workspace)
+        bot, profile = load(loader, loader.find(parse_spec(request.bot)), None)
+        game = request.rated_rules(None if request.game else first_game(profile))
+        checker = Checker(hosts, bot, profile, game, request.move_time)
+        seed = request.seed or secret_seed()
+        report = checker.check(default_line_up(game), request.deals, seed, request.check_time)
+    failure = None
+    if report.failure:
+        case = str(report.failure.save())
+        failure = FailureDocument(
+            reason=report.reason_with_place,
+            seat=report.failure.seat,
+            moves=report.failure.moves,
+            replay=command(
+                "bot", "debug", request.bot, case, db=workspace.db if bot.entry else None
+            ),
+            case=case,
+        )
+    return report, CheckDocument.of(report, failure)
+
+
+def under_usual_terms(
+    workspace: Workspace, request: CheckRequest, tell: Callable[[str], object]
+) -> CheckRequest:
+    """The contest in a database that was named comes first, then a kit beside the bot."""
+    kit, contest = kit_beside(request.bot), None
+    if workspace.db or not kit:
+        try:
+            contest = workspace.store.terms.find()
+        except MachineError as error:  # a check needs no database
+            tell(f"No contest's terms can be read. {error}")
+    if kit and not contest:
+        return under_kit(request, kit, tell)
+    return under_contest(request, contest, tell)

@@ -1,0 +1,1 @@
+"""Single games: with people at the table, or between bots."""

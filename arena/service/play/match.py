@@ -1,0 +1,94 @@
+"""Plays one game between bots, outside any tournament, and stores it unrated."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from arena.documents.tournaments.games import MatchDocument
+from arena.service.options import BotOptions, Calls, RulesOptions, Text, Texts
+from arena.service.progress import ignore
+from arena.service.tournaments.games import FinishedGame
+from arena.service.workspace import Workspace
+from bots.catalog import default_line_up
+from bots.isolation.hosts import Hosts
+from bots.loading.blueprint import Blueprint
+from bots.loading.loader import Loader
+from bots.player import PlayerFactory
+from engine.errors import UsageError
+from engine.game import Game
+from engine.state import State
+from tournaments.record import distinct_names
+from tournaments.referee.referee import Referee
+from tournaments.runner.spending import SpendingLedger, SpendingLimits, check_servers
+from tournaments.schedule.seeds import derive, secret_seed, shown_seed
+from tournaments.schedule.terms import casual_terms
+
+
+class MatchRequest(RulesOptions, BotOptions):
+    bots: Texts
+    seed: Text | None = None
+    max_calls: Calls | None = None
+    reuse_replies: bool = False
+    forfeit_cut_offs: bool = False
+
+
+@dataclass(frozen=True)
+class MatchPosition:
+    """Where a match stands, for whoever narrates it."""
+
+    seed: str
+    names: list[str]
+    state: State
+    is_over: bool
+
+
+@dataclass(frozen=True)
+class Match:
+    id: int
+    seed: str
+    game: FinishedGame
+
+    def document(self) -> MatchDocument:
+        return MatchDocument(**self.game.fields(), id=self.id, seed=self.seed)
+
+
+def play_match(
+    workspace: Workspace,
+    request: MatchRequest,
+    on_position: Callable[[MatchPosition], object] = ignore,
+) -> Match:
+    """`on_position` is called once the cards are dealt, and after each move or forfeit."""
+    game, sandbox, seed = request.rules(), request.sandbox(), shown_seed(request.seed)
+    terms, store = casual_terms(game, request.move_time), workspace.store
+    with Hosts(sandbox) as hosts:
+        bots = seated_bots(game, request.bots, seed, Loader(hosts, workspace))
+        names = distinct_names([bot.label for bot in bots])
+        limits = SpendingLimits(calls=request.max_calls, forfeits_cut_offs=request.forfeit_cut_offs)
+        check_servers(bots, limits)
+        store.database.open()  # so that a game is not played only to be lost
+        calls = store.calls.of_run(f"match {secret_seed()}", request.reuse_replies)
+        factory = PlayerFactory(hosts, SpendingLedger(calls, limits))
+        deal = derive(seed, "deal")
+        referee = Referee(game, bots, deal, move_time=request.move_time, factory=factory)
+        on_position(MatchPosition(seed, names, referee.state, referee.is_over))
+        while not referee.is_over:
+            referee.step()
+            on_position(MatchPosition(seed, names, referee.state, referee.is_over))
+        record = referee.record()
+    stored = store.games.add_single(terms, bots, sandbox, record, is_rated=False)
+    return Match(stored.id, seed, FinishedGame(record, names))
+
+
+def seated_bots(game: Game, specs: Sequence[str], seed: str, loader: Loader) -> list[Blueprint]:
+    """Return the bot in each seat, with the first drawn at random.
+
+    With no bot named, the strongest built-in ones play. One bot alone takes every seat.
+    """
+    if not specs:
+        specs = (default_line_up(game)[-2:] * game.players)[: game.players]
+    if len(specs) not in (1, game.players):
+        raise UsageError(
+            f"This game of {game.title} seats {game.players}, but {len(specs)} bots were named."
+        )
+    bots = [loader.resolve(spec, game) for spec in specs] * (game.players // len(specs))
+    first = derive(seed, "first") % game.players
+    return bots[first:] + bots[:first]

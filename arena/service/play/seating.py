@@ -1,0 +1,88 @@
+"""Who sits where at a table with people."""
+
+from collections.abc import Sequence
+
+from bots.loading.blueprint import Blueprint
+from bots.loading.loader import Loader
+from bots.person import PERSON, person
+from engine.errors import UsageError, unknown
+from engine.game import Game
+from tournaments.ratings.levels import LEVELS, elo_of, ladder
+from tournaments.record import distinct_names
+from tournaments.schedule.seeds import derive
+from tournaments.schedule.terms import MOVE_TIME, casual_terms
+
+HUMAN = "human"
+
+
+def gather_players(
+    game: Game, specs: Sequence[str], names: Sequence[str], loader: Loader
+) -> list[Blueprint]:
+    """Return a player for each spec: a bot, a level, or `[NAME=]human`.
+
+    The people whose specs have no name take `names` in turn.
+    """
+    players: list[Blueprint] = []
+    spare_names = list(names)
+    for spec in specs:
+        label, _, source = (part.strip() for part in spec.rpartition("="))
+        word = "" if ":" in label else source.casefold()  # after a colon, it is an option's value
+        if word == HUMAN:
+            if not label and spare_names:
+                players.append(person(spare_names.pop(0)))
+            else:
+                players.append(person(label or default_name(len(players))))
+        elif word in LEVELS:
+            if game.is_cooperative:
+                raise UsageError("Levels are for opponents. Here, difficulty is the `preset`.")
+            players.append(loader.resolve(f"{label}={LEVELS[word]}".lstrip("="), game))
+        else:
+            players.append(loader.resolve(spec, game))
+    people = [each.identity for each in players if each.kind == PERSON]
+    if spare_names or len(set(people)) < len(people):
+        raise UsageError("Give each person one name of their own. Add a person with `human`.")
+    if len(players) != game.players:
+        raise UsageError(f"This game of {game.title} seats {game.players}, not {len(players)}.")
+    return players
+
+
+def level_sentences(game: Game, bots: Sequence[Blueprint]) -> list[str]:
+    """Return a sentence on each level at a table: its rating, and whether that applies here."""
+    if game.is_cooperative:
+        return []
+    applies = casual_terms(game, MOVE_TIME).key == ladder()["terms"]
+    caveat = "" if applies else " at standard MMOIST. That rating does not apply to these rules"
+    sentences = []
+    for bot in bots:
+        for level, spec in LEVELS.items():
+            if bot.spec == spec:
+                rated = f"rated {elo_of(level)}{caveat}."
+                is_named = bot.label.casefold() == level
+                sentences.append(
+                    f"{bot.label} is {'' if is_named else f'the {level} level, '}{rated}"
+                )
+    return sentences
+
+
+def default_name(place: int) -> str:
+    return f"Player {place + 1}" if place else "Player"
+
+
+def in_order_of_play(
+    game: Game, players: Sequence[Blueprint], first: str | None, seed: str
+) -> list[Blueprint]:
+    """Turn the table so that `first` begins. By default rivals draw, and a group's person does."""
+    labels = distinct_names([each.label for each in players])
+    places = {label.casefold(): place for place, label in enumerate(labels)}
+    for level, bot in LEVELS.items():
+        if bot in places:
+            places.setdefault(level, places[bot])
+    me = next((place for place, each in enumerate(players) if each.kind == PERSON), 0)
+    them = (me + 1) % len(players)
+    places = {"me": me, "them": them, "random": derive(seed, "first") % len(players)} | places
+    synonyms = {HUMAN: me, "you": me, "bot": them, "opponent": them}
+    first = first or ("me" if game.is_cooperative else "random")
+    place = (synonyms | places).get(first.casefold())
+    if place is None:
+        raise unknown("first player", first, places)
+    return [*players[place:], *players[:place]]

@@ -1,0 +1,222 @@
+"""Sets tables for people on the site. Nothing that they send is read as a path or an option."""
+
+import re
+import tempfile
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import lru_cache
+from pathlib import Path
+
+from arena.service.options import Request
+from arena.service.tournaments.games import stored_game
+from arena.service.visibility import may_see_contest, public_labels
+from arena.service.workspace import Workspace
+from bots.catalog import BUILT_IN
+from bots.isolation.hosts import Hosts
+from bots.isolation.sandbox import Sandbox
+from bots.loading.blueprint import Blueprint
+from bots.loading.loader import Loader
+from bots.person import PERSON, person
+from engine.catalog import build_game, configure, game_class
+from engine.errors import ArenaError, Conflict, MachineError, UsageError, quote, unknown
+from engine.game import Game
+from engine.options import Value
+from tournaments.contest.aliases import new_alias
+from tournaments.ratings.levels import LEVELS
+from tournaments.record import Record
+from tournaments.schedule.contest import ContestTerms
+from tournaments.schedule.seeds import derive, secret_seed
+from tournaments.schedule.terms import MOVE_TIME, casual_terms
+from tournaments.store.accounts import Account
+from tournaments.store.contest import key_of
+from tournaments.store.site_tables import HeldSeat, NewTable
+
+ME, OPEN = "me", "open"
+MOST_SEATS = 12
+FREE_BOTS = [name for name in BUILT_IN if name != "llm"]  # a model's calls cost the host money
+PARTNER_NAMES = ("Red", "Blue", "Green", "Amber", "Violet", "Teal")
+
+
+class SiteTableRequest(Request):
+    game: str
+    seats: list[str]
+    """Each is "me", "open", a level, a built-in bot's bare name, or an accepted entry."""
+    preset: str | None = None
+    deck: tuple[str, bytes] | None = None
+    """A deck file's name and contents."""
+    name: str = ""
+    is_guided: bool = False
+    is_brisk: bool = False
+    """Whether routine moves are made unasked for the seat "me"."""
+    rules: Game | None = None
+    """In place of those that `game`, `preset` and `deck` name."""
+
+
+def add_site_table(
+    workspace: Workspace,
+    request: SiteTableRequest,
+    key: str,
+    viewer: Account | None = None,
+    allow_unconfined: bool = False,
+) -> str:
+    """Deal and store a game, with a key's hash at the seat "me". Return the table's code."""
+    if len(request.seats) > MOST_SEATS:
+        raise UsageError(f"A table has at most {MOST_SEATS} seats.")
+    seats = [each.strip().casefold() for each in request.seats]
+    if seats.count(ME) != 1:
+        raise UsageError('Exactly one of the seats must be "me".')
+    game = request.rules or site_rules(request.game, request.preset, len(seats), request.deck)
+    bots, sitters, contest = [], {}, None
+    for seat, word in enumerate(seats):
+        if word == ME:
+            bots.append(person(request.name.strip() or f"Player {seat + 1}"))
+            sitters[seat] = HeldSeat(key, request.is_brisk)
+        elif word == OPEN:
+            bots.append(person(f"Seat {seat + 1}"))
+            sitters[seat] = HeldSeat(is_brisk=False)
+        elif word in LEVELS:
+            bots.append(replace(built_in(LEVELS[word], game), label=word.capitalize()))
+        elif word in FREE_BOTS:
+            bots.append(built_in(word, game))
+        else:
+            contest = workspace.store.terms.find()
+            bots.append(site_entry(workspace, game, word, contest, viewer, allow_unconfined))
+    limits = (contest.conditions.sandbox, contest.conditions.terms.move_time) if contest else ()
+    table = replace(new_table(game, bots, sitters, *limits), is_guided=request.is_guided)
+    return workspace.store.site_tables.add([table])[0]
+
+
+def new_table(
+    game: Game,
+    bots: Sequence[Blueprint],
+    sitters: dict[int, HeldSeat],
+    sandbox: Sandbox | None = None,
+    move_time: float = MOVE_TIME,
+) -> NewTable:
+    """Return a table with a fresh deal. In a group, the built-in partners get colours for names."""
+    taken = {bot.label.casefold() for bot in bots if bot.kind != "built-in"}
+    colours = (name for name in PARTNER_NAMES if name.casefold() not in taken)
+    named = [
+        replace(bot, label=next(colours, bot.label))
+        if game.is_cooperative and bot.kind == "built-in"
+        else bot
+        for bot in bots
+    ]
+    record = Record(game, derive(secret_seed(), "deal"), (), ())
+    sandbox = (sandbox or Sandbox()) if any(bot.runs_own_code for bot in bots) else None
+    return NewTable(casual_terms(game, move_time), named, record, sitters, sandbox)
+
+
+def site_rules(
+    name: str, preset: str | None, seats: int, deck: tuple[str, bytes] | None = None, **more: Value
+) -> Game:
+    """Return a game for this many seats, shared with every table that has the same rules."""
+    if deck is None:
+        return usual_rules(name, preset, seats, **more)
+    return build_game(uploaded_rules(name, preset, seats, deck, more).setup)
+
+
+def uploaded_rules(
+    name: str, preset: str | None, seats: int, deck: tuple[str, bytes], options: dict[str, Value]
+) -> Game:
+    """Return a game of its own, with the flavour lines that a shared one may lack."""
+    with tempfile.TemporaryDirectory() as folder:
+        stem = re.sub(r"[^A-Za-z0-9_-]+", "-", deck[0].rpartition(".")[0])[-40:]
+        path = Path(folder, f"{stem.strip('-') or 'deck'}.toml")
+        path.write_bytes(deck[1])
+        return sized_rules(name, preset, seats, path, options)
+
+
+@lru_cache(maxsize=64)
+def usual_rules(name: str, preset: str | None, seats: int, **more: Value) -> Game:
+    return build_game(sized_rules(name, preset, seats, None, more).setup)
+
+
+def sized_rules(
+    name: str, preset: str | None, seats: int, deck: Path | None, options: dict[str, Value]
+) -> Game:
+    if any(each.name == "players" for each in game_class(name).known_options):
+        options = {**options, "players": seats}
+    game = configure(name, preset or None, deck, options)
+    if game.players != seats:
+        raise UsageError(f"This game of {game.title} seats {game.players}, not {seats}.")
+    return game
+
+
+def seatable_entries(
+    workspace: Workspace, contest: ContestTerms | None, viewer: Account | None
+) -> list[str]:
+    """Return the words that seat entries, which are their aliases."""
+    return sorted(entries_by_alias(workspace, contest, viewer), key=str.casefold)
+
+
+def entries_by_alias(
+    workspace: Workspace, contest: ContestTerms | None, viewer: Account | None
+) -> dict[str, str]:
+    """Return the entries that someone may play. A name can be a real one, so none is shown."""
+    if contest and not may_see_contest(contest.settings, viewer):
+        return {}
+    game = contest.conditions.terms.setup.name if contest else None
+    entries = workspace.store.ladders.entries(game)
+    if unnamed := [each.name for each in entries if each.alias is None]:
+        workspace.store.accounts.give_aliases(unnamed, new_alias)
+        entries = workspace.store.ladders.entries(game)
+    is_organiser = viewer is not None and viewer.is_organiser
+    return {
+        each.alias: each.spec for each in entries if each.alias and (each.is_ranked or is_organiser)
+    }
+
+
+def site_entry(
+    workspace: Workspace,
+    game: Game,
+    word: str,
+    contest: ContestTerms | None,
+    viewer: Account | None,
+    allow_unconfined: bool,
+) -> Blueprint:
+    """Return the accepted entry that a word names, labelled as the public knows it."""
+    entry = None
+    for alias, spec in entries_by_alias(workspace, contest, viewer).items():
+        if key_of(alias) == key_of(word) and (found := workspace.submitted(spec)):
+            entry = replace(found, label=alias)
+    if word == "llm" or (entry and entry.model):
+        raise UsageError(f"{quote(word)} asks a language model, and so cannot play on the site.")
+    if entry is None:
+        raise unknown("seat", word, [ME, OPEN, *LEVELS, *FREE_BOTS])
+    sandbox = contest.sandbox if contest else Sandbox(allows_unconfined=allow_unconfined)
+    with Hosts(sandbox) as hosts:
+        try:
+            games = Loader(hosts).profile(entry, game).games
+        except MachineError:
+            raise
+        except ArenaError:  # its reason can quote the entry's files
+            raise Conflict(f"{quote(entry.label)} fails to start.") from None
+    if games is not None and game.name not in games:
+        raise UsageError(f"{quote(entry.label)} does not play {game.name}. Choose another bot.")
+    return entry
+
+
+@lru_cache(maxsize=64)
+def built_in(name: str, game: Game) -> Blueprint:
+    return Loader().resolve(name, game)
+
+
+def table_for_game(workspace: Workspace, game_id: str) -> str:
+    """Return the code of a table for a game from the terminal, with its people's seats open."""
+    game, store = stored_game(workspace, game_id), workspace.store
+    if code := store.site_tables.code_of(game.id):
+        return code
+    if not game.is_single:
+        raise UsageError(
+            f"Game {game.id} is a tournament's, and has no table. `arena report` shows those in a "
+            "browser."
+        )
+    if any(bot.model for bot in game.bots):
+        raise UsageError(f"Game {game.id} has a language model, which the site does not seat.")
+    if not game.record.scores:
+        store.games.update(game, game.record, is_rated=False)  # as no game on the site is
+    people = [seat for seat, bot in enumerate(game.bots) if bot.kind == PERSON]
+    shown = public_labels(workspace, game.tournament)
+    names = [shown[bot.label] for bot in game.bots]
+    return store.site_tables.adopt(game.id, dict.fromkeys(people, HeldSeat(is_brisk=False)), names)

@@ -1,0 +1,266 @@
+"""A table on the site: a session whose seats are held by guests' keys."""
+
+from collections.abc import Sequence
+from concurrent.futures import Executor
+from dataclasses import dataclass, replace
+from itertools import count
+
+from arena.service.keys import tidy_code
+from arena.service.play.site_seating import entries_by_alias, new_table
+from arena.service.tournaments.games import FinishedGame, shown_to
+from arena.service.visibility import Viewer, for_guests
+from arena.service.workspace import Workspace
+from bots.isolation.hosts import Hosts
+from bots.person import person
+from bots.pooled import PooledFactory, searches
+from engine.errors import BotFault, Conflict, Forbidden, NotFound, UsageError, quote
+from engine.move import Move
+from engine.view import Event
+from tournaments.record import Record
+from tournaments.referee.pace import Pace
+from tournaments.referee.session import TableSession
+from tournaments.store.accounts import Account
+from tournaments.store.site_tables import Change as Change
+from tournaments.store.site_tables import HeldSeat, StoredTable
+
+MOST_LISTED = 8
+
+
+class SiteTable(TableSession):
+    """Changes are made in memory, and kept until `save_tables` stores them.
+
+    Each `key` here is the hash of a guest's key.
+    """
+
+    def __init__(self, stored: StoredTable, pool: Executor) -> None:
+        self.code = stored.code
+        self.is_guided = stored.is_guided
+        self.workshop = stored.workshop
+        self.keys = {seat: each.key for seat, each in stored.sitters.items()}
+        """Who holds each person's seat. None while it is open."""
+        self._stored = stored
+        self._record = self._saved_record = stored.game.record
+        self._saved_sitters = dict(stored.sitters)
+        self.holder = holder = stored.game.tournament
+        sitters = stored.sitters
+        super().__init__(
+            self._record,
+            holder.entrants,
+            move_time=holder.terms.move_time,
+            factory=PooledFactory(Hosts(holder.sandbox), pool=pool),
+            save=self._keep,
+            pace=Pace(
+                brisk={seat for seat, each in sitters.items() if each.is_brisk},
+                stops={seat for seat, each in sitters.items() if each.stops},
+            ),
+        )
+        self.has_entries = any(bot.runs_own_code for bot in self.bots)
+        self._slow_seats = {
+            seat
+            for seat, bot in enumerate(self.bots)
+            if seat not in self.people and (searches(bot) or bot.kind != "built-in")
+        }
+        for seat, each in sitters.items():
+            if each.asks_for:
+                self.partners.requests[seat] = each.asks_for
+            if each.is_handed_over:
+                self.hand_over(seat)
+        self.make_routine_moves()
+
+    # Seats
+
+    def seat_of(self, key: str | None) -> int | None:
+        return next((seat for seat, held in self.keys.items() if key and held == key), None)
+
+    @property
+    def bot_seats(self) -> list[int]:
+        """The seats that bots have, from the start or in place of someone who has gone."""
+        seats = range(self.game.players)
+        return [seat for seat in seats if seat not in self.people or seat in self.stand_ins]
+
+    def spectators_events(self) -> tuple[Event, ...]:
+        with self._lock:
+            return self._referee.state.public_events(0)
+
+    @property
+    def open_seats(self) -> list[int]:
+        return [] if self.is_over else [seat for seat, key in self.keys.items() if key is None]
+
+    def sit(self, key: str, name: str, is_brisk: bool) -> int:
+        """Give a guest the first open seat, unless they have one. Return their seat."""
+        with self._lock:
+            if (seat := self.seat_of(key)) is not None:
+                return seat
+            if not self.open_seats:
+                raise Conflict("Every seat at this table is taken. You can still watch.")
+            seat = self.open_seats[0]
+            taken = {each.casefold() for place, each in enumerate(self.names) if place != seat}
+            number = next(each for each in count(seat + 1) if f"player {each}" not in taken)
+            label = person(name.strip() or f"Player {number}").label
+            if label.casefold() in taken:
+                raise Conflict(f"Someone here is called {quote(label)}. Choose another name.")
+            self.keys[seat], self.names[seat] = key, label
+            self.hand_back(seat)
+            self.set_pace(seat, is_brisk=is_brisk)
+            return seat
+
+    # Moves
+
+    def check_number(self, seat: int, number: int) -> None:
+        """Refuse a move that was meant for another of this seat's decisions, or is out of turn."""
+        due = self.decisions(seat)
+        if number != due:
+            when = "was already played" if 0 <= number < due else "has not come yet"
+            raise Conflict(f"Decision {number} {when}. This seat's next is number {due}.")
+        self.check_turn(seat)
+
+    def play_numbered(self, seat: int, number: int, moves: Sequence[Move | str]) -> None:
+        """Make a seat's decision with this number. A person who moves takes their seat back."""
+        self.check_number(seat, number)
+        if len(moves) > 1 and seat not in self.pace.brisk:
+            raise UsageError("Send one move at a time.")
+        self.play(seat, *moves)
+        self.hand_back(seat)
+
+    @property
+    def awaits_bot(self) -> bool:
+        return not (self.is_over or self.awaits_person)
+
+    @property
+    def awaits_slow_bot(self) -> bool:
+        """Whether the next move may take long enough to need a thread."""
+        return self.awaits_bot and (self.has_entries or self.to_move in self._slow_seats)
+
+    def move_quick_bots(self) -> None:
+        while self.awaits_bot and not self.awaits_slow_bot:
+            self.move_a_bot()
+
+    @property
+    def may_undo(self) -> bool:
+        """Whether moves can be taken back.
+
+        With other people, that would show their cards. An entry would have to think it all again.
+        """
+        return len(self.people) == 1 and not self.has_entries
+
+    def undo_numbered(self, seat: int, number: int) -> None:
+        """Take back a seat's latest choice, if it is still at the decision with this number."""
+        if not self.may_undo:
+            raise Forbidden("Moves cannot be taken back at a table with other people or entries.")
+        self.check_number(seat, number)
+        if not self.undo():
+            raise Conflict("There is no move to take back.")
+
+    # Saving
+
+    def _keep(self, record: Record, may_be_rated: bool) -> None:
+        self._record = record
+
+    def _sitters(self) -> dict[int, HeldSeat]:
+        pace, requests = self.pace, self.partners.requests
+        return {
+            seat: HeldSeat(
+                key,
+                seat in pace.brisk,
+                seat in pace.stops,
+                seat in self.stand_ins,
+                requests.get(seat),
+            )
+            for seat, key in self.keys.items()
+        }
+
+    def take_change(self) -> Change | None:
+        """Return what has changed since this was last called, for `save_tables` to store."""
+        with self._lock:
+            record, saved, sitters = self._record, self._saved_record, self._sitters()
+            changed = {
+                seat: (self.names[seat], sitter)
+                for seat, sitter in sitters.items()
+                if sitter != self._saved_sitters[seat]
+            }
+            now, before = ((each.moves, each.forfeits, each.scores) for each in (record, saved))
+            if not changed and now == before:
+                return None
+            self._saved_record, self._saved_sitters = record, sitters
+            return Change(self._stored, saved, record, changed)
+
+    @property
+    def record(self) -> Record:
+        """The finished game, as guests may see it."""
+        assert self.is_over
+        return for_guests(self._record)
+
+
+@dataclass(frozen=True)
+class TableListing:
+    code: str
+    title: str
+    names: list[str]
+
+
+def stored_table(workspace: Workspace, code: str) -> StoredTable:
+    found = workspace.store.site_tables.find(tidy_code(code))
+    if found is None:
+        raise NotFound(f"There is no table with the code {quote(code)}.")
+    return found
+
+
+def open_site_table(
+    workspace: Workspace, code: str, pool: Executor, allow_unconfined: bool = False
+) -> SiteTable:
+    """Bring a stored table into memory. Its searching bots think on `pool`."""
+    stored = stored_table(workspace, code)
+    holder = workspace.store.tournaments.with_files(stored.game.tournament)
+    if holder.sandbox and holder.is_contest:
+        contest = workspace.store.terms.find()
+        is_allowed = contest.settings.allow_unconfined if contest else allow_unconfined
+        holder = replace(holder, sandbox=replace(holder.sandbox, allows_unconfined=is_allowed))
+    try:
+        return SiteTable(replace(stored, game=replace(stored.game, tournament=holder)), pool)
+    except BotFault:  # its reason is not for guests
+        raise Conflict("A bot here now fails at a move that it made before. Try later.") from None
+
+
+def add_rematch(workspace: Workspace, table: SiteTable, viewer: Account | None) -> str:
+    """Return the code of a table's next game, dealing it if need be. Rivals change places."""
+    if code := workspace.store.site_tables.following(table.code):
+        return code
+    if table.has_entries:
+        contest = workspace.store.terms.find()
+        owners = {
+            spec.rpartition("@")[0]
+            for spec in entries_by_alias(workspace, contest, viewer).values()
+        }
+        if any(bot.entry and bot.owner not in owners for bot in table.bots):
+            raise Conflict("An entry at this table can no longer be played.")
+    seats = list(range(table.game.players))
+    if not table.game.is_cooperative:
+        seats = [*seats[1:], 0]
+    bots = [replace(table.bots[seat], label=table.names[seat]) for seat in seats]
+    sitters = {
+        place: HeldSeat(table.keys[seat], seat in table.pace.brisk)
+        for place, seat in enumerate(seats)
+        if seat in table.keys
+    }
+    limits = table.holder.sandbox, table.holder.terms.move_time
+    rematch = replace(new_table(table.game, bots, sitters, *limits), follows=table.code)
+    return workspace.store.site_tables.add([rematch])[0]
+
+
+def save_tables(workspace: Workspace, changes: Sequence[Change]) -> list[bool]:
+    """Store changes together. A False means that the table's game has gone on elsewhere."""
+    return workspace.store.site_tables.save(changes)
+
+
+def finished_site_game(workspace: Workspace, code: str) -> FinishedGame:
+    """Return a table's game for anyone with its code. Raise `Forbidden` until it is over."""
+    game = shown_to(Viewer.GUEST, stored_table(workspace, code).game, workspace)
+    return replace(game, record=for_guests(game.record))
+
+
+def tables_of(workspace: Workspace, key: str) -> list[TableListing]:
+    """Return a guest's latest unfinished games."""
+    return [
+        TableListing(each.code, each.game.record.game.title, each.game.names)
+        for each in workspace.store.site_tables.unfinished(key, MOST_LISTED)
+    ]

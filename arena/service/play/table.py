@@ -1,0 +1,238 @@
+"""Tables at which people play, with every move stored."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from arena.documents.tournaments.games import SavedGameDocument
+from arena.documents.tournaments.standings import StandingDocument, standing_fields
+from arena.service.options import BotOptions, Calls, RulesOptions, Text, Texts, UnconfinedOption
+from arena.service.play.seating import HUMAN, gather_players, in_order_of_play
+from arena.service.tournaments.games import shown_to, stored_game
+from arena.service.tournaments.leaderboard import pool_tally
+from arena.service.tournaments.luck import luck_by_seat
+from arena.service.visibility import Viewer
+from arena.service.workspace import Workspace
+from bots.catalog import plain_player
+from bots.isolation.hosts import Hosts
+from bots.loading.blueprint import Blueprint
+from bots.loading.loader import Loader
+from bots.person import PERSON
+from bots.player import PlayerFactory
+from engine.catalog import game_class
+from engine.errors import ArenaError, BotFault, LastingConflict
+from engine.game import Game
+from tournaments.record import Record
+from tournaments.referee.session import TableSession
+from tournaments.runner.spending import SpendingLedger, SpendingLimits, check_servers
+from tournaments.schedule.seeds import derive, secret_seed
+from tournaments.schedule.terms import casual_terms
+from tournaments.store.games import StoredGame
+
+
+class SittingOptions(UnconfinedOption):
+    """What one sitting at a table allows. None of it is stored."""
+
+    max_calls: Calls | None = None
+
+    def limits(self) -> SpendingLimits:
+        return SpendingLimits(calls=self.max_calls)
+
+
+class TableRequest(RulesOptions, BotOptions, SittingOptions):
+    players: Texts
+    """Each a bot, a level or "human". A sensible bot takes each seat that is left."""
+    as_: Texts
+    """The people's names."""
+    first: str | None = None
+    seed: Text | None = None
+
+
+class Table(TableSession):
+    """A stored game in progress. Close it to end its bots' processes; the game stays saved."""
+
+    def __init__(
+        self,
+        workspace: Workspace,
+        stored: StoredGame,
+        hosts: Hosts,
+        line_up: Sequence[Blueprint],
+        first: str | None,
+        limits: SpendingLimits,
+    ) -> None:
+        """`line_up` and `first` are how the table was asked for, and how `again` will set it.
+
+        With no line-up, it keeps the stored seats.
+        """
+        holder = workspace.store.tournaments.with_files(stored.tournament)
+        self.id = stored.id
+        self._workspace = workspace
+        self._stored = stored
+        self._hosts = hosts
+        self._line_up = line_up or holder.entrants
+        self._first = first
+        self._limits = limits
+        calls = workspace.store.calls.of_run(f"game {stored.id}")
+        with self._explaining_faults():
+            super().__init__(
+                stored.record,
+                holder.entrants,
+                move_time=stored.tournament.terms.move_time,
+                factory=PlayerFactory(hosts, SpendingLedger(calls, limits)),
+                save=self._store,
+            )
+        workspace.add_table(self)
+
+    def _store(self, record: Record, may_be_rated: bool) -> None:
+        if any(used.get("fallback_moves") for used in record.usage.values()):
+            may_be_rated = False  # some of a model's moves were another bot's
+        lucks = luck_by_seat(record) if record.scores and may_be_rated and self.is_rated else None
+        luck = lucks[0] if lucks else None
+        self._stored = self._workspace.store.games.update(self._stored, record, may_be_rated, luck)
+        if record.scores:
+            self._hosts.close()
+
+    @contextmanager
+    def _explaining_faults(self) -> Iterator[None]:
+        try:
+            yield
+        except BotFault as fault:
+            raise ArenaError(
+                f"Game {self.id} cannot go on just now, and is kept as it was. A bot {fault}."
+            ) from None
+
+    @property
+    def is_rated(self) -> bool:
+        """Whether it counts: a person's duel, on a fresh deal, with no hint, undo or fallback."""
+        return self._stored.is_rated
+
+    @property
+    def is_stored_as_over(self) -> bool:
+        return bool(self._stored.record.scores)
+
+    @property
+    def record(self) -> Record:
+        """The finished game. Until then its cards are secret, and this raises `Forbidden`."""
+        return shown_to(Viewer.PLAYER, self._stored, self._workspace).record
+
+    @property
+    def luck(self) -> list[float] | None:
+        """What chance added to each seat's score in the finished game, where that can be told."""
+        return luck_by_seat(self.record)
+
+    def undo(self) -> bool:
+        with self._explaining_faults():
+            return super().undo()
+
+    def ratings(self) -> list[StandingDocument]:
+        """Return each seat's row of the leaderboard, if this game is over and counted."""
+        if not (self.is_rated and self.is_over):
+            return []
+        tally = pool_tally(self._workspace, self._stored.tournament.terms)
+        labels = dict(zip(tally.keys, tally.labels, strict=True))
+        rows = {row.bot: row for row in tally.standings().rows}
+        return [
+            StandingDocument(**standing_fields(rows[labels[bot.identity]])) for bot in self.bots
+        ]
+
+    def again(self, seed: str | int | None = None) -> "Table":
+        """Open a new table for the same players and rules, with a new deal."""
+        holder = self._stored.tournament
+        with closed_on_error(Hosts(self._hosts.sandbox)) as hosts:
+            return deal_table(
+                self._workspace,
+                self.game,
+                self._line_up,
+                first=self._first,
+                seed=None if seed is None else str(seed),
+                move_time=holder.terms.move_time,
+                hosts=hosts,
+                limits=self._limits,
+            )
+
+
+@contextmanager
+def closed_on_error(hosts: Hosts) -> Iterator[Hosts]:
+    """Hold hosts until a table has taken them over."""
+    try:
+        yield hosts
+    except BaseException:
+        hosts.close()
+        raise
+
+
+def open_table(workspace: Workspace, request: TableRequest) -> Table:
+    """Seat the players, deal, and store the game."""
+    specs = request.players or [HUMAN]
+    game = request.rules(defaults=size_option(request, len(specs)))
+    specs = specs + [plain_player(game, otherwise="mcts")] * (game.players - len(specs))
+    with closed_on_error(Hosts(request.sandbox())) as hosts:
+        return deal_table(
+            workspace,
+            game,
+            gather_players(game, specs, request.as_, Loader(hosts, workspace)),
+            first=request.first,
+            seed=request.seed,
+            move_time=request.move_time,
+            hosts=hosts,
+            limits=request.limits(),
+        )
+
+
+def size_option(request: TableRequest, players: int) -> dict[str, int]:
+    """Return the option that sizes a group's game to those who were named, if it has one."""
+    if players == 1 or isinstance(request.game, Game):
+        return {}
+    cls = game_class(request.game_name)
+    can_be_sized = cls.is_cooperative and any(each.name == "players" for each in cls.known_options)
+    return {"players": players} if can_be_sized else {}
+
+
+def deal_table(
+    workspace: Workspace,
+    game: Game,
+    line_up: Sequence[Blueprint],
+    *,
+    first: str | None,
+    seed: str | None,
+    move_time: float,
+    hosts: Hosts,
+    limits: SpendingLimits,
+) -> Table:
+    seed = secret_seed() if seed is None else seed
+    players = in_order_of_play(game, line_up, first, seed)
+    terms, games = casual_terms(game, move_time), workspace.store.games
+    check_servers(players, limits)
+    record = Record(game, derive(seed, "deal"), (), ())
+    is_duel = not game.is_cooperative and game.players == 2
+    has_person = any(each.kind == PERSON for each in players)
+    is_rated = is_duel and has_person and not games.has_deal(terms, record.seed)
+    stored = games.add_single(terms, players, hosts.sandbox, record, is_rated)
+    return Table(workspace, stored, hosts, line_up, first, limits)
+
+
+def saved_games(workspace: Workspace, names: Sequence[str] = ()) -> list[SavedGameDocument]:
+    """Return the unfinished games that all these people sit in, latest first."""
+    wanted = {name.casefold() for name in names}
+    return [
+        SavedGameDocument(
+            id=game.id,
+            title=game.record.game.title,
+            players=game.names,
+            moves=len(game.record.moves),
+            created=game.created.isoformat(),
+        )
+        for game in workspace.store.games.unfinished()
+        if wanted <= {name.casefold() for name in game.names}
+    ]
+
+
+def resume_table(workspace: Workspace, game_id: int, options: SittingOptions) -> Table:
+    """Go on with a saved game, with the bots as they were when it began."""
+    stored = stored_game(workspace, str(game_id))
+    if stored.record.scores:
+        raise LastingConflict(f"Game {stored.id} is over.")
+    if code := workspace.store.site_tables.code_of(stored.id):
+        raise LastingConflict(f"Game {stored.id} is being played on the site, at table {code}.")
+    check_servers([bot for bot in stored.bots if bot.entry], options.limits())
+    with closed_on_error(Hosts(options.permitting(stored.tournament.sandbox))) as hosts:
+        return Table(workspace, stored, hosts, (), None, options.limits())

@@ -1,0 +1,1 @@
+"""Tournaments: running them, and rating, amending and exporting their results."""

@@ -1,0 +1,159 @@
+"""Changes a finished tournament's results, and keeps the old ones with who did it and why."""
+
+import getpass
+from dataclasses import replace
+from typing import Annotated
+
+from pydantic import StringConstraints
+
+from arena.documents.tournaments.standings import standings_fields
+from arena.documents.tournaments.tournament import TournamentDocument
+from arena.service.contest.ladder.standings import load_standings, save_final
+from arena.service.options import Request
+from arena.service.progress import Controls, Progress
+from arena.service.tournaments.luck import settle_luck
+from arena.service.tournaments.results import find_tournament, games_left, load_results, load_tally
+from arena.service.tournaments.run import RunOptions
+from arena.service.workspace import Workspace
+from bots.isolation.hosts import Hosts
+from engine.errors import Conflict, UsageError, quote
+from engine.words import count
+from tournaments.record import PackedGame
+from tournaments.runner.executors import start_executors
+from tournaments.runner.run import save_ratings
+from tournaments.runner.spending import SpendingLedger
+from tournaments.runner.workers import core_count
+from tournaments.schedule.fixtures import Fixture, fixture_again
+from tournaments.schedule.formats import KNOCKOUT
+from tournaments.schedule.tournament import Tournament
+from tournaments.store.amendments import EXCLUDED, REINSTATED, REPLAYED, Amendment
+
+Words = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=1000)]
+
+
+class AmendRequest(Request):
+    name: str
+    bot: str
+    reason: Words
+    by: Words | None = None
+    """By default, whoever is logged in to this machine."""
+
+
+class ExcludeRequest(AmendRequest):
+    undo: bool = False
+
+
+class ReplayRequest(AmendRequest, RunOptions):
+    pass
+
+
+def exclude_entrant(
+    workspace: Workspace, request: ExcludeRequest, controls: Controls[Progress]
+) -> TournamentDocument:
+    """Rate the others as though an entrant had not played. A bare name means all its versions."""
+    store = workspace.store
+    with store.tournaments.claim(find_tournament(workspace, request.name)) as tournament:
+        check_amendable(workspace, tournament)
+        place = tournament.place_of(request.bot)
+        bot, places = tournament.entrants[place], {place}
+        if bot.entry and "@" not in request.bot:
+            places = {n for n, each in enumerate(tournament.entrants) if each.owner == bot.owner}
+        if (place in tournament.excluded) != request.undo:
+            state = "not excluded" if request.undo else "excluded already"
+            raise Conflict(f"{quote(bot.label)} is {state}.")
+        if bot.entry in store.contest.withdrawn_entries():
+            error = Conflict(f"{quote(bot.entry)} has been withdrawn, and so counts nowhere.")
+            raise error.with_command_advice("To restore it: arena bot withdraw --undo")
+        if not request.undo and len(tournament.excluded | places) + 2 > len(tournament.entrants):
+            raise UsageError("Fewer than two bots would be left. Delete the tournament instead.")
+        kind = REINSTATED if request.undo else EXCLUDED
+        why = amendment(workspace, tournament, kind, bot.label, request)
+        store.amendments.exclude(tournament, places, why)
+        return rated_again(workspace, store.tournaments.refreshed(tournament), None, controls)
+
+
+def replay_forfeits(
+    workspace: Workspace, request: ReplayRequest, controls: Controls[Progress]
+) -> TournamentDocument:
+    """Play again the games that an entrant forfeited: the same deals, bots, dice and limits."""
+    store = workspace.store
+    with store.tournaments.claim(find_tournament(workspace, request.name)) as claimed:
+        check_amendable(workspace, claimed)
+        place, tournament = claimed.place_of(request.bot), store.tournaments.with_files(claimed)
+        label = tournament.labels[place]
+        fixtures = {
+            number: fixture_again(tournament, game.round, game.slot, summary.seats, summary.deal)
+            for number, game in store.games.packed(tournament)
+            for summary in [game.summary]
+            if any(summary.seats[seat] == place for seat, _, _ in summary.forfeits)
+        }
+        if not fixtures:
+            raise Conflict(f"{quote(label)} forfeited no games in {quote(tournament.name)}.")
+        why = amendment(workspace, tournament, REPLAYED, label, request)
+        games = play_again(workspace, tournament, list(fixtures.values()), request, controls)
+        store.amendments.replace_games(tournament, dict(zip(fixtures, games, strict=True)), why)
+        again = sum(
+            any(game.summary.seats[seat] == place for seat, _, _ in game.summary.forfeits)
+            for game in games
+        )
+        controls.on_notice(f"Played {count(len(games), 'game')} again. It forfeited {again:,}.")
+        return rated_again(workspace, tournament, request.adjust_luck, controls)
+
+
+def play_again(
+    workspace: Workspace,
+    tournament: Tournament,
+    fixtures: list[Fixture],
+    options: RunOptions,
+    controls: Controls[Progress],
+) -> list[PackedGame]:
+    options = options.allowed_by(workspace.store.terms.find(), tournament)
+    tournament = replace(tournament, sandbox=options.permitting(tournament.sandbox))
+    with Hosts(tournament.sandbox) as hosts:
+        options.check_playable(tournament, hosts)
+    ledger = SpendingLedger.of_tournament(workspace.store.calls, tournament, options.limits())
+    workers, games = min(options.workers or core_count(), len(fixtures)), []
+    with start_executors(tournament, workers, options.cluster, ledger, False) as executors:
+        for batch in executors.play(iter(fixtures), len(fixtures), controls.stop):
+            games += batch
+            controls.on_progress(Progress(len(games), len(fixtures)))
+    if len(games) < len(fixtures):
+        raise Conflict("Stopped before every game was played again, so nothing has changed.")
+    return games
+
+
+def check_amendable(workspace: Workspace, tournament: Tournament) -> None:
+    if tournament.sprt or tournament.format == KNOCKOUT:
+        kind = "sequential test" if tournament.sprt else KNOCKOUT
+        raise UsageError(f"In a {kind}, each result decides what is played next. Start another.")
+    if games_left(workspace, tournament) > 0:
+        raise Conflict(f"{quote(tournament.name)} is unfinished. Resume it first.")
+
+
+def amendment(
+    workspace: Workspace, tournament: Tournament, kind: str, label: str, request: AmendRequest
+) -> Amendment:
+    try:
+        made_by = request.by or getpass.getuser()
+    except (OSError, KeyError):
+        raise UsageError("Say who you are with `by`.") from None
+    tally = load_tally(workspace, tournament, tournament.rates_by_luck(None))
+    before = standings_fields(tally.standings())
+    return Amendment(kind, label, made_by, request.reason, before["standings"])
+
+
+def rated_again(
+    workspace: Workspace, tournament: Tournament, asked: bool | None, controls: Controls[Progress]
+) -> TournamentDocument:
+    """Store the new ratings, on the site too if this is a final, and return them."""
+    board = load_standings(workspace, tournament.id)
+    is_final = bool(board.keys)
+    adjusts_luck = settle_luck(
+        workspace, tournament, board.is_adjusted if is_final else asked, controls
+    )
+    tally = load_tally(workspace, tournament, adjusts_luck)
+    save_ratings(workspace.store, tournament, tally)
+    results = load_results(workspace, tournament, tally, None)
+    if is_final:
+        save_final(workspace, tournament, results)
+    return results

@@ -1,0 +1,283 @@
+"""A tournament's games, marks or model calls, as documents or as a file."""
+
+import json
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+from typing import Any, Literal, TextIO
+
+from arena.documents.base import Document
+from arena.documents.contest.entries import MarkDocument
+from arena.documents.tournaments.games import (
+    CallDocument,
+    ExportedGameDocument,
+    ListedGameDocument,
+    outcome_fields,
+    setup_fields,
+)
+from arena.service.files import ForceOption, check_out
+from arena.service.options import LuckOption, read_anchor
+from arena.service.progress import Controls, Progress
+from arena.service.tournaments.luck import settle_luck
+from arena.service.tournaments.results import (
+    ShowRequest,
+    find_tournament,
+    load_tally,
+    warn_if_unfinished,
+)
+from arena.service.visibility import Access, Viewer, access_for
+from arena.service.workspace import Workspace
+from engine.catalog import build_game
+from engine.cooperation import group_result
+from engine.errors import NotFound, UsageError, quote
+from tournaments.files.csv_writer import write_games, write_marks
+from tournaments.files.game_files import deck_fields
+from tournaments.record import Forfeit, GameSummary, luck_at, move_ids
+from tournaments.schedule.fixtures import fixture_again
+from tournaments.schedule.terms import DUEL
+from tournaments.schedule.tournament import Tournament
+
+
+class ExportRequest(LuckOption, ForceOption):
+    name: str
+    format: Literal["csv", "jsonl", "json", "npz"] | None = None
+    out: Path | None = None
+    standings: bool = False
+    roster: Path | None = None
+    bot: str | None = None
+    aliases: bool = False
+    """Whether even a whole tournament's games have aliases. One entrant's have them unasked."""
+    real_names: bool = False
+    calls: bool = False
+
+
+class GameListRequest(ShowRequest):
+    bot: str | None = None
+    result: Literal["win", "draw", "loss", "forfeit"] | None = None
+
+
+@dataclass(frozen=True)
+class Export:
+    """Iterate over it for the rows, which are read from the database as they are wanted."""
+
+    title: str
+    """What the rows are: "games", "standings" or "calls"."""
+    format: str
+    rows: Callable[[], Iterator[Document]]
+    write_csv: Callable[..., None] | None
+
+    def __iter__(self) -> Iterator[Any]:
+        return self.rows()
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return what `--json` prints."""
+        return {self.title: [row.to_dict() for row in self]}
+
+    def write(self, file: TextIO) -> None:
+        """Write the rows to an open file, one at a time."""
+        rows = (row.to_dict() for row in self)
+        if self.format == "json":
+            file.write(f'{{"{self.title}": [')
+            for number, row in enumerate(rows):
+                file.write(f"{',' if number else ''}\n{json.dumps(row)}")
+            file.write("\n]}\n")
+        elif self.format == "csv" and self.write_csv:
+            self.write_csv(rows, out=file)
+        else:
+            for row in rows:
+                file.write(f"{json.dumps(row)}\n")
+
+
+def export(workspace: Workspace, request: ExportRequest, controls: Controls[Progress]) -> Export:
+    """Return what was asked for, having written it to `out` if that was given."""
+    format = format_of(request)
+    tournament = find_tournament(workspace, request.name)
+    owner = None if request.bot is None else place_of(workspace, tournament, request.bot)
+    access = access_for(Viewer.ORGANISER if owner is None else Viewer.OWNER, tournament)
+    if request.out:
+        check_out(workspace, request.out, request.force, request.roster)
+    # A game's row has its luck only if that is asked for.
+    asked = request.adjust_luck if request.standings else bool(request.adjust_luck)
+    has_luck = asked is not False and settle_luck(workspace, tournament, asked, controls)
+    if request.standings:
+        sheet = marks_sheet(workspace, tournament, request.roster, has_luck)
+        write_sheet = partial(write_marks, columns=list(sheet[0].to_dict()))
+        found = Export("standings", format, sheet.__iter__, write_sheet)
+    elif request.calls:
+        calls = partial(exported_calls, workspace, tournament, owner, access)
+        found = Export("calls", format, calls, None)
+    else:
+        has_aliases = request.aliases or (owner is not None and not request.real_names)
+        shown = with_aliases(workspace, tournament, owner) if has_aliases else tournament
+        if has_aliases:  # a note, or a forfeit's reason, can name its author
+            access = replace(access, notes=False, others_logs=False)
+        games = partial(exported_games, workspace, shown, owner, access, has_luck)
+        write_table = partial(
+            write_games, terms=tournament.terms, has_output=owner is not None, has_luck=has_luck
+        )
+        found = Export("games", format, games, write_table)
+    if request.out and format == "npz":
+        write_arrays(workspace, tournament, owner, request.out)
+    elif request.out:
+        with request.out.open("w", encoding="utf-8", newline="") as file:
+            found.write(file)
+    return found
+
+
+def format_of(request: ExportRequest) -> str:
+    """Check that the options go together, and return the format that they mean."""
+    ending = request.out.suffix.casefold() if request.out else ""
+    if request.standings and (request.bot or request.calls):
+        raise UsageError("`standings` is a sheet of its own. Leave `bot` and `calls` out.")
+    if request.aliases and (request.real_names or request.standings):
+        raise UsageError("`aliases` is for games, and goes without `real_names`.")
+    if request.aliases and request.calls and not request.bot:
+        raise UsageError("Calls have no aliases. Leave `aliases` out.")
+    if request.calls and request.adjust_luck:
+        raise UsageError("Calls have no luck to adjust for. Leave `adjust_luck` out.")
+    if request.calls and (request.format == "csv" or ending == ".csv"):
+        raise UsageError("Calls are written as JSON Lines, not as CSV.")
+    if ending in (".xlsx", ".xls", ".ods", ".pdf", ".html"):
+        raise UsageError(f"An export is no {ending} file. End `out` with .csv, .jsonl or .npz.")
+    if request.roster and not request.standings:
+        raise UsageError("`roster` is for the sheet of results. Add `standings`.")
+    if (request.format or ending.lstrip(".")) == "npz":
+        others = request.standings, request.calls, request.adjust_luck, request.aliases
+        if not request.out or any(others):
+            raise UsageError("Arrays need `out`, and go with no other option but `bot`.")
+        return "npz"
+    if request.format:
+        return request.format
+    if ending in (".json", ".jsonl"):
+        return ending.lstrip(".")
+    return "jsonl" if request.calls else "csv"
+
+
+def place_of(workspace: Workspace, tournament: Tournament, bot: str) -> int:
+    try:
+        place = tournament.place_of(bot)
+    except NotFound:
+        if known := workspace.store.contest.find(bot):  # rather than suggest another student
+            raise NotFound(
+                f"{quote(known.name)} did not play in {quote(tournament.name)}."
+            ) from None
+        raise
+    if (entry := tournament.entrants[place].entry) in workspace.store.contest.withdrawn_entries():
+        raise NotFound(f"{quote(entry)} has been withdrawn, so its games are nobody's own.")
+    return place
+
+
+def with_aliases(workspace: Workspace, tournament: Tournament, owner: int | None) -> Tournament:
+    from arena.service.visibility import public_labels, relabelled
+
+    labels = public_labels(workspace, tournament)
+    if owner is not None:
+        labels[tournament.labels[owner]] = tournament.labels[owner]
+    return relabelled(tournament, labels)
+
+
+def marks_sheet(
+    workspace: Workspace, tournament: Tournament, roster: Path | None, adjusts_luck: bool
+) -> list[MarkDocument]:
+    from tournaments.course.results import marks
+    from tournaments.course.roster import read_roster
+
+    students = read_roster(roster, workspace.store.contest.logins()).students if roster else []
+    warn_if_unfinished(workspace, tournament)
+    tally = load_tally(workspace, tournament, adjusts_luck)
+    found = marks(tournament, tally, workspace.store.contest.contestants(), students)
+    return [MarkDocument.of(mark, tally.adjusts_luck) for mark in found]
+
+
+def listed_games(workspace: Workspace, request: GameListRequest) -> Iterator[ListedGameDocument]:
+    """Yield the id and the outcome of a tournament's games, in schedule order."""
+    tournament = find_tournament(workspace, request.name)
+    read_anchor(request.anchor, tournament.terms, tournament.counted)
+    place = None if request.bot is None else tournament.place_of(request.bot)
+    is_duel = tournament.terms.seating == DUEL
+    if is_duel and place is None and request.result in ("win", "loss"):
+        raise UsageError(f"A {request.result} is one bot's. Name it with `bot`.")
+    for game_id, game in workspace.store.games.packed(tournament):
+        summary = game.summary
+        seats = [seat for seat, bot in enumerate(summary.seats) if place in (None, bot)]
+        if any(request.result in (None, *results_at(seat, summary, is_duel)) for seat in seats):
+            bots = [tournament.bot(number).label for number in summary.seats]
+            forfeits = [Forfeit(*each) for each in summary.forfeits]
+            yield ListedGameDocument(id=game_id, **outcome_fields(bots, summary.scores, forfeits))
+
+
+def results_at(seat: int, game: GameSummary, is_duel: bool) -> list[str]:
+    """Return the words for how a game went for a seat. A forfeit is a loss too."""
+    if any(each[0] == seat for each in game.forfeits):
+        return ["forfeit", "loss"]
+    if is_duel:
+        lead = game.scores[seat] - game.scores[1 - seat]
+        return ["draw"] if lead == 0 else ["win" if lead > 0 else "loss"]
+    group = group_result(game.result)
+    return ["win" if group and group.is_won else "loss"]
+
+
+def write_arrays(
+    workspace: Workspace, tournament: Tournament, owner: int | None, out: Path
+) -> None:
+    from tournaments.files.arrays import write_decisions
+
+    game = build_game(tournament.terms.setup)
+    notation = workspace.store.pools.notation(tournament.terms)
+    write_decisions(game, notation, workspace.store.games.packed(tournament), owner, out)
+
+
+def exported_games(
+    workspace: Workspace, tournament: Tournament, owner: int | None, access: Access, has_luck: bool
+) -> Iterator[ExportedGameDocument]:
+    """Yield each game in schedule order; for the `owner` of an entrant, that entrant's games."""
+    store, setup = workspace.store, tournament.terms.setup
+    notation = store.pools.notation(tournament.terms)
+    shared = setup_fields(setup) | deck_fields(setup)
+    for game_id, game in store.games.packed(tournament):
+        summary = game.summary
+        own = [seat for seat, bot in enumerate(summary.seats) if bot == owner]
+        if owner is not None and not own:
+            continue
+        forfeits = [
+            Forfeit(seat, reason if access.others_logs or seat in own else "forfeited", after)
+            for seat, reason, after in summary.forfeits
+        ]
+        bots = [tournament.bot(number).label for number in summary.seats]
+        fields = outcome_fields(bots, summary.scores, forfeits) | shared
+        if access.notes:
+            fields["notes"] = {str(number): note for number, note in game.notes.items()}
+        if has_luck:
+            lucks = [
+                luck_at(seat, summary.luck, tournament.terms.seating == DUEL)
+                for seat in range(len(bots))
+            ]
+            adjusted = [round(a - b, 6) for a, b in zip(summary.scores, lucks, strict=True)]
+            fields |= {"luck": lucks, "adjusted_scores": adjusted}
+        if own:
+            fields["output"] = "\n".join(game.outputs[seat] for seat in own if seat in game.outputs)
+        if own and access.deals:
+            fixture = fixture_again(tournament, game.round, game.slot, summary.seats, summary.deal)
+            fields["bot_seeds"] = {str(seat): fixture.bot_seeds[seat] for seat in own}
+            fields["move_time"] = tournament.terms.move_time
+        yield ExportedGameDocument(
+            **fields,
+            id=game_id,
+            round=game.round,
+            deal=summary.deal if access.deals else None,
+            moves=[notation[move] for move in move_ids(game.moves)],
+            result=summary.result,
+        )
+        shared.pop("cards", None)
+
+
+def exported_calls(
+    workspace: Workspace, tournament: Tournament, owner: int | None, access: Access
+) -> Iterator[CallDocument]:
+    label = None if owner is None else tournament.labels[owner]
+    for call in workspace.store.calls.of_tournament(tournament.id).all():
+        if access.others_logs or call.get("bot") == label:
+            if not access.deals:
+                call["deal"] = None
+            yield CallDocument(**call)

@@ -1,0 +1,137 @@
+"""Looks up games that were played, in the database or in a file, and reviews them."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from pydantic import Field
+
+from arena.documents.tournaments.games import GameDocument, outcome_fields, setup_fields
+from arena.service.command_line import command
+from arena.service.options import Request, Text
+from arena.service.progress import ignore
+from arena.service.visibility import EVERYTHING, Access, Viewer, access_for
+from bots.person import PERSON
+from engine.catalog import departures
+from engine.errors import Forbidden, NotFound, UsageError, quote, unknown
+from tournaments.files.game_files import deck_fields, read_game_file
+from tournaments.record import Record, distinct_names
+
+if TYPE_CHECKING:
+    from arena.service.workspace import Workspace
+    from tournaments.analysis.review import Review
+    from tournaments.store.games import StoredGame
+
+LAST = "last"
+
+
+class GameRequest(Request):
+    source: Text = LAST
+    """A stored game's id, "last", or a file of exported games."""
+    within: Text = LAST
+    """Which game of a file."""
+
+
+class ReviewRequest(GameRequest):
+    seat: Text | None = None
+    guesses: Annotated[int, Field(ge=10, le=100_000)] = 60
+
+
+@dataclass(frozen=True)
+class FinishedGame:
+    """A game that its viewer may step through."""
+
+    record: Record
+    names: list[str]
+    people: Sequence[int] = ()
+    """The seats that people held."""
+    access: Access = EVERYTHING
+    bot_seeds: Mapping[int, int] = field(default_factory=dict)
+    """By seat, for the viewer's own bots."""
+
+    def seat_of(self, who: str) -> int:
+        """Return the seat that a name or a number stands for."""
+        seats = {name.casefold(): seat for seat, name in enumerate(self.names)}
+        seats |= {str(seat): seat for seat in range(len(self.names))}
+        if who.casefold() not in seats:
+            raise unknown("seat", who, seats)
+        return seats[who.casefold()]
+
+    def fields(self) -> dict[str, Any]:
+        record, setup = self.record, self.record.game.setup
+        return {
+            **setup_fields(setup),
+            **outcome_fields(self.names, record.scores, record.forfeits),
+            **deck_fields(setup),
+            "departures": departures(setup),
+            "deal": record.seed if self.access.deals else None,
+            "moves": [move.text for move in record.moves],
+            "result": record.result,
+            "notes": {str(number): note for number, note in record.notes.items()},
+        }
+
+    def document(self) -> GameDocument:
+        return GameDocument(**self.fields())
+
+
+def find_game(workspace: Workspace, request: GameRequest) -> FinishedGame:
+    source = request.source
+    is_id = source.isdecimal() or source == LAST
+    if not is_id and os.path.isfile(source):  # noqa: PTH113  (never raises)
+        found = read_game_file(Path(source), request.within)
+        return FinishedGame(found.record, distinct_names(found.labels))
+    if request.within != LAST:
+        raise UsageError("A second id is for choosing among a file's games. Give one id.")
+    return shown_to(Viewer.PLAYER, stored_game(workspace, source), workspace)
+
+
+def stored_game(workspace: Workspace, game_id: str) -> StoredGame:
+    is_last = game_id.casefold() == LAST
+    if not (is_last or (game_id.isdecimal() and len(game_id) < 10)):
+        raise UsageError(f"{quote(game_id)} is not a game's id, `last`, or a file of games.")
+    game = workspace.store.games.find(None if is_last else int(game_id))
+    if game is None:
+        advice = "`arena tournament show --games` lists ids."
+        raise NotFound(f"There is no game {game_id}.").with_command_advice(advice)
+    return game
+
+
+def shown_to(viewer: Viewer, game: StoredGame, workspace: Workspace) -> FinishedGame:
+    """Return what a viewer may see of a stored game, or raise `Forbidden`."""
+    is_over = bool(game.record.scores)
+    access = access_for(viewer, game.tournament, is_over)
+    if not is_over:
+        error = Forbidden(f"Game {game.id} is unfinished, so its cards are still secret.")
+        if workspace.store.site_tables.code_of(game.id):
+            raise error
+        resume = command("play", "--resume", db=workspace.db)
+        raise error.with_command_advice(f"Finish it with: {resume}")
+    if not access.cards:
+        raise Forbidden(f"The cards of game {game.id} are secret from a {viewer}.")
+    record = game.record if access.notes else replace(game.record, notes={})
+    people = [seat for seat, bot in enumerate(game.bots) if bot.kind == PERSON]
+    return FinishedGame(record, game.names, people, access)
+
+
+def review_game(
+    game: FinishedGame, request: ReviewRequest, on_share_done: Callable[[float], object] = ignore
+) -> list[Review]:
+    """Review the seat that was asked for; by default the people's, or else the loser's."""
+    from tournaments.analysis.review import review
+
+    record, done = game.record, 0
+    if request.seat is not None:
+        seats: Sequence[int] = [game.seat_of(request.seat)]
+    else:
+        seats = game.people or [record.scores.index(min(record.scores))]
+
+    def on_move() -> None:
+        nonlocal done
+        done += 1
+        on_share_done(done / (len(seats) * len(record.moves)))
+
+    return [review(record, seat, request.guesses, on_move) for seat in seats]

@@ -1,0 +1,95 @@
+"""Rates bots over a pool of stored games, or from a file of results."""
+
+from pathlib import Path
+
+from arena.documents.rules import terms_fields
+from arena.documents.tournaments.standings import (
+    LeaderboardDocument,
+    PoolDocument,
+    StandingsDocument,
+    standings_fields,
+)
+from arena.service.options import Anchor, LuckOption, Request, RulesOptions, Texts, read_anchor
+from arena.service.progress import Controls, Progress
+from arena.service.tournaments.luck import measure_luck
+from arena.service.tournaments.terms import rated_terms
+from arena.service.workspace import Workspace
+from bots.isolation.hosts import Hosts
+from bots.isolation.sandbox import Sandbox
+from bots.loading.loader import Loader
+from engine.errors import UsageError
+from tournaments.files.results_file import read_results
+from tournaments.ratings.elo import PRIOR
+from tournaments.ratings.pools import PoolChoice, choose_pool, tally_pool
+from tournaments.ratings.tally import Tally
+from tournaments.schedule.terms import MOVE_TIME, Terms
+
+
+class LeaderboardRequest(RulesOptions, LuckOption):
+    seating: str | None = None
+    partner: Texts
+    move_time: float | None = None
+    anchor: Anchor = None
+
+
+class RateRequest(Request):
+    file: Path
+    columns: Texts
+    """Which column is which, as ROLE=HEADING, in a list or with commas between."""
+    no_first_move: bool = False
+    prior: float = PRIOR
+    anchor: Anchor = None
+
+
+def leaderboard(
+    workspace: Workspace, request: LeaderboardRequest, controls: Controls[Progress]
+) -> LeaderboardDocument:
+    """Rate the pool that the request names; for what it leaves out, the nearest to the defaults."""
+    game = request.rated_rules()
+    move_time = MOVE_TIME if request.move_time is None else request.move_time
+    with Hosts(Sandbox()) as hosts:
+        loader = Loader(hosts, workspace)
+        wanted = rated_terms(game, move_time, request.seating, request.partner, loader)
+    choice = PoolChoice(
+        terms=wanted,
+        names_game=bool(request.game),
+        names_rules=request.gives_rules,
+        names_clock=request.move_time is not None,
+        names_seating=bool(request.seating),
+        names_partners=bool(request.partner),
+    )
+    pools = workspace.store.pools.sizes()
+    terms = choose_pool(choice, [each for each, _ in pools])
+    if request.adjust_luck:
+        measure_luck(workspace, terms, None, controls)
+    tally = pool_tally(workspace, terms, bool(request.adjust_luck))
+    tally.unlisted = off_the_ladder(workspace, terms)
+    standings = tally.standings(read_anchor(request.anchor, terms, tally.labels))
+    others = [
+        PoolDocument(**terms_fields(each), games=games) for each, games in pools if each != terms
+    ]
+    return LeaderboardDocument(**standings_fields(standings), other_pools=others)
+
+
+def off_the_ladder(workspace: Workspace, terms: Terms) -> set[str]:
+    """Return the bots that played only on a ladder, whose owners it does not rank."""
+    entries = workspace.store.pools.only_on_ladders(terms)
+    if not entries:
+        return set()
+    ranked = {each.name for each in workspace.store.ladders.ranked_entries(terms.setup.name)}
+    return {bot for bot, entry in entries.items() if entry.rpartition("@")[0] not in ranked}
+
+
+def pool_tally(workspace: Workspace, terms: Terms, adjusts_luck: bool = False) -> Tally:
+    return tally_pool(workspace.store.pools.read(terms), adjusts_luck)
+
+
+def rate_file(request: RateRequest) -> StandingsDocument:
+    """Rate a CSV file of results from elsewhere."""
+    if not 0 <= request.prior <= 1e6:
+        raise UsageError(f"`prior` is a number of pseudo-deals, from 0 up, not {request.prior}.")
+    tally = read_results(request.file, request.columns, request.no_first_move)
+    anchor = read_anchor(request.anchor, tally.terms, tally.labels)
+    fields = standings_fields(tally.standings(anchor, request.prior))
+    fields.update(game=None, rules_version=None, move_time=None)
+    return StandingsDocument(**fields)

@@ -1,0 +1,136 @@
+"""Gathers what a tournament's web page shows."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import takewhile
+from pathlib import Path
+
+from arena.documents.tournaments.tournament import TournamentDocument
+from arena.service.course.results import class_tournament, contest_tournaments
+from arena.service.files import ForceOption, check_page
+from arena.service.options import read_anchor
+from arena.service.progress import Controls, Progress
+from arena.service.tournaments.games import FinishedGame, shown_to, stored_game
+from arena.service.tournaments.luck import settle_luck
+from arena.service.tournaments.results import ShowRequest, find_tournament, load_results, load_tally
+from arena.service.visibility import Viewer, access_for, for_guests, public_labels, relabelled
+from arena.service.workspace import Workspace
+from engine.catalog import build_game
+from engine.errors import ArenaError
+from engine.game import Chapter
+from tournaments.ladder.movement import movements
+from tournaments.ratings.tally import Tally
+from tournaments.record import distinct_names
+from tournaments.schedule.tournament import Tournament
+
+SAMPLE = 6  # games to step through
+CHECKPOINTS = 24
+
+
+class ReportRequest(ShowRequest, ForceOption):
+    out: Path
+    real_names: bool = False
+    since: str | None = None
+    """An earlier tournament. By default, the class's last one at the same game."""
+
+
+@dataclass(frozen=True)
+class TournamentReport:
+    results: TournamentDocument
+    history: list[tuple[int, dict[str, float]]]
+    """After so many games, each bot's Elo about a mean of 1500; in the mixed seating, its score."""
+    chapters: list[Chapter]
+    games: dict[int, FinishedGame]
+    """A spread of them, by id."""
+    labels: dict[str, str]
+    """What each bot is shown as."""
+    since: str | None
+    movement: dict[str, int | None]
+    """The places that each entry has risen since then. None for a new one."""
+
+
+def gather_report(
+    workspace: Workspace, request: ReportRequest, controls: Controls[Progress]
+) -> TournamentReport:
+    """Return what a spectator may see of a tournament."""
+    tournament = find_tournament(workspace, request.name)
+    check_page(workspace, request.out, request.force)
+    anchor = read_anchor(request.anchor, tournament.terms, tournament.counted)
+    earlier = tournament_before(workspace, tournament, request.since)
+    adjusts_luck = settle_luck(workspace, tournament, request.adjust_luck, controls)
+    labels = {bot.label: bot.label for bot in tournament.bots}
+    if tournament.is_contest and not request.real_names:
+        labels = public_labels(workspace, tournament)
+    public = relabelled(tournament, labels)
+    history, sample, tally = read_games(workspace, public, adjusts_luck)
+    if not access_for(Viewer.SPECTATOR, tournament).cards:
+        sample = []
+    try:
+        chapters = list(build_game(tournament.terms.setup).rulebook())
+        games = {each: public_game(workspace, each, labels, request.real_names) for each in sample}
+    except ArenaError:  # results outlive the rules that they were played by
+        chapters, games = [], {}
+    held = (labels[anchor[0]], anchor[1]) if anchor else None
+    results = load_results(workspace, public, tally, held, Viewer.SPECTATOR)
+    if tournament.is_contest and not request.real_names:
+        rows = [row.model_copy(update={"forfeit_reasons": []}) for row in results.standings]
+        results = results.model_copy(update={"standings": rows})
+    movement: dict[str, int | None] = {}
+    if earlier:
+        before = load_tally(workspace, earlier, earlier.rates_by_luck(None)).standings().rows
+        now = entries_in_order(public, [row.bot for row in results.standings if row.games])
+        then = entries_in_order(earlier, [row.bot for row in before if row.games])
+        moved = movements(list(then), list(now))
+        movement = {label: moved.get(owner) for owner, label in now.items()}
+    since = earlier.name if earlier else None
+    return TournamentReport(results, history, chapters, games, labels, since, movement)
+
+
+def public_game(
+    workspace: Workspace, number: int, labels: Mapping[str, str], has_real_names: bool
+) -> FinishedGame:
+    """Return a game by its players' aliases, less notes and reasons, which can name an author."""
+    stored = stored_game(workspace, str(number))
+    game = shown_to(Viewer.SPECTATOR, stored, workspace)
+    if has_real_names or not stored.tournament.is_contest:
+        return game
+    names = distinct_names([labels[bot.label] for bot in stored.bots])
+    return replace(game, record=replace(for_guests(game.record), notes={}), names=names)
+
+
+def tournament_before(
+    workspace: Workspace, later: Tournament, name: str | None
+) -> Tournament | None:
+    if name is not None:
+        return None if name.casefold() == "none" else class_tournament(workspace, name)
+    if not later.is_contest:
+        return None
+    others = takewhile(lambda each: each.id != later.id, contest_tournaments(workspace))
+    alike = [each for each in others if each.terms.setup.name == later.terms.setup.name]
+    return alike[-1] if alike else None
+
+
+def entries_in_order(tournament: Tournament, labels: Sequence[str]) -> dict[str, str]:
+    """Return the label of each contestant's latest version, by the contestant's name."""
+    bots = sorted((bot for bot in tournament.entrants if bot.entry), key=lambda bot: bot.number)
+    owners = {label: name for name, label in {bot.owner: bot.label for bot in bots}.items()}
+    return {owners[label]: label for label in labels if label in owners}
+
+
+def read_games(
+    workspace: Workspace, tournament: Tournament, adjusts_luck: bool
+) -> tuple[list[tuple[int, dict[str, float]]], list[int], Tally]:
+    """In one pass: the ratings as games came in, a spread of games' ids, and the whole tally."""
+    tally, history = Tally.of(tournament, adjusts_luck=adjusts_luck), []
+    sample: list[int] = []
+    total = workspace.store.games.count(tournament)
+    step = max(2, total // CHECKPOINTS // 2 * 2)  # even, so that it falls after whole deals
+    stride = max(1, total // SAMPLE) | 1  # odd, so that each bot is seen in both seats
+    for place, (game_id, game) in enumerate(workspace.store.games.packed(tournament)):
+        tally.add(game.summary)
+        counts = tournament.excluded.isdisjoint(game.summary.seats)
+        if counts and place % stride == 0 and len(sample) < SAMPLE:
+            sample.append(game_id)
+        if tally.games % step == 0 or tally.games == total:
+            history.append((tally.games, tally.merits()))
+    return history, sample, tally

@@ -1,0 +1,179 @@
+"""Looks after stored tournaments: listing, showing, following, closing and deleting them."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING
+
+from arena.documents.tournaments.standings import StandingsDocument, standings_fields
+from arena.documents.tournaments.tournament import (
+    AmendmentDocument,
+    DeletionDocument,
+    ListingDocument,
+    SprtDocument,
+    SprtTournamentDocument,
+    TournamentDocument,
+    TournamentListDocument,
+    sprt_fields,
+    tournament_fields,
+)
+from arena.service.options import Anchor, LuckOption, read_anchor
+from arena.service.progress import Controls, Progress
+from arena.service.tournaments.luck import settle_luck
+from arena.service.visibility import Viewer, access_for
+from engine.errors import warn
+from engine.words import count
+from tournaments.schedule.fixtures import game_count, stages_of
+
+if TYPE_CHECKING:
+    from arena.service.workspace import Workspace
+    from tournaments.ratings.standings import Standings
+    from tournaments.ratings.tally import Tally
+    from tournaments.schedule.tournament import Tournament
+
+WATCH_SECONDS = 0.5
+
+
+class ShowRequest(LuckOption):
+    name: str
+    anchor: Anchor = None
+
+
+@dataclass(frozen=True)
+class TournamentProgress(Progress):
+    """A tournament in mid-run. Call its methods during the callback, since the run moves on."""
+
+    name: str
+    pool_title: str
+    entrants: list[str]
+    _tournament: Tournament = field(repr=False)
+    _tally: Tally = field(repr=False)
+
+    @classmethod
+    def of(cls, tournament: Tournament, tally: Tally, pool_title: str) -> TournamentProgress:
+        scheduled, labels = game_count(tournament), tournament.labels
+        return cls(tally.games, scheduled, tournament.name, pool_title, labels, tournament, tally)
+
+    def __str__(self) -> str:
+        return f"{self.name}: {super().__str__()}"
+
+    def standings(self) -> StandingsDocument:
+        """Rate the games so far, which takes a moment in a large field."""
+        return StandingsDocument(**standings_fields(self._tally.standings()))
+
+    def sprt(self) -> SprtDocument | None:
+        """Return where a sequential test stands, if this is one."""
+        test = self._tournament.sprt
+        return SprtDocument(**sprt_fields(test, self._tally.pairs)) if test else None
+
+    def withdrawals(self) -> dict[str, str]:
+        """Return the bots that are no longer waited for, with the reasons."""
+        return dict(self._tally.withdrawals)
+
+
+def list_tournaments(workspace: Workspace) -> TournamentListDocument:
+    listings = workspace.store.tournaments.listings()
+    return TournamentListDocument(tournaments=[ListingDocument.of(each) for each in listings])
+
+
+def tournament_names(workspace: Workspace) -> list[str]:
+    return workspace.store.tournaments.names()
+
+
+def find_tournament(workspace: Workspace, name: str) -> Tournament:
+    return workspace.store.tournaments.named(name)
+
+
+def show_tournament(
+    workspace: Workspace, request: ShowRequest, controls: Controls[Progress]
+) -> TournamentDocument:
+    tournament = find_tournament(workspace, request.name)
+    anchor = read_anchor(request.anchor, tournament.terms, tournament.counted)
+    adjusts_luck = settle_luck(workspace, tournament, request.adjust_luck, controls)
+    tally = load_tally(workspace, tournament, adjusts_luck)
+    return load_results(workspace, tournament, tally, anchor)
+
+
+def watch_tournament(
+    workspace: Workspace, request: ShowRequest, controls: Controls[TournamentProgress]
+) -> TournamentDocument:
+    """Follow someone else's run until it ends, and return the standings."""
+    from tournaments.ratings.tally import Tally
+
+    store, tournament = workspace.store, find_tournament(workspace, request.name)
+    read_anchor(request.anchor, tournament.terms, tournament.counted)
+    tally = Tally.of(tournament, adjusts_luck=tournament.rates_by_luck(request.adjust_luck))
+    last_id, pool_title = 0, str(tournament.terms)
+    # It waits first, since a run that has only just begun may not hold the tournament yet.
+    while not controls.stop.wait(WATCH_SECONDS) and store.tournaments.is_running(tournament):
+        for game_id, game in store.games.summaries_since(tournament, last_id):
+            tally.add(game)
+            last_id = game_id
+        controls.on_progress(TournamentProgress.of(tournament, tally, pool_title))
+    return show_tournament(workspace, request, controls.without_progress())
+
+
+def close_tournament(
+    workspace: Workspace, request: ShowRequest, controls: Controls[Progress]
+) -> TournamentDocument:
+    """Reveal a tournament's seed, and end additions to it."""
+    tournament = find_tournament(workspace, request.name)
+    read_anchor(request.anchor, tournament.terms, tournament.counted)
+    warn_if_unfinished(workspace, tournament)
+    settle_luck(workspace, tournament, request.adjust_luck, controls)  # which may be refused
+    workspace.store.tournaments.close(tournament)
+    return show_tournament(workspace, request, controls)
+
+
+def delete_tournament(workspace: Workspace, name: str) -> DeletionDocument:
+    games = workspace.store.tournaments.delete(find_tournament(workspace, name))
+    return DeletionDocument(deleted=name, games=games)
+
+
+def games_left(workspace: Workspace, tournament: Tournament) -> int:
+    return game_count(tournament) - workspace.store.games.count(tournament)
+
+
+def warn_if_unfinished(workspace: Workspace, tournament: Tournament) -> None:
+    if left := games_left(workspace, tournament):
+        warn(f"{tournament.name} is unfinished, with {count(left, 'game')} to play.")
+
+
+def load_tally(workspace: Workspace, tournament: Tournament, adjusts_luck: bool) -> Tally:
+    from tournaments.ratings.tally import Tally  # which brings NumPy, and a list needs none
+
+    return Tally.of(tournament, workspace.store.games.summaries(tournament), adjusts_luck)
+
+
+def with_all_calls(workspace: Workspace, tournament: Tournament, standings: Standings) -> Standings:
+    """Return standings whose usage has the calls of unfinished games too."""
+    from tournaments.ratings.standings import with_paid
+
+    paid = workspace.store.calls.of_tournament(tournament.id).paid_by_bot()
+    stored = workspace.store.tournaments.refreshed(tournament).labels  # a report shows aliases
+    labels = dict(zip(tournament.labels, stored, strict=False))
+    rows = [
+        replace(row, llm=with_paid(row.llm, paid.get(labels[row.bot]))) for row in standings.rows
+    ]
+    return replace(standings, rows=rows)
+
+
+def load_results(
+    workspace: Workspace,
+    tournament: Tournament,
+    tally: Tally,
+    anchor: tuple[str, float] | None,
+    viewer: Viewer = Viewer.STRANGER,
+) -> TournamentDocument:
+    """Return a tournament's standings, with its stages or its test."""
+    stages = stages_of(tournament, workspace.store.games.scores(tournament))
+    standings = tally.standings(anchor)
+    if tournament.asks_models:
+        standings = with_all_calls(workspace, tournament, standings)
+    fields = tournament_fields(tournament, standings, stages)
+    fields["seed"] = tournament.seed if access_for(viewer, tournament).seed else None
+    if amendments := workspace.store.amendments.of(tournament):
+        fields["amendments"] = list(map(AmendmentDocument.of, amendments))
+    if tournament.sprt:
+        return SprtTournamentDocument(**fields, **sprt_fields(tournament.sprt, tally.pairs))
+    return TournamentDocument(**fields)

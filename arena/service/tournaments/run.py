@@ -1,0 +1,284 @@
+"""Plays tournaments: new ones, and the rest or more of stored ones."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Annotated, Any, Self
+
+from pydantic import Field
+
+from arena.documents.tournaments.tournament import TournamentDocument
+from arena.service.options import (
+    Anchor,
+    Calls,
+    LuckOption,
+    Request,
+    Text,
+    Texts,
+    UnconfinedOption,
+    WorkerOptions,
+    Workers,
+    read_anchor,
+)
+from arena.service.progress import Controls
+from arena.service.tournaments.luck import settle_luck
+from arena.service.tournaments.results import (
+    TournamentProgress,
+    find_tournament,
+    games_left,
+    load_results,
+    load_tally,
+)
+from arena.service.tournaments.terms import rated_terms
+from arena.service.usual_terms import TermsOptions, under_contest
+from arena.service.workspace import Workspace
+from bots.catalog import default_line_up
+from bots.isolation.hosts import Hosts
+from bots.llm.types import BudgetSpent
+from bots.loading.loader import Loader
+from engine.catalog import build_game, departures
+from engine.errors import LastingConflict, UsageError, warn
+from engine.words import duration
+from tournaments.contest import field
+from tournaments.ratings.judge import check_has_judge, has_judge
+from tournaments.ratings.tally import Tally
+from tournaments.runner import run as runner
+from tournaments.runner.spending import SpendingLimits, estimate
+from tournaments.runner.workers import core_count
+from tournaments.schedule.contest import ContestTerms
+from tournaments.schedule.fixtures import game_count
+from tournaments.schedule.formats import ROUND_ROBIN
+from tournaments.schedule.tournament import (
+    Tournament,
+    check_takes_newcomers,
+    organise,
+    with_more_deals,
+    with_newcomers,
+)
+
+RunControls = Controls[TournamentProgress]
+
+
+class SpendingOptions(Request):
+    """What one run may ask of language models."""
+
+    concurrency: Workers = SpendingLimits.concurrency
+    max_calls: Calls | None = None
+    max_cost: Annotated[float, Field(ge=0)] | None = None
+
+    reuse_replies: bool = False
+    forfeit_cut_offs: bool = False
+
+    def limits(self) -> SpendingLimits:
+        return SpendingLimits(
+            concurrency=self.concurrency,
+            calls=self.max_calls,
+            cost=self.max_cost,
+            reuses_replies=self.reuse_replies,
+            forfeits_cut_offs=self.forfeit_cut_offs,
+        )
+
+
+class RunOptions(LuckOption, WorkerOptions, SpendingOptions, UnconfinedOption):
+    """What one run may use. None of it changes a game."""
+
+    def allowed_by(self, contest: ContestTerms | None, tournament: Tournament) -> Self:
+        """Return the options with what a contest's terms allow its entries."""
+        if contest is None:
+            return self
+        settings = contest.settings
+        changes: dict[str, Any] = {}
+        if settings.allow_unconfined:
+            changes["allow_unconfined"] = True
+        asking = [bot for bot in tournament.bots if bot.entry and bot.model]
+        servers = {dict(bot.options).get("base_url") for bot in asking}
+        if settings.llm_url and servers == {settings.llm_url} and not self.limits().has_limit:
+            changes["max_calls"] = settings.llm_calls * len(asking)
+        return self.model_copy(update=changes)
+
+    def check_playable(self, tournament: Tournament, hosts: Hosts) -> None:
+        """Raise if the run could not go through, before anything is stored."""
+        if self.adjust_luck:
+            check_has_judge(build_game(tournament.terms.setup))
+        runner.check_playable(tournament, hosts, self.limits(), self.cluster)
+
+
+class TournamentRequest(TermsOptions, RunOptions):
+    bots: Texts
+    submitted: bool = False
+    deals: int = 50
+    format: str = ROUND_ROBIN
+    rounds: int | None = None
+    name: str | None = None
+    seed: Text | None = None
+    seating: str | None = None
+    partner: Texts
+    anchor: Anchor = None
+
+
+class ResumeRequest(RunOptions):
+    name: str
+    anchor: Anchor = None
+
+
+class ExtendRequest(ResumeRequest):
+    deals: int
+
+
+class AddRequest(ResumeRequest):
+    bots: Texts
+
+
+def run_tournament(
+    workspace: Workspace, request: TournamentRequest, controls: RunControls
+) -> TournamentDocument:
+    """Store a new tournament, play it, and return its results."""
+    contest = workspace.store.terms.find()
+    request = under_contest(request, contest, controls.on_notice)
+    game, sandbox, submitted = request.rated_rules(), request.sandbox(), None
+    if request.submitted:
+        if sandbox is None:
+            raise UsageError("Submitted bots always run isolated. Leave `isolation` out.")
+        settings = contest.settings if contest else None
+        submitted = field.load_field(workspace.store.contest, game, settings)
+        for remark in submitted.remarks:
+            controls.on_notice(remark)
+    entries = submitted.entries if submitted else []
+    with Hosts(sandbox) as hosts:
+        loader = Loader(hosts, workspace)
+        terms = rated_terms(game, request.move_time, request.seating, request.partner, loader)
+        usual = contest.conditions.terms if contest else terms
+        if usual.setup == terms.setup and not (request.seating or request.partner):
+            terms = replace(terms, seating=usual.seating, partners=usual.partners)
+        specs = request.bots if request.bots or entries else default_line_up(game)
+        named = [loader.resolve(spec, game) for spec in specs]
+        tournament = organise(
+            terms,
+            [*named, *entries],
+            request.deals,
+            name=request.name,
+            seed=request.seed,
+            sandbox=sandbox,
+            format=request.format,
+            rounds=request.rounds,
+        )
+        if tournament.is_contest and request.adjust_luck is not False:  # it may be marked
+            tournament = replace(tournament, adjusts_luck=has_judge(game))
+        request = request.allowed_by(contest, tournament)
+        anchor = read_anchor(request.anchor, terms, tournament.labels)
+        if submitted:
+            seconds = field.estimate(tournament, submitted, request.workers or core_count())
+            games, length = game_count(tournament), duration(max(1.0, seconds))
+            controls.on_notice(f"By the checks, the {games:,} games will take about {length}.")
+        request.check_playable(tournament, hosts)
+    return store_and_play(workspace, tournament, request, anchor, controls)
+
+
+def store_and_play(
+    workspace: Workspace,
+    tournament: Tournament,
+    options: RunOptions,
+    anchor: tuple[str, float] | None,
+    controls: RunControls,
+) -> TournamentDocument:
+    tournaments = workspace.store.tournaments
+    stored = tournaments.create(tournament)
+    with tournaments.claim(stored):
+        return play(workspace, stored, options, anchor, controls)
+
+
+def resume_tournament(
+    workspace: Workspace, request: ResumeRequest, controls: RunControls
+) -> TournamentDocument:
+    """Play the rest of a tournament that was stopped."""
+    return continue_tournament(workspace, request, controls)
+
+
+def extend_tournament(
+    workspace: Workspace, request: ExtendRequest, controls: RunControls
+) -> TournamentDocument:
+    """Schedule more deals for each pairing, and play them."""
+    return continue_tournament(workspace, request, controls, more_deals=request.deals)
+
+
+def add_to_tournament(
+    workspace: Workspace, request: AddRequest, controls: RunControls
+) -> TournamentDocument:
+    """Enter more bots, and play their games."""
+    if not request.bots:
+        raise UsageError("Name at least one bot to add.")
+    return continue_tournament(workspace, request, controls, specs=request.bots)
+
+
+def continue_tournament(
+    workspace: Workspace,
+    request: ResumeRequest,
+    controls: RunControls,
+    more_deals: int | None = None,
+    specs: Sequence[str] = (),
+) -> TournamentDocument:
+    """Claim a stored tournament, give it any more deals or bots, and play what it has left."""
+    tournaments = workspace.store.tournaments
+    with tournaments.claim(find_tournament(workspace, request.name)) as claimed:
+        if claimed.sprt and claimed.excluded:
+            raise LastingConflict("One of this test's bots has been withdrawn. Start another.")
+        contest = workspace.store.terms.find()
+        sandbox = request.allowed_by(contest, claimed).permitting(claimed.sandbox)
+        larger = claimed = replace(tournaments.with_files(claimed), sandbox=sandbox)
+        with Hosts(claimed.sandbox) as hosts:
+            if specs:
+                check_takes_newcomers(claimed)
+                loader, game = Loader(hosts, workspace), build_game(claimed.terms.setup)
+                larger = with_newcomers(claimed, [loader.resolve(spec, game) for spec in specs])
+            anchor = read_anchor(request.anchor, larger.terms, larger.counted)
+            request = request.allowed_by(contest, larger)
+            request.check_playable(larger, hosts)
+        if more_deals is not None:
+            if claimed.sprt and runner.is_decided(claimed, load_tally(workspace, claimed, False)):
+                raise LastingConflict("This test has reached its verdict. Start another.")
+            larger = with_more_deals(claimed, more_deals)
+        if larger is not claimed:
+            tournaments.enlarge(larger)
+        return play(workspace, larger, request, anchor, controls)
+
+
+def play(
+    workspace: Workspace,
+    tournament: Tournament,
+    options: RunOptions,
+    anchor: tuple[str, float] | None,
+    controls: RunControls,
+) -> TournamentDocument:
+    """Play a claimed tournament until it is finished, its budget is spent, or it is stopped."""
+    store, pool_title, stop_reason = workspace.store, str(tournament.terms), None
+    introduce(workspace, tournament, controls.on_notice)
+    quiet = controls.without_progress()
+    adjusts_luck = settle_luck(workspace, tournament, options.adjust_luck, quiet, options.workers)
+
+    def on_batch(tally: Tally) -> None:
+        controls.on_progress(TournamentProgress.of(tournament, tally, pool_title))
+
+    run_options = runner.RunSettings(
+        options.workers, options.cluster, options.limits(), adjusts_luck
+    )
+    try:
+        tally = runner.run(store, tournament, run_options, on_batch, controls.stop)
+    except BudgetSpent as error:
+        tally, stop_reason = load_tally(workspace, tournament, adjusts_luck), str(error)
+    tournament = store.tournaments.refreshed(tournament)  # a test's verdict shortens it
+    if stop_reason is None and tally.games == game_count(tournament):
+        return load_results(workspace, tournament, tally, anchor)
+    # No anchor, since its bot may have played nothing yet.
+    results = load_results(workspace, tournament, tally, None)
+    return results.model_copy(update={"stop_reason": stop_reason or "Stopped."})
+
+
+def introduce(workspace: Workspace, tournament: Tournament, tell: Callable[[str], object]) -> None:
+    """Say what its organiser should know before a tournament's games begin."""
+    if tournament.is_contest:
+        if not tournament.is_closed and field.is_guessable(tournament.seed):
+            warn("an entry could guess this seed, and know every card. Leave `seed` out.")
+        tell(f"The SHA-256 hash of the seed is {tournament.seed_hash}.")
+    for sentence in departures(tournament.terms.setup):
+        tell(sentence)
+    if tournament.asks_models and (left := games_left(workspace, tournament)):
+        tell(estimate(tournament, left))

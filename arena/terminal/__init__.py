@@ -1,0 +1,1 @@
+"""Results and games in a terminal, drawn with Rich and Textual."""

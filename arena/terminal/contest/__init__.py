@@ -1,0 +1,1 @@
+"""A contest's terms, entries, accounts and ladder, in a terminal."""

@@ -1,0 +1,48 @@
+"""A game told line by line from its events."""
+
+from collections.abc import Sequence
+
+from rich.console import Group
+from rich.text import Text
+
+from arena.terminal.style import heading, lines, text
+from engine.catalog import departures, variant
+from engine.game import Game
+from engine.guide import Guide, Line
+from engine.view import Event
+from tournaments.record import Record, score_line
+
+SEAT_COLOURS = ("cyan", "magenta", "yellow", "green", "blue", "red")
+MILESTONES = ("turn", "end")
+
+
+def opening(game: Game, names: Sequence[str], seed: str) -> Group:
+    title = heading(game.title, f"{variant(game.setup)}, seed {seed}")
+    changes = [text(sentence, "yellow") for sentence in departures(game.setup)]
+    return Group(title, *changes, text(f"In order of play: {', '.join(names)}."))
+
+
+def entry(event: Event, names: Sequence[str], guide: Guide) -> Text:
+    return styled(Line(0, event.seat, event.kind, event.sentence(names)), names, guide)
+
+
+def styled(told: Line, names: Sequence[str], guide: Guide) -> Text:
+    """Return a line that begins with its seat's name, coloured by its seat and its kind."""
+    styles = dict.fromkeys(MILESTONES, "bold") | {"says": "italic"}
+    styles |= dict.fromkeys(guide.asides, "dim") | dict.fromkeys(guide.surprises, "yellow")
+    sentence = text(told.text, styles.get(told.kind, ""))
+    sentence.stylize(SEAT_COLOURS[told.seat % len(SEAT_COLOURS)], 0, len(names[told.seat]))
+    return sentence
+
+
+def line(event: Event, names: Sequence[str], guide: Guide) -> Text:
+    return Text.assemble("\n" if event.kind in MILESTONES else "  ", entry(event, names, guide))
+
+
+def ending(record: Record, names: Sequence[str]) -> Group:
+    printed = [
+        Group(heading(names[seat], "printed"), lines(output))
+        for seat, output in record.outputs.items()
+    ]
+    forfeits = [text(each.sentence(names), "red") for each in record.forfeits]
+    return Group(*printed, *forfeits, text(f"Scores: {score_line(names, record.scores)}."))

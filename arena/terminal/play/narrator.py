@@ -1,0 +1,30 @@
+"""Tells a match as it is played."""
+
+from rich.console import Console
+
+from arena.service.play.match import MatchPosition
+from arena.terminal.boards import board
+from arena.terminal.play.narration import line, opening
+
+
+class Narrator:
+    """Give `follow` to the service. With `boards`, the table is shown at every turn."""
+
+    def __init__(self, console: Console, boards: bool) -> None:
+        self.console = console
+        self.boards = boards
+        self.has_begun = False
+        self.events_told = 0
+
+    def follow(self, position: MatchPosition) -> None:
+        state, names = position.state, position.names
+        if not self.has_begun:
+            self.has_begun = True
+            self.console.print(opening(state.game, names, position.seed))
+        events, self.events_told = state.events(start=self.events_told), state.event_count
+        for event in events:
+            self.console.print(line(event, names, state.game.guide))
+        if position.is_over or (self.boards and any(event.kind == "turn" for event in events)):
+            view, *others = (state.view(seat) for seat in range(len(names)))
+            for part in ("", board(view, names, others=others), ""):
+                self.console.print(part)

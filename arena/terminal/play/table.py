@@ -1,0 +1,331 @@
+"""The full-screen table."""
+
+import asyncio
+import textwrap
+from collections.abc import Callable, Coroutine, Sequence
+from concurrent.futures import Future
+from contextlib import suppress
+from threading import Thread
+from typing import Any, ClassVar, TypeVar
+
+from rich.console import Group
+from rich.text import Text
+from textual import events
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal, Vertical
+from textual.content import Content
+from textual.screen import ModalScreen
+from textual.widgets import Footer, OptionList, Static
+
+from arena.service.play.table import Table
+from arena.terminal.play import words
+from arena.terminal.play.menu import Choice, menu
+from arena.terminal.play.narration import entry, styled
+from arena.terminal.play.screen import LOG_LINES, Page, Picker, TableScreen
+from arena.terminal.style import text
+from bots.appraisal import default_move
+from engine.guide import Line
+from engine.move import Move
+from engine.open_science.guide import StudyGuide, titled
+from engine.open_science.progress import worth_asking
+from engine.words import printable
+
+T = TypeVar("T")
+AGAIN, LEAVE = "Play again", "Leave"
+FRAME_ROWS = 4  # a border, the detail and the footer
+FEWEST_SHOWN = 3  # of the choices, however full the board
+USUAL_PAUSE, LONG_PAUSE = 0.12, 0.35  # seconds before an event is told
+
+
+async def in_background(work: Callable[[], T]) -> T:
+    """Do some work on a daemon thread, so that leaving never waits for a bot."""
+    future: Future[T] = Future()
+    future.set_running_or_notify_cancel()
+
+    def run() -> None:
+        try:
+            future.set_result(work())
+        except Exception as error:
+            future.set_exception(error)
+
+    Thread(target=run, daemon=True).start()
+    return await asyncio.wrap_future(future)
+
+
+class Cover(ModalScreen[None]):
+    """Hides the table while the screen changes hands."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("enter", "dismiss", "Show my cards"),
+        Binding("q", "app.quit", "Quit"),
+    ]
+
+    def __init__(self, name: str, news: Sequence[Text]) -> None:
+        super().__init__()
+        self.lines = [*news, Text(), text(f"Pass to {name}, then press Enter.", "bold")]
+
+    def compose(self) -> ComposeResult:
+        yield Static(Group(*self.lines))
+        yield Footer()
+
+
+class FullScreenTable(TableScreen):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("h", "hint", "Hint"),
+        Binding("u", "undo", "Undo"),
+        Binding("s", "stop", "Stops"),
+        Binding("a", "ask_for", "Ask"),
+        Binding("escape,left,backspace", "whole_list", "Back", key_display="esc"),
+    ]
+
+    def __init__(self, table: Table, pace: float = 1.0) -> None:
+        self.viewer = None if table.needs_cover else table.people[0]
+        super().__init__(table.names, None if self.viewer is None else table.view(self.viewer))
+        self.table = table
+        self.pace = pace
+        self.told = table.event_count
+        self.lines: list[Line] = []
+        self.welcome = [text(line) for line in words.welcome(table)]
+        self.choices: list[Choice] = []
+        self.forfeits_told = 0
+        self.is_hurried = False
+        self.asked = ""
+        self.question = Static()
+        self.options = OptionList(id="choices")
+
+    def compose(self) -> ComposeResult:
+        yield self.felt
+        yield Horizontal(
+            Vertical(self.question, self.options, id="asking"), self.scroll, id="lower"
+        )
+        yield self.detail
+        yield Footer(compact=True)
+
+    def on_mount(self) -> None:
+        self.retell()
+        self.busy_with(self.proceed())
+
+    def busy_with(self, work: Coroutine[Any, Any, None]) -> None:
+        """Run some work with no choices on offer, so that nothing else touches the game."""
+
+        async def guarded() -> None:
+            try:
+                await work
+            except Exception as error:
+                self.exit(error)
+
+        self.list_choices("", [])
+        self.run_worker(guarded())
+
+    # The flow of the game
+
+    async def proceed(self, *moves: Move) -> None:
+        table, self.is_hurried = self.table, False
+        if moves:
+            table.play(table.to_move, *moves)
+        await self.follow_move()
+        loop = asyncio.get_running_loop()
+
+        def on_move() -> None:
+            """Hold the bots' thread until their move has been told."""
+            if loop.is_closed():
+                raise RuntimeError("The player has left the table.")
+            asyncio.run_coroutine_threadsafe(self.follow_move(), loop).result()
+
+        await in_background(lambda: table.advance(on_move))
+        if table.is_over:
+            await self.conclude()
+            return
+        if table.to_move != self.viewer:
+            await self.hand_over(table.to_move)
+        self.ask()
+
+    async def follow_move(self) -> None:
+        """Tell what the latest move brought, and say if a bot is to move next."""
+        table = self.table
+        for sentence in table.forfeits(self.forfeits_told):
+            self.notify(printable(sentence), severity="warning", timeout=10, markup=False)
+        self.forfeits_told = len(table.forfeits())
+        await self.tell_news()
+        if not (table.is_over or table.awaits_person):
+            self.question.update(text(f"{self.names[table.to_move]} is thinking...", "dim"))
+
+    async def tell_news(self) -> None:
+        """Tell the new events one by one, and only then draw the table that they led to."""
+        start, self.told = self.told, self.table.event_count
+        if self.viewer is None:
+            return
+        for line in self.table.story(self.viewer, start):
+            if not self.is_hurried:
+                is_tense = line.kind in self.table.game.guide.suspense
+                await asyncio.sleep(self.pace * (LONG_PAUSE if is_tense else USUAL_PAUSE))
+            self.lines.append(line)
+            self.tell(self.log_of(self.lines))
+        self.view = self.table.view(self.viewer)
+        self.draw()
+
+    def retell(self) -> None:
+        """Draw the whole log and the table again, as the viewer knows them."""
+        self.lines = [] if self.viewer is None else self.table.story(self.viewer)
+        self.told = self.table.event_count
+        self.view = None if self.viewer is None else self.table.view(self.viewer)
+        self.tell(self.log_of(self.lines))
+        self.draw()
+
+    def log_of(self, lines: Sequence[Line]) -> list[Text]:
+        told = [styled(line, self.names, self.table.game.guide) for line in lines[-LOG_LINES:]]
+        return [*self.welcome, *told]
+
+    def tell_recap(self, seat: int) -> None:
+        """Bring all that has happened since a person's last choice into sight."""
+        start, guide = self.table.recap_start(seat), self.table.game.guide
+        since = [styled(line, self.names, guide) for line in self.lines if line.at >= start]
+        if not self.table.has_person_moved:
+            self.tell([*self.log_of(self.lines), text(guide.goal(), "bold")])
+        elif any(line.seat != seat for line in self.lines if line.at >= start):
+            before = self.log_of([line for line in self.lines if line.at < start])
+            self.tell(before, [text("Since your last move:", "bold underline"), *since])
+
+    async def hand_over(self, seat: int) -> None:
+        if self.table.needs_cover:
+            self.viewer = None
+            self.retell()
+            while len(self.screen_stack) > 1:  # a page of the last person's cards, say
+                await self.pop_screen()
+            news = [
+                entry(event, self.names, self.table.game.guide)
+                for event in self.table.public_events()[-12:]
+            ]
+            await self.push_screen_wait(Cover(self.names[seat], news))
+        self.viewer = seat
+        self.retell()
+
+    async def conclude(self) -> None:
+        self.viewer = self.table.people[0] if self.viewer is None else self.viewer
+        self.retell()
+        lines = words.farewell(self.table)
+        await self.push_screen_wait(Page("The game is over", *map(text, lines)))
+        self.list_choices("The game is over.", [Choice(each, "", ()) for each in (AGAIN, LEAVE)])
+
+    # Choosing
+
+    def ask(self, among: Sequence[Move] | None = None) -> None:
+        assert self.view is not None
+        seat, default = self.view.seat, default_move(self.view)
+        choices = menu(self.view, self.names, among, seat in self.table.pace.brisk)
+        usual = [n for n, each in enumerate(choices) if each.moves == [default]][:1]
+        who = f"{self.names[self.view.seat]}: " if len(self.table.people) > 1 else ""
+        self.list_choices(who + words.question(self.table, self.view), choices, *usual)
+        self.tell_recap(seat)
+
+    def rows_wanted(self) -> int:
+        question = textwrap.wrap(self.asked, max(10, self.size.width // 2))
+        return FRAME_ROWS + len(question) + min(len(self.choices), FEWEST_SHOWN)
+
+    def list_choices(self, question: str, choices: list[Choice], usual: int = 0) -> None:
+        self.choices, self.asked = choices, question
+        self.draw()
+        self.question.update(text(question, "bold"))
+        self.detail.update("")
+        self.options.set_options(
+            Content.assemble(
+                printable(f"{n if n <= 9 else ' '} {each.label}  "), (printable(each.remark), "dim")
+            )
+            for n, each in enumerate(choices, 1)
+        )
+        if choices:
+            self.options.highlighted = usual
+            self.options.focus()
+
+    def on_option_list_option_highlighted(self, event: OptionList.OptionHighlighted) -> None:
+        with suppress(IndexError):
+            self.detail.update(text(self.choices[event.option_index].remark))
+
+    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
+        if event.option in self.options.options:  # and not left over from an earlier list
+            self.choose(event.option_index)
+
+    def on_key(self, event: events.Key) -> None:
+        self.is_hurried = self.is_hurried or not self.choices
+        if event.key in list("123456789") and len(self.screen_stack) == 1:
+            self.choose(int(event.key) - 1)
+
+    def choose(self, place: int) -> None:
+        if place >= len(self.choices):
+            return
+        choice = self.choices[place]
+        if not choice.moves:
+            self.exit(choice.label)
+        elif len(choice.moves) > 1:
+            self.ask(choice.moves)
+        else:
+            self.busy_with(self.proceed(choice.moves[0], *choice.then))
+
+    def point_at(self, key: str) -> None:
+        for place, choice in enumerate(self.choices):
+            if any(move.card == key for move in choice.moves):
+                self.options.highlighted = place
+                return
+        super().point_at(key)
+
+    @property
+    def is_deciding(self) -> bool:
+        return bool(self.choices and self.choices[0].moves)
+
+    def action_whole_list(self) -> None:
+        if self.is_deciding:
+            self.ask()
+
+    # Coaching
+
+    def action_hint(self) -> None:
+        if self.is_deciding:
+            self.busy_with(self.hint())
+
+    async def hint(self) -> None:
+        view = self.view
+        assert view is not None
+        self.question.update(text("Searching...", "dim"))
+        best_first = await in_background(lambda: self.table.hint(view.seat))
+        lines = words.hint(self.table, view, best_first)
+        await self.push_screen_wait(Page("A hint (this game is now unrated)", *map(text, lines)))
+        self.ask()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action == "stop" and not (self.table.game.guide.stop and self.table.pace.brisk):
+            return False
+        if action == "ask_for" and not self.table.partners.sources:
+            return False
+        return super().check_action(action, parameters)
+
+    def action_stop(self) -> None:
+        if self.is_deciding:
+            self.notify(words.switch_stop(self.table, self.table.to_move), timeout=3)
+            self.busy_with(self.proceed())
+
+    def action_ask_for(self) -> None:
+        if self.is_deciding:
+            self.busy_with(self.ask_for())
+
+    async def ask_for(self) -> None:
+        view, guide = self.view, self.table.game.guide
+        assert view is not None
+        assert isinstance(guide, StudyGuide)
+        ideas = {titled(card): card.id for card in worth_asking(view.table, guide.faces)}
+        picked = await self.push_screen_wait(Picker("Ask your partners for", [*ideas, "Nothing"]))
+        if picked:
+            reply = words.ask_for(self.table, view.seat, ideas.get(picked))
+            self.notify(printable(reply), timeout=3, markup=False)
+        self.ask()
+
+    def action_undo(self) -> None:
+        if self.is_deciding:
+            self.busy_with(self.undo())
+
+    async def undo(self) -> None:
+        is_undone = self.table.undo()
+        self.retell()
+        await self.proceed()
+        remark = "Taken back. This game is now unrated." if is_undone else "Nothing to take back."
+        self.notify(remark, timeout=2)

@@ -1,0 +1,89 @@
+"""What both ways of playing say at the start, on a hint and at the end."""
+
+from collections.abc import Sequence
+
+from arena.documents.tournaments.standings import StandingDocument
+from arena.service.play.hints import HINTS
+from arena.service.play.seating import level_sentences
+from arena.service.play.table import Table
+from arena.terminal.play.menu import menu, shared_words
+from arena.views.replay import luck_sentence, outcome
+from bots.appraisal import Appraisal
+from engine.catalog import departures, variant
+from engine.errors import UsageError
+from engine.view import View
+from engine.words import count
+from tournaments.ratings.levels import LEVELS
+
+PROVISIONAL = 400  # Elo; a margin wider than this is not worth giving
+
+
+def welcome(table: Table) -> list[str]:
+    game = table.game
+    title = f"{game.title} ({variant(game.setup)}), game {table.id}."
+    return [title, *departures(game.setup), *level_sentences(game, table.bots)]
+
+
+def question(table: Table, view: View) -> str:
+    guide = view.game.guide
+    return guide.brisk_question(view) if view.seat in table.pace.brisk else guide.question(view)
+
+
+def hint(table: Table, view: View, best_first: Sequence[Appraisal]) -> list[str]:
+    lines: list[str] = []
+    names, is_brisk = table.names, view.seat in table.pace.brisk
+    for each in best_first[:HINTS]:
+        choices = menu(view, names, [each.move], is_brisk)
+        line = f"{shared_words([choice.label for choice in choices])}: {each.chance:.0%} to win"
+        if view.game.is_cooperative:
+            line += f", and a mean score of {each.score:.2f}"
+        is_explained = is_brisk and not lines  # a script gets one line for each move
+        reason = view.game.guide.reason(view, each.move, names) if is_explained else ""
+        lines += [line, f"  {reason}"] if reason else [line]
+    return [*lines, "Judged from what you can see. A few points either way may be noise."]
+
+
+def switch_stop(table: Table, seat: int) -> str:
+    """Switch whether a person is stopped at the routine steps, and say which it now is."""
+    stops, stop = seat not in table.pace.stops, table.game.guide.stop
+    table.set_pace(seat, is_brisk=True, stops=stops)
+    if stops:
+        return f"You will be asked at every {stop}."
+    return "You will be asked only when there is something to decide."
+
+
+def ask_for(table: Table, seat: int, idea: str | None) -> str:
+    """Pass on a person's request, and say what came of it."""
+    try:
+        table.ask_for(seat, idea)
+    except UsageError as error:
+        return str(error)
+    if idea is None:
+        return "You no longer ask for anything."
+    return f"You ask for {table.partners.requests[seat]}. Built-in partners will favour it."
+
+
+def margin_of(row: StandingDocument) -> float:
+    return row.margin or 0
+
+
+def rating(row: StandingDocument) -> str:
+    doubt = ", provisionally" if margin_of(row) > PROVISIONAL else f" +/- {margin_of(row):.0f}"
+    return f"{row.bot} is rated {row.elo:.0f}{doubt}, after {count(row.games, 'game')}."
+
+
+def farewell(table: Table) -> list[str]:
+    rows = dict(enumerate(table.ratings()))
+    ratings = [rating(row) for seat, row in rows.items() if seat in table.people]
+    ratings += [
+        f"{row.bot} is hardly rated itself, so even a win may lower that. A level would place you."
+        for seat, row in rows.items()
+        if seat not in table.people
+        and margin_of(row) > PROVISIONAL
+        and table.bots[seat].spec not in LEVELS.values()
+    ]
+    if not table.is_rated and not table.game.is_cooperative:
+        ratings.append("This game was not rated: it had a hint, an undo, or a deal played before.")
+    record, names, lucks = table.record, table.names, table.luck
+    luck = [luck_sentence(record, names, lucks, min(table.people, default=0))] if lucks else []
+    return [*outcome(record, names), *luck, *ratings]

@@ -1,0 +1,1 @@
+"""Standings, stages and lists of tournaments, in a terminal."""

@@ -1,0 +1,1 @@
+"""What every screen shares: tables, intervals and sentences. Nothing here draws."""

@@ -1,0 +1,131 @@
+"""A contest's routes for programs, under /api/v1."""
+
+from itertools import islice
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Depends, Request, Response
+
+from arena.documents.contest.settings import (
+    ContestChangeDocument,
+    ContestDocument,
+    InvitationDocument,
+    LadderDocument,
+    NewFinalDocument,
+    NewUserDocument,
+    OwnGameDocument,
+    OwnGamesDocument,
+    UploadDocument,
+    UploadListDocument,
+)
+from arena.documents.play.site import RefusalDocument
+from arena.service.contest import accounts, settings
+from arena.service.contest.entries import own_games
+from arena.service.contest.entries import upload as uploads
+from arena.service.contest.ladder import final, standings
+from arena.web.contest.uploads import checked_upload, download, take_upload
+from arena.web.core.addresses import reached_at
+from arena.web.core.auth import Entrant, Onlooker, Organiser
+from arena.web.core.state import Site
+
+router = APIRouter(prefix="/api/v1", responses={"4XX": {"model": RefusalDocument}})
+AS_GIVEN: dict[str, Any] = {"response_model_exclude_unset": True}
+BYTES = {"type": "string", "format": "binary"}
+FORM = {"type": "object", "properties": {"file": BYTES}, "required": ["file"]}
+TAKES_A_FILE = {
+    "requestBody": {"required": True, "content": {"multipart/form-data": {"schema": FORM}}}
+}
+GIVES_A_FILE: dict[int | str, Any] = {
+    200: {"content": {"application/octet-stream": {"schema": BYTES}}}
+}
+
+
+@router.get("/contest", **AS_GIVEN)
+def read_contest(visit: Onlooker) -> ContestDocument:
+    """The contest's terms."""
+    is_organiser = visit.viewer is not None and visit.viewer.is_organiser
+    return settings.contest_document(visit.contest, is_organiser)
+
+
+@router.patch("/contest", **AS_GIVEN)
+def change_contest(body: ContestChangeDocument, site: Site, visit: Organiser) -> ContestDocument:
+    """Change some of the terms. Rules, limits and servers are changed only at the command line."""
+    request = settings.TermsRequest.of(**body.to_dict())
+    return settings.set_contest(site.workspace, request)
+
+
+@router.post("/users")
+def add_user(
+    body: NewUserDocument, request: Request, site: Site, visit: Organiser
+) -> InvitationDocument:
+    """Make an entrant's account."""
+    wanted = accounts.UserRequest(**body.to_dict())
+    return accounts.add_user(site.workspace, wanted, reached_at(request, site.network_url))
+
+
+@router.post("/submissions", openapi_extra=TAKES_A_FILE)
+async def upload(request: Request, site: Site, visit: Entrant) -> UploadDocument:
+    """Enter a .py file or a zip. Once this answers, the file is stored, and will be checked."""
+    return await take_upload(request, site, visit)
+
+
+@router.get("/submissions")
+def list_uploads(site: Site, visit: Entrant) -> UploadListDocument:
+    """Your uploads, latest first."""
+    return uploads.list_uploads(site.workspace, visit.account)
+
+
+@router.get("/submissions/{id}")
+async def read_upload(id: int, site: Site, visit: Entrant, wait: bool = False) -> UploadDocument:
+    """An upload's verdict, for its owner or an organiser. With `wait`, it waits 20 s for one."""
+    return uploads.upload_document(await checked_upload(site, visit, id, wait))
+
+
+@router.get("/submissions/{id}/source", response_class=Response, responses=GIVES_A_FILE)
+def read_source(id: int, site: Site, visit: Entrant) -> Response:
+    """The file as it was uploaded, for its owner or an organiser."""
+    return download(*uploads.source_of(site.workspace, visit.account, id))
+
+
+@router.get("/ladder", **AS_GIVEN)
+def read_ladder(site: Site, visit: Onlooker) -> LadderDocument:
+    """The standings, by alias. No token is needed, unless the contest is private."""
+    return standings.ladder_document(site.workspace, visit.contest)
+
+
+@router.get("/games")
+def list_games(
+    wanted: Annotated[own_games.GameFilter, Depends()], site: Site, visit: Entrant
+) -> OwnGamesDocument:
+    """Your latest 50 games. For more, give the last one's id as `before`."""
+    site.rates.count_for_account(visit.account.key)
+    games = own_games.games_of(site.workspace, visit.contest, visit.account, wanted.version)
+    return OwnGamesDocument(
+        games=list(islice(filter(wanted.allows, games), own_games.GAMES_A_PAGE))
+    )
+
+
+@router.get("/games/{id}", **AS_GIVEN)
+def read_game(id: int, site: Site, visit: Entrant) -> OwnGameDocument:
+    """One of your games, with your own bot's notes and output."""
+    return own_games.own_game_document(own_games.contest_game(site.workspace, visit.account, id))
+
+
+@router.post("/final", **AS_GIVEN)
+def start_final(
+    site: Site, visit: Organiser, body: NewFinalDocument | None = None
+) -> LadderDocument:
+    """After the deadline, start a round robin of the last entries on fresh deals."""
+    final.ask_for_final(site.workspace, body.deals if body else final.USUAL_DEALS)
+    return standings.show_ladder(site.workspace, final=True)
+
+
+@router.get("/final", **AS_GIVEN)
+def read_final(site: Site, visit: Onlooker) -> LadderDocument:
+    """The final's standings. Its `state` is `finished` once it is over."""
+    return standings.final_document(site.workspace, visit.contest)
+
+
+@router.delete("/final", **AS_GIVEN)
+def cancel_final(site: Site, visit: Organiser) -> LadderDocument:
+    """Stop a final that has not ended, and get the ladder."""
+    return final.cancel_final(site.workspace)

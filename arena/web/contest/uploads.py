@@ -1,0 +1,95 @@
+"""Takes an entry from a request."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from datetime import UTC, datetime, timedelta
+from urllib.parse import quote
+
+from fastapi import Request, Response
+from starlette.datastructures import FormData, UploadFile
+from starlette.requests import ClientDisconnect
+
+from arena.documents.contest.settings import UploadDocument
+from arena.service.contest.entries import upload as uploads
+from arena.web.core.auth import Visit
+from arena.web.core.rendering import redirect
+from arena.web.core.state import SiteState
+from engine.errors import UsageError
+from engine.text_files import decode
+from engine.words import encodable
+
+
+async def take_upload(request: Request, site: SiteState, visit: Visit) -> UploadDocument:
+    """Take a program's upload. Whatever can be refused is refused before the body is read."""
+    await site.handle_upload(
+        uploads.check_may_upload, site.workspace, visit.account, time_sent(request)
+    )
+    async with upload_form(request, site, visit) as form:
+        return await store_upload(request, site, visit, form)
+
+
+async def take_page_upload(request: Request, site: SiteState, visit: Visit) -> Response:
+    """Take a page's upload. It is read first: it may only repeat the last that was allowed."""
+    async with upload_form(request, site, visit) as form:
+
+        async def store() -> Response:
+            upload = await store_upload(request, site, visit, form)
+            return redirect(f"/uploads/{upload.id}")
+
+        return await site.repeats.answer_once(request, form, store)
+
+
+def time_sent(request: Request) -> datetime:
+    """The time that the site held a request back must make nobody late."""
+    return datetime.now(UTC) - timedelta(seconds=request.scope["seconds held"])
+
+
+@asynccontextmanager
+async def upload_form(request: Request, site: SiteState, visit: Visit) -> AsyncIterator[FormData]:
+    site.rates.count_for_account(visit.account.key)
+    most = uploads.MOST_BYTES[".py"]
+    try:
+        async with request.form(max_files=1, max_fields=5, max_part_size=most) as form:
+            yield form
+    except ClientDisconnect:
+        raise UsageError("The upload broke off.") from None
+
+
+async def store_upload(
+    request: Request, site: SiteState, visit: Visit, form: FormData
+) -> UploadDocument:
+    sent = time_sent(request)
+
+    def store() -> UploadDocument:
+        return uploads.add_upload(site.workspace, visit.account, *entry_in(form, visit), sent)
+
+    return await site.handle_upload(store)
+
+
+async def checked_upload(site: SiteState, visit: Visit, number: int, waits: bool) -> uploads.Upload:
+    """Return an upload; if it `waits`, only after its verdict or a while."""
+    asking = uploads.find_upload, site.workspace, visit.account, number
+    upload = await site.look_up(*asking)
+    if not (waits and upload.status == "checking"):
+        return upload
+    await site.verdicts.wait_for(number)
+    return await site.look_up(*asking)
+
+
+def entry_in(form: FormData, visit: Visit) -> tuple[str, bytes]:
+    """Return the name and the bytes of a form's file, pasted bot or pasted prompt."""
+    file, code, prompt, model = map(form.get, ("file", "code", "prompt", "model"))
+    if isinstance(file, UploadFile) and file.filename:
+        return file.filename, file.file.read()
+    if isinstance(code, str) and code.strip():
+        return "bot.py", decode(encodable(code).encode()).encode()
+    if isinstance(prompt, str):
+        model = model if isinstance(model, str) else ""
+        return "prompt.zip", uploads.prompt_entry(visit.contest.settings, model, prompt)
+    raise UsageError("Send a .py file or a .zip, in a multipart form's field `file`.")
+
+
+def download(name: str, content: bytes) -> Response:
+    """Answer with a file that a browser saves, and never shows."""
+    headers = {"Content-Disposition": f"attachment; filename*=UTF-8''{quote(name, safe='')}"}
+    return Response(content, headers=headers, media_type="application/octet-stream")

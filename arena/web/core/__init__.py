@@ -1,0 +1,1 @@
+"""What every page relies on: the site's state, live tables, guards, limits and templates."""

@@ -1,0 +1,92 @@
+"""Who is asking, in a contest. Pages go by the session's cookie, and programs by their token."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+from fastapi import Depends, HTTPException, Request, Response
+from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
+
+from arena.service.contest import accounts
+from arena.service.contest.accounts import Account
+from arena.service.contest.settings import read_contest
+from arena.service.keys import key_hash
+from arena.service.visibility import may_see_contest
+from arena.web.core.guards import SESSION_COOKIE
+from arena.web.core.rendering import page
+from arena.web.core.state import Site, SiteState
+from engine.errors import Forbidden
+from tournaments.schedule.contest import ContestTerms
+
+Credentials = Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))]
+
+
+@dataclass(frozen=True)
+class Visit:
+    contest: ContestTerms
+    viewer: Account | None
+    session: str
+    """A hash of the session's key, if someone is signed in."""
+
+    @property
+    def account(self) -> Account:
+        """The viewer, on a route that only those who are signed in can reach."""
+        assert self.viewer is not None
+        return self.viewer
+
+    def page(self, template: str, status: int = 200, /, **values: object) -> Response:
+        settings = self.contest.settings
+        mark = key_hash(self.session)[:12] if self.session else ""
+        return page(template, status, viewer=self.viewer, session=mark, settings=settings, **values)
+
+
+def viewer_of(
+    request: Request, site: SiteState, credentials: HTTPAuthorizationCredentials | None
+) -> Account | None:
+    if request.scope["path"].startswith("/api/"):
+        token = credentials and credentials.credentials
+        return accounts.account_of_token(site.workspace, token) if token else None
+    key = request.cookies.get(SESSION_COOKIE)
+    return accounts.account_of_session(site.workspace, key) if key else None
+
+
+async def anyone(request: Request, site: Site, credentials: Credentials) -> Visit:
+    def look() -> Visit:
+        contest = read_contest(site.workspace)
+        viewer = viewer_of(request, site, credentials)
+        session = key_hash(request.cookies.get(SESSION_COOKIE, "")) if viewer else ""
+        return Visit(contest, viewer, session)
+
+    return await site.look_up(look)
+
+
+async def onlooker(request: Request, site: Site, credentials: Credentials) -> Visit:
+    visit = await anyone(request, site, credentials)
+    if not may_see_contest(visit.contest.settings, visit.viewer):
+        raise not_signed_in()
+    return visit
+
+
+async def entrant(request: Request, site: Site, credentials: Credentials) -> Visit:
+    visit = await anyone(request, site, credentials)
+    if visit.viewer is None:
+        raise not_signed_in()
+    return visit
+
+
+async def organiser(request: Request, site: Site, credentials: Credentials) -> Visit:
+    visit = await entrant(request, site, credentials)
+    if not visit.account.is_organiser:
+        raise Forbidden("Only an organiser can do that.")
+    return visit
+
+
+def not_signed_in() -> HTTPException:
+    advice = "This needs your account's present token, sent as `Authorization: Bearer TOKEN`."
+    return HTTPException(401, advice, {"WWW-Authenticate": "Bearer"})
+
+
+Anyone = Annotated[Visit, Depends(anyone)]
+Onlooker = Annotated[Visit, Depends(onlooker)]
+"""Anyone, unless the contest is private."""
+Entrant = Annotated[Visit, Depends(entrant)]
+Organiser = Annotated[Visit, Depends(organiser)]

@@ -1,0 +1,117 @@
+"""What stands before every route: checks of a request's origin and size, the cookie, headers."""
+
+import asyncio
+from time import monotonic
+from typing import Annotated
+
+from fastapi import Depends, HTTPException, Request
+from fastapi.requests import HTTPConnection
+from starlette.middleware.body_limit import RequestBodyLimitMiddleware
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from arena.service.keys import key_hash, new_key
+from arena.web.core.limits import UPLOAD_PATHS
+from arena.web.core.refusals import refuse
+from engine.errors import Forbidden
+
+COOKIE = "arena_guest"
+SESSION_COOKIE = "arena_session"
+UPLOAD_SPACING, LONGEST_UPLOAD_WAIT = 0.08, 5.0  # seconds
+A_YEAR = 365 * 24 * 3600
+POLICY = "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+HEADERS = [
+    (b"content-security-policy", POLICY.encode()),
+    (b"x-content-type-options", b"nosniff"),
+]
+
+
+class Guard:
+    """Refuses what another site's page asks, and gives each browser a key of its own."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self.app = app
+        self._next_upload = 0.0
+
+    async def _space_out_upload(self) -> float:
+        """Let a crowd's uploads in one by one, so that moves get through. Return the wait."""
+        now = monotonic()
+        wait = min(max(self._next_upload - now, 0.0), LONGEST_UPLOAD_WAIT)
+        self._next_upload = now + wait + UPLOAD_SPACING
+        await asyncio.sleep(wait)
+        return wait
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "lifespan":
+            await self.app(scope, receive, send)
+            return
+        connection = HTTPConnection(scope)
+        if scope["type"] == "websocket" and is_foreign(connection):
+            await send({"type": "websocket.close", "code": 1008})
+            return
+        if scope["type"] == "http" and (error := objection_to(request := Request(scope))):
+            response = await refuse(request, error)
+            await response(scope, receive, send)
+            return
+        if scope["path"] in UPLOAD_PATHS and scope.get("method") == "POST":
+            scope["seconds held"] = await self._space_out_upload()
+        key, headers = connection.cookies.get(COOKIE), headers_for(connection)
+        if not key:
+            key = new_key()
+            if not scope["path"].startswith(("/api/", "/static/")):
+                # Over plain HTTP, which is a classroom's case, a browser drops a Secure cookie.
+                secure = "; Secure" if scope["scheme"] == "https" else ""
+                cookie = f"{COOKIE}={key}; Path=/; Max-Age={A_YEAR}; HttpOnly; SameSite=Lax{secure}"
+                headers = [*headers, (b"set-cookie", cookie.encode())]
+        scope["guest"] = key_hash(key)
+
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                message["headers"] = [*message["headers"], *headers]
+            await send(message)
+
+        app = RequestBodyLimitMiddleware(
+            self.app, scope["app"].state.limits.most_bytes(scope["path"])
+        )
+        await app(scope, receive, send_with_headers if scope["type"] == "http" else send)
+
+
+def headers_for(connection: HTTPConnection) -> list[tuple[bytes, bytes]]:
+    path = connection.scope["path"]
+    is_link = path.startswith("/welcome/")
+    is_signed_in = SESSION_COOKIE in connection.cookies or "authorization" in connection.headers
+    is_private = (is_link or is_signed_in) and not path.startswith("/static/")
+    # Back shows a page that is only "no-cache" to whoever has the browser next.
+    caching = b"no-store" if is_private else b"private, no-cache"
+    # A link's own address must reach no log. With no referrer, forms would send "Origin: null".
+    referrer = b"strict-origin" if is_link else b"same-origin"
+    return [*HEADERS, (b"cache-control", caching), (b"referrer-policy", referrer)]
+
+
+def objection_to(request: Request) -> Exception | None:
+    """Return why a request is refused before its body is read, if it is."""
+    if request.method not in ("GET", "HEAD") and is_foreign(request):
+        return Forbidden("This request came from another site's page.")
+    # The limiter behind the guard would refuse it too, but without naming the limit.
+    most = request.app.state.limits.most_bytes(request.scope["path"])
+    if int(request.headers.get("content-length", 0)) > most:
+        return HTTPException(413)
+    return None
+
+
+def is_foreign(connection: HTTPConnection) -> bool:
+    """Whether a browser says that another site sent it. Programs name no origin."""
+    origin = connection.headers.get("origin")
+    return origin is not None and origin.partition("://")[2] != connection.headers.get("host")
+
+
+async def guest_of(connection: HTTPConnection) -> str:
+    key: str = connection.scope["guest"]
+    return key
+
+
+def address_of(connection: HTTPConnection) -> str:
+    return connection.client.host if connection.client else ""
+
+
+Guest = Annotated[str, Depends(guest_of)]
+"""The hash of the browser's key."""

@@ -1,0 +1,1 @@
+"""The pages and routes for playing: tables, replays, puzzles, workshops and printing."""

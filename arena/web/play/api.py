@@ -1,0 +1,119 @@
+"""The routes for programs, under /api/v1. They offer every step of the rules."""
+
+import asyncio
+import json
+
+from fastapi import APIRouter, HTTPException, Request
+
+from arena.documents.play.site import (
+    HealthDocument,
+    MoveDocument,
+    NewSeatDocument,
+    NewTableDocument,
+    PositionDocument,
+    RefusalDocument,
+    SeatDocument,
+)
+from arena.service.keys import key_hash, new_key
+from arena.service.play.site_seating import SiteTableRequest, add_site_table
+from arena.web.core.auth import Credentials, viewer_of
+from arena.web.core.guards import address_of
+from arena.web.core.live_table import LiveTable
+from arena.web.core.state import Site, SiteState
+from engine.errors import Forbidden, NotFound, UsageError
+
+PATIENCE = 10  # seconds for which an answer waits for the bots' moves
+router = APIRouter(prefix="/api/v1", responses={"4XX": {"model": RefusalDocument}})
+
+
+async def add_table(
+    site: SiteState,
+    request: Request,
+    wanted: SiteTableRequest,
+    key: str,
+    credentials: Credentials = None,
+) -> LiveTable:
+    """Store a new table, within the limits, and bring it into memory."""
+    site.rates.count("new tables", address_of(request))
+    site.make_room()
+    try:
+        viewer = await site.look_up(viewer_of, request, site, credentials)
+        code = await asyncio.to_thread(
+            add_site_table, site.workspace, wanted, key, viewer, site.allow_unconfined
+        )
+    except NotFound as error:  # a name in the request, and not the route
+        raise UsageError(str(error)) from None
+    return await site.table(code)
+
+
+async def seat_of(site: SiteState, live: LiveTable, credentials: Credentials) -> int:
+    """Return a token's seat. A program that comes back takes it back from a bot."""
+    if credentials is None:
+        advice = "Send the seat's token, as `Authorization: Bearer TOKEN`."
+        raise HTTPException(401, advice, {"WWW-Authenticate": "Bearer"})
+    seat = live.table.seat_of(key_hash(credentials.credentials))
+    if seat is None:
+        raise Forbidden("That token holds no seat at this table.")
+    site.rates.count("messages", f"{live.table.code}/{seat}")
+    if seat in live.table.stand_ins:
+        await live.change(lambda: live.table.hand_back(seat))
+    return seat
+
+
+async def position(live: LiveTable, seat: int) -> PositionDocument:
+    table = live.table
+
+    def reading() -> PositionDocument:
+        return PositionDocument(
+            view=json.loads(table.view(seat).to_json()),
+            number=table.decisions(seat),
+            is_over=table.is_over,
+            scores=list(table.record.scores) if table.is_over else [],
+        )
+
+    return await live.read(reading, PATIENCE)
+
+
+@router.get("/health")
+async def health() -> HealthDocument:
+    """Answers once the site serves."""
+    return HealthDocument(status="ok")
+
+
+@router.post("/tables")
+async def create_table(
+    body: NewTableDocument, request: Request, site: Site, credentials: Credentials
+) -> SeatDocument:
+    """Deal a game, and take the seat `me`. Only a private contest's entries need an account."""
+    token, wanted = new_key(), SiteTableRequest(**body.model_dump())
+    live = await add_table(site, request, wanted, key_hash(token), credentials)
+    seat = live.table.seat_of(key_hash(token))
+    assert seat is not None
+    return SeatDocument(id=live.table.code, token=token, seat=seat)
+
+
+@router.post("/tables/{id}/seats")
+async def take_seat(id: str, site: Site, body: NewSeatDocument | None = None) -> SeatDocument:
+    """Take the first open seat."""
+    live, token, name = await site.table(id), new_key(), body.name if body else ""
+    seat = await live.change(lambda: live.table.sit(key_hash(token), name, is_brisk=False))
+    return SeatDocument(id=live.table.code, token=token, seat=seat)
+
+
+@router.get("/tables/{id}")
+async def read_table(id: str, site: Site, credentials: Credentials) -> PositionDocument:
+    """What the token's seat can see. Its `view.moves` are empty unless it is to move."""
+    live = await site.table(id)
+    return await position(live, await seat_of(site, live, credentials))
+
+
+@router.post("/tables/{id}/moves")
+async def make_move(
+    id: str, body: MoveDocument, site: Site, credentials: Credentials
+) -> PositionDocument:
+    """Make the seat's decision with this number. A number that was already played gets 409."""
+    live = await site.table(id)
+    table, seat = live.table, await seat_of(site, live, credentials)
+    table.check_number(seat, body.number)
+    await live.change(lambda: table.play_numbered(seat, body.number, [body.move]))
+    return await position(live, seat)

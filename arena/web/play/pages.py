@@ -1,0 +1,162 @@
+"""The front page, and the pages of a table."""
+
+import asyncio
+import random
+from functools import cache
+from typing import Annotated, NamedTuple
+
+from fastapi import File, Form, Request, Response, UploadFile
+
+from arena.service.contest.settings import find_contest
+from arena.service.keys import tidy_code
+from arena.service.play.seating import level_sentences
+from arena.service.play.site_seating import FREE_BOTS, ME, OPEN, SiteTableRequest, seatable_entries
+from arena.service.play.site_table import add_rematch, tables_of
+from arena.service.play.workshops import find_workshop, workshops_of
+from arena.web.core.addresses import Invitation
+from arena.web.core.auth import viewer_of
+from arena.web.core.guards import Guest, address_of
+from arena.web.core.rendering import page, redirect
+from arena.web.core.repeats import page_router
+from arena.web.core.state import Site
+from arena.web.play.api import add_table
+from engine.catalog import departures, game_class, game_names, load_game, variant
+from engine.errors import ArenaError, Conflict, Forbidden, NotFound, quote
+from engine.game import Game
+from tournaments.ratings.levels import LEVELS
+
+router = page_router()
+Text = Annotated[str, Form(max_length=200)]
+
+
+class Offer(NamedTuple):
+    """A game as the front page offers it."""
+
+    game: Game
+    presets: dict[str, str]
+    """What each changes."""
+    sizes: range
+
+
+@cache
+def offers() -> list[Offer]:
+    found = []
+    for name in game_names():
+        try:
+            game = load_game(name)
+            presets = {
+                preset: "; ".join(load_game(name, preset).departures())
+                for preset in game_class(name).presets
+            }
+        except ArenaError:  # another package's game is broken, which `arena games` explains
+            continue
+        size = next((each for each in game.known_options if each.name == "players"), None)
+        least, most = (size.least, size.most) if size else (game.players, game.players)
+        found.append(Offer(game, presets, range(least, most + 1)))
+    return found
+
+
+@router.get("/")
+def front_page(request: Request, site: Site, guest: Guest) -> Response:
+    workspace = site.workspace
+    contest, viewer = find_contest(workspace), viewer_of(request, site, None)
+    return page(
+        "home.html",
+        offers=offers(),
+        levels=LEVELS,
+        bots=FREE_BOTS,
+        entries=seatable_entries(workspace, contest, viewer),
+        settings=contest.settings if contest else None,
+        viewer=viewer,
+        tables=tables_of(workspace, guest),
+        workshops=workshops_of(workspace, guest),
+    )
+
+
+@router.post("/tables")
+async def new_table(
+    request: Request,
+    site: Site,
+    guest: Guest,
+    game: Text,
+    others: Text,
+    size: Annotated[int, Form(ge=1, le=12)] = 2,
+    friends: Annotated[int, Form(ge=0, le=11)] = 0,
+    preset: Text = "",
+    name: Text = "",
+    guided: Annotated[bool, Form()] = False,
+    deck: Annotated[UploadFile | None, File()] = None,
+) -> Response:
+    """Seat the guest, keep seats open for their friends, and give the rest to `others`."""
+    seats = [ME, *[OPEN] * friends, *[others] * (size - 1 - friends)]
+    if not (guided or game_class(game).is_cooperative):
+        random.shuffle(seats)
+    wanted = SiteTableRequest(
+        game=game,
+        seats=seats,
+        preset=preset or None,
+        deck=(deck.filename, await deck.read()) if deck and deck.filename else None,
+        name=name,
+        is_guided=guided,
+        is_brisk=True,
+    )
+    live = await add_table(site, request, wanted, guest)
+    return redirect(f"/t/{live.table.code}")
+
+
+@router.get("/j")
+@router.get("/j/{code}")
+async def join_by_code(site: Site, code: str = "") -> Response:
+    """Lead to the table or the workshop that has a code."""
+    try:
+        return redirect(f"/t/{(await site.table(code)).table.code}")
+    except NotFound:
+        pass
+    try:
+        await asyncio.to_thread(find_workshop, site.workspace, code)
+    except NotFound:
+        raise NotFound(f"No table or workshop has the code {quote(code)}.") from None
+    return redirect(f"/w/{tidy_code(code)}")
+
+
+@router.get("/t/{code}")
+async def table_page(code: str, request: Request, site: Site, guest: Guest) -> Response:
+    table = (await site.table(code)).table
+    setup, seat = table.game.setup, table.seat_of(guest)
+    return page(
+        "table.html",
+        table=table,
+        seat=seat,
+        variant=variant(setup),
+        notices=departures(setup),
+        levels=level_sentences(table.game, table.bots),
+        invitation=Invitation.to(table.code, request, site.network_url),
+    )
+
+
+@router.post("/t/{code}/seats")
+async def take_seat(code: str, site: Site, guest: Guest, name: Text = "") -> Response:
+    live = await site.table(code)
+    await live.change(lambda: live.table.sit(guest, name, is_brisk=True))
+    return redirect(f"/t/{live.table.code}")
+
+
+@router.post("/t/{code}/again")
+async def play_again(code: str, request: Request, site: Site, guest: Guest) -> Response:
+    """Deal again for the same players. All who ask come to the same new table."""
+    live = await site.table(code)
+    if live.table.seat_of(guest) is None:
+        raise Forbidden("Only those who played can ask for another game.")
+    if not live.table.is_over:
+        raise Conflict("This game is not over yet.")
+    site.rates.count("new tables", address_of(request))
+    viewer = await site.look_up(viewer_of, request, site, None)
+    async with site.seating:
+        rematch = await asyncio.to_thread(add_rematch, site.workspace, live.table, viewer)
+    return redirect(f"/t/{rematch}")
+
+
+@router.get("/t/{code}/rules")
+async def rules_fragment(code: str, site: Site) -> Response:
+    game = (await site.table(code)).table.game
+    return page("rules.html", game=game, departures=departures(game.setup))

@@ -1,0 +1,149 @@
+"""A table's WebSocket: frames go out, and what the player does comes in."""
+
+import asyncio
+import json
+from contextlib import suppress
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Query, WebSocket, WebSocketDisconnect
+from pydantic import BaseModel, Field, ValidationError
+
+from arena.html.tabletop.scene import options_for
+from arena.service.play.hints import Hint, hints
+from arena.web.core.guards import Guest
+from arena.web.core.live_table import REFUSED, CloseSocket, LiveTable, Watcher
+from arena.web.core.rendering import macros
+from arena.web.core.state import Site, SiteState
+from engine.errors import ArenaError, Forbidden, IllegalMove, TooMany, UsageError
+from engine.game import Game
+from engine.move import Move
+
+router = APIRouter()
+COUNTED_TOGETHER = 10  # messages; the limiter starts a thread when it is used
+PONG = json.dumps({"pong": True})
+
+
+class Message(BaseModel):
+    do: Literal["ping", "move", "hint", "undo", "ask", "stop", "hand over", "take back"]
+    value: Annotated[str, Field(max_length=200)] = ""
+    number: int | None = None
+    """The seat's decision that it was meant for."""
+
+
+@router.websocket("/t/{code}/socket")
+async def table_socket(
+    socket: WebSocket,
+    code: str,
+    site: Site,
+    guest: Guest,
+    cursor: Annotated[int, Query(ge=0)] = 0,
+) -> None:
+    await socket.accept()
+    site.connections += 1
+    try:
+        with suppress(WebSocketDisconnect):
+            await attend(socket, code, site, guest, cursor)
+    finally:
+        site.connections -= 1
+
+
+async def attend(socket: WebSocket, code: str, site: SiteState, guest: str, cursor: int) -> None:
+    try:
+        if site.connections > site.limits.connections:
+            most = site.limits.connections
+            raise TooMany(f"The site is full: its limit on connections is {most}. Try later.")
+        live = await site.table(code)
+        watcher = Watcher(live.table.seat_of(guest), cursor)
+        await live.watch(watcher)
+    except ArenaError as error:
+        await socket.send_json({"error": str(error)})
+        await socket.close(REFUSED.code)
+        return
+    sender = asyncio.create_task(send_all(socket, watcher))
+    who, uncounted = f"{live.table.code}/{guest}", 0
+    try:
+        while (received := await socket.receive())["type"] == "websocket.receive":
+            try:
+                uncounted += 1
+                if uncounted >= COUNTED_TOGETHER:
+                    site.rates.count("messages", who, COUNTED_TOGETHER)
+                    uncounted = 0
+                await answer(read_message(received.get("text")), site, live, watcher)
+            except ArenaError as error:
+                watcher.send(json.dumps({"error": str(error)}))
+    finally:
+        live.leave(watcher)
+        sender.cancel()
+
+
+async def send_all(socket: WebSocket, watcher: Watcher) -> None:
+    with suppress(WebSocketDisconnect, RuntimeError):  # the browser has gone
+        while not isinstance(message := await watcher.outbox.get(), CloseSocket):
+            await socket.send_text(message)
+        await socket.close(message.code)
+
+
+def read_message(text: str | None) -> Message:
+    try:
+        return Message.model_validate_json(text or "")
+    except ValidationError:
+        raise UsageError("The table does not understand that message.") from None
+
+
+async def answer(message: Message, site: SiteState, live: LiveTable, watcher: Watcher) -> None:
+    table, seat, value = live.table, watcher.seat, message.value
+    number = -1 if message.number is None else message.number
+    if message.do == "ping":
+        watcher.send(PONG)
+    elif seat is None:
+        raise Forbidden("You are watching this game, and have no seat in it.")
+    elif message.do == "move":
+        table.check_number(seat, number)  # now, and not when a thinking bot has moved
+        moves = read_moves(table.game, value)
+        await live.change(lambda: table.play_numbered(seat, number, moves))
+    elif message.do == "hint":
+        start_hint(site, live, watcher, seat, number)
+    elif message.do == "undo":
+        await live.change(lambda: table.undo_numbered(seat, number))
+    elif message.do == "ask":
+        await live.change(lambda: table.ask_for(seat, value or None))
+    elif message.do == "stop":
+        await live.change(lambda: table.set_pace(seat, is_brisk=True, stops=bool(value)))
+    elif message.do == "hand over":
+        await live.change(lambda: live.hand_over(seat, read_number(value)))
+    else:
+        await live.change(lambda: table.hand_back(seat))
+
+
+def read_number(word: str) -> int:
+    if not word.isdecimal():
+        raise UsageError("The table does not understand that message.")
+    return int(word)
+
+
+def read_moves(game: Game, ids: str) -> list[Move]:
+    numbers = [read_number(word) for word in ids.split()]
+    if not numbers or max(numbers) >= len(game.all_moves):
+        raise IllegalMove(f"That is not a move in {game.title}.")
+    return [game.all_moves[number] for number in numbers]
+
+
+def start_hint(site: SiteState, live: LiveTable, watcher: Watcher, seat: int, number: int) -> None:
+    """Have a hint sent when it is ready. Meanwhile the connection goes on answering."""
+    table = live.table
+    table.check_number(seat, number)
+    site.rates.count("hints", f"{table.code}/{seat}")
+    view, moves = table.view(seat), table.game.all_moves
+
+    def send(search: asyncio.Future[list[Hint]]) -> None:
+        if search.cancelled():
+            return
+        try:
+            found = search.result()
+        except ArenaError as error:
+            watcher.send(json.dumps({"error": str(error)}))
+            return
+        rows = [(options_for(view, moves[each.move], table.names)[0], each) for each in found]
+        watcher.send(json.dumps({"hint": macros("frame.html").hint(rows), "number": number}))
+
+    site.hints.start(hints, table.game, view.pack(), table.names).add_done_callback(send)

@@ -1,0 +1,77 @@
+"""What a frame holds, at every position of many games."""
+
+import random
+import re
+
+import pytest
+
+from arena.service.play.site_seating import SiteTableRequest, add_site_table
+from arena.service.play.site_table import open_site_table
+from arena.service.workspace import Workspace
+from arena.web.core.frames import Ending, Framer
+from tests.arena.play.seats import secret_state
+from tests.engine.mmoist.positions import PROBES as MMOIST
+from tests.engine.open_science.positions import PROBES as OPEN_SCIENCE
+
+RULES = [
+    ("mmoist", "standard", 2),
+    ("mmoist", "expansion", 2),
+    ("open-science", "standard", 3),
+    ("open-science", "tense", 2),
+    ("open-science", "classroom", 4),
+]
+
+
+def positions(arena, game, preset, seats, games):
+    """Yield a table of people, at each decision of some games that they play at random."""
+    rng = random.Random(0)
+    seated = ["me"] + ["open"] * (seats - 1)
+    request = SiteTableRequest(game=game, preset=preset, seats=seated, is_guided=True)
+    with Workspace(arena.db) as workspace:
+        for _ in range(games):
+            with open_site_table(
+                workspace, add_site_table(workspace, request, "key"), None
+            ) as table:
+                while not table.is_over:
+                    yield table
+                    moves = table.view(table.to_move).moves
+                    kind = rng.choice(sorted({move.kind for move in moves}))
+                    table.play(table.to_move, rng.choice([m for m in moves if m.kind == kind]))
+
+
+def frame(table, seat):
+    return Framer(seat, max(table.event_count - 20, 0)).frame(table, Ending(table))
+
+
+@pytest.mark.parametrize(("game", "preset", "seats"), RULES)
+def test_every_legal_move_can_be_tapped_and_no_other(arena, game, preset, seats):
+    for table in positions(arena, game, preset, seats, games=4):
+        view = table.view(table.to_move)
+        values = re.findall(r'data-do=\\"move\\" data-value=\\"(\d+)', frame(table, view.seat))
+        assert set(map(int, values)) == {move.id for move in view.moves}
+
+
+@pytest.mark.parametrize(("game", "preset", "seats"), RULES)
+def test_frames_are_byte_identical_when_only_hidden_cards_differ(arena, game, preset, seats):
+    rng, probes, differed = random.Random(0), MMOIST if game == "mmoist" else OPEN_SCIENCE, 0
+    for number, table in enumerate(positions(arena, game, preset, seats, games=2)):
+        seat, state = number % seats, secret_state(table)
+        viewers = seat, None, (seat + 1) % seats
+        before = [frame(table, viewer) for viewer in viewers]
+        twin = table._referee.state = table._referee.record().replay()
+        probes.disguise(twin, seat, rng)
+        assert [frame(table, viewer) for viewer in viewers[:2]] == before[:2]
+        differed += frame(table, viewers[2]) != before[2]
+        table._referee.state = state
+    assert differed > 10
+
+
+def test_no_frame_tells_the_others_that_a_bid_is_being_made(arena):
+    bids, before = 0, None
+    for table in positions(arena, "mmoist", "standard", 2, games=4):
+        now = [frame(table, viewer) for viewer in (1 - table.to_move, None)]
+        if table.view(table.to_move).moves[0].kind == "bid":
+            bids += 1
+            assert now == before
+        before = now
+    assert bids

@@ -1,0 +1,1 @@
+"""A ladder: choosing its next games, playing them, and rating every version."""

@@ -1,0 +1,178 @@
+"""Chooses the ladder's next games. Pure: it is told ratings, results and how long each took.
+
+Owners take turns by the time that they have used. On its turn a bot plays the neighbour from whom
+there is most to learn for the time. docs/reference/ratings.md gives the reasons.
+"""
+
+import math
+from collections import Counter, deque
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from statistics import median
+
+PLACING_DEALS = 16
+"""A version is new until it has played so many, and then has a provisional rating."""
+FEWEST_DEALS, MOST_DEALS = 50, 400
+"""Between these, a version is settled once it is told apart from both its neighbours."""
+NEIGHBOURS = 5  # on each side
+HOUSE_EVERY = 10  # turns, one of which is against a house bot
+LEAST_HEAD_START = 10.0  # seconds
+TURN_SECONDS = 0.25
+MOST_DEALS_A_TURN = 8
+START_ELO = 1500.0
+ELO = 400 / math.log(10)
+
+
+@dataclass(eq=False)
+class LadderPlayer:
+    """An owner's current version, or a house bot."""
+
+    owner: str
+    is_house: bool = False
+    elo: float = START_ELO
+    deals: int = 0
+    is_told_apart: bool = False
+    likely_pace: float = 0.05
+    paces: deque[float] = field(default_factory=lambda: deque(maxlen=8))
+    """The seconds that its latest deals took."""
+    turns: int = 0
+    deals_begun: int = 0
+    """Those that are being played."""
+    seconds_with: dict[str, float] = field(default_factory=dict)
+    """What its turns have spent on each other owner."""
+
+    @property
+    def is_new(self) -> bool:
+        return self.deals + self.deals_begun < PLACING_DEALS
+
+    @property
+    def is_settled(self) -> bool:
+        return is_settled(self.deals + self.deals_begun, self.is_told_apart)
+
+    @property
+    def pace(self) -> float:
+        """The seconds that it needs for a deal. A slow bot is slow whoever it meets."""
+        return max(1e-4, min(self.paces, default=self.likely_pace))
+
+    def chance_against(self, other: "LadderPlayer") -> float:
+        return 0.5 + math.tanh((self.elo - other.elo) / ELO / 2) / 2
+
+
+def is_settled(deals: int, is_told_apart: bool) -> bool:
+    return deals >= (FEWEST_DEALS if is_told_apart else MOST_DEALS)
+
+
+@dataclass(frozen=True)
+class Turn:
+    """Some deals between two bots, on the first one's time."""
+
+    climber: LadderPlayer
+    rival: LadderPlayer
+    deals: int
+    seconds: float
+    """As expected."""
+
+
+class Pairing:
+    def __init__(self, anchor: str, workers: int = 1) -> None:
+        """`anchor` is the house bot that everyone meets first, which links them all."""
+        self.climbers: dict[str, LadderPlayer] = {}
+        """By owner."""
+        self._anchor = anchor
+        self.workers = workers
+        self._at_once: Counter[str] = Counter()
+        self._used: dict[str, float] = {}
+        self._clock = 0.0
+        """The least time used by any who want to play. Nobody saves up time by resting."""
+
+    def enter(self, climber: LadderPlayer) -> None:
+        """A new version takes the old one's place, and meets its first rivals there."""
+        if before := self.climbers.get(climber.owner):
+            climber.elo = before.elo
+        self.climbers[climber.owner] = climber
+
+    def begin_turn(self, absent: Collection[str] = ()) -> Turn | None:
+        """Return what to play next, or None if nothing can be, without the `absent` owners."""
+        present = [each for each in self.climbers.values() if each.owner not in absent]
+        wanting = [each for each in present if not each.is_settled]
+        if not wanting:
+            return None
+        self._clock = min(map(self._time_used, wanting))
+        head_start = 2 * PLACING_DEALS * median(each.pace for each in wanting)
+        latest_start = self._clock + max(LEAST_HEAD_START, head_start)
+
+        def place_in_queue(each: LadderPlayer) -> tuple[bool, float]:
+            used = self._time_used(each)
+            return not (each.is_new and not each.is_house and used < latest_start), used
+
+        for climber in sorted(filter(self._is_free, wanting), key=place_in_queue):
+            if rival := self._rival_for(climber, present):
+                return self._begin(climber, rival)
+        return None
+
+    def end_turn(self, turn: Turn, scores: Sequence[float], seconds: float) -> None:
+        """Take the climber's mean score, from 0 to 1, on each deal that was played."""
+        climber, rival = turn.climber, turn.rival
+        self._charge(turn, seconds - turn.seconds)
+        for each in (climber, rival):
+            self._at_once[each.owner] -= 1
+            each.deals_begun -= turn.deals
+            if scores:
+                each.paces.append(seconds / len(scores))
+        for score in scores:  # a rough step, which serves until the next fit
+            surprise = score - climber.chance_against(rival)
+            for each, sign in ((climber, 1), (rival, -1)):
+                each.deals += 1
+                each.elo += sign * ELO * surprise / (0.15 + 0.15 * each.deals)
+
+    def rate(self, elos: Mapping[str, float], told_apart: Collection[str]) -> None:
+        """Take a fit's ratings, and who it tells apart from both neighbours, by owner."""
+        for owner, climber in self.climbers.items():
+            climber.elo = elos.get(owner, climber.elo)
+            climber.is_told_apart = owner in told_apart
+
+    def _time_used(self, climber: LadderPlayer) -> float:
+        return max(self._used.get(climber.owner, 0.0), self._clock)
+
+    def _is_free(self, climber: LadderPlayer) -> bool:
+        """No entry holds over half the workers, however slow it suddenly becomes."""
+        return climber.is_house or self._at_once[climber.owner] < max(1, self.workers // 2)
+
+    def _rival_for(
+        self, climber: LadderPlayer, present: Sequence[LadderPlayer]
+    ) -> LadderPlayer | None:
+        anchor = self.climbers[self._anchor]
+        if not climber.deals and climber is not anchor:
+            return anchor
+        others = [each for each in present if each is not climber and self._is_free(each)]
+        others = [each for each in others if each.deals or each.is_house] or others
+        if climber.turns % HOUSE_EVERY == HOUSE_EVERY - 1:
+            others = [each for each in others if each.is_house] or others
+        others.sort(key=lambda each: each.elo)
+        place = sum(each.elo < climber.elo for each in others)
+        near = others[max(0, place - NEIGHBOURS) : place + NEIGHBOURS]
+
+        def worth(rival: LadderPlayer) -> float:
+            chance = climber.chance_against(rival)
+            seconds = climber.seconds_with.get(rival.owner, 0.0) + max(climber.pace, rival.pace)
+            return (chance * (1 - chance)) ** 2 / seconds
+
+        return max(near, key=worth, default=None)
+
+    def _begin(self, climber: LadderPlayer, rival: LadderPlayer) -> Turn:
+        pace = max(climber.pace, rival.pace)
+        sure = min(climber.deals, rival.deals) // PLACING_DEALS
+        deals = max(1, min(int(TURN_SECONDS / pace), sure, MOST_DEALS_A_TURN))
+        turn = Turn(climber, rival, deals, deals * pace)
+        climber.turns += 1
+        self._used[climber.owner] = self._time_used(climber)
+        self._charge(turn, turn.seconds)
+        for each in (climber, rival):
+            self._at_once[each.owner] += 1
+            each.deals_begun += deals
+        return turn
+
+    def _charge(self, turn: Turn, seconds: float) -> None:
+        spent, rival = turn.climber.seconds_with, turn.rival.owner
+        spent[rival] = spent.get(rival, 0.0) + seconds
+        self._used[turn.climber.owner] += seconds
