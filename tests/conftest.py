@@ -2,6 +2,8 @@ import gc
 import os
 import shutil
 import signal
+import subprocess
+import sys
 import tomllib
 import uuid
 
@@ -41,6 +43,25 @@ def pytest_configure():
     # With a core of its own, a command starts one worker process, unless a test asks for more.
     if CORES and (worker := os.environ.get("PYTEST_XDIST_WORKER")):
         os.sched_setaffinity(0, [CORES[int(worker.removeprefix("gw")) % len(CORES)]])
+
+
+@pytest.fixture(scope="session", autouse=True)
+def warm_starts():
+    if sys.platform != "linux":
+        yield
+        return
+    from tests.warm_starts import forking_from_templates
+
+    with forking_from_templates():
+        yield
+
+
+@pytest.fixture
+def cold_starts(monkeypatch):
+    """Has workers and zygotes start as they do for a user, where their start is the point."""
+    if sys.platform == "linux":
+        monkeypatch.setattr("bots.isolation.forked.Popen", subprocess.Popen)
+        monkeypatch.setattr("tournaments.runner.workers.Popen", subprocess.Popen)
 
 
 @pytest.fixture

@@ -12,6 +12,7 @@ import threading
 import time
 from contextlib import ExitStack, suppress
 from pathlib import Path
+from subprocess import Popen
 from typing import Any
 
 from bots.isolation.causes import reason_for_unrunnable
@@ -32,7 +33,7 @@ class Zygote:
         self._lock = threading.Lock()
         self._socket, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         with theirs:
-            self._process = subprocess.Popen(
+            self._process = Popen(
                 python_running("bots.isolation.zygote"),
                 stdin=subprocess.PIPE,
                 stdout=subprocess.DEVNULL,

@@ -18,6 +18,7 @@ from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Executor, Future
 from contextlib import suppress
 from queue import SimpleQueue
+from subprocess import Popen
 from typing import IO, Any, NoReturn, TypeVar
 
 from bots.isolation.hosts import SHARED_HOSTS
@@ -79,7 +80,7 @@ class Worker:
     def __init__(self, core: int | None) -> None:
         # Unless the user chose a hash seed, a worker walks a set in an isolated bot's order.
         hash_seed = os.environ.get("PYTHONHASHSEED") or "0"
-        self._process = subprocess.Popen(
+        self._process = Popen(
             python_running(__name__),
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,

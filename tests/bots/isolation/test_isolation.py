@@ -243,6 +243,7 @@ class Prying(Bot):
 
 @confined
 @pytest.mark.parametrize("network", [[], ["--allow-network"]], ids=str)
+@pytest.mark.usefixtures("cold_starts")
 def test_a_bot_is_confined(arena, network):
     secret = arena.write("marks.txt", "top secret")
     bystander = subprocess.Popen([sys.executable, "-c", "input()"], stdin=subprocess.PIPE)
@@ -300,6 +301,7 @@ def test_no_process_sees_a_deal_twice(arena, rules):
     assert max(len(each) for seats in memories.values() for each in seats) > 1  # it does remember
 
 
+@pytest.mark.usefixtures("cold_starts")
 def test_a_confined_bot_has_numpy_scikit_learn_and_the_compiled_engine(arena):
     source = """
         import os, engine, numpy
@@ -318,6 +320,7 @@ def test_a_confined_bot_has_numpy_scikit_learn_and_the_compiled_engine(arena):
     )
 
 
+@pytest.mark.usefixtures("cold_starts")
 def test_a_contest_can_bar_the_built_in_bots(arena):
     path = arena.write("copy.py", "from bots.mcts import MctsBot\nclass Mine(MctsBot): pass")
     error = arena.refuses("tournament", "run", path, "random", "--no-builtins", status=1)
@@ -334,6 +337,7 @@ def test_doctor_reports_the_machine(arena):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux can keep a process to a core")
+@pytest.mark.usefixtures("cold_starts")
 def test_a_bot_shares_its_workers_core_only_when_every_core_has_a_worker(arena, all_cores):
     act = "import os\nself.note = len(os.sched_getaffinity(0))\nreturn view.moves[0]"
     path, cores = arena.bot("ada.py", act), all_cores

@@ -97,7 +97,7 @@ def spare_file_handles(number):
         yield
 
 
-@pytest.mark.usefixtures("either_launcher")
+@pytest.mark.usefixtures("either_launcher", "cold_starts")
 def test_our_own_want_of_file_handles_is_blamed_on_no_bot(arena, bench):
     path = rogue(arena, "ada", MOVE)
     assert bench.play(path).forfeit is None
@@ -108,6 +108,7 @@ def test_our_own_want_of_file_handles_is_blamed_on_no_bot(arena, bench):
 
 
 @confined
+@pytest.mark.usefixtures("cold_starts")
 def test_our_own_want_of_file_handles_rejects_no_entry(arena, api):
     api.submit(rogue(arena, "ada", MOVE))
     entry = arena.bot("bo/bot.py").parent

@@ -90,6 +90,7 @@ def test_a_stopped_run_resumes_with_no_game_lost_or_doubled(arena, how):
     assert arena.export("t") == arena.export("t", "--db", "whole.db")
 
 
+@pytest.mark.usefixtures("cold_starts")
 def test_a_faulty_bot_loses_only_its_own_games(arena):
     faulty = arena.bot("faulty.py", "print('noise')\nraise KeyError('oops')")
     result = arena.run(faulty, arena.bot("cheat.py", "return 'bid 11'"), *FIELD, "--deals", 2)
