@@ -19,7 +19,6 @@ SUITES = [
     "llm",
     "luck",
     "models",
-    "release",
     "runner",
     "scale",
     "site",

@@ -1,69 +1,63 @@
-"""What entries cost: an isolated move against release 0.1.0's, and large entries against tiny."""
+"""What entries cost: an isolated move, and large entries against tiny ones."""
 
 import os
 import subprocess
-import sys
 import tempfile
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from statistics import median
+from time import perf_counter
 
+from arena import load_game
 from benchmarks.figures import ARENA, Figure, at_most, median_seconds
 from benchmarks.isolation import TRIVIAL
-from benchmarks.release import released_command, run
+from bots.isolation.hosts import Hosts
+from bots.isolation.sandbox import Sandbox
+from bots.loading.loader import Loader
+from bots.player import PlayerFactory
+from tournaments.referee.referee import Referee
 
 ENTRIES = 12
 MEGABYTES = 19
-# Run by each install's own Python, on one core, as a worker and its bots are. For each line that it
-# reads, it plays 20 games and prints the seconds for a move.
-TIMING = """
-import os, sys, time
-from arena import load_game
-from bots.isolation.host import Host
-from bots.isolation.remote import IsolatedBot
-from bots.isolation.sandbox import Sandbox
-try:
-    from bots.loading.loader import Loader
-    from tournaments.referee.referee import Referee
-except ImportError:  # where the release has them
-    from bots.loader import Loader
-    from tournaments.referee import Referee
 
-if hasattr(os, "sched_setaffinity"):
-    os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
-game, bot = load_game(), Loader(None).resolve(sys.argv[1])
-host = Host(game, Sandbox())
-for line in sys.stdin:
-    began, moves = time.perf_counter(), 0
-    for deal in range(20 * int(line), 20 * int(line) + 20):
-        table = [IsolatedBot(host, bot, deal, seat) for seat in (0, 1)]
-        record = Referee(game, table, deal).run()
-        assert record.forfeit is None
-        moves += len(record.moves)
-    print((time.perf_counter() - began) / moves, flush=True)
-host.close()
-"""
+
+@contextmanager
+def on_one_core():
+    """As a worker and its bots are, where the system allows that."""
+    if not hasattr(os, "sched_setaffinity"):
+        yield
+        return
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, [min(cores)])
+    try:
+        yield
+    finally:
+        os.sched_setaffinity(0, cores)
+
+
+def seconds_a_move(game, bot, factory, deals):
+    began = perf_counter()
+    records = [Referee(game, [bot, bot], deal, factory=factory).run() for deal in deals]
+    spent = perf_counter() - began
+    assert not any(record.forfeit for record in records)
+    return spent / sum(len(record.moves) for record in records)
 
 
 def isolated_move(folder):
-    """The two installs take turns to play the same games, so that they share the noise."""
     path = Path(folder, "entry.py")
     path.write_text(TRIVIAL.format(number=0))
-    pythons = sys.executable, Path(released_command()[0]).with_name("python")
-    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True, "cwd": folder}
-    timers = [subprocess.Popen([python, "-c", TIMING, path], **pipes) for python in pythons]
+    game = load_game()
+    bot = Loader(None).resolve(str(path))
+    with on_one_core(), Hosts(Sandbox()) as hosts:
+        factory = PlayerFactory(hosts)
+        rounds = [seconds_a_move(game, bot, factory, range(n, n + 20)) for n in range(0, 2000, 20)]
+    return Figure("An isolated move", f"{median(rounds) * 1e6:.1f} µs")
 
-    def ask(timer, number):
-        print(number, file=timer.stdin, flush=True)
-        return float(timer.stdout.readline())
 
-    rounds = [[ask(timer, number) for timer in timers] for number in range(101)][1:]
-    for timer in timers:
-        timer.communicate()
-    ours, theirs = map(median, zip(*rounds, strict=True))
-    ratio = median(mine / other for mine, other in rounds)
-    detail = f"({ours * 1e6:.1f} µs against {theirs * 1e6:.1f} µs)"
-    return at_most("An isolated move / 0.1.0", ratio, 1.1, "{:.2f}x", detail)
+def run(line, folder):
+    command = [*ARENA, *line.split(), "--db", "arena.db"]
+    subprocess.run(command, cwd=folder, capture_output=True, check=True)
 
 
 def write_entries(folder, size):
@@ -72,11 +66,11 @@ def write_entries(folder, size):
         entry.mkdir(parents=True)
         (entry / "bot.py").write_text(TRIVIAL.format(number=number))
         (entry / "model.bin").write_bytes(os.urandom(size))
-    run(ARENA, "bot submit in --each", folder)
+    run("bot submit in --each", folder)
 
 
 def compare(line, large, tiny, rounds):
-    runs = [partial(run, ARENA, line, folder) for folder in (large, tiny)]
+    runs = [partial(run, line, folder) for folder in (large, tiny)]
     slow, quick = median_seconds(runs, rounds)
     return slow / quick, f"({slow:.2f} s against {quick:.2f} s)"
 

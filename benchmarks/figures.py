@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from time import perf_counter, process_time
 
+ROOT = Path(__file__).parent.parent
 ARENA = [str(Path(sys.executable).with_name("arena"))]
 
 

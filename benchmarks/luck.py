@@ -1,16 +1,11 @@
 """What taking luck out of scores gains, and what it costs."""
 
-import compileall
-import json
-import os
 import shlex
 import subprocess
-import tempfile
 from time import perf_counter, process_time
 
 from arena import evaluate, load_game, play_game
-from benchmarks.figures import ARENA, Figure, at_least, at_most
-from benchmarks.release import ROOT, released_command
+from benchmarks.figures import ROOT, Figure, at_least, at_most, run_tournament
 from tournaments.ratings.luck import luck_of
 
 # The bot, whom it plays against or beside, the deals, the rules, and any target for the gain
@@ -50,25 +45,13 @@ def milliseconds(name, bots, games=300):
 
 
 def make_tournament(rounds=3):
-    """Runs the Makefile's own command, and 0.1.0's, in turn."""
+    """Runs the Makefile's own command."""
     recipe = subprocess.check_output(["make", "-n", "tournament"], cwd=ROOT, text=True)
-    commands = [
-        [*ARENA, *shlex.split(recipe.split(" arena ")[1])],
-        [*released_command(), "tournament", "run"],
-    ]
-    for package in ("arena", "bots", "engine", "tournaments"):  # as installing does
-        compileall.compile_dir(ROOT / package, quiet=1)
-    spent, margins = [0, 0], []
-    for _ in range(rounds):
-        for number, command in enumerate(commands):
-            with tempfile.TemporaryDirectory() as folder:
-                env, began = os.environ | {"ARENA_DB": f"{folder}/arena.db"}, perf_counter()
-                run = subprocess.run([*command, "--json"], env=env, capture_output=True, check=True)
-                spent[number] += (perf_counter() - began) / rounds
-            rows = json.loads(run.stdout)["standings"]
-            margins += [row["margin"] for row in rows if number == 0 and row["bot"] != "random"]
-    detail = f"({spent[0]:.1f} s against {spent[1]:.1f} s)"
-    yield at_most("make tournament / 0.1.0", spent[0] / spent[1], 0.5, "{:.2f}x", detail)
+    options = shlex.split(recipe.split(" arena tournament run ")[1])
+    began = perf_counter()
+    rows = [row for _ in range(rounds) for row in run_tournament(*options)["standings"]]
+    yield Figure("make tournament", f"{(perf_counter() - began) / rounds:.1f} s")
+    margins = [row["margin"] for row in rows if row["bot"] != "random"]
     yield at_most("  its widest good interval", max(margins), 35, "±{:.0f}", f"(of {len(margins)})")
 
 

@@ -5,8 +5,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from benchmarks.figures import ARENA
-from benchmarks.release import ROOT
+from benchmarks.figures import ARENA, ROOT
 from benchmarks.strength import duel
 
 

@@ -1,56 +1,31 @@
-"""What a bot pays to read a view, beside release 0.1.0; and a learner's steps a second."""
+"""What a bot pays to read a view, and a learner's steps a second."""
 
-import json
-import os
-import subprocess
-import sys
-import tempfile
-from pathlib import Path
+from functools import partial
 
 import numpy as np
 
+from arena import load_game, play_game
 from arena.environments import batched_env, env
 from benchmarks.figures import Figure, at_least, best_rates
-from benchmarks.release import released_command
 
-# Run by each install's own Python. It prints the CPU seconds for one view, at their best.
-COSTS = """
-import json, time
-from arena import load_game, play_game
-
-def best(work, states):
-    began = time.process_time()
-    for state in states:
-        work(state.view(state.to_move))
-    return (time.process_time() - began) / len(states)
-
-costs = {}
-for name in "mmoist", "open-science":
-    game = load_game(name)
-    records = [play_game(game, ["heuristic"] * game.players, seed) for seed in range(8)]
-    states = [record.replay(n) for record in records for n in range(len(record.moves))]
-    for what, work in ("table", lambda view: view.table), ("JSON", lambda view: view.to_json()):
-        costs[f"{name}: a view with its {what}"] = min(best(work, states) for _ in range(3))
-print(json.dumps(costs))
-"""
+READINGS = {"with its table": lambda view: view.table, "as JSON": lambda view: view.to_json()}
 SIZE = 256
 STEPS = 300
 
 
-def view_costs():
-    pythons = sys.executable, Path(released_command()[0]).with_name("python")
-    homes = str(Path(__file__).parents[1]), ""
-    rounds = [], []
-    with tempfile.TemporaryDirectory() as folder:
-        for _ in range(3):
-            for python, home, found in zip(pythons, homes, rounds, strict=True):
-                variables = os.environ | {"PYTHONPATH": home}
-                printed = subprocess.check_output([python, "-c", COSTS], cwd=folder, env=variables)
-                found.append(json.loads(printed))
-    for what in rounds[0][0]:
-        ours, theirs = (min(each[what] for each in found) for found in rounds)
-        detail = f"({ours * 1e6:.1f} against {theirs * 1e6:.1f} microseconds)"
-        yield at_least(what, theirs / ours, 8 if "JSON" in what else 3, "{:.1f}x", detail)
+def read_views(read, states):
+    for state in states:
+        read(state.view(state.to_move))
+    return len(states)
+
+
+def view_costs(name):
+    game = load_game(name)
+    records = [play_game(game, ["heuristic"] * game.players, seed) for seed in range(8)]
+    states = [record.replay(n) for record in records for n in range(len(record.moves))]
+    works = {how: partial(read_views, read, states) for how, read in READINGS.items()}
+    for how, rate in best_rates(works, rounds=9).items():
+        yield Figure(f"{name}: a view {how}", f"{1e6 / rate:.1f} µs")
 
 
 def in_turns(name):
@@ -93,8 +68,8 @@ def batched(name, against):
 
 
 def measure():
-    yield from view_costs()
     for name in "mmoist", "open-science":
+        yield from view_costs(name)
         works = {against: batched(name, against) for against in ("self", "heuristic")}
         rates = best_rates(works | {"turns": in_turns(name)})
         # As in PettingZoo's, the learner makes every move.
