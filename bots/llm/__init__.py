@@ -45,12 +45,6 @@ class LlmBot(ModelBot):
     model = ""
     server: Server
     added_options = ("reasoning_effort", "extra", "schema", "skip_routine")
-    # A bot that an earlier release pickled has none of these of its own.
-    reasoning_effort = ""
-    schema = "legal"
-    skip_routine = False
-    _earlier: tuple[Event, ...] = ()
-    _served_by = ""
 
     def __init_subclass__(cls) -> None:
         """An installed bot's version is its own, so ours does not end its stored tournaments."""
@@ -94,9 +88,11 @@ class LlmBot(ModelBot):
         self.retries = retries
         self.on_failure = on_failure
         self.advisor = advisor
-        self.reasoning_effort = reasoning_effort or self.reasoning_effort
+        self.reasoning_effort = reasoning_effort
         self.schema = schema
-        self.skip_routine = skip_routine or self.skip_routine
+        self.skip_routine = skip_routine
+        self._earlier: tuple[Event, ...] = ()
+        self._served_by = ""
         self._fallback: Bot | None = None
 
     @cached_property

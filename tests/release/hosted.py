@@ -1,4 +1,4 @@
-"""The third part of a release's pin: a database that its site has used, in `VERSION-site`.
+"""Keeps a database that a release's site has used, in `VERSION-site`.
 
 The tokens kept beside it open only that database.
 """

@@ -13,7 +13,6 @@ from pathlib import Path
 from tests.bots.llm.server import Scripted
 from tests.command import ROOT, CommandLine
 from tests.release import surface
-from tests.release.extras import keep_extras
 from tests.release.hosted import keep_site
 
 SHORT = "--set", "turn_cap=3"
@@ -79,13 +78,14 @@ def main():
                 shutil.copy(path, home)
         read = {line: arena.json(*line.split()) for line in surface.READING}
         played = {line: arena.json(*line.split()) for line in surface.PLAYING}
-        keep_extras(arena, home.with_name(f"{home.name}-extras"))
+        seeds = {line: surface.digest_of_run(arena, line) for line in surface.SEEDED_RUNS}
         keep_site(arena, home.with_name(f"{home.name}-site"))
     pinned = {
-        "python": sorted(set(surface.python_names())),
+        "games": sorted(set(surface.game_words())),
         "flags": sorted(surface.flags()),
-        "routes": sorted(surface.routes() | surface.route_keys()),
+        "routes": surface.api_routes(),
         "keys": {line: sorted(set(surface.keys(document))) for line, document in played.items()},
+        "seeds": seeds,
     }
     (home / "surface.json").write_text(json.dumps(pinned, indent=0) + "\n", "utf-8")
     lines = ",\n".join(f"{json.dumps(line)}: {json.dumps(each)}" for line, each in read.items())

@@ -1,33 +1,19 @@
-"""What programs can rely on: Python names, commands, flags and JSON keys."""
+"""What a release pins: its games' words, commands, flags, routes, JSON keys and seeded games."""
 
-import dataclasses
-import inspect
+import hashlib
 import json
-from pkgutil import resolve_name
+import shutil
 
+import typer
 from fastapi.routing import iter_route_contexts
 
-import arena
+from arena import cli, load_game, play_game
 from arena.service.workspace import Workspace
 from arena.web.app import create_app
 from arena.web.core.limits import Limits
-from bots.catalog import BUILT_IN
 from engine.catalog import BUILT_IN as GAMES
-from tests.arena.cli.test_help import COMMANDS
+from tests.command import ROOT
 
-# Those that the docs give besides `arena`'s own
-DOCUMENTED = [
-    *("arena.environments:env", "arena.environments:observe"),
-    *("arena.environments:gym_env", "arena.environments:batched_env"),
-    *("engine.mmoist.view:Card", "engine.mmoist.view:Table"),
-    *("engine.contract:Probes", "engine.contract:check_contract"),
-    *("engine.state:HIDDEN", "engine.state:NOBODY"),
-    *("engine.entry:Entry", "engine.features:Features", "engine.guide:Guide"),
-    *("engine.game:Chapter", "engine.move:MoveList", "engine.options:Option"),
-    *(f"engine.playtest:{name}" for name in ("Playtest", "Sheet", "CardType", "Draw")),
-    "bots.attachment:Attachment",
-    *BUILT_IN.values(),
-]
 # Each is run with --json, in a copy of the release's folder.
 READING = [
     *(f"tournament show {name}" for name in ("duel", "group", "cup", "contest", "test", "talk")),
@@ -61,73 +47,45 @@ PLAYING = [
     ),
     *("user add lin", "user list", "contest backup copy.db", "bot source ada --out source"),
 ]
+SEEDED_RUNS = [
+    "--deals 1",
+    "eager.py heuristic casual mcts:sims=5 --deals 3 --preset expansion",
+    "heuristic casual random eager.py mcts:sims=2 --deals 2 --format swiss",
+    "heuristic casual ml --deals 3 --game open-science --partner casual --partner random",
+    "heuristic casual --deals 3 --game open-science --seating mixed",
+]
 
 
-def parameters(name, function):
-    try:
-        found = inspect.signature(function).parameters.values()
-    except ValueError:  # a compiled method may not say
-        return
-    for place, each in enumerate(found):
-        yield f"{name}({place}: {each.name})"
+def digest_of_run(arena, line):
+    """Run a tournament from a fixed seed, and return a hash of its deals, moves and scores."""
+    shutil.copy(ROOT / "examples/eager.py", arena.folder)
+    name = arena.run(*line.split(), "--seed", 1)["name"]
+    games = [[g[key] for key in ("deal", "bots", "moves", "scores")] for g in arena.export(name)]
+    return hashlib.sha256(json.dumps(games).encode()).hexdigest()
 
 
-def members(name, thing):
-    yield name
-    if not callable(thing):
-        yield f"{name} = {thing!r}"
-        return
-    if not inspect.isclass(thing):
-        yield from parameters(name, thing)
-        return
-    if dataclasses.is_dataclass(thing):
-        yield from (f"{name}.{field.name}" for field in dataclasses.fields(thing))
-    if issubclass(thing, arena.Bot):
-        yield from parameters(name, thing)
-    for key in dir(thing):
-        if not key.startswith("_") and not hasattr(Exception, key) and not hasattr(tuple, key):
-            member = inspect.getattr_static(thing, key)
-            # Compiled classes show their attributes and hide their arguments; plain ones don't.
-            if not inspect.isgetsetdescriptor(member) or key == "is_over":
-                yield f"{name}.{key}"
-            if inspect.isfunction(member) and thing.__name__ not in ("State", "Features"):
-                yield from parameters(f"{name}.{key}", member)
-
-
-def public_names():
-    exported = [*arena.__all__, "Arena", "Table", "evaluate", "Evaluator", "evaluator_for"]
-    exported += ["MmoistView", "OpenScienceView"]
-    return [*(f"arena:{each}" for each in exported), *DOCUMENTED]
-
-
-def homes():
-    """Each public class and function under the module that defines it, as a pickle names it."""
-    things = [resolve_name(name) for name in public_names()]
-    return sorted({f"{each.__module__}:{each.__name__}" for each in things if callable(each)})
-
-
-def python_names():
-    for name in public_names():
-        yield from members(name, resolve_name(name))
+def game_words():
+    """Yield each game's options, presets, kinds of move and the keys of its views."""
     for name in GAMES:
-        game = arena.load_game(name)
+        game = load_game(name)
         yield from (f"{name} option {option}" for option in game.options)
         yield from (f"{name} preset {preset}" for preset in game.presets)
         yield from (f"{name} move {move.kind}" for move in game.all_moves)
-        steps = arena.play_game(game, ["heuristic"] * game.players, seed=1).steps()
+        steps = play_game(game, ["heuristic"] * game.players, seed=1).steps()
         for view in (state.view(0) for state in steps):
             yield from (f"{name} view {key}" for key in keys(json.loads(view.to_json())))
 
 
-def flags():
-    for name, command in COMMANDS.items():
-        yield name
-        yield from (
-            f"{name} {flag}" for each in command.params for flag in each.opts if "-" in flag
-        )
+def flags(command=None, name="arena"):
+    command = command or typer.main.get_command(cli.app)
+    yield name
+    yield from (f"{name} {flag}" for each in command.params for flag in each.opts if "-" in flag)
+    for word, subcommand in getattr(command, "commands", {}).items():
+        yield from flags(subcommand, f"{name} {word}")
 
 
 def routes():
+    """Return every route of the site, pages included."""
     found = set()
     for route in iter_route_contexts(create_app(Workspace(), Limits()).routes):
         original = route.original_route
@@ -139,10 +97,35 @@ def routes():
     return found
 
 
-def route_keys():
-    """The fields of all that the routes under /api/v1 take and give."""
-    schemas = create_app(Workspace(), Limits()).openapi()["components"]["schemas"]
-    return {f"{name}.{key}" for name, each in schemas.items() for key in each.get("properties", ())}
+def schema_keys(schema, definitions, path=""):
+    """Yield the path of each key in a JSON schema, spelt as `keys` spells it."""
+    if "$ref" in schema:
+        schema = definitions[schema["$ref"].rpartition("/")[2]]
+    for choice in schema.get("anyOf", ()):
+        yield from schema_keys(choice, definitions, path)
+    if "items" in schema:
+        yield from schema_keys(schema["items"], definitions, f"{path}[]")
+    for key, inner in schema.get("properties", {}).items():
+        yield f"{path}.{key}"
+        yield from schema_keys(inner, definitions, f"{path}.{key}")
+
+
+def api_routes():
+    """Return each route under /api/v1, with the keys that it takes and gives."""
+    described = create_app(Workspace(), Limits()).openapi()
+    definitions = described["components"]["schemas"]
+    found = {}
+    for path, methods in described["paths"].items():
+        for method, route in methods.items():
+            bodies = [("takes ", route.get("requestBody", {}))]
+            bodies += [("gives ", body) for code, body in route["responses"].items() if code < "3"]
+            found[f"{method.upper()} {path}"] = sorted(
+                key
+                for verb, body in bodies
+                for content in body.get("content", {}).values()
+                for key in schema_keys(content["schema"], definitions, verb)
+            )
+    return found
 
 
 def keys(value, path=""):
@@ -152,7 +135,6 @@ def keys(value, path=""):
     elif isinstance(value, dict):
         for key, item in value.items():
             yield f"{path}.{key}"
-            if key not in ("notes", "crosstable", "cards") or isinstance(
-                item, list
-            ):  # keyed by data
+            is_keyed_by_data = key in ("notes", "crosstable", "cards") and isinstance(item, dict)
+            if not is_keyed_by_data:
                 yield from keys(item, f"{path}.{key}")

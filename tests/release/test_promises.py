@@ -1,4 +1,4 @@
-"""What was written against a release, or stored with it, still works."""
+"""What a release's docs showed, and what was stored with it, still works."""
 
 import json
 import shutil
@@ -10,6 +10,7 @@ from tests.release import surface
 from tournaments.store import Store
 
 RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/surface.json"))
+PINS = {folder: json.loads((folder / "surface.json").read_text("utf-8")) for folder in RELEASES}
 CORRECTED = {"tournament show test": ("margin", "los")}  # 0.1.0 was too sure of three pairs
 UPGRADE_STEPS = {"export contest --bot ada": ["--real-names"]}  # as CHANGELOG.md gives them
 
@@ -18,7 +19,7 @@ UPGRADE_STEPS = {"export contest --bot ada": ["--real-names"]}  # as CHANGELOG.m
 def release(request, arena):
     """Copies its files into the test's folder, and returns what it pinned."""
     shutil.copytree(request.param, arena.folder, dirs_exist_ok=True)
-    return json.loads((arena.folder / "surface.json").read_text("utf-8"))
+    return PINS[request.param]
 
 
 def as_before(now, before):
@@ -34,10 +35,32 @@ def test_there_is_a_release_to_keep_faith_with():
     assert RELEASES[0].name == "0.1.0"
 
 
-def test_python_names_commands_flags_and_routes_remain(release):
-    assert set(release["python"]) - set(surface.python_names()) == set()
-    assert set(release["flags"]) - set(surface.flags()) == set()
-    assert set(release.get("routes", ())) - surface.routes() - surface.route_keys() == set()
+def pinned(part):
+    return {each for pins in PINS.values() for each in pins[part]}
+
+
+def test_commands_and_flags_remain():
+    assert pinned("flags") - set(surface.flags()) == set()
+
+
+def test_the_games_options_presets_moves_and_views_remain():
+    assert pinned("games") - set(surface.game_words()) == set()
+
+
+def test_the_routes_of_the_api_remain_with_their_keys():
+    now = surface.api_routes()
+    assert "GET /api/v1/ladder" in pinned("routes")
+    for pins in PINS.values():
+        for route, keys in pins["routes"].items():
+            assert set(keys) - set(now[route]) == set(), route
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("line", "digest"), sorted({pair for pins in PINS.values() for pair in pins["seeds"].items()})
+)
+def test_a_seed_gives_the_games_that_it_gave(arena, line, digest):
+    assert surface.digest_of_run(arena, line) == digest
 
 
 @pytest.mark.slow
@@ -65,17 +88,18 @@ def test_its_games_replay_to_their_scores(arena, release):
     assert len(records) == arena.stored_games() - 1 > 50
     for record in records:
         end = record.replay()
-        assert record.forfeit or (end.scores(), record.game.result(end)) == (
-            record.scores,
-            record.result,
-        )
+        if not record.forfeit:
+            assert end.scores() == record.scores
+            assert record.game.result(end) == record.result
 
 
 def test_its_tournaments_and_its_saved_game_go_on(arena, release):
     for name in ("ada.py", "model.npz"):  # the database has its own copies
         (arena.folder / name).unlink()
     duel = arena.json("tournament", "extend", "duel", "--deals", 1)
-    assert (duel["games"], [r["bot"] for r in duel["standings"] if r["forfeits"]]) == (36, ["rude"])
+    assert duel["games"] == 36
+    assert [row["bot"] for row in duel["standings"] if row["forfeits"]] == ["rude"]
     contest = arena.json("tournament", "extend", "contest", "--deals", 1)
-    assert (contest["games"], sum(row["forfeits"] for row in contest["standings"])) == (18, 0)
+    assert contest["games"] == 18
+    assert sum(row["forfeits"] for row in contest["standings"]) == 0
     assert "Scores:" in arena("play", "--resume", typed="1\n" * 60).stdout
