@@ -2,9 +2,11 @@
 # a private copy goes into .tools.
 PYTHON ?= python3
 UV ?= $(shell command -v uv 2>/dev/null || echo .tools/bin/uv)
+# `uv run` adds what a target needs and removes nothing, so the targets share .venv.
 RUN = $(UV) run --locked
+LINT = $(RUN) --group lint --all-extras
 
-.PHONY: tournament play test lint bench uv
+.PHONY: tournament play test lint lint-platforms bench uv
 
 tournament: uv
 	$(RUN) arena tournament run --adjust-luck --deals 18 $(ARGS)
@@ -14,21 +16,23 @@ play: uv
 
 # Bots' processes write no bytecode, so each would otherwise compile our source again.
 test: uv
-	$(RUN) python -m compileall -q arena bots engine tournaments
-	$(RUN) pytest -n auto --dist worksteal $(ARGS)
+	$(RUN) --group test python -m compileall -q arena bots engine tournaments
+	$(RUN) --group test pytest -n auto --dist worksteal $(ARGS)
 
 lint: uv
-	$(RUN) --group lint ruff check
-	$(RUN) --group lint ruff format --check
-	$(RUN) --group lint mypy
-	$(RUN) --group lint mypy .ci/misspelt.py
-	$(RUN) --group lint lint-imports
+	$(LINT) ruff check
+	$(LINT) ruff format --check
+	$(LINT) mypy
+	$(LINT) mypy .ci/misspelt.py
+	$(LINT) lint-imports
 	npx --yes --package typescript@7.1.2 tsc
-	$(RUN) --group lint mypy --platform darwin --cache-dir .mypy_cache/darwin
-	$(RUN) --group lint mypy --platform win32 --cache-dir .mypy_cache/win32
+
+lint-platforms: uv
+	$(LINT) mypy --platform darwin --cache-dir .mypy_cache/darwin
+	$(LINT) mypy --platform win32 --cache-dir .mypy_cache/win32
 
 bench: uv
-	$(RUN) --group bench python -m benchmarks $(ARGS)
+	$(RUN) --group bench --group test python -m benchmarks $(ARGS)
 
 uv: $(filter .tools/bin/uv,$(UV))
 

@@ -1,5 +1,6 @@
 """Installs the project in each way that a user may, outside the checkout, and uses it."""
 
+import json
 import os
 import shutil
 import subprocess
@@ -59,8 +60,15 @@ def check_site(command, folder):
 
 @pytest.mark.parametrize(
     ("way", "python", "has_compiler"),
-    [("wheel", sys.executable, True), ("git", NEWEST, True), ("sdist", sys.executable, False)],
-    ids=["wheel", "git URL on the newest Python", "sdist with no compiler"],
+    [
+        pytest.param("wheel", sys.executable, True, id="wheel"),
+        pytest.param(
+            "git", NEWEST, True, id="git URL on the newest Python", marks=pytest.mark.release
+        ),
+        pytest.param(
+            "sdist", sys.executable, False, id="sdist with no compiler", marks=pytest.mark.release
+        ),
+    ],
 )
 def test_an_install_runs_a_tournament_a_game_a_report_and_the_site(
     tmp_path, way, python, has_compiler
@@ -81,8 +89,12 @@ def test_an_install_runs_a_tournament_a_game_a_report_and_the_site(
         return done.stdout
 
     arena("bot new mine.py")
-    result = arena("tournament run mine.py ml random --deals 1 --seed 1 --name t")
-    assert ("6 games" in result, "First reasons" in result) == (True, False)
+    result = json.loads(
+        arena("tournament run mine.py ml random --deals 1 --seed 1 --name t --json")
+    )
+    assert result["games"] == 6
+    assert [row["forfeits"] for row in result["standings"]] == [0, 0, 0]
+    assert "6 games" in arena("tournament show t")
     assert "Scores:" in arena("match ml --game open-science --seed 1")
     assert "Scores:" in arena("play --vs easy --set turn_cap=1 --seed 1", typed="1\n" * 30)
     assert "82 cards" in arena("rules open-science --deck charges --print cards.html")

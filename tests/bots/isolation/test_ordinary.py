@@ -137,6 +137,7 @@ func main() {
 
 @confined
 @pytest.mark.external
+@pytest.mark.release
 @pytest.mark.parametrize(
     ("command", "files", "build"),
     [
@@ -160,6 +161,7 @@ def test_c_plays(arena, bench):
 
 
 @pytest.mark.external
+@pytest.mark.release
 @pytest.mark.usefixtures("either_launcher")
 def test_javas_heap_follows_the_limit_and_not_the_machine(arena, bench):
     command = "java -XX:MaxRAM=64g Main"
@@ -171,6 +173,7 @@ def test_javas_heap_follows_the_limit_and_not_the_machine(arena, bench):
 
 @confined
 @pytest.mark.external
+@pytest.mark.release
 @pytest.mark.parametrize(
     ("command", "script", "cause"),
     [

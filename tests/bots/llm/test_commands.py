@@ -197,6 +197,8 @@ def test_against_a_person_it_falls_back_and_an_outage_keeps_the_game(arena, serv
 
 
 @pytest.mark.external
+@pytest.mark.release
+@pytest.mark.real_model
 @pytest.mark.skipif("ARENA_TEST_LLM_URL" not in os.environ, reason="needs a llama.cpp server")
 def test_a_real_model_sits_an_exam_and_finishes_a_game_of_each_kind(arena):
     spec = f"llm:model=model.gguf,base_url={os.environ['ARENA_TEST_LLM_URL']},temperature=0"

@@ -7,7 +7,7 @@ import pytest
 
 from arena import Arena, Conflict
 
-pytestmark = pytest.mark.external
+pytestmark = [pytest.mark.external, pytest.mark.release]
 
 
 def test_a_run_works_and_holds_its_tournament_for_just_as_long(postgres):
