@@ -10,6 +10,7 @@ from typing import Any
 from urllib.parse import quote as escaped
 from urllib.parse import urlsplit
 
+import httpx2
 import openai
 
 from bots.llm import completions
@@ -30,6 +31,8 @@ from engine.words import encodable, printable
 
 LONGEST_MESSAGE = 400
 ACCOUNT_HEADERS = "OpenAI-Organization", "OpenAI-Project"
+# openai's own errors do not say whether a request went out, so their causes must.
+NEVER_SENT = httpx2.ConnectError, httpx2.ConnectTimeout, httpx2.ProxyError
 UNREACHABLE = "cannot be reached. Check its address, and that it is running"
 
 
@@ -115,7 +118,7 @@ class Transport:
             failure.wait = asked_wait(error.response.headers)
             return None, failure, status == 408 or (status >= 500 and status not in (503, 529))
         except openai.APIConnectionError as error:
-            if type(error.__cause__).__name__ in ("ConnectError", "ConnectTimeout", "ProxyError"):
+            if isinstance(error.__cause__, NEVER_SENT):
                 return None, Failure(UNREACHABLE), False
             if isinstance(error, openai.APITimeoutError):
                 return None, Failure(f"did not answer within {self.server.timeout:g} s"), True

@@ -57,11 +57,12 @@ def play_deals(
     bots: Mapping[int, Blueprint],
     deals: Sequence[Sequence[Fixture]],
     *options: Any,
+    **keywords: Any,
 ) -> list[PackedGame]:
     """Play whole deals as `play_batch` would, but begin no more after so many seconds."""
     until, played = monotonic() + seconds, []
     for deal in deals:
-        played += play_batch(terms, sandbox, bots, deal, *options)
+        played += play_batch(terms, sandbox, bots, deal, *options, **keywords)
         if monotonic() > until:
             break
     return played

@@ -109,6 +109,10 @@ class SpendingLedger:
                 )
         return cls(stored, limits)
 
+    def close(self) -> None:
+        """Refuse any further call."""
+        self.stopped_by = Paused("The run has stopped.")
+
     def settle(
         self, key: str, server: Server, request: Request, call: Call, origin: Origin
     ) -> tuple[Reply, bool]:

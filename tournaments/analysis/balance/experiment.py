@@ -1,9 +1,8 @@
 """What a designer asks to have played, and the playing of it."""
 
 from collections.abc import Generator, Mapping, Sequence
-from concurrent.futures import Future
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from threading import Event
 
 from bots.catalog import plain_player
@@ -20,8 +19,7 @@ from tournaments.analysis.balance.scores import Scores, score
 from tournaments.ratings.judge import check_has_judge
 from tournaments.record import Record
 from tournaments.referee.referee import Referee
-from tournaments.runner.batches import Pace, in_batches
-from tournaments.runner.workers import WorkerPool
+from tournaments.runner.dispatcher import Dispatcher
 from tournaments.schedule.seeds import derive
 from tournaments.schedule.terms import check_move_time
 
@@ -155,31 +153,28 @@ def can_start(bot: Blueprint, game: Game) -> bool:
 
 
 def run(experiment: Experiment, workers: int, stop: Event) -> Generator[list[Scores], None, None]:
-    """Yields the scores of each of its trials, for a few more deals at a time."""
+    """Yield the scores of each of its trials, for a few more deals at a time."""
     # Whole strides, so that every batch has a game of every trial.
     stride = max(trial.stride for trial in experiment.trials)
-    starts = range(0, experiment.deals, stride)
-    workers = min(workers, len(starts))
-    with WorkerPool(workers) as pool:
-
-        def submit(batch: list[int]) -> Future[list[Scores]]:
-            deals = range(batch[0], min(batch[-1] + stride, experiment.deals))
-            return pool.submit(
-                play_deals,
-                experiment.trials,
-                deals,
-                experiment.seed,
-                experiment.move_time,
-                experiment.sandbox,
-                experiment.adjusts_luck,
-            )
-
-        yield from in_batches(iter(starts), len(starts), submit, Pace(workers, BATCH_SECONDS), stop)
+    deals = range(experiment.deals)
+    strides = [deals[start : start + stride] for start in deals[::stride]]
+    work = partial(
+        play_deals,
+        trials=experiment.trials,
+        seed=experiment.seed,
+        move_time=experiment.move_time,
+        sandbox=experiment.sandbox,
+        adjusts_luck=experiment.adjusts_luck,
+    )
+    with Dispatcher(min(workers, len(strides)), batch_seconds=BATCH_SECONDS) as dispatcher:
+        submit = partial(dispatcher.submit, work)
+        yield from dispatcher.in_batches(submit, strides, len(strides), stop)
 
 
 def play_deals(
+    strides: Sequence[range],
+    *,
     trials: Sequence[Trial],
-    deals: range,
     seed: str,
     move_time: float,
     sandbox: Sandbox | None,
@@ -204,6 +199,7 @@ def play_deals(
             )
         return record
 
+    deals = [number for stride in strides for number in stride]
     with SHARED_HOSTS.borrow(sandbox) as hosts:
         return [
             score([play(trial, n, hosts) for n in deals if n % trial.stride == 0], adjusts_luck)

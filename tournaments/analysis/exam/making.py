@@ -3,7 +3,7 @@
 import random
 from collections import Counter
 from collections.abc import Generator
-from contextlib import closing
+from functools import partial
 from itertools import count
 from statistics import median
 
@@ -17,9 +17,8 @@ from engine.game import Game, Setup
 from engine.view import View
 from tournaments.analysis.exam.positions import Position
 from tournaments.referee.referee import Referee
-from tournaments.runner.workers import WorkerPool
+from tournaments.runner.dispatcher import Dispatcher
 from tournaments.schedule.seeds import derive
-from tournaments.waiting import wait_for_result
 
 ROUNDS = 2  # of the table, which a network plays before it judges
 FIRST_GUESSES, GUESSES = 16, 200  # at the hidden cards: to pick a position, and then to judge it
@@ -35,8 +34,9 @@ def positions_for(game: Game, seed: str, workers: int) -> Generator[Position, No
     """Yield positions without end, each from a game of its own. Any first few are a fair mix."""
     kinds: Counter[str] = Counter()
     wasted = 0
-    with closing(candidates(game.setup, seed, workers)) as found:
-        for position in found:
+    deals = (derive(seed, "exam", number) for number in count())
+    with Dispatcher(workers) as dispatcher:
+        for position in dispatcher.map(partial(position_from, game.setup), deals):
             wasted += 1
             is_common = position and kinds[position.kind] >= 2 + LARGEST_SHARE * kinds.total()
             if position and (not is_common or wasted > PATIENCE / 10):
@@ -48,15 +48,6 @@ def positions_for(game: Game, seed: str, workers: int) -> Generator[Position, No
                     f"In {PATIENCE} games under these rules, no choice clearly changed the chance "
                     "of winning. Try rules that make the game closer."
                 )
-
-
-def candidates(setup: Setup, seed: str, workers: int) -> Generator[Position | None, None, None]:
-    with WorkerPool(workers) as pool:
-        jobs = (pool.submit(position_from, setup, derive(seed, "exam", n)) for n in count())
-        ahead = [next(jobs) for _ in range(4 * workers)]
-        while True:
-            yield wait_for_result(ahead.pop(0))
-            ahead.append(next(jobs))
 
 
 def position_from(setup: Setup, deal: int) -> Position | None:

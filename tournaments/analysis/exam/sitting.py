@@ -17,9 +17,8 @@ from engine.game import Game, Setup
 from engine.move import Move
 from tournaments.analysis.exam.positions import Position
 from tournaments.referee.seat import Seat
-from tournaments.runner.executors import model_threads
+from tournaments.runner.dispatcher import Dispatcher
 from tournaments.runner.spending import SpendingLedger
-from tournaments.runner.workers import WorkerPool
 from tournaments.schedule.seeds import derive
 from tournaments.waiting import wait_for_result
 
@@ -50,25 +49,22 @@ def sit(
     ledger: SpendingLedger,
     stop: Event,
 ) -> Generator[tuple[Answer, ...], None, None]:
-    """Yield the bots' answers to each position in turn.
-
-    A bot that asks a language model is run from this process, where the key is.
-    """
-    models = sum(bool(bot.model) for bot in bots)
-    size, thread_count = (1, ledger.limits.concurrency) if models else (A_BATCH, 0)
+    """Yield the bots' answers to each position in turn."""
+    asks_models = any(bot.model for bot in bots)
+    size = 1 if asks_models else A_BATCH
     batches = [positions[start : start + size] for start in range(0, len(positions), size)]
-    kept = [data for bot in bots for data in bot.large_files]
-    with (
-        closing(HostPool(most_spares=thread_count)) as hosts,
-        model_threads(thread_count, ledger) as threads,
-        WorkerPool(min(workers, len(batches)) if models < len(bots) else 0, kept=kept) as pool,
-    ):
+    dispatcher = Dispatcher(
+        min(workers, len(batches)),
+        bots=bots,
+        sandbox=conditions.sandbox,
+        threads=ledger.limits.concurrency if asks_models else 0,
+        ledger=ledger,
+    )
 
-        def submit(bot: Blueprint, batch: Sequence[Position]) -> Future[list[Answer]]:
-            if bot.model:
-                return threads.submit(answers_of, bot, batch, conditions, ledger, hosts)
-            return pool.submit(answers_of, bot, batch, conditions)
+    def submit(bot: Blueprint, batch: Sequence[Position]) -> Future[list[Answer]]:
+        return dispatcher.submit(answers_of, bot, batch, conditions, asks_model=bool(bot.model))
 
+    with dispatcher, closing(ledger):
         for jobs in [[submit(bot, batch) for bot in bots] for batch in batches]:
             if stop.is_set():
                 return
