@@ -19,14 +19,16 @@ def test_kuhn_poker_gets_the_whole_arena(arena, kuhn_installed, monkeypatch):
     assert "is dealt the" in arena("match", "--game", "kuhn-poker").stdout
     assert "Scores:" in arena("play", "--game", "kuhn-poker", typed="1\n" * 9).stdout
     balance = arena("balance", "--game", "kuhn-poker", "--deals", 50).stdout
-    assert ("50 games" in balance, "no winner" in balance) == (True, False)
+    assert "50 games" in balance
+    assert "no winner" not in balance
     assert "reviewed" in arena("review", "last").stdout
     assert "does not play" in arena.refuses("match", "heuristic", "--game", "kuhn-poker")
     result = arena.run(
         "random", "mcts:sims=40", "--game", "kuhn-poker", "--deals", 300, "--seed", 1
     )
     best, worst = result["standings"]
-    assert (best["bot"], best["forfeits"]) == ("mcts:sims=40", 0)
+    assert best["bot"] == "mcts:sims=40"
+    assert best["forfeits"] == 0
     assert best["low"] > worst["high"]
 
     monkeypatch.delenv("PYTHONPATH")  # its results outlive the package

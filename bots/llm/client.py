@@ -17,7 +17,8 @@ from engine.errors import quote, warn
 from engine.words import listing
 
 PROBE = Request([{"role": "user", "content": "Say OK, in JSON."}], max_tokens=16)
-LONGEST_WAIT = 60  # seconds
+FIRST_WAIT = 0.5  # seconds before another try. It doubles four times.
+LONGEST_WAIT = 60  # that a server may ask for
 Dropped = frozenset[str]
 """The optional settings that are left out of a request."""
 
@@ -103,7 +104,7 @@ class Client:
                     if failure.words != first_words:
                         failure.words += f"; at first: {first_words}"
                     raise
-                backoff = min(0.25 * 2 ** min(tries, 5), 8) * random.uniform(0.75, 1)
+                backoff = FIRST_WAIT * 2 ** min(tries - 1, 4) * random.uniform(0.75, 1)
                 time.sleep(backoff if failure.wait is None else min(failure.wait, LONGEST_WAIT))
             else:
                 self._has_answered = True

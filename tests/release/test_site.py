@@ -74,7 +74,8 @@ def test_its_games_entries_and_saved_game_open_in_the_site(arena, either_databas
         f"SELECT moves, kind FROM game JOIN tournament ON tournament = tournament.id "
         f"WHERE game.id = {saved}"
     )
-    assert (whole.startswith(moves), len(whole) > len(moves) > 0) == (True, True)
+    assert whole.startswith(moves)
+    assert len(whole) > len(moves) > 0
     assert kind == "unrated game"
 
 

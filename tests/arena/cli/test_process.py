@@ -59,4 +59,5 @@ def test_commands_that_rate_nothing_do_not_wait_for_numpy(arena):
     arena.run("heuristic", "random", "--deals", 1, "--name", "t")
     for words in (["tournament", "list"], ["export", "t"]):
         imports = arena(*words, env={"PYTHONPROFILEIMPORTTIME": "1"}, spawn=True).stderr
-        assert ("sqlmodel" in imports, "numpy" in imports) == (True, False)
+        assert "sqlmodel" in imports
+        assert "numpy" not in imports

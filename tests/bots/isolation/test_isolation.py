@@ -152,7 +152,8 @@ def test_an_honest_bot_forfeits_nothing_to_a_busy_or_suspended_machine(arena):
     for each in family:
         each.resume()
     result = json.loads(process.communicate(timeout=120)[0])
-    assert (result["games"], [row["forfeits"] for row in result["standings"]]) == (16, [0, 0])
+    assert result["games"] == 16
+    assert [row["forfeits"] for row in result["standings"]] == [0, 0]
 
 
 CURIOUS = """
@@ -174,7 +175,9 @@ def test_a_bot_plays_the_same_games_isolated_as_in_process(arena, name, forks):
             inside = Referee(game, [blueprint] * game.players, seed, bot_seeds=seeds).run()
             remote = [IsolatedBot(host, blueprint, seed, each) for each in seeds]
             outside = Referee(game, remote, seed, bot_seeds=seeds).run()
-            assert (outside, outside.notes, outside.forfeit) == (inside, inside.notes, None)
+            assert outside == inside
+            assert outside.notes == inside.notes
+            assert outside.forfeit is None
     finally:
         host.close()
 
@@ -314,10 +317,8 @@ def test_a_confined_bot_has_numpy_scikit_learn_and_the_compiled_engine(arena):
                 print(model.predict(numpy.eye(2)), engine.COMPILED)
     """
     record = play_game(load_game(), [f"{arena.write('learned.py', source)}:sims=5", "random"], 1)
-    assert (record.forfeit, record.outputs) == (
-        None,
-        {0: f"[0 1] {sys.modules['engine'].COMPILED}\n"},
-    )
+    assert record.forfeit is None
+    assert record.outputs == {0: f"[0 1] {sys.modules['engine'].COMPILED}\n"}
 
 
 @pytest.mark.usefixtures("cold_starts")
@@ -332,7 +333,8 @@ def test_a_contest_can_bar_the_built_in_bots(arena):
 
 def test_doctor_reports_the_machine(arena):
     facts = arena.json("doctor")
-    assert (facts["confined"], facts["database"]) == (IS_CONFINED, str(arena.db))
+    assert facts["confined"] == IS_CONFINED
+    assert facts["database"] == str(arena.db)
     assert "not yet made" in arena("doctor").stdout
 
 

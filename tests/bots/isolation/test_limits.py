@@ -30,7 +30,7 @@ class Dawdler(Bot):
 
 @pytest.fixture
 def impatient(monkeypatch):
-    """With a move time of 0.2 s, a bot may then idle for 0.6 s, and not for 5."""
+    """With a move time of 0.1 s, a bot may then idle for 0.3 s, and not for 5."""
     monkeypatch.setattr(clock, "LEAST_PATIENCE", 0.1)
 
 
@@ -57,23 +57,23 @@ def test_meddling_with_its_view_or_its_streams_does_a_bot_no_harm(arena, bench):
 @pytest.mark.parametrize(
     ("act", "reason"),
     [
-        ("time.sleep(999)", r"idle for 0.6 s \(nap.py, line 6\), which is the limit"),
-        ("time.sleep(0.55)" + MOVE, r"idle for [\d.]+ s in one game .*where [\d.]+ s was allowed"),
+        ("time.sleep(999)", r"idle for 0.3 s \(nap.py, line 6\), which is the limit"),
+        ("time.sleep(0.24)" + MOVE, r"idle for [\d.]+ s in one game .*where [\d.]+ s was allowed"),
         (
             """while True: time.sleep(0.03); os.write(4, b'{"request": 1}\\n')""",
-            "idle for 0.6 s",
+            "idle for 0.3 s",
         ),
     ],
     ids=["a move", "a game", "between requests"],
 )
 def test_a_sleeper_runs_out_of_time(arena, bench, act, reason):
-    assert re.search(reason, bench.reason(rogue(arena, "nap", act), move_time=0.2))
+    assert re.search(reason, bench.reason(rogue(arena, "nap", act), move_time=0.1))
 
 
 @either_launcher
 @pytest.mark.usefixtures("impatient")
 def test_a_bot_may_wait_for_as_long_as_it_may_think(arena, bench):
-    assert bench.play(rogue(arena, "nap", "time.sleep(0.12)" + MOVE), move_time=0.2).forfeit is None
+    assert bench.play(rogue(arena, "nap", "time.sleep(0.06)" + MOVE), move_time=0.1).forfeit is None
 
 
 @confined
@@ -81,8 +81,8 @@ def test_a_bot_may_wait_for_as_long_as_it_may_think(arena, bench):
 def test_a_wait_that_never_looks_idle_has_a_deadline_too(arena, bench, monkeypatch):
     monkeypatch.setattr("bots.isolation.forked.has_running_thread", lambda pid: True)  # a bad disk
     monkeypatch.setattr(clock, "WALL_FACTOR", 1)
-    reason = bench.reason(rogue(arena, "stuck", "time.sleep(999)"), move_time=0.2)
-    assert "no answer in 0.6 s (stuck.py, line 6)" in reason
+    reason = bench.reason(rogue(arena, "stuck", "time.sleep(999)"), move_time=0.1)
+    assert "no answer in 0.3 s (stuck.py, line 6)" in reason
 
 
 @either_launcher

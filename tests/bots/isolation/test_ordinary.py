@@ -44,12 +44,15 @@ def test_ordinary_python_works(arena, bench, name):
         ("import socket; socket.socket()", "cannot use the network"),
         ("open('notes', 'w')", "may write only in TMPDIR"),
         (f"open({__file__!r})", "may read only its own folder"),
-        (ORDINARY["32 threads"].replace("32", "200"), "Use fewer, or call threading.stack_size"),
+        (
+            "for _ in range(200): threading.Thread(target=time.sleep, args=[99]).start()",
+            "Use fewer, or call threading.stack_size",
+        ),
     ],
     ids=lambda value: value[:20],
 )
 def test_what_cannot_work_gets_its_cause_and_advice(arena, bench, act, advice):
-    reason = bench.reason(rogue(arena, "ada", act.replace("0.1", "2")))
+    reason = bench.reason(rogue(arena, "ada", act))
     assert advice in reason
     assert "(ada.py, line" in reason
 

@@ -36,19 +36,21 @@ def play(arena, act, options=""):
 def test_the_example_is_accepted_and_beats_random(arena):
     arena("bot", "submit", ROOT / "examples/javascript")
     best, _ = arena.run("--submitted", "random", "--deals", 20)["standings"]
-    assert (best["bot"], best["forfeits"]) == ("javascript", 0)
+    assert best["bot"] == "javascript"
+    assert best["forfeits"] == 0
     assert best["mean_score"] >= 0.9
 
 
 def test_a_bot_is_told_the_terms_and_may_ask_the_host(arena):
     record = play(arena, 'say({ request: { type: "completion" } })', ":depth=2")
     start = json.loads(record.outputs[0])
-    assert (start["protocol"], start["game"], start["seat"]) == (1, "mmoist", 0)
-    assert (start["bot_options"], start["options"]["ceiling"]) == ({"depth": "2"}, 12)
-    assert (record.forfeit, set(record.notes.values())) == (
-        None,
-        {"the host offers no such service"},
-    )
+    assert start["protocol"] == 1
+    assert start["game"] == "mmoist"
+    assert start["seat"] == 0
+    assert start["bot_options"] == {"depth": "2"}
+    assert start["options"]["ceiling"] == 12
+    assert record.forfeit is None
+    assert set(record.notes.values()) == {"the host offers no such service"}
 
 
 @pytest.mark.parametrize(

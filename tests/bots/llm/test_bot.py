@@ -3,7 +3,9 @@
 import codecs
 import json
 import random
+import socket
 import time
+from types import SimpleNamespace
 
 import pytest
 
@@ -34,7 +36,8 @@ def test_a_game_has_one_prefix_an_enum_of_the_legal_moves_and_no_call_for_a_forc
     assert len(server.requests) == len(choices) == record.usage[0]["calls"]
     for request, moves in zip(server.requests, choices, strict=True):
         fields = request["response_format"]["json_schema"]["schema"]["properties"]
-        assert (list(fields), fields["move"]["enum"]) == (["reason", "move"], list(map(str, moves)))
+        assert list(fields) == ["reason", "move"]
+        assert fields["move"]["enum"] == list(map(str, moves))
         assert sorted(legal_moves(request)) == sorted(map(str, moves))
         assert request["messages"][0] == server.requests[0]["messages"][0]
     assert record.forfeit is None
@@ -96,7 +99,10 @@ def test_a_strategy_is_read_as_saved_and_stays_text(server, tmp_path):
 def test_an_unusable_answer_is_counted_and_retried_with_the_error(server, reply, failing):
     server.script = [reply, says(GOOD)]
     move, usage, note = ask(server)
-    assert (move, note, usage["calls"], usage[failing]) == ("done", "Thrift.", 2, 1)
+    assert move == "done"
+    assert note == "Thrift."
+    assert usage["calls"] == 2
+    assert usage[failing] == 1
     assert len(usage.keys() & {"unparsable", "cut_off", "illegal"}) == 1
     if failing == "cut_off":  # by our own limit, so the model has nothing to correct
         assert server.requests[1] == server.requests[0] | {"max_tokens": 8192}
@@ -119,18 +125,19 @@ def test_an_unusable_answer_is_counted_and_retried_with_the_error(server, reply,
 def test_json_may_be_fenced_or_follow_thoughts(server, text):
     server.usual = says(text, usage=None)
     move, usage, _ = ask(server, "price_in=1")
-    assert (move, usage["calls"], usage["cost"] > 0) == ("done", 1, True)
+    assert move == "done"
+    assert usage["calls"] == 1
+    assert usage["cost"] > 0
 
 
 def test_after_the_retries_it_forfeits_or_falls_back(server):
     server.usual = says("Hello!")
     record = play_game(SHORT, [server.spec("retries=1"), "random"], 1)
-    assert ("no usable answer in 2 tries" in record.forfeit.reason, len(server.requests)) == (
-        True,
-        2,
-    )
+    assert "no usable answer in 2 tries" in record.forfeit.reason
+    assert len(server.requests) == 2
     record = play_game(SHORT, [server.spec("retries=0,on_failure=heuristic"), "random"], 1)
-    assert (record.forfeit, record.usage[0]["fallback_moves"]) == (None, len(server.requests) - 2)
+    assert record.forfeit is None
+    assert record.usage[0]["fallback_moves"] == len(server.requests) - 2
 
 
 @pytest.mark.parametrize(
@@ -182,10 +189,30 @@ def test_a_providers_fault_is_retried_and_then_pauses_and_is_never_a_loss(server
     table = [server.spec("reconnects=1,timeout=1"), "random"]
     server.script = [FAULTS[fault]]
     record = play_game(SHORT, table, 1)
-    assert (record.forfeit, record.usage[0]["calls"]) == (None, len(server.requests) - 1)
+    assert record.forfeit is None
+    assert record.usage[0]["calls"] == len(server.requests) - 1
     server.usual = FAULTS[fault]
+    timeout = 0.1 if fault == "slow" else 1
     with pytest.raises(Paused, match=r"The server at 127\.0\.0\.1"):
-        play_game(SHORT, table, 1)
+        play_game(SHORT, [server.spec(f"reconnects=1,timeout={timeout}"), "random"], 1)
+
+
+def test_waits_between_tries_double_up_to_a_limit(server, monkeypatch):
+    waits = []
+    monkeypatch.setattr("bots.llm.client.FIRST_WAIT", 1)
+    monkeypatch.setattr("bots.llm.client.time", SimpleNamespace(sleep=waits.append))
+    server.script = [DROP] * 6
+    ask(server, "reconnects=6")
+    for wait, longest in zip(waits, [1, 2, 4, 8, 16, 16], strict=True):
+        assert 0.75 * longest <= wait <= longest
+
+
+def test_a_server_that_is_not_running_is_told_from_one_that_drops_a_call():
+    with socket.socket() as unheard:
+        unheard.bind(("127.0.0.1", 0))
+        url = f"http://127.0.0.1:{unheard.getsockname()[1]}/v1"
+        with pytest.raises(Paused, match="cannot be reached"):
+            play_game(SHORT, [f"llm:model=tiny,base_url={url},reconnects=0", "random"], 1)
 
 
 def test_too_long_a_prompt_is_the_requests_own_fault(server):
@@ -203,9 +230,10 @@ def test_a_subclass_in_process_is_not_charged_for_its_calls_nor_blamed_for_the_s
         def parse(self, text, view):
             return text, ""
 
-    server.usual, server.delay = lambda request: says(legal_moves(request)[0]), 0.2
+    server.usual, server.delay = lambda request: says(legal_moves(request)[0]), 0.11
     record = play_game(SHORT, [Terse(base_url=server.url), "random"], 1, move_time=0.1)
-    assert (record.forfeit, record.seconds[0] < 0.1) == (None, True)
+    assert record.forfeit is None
+    assert record.seconds[0] < 0.1
     server.usual = fails(500)
     with pytest.raises(Paused):
         play_game(SHORT, [Terse(base_url=server.url, reconnects=0), "random"], 1)

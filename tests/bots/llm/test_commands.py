@@ -33,17 +33,18 @@ def test_two_providers_meet_and_are_accounted_for_and_no_key_is_kept(arena, serv
         spec = server.spec("key_env=OPENAI_API_KEY,price_in=2,price_cached=1,price_out=10")
         env = {"OPENAI_API_KEY": server.key, "OTHER": other.key}
         done = arena("tournament", "run", spec, rival, "random", *SHORT, "--deals", 2, env=env)
-    assert (server.keys, other.keys) == ({server.key}, {other.key})
+    assert server.keys == {server.key}
+    assert other.keys == {other.key}
     assert "calls to language models" in done.stderr
     assert "Fallbacks" in done.stdout.split("Crosstable")[0]
     result, calls = arena.json("tournament", "show", "t"), len(server.requests)
     used = account(result)
-    assert (used["calls"], used["tokens_cached"], used["unparsable"]) == (calls, 600 * calls, 1)
+    assert used["calls"] == calls
+    assert used["tokens_cached"] == 600 * calls
+    assert used["unparsable"] == 1
     assert used["cost"] == pytest.approx(calls * (400 * 2 + 600 + 10 * 10) / 1e6)
-    assert (account(result, "rival")["fallback_moves"], account(result, "random")) == (
-        len(other.requests),
-        None,
-    )
+    assert account(result, "rival")["fallback_moves"] == len(other.requests)
+    assert account(result, "random") is None
     assert "(I like to" in arena("replay", 1).stdout
     stored = arena("export", "t", "--calls").stdout
     games = {(game["deal"], game["bots"][0]): game for game in arena.export("t")}
@@ -62,7 +63,8 @@ def test_two_providers_meet_and_are_accounted_for_and_no_key_is_kept(arena, serv
 def test_limits_and_an_outage_stop_a_run_and_resuming_pays_nothing_twice(arena, server):
     spec = server.spec("price_in=1000,reconnects=0")
     done = arena("tournament", "run", spec, "random", *SHORT, "--deals", 4, "--max-calls", 5)
-    assert ("limit of 5 calls" in done.stderr, "unfinished" in done.stdout) == (True, True)
+    assert "limit of 5 calls" in done.stderr
+    assert "unfinished" in done.stdout
     assert len(server.requests) == 5
     arena("tournament", "resume", "t", "--max-cost", 2.5, "--concurrency", 1)
     assert len(server.requests) == 5 + 3
@@ -73,7 +75,8 @@ def test_limits_and_an_outage_stop_a_run_and_resuming_pays_nothing_twice(arena, 
     del server.requests[8:]
     server.usual = first_move
     result = arena.json("tournament", "resume", "t")
-    assert (result["games"], account(result)["calls"]) == (8, len(server.requests))
+    assert result["games"] == 8
+    assert account(result)["calls"] == len(server.requests)
     assert [row["forfeits"] for row in result["standings"]] == [0, 0]
     arena.run(spec, "random", *SHORT, "--deals", 4, "--db", "whole.db", "--concurrency", 1)
     assert arena.export("t") == arena.export("t", "--db", "whole.db")
@@ -84,7 +87,8 @@ def test_games_wait_on_the_network_together(arena, server):
     server.script = [lambda request: [together.wait(), first_move(request)][1]] * 6
     mine = arena.bot("mine.py")
     result = arena.run(server.spec("reconnects=0"), mine, *SHORT, "--deals", 3, "--concurrency", 6)
-    assert (result["games"], together.broken) == (6, False)
+    assert result["games"] == 6
+    assert not together.broken
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="sends a signal to a group")
@@ -93,7 +97,8 @@ def test_ctrl_c_waits_for_no_server(arena, server):
     process = arena.start("tournament", "run", server.spec(), "random", *SHORT)
     wait_until(lambda: server.requests)
     os.killpg(process.pid, signal.SIGINT)
-    assert ("Stopped." in process.communicate(timeout=30)[1], process.returncode) == (True, 130)
+    assert "Stopped." in process.communicate(timeout=30)[1]
+    assert process.returncode == 130
 
 
 @pytest.mark.parametrize(
@@ -112,7 +117,9 @@ def test_a_bad_start_is_one_sentence_before_any_game(arena, server, options, env
     command = "tournament", "run", f"llm:base_url={server.url},{options}", "random", *more
     env = {"OPENAI_BASE_URL": server.url} | env
     error = arena(*command, env=env, status=2 if more else 1).stderr
-    assert (cause in error, error.count("\n"), "sk-" in error) == (True, 1, False)
+    assert cause in error
+    assert error.count("\n") == 1
+    assert "sk-" not in error
     assert not arena.db.exists()
 
 
@@ -189,7 +196,8 @@ def test_against_a_person_it_falls_back_and_an_outage_keeps_the_game(arena, serv
     server.script, server.usual = [says("Eh?")], fails(500)
     spec = server.spec("retries=0,reconnects=0")
     done = arena("play", "--vs", spec, *SHORT[:4], typed="1\n" * 99, status=1)
-    assert ("is saved" in done.stdout, "status 500" in done.stderr) == (True, True)
+    assert "is saved" in done.stdout
+    assert "status 500" in done.stderr
     server.usual = first_move
     assert "forfeits" not in arena("play", "--resume", typed="1\n" * 99).stdout
     assert arena.json("leaderboard")["games"] == 0  # since a move was not the model's
@@ -204,14 +212,17 @@ def test_a_real_model_sits_an_exam_and_finishes_a_game_of_each_kind(arena):
     spec = f"llm:model=model.gguf,base_url={os.environ['ARENA_TEST_LLM_URL']},temperature=0"
     done = arena("exam", f"{spec},timeout=600", "--size", 2, "--json")  # both calls at once
     (result,) = json.loads(done.stdout)["results"]
-    assert (result["failures"], result["llm"]["calls"], "Warning" in done.stderr) == (0, 2, False)
+    assert result["failures"] == 0
+    assert result["llm"]["calls"] == 2
+    assert "Warning" not in done.stderr
     assert all(each["note"] for each in result["answers"])
     # A call takes some ten seconds on two cores, so the games and seeds are ones of few choices.
     duel = "heuristic", "--set", "turn_cap=2", "--seed", 1
     rules = "--game", "open-science", "--set", "players=5", "--set", "target=1"
     for others in [duel, (*["heuristic"] * 4, *rules, "--seed", 14)]:
         game = arena.json("match", spec, *others)
-        assert (game["forfeit"], len(game["notes"]) > 1) == (None, True)
+        assert game["forfeit"] is None
+        assert len(game["notes"]) > 1
     replies = [json.loads(reply) for (reply,) in arena.sql("SELECT reply FROM call")]
     assert all(each["tokens_in"] > 500 for each in replies)
     assert any(each["tokens_cached"] for each in replies)

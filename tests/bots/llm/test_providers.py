@@ -38,7 +38,9 @@ BILLS = {
 def test_thinking_is_counted_once_wherever_it_is_billed(arena, server, provider):
     server.usual = lambda request: says(first_answer(request), usage=BILLS[provider])
     usage = ask(server, "price_out=1000")[1]
-    assert (usage["tokens_out"], usage["tokens_reasoning"], usage["cost"]) == (250, 240, 0.25)
+    assert usage["tokens_out"] == 250
+    assert usage["tokens_reasoning"] == 240
+    assert usage["cost"] == 0.25
     limits = "--max-cost", 1, "--concurrency", 1
     arena("tournament", "run", server.spec("price_out=1000"), "random", *TERMS, *limits)
     assert len(server.requests) == 1 + 4
@@ -49,7 +51,8 @@ def test_the_limit_of_tokens_holds_under_either_name(server):
     assert server.requests[-1]["max_tokens"] == 77  # the only one that Ollama reads
     server.usual = lambda request: NEWER_NAME if "max_tokens" in request else first_move(request)
     assert ask(server, "max_tokens=77")[1]["calls"] == 1
-    assert (server.requests[-1]["max_completion_tokens"], len(server.requests)) == (77, 3)
+    assert server.requests[-1]["max_completion_tokens"] == 77
+    assert len(server.requests) == 3
 
 
 @pytest.mark.parametrize("ending", ["insufficient_system_resource", "aborted", "novel", None])
@@ -58,7 +61,8 @@ def test_no_unknown_ending_is_the_models_fault(server, ending):
     server.script = [says('{"reason": "I am done', ending)]
     server.usual = lambda request: says(first_answer(request), ending)
     record = play_game(SHORT, table, 1)
-    assert (record.forfeit, record.usage[0]["lost_calls"]) == (None, 1)
+    assert record.forfeit is None
+    assert record.usage[0]["lost_calls"] == 1
     server.usual = says("", ending)
     with pytest.raises(Paused, match=f"finish_reason {ending}"):
         play_game(SHORT, table, 1)
@@ -94,7 +98,9 @@ def test_one_entrys_typo_fails_that_entry_alone(arena, server, refusal):
     options = *TERMS, "--deals", 1, "--max-calls", 999
     result = arena.run("--submitted", *options, env={"OPENAI_BASE_URL": server.url})
     good, bad = result["standings"]
-    assert (good["bot"], good["forfeits"], bad["forfeits"]) == ("tiny", 0, 2)
+    assert good["bot"] == "tiny"
+    assert good["forfeits"] == 0
+    assert bad["forfeits"] == 2
     assert refusal[1]["error"]["message"].rstrip(".") in bad["forfeit_reasons"][0]
 
 
@@ -126,7 +132,8 @@ def test_running_out_of_tokens_is_told_from_bad_play_and_stops_a_run(arena, serv
     result = arena.json("tournament", "show", "t")
     assert "raise its max_tokens" in result["standings"][1]["forfeit_reasons"][0]
     found = account(result)
-    assert (found["cut_off"], found["out_of_tokens"]) == (3, 3)
+    assert found["cut_off"] == 3
+    assert found["out_of_tokens"] == 3
     billed = sum("max_tokens" not in each for each in server.requests)
     assert found["cost"] == pytest.approx(billed * 1.024)
     assert "which is not bad play" in " ".join(arena("tournament", "show", "t").stdout.split())
@@ -166,7 +173,8 @@ def test_a_fixed_schema_leaves_the_whole_prefix_unchanged(server):
     prefixes = {
         json.dumps([each["response_format"], each["messages"][0]]) for each in server.requests
     }
-    assert (len(prefixes), len(server.requests) > 5) == (1, True)
+    assert len(prefixes) == 1
+    assert len(server.requests) > 5
 
 
 @pytest.mark.parametrize("source", ["llm:model=tiny,", "mine.py:"])
@@ -182,7 +190,8 @@ def test_a_reasoning_model_is_set_up_and_its_thoughts_are_kept(arena, server, so
         f"llm={source}base_url={server.url},{options}", "random", *TERMS, "--deals", 1
     )
     sent = server.requests[-1]
-    assert (sent["reasoning_effort"], sent["top_p"]) == ("none", 0.5)
+    assert sent["reasoning_effort"] == "none"
+    assert sent["top_p"] == 0.5
     assert account(result)["tokens_reasoning"] == 240 * len(server.requests)
     call = arena.json("export", "t", "--calls")["calls"][0]
     kept = [call[key] for key in ("reasoning", "tokens_reasoning", "served_model", "fingerprint")]
@@ -210,7 +219,8 @@ def test_skipping_routine_steps_saves_calls_and_loses_no_news(server):
     assert len(fewer) == sum(record.game.guide.routine(view) is None for view in views)
     assert len(fewer) < 0.8 * len(every)
     line = "Seat 1 submits a paper of strength"
-    assert (line in "".join(fewer), "accepts it" in "".join(every)) == (True, False)
+    assert line in "".join(fewer)
+    assert "accepts it" not in "".join(every)
 
 
 def test_a_new_option_makes_a_new_bot_only_when_it_is_used():
@@ -250,12 +260,10 @@ def test_filtered_replies_are_in_an_entrys_account(arena, server):
     server.usual = lambda request: says(
         "OK", "content_filter" if "poets" in str(request) else "stop"
     )
-    result = arena.json(*enter_a_poet(arena, server, "price_out=1000"))
+    result = arena.json(*enter_a_poet(arena, server, "price_out=1000"), "--deals", 2)
     (found,) = (row["llm"] for row in result["standings"] if row["llm"])
-    assert (found["lost_calls"], found["cost"]) == (
-        n := len(server.requests),
-        pytest.approx(n / 100),
-    )
+    assert found["lost_calls"] == len(server.requests) > 0
+    assert found["cost"] == pytest.approx(len(server.requests) / 100)
 
 
 @pytest.mark.parametrize("opening", ["<think>", ""])

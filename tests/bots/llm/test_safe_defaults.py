@@ -85,7 +85,8 @@ def test_an_entry_that_is_named_gets_the_contests_server_and_no_other_gets_its_k
     with Scripted() as other:
         env = {"OPENAI_API_KEY": KEY, "OPENAI_BASE_URL": other.url, "CUP": "the-contests"}
         arena("tournament", "add", "t", "poet", env=env)
-        assert (server.keys, other.keys) == ({"the-contests"}, set())
+        assert server.keys == {"the-contests"}
+        assert other.keys == set()
         elsewhere = "tournament", "run", f"poet:base_url={other.url}", "random", "--deals", 1
         assert "--max-calls" in arena(*elsewhere, env=env, status=2).stderr
         arena(*elsewhere, "--max-calls", 1, env=env)

@@ -48,7 +48,9 @@ class Tunable(Bot):
 )
 def test_specs(text, label, source, options):
     spec = parse_spec(text)
-    assert (spec.label, spec.source, spec.options) == (label, source, options)
+    assert spec.label == label
+    assert spec.source == source
+    assert spec.options == options
 
 
 def test_options_arrive_as_their_annotated_types(arena):

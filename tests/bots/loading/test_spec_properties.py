@@ -71,7 +71,9 @@ def test_any_text_is_a_spec_with_a_printable_label_or_is_refused(text):
 def test_a_spec_reads_back_as_it_was_written(label, source, options):
     pairs = ", ".join(f"{key} = {value}" for key, value in options.items())
     spec = parse_spec(f" {label} = {source}:{pairs}")
-    assert (spec.label, spec.source, spec.options) == (label, source, options)
+    assert spec.label == label
+    assert spec.source == source
+    assert spec.options == options
 
 
 @given(values, st.sampled_from(KINDS))

@@ -94,7 +94,8 @@ def test_a_cluster_that_cannot_serve_gets_a_sentence(arena, dask):
     wait_until(arena.stored_games)
     dask.processes[0].kill()
     error = run.communicate(timeout=100)[1]
-    assert ("Error: The cluster failed" in error, run.returncode) == (True, 1)
+    assert "Error: The cluster failed" in error
+    assert run.returncode == 1
     assert "Traceback" not in error
 
 
@@ -117,7 +118,8 @@ def test_a_ladder_and_its_final_are_played_on_a_cluster(arena, dask):
     done = arena("contest", "play", "--cluster", dask.address, "--json")
     assert "must wait" not in done.stderr
     ladder = json.loads(done.stdout)
-    assert (ladder["state"], ladder["games"] >= 100) == ("resting", True)
+    assert ladder["state"] == "resting"
+    assert ladder["games"] >= 100
     assert arena.json("contest", "final", "--deals", 2, "--cluster", dask.address)["games"] == 4
     dask.processes[-1].terminate()
     dask.processes[-1].wait()

@@ -63,7 +63,9 @@ def test_a_database_of_the_first_schema_is_brought_up_to_date(arena, either_data
     )
     with Store(arena.db) as store:
         ((number, game),) = store.games.packed(store.tournaments.named("old"))
-    assert (number, game.summary.scores, game.outputs) == (1, [1, 0], {})
+    assert number == 1
+    assert game.summary.scores == [1, 0]
+    assert game.outputs == {}
 
 
 @pytest.fixture
@@ -166,7 +168,8 @@ def test_a_second_ctrl_c_does_not_wait_for_a_transaction():
     with pytest.raises(KeyboardInterrupt):
         transaction()
     was_stopped.set()
-    assert (survived, signal.getsignal(signal.SIGINT)) == ([0], signal.default_int_handler)
+    assert survived == [0]
+    assert signal.getsignal(signal.SIGINT) == signal.default_int_handler
 
 
 def damage_header(arena):
@@ -311,7 +314,9 @@ def test_two_write_while_a_third_reads_and_a_running_one_cannot_be_resumed(arena
             time.sleep(0.01)
             assert len(list(store.games.summaries(store.tournaments.named("b")))) <= 300
     first, second, watched = (json.loads(each.communicate()[0]) for each in (*runs, watcher))
-    assert (first["games"], second["games"], watched) == (300, 300, first)
+    assert first["games"] == 300
+    assert second["games"] == 300
+    assert watched == first
 
 
 def assert_completes(arena, deals):
@@ -336,7 +341,9 @@ def test_a_database_that_goes_away_stops_the_run_and_resuming_completes_it(arena
         arena.sql(f"SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE {others}")
     gate.unlink()
     error = run.communicate()[1]
-    assert (run.returncode, "Error: The database" in error, "To go on" in error) == (1, True, True)
+    assert run.returncode == 1
+    assert "Error: The database" in error
+    assert "To go on" in error
     if arena.is_sqlite:
         (arena.folder / "aside").rename(arena.db)
     assert_completes(arena, 300)
@@ -351,7 +358,8 @@ def test_a_full_disk_stops_the_run_and_resuming_completes_it(arena):
         resource.setrlimit(resource.RLIMIT_FSIZE, (400_000, 400_000))
 
     run = arena.start(*long_run(arena, "t", 600), preexec_fn=limit)
-    assert ("is not full" in run.communicate()[1], run.returncode) == (True, 1)
+    assert "is not full" in run.communicate()[1]
+    assert run.returncode == 1
     assert_completes(arena, 600)
 
 

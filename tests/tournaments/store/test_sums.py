@@ -64,7 +64,8 @@ def test_forfeits_people_and_luck_are_kept_as_they_come(arena, either_database):
     arena.run("heuristic", "casual", "--deals", 2, "--adjust-luck")
     board = assert_equals_a_recount(arena)
     reasons = next(row["forfeit_reasons"] for row in board["standings"] if row["bot"] == "rude")
-    assert (board["games"], len(reasons)) == (24 + 1 + 4, 3)
+    assert board["games"] == 24 + 1 + 4
+    assert len(reasons) == 3
     assert_equals_a_recount(arena, "--adjust-luck")
     arena("tournament", "delete", "one")
     assert assert_equals_a_recount(arena)["games"] == 5
