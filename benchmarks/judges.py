@@ -11,7 +11,7 @@ from itertools import chain
 
 import numpy as np
 
-from arena.service.options import RulesOptions
+from arena.requests.options import RulesOptions
 from bots.heuristic import policy_for
 from bots.ml.game_batch import GameBatch
 from bots.ml.learner import Learner

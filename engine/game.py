@@ -10,11 +10,11 @@ from pathlib import Path
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from engine.cooperation import group_result
 from engine.deck import Deck, read_deck, write_deck
 from engine.errors import IllegalMove, UsageError, quote, suggest
 from engine.move import Move, spelling
 from engine.options import Option, Value
+from engine.outcome import share_of_win
 
 if TYPE_CHECKING:
     from engine.entry import Entry
@@ -149,11 +149,8 @@ class Game(ABC):
 
     def win(self, state: State, seat: int) -> float:
         """1 if a seat has won a finished game, alone or with its group; a draw is a share."""
-        if self.is_cooperative:
-            group = group_result(self.result(state))
-            return state.score(seat) if group is None else float(group.is_won)
-        scores = state.scores()
-        return (scores[seat] == max(scores)) / scores.count(max(scores))
+        result = self.result(state) if self.is_cooperative else {}
+        return share_of_win(seat, state.scores(), result, self.is_cooperative)
 
     def departures(self) -> list[str]:
         """Each way in which the options in use contradict the game's authors."""

@@ -1,7 +1,8 @@
 """A game as it was played: in full, and packed for workers and the store."""
 
+import re
 import struct
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass, field
 from types import MappingProxyType
 from typing import Any, NamedTuple
@@ -11,6 +12,9 @@ from engine.game import Game
 from engine.move import Move
 from engine.state import State
 from engine.words import count
+
+HIDDEN_REASON = "failed"
+"""What someone is told of a forfeit whose reason they may not know."""
 
 
 @dataclass(frozen=True)
@@ -22,6 +26,11 @@ class Forfeit:
 
     def sentence(self, names: Sequence[str]) -> str:
         return f"{names[self.seat]} forfeits: it {self.reason}."
+
+
+def kind_of_forfeit(reason: str) -> str:
+    """Return what reasons share if they differ only in a number, other than that of a line."""
+    return re.sub(r"(?<!line )\b\d[\d.,]*", "", reason)
 
 
 def score_line(names: Sequence[str], scores: Sequence[float]) -> str:
@@ -110,12 +119,18 @@ class GameSummary(NamedTuple):
     luck: float | None = None
     """What chance gave a duel's first seat, or each seat of a group. None until it is measured."""
 
+    def all_forfeits(self) -> list[Forfeit]:
+        return [Forfeit(*each) for each in self.forfeits]
 
-def luck_at(seat: int, luck: float | None, is_duel: bool) -> float:
-    """Return a seat's share of a game's luck, or 0 if that is not measured."""
-    if not luck:
-        return 0.0
-    return -luck if is_duel and seat else luck
+    def forfeit_at(self, seats: Container[int]) -> Forfeit | None:
+        """Return the first forfeit by one of these seats."""
+        for seat, reason, after in self.forfeits:
+            if seat in seats:
+                return Forfeit(seat, reason, after)
+        return None
+
+    def seats_of(self, bot: int | None) -> list[int]:
+        return [seat for seat, each in enumerate(self.seats) if each == bot]
 
 
 class PackedGame(NamedTuple):

@@ -8,49 +8,20 @@ import sys
 import warnings
 from collections.abc import Callable, Sequence
 from functools import cache
+from importlib import import_module
 from typing import Annotated
 
 import typer
 
-from arena.cli import doctor
-from arena.cli.contest import entries, settings, user
-from arena.cli.lab import balance, exam, train, tune
-from arena.cli.play import games, replay, serve, table
-from arena.cli.tournaments import results, sprt, tournament
+from arena.cli.commands import app
+from arena.cli.output import notify, with_flags
+from engine.errors import AlreadyExists, ArenaError, UsageError
+from engine.words import printable
 
-app = typer.Typer(
-    name="arena",
-    help="Bots, ratings and tournaments for two card games about academic life.",
-    epilog="Example: arena serve, or: arena tournament run",
-    no_args_is_help=True,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
-app.add_typer(tournament.app, name="tournament")
-app.add_typer(entries.app, name="bot")
-app.add_typer(settings.app, name="contest")
-app.add_typer(user.app, name="user")
-for command in (
-    serve.serve,
-    table.play,
-    replay.replay,
-    replay.review,
-    results.leaderboard,
-    sprt.sprt,
-    exam.exam,
-    results.rate,
-    results.export,
-    results.report,
-    games.match,
-    tune.tune,
-    train.train,
-    balance.balance,
-    games.games,
-    games.rules,
-    doctor.doctor,
-):
-    app.command()(command)
+# Each adds its commands, which the help lists in this order.
+MODULES = "serve table play tournaments lab entries contest users course doctor"
+for module in MODULES.split():
+    import_module(f"arena.cli.{module}")
 
 
 def show_version(is_asked: bool) -> None:
@@ -111,34 +82,27 @@ def run_asking(arguments: Sequence[str]) -> None:
     """Run a command. If it would replace a file, ask whoever is at the terminal."""
     try:
         parser()(arguments, prog_name="arena")
-    except Exception as error:
-        from engine.errors import AlreadyExists
-        from engine.words import printable
-
-        if not (isinstance(error, AlreadyExists) and sys.stdin.isatty() and sys.stderr.isatty()):
-            raise
-        print(
-            printable(f"{error.path} already exists. Replace it? [y/N] "), end="", file=sys.stderr
-        )
-        sys.stderr.flush()
-        if sys.stdin.readline().strip().casefold() not in ("y", "yes"):
+    except AlreadyExists as error:
+        question = printable(f"{error.path} already exists. Replace it?")
+        if not (sys.stdin.isatty() and sys.stderr.isatty() and agrees(question)):
             raise
         end = arguments.index("--") if "--" in arguments else len(arguments)
         parser()([*arguments[:end], "--force", *arguments[end:]], prog_name="arena")
 
 
-def warn(message: Warning | str, *origin: object, **more: object) -> None:
-    from arena.cli.output import notify
+def agrees(question: str) -> bool:
+    try:
+        return typer.confirm(question, err=True)
+    except typer.Abort:
+        return False
 
+
+def warn(message: Warning | str, *origin: object, **more: object) -> None:
     notify(f"Warning: {message}")
 
 
 def complain(error: Exception) -> int:
     """Print an error as a sentence, and return its exit status."""
-    from arena.cli.output import with_flags
-    from engine.errors import ArenaError, UsageError
-    from engine.words import printable
-
     if isinstance(error, ArenaError):
         message = f"{with_flags(str(error))} {error.command_advice}".rstrip()
     elif isinstance(error, OSError):

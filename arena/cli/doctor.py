@@ -1,25 +1,24 @@
 """`arena doctor`"""
 
-from arena.cli import options
+import engine
+from arena.api import Arena
+from arena.cli import output
+from arena.cli.commands import app, command
+from arena.cli.invocation import Invocation
+from engine.words import count
 
 
-def doctor(db: options.Db = None, as_json: options.Json = False) -> None:
+@command(app, "doctor", Arena.doctor)
+def doctor(run: Invocation) -> None:
     """Say what works on this machine.
 
     Example: arena doctor
     """
     import platform
 
-    import engine
-    from arena.cli.output import show_json
-    from arena.service.system import examine
-    from arena.service.workspace import Workspace
-    from engine.words import count, printable
-
-    with Workspace(db) as workspace:
-        facts = examine(workspace)
-    if as_json:
-        show_json(facts)
+    facts = run.call(Arena.doctor)
+    if run.as_json:
+        output.show_json(facts)
         return
     lines = {
         "Python": f"{facts.python} on {platform.system()}, {count(facts.cores, 'core')}",
@@ -32,4 +31,4 @@ def doctor(db: options.Db = None, as_json: options.Json = False) -> None:
     if not facts.confined:
         lines["Bots"] = f"not confined: they can {'; '.join(facts.confinement_gaps)}"
     for topic, words in lines.items():
-        print(f"{topic:10}{printable(words)}")
+        output.say(f"{topic:10}{words}")

@@ -7,18 +7,17 @@ import json
 import os
 import re
 import sys
-from contextlib import AbstractContextManager, redirect_stdout
 from functools import cache
 from typing import TYPE_CHECKING, Any, TextIO
 
 import engine
-from arena.cli import parser
+from engine.display import Panel
 from engine.words import printable
 
 if TYPE_CHECKING:
     from rich.console import Console, RenderableType
 
-    from arena.documents.base import Document
+    from tournaments.document import Document
 
 
 def console(stderr: bool = False) -> Console:
@@ -34,10 +33,12 @@ def is_full_screen(plain: bool) -> bool:
     return not plain and sys.stdin.isatty() and sys.stdout.isatty() and os.getenv("TERM") != "dumb"
 
 
-def show(*renderables: RenderableType) -> None:
+def show(*parts: RenderableType | Panel) -> None:
+    from arena.terminal.tables import titled
+
     screen = console()
-    for renderable in renderables:
-        screen.print(renderable)
+    for part in parts:
+        screen.print(titled(part) if isinstance(part, Panel) else part)
 
 
 def show_json(document: Document) -> None:
@@ -51,23 +52,25 @@ def data_stream() -> TextIO:
     return sys.stdout
 
 
-def show_either(document: Document, as_json: bool, sentence: str) -> None:
-    """Show a small result as JSON, or else in a sentence."""
-    if as_json:
-        show_json(document)
-    else:
-        print(printable(sentence))
+def say(sentence: str) -> None:
+    print(printable(sentence))
 
 
 def tell(sentence: str) -> None:
     print(printable(sentence), file=sys.stderr, flush=True)
 
 
+def flag_for(keyword: str) -> str:
+    """Return `--move-time` for "move_time", and `--as` for "as_"."""
+    return "--" + keyword.rstrip("_").replace("_", "-")
+
+
 def with_flags(sentence: str) -> str:
     """Spell each keyword in one of the service's sentences as the flag that stands for it."""
+    from arena.cli import parser
 
     def spell(keyword: re.Match[str]) -> str:
-        flag = "--" + keyword[1].rstrip("_").replace("_", "-")
+        flag = flag_for(keyword[1])
         return flag if flag in flags_of(parser()) else keyword[0]
 
     return re.sub(r"`(\w+)`", spell, sentence)
@@ -83,11 +86,6 @@ def flags_of(command: Any) -> set[str]:
 def notify(sentence: str) -> None:
     """Pass on one of the service's notices."""
     tell(with_flags(sentence))
-
-
-def bots_kept_quiet() -> AbstractContextManager[object]:
-    """What a bot prints in here goes to standard error, since it is no result."""
-    return redirect_stdout(sys.stderr)
 
 
 def warn_if_slow() -> None:

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from arena.documents.base import Document, Figure, ScreenOnly
+from tournaments.document import Document, Figure, ScreenOnly
 
 
 class GradeDocument(Document):

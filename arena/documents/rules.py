@@ -3,10 +3,11 @@
 from dataclasses import asdict
 from typing import Any, Self
 
-from arena.documents.base import Document, ScreenOnly
 from bots.catalog import default_line_up
-from engine.catalog import departures
-from engine.game import Game, Setup
+from engine.catalog import departures, variant
+from engine.game import Chapter, Game, Setup
+from engine.options import show
+from tournaments.document import Document, ScreenOnly
 from tournaments.schedule.terms import Terms
 
 
@@ -41,7 +42,7 @@ def terms_fields(terms: Terms) -> dict[str, Any]:
     return {
         **rules_fields(terms.setup),
         "move_time": terms.move_time,
-        "seating": terms.seating,
+        "seating": terms.seating.name,
         "partners": [bot.label for bot in terms.partners],
         "pool_title": str(terms),
     }
@@ -91,11 +92,18 @@ class RulebookDocument(CatalogEntry):
     """`arena rules`"""
 
     chapters: list[ChapterDocument]
+    variant: ScreenOnly[str]
+    appendices: ScreenOnly[list[ChapterDocument]]
 
     @classmethod
     def of(cls, game: Game) -> Self:
-        chapters = [ChapterDocument(**asdict(chapter)) for chapter in game.rulebook()]
-        return cls(**catalog_fields(game), chapters=chapters)
+        appendices = [*flavour_chapter(game), *options_chapter(game)]
+        return cls(
+            **catalog_fields(game),
+            chapters=[ChapterDocument(**asdict(each)) for each in game.rulebook()],
+            variant=variant(game.setup),
+            appendices=[ChapterDocument(**asdict(each)) for each in appendices],
+        )
 
 
 class DeckFileDocument(Document):
@@ -111,3 +119,17 @@ class PrintFileDocument(Document):
     game: str
     file: str
     cards: int
+
+
+def flavour_chapter(game: Game) -> list[Chapter]:
+    rows = [(name, line) for _, name, line in game.setup.deck.flavours] if game.setup.deck else []
+    return [Chapter("Flavour", (), ("Card", "Line"), rows)] if rows else []
+
+
+def options_chapter(game: Game) -> list[Chapter]:
+    rows = [
+        (option.name, show(game.options[option.name]), option.accepts, option.meaning)
+        for option in game.known_options
+    ]
+    how = f"Change one with --set KEY=VALUE, or several with --preset: {', '.join(game.presets)}."
+    return [Chapter("Options", [how], ("Option", "Now", "Values", "Meaning"), rows)] if rows else []

@@ -1,6 +1,6 @@
 """What works on this machine."""
 
-from arena.documents.base import Document, ScreenOnly
+from tournaments.document import Document, ScreenOnly
 
 
 class DoctorDocument(Document):

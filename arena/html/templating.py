@@ -2,13 +2,17 @@
 
 from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 
+from arena.views.axes import Axis
+from arena.views.words import figure
+from engine.display import text_of
 from engine.words import printable
+from tournaments.schedule.seating import SEATINGS
 
 
 def environment(*folders: str) -> Environment:
     """Return an environment for the templates in these folders of `arena`, and the boards' own."""
     loaders = [PackageLoader("arena", each) for each in (*folders, "html/tabletop/templates")]
-    return Environment(
+    found = Environment(
         loader=ChoiceLoader(loaders),
         autoescape=True,
         undefined=StrictUndefined,
@@ -17,3 +21,5 @@ def environment(*folders: str) -> Environment:
         auto_reload=False,
         finalize=lambda value: printable(value) if type(value) is str else value,
     )
+    found.globals.update(Axis=Axis, figure=figure, text_of=text_of, SEATINGS=SEATINGS)
+    return found

@@ -3,16 +3,10 @@
 import os
 from pathlib import Path
 
-from arena.service.options import Request
 from arena.service.workspace import Workspace
 from engine.errors import AlreadyExists, ArenaError, UsageError
 
 Input = Path | str | None
-
-
-class ForceOption(Request):
-    force: bool = False
-    """Whether to replace an output file that exists."""
 
 
 def check_free(out: Path, force: bool) -> None:

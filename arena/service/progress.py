@@ -3,8 +3,9 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from threading import Event
-from typing import ClassVar, Generic, TypeVar
+from typing import Any, ClassVar, Generic, TypeVar
 
+from arena.requests.options import ProgressOptions
 from engine.words import count
 
 
@@ -26,6 +27,12 @@ class PositionProgress(Progress):
     unit = "position"
 
 
+class MoveProgress(Progress):
+    """A review's."""
+
+    unit = "move"
+
+
 P = TypeVar("P")
 
 
@@ -42,6 +49,10 @@ class Controls(Generic[P]):
     """Gets each sentence that is worth telling, such as what a run is likely to cost."""
     stop: Event = field(default_factory=Event)
     """Set it from any thread, and the work ends with what it has."""
+
+    @classmethod
+    def of(cls, request: ProgressOptions) -> "Controls[Any]":
+        return Controls(request.on_progress or ignore, request.tell, request.stop or Event())
 
     def without_progress(self) -> "Controls[Progress]":
         """Return the controls for a side task, whose progress is not that of the work."""

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
 
-from arena.service.options import BotOptions, RulesOptions
+from arena.requests.options import RulesOptions, TermsOptions
 from bots.isolation.sandbox import Sandbox
 from bots.loading.spec import parse_spec
 from engine.catalog import build_game, game_class
@@ -18,10 +18,6 @@ from tournaments.schedule.contest import ContestTerms
 
 KIT_FILE = "arena-contest.toml"
 MOST_KIT_BYTES = 64 * 1024
-
-
-class TermsOptions(RulesOptions, BotOptions):
-    """What a contest's terms can give."""
 
 
 R = TypeVar("R", bound=TermsOptions)
@@ -45,9 +41,9 @@ def under_contest(request: R, contest: ContestTerms | None, tell: Callable[[str]
     terms = contest.conditions.terms
     limits = limit_options(contest.conditions.sandbox) | {"move_time": terms.move_time}
     source = f"the contest {quote(contest.settings.title)}"
-    request = filled(request, build_game(terms.setup), limits, source, tell)
+    request = fill_in(request, build_game(terms.setup), limits, source, tell)
     is_allowed = request.allow_unconfined or contest.settings.allow_unconfined
-    return request.model_copy(update={"allow_unconfined": is_allowed})
+    return request.changed(allow_unconfined=is_allowed)
 
 
 def under_kit(request: R, kit: Path, tell: Callable[[str], object]) -> R:
@@ -61,7 +57,7 @@ def under_kit(request: R, kit: Path, tell: Callable[[str], object]) -> R:
             raise ValueError(f"It has no {min(missing)}")
         if isinstance(fields.get("deck"), str):
             fields["deck"] = kit.parent / fields["deck"]
-        terms = TermsOptions.of(**fields)
+        terms = TermsOptions(**fields)
         game, sandbox = terms.rated_rules(), terms.sandbox()
         if sandbox is None:
             raise ValueError("It turns isolation off")
@@ -69,7 +65,7 @@ def under_kit(request: R, kit: Path, tell: Callable[[str], object]) -> R:
         problem = str(error).rstrip(".").replace("`", "")
         raise ArenaError(f"{kit} cannot be used. {problem}. Fetch the kit again.") from None
     limits = limit_options(sandbox) | {"move_time": terms.move_time}
-    return filled(request, game, limits, str(kit), tell)
+    return fill_in(request, game, limits, str(kit), tell)
 
 
 def kit_beside(bot: str) -> Path | None:
@@ -80,12 +76,12 @@ def kit_beside(bot: str) -> Path | None:
     return next(filter(os.path.isfile, (path / KIT_FILE, path.parent / KIT_FILE)), None)
 
 
-def filled(
+def fill_in(
     request: R, game: Game, limits: dict[str, Any], source: str, tell: Callable[[str], object]
 ) -> R:
     """Fill in a request: the rules whole or not at all, and the limits one by one."""
-    given = request.model_dump(include=set(limits), exclude_unset=True)
-    own = {name for name, value in given.items() if value is not None}
+    given = request.given & limits.keys()
+    own = {name for name in given if getattr(request, name) is not None}
     changes = {name: value for name, value in limits.items() if name not in own}
     if "memory" in changes:
         changes["memory"] = str(changes["memory"])
@@ -99,7 +95,7 @@ def filled(
         changes["game"] = game
     but = f", except for the {listing(sorted(own)).replace('_', ' ')} that you gave" if own else ""
     tell(f"Using the terms of {source}{but}.")
-    return request.model_copy(update=changes)
+    return request.changed(**changes)
 
 
 def has_own_rules(request: RulesOptions, usual: Game) -> bool:

@@ -9,10 +9,11 @@ from typing import TYPE_CHECKING
 
 from arena.service.workspace import Workspace
 from tournaments.contest.aliases import new_alias
-from tournaments.record import Forfeit, Record
+from tournaments.record import HIDDEN_REASON, Forfeit, Record
 from tournaments.schedule.tournament import Tournament
 
 if TYPE_CHECKING:
+    from tournaments.ratings.standings import Standing
     from tournaments.schedule.contest import ContestTerms, Settings
     from tournaments.store.accounts import Account
 
@@ -78,6 +79,16 @@ def access_for(viewer: Viewer, tournament: Tournament, is_over: bool = True) -> 
     )
 
 
+def under_aliases(access: Access) -> Access:
+    """Return what is left when entries go by aliases: a note or a reason can name its author."""
+    return replace(access, notes=False, others_logs=False)
+
+
+def without_reasons(row: Standing) -> Standing:
+    """Return a row for those who may not know why its bot forfeited."""
+    return row.changed(forfeit_reasons=[])
+
+
 def for_guests(record: Record) -> Record:
     """Return a game without the reasons for its forfeits, which can quote an entry's code."""
     return replace(record, forfeits=forfeits_for((), record.forfeits))
@@ -109,7 +120,7 @@ def open_to_entrants(contest: ContestTerms, final: Tournament | None) -> list[in
 def forfeits_for(seats: Container[int], forfeits: Iterable[Forfeit]) -> tuple[Forfeit, ...]:
     """Return forfeits with the reasons of only these seats."""
     return tuple(
-        each if each.seat in seats else replace(each, reason="failed") for each in forfeits
+        each if each.seat in seats else replace(each, reason=HIDDEN_REASON) for each in forfeits
     )
 
 

@@ -3,7 +3,8 @@
 from rich.console import Group, RenderableType
 
 from arena.documents.course import GradeDocument, GradesDocument, SimilarDocument
-from arena.terminal.style import figure, heading, names, numbers, table, text
+from arena.terminal.style import heading, names, numbers, table, text
+from arena.views.words import figure
 from engine.words import count
 
 LIKENESSES = {

@@ -3,7 +3,6 @@
 import locale
 import sys
 from collections.abc import Iterable
-from datetime import datetime
 
 from rich import box
 from rich.console import Console
@@ -58,12 +57,3 @@ def names(title: str) -> Column:
 
 def numbers(title: str) -> Column:
     return Column(text(title), justify="right", no_wrap=True, overflow="fold")
-
-
-def figure(value: float | None, form: str) -> str:
-    return "-" if value is None else format(value, form)
-
-
-def local_time(moment: str, form: str) -> str:
-    """Format a document's ISO time in the reader's time zone."""
-    return format(datetime.fromisoformat(moment).astimezone(), form)

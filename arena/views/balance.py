@@ -1,9 +1,11 @@
 """A balance experiment as tables, which the terminal and the web page both draw."""
 
 from collections.abc import Iterator, Sequence
-from typing import Literal, NamedTuple
+from dataclasses import replace
+from typing import Literal
 
 from engine.catalog import departures, variant, variant_words
+from engine.display import Cell, Column, Panel, Span, Words
 from engine.words import count, listing
 from tournaments.analysis.balance.results import Figure, Results, details, headlines, titles
 from tournaments.analysis.balance.survey import Survey
@@ -14,29 +16,14 @@ SCALES = "percentages are drawn from 0 to 100, and other figures each on its own
 MOST_ROWS = 24  # of details that differ between versions
 
 
-class Words(NamedTuple):
-    text: str
-    tone: Literal["", "title", "clear", "quiet"] = ""
-
-
-class Span(NamedTuple):
-    """An interval, to be drawn on a scale."""
-
-    interval: tuple[float, float, float]
-    least: float
-    most: float
-
-
-Cell = Words | Span
 BLANK = Words("")
 
 
-class Panel(NamedTuple):
-    title: str
-    note: str
-    columns: Sequence[str]
-    """One with no title holds the spans."""
-    rows: Sequence[Sequence[Cell]]
+def panel(title: str, note: str, headings: Sequence[str], rows: Sequence[Sequence[Cell]]) -> Panel:
+    """The first column has words, and the rest figures. One with no heading holds the spans."""
+    first, *rest = headings
+    columns = [Column(first), *(Column(each, "figures" if each else "spans") for each in rest)]
+    return Panel(title, rows, columns, note)
 
 
 def outline(results: Results) -> tuple[str, str, list[str]]:
@@ -100,9 +87,9 @@ def panels(results: Results) -> Iterator[Panel]:
         found += [roles(survey), cards(survey)]
         if len(results.experiment.bots) > 1:
             found[1:] = [
-                each._replace(title=f"{each.title}, with {survey.bot}") for each in found[1:]
+                replace(each, title=f"{each.title}, with {survey.bot}") for each in found[1:]
             ]
-    return (panel for panel in found if panel.rows)
+    return (each for each in found if each.rows)
 
 
 def overall(results: Results) -> Panel:
@@ -115,7 +102,7 @@ def overall(results: Results) -> Panel:
     unit = version.game.playtest.length_unit
     games = f"four games in five by {results.experiment.bots[0].label}"
     note = f"with 95% intervals; {games} last {low} to {high} {unit}"
-    return Panel("Overall", note, ["Figure", "Mean"], rows)
+    return panel("Overall", note, ["Figure", "Mean"], rows)
 
 
 def breakdowns(survey: Survey) -> Iterator[Panel]:
@@ -125,7 +112,7 @@ def breakdowns(survey: Survey) -> Iterator[Panel]:
             [Words(part), shown(ratio.estimate(), True), bar]
             for (part, ratio), bar in zip(parts.items(), bars, strict=True)
         ]
-        yield Panel(survey.game.playtest.breakdowns[key].title, "", ["Part", "Share", ""], rows)
+        yield panel(survey.game.playtest.breakdowns[key].title, "", ["Part", "Share", ""], rows)
 
 
 def tables(surveys: Sequence[Survey], main: Survey) -> Panel:
@@ -137,7 +124,7 @@ def tables(surveys: Sequence[Survey], main: Survey) -> Panel:
         ]
         for survey in surveys
     ]
-    return Panel(
+    return panel(
         "By number of players", "", ["Players", "Games", *titles(main.game).values()], rows
     )
 
@@ -156,7 +143,7 @@ def roles(survey: Survey) -> Panel:
         for role, bar in zip(survey.roles, bars, strict=True)
     ]
     note = "by the Role at the start; Personal Victories by the last, in won games"
-    return Panel("By Role", note, ["Role", named["wins"], named["margin"], "Personal", ""], rows)
+    return panel("By Role", note, ["Role", named["wins"], named["margin"], "Personal", ""], rows)
 
 
 def cards(survey: Survey) -> Panel:
@@ -174,7 +161,7 @@ def cards(survey: Survey) -> Panel:
         "what drawing one adds to the chance of winning, in points, and to the "
         f"{survey.game.playtest.margin_unit}; their intervals allow for testing all at once"
     )
-    return Panel("Cards", note, ["Card", "Drawn", "Playable", "Played", "Winning", "Margin"], rows)
+    return panel("Cards", note, ["Card", "Drawn", "Playable", "Played", "Winning", "Margin"], rows)
 
 
 def compared(results: Results, columns: Sequence[Sequence[Figure | None]]) -> list[list[Cell]]:
@@ -202,7 +189,7 @@ def compared(results: Results, columns: Sequence[Sequence[Figure | None]]) -> li
 def comparison(results: Results) -> Panel:
     columns = list(zip(*map(results.overall, results.versions), strict=False))
     note = f"{SCALES}; changes are on the same deals, and allow for testing many"
-    return Panel("Overall", note, ["Version", "Mean", "", "Change"], compared(results, columns))
+    return panel("Overall", note, ["Version", "Mean", "", "Change"], compared(results, columns))
 
 
 def changed_details(results: Results) -> Panel:
@@ -216,6 +203,6 @@ def changed_details(results: Results) -> Panel:
     note = f"with {results.experiment.bots[0].label}; {SCALES}"
     if len(keys) > most:
         note += f"; the largest {most} of {len(keys)}, and --json has all"
-    return Panel(
+    return panel(
         "What else changed", note, ["Version", "Mean", "", "Change"], compared(results, columns)
     )

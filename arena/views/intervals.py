@@ -1,12 +1,7 @@
-"""Intervals drawn as bars, on a scale that no outlier squashes."""
+"""A scale for intervals that no outlier squashes."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from statistics import median_low
-
-from rich.console import Console, ConsoleOptions, RenderResult
-from rich.measure import Measurement
-from rich.text import Text
 
 Interval = tuple[float, float, float]
 """Its low end, its centre and its high end."""
@@ -33,28 +28,3 @@ def span_of(intervals: Sequence[Interval]) -> tuple[float, float]:
 
 def ends_of(intervals: Sequence[Interval]) -> tuple[float, float]:
     return min(low for low, _, _ in intervals), max(high for _, _, high in intervals)
-
-
-@dataclass(frozen=True)
-class Bar:
-    """An interval on a scale from `least` to `most`. An arrow marks where it runs off."""
-
-    interval: Interval
-    least: float
-    most: float
-
-    def __rich_measure__(self, console: Console, options: ConsoleOptions) -> Measurement:
-        return Measurement(5, options.max_width)
-
-    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
-        last = max(options.max_width - 1, 1)
-        step = max(self.most - self.least, 1e-9) / last
-        low, centre, high = (round((value - self.least) / step) for value in self.interval)
-        left, line, dot, right = "|-o|" if options.ascii_only else "├─●┤"
-        marks = {low: left, high: right, centre: dot}
-        cells = [marks.get(at, line if low < at < high else " ") for at in range(last + 1)]
-        if low < 0 and centre != 0:
-            cells[0] = "<"
-        if high > last and centre != last:
-            cells[last] = ">"
-        yield Text("".join(cells).rstrip(), style="cyan")

@@ -6,33 +6,24 @@ import socket
 from collections.abc import Callable
 from threading import Event
 from types import FrameType
-from typing import Annotated
 
 import uvicorn
 from fastapi import FastAPI
-from pydantic import Field
 
 from arena.documents.play.site import Addresses
+from arena.requests.options import ClusterOptions
+from arena.requests.play import ServeRequest
 from arena.service.contest.ladder.daemon import keeper_in_background
 from arena.service.contest.settings import find_contest, note_address
-from arena.service.options import Text, UnconfinedOption, WorkerOptions
 from arena.service.play.site_seating import table_for_game
+from arena.service.progress import ignore
 from arena.service.workspace import Workspace
 from arena.web.app import create_app
 from arena.web.core.addresses import network_urls, url_of
-from arena.web.core.limits import Limits
+from arena.web.core.limits import read_limits
 from engine.errors import ArenaError, UsageError, quote
 
 STOP_SECONDS = 3  # for requests in progress
-
-
-class ServeRequest(WorkerOptions, UnconfinedOption):
-    host: Annotated[str, Field(min_length=1)] = "127.0.0.1"
-    port: Annotated[int, Field(ge=0, le=65535)] = 8000
-    """With 0, any that is free."""
-    table: Text | None = None
-    """The id of a game from the terminal, or "last", to put at a table."""
-    limits: Limits = Limits()
 
 
 class Server(uvicorn.Server):
@@ -56,12 +47,9 @@ class Server(uvicorn.Server):
         self.config.app.state.site.verdicts.release_all()
 
 
-def serve(
-    workspace: Workspace,
-    request: ServeRequest,
-    on_ready: Callable[[Addresses], object],
-    stop: Event,
-) -> None:
+def serve(workspace: Workspace, request: ServeRequest) -> None:
+    limits = read_limits(request.limits or {})
+    on_ready = request.on_ready or ignore
     with listen(request.host, request.port) as listener:
         workspace.store.database.open()  # so that a bad database is refused at once
         contest = find_contest(workspace)
@@ -81,21 +69,23 @@ def serve(
             table=code and f"{url}/t/{code}",
         )
         config = uvicorn.Config(
-            create_app(workspace, request.limits, network_url, request.allow_unconfined),
+            create_app(workspace, limits, network_url, request.allow_unconfined),
             log_config=None,
             access_log=False,
             server_header=False,
             ws="websockets-sansio",
-            ws_max_size=request.limits.message_bytes,
+            ws_max_size=limits.message_bytes,
             ws_per_message_deflate=False,  # it would take 300 kB for each connection
             timeout_graceful_shutdown=STOP_SECONDS,
         )
-        players = WorkerOptions(workers=request.workers, cluster=request.cluster)
+        players = ClusterOptions(workers=request.workers, cluster=request.cluster)
         with keeper_in_background(workspace, players, network_url or url):
-            Server(config, lambda: on_ready(addresses), stop).run([listener])
+            Server(config, lambda: on_ready(addresses), request.stop or Event()).run([listener])
 
 
 def listen(host: str, port: int) -> socket.socket:
+    if not host:  # which would mean every address
+        raise UsageError("`host` cannot be empty.")
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
         listener = socket.create_server((host, port), family=family, dualstack_ipv6=host == "::")

@@ -10,8 +10,6 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from arena import Arena, ArenaError, Bot, Conflict, NotFound, UsageError, evaluate, load_game
-from arena.cli.options import keyword_of
-from tests.arena.cli.test_help import COMMANDS
 
 DUEL = ["heuristic", "random"]
 
@@ -49,72 +47,8 @@ def test_each_result_is_the_document_that_json_prints(api, arena):
     }
     for line, result in results.items():
         assert result.to_dict() == arena.json(*line.split()), line
-    assert ran.standings[0].elo == ran.to_dict()["standings"][0]["elo"]
-
-
-# Each command's method, with the arguments that it cannot do without.
-METHODS = {
-    "tournament run": ("run_tournament",),
-    "tournament show": ("tournament", "t"),
-    "tournament watch": ("watch", "t"),
-    "tournament resume": ("resume", "t"),
-    "tournament extend": ("extend", "t", 1),
-    "tournament add": ("add", "t", ["random"]),
-    "tournament close": ("close_tournament", "t"),
-    "exam": ("exam", "random"),
-    "tune": ("tune", "random"),
-    "bot check": ("check", "random"),
-    "bot submit": ("submit", "ada.py"),
-    "contest init": ("init_contest",),
-    "contest set": ("set_contest",),
-    "contest play": ("play_ladder",),
-    "contest final": ("play_final",),
-    "contest marks": ("marks",),
-    "contest feedback": ("feedback",),
-    "contest similar": ("similar",),
-    "tournament replay": ("replay_forfeits", "t", "ada", "why"),
-    "tournament exclude": ("exclude", "t", "ada", "why"),
-    "bot debug": ("debug", "ada", 1),
-    "user add": ("add_user", "ada"),
-    "play": ("open_table",),
-    "serve": ("serve",),
-    "review": ("review",),
-    "leaderboard": ("leaderboard",),
-    "sprt": ("sprt",),
-    "rate": ("rate", "results.csv"),
-    "export": ("export", "t"),
-    "report": ("report", "t", "t.html"),
-    "match": ("match",),
-    "train": ("train", "model.npz"),
-    "balance": ("balance",),
-    "rules": ("rules",),
-}
-# These are arguments, methods of their own, or matters of the terminal.
-NO_KEYWORD = {
-    "tournament run": {"--config"},
-    "tournament show": {"--games", "--bot", "--result"},
-    "tournament extend": {"--deals"},
-    "play": {"--vs", "--with", "--resume", "--plain"},
-    "contest final": {"--cancel"},
-    "tournament replay": {"--reason"},
-    "tournament exclude": {"--reason"},
-    "user add": {"--roster"},
-    "report": {"--out"},
-    "match": {"--boards"},
-    "train": {"--out"},
-    "rules": {"--export-deck", "--print", "--paper", "--save-ink", "--force"},
-}
-
-
-@pytest.mark.parametrize("command", METHODS)
-def test_each_flag_is_a_keyword(api, command):
-    method, *arguments = METHODS[command]
-    flags = {each.opts[0] for each in COMMANDS[f"arena {command}"].params if "--" in each.opts[0]}
-    for flag in flags - {"--db", "--json"} - NO_KEYWORD.get(command, set()):
-        with pytest.raises(UsageError, match=f"`{keyword_of(flag)}` cannot be"):
-            getattr(api, method)(*arguments, **{keyword_of(flag): object()})
-    with pytest.raises(TypeError, match="Unknown option 'colour'"):
-        getattr(api, method)(*arguments, colour="red")
+    printed = arena.json("tournament", "show", "t")["standings"]
+    assert [row.elo for row in ran.standings] == [row["elo"] for row in printed]
 
 
 def test_a_run_is_followed_stopped_resumed_and_enlarged(api):

@@ -8,7 +8,6 @@ from engine.errors import UsageError
 from engine.game import Game
 from tournaments.schedule.contest import Settings
 from tournaments.schedule.fixtures import game_count
-from tournaments.schedule.terms import DUEL, PARTNER
 from tournaments.schedule.tournament import Tournament
 from tournaments.store.contest import Contest
 
@@ -60,7 +59,7 @@ def with_server(bot: Blueprint, settings: Settings) -> Blueprint:
 def estimate(tournament: Tournament, field: Field, workers: int) -> float:
     """Return how many seconds the games should take, judging by the entries' checks."""
     # In a check an entry held one seat; now entries may hold them all.
-    seats = {DUEL: 2, PARTNER: 1}.get(tournament.terms.seating, tournament.terms.players)
+    seats = tournament.terms.seating.entrants_seats(tournament.terms.players)
     return game_count(tournament) * seats * field.seconds_a_game / workers
 
 

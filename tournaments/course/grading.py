@@ -47,7 +47,7 @@ def with_one_rating_for_each_work(marks: Sequence[Mark], works: Mapping[str, str
         elo = fmean(row.elo or 0 for row in rows)
         margin = max((row.high or 0) - (row.elo or 0) for row in rows)
         for row in rows:
-            shared[row.bot] = replace(row, elo=elo, low=elo - margin, high=elo + margin)
+            shared[row.bot] = row.changed(elo=elo, low=elo - margin, high=elo + margin)
     return [
         replace(mark, standing=shared.get(mark.standing.bot, mark.standing))
         if mark.standing

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, TextIO
 
 from engine.words import printable
-from tournaments.schedule.terms import DUEL, Terms
+from tournaments.schedule.terms import Terms
 
 Row = Mapping[str, Any]
 
@@ -14,7 +14,7 @@ def write_games(
     games: Iterable[Row], terms: Terms, has_output: bool, has_luck: bool, out: TextIO
 ) -> None:
     """A duel has a `first`, a `second` and the first's `result`; a group has each seat's score."""
-    if terms.seating == DUEL:
+    if terms.seating.is_head_to_head:
         bots, scores = ["first", "second"], ["result"]
     else:
         bots = [f"seat_{seat}" for seat in range(terms.players)]

@@ -16,11 +16,11 @@ from engine.errors import ArenaError, NotFound, UsageError, quote
 from engine.game import Game, Setup
 from engine.text_files import open_text
 from engine.words import encodable
-from tournaments.record import Forfeit, Record
+from tournaments.record import HIDDEN_REASON, Forfeit, Record
 
 LONGEST_DOCUMENT = 64 * 1024 * 1024
 FORFEITED = "forfeited"
-HIDDEN_REASONS = ("forfeited", "failed")  # what one bot's author is told of another's forfeit
+HIDDEN_REASONS = (HIDDEN_REASON, "forfeited")  # the second is in files from 0.1.0 and 0.2.0
 
 
 def deck_fields(setup: Setup) -> dict[str, Any]:

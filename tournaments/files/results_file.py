@@ -10,6 +10,7 @@ import numpy as np
 from engine.errors import ArenaError, quote, warn
 from engine.game import Setup
 from engine.words import listing
+from tournaments.defaults import MOVE_TIME
 from tournaments.files.csv_reader import open_sheet, words_of
 from tournaments.files.results_layouts import (
     chosen_layout,
@@ -20,7 +21,8 @@ from tournaments.files.results_layouts import (
 from tournaments.ratings.elo import shows_first_move
 from tournaments.ratings.tally import Tally
 from tournaments.record import GameSummary
-from tournaments.schedule.terms import DUEL, MOVE_TIME, Terms
+from tournaments.schedule.seating import DUEL
+from tournaments.schedule.terms import Terms
 
 MOST_MEGABYTES = 200
 MOST_PLAYERS = 2000

@@ -7,8 +7,8 @@ from typing import Protocol
 from tournaments.ratings.levels import USUAL_ELO
 from tournaments.ratings.standings import CloseCall, Standings
 from tournaments.ratings.tally import Tally
-from tournaments.record import GameSummary, luck_at
-from tournaments.schedule.terms import DUEL, Terms
+from tournaments.record import GameSummary
+from tournaments.schedule.terms import Terms
 
 
 class Rating(Protocol):
@@ -50,14 +50,14 @@ class LadderTally:
 
 
 def deals_in(games: int, terms: Terms) -> int:
-    return games // 2 if terms.seating == DUEL else games
+    return games // terms.seating.games_a_deal
 
 
 def close_calls(rows: Iterable[Rating]) -> list[CloseCall]:
     """Return the neighbours whose comparison intervals overlap. The rows come best first."""
     rated = [(row.bot, row.elo, row.margin or 0.0) for row in rows if row.elo is not None]
     return [
-        CloseCall(above, below, high - low, one + other)
+        CloseCall(above=above, below=below, gap=high - low, margin=one + other)
         for (above, high, one), (below, low, other) in pairwise(rated)
         if high - low < one + other
     ]
@@ -71,10 +71,11 @@ def clearly_placed(rows: Sequence[Rating]) -> set[str]:
 
 def deal_score(place: int, deal: Sequence[GameSummary], terms: Terms) -> float:
     """Return how an entrant did on a deal of two games, less its luck. Level is 0.5."""
-    is_duel, lead = terms.seating == DUEL, 0.0
+    seating = terms.seating
+    lead = 0.0
     for game in deal:
         for seat, bot in enumerate(game.seats):
             if bot >= 0:
-                score = game.scores[seat] - luck_at(seat, game.luck, is_duel)
+                score = game.scores[seat] - seating.luck_at(seat, game.luck)
                 lead += score if bot == place else -score
-    return 0.5 + lead / (4 if is_duel else 2 * terms.score_range)
+    return 0.5 + lead / (4 if seating.is_head_to_head else 2 * terms.score_range)

@@ -4,19 +4,25 @@ import math
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tournaments.ratings.elo import Floats, Ints, Ratings, Results, fit
 from tournaments.ratings.means import Mean
-from tournaments.ratings.teamwork import CrossPlay
-from tournaments.schedule.terms import DUEL, MIXED, Terms
+from tournaments.schedule.terms import Terms
 from tournaments.sums.deals import MARGIN_UNIT, Deals, DealSums, LineUp
 
 LEAST_SWING = 0.005
 LONG_SWEEP = 12  # deals
+
+
+class CrossPlay(NamedTuple):
+    with_itself: float | None
+    with_strangers: float | None
+    gap: float | None
+    gap_margin: float | None
 
 
 class Block:
@@ -135,10 +141,10 @@ class Comparison:
         """A line-up stands as one deal, with its mean results."""
         columns: list[NDArray[Any]] = [np.zeros((4, 0))]
         start = 0
-        for block in self.blocks if self.terms.seating != MIXED else ():
+        for block in self.blocks if self.terms.seating.has_elo else ():
             number = np.broadcast_to(start + np.arange(len(block.deals))[:, None], block.bot.shape)
             start += len(block.deals)
-            if self.terms.seating == DUEL:
+            if self.terms.seating.is_head_to_head:
                 table = np.stack([block.bot, block.other, block.mean, number]).reshape(4, -1)
                 columns.append(table.repeat((block.games * block.is_first).ravel(), axis=1))
             else:
@@ -155,7 +161,7 @@ class Comparison:
         """Return what deals add to the fit's scatter by departing from their line-up's mean."""
         scatter = np.zeros((self.bots + 1, self.bots + 1))
         for block in self.blocks:
-            if self.terms.seating == DUEL:
+            if self.terms.seating.is_head_to_head:
                 # A result pulls on its first player, against its second, and on the first move.
                 games = block.games * block.is_first
                 pulls = [(block.bot, games), (block.other, -games), (0 * games + self.bots, games)]
@@ -183,7 +189,7 @@ class Comparison:
             prior,
             anchor,
             has_first_move=has_first_move,
-            swing=0.5 if self.terms.seating == DUEL else self._median_swing(),
+            swing=0.5 if self.terms.seating.is_head_to_head else self._median_swing(),
             spread=self.spread(),
             is_steady=is_steady & self.is_adjusted,
         )

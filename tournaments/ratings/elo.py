@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.errors import ArenaError
+from tournaments.defaults import PRIOR
 from tournaments.ratings.quasi_variances import quasi_variances
 from tournaments.ratings.student import t_95
 
@@ -19,8 +20,6 @@ Ints = NDArray[np.int64]
 
 ELO = 400 / math.log(10)
 MEAN_ELO = 1500.0
-PRIOR = 0.5
-"""Pseudo-deals for each bot, shared among its opponents: half won twice, half lost twice."""
 STEADY_SWING = 0.5
 """How far a pseudo-deal swings once luck is taken out, as a share of how far it does with it."""
 STEADY_FREEDOM = 3

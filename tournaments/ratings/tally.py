@@ -3,21 +3,23 @@
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
 from bots.isolation.sandbox import WITHDRAWN
 from engine.errors import UsageError, quote
+from tournaments.defaults import PRIOR
 from tournaments.ratings.comparison import Comparison
-from tournaments.ratings.elo import ELO, MEAN_ELO, PRIOR, Floats, Model, Ratings, table_of
+from tournaments.ratings.elo import ELO, MEAN_ELO, Floats, Model, Ratings, table_of
 from tournaments.ratings.sprt import Pairs
-from tournaments.ratings.standings import Adjusted, CloseCall, Standing, Standings, Usage
-from tournaments.ratings.teamwork import teamwork_of
+from tournaments.ratings.standings import CloseCall, RoleRecord, Standing, Standings, Usage
 from tournaments.record import GameSummary
-from tournaments.schedule.terms import DUEL, MIXED, Terms
+from tournaments.schedule.terms import Terms
 from tournaments.schedule.tournament import Tournament
 from tournaments.sums.deals import Deals, Score
 from tournaments.sums.pool import Sums
+from tournaments.sums.totals import BotTotals
 
 DECISIVE_SWEEP = 12  # games; equals manage it in under one match in twenty, and its margin is loose
 
@@ -35,7 +37,7 @@ class Tally:
         self.labels = list(labels)
         self.keys = list(keys)
         self.adjusts_luck = adjusts_luck
-        self.has_first_move = terms.seating == DUEL
+        self.has_first_move = terms.seating.is_head_to_head
         self.people: set[str] = set()
         """By key. They play so few games that their luck is always taken out."""
         self.unlisted: set[str] = set()
@@ -93,7 +95,7 @@ class Tally:
             self._open_scores.append(each)
             if each.forfeit and each.forfeit.startswith(WITHDRAWN):
                 self.withdrawals[each.bot] = each.forfeit
-        if self.terms.seating == DUEL and len(self._open_scores) == 4 and 0 in game.seats:
+        if self.terms.seating.is_head_to_head and len(self._open_scores) == 4 and 0 in game.seats:
             own = [each for each in self._open_scores if each.bot == self.keys[0]]
             self.pairs.add(sum(each.score for each in own), sum(each.luck for each in own))
 
@@ -119,7 +121,7 @@ class Tally:
         self._usual_anchor = self.labels[self.keys.index(bots[anchor[0]])], anchor[1]
 
     def standings(self, anchor: tuple[str, float] | None = None, prior: float = PRIOR) -> Standings:
-        bots, is_mixed = len(self.labels), self.terms.seating == MIXED
+        seating = self.terms.seating
         deals = self._deals()
         plain = shown = rated = self._compare(deals, ())
         if self.adjusts_luck:
@@ -128,16 +130,16 @@ class Tally:
             rated = self._for_rating(deals)
         held = self._locate(anchor or self._usual_anchor)
         ratings = rated.ratings(held, prior, self.has_first_move)
-        pools = [0] * bots if is_mixed else self._number_pools(ratings)
+        pools = self._number_pools(ratings) if seating.has_elo else [0] * len(self.labels)
 
         def rank(bot: int) -> tuple[int, float, str]:
-            merit = shown.mean_scores[bot] if is_mixed else float(ratings.elo[bot])
+            merit = float(ratings.elo[bot]) if seating.has_elo else shown.mean_scores[bot]
             return pools[bot], -round(merit or 0, 7), self.labels[bot]
 
         listed = (bot for bot, key in enumerate(self.keys) if key not in self.unlisted)
         order = sorted(listed, key=rank)
         rows = self._rows(plain, shown, ratings, pools)
-        games, points = self._beside() if is_mixed else against(plain)
+        games, points = self._beside() if seating.has_strangers else against(plain)
         crosstable: dict[str, dict[str, float]] = {self.labels[bot]: {} for bot in order}
         meetings = {}
         for row, column in np.argwhere(games[np.ix_(order, order)]).tolist():
@@ -146,7 +148,7 @@ class Tally:
             meetings[self.labels[bot], self.labels[other]] = round(games[cell])
         has_swept = (games >= DECISIVE_SWEEP) & (points > games - 1e-6)
         close = [
-            CloseCall(self.labels[one], self.labels[other], gap, margin)
+            CloseCall(above=self.labels[one], below=self.labels[other], gap=gap, margin=margin)
             for one, other in pairwise(order)
             if pools[one] == pools[other] and np.isfinite(ratings.margin[[one, other]]).all()
             for gap, margin in [ratings.gap(one, other)]
@@ -168,7 +170,7 @@ class Tally:
     def merits(self) -> dict[str, float]:
         """Return each bot's Elo, or its score in a seating with none. No intervals are fitted."""
         compared = self._for_rating(self._deals())
-        if self.terms.seating == MIXED:
+        if not self.terms.seating.has_elo:
             scores = zip(self.labels, compared.mean_scores, strict=True)
             return {label: score for label, score in scores if score is not None}
         if not len(compared.results.score):  # so far, only games of excluded entrants
@@ -191,7 +193,9 @@ class Tally:
 
     def _for_rating(self, deals: Deals) -> Comparison:
         adjusted = self.keys if self.adjusts_luck else self.people
-        return self._compare(deals.plus(self._outside), adjusted, self.terms.seating == DUEL)
+        return self._compare(
+            deals.plus(self._outside), adjusted, self.terms.seating.is_head_to_head
+        )
 
     def _beside(self) -> tuple[Floats, Floats]:
         """Return each bot's games beside each other, and its scores there."""
@@ -221,13 +225,20 @@ class Tally:
     def _rows(
         self, plain: Comparison, shown: Comparison, ratings: Ratings, pools: list[int]
     ) -> list[Standing]:
-        cross_play = plain.cross_play() if self.terms.seating == MIXED else None
+        cross_play = plain.cross_play() if self.terms.seating.has_strangers else None
         rows = []
         for bot, key in enumerate(self.keys):
             totals = self.sums.totals[key]
             elo, margin = float(ratings.elo[bot]), float(ratings.margin[bot])
             is_rated = np.isfinite(margin)
-            adjusted = Adjusted(shown.mean_scores[bot], shown.score_margins[bot])
+            where_known: dict[str, Any] = {}
+            if self.adjusts_luck:
+                where_known["adjusted_score"] = shown.mean_scores[bot]
+                where_known["adjusted_margin"] = shown.score_margins[bot]
+            if not self.terms.seating.is_head_to_head:
+                where_known |= group_figures(totals)
+            if cross_play:
+                where_known |= cross_play[bot]._asdict()
             row = Standing(
                 bot=self.labels[bot],
                 elo=elo if is_rated else None,
@@ -237,17 +248,32 @@ class Tally:
                 games=totals.games,
                 mean_score=plain.mean_scores[bot],
                 score_margin=plain.score_margins[bot],
-                adjusted=adjusted if self.adjusts_luck else None,
                 forfeits=totals.forfeits,
                 pool=pools[bot],
                 seconds_a_move=totals.seconds / totals.decisions if totals.decisions else None,
                 forfeit_reasons=totals.first_reasons(),
-                teamwork=None if self.terms.seating == DUEL else teamwork_of(totals),
-                cross_play=cross_play[bot] if cross_play else None,
-                llm=Usage(**totals.usage) if totals.usage else None,
+                llm=Usage.of(totals.usage) if totals.usage else None,
+                **where_known,
             )
             rows.append(row)
         return rows
+
+
+def group_figures(totals: BotTotals) -> dict[str, Any]:
+    """Return how the groups fared that a bot sat in."""
+
+    def mean(total: str, count: str) -> float | None:
+        return totals.group[total] / totals.group[count] if totals.group[count] else None
+
+    return {
+        "team_score": mean("team_score", "team_scores"),
+        "group_wins": mean("wins", "games"),
+        "cards_left": mean("cards_left", "wins_with_cards"),
+        "personal_victories": {
+            role: RoleRecord(group_wins=wins, victories=totals.victories_by_role[role])
+            for role, wins in sorted(totals.wins_by_role.items())
+        },
+    }
 
 
 def against(compared: Comparison) -> tuple[Floats, Floats]:

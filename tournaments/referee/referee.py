@@ -15,10 +15,11 @@ from bots.player import Player, PlayerFactory
 from engine.errors import BotFault, IllegalMove, UsageError
 from engine.game import Game
 from engine.move import Move
+from tournaments.defaults import MOVE_TIME
 from tournaments.record import Forfeit, Record
 from tournaments.referee.seat import Seat
 from tournaments.schedule.seeds import derive, secret_seed
-from tournaments.schedule.terms import MOVE_TIME, check_move_time
+from tournaments.schedule.terms import check_move_time
 
 IN_PROCESS = PlayerFactory()
 

@@ -10,7 +10,8 @@ from bots.isolation.sandbox import Sandbox
 from bots.loading.blueprint import Blueprint
 from engine.errors import UsageError, quote, unknown
 from tournaments.schedule.marking import Scheme, read_scheme, usual_bands
-from tournaments.schedule.terms import DUEL, Terms
+from tournaments.schedule.seating import Seating
+from tournaments.schedule.terms import Terms
 
 DEADLINE = re.compile(r"(\d{4}-\d\d-\d\d[ T]\d\d:\d\d(?::[\d.]+)?) *(Z|[+-][\d:]+)?(?: +(\S+))?")
 
@@ -66,9 +67,9 @@ class Settings:
     def is_past_deadline(self) -> bool:
         return self.closes is not None and datetime.now(UTC) >= self.closes
 
-    def scheme(self, usual_level: str, seating: str) -> Scheme:
+    def scheme(self, usual_level: str, seating: Seating) -> Scheme:
         against = self.against or usual_level
-        bands = self.bands or usual_bands(against, seating == DUEL)
+        bands = self.bands or usual_bands(against, seating.is_head_to_head)
         return read_scheme(against, bands, self.late_penalty, self.rejected, self.missing)
 
     def local(self, moment: datetime) -> datetime:

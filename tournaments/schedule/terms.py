@@ -11,10 +11,8 @@ from engine.catalog import variant
 from engine.errors import UsageError, unknown
 from engine.game import Game, Setup
 from engine.words import listing
-
-MOVE_TIME = 1.0
-DUEL = "duel"
-TEAM, PARTNER, MIXED = SEATINGS = "team", "partner", "mixed"
+from tournaments.defaults import MOVE_TIME
+from tournaments.schedule.seating import DUEL, MIXED, PARTNER, SEATINGS, TEAM, Seating
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,8 +23,7 @@ class Terms:
     players: int
     score_range: float
     move_time: float
-    seating: str
-    """`DUEL`, or for a co-operative game one of `SEATINGS`."""
+    seating: Seating
     partners: tuple[Blueprint, ...]
 
     @cached_property
@@ -34,7 +31,7 @@ class Terms:
         setup = self.setup
         essence = [
             *(setup.name, setup.version, setup.options, setup.deck and setup.deck.json),
-            *(float(self.move_time), self.seating, [bot.identity for bot in self.partners]),
+            *(float(self.move_time), self.seating.name, [bot.identity for bot in self.partners]),
         ]
         return hashlib.sha256(json.dumps(essence).encode()).hexdigest()[:32]
 
@@ -48,8 +45,8 @@ class Terms:
         words = [variant(self.setup)]
         if self.partners:
             words.append(f"beside {listing([bot.label for bot in self.partners])}")
-        elif self.seating != DUEL:
-            words.append(f"{self.seating} seating")
+        elif not self.seating.is_head_to_head:
+            words.append(f"{self.seating.name} seating")
         if self.move_time != MOVE_TIME:
             words.append(f"{self.move_time:g} s a move")
         return f"{self.setup.name} ({', '.join(words)})" if any(words) else self.setup.name
@@ -60,23 +57,23 @@ def check_move_time(move_time: float) -> None:
         raise UsageError(f"The move time must be a number of seconds above 0, not {move_time}.")
 
 
-def seating_for(game: Game, seating: str | None, has_partners: bool) -> str:
+def seating_for(game: Game, name: str | None, has_partners: bool) -> Seating:
     """Check a seating, or choose the default. Naming a partner implies the partner seating."""
     if not game.is_cooperative:
-        if seating or has_partners:
+        if name or has_partners:
             raise UsageError(f"Seatings and partners are for co-operative games, not {game.title}.")
         if game.players != 2:
             raise UsageError(f"Only duels can be rated, and {game.title} seats {game.players}.")
         return DUEL
-    seating = (seating or (PARTNER if has_partners else TEAM)).strip().casefold()
-    if seating not in SEATINGS:
-        raise unknown("seating", seating, SEATINGS)
-    if has_partners and seating != PARTNER:
-        raise UsageError(
-            f"The {seating} seating has no partners. Use the partner seating for them."
-        )
-    if game.players == 1 and seating != TEAM:
-        raise UsageError(f"The {seating} seating needs at least two players.")
+    name = (name or (PARTNER if has_partners else TEAM).name).strip().casefold()
+    groups = [each.name for each in SEATINGS.values() if not each.is_head_to_head]
+    if name not in groups:
+        raise unknown("seating", name, groups)
+    seating = SEATINGS[name]
+    if has_partners and not seating.has_partners:
+        raise UsageError(f"The {name} seating has no partners. Use the partner seating for them.")
+    if game.players == 1 and (seating.has_partners or seating.has_strangers):
+        raise UsageError(f"The {name} seating needs at least two players.")
     return seating
 
 
@@ -88,15 +85,18 @@ def terms_for(
 ) -> Terms:
     """Return checked terms for rated games."""
     check_move_time(move_time)
-    seating = seating_for(game, seating, bool(partners))
+    seated = seating_for(game, seating, bool(partners))
     bots = sorted(partners, key=lambda bot: bot.identity)
     if len({bot.identity for bot in bots}) == 1:
         del bots[1:]  # one partner fills all the other seats anyway
-    return Terms(game.setup, game.players, game.score_range, move_time, seating, tuple(bots))
+    return Terms(game.setup, game.players, game.score_range, move_time, seated, tuple(bots))
 
 
 def casual_terms(game: Game, move_time: float) -> Terms:
     """Return the terms of a game outside any tournament, at a table of any size."""
     check_move_time(move_time)
-    seating = MIXED if game.is_cooperative else DUEL
-    return Terms(game.setup, game.players, game.score_range, move_time, seating, ())
+    return Terms(game.setup, game.players, game.score_range, move_time, casual_seating(game), ())
+
+
+def casual_seating(game: Game) -> Seating:
+    return MIXED if game.is_cooperative else DUEL

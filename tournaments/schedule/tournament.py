@@ -11,7 +11,7 @@ from engine.words import printable
 from tournaments.schedule.formats import GAUNTLET, ROUND_ROBIN, STAGED, checked_format, stage_count
 from tournaments.schedule.seeds import secret_seed
 from tournaments.schedule.sprt import Sprt
-from tournaments.schedule.terms import DUEL, Terms
+from tournaments.schedule.terms import Terms
 
 LONGEST_NAME = 100
 MOST_DEALS = 100_000_000
@@ -59,7 +59,7 @@ class Tournament:
     @property
     def has_common_deals(self) -> bool:
         """Whether one entrant's games would show another their cards."""
-        return self.shares_deals or self.terms.seating != DUEL
+        return self.shares_deals or not self.terms.seating.is_head_to_head
 
     @property
     def bots(self) -> tuple[Blueprint, ...]:
@@ -125,7 +125,7 @@ def organise(
     if name is not None and not (name.strip() and name.isprintable() and len(name) <= LONGEST_NAME):
         raise UsageError(f"A tournament's name must be 1 to {LONGEST_NAME} printable characters.")
     check_deals(deals)
-    format = checked_format(format, terms.seating == DUEL)
+    format = checked_format(format, terms.seating.is_head_to_head)
     check_entrants(entrants)
     return Tournament(
         name=name or "",

@@ -30,7 +30,7 @@ from tournaments.record import (
 )
 from tournaments.schedule.fixtures import fixture_again, ladder_deal
 from tournaments.schedule.seeds import derive
-from tournaments.schedule.terms import DUEL, Terms
+from tournaments.schedule.terms import Terms
 from tournaments.schedule.tournament import Tournament
 from tournaments.store.database import Database
 from tournaments.store.interrupts import uninterrupted
@@ -305,7 +305,9 @@ def stored(session: Session, game: GameRow) -> StoredGame:
 def bot_seeds_of(session: Session, game: GameRow, kind: str, holder: Tournament) -> Sequence[int]:
     if kind in (RATED, UNRATED):
         return [derive(game.deal, "bot", seat) for seat in game.seats]
-    if kind == LADDER and holder.terms.seating != DUEL:  # they follow from both who had the deal
+    if (
+        kind == LADDER and not holder.terms.seating.is_head_to_head
+    ):  # they follow from both who had the deal
         query = select(GameRow.seats).filter_by(tournament=game.tournament, round=game.round)
         first, second = map(max, session.exec(query.order_by(col(GameRow.slot))))
         return ladder_deal(holder, game.round, (first, second))[0].bot_seeds

@@ -13,7 +13,7 @@ from sqlalchemy import delete, insert
 from sqlmodel import Session, col, select
 
 from tournaments.record import GameSummary, PackedGame
-from tournaments.schedule.terms import DUEL
+from tournaments.schedule.seating import SEATINGS, Seating
 from tournaments.store.rows import GAMES, IS_RATED, SUMMARY, excluded_places, stream
 from tournaments.store.schema import PoolRow, PoolSumRow, Row, TournamentRow
 from tournaments.sums.deals import Deals, LineUp, Part, scores_in
@@ -66,7 +66,7 @@ class SumsKeeper:
         self.row = session.get(PoolSumRow, pool) or PoolSumRow(
             pool=pool, stored=0, counted=0, measured=0, totals={}
         )
-        self.sums = totals_in(self.row, session.get_one(PoolRow, pool).seating)
+        self.sums = totals_in(self.row, SEATINGS[session.get_one(PoolRow, pool).seating])
         """Its deals are only the changes to the stored ones."""
         self._entrants: dict[int, Entrants] = {}
 
@@ -95,7 +95,7 @@ class SumsKeeper:
                 games.append(RatedGame(number, bots, summary, counts))
                 if counts:
                     seen.add((bots, partners, moves))
-            if self.sums.seating == DUEL:
+            if self.sums.seating.is_head_to_head:
                 yield from self._by_pairing(games, only)
             else:
                 yield games
@@ -198,7 +198,7 @@ def recount(session: Session, pool: str) -> None:
     session.flush()
 
 
-def read_sums(session: Session, pool: str, seating: str) -> Sums:
+def read_sums(session: Session, pool: str, seating: Seating) -> Sums:
     row = session.get(PoolSumRow, pool)
     sums = totals_in(row, seating) if row else Sums(seating)
     query = DEAL_SUMS.select().where(DEAL_SUMS.c.pool == pool).order_by(DEAL_SUMS.c.key)
@@ -206,7 +206,7 @@ def read_sums(session: Session, pool: str, seating: str) -> Sums:
     return sums
 
 
-def totals_in(row: PoolSumRow, seating: str) -> Sums:
+def totals_in(row: PoolSumRow, seating: Seating) -> Sums:
     sums = Sums(seating)
     sums.games = row.counted
     sums.totals.update({bot: BotTotals.from_json(own) for bot, own in row.totals.items()})

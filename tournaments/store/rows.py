@@ -17,6 +17,7 @@ from engine.deck import Deck
 from engine.errors import Conflict, quote
 from engine.game import Setup
 from tournaments.record import GameSummary, PackedGame
+from tournaments.schedule.seating import SEATINGS
 from tournaments.schedule.sprt import Sprt
 from tournaments.schedule.terms import Terms
 from tournaments.schedule.tournament import Tournament
@@ -111,7 +112,7 @@ def add_pool(session: Session, terms: Terms) -> None:
         players=terms.players,
         score_range=terms.score_range,
         move_time=terms.move_time,
-        seating=terms.seating,
+        seating=terms.seating.name,
         notation=[move.text for move in build_game(setup).all_moves],
     )
     session.add(row)
@@ -130,7 +131,9 @@ def terms_of(session: Session, key: str) -> Terms:
     partners = tuple(
         blueprint_of(session, each.bot, each.label) for each in session.exec(query).all()
     )
-    return Terms(setup, row.players, row.score_range, row.move_time, row.seating, partners)
+    return Terms(
+        setup, row.players, row.score_range, row.move_time, SEATINGS[row.seating], partners
+    )
 
 
 def add_entrants(session: Session, owner: int, bots: Sequence[Blueprint], first: int = 0) -> None:

@@ -11,8 +11,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tournaments.record import GameSummary, luck_at
-from tournaments.schedule.terms import DUEL, MIXED
+from tournaments.record import GameSummary
+from tournaments.schedule.seating import Seating
 
 STRANGERS = ""  # as the other bot at a mixed table
 MARGIN_UNIT = 1e-6
@@ -32,7 +32,7 @@ class Score(NamedTuple):
     forfeit: str | None
 
 
-def scores_in(game: GameSummary, bots: Sequence[str | None], seating: str) -> list[Score]:
+def scores_in(game: GameSummary, bots: Sequence[str | None], seating: Seating) -> list[Score]:
     """Return each entrant's score. `bots` says who had each seat, with None for a partner."""
     seats: dict[str, list[int]] = {}
     for seat, bot in enumerate(bots):
@@ -41,11 +41,11 @@ def scores_in(game: GameSummary, bots: Sequence[str | None], seating: str) -> li
     found = []
     for bot, own in seats.items():
         other = next((each for each in seats if each != bot), bot)
-        forfeit = next((reason for seat, reason, _ in game.forfeits if seat in own), None)
+        forfeit = game.forfeit_at(own)
         # Its other seats must not profit from the substitute who took over one of them.
         score = sum([game.scores[seat] for seat in own]) / len(own) if forfeit is None else 0.0
-        luck = luck_at(own[0], game.luck, seating == DUEL)
-        found.append(Score(bot, other, own, score, luck, forfeit))
+        luck = seating.luck_at(own[0], game.luck)
+        found.append(Score(bot, other, own, score, luck, forfeit.reason if forfeit else None))
     return found
 
 
@@ -114,21 +114,22 @@ class DealSums:
 class Deals:
     """The sums of any number of deals, by line-up."""
 
-    def __init__(self, seating: str) -> None:
+    def __init__(self, seating: Seating) -> None:
         self.seating = seating
         self.line_ups: dict[LineUp, DealSums] = {}
 
     def of(self, line_up: LineUp) -> DealSums:
         if line_up not in self.line_ups:
-            self.line_ups[line_up] = DealSums(len(line_up), self.seating not in (DUEL, MIXED))
+            keeps_margins = self.seating.has_elo and not self.seating.is_head_to_head
+            self.line_ups[line_up] = DealSums(len(line_up), keeps_margins)
         return self.line_ups[line_up]
 
     def add(self, scores: Sequence[Score], times: int = 1) -> None:
         """Add a deal, given all its games' scores. With `times` at -1, take it away again."""
         parts: dict[tuple[str, str, bool], list[Score]] = {}
         for each in scores:
-            is_mixed = self.seating == MIXED and each.other != each.bot
-            is_first = self.seating == DUEL and each.seats[0] == 0
+            is_mixed = self.seating.has_strangers and each.other != each.bot
+            is_first = self.seating.is_head_to_head and each.seats[0] == 0
             key = each.bot, STRANGERS if is_mixed else each.other, is_first
             parts.setdefault(key, []).append(each)
         if parts:

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from tournaments.record import GameSummary
-from tournaments.schedule.terms import MIXED, Terms
+from tournaments.schedule.seating import Seating
+from tournaments.schedule.terms import Terms
 from tournaments.sums.deals import Deals, Score, scores_in
 from tournaments.sums.totals import BotTotals
 
@@ -13,7 +14,7 @@ from tournaments.sums.totals import BotTotals
 class Sums:
     """Each bot's totals, and the deals. Bots go by any keys that tell them apart."""
 
-    def __init__(self, seating: str) -> None:
+    def __init__(self, seating: Seating) -> None:
         self.seating = seating
         self.games = 0
         self.totals: defaultdict[str, BotTotals] = defaultdict(BotTotals)
@@ -25,7 +26,7 @@ class Sums:
         scores = scores_in(game, bots, self.seating)
         for each in scores:
             self.totals[each.bot].add(game, each, place)
-            if self.seating == MIXED:
+            if self.seating.has_strangers:
                 self.totals[each.bot].add_beside(each)
         return scores
 

@@ -1,17 +1,15 @@
 """One bot's running totals."""
 
-import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Self
 
 from engine.cooperation import GroupResult, group_result
-from tournaments.record import GameSummary
+from tournaments.record import GameSummary, kind_of_forfeit
 from tournaments.sums.deals import Score
 
 MOST_REASONS = 3
-READING = re.compile(r"(?:having used|held|kept|had|idle for) [\d.,]+")  # differs from game to game
 
 
 @dataclass
@@ -23,7 +21,7 @@ class BotTotals:
     seconds: float = 0.0
     decisions: int = 0
     reasons: dict[str, tuple[list[int], str]] = field(default_factory=dict)
-    """The earliest few that differ in more than a measurement, each after its game's place."""
+    """The earliest few that differ in more than a number, each after its game's place."""
     usage: Counter[str] = field(default_factory=Counter)
 
     # Only in a co-operative game
@@ -38,10 +36,14 @@ class BotTotals:
         totals = cls()
         for name, value in fields.items():
             setattr(totals, name, type(getattr(totals, name))(value))
+        stored = totals.reasons.values()  # perhaps under another release's kinds
+        totals.reasons = {}
+        for place, reason in stored:
+            totals._add_reason(reason, place)
         return totals
 
-    def first_reasons(self) -> tuple[str, ...]:
-        return tuple(reason for _, reason in sorted(self.reasons.values(), key=lambda r: r[0]))
+    def first_reasons(self) -> list[str]:
+        return [reason for _, reason in sorted(self.reasons.values(), key=lambda r: r[0])]
 
     def add(self, game: GameSummary, own: Score, place: list[int]) -> None:
         """Count a game. `place` puts the games in order, however they arrive."""
@@ -63,7 +65,7 @@ class BotTotals:
         self.score_beside[own.other] = self.score_beside.get(own.other, 0.0) + own.score
 
     def _add_reason(self, reason: str, place: list[int]) -> None:
-        kind = READING.sub("", reason)
+        kind = kind_of_forfeit(reason)
         if kind not in self.reasons or place < self.reasons[kind][0]:
             self.reasons[kind] = place, reason
         if len(self.reasons) > MOST_REASONS:

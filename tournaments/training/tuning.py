@@ -11,11 +11,9 @@ from typing import Any
 from bots.loading.blueprint import Blueprint
 from engine.errors import UsageError
 from tournaments.ratings.means import Mean
-from tournaments.record import luck_at
 from tournaments.runner.executors import Executors
 from tournaments.schedule.fixtures import Fixture
 from tournaments.schedule.seeds import derive
-from tournaments.schedule.terms import DUEL
 from tournaments.schedule.tournament import Tournament
 from tournaments.training.optimiser import TRIALS, Generation, Optimiser, Optimum, Point
 
@@ -102,16 +100,17 @@ class Tuning:
         entrants = *(with_options(bot, point) for point in points), *others
         executors = replace(executors, tournament=replace(self.tournament, entrants=entrants))
         scores, played = [[0.0] * deals for _ in points], 0
-        total, is_duel = len(points) * deals * self._a_deal, self.tournament.terms.seating == DUEL
+        total = len(points) * deals * self._a_deal
+        seating = self.tournament.terms.seating
         for batch in executors.play(self._fixtures(len(points), deals), total, stop):
             for game in batch:
                 summary = game.summary
                 seat = summary.seats.index(game.slot)
-                score = summary.scores[seat] - luck_at(seat, summary.luck, is_duel)
+                score = summary.scores[seat] - seating.luck_at(seat, summary.luck)
                 scores[game.slot][game.round] += score / self._a_deal
-                for reason in (each[1] for each in summary.forfeits if each[0] == seat):
+                if forfeit := summary.forfeit_at([seat]):
                     stage["forfeits"] += 1
-                    sentence = f"{entrants[game.slot].spec} {reason}."
+                    sentence = f"{entrants[game.slot].spec} {forfeit.reason}."
                     stage["forfeit"] = min(sentence, stage.get("forfeit", sentence))
             played += len(batch)
             yield played

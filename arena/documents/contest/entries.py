@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any, Self
 
 from pydantic import Field
 
-from arena.documents.base import Document, ScreenOnly
 from arena.documents.rules import TermsDocument
-from arena.documents.tournaments.standings import StandingDocument
+from tournaments.document import Document, ScreenOnly
+from tournaments.ratings.standings import Standing
 
 if TYPE_CHECKING:
     from tournaments.contest.submit import Verdict
@@ -106,7 +106,7 @@ class HeadToHeadDocument(Document):
     mean_score: float
 
 
-class RatingDocument(StandingDocument, TermsDocument):
+class RatingDocument(Standing, TermsDocument):
     """One version's standing in one pool."""
 
     version: int
@@ -172,7 +172,7 @@ class MarkDocument(Document):
     @classmethod
     def of(cls, mark: Mark, is_adjusted: bool) -> Self:
         row = mark.standing
-        adjusted = row.adjusted.adjusted_score if row and row.adjusted else None
+        adjusted = row.adjusted_score if row else None
         return cls(
             name=mark.name,
             author=mark.author,

@@ -4,11 +4,13 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from arena.documents.base import Document
 from arena.documents.play.site import Body, Word
 from arena.documents.rules import TermsDocument
 from arena.documents.tournaments.games import GameDocument, OutcomeDocument
-from arena.documents.tournaments.standings import StandingDocument, StandingsDocument
+from arena.documents.tournaments.standings import StandingsDocument
+from tournaments.defaults import FINAL_DEALS
+from tournaments.document import Document
+from tournaments.ratings.standings import Standing
 
 State = Literal["playing", "resting", "paused", "finished"]
 
@@ -134,7 +136,7 @@ class UploadListDocument(Document):
     submissions: list[UploadDocument]
 
 
-class LadderRowDocument(StandingDocument):
+class LadderRowDocument(Standing):
     """A row of the ladder or the final. Its `bot` is an alias, or a house bot's name."""
 
     version: Annotated[int | None, Field(description="None for a house bot.")]
@@ -154,9 +156,13 @@ class LadderDocument(StandingsDocument):
     seed_hash: str | None = None
     seed: str | None = None
 
+    def ranks(self, row: Standing) -> bool:
+        """House bots are only there to measure by, and a new entry's rating says little yet."""
+        return isinstance(row, LadderRowDocument) and bool(row.version) and row.status != "new"
+
 
 class NewFinalDocument(Body):
-    deals: Annotated[int, Field(description="For each pairing.")] = 20
+    deals: Annotated[int, Field(description="For each pairing.")] = FINAL_DEALS
 
 
 class OwnOutcomeDocument(OutcomeDocument):

@@ -3,13 +3,15 @@
 from dataclasses import asdict
 from typing import Any, Self
 
-from arena.documents.base import Document, Figure
+from pydantic import InstanceOf
+
 from arena.documents.rules import RulesDocument, rules_fields
 from tournaments.analysis.balance.edits import edits
 from tournaments.analysis.balance.experiment import Version
 from tournaments.analysis.balance.findings import findings, findings_in
 from tournaments.analysis.balance.results import Results, headlines
 from tournaments.analysis.balance.survey import CardUse, Survey
+from tournaments.document import Document, Figure, ScreenOnly
 from tournaments.ratings.ratios import Estimate
 
 
@@ -188,6 +190,8 @@ class BalanceDocument(Document):
     player_counts: list[PlayerCountDocument]
     changes: list[ChangeDocument]
     changed_cards: list[ChangedCardDocument]
+    results: ScreenOnly[InstanceOf[Results]]
+    """The deals themselves, from which the tables are worked out."""
 
     @classmethod
     def of(cls, results: Results) -> Self:
@@ -217,6 +221,7 @@ class BalanceDocument(Document):
                 for each in results.tables
             ],
             changes=changes,
+            results=results,
             changed_cards=[
                 ChangedCardDocument(
                     version=version.label,

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
-from arena.documents.base import Document, ScreenOnly
+from pydantic import InstanceOf
 
-if TYPE_CHECKING:
-    from tournaments.contest.check import Report
+from tournaments.contest.check import Report
+from tournaments.document import Document, ScreenOnly
 
 
 class StarterDocument(Document):
@@ -44,6 +44,8 @@ class CheckDocument(Document):
     scores: dict[str, float | None]
     failure: FailureDocument | None
     output: str
+    report: ScreenOnly[InstanceOf[Report]]
+    """What was measured, with the limits and the position that the screen sets it beside."""
 
     @classmethod
     def of(cls, report: Report, failure: FailureDocument | None) -> Self:
@@ -62,4 +64,5 @@ class CheckDocument(Document):
             scores={rival: own.value for rival, (own, _) in report.scores.items()},
             failure=failure,
             output=report.output,
+            report=report,
         )

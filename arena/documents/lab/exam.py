@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from arena.documents.base import Document, Figure
-from arena.documents.tournaments.standings import UsageDocument
+from tournaments.document import Document, Figure
+from tournaments.ratings.standings import Usage
 
 
 class LossDocument(Document):
@@ -35,7 +35,7 @@ class ExamResultDocument(LossDocument):
     kinds: dict[str, LossDocument]
     """By the kind of the best move."""
     answers: list[AnswerDocument]
-    llm: UsageDocument | None
+    llm: Usage | None
 
 
 class ComparisonDocument(Document):

@@ -1,6 +1,6 @@
 """A training run."""
 
-from arena.documents.base import Document, Figure
+from tournaments.document import Document, Figure, ScreenOnly
 
 
 class TrialDocument(Document):
@@ -17,6 +17,8 @@ class TrainingDocument(Document):
     model: str
     games: int
     rounds: list[TrialDocument]
+    yardstick: ScreenOnly[str]
+    """What a trial's score is."""
 
 
 class TuningDocument(Document):

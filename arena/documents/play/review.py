@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Self
 
-from arena.documents.base import Document
 from arena.documents.tournaments.games import ForfeitDocument
-from tournaments.analysis.review import Review
+from tournaments.analysis.review import Decision, Review
+from tournaments.document import Document, ScreenOnly
 
 
 class MistakeDocument(Document):
@@ -18,6 +18,25 @@ class MistakeDocument(Document):
     margin: float
     chance: float
     chance_lost: float
+
+    played_label: ScreenOnly[str]
+    better_label: ScreenOnly[str]
+
+    @classmethod
+    def of(cls, mistake: Decision, names: Sequence[str]) -> Self:
+        assert mistake.better is not None
+        guide = mistake.view.game.guide
+        return cls(
+            move=mistake.number + 1,
+            played=str(mistake.played),
+            better=str(mistake.better),
+            loss=mistake.loss,
+            margin=mistake.margin,
+            chance=mistake.chance,
+            chance_lost=mistake.chance_lost,
+            played_label=guide.label(mistake.view, mistake.played, names),
+            better_label=guide.label(mistake.view, mistake.better, names),
+        )
 
 
 class SeatReviewDocument(Document):
@@ -31,20 +50,13 @@ class SeatReviewDocument(Document):
     mistakes: list[MistakeDocument]
     """Costliest first."""
 
+    chances_by_luck_alone: ScreenOnly[list[float]]
+    mistaken_decisions: ScreenOnly[list[int]]
+    """Their places in `chances`."""
+    forfeit_sentence: ScreenOnly[str | None]
+
     @classmethod
     def of(cls, review: Review, names: Sequence[str]) -> Self:
-        mistakes = [
-            MistakeDocument(
-                move=each.number + 1,
-                played=str(each.played),
-                better=str(each.better),
-                loss=each.loss,
-                margin=each.margin,
-                chance=each.chance,
-                chance_lost=each.chance_lost,
-            )
-            for each in review.mistakes
-        ]
         return cls(
             seat=review.seat,
             player=names[review.seat],
@@ -53,7 +65,10 @@ class SeatReviewDocument(Document):
             luck=review.luck,
             forfeited=review.forfeited,
             forfeit=ForfeitDocument(**asdict(review.forfeit)) if review.forfeit else None,
-            mistakes=mistakes,
+            mistakes=[MistakeDocument.of(each, names) for each in review.mistakes],
+            chances_by_luck_alone=review.chances_by_luck_alone,
+            mistaken_decisions=[n for n, each in enumerate(review.decisions) if each.better],
+            forfeit_sentence=review.forfeit.sentence(names) if review.forfeit else None,
         )
 
 

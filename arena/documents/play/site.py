@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 from pydantic import ConfigDict, Field
 
-from arena.documents.base import Document
+from tournaments.document import Document
 
 Word = Annotated[str, Field(max_length=200)]
 

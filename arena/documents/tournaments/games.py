@@ -6,8 +6,8 @@ from typing import Any
 
 from pydantic import ConfigDict, Field
 
-from arena.documents.base import Document
 from engine.game import Setup
+from tournaments.document import Document, ScreenOnly
 from tournaments.record import Forfeit
 
 
@@ -79,6 +79,8 @@ class MatchDocument(GameDocument):
 
     id: int
     seed: str
+    outputs: ScreenOnly[dict[int, str]]
+    """What isolated bots printed, by seat."""
 
 
 class ExportedGameDocument(RecordDocument):

@@ -8,14 +8,11 @@ from typing import TYPE_CHECKING, Any, Self
 
 from pydantic import Field
 
-from arena.documents.base import Document, Figure, ScreenOnly
 from arena.documents.rules import TermsDocument, terms_fields
-from arena.documents.tournaments.standings import (
-    StandingDocument,
-    StandingsDocument,
-    standings_fields,
-)
+from arena.documents.tournaments.standings import StandingsDocument, standings_fields
+from tournaments.document import Document, Figure, ScreenOnly
 from tournaments.ratings.sprt import Pairs, weigh
+from tournaments.ratings.standings import Standing
 from tournaments.schedule.fixtures import game_count
 from tournaments.schedule.formats import SWISS, Stage, swiss_table, winner, without
 
@@ -62,7 +59,7 @@ class AmendmentDocument(Document):
     created: str
     games: list[list[int]]
     """For each that was played again, the old game's id and the new one's."""
-    standings_before: list[StandingDocument]
+    standings_before: list[Standing]
 
     @classmethod
     def of(cls, amendment: Amendment) -> Self:
@@ -95,6 +92,10 @@ class TournamentDocument(StandingsDocument):
     stop_reason: ScreenOnly[str | None] = None
     """Why the run that gave this stopped short, if it did."""
 
+    @property
+    def can_be_extended(self) -> bool:
+        return self.can_grow and self.games == self.scheduled
+
 
 def tournament_fields(
     tournament: Tournament, standings: Standings, stages: Sequence[Stage]
@@ -109,10 +110,7 @@ def tournament_fields(
     best = winner(tournament.format, len(labels), stages, tournament.excluded)
     return {
         **standings_fields(standings),
-        "close_calls": [
-            asdict(each) | {"more_deals": each.more_deals(tournament.deals)}
-            for each in standings.close_calls
-        ],
+        "close_calls": [each.after(tournament.deals) for each in standings.close_calls],
         "name": tournament.name,
         "deals": tournament.deals,
         "scheduled": game_count(tournament),

@@ -1,19 +1,12 @@
 """A balance experiment as a web page."""
 
-from pathlib import Path
-
 from arena.html.reports import render
 from arena.html.tabletop.printing import printed_cards
 from arena.html.tabletop.viewer import inlined
-from arena.views.axes import Axis
 from arena.views.balance import cards, outline, panels
 from tournaments.analysis.balance.edits import edits
 from tournaments.analysis.balance.findings import findings
 from tournaments.analysis.balance.results import Results
-
-
-def write_page(results: Results, out: Path) -> None:
-    out.write_text(page(results), encoding="utf-8")
 
 
 def page(results: Results) -> str:
@@ -36,5 +29,4 @@ def page(results: Results) -> str:
         first=results.versions[0],
         printed={each.label: printed_cards(each.game) for each in results.versions},
         inlined=inlined,
-        Axis=Axis,
     )

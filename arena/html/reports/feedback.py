@@ -9,9 +9,10 @@ from pathlib import Path
 from arena.documents.course import FeedbackDocument, FeedbackPageDocument
 from arena.html.reports import render
 from arena.html.tabletop.viewer import feedback_viewer, inlined
-from arena.service.course.feedback import Feedback, FeedbackRequest, gather_feedback
+from arena.requests.course import FeedbackRequest
+from arena.service.course.feedback import Feedback, gather_feedback
 from arena.service.files import check_folder, check_free
-from arena.service.progress import Controls, Progress
+from arena.service.progress import Controls
 from arena.service.workspace import Workspace
 
 UNFIT_FOR_FILES = re.compile(
@@ -19,9 +20,8 @@ UNFIT_FOR_FILES = re.compile(
 )
 
 
-def write_feedback(
-    workspace: Workspace, request: FeedbackRequest, controls: Controls[Progress]
-) -> FeedbackDocument:
+def write_feedback(workspace: Workspace, request: FeedbackRequest) -> FeedbackDocument:
+    controls = Controls.of(request)
     check_folder(request.out)
 
     def check_student(name: str) -> None:

@@ -2,13 +2,13 @@
 
 from arena.documents.rules import PrintFileDocument
 from arena.html.tabletop.printing import print_and_play, printed_cards
+from arena.requests.play import PrintRequest
 from arena.service.files import check_file
-from arena.service.play.rules import PrintRequest
 from engine.errors import UsageError
 
 
 def write_print(request: PrintRequest) -> PrintFileDocument:
-    out, game = request.print, request.rules()
+    out, game = request.path, request.rules()
     check_file(out, request.force, keyword="print")
     if out.suffix.casefold() not in (".html", ".htm"):
         raise UsageError("End `print` with .html. Your browser can then print it, or save a PDF.")

@@ -5,7 +5,8 @@ from itertools import groupby
 
 from arena.documents.course import SimilarDocument
 from arena.html.reports import render
-from arena.service.course.similar import Similar, SimilarRequest, find_similar
+from arena.requests.course import SimilarRequest
+from arena.service.course.similar import Similar, find_similar
 from arena.service.workspace import Workspace
 from arena.terminal.course import CAUTION, LIKENESSES, with_author
 from engine.words import count

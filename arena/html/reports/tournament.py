@@ -9,36 +9,32 @@ from rich.console import Console
 from arena.documents.tournaments.tournament import ReportFileDocument, TournamentDocument
 from arena.html.reports import render
 from arena.html.tabletop.viewer import inlined, viewer_data
-from arena.service.progress import Controls, Progress
-from arena.service.tournaments.report import ReportRequest, TournamentReport, gather_report
+from arena.requests.tournaments import ReportRequest
+from arena.service.progress import Controls
+from arena.service.tournaments.report import TournamentReport, gather_report
 from arena.service.workspace import Workspace
-from arena.terminal.tournaments.standings import (
-    best_crossed,
-    course,
-    interval_of,
-    places_of,
-    too_close,
-)
+from arena.terminal.tournaments.standings import format_panels
 from arena.views.axes import Axis
 from arena.views.intervals import Interval, span_of
+from arena.views.standings import best_crossed, interval_of, standings_table, too_close
 from tournaments.record import score_line
-from tournaments.schedule.terms import DUEL, MIXED
+from tournaments.schedule.seating import SEATINGS
 
 LINES = 8  # bots in the chart
 HEADROOM = 0.25  # of the chart, above and below the final intervals
 
 
-def write_report(
-    workspace: Workspace, request: ReportRequest, controls: Controls[Progress]
-) -> ReportFileDocument:
-    request.out.write_text(page(gather_report(workspace, request, controls)), encoding="utf-8")
+def write_report(workspace: Workspace, request: ReportRequest) -> ReportFileDocument:
+    report = gather_report(workspace, request, Controls.of(request))
+    request.out.write_text(page(report), encoding="utf-8")
     return ReportFileDocument(report=str(request.out))
 
 
 def page(report: TournamentReport) -> str:
     results = report.results
-    rows = [(row, interval_of(row, results)) for row in results.standings]
-    intervals = {row.bot: interval for row, interval in rows if interval}
+    intervals = {
+        row.bot: interval for row in results.standings if (interval := interval_of(row, results))
+    }
     crosstable, crosstable_remark = best_crossed(results)
     scores = [score for row in crosstable.values() for score in row.values()]
     games = {
@@ -49,19 +45,17 @@ def page(report: TournamentReport) -> str:
         "tournament.html",
         title=results.name,
         tournament=results,
-        by_elo=results.seating != MIXED,
-        is_duel=results.seating == DUEL,
-        rows=rows,
+        seating=SEATINGS[results.seating],
+        table=standings_table(results),
+        rows={row.bot: row for row in results.standings},
         labels=report.labels,
         since=report.since,
         movement=report.movement,
-        places=places_of(results),
-        axis=Axis(*span_of(list(intervals.values()))) if intervals else None,
         crosstable=crosstable,
         crosstable_remark=crosstable_remark,
         heat=Axis(min(scores, default=0), max(scores, default=0)),
         too_close=list(too_close(results)),
-        course=course_lines(results),
+        stages=format_lines(results),
         chart=chart(report, dict(list(intervals.items())[:LINES])) if intervals else None,
         chapters=report.chapters,
         viewer=viewer_data(games),
@@ -69,10 +63,10 @@ def page(report: TournamentReport) -> str:
     )
 
 
-def course_lines(results: TournamentDocument) -> list[str]:
+def format_lines(results: TournamentDocument) -> list[str]:
     """Return the bracket, the Swiss table or the test, as the terminal shows it."""
     console = Console(file=io.StringIO(), width=90, record=True, markup=False)
-    for panel in course(results):
+    for panel in format_panels(results):
         console.print(panel)
     return console.export_text().splitlines()
 
@@ -83,7 +77,7 @@ def chart(report: TournamentReport, finals: dict[str, Interval]) -> dict[str, An
     up = Axis(low - HEADROOM * (high - low), high + HEADROOM * (high - low))
     ends = {bot: centre for bot, (_, centre, _) in finals.items() if up.holds(centre)}
     lines: dict[str, list[tuple[int, float]]] = {bot: [] for bot in ends}
-    by_elo = report.results.seating != MIXED
+    by_elo = SEATINGS[report.results.seating].has_elo
     for games, merits in report.history:
         if drawn := [bot for bot in ends if bot in merits]:
             # A hopeless bot sinks with every game, and by the mean would lift all the others.

@@ -14,9 +14,9 @@ from arena.documents.contest.settings import (
     UserDocument,
     UserListDocument,
 )
+from arena.requests.entries import NewUserRequest
 from arena.service.contest.passwords import hash_password, is_join_code, is_password
 from arena.service.keys import key_hash, new_key
-from arena.service.options import Request
 from arena.service.workspace import Workspace
 from engine.errors import ArenaError, Forbidden, LastingConflict, NotFound, UsageError, quote
 from tournaments.contest.aliases import checked_alias, new_alias
@@ -28,15 +28,6 @@ from tournaments.store.contest import key_of as key_of
 
 SESSION_LIFETIME = LIFETIMES[SESSION]
 SPENT_LINK = "This link has been used, or has expired. Sign in, or ask the organiser for another."
-
-
-class UserRequest(Request):
-    name: str
-    author: str = ""
-    """Their real name, which only organisers see."""
-    alias: str | None = None
-    """By default, one at random, since the name may be a real one."""
-    organiser: bool = False
 
 
 def user_fields(account: Account) -> dict[str, Any]:
@@ -67,7 +58,7 @@ def site_of(workspace: Workspace, reached_at: str | None) -> str:
 
 
 def add_user(
-    workspace: Workspace, request: UserRequest, reached_at: str | None = None
+    workspace: Workspace, request: NewUserRequest, reached_at: str | None = None
 ) -> InvitationDocument:
     name = checked_name(request.name)
     alias = checked_alias(request.alias) if request.alias else None

@@ -1,17 +1,13 @@
 """Sets a contest's terms, and shows them."""
 
-from collections.abc import Callable
 from dataclasses import replace
-from typing import Annotated, Any
+from typing import Any
 from urllib.parse import urlsplit
-
-from pydantic import Field
 
 from arena.documents.contest.settings import ContestDocument
 from arena.documents.rules import terms_fields
+from arena.requests.contest import TermsRequest
 from arena.service.contest.passwords import hash_join_code
-from arena.service.options import Request, RulesOptions, Seconds, Text, Texts, read_megabytes
-from arena.service.progress import ignore
 from arena.service.usual_terms import limit_options
 from arena.service.workspace import Workspace
 from bots.catalog import BUILT_IN, can_play, default_line_up, plain_player
@@ -23,6 +19,7 @@ from bots.loading.spec import parse_spec
 from engine.catalog import build_game, game_class
 from engine.errors import Conflict, UsageError, quote
 from engine.game import Game
+from tournaments.defaults import MOVE_TIME
 from tournaments.schedule.contest import (
     Conditions,
     ContestTerms,
@@ -30,7 +27,8 @@ from tournaments.schedule.contest import (
     read_deadline,
     read_time_zone,
 )
-from tournaments.schedule.terms import DUEL, MOVE_TIME, PARTNER, terms_for
+from tournaments.schedule.seating import DUEL, PARTNER
+from tournaments.schedule.terms import terms_for
 from tournaments.schedule.tournament import check_entrants
 
 LONGEST_TITLE = 100
@@ -47,52 +45,13 @@ CLEARABLE = (
 )
 
 
-class MarkingOptions(Request):
-    against: str | None = None
-    bands: str | None = None
-    points: Annotated[float, Field(gt=0, le=1e6)] | None = None
-    late_penalty: float | None = None
-    rejected: Text | None = None
-    missing: Text | None = None
-
-
-class TermsRequest(RulesOptions, MarkingOptions):
-    """Whatever is left out stays as it was. The word none clears a text."""
-
-    partner: Texts
-    house_bot: Texts
-    move_time: Seconds | None = None
-    memory: Text | None = None
-    start_time: Seconds | None = None
-    allow_network: bool | None = None
-    no_builtins: bool | None = None
-    own_models: bool | None = None
-
-    title: str | None = None
-    deadline: str | None = None
-    time_zone: str | None = None
-    uploads_a_day: Annotated[int, Field(ge=1, le=10_000)] | None = None
-    private: bool | None = None
-    paused: bool | None = None
-    join_code: Text | None = None
-    check_time: Seconds | None = None
-    allow_unconfined: bool | None = None
-    url: str | None = None
-    llm_url: str | None = None
-    llm_key_env: str | None = None
-    llm_model: str | None = None
-    llm_calls: Annotated[int, Field(ge=0)] | None = None
-
-
 def init_contest(workspace: Workspace, request: TermsRequest) -> ContestDocument:
     settings = replace(Settings(), **changed_settings(request, Settings()))
     workspace.store.terms.create(changed_conditions(request, None), settings)
     return show_contest(workspace)
 
 
-def set_contest(
-    workspace: Workspace, request: TermsRequest, on_notice: Callable[[str], object] = ignore
-) -> ContestDocument:
+def set_contest(workspace: Workspace, request: TermsRequest) -> ContestDocument:
     before = workspace.store.terms.read()
     conditions = changed_conditions(request, before.conditions)
     is_new = conditions.key != before.conditions.key
@@ -103,7 +62,7 @@ def set_contest(
         raise error.with_command_advice("Use: arena contest final --cancel")
     workspace.store.terms.change(changes, conditions if is_new else None)
     if is_new:
-        on_notice(
+        request.tell(
             "The ladder starts afresh under these terms, and an entry that breaks them forfeits. "
             "Hand the starter kit out again."
         )
@@ -185,9 +144,10 @@ def check_settings(settings: Settings) -> None:
 
 def changed_conditions(request: TermsRequest, before: Conditions | None) -> Conditions:
     limits = limit_options(before.sandbox if before else Sandbox())
+    megabytes = request.megabytes(limits["memory"])
     limits |= {name: value for name in limits if (value := getattr(request, name)) is not None}
     sandbox = Sandbox(
-        read_megabytes(str(limits["memory"])),
+        megabytes,
         limits["start_time"],
         limits["allow_network"],
         not limits["no_builtins"],
@@ -196,7 +156,7 @@ def changed_conditions(request: TermsRequest, before: Conditions | None) -> Cond
     move_time = request.move_time or (before.terms.move_time if before else MOVE_TIME)
     game = changed_rules(request, build_game(before.terms.setup) if before else None)
     kept = before if before and before.terms.setup.name == game.name else None
-    seating = PARTNER if game.is_cooperative and game.players > 1 else None
+    seating = PARTNER.name if game.is_cooperative and game.players > 1 else None
     partners = tuple(built_in(spec, game) for spec in request.partner)
     if seating and not partners:
         partners = (kept and kept.terms.partners) or (built_in(plain_player(game), game),)

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
+from arena.requests.tournaments import AmendRequest
 from arena.service.contest.ladder.standings import last_finished_final, load_final
 from arena.service.progress import Controls
-from arena.service.tournaments.appeals import AmendRequest, amendment, rated_again
+from arena.service.tournaments.appeals import amendment, rated_again
 from arena.service.workspace import Workspace
 from tournaments.schedule.tournament import Tournament
 from tournaments.store.amendments import EXCLUDED, REINSTATED

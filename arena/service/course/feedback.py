@@ -1,18 +1,13 @@
 """Gathers what each student is told of a tournament. It holds nothing of a classmate's."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Generator, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from pathlib import Path
-from typing import Annotated, Any, NamedTuple
+from typing import Any, NamedTuple
 
-from pydantic import Field
-
-from arena.service.contest.entries.own_games import as_seen_from, outcome_of, own_game_document
+from arena.requests.course import USUAL_GAMES, FeedbackRequest
+from arena.service.contest.entries.own_games import as_seen_from, own_game_document
 from arena.service.course.results import class_tournament, contest_tournaments, is_marked_by_luck
-from arena.service.files import ForceOption
-from arena.service.options import LuckOption, Workers
 from arena.service.progress import Controls, Progress
 from arena.service.tournaments.games import FinishedGame
 from arena.service.tournaments.luck import measure_luck
@@ -24,22 +19,14 @@ from engine.catalog import build_game
 from engine.errors import NotFound, quote
 from tournaments.analysis.habits import GameToReview, Habit, habits_in
 from tournaments.course.results import Mark, marks
-from tournaments.ratings.standings import Standing
+from tournaments.ratings.standings import Standing, places_of
+from tournaments.record import kind_of_forfeit
 from tournaments.runner.workers import WorkerPool, core_count
 from tournaments.schedule.tournament import Tournament
 from tournaments.store.contest import key_of
 
-USUAL_GAMES = 6
 REPLAYS = 3
 MOST_FORFEITS = 5  # kinds that are listed
-
-
-class FeedbackRequest(LuckOption, ForceOption):
-    name: str | None = None
-    out: Path = Path("feedback")
-    bot: str | None = None
-    games: Annotated[int, Field(ge=0, le=1000)] = USUAL_GAMES
-    workers: Workers | None = None
 
 
 @dataclass
@@ -69,6 +56,7 @@ class Feedback:
     place: int = 0
     entries: int = 0
     yardstick: Standing | None = None
+    rating_format: str = ""
     outcomes: Counter[str] = field(default_factory=Counter)
     forfeits: Sequence[Forfeits] = ()
     are_games_secret: bool = False
@@ -94,7 +82,7 @@ class ClassFeedback:
         self.marks = [each for each in found if each.name in people]
         plain = plain_player(build_game(tournament.terms.setup))
         self._yardstick = next((each.standing for each in found if each.name == plain), None)
-        self._ranks = ranks_of(self.marks)
+        self._ranks = places_of(each.standing for each in self.marks if each.standing)
         self._labels = public_labels(workspace, tournament)
         self._places = {label: place for place, label in enumerate(tournament.labels)}
         self._games: defaultdict[int, OwnGames] = defaultdict(OwnGames)
@@ -102,10 +90,13 @@ class ClassFeedback:
             if not tournament.excluded.isdisjoint(game.seats):
                 continue
             for place in set(game.seats):
-                own = [each for each in game.forfeits if game.seats[each[0]] == place]
-                outcome = "forfeited" if own else outcome_of(game, game.seats.index(place))
+                seats = game.seats_of(place)
+                forfeit = game.forfeit_at(seats)
+                seat = forfeit.seat if forfeit else seats[0]
+                outcome = tournament.terms.seating.outcome(game, seat)
                 self._games[place].outcomes[outcome].append(number)
-                self._games[place].forfeits += [(number, each[1], each[2]) for each in own[:1]]
+                if forfeit:
+                    self._games[place].forfeits.append((number, forfeit.reason, forfeit.after))
 
     def mark_of(self, name: str) -> Mark:
         for each in self.marks:
@@ -126,9 +117,10 @@ class ClassFeedback:
         return replace(
             found,
             alias=self._labels[tournament.labels[place]],
-            place=self._ranks.get(mark.name, 0),
+            place=self._ranks.get(tournament.labels[place], 0),
             entries=len(self._ranks),
             yardstick=self._yardstick,
+            rating_format=tournament.terms.seating.rating_format,
             outcomes=Counter({outcome: len(ids) for outcome, ids in own.outcomes.items()}),
             forfeits=list(kinds_of(own.forfeits))[:MOST_FORFEITS],
             are_games_secret=is_secret,
@@ -168,16 +160,6 @@ class ClassFeedback:
         return as_seen_from(self.workspace, game, seats, names)
 
 
-def ranks_of(best_first: Sequence[Mark]) -> dict[str, int]:
-    """Return the place of each who played. Those with the same rating share one."""
-    rated = [(each.name, each.standing) for each in best_first if each.standing]
-    places: dict[object, int] = {}
-    return {
-        name: places.setdefault(name if row.elo is None else round(row.elo, 3), place)
-        for place, (name, row) in enumerate((each for each in rated if each[1].games), 1)
-    }
-
-
 def to_review(own: OwnGames, games: int) -> list[int]:
     """Return a spread of games: as many losses as may be, since they have the most to teach."""
     chosen: list[int] = []
@@ -192,7 +174,7 @@ def kinds_of(forfeits: Sequence[tuple[int, str, int]]) -> Iterator[Forfeits]:
     """Yield the commonest first."""
     kinds: defaultdict[str, list[tuple[int, str, int]]] = defaultdict(list)
     for each in forfeits:
-        kinds[re.sub(r"(?<!line )\b\d[\d.,]*", "", each[1])].append(each)
+        kinds[kind_of_forfeit(each[1])].append(each)
     for same in sorted(kinds.values(), key=len, reverse=True):
         game, reason, after = same[0]
         yield Forfeits(len(same), game, reason, after + 1)

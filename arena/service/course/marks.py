@@ -5,10 +5,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from arena.documents.course import GradeDocument, GradesDocument
-from arena.service.contest.settings import MarkingOptions
+from arena.requests.course import MarkingOptions, MarksRequest
 from arena.service.course.results import class_tournament, is_marked_by_luck
-from arena.service.files import ForceOption, check_out
-from arena.service.options import LuckOption, Texts
+from arena.service.files import check_out
 from arena.service.progress import Controls, Progress
 from arena.service.tournaments.luck import measure_luck
 from arena.service.tournaments.results import games_left, load_tally
@@ -20,7 +19,6 @@ from engine.errors import Conflict, UsageError, quote, unknown
 from engine.words import count, listing
 from tournaments.course.gradebook import Gradebook
 from tournaments.course.grading import (
-    CarriedOver,
     Grade,
     grade,
     level_of,
@@ -31,29 +29,17 @@ from tournaments.course.roster import Student, read_roster
 from tournaments.files.csv_reader import words_of
 from tournaments.schedule.contest import Settings
 from tournaments.schedule.marking import CLASS, Scheme
-from tournaments.schedule.terms import MIXED
 from tournaments.schedule.tournament import Tournament
 from tournaments.store.contest import key_of
 
 USUAL_POINTS = 100.0
 
 
-class MarksRequest(MarkingOptions, LuckOption, ForceOption):
-    name: str | None = None
-    gradebook: Path | None = None
-    column: str | None = None
-    out: Path | None = None
-    replace_marks: bool = False
-    on_time: Texts
-    """Entries whose lateness is excused."""
-    carried_over: CarriedOver = "blank"
-
-
-def mark_class(
-    workspace: Workspace, request: MarksRequest, controls: Controls[Progress]
-) -> GradesDocument:
+def mark_class(workspace: Workspace, request: MarksRequest) -> GradesDocument:
+    controls = Controls.of(request)
     tournament, contest = class_tournament(workspace, request.name), workspace.store.terms.find()
-    own = request.model_dump(include=set(MarkingOptions.model_fields), exclude_none=True)
+    given = {name: getattr(request, name) for name in MarkingOptions.fields}
+    own = {name: value for name, value in given.items() if value is not None}
     settings = replace(contest.settings if contest else Settings(), **own)
     terms = tournament.terms
     scheme = settings.scheme(plain_player(build_game(terms.setup)), terms.seating)
@@ -119,7 +105,7 @@ def results_to_mark(
 ) -> list[Mark]:
     """Return each contestant's result. A bot that is the scheme's level is rated 0."""
     name, anchor = quote(tournament.name), None
-    if tournament.terms.seating == MIXED:
+    if not tournament.terms.seating.has_elo:
         raise UsageError(f"{name} has the mixed seating, which gives no Elo to mark by.")
     if left := games_left(workspace, tournament):
         raise Conflict(f"{name} is unfinished, with {count(left, 'game')} to play.")

@@ -2,14 +2,11 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated
-
-from pydantic import BeforeValidator, Field
 
 from arena.documents.course import LikenessDocument, SimilarDocument
+from arena.requests.course import SimilarRequest
 from arena.service.course.results import class_tournament
-from arena.service.files import ForceOption, check_page
-from arena.service.options import as_list
+from arena.service.files import check_page
 from arena.service.workspace import Workspace
 from arena.starters import starter_for
 from bots.loading.bundle import thaw
@@ -18,14 +15,6 @@ from engine.catalog import game_names
 from engine.errors import NotFound
 from tournaments.course.similarity import Comparer, Likeness, Work
 from tournaments.course.source_text import Source, source_of
-
-
-class SimilarRequest(ForceOption):
-    name: str | None = None
-    """A tournament, whose versions are compared in place of the latest."""
-    starter: Annotated[list[Path], BeforeValidator(as_list), Field(default_factory=list)]
-    share: Annotated[float, Field(ge=1, le=100)] = 50
-    out: Path | None = None
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,9 @@ import os
 from contextlib import closing
 from pathlib import Path
 
-from arena.service.files import ForceOption, check_page
-from arena.service.options import BotOptions, LuckOption, RulesOptions, Text, Texts, Workers
+from arena.requests.lab import BalanceRequest
+from arena.requests.options import RulesOptions
+from arena.service.files import check_page
 from arena.service.progress import Controls, Progress
 from arena.service.workspace import Workspace
 from bots.isolation.hosts import Hosts
@@ -23,60 +24,40 @@ from tournaments.schedule.seeds import shown_seed
 MOST_VALUES = 12
 
 
-class BalanceRequest(RulesOptions, BotOptions, LuckOption, ForceOption):
-    bot: Texts
-    against: Text | Game | None = None
-    """A preset as it ships, another deck under the same options, or a `Game`."""
-    sweep: str | None = None
-    """An option and its values, as "KEY=A,B"."""
-    deals: int = 4000
-    seed: Text | None = None
-    out: Path | None = None
-    workers: Workers | None = None
+class NothingToShow(ArenaError):
+    """A play-test was stopped too soon."""
 
 
-class PlayTest:
-    """An experiment that is checked and ready. Its results can be had however `play` ends."""
-
-    def __init__(self, workspace: Workspace, request: BalanceRequest) -> None:
-        swept, games = games_to_compare(request)
-        if request.out:
-            against = request.against if isinstance(request.against, str) else None
-            check_page(workspace, request.out, request.force, request.deck, against)
-        with Hosts(request.sandbox()) as hosts:
-            self.experiment = plan(
-                versions_of(games, swept),
-                request.bot,
-                deals=request.deals,
-                seed=shown_seed(request.seed),
-                move_time=request.move_time,
-                loader=Loader(hosts, workspace),
-                sandbox=hosts.sandbox,
-                swept=swept,
-                adjusts_luck=bool(request.adjust_luck),
-            )
-        self.scheduled = self.experiment.games_in(request.deals)
-        self._workers = request.workers or core_count()
-        self._batches: list[list[Scores]] = []
-        self._deals = 0
-
-    def play(self, controls: Controls[Progress]) -> None:
-        with closing(run(self.experiment, self._workers, controls.stop)) as batches:
-            for batch in batches:
-                self._batches.append(batch)
-                self._deals += len(batch[0].length)
-                controls.on_progress(
-                    Progress(self.experiment.games_in(self._deals), self.scheduled)
-                )
-
-    @property
-    def has_results(self) -> bool:
-        return self._deals >= 2
-
-    def results(self) -> Results:
-        if not self.has_results:
-            raise ArenaError("The play-test was stopped before it had anything to show.")
-        return Results(self.experiment, self._batches)
+def play_test(workspace: Workspace, request: BalanceRequest) -> Results:
+    """Play an experiment. If it is stopped, return the results so far."""
+    swept, games = games_to_compare(request)
+    if request.out:
+        against = request.against if isinstance(request.against, str) else None
+        check_page(workspace, request.out, request.force, request.deck, against)
+    with Hosts(request.sandbox()) as hosts:
+        experiment = plan(
+            versions_of(games, swept),
+            request.bot,
+            deals=request.deals,
+            seed=shown_seed(request.seed),
+            move_time=request.move_time,
+            loader=Loader(hosts, workspace),
+            sandbox=hosts.sandbox,
+            swept=swept,
+            adjusts_luck=bool(request.adjust_luck),
+        )
+    controls = Controls.of(request)
+    scheduled = experiment.games_in(request.deals)
+    played: list[list[Scores]] = []
+    deals = 0
+    with closing(run(experiment, request.workers or core_count(), controls.stop)) as batches:
+        for batch in batches:
+            played.append(batch)
+            deals += len(batch[0].length)
+            controls.on_progress(Progress(experiment.games_in(deals), scheduled))
+    if deals < 2:
+        raise NothingToShow("The play-test was stopped before it had anything to show.")
+    return Results(experiment, played)
 
 
 def games_to_compare(request: BalanceRequest) -> tuple[str | None, list[Game]]:
@@ -103,7 +84,7 @@ def game_against(request: BalanceRequest, against: str | Game, game: Game) -> Ga
             f"`against` takes a preset or a deck's file, and {quote(against)} is neither. "
             f"{suggest(against, game.presets)}"
         )
-    return request.model_copy(update={"deck": Path(against)}).rated_rules()
+    return request.changed(deck=Path(against)).rated_rules()
 
 
 def swept_games(request: BalanceRequest, sweep: str, game: Game) -> tuple[str, list[Game]]:
@@ -117,5 +98,5 @@ def swept_games(request: BalanceRequest, sweep: str, game: Game) -> tuple[str, l
         raise UsageError(f"`sweep` takes 2 to {MOST_VALUES} different values, not {len(values)}.")
     if any(find_option(game.known_options, key).name == option.name for key in settings):
         raise UsageError(f"Give {option.name} to `set` or to `sweep`, not both.")
-    requests = [request.model_copy(update={"set": settings | {option.name: v}}) for v in values]
+    requests = [request.changed(set=settings | {option.name: v}) for v in values]
     return option.name, [each.rated_rules() for each in requests]

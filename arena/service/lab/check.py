@@ -1,13 +1,9 @@
 """Helps with writing a bot: a first file, and a check."""
 
-from collections.abc import Callable
-from pathlib import Path
-
 from arena.documents.lab.check import CheckDocument, FailureDocument, StarterDocument
+from arena.requests.lab import CheckRequest, NewBotRequest
 from arena.service.command_line import command
-from arena.service.options import Count, Seconds, Text
-from arena.service.progress import ignore
-from arena.service.usual_terms import TermsOptions, kit_beside, under_contest, under_kit
+from arena.service.usual_terms import kit_beside, under_contest, under_kit
 from arena.service.workspace import Workspace
 from arena.starters import write_starter
 from bots.catalog import default_line_up
@@ -16,30 +12,22 @@ from bots.loading.loader import Loader
 from bots.loading.spec import parse_spec
 from engine.catalog import game_class
 from engine.errors import MachineError
-from tournaments.contest.check import Checker, Report, first_game, load
+from tournaments.contest.check import Checker, first_game, load
 from tournaments.schedule.seeds import secret_seed
 from tournaments.schedule.terms import check_move_time
 
 
-class CheckRequest(TermsOptions):
-    bot: Text
-    deals: Count = 10
-    seed: Text | None = None
-    check_time: Seconds = 300.0
-
-
-def new_bot(path: Path, game: str, force: bool = False) -> StarterDocument:
+def new_bot(request: NewBotRequest) -> StarterDocument:
     """Write a first bot to a `.py` file, or to `bot.py` in a folder."""
-    path, game = path if path.suffix == ".py" else path / "bot.py", game_class(game).name
-    write_starter(path, game, force)
+    path = request.path if request.path.suffix == ".py" else request.path / "bot.py"
+    game = game_class(request.game).name
+    write_starter(path, game, request.force)
     return StarterDocument(path=str(path), game=game)
 
 
-def check_bot(
-    workspace: Workspace, request: CheckRequest, on_notice: Callable[[str], object] = ignore
-) -> tuple[Report, CheckDocument]:
+def check_bot(workspace: Workspace, request: CheckRequest) -> CheckDocument:
     """Play a bot as a contest would. A decision that it fails is saved to a temporary file."""
-    request = under_usual_terms(workspace, request, on_notice)
+    request = under_usual_terms(workspace, request)
     check_move_time(request.move_time)
     with Hosts(request.sandbox()) as hosts:
         loader = Loader(hosts, workspace)
@@ -60,19 +48,17 @@ def check_bot(
             ),
             case=case,
         )
-    return report, CheckDocument.of(report, failure)
+    return CheckDocument.of(report, failure)
 
 
-def under_usual_terms(
-    workspace: Workspace, request: CheckRequest, tell: Callable[[str], object]
-) -> CheckRequest:
+def under_usual_terms(workspace: Workspace, request: CheckRequest) -> CheckRequest:
     """The contest in a database that was named comes first, then a kit beside the bot."""
     kit, contest = kit_beside(request.bot), None
     if workspace.db or not kit:
         try:
             contest = workspace.store.terms.find()
         except MachineError as error:  # a check needs no database
-            tell(f"No contest's terms can be read. {error}")
+            request.tell(f"No contest's terms can be read. {error}")
     if kit and not contest:
-        return under_kit(request, kit, tell)
-    return under_contest(request, contest, tell)
+        return under_kit(request, kit, request.tell)
+    return under_contest(request, contest, request.tell)

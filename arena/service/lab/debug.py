@@ -1,14 +1,14 @@
 """Meets a decision again: from a check's case, a stored game, or a file of exported games."""
 
 import pdb
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from time import thread_time
 
-from arena.service.options import Count, Seconds, Text, UnconfinedOption
-from arena.service.progress import ignore
-from arena.service.tournaments.games import LAST, shown_to, stored_game
+from arena.requests.lab import DebugRequest
+from arena.requests.play import LAST
+from arena.service.tournaments.games import shown_to, stored_game
 from arena.service.visibility import Viewer
 from arena.service.workspace import Workspace
 from bots.isolation.hosts import Hosts
@@ -20,21 +20,9 @@ from bots.loading.spec import parse_spec
 from engine.errors import ArenaError, UsageError, quote
 from engine.text_files import open_text
 from tournaments.contest.case import Case, Retrial
+from tournaments.defaults import MOVE_TIME
 from tournaments.files.game_files import FORFEITED, HIDDEN_REASONS, blamed_on, read_game_file
 from tournaments.record import Forfeit, Record
-from tournaments.schedule.terms import MOVE_TIME
-
-
-class DebugRequest(UnconfinedOption):
-    bot: Text
-    case: Text
-    """A file from a check, a stored game's id, or a file of exported games."""
-    within: Text | None = None
-    """Which game of a file. By default, the last that the bot forfeited."""
-    move: Count | None = None
-    """By default, the one at which it forfeited."""
-    move_time: Seconds | None = None
-    pdb: bool = False
 
 
 @dataclass(frozen=True)
@@ -45,15 +33,13 @@ class Decision:
     """With None, the bot is asked in this process."""
 
 
-def find_decision(
-    workspace: Workspace, request: DebugRequest, tell: Callable[[str], object] = ignore
-) -> Decision:
+def find_decision(workspace: Workspace, request: DebugRequest) -> Decision:
     bot, path = Loader(None, workspace).find(parse_spec(request.bot)), Path(request.case)
     sandbox = None
     if request.case.isdecimal() or request.case == LAST:
         bot, case, sandbox = from_stored_game(workspace, bot, request)
     elif is_a_file_of_games(path):
-        case, sandbox = from_file(path, request, tell), Sandbox()
+        case, sandbox = from_file(path, request), Sandbox()
     elif request.within or request.move:
         raise UsageError("A case from a check is one decision. Leave the id and `move` out.")
     else:
@@ -93,15 +79,17 @@ def from_stored_game(
     return bot, case, game.tournament.sandbox or Sandbox()
 
 
-def from_file(path: Path, request: DebugRequest, tell: Callable[[str], object]) -> Case:
+def from_file(path: Path, request: DebugRequest) -> Case:
     game = read_game_file(path, request.within or (LAST if request.move else FORFEITED))
     forfeit = decision_in(
         game.record, list(game.bot_seeds) or range(len(game.labels)), request.move
     )
     if game.id and not request.within:
-        tell(f"This is game {game.id}. For another, give its id after the file.")
+        request.tell(f"This is game {game.id}. For another, give its id after the file.")
     if forfeit.seat not in game.bot_seeds:
-        tell("The file lacks this bot's seed, so its rng may give other numbers than it did.")
+        request.tell(
+            "The file lacks this bot's seed, so its rng may give other numbers than it did."
+        )
     seed = game.bot_seeds.get(forfeit.seat, 0)
     return Case.of(game.record, forfeit, seed, request.move_time or game.move_time or MOVE_TIME)
 
@@ -128,10 +116,11 @@ def retry_isolated(decision: Decision) -> Retrial:
         return decision.case.retry_isolated(decision.bot, hosts)
 
 
-def answer_again(decision: Decision, in_debugger: bool) -> object:
+def answer_again(workspace: Workspace, request: DebugRequest) -> object:
     """Return the bot's answer. Raise what it raises or, if it is isolated, why it forfeits."""
+    decision = find_decision(workspace, request)
     if decision.sandbox is None:
-        return repeat_decision(decision, in_debugger)[0]
+        return repeat_decision(decision, request.pdb)[0]
     found = retry_isolated(decision)
     if found.fault:
         raise ArenaError(f"{quote(decision.bot.label)} {found.fault}.")

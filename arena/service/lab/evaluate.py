@@ -3,14 +3,15 @@
 import hashlib
 from collections.abc import Generator
 from contextlib import closing
-from dataclasses import asdict, replace
+from dataclasses import replace
 from itertools import chain
 from threading import Event
 
 from arena.documents.tournaments.standings import EvaluationDocument
-from arena.service.options import BotOptions, RulesOptions, Text
+from arena.requests.lab import EvaluationRequest
+from arena.requests.options import RunOptions
 from arena.service.progress import Controls, Progress
-from arena.service.tournaments.run import RunOptions
+from arena.service.tournaments.run import check_playable
 from arena.service.workspace import Workspace
 from bots.base import Bot
 from bots.catalog import plain_player
@@ -32,17 +33,9 @@ from tournaments.schedule.tournament import Tournament, check_deals
 CLASS = "class"  # the kind of a blueprint that stands for a class in this process
 
 
-class EvaluationRequest(RulesOptions, BotOptions, RunOptions):
-    bot: Text | type[Bot]
-    against: Text | type[Bot] | None = None
-    deals: int = 100
-    seed: Text | None = None
-
-
-def evaluate_bot(
-    workspace: Workspace, request: EvaluationRequest, controls: Controls[Progress]
-) -> EvaluationDocument:
+def evaluate_bot(workspace: Workspace, request: EvaluationRequest) -> EvaluationDocument:
     """Play the games that a tournament of the two would. In a group's game, one is the partner."""
+    controls = Controls.of(request)
     game, sandbox = request.rated_rules(), request.sandbox()
     check_deals(request.deals)
     given = [request.bot, request.against or plain_player(game)]
@@ -61,11 +54,11 @@ def evaluate_bot(
         without_classes = replace(
             tournament, entrants=from_specs, terms=replace(terms, partners=())
         )
-        request.check_playable(without_classes, hosts)
+        check_playable(request, without_classes, hosts)
     classes = {n: each for n, each in zip(numbers, given, strict=True) if not isinstance(each, str)}
 
     tally = Tally.of(tournament, adjusts_luck=bool(request.adjust_luck))
-    with closing(played(tournament, classes, request, controls.stop)) as batches:
+    with closing(play_games(tournament, classes, request, controls.stop)) as batches:
         try:
             for batch in batches:
                 for each in batch:
@@ -84,8 +77,8 @@ def evaluate_bot(
         score=row.mean_score,
         margin=row.score_margin,
         forfeits=row.forfeits,
-        forfeit_reasons=list(row.forfeit_reasons),
-        **(asdict(row.adjusted) if row.adjusted else {}),
+        forfeit_reasons=row.forfeit_reasons,
+        **row.model_dump(include={"adjusted_score", "adjusted_margin"}, exclude_unset=True),
     )
 
 
@@ -97,7 +90,7 @@ def blueprint_of(bot: str | type[Bot], game: Game, loader: Loader) -> Blueprint:
     return Blueprint(bot.__name__, identity, CLASS, bot.__name__, "", ())
 
 
-def played(
+def play_games(
     tournament: Tournament, classes: dict[int, type[Bot]], options: RunOptions, stop: Event
 ) -> Generator[list[PackedGame], None, None]:
     games = chain.from_iterable(fixtures(tournament, n) for n in range(tournament.deals))

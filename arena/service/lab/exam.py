@@ -4,13 +4,10 @@ import hashlib
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from contextlib import closing
-from dataclasses import asdict, replace
+from dataclasses import replace
 from itertools import islice
-from pathlib import Path
 from statistics import fmean
-from typing import Annotated, Any
-
-from pydantic import Field
+from typing import Any
 
 from arena.documents.lab.exam import (
     AnswerDocument,
@@ -19,12 +16,10 @@ from arena.documents.lab.exam import (
     ExamResultDocument,
     LossDocument,
 )
-from arena.documents.tournaments.standings import UsageDocument
+from arena.requests.lab import ExamRequest
 from arena.service.command_line import command
-from arena.service.files import ForceOption, check_out
-from arena.service.options import BotOptions, RulesOptions, Text, Workers
+from arena.service.files import check_out
 from arena.service.progress import Controls, PositionProgress, Progress
-from arena.service.tournaments.run import SpendingOptions
 from arena.service.workspace import Workspace
 from bots.catalog import can_play
 from bots.isolation.hosts import Hosts
@@ -38,7 +33,6 @@ from engine.game import Game
 from engine.words import count
 from tournaments.analysis.exam.making import positions_for
 from tournaments.analysis.exam.positions import (
-    MOST_POSITIONS,
     Exam,
     Position,
     games_with_exams,
@@ -60,20 +54,8 @@ USUAL_SIZE = 100
 AGAIN = "The replies so far are stored, so the same command goes on from here"
 
 
-class ExamRequest(RulesOptions, BotOptions, SpendingOptions, ForceOption):
-    bot: Text | None = None
-    against: Text | None = None
-    size: Annotated[int, Field(ge=1, le=MOST_POSITIONS)] | None = None
-    positions: Path | None = None
-    make: Path | None = None
-    """A new file, to write fresh positions to."""
-    seed: Text | None = None
-    workers: Workers | None = None
-
-
-def run_exam(
-    workspace: Workspace, request: ExamRequest, controls: Controls[Progress]
-) -> ExamDocument:
+def run_exam(workspace: Workspace, request: ExamRequest) -> ExamDocument:
+    controls = Controls.of(request)
     if not request.bot and (request.against or not request.make):
         raise UsageError("Name a bot to examine, or give `make` to write fresh positions.")
     check_move_time(request.move_time)
@@ -259,12 +241,11 @@ def result_of(
 
 def total_usage(
     usages: Sequence[Mapping[str, float]], paid: Mapping[str, float] | None
-) -> UsageDocument | None:
+) -> Usage | None:
     total: Counter[str] = Counter()
     for each in usages:
         total.update(each)
-    usage = with_paid(Usage(**total) if total else None, paid)
-    return UsageDocument(**asdict(usage)) if usage else None
+    return with_paid(Usage.of(total) if total else None, paid)
 
 
 def loss_fields(losses: Sequence[float]) -> dict[str, Any]:

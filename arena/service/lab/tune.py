@@ -5,12 +5,9 @@ import math
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Annotated
-
-from pydantic import BeforeValidator, Field
 
 from arena.documents.lab.training import TuningDocument
-from arena.service.options import BotOptions, RulesOptions, Text, Texts, WorkerOptions, as_list
+from arena.requests.lab import TuningRequest
 from arena.service.progress import Controls, Progress
 from arena.service.workspace import Workspace
 from bots.catalog import plain_player
@@ -34,21 +31,9 @@ MOST_OPTIONS = 20
 LARGEST = 1e12  # of a range's ends
 
 
-class TuningRequest(RulesOptions, BotOptions, WorkerOptions):
-    bot: Text
-    param: (
-        dict[str, tuple[int | float, int | float]] | Annotated[list[str], BeforeValidator(as_list)]
-    ) = Field(default_factory=list)
-    """The ranges: {"greed": (0, 2)}, or ["greed=0:2"]."""
-    against: Texts
-    games: int = Field(6000, ge=1, le=10_000_000)
-    seed: Text | None = None
-
-
-def tune_bot(
-    workspace: Workspace, request: TuningRequest, controls: Controls[Progress]
-) -> TuningDocument:
+def tune_bot(workspace: Workspace, request: TuningRequest) -> TuningDocument:
     """Tune a bot, going on from where the same request was stopped, if it was."""
+    controls = Controls.of(request)
     game, store = request.rated_rules(), workspace.store.tunings
     tuning = checked_tuning(workspace, request, game)
     tournament = tuning.tournament

@@ -1,10 +1,10 @@
 """Plays one game between bots, outside any tournament, and stores it unrated."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from arena.documents.tournaments.games import MatchDocument
-from arena.service.options import BotOptions, Calls, RulesOptions, Text, Texts
+from arena.requests.play import MatchRequest
 from arena.service.progress import ignore
 from arena.service.tournaments.games import FinishedGame
 from arena.service.workspace import Workspace
@@ -23,14 +23,6 @@ from tournaments.schedule.seeds import derive, secret_seed, shown_seed
 from tournaments.schedule.terms import casual_terms
 
 
-class MatchRequest(RulesOptions, BotOptions):
-    bots: Texts
-    seed: Text | None = None
-    max_calls: Calls | None = None
-    reuse_replies: bool = False
-    forfeit_cut_offs: bool = False
-
-
 @dataclass(frozen=True)
 class MatchPosition:
     """Where a match stands, for whoever narrates it."""
@@ -41,22 +33,8 @@ class MatchPosition:
     is_over: bool
 
 
-@dataclass(frozen=True)
-class Match:
-    id: int
-    seed: str
-    game: FinishedGame
-
-    def document(self) -> MatchDocument:
-        return MatchDocument(**self.game.fields(), id=self.id, seed=self.seed)
-
-
-def play_match(
-    workspace: Workspace,
-    request: MatchRequest,
-    on_position: Callable[[MatchPosition], object] = ignore,
-) -> Match:
-    """`on_position` is called once the cards are dealt, and after each move or forfeit."""
+def play_match(workspace: Workspace, request: MatchRequest) -> MatchDocument:
+    on_position = request.on_position or ignore
     game, sandbox, seed = request.rules(), request.sandbox(), shown_seed(request.seed)
     terms, store = casual_terms(game, request.move_time), workspace.store
     with Hosts(sandbox) as hosts:
@@ -75,7 +53,8 @@ def play_match(
             on_position(MatchPosition(seed, names, referee.state, referee.is_over))
         record = referee.record()
     stored = store.games.add_single(terms, bots, sandbox, record, is_rated=False)
-    return Match(stored.id, seed, FinishedGame(record, names))
+    fields = FinishedGame(record, names).fields()
+    return MatchDocument(**fields, id=stored.id, seed=seed, outputs=dict(record.outputs))
 
 
 def seated_bots(game: Game, specs: Sequence[str], seed: str, loader: Loader) -> list[Blueprint]:

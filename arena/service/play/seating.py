@@ -7,10 +7,11 @@ from bots.loading.loader import Loader
 from bots.person import PERSON, person
 from engine.errors import UsageError, unknown
 from engine.game import Game
+from tournaments.defaults import MOVE_TIME
 from tournaments.ratings.levels import LEVELS, elo_of, ladder
 from tournaments.record import distinct_names
 from tournaments.schedule.seeds import derive
-from tournaments.schedule.terms import MOVE_TIME, casual_terms
+from tournaments.schedule.terms import casual_terms
 
 HUMAN = "human"
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
-from arena.service.options import Request
+from arena.requests.base import Request
 from arena.service.tournaments.games import stored_game
 from arena.service.visibility import may_see_contest, public_labels
 from arena.service.workspace import Workspace
@@ -22,11 +22,12 @@ from engine.errors import ArenaError, Conflict, MachineError, UsageError, quote,
 from engine.game import Game
 from engine.options import Value
 from tournaments.contest.aliases import new_alias
+from tournaments.defaults import MOVE_TIME
 from tournaments.ratings.levels import LEVELS
 from tournaments.record import Record
 from tournaments.schedule.contest import ContestTerms
 from tournaments.schedule.seeds import derive, secret_seed
-from tournaments.schedule.terms import MOVE_TIME, casual_terms
+from tournaments.schedule.terms import casual_terms
 from tournaments.store.accounts import Account
 from tournaments.store.contest import key_of
 from tournaments.store.site_tables import HeldSeat, NewTable

@@ -4,8 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from arena.documents.tournaments.games import SavedGameDocument
-from arena.documents.tournaments.standings import StandingDocument, standing_fields
-from arena.service.options import BotOptions, Calls, RulesOptions, Text, Texts, UnconfinedOption
+from arena.requests.play import SittingOptions, TableRequest
 from arena.service.play.seating import HUMAN, gather_players, in_order_of_play
 from arena.service.tournaments.games import shown_to, stored_game
 from arena.service.tournaments.leaderboard import pool_tally
@@ -21,30 +20,13 @@ from bots.player import PlayerFactory
 from engine.catalog import game_class
 from engine.errors import ArenaError, BotFault, LastingConflict
 from engine.game import Game
+from tournaments.ratings.standings import Standing
 from tournaments.record import Record
 from tournaments.referee.session import TableSession
 from tournaments.runner.spending import SpendingLedger, SpendingLimits, check_servers
 from tournaments.schedule.seeds import derive, secret_seed
 from tournaments.schedule.terms import casual_terms
 from tournaments.store.games import StoredGame
-
-
-class SittingOptions(UnconfinedOption):
-    """What one sitting at a table allows. None of it is stored."""
-
-    max_calls: Calls | None = None
-
-    def limits(self) -> SpendingLimits:
-        return SpendingLimits(calls=self.max_calls)
-
-
-class TableRequest(RulesOptions, BotOptions, SittingOptions):
-    players: Texts
-    """Each a bot, a level or "human". A sensible bot takes each seat that is left."""
-    as_: Texts
-    """The people's names."""
-    first: str | None = None
-    seed: Text | None = None
 
 
 class Table(TableSession):
@@ -123,16 +105,14 @@ class Table(TableSession):
         with self._explaining_faults():
             return super().undo()
 
-    def ratings(self) -> list[StandingDocument]:
+    def ratings(self) -> list[Standing]:
         """Return each seat's row of the leaderboard, if this game is over and counted."""
         if not (self.is_rated and self.is_over):
             return []
         tally = pool_tally(self._workspace, self._stored.tournament.terms)
         labels = dict(zip(tally.keys, tally.labels, strict=True))
         rows = {row.bot: row for row in tally.standings().rows}
-        return [
-            StandingDocument(**standing_fields(rows[labels[bot.identity]])) for bot in self.bots
-        ]
+        return [rows[labels[bot.identity]] for bot in self.bots]
 
     def again(self, seed: str | int | None = None) -> "Table":
         """Open a new table for the same players and rules, with a new deal."""
@@ -174,7 +154,7 @@ def open_table(workspace: Workspace, request: TableRequest) -> Table:
             seed=request.seed,
             move_time=request.move_time,
             hosts=hosts,
-            limits=request.limits(),
+            limits=SpendingLimits(calls=request.max_calls),
         )
 
 
@@ -233,6 +213,8 @@ def resume_table(workspace: Workspace, game_id: int, options: SittingOptions) ->
         raise LastingConflict(f"Game {stored.id} is over.")
     if code := workspace.store.site_tables.code_of(stored.id):
         raise LastingConflict(f"Game {stored.id} is being played on the site, at table {code}.")
-    check_servers([bot for bot in stored.bots if bot.entry], options.limits())
+    check_servers(
+        [bot for bot in stored.bots if bot.entry], SpendingLimits(calls=options.max_calls)
+    )
     with closed_on_error(Hosts(options.permitting(stored.tournament.sandbox))) as hosts:
-        return Table(workspace, stored, hosts, (), None, options.limits())
+        return Table(workspace, stored, hosts, (), None, SpendingLimits(calls=options.max_calls))

@@ -4,12 +4,9 @@ import math
 import random
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Annotated
 
-from pydantic import Field
-
+from arena.requests.base import Request, keyword
 from arena.service.keys import tidy_code
-from arena.service.options import Request
 from arena.service.play.site_seating import built_in, new_table, site_rules
 from arena.service.workspace import Workspace
 from bots.person import person
@@ -29,7 +26,7 @@ PUBLISHING_RULES = {
 
 
 class WorkshopPlan(Request):
-    size: Annotated[int, Field(ge=2, le=5)] = 3
+    size: int = keyword(default=3, least=2, most=5)
     """Seats at each table. Bots take those that are left."""
     preset: str = "standard"
     is_split: bool = False
@@ -46,7 +43,7 @@ class WorkshopPlan(Request):
 def add_workshop(workspace: Workspace, plan: WorkshopPlan, key: str) -> str:
     """Store a workshop that is led by the holder of a key's hash. Return its code."""
     plan.rules(0)
-    return workspace.store.workshops.add(key, plan.model_dump())
+    return workspace.store.workshops.add(key, plan.to_dict())
 
 
 def find_workshop(workspace: Workspace, code: str) -> StoredWorkshop:

@@ -2,18 +2,15 @@
 
 import getpass
 from dataclasses import replace
-from typing import Annotated
 
-from pydantic import StringConstraints
-
-from arena.documents.tournaments.standings import standings_fields
 from arena.documents.tournaments.tournament import TournamentDocument
+from arena.requests.options import RunOptions
+from arena.requests.tournaments import AmendRequest, ExcludeRequest, ReplayForfeitsRequest
 from arena.service.contest.ladder.standings import load_standings, save_final
-from arena.service.options import Request
 from arena.service.progress import Controls, Progress
 from arena.service.tournaments.luck import settle_luck
 from arena.service.tournaments.results import find_tournament, games_left, load_results, load_tally
-from arena.service.tournaments.run import RunOptions
+from arena.service.tournaments.run import allowed_by, check_playable
 from arena.service.workspace import Workspace
 from bots.isolation.hosts import Hosts
 from engine.errors import Conflict, UsageError, quote
@@ -28,29 +25,10 @@ from tournaments.schedule.formats import KNOCKOUT
 from tournaments.schedule.tournament import Tournament
 from tournaments.store.amendments import EXCLUDED, REINSTATED, REPLAYED, Amendment
 
-Words = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=1000)]
 
-
-class AmendRequest(Request):
-    name: str
-    bot: str
-    reason: Words
-    by: Words | None = None
-    """By default, whoever is logged in to this machine."""
-
-
-class ExcludeRequest(AmendRequest):
-    undo: bool = False
-
-
-class ReplayRequest(AmendRequest, RunOptions):
-    pass
-
-
-def exclude_entrant(
-    workspace: Workspace, request: ExcludeRequest, controls: Controls[Progress]
-) -> TournamentDocument:
+def exclude_entrant(workspace: Workspace, request: ExcludeRequest) -> TournamentDocument:
     """Rate the others as though an entrant had not played. A bare name means all its versions."""
+    controls = Controls.of(request)
     store = workspace.store
     with store.tournaments.claim(find_tournament(workspace, request.name)) as tournament:
         check_amendable(workspace, tournament)
@@ -66,16 +44,18 @@ def exclude_entrant(
             raise error.with_command_advice("To restore it: arena bot withdraw --undo")
         if not request.undo and len(tournament.excluded | places) + 2 > len(tournament.entrants):
             raise UsageError("Fewer than two bots would be left. Delete the tournament instead.")
+        settle_luck(workspace, tournament, request.adjust_luck, controls)  # which may be refused
         kind = REINSTATED if request.undo else EXCLUDED
         why = amendment(workspace, tournament, kind, bot.label, request)
         store.amendments.exclude(tournament, places, why)
-        return rated_again(workspace, store.tournaments.refreshed(tournament), None, controls)
+        return rated_again(
+            workspace, store.tournaments.refreshed(tournament), request.adjust_luck, controls
+        )
 
 
-def replay_forfeits(
-    workspace: Workspace, request: ReplayRequest, controls: Controls[Progress]
-) -> TournamentDocument:
+def replay_forfeits(workspace: Workspace, request: ReplayForfeitsRequest) -> TournamentDocument:
     """Play again the games that an entrant forfeited: the same deals, bots, dice and limits."""
+    controls = Controls.of(request)
     store = workspace.store
     with store.tournaments.claim(find_tournament(workspace, request.name)) as claimed:
         check_amendable(workspace, claimed)
@@ -85,17 +65,14 @@ def replay_forfeits(
             number: fixture_again(tournament, game.round, game.slot, summary.seats, summary.deal)
             for number, game in store.games.packed(tournament)
             for summary in [game.summary]
-            if any(summary.seats[seat] == place for seat, _, _ in summary.forfeits)
+            if summary.forfeit_at(summary.seats_of(place))
         }
         if not fixtures:
             raise Conflict(f"{quote(label)} forfeited no games in {quote(tournament.name)}.")
         why = amendment(workspace, tournament, REPLAYED, label, request)
         games = play_again(workspace, tournament, list(fixtures.values()), request, controls)
         store.amendments.replace_games(tournament, dict(zip(fixtures, games, strict=True)), why)
-        again = sum(
-            any(game.summary.seats[seat] == place for seat, _, _ in game.summary.forfeits)
-            for game in games
-        )
+        again = sum(bool(game.summary.forfeit_at(game.summary.seats_of(place))) for game in games)
         controls.on_notice(f"Played {count(len(games), 'game')} again. It forfeited {again:,}.")
         return rated_again(workspace, tournament, request.adjust_luck, controls)
 
@@ -107,10 +84,10 @@ def play_again(
     options: RunOptions,
     controls: Controls[Progress],
 ) -> list[PackedGame]:
-    options = options.allowed_by(workspace.store.terms.find(), tournament)
+    options = allowed_by(options, workspace.store.terms.find(), tournament)
     tournament = replace(tournament, sandbox=options.permitting(tournament.sandbox))
     with Hosts(tournament.sandbox) as hosts:
-        options.check_playable(tournament, hosts)
+        check_playable(options, tournament, hosts)
     ledger = SpendingLedger.of_tournament(workspace.store.calls, tournament, options.limits())
     workers, games = min(options.workers or core_count(), len(fixtures)), []
     with start_executors(tournament, workers, options.cluster, ledger, False) as executors:
@@ -138,8 +115,8 @@ def amendment(
     except (OSError, KeyError):
         raise UsageError("Say who you are with `by`.") from None
     tally = load_tally(workspace, tournament, tournament.rates_by_luck(None))
-    before = standings_fields(tally.standings())
-    return Amendment(kind, label, made_by, request.reason, before["standings"])
+    before = [row.to_dict() for row in tally.standings().rows]
+    return Amendment(kind, label, made_by, request.reason, before)
 
 
 def rated_again(

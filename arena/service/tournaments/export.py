@@ -2,59 +2,51 @@
 
 import json
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Any, Literal, TextIO
+from typing import Any, TextIO
 
-from arena.documents.base import Document
 from arena.documents.contest.entries import MarkDocument
 from arena.documents.tournaments.games import (
     CallDocument,
     ExportedGameDocument,
+    GameListDocument,
     ListedGameDocument,
     outcome_fields,
     setup_fields,
 )
-from arena.service.files import ForceOption, check_out
-from arena.service.options import LuckOption, read_anchor
-from arena.service.progress import Controls, Progress
+from arena.requests.tournaments import ExportRequest, GameListRequest
+from arena.service.files import check_out
+from arena.service.progress import Controls
 from arena.service.tournaments.luck import settle_luck
-from arena.service.tournaments.results import (
-    ShowRequest,
-    find_tournament,
-    load_tally,
-    warn_if_unfinished,
+from arena.service.tournaments.results import find_tournament, load_tally, warn_if_unfinished
+from arena.service.tournaments.terms import read_anchor
+from arena.service.visibility import (
+    Access,
+    Viewer,
+    access_for,
+    forfeits_for,
+    public_labels,
+    relabelled,
+    under_aliases,
 )
-from arena.service.visibility import Access, Viewer, access_for
 from arena.service.workspace import Workspace
 from engine.catalog import build_game
-from engine.cooperation import group_result
 from engine.errors import NotFound, UsageError, quote
+from tournaments.document import Document
 from tournaments.files.csv_writer import write_games, write_marks
 from tournaments.files.game_files import deck_fields
-from tournaments.record import Forfeit, GameSummary, luck_at, move_ids
+from tournaments.record import move_ids
 from tournaments.schedule.fixtures import fixture_again
-from tournaments.schedule.terms import DUEL
 from tournaments.schedule.tournament import Tournament
 
-
-class ExportRequest(LuckOption, ForceOption):
-    name: str
-    format: Literal["csv", "jsonl", "json", "npz"] | None = None
-    out: Path | None = None
-    standings: bool = False
-    roster: Path | None = None
-    bot: str | None = None
-    aliases: bool = False
-    """Whether even a whole tournament's games have aliases. One entrant's have them unasked."""
-    real_names: bool = False
-    calls: bool = False
-
-
-class GameListRequest(ShowRequest):
-    bot: str | None = None
-    result: Literal["win", "draw", "loss", "forfeit"] | None = None
+OUTCOMES = {
+    "win": {"won"},
+    "draw": {"drawn"},
+    "loss": {"lost", "forfeited"},
+    "forfeit": {"forfeited"},
+}
 
 
 @dataclass(frozen=True)
@@ -89,8 +81,9 @@ class Export:
                 file.write(f"{json.dumps(row)}\n")
 
 
-def export(workspace: Workspace, request: ExportRequest, controls: Controls[Progress]) -> Export:
+def export(workspace: Workspace, request: ExportRequest) -> Export:
     """Return what was asked for, having written it to `out` if that was given."""
+    controls = Controls.of(request)
     format = format_of(request)
     tournament = find_tournament(workspace, request.name)
     owner = None if request.bot is None else place_of(workspace, tournament, request.bot)
@@ -110,8 +103,8 @@ def export(workspace: Workspace, request: ExportRequest, controls: Controls[Prog
     else:
         has_aliases = request.aliases or (owner is not None and not request.real_names)
         shown = with_aliases(workspace, tournament, owner) if has_aliases else tournament
-        if has_aliases:  # a note, or a forfeit's reason, can name its author
-            access = replace(access, notes=False, others_logs=False)
+        if has_aliases:
+            access = under_aliases(access)
         games = partial(exported_games, workspace, shown, owner, access, has_luck)
         write_table = partial(
             write_games, terms=tournament.terms, has_output=owner is not None, has_luck=has_luck
@@ -169,8 +162,6 @@ def place_of(workspace: Workspace, tournament: Tournament, bot: str) -> int:
 
 
 def with_aliases(workspace: Workspace, tournament: Tournament, owner: int | None) -> Tournament:
-    from arena.service.visibility import public_labels, relabelled
-
     labels = public_labels(workspace, tournament)
     if owner is not None:
         labels[tournament.labels[owner]] = tournament.labels[owner]
@@ -190,32 +181,26 @@ def marks_sheet(
     return [MarkDocument.of(mark, tally.adjusts_luck) for mark in found]
 
 
+def list_games(workspace: Workspace, request: GameListRequest) -> GameListDocument:
+    return GameListDocument(games=list(listed_games(workspace, request)))
+
+
 def listed_games(workspace: Workspace, request: GameListRequest) -> Iterator[ListedGameDocument]:
     """Yield the id and the outcome of a tournament's games, in schedule order."""
     tournament = find_tournament(workspace, request.name)
     read_anchor(request.anchor, tournament.terms, tournament.counted)
     place = None if request.bot is None else tournament.place_of(request.bot)
-    is_duel = tournament.terms.seating == DUEL
-    if is_duel and place is None and request.result in ("win", "loss"):
+    seating = tournament.terms.seating
+    if seating.is_head_to_head and place is None and request.result in ("win", "loss"):
         raise UsageError(f"A {request.result} is one bot's. Name it with `bot`.")
     for game_id, game in workspace.store.games.packed(tournament):
         summary = game.summary
         seats = [seat for seat, bot in enumerate(summary.seats) if place in (None, bot)]
-        if any(request.result in (None, *results_at(seat, summary, is_duel)) for seat in seats):
+        outcomes = {seating.outcome(summary, seat) for seat in seats}
+        if outcomes and (request.result is None or outcomes & OUTCOMES[request.result]):
             bots = [tournament.bot(number).label for number in summary.seats]
-            forfeits = [Forfeit(*each) for each in summary.forfeits]
+            forfeits = summary.all_forfeits()
             yield ListedGameDocument(id=game_id, **outcome_fields(bots, summary.scores, forfeits))
-
-
-def results_at(seat: int, game: GameSummary, is_duel: bool) -> list[str]:
-    """Return the words for how a game went for a seat. A forfeit is a loss too."""
-    if any(each[0] == seat for each in game.forfeits):
-        return ["forfeit", "loss"]
-    if is_duel:
-        lead = game.scores[seat] - game.scores[1 - seat]
-        return ["draw"] if lead == 0 else ["win" if lead > 0 else "loss"]
-    group = group_result(game.result)
-    return ["win" if group and group.is_won else "loss"]
 
 
 def write_arrays(
@@ -237,21 +222,18 @@ def exported_games(
     shared = setup_fields(setup) | deck_fields(setup)
     for game_id, game in store.games.packed(tournament):
         summary = game.summary
-        own = [seat for seat, bot in enumerate(summary.seats) if bot == owner]
+        own = summary.seats_of(owner)
         if owner is not None and not own:
             continue
-        forfeits = [
-            Forfeit(seat, reason if access.others_logs or seat in own else "forfeited", after)
-            for seat, reason, after in summary.forfeits
-        ]
+        told = range(len(summary.seats)) if access.others_logs else own
+        forfeits = forfeits_for(told, summary.all_forfeits())
         bots = [tournament.bot(number).label for number in summary.seats]
         fields = outcome_fields(bots, summary.scores, forfeits) | shared
         if access.notes:
             fields["notes"] = {str(number): note for number, note in game.notes.items()}
         if has_luck:
             lucks = [
-                luck_at(seat, summary.luck, tournament.terms.seating == DUEL)
-                for seat in range(len(bots))
+                tournament.terms.seating.luck_at(seat, summary.luck) for seat in range(len(bots))
             ]
             adjusted = [round(a - b, 6) for a, b in zip(summary.scores, lucks, strict=True)]
             fields |= {"luck": lucks, "adjusted_scores": adjusted}

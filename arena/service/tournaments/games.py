@@ -1,19 +1,16 @@
-"""Looks up games that were played, in the database or in a file, and reviews them."""
+"""Looks up games that were played, in the database or in a file."""
 
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
-
-from pydantic import Field
+from typing import TYPE_CHECKING, Any
 
 from arena.documents.tournaments.games import GameDocument, outcome_fields, setup_fields
+from arena.requests.play import LAST, GameRequest
 from arena.service.command_line import command
-from arena.service.options import Request, Text
-from arena.service.progress import ignore
 from arena.service.visibility import EVERYTHING, Access, Viewer, access_for
 from bots.person import PERSON
 from engine.catalog import departures
@@ -23,22 +20,7 @@ from tournaments.record import Record, distinct_names
 
 if TYPE_CHECKING:
     from arena.service.workspace import Workspace
-    from tournaments.analysis.review import Review
     from tournaments.store.games import StoredGame
-
-LAST = "last"
-
-
-class GameRequest(Request):
-    source: Text = LAST
-    """A stored game's id, "last", or a file of exported games."""
-    within: Text = LAST
-    """Which game of a file."""
-
-
-class ReviewRequest(GameRequest):
-    seat: Text | None = None
-    guesses: Annotated[int, Field(ge=10, le=100_000)] = 60
 
 
 @dataclass(frozen=True)
@@ -78,6 +60,10 @@ class FinishedGame:
         return GameDocument(**self.fields())
 
 
+def show_game(workspace: Workspace, request: GameRequest) -> GameDocument:
+    return find_game(workspace, request).document()
+
+
 def find_game(workspace: Workspace, request: GameRequest) -> FinishedGame:
     source = request.source
     is_id = source.isdecimal() or source == LAST
@@ -115,23 +101,3 @@ def shown_to(viewer: Viewer, game: StoredGame, workspace: Workspace) -> Finished
     record = game.record if access.notes else replace(game.record, notes={})
     people = [seat for seat, bot in enumerate(game.bots) if bot.kind == PERSON]
     return FinishedGame(record, game.names, people, access)
-
-
-def review_game(
-    game: FinishedGame, request: ReviewRequest, on_share_done: Callable[[float], object] = ignore
-) -> list[Review]:
-    """Review the seat that was asked for; by default the people's, or else the loser's."""
-    from tournaments.analysis.review import review
-
-    record, done = game.record, 0
-    if request.seat is not None:
-        seats: Sequence[int] = [game.seat_of(request.seat)]
-    else:
-        seats = game.people or [record.scores.index(min(record.scores))]
-
-    def on_move() -> None:
-        nonlocal done
-        done += 1
-        on_share_done(done / (len(seats) * len(record.moves)))
-
-    return [review(record, seat, request.guesses, on_move) for seat in seats]

@@ -1,7 +1,5 @@
 """Rates bots over a pool of stored games, or from a file of results."""
 
-from pathlib import Path
-
 from arena.documents.rules import terms_fields
 from arena.documents.tournaments.standings import (
     LeaderboardDocument,
@@ -9,42 +7,25 @@ from arena.documents.tournaments.standings import (
     StandingsDocument,
     standings_fields,
 )
-from arena.service.options import Anchor, LuckOption, Request, RulesOptions, Texts, read_anchor
-from arena.service.progress import Controls, Progress
+from arena.requests.tournaments import LeaderboardRequest, RateRequest
+from arena.service.progress import Controls
 from arena.service.tournaments.luck import measure_luck
-from arena.service.tournaments.terms import rated_terms
+from arena.service.tournaments.terms import rated_terms, read_anchor
 from arena.service.workspace import Workspace
 from bots.isolation.hosts import Hosts
 from bots.isolation.sandbox import Sandbox
 from bots.loading.loader import Loader
 from engine.errors import UsageError
+from tournaments.defaults import MOVE_TIME
 from tournaments.files.results_file import read_results
-from tournaments.ratings.elo import PRIOR
 from tournaments.ratings.pools import PoolChoice, choose_pool, tally_pool
 from tournaments.ratings.tally import Tally
-from tournaments.schedule.terms import MOVE_TIME, Terms
+from tournaments.schedule.terms import Terms
 
 
-class LeaderboardRequest(RulesOptions, LuckOption):
-    seating: str | None = None
-    partner: Texts
-    move_time: float | None = None
-    anchor: Anchor = None
-
-
-class RateRequest(Request):
-    file: Path
-    columns: Texts
-    """Which column is which, as ROLE=HEADING, in a list or with commas between."""
-    no_first_move: bool = False
-    prior: float = PRIOR
-    anchor: Anchor = None
-
-
-def leaderboard(
-    workspace: Workspace, request: LeaderboardRequest, controls: Controls[Progress]
-) -> LeaderboardDocument:
+def leaderboard(workspace: Workspace, request: LeaderboardRequest) -> LeaderboardDocument:
     """Rate the pool that the request names; for what it leaves out, the nearest to the defaults."""
+    controls = Controls.of(request)
     game = request.rated_rules()
     move_time = MOVE_TIME if request.move_time is None else request.move_time
     with Hosts(Sandbox()) as hosts:

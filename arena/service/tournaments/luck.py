@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 from arena.service.progress import Controls, Progress
 from engine.catalog import build_game
 from engine.words import count
-from tournaments.record import Record, luck_at
+from tournaments.record import Record
+from tournaments.schedule.terms import casual_seating
 
 if TYPE_CHECKING:
     from arena.service.workspace import Workspace
@@ -66,4 +67,4 @@ def luck_by_seat(record: Record) -> list[float] | None:
     if not has_judge(game):
         return None
     luck = luck_of(game, record.seed, record.moves)
-    return [luck_at(seat, luck, not game.is_cooperative) for seat in range(game.players)]
+    return [casual_seating(game).luck_at(seat, luck) for seat in range(game.players)]

@@ -3,17 +3,24 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import takewhile
-from pathlib import Path
 
 from arena.documents.tournaments.tournament import TournamentDocument
+from arena.requests.tournaments import ReportRequest
 from arena.service.course.results import class_tournament, contest_tournaments
-from arena.service.files import ForceOption, check_page
-from arena.service.options import read_anchor
+from arena.service.files import check_page
 from arena.service.progress import Controls, Progress
 from arena.service.tournaments.games import FinishedGame, shown_to, stored_game
 from arena.service.tournaments.luck import settle_luck
-from arena.service.tournaments.results import ShowRequest, find_tournament, load_results, load_tally
-from arena.service.visibility import Viewer, access_for, for_guests, public_labels, relabelled
+from arena.service.tournaments.results import find_tournament, load_results, load_tally
+from arena.service.tournaments.terms import read_anchor
+from arena.service.visibility import (
+    Viewer,
+    access_for,
+    for_guests,
+    public_labels,
+    relabelled,
+    without_reasons,
+)
 from arena.service.workspace import Workspace
 from engine.catalog import build_game
 from engine.errors import ArenaError
@@ -25,13 +32,6 @@ from tournaments.schedule.tournament import Tournament
 
 SAMPLE = 6  # games to step through
 CHECKPOINTS = 24
-
-
-class ReportRequest(ShowRequest, ForceOption):
-    out: Path
-    real_names: bool = False
-    since: str | None = None
-    """An earlier tournament. By default, the class's last one at the same game."""
 
 
 @dataclass(frozen=True)
@@ -73,8 +73,8 @@ def gather_report(
     held = (labels[anchor[0]], anchor[1]) if anchor else None
     results = load_results(workspace, public, tally, held, Viewer.SPECTATOR)
     if tournament.is_contest and not request.real_names:
-        rows = [row.model_copy(update={"forfeit_reasons": []}) for row in results.standings]
-        results = results.model_copy(update={"standings": rows})
+        rows = [without_reasons(row) for row in results.standings]
+        results = results.changed(standings=rows)
     movement: dict[str, int | None] = {}
     if earlier:
         before = load_tally(workspace, earlier, earlier.rates_by_luck(None)).standings().rows

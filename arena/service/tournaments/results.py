@@ -17,9 +17,10 @@ from arena.documents.tournaments.tournament import (
     sprt_fields,
     tournament_fields,
 )
-from arena.service.options import Anchor, LuckOption, read_anchor
+from arena.requests.tournaments import ShowRequest
 from arena.service.progress import Controls, Progress
 from arena.service.tournaments.luck import settle_luck
+from arena.service.tournaments.terms import read_anchor
 from arena.service.visibility import Viewer, access_for
 from engine.errors import warn
 from engine.words import count
@@ -32,11 +33,6 @@ if TYPE_CHECKING:
     from tournaments.schedule.tournament import Tournament
 
 WATCH_SECONDS = 0.5
-
-
-class ShowRequest(LuckOption):
-    name: str
-    anchor: Anchor = None
 
 
 @dataclass(frozen=True)
@@ -84,9 +80,8 @@ def find_tournament(workspace: Workspace, name: str) -> Tournament:
     return workspace.store.tournaments.named(name)
 
 
-def show_tournament(
-    workspace: Workspace, request: ShowRequest, controls: Controls[Progress]
-) -> TournamentDocument:
+def show_tournament(workspace: Workspace, request: ShowRequest) -> TournamentDocument:
+    controls = Controls.of(request)
     tournament = find_tournament(workspace, request.name)
     anchor = read_anchor(request.anchor, tournament.terms, tournament.counted)
     adjusts_luck = settle_luck(workspace, tournament, request.adjust_luck, controls)
@@ -94,12 +89,11 @@ def show_tournament(
     return load_results(workspace, tournament, tally, anchor)
 
 
-def watch_tournament(
-    workspace: Workspace, request: ShowRequest, controls: Controls[TournamentProgress]
-) -> TournamentDocument:
+def watch_tournament(workspace: Workspace, request: ShowRequest) -> TournamentDocument:
     """Follow someone else's run until it ends, and return the standings."""
     from tournaments.ratings.tally import Tally
 
+    controls = Controls.of(request)
     store, tournament = workspace.store, find_tournament(workspace, request.name)
     read_anchor(request.anchor, tournament.terms, tournament.counted)
     tally = Tally.of(tournament, adjusts_luck=tournament.rates_by_luck(request.adjust_luck))
@@ -110,19 +104,18 @@ def watch_tournament(
             tally.add(game)
             last_id = game_id
         controls.on_progress(TournamentProgress.of(tournament, tally, pool_title))
-    return show_tournament(workspace, request, controls.without_progress())
+    return show_tournament(workspace, request.changed(on_progress=None))
 
 
-def close_tournament(
-    workspace: Workspace, request: ShowRequest, controls: Controls[Progress]
-) -> TournamentDocument:
+def close_tournament(workspace: Workspace, request: ShowRequest) -> TournamentDocument:
     """Reveal a tournament's seed, and end additions to it."""
+    controls = Controls.of(request)
     tournament = find_tournament(workspace, request.name)
     read_anchor(request.anchor, tournament.terms, tournament.counted)
     warn_if_unfinished(workspace, tournament)
     settle_luck(workspace, tournament, request.adjust_luck, controls)  # which may be refused
     workspace.store.tournaments.close(tournament)
-    return show_tournament(workspace, request, controls)
+    return show_tournament(workspace, request)
 
 
 def delete_tournament(workspace: Workspace, name: str) -> DeletionDocument:
@@ -153,7 +146,7 @@ def with_all_calls(workspace: Workspace, tournament: Tournament, standings: Stan
     stored = workspace.store.tournaments.refreshed(tournament).labels  # a report shows aliases
     labels = dict(zip(tournament.labels, stored, strict=False))
     rows = [
-        replace(row, llm=with_paid(row.llm, paid.get(labels[row.bot]))) for row in standings.rows
+        row.changed(llm=with_paid(row.llm, paid.get(labels[row.bot]))) for row in standings.rows
     ]
     return replace(standings, rows=rows)
 

@@ -2,23 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import Annotated, Any, Self
-
-from pydantic import Field
+from typing import TypeVar
 
 from arena.documents.tournaments.tournament import TournamentDocument
-from arena.service.options import (
-    Anchor,
-    Calls,
-    LuckOption,
-    Request,
-    Text,
-    Texts,
-    UnconfinedOption,
-    WorkerOptions,
-    Workers,
-    read_anchor,
+from arena.requests.options import (
+    RunOptions,
 )
+from arena.requests.tournaments import AddRequest, ExtendRequest, ResumeRequest, TournamentRequest
 from arena.service.progress import Controls
 from arena.service.tournaments.luck import settle_luck
 from arena.service.tournaments.results import (
@@ -28,8 +18,8 @@ from arena.service.tournaments.results import (
     load_results,
     load_tally,
 )
-from arena.service.tournaments.terms import rated_terms
-from arena.service.usual_terms import TermsOptions, under_contest
+from arena.service.tournaments.terms import rated_terms, read_anchor
+from arena.service.usual_terms import under_contest
 from arena.service.workspace import Workspace
 from bots.catalog import default_line_up
 from bots.isolation.hosts import Hosts
@@ -42,11 +32,10 @@ from tournaments.contest import field
 from tournaments.ratings.judge import check_has_judge, has_judge
 from tournaments.ratings.tally import Tally
 from tournaments.runner import run as runner
-from tournaments.runner.spending import SpendingLimits, estimate
+from tournaments.runner.spending import estimate
 from tournaments.runner.workers import core_count
 from tournaments.schedule.contest import ContestTerms
 from tournaments.schedule.fixtures import game_count
-from tournaments.schedule.formats import ROUND_ROBIN
 from tournaments.schedule.tournament import (
     Tournament,
     check_takes_newcomers,
@@ -55,83 +44,33 @@ from tournaments.schedule.tournament import (
     with_newcomers,
 )
 
-RunControls = Controls[TournamentProgress]
+R = TypeVar("R", bound=RunOptions)
 
 
-class SpendingOptions(Request):
-    """What one run may ask of language models."""
-
-    concurrency: Workers = SpendingLimits.concurrency
-    max_calls: Calls | None = None
-    max_cost: Annotated[float, Field(ge=0)] | None = None
-
-    reuse_replies: bool = False
-    forfeit_cut_offs: bool = False
-
-    def limits(self) -> SpendingLimits:
-        return SpendingLimits(
-            concurrency=self.concurrency,
-            calls=self.max_calls,
-            cost=self.max_cost,
-            reuses_replies=self.reuse_replies,
-            forfeits_cut_offs=self.forfeit_cut_offs,
-        )
+def allowed_by(options: R, contest: ContestTerms | None, tournament: Tournament) -> R:
+    """Return the options with what a contest's terms allow its entries."""
+    if contest is None:
+        return options
+    settings = contest.settings
+    if settings.allow_unconfined:
+        options = options.changed(allow_unconfined=True)
+    asking = [bot for bot in tournament.bots if bot.entry and bot.model]
+    servers = {dict(bot.options).get("base_url") for bot in asking}
+    if settings.llm_url and servers == {settings.llm_url} and not options.limits().has_limit:
+        options = options.changed(max_calls=settings.llm_calls * len(asking))
+    return options
 
 
-class RunOptions(LuckOption, WorkerOptions, SpendingOptions, UnconfinedOption):
-    """What one run may use. None of it changes a game."""
-
-    def allowed_by(self, contest: ContestTerms | None, tournament: Tournament) -> Self:
-        """Return the options with what a contest's terms allow its entries."""
-        if contest is None:
-            return self
-        settings = contest.settings
-        changes: dict[str, Any] = {}
-        if settings.allow_unconfined:
-            changes["allow_unconfined"] = True
-        asking = [bot for bot in tournament.bots if bot.entry and bot.model]
-        servers = {dict(bot.options).get("base_url") for bot in asking}
-        if settings.llm_url and servers == {settings.llm_url} and not self.limits().has_limit:
-            changes["max_calls"] = settings.llm_calls * len(asking)
-        return self.model_copy(update=changes)
-
-    def check_playable(self, tournament: Tournament, hosts: Hosts) -> None:
-        """Raise if the run could not go through, before anything is stored."""
-        if self.adjust_luck:
-            check_has_judge(build_game(tournament.terms.setup))
-        runner.check_playable(tournament, hosts, self.limits(), self.cluster)
+def check_playable(options: RunOptions, tournament: Tournament, hosts: Hosts) -> None:
+    """Raise if the run could not go through, before anything is stored."""
+    if options.adjust_luck:
+        check_has_judge(build_game(tournament.terms.setup))
+    runner.check_playable(tournament, hosts, options.limits(), options.cluster)
 
 
-class TournamentRequest(TermsOptions, RunOptions):
-    bots: Texts
-    submitted: bool = False
-    deals: int = 50
-    format: str = ROUND_ROBIN
-    rounds: int | None = None
-    name: str | None = None
-    seed: Text | None = None
-    seating: str | None = None
-    partner: Texts
-    anchor: Anchor = None
-
-
-class ResumeRequest(RunOptions):
-    name: str
-    anchor: Anchor = None
-
-
-class ExtendRequest(ResumeRequest):
-    deals: int
-
-
-class AddRequest(ResumeRequest):
-    bots: Texts
-
-
-def run_tournament(
-    workspace: Workspace, request: TournamentRequest, controls: RunControls
-) -> TournamentDocument:
+def run_tournament(workspace: Workspace, request: TournamentRequest) -> TournamentDocument:
     """Store a new tournament, play it, and return its results."""
+    controls = Controls.of(request)
     contest = workspace.store.terms.find()
     request = under_contest(request, contest, controls.on_notice)
     game, sandbox, submitted = request.rated_rules(), request.sandbox(), None
@@ -163,13 +102,13 @@ def run_tournament(
         )
         if tournament.is_contest and request.adjust_luck is not False:  # it may be marked
             tournament = replace(tournament, adjusts_luck=has_judge(game))
-        request = request.allowed_by(contest, tournament)
+        request = allowed_by(request, contest, tournament)
         anchor = read_anchor(request.anchor, terms, tournament.labels)
         if submitted:
             seconds = field.estimate(tournament, submitted, request.workers or core_count())
             games, length = game_count(tournament), duration(max(1.0, seconds))
             controls.on_notice(f"By the checks, the {games:,} games will take about {length}.")
-        request.check_playable(tournament, hosts)
+        check_playable(request, tournament, hosts)
     return store_and_play(workspace, tournament, request, anchor, controls)
 
 
@@ -178,7 +117,7 @@ def store_and_play(
     tournament: Tournament,
     options: RunOptions,
     anchor: tuple[str, float] | None,
-    controls: RunControls,
+    controls: Controls[TournamentProgress],
 ) -> TournamentDocument:
     tournaments = workspace.store.tournaments
     stored = tournaments.create(tournament)
@@ -186,43 +125,37 @@ def store_and_play(
         return play(workspace, stored, options, anchor, controls)
 
 
-def resume_tournament(
-    workspace: Workspace, request: ResumeRequest, controls: RunControls
-) -> TournamentDocument:
+def resume_tournament(workspace: Workspace, request: ResumeRequest) -> TournamentDocument:
     """Play the rest of a tournament that was stopped."""
-    return continue_tournament(workspace, request, controls)
+    return continue_tournament(workspace, request)
 
 
-def extend_tournament(
-    workspace: Workspace, request: ExtendRequest, controls: RunControls
-) -> TournamentDocument:
+def extend_tournament(workspace: Workspace, request: ExtendRequest) -> TournamentDocument:
     """Schedule more deals for each pairing, and play them."""
-    return continue_tournament(workspace, request, controls, more_deals=request.deals)
+    return continue_tournament(workspace, request, more_deals=request.deals)
 
 
-def add_to_tournament(
-    workspace: Workspace, request: AddRequest, controls: RunControls
-) -> TournamentDocument:
+def add_to_tournament(workspace: Workspace, request: AddRequest) -> TournamentDocument:
     """Enter more bots, and play their games."""
     if not request.bots:
         raise UsageError("Name at least one bot to add.")
-    return continue_tournament(workspace, request, controls, specs=request.bots)
+    return continue_tournament(workspace, request, specs=request.bots)
 
 
 def continue_tournament(
     workspace: Workspace,
     request: ResumeRequest,
-    controls: RunControls,
     more_deals: int | None = None,
     specs: Sequence[str] = (),
 ) -> TournamentDocument:
     """Claim a stored tournament, give it any more deals or bots, and play what it has left."""
+    controls = Controls.of(request)
     tournaments = workspace.store.tournaments
     with tournaments.claim(find_tournament(workspace, request.name)) as claimed:
         if claimed.sprt and claimed.excluded:
             raise LastingConflict("One of this test's bots has been withdrawn. Start another.")
         contest = workspace.store.terms.find()
-        sandbox = request.allowed_by(contest, claimed).permitting(claimed.sandbox)
+        sandbox = allowed_by(request, contest, claimed).permitting(claimed.sandbox)
         larger = claimed = replace(tournaments.with_files(claimed), sandbox=sandbox)
         with Hosts(claimed.sandbox) as hosts:
             if specs:
@@ -230,8 +163,8 @@ def continue_tournament(
                 loader, game = Loader(hosts, workspace), build_game(claimed.terms.setup)
                 larger = with_newcomers(claimed, [loader.resolve(spec, game) for spec in specs])
             anchor = read_anchor(request.anchor, larger.terms, larger.counted)
-            request = request.allowed_by(contest, larger)
-            request.check_playable(larger, hosts)
+            request = allowed_by(request, contest, larger)
+            check_playable(request, larger, hosts)
         if more_deals is not None:
             if claimed.sprt and runner.is_decided(claimed, load_tally(workspace, claimed, False)):
                 raise LastingConflict("This test has reached its verdict. Start another.")
@@ -246,7 +179,7 @@ def play(
     tournament: Tournament,
     options: RunOptions,
     anchor: tuple[str, float] | None,
-    controls: RunControls,
+    controls: Controls[TournamentProgress],
 ) -> TournamentDocument:
     """Play a claimed tournament until it is finished, its budget is spent, or it is stopped."""
     store, pool_title, stop_reason = workspace.store, str(tournament.terms), None
@@ -269,7 +202,7 @@ def play(
         return load_results(workspace, tournament, tally, anchor)
     # No anchor, since its bot may have played nothing yet.
     results = load_results(workspace, tournament, tally, None)
-    return results.model_copy(update={"stop_reason": stop_reason or "Stopped."})
+    return results.changed(stop_reason=stop_reason or "Stopped.")
 
 
 def introduce(workspace: Workspace, tournament: Tournament, tell: Callable[[str], object]) -> None:

@@ -1,10 +1,11 @@
 """Tests whether a change made a bot stronger, by playing until that is clear."""
 
-from typing import Literal
+from collections.abc import Sequence
 
 from arena.documents.tournaments.tournament import SprtDocument, sprt_fields
-from arena.service.options import BotOptions, RulesOptions, Text
-from arena.service.tournaments.run import RunControls, RunOptions, store_and_play
+from arena.requests.tournaments import SprtRequest
+from arena.service.progress import Controls
+from arena.service.tournaments.run import check_playable, store_and_play
 from arena.service.workspace import Workspace
 from bots.isolation.hosts import Hosts
 from bots.loading.loader import Loader
@@ -16,22 +17,7 @@ from tournaments.schedule.terms import terms_for
 from tournaments.schedule.tournament import organise
 
 
-class SprtRequest(RulesOptions, BotOptions, RunOptions):
-    new: Text | None = None
-    old: Text | None = None
-    elo0: float = Sprt.elo0
-    elo1: float = Sprt.elo1
-    alpha: float = Sprt.alpha
-    beta: float = Sprt.beta
-    model: Literal["logistic", "normalized"] = "logistic"
-    counts: str | list[int] | None = None
-    """Pairs that were played elsewhere, by the new bot's points from 0 to 2."""
-    deals: int = 20_000
-    name: str | None = None
-    seed: Text | None = None
-
-
-def run_sprt(workspace: Workspace, request: SprtRequest, controls: RunControls) -> SprtDocument:
+def run_sprt(workspace: Workspace, request: SprtRequest) -> SprtDocument:
     """Play and store a test between two bots, or judge counts without playing."""
     adjusts_luck = bool(request.adjust_luck)
     test = Sprt(
@@ -60,14 +46,14 @@ def run_sprt(workspace: Workspace, request: SprtRequest, controls: RunControls) 
             sandbox=sandbox,
             sprt=test,
         )
-        request.check_playable(tournament, hosts)
-    results = store_and_play(workspace, tournament, request, None, controls)
+        check_playable(request, tournament, hosts)
+    results = store_and_play(workspace, tournament, request, None, Controls.of(request))
     assert isinstance(results, SprtDocument)
     return results
 
 
-def read_counts(counts: str | list[int]) -> list[int]:
-    words = str(counts).strip("[] ").replace(",", " ").split()
+def read_counts(counts: str | Sequence[int]) -> list[int]:
+    words = str(counts).strip("[]() ").replace(",", " ").split()
     if len(words) != 5 or not all(word.isdecimal() and len(word) < 10 for word in words):
         raise UsageError(f"`counts` takes five whole numbers, as 3,9,20,11,4, not {quote(counts)}.")
     if not any(map(int, words)):

@@ -1,11 +1,13 @@
-"""From a request's options to the terms of rated games."""
+"""From a request's options to the terms of rated games, and their anchor."""
 
+import math
 from collections.abc import Sequence
 
 from bots.catalog import plain_player
 from bots.loading.loader import Loader
+from engine.errors import UsageError, quote, unknown
 from engine.game import Game
-from tournaments.schedule.terms import PARTNER, Terms, check_move_time, seating_for, terms_for
+from tournaments.schedule.terms import Terms, check_move_time, seating_for, terms_for
 
 
 def rated_terms(
@@ -13,6 +15,26 @@ def rated_terms(
 ) -> Terms:
     """Return checked terms, with the partners loaded."""
     check_move_time(move_time)
-    if seating_for(game, seating, bool(partners)) == PARTNER and not partners:
+    if seating_for(game, seating, bool(partners)).has_partners and not partners:
         partners = [plain_player(game)]
     return terms_for(game, move_time, seating, [loader.resolve(spec, game) for spec in partners])
+
+
+def read_anchor(
+    anchor: str | tuple[str, float] | None, terms: Terms, labels: Sequence[str]
+) -> tuple[str, float] | None:
+    """Return the label and the Elo of an anchor, which must be one of these bots."""
+    if anchor is None:
+        return None
+    if not terms.seating.has_elo:
+        raise UsageError("The mixed seating has no Elo to anchor. Leave `anchor` out.")
+    name, number = anchor.rpartition("=")[::2] if isinstance(anchor, str) else anchor
+    try:
+        elo = float(number)
+    except ValueError:
+        elo = math.nan
+    if not name or not abs(elo) <= 1e6:
+        raise UsageError(f"Write `anchor` as NAME=ELO, such as random=0, not {quote(anchor)}.")
+    if name not in labels:
+        raise unknown("anchor", name, labels)
+    return name, elo

@@ -8,7 +8,8 @@ from rich.table import Table
 
 from arena.documents.contest.entries import BotDocument, ContestantDocument, VerdictDocument
 from arena.terminal.plot import Plot
-from arena.terminal.style import figure, heading, lines, local_time, names, numbers, table, text
+from arena.terminal.style import heading, lines, names, numbers, table, text
+from arena.views.words import figure, local_time
 from engine.words import printable
 
 

@@ -14,7 +14,8 @@ from arena.documents.contest.settings import (
     UserDocument,
 )
 from arena.terminal.style import heading, names, table, text
-from arena.terminal.tournaments.standings import ladder
+from arena.terminal.tables import Grid
+from arena.views.standings import standings_table
 from engine.words import count, listing
 from tournaments.files.csv_writer import write_marks
 
@@ -74,7 +75,11 @@ def progress_of(standings: LadderDocument) -> str:
 
 def rungs(standings: LadderDocument) -> Group:
     detail = f"{standings.pool_title}, {progress_of(standings)}"
-    parts: list[RenderableType] = [heading(standings.title, detail), "", ladder(standings)]
+    parts: list[RenderableType] = [
+        heading(standings.title, detail),
+        "",
+        Grid(standings_table(standings)),
+    ]
     if new := [row.bot for row in standings.standings if row.status == "new" and row.version]:
         parts.append(text(f"Too new to have a rating to go by: {listing(new)}.", "dim"))
     if standings.seed:

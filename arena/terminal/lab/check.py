@@ -6,6 +6,7 @@ from rich.console import Group, RenderableType
 from rich.padding import Padding
 from rich.table import Table
 
+from arena.documents.lab.check import CheckDocument
 from arena.terminal.style import heading, lines, numbers, table, text
 from arena.terminal.tournaments.teamwork import plus_or_minus
 from engine.catalog import variant
@@ -17,7 +18,8 @@ from tournaments.contest.check import Report
 NEAR = 0.5  # of a limit
 
 
-def checkup(report: Report) -> Group:
+def checkup(check: CheckDocument) -> Group:
+    report = check.report
     grid = Table.grid(padding=(0, 2))
     for topic, is_fine, words in findings(report):
         verdict = {

@@ -7,8 +7,9 @@ from rich.padding import Padding
 
 from arena.documents.lab.exam import ComparisonDocument, ExamDocument, ExamResultDocument
 from arena.terminal.style import heading, names, numbers, table, text
+from arena.terminal.tables import Bar
 from arena.terminal.tournaments.usage import usage
-from arena.views.intervals import Bar
+from engine.display import Span
 from engine.words import count
 
 WORST = 5
@@ -45,7 +46,7 @@ def totals(exam: ExamDocument) -> RenderableType:
     grid.columns[-1].ratio = 1
     for each in sorted(rows, key=lambda row: row.loss):
         margin = each.margin or 0
-        bar = Bar((max(0, each.loss - margin), each.loss, each.loss + margin), 0, most)
+        bar = Bar(Span((max(0, each.loss - margin), each.loss, each.loss + margin), 0, most))
         name = text(each.bot, "bold" if each.bot in examined else "dim")
         lost = points(each.loss, each.margin)
         grid.add_row(name, lost, f"{each.best_share:.0%}", str(each.failures or ""), bar)

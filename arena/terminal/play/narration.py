@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from rich.console import Group
 from rich.text import Text
 
+from arena.documents.tournaments.games import MatchDocument
 from arena.terminal.style import heading, lines, text
 from engine.catalog import departures, variant
 from engine.game import Game
 from engine.guide import Guide, Line
 from engine.view import Event
-from tournaments.record import Record, score_line
+from tournaments.record import Forfeit, score_line
 
 SEAT_COLOURS = ("cyan", "magenta", "yellow", "green", "blue", "red")
 MILESTONES = ("turn", "end")
@@ -39,10 +40,11 @@ def line(event: Event, names: Sequence[str], guide: Guide) -> Text:
     return Text.assemble("\n" if event.kind in MILESTONES else "  ", entry(event, names, guide))
 
 
-def ending(record: Record, names: Sequence[str]) -> Group:
+def ending(match: MatchDocument) -> Group:
+    names = match.bots
     printed = [
         Group(heading(names[seat], "printed"), lines(output))
-        for seat, output in record.outputs.items()
+        for seat, output in match.outputs.items()
     ]
-    forfeits = [text(each.sentence(names), "red") for each in record.forfeits]
-    return Group(*printed, *forfeits, text(f"Scores: {score_line(names, record.scores)}."))
+    forfeits = [text(Forfeit(**each.to_dict()).sentence(names), "red") for each in match.forfeits]
+    return Group(*printed, *forfeits, text(f"Scores: {score_line(names, match.scores)}."))

@@ -17,6 +17,7 @@ from textual.filter import LineFilter
 from textual.screen import ModalScreen
 from textual.widgets import Footer, OptionList, Static
 
+from arena.documents.rules import RulebookDocument
 from arena.terminal.boards import ROOMY_HEIGHT, board
 from arena.terminal.boards.pieces import TO_ASCII
 from arena.terminal.play.rulebook import rulebook
@@ -179,7 +180,9 @@ class TableScreen(App[object]):
 
     def action_rules(self) -> None:
         if self.view:
-            self.push_screen(Page("The rules (arrows scroll)", rulebook(self.view.game)))
+            self.push_screen(
+                Page("The rules (arrows scroll)", rulebook(RulebookDocument.of(self.view.game)))
+            )
 
     def action_interrupt(self) -> None:
         self.exit(KeyboardInterrupt())

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from arena.documents.tournaments.standings import StandingDocument
 from arena.service.play.hints import HINTS
 from arena.service.play.seating import level_sentences
 from arena.service.play.table import Table
@@ -14,6 +13,7 @@ from engine.errors import UsageError
 from engine.view import View
 from engine.words import count
 from tournaments.ratings.levels import LEVELS
+from tournaments.ratings.standings import Standing
 
 PROVISIONAL = 400  # Elo; a margin wider than this is not worth giving
 
@@ -63,11 +63,11 @@ def ask_for(table: Table, seat: int, idea: str | None) -> str:
     return f"You ask for {table.partners.requests[seat]}. Built-in partners will favour it."
 
 
-def margin_of(row: StandingDocument) -> float:
+def margin_of(row: Standing) -> float:
     return row.margin or 0
 
 
-def rating(row: StandingDocument) -> str:
+def rating(row: Standing) -> str:
     doubt = ", provisionally" if margin_of(row) > PROVISIONAL else f" +/- {margin_of(row):.0f}"
     return f"{row.bot} is rated {row.elo:.0f}{doubt}, after {count(row.games, 'game')}."
 

@@ -5,15 +5,17 @@ from collections.abc import Iterator
 from rich.console import Group, RenderableType
 from rich.text import Text
 
-from arena.documents.tournaments.standings import RoleRecordDocument, StandingsDocument
+from arena.documents.tournaments.standings import StandingsDocument
 from arena.terminal.matrix import Matrix
-from arena.terminal.style import figure, heading, names, numbers, table, text
-from tournaments.schedule.terms import MIXED
+from arena.terminal.style import heading, names, numbers, table, text
+from arena.views.words import figure
+from tournaments.ratings.standings import RoleRecord
+from tournaments.schedule.seating import SEATINGS
 
 
 def panels(standings: StandingsDocument) -> Iterator[RenderableType]:
     yield group_results(standings)
-    if standings.seating == MIXED:
+    if SEATINGS[standings.seating].has_strangers:
         yield cross_play(standings)
         yield gaps(standings)
     if any(row.personal_victories for row in standings.standings):
@@ -70,7 +72,7 @@ def gaps(standings: StandingsDocument) -> Group:
 
 
 def personal_victories(standings: StandingsDocument) -> Matrix:
-    def cell(record: RoleRecordDocument | None) -> Text:
+    def cell(record: RoleRecord | None) -> Text:
         if record is None:
             return text("-", "dim")
         return text(f"{record.victories / record.group_wins:.0%} of {record.group_wins}")

@@ -4,14 +4,14 @@ from collections.abc import Mapping
 
 from rich.console import Group, RenderableType
 
-from arena.documents.tournaments.standings import UsageDocument
 from arena.terminal.style import heading, names, numbers, table, text
 from bots.llm.types import MORE_TOKENS
 from engine.words import count, duration
+from tournaments.ratings.standings import Usage
 
 
 def usage(
-    by_bot: Mapping[str, UsageDocument], scope: str = "every call, in finished games or not"
+    by_bot: Mapping[str, Usage], scope: str = "every call, in finished games or not"
 ) -> Group:
     spending = table(
         [names("Bot"), *map(numbers, ("Calls", "Tokens in", "Cached", "Out", "A call", "Cost"))]

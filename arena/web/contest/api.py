@@ -18,6 +18,8 @@ from arena.documents.contest.settings import (
     UploadListDocument,
 )
 from arena.documents.play.site import RefusalDocument
+from arena.requests.contest import TermsRequest
+from arena.requests.entries import NewUserRequest
 from arena.service.contest import accounts, settings
 from arena.service.contest.entries import own_games
 from arena.service.contest.entries import upload as uploads
@@ -26,6 +28,7 @@ from arena.web.contest.uploads import checked_upload, download, take_upload
 from arena.web.core.addresses import reached_at
 from arena.web.core.auth import Entrant, Onlooker, Organiser
 from arena.web.core.state import Site
+from tournaments.defaults import FINAL_DEALS
 
 router = APIRouter(prefix="/api/v1", responses={"4XX": {"model": RefusalDocument}})
 AS_GIVEN: dict[str, Any] = {"response_model_exclude_unset": True}
@@ -49,7 +52,7 @@ def read_contest(visit: Onlooker) -> ContestDocument:
 @router.patch("/contest", **AS_GIVEN)
 def change_contest(body: ContestChangeDocument, site: Site, visit: Organiser) -> ContestDocument:
     """Change some of the terms. Rules, limits and servers are changed only at the command line."""
-    request = settings.TermsRequest.of(**body.to_dict())
+    request = TermsRequest(**body.to_dict())
     return settings.set_contest(site.workspace, request)
 
 
@@ -58,7 +61,7 @@ def add_user(
     body: NewUserDocument, request: Request, site: Site, visit: Organiser
 ) -> InvitationDocument:
     """Make an entrant's account."""
-    wanted = accounts.UserRequest(**body.to_dict())
+    wanted = NewUserRequest(**body.to_dict())
     return accounts.add_user(site.workspace, wanted, reached_at(request, site.network_url))
 
 
@@ -115,7 +118,7 @@ def start_final(
     site: Site, visit: Organiser, body: NewFinalDocument | None = None
 ) -> LadderDocument:
     """After the deadline, start a round robin of the last entries on fresh deals."""
-    final.ask_for_final(site.workspace, body.deals if body else final.USUAL_DEALS)
+    final.ask_for_final(site.workspace, body.deals if body else FINAL_DEALS)
     return standings.show_ladder(site.workspace, final=True)
 
 

@@ -4,16 +4,18 @@ import tempfile
 from collections.abc import Sequence
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from fastapi import File, Form, Request, Response, UploadFile
 from fastapi.responses import FileResponse
 from starlette.background import BackgroundTask
 
 from arena.documents.contest.settings import LinkDocument
+from arena.requests.contest import TermsRequest
+from arena.requests.entries import NewUserRequest
 from arena.service.contest import accounts, admin, backups
 from arena.service.contest.ladder import final
-from arena.service.contest.settings import TermsRequest, set_contest
+from arena.service.contest.settings import set_contest
 from arena.service.contest.withdrawals import set_withdrawn
 from arena.terminal.contest.settings import links_csv, skipped_sentence
 from arena.web.contest.terms_form import TermsForm
@@ -24,6 +26,7 @@ from arena.web.core.repeats import page_router
 from arena.web.core.state import Site, SiteState
 from arena.web.play.pages import Text
 from engine.errors import Conflict, UsageError
+from tournaments.defaults import FINAL_DEALS
 from tournaments.schedule.contest import time_zones
 
 router = page_router("/organise")
@@ -57,7 +60,7 @@ def organiser_page(site: Site, visit: Organiser, done: str = "") -> Response:
         work=admin.work_of(site.workspace, visit.contest),
         terms=TermsForm.of(visit.contest.settings),
         zones=time_zones().values(),
-        deals=final.USUAL_DEALS,
+        deals=FINAL_DEALS,
         done=DONE.get(done),
     )
 
@@ -67,8 +70,8 @@ def queue_fragment(site: Site, visit: Organiser) -> Response:
     return visit.page("queue.html", work=admin.work_of(site.workspace, visit.contest))
 
 
-def change(site: SiteState, done: str, **options: object) -> Response:
-    set_contest(site.workspace, TermsRequest.of(**options))
+def change(site: SiteState, done: str, **options: Any) -> Response:
+    set_contest(site.workspace, TermsRequest(**options))
     return redirect(f"/organise?done={done}")
 
 
@@ -140,7 +143,7 @@ def add_user(
     author: Text = "",
     alias: Text = "",
 ) -> Response:
-    wanted = accounts.UserRequest(name=name, author=author, alias=alias or None)
+    wanted = NewUserRequest(name=name, author=author, alias=alias or None)
     address = reached_at(request, site.network_url)
     return links_page(site, visit, [accounts.add_user(site.workspace, wanted, address)])
 

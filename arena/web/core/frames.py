@@ -10,12 +10,15 @@ from arena.html.tabletop.scene import Scene
 from arena.service.play.site_table import SiteTable
 from arena.views.replay import outcome
 from arena.web.core.rendering import macros
-from engine.cooperation import group_result
 from engine.guide import Line
+from engine.outcome import outcome_at
 
 SPECTATORS_RECAP = 8  # lines
 SPECTATORS_EVENTS = 40
 LONGEST_RECAP = 40
+
+
+GROUP_HEADLINES = {"won": "The group wins!", "drawn": "The game is over", "lost": "The group loses"}
 
 
 @dataclass
@@ -25,18 +28,18 @@ class Ending:
     table: SiteTable
 
     def headline(self, seat: int | None) -> str:
-        record, names = self.table.record, self.table.names
-        if record.game.is_cooperative:
-            group = group_result(record.result)
-            if group is None:
-                return "The game is over"
-            return "The group wins!" if group.is_won else "The group loses"
-        winners = [
-            place for place, score in enumerate(record.scores) if score == max(record.scores)
+        record = self.table.record
+        is_cooperative = record.game.is_cooperative
+        outcomes = [
+            outcome_at(each, record.scores, record.result, is_cooperative)
+            for each in range(record.game.players)
         ]
-        if len(winners) > 1:
+        if is_cooperative:
+            return GROUP_HEADLINES[outcomes[seat or 0]]
+        if "won" not in outcomes:
             return "A draw"
-        return "You win!" if winners == [seat] else f"{names[winners[0]]} wins"
+        winner = outcomes.index("won")
+        return "You win!" if winner == seat else f"{self.table.names[winner]} wins"
 
     @cached_property
     def details(self) -> list[str]:

@@ -1,12 +1,14 @@
 """How much the site takes on. Past a limit it refuses, with the reason."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from limits import RateLimitItem, parse
 from limits.storage import MemoryStorage
 from limits.strategies import FixedWindowRateLimiter
+from pydantic import TypeAdapter, ValidationError
 
-from engine.errors import TooMany
+from engine.errors import TooMany, UsageError, quote, unknown
 
 UPLOAD_PATHS = ("/uploads", "/api/v1/submissions")
 
@@ -68,6 +70,16 @@ class Limits:
             "tries from this address": parse(self.passwords),
             "decks to print": parse(self.prints),
         }
+
+
+def read_limits(changes: Mapping[str, object]) -> Limits:
+    if stray := changes.keys() - vars(Limits()):
+        raise unknown("limit", min(stray), vars(Limits()))
+    try:
+        return TypeAdapter(Limits).validate_python(changes)
+    except ValidationError as error:
+        fault = error.errors()[0]["msg"]
+        raise UsageError(f"`limits` cannot be {quote(changes)}. {fault}.") from None
 
 
 class Rates:

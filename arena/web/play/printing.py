@@ -6,7 +6,7 @@ from fastapi import File, Form, Request, Response, UploadFile
 from fastapi.responses import HTMLResponse
 
 from arena.html.tabletop.printing import KITS, print_and_play
-from arena.service.play.rules import Paper
+from arena.requests.play import Paper
 from arena.service.play.site_seating import sized_rules, uploaded_rules
 from arena.web.core.guards import address_of
 from arena.web.core.rendering import page

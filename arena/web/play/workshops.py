@@ -89,7 +89,7 @@ def new_workshop(
     split: Annotated[bool, Form()] = False,
 ) -> Response:
     site.rates.count("new tables", address_of(request))
-    plan = WorkshopPlan.of(size=size, preset=preset, is_split=split)
+    plan = WorkshopPlan(size=size, preset=preset, is_split=split)
     return redirect(f"/w/{workshops.add_workshop(site.workspace, plan, guest)}/screen")
 
 

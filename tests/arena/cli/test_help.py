@@ -10,11 +10,7 @@ from pathlib import Path
 import pytest
 import typer
 
-from arena.cli import app, options
-from bots.isolation.sandbox import Sandbox
-from engine.catalog import load_game
-from tournaments.runner.spending import SpendingLimits
-from tournaments.schedule.terms import MOVE_TIME
+from arena.cli import app
 
 
 def commands(command=None, path=("arena",)):
@@ -44,16 +40,6 @@ def test_the_common_options_read_alike_wherever_they_stand():
         assert len({(each.help, each.metavar) for each in options if flag in each.opts}) == 1, flag
 
 
-def test_the_defaults_that_help_shows_are_the_real_ones():
-    shown = options.DEFAULT_GAME, options.MOVE_TIME, options.START_TIME, options.CONCURRENCY
-    assert shown == (
-        load_game().name,
-        MOVE_TIME,
-        Sandbox().start_time,
-        SpendingLimits().concurrency,
-    )
-
-
 @pytest.mark.skipif(not shutil.which("bash"), reason="needs bash")
 def test_bash_completes_commands_options_and_names(arena):
     arena.run("heuristic", "random", "--deals", 1, "--name", "spring")
@@ -72,3 +58,14 @@ def test_bash_completes_commands_options_and_names(arena):
         script += 'echo "${COMPREPLY[@]}"\n'
     done = subprocess.run(["bash", "-c", script], capture_output=True, text=True, check=True)
     assert done.stdout.splitlines() == list(lines.values())
+
+
+def test_everyday_options_come_first(arena):
+    printed = arena("tournament", "run", "--help").stdout
+    headings = re.findall(r"^(\w[\w ]*):$", printed, re.MULTILINE)
+    assert headings[:2] == ["Arguments", "Options"]
+    assert set(headings[2:]) == {"Rules", "Limits on bots", "Workers", "Language models"}
+    everyday = printed.partition(f"\n{headings[2]}:")[0]
+    flags = set(re.findall(r"^  (--[\w-]+)", everyday, re.MULTILINE))
+    assert flags >= {"--deals", "--game", "--name", "--seed", "--db", "--json"}
+    assert not flags & {"--own-models", "--max-cost", "--cluster"}

@@ -78,7 +78,7 @@ def test_a_deadline_is_a_moment(arena, flags, deadline):
         (["--deadline", "2027-10-31 01:30 Europe/London"], "clocks change"),
         (["--deadline", "2027-03-28 01:30 Europe/London"], "clocks change"),
         (["--time-zone", "Europe/Lodnon"], "Did you mean 'Europe/London'?"),
-        (["--uploads-a-day", 0], "--uploads-a-day cannot be 0"),
+        (["--uploads-a-day", 0], "'--uploads-a-day': Input should be greater"),
         (["--join-code", "abc"], "at least 6"),
         (["--house-bot", "eager.py"], "must be built in"),
         (["--partner", "casual"], "co-operative"),

@@ -233,7 +233,9 @@ def test_names_stay_text_and_the_page_never_replaces_the_deck(arena):
 def test_percentages_on_a_page_share_one_scale(arena, words):
     arena("balance", "--game", "open-science", *words, "--deals", 60, "--out", "p.html")
     page = (arena.folder / "p.html").read_text("utf-8")
-    drawn = re.findall(r'([\d.]+)% ±[\d.]+\s*<td class="bar">.*?<circle cx="([\d.]+)%"', page, re.S)
+    drawn = re.findall(
+        r'([\d.]+)% ±[\d.]+</td>\s*<td class="spans">.*?<circle cx="([\d.]+)%"', page, re.S
+    )
     assert len({said for said, _ in drawn}) >= 4
     for said, place in drawn:
         assert float(place) == pytest.approx(float(said), abs=0.5)

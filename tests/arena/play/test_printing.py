@@ -91,7 +91,7 @@ def test_the_command_prints_every_copy_with_its_flavour_and_the_credit(arena):
     ("words", "cause"),
     [
         ("--print cards.pdf", "with .html"),
-        ("--print a.html --paper a3", "--paper cannot be 'a3'"),
+        ("--print a.html --paper a3", "'a3' is not one of 'a4', 'letter'"),
         ("--save-ink", "are for --print"),
         ("--print a.html --export-deck b.toml", "not both"),
     ],

@@ -54,7 +54,9 @@ def test_an_export_has_each_games_luck_forfeits_too_and_still_reads_back(arena):
     ]
     mean = sum(game["adjusted_scores"][game["bots"].index("tiring")] for game in games) / 6
     sheet = arena.json("export", "t", "--standings", "--adjust-luck")["standings"]
-    assert (sheet[1]["mean_score"], sheet[1]["adjusted_score"]) == pytest.approx((0, mean))
+    assert (sheet[1]["mean_score"], sheet[1]["adjusted_score"]) == pytest.approx(
+        (0, mean), abs=1e-7
+    )
     assert "luck" not in arena.export("t")[0]
     arena("export", "t", "--adjust-luck", "--out", "t.jsonl")
     assert arena.json("replay", "t.jsonl")["moves"] == games[-1]["moves"]

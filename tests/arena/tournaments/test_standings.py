@@ -19,7 +19,7 @@ def test_an_unfinished_tournament_ranks_and_marks_only_what_was_played(arena):
     arena.sql("DELETE FROM game WHERE seats NOT IN ('[0,1]', '[1,0]', '[2,3]', '[3,2]')")
     arena("report", "t", "--out", "r.html")
     page = (arena.folder / "r.html").read_text("utf-8")
-    assert re.findall(r'<tr><td>(.)<td class="words"><span class="name', page) == list("1212-")
+    assert re.findall(r'data-column="#">(.)<', page) == list("1212-")
     assert re.search(r"\n-  mcts:sims=3", arena("tournament", "show", "t").stdout)
     marks = arena("export", "t", "--standings")
     assert ("mcts:sims=3,,,waiting" in marks.stdout, "unfinished" in marks.stderr) == (True, True)

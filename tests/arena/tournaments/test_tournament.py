@@ -210,5 +210,5 @@ def test_games_are_listed_by_bot_and_result(arena, api):
     assert api.tournament_games("t", bot="random", result="forfeit").games == []
     assert "Name it with --bot" in arena.refuses("tournament", "show", "t", "--result", "win")
     standings = api.tournament("t")
-    assert str(standings).splitlines()[2].split()[0] == "heuristic"
+    assert str(standings).splitlines()[2].split()[:2] == ["1", "heuristic"]
     assert ">heuristic</td>" in standings._repr_html_()

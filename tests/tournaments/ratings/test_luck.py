@@ -171,8 +171,8 @@ def test_intervals_cover_the_truth_95_times_in_100():
     true_elo = rated(deals * 10).elo
     for _ in range(1000):
         row = rated(rng.choices(deals, k=40))
-        miss = abs(row.adjusted.adjusted_score - truth)
-        covered.append((miss <= row.adjusted.adjusted_margin, row.low <= true_elo <= row.high))
+        miss = abs(row.adjusted_score - truth)
+        covered.append((miss <= row.adjusted_margin, row.low <= true_elo <= row.high))
     assert np.mean(covered, axis=0) == pytest.approx([0.95, 0.95], abs=0.02)
 
 

@@ -12,7 +12,8 @@ from arena import UsageError, load_game
 from bots.loading.blueprint import Blueprint
 from tournaments.schedule.fixtures import fixtures, game_count, round_size, stages_of
 from tournaments.schedule.formats import FORMATS, winner
-from tournaments.schedule.terms import SEATINGS, terms_for
+from tournaments.schedule.seating import SEATINGS
+from tournaments.schedule.terms import terms_for
 from tournaments.schedule.tournament import MOST_DEALS, organise
 
 fewer_examples = settings(max_examples=settings().max_examples // 4)

@@ -12,10 +12,10 @@ from engine.move import Move
 from engine.state import State
 from engine.text_files import decode
 from engine.words import listing
+from tournaments.defaults import MOST_POSITIONS
 from tournaments.files.game_files import deck_fields, game_of
 
 FORMAT = 1
-MOST_POSITIONS = 10_000
 MOST_MEGABYTES = 40
 SHIPPED = Path(__file__).parent
 JOINT = "; "

@@ -7,7 +7,7 @@ from arena.games.open_science import printing as open_science
 from arena.html.tabletop.pieces import TEMPLATES
 from arena.html.tabletop.printing.parts import Printed
 from arena.html.tabletop.viewer import inlined
-from arena.service.play.rules import Paper
+from arena.requests.play import Paper
 from engine.catalog import departures, variant
 from engine.errors import UsageError
 from engine.game import Game

@@ -12,14 +12,12 @@ from arena.service.contest.ladder.standings import load_final, load_standings
 from arena.service.tournaments.games import FinishedGame
 from arena.service.visibility import forfeits_for, may_see_work_of, open_to_entrants, record_for
 from arena.service.workspace import Workspace
-from engine.cooperation import group_result
 from engine.errors import NotFound, quote
-from tournaments.record import Forfeit, GameSummary, distinct_names
+from tournaments.record import distinct_names
 from tournaments.schedule.contest import ContestTerms
 from tournaments.store.games import StoredGame
 from tournaments.store.uploads import LATEST_ID
 
-Outcome = Literal["won", "drawn", "lost", "forfeited"]
 Filter = Literal["all", "losses", "forfeits"]
 OUTCOMES = {"losses": ("lost", "forfeited"), "forfeits": ("forfeited",)}
 GAMES_A_PAGE = 50
@@ -117,25 +115,15 @@ def games_of(
                 continue  # against a version that came in while this was being read
             seat = next(seat for seat, place in enumerate(game.seats) if place in own)
             seats = [each for each, place in enumerate(game.seats) if place in own]
-            forfeits = forfeits_for(seats, [Forfeit(*each) for each in game.forfeits])
+            forfeits = forfeits_for(seats, game.all_forfeits())
             yield OwnOutcomeDocument(
                 **outcome_fields([names[place] for place in game.seats], game.scores, forfeits),
                 id=number,
                 seat=seat,
                 version=own[game.seats[seat]],
                 is_final=is_final,
-                outcome=outcome_of(game, seat),
+                outcome=terms.seating.outcome(game, seat),
             )
-
-
-def outcome_of(game: GameSummary, seat: int) -> Outcome:
-    if any(each[0] == seat for each in game.forfeits):
-        return "forfeited"
-    if group := group_result(game.result):
-        return "won" if group.is_won else "lost"
-    if min(game.scores) == max(game.scores):
-        return "drawn"
-    return "won" if game.scores[seat] == max(game.scores) else "lost"
 
 
 def others_in(game: OwnOutcomeDocument) -> set[str]:

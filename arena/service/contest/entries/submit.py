@@ -6,16 +6,13 @@ from contextlib import ExitStack, closing, suppress
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
-from typing import Annotated, Literal
 from zoneinfo import ZoneInfo
 
-from pydantic import BeforeValidator
-
 from arena.documents.contest.entries import SubmissionDocument, VerdictDocument
+from arena.requests.entries import SubmitRequest
 from arena.service.contest.entries.confinement import check_database_is_hidden
-from arena.service.options import Seconds, Text, as_list
 from arena.service.progress import ignore
-from arena.service.usual_terms import TermsOptions, under_contest
+from arena.service.usual_terms import under_contest
 from arena.service.workspace import Workspace
 from bots.isolation.hosts import Hosts
 from bots.isolation.sandbox import check_confined
@@ -33,46 +30,25 @@ from tournaments.schedule.seeds import secret_seed
 from tournaments.schedule.terms import check_move_time
 
 
-class SubmitRequest(TermsOptions):
-    paths: dict[str, bytes] | Annotated[list[Path], BeforeValidator(as_list)]
-    """Each a .py file, a folder or a zip; or, for uploads, each file's bytes by its name."""
-    name: str | None = None
-    author: str = ""
-    each: bool = False
-    roster: Path | None = None
-    deadline: str | None = None
-    """For a download that gives times, and does not say what is late."""
-    dry_run: bool = False
-    seed: Text | None = None
-    check_time: Seconds = 60.0
-    isolation: Literal["process"] = "process"
-    to: str | None = None
-    """A contest's site, to upload to with the token in ARENA_TOKEN."""
-
-
 @explaining_shortages()
-def submit(
-    workspace: Workspace,
-    request: SubmitRequest,
-    on_verdict: Callable[[VerdictDocument], object] = ignore,
-    on_notice: Callable[[str], object] = ignore,
-) -> SubmissionDocument:
+def submit(workspace: Workspace, request: SubmitRequest) -> SubmissionDocument:
     """Judge each entry. A rejection is a verdict like any other, and raises nothing."""
+    on_verdict = request.on_verdict or ignore
     if request.to is not None:
         from arena.service.contest.entries.client import send
 
-        if given := sorted(request.model_fields_set - {"paths", "to", "seed"}):
+        if given := sorted(request.given - {"paths", "to", "seed", "on_verdict", "on_notice"}):
             raise UsageError(
                 f"With `to`, the site knows you and its terms. Leave `{given[0]}` out."
             )
-        verdict = send(request.paths, request.to, on_notice)
+        verdict = send(request.paths, request.to, request.tell)
         on_verdict(verdict)
         return SubmissionDocument(entries=[verdict])
     contest = workspace.store.terms.find()
-    request = under_contest(request, contest, on_notice)
+    request = under_contest(request, contest, request.tell)
     check_database_is_hidden(workspace, request.allow_unconfined)
-    if contest and "check_time" not in request.model_fields_set:
-        request = request.model_copy(update={"check_time": contest.settings.check_time})
+    if contest and "check_time" not in request.given:
+        request = request.changed(check_time=contest.settings.check_time)
     check_move_time(request.move_time)
     settings = contest.settings if contest else None
     deadline = deadline_of(request, settings or Settings())
@@ -89,7 +65,7 @@ def submit(
             items = sorter.items_in(request.paths, stack)
         else:
             items = [Item.at(path) for path in shown_as or map(Path, request.paths)]
-        hand_ins = hand_ins_of(request, items, sorter, on_notice)
+        hand_ins = hand_ins_of(request, items, sorter, request.tell)
         verdicts = (
             dry_run(hand_ins)
             if request.dry_run

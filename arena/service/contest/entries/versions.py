@@ -16,7 +16,6 @@ from arena.documents.contest.entries import (
     contestant_fields,
 )
 from arena.documents.rules import terms_fields
-from arena.documents.tournaments.standings import standing_fields
 from arena.service.files import check_folder, check_free
 from arena.service.progress import Controls
 from arena.service.workspace import Workspace
@@ -138,7 +137,7 @@ def ratings_of(workspace: Workspace, versions: Mapping[str, int]) -> Iterator[Ra
                 }
                 yield RatingDocument(
                     **terms_fields(terms),
-                    **standing_fields(row),
+                    **row.to_dict(),
                     version=mine[row.bot],
                     head_to_head=head_to_head,
                     pool_key=terms.key,

@@ -10,12 +10,13 @@ from time import monotonic
 from threadpoolctl import threadpool_limits
 
 from arena.documents.contest.settings import LadderDocument
+from arena.requests.contest import FinalRequest, PlayLadderRequest
+from arena.requests.options import ClusterOptions
 from arena.service.contest.entries.check_queue import UploadChecks, note_trouble
 from arena.service.contest.entries.confinement import check_takes_entries
-from arena.service.contest.ladder.final import FinalRequest, ask_for_final, play_final
+from arena.service.contest.ladder.final import ask_for_final, play_final
 from arena.service.contest.ladder.standings import final_document, ladder_document, save_ladder
 from arena.service.contest.settings import note_address
-from arena.service.options import WorkerOptions
 from arena.service.progress import Controls, Progress
 from arena.service.workspace import Workspace
 from engine.errors import ArenaError, Conflict
@@ -36,7 +37,7 @@ class LadderDaemon:
     """The caller holds the ladder's claim."""
 
     workspace: Workspace
-    options: WorkerOptions
+    options: ClusterOptions
     controls: Controls[Progress]
     stops_at_rest: bool
 
@@ -116,10 +117,9 @@ class LadderDaemon:
         return False
 
 
-def play_ladder(
-    workspace: Workspace, options: WorkerOptions, controls: Controls[Progress]
-) -> LadderDocument:
+def play_ladder(workspace: Workspace, options: PlayLadderRequest) -> LadderDocument:
     """Check the waiting uploads and play the ladder here, until it rests."""
+    controls = Controls.of(options)
     workspace.store.terms.read()
     with workspace.store.ladders.claim() as is_held:
         if not is_held:
@@ -130,10 +130,9 @@ def play_ladder(
     return ladder_document(workspace, workspace.store.terms.read())
 
 
-def hold_final(
-    workspace: Workspace, request: FinalRequest, controls: Controls[Progress]
-) -> LadderDocument:
+def hold_final(workspace: Workspace, request: FinalRequest) -> LadderDocument:
     """Start the final, or go on with it, and wait for its end. A running site plays it."""
+    controls = Controls.of(request)
     store, told = workspace.store, None
     if not store.terms.read().settings.is_final_due:
         ask_for_final(workspace, request.deals)
@@ -158,7 +157,7 @@ def hold_final(
 
 
 @contextmanager
-def keeper_in_background(workspace: Workspace, options: WorkerOptions, url: str) -> Iterator[None]:
+def keeper_in_background(workspace: Workspace, options: ClusterOptions, url: str) -> Iterator[None]:
     """Meanwhile, keep any contest going in a process that cannot outlive this one."""
     stop = Event()
     thread = Thread(target=supervise, args=[workspace, options, url, stop], daemon=True)
@@ -170,7 +169,7 @@ def keeper_in_background(workspace: Workspace, options: WorkerOptions, url: str)
         thread.join()
 
 
-def supervise(workspace: Workspace, options: WorkerOptions, url: str, stop: Event) -> None:
+def supervise(workspace: Workspace, options: ClusterOptions, url: str, stop: Event) -> None:
     """Start the process once there is a contest, and again whenever it ends."""
     pause: float = 0
     while not stop.wait(pause):
@@ -188,14 +187,14 @@ def supervise(workspace: Workspace, options: WorkerOptions, url: str, stop: Even
             pause = RETRY_SECONDS
 
 
-def keep_for_ever(db: str, options: WorkerOptions) -> None:
+def keep_for_ever(db: str, options: ClusterOptions) -> None:
     """Run in a process of its own. If another holds the ladder, wait for that one to end."""
     # The people at the site's tables come first. NumPy's idle threads would spin on their core,
     # and a thread that waited for a fit could hold the database's lock meanwhile.
     threadpool_limits(1)
     sys.setswitchinterval(SWITCH_SECONDS)
     if options.workers is None:
-        options = options.model_copy(update={"workers": max(1, core_count() - 1)})
+        options = options.changed(workers=max(1, core_count() - 1))
     with Workspace(db) as workspace:
         while True:
             with workspace.store.ladders.claim() as is_held:

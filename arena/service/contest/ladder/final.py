@@ -5,17 +5,18 @@ from itertools import count
 from threading import Event
 from time import monotonic
 
-from arena.documents.contest.settings import LadderDocument, NewFinalDocument
+from arena.documents.contest.settings import LadderDocument
+from arena.requests.options import ClusterOptions
+from arena.requests.tournaments import ResumeRequest
 from arena.service.contest.ladder.standings import (
     ladder_document,
     last_finished_final,
     load_final,
     save_final,
 )
-from arena.service.options import WorkerOptions
 from arena.service.progress import Controls, Progress
 from arena.service.tournaments.results import TournamentProgress
-from arena.service.tournaments.run import ResumeRequest, resume_tournament
+from arena.service.tournaments.run import resume_tournament
 from arena.service.workspace import Workspace
 from engine.catalog import build_game
 from engine.errors import Conflict, UsageError
@@ -24,16 +25,10 @@ from tournaments.contest.field import load_field
 from tournaments.ratings.judge import has_judge
 from tournaments.runner.spending import SpendingLimits
 from tournaments.schedule.contest import ContestTerms
-from tournaments.schedule.terms import DUEL
 from tournaments.schedule.tournament import Tournament, organise
 
-USUAL_DEALS = NewFinalDocument().deals
 MOST_DEALS = 10_000
 SHOW_SECONDS = 2  # between updates of the standings on the site
-
-
-class FinalRequest(WorkerOptions):
-    deals: int = USUAL_DEALS
 
 
 class FinalRun(ResumeRequest):
@@ -67,7 +62,7 @@ def check_budget(workspace: Workspace, contest: ContestTerms, deals: int) -> Non
     """Raise if an entry that asks a language model would run out of calls, at its ladder's rate."""
     rows, most = ladder_document(workspace, contest).standings, contest.settings.llm_calls
     entries = [row for row in rows if row.version]
-    games = deals * (2 * len(entries) if contest.conditions.terms.seating == DUEL else 1)
+    games = deals * (2 * len(entries) if contest.conditions.terms.seating.is_head_to_head else 1)
     needed = max((games * row.llm.calls // row.games for row in entries if row.llm), default=0)
     if contest.settings.llm_url and needed > most:
         raise Conflict(
@@ -93,7 +88,7 @@ def call_off(workspace: Workspace) -> None:
 def play_final(
     workspace: Workspace,
     contest: ContestTerms,
-    options: WorkerOptions,
+    options: ClusterOptions,
     controls: Controls[Progress],
 ) -> None:
     """Play what is left of the final, and then reveal its seed. It stops for any change."""
@@ -120,8 +115,11 @@ def play_final(
         cluster=options.cluster,
         adjust_luck=has_judge(build_game(final.terms.setup)),
         calls_each=settings.llm_calls,
+        on_progress=on_progress,
+        on_notice=controls.on_notice,
+        stop=stop,
     )
-    results = resume_tournament(workspace, request, Controls(on_progress, controls.on_notice, stop))
+    results = resume_tournament(workspace, request)
     save_final(workspace, final, results)
     if has_field_changed():  # so it is rated again, when it next goes on
         return

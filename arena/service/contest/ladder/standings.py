@@ -3,17 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from datetime import UTC, date, datetime
 from typing import TYPE_CHECKING, Any
 
 from arena.documents.contest.settings import LadderDocument, LadderRowDocument, State
 from arena.documents.rules import terms_fields
-from arena.documents.tournaments.standings import (
-    StandingDocument,
-    StandingsDocument,
-    standings_fields,
-)
+from arena.documents.tournaments.standings import StandingsDocument, standings_fields
 from arena.service.progress import Controls
 from arena.service.visibility import Viewer, access_for
 from arena.service.workspace import Workspace
@@ -21,18 +17,16 @@ from engine.errors import NotFound
 from tournaments.ladder.movement import Weeks, last_weeks_order, movements, with_this_week
 from tournaments.ladder.pairing import PLACING_DEALS, is_settled
 from tournaments.ladder.tally import clearly_placed, close_calls, deals_in
+from tournaments.ratings.standings import Standing
 from tournaments.schedule.contest import ContestTerms, Settings
 from tournaments.schedule.fixtures import game_count
-from tournaments.schedule.terms import DUEL, Terms
+from tournaments.schedule.terms import Terms
 from tournaments.schedule.tournament import Tournament
 
 if TYPE_CHECKING:
     from tournaments.ladder.run import LadderFit
 
-UNPLAYED = dict.fromkeys(
-    name for name, each in StandingDocument.model_fields.items() if each.is_required()
-)
-UNPLAYED |= {"games": 0, "forfeits": 0, "pool": 0}
+UNPLAYED = Standing.unplayed("").to_dict()
 
 
 @dataclass(frozen=True)
@@ -135,10 +129,10 @@ def public_fields(
         "first_move_elo": board.first_move_elo,
         "standings": rows,
         "crosstable": among(board.crosstable, names),
-        "close_calls": [asdict(each) for each in close_calls(rows)],
+        "close_calls": close_calls(rows),
         "is_adjusted": board.is_adjusted,
         "has_people": False,
-        "has_first_move": terms.seating == DUEL,
+        "has_first_move": terms.seating.is_head_to_head,
     }
 
 

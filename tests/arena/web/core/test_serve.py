@@ -11,7 +11,7 @@ import psutil
 import pytest
 
 from arena import UsageError
-from arena.cli.play.serve import announce
+from arena.cli.serve import announce
 from arena.documents.play.site import Addresses
 from arena.web.core.addresses import network_urls
 

@@ -1,1 +1,0 @@
-"""The commands for a contest: its terms, its entries and its accounts."""

@@ -1,1 +1,0 @@
-"""The commands for a bot's author and a deck's designer."""

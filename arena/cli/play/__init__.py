@@ -1,1 +1,0 @@
-"""The commands that play, serve, replay and explain single games."""

@@ -1,1 +1,0 @@
-"""The commands that run tournaments, and rate and export their results."""

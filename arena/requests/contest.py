@@ -1,0 +1,135 @@
+"""Requests to set a contest's terms, play its ladder, and look after its database."""
+
+from arena.requests.base import File, MaybeText, Request, Texts, argument, option
+from arena.requests.course import MarkingOptions
+from arena.requests.options import (
+    LIMITS,
+    MODELS,
+    ClusterOptions,
+    ForceOption,
+    MemoryOption,
+    NoticeOption,
+    ProgressOptions,
+    RulesOptions,
+)
+from arena.requests.tournaments import PartnerOption
+from tournaments.defaults import FINAL_DEALS
+
+
+class TermsRequest(RulesOptions, PartnerOption, MemoryOption, MarkingOptions, NoticeOption):
+    """Whatever is left out stays as it was. The word none clears a text."""
+
+    title: str | None = option(default=None, metavar="TEXT", help="Shown on the site.")
+    deadline: str | None = option(
+        default=None, metavar="TIME", help="The last moment for uploads: 2027-03-01 17:00, or now."
+    )
+    time_zone: str | None = option(default=None, metavar="ZONE", help="Such as Europe/London.")
+    uploads_a_day: int | None = option(
+        default=None, least=1, most=10_000, metavar="N", help="For each entrant. [default: 25]"
+    )
+    private: bool | None = option(
+        default=None, opposite="public", help="Who sees the ladder. [default: public]"
+    )
+    join_code: MaybeText = option(
+        default=None, metavar="CODE", help="Lets whoever knows it make an account."
+    )
+    paused: bool | None = option(
+        default=None,
+        opposite="not_paused",
+        help="Hold the games. Uploads are still checked.",
+    )
+    url: str | None = option(
+        default=None, metavar="URL", help="The site's public address, for links."
+    )
+    house_bot: Texts = option(
+        default=(), metavar="BOT", help="A built-in bot for the ladder. [default: all]"
+    )
+
+    move_time: float | None = option(
+        default=None,
+        above=0,
+        metavar="SECONDS",
+        section=LIMITS,
+        help="CPU time for a move. [default: 1]",
+    )
+    start_time: float | None = option(
+        default=None,
+        above=0,
+        metavar="SECONDS",
+        section=LIMITS,
+        help="For an entry to import and start. [default: 10]",
+    )
+    check_time: float | None = option(
+        default=None,
+        above=0,
+        metavar="SECONDS",
+        section=LIMITS,
+        help="For an upload's trial games. [default: 60]",
+    )
+    allow_network: bool | None = option(
+        default=None,
+        opposite="no_network",
+        section=LIMITS,
+        help="Let entries use the network.",
+    )
+    no_builtins: bool | None = option(
+        default=None,
+        opposite="builtins",
+        section=LIMITS,
+        help="Bar the built-in bots and shipped models.",
+    )
+    own_models: bool | None = option(
+        default=None, section=LIMITS, help="Even so, let `ml` play an entry's own model."
+    )
+    allow_unconfined: bool | None = option(
+        default=None,
+        opposite="confined",
+        section=LIMITS,
+        help="Run entries even where they cannot be confined.",
+    )
+
+    llm_url: str | None = option(
+        default=None,
+        metavar="URL",
+        section=MODELS,
+        help="The server for entries that ask a language model.",
+    )
+    llm_key_env: str | None = option(
+        default=None, metavar="NAME", section=MODELS, help="The variable that holds its key."
+    )
+    llm_model: str | None = option(
+        default=None, metavar="NAME", section=MODELS, help="The one model allowed. [default: any]"
+    )
+    llm_calls: int | None = option(
+        default=None,
+        least=0,
+        metavar="N",
+        section=MODELS,
+        help="Each entrant's budget. [default: 2000]",
+    )
+
+
+class KitRequest(ForceOption):
+    out: File = option(
+        default="starter-kit.zip", kw_only=False, metavar="PATH", help="A zip, or a folder."
+    )
+
+
+class LadderRequest(Request):
+    final: bool = option(default=False, kw_only=False, help="Show the final instead.")
+
+
+class PlayLadderRequest(ClusterOptions, ProgressOptions):
+    pass
+
+
+class FinalRequest(PlayLadderRequest):
+    deals: int = option(default=FINAL_DEALS, metavar="N", help="For each pairing.")
+
+
+class BackupRequest(ForceOption):
+    out: File = argument(kw_only=False, metavar="FILE", help="The SQLite file to write.")
+
+
+class RestoreRequest(Request):
+    file: File = argument(kw_only=False, metavar="FILE", help="A backup.")

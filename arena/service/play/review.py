@@ -1,0 +1,29 @@
+"""Finds a player's costliest decisions in a finished game."""
+
+from collections.abc import Sequence
+from itertools import count
+
+from arena.documents.play.review import ReviewDocument
+from arena.requests.play import ReviewRequest
+from arena.service.progress import MoveProgress, ignore
+from arena.service.tournaments.games import find_game
+from arena.service.workspace import Workspace
+from tournaments.analysis.review import review
+
+
+def review_game(workspace: Workspace, request: ReviewRequest) -> ReviewDocument:
+    """Review the seat that was asked for; by default the people's, or else the loser's."""
+    game = find_game(workspace, request)
+    record = game.record
+    if request.seat is not None:
+        seats: Sequence[int] = [game.seat_of(request.seat)]
+    else:
+        seats = game.people or [record.scores.index(min(record.scores))]
+    on_progress = request.on_progress or ignore
+    done = count(1)
+
+    def on_move() -> None:
+        on_progress(MoveProgress(next(done), len(seats) * len(record.moves)))
+
+    reviews = [review(record, seat, request.guesses, on_move) for seat in seats]
+    return ReviewDocument.of(reviews, game.names)

@@ -1,0 +1,11 @@
+"""Defaults and limits that a command's help shows. It imports nothing, so that help is quick."""
+
+DEFAULT_GAME = "mmoist"
+MOVE_TIME = 1.0
+CONCURRENCY = 4
+"""Games at once with language models."""
+PRIOR = 0.5
+"""Pseudo-deals for each bot, shared among its opponents: half won twice, half lost twice."""
+FINAL_DEALS = 20
+MOST_POSITIONS = 10_000
+"""In an exam."""
