@@ -11,6 +11,7 @@ import textwrap
 import time
 from contextlib import ExitStack, chdir, closing, contextmanager, redirect_stderr, redirect_stdout
 from pathlib import Path
+from subprocess import Popen
 from unittest.mock import patch
 
 import psutil
@@ -47,7 +48,7 @@ class CommandLine:
     def start(self, *args, env=None, **popen):
         pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
         popen = pipes | popen
-        process = subprocess.Popen(
+        process = Popen(
             [*COMMAND, *map(str, args), *self.seed_for(args)],
             cwd=self.folder,
             env=os.environ | {"PYTHONIOENCODING": "utf-8"} | (env or {}),

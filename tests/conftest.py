@@ -60,10 +60,12 @@ def warm_starts():
 
 @pytest.fixture
 def cold_starts(monkeypatch):
-    """Has workers and zygotes start as they do for a user, where their start is the point."""
+    """Has every process start as it does for a user, where its start is the point."""
     if sys.platform == "linux":
-        monkeypatch.setattr("bots.isolation.forked.Popen", subprocess.Popen)
-        monkeypatch.setattr("tournaments.runner.workers.Popen", subprocess.Popen)
+        from tests.warm_starts import USERS
+
+        for name in USERS.values():
+            monkeypatch.setattr(name, subprocess.Popen)
 
 
 @pytest.fixture

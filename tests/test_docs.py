@@ -5,8 +5,9 @@ import re
 import runpy
 import shlex
 import shutil
-from contextlib import chdir
-from typing import get_type_hints
+import sqlite3
+from contextlib import chdir, closing
+from typing import get_args, get_type_hints
 
 import pytest
 
@@ -19,12 +20,27 @@ from tests.command import ROOT
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 
+def blocks(page):
+    return re.findall(r"(?ms)^```(\w*)\n(.*?)^```", page.read_text(encoding="utf-8"))
+
+
+def page_id(page):
+    return page.relative_to(ROOT).as_posix()
+
+
+RUNNABLE = [page for page in PAGES if {"console", "python"} & dict(blocks(page)).keys()]
+
+
+def test_the_pages_that_teach_are_among_those_that_are_run():
+    names = {page.name for page in RUNNABLE}
+    assert {"README.md", "first-bot.md", "python.md", "tournaments.md"} <= names
+
+
 @pytest.mark.slow
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", RUNNABLE, ids=page_id)
 def test_a_page_works_as_written(arena, page):
-    text = page.read_text(encoding="utf-8")
     shutil.copy(ROOT / "examples/eager.py", arena.folder)
-    for language, code in re.findall(r"(?ms)^```(\w*)\n(.*?)^```", text):
+    for language, code in blocks(page):
         if named := re.match(r"# (\S+\.\w+)\n", code):  # a file for the commands below it
             arena.write(named[1], code)
         elif language == "python":
@@ -37,14 +53,29 @@ def test_a_page_works_as_written(arena, page):
             assert old in before
             arena.write(name, before.replace(old, new))
         elif language == "console":
-            for command, excerpts in re.findall(r"(?m)^\$ arena (.*)\n((?:[^$\n].*\n)*)", code):
+            commands = re.findall(r"(?m)^\$ arena (.*)\n((?:[^$\n].*\n)*)", code)
+            assert commands, code
+            for command, excerpts in commands:
                 shown = " ".join(arena(*shlex.split(command, comments=True)).stdout.split())
-                assert "First reasons" not in shown
                 for excerpt in excerpts.splitlines():
                     assert " ".join(excerpt.split()) in shown
+    assert stored_forfeits(arena.folder) == []
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def stored_forfeits(folder):
+    found = []
+    for path in folder.glob("*.db"):
+        with closing(sqlite3.connect(path)) as connection:
+            found += connection.execute("SELECT forfeits FROM game WHERE forfeits != '[]'")
+    return found
+
+
+def test_a_forfeit_on_a_page_would_be_found(arena):
+    arena.run(arena.bot("rude.py", "return None"), "random", "--deals", 1)
+    assert len(stored_forfeits(arena.folder)) == 2
+
+
+@pytest.mark.parametrize("page", PAGES, ids=page_id)
 def test_links_lead_to_a_page_and_a_heading(page):
     for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
         target = page.parent / path if path else page
@@ -69,16 +100,19 @@ def test_the_python_reference_has_every_public_name():
     assert {*package.__all__, "Arena", "Table", "evaluate", *methods} - named == set()
 
 
+def keys_in(kind):
+    """Return the keys of a document's type, and of all the documents within it."""
+    keys = set(getattr(kind, "model_computed_fields", ()))
+    for key, field in getattr(kind, "model_fields", {}).items():
+        if not field.exclude:
+            keys |= {field.serialization_alias or key, *keys_in(field.annotation)}
+    return keys.union(*map(keys_in, get_args(kind)))
+
+
 def test_the_json_reference_has_the_keys_of_every_result():
-    methods = [each for each in vars(package.Arena).values() if callable(each)]
-    results = [get_type_hints(method).get("return") for method in methods]
-    keys = {
-        key
-        for result in results
-        for key, field in getattr(result, "model_fields", {}).items()
-        if not field.exclude
-    }
-    assert "crosstable" in keys
+    methods = [each for name, each in vars(package.Arena).items() if not name.startswith("_")]
+    keys = {key for each in methods for key in keys_in(get_type_hints(each).get("return"))}
+    assert {"crosstable", "more_deals", "win_effect"} <= keys  # at three depths
     named = set(re.findall(r"`(\w+)`", reference("json.md")))
     assert keys - named == set()
 

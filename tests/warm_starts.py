@@ -1,134 +1,153 @@
-"""Starts workers and zygotes by forking a process that has already imported their code.
+"""Starts commands, workers and zygotes by forking a template that has imported their code.
 
 Starting Python costs more than most tests' games. A forked copy is still a new process, with the
 caller's streams, folder and environment, so no test sees what another left. It is for Linux only.
 """
 
 import gc
+import inspect
 import marshal
 import os
+import runpy
 import select
-import signal
 import socket
 import subprocess
 import sys
-import traceback
-from contextlib import ExitStack, contextmanager, suppress
+import threading
+from contextlib import ExitStack, closing, contextmanager, suppress
+from functools import partial
 from importlib import import_module
 from pathlib import Path
-from unittest.mock import patch
 
 from bots.isolation import forked, zygote
 from bots.isolation.sandbox import bare_environment, python_running
 
-WORKER = "tournaments.runner.workers"
-ZYGOTE = "bots.isolation.zygote"
+USERS = {
+    "command": "tests.command.Popen",
+    "worker": "tournaments.runner.workers.Popen",
+    "zygote": "bots.isolation.forked.Popen",
+}
 READ_AT_START = ("PYTHON", "LANG", "LC_", "TZ", "ARENA_PURE")
 """How the names of variables begin that a running Python would not notice a change in."""
 GAMES = ("mmoist", "open-science")
+COMMANDS_IMPORT = ("alembic.command", "arena.api", "arena.web.app", "tournaments.runner.run")
+ZYGOTE_ENV = bare_environment(Path("/"))
 
 
 def read_at_start(env):
     return {name: value for name, value in env.items() if name.startswith(READ_AT_START)}
 
 
-class Copy:
-    """As much of `Popen` as the owners of workers and zygotes use."""
+class Copy(subprocess.Popen):
+    """A process that a template has forked. The template reports its exit status."""
 
-    def __init__(self, pid, pidfd, stdin, stdout):
-        self.pid = pid
-        self.stdin = stdin
-        self.stdout = stdout
-        self._pidfd = pidfd
+    def __init__(self, line, command, **options):
+        self._line = line
+        super().__init__(command, **options)
+
+    def _execute_child(self, *arguments):
+        given = inspect.signature(super()._execute_child).bind(*arguments).arguments
+        streams = [given["p2cread"], given["c2pwrite"], given["errwrite"]]
+        files = [number if each == -1 else each for number, each in enumerate(streams)]
+        request = {
+            "command": given["args"],
+            "env": dict(given["env"]),
+            "cwd": str(Path(given["cwd"] or ".").absolute()),
+            "cores": os.sched_getaffinity(0),
+            "numbers": [0, 1, 2, *given["pass_fds"]],
+            "new_session": given["start_new_session"],
+        }
+        self._reports, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
+        with theirs:
+            files = [theirs.fileno(), *files, *given["pass_fds"]]
+            socket.send_fds(self._line, [marshal.dumps(request)], files)
+        ends = "p2cread", "p2cwrite", "c2pread", "c2pwrite", "errread", "errwrite"
+        self._close_pipe_fds(*(given[each] for each in ends))
+        self.pid = int(self._reports.recv(64))
 
     def wait(self, timeout=None):
-        poll = select.poll()
-        poll.register(self._pidfd, select.POLLIN)
-        if not poll.poll(None if timeout is None else timeout * 1000):
-            raise subprocess.TimeoutExpired(str(self.pid), timeout)
+        if self.returncode is None:
+            reports = select.poll()
+            reports.register(self._reports, select.POLLIN)
+            if not reports.poll(None if timeout is None else max(0, timeout) * 1000):
+                raise subprocess.TimeoutExpired(self.args, timeout)
+            self.returncode = int(self._reports.recv(64, socket.MSG_PEEK))  # for every thread
+        return self.returncode
 
-    def kill(self):
-        with suppress(ProcessLookupError):
-            signal.pidfd_send_signal(self._pidfd, signal.SIGKILL)
+    def poll(self):
+        with suppress(subprocess.TimeoutExpired):
+            self.wait(0)
+        return self.returncode
 
-    def __del__(self, close=os.close):
-        close(self._pidfd)
+    def __del__(self):
+        with suppress(AttributeError):  # it never started
+            self._reports.close()
+
+
+def start(line, template_env, command, **options):
+    """Stand in for `Popen`. `line()` gives a template's socket."""
+    if "preexec_fn" in options or read_at_start(options["env"]) != read_at_start(template_env):
+        return subprocess.Popen(command, **options)
+    return Copy(line(), command, **options)
 
 
 class Template:
-    """Stands in for `Popen`, and asks the template process at the other end of `line` to fork."""
+    """Its process starts when it is first needed. Workers start zygotes, so they get `zygotes`."""
 
-    def __init__(self, line, env):
-        self.line = line
-        self.env = read_at_start(env)
+    def __init__(self, kind, env, zygotes=None):
+        self.popen = partial(start, self.line, env)
+        self._command = [*python_running(__name__), kind]
+        self._env = env
+        self._zygotes = zygotes
+        self._process = None
+        self._starting = threading.Lock()
 
-    def __call__(self, command, **options):
-        if read_at_start(options["env"]) != self.env:
-            return subprocess.Popen(command, **options)
-        return self.fork(command[-1], **options)
+    def line(self):
+        with self._starting:
+            if self._process is None:
+                self._line, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
+                shared = [self._zygotes.line().fileno()] if self._zygotes else []
+                with theirs:
+                    self._process = subprocess.Popen(
+                        [*self._command, *map(str, shared)],
+                        stdin=theirs,
+                        stdout=subprocess.DEVNULL,
+                        cwd="/",
+                        env=self._env,
+                        pass_fds=shared,
+                        start_new_session=True,
+                    )
+            return self._line
 
-    def fork(self, program, env, stdout, cwd=".", pass_fds=(), start_new_session=False, **usual):
-        their_input, our_input = os.pipe()
-        if stdout == subprocess.PIPE:
-            our_output, their_output = os.pipe()
-        else:
-            our_output = None
-            their_output = os.open(os.devnull, os.O_WRONLY)
-        request = {
-            "program": program,
-            "env": dict(env),
-            "cwd": str(Path(cwd).absolute()),
-            "cores": os.sched_getaffinity(0),
-            "numbers": [0, 1, 2, *pass_fds],
-            "new_session": start_new_session,
-        }
-        ours, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
-        with ours:
-            with theirs:
-                files = [theirs.fileno(), their_input, their_output, 2, *pass_fds]
-                socket.send_fds(self.line, [marshal.dumps(request)], files)
-            os.close(their_input)
-            os.close(their_output)
-            pid, (pidfd,), *_ = socket.recv_fds(ours, 64, 1)
-        return Copy(
-            int(pid), pidfd, os.fdopen(our_input, "wb"), our_output and os.fdopen(our_output, "rb")
-        )
-
-
-@contextmanager
-def started_template(module, env, zygotes=None):
-    """Yield a `Template`. A worker starts zygotes of its own, so it is given theirs."""
-    ours, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
-    lines = [zygotes.line.fileno()] if zygotes else []
-    with theirs:
-        process = subprocess.Popen(
-            [*python_running(__name__), module, *map(str, lines)],
-            stdin=theirs,
-            env=env,
-            pass_fds=lines,
-            start_new_session=True,
-        )
-    try:
-        yield Template(ours, env)
-    finally:
-        ours.shutdown(socket.SHUT_RDWR)
-        ours.close()
-        process.wait()
+    def close(self):
+        if self._process:
+            self._line.shutdown(socket.SHUT_RDWR)
+            self._line.close()
+            self._process.wait()
 
 
 @contextmanager
 def forking_from_templates():
-    """While this lasts, this process's workers and zygotes are forked from templates."""
-    worker_env = {**os.environ, "PYTHONHASHSEED": os.environ.get("PYTHONHASHSEED") or "0"}
+    """A command's own workers start cold, since tests look for them among its children."""
+    from unittest.mock import patch  # which would bring asyncio into every bot's process
+
+    zygotes = Template("zygote", ZYGOTE_ENV)
+    templates = {
+        "zygote": zygotes,
+        "worker": Template("worker", {"PYTHONHASHSEED": "0", **os.environ}, zygotes),
+        "command": Template("command", {**os.environ, "PYTHONIOENCODING": "utf-8"}),
+    }
     with ExitStack() as stack:
-        zygotes = stack.enter_context(started_template(ZYGOTE, bare_environment(Path("/"))))
-        workers = stack.enter_context(started_template(WORKER, worker_env, zygotes))
-        stack.enter_context(patch.object(forked, "Popen", zygotes))
-        stack.enter_context(patch(f"{WORKER}.Popen", workers))
+        for kind, template in templates.items():
+            stack.enter_context(closing(template))
+            stack.enter_context(patch(USERS[kind], template.popen))
         yield
 
 
-def load_for_zygotes():
+# The rest runs in a template.
+
+
+def load_zygote():
     """Load no more than a zygote does: a contest may bar the built-in bots, and limits memory."""
     from bots.isolation.wire import pack_setup
     from engine.catalog import load_game
@@ -138,16 +157,15 @@ def load_for_zygotes():
     zygote.confine.Confinement(zygote.Sandbox())
 
 
-def load_for_workers(zygotes_line):
+def load_worker(zygotes_line):
     from bots.catalog import BUILT_IN
     from engine.catalog import build_game, load_game
     from tournaments.ratings.luck import luck_of
     from tournaments.referee.referee import play_game
 
     line = socket.socket(fileno=int(zygotes_line))
-    forked.Popen = Template(line, bare_environment(Path("/")))
-    import_module(WORKER)
-    import_module("tournaments.runner.playing")
+    forked.Popen = partial(start, lambda: line, ZYGOTE_ENV)
+    import_module("tournaments.runner.executors")
     for target in BUILT_IN.values():
         import_module(target.partition(":")[0])
     for name in GAMES:
@@ -156,40 +174,59 @@ def load_for_workers(zygotes_line):
         luck_of(game, record.seed, record.moves)
 
 
+def load_command():
+    for name in COMMANDS_IMPORT:
+        import_module(name)
+    import_module("arena.cli").parser()
+
+
 def main():
-    """Run in a template: fork for each request on standard input, until that ends."""
-    if sys.argv[1] == ZYGOTE:
-        load_for_zygotes()
-    else:
-        load_for_workers(sys.argv[2])
+    kind, *arguments = sys.argv[1:]
+    gc.disable()
+    {"command": load_command, "worker": load_worker, "zygote": load_zygote}[kind](*arguments)
     gc.freeze()
-    signal.signal(signal.SIGCHLD, reap)
+    gc.enable()
+    command = fork_on_request()
+    if kind == "command":
+        open_streams()
+        sys.argv[:] = command[command.index("arena") :]
+        runpy.run_module("arena", run_name="__main__")
+    else:
+        exec(command[-1], {})
+
+
+def fork_on_request():
+    """Fork for each request on standard input, until that ends. A copy returns its command."""
     line = socket.socket(fileno=os.dup(0))
-    while (received := socket.recv_fds(line, 1 << 18, 8))[0]:
-        request = marshal.loads(received[0])
-        files = received[1]
-        if os.fork() == 0:
-            try:
-                line.close()
-                become(request, *files)
-                exec(request["program"], {})
-            except BaseException:
-                traceback.print_exc()
-            finally:
-                os._exit(1)
+    children = {}  # the process id and the owner's socket, by pidfd
+    while True:
+        ready, _, _ = select.select([line, *children], [], [])
+        for pidfd in children.keys() & ready:
+            pid, owner = children.pop(pidfd)
+            with suppress(OSError):
+                os.write(owner, b"%d" % os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1]))
+            os.close(pidfd)
+            os.close(owner)
+        if line not in ready:
+            continue
+        message, files, *_ = socket.recv_fds(line, 1 << 18, 8)
+        if not message:
+            os._exit(0)
+        owner, *files = files
+        pid = os.fork()
+        if pid == 0:
+            line.close()
+            for pidfd, (_, other) in children.items():
+                os.close(pidfd)
+                os.close(other)
+            return become(marshal.loads(message), owner, files)
+        children[os.pidfd_open(pid)] = pid, owner
         for each in files:
             os.close(each)
 
 
-def reap(*signalled):
-    with suppress(ChildProcessError):
-        while os.waitpid(-1, os.WNOHANG)[0]:
-            pass
-
-
-def become(request, answering, *files):
+def become(request, owner, files):
     """Take on what `Popen` would have given a new process, and tell the owner who this is."""
-    signal.signal(signal.SIGCHLD, signal.SIG_DFL)
     if request["new_session"]:
         os.setsid()
     else:
@@ -198,12 +235,18 @@ def become(request, answering, *files):
     os.sched_setaffinity(0, request["cores"])
     os.environ.clear()
     os.environ.update(request["env"])
-    pidfd = os.pidfd_open(os.getpid())
-    with socket.socket(fileno=answering) as owner:
-        socket.send_fds(owner, [b"%d" % os.getpid()], [pidfd])
-    os.close(pidfd)
+    os.write(owner, b"%d" % os.getpid())
+    os.close(owner)
     # Only the last may have to move to a number that another of them holds.
     for number, file in zip(request["numbers"], files, strict=True):
         if number != file:
             os.dup2(file, number)
             os.close(file)
+    return request["command"]
+
+
+def open_streams():
+    """The template's own streams were opened on other kinds of file."""
+    sys.stdin = sys.__stdin__ = os.fdopen(0, encoding="utf-8", closefd=False)
+    sys.stdout = sys.__stdout__ = os.fdopen(1, "w", encoding="utf-8", closefd=False)
+    sys.stderr = sys.__stderr__ = os.fdopen(2, "w", 1, "utf-8", "backslashreplace", closefd=False)

@@ -75,7 +75,8 @@ def test_fifty_tables_and_two_tournaments_at_once(arena, monkeypatch):
 
 
 @pytest.mark.usefixtures("either_database")
-def test_only_one_thread_can_run_a_tournament(api):
+def test_only_one_thread_can_run_a_tournament(api, monkeypatch):
+    monkeypatch.setattr("tournaments.store.tournaments.CLAIM_SECONDS", 0.1)
     refusals = []
 
     def try_from_another_thread(progress):

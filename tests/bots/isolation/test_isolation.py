@@ -339,7 +339,6 @@ def test_doctor_reports_the_machine(arena):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux can keep a process to a core")
-@pytest.mark.usefixtures("cold_starts")
 def test_a_bot_shares_its_workers_core_only_when_every_core_has_a_worker(arena, all_cores):
     act = "import os\nself.note = len(os.sched_getaffinity(0))\nreturn view.moves[0]"
     path, cores = arena.bot("ada.py", act), all_cores

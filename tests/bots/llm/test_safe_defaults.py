@@ -113,7 +113,9 @@ def test_a_new_run_asks_afresh_unless_told_otherwise(arena, server, command):
         arena(*command, server.spec(), "random", *SHORT, "--seed", 1, *more)
         return len(server.requests) == before
 
-    assert [reused(), reused(), reused("--reuse-replies")] == [False, False, True]
+    assert not reused()
+    assert not reused()
+    assert reused("--reuse-replies")
 
 
 def test_other_weights_behind_the_name_finish_no_stopped_run(arena, server):

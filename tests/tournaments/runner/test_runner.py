@@ -90,7 +90,6 @@ def test_a_stopped_run_resumes_with_no_game_lost_or_doubled(arena, how):
     assert arena.export("t") == arena.export("t", "--db", "whole.db")
 
 
-@pytest.mark.usefixtures("cold_starts")
 def test_a_faulty_bot_loses_only_its_own_games(arena):
     faulty = arena.bot("faulty.py", "print('noise')\nraise KeyError('oops')")
     result = arena.run(faulty, arena.bot("cheat.py", "return 'bid 11'"), *FIELD, "--deals", 2)
@@ -102,6 +101,7 @@ def test_a_faulty_bot_loses_only_its_own_games(arena):
     }
 
 
+@pytest.mark.usefixtures("cold_starts")
 def test_modules_in_the_working_folder_do_not_shadow_ours(arena):
     for name in ("engine.py", "signal.py", "bots/__init__.py", "random.py"):
         arena.write(name, "raise SystemExit('shadowed')")

@@ -113,7 +113,8 @@ def test_stop_restore_and_start_gives_exactly_the_backup(arena, either_database,
     assert arena.json("match", "random")["id"] == 9  # a deleted game's id is not given out again
 
 
-def test_a_database_in_use_is_not_restored(arena, either_database):
+def test_a_database_in_use_is_not_restored(arena, either_database, monkeypatch):
+    monkeypatch.setattr("tournaments.store.backends.LEAVING_SECONDS", 0.1)
     arena("contest", "init")
     arena("contest", "backup", "monday.db")
     arena("user", "add", "ada")
