@@ -39,7 +39,6 @@ settings.load_profile("quick")
 
 
 def pytest_configure(config):
-    config.addinivalue_line("markers", "release: an external test that .ci/release runs")
     config.addinivalue_line("markers", "real_model: a release test that needs the cores to itself")
     gc.set_threshold(100_000)  # as the `arena` command does
     # With a core of its own, a command starts one worker process, unless a test asks for more.

@@ -1,21 +1,25 @@
 """The docs' Python runs, their commands print what they show, and their links lead somewhere."""
 
 import doctest
+import inspect
+import pkgutil
 import re
 import runpy
 import shlex
 import shutil
 import sqlite3
 from contextlib import chdir, closing
-from typing import get_args, get_type_hints
+from importlib import import_module
+from typing import get_args
 
 import pytest
 
 import arena as package
 import engine.catalog
-from arena import load_game
+from arena import documents, load_game
 from bots.catalog import default_line_up
 from tests.command import ROOT
+from tournaments.document import Document
 
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
@@ -94,10 +98,14 @@ def test_the_command_reference_is_current():
     assert reference("commands.md") == page, "Run: python docs/write_commands.py"
 
 
+def methods():
+    found = inspect.getmembers(package.Arena, callable)
+    return {name: method for name, method in found if not name.startswith("_")}
+
+
 def test_the_python_reference_has_every_public_name():
-    methods = [name for name in vars(package.Arena) if not name.startswith("_")]
     named = set(re.findall(r"`(\w+)[`(]", reference("python-api.md")))
-    assert {*package.__all__, "Arena", "Table", "evaluate", *methods} - named == set()
+    assert {*package.__all__, "Arena", "Table", "evaluate", *methods()} - named == set()
 
 
 def keys_in(kind):
@@ -109,9 +117,18 @@ def keys_in(kind):
     return keys.union(*map(keys_in, get_args(kind)))
 
 
+def subclasses(cls):
+    return [each for child in cls.__subclasses__() for each in (child, *subclasses(child))]
+
+
 def test_the_json_reference_has_the_keys_of_every_result():
-    methods = [each for name, each in vars(package.Arena).items() if not name.startswith("_")]
-    keys = {key for each in methods for key in keys_in(get_type_hints(each).get("return"))}
+    for module in pkgutil.walk_packages(documents.__path__, f"{documents.__name__}."):
+        import_module(module.name)
+    # The methods name their results in annotations that only a type checker imports.
+    returned = " ".join(str(each.__annotations__["return"]) for each in methods().values())
+    names = set(re.findall(r"\w+", returned))
+    results = [each for each in subclasses(Document) if each.__name__ in names]
+    keys = set().union(*map(keys_in, results))
     assert {"crosstable", "more_deals", "win_effect"} <= keys  # at three depths
     named = set(re.findall(r"`(\w+)`", reference("json.md")))
     assert keys - named == set()

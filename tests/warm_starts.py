@@ -21,6 +21,7 @@ from pathlib import Path
 
 from bots.isolation import forked, zygote
 from bots.isolation.sandbox import bare_environment, python_running
+from engine.catalog import build_game, load_game
 
 USERS = {
     "command": "tests.command.Popen",
@@ -150,7 +151,6 @@ def forking_from_templates():
 def load_zygote():
     """Load no more than a zygote does: a contest may bar the built-in bots, and limits memory."""
     from bots.isolation.wire import pack_setup
-    from engine.catalog import load_game
 
     for name in GAMES:
         zygote.child.warm_up(pack_setup(load_game(name).setup), zygote.Sandbox())
@@ -159,7 +159,6 @@ def load_zygote():
 
 def load_worker(zygotes_line):
     from bots.catalog import BUILT_IN
-    from engine.catalog import build_game, load_game
     from tournaments.ratings.luck import luck_of
     from tournaments.referee.referee import play_game
 
@@ -184,6 +183,7 @@ def main():
     kind, *arguments = sys.argv[1:]
     gc.disable()
     {"command": load_command, "worker": load_worker, "zygote": load_zygote}[kind](*arguments)
+    build_game.cache_clear()  # or a test's own copy of a shipped deck would pass for the original
     gc.freeze()
     gc.enable()
     command = fork_on_request()

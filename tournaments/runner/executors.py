@@ -13,7 +13,7 @@ from tournaments.runner.cluster import Cluster
 from tournaments.runner.dispatcher import Dispatcher
 from tournaments.runner.playing import play_batch
 from tournaments.runner.spending import SpendingLedger
-from tournaments.schedule.fixtures import Fixture
+from tournaments.schedule.seating import Fixture
 from tournaments.schedule.tournament import Tournament
 
 

@@ -17,7 +17,7 @@ from engine.catalog import build_game
 from engine.game import Setup
 from tournaments.record import BareGame, PackedGame, Record, move_ids, pack
 from tournaments.referee.referee import Referee
-from tournaments.schedule.fixtures import Fixture
+from tournaments.schedule.seating import Fixture
 from tournaments.schedule.terms import Terms
 
 

@@ -17,8 +17,9 @@ from tournaments.runner.executors import Executors, start_executors
 from tournaments.runner.spending import SpendingLedger, SpendingLimits, check_servers
 from tournaments.runner.token_watch import TokenWatch
 from tournaments.runner.workers import core_count
-from tournaments.schedule.fixtures import Fixture, fixtures, game_count, round_size, stages_of
+from tournaments.schedule.fixtures import fixtures, game_count, round_size, stages_of
 from tournaments.schedule.formats import Pair
+from tournaments.schedule.seating import Fixture
 from tournaments.schedule.tournament import Tournament
 from tournaments.store import Store
 

@@ -31,6 +31,7 @@ from engine.catalog import build_game
 from engine.errors import ArenaError, UsageError, quote, warn
 from engine.options import SWITCH_WORDS
 from engine.words import count
+from tournaments.defaults import CONCURRENCY
 from tournaments.referee.referee import Referee
 from tournaments.schedule.fixtures import fixtures
 from tournaments.schedule.tournament import Tournament
@@ -45,7 +46,7 @@ TOKENS_AN_ANSWER = 60
 class SpendingLimits:
     """What one run may ask of language models. Replies that it has stored before are free."""
 
-    concurrency: int = 4
+    concurrency: int = CONCURRENCY
     calls: int | None = None
     cost: float | None = None
     calls_each: int | None = None
