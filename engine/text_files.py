@@ -6,7 +6,7 @@ import unicodedata
 from pathlib import Path
 from typing import Any, TextIO
 
-from engine.errors import AlreadyExists
+from engine.errors import AlreadyExists, ArenaError, quote
 
 FENCED = re.compile(r"\s*```\w*(\n.*\n)```\s*", re.DOTALL)
 
@@ -17,6 +17,20 @@ DOTTED_KEY = re.compile(
 
 def encoding_of(start: bytes) -> str:
     return "utf-16" if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig"
+
+
+def read_limited(path: Path, most_bytes: int, error: type[ArenaError] = ArenaError) -> bytes:
+    """Return a file's bytes. Raise if it cannot be read, or at once if it is too large."""
+    try:
+        with path.open("rb") as file:
+            raw = file.read(most_bytes + 1)
+    except (OSError, ValueError) as fault:  # the second is for a name with a NUL in it
+        reason = getattr(fault, "strerror", fault)
+        raise error(f"Cannot read {quote(str(path))}: {reason}.") from None
+    if len(raw) > most_bytes:
+        size = f"{most_bytes >> 20} MB" if most_bytes >= 1 << 20 else f"{most_bytes >> 10} KB"
+        raise error(f"{path.name} is larger than the limit of {size}.")
+    return raw
 
 
 def open_text(path: Path) -> TextIO:

@@ -7,13 +7,13 @@ from typing import Annotated, Any
 
 import typer
 
+from engine.errors import ArenaError, quote, suggest
+
 MOST_BYTES = 1024 * 1024
 SETTINGS = "config settings"  # in the context; they add to the flags' own
 
 
 def read_config(context: typer.Context, path: Path | None) -> None:
-    from engine.errors import ArenaError, quote, suggest
-
     if path is None:
         return
     by_key = {
@@ -57,13 +57,9 @@ def is_overridden(context: typer.Context, name: str, by: str) -> bool:
 
 
 def fields_in(path: Path) -> dict[str, Any]:
-    from engine.errors import ArenaError
-    from engine.text_files import decode, parse_toml
+    from engine.text_files import decode, parse_toml, read_limited
 
-    with path.open("rb") as file:
-        raw = file.read(MOST_BYTES + 1)
-    if len(raw) > MOST_BYTES:
-        raise ArenaError(f"{path.name} is larger than the limit of 1 MB.")
+    raw = read_limited(path, MOST_BYTES)
     try:
         fields = parse_toml(decode(raw))
     except (ValueError, RecursionError) as error:

@@ -11,6 +11,7 @@ from arena.cli import output
 from arena.cli.commands import app, command, tournament
 from arena.cli.config import SETTINGS, Config, is_overridden
 from arena.cli.invocation import Invocation
+from arena.requests.tournaments import GameListRequest
 from engine.errors import ArenaError, UsageError
 from engine.words import count
 
@@ -62,15 +63,14 @@ def show(
 
     Example: arena tournament show mmoist-1 --anchor random=0
     """
-    from arena.requests.tournaments import GameListRequest
-    from arena.service.tournaments.export import listed_games
-    from arena.views.listings import game_line
-
     if not (games or "bot" in run.options or "result" in run.options):
         show_results(run, run.call(Arena.tournament))
     elif run.as_json:
         output.show_json(run.call(Arena.tournament_games))
     else:  # one at a time, since there may be millions
+        from arena.service.tournaments.export import listed_games
+        from arena.views.listings import game_line
+
         for game in listed_games(run.workspace, run.request(GameListRequest)):
             output.say(game_line(game))
 
@@ -186,13 +186,14 @@ def sprt(run: Invocation) -> None:
     Example: arena sprt new.py old.py --elo1 20
     """
     from arena.documents.tournaments.tournament import SprtTournamentDocument
-    from arena.terminal.tournaments.sprt import judgement
+    from arena.terminal.tournaments.formats import drawn_section
+    from arena.views.formats import judgement
 
     test = follow(run, Arena.sprt)
     if isinstance(test, SprtTournamentDocument):
         show_results(run, test)
     else:
-        run.show(test, lambda test: judgement(test, "The new version"))
+        run.show(test, lambda test: drawn_section(judgement(test, "The new version")))
 
 
 @command(app, "rate", Arena.rate, has_db=False)

@@ -12,7 +12,7 @@ from engine.catalog import build_game, game_class
 from engine.errors import ArenaError, quote
 from engine.game import Game
 from engine.paths import expand_home
-from engine.text_files import decode, parse_toml
+from engine.text_files import decode, parse_toml, read_limited
 from engine.words import listing
 from tournaments.schedule.contest import ContestTerms
 
@@ -48,11 +48,7 @@ def under_contest(request: R, contest: ContestTerms | None, tell: Callable[[str]
 
 def under_kit(request: R, kit: Path, tell: Callable[[str], object]) -> R:
     try:
-        with kit.open("rb") as file:
-            raw = file.read(MOST_KIT_BYTES + 1)
-        if len(raw) > MOST_KIT_BYTES:
-            raise ValueError(f"It is larger than the limit of {MOST_KIT_BYTES >> 10} KB")
-        fields = parse_toml(decode(raw))
+        fields = parse_toml(decode(read_limited(kit, MOST_KIT_BYTES)))
         if missing := {"game", "move_time", "memory", "set"} - fields.keys():
             raise ValueError(f"It has no {min(missing)}")
         if isinstance(fields.get("deck"), str):

@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
-from engine.errors import ArenaError, quote
-from engine.text_files import decode
+from engine.errors import ArenaError
+from engine.text_files import decode, read_limited
 
 Row = tuple[int, list[str]]
 TITLE_ROWS = 20
@@ -59,14 +59,7 @@ class Sheet:
 def open_sheet(
     path: Path, most_megabytes: int, is_header: Callable[[set[str]], bool], missing: str
 ) -> Sheet:
-    try:
-        with path.open("rb") as file:
-            raw = file.read((most_megabytes << 20) + 1)
-    except (OSError, ValueError) as error:
-        reason = getattr(error, "strerror", error)
-        raise ArenaError(f"Cannot read {quote(str(path))}: {reason}.") from None
-    if len(raw) > most_megabytes << 20:
-        raise ArenaError(f"{path.name} is larger than the limit of {most_megabytes} MB.")
+    raw = read_limited(path, most_megabytes << 20)
     try:
         text = decode(raw)
     except UnicodeDecodeError:

@@ -1,20 +1,17 @@
 """A tournament as a web page."""
 
-import io
 from statistics import fmean
 from typing import Any
 
-from rich.console import Console
-
-from arena.documents.tournaments.tournament import ReportFileDocument, TournamentDocument
+from arena.documents.tournaments.tournament import ReportFileDocument
 from arena.html.reports import render
 from arena.html.tabletop.viewer import inlined, viewer_data
 from arena.requests.tournaments import ReportRequest
 from arena.service.progress import Controls
 from arena.service.tournaments.report import TournamentReport, gather_report
 from arena.service.workspace import Workspace
-from arena.terminal.tournaments.standings import format_panels
 from arena.views.axes import Axis
+from arena.views.formats import format_section
 from arena.views.intervals import Interval, span_of
 from arena.views.standings import best_crossed, interval_of, standings_table, too_close
 from tournaments.record import score_line
@@ -55,20 +52,12 @@ def page(report: TournamentReport) -> str:
         crosstable_remark=crosstable_remark,
         heat=Axis(min(scores, default=0), max(scores, default=0)),
         too_close=list(too_close(results)),
-        stages=format_lines(results),
+        section=format_section(results),
         chart=chart(report, dict(list(intervals.items())[:LINES])) if intervals else None,
         chapters=report.chapters,
         viewer=viewer_data(games),
         inlined=inlined,
     )
-
-
-def format_lines(results: TournamentDocument) -> list[str]:
-    """Return the bracket, the Swiss table or the test, as the terminal shows it."""
-    console = Console(file=io.StringIO(), width=90, record=True, markup=False)
-    for panel in format_panels(results):
-        console.print(panel)
-    return console.export_text().splitlines()
 
 
 def chart(report: TournamentReport, finals: dict[str, Interval]) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from arena.service.tournaments.results import TournamentProgress
 from arena.terminal.progress import Meter, bar
 from arena.terminal.style import heading, text
 from arena.terminal.tables import Grid
-from arena.terminal.tournaments.sprt import gauge
+from arena.views.formats import gauge
 from arena.views.standings import standings_table
 from engine.words import count
 

@@ -8,16 +8,15 @@ from rich.text import Text
 from arena.documents.tournaments.standings import LeaderboardDocument, StandingsDocument
 from arena.documents.tournaments.tournament import (
     AmendmentDocument,
-    SprtDocument,
     TournamentDocument,
 )
 from arena.terminal.matrix import HeatMap, Matrix
 from arena.terminal.style import heading, numbers, table, text
 from arena.terminal.tables import Grid, titled
 from arena.terminal.tournaments import teamwork
-from arena.terminal.tournaments.sprt import judgement
-from arena.terminal.tournaments.stages import stages
+from arena.terminal.tournaments.formats import drawn_section
 from arena.terminal.tournaments.usage import usage
+from arena.views.formats import format_section
 from arena.views.listings import pools_table
 from arena.views.standings import best_crossed, standings_table, too_close
 from arena.views.words import local_time
@@ -30,8 +29,8 @@ MOST_COLUMNS = 12  # of a crosstable in figures
 
 def tournament_dashboard(tournament: TournamentDocument) -> Group:
     parts: list[RenderableType] = [dashboard(tournament.name, tournament)]
-    for panel in format_panels(tournament):
-        parts += ["", panel]
+    if section := format_section(tournament):
+        parts += ["", drawn_section(section)]
     if tournament.amendments:
         title = heading("Amendments", "--json has the standings before each")
         parts += ["", title, *(text(amendment_line(each)) for each in tournament.amendments)]
@@ -53,14 +52,6 @@ def amendment_line(change: AmendmentDocument) -> str:
     rating = f", then rated {before[0]:.0f}" if before else ""
     when = local_time(change.created, "%Y-%m-%d %H:%M")
     return f"{when}  {change.made_by} {what}{rating}: {change.reason}"
-
-
-def format_panels(tournament: TournamentDocument) -> Iterator[Group]:
-    """Yield a tournament's bracket, its Swiss table or its test, if it has one."""
-    if tournament.stages:
-        yield stages(tournament)
-    if isinstance(tournament, SprtDocument):
-        yield judgement(tournament, tournament.entrants[0])
 
 
 def dashboard(title: str, standings: StandingsDocument) -> Group:

@@ -53,3 +53,17 @@ def test_an_open_contests_report_keeps_its_seed_and_an_empty_one_still_renders(a
         (True, False),
     ]
     assert "database itself" in arena.refuses("report", "t", "--out", arena.db)
+
+
+@pytest.mark.parametrize(
+    ("command", "line"),
+    [
+        ("tournament run heuristic casual random --format swiss", 'data-column="R2">'),
+        ("tournament run heuristic casual random --format knockout", "heuristic (1) has a bye"),
+        ("sprt heuristic random", "Pairs from 0 points to 2"),
+    ],
+)
+def test_a_report_has_the_formats_own_section(arena, command, line):
+    arena(*command.split(), "--deals", 2, "--name", "t")
+    arena("report", "t", "--out", "r.html")
+    assert line in (arena.folder / "r.html").read_text("utf-8").partition('id="format"')[2]

@@ -44,3 +44,27 @@ def test_a_hopeless_bot_squashes_neither_the_bars_nor_the_reports_plot(arena):
     read_off = [low + (end - low_at) * (high - low) / (high_at - low_at) for end in ends]
     assert read_off == pytest.approx([row["elo"] for row in result["standings"][:3]], abs=1)
     assert (max(ends) - min(ends) > 30, "Off the scale: random." in page) == (True, True)
+
+
+def test_equals_share_a_place_in_the_terminal_the_notebook_and_the_report(arena, api):
+    field = "heuristic", "ada=random", "bo=casual:whims=1", "casual"
+    api.run_tournament(field, deals=1, seed=1, name="t")
+    wins = {0: "[1.0,0.0]", 1: "[0.0,1.0]"}
+    arena.sql("UPDATE game SET scores = '[0.5,0.5]'")
+    for seat, scores in wins.items():
+        arena.sql(f"UPDATE game SET scores = '{scores}' WHERE seats ->> {seat} = 0")
+    results = api.tournament("t")
+    places = ["1", "2", "2", "2"]
+    assert [line.split()[0] for line in str(results).splitlines()[2:]] == places
+    printed = arena("tournament", "show", "t").stdout.partition("Crosstable")[0]
+    assert re.findall(r"^(\d) ", printed, re.MULTILINE) == places
+    api.report("t", "r.html")
+    page = (arena.folder / "r.html").read_text("utf-8")
+    assert re.findall(r'data-column="#">(.)<', page) == places
+
+
+def test_the_first_reasons_for_forfeits_are_of_different_kinds(arena):
+    arena.bot("keyed.py", "raise KeyError(self.rng.randrange(10**9))")
+    rows = arena.run("keyed.py", "random", "--deals", 3)["standings"]
+    assert rows[1]["forfeits"] == 6
+    assert len(rows[1]["forfeit_reasons"]) == 1
