@@ -72,7 +72,8 @@ class Copy(subprocess.Popen):
             reports.register(self._reports, select.POLLIN)
             if not reports.poll(None if timeout is None else max(0, timeout) * 1000):
                 raise subprocess.TimeoutExpired(self.args, timeout)
-            self.returncode = int(self._reports.recv(64, socket.MSG_PEEK))  # for every thread
+            # Left there for other threads. It is empty at our exit, when the template has gone.
+            self.returncode = int(self._reports.recv(64, socket.MSG_PEEK) or 0)
         return self.returncode
 
     def poll(self):
