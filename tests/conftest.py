@@ -13,6 +13,7 @@ from hypothesis import HealthCheck, settings
 
 from arena import Arena
 from tests.command import CLASSROOM, ROOT, CommandLine
+from tests.warm_databases import sharing_schema_and_statements
 
 KUHN = ROOT / "examples/kuhn-poker"
 
@@ -46,6 +47,10 @@ def pytest_configure(config):
         os.sched_setaffinity(0, [CORES[int(worker.removeprefix("gw")) % len(CORES)]])
 
 
+def pytest_collection_finish():
+    gc.freeze()  # or every full collection would search all the libraries
+
+
 @pytest.fixture(scope="session", autouse=True)
 def warm_starts():
     if sys.platform != "linux":
@@ -54,6 +59,12 @@ def warm_starts():
     from tests.warm_starts import forking_from_templates
 
     with forking_from_templates():
+        yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def warm_databases():
+    with sharing_schema_and_statements():
         yield
 
 

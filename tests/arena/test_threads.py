@@ -94,14 +94,16 @@ def test_only_one_thread_can_run_a_tournament(api, monkeypatch):
 
 def test_a_run_changes_nothing_that_the_process_shares(api, arena, capfd):
     def shared():
-        interrupt, collector = signal.getsignal(signal.SIGINT), gc.get_threshold()
-        return dict(os.environ), sys.stdout, sys.stderr, interrupt, collector, gc.get_freeze_count()
+        interrupt = signal.getsignal(signal.SIGINT)
+        return dict(os.environ), sys.stdout, sys.stderr, interrupt, gc.get_threshold()
 
     bots, seen = [arena.bot("first.py"), "random"], []
     before = shared()
+    frozen = gc.get_freeze_count()
     api.run_tournament(bots, deals=2, on_progress=lambda _: seen.append(shared()))
     assert seen == [before] * len(seen)
     assert shared() == before
+    assert gc.get_freeze_count() <= frozen
     assert capfd.readouterr() == ("", "")
 
 
