@@ -2,7 +2,7 @@
 
 from pkgutil import resolve_name
 
-from bots.base import Bot, games_of
+from bots.base import Bot
 from engine.game import Game
 
 BUILT_IN = {
@@ -15,12 +15,13 @@ BUILT_IN = {
     "llm": "bots.llm:LlmBot",
 }
 EARLIER = {
-    ("champion", "1"): "bots.champion:FirstChampionBot",
+    ("champion", "1"): "bots.champion:ChampionVersion1",
     ("llm", "1"): "bots.llm:ForgetfulLlmBot",
 }
-"""By name and version, those that now play differently, for the games that they were entered in."""
+"""By name and version, the classes that stored identities stand for, where a later one differs."""
 SEARCHING = ("mcts", "ml", "champion")
 """Those that take milliseconds over a move, and remember nothing from one to the next."""
+NEED_A_POLICY = ("casual", "heuristic")
 PLUGINS = "arena.bots"
 
 
@@ -35,8 +36,7 @@ def is_built_in(cls: type[Bot]) -> bool:
 
 
 def can_play(name: str, game: Game) -> bool:
-    games = games_of(built_in_class(name))
-    return games is None or game.name in games
+    return name not in NEED_A_POLICY or game.parts.policy is not None
 
 
 def plain_player(game: Game, otherwise: str = "random") -> str:

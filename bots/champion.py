@@ -16,7 +16,6 @@ if TYPE_CHECKING:
     from bots.ml.network import Network
 
 DEFAULT_SIMS = 100
-FIRST_MODELS = "mmoist", "open-science", "open-science-hard"
 
 
 class ChampionBot(Bot):
@@ -30,18 +29,16 @@ class ChampionBot(Bot):
 
     version = 2
     added_options = ("candidates", "hopeless", "rounds", "trust")
-    # A bot that an earlier release pickled has none of these of its own.
-    candidates, hopeless, rounds, trust = 4, 0.06, 1, 20.0
 
     def __init__(
         self,
         sims: int = DEFAULT_SIMS,
         ms: float | None = None,
         model: Attachment | None = None,
-        candidates: int = candidates,
-        hopeless: float = hopeless,
-        rounds: int = rounds,
-        trust: float = trust,
+        candidates: int = 4,
+        hopeless: float = 0.06,
+        rounds: int = 1,
+        trust: float = 20.0,
     ) -> None:
         if not (candidates > 0 and hopeless > 1e-6 and 0 <= rounds <= 1000 and trust >= 0):
             raise ValueError(
@@ -58,7 +55,7 @@ class ChampionBot(Bot):
 
     @classmethod
     def version_in(cls, game: Game) -> int:
-        has_gained_a_model = network_for(game, None) and not FirstChampionBot().network(game)
+        has_gained_a_model = network_for(game, None) and not ChampionVersion1().network(game)
         return 2 if has_gained_a_model else 1
 
     def start(self, game: Game, seat: int) -> None:
@@ -95,16 +92,23 @@ class ChampionBot(Bot):
         helper = MctsBot(sims=sims) if self.ms is None else MctsBot(ms=self.ms)
         helper.rng = self.rng
         helper.evaluator = self.evaluator  # type: ignore[method-assign]
-        move, self.note = helper.act(view), helper.note
+        move = helper.act(view)
+        self.note = helper.note
         return move
 
 
-class FirstChampionBot(ChampionBot):
-    """`champion` as release 0.1.0 had it, which finishes the games that it was entered for."""
+class ChampionVersion1(ChampionBot):
+    """`champion` with only the models that release 0.1.0 shipped.
+
+    It is in daily use. Wherever no later model changed its play, `champion` is still this version,
+    and so keeps its identity and its ratings.
+    """
 
     version = 1
 
     def network(self, game: Game) -> "Network | None":
         from bots.ml.model import shipped_network
 
-        return super().network(game) if self.model else shipped_network(game, FIRST_MODELS)
+        if self.model:
+            return super().network(game)
+        return shipped_network(game, first_release_only=True)

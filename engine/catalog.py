@@ -40,6 +40,15 @@ def game_class(name: str) -> type[Game]:
     return found
 
 
+def game_classes() -> list[type[Game]]:
+    """Return every game that loads. `arena games` explains those that do not."""
+    found = []
+    for name in game_names():
+        with suppress(ArenaError):
+            found.append(game_class(name))
+    return found
+
+
 def load_game(
     name: str = "mmoist",
     preset: str | None = None,

@@ -1,6 +1,7 @@
 """Reads a deck file, as people really save one."""
 
 import json
+import os
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
@@ -10,7 +11,7 @@ from typing import Any
 
 from engine.errors import DeckError, quote
 from engine.move import spelling
-from engine.text_files import decode, parse_toml, write_new_text
+from engine.text_files import decode, parse_toml, read_limited, write_new_text
 
 MOST_BYTES = 256 * 1024
 MOST_NESTING = 8
@@ -121,15 +122,10 @@ def write_deck(deck: Deck, example: Path, path: Path) -> None:
 
 
 def read_text(path: Path) -> str:
-    try:
-        if "\0" in str(path) or (path.exists() and not path.is_file()):
-            raise DeckError(f"The deck {path} is not a file.")
-        with path.open("rb") as file:
-            raw = file.read(MOST_BYTES + 1)
-    except OSError as error:
-        raise DeckError(f"Cannot read the deck {path}: {error.strerror}.") from None
-    if len(raw) > MOST_BYTES:
-        raise DeckError(f"{path.name} is larger than the limit of {MOST_BYTES // 1024} KB.")
+    # A pipe could keep us waiting for ever. Unlike Path's tests, these never raise.
+    if os.path.exists(path) and not os.path.isfile(path):  # noqa: PTH110, PTH113
+        raise DeckError(f"The deck {path} is not a file.")
+    raw = read_limited(path, MOST_BYTES, DeckError)
     try:
         return decode(raw)
     except UnicodeDecodeError:

@@ -15,6 +15,7 @@ from engine.errors import IllegalMove, UsageError, quote, suggest
 from engine.move import Move, spelling
 from engine.options import Option, Value
 from engine.outcome import share_of_win
+from engine.parts import Parts
 
 if TYPE_CHECKING:
     from engine.entry import Entry
@@ -64,6 +65,7 @@ class Game(ABC):
     default_deck: ClassVar[Path | None] = None
     chance_events: ClassVar[frozenset[int]] = frozenset()
     """The kinds of event at which chance shows itself. Without them, luck cannot be measured."""
+    parts: ClassVar[Parts] = Parts()
 
     players: int = 2
     score_range: float = 1.0
@@ -155,6 +157,17 @@ class Game(ABC):
     def departures(self) -> list[str]:
         """Each way in which the options in use contradict the game's authors."""
         return []
+
+    @classmethod
+    def size_option(cls) -> Option | None:
+        """The option that sets the number of seats, if there is one."""
+        return next((each for each in cls.known_options if each.name == "players"), None)
+
+    @classmethod
+    def options_for_size(cls, seats: int) -> dict[str, Value]:
+        """The options that ask for so many seats: none, if the number is fixed."""
+        option = cls.size_option()
+        return {option.name: seats} if option else {}
 
     @classmethod
     def read_deck(cls, path: Path) -> Deck:

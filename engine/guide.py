@@ -6,9 +6,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields, is_dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from engine.errors import UsageError
 from engine.move import Move
 from engine.view import Event, View
-from engine.words import second_person
+from engine.words import capital, second_person
 
 if TYPE_CHECKING:
     from engine.state import State
@@ -57,9 +58,15 @@ class Guide:
     asides: Sequence[str] = ()
     """The kinds of event that are told quietly."""
     surprises: Sequence[str] = ()
-    """Those that stand out."""
+    """The kinds of event that stand out."""
     suspense: Sequence[str] = ()
-    """Those that are worth a moment's wait."""
+    """The kinds of event that are worth a moment's wait."""
+    drastic: Sequence[str] = ()
+    """The kinds of move that nobody makes on a whim."""
+    unexplained: Sequence[str] = ()
+    """The kinds of move for which a partner gives no reason, as it would tell of hidden cards."""
+    partners_talk: bool = False
+    """Whether built-in bots say why they move, and heed people's requests."""
     judged: Sequence[str] = ()
     """The kinds of move among which a table offers the best as its default."""
     stop: str = ""
@@ -123,6 +130,10 @@ class Guide:
         """The notation, with names for numbers."""
         return move.text
 
+    def button_label(self, view: View, move: Move, names: Names) -> str:
+        """The move as a button names it, for someone who has not learned the notation."""
+        return capital(self.label(view, move, names))
+
     def remark(self, view: View, move: Move, names: Names) -> str:
         """What the move costs and does."""
         return ""
@@ -130,6 +141,22 @@ class Guide:
     def cards(self, view: View) -> list[CardHelp]:
         """Every kind of card, the seat's own first."""
         return []
+
+    def requestable(self, view: View) -> dict[str, str]:
+        """What the seat might ask its partners for: each thing's key, by its title."""
+        return {}
+
+    def parse_request(self, view: View, text: str) -> str:
+        """Return the key of what a person has asked for, or raise `UsageError`."""
+        raise UsageError(f"There is nothing to ask for in {view.game.title}.")
+
+    def is_request_met(self, table: Any, wanted: str) -> bool:
+        """Whether the seat that sees this table has what it asked for."""
+        return True
+
+    def oblige(self, view: View, own_choice: Move, asker: int, wanted: str) -> Move | None:
+        """The move by which a partner would serve a request, in place of its own choice."""
+        return None
 
     def debrief(self, steps: Sequence[State], names: Names) -> list[str]:
         """What is worth saying of a finished game, from its position after each move."""

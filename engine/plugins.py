@@ -1,5 +1,8 @@
 """Classes that installed packages offer through entry points."""
 
+import sys
+from collections.abc import Mapping
+from functools import lru_cache
 from typing import TYPE_CHECKING, TypeVar
 
 from engine.errors import ArenaError
@@ -10,7 +13,13 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 
-def installed(group: str) -> dict[str, "EntryPoint"]:
+def installed(group: str) -> Mapping[str, "EntryPoint"]:
+    return scan_packages(group, tuple(sys.path))
+
+
+@lru_cache(maxsize=8)
+def scan_packages(group: str, path: tuple[str, ...]) -> Mapping[str, "EntryPoint"]:
+    """`path` is only the cache's key: a scan reads every package on `sys.path`."""
     from importlib.metadata import entry_points  # slow, and built-ins never need it
 
     return {point.name: point for point in sorted(entry_points(group=group), key=str)}

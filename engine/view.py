@@ -198,12 +198,6 @@ class View(Displayed, Generic[TableType, InfoType]):
         return f"View(seat={self._seat}, moves={self._moves}, table={self.table})"
 
 
-def restore_fields(card: Any, values: Sequence[object]) -> None:
-    """Unpickle a frozen dataclass. Fields that an earlier release lacked take their defaults."""
-    for place, each in enumerate(fields(card)):
-        object.__setattr__(card, each.name, values[place] if place < len(values) else each.default)
-
-
 @cache
 def field_names(kind: type) -> list[str]:
     return [field.name for field in fields(kind)]

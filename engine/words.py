@@ -76,3 +76,8 @@ def duration(seconds: float | None) -> str:
 def word_for(code: int, words: Mapping[str, int]) -> Any:
     """The word by which a deck file names a code, or "none"."""
     return next((word for word in words if words[word] == code), "none")
+
+
+def capital(text: str) -> str:
+    """Raise the first letter, and leave the rest as they are."""
+    return text[:1].upper() + text[1:]

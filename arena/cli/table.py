@@ -90,14 +90,17 @@ def own_name() -> str:
 def ask_what_to_play() -> tuple[str, str | None, str | None]:
     """The game, its preset and the opponent."""
     from arena.terminal.play.plain import pick
-    from bots.heuristic import POLICIES
-    from engine.catalog import departures, game_class, load_game
-    from tournaments.ratings.levels import LEVELS, USUAL, elo_of
+    from engine.catalog import departures, game_class, game_classes, load_game
+    from tournaments.ratings.levels import LEVELS, USUAL, load_level_ratings
 
-    games = {name: game_class(name).summary for name in POLICIES}
+    games = {each.name: each.summary for each in game_classes() if each.parts.policy}
     game = pick("Which game?", games, DEFAULT_GAME)
     if not game_class(game).is_cooperative:
-        levels = {level: f"rated {elo_of(level)}" for level in LEVELS}
+        ratings = load_level_ratings(game)
+        levels = {
+            level: f"rated {ratings.elo_of(level)}" if ratings else bot
+            for level, bot in LEVELS.items()
+        }
         return game, None, pick("Against which level?", levels, USUAL)
     presets = {
         preset: " ".join(departures(load_game(game, preset).setup)) or "The authors' rules."

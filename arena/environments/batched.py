@@ -17,6 +17,7 @@ from engine.errors import UsageError, quote
 from engine.features import ONE
 from engine.game import Game
 from engine.state import NOBODY
+from tournaments.defaults import DEFAULT_GAME
 
 if TYPE_CHECKING:
     from bots.ml.lockstep import Lockstep
@@ -26,7 +27,7 @@ Array = NDArray[Any]
 
 
 def batched_env(
-    game: str = "mmoist",
+    game: str = DEFAULT_GAME,
     size: int = 256,
     against: str | None = None,
     seat: int | None = None,

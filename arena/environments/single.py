@@ -14,12 +14,13 @@ from bots.loading.loader import Loader
 from engine.catalog import load_game
 from engine.errors import UsageError
 from engine.move import Move
+from tournaments.defaults import DEFAULT_GAME
 
 ID = "AcademiaArena-v0"
 Observation = NDArray[np.float32]
 
 
-def gym_env(game: str = "mmoist", **options: Any) -> gymnasium.Env[Observation, int]:
+def gym_env(game: str = DEFAULT_GAME, **options: Any) -> gymnasium.Env[Observation, int]:
     """Return a `SingleEnv` that knows how it was made, as Gymnasium's tools expect."""
     return gymnasium.make(ID, game=game, disable_env_checker=True, **options).unwrapped
 
@@ -35,7 +36,7 @@ class SingleEnv(gymnasium.Env[Observation, int]):
 
     def __init__(
         self,
-        game: str = "mmoist",
+        game: str = DEFAULT_GAME,
         against: str | type[Bot] | None = None,
         seat: int | None = None,
         render_mode: str | None = None,

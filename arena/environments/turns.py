@@ -10,9 +10,10 @@ from pettingzoo.utils.wrappers import OrderEnforcingWrapper
 from arena.environments.observations import mask_space, observation_space, observe
 from engine.catalog import load_game
 from engine.game import Game
+from tournaments.defaults import DEFAULT_GAME
 
 
-def env(game: str = "mmoist", render_mode: str | None = None, **options: Any) -> Any:
+def env(game: str = DEFAULT_GAME, render_mode: str | None = None, **options: Any) -> Any:
     """The options are those of `load_game`."""
     return OrderEnforcingWrapper(Environment(load_game(game, **options), render_mode))
 

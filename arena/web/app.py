@@ -12,7 +12,6 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
-from arena.html import tabletop
 from arena.service.workspace import Workspace
 from arena.web.contest import accounts, entry, feedback, ladder, organiser
 from arena.web.contest import api as contest_api
@@ -61,7 +60,6 @@ def create_app(
         app.include_router(part.router)
     for suffix, kind in MEDIA_TYPES.items():
         mimetypes.add_type(kind, suffix)
-    app.mount("/static/tabletop", StaticFiles(directory=tabletop.STATIC))
     app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
     app.add_middleware(Guard)
     return app

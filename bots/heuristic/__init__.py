@@ -6,22 +6,31 @@ from typing import Literal
 
 from bots.base import Bot
 from bots.heuristic.policy import Policy
+from engine.errors import UsageError
 from engine.game import Game
 from engine.move import Move
 from engine.view import View
 
-POLICIES = {
-    "mmoist": "bots.heuristic.mmoist:LabHead",
-    "open-science": "bots.heuristic.open_science.colleague:Colleague",
-}
-
 
 @lru_cache(maxsize=16)
-def policy_for(game: Game, **style: bool) -> Policy | None:
-    """The game's playout policy, if it has one."""
-    if game.name not in POLICIES:
+def policy_for(game: Game, style: str | None = None) -> Policy | None:
+    """Return the game's playout policy, if it has one, and has it in this style."""
+    parts = game.parts
+    arguments = {} if style is None else parts.policy_styles.get(style)
+    if parts.policy is None or arguments is None:
         return None
-    policy: Policy = resolve_name(POLICIES[game.name])(game, **style)
+    policy: Policy = resolve_name(parts.policy)(game, **arguments)
+    return policy
+
+
+def required_policy(game: Game, bot_name: str, style: str | None = None) -> Policy:
+    """Return the policy of a bot that cannot play without one."""
+    policy = policy_for(game, style)
+    if policy is None:
+        spec = bot_name if style is None else f"{bot_name}:publish={style}"
+        raise UsageError(
+            f"{spec!r} does not play {game.name}. Choose another `game`, or another bot."
+        )
     return policy
 
 
@@ -32,19 +41,14 @@ class HeuristicBot(Bot):
     `publish=always-open` does so whenever it may, even if a deck charges for that.
     """
 
-    games = tuple(POLICIES)
-
     def __init__(self, publish: Literal["open", "restricted", "always-open"] = "open") -> None:
-        self.style = {}
-        if publish == "restricted":
-            self.games, self.style = ("open-science",), {"publishes_open": False}
-        elif publish == "always-open":
-            self.games, self.style = ("open-science",), {"weighs_up": False}
+        self.style = None if publish == "open" else publish
+
+    def start(self, game: Game, seat: int) -> None:
+        required_policy(game, "heuristic", self.style)
 
     def act(self, view: View) -> Move:
         if len(view.moves) == 1:
             return view.moves[0]
-        policy = policy_for(view.game, **self.style)
-        assert policy is not None
         # A policy reads nothing hidden, so any sample gives the same move.
-        return policy.choose(view.sample(0))
+        return required_policy(view.game, "heuristic", self.style).choose(view.sample(0))

@@ -1,58 +1,75 @@
-"""Keeps an entry from leaning on the built-in bots and the models that we ship."""
+"""Keeps an entry from leaning on the built-in bots, and on each game's policy and data."""
 
 import os
 import sys
-from collections.abc import Mapping
-from functools import cache
+from collections.abc import Iterable, Mapping
+from functools import lru_cache, partial
 from importlib import import_module
 from pathlib import Path
 
 from bots.catalog import BUILT_IN
 from bots.isolation.sandbox import Sandbox
+from engine.catalog import game_classes
 from engine.errors import ArenaError, quote
 
-HOME = Path(__file__).resolve().parents[2]
-MODEL_FOLDERS = HOME / "bots/ml/models", HOME / "tournaments/ratings/judges"
+DATA_SUFFIXES = (".npz", ".json")
 
 
 class NoBuiltIns:
-    """An import hook that refuses the built-in bots, except those that are named."""
+    """An import hook that refuses the modules of some import strings, and all within them."""
 
-    def __init__(self, *allowed: str) -> None:
-        targets = [target for name, target in BUILT_IN.items() if name not in allowed]
-        self.barred = tuple(target.partition(":")[0] for target in targets)
+    def __init__(self, targets: Iterable[str]) -> None:
+        self._prefixes = tuple(f"{target.partition(':')[0]}." for target in targets)
+
+    def bars(self, name: str) -> bool:
+        return f"{name}.".startswith(self._prefixes)
 
     def find_spec(self, name: str, path: object = None, target: object = None) -> None:
-        if name.startswith(self.barred):
+        if self.bars(name):
             raise ImportError(f"this contest bars the built-in bots, and {name} is one")
 
 
 def bar_built_ins(sandbox: Sandbox) -> None:
     """Call this in a bot's own process, before its code is loaded."""
-    hook = NoBuiltIns("llm")
+    allowed = ["llm"]
     if sandbox.allows_own_models:
-        hook = NoBuiltIns("llm", "ml")
+        allowed.append("ml")
         import_module("bots.ml.game_batch")  # which a network needs, and which brings the heuristic
-        for name in [name for name in sys.modules if name.startswith(hook.barred)]:
-            del sys.modules[name]
-        del vars(sys.modules["bots"])["heuristic"]
+    parts = [game.parts for game in game_classes()]
+    bots = [target for name, target in BUILT_IN.items() if name not in allowed]
+    hook = NoBuiltIns([*bots, *(each.policy for each in parts if each.policy)])
+    for name in list(filter(hook.bars, sys.modules)):
+        forget_module(name)
     sys.meta_path.insert(0, hook)
-    sys.addaudithook(refuse_shipped_models)
+    sys.addaudithook(partial(refuse_data, [each.data.resolve() for each in parts if each.data]))
 
 
-def refuse_shipped_models(event: str, arguments: tuple[object, ...]) -> None:
-    if event == "open" and isinstance(arguments[0], str | os.PathLike):
-        path = Path(arguments[0])
-        if path.suffix == ".npz" and path.resolve().parent in MODEL_FOLDERS:
-            raise ArenaError(f"this contest bars the shipped models, and {path.name} is one")
+def forget_module(name: str) -> None:
+    """Undo an import, so that the next must pass the hook."""
+    del sys.modules[name]
+    package, _, attribute = name.rpartition(".")
+    if package in sys.modules:
+        vars(sys.modules[package]).pop(attribute, None)
 
 
-@cache
-def shipped_models() -> set[bytes]:
-    return {path.read_bytes() for folder in MODEL_FOLDERS for path in folder.glob("*.npz")}
+def refuse_data(folders: list[Path], event: str, arguments: tuple[object, ...]) -> None:
+    if event != "open" or not isinstance(arguments[0], str | bytes | os.PathLike):
+        return
+    path = Path(os.fsdecode(arguments[0]))
+    if path.suffix in DATA_SUFFIXES and any(map(path.resolve().is_relative_to, folders)):
+        raise ArenaError(
+            f"this contest bars the shipped models and other data, such as {path.name}"
+        )
+
+
+@lru_cache(maxsize=1)
+def read_files(paths: tuple[Path, ...]) -> set[bytes]:
+    return {path.read_bytes() for path in paths}
 
 
 def check_has_no_shipped_model(files: Mapping[str, bytes]) -> None:
+    parts = [game.parts for game in game_classes()]
+    shipped = read_files(tuple(path for each in parts for path in each.models() + each.judges()))
     for name, data in files.items():
-        if data in shipped_models():
+        if data in shipped:
             raise ArenaError(f"This contest bars the shipped models, and {quote(name)} is a copy.")

@@ -27,8 +27,6 @@ class MctsBot(Bot):
     """
 
     added_options = ("doubt", "trust", "ripe")
-    # A bot that an earlier release pickled has none of these of its own.
-    doubt, trust, ripe = DOUBT, TRUST, 0
 
     def __init__(
         self,
@@ -45,7 +43,9 @@ class MctsBot(Bot):
         self.sims = sims
         self.ms = ms
         self.playouts = playouts
-        self.doubt, self.trust, self.ripe = float(doubt), float(trust), ripe
+        self.doubt = float(doubt)
+        self.trust = float(trust)
+        self.ripe = ripe
 
     @without_collections()
     def act(self, view: View) -> Move:
@@ -73,7 +73,9 @@ class MctsBot(Bot):
         budget = Budget(self.sims, self.ms)
         policy, evaluator = self.policy(view), self.evaluator(view)
         search = Search(view.sample(0), policy, evaluator, self.rng.getrandbits(64))
-        search.doubt, search.trust, search.ripe = self.doubt, self.trust, self.ripe or search.ripe
+        search.doubt = self.doubt
+        search.trust = self.trust
+        search.ripe = self.ripe or search.ripe
         count = 1
         while count > 0:
             search.run(count)

@@ -5,6 +5,7 @@ import io
 import json
 import zipfile
 import zlib
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
@@ -25,7 +26,6 @@ FORMAT = 1
 TIDY_DECK = "deck is tidy"  # a model from release 0.1.0 knows its deck as the file spelt it
 LARGEST_VALUE = 1e30  # well short of overflow
 BOUNDED_METHODS = {zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED}
-SHIPPED = Path(__file__).with_name("models")
 
 
 @dataclass(frozen=True)
@@ -36,6 +36,10 @@ class Model:
 
     A shared model has instead `serves`: the `rules` and `chances` of each variant.
     """
+
+    @property
+    def is_from_first_release(self) -> bool:
+        return not self.about.get(TIDY_DECK)
 
 
 def features_of(game: Game) -> Features:
@@ -134,7 +138,7 @@ def has_old_spelling(model: Model, game: Game) -> bool:
     A stored deck has lost that spelling, but the model was checked when it entered.
     """
     deck = game.setup.deck
-    if deck is None or model.about.get(TIDY_DECK):
+    if deck is None or not model.is_from_first_release:
         return False
     return deck.written is None or model.about["rules"].get("deck") == deck_hash(deck.written)
 
@@ -152,23 +156,25 @@ def own_network(game: Game, file: Attachment) -> Network:
 
 
 @lru_cache(maxsize=16)
-def shipped_network(game: Game, among: tuple[str, ...] = ()) -> Network | None:
-    return fitting_network(game, SHIPPED, among)
+def shipped_network(game: Game, first_release_only: bool = False) -> Network | None:
+    return fitting_network(game, game.parts.models(), first_release_only)
 
 
-def fitting_network(game: Game, folder: Path, among: tuple[str, ...] = ()) -> Network | None:
-    """Return the network of a model in a folder that is for these rules, if one is.
+def fitting_network(
+    game: Game, files: Iterable[Path], first_release_only: bool = False
+) -> Network | None:
+    """Return the network of a model in one of these files that is for these rules, if one is.
 
-    A model that was trained for them alone comes before one that serves many. `among` names the
-    only files to consider.
+    A model that was trained for them alone comes before one that serves many.
     """
     if game.features is None:
         return None
-    rules, shared = rules_of(game), None
-    for path in sorted(folder.glob(f"{game.name}*.npz")):
-        if among and path.stem not in among:
-            continue
+    rules = rules_of(game)
+    shared = None
+    for path in files:
         model = read_model(Attachment.read(str(path)))
+        if first_release_only and not model.is_from_first_release:
+            continue
         if model.about["rules"] == rules:
             return model.network
         for served in model.about.get("serves", []):

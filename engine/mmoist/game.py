@@ -18,6 +18,7 @@ from engine.mmoist.playtest import LabPlaytest
 from engine.mmoist.rulebook import rulebook
 from engine.move import Move
 from engine.options import Value
+from engine.parts import Parts
 from engine.view import Event
 
 
@@ -30,6 +31,14 @@ class Mmoist(Game):
     presets = PRESETS
     default_deck = Path(__file__).with_name("deck.toml")
     chance_events = frozenset((rules.DRAWS, rules.TURNS_UP, rules.SUBMITS))
+    parts = Parts(
+        policy="bots.heuristic.mmoist:LabHead",
+        terminal_board="arena.games.mmoist.terminal:board",
+        web_board="arena.games.mmoist.web",
+        print_kit="arena.games.mmoist.printing",
+        starter="arena.games.mmoist:starter.txt",
+        data=Path(__file__).with_name("data"),
+    )
 
     def __init__(self, options: Mapping[str, Value], deck: Deck) -> None:
         super().__init__(options, deck)

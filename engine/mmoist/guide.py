@@ -28,6 +28,14 @@ QUESTIONS = {
     "rethink": "Discard what you like, then draw one fewer.",
     "manuscript": "Submit a manuscript?",
 }
+BUTTON_LABELS = {
+    "done": "End turn",
+    "pay": "Pay wages",
+    "submit": "Submit a paper",
+    "pass": "End turn with no paper",
+    "buy": "Buy a card",
+    "draw": "Draw new cards",
+}
 PLAIN_REMARKS = {
     "rethink": "Play nothing this turn. Discard any cards, and draw one fewer.",
     "pass": "End your turn with no manuscript. Unspent BP and AP are lost.",
@@ -75,6 +83,7 @@ class LabGuide(Guide):
     suspense = ("rejected", "accepted", "paper")
     surprises = ("paper",)
     judged = ("target",)
+    drastic = ("fire", "rethink", "discard")
     stop = "payroll and paper"
 
     def __init__(self, game: Mmoist) -> None:
@@ -184,6 +193,9 @@ class LabGuide(Guide):
             Line(start + at, event.seat, event.kind, addressed(event, names, you), event.card)
             for at, event in papers_in_one_line(events)
         ]
+
+    def button_label(self, view: View, move: Move, names: Names) -> str:
+        return BUTTON_LABELS.get(move.text) or super().button_label(view, move, names)
 
     def remark(self, view: View, move: Move, names: Names) -> str:
         table: Table = view.table

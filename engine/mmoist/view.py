@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Literal, get_args
 
 from engine.errors import unknown
-from engine.view import View, restore_fields
+from engine.view import View
 
 Step = Literal["payroll", "hand limit", "main", "target", "bid", "rethink", "manuscript", "over"]
 CardKind = Literal["staff", "conference", "grant", "attack", "reaction"]
@@ -42,8 +42,6 @@ class Card:
     effects: tuple[Effect, ...] = field(default=(), compare=False)
     when: Trigger | None = field(default=None, compare=False)
     """What a reaction waits for."""
-
-    __setstate__ = restore_fields
 
     def amount(self, kind: EffectKind) -> int:
         """How much of an effect it has: `card.amount("gain_if")`. It is 0 if it has none."""

@@ -20,6 +20,7 @@ from engine.open_science.options import OPTIONS, PRESETS, departures
 from engine.open_science.playtest import StudyPlaytest
 from engine.open_science.rulebook import rulebook
 from engine.options import Value
+from engine.parts import Parts
 from engine.view import Event
 
 
@@ -37,6 +38,19 @@ class OpenScience(Game):
     rated_options = MappingProxyType({"roles": "deal"})
     default_deck = Path(__file__).with_name("deck.toml")
     chance_events = frozenset((events.DRAWS_IDEA, events.DRAWS_EVENT, events.SEES, events.REFILLS))
+    parts = Parts(
+        policy="bots.heuristic.open_science.colleague:Colleague",
+        policy_styles={
+            "restricted": {"publishes_open": False},
+            "always-open": {"weighs_up": False},
+        },
+        terminal_board="arena.games.open_science.terminal:board",
+        web_board="arena.games.open_science.web",
+        print_kit="arena.games.open_science.printing",
+        workshop="arena.games.open_science.workshop",
+        starter="arena.games.open_science:starter.txt",
+        data=Path(__file__).with_name("data"),
+    )
 
     def __init__(self, options: Mapping[str, Value], deck: Deck) -> None:
         super().__init__(options, deck)

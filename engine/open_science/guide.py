@@ -6,17 +6,20 @@ import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from engine.errors import UsageError, unknown
 from engine.guide import CardHelp, Guide, Line, Names, addressed
 from engine.move import Move
 from engine.open_science import coaching
 from engine.open_science.cards import LOOK_DEPTH, MOST, NONE_ANYWHERE, OPEN, RESTRICTED
 from engine.open_science.debrief import debrief
+from engine.open_science.progress import worth_asking
+from engine.open_science.requests import obliging_move
 from engine.open_science.rules import Study
 from engine.open_science.sets import has
 from engine.open_science.view import Card, Player, Table
 from engine.state import State
 from engine.view import Event, View
-from engine.words import count, listing, tally
+from engine.words import capital, count, listing, tally
 
 if TYPE_CHECKING:
     from engine.open_science.game import OpenScience
@@ -32,6 +35,14 @@ QUESTIONS = {
     "meet": "With whom will you swap an Idea?",
     "offer": "Which Idea will you give?",
     "retract": "Something must be retracted. Which?",
+}
+BUTTON_LABELS = {
+    "end": "End turn",
+    "ponder": "Ponder: draw a card",
+    "look": "Look ahead",
+    "arrange": "Arrange the deck",
+    "search": "Search the deck",
+    "decline": "Flip nothing",
 }
 PLAIN_REMARKS = {
     "end": "End your turn. Unspent points are lost.",
@@ -77,6 +88,9 @@ class StudyGuide(Guide):
     asides = ("draw",)
     surprises = ("event",)
     judged = ("retract",)
+    drastic = ("ponder", "retract")
+    unexplained = ("take", "offer", "order", "end")
+    partners_talk = True
 
     def __init__(self, game: OpenScience) -> None:
         self.box = game.box
@@ -162,6 +176,14 @@ class StudyGuide(Guide):
     def label(self, view: View, move: Move, names: Names) -> str:
         return re.sub(r"\bseat (\d)$", lambda found: names[int(found[1])], move.text)
 
+    def button_label(self, view: View, move: Move, names: Names) -> str:
+        if move.text in BUTTON_LABELS:
+            return BUTTON_LABELS[move.text]
+        label = self.label(view, move, names)
+        if move.card:
+            label = label.replace(f" {move.card}", f" {titled(self.faces[move.card])}", 1)
+        return capital(label)
+
     def remark(self, view: View, move: Move, names: Names) -> str:
         table: Table = view.table
         if move.kind == "retract":
@@ -240,6 +262,28 @@ class StudyGuide(Guide):
                 return "you may publish it neither Open nor Restricted"
             cost = min(player.publish_cost(idea, token) for token in tokens)
         return f"it costs {count(cost, 'point')} and you have {points}"
+
+    def requestable(self, view: View) -> dict[str, str]:
+        return {titled(card): card.id for card in worth_asking(view.table, self.faces)}
+
+    def parse_request(self, view: View, text: str) -> str:
+        ideas = {self.faces[each].name.casefold(): each for each in self.ideas}
+        ideas |= {each.casefold(): each for each in self.ideas}
+        idea = ideas.get(text.casefold())
+        if idea is None:
+            raise unknown("Idea", text, self.ideas)
+        if self.is_request_met(view.table, idea):
+            raise UsageError(f"You have Access to {idea} already.")
+        return idea
+
+    def is_request_met(self, table: Table, wanted: str) -> bool:
+        return wanted in table.me.access
+
+    def oblige(self, view: View, own_choice: Move, asker: int, wanted: str) -> Move | None:
+        """Publishing an Insight comes first, whatever is asked."""
+        if own_choice.kind != "research" and own_choice in self.finishing(view):
+            return None
+        return obliging_move(view, asker, wanted, self.faces)
 
     def debrief(self, steps: Sequence[State], names: Names) -> list[str]:
         return debrief([step for step in steps if isinstance(step, Study)], names)

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, get_args
 
 from engine.errors import unknown
-from engine.view import View, restore_fields
+from engine.view import View
 
 Step = Literal[
     "action", "role", "arrange", "search", "forget", "flip", "may flip", "teach", "meet", "offer",
@@ -58,8 +58,6 @@ class Card:
     text: str
     effects: tuple[Effect, ...] = field(default=(), compare=False)
     objective: Objective | None = field(default=None, compare=False)
-
-    __setstate__ = restore_fields
 
     def amount(self, kind: EffectKind) -> int:
         """How much of an effect it has in all: `card.amount("points")`. It is 0 if it has none."""

@@ -24,14 +24,16 @@ from bots.catalog import default_line_up
 from bots.loading.loader import Loader
 from bots.ml import network_for
 from bots.ml.learner import Learner
-from bots.ml.model import SHIPPED, read_model
+from bots.ml.model import read_model
 from bots.ml.shared import narrowed, widened
+from engine.catalog import game_classes
 from engine.features import NO_MOVE, Rows
 from tests.command import ROOT, wait_until
 from tests.engine.test_contract import PROBES, VARIANTS
 from tournaments.training.self_play import against_yardstick
 
-MODEL = SHIPPED / "mmoist.npz"
+SHIPPED = {path.stem: path for game in game_classes() for path in game.parts.models()}
+MODEL = SHIPPED["mmoist"]
 
 
 def rows_of(state, seat):
@@ -154,7 +156,7 @@ def bomb():
         (lambda: altered(about=with_chances([[10**400, 1]])), "damaged"),
         (lambda: altered(about=with_chances([[0, 1e300]])), "damaged"),
         (bomb, "past the limit"),
-        ((SHIPPED / "open-science-hard.npz").read_bytes, "trained with game open-science"),
+        (SHIPPED["open-science-hard"].read_bytes, "trained with game open-science"),
     ],
 )
 def test_a_bad_model_is_refused_by_name(tmp_path, make, cause):
@@ -167,7 +169,7 @@ def test_where_no_model_fits_ml_says_how_to_train_one_and_stays_out(arena):
     assert "arena train" in arena.refuses("match", "ml", "--preset", "literal")
     assert default_line_up(load_game(preset="literal")) == ["random", "heuristic", "mcts"]
     assert default_line_up(load_game())[3:] == ["ml", "champion"]
-    assert sum(path.stat().st_size for path in SHIPPED.iterdir()) < 2_000_000
+    assert sum(path.stat().st_size for path in SHIPPED.values()) < 2_000_000
 
 
 @pytest.mark.parametrize("players", [2, 3, 4, 5])
@@ -180,7 +182,7 @@ def test_a_model_serves_every_preset_of_open_science(players):
 
 
 def test_a_shared_network_is_narrowed_without_changing_its_values():
-    shared = read_model(Attachment.read(SHIPPED / "open-science-shared.npz")).network
+    shared = read_model(Attachment.read(SHIPPED["open-science-shared"])).network
     settings = set()
     for options in {"players": 2}, {"players": 6}, {"target": 7}, {"early_end": 9}, {}:
         game = load_game("open-science", roles="deal", **options)

@@ -9,7 +9,7 @@ import pytest
 import tomli_w
 
 from arena import DeckError, UsageError, load_game
-from bots.ml.model import SHIPPED, deck_hash
+from bots.ml.model import deck_hash
 from engine.catalog import build_game
 from engine.deck import flavour_apart, read_deck
 from tests.engine.decks import MAKERS
@@ -79,7 +79,7 @@ def test_a_stored_deck_keeps_its_identity(arena, api):
 
 def test_a_model_from_0_1_0_still_fits_the_deck_as_it_was_spelt(arena, api):
     deck = saved(arena.folder, "odd.toml", respelt(shipped("mmoist")))
-    arrays = dict(np.load(SHIPPED / "mmoist.npz"))
+    arrays = dict(np.load(load_game().parts.data / "models/mmoist.npz"))
     about = json.loads(arrays["about"].tobytes())
     about["rules"]["deck"] = deck_hash(read_deck(deck).json)
     np.savez("old.npz", **arrays | {"about": np.frombuffer(json.dumps(about).encode(), np.uint8)})

@@ -7,14 +7,13 @@ others, a rougher judge is fitted on the spot to games that the heuristic plays 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
-from pathlib import Path
 from statistics import fmean
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from bots.heuristic import POLICIES, policy_for
+from bots.heuristic import policy_for
 from bots.ml.model import features_of, fitting_network
 from bots.ml.network import ONE_THREAD, Bytes, Network, as_array
 from engine.errors import UsageError
@@ -23,7 +22,6 @@ from engine.game import Game
 from engine.state import EVERYONE, NOBODY, State
 from tournaments.schedule.seeds import derive
 
-SHIPPED = Path(__file__).with_name("judges")
 PLAYOUTS = 500
 ENOUGH_POSITIONS = 40_000
 RIDGE = 30.0
@@ -101,21 +99,21 @@ def as_values(game: Game, outputs: Floats) -> Floats:
 
 
 def has_judge(game: Game) -> bool:
-    return bool(game.chance_events) and game.name in POLICIES
+    return bool(game.chance_events and game.parts.policy and game.features)
 
 
 def check_has_judge(game: Game) -> None:
     if not has_judge(game):
         raise UsageError(
-            f"Luck cannot be measured in {game.title}, which has no model and no heuristic to "
-            "value its positions. Leave `adjust_luck` out."
+            f"Luck cannot be measured in {game.title}, which gives no way to value its "
+            "positions. Leave `adjust_luck` out."
         )
 
 
 @lru_cache(maxsize=16)
 def judge_for(game: Game) -> Judge:
     check_has_judge(game)
-    network = fitting_network(game, SHIPPED)
+    network = fitting_network(game, game.parts.judges())
     return Judge(game, network) if network else fitted_judge(game)
 
 

@@ -1,22 +1,45 @@
-"""Opponents for people, with the games that place them on the Elo ladder."""
+"""Opponents for people, with the games that place them on the Elo scale."""
 
 import json
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any
 
+from engine.catalog import game_class
+from engine.errors import ArenaError
+
 LEVELS = {"easy": "casual", "normal": "heuristic", "hard": "mcts", "expert": "champion"}
 USUAL = "normal"
 USUAL_ELO = 1500.0
-LADDER = Path(__file__).with_name("levels.json")
+
+
+@dataclass(frozen=True)
+class LevelRatings:
+    """A game's `levels.json`, which `python -m benchmarks.levels` writes."""
+
+    terms: str
+    """The key of the terms that the levels played under."""
+    bots: dict[str, str]
+    """Identities, by spec."""
+    elo: dict[str, int]
+    """Ratings, by spec."""
+    deals: list[Any]
+    """Rows of two specs, the score of the first seat in each game, and a count of such deals."""
+
+    def elo_of(self, level: str) -> int:
+        return self.elo[LEVELS[level]]
+
+
+def load_level_ratings(game: str) -> LevelRatings | None:
+    """Return the ratings that a game ships for the levels, if it ships any."""
+    try:
+        path = game_class(game).parts.levels()
+    except ArenaError:  # stored results outlive the plugin that played them
+        return None
+    return read_level_ratings(path) if path else None
 
 
 @cache
-def ladder() -> dict[str, Any]:
-    """Return the levels' games and ratings, as `python -m benchmarks.levels` wrote them."""
-    found: dict[str, Any] = json.loads(LADDER.read_bytes())
-    return found
-
-
-def elo_of(level: str) -> int:
-    return int(ladder()["elo"][LEVELS[level]])
+def read_level_ratings(path: Path) -> LevelRatings:
+    return LevelRatings(**json.loads(path.read_bytes()))

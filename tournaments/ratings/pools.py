@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from engine.game import Setup
-from tournaments.ratings.levels import LEVELS, USUAL, USUAL_ELO, ladder
+from tournaments.ratings.levels import LEVELS, USUAL, USUAL_ELO, load_level_ratings
 from tournaments.ratings.tally import Tally
 from tournaments.schedule.terms import Terms
 from tournaments.sums.pool import Entrant, Pool
@@ -60,8 +60,9 @@ def tally_pool(pool: Pool, adjusts_luck: bool = False) -> Tally:
     tally.sums = pool.sums
     tally.people = {each.identity for each in pool.entrants if each.is_person}
     # People play too few games to place the levels, so the levels' own games count too.
-    if tally.people and pool.terms.key == ladder()["terms"]:
-        tally.add_outside_games(ladder()["bots"], ladder()["deals"], (LEVELS[USUAL], USUAL_ELO))
+    levels = load_level_ratings(pool.terms.setup.name) if tally.people else None
+    if levels and pool.terms.key == levels.terms:
+        tally.add_outside_games(levels.bots, levels.deals, (LEVELS[USUAL], USUAL_ELO))
     return tally
 
 

@@ -260,7 +260,7 @@ class TableSession:
                 self._after_move()
 
     def ask_for(self, seat: int, idea: str | None) -> None:
-        """Have a person ask the table for an Idea of Open Science. None withdraws the request."""
+        """Have a person ask their partners for something, such as an Idea. None withdraws it."""
         with self._lock:
             self.partners.ask(self.view(seat), idea)
 

@@ -3,13 +3,14 @@
 from dataclasses import replace
 
 from arena.games.mmoist.web import faces_of
-from arena.html.tabletop.printing.parts import Kit, Printed, Token, Track
+from arena.html.tabletop.printing import Back, Kit, PrintedCard, Token, Track
 from engine.game import Chapter
 from engine.mmoist import dice
 from engine.mmoist.cards import GOAL, STAFF, Box
 from engine.mmoist.game import Mmoist
 from engine.mmoist.rulebook import NEEDS_A_TARGET
 
+ALSO_NEEDS = "three ordinary dice"
 TRACKS = (
     Track("Impact Factor (IF)", GOAL),
     Track("Budget Slots (BS), your ceiling, and Budget Points (BP)", 23),
@@ -44,15 +45,16 @@ ON_PAPER = Chapter(
 )
 
 
-def cards(game: Mmoist) -> dict[str, Printed]:
-    deck, found = game.setup.deck, {}
+def cards(game: Mmoist) -> dict[str, PrintedCard]:
+    deck = game.setup.deck
     assert deck is not None
+    found = {}
     for card in game.box.cards:
         flavour = deck.flavour("action", card.name) or deck.flavour("reaction", card.name)
         if card.kind == STAFF:
             flavour = deck.flavour("staff", card.rank) or deck.flavour("field", card.field)
         face = faces_of(game)[card.name]._replace(flavour=flavour)
-        found[card.name] = Printed(face, card.copies, game.title)
+        found[card.name] = PrintedCard(face, card.copies, Back(game.title, "paper", "teal"))
     return found
 
 

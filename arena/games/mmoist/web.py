@@ -2,28 +2,37 @@
 
 from dataclasses import replace
 from functools import lru_cache
+from pathlib import Path
 
 from markupsafe import Markup
 
 from arena.html.tabletop.pieces import (
+    MOST_CACHED,
     NO_OPTIONS,
     Face,
     button,
     card,
     chip,
     joined,
-    kept,
-    macros,
+    load_macros,
     recap,
 )
-from arena.html.tabletop.scene import Offers, Option, Scene, capital
+from arena.html.tabletop.scene import Offers, Option, Scene
 from engine.game import Game
 from engine.mmoist.cards import GOAL, SUBMISSION_FEE
 from engine.mmoist.guide import LabGuide
 from engine.mmoist.view import Card, Lab, Odds, Reaction, Staff, Table
 from engine.state import State
-from engine.words import count
+from engine.words import capital, count
 
+BLURB = (
+    "A duel between two labs. Hire staff, win grants, spoil your rival's plans, and be first to "
+    "30 Impact Factor."
+)
+FAN = (("blue", "atom"), ("amber", "talk"), ("wine", "bolt"), ("purple", "shield"))
+TEMPLATE = Path(__file__).with_name("board.html")
+UNITS = {"coin_unit": "BP", "work_unit": "AP"}
+ENDS_A_STEP = ("done", "pay", "submit", "draw")  # kinds of move
 FIELD_ICONS = {
     "physics": "atom",
     "chemistry": "flask",
@@ -42,7 +51,7 @@ QUESTIONS = {
     "payroll": "Pay your staff, or pick someone to let go.",
     "hand limit": "Your hand is too full. Pick a card to discard.",
 }
-HIDDEN = Face("Face-down reaction", "", "Only its price is known.", "shield", "purple")
+HIDDEN = Face("Face-down reaction", "", "Only its price is known.", "shield", "purple", **UNITS)
 
 
 def open_table(state: State) -> Table:
@@ -53,17 +62,24 @@ def open_table(state: State) -> Table:
 
 @lru_cache(maxsize=32)
 def faces_of(game: Game) -> dict[str, Face]:
-    guide, faces = game.guide, {}
+    guide = game.guide
     assert isinstance(guide, LabGuide)
+    faces = {}
     for name, shown in guide.faces.items():
         rules = guide.cards_by_name[name]
         if shown.kind == "staff":
-            title, kind = rules.rank, f"{rules.field} staff"
-            icon, colour = FIELD_ICONS.get(rules.field, "person"), rules.colour
+            title = rules.rank
+            kind = f"{rules.field} staff"
+            icon = FIELD_ICONS.get(rules.field, "person")
+            colour = rules.colour
         else:
-            title, kind, (icon, colour) = name, shown.kind, KIND_LOOKS[shown.kind]
+            title = name
+            kind = shown.kind
+            icon, colour = KIND_LOOKS[shown.kind]
         coin = f"{shown.bp}{'+' if rules.is_bid else ''}" if shown.bp else ""
-        faces[name] = Face(title, kind, shown.text, icon, colour, coin, str(shown.ap or ""))
+        faces[name] = Face(
+            title, kind, shown.text, icon, colour, coin, str(shown.ap or ""), **UNITS
+        )
     return faces
 
 
@@ -78,14 +94,14 @@ def board(scene: Scene) -> Markup:
         question = scene.game.guide.brisk_question(offers.view)
         if table.step != "payroll" or offers.moves[0].kind == "pay":
             question = QUESTIONS.get(table.step, question)
-    html: Markup = macros("mmoist.html").board(
+    html: Markup = load_macros(TEMPLATE).board(
         scene,
         far_lab,
         near_lab,
         headline(scene),
         question,
         joined(hand),
-        joined(actions(offers)),
+        joined(actions(table, offers)),
         journals(table.odds, scene.seat is not None),
         recap(scene),
     )
@@ -133,9 +149,9 @@ def lab_panel(scene: Scene, seat: int, lab: Lab, offers: Offers) -> Markup:
     )
 
 
-@kept
+@lru_cache(maxsize=MOST_CACHED)
 def lab_heading(name: str, slots: int, held: int | None, impact: int) -> Markup:
-    html: Markup = macros("mmoist.html").heading(name, slots, held, impact, GOAL)
+    html: Markup = load_macros(TEMPLATE).heading(name, slots, held, impact, GOAL)
     return html
 
 
@@ -144,7 +160,7 @@ def bench(
     staff: tuple[Markup, ...], others: tuple[Markup, ...], purse: tuple[int, int] | None
 ) -> Markup:
     """A lab's staff; its reactions, perks and known cards; and, in its turn, its BP and AP."""
-    html: Markup = macros("mmoist.html").bench(joined(staff), joined(others), purse)
+    html: Markup = load_macros(TEMPLATE).bench(joined(staff), joined(others), purse)
     return html
 
 
@@ -158,7 +174,7 @@ def notation(kind: str, member: Staff) -> str:
     return f"{kind} {member.name}" + (f" ({', '.join(troubles)})" if troubles else "")
 
 
-@kept
+@lru_cache(maxsize=MOST_CACHED)
 def staff_chip(face: Face, member: Staff, options: tuple[Option, ...]) -> Markup:
     spells = {
         "Ill for": member.turns_ill,
@@ -171,7 +187,7 @@ def staff_chip(face: Face, member: Staff, options: tuple[Option, ...]) -> Markup
     return chip(shown, ", ".join([face.title, *troubles]), "hurt" if troubles else "", options)
 
 
-@kept
+@lru_cache(maxsize=MOST_CACHED)
 def reaction_chip(face: Face | None, reaction: Reaction) -> Markup:
     price = {"coin": str(reaction.bp or ""), "work": str(reaction.ap or "")}
     if face is None:
@@ -197,18 +213,20 @@ def hand_card(scene: Scene, held: Card, offers: Offers) -> Markup:
     return card(face, options, note)
 
 
-def actions(offers: Offers) -> list[Markup]:
+def actions(table: Table, offers: Offers) -> list[Markup]:
     """Return the buttons, with the one that usually ends the step last, and standing out."""
-    options = list(offers.place(offers.rest()))
-    kinds = ("End turn and submit", "End turn", "Pay wages", "Submit a paper", "Draw new cards")
-    usual = [
-        each._replace(is_default=not offers.is_puzzle) for each in options if each.label in kinds
-    ]
-    others = [each._replace(is_default=False) for each in options if each.label not in kinds]
+    usual = []
+    others = []
+    for option in offers.place(offers.rest()):
+        if option.kind in ENDS_A_STEP:
+            is_shortcut = option.kind == "submit" and table.step == "main"
+            usual.append(option._replace(is_default=not offers.is_puzzle, is_explained=is_shortcut))
+        else:
+            others.append(option._replace(is_default=False))
     return [button(each) for each in (*others, *usual)]
 
 
-@kept
+@lru_cache(maxsize=MOST_CACHED)
 def journals(odds: tuple[Odds, ...], is_own: bool) -> Markup:
-    html: Markup = macros("mmoist.html").journals(odds, is_own, any(each.chance for each in odds))
+    html: Markup = load_macros(TEMPLATE).journals(odds, is_own, any(each.chance for each in odds))
     return html

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from arena.games.open_science.web import face_of
-from arena.html.tabletop.printing.parts import Kit, Printed, Token
+from arena.games.open_science.web import face_of, priced
+from arena.html.tabletop.printing import Back, Kit, PrintedCard, Token
 from engine.game import Chapter
 from engine.open_science.game import OpenScience
 from engine.open_science.progress import IDEA_KINDS, lacking
@@ -11,25 +11,31 @@ from engine.open_science.rulebook import FORCED_MOVES
 from engine.open_science.text import TYPE_NAMES, TYPES
 from engine.words import count
 
-BACKS = {"tool": "Tool", "role": "Role"}
-LINE, MOST_LINES = 40, 44  # characters; and lines of them that fit on the page
+ALSO_NEEDS = ""
+BACKS = {"tool": Back("Tool", "wrench", "teal"), "role": Back("Role", "person", "purple")}
+DECK_BACK = Back("Ideas Deck", "bulb", "blue")
+LINE = 40  # characters
+MOST_LINES = 44  # that fit on the page
 TOKENS = Token("Open", "bulb", "green", 54), Token("Restricted", "shield", "wine", 45)
 
 
-def cards(game: OpenScience) -> dict[str, Printed]:
-    deck, stock, found = game.setup.deck, game.playtest.stock(), {}
+def cards(game: OpenScience) -> dict[str, PrintedCard]:
+    deck = game.setup.deck
     assert deck is not None
+    stock = game.playtest.stock()
+    found = {}
     for card in game.cards:
-        name, is_idea = f"{card.id} {card.name}", card.kind in IDEA_KINDS
-        face = face_of(card, game.guide.faces)._replace(
-            work="" if card.kind in ("event", "role") else str(card.cost),
-            flavour=deck.flavour("idea" if is_idea else card.kind, card.id),
-        )
+        name = f"{card.id} {card.name}"
+        is_idea = card.kind in IDEA_KINDS
+        flavour = deck.flavour("idea" if is_idea else card.kind, card.id)
+        face = face_of(card, game.guide.faces)._replace(flavour=flavour)
+        if card.kind not in ("event", "role"):
+            face = priced(face, str(card.cost))
         if is_idea:  # under the name that other cards use for its type
             kind = TYPE_NAMES[TYPES.index(card.kind)]
             face = face._replace(kind=kind if card.requires else f"{kind}, Starting Idea")
         if name in stock:
-            found[name] = Printed(face, stock[name].copies, BACKS.get(card.kind, "Ideas Deck"))
+            found[name] = PrintedCard(face, stock[name].copies, BACKS.get(card.kind, DECK_BACK))
     return found
 
 

@@ -3,18 +3,25 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from itertools import pairwise
+from pathlib import Path
 from typing import NamedTuple
 
 from markupsafe import Markup
 
-from arena.html.tabletop.pieces import Face, button, card, joined, macros, menu, recap, tile
-from arena.html.tabletop.scene import Offers, Option, Scene, capital
+from arena.html.tabletop.pieces import Face, button, card, joined, load_macros, menu, recap, tile
+from arena.html.tabletop.scene import Offers, Option, Scene
 from engine.open_science.guide import StudyGuide, objective_of
 from engine.open_science.progress import IDEA_KINDS, lacking, on_tables, worth_asking
 from engine.open_science.view import Card, Player, Table
 from engine.state import State
-from engine.words import listing
+from engine.words import capital, listing
 
+BLURB = (
+    "You all win or lose together. Research ideas, publish them, and build on each other's work "
+    "before the ideas run out."
+)
+FAN = (("green", "flask"), ("blue", "data"), ("white", "sigma"), ("amber", "bulb"))
+TEMPLATE = Path(__file__).with_name("board.html")
 LOOKS = {
     "method": ("Method", "flask", "green"),
     "data": ("Data Set", "data", "blue"),
@@ -35,7 +42,7 @@ QUESTIONS = {
 }
 
 
-class Panel(NamedTuple):
+class PlayerPanel(NamedTuple):
     """A player's place."""
 
     name: str
@@ -64,6 +71,19 @@ def face_of(shown: Card, faces: Mapping[str, Card]) -> Face:
     return Face(f"{shown.id} {shown.name}", kind, text, icon, colour)
 
 
+def priced(face: Face, points: str) -> Face:
+    return face._replace(work=points, work_unit="point" if points == "1" else "points")
+
+
+def tile_for(
+    shown: Card, faces: Mapping[str, Card], status: str, look: str, options: tuple[Option, ...]
+) -> Markup:
+    face = face_of(shown, faces)
+    if shown.kind == "insight":  # as in the count of those that are published
+        face = face._replace(icon="star")
+    return tile(face, status, look, options)
+
+
 def board(scene: Scene) -> Markup:
     return Drawing(scene).board()
 
@@ -87,7 +107,7 @@ class Drawing:
         hand = list(self.hand())
         panels = [self.panel(seat, player) for seat, player in enumerate(table.players)]
         tool_box = [self.shelved(each, "in the Tool Box", *WITH_TOOLS) for each in table.tool_box]
-        html: Markup = macros("open_science.html").board(
+        html: Markup = load_macros(TEMPLATE).board(
             scene,
             whole_deck=self.guide.box.cards.size() - int(scene.game.options["early_end"]),
             headline=self.headline(),
@@ -145,7 +165,7 @@ class Drawing:
                 options += (Option("Ask the table for it", "Bots will favour it.", idea, "ask"),)
             if idea in scene.requests.values():
                 status, look = f"asked for \u00b7 {status}", f"{look} asked"
-            self._tiles[idea] = tile(face_of(shown, self.faces), status, look, options)
+            self._tiles[idea] = tile_for(shown, self.faces, status, look, options)
         return self._tiles[idea]
 
     def standing(self, idea: Card) -> tuple[str, str]:
@@ -176,7 +196,7 @@ class Drawing:
 
     # The players
 
-    def panel(self, seat: int, player: Player) -> Panel:
+    def panel(self, seat: int, player: Player) -> PlayerPanel:
         scene, is_mine = self.scene, seat == self.scene.seat
         own = WITH_TOOLS if is_mine else ()
         belongings = [
@@ -186,7 +206,7 @@ class Drawing:
             *(self.shelved(each, "Event") for each in player.kept_events),
             *(self.shelved(each, "in hand") for each in player.hand if not is_mine),
         ]
-        return Panel(
+        return PlayerPanel(
             scene.name(seat),
             player,
             seat == scene.mover,
@@ -199,7 +219,7 @@ class Drawing:
     def shelved(self, shown: Card, status: str, *kinds: str) -> Markup:
         options = self.offers.place(self.offers.on(shown.id, *kinds))
         look = f"tag {shown.kind} playable" if options else f"tag {shown.kind}"
-        return tile(face_of(shown, self.faces), status, look, options)
+        return tile_for(shown, self.faces, status, look, options)
 
     def hand(self) -> Iterator[Markup]:
         """Yield the Roles on offer; or else the seat's unpublished Outputs, and its Ideas."""
@@ -226,7 +246,7 @@ class Drawing:
             note = {"offer": "Give it away"}.get(kind, kind.capitalize())
             if kind != "offer":
                 costs = {view.info(move).points for move in moves}
-                face = face._replace(work=f"{min(costs)}{'+' if len(costs) > 1 else ''}")
+                face = priced(face, f"{min(costs)}{'+' if len(costs) > 1 else ''}")
             if kind == "publish" and len(moves) == 1:
                 note += f" {moves[0].text.split()[-1].capitalize()}"
         elif view and self.table.step == "action":
@@ -245,4 +265,6 @@ class Drawing:
         for move in (each for each in rest if each.kind not in WITH_TOOLS):
             for option in offers.place([move]):
                 is_usual = move.kind == "end" and not (has_work or offers.is_puzzle)
-                yield button(option._replace(is_default=is_usual))
+                yield button(
+                    option._replace(is_default=is_usual, is_explained=move.kind == "order")
+                )

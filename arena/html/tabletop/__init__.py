@@ -1,26 +1,43 @@
 """Cards and boards as HTML, drawn from the deck: for the table, the replay and the report."""
 
-from pathlib import Path
-from typing import Any
+from collections.abc import Sequence
+from importlib import import_module
+from typing import Any, Protocol
 
 from markupsafe import Markup
 
-from arena.games.mmoist import web as mmoist
-from arena.games.open_science import web as open_science
 from arena.html.tabletop import plain
 from arena.html.tabletop.scene import Scene
+from engine.game import Game
 from engine.state import State
 
-STATIC = Path(__file__).with_name("static")
-BOARDS = {"mmoist": mmoist, "open-science": open_science}
+
+class WebBoard(Protocol):
+    """The module that a game's `Parts.web_board` names.
+
+    A `board.css` beside it joins the boards' style sheet. A `board.js` runs at live tables, where
+    the document gets a `news` event for each new line of the story.
+    """
+
+    @property
+    def BLURB(self) -> str:
+        """For the front page. If it is empty, the game's summary serves."""
+
+    @property
+    def FAN(self) -> Sequence[tuple[str, str]]:
+        """The colour and the icon of each card in the front page's picture."""
+
+    def board(self, scene: Scene) -> Markup:
+        """Draw a scene. Each legal move is on a card or a button."""
+
+    def open_table(self, state: State) -> Any:
+        """Return a table with every hand shown, for looking back on a finished game."""
+
+
+def web_board(game: Game) -> WebBoard:
+    part = game.parts.web_board
+    return import_module(part) if part else plain
 
 
 def board(scene: Scene) -> Markup:
-    """Draw a scene. Each legal move is on a card or a button."""
-    drawn: Markup = BOARDS.get(scene.game.name, plain).board(scene)
-    return drawn
-
-
-def open_table(state: State) -> Any:
-    """Return a table with every hand shown, for looking back on a finished game."""
-    return BOARDS.get(state.game.name, plain).open_table(state)
+    return web_board(scene.game).board(scene)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import cache, lru_cache
 from itertools import groupby
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from markupsafe import Markup
@@ -11,7 +12,7 @@ from arena.html.tabletop.scene import Option, Scene
 from arena.html.templating import environment
 
 TEMPLATES = environment()
-kept = lru_cache(maxsize=2048)
+MOST_CACHED = 2048  # of each kind of piece
 NO_OPTIONS: tuple[Option, ...] = ()
 
 
@@ -28,6 +29,8 @@ class Face(NamedTuple):
     work: str = ""
     """Its price in work; on a chip, the work that it supplies."""
     flavour: str = ""
+    coin_unit: str = ""
+    work_unit: str = ""
 
 
 @cache
@@ -35,43 +38,49 @@ def macros(template: str) -> Any:
     return TEMPLATES.get_template(template).module
 
 
-def drawn(macro: str, *arguments: object) -> Markup:
+@cache
+def load_macros(path: Path) -> Any:
+    """Return the macros of a game's own template, which may import those of `pieces.html`."""
+    return TEMPLATES.from_string(path.read_text(encoding="utf-8")).module
+
+
+def draw(macro: str, *arguments: object) -> Markup:
     piece: Markup = getattr(macros("pieces.html"), macro)(*arguments)
     return piece
 
 
-@kept
+@lru_cache(maxsize=MOST_CACHED)
 def card(face: Face, options: tuple[Option, ...] = NO_OPTIONS, note: str = "") -> Markup:
     """A whole card. With one option a tap plays it, and with more a tap offers them."""
-    return drawn("card", face, options, note)
+    return draw("card", face, options, note)
 
 
-@kept
+@lru_cache(maxsize=MOST_CACHED)
 def chip(face: Face, label: str, look: str = "", options: tuple[Option, ...] = ()) -> Markup:
     """A small card. With one option a tap plays it; otherwise a tap shows its text."""
-    return drawn("chip", face, label, look, options)
+    return draw("chip", face, label, look, options)
 
 
-@kept
+@lru_cache(maxsize=MOST_CACHED)
 def tile(face: Face, status: str, look: str, options: tuple[Option, ...] = ()) -> Markup:
     """A place on the board. A tap shows its text and its options."""
-    return drawn("tile", face, status, look, options)
+    return draw("tile", face, status, look, options)
 
 
-@kept
+@lru_cache(maxsize=MOST_CACHED)
 def button(option: Option) -> Markup:
-    return drawn("button", option)
+    return draw("button", option)
 
 
-@kept
+@lru_cache(maxsize=MOST_CACHED)
 def menu(label: str, options: tuple[Option, ...]) -> Markup:
     """A button that offers further buttons."""
-    return drawn("menu", label, options)
+    return draw("menu", label, options)
 
 
-@kept
+@lru_cache(maxsize=MOST_CACHED)
 def recap_line(text: str, look: str) -> Markup:
-    return drawn("recap_line", text, look)
+    return draw("recap_line", text, look)
 
 
 def joined(pieces: Sequence[Markup]) -> Markup:

@@ -1,4 +1,4 @@
-"""The table of a game from another package: its position in words, and a button for each move."""
+"""The table of a game with no board: its position in words, and a button for each move."""
 
 from markupsafe import Markup
 
@@ -6,6 +6,9 @@ from arena.html.tabletop.pieces import button, joined, macros, recap
 from arena.html.tabletop.scene import Offers, Scene
 from engine.guide import outline
 from engine.state import State
+
+BLURB = ""
+FAN = (("teal", "paper"),)
 
 
 def open_table(state: State) -> list[str]:

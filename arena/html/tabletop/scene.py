@@ -8,23 +8,7 @@ from bots.appraisal import default_move
 from engine.game import Game
 from engine.guide import Line
 from engine.move import Move
-from engine.open_science.guide import StudyGuide, titled
 from engine.view import View
-
-LABELS = {
-    "done": "End turn",
-    "end": "End turn",
-    "pay": "Pay wages",
-    "submit": "Submit a paper",
-    "pass": "End turn with no paper",
-    "buy": "Buy a card",
-    "draw": "Draw new cards",
-    "ponder": "Ponder: draw a card",
-    "look": "Look ahead",
-    "arrange": "Arrange the deck",
-    "search": "Search the deck",
-    "decline": "Flip nothing",
-}
 
 
 @dataclass(frozen=True)
@@ -43,7 +27,7 @@ class Scene:
     recap: Sequence[Line] = ()
     lesson: str = ""
     stops: bool | None = None
-    """Whether the seat has asked to be stopped at payroll. None if it has no such choice."""
+    """Whether the seat has asked to be stopped at routine steps. None if it has no such choice."""
     sayings: Mapping[int, str] = field(default_factory=dict)
     requests: Mapping[int, str] = field(default_factory=dict)
     is_puzzle: bool = False
@@ -67,6 +51,10 @@ class Option(NamedTuple):
     value: str
     do: str = "move"
     is_default: bool = False
+    kind: str = ""
+    """That of the last move that it makes."""
+    is_explained: bool = False
+    """Whether even a phone shows its remark."""
 
 
 def options_for(view: View, move: Move, names: Sequence[str]) -> list[Option]:
@@ -75,29 +63,20 @@ def options_for(view: View, move: Move, names: Sequence[str]) -> list[Option]:
     shortcuts = [each for each in guide.shortcuts(view) if each.moves[0].id == move.id]
     if shortcuts:
         return [
-            Option(each.label, each.remark, " ".join([str(m.id) for m in each.moves]))
+            Option(each.label, each.remark, ids_of(each.moves), kind=each.moves[-1].kind)
             for each in shortcuts
         ]
     return [option_for(view, move, names)]
 
 
 def option_for(view: View, move: Move, names: Sequence[str]) -> Option:
-    remark = view.game.guide.remark(view, move, names)
-    return Option(label_of(view, move, names), remark, str(move.id))
-
-
-def label_of(view: View, move: Move, names: Sequence[str]) -> str:
     guide = view.game.guide
-    if view.game.name in ("mmoist", "open-science") and move.text in LABELS:
-        return LABELS[move.text]
-    label = guide.label(view, move, names)
-    if isinstance(guide, StudyGuide) and move.card:
-        label = label.replace(f" {move.card}", f" {titled(guide.faces[move.card])}", 1)
-    return capital(label)
+    label = guide.button_label(view, move, names)
+    return Option(label, guide.remark(view, move, names), str(move.id), kind=move.kind)
 
 
-def capital(text: str) -> str:
-    return text[:1].upper() + text[1:]
+def ids_of(moves: Sequence[Move]) -> str:
+    return " ".join([str(move.id) for move in moves])
 
 
 class Offers:
@@ -131,7 +110,7 @@ class Offers:
     def place_bare(self, moves: Sequence[Move]) -> tuple[Option, ...]:
         """As `place`, for a piece that says all that there is to say itself."""
         self._placed.update([move.id for move in moves])
-        return tuple([Option(m.kind, "", str(m.id), "move", m is self.default) for m in moves])
+        return tuple([Option(m.kind, "", str(m.id), is_default=m is self.default) for m in moves])
 
     def rest(self) -> list[Move]:
         return [move for move in self.moves if move.id not in self._placed]

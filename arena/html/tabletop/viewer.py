@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Any
 
 from markupsafe import Markup
 
-from arena.html.tabletop import STATIC, board, open_table
+from arena.html.tabletop import board, web_board
+from arena.html.tabletop.assets import load_assets
 from arena.html.tabletop.scene import Scene
 from arena.service.tournaments.games import FinishedGame
 from arena.views.replay import ReplayCursor
@@ -19,10 +20,12 @@ def viewer_data(games: Mapping[str, FinishedGame]) -> dict[str, Any]:
     lines: dict[str, int] = {}
     shown = []
     for title, game in games.items():
-        cursor, steps = ReplayCursor(game.record, game.names, None, 0), []
+        cursor = ReplayCursor(game.record, game.names, None, 0)
+        steps = []
         for place, state in enumerate(cursor.steps):
             mover = state.to_move if place < len(game.record.moves) else None
-            html = str(board(Scene(state.game, open_table(state), game.names, mover)))
+            table = web_board(state.game).open_table(state)
+            html = str(board(Scene(state.game, table, game.names, mover)))
             steps.append(
                 {
                     "caption": cursor.caption(),
@@ -40,5 +43,5 @@ def feedback_viewer(feedback: "Feedback") -> dict[str, Any]:
 
 
 def inlined(name: str) -> Markup:
-    """Return one of our own style sheets or scripts, for a page that must stand alone."""
-    return Markup((STATIC / name).read_text(encoding="utf-8"))
+    """Return a style sheet or a script, for a page that must stand alone."""
+    return Markup(load_assets()[name])

@@ -41,7 +41,7 @@ def kit_files(contest: ContestTerms, site: str) -> dict[str, bytes]:
     options |= limit_options(contest.conditions.sandbox)
     rules = game.name
     with tempfile.TemporaryDirectory() as folder:
-        if starter_for(game.name).is_file():
+        if starter_for(game.name):
             write_starter(Path(folder, "bot.py"), game.name)
         if game.default_deck and game.setup.deck != game.read_deck(game.default_deck):
             game.write_deck(Path(folder, DECK_FILE))

@@ -67,7 +67,7 @@ def find_similar(workspace: Workspace, request: SimilarRequest) -> Similar:
 
 def starters(own: list[Path]) -> list[Source]:
     """Return what `arena bot new` writes, and whatever else the class was given."""
-    ours = [path for path in map(starter_for, game_names()) if path.is_file()]
+    ours = [path for path in map(starter_for, game_names()) if path]
     found = [source_of({"bot.py": path.read_bytes()}) for path in ours]
     for path in own:
         kind, code = read_code(path)

@@ -8,7 +8,7 @@ from bots.person import PERSON, person
 from engine.errors import UsageError, unknown
 from engine.game import Game
 from tournaments.defaults import MOVE_TIME
-from tournaments.ratings.levels import LEVELS, elo_of, ladder
+from tournaments.ratings.levels import LEVELS, load_level_ratings
 from tournaments.record import distinct_names
 from tournaments.schedule.seeds import derive
 from tournaments.schedule.terms import casual_terms
@@ -49,15 +49,18 @@ def gather_players(
 
 def level_sentences(game: Game, bots: Sequence[Blueprint]) -> list[str]:
     """Return a sentence on each level at a table: its rating, and whether that applies here."""
-    if game.is_cooperative:
+    ratings = load_level_ratings(game.name)
+    if ratings is None:
         return []
-    applies = casual_terms(game, MOVE_TIME).key == ladder()["terms"]
-    caveat = "" if applies else " at standard MMOIST. That rating does not apply to these rules"
+    caveat = ""
+    if casual_terms(game, MOVE_TIME).key != ratings.terms:
+        usual_rules = f"{next(iter(game.presets))} {game.title}"
+        caveat = f" at {usual_rules}. That rating does not apply to these rules"
     sentences = []
     for bot in bots:
         for level, spec in LEVELS.items():
             if bot.spec == spec:
-                rated = f"rated {elo_of(level)}{caveat}."
+                rated = f"rated {ratings.elo_of(level)}{caveat}."
                 is_named = bot.label.casefold() == level
                 sentences.append(
                     f"{bot.label} is {'' if is_named else f'the {level} level, '}{rated}"

@@ -136,8 +136,7 @@ def usual_rules(name: str, preset: str | None, seats: int, **more: Value) -> Gam
 def sized_rules(
     name: str, preset: str | None, seats: int, deck: Path | None, options: dict[str, Value]
 ) -> Game:
-    if any(each.name == "players" for each in game_class(name).known_options):
-        options = {**options, "players": seats}
+    options = options | game_class(name).options_for_size(seats)
     game = configure(name, preset or None, deck, options)
     if game.players != seats:
         raise UsageError(f"This game of {game.title} seats {game.players}, not {seats}.")

@@ -15,6 +15,7 @@ from bots.person import person
 from bots.pooled import PooledFactory, searches
 from engine.errors import BotFault, Conflict, Forbidden, NotFound, UsageError, quote
 from engine.move import Move
+from engine.outcome import Outcome, outcome_at
 from engine.view import Event
 from tournaments.record import Record
 from tournaments.referee.pace import Pace
@@ -189,6 +190,14 @@ class SiteTable(TableSession):
         """The finished game, as guests may see it."""
         assert self.is_over
         return for_guests(self._record)
+
+    def outcomes(self) -> list[Outcome]:
+        """Return how the finished game came out for each seat."""
+        record = self._record
+        return [
+            outcome_at(seat, record.scores, record.result, self.game.is_cooperative)
+            for seat in range(self.game.players)
+        ]
 
 
 @dataclass(frozen=True)

@@ -20,6 +20,7 @@ from bots.player import PlayerFactory
 from engine.catalog import game_class
 from engine.errors import ArenaError, BotFault, LastingConflict
 from engine.game import Game
+from engine.options import Value
 from tournaments.ratings.standings import Standing
 from tournaments.record import Record
 from tournaments.referee.session import TableSession
@@ -158,13 +159,12 @@ def open_table(workspace: Workspace, request: TableRequest) -> Table:
         )
 
 
-def size_option(request: TableRequest, players: int) -> dict[str, int]:
+def size_option(request: TableRequest, players: int) -> dict[str, Value]:
     """Return the option that sizes a group's game to those who were named, if it has one."""
     if players == 1 or isinstance(request.game, Game):
         return {}
     cls = game_class(request.game_name)
-    can_be_sized = cls.is_cooperative and any(each.name == "players" for each in cls.known_options)
-    return {"players": players} if can_be_sized else {}
+    return cls.options_for_size(players) if cls.is_cooperative else {}
 
 
 def deal_table(

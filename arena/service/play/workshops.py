@@ -1,28 +1,63 @@
-"""Workshops: a room of people who join by one code, and play Open Science in groups."""
+"""Workshops: a room of people who join by one code, and play in groups."""
 
 import math
 import random
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import cache
+from importlib import import_module
+from typing import Any, Protocol
 
 from arena.requests.base import Request, keyword
 from arena.service.keys import tidy_code
 from arena.service.play.site_seating import built_in, new_table, site_rules
 from arena.service.workspace import Workspace
 from bots.person import person
+from engine.catalog import game_classes
 from engine.errors import Conflict, Forbidden, NotFound, UsageError, quote
 from engine.game import Game
+from engine.options import Value
+from engine.view import Event
 from tournaments.store.site_tables import HeldSeat, NewTable
 from tournaments.store.workshops import Member
 from tournaments.store.workshops import StoredWorkshop as StoredWorkshop
 
-GAME = "open-science"
 MOST_MEMBERS = 200
 MOST_LISTED = 4
-PUBLISHING_RULES = {
-    "shared": "Most can read Restricted work",
-    "owner_only": "Only its owner can read Restricted work",
-}
+
+
+class WorkshopKit(Protocol):
+    """The module that a game's `Parts.workshop` names. Each `table` is a spectator's."""
+
+    VARIANTS: Mapping[str, Mapping[str, Value]]
+    """The options of each set of rules that groups compare, by its description."""
+    COMPARISON: str
+    """Offers that comparison to the facilitator."""
+    DEFEAT: str
+    """Said of a group that has lost."""
+    QUESTIONS: Sequence[str]
+    """For the debrief."""
+
+    def turns(self, table: Any) -> int: ...
+
+    def badge(self, table: Any) -> str:
+        """Return what stands beside a group's name: text, or `Markup`."""
+
+    def progress(self, table: Any) -> str:
+        """Say how far a group has come, for the projector."""
+
+    def summary(self, table: Any, events: Sequence[Event]) -> str:
+        """Say what a group did, for the debrief."""
+
+
+@cache
+def workshop_game() -> type[Game]:
+    """Return the game that workshops play: the first that has a part for them."""
+    return next(each for each in game_classes() if each.parts.workshop)
+
+
+def workshop_kit() -> WorkshopKit:
+    return import_module(str(workshop_game().parts.workshop))
 
 
 class WorkshopPlan(Request):
@@ -30,14 +65,13 @@ class WorkshopPlan(Request):
     """Seats at each table. Bots take those that are left."""
     preset: str = "standard"
     is_split: bool = False
-    """Whether half of the groups play under each set of publishing rules."""
+    """Whether the groups take turns at the sets of rules that the game compares."""
 
     def rules(self, group: int) -> Game:
         """Return the rules for the group with this number, from 0."""
-        if not self.is_split:
-            return site_rules(GAME, self.preset, self.size)
-        restricted = list(PUBLISHING_RULES)[group % 2]
-        return site_rules(GAME, self.preset, self.size, restricted=restricted)
+        variants = list(workshop_kit().VARIANTS.values())
+        options = variants[group % len(variants)] if self.is_split else {}
+        return site_rules(workshop_game().name, self.preset, self.size, None, **options)
 
 
 def add_workshop(workspace: Workspace, plan: WorkshopPlan, key: str) -> str:

@@ -27,8 +27,6 @@ from arena.terminal.style import text
 from bots.appraisal import default_move
 from engine.guide import Line
 from engine.move import Move
-from engine.open_science.guide import StudyGuide, titled
-from engine.open_science.progress import worth_asking
 from engine.words import printable
 
 T = TypeVar("T")
@@ -309,13 +307,12 @@ class FullScreenTable(TableScreen):
             self.busy_with(self.ask_for())
 
     async def ask_for(self) -> None:
-        view, guide = self.view, self.table.game.guide
+        view = self.view
         assert view is not None
-        assert isinstance(guide, StudyGuide)
-        ideas = {titled(card): card.id for card in worth_asking(view.table, guide.faces)}
-        picked = await self.push_screen_wait(Picker("Ask your partners for", [*ideas, "Nothing"]))
+        wishes = view.game.guide.requestable(view)
+        picked = await self.push_screen_wait(Picker("Ask your partners for", [*wishes, "Nothing"]))
         if picked:
-            reply = words.ask_for(self.table, view.seat, ideas.get(picked))
+            reply = words.ask_for(self.table, view.seat, wishes.get(picked))
             self.notify(printable(reply), timeout=3, markup=False)
         self.ask()
 

@@ -11,7 +11,6 @@ from arena.service.play.site_table import SiteTable
 from arena.views.replay import outcome
 from arena.web.core.rendering import macros
 from engine.guide import Line
-from engine.outcome import outcome_at
 
 SPECTATORS_RECAP = 8  # lines
 SPECTATORS_EVENTS = 40
@@ -28,13 +27,8 @@ class Ending:
     table: SiteTable
 
     def headline(self, seat: int | None) -> str:
-        record = self.table.record
-        is_cooperative = record.game.is_cooperative
-        outcomes = [
-            outcome_at(each, record.scores, record.result, is_cooperative)
-            for each in range(record.game.players)
-        ]
-        if is_cooperative:
+        outcomes = self.table.outcomes()
+        if self.table.game.is_cooperative:
             return GROUP_HEADLINES[outcomes[seat or 0]]
         if "won" not in outcomes:
             return "A draw"

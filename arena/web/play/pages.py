@@ -1,16 +1,18 @@
 """The front page, and the pages of a table."""
 
 import asyncio
+import mimetypes
 import random
-from functools import cache
-from typing import Annotated, NamedTuple
+import zlib
+from typing import Annotated
 
 from fastapi import File, Form, Request, Response, UploadFile
 
+from arena.html.tabletop.assets import load_assets
 from arena.service.contest.settings import find_contest
 from arena.service.keys import tidy_code
 from arena.service.play.seating import level_sentences
-from arena.service.play.site_seating import FREE_BOTS, ME, OPEN, SiteTableRequest, seatable_entries
+from arena.service.play.site_seating import ME, OPEN, SiteTableRequest, seatable_entries
 from arena.service.play.site_table import add_rematch, tables_of
 from arena.service.play.workshops import find_workshop, workshops_of
 from arena.web.core.addresses import Invitation
@@ -20,40 +22,24 @@ from arena.web.core.rendering import page, redirect
 from arena.web.core.repeats import page_router
 from arena.web.core.state import Site
 from arena.web.play.api import add_table
-from engine.catalog import departures, game_class, game_names, load_game, variant
-from engine.errors import ArenaError, Conflict, Forbidden, NotFound, quote
-from engine.game import Game
+from arena.web.play.game_offers import offers
+from engine.catalog import departures, game_class, variant
+from engine.errors import Conflict, Forbidden, NotFound, quote
 from tournaments.ratings.levels import LEVELS
 
 router = page_router()
 Text = Annotated[str, Form(max_length=200)]
 
 
-class Offer(NamedTuple):
-    """A game as the front page offers it."""
-
-    game: Game
-    presets: dict[str, str]
-    """What each changes."""
-    sizes: range
-
-
-@cache
-def offers() -> list[Offer]:
-    found = []
-    for name in game_names():
-        try:
-            game = load_game(name)
-            presets = {
-                preset: "; ".join(load_game(name, preset).departures())
-                for preset in game_class(name).presets
-            }
-        except ArenaError:  # another package's game is broken, which `arena games` explains
-            continue
-        size = next((each for each in game.known_options if each.name == "players"), None)
-        least, most = (size.least, size.most) if size else (game.players, game.players)
-        found.append(Offer(game, presets, range(least, most + 1)))
-    return found
+@router.get("/static/tabletop/{path}")
+async def board_asset(path: str, request: Request) -> Response:
+    text = load_assets().get(path)
+    if text is None:
+        raise NotFound(f"There is no file {quote(path)}.")
+    headers = {"ETag": f'"{zlib.crc32(text.encode()):x}"'}
+    if request.headers.get("If-None-Match") == headers["ETag"]:
+        return Response(status_code=304, headers=headers)
+    return Response(text, headers=headers, media_type=mimetypes.guess_type(path)[0])
 
 
 @router.get("/")
@@ -64,7 +50,6 @@ def front_page(request: Request, site: Site, guest: Guest) -> Response:
         "home.html",
         offers=offers(),
         levels=LEVELS,
-        bots=FREE_BOTS,
         entries=seatable_entries(workspace, contest, viewer),
         settings=contest.settings if contest else None,
         viewer=viewer,
@@ -122,11 +107,13 @@ async def join_by_code(site: Site, code: str = "") -> Response:
 @router.get("/t/{code}")
 async def table_page(code: str, request: Request, site: Site, guest: Guest) -> Response:
     table = (await site.table(code)).table
-    setup, seat = table.game.setup, table.seat_of(guest)
+    setup = table.game.setup
+    script = f"{setup.name}.js"
     return page(
         "table.html",
         table=table,
-        seat=seat,
+        seat=table.seat_of(guest),
+        script=script if script in load_assets() else None,
         variant=variant(setup),
         notices=departures(setup),
         levels=level_sentences(table.game, table.bots),

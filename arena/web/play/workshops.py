@@ -1,7 +1,6 @@
 """A workshop's pages: for its members' phones, and for the projector."""
 
 import asyncio
-from dataclasses import dataclass
 from typing import Annotated
 
 from fastapi import Form, Request, Response
@@ -9,62 +8,42 @@ from fastapi import Form, Request, Response
 from arena.service.keys import tidy_code
 from arena.service.play import workshops
 from arena.service.play.site_table import SiteTable
-from arena.service.play.workshops import PUBLISHING_RULES, StoredWorkshop, WorkshopPlan
+from arena.service.play.workshops import StoredWorkshop, WorkshopPlan, workshop_game, workshop_kit
 from arena.web.core.addresses import Invitation
 from arena.web.core.guards import Guest, address_of
 from arena.web.core.rendering import page, redirect
 from arena.web.core.repeats import page_router
 from arena.web.core.state import Site, SiteState
-from arena.web.play.pages import Text, offers
-from engine.open_science.debrief import publishing
-from engine.open_science.view import Table
+from arena.web.play.game_offers import offers
+from arena.web.play.pages import Text
 
 router = page_router()
 
 
-@dataclass(frozen=True)
 class Group:
     """How one table stands, as a spectator sees it."""
 
-    number: int
-    code: str
-    names: list[str]
-    rules: str
-    table: Table
-    mover: str | None
-    """None once the game is over."""
-    site_table: SiteTable
-
-    @classmethod
-    def at(cls, number: int, site_table: SiteTable) -> "Group":
-        table: Table = site_table.public_table()
-        bots = site_table.bot_seats
-        return cls(
-            number=number,
-            code=site_table.code,
-            names=[
-                f"{name} (a bot)" if seat in bots else name
-                for seat, name in enumerate(site_table.names)
-            ],
-            rules=PUBLISHING_RULES[str(site_table.game.options["restricted"])],
-            table=table,
-            mover=None if site_table.is_over else site_table.names[site_table.to_move],
-            site_table=site_table,
+    def __init__(self, number: int, table: SiteTable) -> None:
+        self.number = number
+        self.site_table = table
+        self.table = table.public_table()
+        self.names = [
+            f"{name} (a bot)" if seat in table.bot_seats else name
+            for seat, name in enumerate(table.names)
+        ]
+        self.mover = None if table.is_over else table.names[table.to_move]
+        self.is_won = table.is_over and table.outcomes()[0] == "won"
+        self.turns = workshop_kit().turns(self.table)
+        self.rules = next(
+            rules
+            for rules, options in workshop_kit().VARIANTS.items()
+            if options.items() <= table.game.options.items()
         )
 
-    @property
-    def published(self) -> str:
-        """In the words of the group's own end screen."""
-        return publishing(self.site_table.spectators_events())
 
-    @property
-    def is_won(self) -> bool:
-        return self.mover is None and self.table.insights >= self.table.target
-
-
-async def groups_of(site: SiteState, workshop: StoredWorkshop) -> list[Group]:
+async def load_groups(site: SiteState, workshop: StoredWorkshop) -> list[Group]:
     return [
-        Group.at(number, (await site.table(code)).table)
+        Group(number, (await site.table(code)).table)
         for number, code in enumerate(workshop.tables, 1)
     ]
 
@@ -75,8 +54,8 @@ async def find(site: SiteState, code: str) -> StoredWorkshop:
 
 @router.get("/workshop")
 def plan_page() -> Response:
-    offer = next(each for each in offers() if each.game.name == workshops.GAME)
-    return page("workshop_plan.html", presets=offer.presets)
+    offer = next(each for each in offers() if each.game.name == workshop_game().name)
+    return page("workshop_plan.html", offer=offer, kit=workshop_kit())
 
 
 @router.post("/workshop")
@@ -134,10 +113,11 @@ async def room_fragment(code: str, site: Site, guest: Guest) -> Response:
     workshop = await find(site, code)
     return page(
         "workshop_room.html",
+        kit=workshop_kit(),
         workshop=workshop,
         is_leader=workshop.key == guest,
         waiting=[each.name for each in workshop.members if each.table is None],
-        groups=await groups_of(site, workshop),
+        groups=await load_groups(site, workshop),
     )
 
 
@@ -159,15 +139,16 @@ async def remove_member(code: str, site: Site, guest: Guest, name: Text) -> Resp
 @router.get("/w/{code}/debrief")
 async def debrief_page(code: str, site: Site) -> Response:
     workshop = await find(site, code)
-    groups = await groups_of(site, workshop)
+    groups = await load_groups(site, workshop)
     by_rules = {
         rules: alike
-        for rules in PUBLISHING_RULES.values()
+        for rules in workshop_kit().VARIANTS
         if (alike := [each for each in groups if each.rules == rules])
     }
     return page(
         "workshop_debrief.html",
+        kit=workshop_kit(),
         workshop=workshop,
         by_rules=by_rules,
-        most_turns=max((each.table.turn for each in groups), default=0) or 1,
+        most_turns=max((each.turns for each in groups), default=0) or 1,
     )

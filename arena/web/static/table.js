@@ -2,7 +2,6 @@
 
 import { Connection } from "./connection.js";
 import { byKey, element, focusedKey, part } from "./page.js";
-import { clearPapers, dropPaper } from "./paper.js";
 
 /**
  * @typedef {object} Frame
@@ -117,7 +116,7 @@ function draw(next, before) {
 }
 
 /**
- * Add a frame's lines to the log, read them out, and let its papers fall.
+ * Add a frame's lines to the log, read them out, and pass them to the game's own script.
  * @param {Frame} next
  * @param {number} firstNew The first event that is news.
  */
@@ -128,7 +127,8 @@ function tell(next, firstNew) {
   }
   for (const [at, kind, text, card] of next.lines) {
     log.appendChild(element("li", text, kind)).dataset.at = String(at);
-    if (kind === "paper" && at >= firstNew && !document.hidden) dropPaper(text, card);
+    const detail = { kind, text, card };
+    if (at >= firstNew) document.dispatchEvent(new CustomEvent("news", { detail }));
   }
   const news = next.lines.filter((line) => line[0] >= firstNew).map((line) => line[2]);
   const asked = [...table.querySelectorAll("#prompt, .asked-of-you, .lesson")];
@@ -154,7 +154,6 @@ document.addEventListener("click", (event) => {
   if (!(event.target instanceof Element)) return;
   const button = event.target.closest("button");
   if (button && table.contains(button)) tapped = button.dataset.key;
-  if (button && event.detail < 2) clearPapers();
   const isAtTable = button && (table.contains(button) || sheet.contains(button));
   if (isAtTable && event.detail) setTimeout(coverSpot, 0, event); // once any sheet is open
   if (!button?.dataset.do || isAwaitingAnswer) return;

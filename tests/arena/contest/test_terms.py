@@ -5,7 +5,7 @@ import zipfile
 
 import pytest
 
-from bots.ml.model import SHIPPED
+from engine.mmoist.game import Mmoist
 from tests.command import bot_source
 
 LEANING = "from bots.heuristic import HeuristicBot\n" + bot_source("return view.moves[0]")
@@ -138,7 +138,7 @@ def test_the_shipped_models_can_be_barred_while_a_students_own_plays(arena):
         arena.write(f"{name}/bot.py", own)
     arena("train", "--games", 1, "--workers", 1, "--out", "trained/model.npz")
     arena("contest", "init", "--no-builtins", "--own-models")
-    shutil.copy(SHIPPED / "mmoist.npz", arena.folder / "copied/model.npz")
+    shutil.copy(Mmoist.parts.data / "models/mmoist.npz", arena.folder / "copied/model.npz")
     arena.write("shipped.py", LEARNED.format(""))
     arena.write("leaning.py", LEANING)
     arena.write("roundabout.py", f"from bots import heuristic\n{own}")

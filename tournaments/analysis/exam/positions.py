@@ -6,18 +6,18 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
+from engine.catalog import game_class, game_classes
 from engine.errors import ArenaError, NotFound, quote
 from engine.game import Game
 from engine.move import Move
 from engine.state import State
-from engine.text_files import decode
+from engine.text_files import decode, read_limited
 from engine.words import listing
 from tournaments.defaults import MOST_POSITIONS
 from tournaments.files.game_files import deck_fields, game_of
 
 FORMAT = 1
 MOST_MEGABYTES = 40
-SHIPPED = Path(__file__).parent
 JOINT = "; "
 
 
@@ -77,13 +77,7 @@ def write_exam(exam: Exam, path: Path) -> None:
 
 
 def read_exam(path: Path) -> Exam:
-    try:
-        with path.open("rb") as file:
-            raw = file.read((MOST_MEGABYTES << 20) + 1)
-    except OSError as error:
-        raise ArenaError(f"Cannot read {quote(str(path))}: {error.strerror}.") from None
-    if len(raw) > MOST_MEGABYTES << 20:
-        raise ArenaError(f"{path.name} is past the limit of {MOST_MEGABYTES} MB.")
+    raw = read_limited(path, MOST_MEGABYTES << 20)
     try:
         fields = json.loads(decode(raw))
         if fields["exam_format"] > FORMAT:
@@ -119,11 +113,12 @@ def is_playable(position: Position, game: Game) -> bool:
 
 
 def games_with_exams() -> list[str]:
-    return sorted(path.stem for path in SHIPPED.glob("*.json"))
+    return sorted(each.name for each in game_classes() if each.parts.exam())
 
 
 @cache
 def shipped_exam(game: str) -> Exam:
-    if game not in games_with_exams():
+    path = game_class(game).parts.exam() if game in games_with_exams() else None
+    if path is None:
         raise NotFound(f"Positions ship for {listing(games_with_exams())}, not for {quote(game)}.")
-    return read_exam(SHIPPED / f"{game}.json")
+    return read_exam(path)

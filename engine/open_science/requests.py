@@ -1,22 +1,16 @@
-"""How a built-in partner in Open Science favours an Idea that a person has asked for."""
+"""How a built-in partner favours an Idea that a person has asked for."""
+
+from collections.abc import Mapping
 
 from engine.move import Move
-from engine.open_science.guide import StudyGuide
 from engine.open_science.progress import lacking
-from engine.open_science.view import Table
+from engine.open_science.view import Card, Table
 from engine.view import View
 
 
-def obliging_move(view: View, own_choice: Move, asker: int, idea: str) -> Move | None:
-    """Return the move that does most to give the asker Access to an Idea, if any does.
-
-    Publishing an Insight comes first, whatever is asked.
-    """
-    guide, table = view.game.guide, view.table
-    assert isinstance(guide, StudyGuide)
-    if own_choice.kind != "research" and own_choice in guide.finishing(view):
-        return None
-    for wanted in reversed(lacking(idea, table.players[asker].access, guide.faces)):
+def obliging_move(view: View, asker: int, idea: str, faces: Mapping[str, Card]) -> Move | None:
+    """Return the move that does most to give the asker Access to an Idea, if any does."""
+    for wanted in reversed(lacking(idea, view.table.players[asker].access, faces)):
         for move in view.moves:
             if move.card == wanted and helps(view, move, asker):
                 return move

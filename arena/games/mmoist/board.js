@@ -1,7 +1,5 @@
 // Shows each paper falling down the journals, until one accepts it.
 
-import { element, part, pause } from "./page.js";
-
 const A_REJECTION = 190; // milliseconds
 const THE_VERDICT = 1300;
 
@@ -9,18 +7,43 @@ const THE_VERDICT = 1300;
 let waiting = [];
 let round = 0;
 
+/** @param {number} milliseconds */
+const pause = (milliseconds) => new Promise((done) => setTimeout(done, milliseconds));
+
+/**
+ * @param {string} tag
+ * @param {string} text
+ * @param {string} [className]
+ */
+const element = (tag, text, className = "") =>
+  Object.assign(document.createElement(tag), { textContent: text, className });
+
+const fall = Object.assign(element("div", ""), { id: "fall" });
+fall.setAttribute("aria-hidden", "true");
+document.getElementById("table")?.after(fall);
+
+document.addEventListener("news", (event) => {
+  const { kind, text, card } = /** @type {CustomEvent} */ (event).detail;
+  if (kind === "paper" && !document.hidden) dropPaper(text, card);
+});
+
+document.addEventListener("click", (event) => {
+  const button = event.target instanceof Element && event.target.closest("button");
+  if (button && event.detail < 2) clearPapers();
+});
+
 /**
  * @param {string} text What became of it, beginning with its author.
  * @param {string | null} journal The one that accepted it.
  */
-export function dropPaper(text, journal) {
+function dropPaper(text, journal) {
   if (waiting.push({ text, journal }) === 1) dropAll(round);
 }
 
-export function clearPapers() {
+function clearPapers() {
   round += 1;
   waiting = [];
-  part("fall").replaceChildren();
+  fall.replaceChildren();
 }
 
 /** @param {number} own The round that it belongs to. */
@@ -39,7 +62,7 @@ async function dropAll(own) {
     const caption = element("p", "");
     paper.innerHTML = '<svg class="icon"><use href="#icon-paper"/></svg>';
     list.append(...rows.map(({ row }) => row), paper);
-    part("fall").replaceChildren(element("h2", submission), list, caption);
+    fall.replaceChildren(element("h2", submission), list, caption);
     for (const { name, row } of rows) {
       paper.style.translate = `0 ${row.offsetTop}px`;
       if (!isStill) await pause(A_REJECTION);
@@ -50,5 +73,7 @@ async function dropAll(own) {
     await pause(THE_VERDICT);
     if (own === round) waiting.shift();
   }
-  if (own === round) part("fall").replaceChildren();
+  if (own === round) fall.replaceChildren();
 }
+
+export {};

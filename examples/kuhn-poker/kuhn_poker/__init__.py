@@ -2,9 +2,12 @@
 
 import random
 from dataclasses import dataclass
+from functools import cached_property
 
 from arena import Event, Game, Move, State
+from engine.features import NO_MOVE, Features
 from engine.game import Chapter
+from engine.parts import Parts
 from engine.state import HIDDEN, NOBODY
 
 CARDS = ("Jack", "Queen", "King")
@@ -58,11 +61,31 @@ class Hand(State):
         return [list(self.cards), list(self.betting)]
 
 
+class HandFeatures(Features):
+    """A seat's card and the betting, as numbers from which positions can be valued."""
+
+    def write(self, state, seat, move, rows):
+        betting = state.betting if move == NO_MOVE else [*state.betting, move]
+        for card in range(3):
+            rows.flag(state.cards[seat] == card)
+        for place in range(3):
+            for each in MOVES:
+                rows.flag(betting[place : place + 1] == [each.id])
+
+
 class KuhnPoker(Game):
     name = "kuhn-poker"
     title = "Kuhn poker"
     summary = "A duel with three cards and one bet."
     all_moves = MOVES
+    chance_events = frozenset([DEALT])
+    parts = Parts(policy="kuhn_poker.policy:Cautious", starter="kuhn_poker:starter.py")
+
+    @cached_property
+    def features(self):
+        features = HandFeatures()
+        features.measure(self.deal(0))
+        return features
 
     def deal(self, seed):
         hand = Hand(self, random.Random(seed).sample(range(3), 3), [])

@@ -1,0 +1,42 @@
+"""Open Science in a workshop, where groups compare two sets of publishing rules."""
+
+from collections.abc import Sequence
+
+from markupsafe import Markup
+
+from arena.games.open_science.web import TEMPLATE
+from arena.html.tabletop.pieces import load_macros
+from engine.open_science.debrief import publishing
+from engine.open_science.view import Table
+from engine.view import Event
+
+VARIANTS = {
+    "Most can read Restricted work": {"restricted": "shared"},
+    "Only its owner can read Restricted work": {"restricted": "owner_only"},
+}
+COMPARISON = (
+    "Compare two sets of publishing rules. In half of the groups, most players can read Restricted "
+    "work. In the rest, only its owner can."
+)
+DEFEAT = "The ideas ran out"
+QUESTIONS = (
+    "When did you wait for work that someone had done, but that you could not read?",
+    "Who could not publish Open, and what did their group do about it?",
+)
+
+
+def turns(table: Table) -> int:
+    return table.turn
+
+
+def badge(table: Table) -> Markup:
+    stars: Markup = load_macros(TEMPLATE).stars(table)
+    return stars
+
+
+def progress(table: Table) -> str:
+    return f"{table.insights} of {table.target} Insights \u00b7 {table.deck_size} cards left"
+
+
+def summary(table: Table, events: Sequence[Event]) -> str:
+    return f"{table.insights} of {table.target} Insights. Published {publishing(events)}."

@@ -1,0 +1,30 @@
+"""The boards' style sheets and scripts: ours, and those beside each game's own modules."""
+
+from functools import cache
+from pathlib import Path
+
+from engine.catalog import game_classes
+from engine.parts import folder_of_module
+
+STATIC = Path(__file__).with_name("static")
+
+
+@cache
+def load_assets() -> dict[str, str]:
+    """Return each file by name. A game's styles join ours, and its script takes the game's name."""
+    assets = {path.name: path.read_text(encoding="utf-8") for path in STATIC.iterdir()}
+    for game in game_classes():
+        assets["board.css"] += read_beside(game.parts.web_board, "board.css")
+        assets["print.css"] += read_beside(game.parts.print_kit, "print.css")
+        if script := read_beside(game.parts.web_board, "board.js"):
+            assets[f"{game.name}.js"] = script
+    assets["board.css"] += assets["phone.css"]  # last, so that it overrides any game's layout
+    return assets
+
+
+def read_beside(module: str | None, name: str) -> str:
+    """Return the text of a file in a module's folder, or nothing if there is no such file."""
+    if module is None:
+        return ""
+    path = folder_of_module(module) / name
+    return path.read_text(encoding="utf-8") if path.is_file() else ""
