@@ -9,7 +9,7 @@ from os import PathLike
 from pathlib import Path
 from pkgutil import resolve_name
 
-from engine.deck import Deck
+from engine.deck import Deck, UploadedDeck
 from engine.errors import ArenaError, DeckError, UsageError, quote, unknown
 from engine.game import Game, Setup
 from engine.options import Value, settle, show
@@ -64,7 +64,10 @@ def load_game(
 
 
 def configure(
-    name: str, preset: str | None, deck: str | PathLike[str] | None, options: Mapping[str, object]
+    name: str,
+    preset: str | None,
+    deck: str | PathLike[str] | UploadedDeck | None,
+    options: Mapping[str, object],
 ) -> Game:
     """`load_game` for options whose names come from a user."""
     cls = game_class(name)
@@ -81,7 +84,8 @@ def configure(
     usual = cls.read_deck(cls.default_deck)
     if deck is None:
         return cls(values, replace(usual, written=usual.json))
-    return with_tidy_deck(cls, values, cls.read_deck(deck_path(cls, deck)), usual)
+    file = deck if isinstance(deck, UploadedDeck) else deck_path(cls, deck)
+    return with_tidy_deck(cls, values, cls.read_deck(file), usual)
 
 
 def example_decks(cls: type[Game]) -> dict[str, Path]:

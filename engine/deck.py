@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from engine.errors import DeckError, quote
 from engine.move import spelling
@@ -95,19 +95,27 @@ def with_flavour(deck: Deck) -> Any:
     return data
 
 
-def read_deck(path: Path) -> Deck:
-    return parse_deck(read_text(path), path)
+class UploadedDeck(NamedTuple):
+    """A deck file that is not on disk."""
+
+    name: str
+    content: bytes
+
+
+def read_deck(file: Path | UploadedDeck) -> Deck:
+    text = read_text(file) if isinstance(file, Path) else decode_deck(file.content, file.name)
+    return parse_deck(text, file.name)
 
 
 @lru_cache(maxsize=8)  # parsing is most of the time that loading a game takes
-def parse_deck(text: str, path: Path) -> Deck:
+def parse_deck(text: str, name: str) -> Deck:
     try:
         data = parse_toml(text)
     except RecursionError:
-        raise too_deep(path) from None
+        raise too_deep(name) from None
     except ValueError as error:
-        raise DeckError(f"{path.name} is not valid TOML: {error}.") from None
-    return Deck.of(fold_keys(data, path), path.name)
+        raise DeckError(f"{name} is not valid TOML: {error}.") from None
+    return Deck.of(fold_keys(data, name), name)
 
 
 def write_deck(deck: Deck, example: Path, path: Path) -> None:
@@ -125,30 +133,35 @@ def read_text(path: Path) -> str:
     # A pipe could keep us waiting for ever. Unlike Path's tests, these never raise.
     if os.path.exists(path) and not os.path.isfile(path):  # noqa: PTH110, PTH113
         raise DeckError(f"The deck {path} is not a file.")
-    raw = read_limited(path, MOST_BYTES, DeckError)
+    return decode_deck(read_limited(path, MOST_BYTES, DeckError), path.name)
+
+
+def decode_deck(raw: bytes, name: str) -> str:
+    if len(raw) > MOST_BYTES:  # an upload, which no reader has bounded
+        raise DeckError(f"{name} is larger than the limit of {MOST_BYTES >> 10} KB.")
     try:
         return decode(raw)
     except UnicodeDecodeError:
         # Any older encoding would decode without complaint, and mostly to the wrong letters.
-        raise DeckError(f"{path.name} is not UTF-8 text. Save it as UTF-8.") from None
+        raise DeckError(f"{name} is not UTF-8 text. Save it as UTF-8.") from None
 
 
-def fold_keys(value: Any, path: Path, depth: int = 0) -> Any:
+def fold_keys(value: Any, file_name: str, depth: int = 0) -> Any:
     """The same data with every key in lower case, and words joined by underscores."""
     if depth > MOST_NESTING:
-        raise too_deep(path)
+        raise too_deep(file_name)
     if isinstance(value, list):
-        return [fold_keys(item, path, depth + 1) for item in value]
+        return [fold_keys(item, file_name, depth + 1) for item in value]
     if not isinstance(value, dict):
         return value
     folded = {}
     for key, item in value.items():
         name = "_".join(key.casefold().replace("-", " ").split())
         if name in folded:
-            raise DeckError(f"{path.name} has the key {name!r} twice, spelt in two ways.")
-        folded[name] = fold_keys(item, path, depth + 1)
+            raise DeckError(f"{file_name} has the key {name!r} twice, spelt in two ways.")
+        folded[name] = fold_keys(item, file_name, depth + 1)
     return folded
 
 
-def too_deep(path: Path) -> DeckError:
-    return DeckError(f"{path.name} is nested deeper than the limit of {MOST_NESTING} levels.")
+def too_deep(file_name: str) -> DeckError:
+    return DeckError(f"{file_name} is nested deeper than the limit of {MOST_NESTING} levels.")

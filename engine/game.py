@@ -10,7 +10,7 @@ from pathlib import Path
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from engine.deck import Deck, read_deck, write_deck
+from engine.deck import Deck, UploadedDeck, read_deck, write_deck
 from engine.errors import IllegalMove, UsageError, quote, suggest
 from engine.move import Move, spelling
 from engine.options import Option, Value
@@ -170,8 +170,8 @@ class Game(ABC):
         return {option.name: seats} if option else {}
 
     @classmethod
-    def read_deck(cls, path: Path) -> Deck:
-        return read_deck(path)
+    def read_deck(cls, file: Path | UploadedDeck) -> Deck:
+        return read_deck(file)
 
     def write_deck(self, path: Path) -> None:
         """Write the deck in use to a new file, with comments that explain it."""

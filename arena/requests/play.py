@@ -28,6 +28,7 @@ from arena.requests.options import (
 )
 
 LAST = "last"
+REVIEW_GUESSES = 60
 Paper = Literal["a4", "letter"]
 
 
@@ -99,7 +100,11 @@ class ReviewRequest(GameRequest):
         default=None, metavar="WHO", help="A name or a seat. [default: the people, or the loser]"
     )
     guesses: int = option(
-        default=60, least=10, most=100_000, metavar="N", help="At the hidden cards, a move."
+        default=REVIEW_GUESSES,
+        least=10,
+        most=100_000,
+        metavar="N",
+        help="At the hidden cards, a move.",
     )
 
 

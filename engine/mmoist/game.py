@@ -5,7 +5,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, SupportsIndex
 
-from engine.deck import Deck, flavour_apart
+from engine.deck import Deck, UploadedDeck, flavour_apart
 from engine.entry import Entry
 from engine.game import Chapter, Game
 from engine.mmoist import rules, tables, text, view
@@ -47,8 +47,8 @@ class Mmoist(Game):
         self.all_moves = text.list_moves(self.box)
 
     @classmethod
-    def read_deck(cls, path: Path) -> Deck:
-        return flavour_apart(super().read_deck(path))
+    def read_deck(cls, file: Path | UploadedDeck) -> Deck:
+        return flavour_apart(super().read_deck(file))
 
     @cached_property
     def cards(self) -> tuple[view.Card, ...]:

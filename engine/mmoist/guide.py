@@ -19,6 +19,7 @@ from engine.words import count, tally
 if TYPE_CHECKING:
     from engine.mmoist.game import Mmoist
 
+PLAYS_A_CARD = ("hire", "play", "set")  # kinds of move
 QUESTIONS = {
     "payroll": "Payroll: pay your staff, or let someone go.",
     "hand limit": "Your hand is too full. Discard a card.",
@@ -41,6 +42,14 @@ PLAIN_REMARKS = {
     "pass": "End your turn with no manuscript. Unspent BP and AP are lost.",
     "bid": "It takes the next hire who costs less than this.",
 }
+
+
+def wage_bill(lab: Lab) -> int:
+    return sum(each.wage for each in lab.staff)
+
+
+def work_a_turn(lab: Lab) -> int:
+    return sum(each.ap for each in lab.staff)
 
 
 def staff_label(member: Staff, name: str) -> str:
@@ -71,7 +80,7 @@ def odds_of(table: Table) -> str:
 def firing_could_help(view: View) -> bool:
     """Whether wages leave no BP for a manuscript, someone is paid for nothing, or firing began."""
     me: Lab = view.table.me
-    if me.bp - sum(each.wage for each in me.staff) < cards.SUBMISSION_FEE:
+    if me.bp - wage_bill(me) < cards.SUBMISSION_FEE:
         return True
     if any(each.wage and not each.ap for each in me.staff):
         return True
@@ -113,7 +122,7 @@ class LabGuide(Guide):
     def _lab(self, lab: Lab, name: str, is_active: bool) -> list[str]:
         purse = f" Turn {lab.turn}, with {lab.bp} BP and {lab.ap} AP left." if is_active else ""
         staff = tally(staff_label(member, member.name) for member in lab.staff)
-        work, wages = sum(each.ap for each in lab.staff), sum(each.wage for each in lab.staff)
+        work, wages = work_a_turn(lab), wage_bill(lab)
         perks = ", ".join(f"{perk.name} for {count(perk.turns, 'turn')}" for perk in lab.perks)
         lines = [
             f"{name}: {lab.impact} of {cards.GOAL} IF, a budget of {lab.slots} BS.{purse}",
@@ -169,6 +178,11 @@ class LabGuide(Guide):
         """The strength of a manuscript that a lab submitted now."""
         return lab.ap + self._power(lab, cards.STRENGTH)
 
+    def leaves_no_fee(self, lab: Lab, name: str) -> bool:
+        """Whether playing a card would leave a lab too few BP to submit a manuscript."""
+        card = self.cards_by_name[name]
+        return lab.bp - card.bp + card.gain_bp < cards.SUBMISSION_FEE
+
     def ap_cost(self, lab: Lab, name: str) -> int:
         """What a card costs a lab in AP, after its discounts."""
         card = self.cards_by_name[name]
@@ -200,16 +214,16 @@ class LabGuide(Guide):
     def remark(self, view: View, move: Move, names: Names) -> str:
         table: Table = view.table
         me = table.me
-        if move.kind in ("hire", "play", "set"):
+        if move.kind in PLAYS_A_CARD:
             card, face = self.cards_by_name[str(move.card)], self.faces[str(move.card)]
             cost = price(card.bp, self.ap_cost(me, card.name))
-            is_broke = me.bp - card.bp + card.gain_bp < cards.SUBMISSION_FEE
+            is_broke = self.leaves_no_fee(me, card.name)
             warning = " Leaves no BP for a manuscript." if is_broke else ""
             return f"{'From ' if card.is_bid else ''}{cost}. {face.text}{warning}"
         if move.card:
             return self.faces[move.card].text
         if move.kind == "pay":
-            wages, work = sum(each.wage for each in me.staff), sum(each.ap for each in me.staff)
+            wages, work = wage_bill(me), work_a_turn(me)
             return f"{wages} of your {me.bp} BP, for {work} AP. Then you draw a card."
         if move.kind == "submit":
             return (

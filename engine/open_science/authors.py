@@ -137,7 +137,7 @@ def read_cards(path: Path) -> dict[str, Fields]:
     try:
         found = json.loads(text, object_pairs_hook=no_repeats)
     except RecursionError:
-        raise too_deep(path) from None
+        raise too_deep(path.name) from None
     except DeckError:
         raise
     except ValueError as error:

@@ -7,7 +7,7 @@ from pathlib import Path
 from types import MappingProxyType
 from typing import Any, SupportsIndex
 
-from engine.deck import Deck, flavour_apart
+from engine.deck import Deck, UploadedDeck, flavour_apart
 from engine.entry import Entry
 from engine.game import Chapter, Game
 from engine.move import Move
@@ -64,11 +64,12 @@ class OpenScience(Game):
         self.score_range = (105 + max(0, most_left)) / 100
 
     @classmethod
-    def read_deck(cls, path: Path) -> Deck:
+    def read_deck(cls, file: Path | UploadedDeck) -> Deck:
         from engine.open_science.authors import read_folder
 
-        is_folder = os.path.isdir(path)  # noqa: PTH112  (never raises)
-        return flavour_apart(read_folder(path) if is_folder else super().read_deck(path))
+        if isinstance(file, Path) and os.path.isdir(file):  # noqa: PTH112  (never raises)
+            return flavour_apart(read_folder(file))
+        return flavour_apart(super().read_deck(file))
 
     @cached_property
     def faces(self) -> view.Faces:

@@ -1,8 +1,8 @@
 """What each Insight still lacks, judged from the tables alone."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 
-from engine.open_science.view import Card, Table
+from engine.open_science.view import Card, Player, Table
 
 IDEA_KINDS = ("method", "data", "analysis", "insight")
 
@@ -10,6 +10,18 @@ IDEA_KINDS = ("method", "data", "analysis", "insight")
 def on_tables(table: Table) -> set[str]:
     """The Ideas that someone has researched."""
     return {output.id for player in table.players for output in player.outputs}
+
+
+def holders(players: Sequence[Player], idea: Card) -> dict[str, list[int]]:
+    """The seats that have an Idea, by its token: "open", "restricted", "unpublished" or "hand"."""
+    found: dict[str, list[int]] = {}
+    for seat, player in enumerate(players):
+        tokens: list[str] = [each.token for each in player.outputs if each.id == idea.id]
+        if idea in player.hand:
+            tokens.append("hand")
+        for token in dict.fromkeys(tokens):
+            found.setdefault(token, []).append(seat)
+    return found
 
 
 def lacking(idea: str, done: Collection[str], faces: Mapping[str, Card]) -> list[str]:

@@ -134,7 +134,7 @@ def test_a_deck_of_one_line_is_refused(tmp_path, key, value):
 
 @pytest.mark.parametrize("name", GAMES)
 def test_a_path_that_no_file_could_have_is_refused(name):
-    with pytest.raises(DeckError, match="not a file"):
+    with pytest.raises(DeckError, match="Cannot read"):
         load_game(name, deck="a\0.toml")
 
 

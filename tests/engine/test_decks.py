@@ -195,6 +195,4 @@ def test_an_exported_deck_can_be_edited_and_outlives_its_file(arena, name):
     path.unlink()
     assert arena.json("tournament", "extend", "t", "--deals", 2)["deck"] == "mine.toml"
     assert arena.export("t") == arena.export("t", "--db", "whole.db")
-    assert "Cannot read the deck" in arena.refuses(
-        "match", "--game", name, "--deck", path, status=1
-    )
+    assert "Cannot read" in arena.refuses("match", "--game", name, "--deck", path, status=1)

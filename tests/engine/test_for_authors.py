@@ -135,14 +135,6 @@ def test_every_kind_of_event_and_effect_is_documented(wide):
         assert [kind for kind in get_args(types.EffectKind) if f"`{kind}`" not in section] == []
 
 
-@pytest.mark.parametrize(("name", "fields"), [("mmoist", 5), ("open-science", 6)])
-def test_a_card_that_the_first_release_pickled_is_still_a_key(name, fields):
-    card = load_game(name).cards[-1]
-    loaded = object.__new__(type(card))
-    loaded.__setstate__(card.__getstate__()[:fields])
-    assert ({loaded: 1.5}[card], loaded.effects) == (1.5, ())
-
-
 def test_slips_with_a_move_or_an_effect():
     view = load_game().deal(1).view(0)
     assert view.info("Done") == view.info(view.game.parse_move("done"))

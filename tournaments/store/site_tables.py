@@ -49,7 +49,7 @@ class NewTable:
     terms: Terms
     bots: Sequence[Blueprint]
     record: Record
-    sitters: Mapping[int, HeldSeat]
+    held_seats: Mapping[int, HeldSeat]
     sandbox: Sandbox | None = None
     is_guided: bool = False
     workshop: str | None = None
@@ -60,18 +60,18 @@ class NewTable:
 class StoredTable:
     code: str
     game: StoredGame
-    sitters: Mapping[int, HeldSeat]
+    held_seats: Mapping[int, HeldSeat]
     is_guided: bool
     workshop: str | None
 
 
-class Change(NamedTuple):
+class TableChange(NamedTuple):
     """What has changed at a table since it was last saved."""
 
     table: StoredTable
     before: Record
     after: Record
-    sitters: Mapping[int, tuple[str, HeldSeat]]
+    held_seats: Mapping[int, tuple[str, HeldSeat]]
     """Each changed seat, with its name."""
 
 
@@ -86,7 +86,7 @@ class SiteTables:
             return [add_table(session, table) for table in tables]
 
     @uninterrupted
-    def adopt(self, game: int, sitters: Mapping[int, HeldSeat], names: Sequence[str]) -> str:
+    def adopt(self, game: int, held_seats: Mapping[int, HeldSeat], names: Sequence[str]) -> str:
         """Give a table to a single game that was dealt elsewhere, and return its code."""
         with self.database.writing(syncs=False) as session:
             holder = session.get_one(GameRow, game).tournament
@@ -97,11 +97,11 @@ class SiteTables:
                 SiteTableRow(
                     code=new_code(session), game=game, is_guided=False, workshop=None, follows=None
                 ),
-                sitters,
+                held_seats,
             )
 
     @uninterrupted
-    def save(self, changes: Sequence[Change]) -> list[bool]:
+    def save(self, changes: Sequence[TableChange]) -> list[bool]:
         """Save many tables in one transaction. A False means that a game has gone on elsewhere."""
         with self.database.writing_rows(syncs=False) as connection:
             return [save_change(connection, change) for change in changes]
@@ -150,19 +150,19 @@ def add_table(session: Session, table: NewTable) -> str:
         workshop=table.workshop,
         follows=table.follows,
     )
-    return add_seats(session, row, table.sitters)
+    return add_seats(session, row, table.held_seats)
 
 
-def add_seats(session: Session, row: SiteTableRow, sitters: Mapping[int, HeldSeat]) -> str:
+def add_seats(session: Session, row: SiteTableRow, held_seats: Mapping[int, HeldSeat]) -> str:
     """Store a table with its people's seats, and return its code."""
     session.add(row)
     session.flush()
-    for seat, sitter in sitters.items():
-        session.add(SiteSeatRow(site_table=row.code, seat=seat, **asdict(sitter)))
+    for seat, held in held_seats.items():
+        session.add(SiteSeatRow(site_table=row.code, seat=seat, **asdict(held)))
     return row.code
 
 
-def save_change(connection: Connection, change: Change) -> bool:
+def save_change(connection: Connection, change: TableChange) -> bool:
     table, before, after = change.table, change.before, change.after
     holder = table.game.tournament.id
     assert holder is not None
@@ -175,19 +175,19 @@ def save_change(connection: Connection, change: Change) -> bool:
         return False
     if after.scores and not before.scores:
         close_single(connection, holder)
-    for seat, (name, sitter) in change.sitters.items():
+    for seat, (name, held) in change.held_seats.items():
         place = update(SiteSeatRow).filter_by(site_table=table.code, seat=seat)
         entrant = update(EntrantRow).filter_by(tournament=holder, place=seat)
-        connection.execute(place.values(asdict(sitter)))
+        connection.execute(place.values(asdict(held)))
         connection.execute(entrant.values(label=name))
     return True
 
 
 def table_of(session: Session, row: SiteTableRow) -> StoredTable:
     seats = select(SiteSeatRow).where(SiteSeatRow.site_table == row.code)
-    sitters = {
+    held_seats = {
         each.seat: HeldSeat(each.key, each.is_brisk, each.stops, each.is_handed_over, each.asks_for)
         for each in session.exec(seats.order_by(col(SiteSeatRow.seat)))
     }
     game = stored(session, session.get_one(GameRow, row.game))
-    return StoredTable(row.code, game, sitters, row.is_guided, row.workshop)
+    return StoredTable(row.code, game, held_seats, row.is_guided, row.workshop)

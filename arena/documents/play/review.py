@@ -21,9 +21,12 @@ class MistakeDocument(Document):
 
     played_label: ScreenOnly[str]
     better_label: ScreenOnly[str]
+    reason: ScreenOnly[str]
+    decision: ScreenOnly[int]
+    """Its place in the review's `chances`."""
 
     @classmethod
-    def of(cls, mistake: Decision, names: Sequence[str]) -> Self:
+    def of(cls, mistake: Decision, place: int, names: Sequence[str]) -> Self:
         assert mistake.better is not None
         guide = mistake.view.game.guide
         return cls(
@@ -36,6 +39,8 @@ class MistakeDocument(Document):
             chance_lost=mistake.chance_lost,
             played_label=guide.label(mistake.view, mistake.played, names),
             better_label=guide.label(mistake.view, mistake.better, names),
+            reason=guide.reason(mistake.view, mistake.better, names),
+            decision=place,
         )
 
 
@@ -51,12 +56,13 @@ class SeatReviewDocument(Document):
     """Costliest first."""
 
     chances_by_luck_alone: ScreenOnly[list[float]]
-    mistaken_decisions: ScreenOnly[list[int]]
-    """Their places in `chances`."""
+    game_luck: ScreenOnly[float | None]
+    """What the cards and the rolls alone added to the seat's score."""
     forfeit_sentence: ScreenOnly[str | None]
 
     @classmethod
-    def of(cls, review: Review, names: Sequence[str]) -> Self:
+    def of(cls, review: Review, names: Sequence[str], game_luck: float | None = None) -> Self:
+        places = {each.number: place for place, each in enumerate(review.decisions)}
         return cls(
             seat=review.seat,
             player=names[review.seat],
@@ -65,9 +71,11 @@ class SeatReviewDocument(Document):
             luck=review.luck,
             forfeited=review.forfeited,
             forfeit=ForfeitDocument(**asdict(review.forfeit)) if review.forfeit else None,
-            mistakes=[MistakeDocument.of(each, names) for each in review.mistakes],
+            mistakes=[
+                MistakeDocument.of(each, places[each.number], names) for each in review.mistakes
+            ],
             chances_by_luck_alone=review.chances_by_luck_alone,
-            mistaken_decisions=[n for n, each in enumerate(review.decisions) if each.better],
+            game_luck=game_luck,
             forfeit_sentence=review.forfeit.sentence(names) if review.forfeit else None,
         )
 
@@ -76,7 +84,3 @@ class ReviewDocument(Document):
     """`arena review`"""
 
     reviews: list[SeatReviewDocument]
-
-    @classmethod
-    def of(cls, reviews: Sequence[Review], names: Sequence[str]) -> Self:
-        return cls(reviews=[SeatReviewDocument.of(each, names) for each in reviews])

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from arena.games.mmoist.web import faces_of
-from arena.html.tabletop.printing import Back, Kit, PrintedCard, Token, Track
+from arena.html.tabletop.printing import Back, Kit, PrintedCard, PrintedToken, Track
 from engine.game import Chapter
 from engine.mmoist import dice
 from engine.mmoist.cards import GOAL, STAFF, Box
@@ -17,18 +17,18 @@ TRACKS = (
     Track("Ability Points (AP), and turns taken", 39),
 )
 TOKENS = (
-    Token("IF", "star", "amber", 2),
-    Token("BS", "bank", "teal", 2),
-    Token("Ceiling", "bank", "white", 2),
-    Token("BP", "bank", "gold", 2),
-    Token("AP", "person", "cyan", 2),
-    Token("Turn", "paper", "white", 1),
-    Token("ILL", "flask", "wine", 12),
-    Token("Distracted", "talk", "magenta", 12),
-    Token("1 BP paid", "bank", "gold", 20),
-    Token("1 AP paid", "person", "cyan", 16),
-    Token("5 BP paid", "bank", "amber", 8),
-    Token("1 turn", "paper", "blue", 20),
+    PrintedToken("IF", "star", "amber", 2),
+    PrintedToken("BS", "bank", "teal", 2),
+    PrintedToken("Ceiling", "bank", "white", 2),
+    PrintedToken("BP", "bank", "gold", 2),
+    PrintedToken("AP", "person", "cyan", 2),
+    PrintedToken("Turn", "paper", "white", 1),
+    PrintedToken("ILL", "flask", "wine", 12),
+    PrintedToken("Distracted", "talk", "magenta", 12),
+    PrintedToken("1 BP paid", "bank", "gold", 20),
+    PrintedToken("1 AP paid", "person", "cyan", 16),
+    PrintedToken("5 BP paid", "bank", "amber", 8),
+    PrintedToken("1 turn", "paper", "blue", 20),
 )
 ON_PAPER = Chapter(
     "At a real table",

@@ -9,12 +9,12 @@ from rich.rule import Rule
 from rich.table import Table as Grid
 from rich.text import Text
 
-from arena.terminal.boards.pieces import Drawn, Face, Hand, card_text, meter, times
+from arena.terminal.boards.pieces import Drawn, Hand, TerminalFace, card_text, meter, times
 from arena.terminal.play.narration import SEAT_COLOURS
 from arena.terminal.style import text
 from engine.mmoist.cards import GOAL
 from engine.mmoist.game import Mmoist
-from engine.mmoist.guide import price, staff_label
+from engine.mmoist.guide import PLAYS_A_CARD, price, staff_label, wage_bill, work_a_turn
 from engine.mmoist.view import Lab, Table, mean_impact
 from engine.view import View
 
@@ -52,14 +52,13 @@ def board(view: View, names: Sequence[str], is_roomy: bool, views: Mapping[int, 
 
 
 def race(lab: Lab, colour: str, is_active: bool) -> Text:
-    work, wages = sum(each.ap for each in lab.staff), sum(each.wage for each in lab.staff)
     purse = (f"{lab.bp} BP  {lab.ap} AP", "bold") if is_active else f"Hand {lab.hand_size}"
     return Text.assemble(
         (f"IF {lab.impact:2} ", "bold"),
         meter(lab.impact, GOAL, GOAL // 2, colour),
         f" {GOAL}   ",
         purse,
-        f"   Budget {lab.slots}, wages {wages}, work {work} AP",
+        f"   Budget {lab.slots}, wages {wage_bill(lab)}, work {work_a_turn(lab)} AP",
     )
 
 
@@ -104,9 +103,9 @@ def extras(lab: Lab, shows_hand: bool) -> Iterator[Text]:
 
 def hand(view: View, is_roomy: bool, has_text: bool) -> Hand:
     colours = colours_of(view)
-    playable = {move.card for move in view.moves if move.kind in ("hire", "play", "set")}
+    playable = {move.card for move in view.moves if move.kind in PLAYS_A_CARD}
     faces = [
-        Face(
+        TerminalFace(
             card.name,
             card.name,
             " ".join(filter(None, [card.bp and f"{card.bp}BP", card.ap and f"{card.ap}AP"])),

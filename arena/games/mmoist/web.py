@@ -17,10 +17,10 @@ from arena.html.tabletop.pieces import (
     load_macros,
     recap,
 )
-from arena.html.tabletop.scene import Offers, Option, Scene
+from arena.html.tabletop.scene import BoardOption, Offers, Scene
 from engine.game import Game
-from engine.mmoist.cards import GOAL, SUBMISSION_FEE
-from engine.mmoist.guide import LabGuide
+from engine.mmoist.cards import GOAL
+from engine.mmoist.guide import PLAYS_A_CARD, LabGuide
 from engine.mmoist.view import Card, Lab, Odds, Reaction, Staff, Table
 from engine.state import State
 from engine.words import capital, count
@@ -175,7 +175,7 @@ def notation(kind: str, member: Staff) -> str:
 
 
 @lru_cache(maxsize=MOST_CACHED)
-def staff_chip(face: Face, member: Staff, options: tuple[Option, ...]) -> Markup:
+def staff_chip(face: Face, member: Staff, options: tuple[BoardOption, ...]) -> Markup:
     spells = {
         "Ill for": member.turns_ill,
         "Distracted for": member.turns_distracted,
@@ -200,13 +200,12 @@ def hand_card(scene: Scene, held: Card, offers: Offers) -> Markup:
     assert isinstance(guide, LabGuide)
     if held.ap:
         face = face._replace(work=str(guide.ap_cost(me, held.name)))
-    options = offers.place_bare(offers.on(held.name, "hire", "play", "set", "discard"))
+    options = offers.place_bare(offers.on(held.name, *PLAYS_A_CARD, "discard"))
     note = ""
     if offers.view and scene.table.step == "main":
-        left = me.bp - held.bp + guide.cards_by_name[held.name].gain_bp
         if not options:
             note = capital(guide.hindrance(offers.view, held.name).removeprefix("it "))
-        elif held.bp and left < SUBMISSION_FEE:
+        elif held.bp and guide.leaves_no_fee(me, held.name):
             note = "Leaves no BP for a paper"
     elif options:
         note = "Discard"

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from arena.games.open_science.web import face_of, priced
-from arena.html.tabletop.printing import Back, Kit, PrintedCard, Token
+from arena.html.tabletop.printing import Back, Kit, PrintedCard, PrintedToken
 from engine.game import Chapter
 from engine.open_science.game import OpenScience
 from engine.open_science.progress import IDEA_KINDS, lacking
@@ -16,7 +16,7 @@ BACKS = {"tool": Back("Tool", "wrench", "teal"), "role": Back("Role", "person", 
 DECK_BACK = Back("Ideas Deck", "bulb", "blue")
 LINE = 40  # characters
 MOST_LINES = 44  # that fit on the page
-TOKENS = Token("Open", "bulb", "green", 54), Token("Restricted", "shield", "wine", 45)
+TOKENS = PrintedToken("Open", "bulb", "green", 54), PrintedToken("Restricted", "shield", "wine", 45)
 
 
 def cards(game: OpenScience) -> dict[str, PrintedCard]:

@@ -8,12 +8,12 @@ from rich.table import Column
 from rich.table import Table as Grid
 from rich.text import Text
 
-from arena.terminal.boards.pieces import Drawn, Face, Hand, card_text, meter
+from arena.terminal.boards.pieces import Drawn, Hand, TerminalFace, card_text, meter
 from arena.terminal.play.narration import SEAT_COLOURS
 from arena.terminal.style import text
 from engine.open_science.game import OpenScience
 from engine.open_science.guide import objective_of, progress, titled
-from engine.open_science.progress import still_needed
+from engine.open_science.progress import holders, still_needed
 from engine.open_science.view import Card, Player, Table
 from engine.view import View
 
@@ -45,7 +45,9 @@ def board(view: View, names: Sequence[str], is_roomy: bool, views: Mapping[int, 
     ]
     playable = {move.card for move in view.moves if move.kind == "research"}
     faces = [
-        Face(card.id, titled(card), needs(card), KIND_COLOURS[card.kind], "", card.id in playable)
+        TerminalFace(
+            card.id, titled(card), needs(card), KIND_COLOURS[card.kind], "", card.id in playable
+        )
         for card in table.me.hand
     ]
     if is_roomy or len(players) < 3:
@@ -82,14 +84,11 @@ def chains(
         has_access = card.id in table.me.access
         style = f"{'bold' if has_access else ''} {KIND_COLOURS[card.kind]}".strip()
         line = card_text(card.id, f"{'+' if has_access else ' '}{card.id}{needs(card)}", style)
+        held_by = holders(players, card)
         for token, (letter, colour) in TOKENS.items():
-            holders = [
-                name
-                for name, player in zip(names, players, strict=True)
-                if holds(player, card, token)
-            ]
-            if holders:
-                line.append_text(text(f" {letter}:{','.join(holders)}", colour))
+            if token in held_by:
+                who = ",".join(names[seat] for seat in held_by[token])
+                line.append_text(text(f" {letter}:{who}", colour))
         if rest := lacks.get(card.id, [])[:-1]:
             line.append_text(card_text(card.id, f" lacks {','.join(rest)}", "not bold"))
         if is_roomy:
@@ -106,12 +105,6 @@ def chains(
     for row in range(max(map(len, columns))):
         grid.add_row(*(column[row] if row < len(column) else "" for column in columns))
     return grid
-
-
-def holds(player: Player, card: Card, token: str) -> bool:
-    if token == "hand":
-        return card in player.hand
-    return any((each.id, each.token) == (card.id, token) for each in player.outputs)
 
 
 def group(view: View, players: Sequence[Player], names: Sequence[str], is_roomy: bool) -> Group:

@@ -9,9 +9,9 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from arena.html.tabletop.pieces import Face, button, card, joined, load_macros, menu, recap, tile
-from arena.html.tabletop.scene import Offers, Option, Scene
+from arena.html.tabletop.scene import BoardOption, Offers, Scene
 from engine.open_science.guide import StudyGuide, objective_of
-from engine.open_science.progress import IDEA_KINDS, lacking, on_tables, worth_asking
+from engine.open_science.progress import IDEA_KINDS, holders, lacking, on_tables, worth_asking
 from engine.open_science.view import Card, Player, Table
 from engine.state import State
 from engine.words import capital, listing
@@ -76,7 +76,7 @@ def priced(face: Face, points: str) -> Face:
 
 
 def tile_for(
-    shown: Card, faces: Mapping[str, Card], status: str, look: str, options: tuple[Option, ...]
+    shown: Card, faces: Mapping[str, Card], status: str, look: str, options: tuple[BoardOption, ...]
 ) -> Markup:
     face = face_of(shown, faces)
     if shown.kind == "insight":  # as in the count of those that are published
@@ -160,9 +160,11 @@ class Drawing:
             if options:
                 look += " playable"
             if scene.seat is not None and scene.requests.get(scene.seat) == idea:
-                options += (Option("Stop asking for it", "", "", "ask"),)
+                options += (BoardOption("Stop asking for it", "", "", "ask"),)
             elif shown in self.askable:
-                options += (Option("Ask the table for it", "Bots will favour it.", idea, "ask"),)
+                options += (
+                    BoardOption("Ask the table for it", "Bots will favour it.", idea, "ask"),
+                )
             if idea in scene.requests.values():
                 status, look = f"asked for \u00b7 {status}", f"{look} asked"
             self._tiles[idea] = tile_for(shown, self.faces, status, look, options)
@@ -170,13 +172,10 @@ class Drawing:
 
     def standing(self, idea: Card) -> tuple[str, str]:
         """Return how far an Idea has come, in words and as a class."""
-        owners: dict[str, str] = {}
-        holders = []
-        for seat, player in enumerate(self.table.players):
-            name = "you" if seat == self.scene.seat else self.scene.names[seat]
-            owners |= {each.token: name for each in player.outputs if each.id == idea.id}
-            if idea in player.hand:
-                holders.append(name)
+        names = ["you" if n == self.scene.seat else name for n, name in enumerate(self.scene.names)]
+        held_by = holders(self.table.players, idea)
+        in_hands = [names[seat] for seat in held_by.pop("hand", [])]
+        owners = {token: names[seats[-1]] for token, seats in held_by.items()}
         is_shut = self.me is not None and idea.id not in self.me.access
         is_held = self.me is not None and idea in self.me.hand
         if idea.kind == "insight" and owners.keys() & {"open", "restricted"}:
@@ -187,8 +186,8 @@ class Drawing:
                 return "Restricted \u00b7 closed to you", "restricted shut"
             return f"{capital(token)} \u00b7 {owners[token]}", token
         words = []
-        if is_held or holders:
-            words.append("in your hand" if is_held else f"{listing(holders)} has it")
+        if is_held or in_hands:
+            words.append("in your hand" if is_held else f"{listing(in_hands)} has it")
         if idea.kind == "insight":
             lacks = lacking(idea.id, self.researched, self.faces)[:-1]
             words.append(f"lacks {', '.join(lacks)}" if lacks else "lacks nothing else")

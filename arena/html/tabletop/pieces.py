@@ -8,12 +8,12 @@ from typing import Any, NamedTuple
 
 from markupsafe import Markup
 
-from arena.html.tabletop.scene import Option, Scene
+from arena.html.tabletop.scene import BoardOption, Scene
 from arena.html.templating import environment
 
 TEMPLATES = environment()
 MOST_CACHED = 2048  # of each kind of piece
-NO_OPTIONS: tuple[Option, ...] = ()
+NO_OPTIONS: tuple[BoardOption, ...] = ()
 
 
 class Face(NamedTuple):
@@ -50,30 +50,30 @@ def draw(macro: str, *arguments: object) -> Markup:
 
 
 @lru_cache(maxsize=MOST_CACHED)
-def card(face: Face, options: tuple[Option, ...] = NO_OPTIONS, note: str = "") -> Markup:
+def card(face: Face, options: tuple[BoardOption, ...] = NO_OPTIONS, note: str = "") -> Markup:
     """A whole card. With one option a tap plays it, and with more a tap offers them."""
     return draw("card", face, options, note)
 
 
 @lru_cache(maxsize=MOST_CACHED)
-def chip(face: Face, label: str, look: str = "", options: tuple[Option, ...] = ()) -> Markup:
+def chip(face: Face, label: str, look: str = "", options: tuple[BoardOption, ...] = ()) -> Markup:
     """A small card. With one option a tap plays it; otherwise a tap shows its text."""
     return draw("chip", face, label, look, options)
 
 
 @lru_cache(maxsize=MOST_CACHED)
-def tile(face: Face, status: str, look: str, options: tuple[Option, ...] = ()) -> Markup:
+def tile(face: Face, status: str, look: str, options: tuple[BoardOption, ...] = ()) -> Markup:
     """A place on the board. A tap shows its text and its options."""
     return draw("tile", face, status, look, options)
 
 
 @lru_cache(maxsize=MOST_CACHED)
-def button(option: Option) -> Markup:
+def button(option: BoardOption) -> Markup:
     return draw("button", option)
 
 
 @lru_cache(maxsize=MOST_CACHED)
-def menu(label: str, options: tuple[Option, ...]) -> Markup:
+def menu(label: str, options: tuple[BoardOption, ...]) -> Markup:
     """A button that offers further buttons."""
     return draw("menu", label, options)
 

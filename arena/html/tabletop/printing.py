@@ -30,7 +30,7 @@ class PrintedCard(NamedTuple):
     back: Back
 
 
-class Token(NamedTuple):
+class PrintedToken(NamedTuple):
     label: str
     icon: str
     colour: str
@@ -47,7 +47,7 @@ class Track(NamedTuple):
 class Kit(NamedTuple):
     """All that is printed but the cards."""
 
-    tokens: Sequence[Token]
+    tokens: Sequence[PrintedToken]
     tracks: Sequence[Track]
     """For each of two players, or none."""
     rules: Sequence[Chapter]

@@ -43,7 +43,7 @@ class Scene:
         return "You" if seat == self.seat else self.names[seat]
 
 
-class Option(NamedTuple):
+class BoardOption(NamedTuple):
     """A button. The page sends its `do` and its `value` to the table."""
 
     label: str
@@ -57,22 +57,22 @@ class Option(NamedTuple):
     """Whether even a phone shows its remark."""
 
 
-def options_for(view: View, move: Move, names: Sequence[str]) -> list[Option]:
+def options_for(view: View, move: Move, names: Sequence[str]) -> list[BoardOption]:
     """Return the button for a move, or else for each shortcut that begins with it."""
     guide = view.game.guide
     shortcuts = [each for each in guide.shortcuts(view) if each.moves[0].id == move.id]
     if shortcuts:
         return [
-            Option(each.label, each.remark, ids_of(each.moves), kind=each.moves[-1].kind)
+            BoardOption(each.label, each.remark, ids_of(each.moves), kind=each.moves[-1].kind)
             for each in shortcuts
         ]
     return [option_for(view, move, names)]
 
 
-def option_for(view: View, move: Move, names: Sequence[str]) -> Option:
+def option_for(view: View, move: Move, names: Sequence[str]) -> BoardOption:
     guide = view.game.guide
     label = guide.button_label(view, move, names)
-    return Option(label, guide.remark(view, move, names), str(move.id), kind=move.kind)
+    return BoardOption(label, guide.remark(view, move, names), str(move.id), kind=move.kind)
 
 
 def ids_of(moves: Sequence[Move]) -> str:
@@ -94,7 +94,7 @@ class Offers:
         """Return the moves of these kinds that concern a card."""
         return [move for move in self.moves if move.card == card and move.kind in kinds]
 
-    def place(self, moves: Sequence[Move]) -> tuple[Option, ...]:
+    def place(self, moves: Sequence[Move]) -> tuple[BoardOption, ...]:
         """Return the buttons for some moves, which `rest` then leaves out."""
         options = []
         for move in moves:
@@ -107,10 +107,12 @@ class Offers:
                 options += [first._replace(is_default=move is self.default), *others]
         return tuple(options)
 
-    def place_bare(self, moves: Sequence[Move]) -> tuple[Option, ...]:
+    def place_bare(self, moves: Sequence[Move]) -> tuple[BoardOption, ...]:
         """As `place`, for a piece that says all that there is to say itself."""
         self._placed.update([move.id for move in moves])
-        return tuple([Option(m.kind, "", str(m.id), is_default=m is self.default) for m in moves])
+        return tuple(
+            [BoardOption(m.kind, "", str(m.id), is_default=m is self.default) for m in moves]
+        )
 
     def rest(self) -> list[Move]:
         return [move for move in self.moves if move.id not in self._placed]

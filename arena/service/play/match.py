@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from arena.documents.tournaments.games import MatchDocument
 from arena.requests.play import MatchRequest
+from arena.service.play.seating import deal_record, draw_first, starting_from
 from arena.service.progress import ignore
 from arena.service.tournaments.games import FinishedGame
 from arena.service.workspace import Workspace
@@ -19,7 +20,7 @@ from engine.state import State
 from tournaments.record import distinct_names
 from tournaments.referee.referee import Referee
 from tournaments.runner.spending import SpendingLedger, SpendingLimits, check_servers
-from tournaments.schedule.seeds import derive, secret_seed, shown_seed
+from tournaments.schedule.seeds import secret_seed, shown_seed
 from tournaments.schedule.terms import casual_terms
 
 
@@ -45,7 +46,7 @@ def play_match(workspace: Workspace, request: MatchRequest) -> MatchDocument:
         store.database.open()  # so that a game is not played only to be lost
         calls = store.calls.of_run(f"match {secret_seed()}", request.reuse_replies)
         factory = PlayerFactory(hosts, SpendingLedger(calls, limits))
-        deal = derive(seed, "deal")
+        deal = deal_record(game, seed).seed
         referee = Referee(game, bots, deal, move_time=request.move_time, factory=factory)
         on_position(MatchPosition(seed, names, referee.state, referee.is_over))
         while not referee.is_over:
@@ -69,5 +70,4 @@ def seated_bots(game: Game, specs: Sequence[str], seed: str, loader: Loader) -> 
             f"This game of {game.title} seats {game.players}, but {len(specs)} bots were named."
         )
     bots = [loader.resolve(spec, game) for spec in specs] * (game.players // len(specs))
-    first = derive(seed, "first") % game.players
-    return bots[first:] + bots[:first]
+    return starting_from(draw_first(seed, game.players), bots)

@@ -14,7 +14,7 @@ from tournaments.analysis.exam.sitting import Conditions, answers_of
 RECAP = 12  # events
 
 
-class Choice(NamedTuple):
+class RatedMove(NamedTuple):
     move: Move
     chance: float
     is_best: bool
@@ -37,7 +37,7 @@ class Puzzle:
                 return move
         raise UsageError("That move is not one of this puzzle's.")
 
-    def choices(self) -> list[Choice]:
+    def choices(self) -> list[RatedMove]:
         """Return every legal move, the best first."""
         game, position = self.view.game, self.position
         made = {
@@ -46,7 +46,7 @@ class Puzzle:
             if bot.label in ("heuristic", "ml")
         }
         return [
-            Choice(move, position.chance - loss, not loss, [b for b in made if made[b] == move])
+            RatedMove(move, position.chance - loss, not loss, [b for b in made if made[b] == move])
             for text, loss in position.losses.items()
             for move in [game.parse_move(text)]
         ]

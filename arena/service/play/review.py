@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 from itertools import count
 
-from arena.documents.play.review import ReviewDocument
-from arena.requests.play import ReviewRequest
+from arena.documents.play.review import ReviewDocument, SeatReviewDocument
+from arena.requests.play import REVIEW_GUESSES, ReviewRequest
 from arena.service.progress import MoveProgress, ignore
 from arena.service.tournaments.games import find_game
+from arena.service.tournaments.luck import luck_by_seat
 from arena.service.workspace import Workspace
 from tournaments.analysis.review import review
+from tournaments.record import Record
 
 
 def review_game(workspace: Workspace, request: ReviewRequest) -> ReviewDocument:
@@ -26,4 +28,11 @@ def review_game(workspace: Workspace, request: ReviewRequest) -> ReviewDocument:
         on_progress(MoveProgress(next(done), len(seats) * len(record.moves)))
 
     reviews = [review(record, seat, request.guesses, on_move) for seat in seats]
-    return ReviewDocument.of(reviews, game.names)
+    return ReviewDocument(reviews=[SeatReviewDocument.of(each, game.names) for each in reviews])
+
+
+def review_seat(record: Record, seat: int, names: Sequence[str]) -> SeatReviewDocument:
+    """Review one seat for the site, which also tells the luck of the cards."""
+    lucks = luck_by_seat(record)
+    found = review(record, seat, REVIEW_GUESSES)
+    return SeatReviewDocument.of(found, names, game_luck=lucks[seat] if lucks else None)

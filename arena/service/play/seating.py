@@ -1,6 +1,7 @@
 """Who sits where at a table with people."""
 
 from collections.abc import Sequence
+from typing import TypeVar
 
 from bots.loading.blueprint import Blueprint
 from bots.loading.loader import Loader
@@ -9,10 +10,11 @@ from engine.errors import UsageError, unknown
 from engine.game import Game
 from tournaments.defaults import MOVE_TIME
 from tournaments.ratings.levels import LEVELS, load_level_ratings
-from tournaments.record import distinct_names
+from tournaments.record import Record, distinct_names
 from tournaments.schedule.seeds import derive
 from tournaments.schedule.terms import casual_terms
 
+T = TypeVar("T")
 HUMAN = "human"
 
 
@@ -42,9 +44,28 @@ def gather_players(
     people = [each.identity for each in players if each.kind == PERSON]
     if spare_names or len(set(people)) < len(people):
         raise UsageError("Give each person one name of their own. Add a person with `human`.")
-    if len(players) != game.players:
-        raise UsageError(f"This game of {game.title} seats {game.players}, not {len(players)}.")
+    check_size(game, len(players))
     return players
+
+
+def check_size(game: Game, seats: int) -> None:
+    if seats != game.players:
+        raise UsageError(f"This game of {game.title} seats {game.players}, not {seats}.")
+
+
+def deal_record(game: Game, seed: str) -> Record:
+    """Return the record of a single game, with no move yet."""
+    return Record(game, derive(seed, "deal"), (), ())
+
+
+def draw_first(seed: str, seats: int) -> int:
+    """Return the place of whoever begins a single game, when that is left to chance."""
+    return derive(seed, "first") % seats
+
+
+def starting_from(first: int, players: Sequence[T]) -> list[T]:
+    """Turn the table, so that the player at this place begins."""
+    return [*players[first:], *players[:first]]
 
 
 def level_sentences(game: Game, bots: Sequence[Blueprint]) -> list[str]:
@@ -83,10 +104,10 @@ def in_order_of_play(
             places.setdefault(level, places[bot])
     me = next((place for place, each in enumerate(players) if each.kind == PERSON), 0)
     them = (me + 1) % len(players)
-    places = {"me": me, "them": them, "random": derive(seed, "first") % len(players)} | places
+    places = {"me": me, "them": them, "random": draw_first(seed, len(players))} | places
     synonyms = {HUMAN: me, "you": me, "bot": them, "opponent": them}
     first = first or ("me" if game.is_cooperative else "random")
     place = (synonyms | places).get(first.casefold())
     if place is None:
         raise unknown("first player", first, places)
-    return [*players[place:], *players[:place]]
+    return starting_from(place, players)

@@ -1,13 +1,11 @@
 """Sets tables for people on the site. Nothing that they send is read as a path or an option."""
 
-import re
-import tempfile
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
-from pathlib import Path
 
 from arena.requests.base import Request
+from arena.service.play.seating import check_size, deal_record
 from arena.service.tournaments.games import stored_game
 from arena.service.visibility import may_see_contest, public_labels
 from arena.service.workspace import Workspace
@@ -18,15 +16,15 @@ from bots.loading.blueprint import Blueprint
 from bots.loading.loader import Loader
 from bots.person import PERSON, person
 from engine.catalog import build_game, configure, game_class
+from engine.deck import UploadedDeck
 from engine.errors import ArenaError, Conflict, MachineError, UsageError, quote, unknown
 from engine.game import Game
 from engine.options import Value
 from tournaments.contest.aliases import new_alias
 from tournaments.defaults import MOVE_TIME
 from tournaments.ratings.levels import LEVELS
-from tournaments.record import Record
 from tournaments.schedule.contest import ContestTerms
-from tournaments.schedule.seeds import derive, secret_seed
+from tournaments.schedule.seeds import secret_seed
 from tournaments.schedule.terms import casual_terms
 from tournaments.store.accounts import Account
 from tournaments.store.contest import key_of
@@ -43,8 +41,7 @@ class SiteTableRequest(Request):
     seats: list[str]
     """Each is "me", "open", a level, a built-in bot's bare name, or an accepted entry."""
     preset: str | None = None
-    deck: tuple[str, bytes] | None = None
-    """A deck file's name and contents."""
+    deck: UploadedDeck | None = None
     name: str = ""
     is_guided: bool = False
     is_brisk: bool = False
@@ -67,14 +64,16 @@ def add_site_table(
     if seats.count(ME) != 1:
         raise UsageError('Exactly one of the seats must be "me".')
     game = request.rules or site_rules(request.game, request.preset, len(seats), request.deck)
-    bots, sitters, contest = [], {}, None
+    bots = []
+    held_seats = {}
+    contest = None
     for seat, word in enumerate(seats):
         if word == ME:
             bots.append(person(request.name.strip() or f"Player {seat + 1}"))
-            sitters[seat] = HeldSeat(key, request.is_brisk)
+            held_seats[seat] = HeldSeat(key, request.is_brisk)
         elif word == OPEN:
             bots.append(person(f"Seat {seat + 1}"))
-            sitters[seat] = HeldSeat(is_brisk=False)
+            held_seats[seat] = HeldSeat(is_brisk=False)
         elif word in LEVELS:
             bots.append(replace(built_in(LEVELS[word], game), label=word.capitalize()))
         elif word in FREE_BOTS:
@@ -82,15 +81,16 @@ def add_site_table(
         else:
             contest = workspace.store.terms.find()
             bots.append(site_entry(workspace, game, word, contest, viewer, allow_unconfined))
-    limits = (contest.conditions.sandbox, contest.conditions.terms.move_time) if contest else ()
-    table = replace(new_table(game, bots, sitters, *limits), is_guided=request.is_guided)
-    return workspace.store.site_tables.add([table])[0]
+    sandbox = contest.conditions.sandbox if contest else None
+    move_time = contest.conditions.terms.move_time if contest else MOVE_TIME
+    table = new_table(game, bots, held_seats, sandbox, move_time)
+    return workspace.store.site_tables.add([replace(table, is_guided=request.is_guided)])[0]
 
 
 def new_table(
     game: Game,
     bots: Sequence[Blueprint],
-    sitters: dict[int, HeldSeat],
+    held_seats: dict[int, HeldSeat],
     sandbox: Sandbox | None = None,
     move_time: float = MOVE_TIME,
 ) -> NewTable:
@@ -103,43 +103,31 @@ def new_table(
         else bot
         for bot in bots
     ]
-    record = Record(game, derive(secret_seed(), "deal"), (), ())
+    record = deal_record(game, secret_seed())
     sandbox = (sandbox or Sandbox()) if any(bot.runs_own_code for bot in bots) else None
-    return NewTable(casual_terms(game, move_time), named, record, sitters, sandbox)
+    return NewTable(casual_terms(game, move_time), named, record, held_seats, sandbox)
 
 
 def site_rules(
-    name: str, preset: str | None, seats: int, deck: tuple[str, bytes] | None = None, **more: Value
+    name: str, preset: str | None, seats: int, deck: UploadedDeck | None = None, **more: Value
 ) -> Game:
     """Return a game for this many seats, shared with every table that has the same rules."""
     if deck is None:
         return usual_rules(name, preset, seats, **more)
-    return build_game(uploaded_rules(name, preset, seats, deck, more).setup)
-
-
-def uploaded_rules(
-    name: str, preset: str | None, seats: int, deck: tuple[str, bytes], options: dict[str, Value]
-) -> Game:
-    """Return a game of its own, with the flavour lines that a shared one may lack."""
-    with tempfile.TemporaryDirectory() as folder:
-        stem = re.sub(r"[^A-Za-z0-9_-]+", "-", deck[0].rpartition(".")[0])[-40:]
-        path = Path(folder, f"{stem.strip('-') or 'deck'}.toml")
-        path.write_bytes(deck[1])
-        return sized_rules(name, preset, seats, path, options)
+    return build_game(sized_rules(name, preset, seats, deck, **more).setup)
 
 
 @lru_cache(maxsize=64)
 def usual_rules(name: str, preset: str | None, seats: int, **more: Value) -> Game:
-    return build_game(sized_rules(name, preset, seats, None, more).setup)
+    return build_game(sized_rules(name, preset, seats, None, **more).setup)
 
 
 def sized_rules(
-    name: str, preset: str | None, seats: int, deck: Path | None, options: dict[str, Value]
+    name: str, preset: str | None, seats: int, deck: UploadedDeck | None, **more: Value
 ) -> Game:
-    options = options | game_class(name).options_for_size(seats)
-    game = configure(name, preset or None, deck, options)
-    if game.players != seats:
-        raise UsageError(f"This game of {game.title} seats {game.players}, not {seats}.")
+    """Return a game of its own, with the flavour lines that a shared one may lack."""
+    game = configure(name, preset or None, deck, more | game_class(name).options_for_size(seats))
+    check_size(game, seats)
     return game
 
 

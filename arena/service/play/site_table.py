@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import count
 
 from arena.service.keys import tidy_code
+from arena.service.play.seating import starting_from
 from arena.service.play.site_seating import entries_by_alias, new_table
 from arena.service.tournaments.games import FinishedGame, shown_to
 from arena.service.visibility import Viewer, for_guests
@@ -21,14 +22,13 @@ from tournaments.record import Record
 from tournaments.referee.pace import Pace
 from tournaments.referee.session import TableSession
 from tournaments.store.accounts import Account
-from tournaments.store.site_tables import Change as Change
-from tournaments.store.site_tables import HeldSeat, StoredTable
+from tournaments.store.site_tables import HeldSeat, StoredTable, TableChange
 
 MOST_LISTED = 8
 
 
 class SiteTable(TableSession):
-    """Changes are made in memory, and kept until `save_tables` stores them.
+    """Changes are made in memory, and kept until a `Saver` stores them.
 
     Each `key` here is the hash of a guest's key.
     """
@@ -37,13 +37,13 @@ class SiteTable(TableSession):
         self.code = stored.code
         self.is_guided = stored.is_guided
         self.workshop = stored.workshop
-        self.keys = {seat: each.key for seat, each in stored.sitters.items()}
+        self.keys = {seat: each.key for seat, each in stored.held_seats.items()}
         """Who holds each person's seat. None while it is open."""
         self._stored = stored
         self._record = self._saved_record = stored.game.record
-        self._saved_sitters = dict(stored.sitters)
+        self._saved_held_seats = dict(stored.held_seats)
         self.holder = holder = stored.game.tournament
-        sitters = stored.sitters
+        held_seats = stored.held_seats
         super().__init__(
             self._record,
             holder.entrants,
@@ -51,8 +51,8 @@ class SiteTable(TableSession):
             factory=PooledFactory(Hosts(holder.sandbox), pool=pool),
             save=self._keep,
             pace=Pace(
-                brisk={seat for seat, each in sitters.items() if each.is_brisk},
-                stops={seat for seat, each in sitters.items() if each.stops},
+                brisk={seat for seat, each in held_seats.items() if each.is_brisk},
+                stops={seat for seat, each in held_seats.items() if each.stops},
             ),
         )
         self.has_entries = any(bot.runs_own_code for bot in self.bots)
@@ -61,7 +61,7 @@ class SiteTable(TableSession):
             for seat, bot in enumerate(self.bots)
             if seat not in self.people and (searches(bot) or bot.kind != "built-in")
         }
-        for seat, each in sitters.items():
+        for seat, each in held_seats.items():
             if each.asks_for:
                 self.partners.requests[seat] = each.asks_for
             if each.is_handed_over:
@@ -157,33 +157,37 @@ class SiteTable(TableSession):
     def _keep(self, record: Record, may_be_rated: bool) -> None:
         self._record = record
 
-    def _sitters(self) -> dict[int, HeldSeat]:
+    def _held_seats(self) -> dict[int, HeldSeat]:
         pace, requests = self.pace, self.partners.requests
         return {
             seat: HeldSeat(
-                key,
-                seat in pace.brisk,
-                seat in pace.stops,
-                seat in self.stand_ins,
-                requests.get(seat),
+                key=key,
+                is_brisk=seat in pace.brisk,
+                stops=seat in pace.stops,
+                is_handed_over=seat in self.stand_ins,
+                asks_for=requests.get(seat),
             )
             for seat, key in self.keys.items()
         }
 
-    def take_change(self) -> Change | None:
-        """Return what has changed since this was last called, for `save_tables` to store."""
+    def take_change(self) -> TableChange | None:
+        """Return what has changed since this was last called, for a `Saver` to store."""
         with self._lock:
-            record, saved, sitters = self._record, self._saved_record, self._sitters()
+            record, saved, held_seats = self._record, self._saved_record, self._held_seats()
             changed = {
-                seat: (self.names[seat], sitter)
-                for seat, sitter in sitters.items()
-                if sitter != self._saved_sitters[seat]
+                seat: (self.names[seat], held)
+                for seat, held in held_seats.items()
+                if held != self._saved_held_seats[seat]
             }
-            now, before = ((each.moves, each.forfeits, each.scores) for each in (record, saved))
-            if not changed and now == before:
+            has_gone_on = (
+                record.moves != saved.moves
+                or record.forfeits != saved.forfeits
+                or record.scores != saved.scores
+            )
+            if not (changed or has_gone_on):
                 return None
-            self._saved_record, self._saved_sitters = record, sitters
-            return Change(self._stored, saved, record, changed)
+            self._saved_record, self._saved_held_seats = record, held_seats
+            return TableChange(self._stored, saved, record, changed)
 
     @property
     def record(self) -> Record:
@@ -244,21 +248,17 @@ def add_rematch(workspace: Workspace, table: SiteTable, viewer: Account | None) 
             raise Conflict("An entry at this table can no longer be played.")
     seats = list(range(table.game.players))
     if not table.game.is_cooperative:
-        seats = [*seats[1:], 0]
+        seats = starting_from(1, seats)
     bots = [replace(table.bots[seat], label=table.names[seat]) for seat in seats]
-    sitters = {
+    held_seats = {
         place: HeldSeat(table.keys[seat], seat in table.pace.brisk)
         for place, seat in enumerate(seats)
         if seat in table.keys
     }
-    limits = table.holder.sandbox, table.holder.terms.move_time
-    rematch = replace(new_table(table.game, bots, sitters, *limits), follows=table.code)
-    return workspace.store.site_tables.add([rematch])[0]
-
-
-def save_tables(workspace: Workspace, changes: Sequence[Change]) -> list[bool]:
-    """Store changes together. A False means that the table's game has gone on elsewhere."""
-    return workspace.store.site_tables.save(changes)
+    rematch = new_table(
+        table.game, bots, held_seats, table.holder.sandbox, table.holder.terms.move_time
+    )
+    return workspace.store.site_tables.add([replace(rematch, follows=table.code)])[0]
 
 
 def finished_site_game(workspace: Workspace, code: str) -> FinishedGame:

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from arena.documents.tournaments.games import SavedGameDocument
 from arena.requests.play import SittingOptions, TableRequest
-from arena.service.play.seating import HUMAN, gather_players, in_order_of_play
+from arena.service.play.seating import HUMAN, deal_record, gather_players, in_order_of_play
 from arena.service.tournaments.games import shown_to, stored_game
 from arena.service.tournaments.leaderboard import pool_tally
 from arena.service.tournaments.luck import luck_by_seat
@@ -25,7 +25,7 @@ from tournaments.ratings.standings import Standing
 from tournaments.record import Record
 from tournaments.referee.session import TableSession
 from tournaments.runner.spending import SpendingLedger, SpendingLimits, check_servers
-from tournaments.schedule.seeds import derive, secret_seed
+from tournaments.schedule.seeds import secret_seed
 from tournaments.schedule.terms import casual_terms
 from tournaments.store.games import StoredGame
 
@@ -182,7 +182,7 @@ def deal_table(
     players = in_order_of_play(game, line_up, first, seed)
     terms, games = casual_terms(game, move_time), workspace.store.games
     check_servers(players, limits)
-    record = Record(game, derive(seed, "deal"), (), ())
+    record = deal_record(game, seed)
     is_duel = not game.is_cooperative and game.players == 2
     has_person = any(each.kind == PERSON for each in players)
     is_rated = is_duel and has_person and not games.has_deal(terms, record.seed)
@@ -213,8 +213,7 @@ def resume_table(workspace: Workspace, game_id: int, options: SittingOptions) ->
         raise LastingConflict(f"Game {stored.id} is over.")
     if code := workspace.store.site_tables.code_of(stored.id):
         raise LastingConflict(f"Game {stored.id} is being played on the site, at table {code}.")
-    check_servers(
-        [bot for bot in stored.bots if bot.entry], SpendingLimits(calls=options.max_calls)
-    )
+    limits = SpendingLimits(calls=options.max_calls)
+    check_servers([bot for bot in stored.bots if bot.entry], limits)
     with closed_on_error(Hosts(options.permitting(stored.tournament.sandbox))) as hosts:
-        return Table(workspace, stored, hosts, (), None, SpendingLimits(calls=options.max_calls))
+        return Table(workspace, stored, hosts, line_up=(), first=None, limits=limits)

@@ -19,8 +19,7 @@ from engine.game import Game
 from engine.options import Value
 from engine.view import Event
 from tournaments.store.site_tables import HeldSeat, NewTable
-from tournaments.store.workshops import Member
-from tournaments.store.workshops import StoredWorkshop as StoredWorkshop
+from tournaments.store.workshops import Member, StoredWorkshop
 
 MOST_MEMBERS = 200
 MOST_LISTED = 4
@@ -140,5 +139,5 @@ def seat_groups(workspace: Workspace, code: str, key: str) -> None:
 def group_table(game: Game, members: Sequence[Member]) -> NewTable:
     people = [person(each.name) for each in members]
     partners = [built_in("heuristic", game)] * (game.players - len(people))
-    sitters = {seat: HeldSeat(each.key) for seat, each in enumerate(members)}
-    return replace(new_table(game, [*people, *partners], sitters), is_guided=True)
+    held_seats = {seat: HeldSeat(each.key) for seat, each in enumerate(members)}
+    return replace(new_table(game, [*people, *partners], held_seats), is_guided=True)

@@ -43,7 +43,7 @@ class Drawn:
 
 
 @dataclass(frozen=True)
-class Face:
+class TerminalFace:
     key: str
     title: str
     cost: str
@@ -64,7 +64,7 @@ class Face:
 class Hand:
     """Cards side by side; a hand too large for that becomes a list. A star marks a playable one."""
 
-    faces: Sequence[Face]
+    faces: Sequence[TerminalFace]
     title_lines: int
     text_lines: int = 0
 
@@ -83,7 +83,7 @@ class Hand:
         for row, edge in zip(zip(*columns, strict=True), edges, strict=True):
             yield Drawn(Text.assemble(*row, (edge, last), no_wrap=True))
 
-    def _card(self, face: Face, copies: int, width: int) -> list[Text]:
+    def _card(self, face: TerminalFace, copies: int, width: int) -> list[Text]:
         """Its right edge lies under the next card, as in a fanned hand."""
 
         def line(edge: str, words: str, fill: str, style: str) -> Text:
@@ -104,6 +104,6 @@ class Hand:
         ]
 
 
-def chip(face: Face, copies: int) -> Text:
+def chip(face: TerminalFace, copies: int) -> Text:
     cost = f" {face.cost}" if face.cost else ""
     return card_text(face.key, f"[{face.mark}{face.title}{times(copies)}{cost}]", face.style)

@@ -21,7 +21,7 @@ def reviewed(review: SeatReviewDocument) -> Group:
     lines = {"chance to win": review.chances}
     if review.mistakes:
         lines["with the mistakes' cost put back"] = review.chances_by_luck_alone
-    flags = dict.fromkeys(review.mistaken_decisions, "?")
+    flags = {each.decision: "?" for each in review.mistakes}
     parts: list[RenderableType] = [
         Group(title, *forfeit),
         *("", Plot(lines, ".0%", "decisions", (0, 1), flags), ""),

@@ -7,10 +7,10 @@ from concurrent.futures import Executor
 from time import monotonic
 from typing import NamedTuple, TypeVar
 
+from arena.service.play.saver import Saver
 from arena.service.play.site_table import SiteTable
 from arena.web.core.frames import Ending, Framer
 from arena.web.core.limits import Limits
-from arena.web.core.saver import Saver
 from engine.errors import ArenaError, Conflict, Forbidden, TooMany, UsageError
 
 T = TypeVar("T")
@@ -46,7 +46,7 @@ class LiveTable:
         self.ending = Ending(table)
         self.watchers: list[Watcher] = []
         self.used = monotonic()
-        self._goodbye: CloseSocket | None = None
+        self._closed_with: CloseSocket | None = None
         self._saver = saver
         self._threads = threads
         self._limits = limits
@@ -57,7 +57,7 @@ class LiveTable:
 
     @property
     def is_closed(self) -> bool:
-        return self._goodbye is not None
+        return self._closed_with is not None
 
     @property
     def is_busy(self) -> bool:
@@ -109,7 +109,7 @@ class LiveTable:
             while self.table.awaits_bot and not self.is_closed:
                 await self.change(self.table.move_a_bot, is_slow=True)
         except ArenaError as error:
-            if self._goodbye != RESTING:  # as it is when the site stops
+            if self._closed_with != RESTING:  # as it is when the site stops
                 log.warning("Table %s will be read again. %s", self.table.code, error)
         finally:
             self._bots = None
@@ -162,11 +162,11 @@ class LiveTable:
             raise Conflict(f"{name} is still here. Give them another {left:.0f} seconds.")
         table.hand_over(seat)
 
-    def close(self, goodbye: CloseSocket) -> None:
+    def close(self, closing: CloseSocket) -> None:
         if self.is_closed:
             return
-        self._goodbye = goodbye
+        self._closed_with = closing
         for watcher in self.watchers:
-            watcher.send(goodbye)
+            watcher.send(closing)
         self.watchers = []
         self._threads.submit(self.table.close, wait=False)

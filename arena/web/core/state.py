@@ -10,12 +10,12 @@ from fastapi import Depends
 from fastapi.requests import HTTPConnection
 
 from arena.service.keys import tidy_code
+from arena.service.play.saver import Saver
 from arena.service.play.site_table import open_site_table
 from arena.service.workspace import Workspace
 from arena.web.core.limits import Limits, Rates
 from arena.web.core.live_table import COME_BACK, RESTING, LiveTable
 from arena.web.core.repeats import Repeats
-from arena.web.core.saver import Saver
 from arena.web.core.secret_pages import SecretPages
 from arena.web.core.verdicts import Verdicts
 from engine.errors import TooMany

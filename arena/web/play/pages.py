@@ -6,7 +6,7 @@ import random
 import zlib
 from typing import Annotated
 
-from fastapi import File, Form, Request, Response, UploadFile
+from fastapi import Form, Request, Response
 
 from arena.html.tabletop.assets import load_assets
 from arena.service.contest.settings import find_contest
@@ -22,6 +22,7 @@ from arena.web.core.rendering import page, redirect
 from arena.web.core.repeats import page_router
 from arena.web.core.state import Site
 from arena.web.play.api import add_table
+from arena.web.play.forms import TableForm
 from arena.web.play.game_offers import offers
 from engine.catalog import departures, game_class, variant
 from engine.errors import Conflict, Forbidden, NotFound, quote
@@ -60,29 +61,19 @@ def front_page(request: Request, site: Site, guest: Guest) -> Response:
 
 @router.post("/tables")
 async def new_table(
-    request: Request,
-    site: Site,
-    guest: Guest,
-    game: Text,
-    others: Text,
-    size: Annotated[int, Form(ge=1, le=12)] = 2,
-    friends: Annotated[int, Form(ge=0, le=11)] = 0,
-    preset: Text = "",
-    name: Text = "",
-    guided: Annotated[bool, Form()] = False,
-    deck: Annotated[UploadFile | None, File()] = None,
+    request: Request, site: Site, guest: Guest, form: Annotated[TableForm, Form()]
 ) -> Response:
     """Seat the guest, keep seats open for their friends, and give the rest to `others`."""
-    seats = [ME, *[OPEN] * friends, *[others] * (size - 1 - friends)]
-    if not (guided or game_class(game).is_cooperative):
+    seats = [ME, *[OPEN] * form.friends, *[form.others] * (form.size - 1 - form.friends)]
+    if not (form.guided or game_class(form.game).is_cooperative):
         random.shuffle(seats)
     wanted = SiteTableRequest(
-        game=game,
+        game=form.game,
         seats=seats,
-        preset=preset or None,
-        deck=(deck.filename, await deck.read()) if deck and deck.filename else None,
-        name=name,
-        is_guided=guided,
+        preset=form.preset or None,
+        deck=form.read_deck(),
+        name=form.name,
+        is_guided=form.guided,
         is_brisk=True,
     )
     live = await add_table(site, request, wanted, guest)

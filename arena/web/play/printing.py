@@ -2,18 +2,17 @@
 
 from typing import Annotated
 
-from fastapi import File, Form, Request, Response, UploadFile
+from fastapi import Form, Request, Response
 from fastapi.responses import HTMLResponse
 
 from arena.html.tabletop.printing import print_and_play, print_kit
-from arena.requests.play import Paper
-from arena.service.play.site_seating import sized_rules, uploaded_rules
+from arena.service.play.site_seating import sized_rules
 from arena.web.core.guards import address_of
 from arena.web.core.rendering import page
 from arena.web.core.repeats import page_router
 from arena.web.core.state import Site
+from arena.web.play.forms import PrintForm
 from arena.web.play.game_offers import offers
-from arena.web.play.pages import Text
 
 router = page_router()
 
@@ -26,19 +25,7 @@ def print_form() -> Response:
 
 
 @router.post("/print")
-def printed(
-    request: Request,
-    site: Site,
-    game: Text,
-    size: Annotated[int, Form(ge=1, le=12)] = 2,
-    preset: Text = "",
-    paper: Annotated[Paper, Form()] = "a4",
-    save_ink: Annotated[bool, Form()] = False,
-    deck: Annotated[UploadFile | None, File()] = None,
-) -> Response:
+def print_pages(request: Request, site: Site, form: Annotated[PrintForm, Form()]) -> Response:
     site.rates.count("decks to print", address_of(request))
-    if deck and deck.filename:
-        rules = uploaded_rules(game, preset, size, (deck.filename, deck.file.read()), {})
-    else:
-        rules = sized_rules(game, preset, size, None, {})
-    return HTMLResponse(print_and_play(rules, paper, save_ink, styles="/static/tabletop"))
+    rules = sized_rules(form.game, form.preset, form.size, form.read_deck())
+    return HTMLResponse(print_and_play(rules, form.paper, form.save_ink, styles="/static/tabletop"))

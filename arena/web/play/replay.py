@@ -8,7 +8,7 @@ from fastapi import Response
 
 from arena.html.tabletop.viewer import viewer_data
 from arena.service.keys import tidy_code
-from arena.service.play.hints import review_seat
+from arena.service.play.review import review_seat
 from arena.service.play.site_table import finished_site_game
 from arena.service.tournaments.games import FinishedGame
 from arena.web.core.rendering import page
@@ -18,7 +18,7 @@ from engine.errors import NotFound
 
 T = TypeVar("T")
 router = page_router()
-MOST_KEPT = 100  # reviews
+MOST_CACHED = 100  # reviews
 PATIENCE = 5  # seconds for which a request waits for its review
 
 
@@ -54,17 +54,17 @@ async def worked_out(
     site: SiteState, key: Hashable, work: Callable[..., T], *arguments: object
 ) -> T | None:
     """Return what a reviewer's work gives, or None if that takes long. Ask again with the key."""
-    kept = site.recent_reviews
-    if key not in kept:
-        kept[key] = site.reviews.start(work, *arguments)
-    result: asyncio.Future[T] = kept[key]
-    if len(kept) > MOST_KEPT:
-        del kept[next(iter(kept))]
+    cached = site.recent_reviews
+    if key not in cached:
+        cached[key] = site.reviews.start(work, *arguments)
+    result: asyncio.Future[T] = cached[key]
+    if len(cached) > MOST_CACHED:
+        del cached[next(iter(cached))]
     await asyncio.wait([result], timeout=PATIENCE)
     if not result.done():
         return None
     if result.exception():
-        kept.pop(key, None)  # so that the next request tries again
+        cached.pop(key, None)  # so that the next request tries again
     return result.result()
 
 

@@ -1,6 +1,7 @@
 """A workshop's pages: for its members' phones, and for the projector."""
 
 import asyncio
+from collections.abc import Sequence
 from typing import Annotated
 
 from fastapi import Form, Request, Response
@@ -8,7 +9,7 @@ from fastapi import Form, Request, Response
 from arena.service.keys import tidy_code
 from arena.service.play import workshops
 from arena.service.play.site_table import SiteTable
-from arena.service.play.workshops import StoredWorkshop, WorkshopPlan, workshop_game, workshop_kit
+from arena.service.play.workshops import WorkshopPlan, find_workshop, workshop_game, workshop_kit
 from arena.web.core.addresses import Invitation
 from arena.web.core.guards import Guest, address_of
 from arena.web.core.rendering import page, redirect
@@ -20,7 +21,7 @@ from arena.web.play.pages import Text
 router = page_router()
 
 
-class Group:
+class WorkshopGroup:
     """How one table stands, as a spectator sees it."""
 
     def __init__(self, number: int, table: SiteTable) -> None:
@@ -41,15 +42,11 @@ class Group:
         )
 
 
-async def load_groups(site: SiteState, workshop: StoredWorkshop) -> list[Group]:
+async def load_groups(site: SiteState, codes: Sequence[str]) -> list[WorkshopGroup]:
     return [
-        Group(number, (await site.table(code)).table)
-        for number, code in enumerate(workshop.tables, 1)
+        WorkshopGroup(number, (await site.table(code)).table)
+        for number, code in enumerate(codes, 1)
     ]
-
-
-async def find(site: SiteState, code: str) -> StoredWorkshop:
-    return await asyncio.to_thread(workshops.find_workshop, site.workspace, code)
 
 
 @router.get("/workshop")
@@ -77,7 +74,7 @@ def new_workshop(
 
 @router.get("/w/{code}")
 async def lobby_page(code: str, site: Site, guest: Guest) -> Response:
-    workshop = await find(site, code)
+    workshop = await asyncio.to_thread(find_workshop, site.workspace, code)
     member = next((each for each in workshop.members if each.key == guest), None)
     if member and member.table:
         return redirect(f"/t/{member.table}")
@@ -86,7 +83,7 @@ async def lobby_page(code: str, site: Site, guest: Guest) -> Response:
 
 @router.get("/w/{code}/waiting")
 async def waiting_fragment(code: str, site: Site, guest: Guest) -> Response:
-    workshop = await find(site, code)
+    workshop = await asyncio.to_thread(find_workshop, site.workspace, code)
     member = next((each for each in workshop.members if each.key == guest), None)
     return page("workshop_waiting.html", workshop=workshop, member=member)
 
@@ -103,21 +100,21 @@ async def join(code: str, site: Site, guest: Guest, name: Text = "") -> Response
 
 @router.get("/w/{code}/screen")
 async def screen_page(code: str, request: Request, site: Site) -> Response:
-    workshop = await find(site, code)
+    workshop = await asyncio.to_thread(find_workshop, site.workspace, code)
     invitation = Invitation.to(workshop.code, request, site.network_url)
     return page("workshop_screen.html", workshop=workshop, invitation=invitation)
 
 
 @router.get("/w/{code}/room")
 async def room_fragment(code: str, site: Site, guest: Guest) -> Response:
-    workshop = await find(site, code)
+    workshop = await asyncio.to_thread(find_workshop, site.workspace, code)
     return page(
         "workshop_room.html",
         kit=workshop_kit(),
         workshop=workshop,
         is_leader=workshop.key == guest,
         waiting=[each.name for each in workshop.members if each.table is None],
-        groups=await load_groups(site, workshop),
+        groups=await load_groups(site, workshop.tables),
     )
 
 
@@ -138,8 +135,8 @@ async def remove_member(code: str, site: Site, guest: Guest, name: Text) -> Resp
 
 @router.get("/w/{code}/debrief")
 async def debrief_page(code: str, site: Site) -> Response:
-    workshop = await find(site, code)
-    groups = await load_groups(site, workshop)
+    workshop = await asyncio.to_thread(find_workshop, site.workspace, code)
+    groups = await load_groups(site, workshop.tables)
     by_rules = {
         rules: alike
         for rules in workshop_kit().VARIANTS

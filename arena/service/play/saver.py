@@ -3,9 +3,9 @@
 import asyncio
 from concurrent.futures import ThreadPoolExecutor
 
-from arena.service.play.site_table import Change, save_tables
 from arena.service.workspace import Workspace
 from engine.errors import Conflict
+from tournaments.store.site_tables import TableChange
 
 
 class Saver:
@@ -14,10 +14,10 @@ class Saver:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         self._thread = ThreadPoolExecutor(1, "saver")
-        self._waiting: list[tuple[Change, asyncio.Future[bool]]] = []
+        self._waiting: list[tuple[TableChange, asyncio.Future[bool]]] = []
         self._writer: asyncio.Task[None] | None = None
 
-    async def save(self, change: Change) -> None:
+    async def save(self, change: TableChange) -> None:
         """Return once a change is stored."""
         is_saved: asyncio.Future[bool] = asyncio.get_running_loop().create_future()
         self._waiting.append((change, is_saved))
@@ -29,9 +29,12 @@ class Saver:
     async def _write(self) -> None:
         loop = asyncio.get_running_loop()
         while self._waiting:
-            batch, self._waiting = self._waiting, []
+            batch = self._waiting
+            self._waiting = []
             changes = [change for change, _ in batch]
-            saving = loop.run_in_executor(self._thread, save_tables, self._workspace, changes)
+            saving = loop.run_in_executor(
+                self._thread, self._workspace.store.site_tables.save, changes
+            )
             await asyncio.wait([saving])
             for place, (_, is_saved) in enumerate(batch):
                 if is_saved.cancelled():
