@@ -63,7 +63,8 @@ def advise(view: View, guesses: int) -> list[Appraisal]:
 
 def default_move(view: View) -> Move | None:
     """The move to offer first: the usual one, or the best of a choice of targets."""
-    guide, policy = view.game.guide, policy_for(view.game)
+    guide = view.game.guide
+    policy = policy_for(view.game)
     if policy and view.moves and view.moves[0].kind in guide.judged:
         return policy.choose(view.sample(0))
     return guide.usual(view)
@@ -111,8 +112,11 @@ def appraise_each(
 def outcomes(
     view: View, moves: Sequence[Move], guesses: int, seed: int, rounds: int
 ) -> Iterator[Outcome]:
-    game, seat, ids = view.game, view.seat, [move.id for move in moves]
-    evaluator, network = evaluator_for(game, rounds), network_for(game, None)
+    game = view.game
+    seat = view.seat
+    ids = [move.id for move in moves]
+    evaluator = evaluator_for(game, rounds)
+    network = network_for(game, None)
     at_once = AT_ONCE if network else 1
     for first in range(0, guesses, at_once):
         states = worlds(view.sample(0), ids, seed, first, min(at_once, guesses - first))

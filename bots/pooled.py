@@ -40,8 +40,10 @@ def choose(
     blueprint: Blueprint, game: Game, packed: tuple[Any, ...], seed: int
 ) -> tuple[int, str | None]:
     """Run in a worker: return the id of a new bot's move, and its note."""
-    bot, view = blueprint.build(), PackedView(game, *packed)
-    bot.rng, bot.note = random.Random(seed), None
+    bot = blueprint.build()
+    view = PackedView(game, *packed)
+    bot.rng = random.Random(seed)
+    bot.note = None
     bot.start(game, view.seat)
     return game.parse_move(bot.act(view)).id, bot.note
 

@@ -45,7 +45,8 @@ def require(condition: object, fault: str) -> None:
 
 
 def check_one_game(game: Game, probes: Probes, seed: int, every: int) -> list[tuple[bool, bool]]:
-    rng, state = random.Random(seed), game.deal(seed)
+    rng = random.Random(seed)
+    state = game.deal(seed)
     cards = sorted(probes.cards(state))
     played: list[Move] = []
     looks = []
@@ -79,7 +80,8 @@ def truth(state: State) -> object:
 
 def check_copies(state: State, rng: random.Random) -> None:
     before = truth(state)
-    twin, thawed = state.clone(), pickle.loads(pickle.dumps(state))
+    twin = state.clone()
+    thawed = pickle.loads(pickle.dumps(state))
     require(truth(twin) == before, "a clone differs")
     require(truth(thawed) == before, "a pickled state differs")
     seed = rng.getrandbits(64)
@@ -98,11 +100,13 @@ def check_copies(state: State, rng: random.Random) -> None:
 
 def check_view(state: State, seat: int, probes: Probes, rng: random.Random) -> tuple[bool, bool]:
     """Also returns whether the disguise changed anything, and whether the samples varied."""
-    view, disguised = state.view(seat), state.clone()
+    view = state.view(seat)
+    disguised = state.clone()
     require(view.table == state.game.table(state, seat), "the view's table is not the true one")
     require(view.moves == (state.moves() if seat == state.to_move else ()), "a view's moves differ")
     probes.disguise(disguised, seat, rng)
-    other, seed = disguised.view(seat), rng.getrandbits(64)
+    other = disguised.view(seat)
+    seed = rng.getrandbits(64)
     require(other == view and other.to_json() == view.to_json(), "a view shows a hidden card")
     require(truth(other.sample(seed)) == truth(view.sample(seed)), "a sample shows a hidden card")
     guesses = []

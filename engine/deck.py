@@ -71,7 +71,9 @@ def flavour_apart(deck: Deck) -> Deck:
     """Move a deck's flavour lines out of its contents, so that they change no pool."""
     if '"flavour"' not in deck.json:
         return deck
-    data, lines, faults = deck.data(), [], []
+    data = deck.data()
+    lines = []
+    faults = []
     for kind, name, entry in entries_in(data):
         given = entry.pop("flavour", "")
         line = " ".join(given.split()) if isinstance(given, str) else None

@@ -146,7 +146,8 @@ class Entry:
 
     def parts(self, key: str, least: int = 0, most: int = 100) -> list["Entry"]:
         """A list of tables, each known in faults by its id or name."""
-        value, section = self.get(key, []), self.section(key)
+        value = self.get(key, [])
+        section = self.section(key)
         if not (isinstance(value, list) and all(isinstance(item, dict) for item in value)):
             self._wrong(key, "a list of tables")
             return []
@@ -177,7 +178,8 @@ class Entry:
 
 def unknown_keys_last(faults: Iterable[str]) -> list[str]:
     """Report each unknown key once, and last, so that one on every card buries nothing else."""
-    others, by_key = [], dict[str, list[str]]()
+    others = []
+    by_key = dict[str, list[str]]()
     for fault in faults:
         if found := re.search(rf": {UNKNOWN_KEY} (.*?['\"])\. ", fault):
             by_key.setdefault(found[1], []).append(fault)

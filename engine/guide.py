@@ -179,7 +179,8 @@ def outline(value: Any, path: str) -> Iterator[str]:
     plain: list[str] = []
     parts: list[str] = []
     for field in fields(value):
-        item, place = getattr(value, field.name), f"{path}.{field.name}"
+        item = getattr(value, field.name)
+        place = f"{path}.{field.name}"
         if is_compound(item):
             parts += outline(item, place)
         elif isinstance(item, tuple) and item and is_compound(item[0]):

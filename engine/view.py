@@ -24,7 +24,8 @@ if TYPE_CHECKING:
     TableType = typing_extensions.TypeVar("TableType", default=Any)
     InfoType = typing_extensions.TypeVar("InfoType", default=Any)
 else:
-    TableType, InfoType = TypeVar("TableType"), TypeVar("InfoType")
+    TableType = TypeVar("TableType")
+    InfoType = TypeVar("InfoType")
 
 TIME_STEP = 0.01
 
@@ -211,7 +212,10 @@ class PackedView(View):
     def __init__(
         self, game: Game, seat: int, moves: list[int], time_left: float | None, rest: bytes
     ) -> None:
-        self._game, self._seat, self._time_left, self._rest = game, seat, time_left, rest
+        self._game = game
+        self._seat = seat
+        self._time_left = time_left
+        self._rest = rest
         self._moves = tuple(map(game.all_moves.__getitem__, moves))
         self._table = self._timer = None
 

@@ -57,7 +57,8 @@ class BatchedEnv(VectorEnv[Array, Array, Array]):
             )
         if not 1 <= size <= MOST_GAMES:
             raise UsageError(f"A batch has 1 to {MOST_GAMES:,} games, not {size:,}.")
-        self.game, self.num_envs = game, size
+        self.game = game
+        self.num_envs = size
         self.single_observation_space = observation_space(game)
         self.single_action_space = Discrete(len(game.all_moves))
         self.observation_space = batch_space(self.single_observation_space, size)
@@ -72,7 +73,8 @@ class BatchedEnv(VectorEnv[Array, Array, Array]):
         from bots.ml.lockstep import Lockstep
 
         super().reset(seed=seed)
-        game, seed = self.game, int(self.np_random.integers(2**63))
+        game = self.game
+        seed = int(self.np_random.integers(2**63))
         self._games = Lockstep(
             game, features_of(game), self.num_envs, self._policy, self._seat, seed
         )
@@ -80,14 +82,16 @@ class BatchedEnv(VectorEnv[Array, Array, Array]):
 
     def step(self, actions: Array) -> tuple[Array, Array, Array, Array, dict[str, Any]]:
         """Raises `IllegalMove`, and changes nothing, if any action is outside its mask."""
-        games, actions = self._games, np.asarray(actions)
+        games = self._games
+        actions = np.asarray(actions)
         if games is None:
             raise UsageError("No games are in play. Call reset().")
         if actions.shape != (self.num_envs,) or actions.dtype.kind not in "iu":
             raise UsageError(f"Give {self.num_envs:,} whole numbers: an action for each game.")
         games.step(actions.tolist())
         observations, info = self._observe(games)
-        scores, ends = np.zeros((self.num_envs, self.game.players)), np.zeros(self.num_envs, bool)
+        scores = np.zeros((self.num_envs, self.game.players))
+        ends = np.zeros(self.num_envs, bool)
         for number in games.ended:
             scores[number], ends[number] = games.states[number].scores(), True
         rewards, info["scores"] = scores[np.arange(self.num_envs), info["seat"]], scores

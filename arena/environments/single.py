@@ -61,9 +61,11 @@ class SingleEnv(gymnasium.Env[Observation, int]):
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, dict[str, Any]]:
         super().reset(seed=seed)
-        rng, game = random.Random(int(self.np_random.integers(2**63))), self.game
+        rng = random.Random(int(self.np_random.integers(2**63)))
+        game = self.game
         self.seat = rng.randrange(game.players) if self._fixed_seat is None else self._fixed_seat
-        self._state, self._is_over = game.deal(rng.getrandbits(53)), False
+        self._state = game.deal(rng.getrandbits(53))
+        self._is_over = False
         self._bots = {seat: self._new_bot() for seat in range(game.players) if seat != self.seat}
         for seat, bot in self._bots.items():
             bot.rng = random.Random(rng.getrandbits(53))
@@ -77,7 +79,8 @@ class SingleEnv(gymnasium.Env[Observation, int]):
             raise UsageError("No game is in play. Call reset().")
         if isinstance(action, Move | str):
             action = self.game.parse_move(action).id
-        state, details = self._state, {}
+        state = self._state
+        details = {}
         if move := next((move for move in state.moves() if move.id == action), None):
             state.play(move)
             self._play_others()

@@ -21,7 +21,8 @@ def outcome(record: Record, names: Sequence[str]) -> list[str]:
 
 def luck_sentence(record: Record, names: Sequence[str], lucks: Sequence[float], seat: int) -> str:
     """Tell a seat, or its whole group, how lucky a finished game was."""
-    luck, score = lucks[seat], record.scores[seat]
+    luck = lucks[seat]
+    score = record.scores[seat]
     if record.game.is_cooperative:
         return f"The luck of the cards was worth {luck:+z.2f} to each score."
     return (

@@ -51,7 +51,8 @@ class MctsBot(Bot):
     def act(self, view: View) -> Move:
         if len(view.moves) == 1:
             return view.moves[0]
-        policy, guess = self.policy(view), view.sample(0)
+        policy = self.policy(view)
+        guess = view.sample(0)
         if policy is not None and policy.is_obvious(guess):
             return policy.choose(guess)
         search = self.search(view)
@@ -71,7 +72,8 @@ class MctsBot(Bot):
     def search(self, view: View) -> Search:
         """Spend one move's budget on the view."""
         budget = Budget(self.sims, self.ms)
-        policy, evaluator = self.policy(view), self.evaluator(view)
+        policy = self.policy(view)
+        evaluator = self.evaluator(view)
         search = Search(view.sample(0), policy, evaluator, self.rng.getrandbits(64))
         search.doubt = self.doubt
         search.trust = self.trust

@@ -10,7 +10,9 @@ from engine.features import ONE
 
 HIDDEN = (128, 32)
 ROWS_A_STEP = 256
-FASTEST, SLOWEST = 1e-3, 3e-5  # the learning rate falls from one to the other
+# The learning rate falls from one to the other.
+FASTEST = 1e-3
+SLOWEST = 3e-5
 MEMORY = 0.95  # of the running mean of the weights, which is steadier than the latest
 
 
@@ -47,14 +49,16 @@ class Learner:
         self.mean = self.latest()
 
     def latest(self) -> Network:
-        (first, *weights), (bias, *biases) = self._regressor.coefs_, self._regressor.intercepts_
+        (first, *weights) = self._regressor.coefs_
+        (bias, *biases) = self._regressor.intercepts_
         return Network(
             (first / ONE, *(each.copy() for each in weights)),
             (bias - self._centre @ first, *(each.copy() for each in biases)),
         )
 
     def learn(self, rows: Bytes, targets: Floats, share_done: float) -> None:
-        regressor, features = self._regressor, rows.astype(np.float32) / ONE
+        regressor = self._regressor
+        features = rows.astype(np.float32) / ONE
         # Moving the centre must not change what the network says.
         centre = features.mean(axis=0)
         regressor.intercepts_[0] += (centre - self._centre) @ regressor.coefs_[0]

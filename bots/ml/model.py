@@ -50,7 +50,8 @@ def features_of(game: Game) -> Features:
 
 def rules_of(game: Game) -> dict[str, Any]:
     """All that must be the same for a model to serve."""
-    setup, features = game.setup, features_of(game)
+    setup = game.setup
+    features = features_of(game)
     return {
         "game": setup.name,
         "rules version": setup.version,
@@ -120,7 +121,8 @@ def read_model(file: Attachment) -> Model:
 
 
 def check_fits(model: Model, game: Game, name: str) -> None:
-    theirs, ours = model.about["rules"], rules_of(game)
+    theirs = model.about["rules"]
+    ours = rules_of(game)
     # An option at its default may be left out of either.
     unsaid = {key: value for key, value in game.options.items() if key in theirs}
     for key, value in (ours | unsaid).items():

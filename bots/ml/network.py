@@ -48,7 +48,8 @@ class Network:
         """Each legal move's value."""
         features = view.game.features
         assert features is not None
-        state, rows = view.sample(0), Rows()  # features read nothing hidden, so any sample serves
+        state = view.sample(0)  # features read nothing hidden, so any sample serves
+        rows = Rows()
         rows.reserve(features.width * len(view.moves))
         for move in view.moves:
             features.write(state, view.seat, move.id, rows)

@@ -50,7 +50,8 @@ class Halving:
         values = self.network.weigh(view)
         ranked = sorted(values, key=lambda move: -values[move])[: self.candidates]
         moves = [move for move in ranked if values[move] > values[ranked[0]] - self.hopeless]
-        totals, guesses = self.trust * np.array([values[move] for move in moves]), 0
+        totals = self.trust * np.array([values[move] for move in moves])
+        guesses = 0
         stages = (len(moves) - 1).bit_length()
         for stage in range(1, stages + 1):
             while (allowed := budget.allowance(stage / stages)) >= len(moves) or (
@@ -63,5 +64,6 @@ class Halving:
                 guesses += count
                 budget.done += count * len(moves)
             kept = np.argsort(-totals, kind="stable")[: (len(moves) + 1) // 2]
-            moves, totals = [moves[place] for place in kept], totals[kept]
+            moves = [moves[place] for place in kept]
+            totals = totals[kept]
         return moves[0], float(totals[0]) / (self.trust + guesses) if guesses else values[moves[0]]

@@ -17,6 +17,7 @@ def widened(rows: Bytes, features: Features) -> Bytes:
 def narrowed(shared: Network, features: Features) -> Network:
     """Return the network that gives the same values from a variant's own rows."""
     places, rest = features.shared_layout()
-    (first, *weights), (bias, *biases) = shared.weights, shared.biases
+    (first, *weights) = shared.weights
+    (bias, *biases) = shared.biases
     constant = np.frombuffer(rest, np.uint8).astype(np.float32) @ first
     return Network((first[places], *weights), (bias + constant, *biases))

@@ -99,27 +99,39 @@ def fill_box(top: Entry, options: Mapping[str, Value]) -> Box:
 
 
 def read_field(entry: Entry, options: Mapping[str, Value]) -> Field:
-    name, colour = entry.name(), entry.word("colour", COLOURS, "white")
+    name = entry.name()
+    colour = entry.word("colour", COLOURS, "white")
     power = POWERS.get(entry.word("power", POWERS), cards.NONE)
     amount = entry.number("amount", 1, least=1)
     return Field(name, colour, power if options["field_powers"] else cards.NONE, amount)
 
 
 def read_staff(entry: Entry, fields: list[Field], options: Mapping[str, Value]) -> list[Card]:
-    rank, hire, wage = entry.name(), entry.number("hire"), entry.number("wage")
-    first_ap, later_ap = entry.number("first_ap"), entry.number("ap")
+    rank = entry.name()
+    hire = entry.number("hire")
+    wage = entry.number("wage")
+    first_ap = entry.number("first_ap")
+    later_ap = entry.number("ap")
     copies = entry.number("per_field", most=100)
-    is_student, is_protected = entry.switch("student"), entry.switch("protected")
-    stays, draw_for = entry.number("stays", 0), entry.number("draw_for", 0)
+    is_student = entry.switch("student")
+    is_protected = entry.switch("protected")
+    stays = entry.number("stays", 0)
+    draw_for = entry.number("draw_for", 0)
     printed = []
     for field in fields:
         card = Card(f"{field.name} {rank}", cards.STAFF, copies, hire, 0)
-        card.rank, card.field, card.colour = rank, field.name, field.colour
-        card.first_ap, card.later_ap = first_ap, later_ap
+        card.rank = rank
+        card.field = field.name
+        card.colour = field.colour
+        card.first_ap = first_ap
+        card.later_ap = later_ap
         card.wage = hire if options["wages"] == "hire_cost" else wage
-        card.power, card.power_amount = field.power, field.amount
-        card.is_student, card.is_protected = is_student, is_protected
-        card.stays, card.draw_for = stays, draw_for
+        card.power = field.power
+        card.power_amount = field.amount
+        card.is_student = is_student
+        card.is_protected = is_protected
+        card.stays = stays
+        card.draw_for = draw_for
         printed.append(card)
     return printed
 
@@ -129,19 +141,25 @@ def read_copies(entry: Entry, options: Mapping[str, Value]) -> int:
 
 
 def read_action(entry: Entry, options: Mapping[str, Value]) -> Card:
-    name, kind = entry.name(), entry.word("kind", ACTIONS)
-    bp, ap = entry.number("bp"), entry.number("ap")
+    name = entry.name()
+    kind = entry.word("kind", ACTIONS)
+    bp = entry.number("bp")
+    ap = entry.number("ap")
     card = Card(name, ACTIONS.get(kind, cards.GRANT), read_copies(entry, options), bp, ap)
     card.needs_staff = entry.number("needs_staff", 0)
     effects = entry.part("effects")
     if not effects.fields:
         entry.fault("effects is missing or empty.")
-    card.gain_if, card.gain_bs = effects.number("gain_if", 0), effects.number("gain_bs", 0)
-    card.gain_bp, card.gain_ap = effects.number("gain_bp", 0), effects.number("gain_ap", 0)
+    card.gain_if = effects.number("gain_if", 0)
+    card.gain_bs = effects.number("gain_bs", 0)
+    card.gain_bp = effects.number("gain_bp", 0)
+    card.gain_ap = effects.number("gain_ap", 0)
     card.draw = effects.number("draw", 0, most=cards.MOST_DRAWS)
-    card.lose_if, card.lose_bs = effects.number("lose_if", 0), effects.number("lose_bs", 0)
+    card.lose_if = effects.number("lose_if", 0)
+    card.lose_bs = effects.number("lose_bs", 0)
     staff = effects.word("staff", [*HARMS, "cure"], "none")
-    card.harm, card.cures = HARMS.get(staff, cards.NONE), staff == "cure"
+    card.harm = HARMS.get(staff, cards.NONE)
+    card.cures = staff == "cure"
     if kind not in ("attack", "") and (card.lose_if or card.lose_bs or card.harm):
         entry.fault(
             f'a {kind} cannot harm the opponent. Give it kind = "attack", which can gain too.'
@@ -150,12 +168,14 @@ def read_action(entry: Entry, options: Mapping[str, Value]) -> Card:
     gives = perk.number("bp", 0), perk.number("ap", 0)
     turns = perk.number("turns", None if perk.fields else 0, most=20)
     if options["expansion"]:
-        (card.perk_bp, card.perk_ap), card.perk_turns = gives, turns
+        (card.perk_bp, card.perk_ap) = gives
+        card.perk_turns = turns
     return card
 
 
 def read_reaction(entry: Entry, options: Mapping[str, Value], bids: list[int]) -> Card:
-    name, when = entry.name(), entry.word("when", TRIGGERS)
+    name = entry.name()
+    when = entry.word("when", TRIGGERS)
     is_bid = entry.has("bp") and str(entry.get("bp")).strip().casefold() == "bid"
     if is_bid:
         entry.settle("bp", "bid")

@@ -89,5 +89,6 @@ class Mmoist(Game):
         return rulebook(self.box)
 
     def result(self, state: rules.Duel) -> dict[str, Any]:
-        first, second = state.lab_of(0), state.lab_of(1)
+        first = state.lab_of(0)
+        second = state.lab_of(1)
         return {"impact": [first.impact, second.impact], "turns": first.turns}

@@ -122,7 +122,8 @@ class LabGuide(Guide):
     def _lab(self, lab: Lab, name: str, is_active: bool) -> list[str]:
         purse = f" Turn {lab.turn}, with {lab.bp} BP and {lab.ap} AP left." if is_active else ""
         staff = tally(staff_label(member, member.name) for member in lab.staff)
-        work, wages = work_a_turn(lab), wage_bill(lab)
+        work = work_a_turn(lab)
+        wages = wage_bill(lab)
         perks = ", ".join(f"{perk.name} for {count(perk.turns, 'turn')}" for perk in lab.perks)
         lines = [
             f"{name}: {lab.impact} of {cards.GOAL} IF, a budget of {lab.slots} BS.{purse}",
@@ -215,7 +216,8 @@ class LabGuide(Guide):
         table: Table = view.table
         me = table.me
         if move.kind in PLAYS_A_CARD:
-            card, face = self.cards_by_name[str(move.card)], self.faces[str(move.card)]
+            card = self.cards_by_name[str(move.card)]
+            face = self.faces[str(move.card)]
             cost = price(card.bp, self.ap_cost(me, card.name))
             is_broke = self.leaves_no_fee(me, card.name)
             warning = " Leaves no BP for a manuscript." if is_broke else ""
@@ -223,7 +225,8 @@ class LabGuide(Guide):
         if move.card:
             return self.faces[move.card].text
         if move.kind == "pay":
-            wages, work = wage_bill(me), work_a_turn(me)
+            wages = wage_bill(me)
+            work = work_a_turn(me)
             return f"{wages} of your {me.bp} BP, for {work} AP. Then you draw a card."
         if move.kind == "submit":
             return (
@@ -260,7 +263,8 @@ class LabGuide(Guide):
             return "another choice is being made"
         if any(move.card == name for move in view.moves):
             return ""
-        card, me = self.cards_by_name[name], table.me
+        card = self.cards_by_name[name]
+        me = table.me
         ap = self.ap_cost(me, name)
         lacks = []
         if card.bp > me.bp:

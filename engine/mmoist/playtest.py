@@ -33,7 +33,8 @@ class LabPlaytest(Playtest):
             "points": Breakdown("Where IF comes from", tuple(sources)),
         }
         # Staff are reported twice: by rank, and by field.
-        types, fields = defaultdict(list), defaultdict(list)
+        types = defaultdict(list)
+        fields = defaultdict(list)
         for number, card in enumerate(box.cards):
             types[card.rank or card.name, KINDS[card.kind]].append(number)
             if card.kind == STAFF:
@@ -60,7 +61,8 @@ class LabPlaytest(Playtest):
     def observe(self, start: State, end: State, moves: int) -> Sheet:
         assert isinstance(start, Duel)
         assert isinstance(end, Duel)
-        first, second = end.lab_of(0), end.lab_of(1)
+        first = end.lab_of(0)
+        second = end.lab_of(1)
         lead = int(first.impact - second.impact)
         if min(first.slots, second.slots) == 0:
             ending = NO_BUDGET
@@ -76,7 +78,8 @@ class LabPlaytest(Playtest):
 
     def points(self, end: Duel) -> Counter[str]:
         points: Counter[str] = Counter()
-        active, source = 0, ""
+        active = 0
+        source = ""
         for kind, seat, card, amount, _ in end.reports():
             if kind == rules.BEGINS:
                 active = seat

@@ -19,13 +19,15 @@ def papers_in_one_line(events: Sequence[Event]) -> Iterator[tuple[int, Event]]:
 
 def paper(events: Sequence[Event], place: int) -> tuple[int, Event]:
     """Sum up the paper that is submitted at a place. Return the place of its last event too."""
-    submission, rejections = events[place], 0
+    submission = events[place]
+    rejections = 0
 
     def comes_next(kind: str) -> bool:
         return place + 1 < len(events) and events[place + 1].kind == kind
 
     while comes_next("rejected"):
-        place, rejections = place + 1, rejections + 1
+        place = place + 1
+        rejections = rejections + 1
     text = f"submits a paper of strength {submission.amount}: "
     if not comes_next("accepted"):
         return place, Event("paper", submission.seat, f"{text}every journal rejects it")

@@ -98,7 +98,9 @@ def traits(card: Card) -> list[str]:
 
 
 def power_text(card: Card, box: Box) -> str:
-    amount, top, last = card.power_amount, box.journals[0].name, box.journals[-1].name
+    amount = card.power_amount
+    top = box.journals[0].name
+    last = box.journals[-1].name
     looks = "turn up a card" if amount == 1 else f"turn up as many as {amount} cards"
     return {
         cards.NONE: "",

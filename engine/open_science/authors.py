@@ -104,7 +104,9 @@ def read_folder(folder: Path) -> Deck:
     }
     paths = {path.name.casefold(): path for path in folder.iterdir()}
     data: Fields = {"game": "open-science", "format": 1}
-    files, unreadable, faults = {}, list[str](), list[str]()
+    files = {}
+    unreadable = list[str]()
+    faults = list[str]()
     for kind, reader in readers.items():
         path = paths.get(f"{kind}s.json", folder / f"{kind}s.json")
         files[kind], data[kind] = path.name, []
@@ -144,7 +146,7 @@ def read_cards(path: Path) -> dict[str, Fields]:
         raise DeckError(f"{path.name} is not valid JSON: {error}.") from None
     if not (isinstance(found, dict) and all(isinstance(card, dict) for card in found.values())):
         raise DeckError(f"{path.name} must be one object, with a card's object under each id.")
-    return {id: fold_keys(card, path, depth=1) for id, card in found.items()}
+    return {id: fold_keys(card, path.name, depth=1) for id, card in found.items()}
 
 
 def passed_on(entry: Entry, *keys: str) -> Fields:

@@ -116,7 +116,8 @@ def publishing_reason(study: Study, table: Table, move: Move, faces: Mapping[str
     need = f"{listing(waiting)} {'needs' if len(waiting) == 1 else 'need'} {card.id}"
     if not move.text.endswith("restricted"):
         return f"{need}, and Open lets everyone build on it."
-    player, idea = study.player, number_of(study, card)
+    player = study.player
+    idea = number_of(study, card)
     if not player.may_publish(idea, OPEN):
         return f"{need}, and you cannot publish it Open."
     if player.publish_cost(idea, OPEN) > player.publish_cost(idea, RESTRICTED):

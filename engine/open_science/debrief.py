@@ -21,12 +21,14 @@ def publishing(events: Sequence[Event]) -> str:
 
 def debrief(steps: Sequence[Study], names: Sequence[str]) -> list[str]:
     """From the position at each decision, and at the end."""
-    end, box = steps[-1], steps[-1].box
+    end = steps[-1]
+    box = steps[-1].box
 
     built: Counter[str] = Counter()
     shut_out: set[tuple[int, int]] = set()
     for study, after in pairwise(steps):
-        player, access = study.player, study.access(study.player)
+        player = study.player
+        access = study.access(study.player)
         for idea in player.hand.to_list():
             needs = box.requires[idea]
             if not covers(access, needs) and covers(access | study.restricted, needs):

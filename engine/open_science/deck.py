@@ -206,7 +206,8 @@ def read_role(entry: Entry, ideas: list[Idea]) -> Card:
     role.skills = len(skills)
     if entry.has("objective"):
         part = entry.part("objective")
-        goal, of = part.word("goal", GOALS), part.word("of", COUNTED)
+        goal = part.word("goal", GOALS)
+        of = part.word("of", COUNTED)
         target = TARGETS.get(part.word("target", ["any"] if "tools" in of else TARGETS, "any"), 0)
         counted = ideas_of(ideas, target)
         role.objective = Objective(GOALS.get(goal, 0), COUNTED.get(of, 0), target, counted)
@@ -214,7 +215,8 @@ def read_role(entry: Entry, ideas: list[Idea]) -> Card:
 
 
 def check_enough(top: Entry, ideas: list[Idea], roles: int, options: Mapping[str, Value]) -> None:
-    players, target = int(options["players"]), int(options["target"])
+    players = int(options["players"])
+    target = int(options["target"])
     starters = sum(idea.copies for idea in ideas if not idea.requires)
     if starters < cards.OPENING_HAND * players:
         top.section("idea").fault(

@@ -245,7 +245,9 @@ class StudyGuide(Guide):
         uses = ("research", "publish", "learn")
         if any(move.card == card.id and move.kind in uses for move in view.moves):
             return ""
-        study, points, cost = study_of(view), table.points, card.cost
+        study = study_of(view)
+        points = table.points
+        cost = card.cost
         if card in table.me.hand:
             if lacking := [each for each in card.requires if each not in table.me.access]:
                 shut = [each for each in lacking if has(study.restricted, self.ideas[each])]
@@ -256,7 +258,8 @@ class StudyGuide(Guide):
         elif card.kind != "tool":
             if has(study.blocked(), self.ideas[card.id]):
                 return "another copy of this Insight is published"
-            player, idea = study.player, self.ideas[card.id]
+            player = study.player
+            idea = self.ideas[card.id]
             tokens = [token for token in (OPEN, RESTRICTED) if player.may_publish(idea, token)]
             if not tokens:
                 return "you may publish it neither Open nor Restricted"

@@ -53,7 +53,8 @@ class StudyPlaytest(Playtest):
         }
 
     def stock(self) -> dict[str, Stock]:
-        box, found = self.box, {}
+        box = self.box
+        found = {}
         copies = [idea.copies for idea in box.ideas]
         copies += [card.copies for card in (*box.events, *box.tools, *box.roles)]
         for face, number in zip(self.game.cards, copies, strict=True):
@@ -63,7 +64,9 @@ class StudyPlaytest(Playtest):
         return found
 
     def proofread(self) -> list[Finding]:
-        box, useful, before = self.box, self.box.insights, 0
+        box = self.box
+        useful = self.box.insights
+        before = 0
         while useful != before:
             before = useful
             for idea in range(len(box.ideas)):
@@ -73,7 +76,8 @@ class StudyPlaytest(Playtest):
         return [Finding("required by nothing", text, idle)] if idle else []
 
     def tables(self) -> list[Game]:
-        game, found = self.game, list["Game"]()
+        game = self.game
+        found = list["Game"]()
         assert game.setup.deck is not None
         for players in range(1, MOST_PLAYERS + 1):
             with suppress(DeckError):  # too few Roles or Starting Ideas for so many
@@ -137,7 +141,8 @@ class StudyPlaytest(Playtest):
 
     def tool_draws(self, sheet: Sheet, end: Study) -> Iterator[Draw]:
         """A Tool is drawn when it comes into the Tool Box."""
-        first, tools = self.box.kinds, self.box.tools
+        first = self.box.kinds
+        tools = self.box.tools
         refills = [first + tool for kind, _, tool, _, _ in end.reports() if kind == events.REFILLS]
         pile = [0] * first + [tool.copies for tool in tools]
         opening = [card for card, copies in enumerate(pile) for _ in range(copies)]

@@ -13,8 +13,10 @@ TYPE_NAMES = ("Experimental Method", "Data Set", "Analytical Method", "Insight")
 
 def list_moves(box: Box) -> tuple[Move, ...]:
     """In the order of the ids that `cards` gives them. Ideas go by id, Tools and Roles by name."""
-    moves, seats = MoveList(), range(box.players)
-    ideas, tokens = [idea.id for idea in box.ideas], view.TOKENS[:2]
+    moves = MoveList()
+    seats = range(box.players)
+    ideas = [idea.id for idea in box.ideas]
+    tokens = view.TOKENS[:2]
 
     def for_ideas(kind: str, endings: list[str] | tuple[str, ...] = ("",)) -> None:
         for idea in ideas:
@@ -56,10 +58,12 @@ def noun(target: int, untyped: str = "Output") -> str:
 
 
 def effect_text(effect: Effect) -> str:
-    amount, things = effect.amount, noun(effect.target)
+    amount = effect.amount
+    things = noun(effect.target)
     more = f"{abs(amount)} {'more' if amount > 0 else 'less'}"
     when = {cards.TURN: "this turn", cards.NEXT_TURN: "on your next turn"}.get(effect.duration)
-    price, top = f"for {count(amount, 'point')}", f"the top {cards.LOOK_DEPTH} cards"
+    price = f"for {count(amount, 'point')}"
+    top = f"the top {cards.LOOK_DEPTH} cards"
     each_turn = "" if effect.duration == cards.NOW else " at the start of each of your turns"
     text = {
         cards.RESEARCH_COST: f"researching {noun(effect.target, 'Idea')}s costs you {more}",

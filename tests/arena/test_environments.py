@@ -41,7 +41,9 @@ def test_a_game_against_a_bot_of_ones_own_ends_in_the_seats_score():
     with pytest.raises(UsageError, match="reset"):
         env.step(0)
     _, reward, is_over, _, info = env.step(env.reset()[1]["action_mask"].argmin())
-    assert (reward, is_over, info["is_illegal"]) == (0, True, True)
+    assert reward == 0
+    assert is_over
+    assert info["is_illegal"]
 
 
 @every_game

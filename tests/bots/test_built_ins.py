@@ -104,7 +104,9 @@ def test_no_collection_of_garbage_eats_into_a_search(spec):
         bot.act(view)
     finally:
         gc.callbacks.pop()
-    assert (None in seen, gc.isenabled(), bot.note[0] != "0") == (False, True, True)
+    assert None not in seen
+    assert gc.isenabled()
+    assert bot.note[0] != "0"
 
 
 def test_search_notes_its_figures():

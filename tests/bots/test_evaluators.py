@@ -22,7 +22,9 @@ def test_a_value_leaves_the_state_alone_and_favours_the_winner(preset):
     state = record.replay(len(record.moves) - 4)
     before = state.snapshot()
     values = [evaluator_for(game).value(state, seat) for seat in (0, 1)]
-    assert (values[0] > values[1], record.scores[0], state.snapshot()) == (True, 1, before)
+    assert values[0] > values[1]
+    assert record.scores[0] == 1
+    assert state.snapshot() == before
 
 
 @pytest.mark.parametrize("preset", ["standard", "literal"])

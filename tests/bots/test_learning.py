@@ -74,7 +74,8 @@ def test_training_is_repeatable_and_its_model_travels_with_a_tournament(arena, g
         )
     first, second = (read_model(Attachment.read(arena.folder / n)) for n in ("a.npz", "b.npz"))
     assert all(map(np.array_equal, first.network.weights, second.network.weights))
-    assert (done["games"], "--seed=1" in first.about["commands"][0]) == (100, True)
+    assert done["games"] == 100
+    assert "--seed=1" in first.about["commands"][0]
     assert "same bot twice" in arena.refuses(
         "tournament", "run", "ml:model=a.npz", "ml:model=./a.npz", *terms
     )
@@ -91,19 +92,15 @@ def test_training_learns_survives_ctrl_c_and_keeps_only_a_better_model(arena):
     process = arena.start(*command)
     wait_until((arena.folder / "m.npz").exists, seconds=120)
     os.killpg(process.pid, signal.SIGINT)
-    assert ("best model so far" in process.communicate(timeout=60)[1], process.returncode) == (
-        True,
-        130,
-    )
+    assert "best model so far" in process.communicate(timeout=60)[1]
+    assert process.returncode == 130
     rounds = arena.json(*command, "--games", 1500)["rounds"]
     assert (rounds[0]["games"], rounds[-1]["kept"]) == (2000, rounds[-1]["lead"] > 0)
     result = arena.run(
         "ml:model=m.npz", "random", "--set", "turn_cap=8", "--deals", 50, "--seed", 1
     )
-    assert (result["standings"][0]["bot"], result["standings"][0]["mean_score"] > 0.7) == (
-        "ml:model=m.npz",
-        True,
-    )
+    assert result["standings"][0]["bot"] == "ml:model=m.npz"
+    assert result["standings"][0]["mean_score"] > 0.7
 
     # A few games at a high learning rate only spoil a finished model.
     shutil.copy(MODEL, arena.folder / "good.npz")

@@ -24,7 +24,8 @@ def test_a_wrong_call_says_what_is_valid(arguments, advice):
 
 def test_options_override_the_preset_and_may_be_text():
     game = load_game("mmoist", "literal", ceiling="8", field_powers="On")
-    assert (game.options["ceiling"], game.options["field_powers"]) == (8, True)
+    assert game.options["ceiling"] == 8
+    assert game.options["field_powers"]
     assert variant(game.setup) == "literal, ceiling=8, field_powers=on"
 
 

@@ -45,8 +45,10 @@ def test_json_stays_ascii_and_a_board_stays_text_whatever_the_cards_are_called(t
     load_game().write_deck(path := tmp_path / "deck.toml")
     path.write_text(path.read_text("utf-8").replace("Undergrad", "<i>\u00c9l\u00e8ve"), "utf-8")
     view = next(v for v, *_ in decisions(load_game(deck=path)) if "<i>" in str(v))
-    assert (view.to_json().isascii(), "\u00c9l" in str(json.loads(view.to_json()))) == (True, True)
-    assert ("<i>" in view._repr_html_(), "&lt;i&gt;" in view._repr_html_()) == (False, True)
+    assert view.to_json().isascii()
+    assert "\u00c9l" in str(json.loads(view.to_json()))
+    assert "<i>" not in view._repr_html_()
+    assert "&lt;i&gt;" in view._repr_html_()
 
 
 def test_a_move_in_mmoist_costs_what_it_says():
@@ -116,7 +118,8 @@ def test_things_show_as_boards_and_explain_themselves(name):
     state = record.replay(30)
     view = state.view(state.to_move)
     for thing, word in (view, "moves"), (state, "playout(seed)"), (record, "notes"):
-        assert ("Hand" in str(thing), "<table>" in thing._repr_html_()) == (True, True)
+        assert "Hand" in str(thing)
+        assert "<table>" in thing._repr_html_()
         assert word in pydoc.render_doc(type(thing))
     assert all(move.text in str(view) for move in view.moves)
     assert "Over, with scores" in str(record.replay())

@@ -54,7 +54,9 @@ def habits_in(games: Sequence[GameToReview]) -> list[Habit]:
 
 def habit_of(cases: Sequence[tuple[GameToReview, Decision]]) -> Habit:
     game, worst = max(cases, key=lambda case: case[1].loss)
-    guide, view, better = game.record.game.guide, worst.view, worst.better
+    guide = game.record.game.guide
+    view = worst.view
+    better = worst.better
     assert better is not None
     return Habit(
         kind=worst.played.kind,

@@ -65,7 +65,8 @@ class Review:
 
     @property
     def chances_by_luck_alone(self) -> list[float]:
-        lost, line = 0.0, []
+        lost = 0.0
+        line = []
         for each in self.decisions:
             line.append(each.chance + lost)
             lost += each.chance_lost
@@ -76,7 +77,8 @@ def review(
     record: Record, seat: int, guesses: int, tick: Callable[[], object] = lambda: None
 ) -> Review:
     """Judge each of a seat's decisions. `tick` is called after each move of the game."""
-    state, decisions = record.game.deal(record.seed), []
+    state = record.game.deal(record.seed)
+    decisions = []
     own = next((each for each in record.forfeits if each.seat == seat), None)
     end = own.after if own else len(record.moves)  # the rest are a substitute's
     for number, move in enumerate(record.moves[:end]):

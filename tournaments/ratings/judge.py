@@ -44,9 +44,13 @@ class Positions(NamedTuple):
 
     @classmethod
     def of(cls, game: Game, states: Iterable[State]) -> "Positions":
-        features, rows, players = features_of(game), Rows(), game.players
+        features = features_of(game)
+        rows = Rows()
+        players = game.players
         orders = [[(seat + step) % players for step in range(players)] for seat in range(players)]
-        movers, results, width = [], [], features.width * players
+        movers = []
+        results = []
+        width = features.width * players
         for state in states:
             movers.append(state.to_move)
             results.append(final_value(state) if state.to_move == NOBODY else np.nan)
@@ -69,7 +73,8 @@ class Positions(NamedTuple):
 
         That is the next one's value, plus most of the surprise that came after.
         """
-        worth, targets = self.worth(values), self.results.copy()
+        worth = self.worth(values)
+        targets = self.results.copy()
         is_on = np.isnan(self.results)
         places = np.flatnonzero(~is_on)
         while len(places := places[is_on[places - 1]] - 1):
@@ -134,7 +139,8 @@ def after_chances(state: State, pick: Callable[[State], int]) -> Iterator[State]
 
 def playouts(game: Game) -> Iterator[State]:
     """Yield the positions of whole games of the heuristic's: fewer games, if they are long."""
-    policy, positions = policy_for(game), 0
+    policy = policy_for(game)
+    positions = 0
     assert policy is not None
     for number in range(PLAYOUTS):
         for state in after_chances(game.deal(derive("judge", number)), policy.pick):
@@ -152,7 +158,8 @@ def fitted_judge(game: Game) -> Judge:
     used = features_of(game).width * (1 if game.is_cooperative else game.players)
     inputs = np.ones((len(is_on), used + 1), np.float32)
     inputs[:, :-1] = positions.rows[:, :used] / np.float32(ONE)
-    ridge, slope = np.append(np.full(used, RIDGE), 1e-6), 1 if game.is_cooperative else STEEPEST
+    ridge = np.append(np.full(used, RIDGE), 1e-6)
+    slope = 1 if game.is_cooperative else STEEPEST
     weights = np.zeros(used + 1)
     with ONE_THREAD:
         inverse = np.linalg.inv((inputs.T @ inputs).astype(float) + np.diag(ridge))

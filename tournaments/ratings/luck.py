@@ -39,12 +39,15 @@ def outcomes(game: Game, deal: int, moves: Sequence[Move]) -> Iterator[State]:
     Each must be valued before the next is asked for.
     """
     # Both games of a deal try the same other ways, so that even the error of trying few cancels.
-    state, seed, chances = game.deal(deal), derive(deal, "luck"), 0
+    state = game.deal(deal)
+    seed = derive(deal, "luck")
+    chances = 0
     yield state
     for way in range(OTHER_WAYS):
         yield game.deal(branch(branch(seed, 0), way))
     for move in moves:
-        before, mark = state.copy(), state.event_count
+        before = state.copy()
+        mark = state.event_count
         state.play(move)
         if has_met_chance(state, mark):
             yield state

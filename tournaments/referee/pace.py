@@ -23,7 +23,8 @@ class Pace:
 
     def prompts(self, record: Record, people: Collection[int]) -> Iterator[int]:
         """Yield the number of each move that a person would be asked for at this pace."""
-        state, shortcut_ends = record.game.deal(record.seed), 0
+        state = record.game.deal(record.seed)
+        shortcut_ends = 0
         for number, move in enumerate(record.moves):
             seat = state.to_move
             if seat in people and number >= shortcut_ends:

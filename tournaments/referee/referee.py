@@ -99,7 +99,8 @@ class Referee:
 
     def play(self, move: Move, note: str | None = None) -> None:
         """Make a move for the seat to move, or raise `IllegalMove`."""
-        move, mover = self.game.parse_move(move), self.state.to_move
+        move = self.game.parse_move(move)
+        mover = self.state.to_move
         mark = self.state.event_count
         self.state.play(move)
         self.movers.append(mover)

@@ -56,7 +56,8 @@ class Seat:
         self.is_playing = True
 
     def act(self, view: View) -> tuple[Move, str | None]:
-        bot, isolated = self.bot, self.isolated
+        bot = self.bot
+        isolated = self.isolated
         began = 0.0
         if not isolated:
             began = self._own_time()

@@ -83,7 +83,8 @@ class TableSession:
 
     def _hear(self, number: int, note: str | None) -> None:
         """Keep a move's note for the table to hear, if it is a partner's saying."""
-        seat, mark = self._referee.movers[number], self._referee.marks[number]
+        seat = self._referee.movers[number]
+        mark = self._referee.marks[number]
         if note and note.startswith(SAYS) and seat in self.partners.sources:
             self._sayings.append(Line(mark, seat, "says", note.removeprefix(SAYS)))
 
@@ -338,7 +339,8 @@ class TableSession:
         If a bot is thinking, its move is dropped. Without `wait`, it is ended once it has answered.
         """
         with self._lock:
-            was_closed, self._is_closed = self._is_closed, True
+            was_closed = self._is_closed
+            self._is_closed = True
         if self._moving.acquire(blocking=wait and not was_closed):
             try:
                 if self._factory.hosts:

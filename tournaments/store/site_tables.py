@@ -163,7 +163,9 @@ def add_seats(session: Session, row: SiteTableRow, held_seats: Mapping[int, Held
 
 
 def save_change(connection: Connection, change: TableChange) -> bool:
-    table, before, after = change.table, change.before, change.after
+    table = change.table
+    before = change.before
+    after = change.after
     holder = table.game.tournament.id
     assert holder is not None
     fields: dict[str, Any] = {"moves": pack_moves(after.moves)}

@@ -69,7 +69,8 @@ def colours_of(view: View) -> dict[str, str]:
 
 
 def staff(view: View, lab: Lab, is_roomy: bool) -> list[Text]:
-    colours, fields = colours_of(view), []
+    colours = colours_of(view)
+    fields = []
     for field in sorted({member.field for member in lab.staff}):
         members = Counter(member for member in lab.staff if member.field == field)
         colour = colours[next(iter(members)).name]
@@ -126,7 +127,8 @@ def journals(table: Table) -> Group:
         (f"{odds.chance:4.0%}", text(f"{odds.impact:2} IF {odds.journal}")) for odds in table.odds
     ]
     cells.append(("", text(f"{mean_impact(table):.1f} IF on average", "bold")))
-    grid, height = Grid.grid(padding=(0, 2)), (len(cells) + 1) // 2
+    grid = Grid.grid(padding=(0, 2))
+    height = (len(cells) + 1) // 2
     for row in range(height):
         grid.add_row(*(each for cell in cells[row::height] for each in cell))
     return Group(Rule(Text("Where a manuscript would land"), align="left", style="dim"), grid)

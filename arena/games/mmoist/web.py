@@ -85,7 +85,8 @@ def faces_of(game: Game) -> dict[str, Face]:
 
 def board(scene: Scene) -> Markup:
     table: Table = scene.table
-    offers, near = Offers(scene), scene.seat or 0
+    offers = Offers(scene)
+    near = scene.seat or 0
     far_lab = lab_panel(scene, 1 - near, table.opponent, offers)
     near_lab = lab_panel(scene, near, table.me, offers)
     hand = [hand_card(scene, each, offers) for each in table.me.hand]
@@ -118,7 +119,8 @@ def headline(scene: Scene) -> str:
 
 
 def lab_panel(scene: Scene, seat: int, lab: Lab, offers: Offers) -> Markup:
-    faces, is_mine = faces_of(scene.game), seat == scene.seat
+    faces = faces_of(scene.game)
+    is_mine = seat == scene.seat
     kind = "fire" if is_mine else "target"
     staff = []
     for member in lab.staff:
@@ -196,7 +198,9 @@ def reaction_chip(face: Face | None, reaction: Reaction) -> Markup:
 
 
 def hand_card(scene: Scene, held: Card, offers: Offers) -> Markup:
-    guide, face, me = scene.game.guide, faces_of(scene.game)[held.name], scene.table.me
+    guide = scene.game.guide
+    face = faces_of(scene.game)[held.name]
+    me = scene.table.me
     assert isinstance(guide, LabGuide)
     if held.ap:
         face = face._replace(work=str(guide.ap_cost(me, held.name)))

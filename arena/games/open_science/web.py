@@ -92,7 +92,9 @@ class Drawing:
     def __init__(self, scene: Scene) -> None:
         guide = scene.game.guide
         assert isinstance(guide, StudyGuide)
-        self.scene, self.guide, self.faces = scene, guide, guide.faces
+        self.scene = scene
+        self.guide = guide
+        self.faces = guide.faces
         self.table: Table = scene.table
         self.me = None if scene.seat is None else self.table.me
         self.offers = Offers(scene)
@@ -102,7 +104,8 @@ class Drawing:
         self._tiles: dict[str, Markup] = {}
 
     def board(self) -> Markup:
-        scene, table = self.scene, self.table
+        scene = self.scene
+        table = self.table
         rows = list(self.rows()) if table.turn else []
         hand = list(self.hand())
         panels = [self.panel(seat, player) for seat, player in enumerate(table.players)]
@@ -154,7 +157,8 @@ class Drawing:
 
     def tile(self, idea: str) -> Markup:
         if idea not in self._tiles:
-            shown, scene = self.faces[idea], self.scene
+            shown = self.faces[idea]
+            scene = self.scene
             status, look = self.standing(shown)
             options = self.offers.place(self.offers.on(idea, *ON_THE_BOARD))
             if options:
@@ -166,7 +170,8 @@ class Drawing:
                     BoardOption("Ask the table for it", "Bots will favour it.", idea, "ask"),
                 )
             if idea in scene.requests.values():
-                status, look = f"asked for \u00b7 {status}", f"{look} asked"
+                status = f"asked for \u00b7 {status}"
+                look = f"{look} asked"
             self._tiles[idea] = tile_for(shown, self.faces, status, look, options)
         return self._tiles[idea]
 
@@ -196,7 +201,8 @@ class Drawing:
     # The players
 
     def panel(self, seat: int, player: Player) -> PlayerPanel:
-        scene, is_mine = self.scene, seat == self.scene.seat
+        scene = self.scene
+        is_mine = seat == self.scene.seat
         own = WITH_TOOLS if is_mine else ()
         belongings = [
             *([self.shelved(player.role, "Role")] if player.role else []),
@@ -237,8 +243,10 @@ class Drawing:
             yield self.card(held, "offer" if self.table.step == "offer" else "research")
 
     def card(self, shown: Card, kind: str) -> Markup:
-        view, face = self.offers.view, face_of(shown, self.faces)
-        moves, note = self.offers.on(shown.id, kind), ""
+        view = self.offers.view
+        face = face_of(shown, self.faces)
+        moves = self.offers.on(shown.id, kind)
+        note = ""
         if kind == "publish":
             face = face._replace(kind=f"{face.kind}, unpublished", colour="gold")
         if view and moves:

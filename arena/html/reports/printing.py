@@ -8,7 +8,8 @@ from engine.errors import UsageError
 
 
 def write_print(request: PrintRequest) -> PrintFileDocument:
-    out, game = request.path, request.rules()
+    out = request.path
+    game = request.rules()
     check_file(out, request.force, keyword="print")
     if out.suffix.casefold() not in (".html", ".htm"):
         raise UsageError("End `print` with .html. Your browser can then print it, or save a PDF.")

@@ -21,7 +21,8 @@ def seat_names(state: State) -> list[str]:
 
 
 def board(scene: Scene) -> Markup:
-    guide, offers = scene.game.guide, Offers(scene)
+    guide = scene.game.guide
+    offers = Offers(scene)
     if scene.view:
         lines = guide.position(scene.view, scene.names)
     elif isinstance(scene.table, list):

@@ -22,7 +22,8 @@ class Hint:
 
 def hints(game: Game, packed: tuple[Any, ...], names: Sequence[str]) -> list[Hint]:
     """Return the best moves in a packed view, best first, each with what speaks for it."""
-    view, guide = PackedView(game, *packed), game.guide
+    view = PackedView(game, *packed)
+    guide = game.guide
     return [
         Hint(each.move.id, each.chance, guide.reason(view, each.move, names))
         for each in advise(view, HINT_GUESSES)[:HINTS]

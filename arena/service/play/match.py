@@ -36,8 +36,11 @@ class MatchPosition:
 
 def play_match(workspace: Workspace, request: MatchRequest) -> MatchDocument:
     on_position = request.on_position or ignore
-    game, sandbox, seed = request.rules(), request.sandbox(), shown_seed(request.seed)
-    terms, store = casual_terms(game, request.move_time), workspace.store
+    game = request.rules()
+    sandbox = request.sandbox()
+    seed = shown_seed(request.seed)
+    terms = casual_terms(game, request.move_time)
+    store = workspace.store
     with Hosts(sandbox) as hosts:
         bots = seated_bots(game, request.bots, seed, Loader(hosts, workspace))
         names = distinct_names([bot.label for bot in bots])

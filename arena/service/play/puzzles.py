@@ -39,7 +39,8 @@ class Puzzle:
 
     def choices(self) -> list[RatedMove]:
         """Return every legal move, the best first."""
-        game, position = self.view.game, self.position
+        game = self.view.game
+        position = self.position
         made = {
             bot.label: answers_of(bot, [position], Conditions(game.setup, ""))[0].move
             for bot in yardsticks(game)
@@ -56,9 +57,11 @@ def find_puzzle(game_name: str, number: int) -> Puzzle:
     exam = shipped_exam(game_name)
     if not 1 <= number <= len(exam.positions):
         raise NotFound(f"The puzzles are numbered from 1 to {len(exam.positions)}.")
-    game, position = exam.game, exam.positions[number - 1]
+    game = exam.game
+    position = exam.positions[number - 1]
     state = position.state(game)
-    seat, start = state.to_move, max(0, state.event_count - RECAP)
+    seat = state.to_move
+    start = max(0, state.event_count - RECAP)
     other = "Partner" if game.is_cooperative else "Rival"
     names = [f"{other} {n + 1}" if game.players > 2 else other for n in range(game.players)]
     names[seat] = "You"

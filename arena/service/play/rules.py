@@ -27,7 +27,8 @@ def list_games(request: NoticeOption) -> CatalogDocument:
 
 def write_deck(request: DeckRequest) -> DeckFileDocument:
     """Write a game's deck to a file, for a designer to edit."""
-    game, path = request.rules(), request.path
+    game = request.rules()
+    path = request.path
     check_file(path, request.force, request.deck, keyword="export_deck")
     if request.force and game.setup.deck:
         path.unlink(missing_ok=True)

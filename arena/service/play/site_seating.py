@@ -30,7 +30,8 @@ from tournaments.store.accounts import Account
 from tournaments.store.contest import key_of
 from tournaments.store.site_tables import HeldSeat, NewTable
 
-ME, OPEN = "me", "open"
+ME = "me"
+OPEN = "open"
 MOST_SEATS = 12
 FREE_BOTS = [name for name in BUILT_IN if name != "llm"]  # a model's calls cost the host money
 PARTNER_NAMES = ("Red", "Blue", "Green", "Amber", "Violet", "Teal")
@@ -192,7 +193,8 @@ def built_in(name: str, game: Game) -> Blueprint:
 
 def table_for_game(workspace: Workspace, game_id: str) -> str:
     """Return the code of a table for a game from the terminal, with its people's seats open."""
-    game, store = stored_game(workspace, game_id), workspace.store
+    game = stored_game(workspace, game_id)
+    store = workspace.store
     if code := store.site_tables.code_of(game.id):
         return code
     if not game.is_single:

@@ -158,7 +158,8 @@ class SiteTable(TableSession):
         self._record = record
 
     def _held_seats(self) -> dict[int, HeldSeat]:
-        pace, requests = self.pace, self.partners.requests
+        pace = self.pace
+        requests = self.partners.requests
         return {
             seat: HeldSeat(
                 key=key,
@@ -173,7 +174,9 @@ class SiteTable(TableSession):
     def take_change(self) -> TableChange | None:
         """Return what has changed since this was last called, for a `Saver` to store."""
         with self._lock:
-            record, saved, held_seats = self._record, self._saved_record, self._held_seats()
+            record = self._record
+            saved = self._saved_record
+            held_seats = self._held_seats()
             changed = {
                 seat: (self.names[seat], held)
                 for seat, held in held_seats.items()
@@ -186,7 +189,8 @@ class SiteTable(TableSession):
             )
             if not (changed or has_gone_on):
                 return None
-            self._saved_record, self._saved_held_seats = record, held_seats
+            self._saved_record = record
+            self._saved_held_seats = held_seats
             return TableChange(self._stored, saved, record, changed)
 
     @property

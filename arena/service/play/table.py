@@ -180,7 +180,8 @@ def deal_table(
 ) -> Table:
     seed = secret_seed() if seed is None else seed
     players = in_order_of_play(game, line_up, first, seed)
-    terms, games = casual_terms(game, move_time), workspace.store.games
+    terms = casual_terms(game, move_time)
+    games = workspace.store.games
     check_servers(players, limits)
     record = deal_record(game, seed)
     is_duel = not game.is_cooperative and game.players == 2

@@ -91,7 +91,8 @@ def workshops_of(workspace: Workspace, key: str) -> list[str]:
 
 
 def join_workshop(workspace: Workspace, code: str, key: str, name: str) -> None:
-    workshop, label = find_workshop(workspace, code), person(name).label
+    workshop = find_workshop(workspace, code)
+    label = person(name).label
     if any(each.key == key for each in workshop.members):
         return
     if len(workshop.members) >= MOST_MEMBERS:

@@ -11,7 +11,9 @@ from rich.text import Text
 from arena.terminal.style import text
 from engine.words import printable
 
-NARROWEST, WIDEST = 10, 20  # inside a card's frame
+# Widths inside a card's frame
+NARROWEST = 10
+WIDEST = 20
 TO_ASCII = str.maketrans("╭╮╰╯┬┴┌┐└┘├┤┼─━│┃█░▔▁●·▶▼…", "+++++++++++++--||#.--o.>v~")
 
 

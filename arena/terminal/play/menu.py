@@ -48,7 +48,8 @@ def folded_menu(view: View, names: Sequence[str], among: Sequence[Move] | None) 
         groups.setdefault(key(move), []).append(move)
 
     # The largest groups are folded first, and no more of them than need be.
-    length, folded = len(moves), []
+    length = len(moves)
+    folded = []
     for group in sorted(groups.values(), key=len, reverse=True):
         if length > most and 1 < len(group) < len(moves):
             folded.append(group)

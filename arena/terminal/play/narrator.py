@@ -17,11 +17,13 @@ class Narrator:
         self.events_told = 0
 
     def follow(self, position: MatchPosition) -> None:
-        state, names = position.state, position.names
+        state = position.state
+        names = position.names
         if not self.has_begun:
             self.has_begun = True
             self.console.print(opening(state.game, names, position.seed))
-        events, self.events_told = state.events(start=self.events_told), state.event_count
+        events = state.events(start=self.events_told)
+        self.events_told = state.event_count
         for event in events:
             self.console.print(line(event, names, state.game.guide))
         if position.is_over or (self.boards and any(event.kind == "turn" for event in events)):

@@ -45,7 +45,8 @@ class Page(ModalScreen[None]):
 
     def __init__(self, title: str, *parts: RenderableType) -> None:
         super().__init__()
-        self.heading, self.parts = title, parts
+        self.heading = title
+        self.parts = parts
 
     def compose(self) -> ComposeResult:
         with VerticalScroll(id="page"):
@@ -60,7 +61,8 @@ class Picker(ModalScreen[str | None]):
 
     def __init__(self, title: str, options: Sequence[str]) -> None:
         super().__init__()
-        self.heading, self.options = title, options
+        self.heading = title
+        self.options = options
 
     def compose(self) -> ComposeResult:
         with VerticalScroll(id="page", can_focus=False):

@@ -30,10 +30,13 @@ from engine.move import Move
 from engine.words import printable
 
 T = TypeVar("T")
-AGAIN, LEAVE = "Play again", "Leave"
+AGAIN = "Play again"
+LEAVE = "Leave"
 FRAME_ROWS = 4  # a border, the detail and the footer
 FEWEST_SHOWN = 3  # of the choices, however full the board
-USUAL_PAUSE, LONG_PAUSE = 0.12, 0.35  # seconds before an event is told
+# Seconds before an event is told
+USUAL_PAUSE = 0.12
+LONG_PAUSE = 0.35
 
 
 async def in_background(work: Callable[[], T]) -> T:
@@ -119,7 +122,8 @@ class FullScreenTable(TableScreen):
     # The flow of the game
 
     async def proceed(self, *moves: Move) -> None:
-        table, self.is_hurried = self.table, False
+        table = self.table
+        self.is_hurried = False
         if moves:
             table.play(table.to_move, *moves)
         await self.follow_move()
@@ -151,7 +155,8 @@ class FullScreenTable(TableScreen):
 
     async def tell_news(self) -> None:
         """Tell the new events one by one, and only then draw the table that they led to."""
-        start, self.told = self.told, self.table.event_count
+        start = self.told
+        self.told = self.table.event_count
         if self.viewer is None:
             return
         for line in self.table.story(self.viewer, start):
@@ -177,7 +182,8 @@ class FullScreenTable(TableScreen):
 
     def tell_recap(self, seat: int) -> None:
         """Bring all that has happened since a person's last choice into sight."""
-        start, guide = self.table.recap_start(seat), self.table.game.guide
+        start = self.table.recap_start(seat)
+        guide = self.table.game.guide
         since = [styled(line, self.names, guide) for line in self.lines if line.at >= start]
         if not self.table.has_person_moved:
             self.tell([*self.log_of(self.lines), text(guide.goal(), "bold")])
@@ -210,7 +216,8 @@ class FullScreenTable(TableScreen):
 
     def ask(self, among: Sequence[Move] | None = None) -> None:
         assert self.view is not None
-        seat, default = self.view.seat, default_move(self.view)
+        seat = self.view.seat
+        default = default_move(self.view)
         choices = menu(self.view, self.names, among, seat in self.table.pace.brisk)
         usual = [n for n, each in enumerate(choices) if each.moves == [default]][:1]
         who = f"{self.names[self.view.seat]}: " if len(self.table.people) > 1 else ""
@@ -222,7 +229,8 @@ class FullScreenTable(TableScreen):
         return FRAME_ROWS + len(question) + min(len(self.choices), FEWEST_SHOWN)
 
     def list_choices(self, question: str, choices: list[Choice], usual: int = 0) -> None:
-        self.choices, self.asked = choices, question
+        self.choices = choices
+        self.asked = question
         self.draw()
         self.question.update(text(question, "bold"))
         self.detail.update("")

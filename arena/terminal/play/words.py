@@ -31,7 +31,8 @@ def question(table: Table, view: View) -> str:
 
 def hint(table: Table, view: View, best_first: Sequence[Appraisal]) -> list[str]:
     lines: list[str] = []
-    names, is_brisk = table.names, view.seat in table.pace.brisk
+    names = table.names
+    is_brisk = view.seat in table.pace.brisk
     for each in best_first[:HINTS]:
         choices = menu(view, names, [each.move], is_brisk)
         line = f"{shared_words([choice.label for choice in choices])}: {each.chance:.0%} to win"
@@ -45,7 +46,8 @@ def hint(table: Table, view: View, best_first: Sequence[Appraisal]) -> list[str]
 
 def switch_stop(table: Table, seat: int) -> str:
     """Switch whether a person is stopped at the routine steps, and say which it now is."""
-    stops, stop = seat not in table.pace.stops, table.game.guide.stop
+    stops = seat not in table.pace.stops
+    stop = table.game.guide.stop
     table.set_pace(seat, is_brisk=True, stops=stops)
     if stops:
         return f"You will be asked at every {stop}."
@@ -84,6 +86,8 @@ def farewell(table: Table) -> list[str]:
     ]
     if not table.is_rated and not table.game.is_cooperative:
         ratings.append("This game was not rated: it had a hint, an undo, or a deal played before.")
-    record, names, lucks = table.record, table.names, table.luck
+    record = table.record
+    names = table.names
+    lucks = table.luck
     luck = [luck_sentence(record, names, lucks, min(table.people, default=0))] if lucks else []
     return [*outcome(record, names), *luck, *ratings]

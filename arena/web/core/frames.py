@@ -37,7 +37,8 @@ class Ending:
 
     @cached_property
     def details(self) -> list[str]:
-        record, names = self.table.record, self.table.names
+        record = self.table.record
+        names = self.table.names
         if record.game.is_cooperative:
             return outcome(record, names)
         return [each.sentence(names) for each in record.forfeits]
@@ -54,12 +55,15 @@ class Framer:
 
     def frame(self, table: SiteTable, ending: Ending) -> str | None:
         """Return the next frame, or None if nothing has changed for this viewer."""
-        seat, count = self.seat, table.event_count
+        seat = self.seat
+        count = table.event_count
         start = min(self.cursor, count)  # an undo takes events back
         if seat is None:
-            recap_start, longest = max(count - SPECTATORS_EVENTS, 0), SPECTATORS_RECAP
+            recap_start = max(count - SPECTATORS_EVENTS, 0)
+            longest = SPECTATORS_RECAP
         else:
-            recap_start, longest = table.recap_start(seat), LONGEST_RECAP
+            recap_start = table.recap_start(seat)
+            longest = LONGEST_RECAP
         lines = table.story(seat, min(start, recap_start), you=seat)
         recap = [line for line in lines if line.at >= recap_start and line.kind != "end"]
         scene = scene_of(table, seat, recap[-longest:])
@@ -68,7 +72,8 @@ class Framer:
         shown = (hash(html), number, count, bool(table.open_seats))
         if shown == self._last:
             return None
-        self._last, self.cursor = shown, count
+        self._last = shown
+        self.cursor = count
         return to_json(
             {
                 "html": html,
@@ -85,7 +90,8 @@ class Framer:
 
 
 def scene_of(table: SiteTable, seat: int | None, recap: list[Line]) -> Scene:
-    guide, is_over = table.game.guide, table.is_over
+    guide = table.game.guide
+    is_over = table.is_over
     view = None if seat is None else table.view(seat)
     mover = None if is_over else table.to_move
     is_taught = view is not None and table.is_guided and seat == mover

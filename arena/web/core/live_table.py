@@ -24,7 +24,9 @@ class CloseSocket(NamedTuple):
     code: int
 
 
-COME_BACK, RESTING, REFUSED = CloseSocket(1012), CloseSocket(4000), CloseSocket(4001)
+COME_BACK = CloseSocket(1012)
+RESTING = CloseSocket(4000)
+REFUSED = CloseSocket(4001)
 
 
 class Watcher:
@@ -99,7 +101,8 @@ class LiveTable:
             raise
         awaited = None if table.is_over else (table.to_move, table.decisions(table.to_move))
         if awaited != self._awaited:
-            self._awaited, self._awaited_since = awaited, monotonic()
+            self._awaited = awaited
+            self._awaited_since = monotonic()
         for watcher in self.watchers:
             if frame := watcher.framer.frame(table, self.ending):
                 watcher.send(frame)
@@ -126,7 +129,8 @@ class LiveTable:
 
     async def watch(self, watcher: Watcher) -> None:
         """Start sending frames. Someone who comes back gets their seat back."""
-        seat, limits = watcher.seat, self._limits
+        seat = watcher.seat
+        limits = self._limits
         if self.table.may_undo:  # and so what it was told may since have been taken back
             watcher.framer.cursor = 0
 
@@ -150,7 +154,8 @@ class LiveTable:
 
     def hand_over(self, asker: int, seat: int) -> None:
         """Let a bot play for the person who is holding the table up."""
-        table, patience = self.table, self._limits.patience_seconds
+        table = self.table
+        patience = self._limits.patience_seconds
         if asker in table.stand_ins or seat == asker:
             raise Forbidden("Only another player, who is still playing, can hand a seat over.")
         table.check_turn(seat)

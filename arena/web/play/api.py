@@ -85,7 +85,8 @@ async def create_table(
     body: NewTableDocument, request: Request, site: Site, credentials: Credentials
 ) -> SeatDocument:
     """Deal a game, and take the seat `me`. Only a private contest's entries need an account."""
-    token, wanted = new_key(), SiteTableRequest(**body.model_dump())
+    token = new_key()
+    wanted = SiteTableRequest(**body.model_dump())
     live = await add_table(site, request, wanted, key_hash(token), credentials)
     seat = live.table.seat_of(key_hash(token))
     assert seat is not None
@@ -95,7 +96,9 @@ async def create_table(
 @router.post("/tables/{id}/seats")
 async def take_seat(id: str, site: Site, body: NewSeatDocument | None = None) -> SeatDocument:
     """Take the first open seat."""
-    live, token, name = await site.table(id), new_key(), body.name if body else ""
+    live = await site.table(id)
+    token = new_key()
+    name = body.name if body else ""
     seat = await live.change(lambda: live.table.sit(key_hash(token), name, is_brisk=False))
     return SeatDocument(id=live.table.code, token=token, seat=seat)
 
@@ -113,7 +116,8 @@ async def make_move(
 ) -> PositionDocument:
     """Make the seat's decision with this number. A number that was already played gets 409."""
     live = await site.table(id)
-    table, seat = live.table, await seat_of(site, live, credentials)
+    table = live.table
+    seat = await seat_of(site, live, credentials)
     table.check_number(seat, body.number)
     await live.change(lambda: table.play_numbered(seat, body.number, [body.move]))
     return await position(live, seat)

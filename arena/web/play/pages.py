@@ -46,7 +46,8 @@ async def board_asset(path: str, request: Request) -> Response:
 @router.get("/")
 def front_page(request: Request, site: Site, guest: Guest) -> Response:
     workspace = site.workspace
-    contest, viewer = find_contest(workspace), viewer_of(request, site, None)
+    contest = find_contest(workspace)
+    viewer = viewer_of(request, site, None)
     return page(
         "home.html",
         offers=offers(),

@@ -60,7 +60,8 @@ async def attend(socket: WebSocket, code: str, site: SiteState, guest: str, curs
         await socket.close(REFUSED.code)
         return
     sender = asyncio.create_task(send_all(socket, watcher))
-    who, uncounted = f"{live.table.code}/{guest}", 0
+    who = f"{live.table.code}/{guest}"
+    uncounted = 0
     try:
         while (received := await socket.receive())["type"] == "websocket.receive":
             try:
@@ -91,7 +92,9 @@ def read_message(text: str | None) -> Message:
 
 
 async def answer(message: Message, site: SiteState, live: LiveTable, watcher: Watcher) -> None:
-    table, seat, value = live.table, watcher.seat, message.value
+    table = live.table
+    seat = watcher.seat
+    value = message.value
     number = -1 if message.number is None else message.number
     if message.do == "ping":
         watcher.send(PONG)
@@ -133,7 +136,8 @@ def start_hint(site: SiteState, live: LiveTable, watcher: Watcher, seat: int, nu
     table = live.table
     table.check_number(seat, number)
     site.rates.count("hints", f"{table.code}/{seat}")
-    view, moves = table.view(seat), table.game.all_moves
+    view = table.view(seat)
+    moves = table.game.all_moves
 
     def send(search: asyncio.Future[list[Hint]]) -> None:
         if search.cancelled():

@@ -79,7 +79,8 @@ def test_the_full_screen_asks_the_partners_for_an_idea(api):
 def test_plain_is_brisk_on_a_terminal_and_asks_a_script_every_step(arena):
     words = "play", "--plain", "--vs", "easy", "--set", "turn_cap=5", "--seed", 1
     piped = arena(*words, typed="1\n" * 99).stdout
-    assert ("End turn and submit" in piped, "1. pay" in piped) == (False, True)
+    assert "End turn and submit" not in piped
+    assert "1. pay" in piped
     assert "rejected" in piped
 
     ours, theirs = os.openpty()
@@ -90,7 +91,8 @@ def test_plain_is_brisk_on_a_terminal_and_asks_a_script_every_step(arena):
         seen += os.read(ours, 1 << 16)
     os.close(ours)
     os.close(theirs)
-    assert (b"End turn and submit" in seen, b"1. pay" in seen) == (True, False)
+    assert b"End turn and submit" in seen
+    assert b"1. pay" not in seen
     assert b"rejected" not in seen
 
 

@@ -14,7 +14,6 @@ from tournaments.ratings.levels import LEVELS, load_level_ratings
 from tournaments.schedule.terms import terms_for
 
 ONES = "1\n" * 1000
-
 RATINGS = load_level_ratings("mmoist")
 
 
@@ -142,7 +141,8 @@ def test_a_bot_that_no_longer_starts_costs_no_saved_game(arena):
     needed.unlink()
     # In a new process, since this one has imported the bot already.
     refusal = arena("play", "--resume", status=1, spawn=True)
-    assert ("kept as it was" in refusal.stderr, refusal.stdout) == (True, "")
+    assert "kept as it was" in refusal.stderr
+    assert refusal.stdout == ""
     assert arena.sql("SELECT moves, scores FROM game") == before
 
 
@@ -154,12 +154,15 @@ def test_a_partners_forfeit_is_told_when_it_happens(arena):
 def test_a_deal_is_rated_only_once(arena):
     games = [arena("play", "--vs", level, "--seed", 5, typed=ONES) for level in ("easy", "normal")]
     games.append(arena("play", "--vs", "easy", "--seed", 5, "--move-time", 2, typed=ONES))
-    assert ["not rated" in each.stdout for each in games] == [False, True, True]
+    fresh, with_another_bot, with_another_clock = games
+    assert "not rated" not in fresh.stdout
+    assert "not rated" in with_another_bot.stdout
+    assert "not rated" in with_another_clock.stdout
 
 
 def test_a_rating_against_an_unknown_opponent_says_how_little_it_means(arena):
-    games = [arena("play", "--vs", bot, typed=ONES).stdout for bot in ("easy", "random")]
-    assert ["is hardly rated" in each for each in games] == [False, True]
+    assert "is hardly rated" not in arena("play", "--vs", "easy", typed=ONES).stdout
+    assert "is hardly rated" in arena("play", "--vs", "random", typed=ONES).stdout
 
 
 def test_the_last_game_is_the_one_that_ended_last(arena, either_database):
@@ -191,4 +194,5 @@ def test_a_saved_game_under_old_rules_does_not_block_the_others(arena):
     arena.sql("UPDATE pool SET rules_version = 0")
     arena("play", "--vs", "easy", "--set", "turn_cap=1")
     done = arena("play", "--resume", typed="1\n" * 30)
-    assert ("Scores:" in done.stdout, "Game 1 cannot go on" in done.stderr) == (True, True)
+    assert "Scores:" in done.stdout
+    assert "Game 1 cannot go on" in done.stderr

@@ -82,8 +82,11 @@ def test_the_command_prints_every_copy_with_its_flavour_and_the_credit(arena):
         "rules", "--deck", deck, "--print", "a.html", "--paper", "Letter", "--save-ink"
     )
     page = (arena.folder / found["file"]).read_text("utf-8")
-    assert (found["cards"], page.count("&lt;b&gt;old"), "Hack-a-thingie" in page) == (94, 4, True)
-    assert ('class="letter"' in page, ' light">' in page) == (True, True)
+    assert found["cards"] == 94
+    assert page.count("&lt;b&gt;old") == 4
+    assert "Hack-a-thingie" in page
+    assert 'class="letter"' in page
+    assert ' light">' in page
     assert arena.json("rules", "open-science", "--print", "b.html")["cards"] == 80
 
 

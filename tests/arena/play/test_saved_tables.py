@@ -70,7 +70,8 @@ def test_of_two_threads_that_send_one_move_only_one_is_heard(api):
 
     with ThreadPoolExecutor() as pool:
         errors = [each.exception() for each in [pool.submit(end_turn), pool.submit(end_turn)]]
-    assert sorted(isinstance(error, IllegalMove) for error in errors) == [False, True]
+    assert len(errors) == 2
+    assert sum(isinstance(error, IllegalMove) for error in errors) == 1
     assert api.unfinished()[0].moves == moves + 1
 
 

@@ -125,7 +125,8 @@ def test_a_click_explains_a_card_or_chooses_and_undo_takes_it_back(api):
     explained, played = at_table(table, script)
     assert "Not now: it costs 10 AP and you have 0" in " ".join(explained.split())
     assert played == (1, ["maths Undergrad"])
-    assert (api.unfinished()[0].moves, table.is_rated) == (0, False)
+    assert api.unfinished()[0].moves == 0
+    assert not table.is_rated
 
 
 def test_a_lab_of_fifteen_fits_a_small_ascii_screen_and_is_asked_in_steps(api):
@@ -148,7 +149,9 @@ def test_a_lab_of_fifteen_fits_a_small_ascii_screen_and_is_asked_in_steps(api):
 
     first, further, hidden_rows = at_table(table, script, is_ascii=True)
     assert ("1 pay" in first, "2 fire ..." in first, "[b]Zoe" in first) == (True,) * 3
-    assert (first.isascii(), further, hidden_rows) == (True, 12, 0)
+    assert first.isascii()
+    assert further == 12
+    assert hidden_rows == 0
 
 
 def test_the_screen_answers_while_a_bot_thinks(api):
@@ -171,7 +174,8 @@ def test_the_screen_answers_while_a_bot_thinks(api):
 
     waiting, rules = asyncio.run(run())
     released.set()
-    assert ("is thinking" in waiting, "The rules" in rules) == (True, True)
+    assert "is thinking" in waiting
+    assert "The rules" in rules
 
 
 @pytest.mark.parametrize("name", GAMES)

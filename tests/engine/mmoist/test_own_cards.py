@@ -83,7 +83,8 @@ def test_drawing_is_secret_and_gaining_ap_strengthens_the_paper(set_up):
     state.play("play Coffee")
     assert (names(lab(state, 0).hand), lab(state, 0).ap) == (["Workshop", "Illness"], 4)
     seen = [event.text for event in state.view(1).events]
-    assert (seen.count("draws a card") >= 2, seen[-1]) == (True, "gains 4 AP, and has 4")
+    assert seen.count("draws a card") >= 2
+    assert seen[-1] == "gains 4 AP, and has 4"
 
 
 def test_a_free_card_that_draws_itself_cannot_be_played_for_ever(set_up):

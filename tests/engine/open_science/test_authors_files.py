@@ -261,4 +261,5 @@ def test_a_key_on_every_card_is_one_fault_and_comes_after_the_others(tmp_path, f
         load(tmp_path, files)
     first, last = caught.value.faults
     assert "unknown type 'Levitate'" in first
-    assert ("unknown key 'art'" in last, last.endswith("39 other places.")) == (True, True)
+    assert "unknown key 'art'" in last
+    assert last.endswith("39 other places.")

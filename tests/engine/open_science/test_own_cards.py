@@ -54,7 +54,8 @@ def test_an_event_among_further_draws_is_finished_before_the_next(deck):
 def test_further_draws_come_each_turn_and_stop_where_the_deck_does(deck):
     assert hand(starting_with("A1", {"kept": "X2"}, then="A2 A3", deck=deck), 0) == ["A1", "A2"]
     state = starting_with("X1", then="A1", size=2, deck=deck)
-    assert (hand(state, 0), state.is_over) == (["A1"], False)
+    assert hand(state, 0) == ["A1"]
+    assert not state.is_over
 
 
 def test_a_charge_falls_on_open_alone_and_a_surcharge_on_both(deck):

@@ -140,7 +140,9 @@ def test_15_teaching():
     assert state.to_move == 1
     assert offered(state) == {"forget protocols.io", "forget Github", "forget bioarxiv"}
     a, b, _ = table(play(state, "forget protocols.io")).players
-    assert (ids(b.tools), ids(b.tools_in_hand), a.meets_objective) == (["T2", "T4"], ["T1"], True)
+    assert ids(b.tools) == ["T2", "T4"]
+    assert ids(b.tools_in_hand) == ["T1"]
+    assert a.meets_objective
 
 
 def test_16_workshop():

@@ -63,7 +63,8 @@ def test_a_stale_doubled_illegal_or_out_of_turn_move_changes_nothing(site):
         (mover.send(str(number), move), 422, "`number`"),
         (mover.send(number, "x" * 201), 422, "`move`"),
     ]:
-        assert (reply.status_code, cause in reply.json()["detail"]) == (status, True), reply.text
+        assert reply.status_code == status, reply.text
+        assert cause in reply.json()["detail"], reply.text
     assert (mover.position(), other.position()) == now
 
 
@@ -165,7 +166,8 @@ def test_rates_are_limited_by_seat_and_by_address(serve):
     assert [eager.read().status_code for _ in range(4)] == [200, 200, 200, 429]
     assert calm.read().status_code == 200
     refused = site.visitor().post("/tables", data={"game": "mmoist", "others": "easy"})
-    assert (refused.status_code, "the limit is 2 per hour" in refused.text) == (429, True)
+    assert refused.status_code == 429
+    assert "the limit is 2 per hour" in refused.text
 
 
 def test_the_routes_are_described_and_no_page_loads_from_another_host(site):

@@ -124,7 +124,8 @@ def test_a_socket_that_dies_without_closing_is_replaced_and_repeats_no_line(pers
     caught_up = ada.log
     ada.page.reload()
     ada.wait_for_turn()
-    assert (len(caught_up) > told, caught_up) == (True, ada.log)
+    assert len(caught_up) > told
+    assert caught_up == ada.log
 
 
 def start_server(arena, port=0):

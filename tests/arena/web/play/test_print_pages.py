@@ -15,7 +15,8 @@ def test_an_uploaded_deck_is_printed_and_its_flavour_reaches_nobody_else(site):
     assert 'href="/print"' in visitor.get("/").text
     assert visitor.get("/print").text.count("Make the pages") == 2
     own = printed(visitor, DECK.replace("hire = 10", 'hire = 10\nflavour = "Tenured"')).text
-    assert (own.count("Tenured"), "<style" in own) == (4, False)  # which the site's policy bars
+    assert own.count("Tenured") == 4
+    assert "<style" not in own  # which the site's policy bars
     assert "Tenured" not in printed(visitor, DECK).text + printed(visitor).text
     assert "Each of the 5 players" in printed(visitor, game="open-science", size=5).text
 
@@ -23,5 +24,6 @@ def test_an_uploaded_deck_is_printed_and_its_flavour_reaches_nobody_else(site):
 def test_a_faulty_deck_and_too_many_are_refused(serve):
     visitor = serve(prints="2 per minute").visitor()
     refusal = printed(visitor, DECK.replace("gain_if", "gain_fi"))
-    assert (refusal.status_code, "gain_fi" in refusal.text) == (400, True)
+    assert refusal.status_code == 400
+    assert "gain_fi" in refusal.text
     assert [printed(visitor).status_code for _ in range(2)] == [200, 429]

@@ -20,8 +20,10 @@ def test_a_puzzle_offers_every_move_hints_at_none_and_is_marked_as_the_exam_is(s
         assert set(re.findall(r'data-do="move" data-value="(.*?)"', page)) == set(map(str, ids))
         assert "data-default" not in page
         right, wrong = (visitor.get(f"{path}?move={ids[n]}").text for n in (0, -1))
-        assert ("Right!" in right, 'data-do="move"' in right) == (True, False)
-        assert ("game is over" in right, "You is" in right) == (False, False)
+        assert "Right!" in right
+        assert 'data-do="move"' not in right
+        assert "game is over" not in right
+        assert "You is" not in right
         assert f"gives up {100 * max(position.losses.values()):.0f} points" in words(wrong)
 
 

@@ -176,7 +176,8 @@ def test_names_stay_text_on_every_page(site, game, size):
 def test_another_sites_page_can_neither_post_nor_open_a_socket(arena, site):
     ada, form = site.visitor(), {"game": "mmoist", "others": "easy"}
     cookie = ada.get("/").headers["set-cookie"]
-    assert ("HttpOnly; SameSite=Lax" in cookie, "Secure" in cookie) == (True, False)
+    assert "HttpOnly; SameSite=Lax" in cookie
+    assert "Secure" not in cookie
     for origin in ("http://elsewhere.test", "null", f"{site.url}0"):
         assert ada.post("/tables", data=form, headers={"Origin": origin}).status_code == 403
     assert arena.stored_games() == 0
@@ -192,7 +193,8 @@ def test_tables_connections_spectators_tabs_and_messages_have_limits(serve):
     code = ada.deal()
     first = ada.socket(code).catch_up()
     refused = ada.post("/tables", data={"game": "mmoist", "others": "easy"})
-    assert (refused.status_code, "limit on tables in play is 1" in refused.text) == (429, True)
+    assert refused.status_code == 429
+    assert "limit on tables in play is 1" in refused.text
     watching = site.visitor().socket(code).catch_up()
     assert "room for 1 spectators" in site.visitor().socket(code).receive()["error"]
     second = ada.socket(code).catch_up()
@@ -246,7 +248,8 @@ def test_a_users_deck_is_dealt_and_outlasts_a_restart_and_a_bad_one_is_explained
     assert "That rating does not apply to these rules" in ada.get(f"/t/{code}").text
     assert "does not apply" not in ada.get(f"/t/{ada.deal(others='easy')}").text
     rules = ada.get(f"/t/{code}/rules").text
-    assert ("&lt;img&gt;Boom" in rules, "<img" in rules) == (True, False)
+    assert "&lt;img&gt;Boom" in rules
+    assert "<img" not in rules
     assert ada.socket(code).finish().is_over
 
     wrong = {"deck": ("mine.toml", deck.replace("gain_if", "gain_fi").encode())}
@@ -295,7 +298,8 @@ def test_guests_are_not_told_why_an_entry_forfeited(arena, site, game, preset):
     tab = ada.socket(code).on_turn()
     assert "or entries" in tab.answer("undo")
     for shown in (tab.finish().text, ada.get(f"/t/{code}/replay").text):
-        assert ("boom forfeits" in shown, "my secret" in shown) == (True, False)
+        assert "boom forfeits" in shown
+        assert "my secret" not in shown
     assert "my secret" in arena("replay", "last", "--plain").stdout
 
 

@@ -49,7 +49,8 @@ def test_only_the_facilitator_seats_or_removes_people(site):
     assert ada.post(f"/w/{code}/remove", data={"name": "<img>"}).status_code == 403
     assert "Add an initial" in site.visitor().post(f"/w/{code}/members", data={"name": "ada"}).text
     room = leader.get(f"/w/{code}/room").text
-    assert ("&lt;img&gt;" in room, "<img" in room) == (True, False)
+    assert "&lt;img&gt;" in room
+    assert "<img" not in room
     leader.post(f"/w/{code}/remove", data={"name": "<img>"})
     assert "1 waiting" in leader.get(f"/w/{code}/room").text
     assert leader.post(f"/w/{code}/groups").status_code == 200
