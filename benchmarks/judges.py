@@ -17,7 +17,7 @@ from bots.ml.game_batch import GameBatch
 from bots.ml.learner import Learner
 from bots.ml.model import Model, rules_of, shipped_network, write_model
 from bots.ml.network import ONE_THREAD, Network, as_array
-from tournaments.ratings.judge import SHIPPED, Positions, after_chances, as_values
+from tournaments.ratings.judge import Positions, after_chances, as_values
 from tournaments.schedule.seeds import derive
 
 # For each game: batches kept, then the games in each of `ml` and of `heuristic`, then lessons
@@ -79,4 +79,4 @@ if __name__ == "__main__":
         network = train(game)
     # A model's file must have a table of chances, for which a judge has no use.
     model = Model(Network(network.weights, network.biases, ((0, 0),)), {"rules": rules_of(game)})
-    write_model(model, SHIPPED / f"{'-'.join(sys.argv[1:])}.npz")
+    write_model(model, game.parts.data / "judges" / f"{'-'.join(sys.argv[1:])}.npz")

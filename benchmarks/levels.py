@@ -7,7 +7,7 @@ from pathlib import Path
 
 from arena import Arena, load_game
 from bots.loading.loader import Loader
-from tournaments.ratings.levels import LADDER, LEVELS, USUAL, USUAL_ELO
+from tournaments.ratings.levels import LEVELS, USUAL, USUAL_ELO
 from tournaments.schedule.terms import terms_for
 
 DEALS = 150
@@ -29,7 +29,8 @@ def main():
         "elo": {row.bot: round(row.elo) for row in rows},
         "deals": [[*deal, count] for deal, count in sorted(deals.items())],
     }
-    LADDER.write_text(json.dumps(ladder) + "\n", encoding="utf-8")
+    path = load_game().parts.data / "levels.json"
+    path.write_text(json.dumps(ladder) + "\n", encoding="utf-8")
     for row in rows:
         print(f"{row.bot:12} {row.elo:.0f} ±{row.high - row.elo:.0f}")
 

@@ -15,9 +15,10 @@ import numpy as np
 from arena import load_game
 from bots.attachment import Attachment
 from bots.ml.learner import Learner
-from bots.ml.model import SHIPPED, Model, read_model, rules_of, shipped_network, write_model
+from bots.ml.model import Model, read_model, rules_of, shipped_network, write_model
 from bots.ml.network import ONE_THREAD, Network
 from bots.ml.shared import narrowed, widened
+from engine.open_science.game import OpenScience
 from engine.open_science.options import PRESETS
 from tournaments.runner.workers import WorkerPool
 from tournaments.schedule.seeds import derive
@@ -99,7 +100,9 @@ def served(shared, preset, players):
 def main(name):
     with WorkerPool(WORKERS) as pool, ONE_THREAD:
         if name == "easy":
-            shared = read_model(Attachment.read(str(SHIPPED / "open-science-shared.npz"))).network
+            shared = read_model(
+                Attachment.read(str(OpenScience.parts.data / "models" / "open-science-shared.npz"))
+            ).network
         else:
             shared = starting_point()
         for plan in PASSES[name]:
@@ -108,7 +111,9 @@ def main(name):
         jobs = [pool.submit(served, shared, *each) for each in product(presets, SEATS)]
         about = {"rules": {}, "serves": [job.result() for job in jobs]}
     network = Network(shared.weights, shared.biases, ((0, 0),))
-    write_model(Model(network, about), SHIPPED / f"open-science-{name}.npz")
+    write_model(
+        Model(network, about), OpenScience.parts.data / "models" / f"open-science-{name}.npz"
+    )
 
 
 if __name__ == "__main__":

@@ -16,6 +16,16 @@ from tests.command import CLASSROOM, ROOT, CommandLine
 from tests.warm_databases import sharing_schema_and_statements
 
 KUHN = ROOT / "examples/kuhn-poker"
+BARE_KUHN = """
+from engine.parts import Parts
+from kuhn_poker import KuhnPoker
+
+
+class Bare(KuhnPoker):
+    name = "bare-kuhn"
+    parts = Parts()
+    features = None
+"""
 
 # A shell's background job ignores Ctrl-C, and so would every command that the tests start.
 signal.signal(signal.SIGINT, signal.default_int_handler)
@@ -122,9 +132,17 @@ def kuhn_installed(arena, monkeypatch):
     ((name, target),) = project["entry-points"]["arena.games"].items()
     arena.write("site/kuhn-1.dist-info/METADATA", "Name: kuhn\nVersion: 1\n")
     arena.write("site/kuhn-1.dist-info/entry_points.txt", f"[arena.games]\n{name} = {target}\n")
-    arena.write("site/kuhn_poker.py", (KUHN / "kuhn_poker.py").read_text())
+    shutil.copytree(KUHN / "kuhn_poker", arena.folder / "site/kuhn_poker")
     monkeypatch.syspath_prepend(arena.folder / "site")
     monkeypatch.setenv("PYTHONPATH", str(arena.folder / "site"))
+
+
+@pytest.fixture
+def bare_kuhn_installed(arena, kuhn_installed):
+    """Kuhn poker with its rules alone, and no parts, under the name `bare-kuhn`."""
+    arena.write("site/bare-1.dist-info/METADATA", "Name: bare\nVersion: 1\n")
+    arena.write("site/bare-1.dist-info/entry_points.txt", "[arena.games]\nbare-kuhn = bare:Bare\n")
+    arena.write("site/bare.py", BARE_KUHN)
 
 
 @pytest.fixture

@@ -1,8 +1,11 @@
 """Whatever is in examples/ works."""
 
+from statistics import fmean
+
 from arena import load_game, play_game
 from engine.contract import Probes, check_contract
 from tests.command import ROOT
+from tournaments.ratings.luck import luck_of
 
 
 def test_kuhn_poker_keeps_the_contract(kuhn_installed):
@@ -22,7 +25,6 @@ def test_kuhn_poker_gets_the_whole_arena(arena, kuhn_installed, monkeypatch):
     assert "50 games" in balance
     assert "no winner" not in balance
     assert "reviewed" in arena("review", "last").stdout
-    assert "does not play" in arena.refuses("match", "heuristic", "--game", "kuhn-poker")
     result = arena.run(
         "random", "mcts:sims=40", "--game", "kuhn-poker", "--deals", 300, "--seed", 1
     )
@@ -34,6 +36,32 @@ def test_kuhn_poker_gets_the_whole_arena(arena, kuhn_installed, monkeypatch):
     monkeypatch.delenv("PYTHONPATH")  # its results outlive the package
     assert arena.json("tournament", "show", "kuhn-poker-1") == result
     assert arena.export("kuhn-poker-1")[0]["moves"][0] in ("check", "bet")
+
+
+def test_kuhn_poker_names_a_heuristic_and_a_starter_and_has_its_luck_measured(api, kuhn_installed):
+    api.new_bot("mine.py", "kuhn-poker")
+    bots = ["heuristic", "mine.py", "random"]
+    plain = api.run_tournament(bots, game="kuhn-poker", deals=200, seed=1, name="t")
+    assert plain.standings[-1].bot == "random"
+    assert [row.forfeits for row in plain.standings] == [0, 0, 0]
+    adjusted = api.tournament("t", adjust_luck=True)
+    assert adjusted.standings[0].elo != plain.standings[0].elo
+
+    game = load_game("kuhn-poker")
+    lucks = {"Jack": [], "Queen": [], "King": []}
+    for deal in range(30):
+        lucks[game.deal(deal).view(0).table.card].append(luck_of(game, deal, []))
+    assert fmean(lucks["Jack"]) < -0.1
+    assert fmean(lucks["King"]) > 0.1
+
+
+def test_a_game_with_no_parts_is_refused_only_what_needs_them(arena, bare_kuhn_installed):
+    game = "--game", "bare-kuhn"
+    assert "is dealt the" in arena("match", *game).stdout
+    for bot in ("heuristic", "casual"):
+        assert "does not play" in arena.refuses("match", bot, *game)
+    assert "no starter" in arena.refuses("bot", "new", "mine.py", *game)
+    assert "no cards to print" in arena.refuses("rules", "bare-kuhn", "--print", "cards.html")
 
 
 def test_the_example_bot_beats_random():

@@ -17,6 +17,7 @@ from kuhn_poker import KuhnPoker
 
 class Sealed(KuhnPoker):
     name = "sealed"
+    features = None
     parts = Parts(policy="sealed.policy:Secret", data=Path(__file__).with_name("data"))
 """
 BOT = """
@@ -40,7 +41,7 @@ def sealed_data(arena, kuhn_installed, monkeypatch):
         "site-packages/sealed-1.dist-info/entry_points.txt", "[arena.games]\nsealed = sealed:Sealed"
     )
     arena.write("site-packages/sealed/__init__.py", PLUGIN)
-    arena.write("site-packages/sealed/policy.py", "class Secret: pass")
+    arena.write("site-packages/sealed/policy.py", "class Secret:\n def __init__(self, game): pass")
     arena.write("site-packages/sealed/data/models/sealed.npz", "weights")
     arena.write("site-packages/sealed/data/exam.json", "answers")
     monkeypatch.syspath_prepend(home)

@@ -8,9 +8,10 @@ from statistics import fmean, stdev
 import pytest
 
 from arena import ArenaError, UsageError, load_bot
+from engine.mmoist.game import Mmoist
 from tests.bots.llm.server import Scripted, fails, first_move, says
 from tournaments.analysis.exam.making import judged
-from tournaments.analysis.exam.positions import SHIPPED, read_exam, shipped_exam
+from tournaments.analysis.exam.positions import read_exam, shipped_exam
 
 GAMES = ["mmoist", "open-science"]
 
@@ -123,12 +124,12 @@ def test_a_wrong_request_or_file_is_a_sentence(arena, api):
         ({"bot": None}, "Name a bot"),
         ({"size": 401}, "past the 400 positions"),
         ({"preset": "expansion"}, "For other rules"),
-        ({"positions": SHIPPED / "mmoist.json", "game": "open-science"}, "Leave `game` out"),
+        ({"positions": Mmoist.parts.exam(), "game": "open-science"}, "Leave `game` out"),
         ({"make": arena.write("old.json", "")}, "already exists"),
     ]:
         with pytest.raises(UsageError, match=cause):
             api.exam(**{"bot": "random"} | options)
-    good = json.loads((SHIPPED / "mmoist.json").read_bytes())
+    good = json.loads(Mmoist.parts.exam().read_bytes())
     one = good["positions"][0]
     for changes, cause in [
         ({"exam_format": 2}, "later release"),

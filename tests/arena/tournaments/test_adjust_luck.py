@@ -113,8 +113,10 @@ def test_a_play_test_narrows_the_first_players_score(arena):
     assert "with it left in" in (arena.folder / "p.html").read_text("utf-8")
 
 
-def test_a_game_that_nothing_can_value_is_refused_before_anything_is_stored(arena, kuhn_installed):
-    terms = "random", "mcts:sims=2", "--game", "kuhn-poker", "--deals", 2, "--name", "t"
+def test_a_game_that_nothing_can_value_is_refused_before_anything_is_stored(
+    arena, bare_kuhn_installed
+):
+    terms = "random", "mcts:sims=2", "--game", "bare-kuhn", "--deals", 2, "--name", "t"
     assert "Luck cannot be measured" in arena.refuses("tournament", "run", *terms, "--adjust-luck")
     arena.run(*terms)
     assert "Leave --adjust-luck out" in arena.refuses("tournament", "close", "t", "--adjust-luck")

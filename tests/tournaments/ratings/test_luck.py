@@ -12,7 +12,7 @@ from bots.heuristic import policy_for
 from bots.ml.model import fitting_network
 from engine.chance import OtherLuck
 from tests.engine.open_science.positions import position
-from tournaments.ratings.judge import SHIPPED, judge_for
+from tournaments.ratings.judge import judge_for
 from tournaments.ratings.luck import luck_of
 from tournaments.ratings.sprt import Pairs, elo_of, verdict
 from tournaments.ratings.tally import Tally
@@ -128,7 +128,8 @@ def test_other_lucks_cover_a_roll_evenly_and_each_is_fair():
 
 @pytest.mark.parametrize("rules", ["mmoist standard", "open-science standard", "open-science hard"])
 def test_a_shipped_judge_fits_its_rules(rules):
-    assert fitting_network(load_game(*rules.split()), SHIPPED)
+    game = load_game(*rules.split())
+    assert fitting_network(game, game.parts.judges())
 
 
 @cache

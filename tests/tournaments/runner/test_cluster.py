@@ -8,7 +8,7 @@ import sys
 
 import pytest
 
-from bots.ml.model import SHIPPED
+from engine.mmoist.game import Mmoist
 from tests.command import wait_until
 
 pytestmark = pytest.mark.external
@@ -63,7 +63,7 @@ def test_a_cluster_plays_the_local_games_even_if_a_worker_is_killed(arena, dask)
     victim, _ = dask.worker(), dask.worker()
     arena("rules", "--export-deck", "deck.toml")
     model = arena.write("m.npz", "")
-    model.write_bytes((SHIPPED / "mmoist.npz").read_bytes())
+    model.write_bytes((Mmoist.parts.data / "models/mmoist.npz").read_bytes())
     field = arena.bot("curious.py", CURIOUS), "ml:model=m.npz", "mcts:sims=5", "--deck", "deck.toml"
     terms = "--deals", 60, "--seed", 1, "--name", "t"
     run = arena.start("tournament", "run", *field, *terms, "--cluster", dask.address, "--json")

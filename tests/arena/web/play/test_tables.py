@@ -269,6 +269,31 @@ def test_a_game_from_another_package_gets_a_plain_table(kuhn_installed, site):
     assert ada.get(f"/t/{code}/replay").status_code == 200
 
 
+def test_the_front_page_offers_what_each_games_parts_allow(bare_kuhn_installed, site):
+    page = site.visitor().get("/").text
+    panels = dict(re.findall(r'(?s)class="panel game" id="(.*?)">(.*?)</section>', page))
+    offers = {
+        name: set(re.findall("Learn as you play|Puzzles|Expert|casual|champion|mcts", panel))
+        for name, panel in panels.items()
+    }
+    assert offers == {
+        "mmoist": {"Learn as you play", "Puzzles", "Expert", "casual", "champion", "mcts"},
+        "open-science": {"Learn as you play", "Puzzles", "casual", "champion", "mcts"},
+        "kuhn-poker": {"Expert", "casual", "mcts"},
+        "bare-kuhn": {"mcts"},
+    }
+
+
+def test_the_boards_style_sheet_holds_each_games_own_and_is_sent_only_once(site):
+    ada = site.visitor()
+    sheet = ada.get("/static/tabletop/board.css")
+    assert sheet.headers["Content-Type"].startswith("text/css")
+    assert ".mmoist .bench" in sheet.text
+    assert ".open-science .way" in sheet.text
+    assert ada.get(sheet.url, headers={"If-None-Match": sheet.headers["ETag"]}).status_code == 304
+    assert ada.get("/static/tabletop/nothing.css").status_code == 404
+
+
 def test_a_program_takes_its_seat_back_by_asking_again(serve):
     site = serve(patience_seconds=0)
     program, ada = site.program(seats=["me", "open"]), site.visitor()
