@@ -8,6 +8,7 @@ import gc
 import inspect
 import marshal
 import os
+import pkgutil
 import runpy
 import select
 import socket
@@ -31,7 +32,6 @@ USERS = {
 READ_AT_START = ("PYTHON", "LANG", "LC_", "TZ", "ARENA_PURE")
 """How the names of variables begin that a running Python would not notice a change in."""
 GAMES = ("mmoist", "open-science")
-COMMANDS_IMPORT = ("alembic.command", "arena.api", "arena.web.app", "tournaments.runner.run")
 ZYGOTE_ENV = bare_environment(Path("/"))
 
 
@@ -149,6 +149,12 @@ def forking_from_templates():
 # The rest runs in a template.
 
 
+def import_all(*packages):
+    for name in packages:
+        for module in pkgutil.walk_packages(import_module(name).__path__, f"{name}."):
+            import_module(module.name)
+
+
 def load_zygote():
     """Load no more than a zygote does: a contest may bar the built-in bots, and limits memory."""
     from bots.isolation.wire import pack_setup
@@ -165,7 +171,7 @@ def load_worker(zygotes_line):
 
     line = socket.socket(fileno=int(zygotes_line))
     forked.Popen = partial(start, lambda: line, ZYGOTE_ENV)
-    import_module("tournaments.runner.executors")
+    import_all("tournaments.runner", "arena.service.contest")  # the site's checks and ladder
     for target in BUILT_IN.values():
         import_module(target.partition(":")[0])
     for name in GAMES:
@@ -175,8 +181,8 @@ def load_worker(zygotes_line):
 
 
 def load_command():
-    for name in COMMANDS_IMPORT:
-        import_module(name)
+    import_all("arena.web", "arena.service.tournaments", "arena.terminal.tournaments")
+    import_module("alembic.command")
     import_module("arena.cli").parser()
 
 
