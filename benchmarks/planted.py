@@ -93,7 +93,7 @@ class Ladder:
         """Play until a condition holds, or the ladder rests. Return whether it rests."""
         while not until():
             while len(self.begun) < self.workers and (turn := self.pairing.begin_turn()):
-                owners = turn.climber.owner, turn.rival.owner
+                owners = turn.player.owner, turn.rival.owner
                 seconds = turn.deals * max(self.seconds[each] for each in owners)
                 places = [self.places[each] for each in owners]
                 heapq.heappush(self.begun, (self.now + seconds, next(DEALS), seconds, turn, places))
@@ -106,7 +106,7 @@ class Ladder:
         return False
 
     def end_turn(self, time, _, seconds, turn, places):
-        self.now, scores, owners = time, [], (turn.climber.owner, turn.rival.owner)
+        self.now, scores, owners = time, [], (turn.player.owner, turn.rival.owner)
         for _ in range(turn.deals):
             games = deal(self.rng, places, self.strengths)
             for game in games:
@@ -120,10 +120,11 @@ class Ladder:
     def fit(self):
         """Return each owner's rating."""
         owners = {self.keys[place]: owner for owner, place in self.places.items()}
-        self.rows = {row.bot: row for row in self.tally.standings().rows}
-        rows = [row for row in self.rows.values() if row.bot in owners]
-        elos = {owners[row.bot]: row.elo for row in rows if row.elo is not None}
-        self.pairing.rate(elos, {owners[key] for key in clearly_placed(rows)})
+        standings = self.tally.standings(listed=owners)
+        self.rows = {row.bot: row for row in standings.rows}
+        elos = {owners[row.bot]: row.elo for row in standings.rows if row.elo is not None}
+        apart = clearly_placed(standings.rows, standings.close_calls)
+        self.pairing.rate(elos, {owners[key] for key in apart})
         self.fitted = self.games
         return elos
 

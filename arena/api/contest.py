@@ -53,6 +53,11 @@ class ContestMethods(Methods):
     @takes(SubmitRequest)
     def submit(self, request: SubmitRequest) -> SubmissionDocument:
         """Check entries, and store the good ones: `arena bot submit`."""
+        if request.to is not None:
+            from arena.service.contest.entries.client import submit_to_site
+
+            return submit_to_site(request)
+
         from arena.service.contest.entries.submit import submit
 
         return submit(self._workspace, request)
@@ -73,14 +78,14 @@ class ContestMethods(Methods):
     @takes(RetireRequest)
     def retire(self, request: RetireRequest) -> RetirementDocument:
         """Leave a bot out of later contests, keeping its results: `arena bot retire`."""
-        from arena.service.contest.entries.versions import retire_bot
+        from arena.service.contest.removal import retire_bot
 
         return retire_bot(self._workspace, request.name)
 
     @takes(WithdrawRequest)
     def withdraw(self, request: WithdrawRequest) -> ContestantDocument:
         """Take back a version that was credited to the wrong person: `arena bot withdraw`."""
-        from arena.service.contest.entries.versions import withdraw_version
+        from arena.service.contest.removal import withdraw_version
 
         return withdraw_version(self._workspace, request.entry, request.undo)
 
@@ -202,13 +207,13 @@ class ContestMethods(Methods):
     @takes(UserRequest)
     def disable_user(self, request: UserRequest) -> UserDocument:
         """Shut someone out, and take their entry off the ladder: `arena user disable`."""
-        from arena.service.contest.accounts import disable_user
+        from arena.service.contest.removal import disable_user
 
         return disable_user(self._workspace, request.name)
 
     @takes(UserRequest)
     def enable_user(self, request: UserRequest) -> UserDocument:
         """Undo `disable_user`: `arena user enable`."""
-        from arena.service.contest.accounts import disable_user
+        from arena.service.contest.removal import enable_user
 
-        return disable_user(self._workspace, request.name, is_disabled=False)
+        return enable_user(self._workspace, request.name)

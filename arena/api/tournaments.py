@@ -108,14 +108,14 @@ class TournamentMethods(Methods):
     @takes(ReplayForfeitsRequest)
     def replay_forfeits(self, request: ReplayForfeitsRequest) -> TournamentDocument:
         """Play an entrant's forfeited games again, keeping the old: `arena tournament replay`."""
-        from arena.service.tournaments.appeals import replay_forfeits
+        from arena.service.course.appeals import replay_forfeits
 
         return replay_forfeits(self._workspace, request)
 
     @takes(ExcludeRequest)
     def exclude(self, request: ExcludeRequest) -> TournamentDocument:
         """Rate a finished tournament without an entrant: `arena tournament exclude`."""
-        from arena.service.tournaments.appeals import exclude_entrant
+        from arena.service.course.appeals import exclude_entrant
 
         return exclude_entrant(self._workspace, request)
 

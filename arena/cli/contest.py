@@ -125,6 +125,6 @@ def show_terms(run: Invocation, found: "ContestDocument") -> None:
 
 
 def show_ladder(run: Invocation, standings: "LadderDocument") -> None:
-    from arena.terminal.contest.settings import rungs
+    from arena.terminal.contest.settings import ladder_standings
 
-    run.show(standings, rungs)
+    run.show(standings, ladder_standings)

@@ -21,7 +21,7 @@ def add(run: Invocation) -> None:
 
     Example: arena user add ada --author "Ada Lovelace"
     """
-    from arena.terminal.contest.settings import links_csv, skipped_sentence
+    from arena.views.contest import links_csv, skipped_sentence
 
     if "name" in run.options and "roster" not in run.options:
         show_invitation(run, run.call(Arena.add_user))
@@ -46,7 +46,7 @@ def links(run: Invocation) -> None:
 
     Example: arena user links --db contest.db
     """
-    from arena.terminal.contest.settings import links_csv
+    from arena.views.contest import links_csv
 
     renewed = run.call(Arena.renew_links)
     if run.as_json:

@@ -1,6 +1,9 @@
-"""Refuses a file that cannot or must not be written, before any work is done for it."""
+"""Files that are written. One that cannot or must not be is refused before any work is done."""
 
+import io
 import os
+import zipfile
+from collections.abc import Mapping
 from pathlib import Path
 
 from arena.service.workspace import Workspace
@@ -48,3 +51,11 @@ def check_page(workspace: Workspace, out: Path, force: bool, *inputs: Input) -> 
 def check_folder(out: Path) -> None:
     if out.exists() and not out.is_dir():
         raise UsageError(f"{out} is a file. Name a folder for `out`.")
+
+
+def zipped(files: Mapping[str, bytes]) -> bytes:
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, data in files.items():
+            archive.writestr(name, data)
+    return packed.getvalue()

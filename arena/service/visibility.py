@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Container, Iterable, Mapping
+from collections.abc import Collection, Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from arena.service.workspace import Workspace
 from tournaments.contest.aliases import new_alias
@@ -15,7 +15,11 @@ from tournaments.schedule.tournament import Tournament
 if TYPE_CHECKING:
     from tournaments.ratings.standings import Standing
     from tournaments.schedule.contest import ContestTerms, Settings
-    from tournaments.store.accounts import Account
+    from tournaments.schedule.entrants import Account
+    from tournaments.store.games import StoredGame
+
+
+Row = TypeVar("Row", bound="Standing")
 
 
 class Viewer(StrEnum):
@@ -84,7 +88,7 @@ def under_aliases(access: Access) -> Access:
     return replace(access, notes=False, others_logs=False)
 
 
-def without_reasons(row: Standing) -> Standing:
+def without_reasons(row: Row) -> Row:
     """Return a row for those who may not know why its bot forfeited."""
     return row.changed(forfeit_reasons=[])
 
@@ -126,7 +130,8 @@ def forfeits_for(seats: Container[int], forfeits: Iterable[Forfeit]) -> tuple[Fo
 
 def record_for(seats: Container[int], record: Record) -> Record:
     """Return a game with the notes, the output and the reasons of only these seats."""
-    state, notes = record.game.deal(record.seed), {}
+    state = record.game.deal(record.seed)
+    notes = {}
     for number, move in enumerate(record.moves):
         if number in record.notes and state.to_move in seats:
             notes[number] = record.notes[number]
@@ -136,24 +141,78 @@ def record_for(seats: Container[int], record: Record) -> Record:
     return replace(record, notes=notes, outputs=outputs, forfeits=forfeits)
 
 
+class OwnView(NamedTuple):
+    record: Record
+    bot_seeds: dict[int, int]
+
+
+def as_seen_from(workspace: Workspace, game: StoredGame, seats: Collection[int]) -> OwnView:
+    """Return a game with the notes, output, reasons and seeds of only the bots in these seats."""
+    record = replace(game.record, outputs=workspace.store.games.outputs(game.id))
+    return OwnView(record_for(seats, record), {seat: game.bot_seeds[seat] for seat in seats})
+
+
+def seats_open_to(viewer: Account, versions: Container[int], game: StoredGame) -> list[int]:
+    """Return the seats whose work someone may see. `versions` are those that count as theirs."""
+    return [
+        seat
+        for seat, bot in enumerate(game.bots)
+        if viewer.is_organiser or (bot.owner == viewer.name and bot.number in versions)
+    ]
+
+
+def without_authors(record: Record) -> Record:
+    """Return a game for those who know its entries by alias. A note or a reason can name one."""
+    return replace(for_guests(record), notes={}, outputs={})
+
+
+# Public names
+
+
+def load_public_names(workspace: Workspace, entries: Sequence[str | None]) -> dict[str, str]:
+    """Return what the public calls each entry, such as `ada@2`. Pass None for any other entrant.
+
+    It is its owner's alias, which is made here if they have none. A withdrawn version may be
+    somebody else's work, and so goes by its place in `entries`.
+    """
+    store = workspace.store
+    owners = {entry: entry.rpartition("@")[0] for entry in entries if entry}
+    if not owners:
+        return {}
+    aliases = store.accounts.aliases(owners.values(), new_alias)
+    withdrawn = store.contest.withdrawn_entries()
+    return {
+        entry: f"Withdrawn entry {place}" if entry in withdrawn else aliases[owners[entry]]
+        for place, entry in enumerate(entries, 1)
+        if entry
+    }
+
+
 def public_labels(workspace: Workspace, tournament: Tournament) -> dict[str, str]:
-    """Return what the public sees in place of each label. An entry with no alias is given one."""
-    accounts = workspace.store.accounts
-    owners = {bot.owner for bot in tournament.bots if bot.entry}
-    aliases = accounts.aliases()
-    if owners - aliases.keys():
-        accounts.give_aliases(owners, new_alias)
-        aliases = accounts.aliases()
+    """Return what the public sees in place of each label. A second version is numbered."""
+    names = load_public_names(workspace, [bot.entry for bot in tournament.bots])
     labels: dict[str, str] = {}
-    withdrawn = workspace.store.contest.withdrawn_entries()
-    for place, bot in enumerate(tournament.bots, 1):
-        shown = aliases[bot.owner] if bot.entry else bot.label
-        if bot.entry in withdrawn:
-            shown = f"Withdrawn entry {place}"
-        elif bot.entry and shown in labels.values():
+    for bot in tournament.bots:
+        shown = names[bot.entry] if bot.entry else bot.label
+        if bot.entry and shown in labels.values():
             shown += f"@{bot.number}"
         labels.setdefault(bot.label, shown)
     return labels
+
+
+def load_playable_entries(
+    workspace: Workspace, contest: ContestTerms | None, viewer: Account | None
+) -> dict[str, str]:
+    """Return the entries that someone may play at a table, by their public names."""
+    if contest and not may_see_contest(contest.settings, viewer):
+        return {}
+    game = contest.conditions.terms.setup.name if contest else None
+    is_organiser = viewer is not None and viewer.is_organiser
+    entries = workspace.store.ladders.entries(game)
+    names = load_public_names(
+        workspace, [each.spec for each in entries if each.is_ranked or is_organiser]
+    )
+    return {name: entry for entry, name in names.items()}
 
 
 def relabelled(tournament: Tournament, labels: Mapping[str, str]) -> Tournament:

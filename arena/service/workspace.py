@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import threading
-from dataclasses import replace
 from typing import TYPE_CHECKING, Protocol, Self
 from weakref import WeakSet
 
@@ -47,9 +46,7 @@ class Workspace:
         """
         bot = self.store.contest.submitted(name)
         contest = self.store.terms.find() if bot and bot.model else None
-        if bot and contest and not contest.settings.objection_to(bot.model):
-            return replace(bot, options=contest.settings.model_options)
-        return bot
+        return contest.settings.with_server(bot) if bot and contest else bot
 
     def submitted_names(self) -> list[str]:
         return self.store.contest.submitted_names()
@@ -61,7 +58,8 @@ class Workspace:
 
     def close(self) -> None:
         with self._lock:
-            tables, store = list(self._tables), self._store
+            tables = list(self._tables)
+            store = self._store
         for table in tables:
             table.close()
         if store is not None:

@@ -4,18 +4,9 @@ from rich.console import Group, RenderableType
 
 from arena.documents.course import GradeDocument, GradesDocument, SimilarDocument
 from arena.terminal.style import heading, names, numbers, table, text
+from arena.views.course import CAUTION, LIKENESSES, with_author
 from arena.views.words import figure
 from engine.words import count
-
-LIKENESSES = {
-    "identical": "The same files",
-    "renamed": "The same but for names, comments and layout",
-    "overlapping": "Much in common",
-    "starter": "The starter, with nothing of their own",
-}
-CAUTION = (
-    "This is evidence for a person to weigh, and no verdict. Short bots can be alike by chance."
-)
 
 
 def grades(found: GradesDocument) -> Group:
@@ -56,10 +47,6 @@ def grades(found: GradesDocument) -> Group:
 
 def why_blank(mark: GradeDocument) -> str:
     return f"{with_author(mark.name, mark.author)}: {mark.remark}"
-
-
-def with_author(name: str, author: str) -> str:
-    return f"{name} ({author})" if author and author != name.partition("@")[0] else name
 
 
 def likenesses(similar: SimilarDocument) -> Group:

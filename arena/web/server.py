@@ -13,7 +13,7 @@ from fastapi import FastAPI
 from arena.documents.play.site import Addresses
 from arena.requests.options import ClusterOptions
 from arena.requests.play import ServeRequest
-from arena.service.contest.ladder.daemon import keeper_in_background
+from arena.service.contest.ladder.daemon import daemon_in_background
 from arena.service.contest.settings import find_contest, note_address
 from arena.service.play.site_seating import table_for_game
 from arena.service.progress import ignore
@@ -31,7 +31,8 @@ class Server(uvicorn.Server):
 
     def __init__(self, config: uvicorn.Config, on_ready: Callable[[], object], stop: Event) -> None:
         super().__init__(config)
-        self._on_ready, self._stop = on_ready, stop
+        self._on_ready = on_ready
+        self._stop = stop
 
     def handle_exit(self, sig: int, frame: FrameType | None) -> None:
         """Uvicorn raises the signal again at the end, and SIGTERM would leave the database open."""
@@ -58,7 +59,8 @@ def serve(workspace: Workspace, request: ServeRequest) -> None:
             raise error.with_command_advice("Use: arena contest set --allow-unconfined")
         host, port = listener.getsockname()[:2]
         local = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
-        url, network = url_of(local, port), network_urls(host, port)
+        url = url_of(local, port)
+        network = network_urls(host, port)
         network_url = network[0] if network else None
         has_contest = note_address(workspace, network_url or url)
         code = request.table and table_for_game(workspace, request.table)
@@ -79,7 +81,7 @@ def serve(workspace: Workspace, request: ServeRequest) -> None:
             timeout_graceful_shutdown=STOP_SECONDS,
         )
         players = ClusterOptions(workers=request.workers, cluster=request.cluster)
-        with keeper_in_background(workspace, players, network_url or url):
+        with daemon_in_background(workspace, players, network_url or url):
             Server(config, lambda: on_ready(addresses), request.stop or Event()).run([listener])
 
 

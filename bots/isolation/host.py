@@ -15,7 +15,7 @@ import psutil
 from bots.isolation.bans import check_has_no_shipped_model
 from bots.isolation.process import Process
 from bots.isolation.runtimes import fitted_command
-from bots.isolation.sandbox import WITHDRAWN, Sandbox, check_confined
+from bots.isolation.sandbox import DROPPED, Sandbox, check_confined
 from bots.isolation.scratch import remove_tree
 from bots.isolation.watchdog import Watchdog
 from bots.isolation.wire import frame, pack_setup
@@ -189,10 +189,10 @@ class Host:
         process.check_limits()
         return reply
 
-    def check_not_withdrawn(self, bot: Blueprint) -> None:
+    def check_not_dropped(self, bot: Blueprint) -> None:
         if self._failures[bot.identity] >= FAILED_STARTS:
             reason = self._last_failure[bot.identity]
-            raise BotFault(f"{WITHDRAWN} after failing to start {FAILED_STARTS} times: it {reason}")
+            raise BotFault(f"{DROPPED} after failing to start {FAILED_STARTS} times: it {reason}")
 
     def hire(self, bot: Blueprint, deal: int) -> Process:
         """Return a process of the bot's that holds no seat and has never seen this deal."""

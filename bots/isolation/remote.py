@@ -42,7 +42,7 @@ class IsolatedBot(Bot):
 
     def start(self, game: Game, seat: int) -> None:
         host = self.host
-        host.check_not_withdrawn(self.blueprint)
+        host.check_not_dropped(self.blueprint)
         message = frame(("start", seat, self.seed, bool(self.service and self.service.has_people)))
         if self._speaks_json:
             rules = {"game": game.name, "options": dict(game.options), "players": game.players}

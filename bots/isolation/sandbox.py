@@ -16,7 +16,7 @@ SCRATCH_BYTES = 100 << 20
 SCRATCH_FILES = 10_000
 LARGEST_FILE = 64 << 20
 LARGEST_SHARED_REGION = 32 << 20
-WITHDRAWN = "was withdrawn"  # how the reason begins when a bot that never starts is given up
+DROPPED = "was dropped"  # how the reason begins when a bot that never starts is given up
 
 
 @dataclass(frozen=True)

@@ -25,6 +25,8 @@ from tournaments.schedule.seeds import derive
 
 @dataclass
 class Report:
+    """Start, move and memory are the highest seen, and are measured only in isolation."""
+
     bot: Blueprint
     game: Game
     profile: Profile
@@ -35,7 +37,6 @@ class Report:
     seconds: float = 0.0
     """On the wall, for all the games."""
     start_seconds: float | None = None
-    """This and the next two are the highest seen, and are measured only in isolation."""
     slowest_move: float | None = None
     memory: int | None = None
     is_repeatable: bool | None = None

@@ -1,6 +1,6 @@
 """Who enters a contest's tournament."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from bots.loading.blueprint import Blueprint, Profile
 from bots.loading.loader import identified
@@ -24,10 +24,12 @@ class Field:
 
 def load_field(contest: Contest, game: Game, settings: Settings | None = None) -> Field:
     """Return each entry's latest version. `settings` are those of the database's contest."""
-    entries, remarks, seconds = [], [], []
+    entries = []
+    remarks = []
+    seconds = []
     for each in contest.contestants():
         latest = each.latest
-        if each.is_retired:
+        if each.is_retired or each.is_disabled:
             continue
         if each.is_organiser:
             remarks.append(f"{each.name} is an organiser, so their entry is left out.")
@@ -43,17 +45,18 @@ def load_field(contest: Contest, game: Game, settings: Settings | None = None) -
             if settings and (objection := settings.objection_to(bot.model)):
                 remarks.append(f"{each.name} is left out. {objection}")
                 continue
-            entries.append(with_server(bot, settings) if settings and bot.model else bot)
+            if settings and bot.model:
+                bot = identified_again(settings.with_server(bot))
+            entries.append(bot)
             seconds.append(latest.seconds_a_game)
     if not entries:
         raise UsageError(f"No submitted bot plays {game.name}. Add some with: arena bot submit")
     return Field(entries, remarks, sum(seconds) / len(seconds))
 
 
-def with_server(bot: Blueprint, settings: Settings) -> Blueprint:
-    """Give an entry the contest's server. That makes another bot, so the server is stored too."""
-    options = settings.model_options
-    return identified(replace(bot, options=options), Profile(dict(options), None, "", bot.model))
+def identified_again(bot: Blueprint) -> Blueprint:
+    """With a server among its options an entry is another bot, so that the server is stored too."""
+    return identified(bot, Profile(dict(bot.options), None, "", bot.model))
 
 
 def estimate(tournament: Tournament, field: Field, workers: int) -> float:

@@ -38,3 +38,10 @@ def checked_name(name: str) -> str:
     if is_a_bots_name(name):
         raise UsageError(f"{quote(name)} is the name of a built-in bot. Give another with `name`.")
     return name
+
+
+def check_file_name(name: str) -> None:
+    """Raise unless a file that came as bytes can be written under this name, in one folder."""
+    path = Path(name)
+    if path.name != name or not name.isprintable() or not path.stem.strip("."):
+        raise UsageError(f"{quote(name)} is not a file's name. Give one such as ada.py.")

@@ -1,20 +1,22 @@
 """Reads an entry and plays its trial games. It stores nothing, so any process can do it."""
 
+import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from bots.isolation.hosts import Hosts
+from bots.isolation.hosts import SHARED_HOSTS, Hosts
 from bots.loading.blueprint import Blueprint, version_of
 from bots.loading.loader import Loader, read_code
 from bots.loading.python_file import explain
+from engine.catalog import build_game
 from engine.errors import ArenaError, MachineError, UsageError, explaining_shortages
 from engine.game import Game
 from tournaments.contest.check import Checker, Report, first_game, load
-from tournaments.schedule.contest import Settings
-from tournaments.store.contest import Version
-from tournaments.store.submissions import Finding
+from tournaments.schedule.contest import ContestTerms, Settings
+from tournaments.schedule.entrants import Finding, Upload, Version
+from tournaments.schedule.seeds import secret_seed
 
 DEALS = 2
 
@@ -90,3 +92,28 @@ class Trial:
         if report.failure:
             raise ArenaError(f"In a trial game it {report.reason_with_place}.")
         return report
+
+
+def check_upload(
+    contest: ContestTerms, upload: Upload, content: bytes, latest: Version | None
+) -> Finding:
+    """Run in a worker, so that the ladder's own process unpacks nothing. It loads no database."""
+    terms = contest.conditions.terms
+    game = build_game(terms.setup)
+    with (
+        explaining_shortages(),
+        tempfile.TemporaryDirectory(prefix="arena-upload-") as folder,
+        SHARED_HOSTS.borrow(contest.sandbox) as hosts,
+    ):
+        path = Path(folder, upload.file)
+        path.write_bytes(content)
+        trial = Trial(
+            hosts=hosts,
+            game=game.name,
+            rules_for=lambda name: game,
+            move_time=terms.move_time,
+            check_time=contest.settings.check_time,
+            seed=secret_seed(),
+            settings=contest.settings,
+        )
+        return trial.judge(path, upload.name, latest)

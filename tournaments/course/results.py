@@ -7,13 +7,14 @@ from tournaments.course.roster import Student
 from tournaments.ratings.standings import Standing
 from tournaments.ratings.tally import Tally
 from tournaments.schedule.tournament import Tournament
+from tournaments.store import Store
 from tournaments.store.contest import Contestant
 
 UNCLEAR = "A file came in whose name did not make clear that it was this student's."
 
 
 @dataclass(frozen=True)
-class Mark:
+class EntrantResult:
     name: str
     author: str
     status: str
@@ -25,14 +26,48 @@ class Mark:
     """Whether the version that played was handed in only for an earlier assignment."""
 
 
-def marks(
+@dataclass(frozen=True)
+class ClassResults:
+    rows: list[EntrantResult]
+    """Each entrant, best first, and then each person who is not among them."""
+    students: list[EntrantResult]
+    """Those of the rows that are marked: no house bot, no organiser and no earlier version."""
+
+
+def load_class_results(
+    store: Store,
+    tournament: Tournament,
+    tally: Tally,
+    *,
+    anchor: tuple[str, float] | None = None,
+    roster: Sequence[Student] = (),
+    counts_later_work: bool = False,
+) -> ClassResults:
+    """Work that came after the tournament was closed is left out, unless `counts_later_work`."""
+    if counts_later_work:
+        contestants = store.contest.contestants()
+    else:
+        contestants = store.contest.contestants_at(tournament.id)
+    students = {each.name: each for each in contestants if not each.is_organiser}
+    rows = list(entrants_results(tournament, tally, contestants, anchor))
+    entered = {row.name for row in rows if row.version}
+    game = tournament.terms.setup.name
+    rows += [absent_result(each, game) for name, each in students.items() if name not in entered]
+    known = {each.name.casefold() for each in contestants}
+    rows += [
+        EntrantResult(each.name, each.author, "missing")
+        for each in roster
+        if each.name.casefold() not in known
+    ]
+    return ClassResults(rows, [row for row in rows if row.name in students])
+
+
+def entrants_results(
     tournament: Tournament,
     tally: Tally,
     contestants: Sequence[Contestant],
-    roster: Sequence[Student] = (),
-    anchor: tuple[str, float] | None = None,
-) -> Iterator[Mark]:
-    """Yield a mark for each entrant, best first, then for each person who is not among them."""
+    anchor: tuple[str, float] | None,
+) -> Iterator[EntrantResult]:
     people = {each.name: each for each in contestants}
     rows = {row.bot: row for row in tally.standings(anchor).rows}
     bots = {bot.label: bot for bot in tournament.entrants}
@@ -40,14 +75,18 @@ def marks(
     credited = sorted((bot for bot in bots.values() if bot.entry in own), key=lambda b: b.number)
     latest = {bot.owner: bot.label for bot in credited}
     for label in [*rows, *(each for each in bots if each not in rows)]:
-        bot, row = bots[label], rows.get(label)
-        name, person, version = bot.owner, people.get(bot.owner), own.get(bot.entry or "")
+        bot = bots[label]
+        row = rows.get(label)
+        name = bot.owner
+        person = people.get(name)
+        version = own.get(bot.entry or "")
         if bot.entry and latest.get(name) != label:
-            name, status = bot.entry, "replaced" if version else "disowned"
+            name = bot.entry
+            status = "replaced" if version else "withdrawn"
         elif row is None:
             status = "excluded"
-        elif label in tally.withdrawals:
-            status = "withdrawn"
+        elif label in tally.dropped:
+            status = "dropped"
         else:
             status = "played" if row.games else "waiting"
         reason = ""
@@ -55,7 +94,7 @@ def marks(
             reason = row.forfeit_reasons[0]
         elif person and person.rejection:
             reason = f"A later submission failed. {person.rejection}"
-        yield Mark(
+        yield EntrantResult(
             name=name or label,
             author=person.author if person and version else "",
             status=status,
@@ -65,20 +104,13 @@ def marks(
             is_late=bool(version and version.is_late),
             is_carried_over=bool(version and version.is_carried_over),
         )
-    for person in contestants:
-        if person.name not in latest and not person.is_organiser:
-            yield absent_mark(person, tournament.terms.setup.name)
-    known = {name.casefold() for name in people}
-    for student in roster:
-        if student.name.casefold() not in known:
-            yield Mark(student.name, student.author, "missing")
 
 
-def absent_mark(person: Contestant, game: str) -> Mark:
+def absent_result(person: Contestant, game: str) -> EntrantResult:
     latest = person.latest
     games = latest.games if latest else None
     misfit = f"It does not play {game}." if games and game not in games else ""
-    return Mark(
+    return EntrantResult(
         name=person.name,
         author=person.author,
         status="not entered" if person.status == "accepted" else person.status,

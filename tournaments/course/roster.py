@@ -9,8 +9,9 @@ from functools import cached_property
 from pathlib import Path
 
 from engine.errors import ArenaError, quote
+from engine.text_files import read_limited
 from tournaments.contest.names import is_a_bots_name, tidy_name
-from tournaments.files.csv_reader import Sheet, open_sheet, words_of
+from tournaments.files.csv_reader import Sheet, parse_sheet, words_of
 
 CANVAS, MOODLE, BLACKBOARD, CLASSROOM = "Canvas", "Moodle", "Blackboard", "GitHub Classroom"
 MOST_MEGABYTES = 20
@@ -75,9 +76,13 @@ class Roster:
 
 def read_roster(path: Path, logins: Mapping[str, str] | None = None) -> Roster:
     """`logins` are those that earlier rosters gave, by name. A student keeps the name they had."""
+    return parse_roster(path, read_limited(path, MOST_MEGABYTES << 20), logins)
+
+
+def parse_roster(path: Path, raw: bytes, logins: Mapping[str, str] | None = None) -> Roster:
     wanted = {*NAME, *AUTHOR, *LAST, "github username", "identifier"}
     missing = "column headed name. It may also have author and match"
-    sheet = open_sheet(path, MOST_MEGABYTES, lambda found: bool(found & wanted), missing)
+    sheet = parse_sheet(path, raw, lambda found: bool(found & wanted), missing)
     system = system_of(set(sheet.header))
     students = list(students_in(sheet, system))
     if system == MOODLE:

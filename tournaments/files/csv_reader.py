@@ -59,7 +59,13 @@ class Sheet:
 def open_sheet(
     path: Path, most_megabytes: int, is_header: Callable[[set[str]], bool], missing: str
 ) -> Sheet:
-    raw = read_limited(path, most_megabytes << 20)
+    return parse_sheet(path, read_limited(path, most_megabytes << 20), is_header, missing)
+
+
+def parse_sheet(
+    path: Path, raw: bytes, is_header: Callable[[set[str]], bool], missing: str
+) -> Sheet:
+    """`path` is only what messages call it."""
     try:
         text = decode(raw)
     except UnicodeDecodeError:

@@ -1,4 +1,4 @@
-"""Writes exported games and marks as CSV."""
+"""Writes exported games, and other rows, as CSV."""
 
 import csv
 from collections.abc import Iterable, Mapping, Sequence
@@ -42,7 +42,7 @@ def write_games(
         writer.writerow(cells)
 
 
-def write_marks(marks: Iterable[Row], columns: Sequence[str], out: TextIO) -> None:
+def write_rows(rows: Iterable[Row], columns: Sequence[str], out: TextIO) -> None:
     def cell(key: str, value: object) -> object:
         if isinstance(value, float):
             return round(value, 4 if key.endswith("_score") else 1)
@@ -50,7 +50,7 @@ def write_marks(marks: Iterable[Row], columns: Sequence[str], out: TextIO) -> No
 
     writer = csv.writer(out, lineterminator="\n")
     writer.writerow(columns)
-    writer.writerows([cell(key, row[key]) for key in columns] for row in marks)
+    writer.writerows([cell(key, row[key]) for key in columns] for row in rows)
 
 
 def text_cell(text: str) -> str:

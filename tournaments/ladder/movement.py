@@ -1,28 +1,28 @@
 """How far each entry has moved since an earlier week."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from datetime import date, timedelta
 
-Weeks = Mapping[str, Sequence[str]]
-"""The entries in order, as they last stood in a week, by the ISO date of its Monday."""
+Places = Mapping[str, int]
+Weeks = Mapping[str, Places]
+"""The entries' places, as they last stood in a week, by the ISO date of its Monday."""
 
 
-def movements(before: Sequence[str], now: Sequence[str]) -> dict[str, int]:
+def movements(before: Places, now: Places) -> dict[str, int]:
     """Return the places that each has risen. One that was not there before is left out."""
-    earlier = {name: place for place, name in enumerate(before)}
-    return {name: earlier[name] - place for place, name in enumerate(now) if name in earlier}
+    return {name: before[name] - place for name, place in now.items() if name in before}
 
 
 def monday_of(day: date) -> str:
     return (day - timedelta(day.weekday())).isoformat()
 
 
-def with_this_week(weeks: Weeks, today: date, order: Sequence[str]) -> Weeks:
-    """Note today's order, and keep only the last week before this one."""
+def with_this_week(weeks: Weeks, today: date, places: Places) -> Weeks:
+    """Note today's places, and keep only the last week before this one."""
     kept = sorted(week for week in weeks if week < monday_of(today))[-1:]
-    return {week: weeks[week] for week in kept} | {monday_of(today): order}
+    return {week: weeks[week] for week in kept} | {monday_of(today): places}
 
 
-def last_weeks_order(weeks: Weeks, today: date) -> Sequence[str]:
+def last_weeks_places(weeks: Weeks, today: date) -> Places:
     earlier = [week for week in weeks if week < monday_of(today)]
-    return weeks[max(earlier)] if earlier else ()
+    return weeks[max(earlier)] if earlier else {}

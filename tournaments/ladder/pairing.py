@@ -12,8 +12,9 @@ from statistics import median
 
 PLACING_DEALS = 16
 """A version is new until it has played so many, and then has a provisional rating."""
-FEWEST_DEALS, MOST_DEALS = 50, 400
-"""Between these, a version is settled once it is told apart from both its neighbours."""
+FEWEST_DEALS = 50
+"""After these, a version is settled once it is told apart from both its neighbours."""
+MOST_DEALS = 400
 NEIGHBOURS = 5  # on each side
 HOUSE_EVERY = 10  # turns, one of which is against a house bot
 LEAST_HEAD_START = 10.0  # seconds
@@ -66,7 +67,7 @@ def is_settled(deals: int, is_told_apart: bool) -> bool:
 class Turn:
     """Some deals between two bots, on the first one's time."""
 
-    climber: LadderPlayer
+    player: LadderPlayer
     rival: LadderPlayer
     deals: int
     seconds: float
@@ -76,7 +77,7 @@ class Turn:
 class Pairing:
     def __init__(self, anchor: str, workers: int = 1) -> None:
         """`anchor` is the house bot that everyone meets first, which links them all."""
-        self.climbers: dict[str, LadderPlayer] = {}
+        self.players: dict[str, LadderPlayer] = {}
         """By owner."""
         self._anchor = anchor
         self.workers = workers
@@ -85,15 +86,15 @@ class Pairing:
         self._clock = 0.0
         """The least time used by any who want to play. Nobody saves up time by resting."""
 
-    def enter(self, climber: LadderPlayer) -> None:
+    def enter(self, player: LadderPlayer) -> None:
         """A new version takes the old one's place, and meets its first rivals there."""
-        if before := self.climbers.get(climber.owner):
-            climber.elo = before.elo
-        self.climbers[climber.owner] = climber
+        if before := self.players.get(player.owner):
+            player.elo = before.elo
+        self.players[player.owner] = player
 
     def begin_turn(self, absent: Collection[str] = ()) -> Turn | None:
         """Return what to play next, or None if nothing can be, without the `absent` owners."""
-        present = [each for each in self.climbers.values() if each.owner not in absent]
+        present = [each for each in self.players.values() if each.owner not in absent]
         wanting = [each for each in present if not each.is_settled]
         if not wanting:
             return None
@@ -105,74 +106,76 @@ class Pairing:
             used = self._time_used(each)
             return not (each.is_new and not each.is_house and used < latest_start), used
 
-        for climber in sorted(filter(self._is_free, wanting), key=place_in_queue):
-            if rival := self._rival_for(climber, present):
-                return self._begin(climber, rival)
+        for player in sorted(filter(self._is_free, wanting), key=place_in_queue):
+            if rival := self._rival_for(player, present):
+                return self._begin(player, rival)
         return None
 
     def end_turn(self, turn: Turn, scores: Sequence[float], seconds: float) -> None:
-        """Take the climber's mean score, from 0 to 1, on each deal that was played."""
-        climber, rival = turn.climber, turn.rival
+        """Take the player's mean score, from 0 to 1, on each deal that was played."""
+        player = turn.player
+        rival = turn.rival
         self._charge(turn, seconds - turn.seconds)
-        for each in (climber, rival):
+        for each in (player, rival):
             self._at_once[each.owner] -= 1
             each.deals_begun -= turn.deals
             if scores:
                 each.paces.append(seconds / len(scores))
         for score in scores:  # a rough step, which serves until the next fit
-            surprise = score - climber.chance_against(rival)
-            for each, sign in ((climber, 1), (rival, -1)):
+            surprise = score - player.chance_against(rival)
+            for each, sign in ((player, 1), (rival, -1)):
                 each.deals += 1
                 each.elo += sign * ELO * surprise / (0.15 + 0.15 * each.deals)
 
     def rate(self, elos: Mapping[str, float], told_apart: Collection[str]) -> None:
         """Take a fit's ratings, and who it tells apart from both neighbours, by owner."""
-        for owner, climber in self.climbers.items():
-            climber.elo = elos.get(owner, climber.elo)
-            climber.is_told_apart = owner in told_apart
+        for owner, player in self.players.items():
+            player.elo = elos.get(owner, player.elo)
+            player.is_told_apart = owner in told_apart
 
-    def _time_used(self, climber: LadderPlayer) -> float:
-        return max(self._used.get(climber.owner, 0.0), self._clock)
+    def _time_used(self, player: LadderPlayer) -> float:
+        return max(self._used.get(player.owner, 0.0), self._clock)
 
-    def _is_free(self, climber: LadderPlayer) -> bool:
+    def _is_free(self, player: LadderPlayer) -> bool:
         """No entry holds over half the workers, however slow it suddenly becomes."""
-        return climber.is_house or self._at_once[climber.owner] < max(1, self.workers // 2)
+        return player.is_house or self._at_once[player.owner] < max(1, self.workers // 2)
 
     def _rival_for(
-        self, climber: LadderPlayer, present: Sequence[LadderPlayer]
+        self, player: LadderPlayer, present: Sequence[LadderPlayer]
     ) -> LadderPlayer | None:
-        anchor = self.climbers[self._anchor]
-        if not climber.deals and climber is not anchor:
+        anchor = self.players[self._anchor]
+        if not player.deals and player is not anchor:
             return anchor
-        others = [each for each in present if each is not climber and self._is_free(each)]
+        others = [each for each in present if each is not player and self._is_free(each)]
         others = [each for each in others if each.deals or each.is_house] or others
-        if climber.turns % HOUSE_EVERY == HOUSE_EVERY - 1:
+        if player.turns % HOUSE_EVERY == HOUSE_EVERY - 1:
             others = [each for each in others if each.is_house] or others
         others.sort(key=lambda each: each.elo)
-        place = sum(each.elo < climber.elo for each in others)
+        place = sum(each.elo < player.elo for each in others)
         near = others[max(0, place - NEIGHBOURS) : place + NEIGHBOURS]
 
         def worth(rival: LadderPlayer) -> float:
-            chance = climber.chance_against(rival)
-            seconds = climber.seconds_with.get(rival.owner, 0.0) + max(climber.pace, rival.pace)
+            chance = player.chance_against(rival)
+            seconds = player.seconds_with.get(rival.owner, 0.0) + max(player.pace, rival.pace)
             return (chance * (1 - chance)) ** 2 / seconds
 
         return max(near, key=worth, default=None)
 
-    def _begin(self, climber: LadderPlayer, rival: LadderPlayer) -> Turn:
-        pace = max(climber.pace, rival.pace)
-        sure = min(climber.deals, rival.deals) // PLACING_DEALS
+    def _begin(self, player: LadderPlayer, rival: LadderPlayer) -> Turn:
+        pace = max(player.pace, rival.pace)
+        sure = min(player.deals, rival.deals) // PLACING_DEALS
         deals = max(1, min(int(TURN_SECONDS / pace), sure, MOST_DEALS_A_TURN))
-        turn = Turn(climber, rival, deals, deals * pace)
-        climber.turns += 1
-        self._used[climber.owner] = self._time_used(climber)
+        turn = Turn(player, rival, deals, deals * pace)
+        player.turns += 1
+        self._used[player.owner] = self._time_used(player)
         self._charge(turn, turn.seconds)
-        for each in (climber, rival):
+        for each in (player, rival):
             self._at_once[each.owner] += 1
             each.deals_begun += deals
         return turn
 
     def _charge(self, turn: Turn, seconds: float) -> None:
-        spent, rival = turn.climber.seconds_with, turn.rival.owner
+        spent = turn.player.seconds_with
+        rival = turn.rival.owner
         spent[rival] = spent.get(rival, 0.0) + seconds
-        self._used[turn.climber.owner] += seconds
+        self._used[turn.player.owner] += seconds

@@ -5,14 +5,12 @@ whatever can be read of a game gives nothing away about one that is still to end
 """
 
 from collections.abc import Mapping
-from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
-from contextlib import ExitStack
+from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import replace
 from itertools import count
 from time import monotonic
 from typing import NamedTuple
 
-from bots.isolation.hosts import HostPool
 from bots.llm.types import BudgetSpent, Paused
 from bots.loading.blueprint import Blueprint
 from bots.loading.code_key import code_key
@@ -24,17 +22,16 @@ from tournaments.ratings.judge import has_judge
 from tournaments.ratings.standings import Standings
 from tournaments.record import PackedGame
 from tournaments.runner.cluster import Cluster
+from tournaments.runner.dispatcher import Dispatcher
 from tournaments.runner.playing import play_deals
 from tournaments.runner.spending import EntryBudgets, SpendingLimits
-from tournaments.runner.threads import DaemonThreads
-from tournaments.runner.workers import WorkerPool, core_count
+from tournaments.runner.workers import core_count
 from tournaments.schedule.contest import ContestTerms
 from tournaments.schedule.fixtures import ladder_deal
 from tournaments.store import Store
 from tournaments.store.ladders import LadderEntry
 
 BENCH_SECONDS = 60  # for which an entry sits out, after a fault that is no game's result
-STORE_SECONDS = 2  # between stores, each of which holds up the moves at the site's tables
 SLOW_SECONDS = 2
 MODEL_TURNS = SpendingLimits.concurrency
 USUAL, SPARE, THREADS = "usual", "spare", "threads"  # the lanes in which a turn can be played
@@ -42,7 +39,8 @@ USUAL, SPARE, THREADS = "usual", "spare", "threads"  # the lanes in which a turn
 
 class StartedTurn(NamedTuple):
     turn: Turn
-    places: tuple[int, int]
+    place: int
+    """On the ladder, of the bot whose turn it is."""
     time: float
     models: list[str]
     """The owners of those of its bots that ask a language model."""
@@ -51,11 +49,9 @@ class StartedTurn(NamedTuple):
 
 class LadderFit(NamedTuple):
     standings: Standings
-    """Of every version, by the key that it is rated by."""
+    """By the key that each is rated by. Old versions and organisers' entries are `unlisted`."""
     keys: Mapping[str, str]
     """By a version's name and number, or a house bot's label."""
-    current: set[str]
-    """The keys of those who are on the ladder now."""
 
 
 class LadderRun:
@@ -64,19 +60,20 @@ class LadderRun:
     def __init__(
         self, store: Store, contest: ContestTerms, workers: int | None, cluster: str | None
     ) -> None:
-        self.store, self.contest, self.cluster = store, contest, cluster
+        self.store = store
+        self.contest = contest
+        self.cluster = cluster
+        self.terms = contest.conditions.terms
         ladder, self._keys = store.ladders.read(contest.ladder)
         self.ladder = replace(ladder, sandbox=contest.sandbox)
-        self.terms, house = contest.conditions.terms, contest.conditions.house_bots
         self._measures_luck = has_judge(build_game(self.terms.setup))
-        self._tally = LadderTally(self.terms, self._measures_luck)
-        for key in self._keys:
-            self._tally.enter(key)
-        for game in store.games.summaries(self.ladder):
-            self._tally.add(game)
+        games = store.games.summaries(self.ladder)
+        self._tally = LadderTally.of(self.terms, self._keys, games, self._measures_luck)
         self._rounds = count(store.ladders.next_round(contest.ladder))
+        house = contest.conditions.house_bots
         self._pairing = Pairing(house[0].identity, workers or core_count())
         self._playing: dict[str, tuple[int, Blueprint]] = {}  # each owner's place and bot
+        self._unranked: set[str] = set()
         for place, bot in enumerate(house):
             self._seat(place, bot, LadderPlayer(bot.identity, is_house=True))
         self._benched: dict[str, float] = {}
@@ -84,9 +81,7 @@ class LadderRun:
         self._ended: list[PackedGame] = []
         self._stored_at = monotonic()
         self._budgets = EntryBudgets(store.calls, contest.ladder, contest.settings.llm_calls)
-        self._threads, self._host_pool = DaemonThreads(MODEL_TURNS), HostPool()
-        self._pools: dict[str, Executor] = {}  # by lane
-        self._open = ExitStack()
+        self._dispatchers: dict[str, Dispatcher] = {}  # by lane
 
     @property
     def games(self) -> int:
@@ -95,7 +90,7 @@ class LadderRun:
     @property
     def games_left(self) -> int:
         """At most about so many, unless new versions come."""
-        unsettled = [each for each in self._pairing.climbers.values() if not each.is_settled]
+        unsettled = [each for each in self._pairing.players.values() if not each.is_settled]
         return sum(MOST_DEALS - each.deals for each in unsettled) if self._has_entries else 0
 
     @property
@@ -106,34 +101,36 @@ class LadderRun:
 
     def take_in(self, entries: list[LadderEntry]) -> None:
         """Make these the entries on the ladder."""
+        self._unranked = {each.name for each in entries if not each.is_ranked}
         present = {bot.entry: owner for owner, (_, bot) in self._playing.items() if bot.entry}
         for owner in set(present.values()) - {each.name for each in entries}:
-            del self._playing[owner], self._pairing.climbers[owner]
+            del self._playing[owner], self._pairing.players[owner]
         newcomers = [each for each in entries if each.spec not in present]
         for entry in newcomers:
             self._enter(entry)
-        if any(self._pairing.climbers[each.name].deals for each in newcomers):
+        if any(self._pairing.players[each.name].deals for each in newcomers):
             self.fit()  # which says whether their earlier games are enough
 
     def _enter(self, entry: LadderEntry) -> None:
-        bot, entrants = self.store.contest.submitted(entry.spec), self.ladder.entrants
+        bot = self.store.contest.submitted(entry.spec)
         assert bot is not None
+        entrants = self.ladder.entrants
         place = next((n for n, each in enumerate(entrants) if each.entry == bot.entry), None)
         if place is None:
-            place, key = len(entrants), code_key(bot)
+            place = len(entrants)
+            key = code_key(bot)
             self.store.ladders.enter(self.contest.ladder, place, bot, key)
             bare = replace(bot, code=None, has_files=False)
             self.ladder = replace(self.ladder, entrants=(*entrants, bare))
             self._keys.append(key)
             self._tally.enter(key)
-        if bot.model:
-            bot = replace(bot, options=self.contest.settings.model_options)
+        bot = self.contest.settings.with_server(bot)
         self._seat(place, bot, LadderPlayer(entry.name, likely_pace=2 * entry.seconds_a_game))
 
-    def _seat(self, place: int, bot: Blueprint, climber: LadderPlayer) -> None:
-        climber.deals = self._tally.deals_of(self._keys[place])
-        self._playing[climber.owner] = place, bot
-        self._pairing.enter(climber)
+    def _seat(self, place: int, bot: Blueprint, player: LadderPlayer) -> None:
+        player.deals = self._tally.deals_of(self._keys[place])
+        self._playing[player.owner] = place, bot
+        self._pairing.enter(player)
 
     def _absent(self) -> set[str]:
         absent = {owner for owner, until in self._benched.items() if monotonic() < until}
@@ -146,8 +143,8 @@ class LadderRun:
 
     # Playing
 
-    def play(self, seconds: float) -> bool:
-        """Play for about so long. Return whether there was any work."""
+    def play(self, seconds: float, store_seconds: float) -> bool:
+        """Play for about so long, and store games so often. Return whether there was any work."""
         until = monotonic() + seconds
         self._begin_turns()
         has_work = bool(self._begun)
@@ -155,29 +152,31 @@ class LadderRun:
             for future in wait(self._begun, left, FIRST_COMPLETED).done:
                 self._ended += self._end_turn(future)
             self._begin_turns()
-        if not self._begun or monotonic() > self._stored_at + STORE_SECONDS:
+        if not self._begun or monotonic() > self._stored_at + store_seconds:
             self._store_ended()
         if not has_work:
             self._dismiss_workers()
         return has_work
 
     def _store_ended(self) -> None:
-        ended, self._ended, self._stored_at = self._ended, [], monotonic()
+        ended = self._ended
+        self._ended = []
+        self._stored_at = monotonic()
         if ended:
             self.store.games.add(self.ladder, ended)
         for game in ended:
             self._tally.add(game.summary)
 
     def _begin_turns(self) -> None:
-        if any(isinstance(each, WorkerPool) and each.is_broken for each in self._pools.values()):
+        if any(each.is_broken for each in self._dispatchers.values()):
             if self._begun:  # which must end first
                 return
             self._dismiss_workers()
         while self._has_entries and (lane := self._free_lane()):
             absent = self._absent()
             if lane == SPARE:
-                climbers = self._pairing.climbers.values()
-                absent |= {each.owner for each in climbers if each.pace > SLOW_SECONDS}
+                players = self._pairing.players.values()
+                absent |= {each.owner for each in players if each.pace > SLOW_SECONDS}
             turn = self._pairing.begin_turn(absent)
             if turn is None:
                 return
@@ -193,33 +192,41 @@ class LadderRun:
         return SPARE if is_held_up and not (is_spare_busy or self.cluster) else None
 
     def _begin(self, turn: Turn, lane: str) -> None:
-        bots = dict(self._playing[each.owner] for each in (turn.climber, turn.rival))
+        bots = dict(self._playing[each.owner] for each in (turn.player, turn.rival))
         one, other = bots
         deals = [
             ladder_deal(self.ladder, next(self._rounds), (one, other)) for _ in range(turn.deals)
         ]
         models = [bot.owner for bot in bots.values() if bot.model]
         bots |= {-1 - place: bot for place, bot in enumerate(self.terms.partners)}
-        job = SLOW_SECONDS, self.terms, self.ladder.sandbox, bots, deals, self._measures_luck
         if models:
-            future = self._threads.submit(play_deals, *job, self._budgets, self._host_pool)
-        else:
-            if lane not in self._pools:
-                self._pools[lane] = self._start_workers(lane)
-            future = self._pools[lane].submit(play_deals, *job)
+            lane = THREADS
+        if lane not in self._dispatchers:
+            self._dispatchers[lane] = self._start_dispatcher(lane)
+        future = self._dispatchers[lane].submit(
+            play_deals,
+            SLOW_SECONDS,
+            self.terms,
+            self.ladder.sandbox,
+            bots,
+            deals,
+            self._measures_luck,
+            asks_model=bool(models),
+        )
         self._begun[future] = StartedTurn(
-            turn, (one, other), monotonic(), models, THREADS if models else lane
+            turn=turn, place=one, time=monotonic(), models=models, lane=lane
         )
 
     def _end_turn(self, future: Future[list[PackedGame]]) -> list[PackedGame]:
-        begun, games = self._begun.pop(future), []
+        begun = self._begun.pop(future)
+        games = []
         turn = begun.turn
         try:
             games = future.result()
         except BudgetSpent:
             pass
         except ArenaError as error:
-            entries = [each.owner for each in (turn.climber, turn.rival) if not each.is_house]
+            entries = [each.owner for each in (turn.player, turn.rival) if not each.is_house]
             suspects = begun.models if isinstance(error, Paused) else entries
             if not suspects:
                 raise
@@ -227,33 +234,31 @@ class LadderRun:
             self.store.terms.note_trouble(f"A game of {' and '.join(suspects)} must wait. {error}")
         summaries = [game.summary for game in games]
         deals = zip(summaries[::2], summaries[1::2], strict=True)
-        scores = [deal_score(begun.places[0], deal, self.terms) for deal in deals]
+        scores = [deal_score(begun.place, deal, self.terms) for deal in deals]
         self._pairing.end_turn(turn, scores, monotonic() - begun.time)
         return games
 
-    def _start_workers(self, lane: str) -> Executor:
-        workers = self._pairing.workers
-        if self.cluster is None:
-            pool = self._open.enter_context(WorkerPool(workers if lane == USUAL else 1))
-            if workers < core_count():
-                pool.leave_a_core()
-            return pool
-        bots = tuple(bot for _, bot in self._playing.values())
-        remote = self._open.enter_context(
-            Cluster(self.cluster, replace(self.ladder, entrants=bots))
-        )
-        self._pairing.workers = remote.threads
-        return remote
+    def _start_dispatcher(self, lane: str) -> Dispatcher:
+        if lane == THREADS:
+            return Dispatcher(0, threads=MODEL_TURNS, ledger=self._budgets)
+        if self.cluster:
+            bots = tuple(bot for _, bot in self._playing.values())
+            cluster = Cluster(self.cluster, replace(self.ladder, entrants=bots))
+            self._pairing.workers = cluster.threads
+            return Dispatcher(0, cluster=cluster)
+        dispatcher = Dispatcher(self._pairing.workers if lane == USUAL else 1)
+        if self._pairing.workers < core_count():
+            dispatcher.leave_a_core()
+        return dispatcher
 
     def _dismiss_workers(self) -> None:
-        self._open.close()
-        self._pools.clear()
+        while self._dispatchers:
+            _, dispatcher = self._dispatchers.popitem()
+            dispatcher.close()
 
     def close(self) -> None:
         """Stop at once. The deals that are not stored yet are dropped, and nobody has seen them."""
         self._budgets.is_open = False
-        self._threads.shutdown(wait=False)
-        self._host_pool.close()
         self._dismiss_workers()
 
     # Rating
@@ -261,10 +266,15 @@ class LadderRun:
     def fit(self) -> LadderFit:
         """Rate every version from the stored games, and pair by those ratings from now on."""
         self._store_ended()
-        standings = self._tally.standings()
-        owners = {self._keys[place]: owner for owner, (place, _) in self._playing.items()}
-        rows = [row for row in standings.rows if row.bot in owners]
-        elos = {owners[row.bot]: row.elo for row in rows if row.elo is not None}
-        self._pairing.rate(elos, {owners[key] for key in clearly_placed(rows)})
+        keys = {owner: self._keys[place] for owner, (place, _) in self._playing.items()}
+        listed = {key for owner, key in keys.items() if owner not in self._unranked}
+        standings = self._tally.standings(listed)
+        rows = [*standings.rows, *standings.unlisted]
+        elos = {row.bot: row.elo for row in rows if row.elo is not None}
+        apart = clearly_placed(rows, standings.close_calls)
+        self._pairing.rate(
+            elos={owner: elos[key] for owner, key in keys.items() if key in elos},
+            told_apart={owner for owner, key in keys.items() if key in apart},
+        )
         names = [bot.entry or bot.label for bot in self.ladder.entrants]
-        return LadderFit(standings, dict(zip(names, self._keys, strict=True)), set(owners))
+        return LadderFit(standings, dict(zip(names, self._keys, strict=True)))

@@ -1,25 +1,13 @@
 """Rates every version that has played on a ladder, from all its games at once."""
 
-from collections.abc import Iterable, Sequence
-from itertools import pairwise
-from typing import Protocol
+from collections.abc import Collection, Iterable, Sequence
+from typing import Self
 
 from tournaments.ratings.levels import USUAL_ELO
-from tournaments.ratings.standings import CloseCall, Standings
+from tournaments.ratings.standings import CloseCall, Standing, Standings
 from tournaments.ratings.tally import Tally
 from tournaments.record import GameSummary
 from tournaments.schedule.terms import Terms
-
-
-class Rating(Protocol):
-    @property
-    def bot(self) -> str: ...
-
-    @property
-    def elo(self) -> float | None: ...
-
-    @property
-    def margin(self) -> float | None: ...
 
 
 class LadderTally:
@@ -28,6 +16,17 @@ class LadderTally:
     def __init__(self, terms: Terms, adjusts_luck: bool) -> None:
         self.tally = Tally(terms, [], [], adjusts_luck)
         self._numbers: list[int] = []  # in the tally, by place on the ladder
+
+    @classmethod
+    def of(
+        cls, terms: Terms, keys: Iterable[str], games: Iterable[GameSummary], adjusts_luck: bool
+    ) -> Self:
+        tally = cls(terms, adjusts_luck)
+        for key in keys:
+            tally.enter(key)
+        for game in games:
+            tally.add(game)
+        return tally
 
     def enter(self, key: str) -> None:
         """Add the ladder's next entrant. The first is the anchor."""
@@ -44,7 +43,9 @@ class LadderTally:
     def deals_of(self, key: str) -> int:
         return deals_in(self.tally.sums.totals[key].games, self.tally.terms)
 
-    def standings(self) -> Standings:
+    def standings(self, listed: Collection[str] | None = None) -> Standings:
+        """Only the `listed` keys count as neighbours. The others' rows are its `unlisted`."""
+        self.tally.unlisted = set() if listed is None else set(self.tally.keys).difference(listed)
         anchor = self.tally.keys[0]
         return self.tally.standings((anchor, USUAL_ELO) if self.deals_of(anchor) else None)
 
@@ -53,19 +54,9 @@ def deals_in(games: int, terms: Terms) -> int:
     return games // terms.seating.games_a_deal
 
 
-def close_calls(rows: Iterable[Rating]) -> list[CloseCall]:
-    """Return the neighbours whose comparison intervals overlap. The rows come best first."""
-    rated = [(row.bot, row.elo, row.margin or 0.0) for row in rows if row.elo is not None]
-    return [
-        CloseCall(above=above, below=below, gap=high - low, margin=one + other)
-        for (above, high, one), (below, low, other) in pairwise(rated)
-        if high - low < one + other
-    ]
-
-
-def clearly_placed(rows: Sequence[Rating]) -> set[str]:
-    """Return the bots whose ratings clearly differ from both their neighbours'."""
-    close = {bot for call in close_calls(rows) for bot in (call.above, call.below)}
+def clearly_placed(rows: Iterable[Standing], close_calls: Iterable[CloseCall]) -> set[str]:
+    """Return the bots that are rated, and too close to neither neighbour."""
+    close = {bot for call in close_calls for bot in (call.above, call.below)}
     return {row.bot for row in rows if row.elo is not None} - close
 
 

@@ -146,6 +146,8 @@ class Standings:
     first_move_elo: float
     rows: list[Standing]
     """Best first, pool by pool."""
+    unlisted: list[Standing]
+    """The rows of those who are in the fit, but not in the table."""
     crosstable: dict[str, dict[str, float]]
     """Each bot's mean result against each other; in mixed seating, its score beside each."""
     close_calls: list[CloseCall]

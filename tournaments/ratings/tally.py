@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from bots.isolation.sandbox import WITHDRAWN
+from bots.isolation.sandbox import DROPPED
 from engine.errors import UsageError, quote
 from tournaments.defaults import PRIOR
 from tournaments.ratings.comparison import Comparison
@@ -21,6 +21,7 @@ from tournaments.sums.deals import Deals, Score
 from tournaments.sums.pool import Sums
 from tournaments.sums.totals import BotTotals
 
+REASONS_OF_THE_DROPPED = DROPPED, "was withdrawn"  # as releases up to 0.2.0 stored it
 DECISIVE_SWEEP = 12  # games; equals manage it in under one match in twenty, and its margin is loose
 
 
@@ -45,7 +46,7 @@ class Tally:
         self.sums = Sums(terms.seating)
         self.pairs = Pairs()
         """The first bot's whole deals of a duel."""
-        self.withdrawals: dict[str, str] = {}
+        self.dropped: dict[str, str] = {}
         """The bots that are no longer waited for, by key, with the reason."""
         self._outside = Deals(terms.seating)
         self._usual_anchor: tuple[str, float] | None = None
@@ -93,8 +94,8 @@ class Tally:
         bots = [self.keys[bot] if bot >= 0 else None for bot in game.seats]
         for each in self.sums.count(game, bots, [self.games]):
             self._open_scores.append(each)
-            if each.forfeit and each.forfeit.startswith(WITHDRAWN):
-                self.withdrawals[each.bot] = each.forfeit
+            if each.forfeit and each.forfeit.startswith(REASONS_OF_THE_DROPPED):
+                self.dropped[each.bot] = each.forfeit
         if self.terms.seating.is_head_to_head and len(self._open_scores) == 4 and 0 in game.seats:
             own = [each for each in self._open_scores if each.bot == self.keys[0]]
             self.pairs.add(sum(each.score for each in own), sum(each.luck for each in own))
@@ -162,6 +163,9 @@ class Tally:
             has_first_move=self.has_first_move,
             first_move_elo=ratings.first_move,
             rows=[rows[bot] for bot in order],
+            unlisted=[
+                row for row, key in zip(rows, self.keys, strict=True) if key in self.unlisted
+            ],
             crosstable=crosstable,
             close_calls=close,
             meetings=meetings,

@@ -79,11 +79,12 @@ class Settings:
         local = self.local(moment)
         return f"{local.day} {local:%b %Y, %H:%M %Z}"
 
-    @property
-    def model_options(self) -> tuple[tuple[str, str], ...]:
-        """The options that send an entry's calls to the contest's server."""
+    def with_server(self, bot: Blueprint) -> Blueprint:
+        """Send an entry's calls to the contest's server, if it asks a model that is allowed."""
+        if not bot.model or self.objection_to(bot.model):
+            return bot
         options = {"base_url": self.llm_url, "key_env": self.llm_key_env}
-        return tuple((key, value) for key, value in options.items() if value)
+        return replace(bot, options=tuple((key, value) for key, value in options.items() if value))
 
     def objection_to(self, model: str | None) -> str | None:
         """Return why an entry that asks this language model cannot play, if it cannot."""

@@ -15,7 +15,7 @@ NUMBER = r"\s*([+-]?\d{1,5}(?:\.\d+)?)\s*%?\s*"
 
 @dataclass(frozen=True)
 class Scheme:
-    """Every mark in it is a percentage."""
+    """Every mark in it is a percentage, or None if it is to be left blank."""
 
     against: str
     """A bot's label, or `CLASS` for the median of the entries."""
@@ -23,7 +23,6 @@ class Scheme:
     """The least Elo above that level, and its mark. Highest first, and the last has no least."""
     late_penalty: float
     rejected: float | None
-    """This and the next are None if the mark is left blank."""
     missing: float | None
 
     def band(self, lead: float) -> float:

@@ -3,42 +3,27 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
+from typing import NamedTuple
 
 from sqlalchemy import delete
 from sqlmodel import Session, col, func, select
 
 from engine.errors import LastingConflict, NotFound, quote
-from tournaments.store.contest import enrolled, key_of
+from tournaments.schedule.entrants import SESSION_LIFETIME, Account, key_of
+from tournaments.store.contest import enrolled
 from tournaments.store.database import Database
 from tournaments.store.interrupts import uninterrupted
 from tournaments.store.schema import AccountRow, ContestantRow, CredentialRow
 from tournaments.store.uploads import reject_waiting
 
 LINK, SESSION, TOKEN = "link", "session", "token"
-LIFETIMES = {LINK: timedelta(days=30), SESSION: timedelta(days=30)}
+LIFETIMES = {LINK: timedelta(days=30), SESSION: SESSION_LIFETIME}
 MOST_ACCOUNTS = 5000
 
 
-@dataclass(frozen=True)
-class Account:
-    name: str
-    """What they sign in with, and what their entry is stored under."""
-    alias: str
-    """All that others see."""
-    is_organiser: bool
-    is_disabled: bool
-    password_hash: str | None
-    is_invited: bool
-    """False while it is only an alias, for an entry that the organiser submitted."""
-
-    @property
-    def needs_link(self) -> bool:
-        """Whether it is an invited entrant's, who may sign in and has not done so yet."""
-        return self.is_invited and not (self.password_hash or self.is_disabled or self.is_organiser)
-
-    @property
-    def key(self) -> str:
-        return key_of(self.name)
+class Credential(NamedTuple):
+    kind: str
+    hash: str
 
 
 @dataclass(frozen=True)
@@ -49,8 +34,7 @@ class NewAccount:
     author: str = ""
     is_organiser: bool = False
     password_hash: str | None = None
-    credentials: Sequence[tuple[str, str]] = ()
-    """Each as its kind and its hash."""
+    credentials: Sequence[Credential] = ()
 
 
 class Accounts:
@@ -61,19 +45,25 @@ class Accounts:
         with self.database.reading() as session:
             return list(map(account_of, session.exec(select(AccountRow).order_by(AccountRow.key))))
 
-    def aliases(self) -> dict[str, str]:
-        """Return each account's alias, by its name."""
-        return {each.name: each.alias for each in self.all()}
+    def aliases(self, names: Iterable[str], new_alias: Callable[[], str]) -> dict[str, str]:
+        """Return these contestants' aliases, by name. One who has no account is given an alias."""
+        with self.database.reading() as session:
+            known = dict(session.exec(select(AccountRow.key, AccountRow.alias)).all())
+        keys = {name: key_of(name) for name in names}
+        if unnamed := [name for name, key in keys.items() if key not in known]:
+            self.give_aliases(unnamed, new_alias)
+            return self.aliases(keys, new_alias)
+        return {name: known[key] for name, key in keys.items()}
 
     def find(self, name: str) -> Account | None:
         with self.database.reading() as session:
             row = session.get(AccountRow, key_of(name))
             return account_of(row) if row else None
 
-    def holder_of(self, kind: str, hashed: str) -> Account | None:
+    def find_holder(self, kind: str, hashed: str) -> Account | None:
         """Return whose credential this is, unless it has expired."""
         with self.database.reading() as session:
-            row = holder_of(session, kind, hashed)
+            row = find_holder(session, kind, hashed)
             return account_of(row) if row else None
 
     @uninterrupted
@@ -106,7 +96,7 @@ class Accounts:
 
     @uninterrupted
     def renew(
-        self, name: str, ended: Sequence[str], given: Sequence[tuple[str, str]], **changes: object
+        self, name: str, ended: Sequence[str], given: Sequence[Credential], **changes: object
     ) -> Account:
         """End an account's credentials of some kinds, give it others, and change its fields."""
         with self.database.writing() as session:
@@ -120,16 +110,16 @@ class Accounts:
         """Give accounts new links, all or none. `links` has each one's hash, by account's key."""
         with self.database.writing() as session:
             for key, hashed in links.items():
-                renew(session, key, [LINK], [(LINK, hashed)])
+                renew(session, key, [LINK], [Credential(LINK, hashed)])
 
     @uninterrupted
     def use_link(self, link: str, password_hash: str, new_session: str) -> bool:
         """Swap a one-time link for a password and a session. Return whether the link was good."""
         with self.database.writing() as session:
-            row = holder_of(session, LINK, link)
+            row = find_holder(session, LINK, link)
             if row:
                 row.password = password_hash
-                renew(session, row.key, [LINK, SESSION], [(SESSION, new_session)])
+                renew(session, row.key, [LINK, SESSION], [Credential(SESSION, new_session)])
             return row is not None
 
     @uninterrupted
@@ -138,7 +128,7 @@ class Accounts:
         with self.database.writing() as session:
             if account_of(account_row(session, account.name)) != account:
                 return False
-            renew(session, account.key, [], [(SESSION, hashed)])
+            renew(session, account.key, [], [Credential(SESSION, hashed)])
             return True
 
     @uninterrupted
@@ -156,7 +146,7 @@ class Accounts:
 
     @uninterrupted
     def set_disabled(self, name: str, is_disabled: bool) -> Account:
-        """Shut someone out, or let them back. Meanwhile their entry counts as retired."""
+        """Shut someone out, or let them back. Meanwhile their entry does not play."""
         with self.database.writing() as session:
             row = account_row(session, name)
             row.is_disabled = is_disabled
@@ -185,7 +175,7 @@ def account_row(session: Session, name: str) -> AccountRow:
     return row
 
 
-def holder_of(session: Session, kind: str, hashed: str) -> AccountRow | None:
+def find_holder(session: Session, kind: str, hashed: str) -> AccountRow | None:
     expires = col(CredentialRow.expires)
     query = select(AccountRow).join(CredentialRow).where(col(AccountRow.is_disabled).is_(False))
     query = query.where(CredentialRow.hash == hashed, CredentialRow.kind == kind)
@@ -233,10 +223,9 @@ def add_account(session: Session, person: NewAccount, new_alias: Callable[[], st
     return row
 
 
-def renew(
-    session: Session, key: str, ended: Sequence[str], given: Sequence[tuple[str, str]]
-) -> None:
-    now, own = datetime.now(UTC), delete(CredentialRow).where(col(CredentialRow.account) == key)
+def renew(session: Session, key: str, ended: Sequence[str], given: Sequence[Credential]) -> None:
+    now = datetime.now(UTC)
+    own = delete(CredentialRow).where(col(CredentialRow.account) == key)
     is_over = col(CredentialRow.kind).in_(ended) | (col(CredentialRow.expires) < now)
     session.connection().execute(own.where(is_over))
     for kind, hashed in given:

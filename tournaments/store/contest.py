@@ -1,6 +1,5 @@
 """The contestants of a database, and what they have submitted."""
 
-import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -10,6 +9,7 @@ from sqlmodel import Session, col, func, select
 from bots.loading.blueprint import Blueprint
 from engine.errors import NotFound, quote, unknown
 from engine.words import printable
+from tournaments.schedule.entrants import Version, key_of
 from tournaments.store.database import Database
 from tournaments.store.interrupts import uninterrupted
 from tournaments.store.rows import blueprint_of, with_files, withdrawn_entries
@@ -24,27 +24,10 @@ from tournaments.store.schema import (
 
 
 @dataclass(frozen=True)
-class Version:
-    number: int
-    identity: str
-    digest: str
-    """The hash of its files."""
-    created: datetime
-    games: list[str] | None
-    seconds_a_game: float
-    files: Sequence[str] = ()
-    """What they were called when they were handed in."""
-    is_late: bool = False
-    is_carried_over: bool = False
-    """Whether it was handed in only for an earlier assignment."""
-
-
-@dataclass(frozen=True)
 class Contestant:
     name: str
     author: str
     is_retired: bool
-    """Whether its entry has been taken out, or its account is disabled."""
     versions: list[Version]
     rejection: str | None
     """Why the latest submission failed, if it did."""
@@ -53,6 +36,8 @@ class Contestant:
     """These are not among its `versions`, and count for nobody."""
     is_organiser: bool = False
     """An organiser's entry is there to try the site, and is neither ranked nor marked."""
+    is_disabled: bool = False
+    """Whether its account is, which keeps its entry out too."""
 
     @property
     def latest(self) -> Version | None:
@@ -64,13 +49,11 @@ class Contestant:
             return "not submitted"
         if self.is_retired:
             return "retired"
+        if self.is_disabled:
+            return "disabled"
         if self.versions:
             return "accepted"
         return "rejected" if self.rejection else "missing"
-
-
-def key_of(name: str) -> str:
-    return printable(unicodedata.normalize("NFC", name).casefold())
 
 
 class Contest:
@@ -227,7 +210,8 @@ def contestant_of(
     return Contestant(
         name=row.name,
         author=row.author,
-        is_retired=row.is_retired or bool(account and account.is_disabled),
+        is_retired=row.is_retired,
+        is_disabled=bool(account and account.is_disabled),
         versions=list(kept.values()),
         rejection=rejection,
         withdrawn=list(withdrawn.values()),

@@ -42,6 +42,11 @@ class LadderEntry(NamedTuple):
         return f"{self.name}@{self.version}"
 
 
+class Entrant(NamedTuple):
+    label: str
+    entry: str | None
+
+
 class Ladders:
     def __init__(self, database: Database) -> None:
         self.database = database
@@ -85,11 +90,11 @@ class Ladders:
             keys = [each.code_key or each.bot for each in entrants_of(session, row)]
             return tournament_of(session, row), keys
 
-    def entrants(self, number: int) -> list[tuple[str, str | None]]:
-        """Return the label and the entry of each entrant of a ladder or a final, by place."""
+    def entrants(self, number: int) -> list[Entrant]:
+        """Return each entrant of a ladder or a final, by place."""
         query = select(EntrantRow.label, EntrantRow.entry).where(EntrantRow.tournament == number)
         with self.database.reading() as session:
-            return list(session.exec(query.order_by(col(EntrantRow.place))))
+            return list(map(Entrant._make, session.exec(query.order_by(col(EntrantRow.place)))))
 
     @uninterrupted
     def enter(self, number: int, place: int, bot: Blueprint, code_key: str) -> None:
@@ -115,12 +120,19 @@ class Ladders:
             for row in stream(session, query.order_by(GAMES.c.id.desc())):
                 yield row[0], GameSummary(*row[1:])
 
-    def board(self, number: int) -> dict[str, Any] | None:
+    def standings(self, number: int) -> dict[str, Any] | None:
         with self.database.reading() as session:
             row = session.get(BoardRow, number)
             return row.standings if row else None
 
     @uninterrupted
-    def save_board(self, number: int, standings: Mapping[str, Any]) -> None:
+    def save_standings(self, number: int, standings: Mapping[str, Any]) -> None:
         with self.database.writing(syncs=False) as session:
             session.merge(BoardRow(tournament=number, standings=dict(standings)))
+
+    @uninterrupted
+    def fill_in_standings(self, number: int, fields: Mapping[str, Any]) -> None:
+        """Add the fields that stored standings lack. A newer fit's are left as they are."""
+        with self.database.writing(syncs=False) as session:
+            row = session.get_one(BoardRow, number)
+            row.standings = {**fields, **row.standings}

@@ -11,46 +11,33 @@ from datetime import UTC, datetime
 
 from sqlmodel import Session
 
-from bots.loading.blueprint import Blueprint
 from engine.errors import LastingConflict, quote
 from engine.words import printable
+from tournaments.schedule.entrants import Finding, Upload, Version, key_of
 from tournaments.store.backends import BUSY_SECONDS
 from tournaments.store.contest import (
-    Version,
     contestant_of,
     enrolled,
     is_pending,
-    key_of,
     submissions_of,
 )
 from tournaments.store.database import Database
 from tournaments.store.interrupts import uninterrupted
 from tournaments.store.rows import add_bots
 from tournaments.store.schema import ContestantRow, SubmissionRow, UploadRow
-from tournaments.store.uploads import ACCEPTED, CHECKING, REJECTED, Upload
+from tournaments.store.uploads import ACCEPTED, CHECKING, REJECTED
 
 
 @dataclass(frozen=True)
-class Arrival:
+class PendingSubmission:
+    """A submission under check, with its contestant's state at the moment it arrived."""
+
     id: int
     name: str
     """As it was first spelt."""
     latest: Version | None
-    """This and the next two are as they were when it arrived."""
     was_retired: bool
     was_enrolled: bool
-
-
-@dataclass(frozen=True)
-class Finding:
-    """What an entry's trial showed."""
-
-    bot: Blueprint | None
-    """None if it is rejected."""
-    remark: str | None
-    """The reason for a rejection, or a warning."""
-    games: list[str] | None = None
-    seconds_a_game: float = 0.0
 
 
 @dataclass(frozen=True)
@@ -67,7 +54,7 @@ class Submissions:
         self.database = database
 
     @contextmanager
-    def arrival(self, name: str, author: str) -> Iterator[Arrival]:
+    def arrival(self, name: str, author: str) -> Iterator[PendingSubmission]:
         """Hold an entry's place while it is checked. Raise if the name is another author's."""
         with ExitStack() as lock:
             arrival = self._arrive(name, author, lock)
@@ -77,7 +64,7 @@ class Submissions:
                 self._drop_if_pending(arrival)
 
     @uninterrupted
-    def _arrive(self, name: str, author: str, lock: ExitStack) -> Arrival:
+    def _arrive(self, name: str, author: str, lock: ExitStack) -> PendingSubmission:
         with self.database.writing() as session:
             row = session.get(ContestantRow, key_of(name))
             known = contestant_of(session, row) if row else None
@@ -91,7 +78,7 @@ class Submissions:
             submission = add_pending(session, row.key, datetime.now(UTC))
             assert submission.id is not None
             lock.enter_context(self.database.claim(-submission.id, BUSY_SECONDS))
-            return Arrival(
+            return PendingSubmission(
                 id=submission.id,
                 name=row.name,
                 latest=known.latest if known else None,
@@ -119,7 +106,7 @@ class Submissions:
 
     @uninterrupted
     def settle(
-        self, arrival: Arrival, finding: Finding, origin: Origin | None = None
+        self, arrival: PendingSubmission, finding: Finding, origin: Origin | None = None
     ) -> tuple[int | None, bool]:
         """Store a verdict. Return the entry's version if it is in, and whether that is new."""
         with self.database.writing() as session:
@@ -152,7 +139,9 @@ class Submissions:
         if bot is None:
             own.reason = printable(finding.remark or "")
             return None, False
-        highest, previous, is_in_trouble = 0, None, False
+        highest = 0
+        previous = None
+        is_in_trouble = False
         for each in self._living(session, own.contestant, own):
             if each is own:
                 break
@@ -160,7 +149,8 @@ class Submissions:
             if each.withdrawn:
                 continue
             if is_pending(each):  # a number is kept for it, in case it is accepted
-                highest, previous = highest + 1, None
+                highest += 1
+                previous = None
             elif each.version is not None and not (previous and previous.version == each.version):
                 previous = each
             is_in_trouble = each.reason is not None
@@ -177,7 +167,7 @@ class Submissions:
         return version, is_new
 
     @uninterrupted
-    def _drop_if_pending(self, arrival: Arrival) -> None:
+    def _drop_if_pending(self, arrival: PendingSubmission) -> None:
         with self.database.writing() as session:
             own = session.get(SubmissionRow, arrival.id)
             if own is None or not is_pending(own):

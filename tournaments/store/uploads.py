@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Sequence
 from datetime import UTC, datetime, timedelta
-from typing import Any, NamedTuple
+from typing import Any
 
 import sqlalchemy
 from sqlmodel import Session
 
+from tournaments.schedule.entrants import Upload
 from tournaments.store.database import Database
 from tournaments.store.interrupts import uninterrupted
 from tournaments.store.schema import Row
@@ -14,22 +15,9 @@ from tournaments.store.schema import Row
 CHECKING, ACCEPTED, REJECTED = "checking", "accepted", "rejected"
 A_DAY = timedelta(days=1)
 UPLOADS, FILES, ACCOUNTS = (Row.metadata.tables[n] for n in ("upload", "upload_file", "account"))
-LISTED = sqlalchemy.select(UPLOADS, ACCOUNTS.c.name).join(ACCOUNTS)
+COLUMNS = UPLOADS.c["id", "file", "created", "status", "version", "reason"]
+LISTED = sqlalchemy.select(*COLUMNS, ACCOUNTS.c.name).join(ACCOUNTS)
 LATEST_ID = 2**31 - 1
-
-
-class Upload(NamedTuple):
-    id: int
-    account: str
-    """Its key."""
-    created: datetime
-    file: str
-    status: str
-    version: int | None
-    reason: str | None
-    """Why it was rejected, or a warning."""
-    name: str
-    """The account's."""
 
 
 class Uploads:
@@ -75,7 +63,7 @@ class Uploads:
     def _read(self, query: Any) -> list[Upload]:
         with self.database.reading() as session:
             rows: Sequence[Any] = session.connection().execute(query.order_by(UPLOADS.c.id)).all()
-            return list(map(Upload._make, rows))
+            return [Upload(**row._mapping) for row in rows]
 
 
 def reject_waiting(session: Session, account: str, reason: str) -> None:

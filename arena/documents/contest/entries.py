@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Literal, Self
 
 from pydantic import Field
 
@@ -13,16 +11,19 @@ from tournaments.document import Document, ScreenOnly
 from tournaments.ratings.standings import Standing
 
 if TYPE_CHECKING:
-    from tournaments.contest.submit import Verdict
-    from tournaments.course.results import Mark
-    from tournaments.store.contest import Contestant, Version
+    from tournaments.course.results import EntrantResult
+    from tournaments.schedule.entrants import Version
+    from tournaments.store.contest import Contestant
+
+
+VerdictStatus = Literal["accepted", "unchanged", "rejected", "matched"]
+"""Only a dry run says "matched"."""
 
 
 class VerdictDocument(Document):
     path: str
     name: str | None
-    status: str
-    """One of "accepted", "unchanged" and "rejected"; or in a dry run, "matched"."""
+    status: VerdictStatus
     version: int | None
     remark: str | None
     """The reason for a rejection, or a warning."""
@@ -30,21 +31,6 @@ class VerdictDocument(Document):
     files: list[str] = Field(default_factory=list)
     """As they were handed in. `path` is the first."""
     late: bool = False
-
-    @classmethod
-    def of(cls, verdict: Verdict, shown_as: Mapping[Path, str]) -> Self:
-        hand_in = verdict.hand_in
-        paths = [shown_as.get(item.path, str(item.path)) for item in hand_in.items]
-        return cls(
-            path=paths[0],
-            name=verdict.name,
-            status=verdict.status,
-            version=verdict.version,
-            remark=verdict.remark,
-            author=hand_in.author,
-            files=paths,
-            late=bool(hand_in.is_late),
-        )
 
 
 class SubmissionDocument(Document):
@@ -82,17 +68,18 @@ class ContestantDocument(Document):
     versions: list[VersionDocument]
     withdrawn: list[VersionDocument]
 
-
-def contestant_fields(contestant: Contestant) -> dict[str, Any]:
-    return {
-        "name": contestant.name,
-        "author": contestant.author,
-        "status": contestant.status,
-        "version": contestant.latest.number if contestant.latest else None,
-        "rejection": contestant.rejection,
-        "versions": list(map(VersionDocument.of, contestant.versions)),
-        "withdrawn": list(map(VersionDocument.of, contestant.withdrawn)),
-    }
+    @classmethod
+    def of(cls, contestant: Contestant, **more: Any) -> Self:
+        return cls(
+            name=contestant.name,
+            author=contestant.author,
+            status=contestant.status,
+            version=contestant.latest.number if contestant.latest else None,
+            rejection=contestant.rejection,
+            versions=list(map(VersionDocument.of, contestant.versions)),
+            withdrawn=list(map(VersionDocument.of, contestant.withdrawn)),
+            **more,
+        )
 
 
 class BotListDocument(Document):
@@ -151,7 +138,7 @@ class SourceDocument(Document):
     files: list[str]
 
 
-class MarkDocument(Document):
+class ResultRowDocument(Document):
     """A row of `arena export --standings`."""
 
     name: str
@@ -170,21 +157,21 @@ class MarkDocument(Document):
     """Only with `--adjust-luck`."""
 
     @classmethod
-    def of(cls, mark: Mark, is_adjusted: bool) -> Self:
-        row = mark.standing
+    def of(cls, result: EntrantResult, is_adjusted: bool) -> Self:
+        row = result.standing
         adjusted = row.adjusted_score if row else None
         return cls(
-            name=mark.name,
-            author=mark.author,
-            version=mark.version,
-            status=mark.status,
+            name=result.name,
+            author=result.author,
+            version=result.version,
+            status=result.status,
             elo=row.elo if row else None,
             low=row.low if row else None,
             high=row.high if row else None,
             games=row.games if row else None,
             mean_score=row.mean_score if row else None,
             forfeits=row.forfeits if row else None,
-            reason=mark.reason,
-            late=mark.is_late,
+            reason=result.reason,
+            late=result.is_late,
             **({"adjusted_score": adjusted} if is_adjusted else {}),
         )

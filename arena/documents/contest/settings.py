@@ -1,6 +1,6 @@
 """A contest on the site: its terms, its people, their uploads and the ladder."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
 from pydantic import Field
 
@@ -11,6 +11,7 @@ from arena.documents.tournaments.standings import StandingsDocument
 from tournaments.defaults import FINAL_DEALS
 from tournaments.document import Document
 from tournaments.ratings.standings import Standing
+from tournaments.schedule.entrants import Account, Upload
 
 State = Literal["playing", "resting", "paused", "finished"]
 
@@ -85,6 +86,17 @@ class UserDocument(Document):
     disabled: bool
     has_password: bool
 
+    @classmethod
+    def of(cls, account: Account, **more: str) -> Self:
+        return cls(
+            name=account.name,
+            alias=account.alias,
+            organiser=account.is_organiser,
+            disabled=account.is_disabled,
+            has_password=account.password_hash is not None,
+            **more,
+        )
+
 
 class LinkDocument(UserDocument):
     link: Annotated[str, Field(description="Signs them in once, to choose a password.")]
@@ -122,18 +134,8 @@ class NewUserDocument(Body):
     alias: Word | None = None
 
 
-class UploadDocument(Document):
-    id: int
-    name: str
-    file: str
-    created: str
-    status: Literal["checking", "accepted", "rejected"]
-    version: int | None
-    reason: Annotated[str | None, Field(description="Why it was rejected, or a warning.")]
-
-
 class UploadListDocument(Document):
-    submissions: list[UploadDocument]
+    submissions: list[Upload]
 
 
 class LadderRowDocument(Standing):
@@ -142,6 +144,11 @@ class LadderRowDocument(Standing):
     version: Annotated[int | None, Field(description="None for a house bot.")]
     status: Literal["new", "provisional", "settled"]
     movement: Annotated[int | None, Field(description="Places risen since last week.")] = None
+
+    @property
+    def has_place(self) -> bool:
+        """House bots are only there to measure by, and a new entry's rating says little yet."""
+        return bool(self.version) and self.status != "new"
 
 
 class LadderDocument(StandingsDocument):
@@ -157,8 +164,7 @@ class LadderDocument(StandingsDocument):
     seed: str | None = None
 
     def ranks(self, row: Standing) -> bool:
-        """House bots are only there to measure by, and a new entry's rating says little yet."""
-        return isinstance(row, LadderRowDocument) and bool(row.version) and row.status != "new"
+        return isinstance(row, LadderRowDocument) and row.has_place
 
 
 class NewFinalDocument(Body):

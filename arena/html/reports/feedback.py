@@ -42,7 +42,7 @@ def files_of(student: str, folder: Path) -> tuple[Path, Path]:
 
 
 def write_one(feedback: Feedback, folder: Path) -> FeedbackPageDocument:
-    page, games = files_of(feedback.mark.name, folder)
+    page, games = files_of(feedback.result.name, folder)
     html = render(
         "feedback.html",
         title=f"Feedback on {feedback.tournament}",
@@ -58,8 +58,8 @@ def write_one(feedback: Feedback, folder: Path) -> FeedbackPageDocument:
     else:  # one from an earlier run would be of other games
         games.unlink(missing_ok=True)
     return FeedbackPageDocument(
-        name=feedback.mark.name,
-        status=feedback.mark.status,
+        name=feedback.result.name,
+        status=feedback.result.status,
         page=str(page),
         games=str(games) if lines else None,
     )

@@ -8,7 +8,7 @@ from arena.html.reports import render
 from arena.requests.course import SimilarRequest
 from arena.service.course.similar import Similar, find_similar
 from arena.service.workspace import Workspace
-from arena.terminal.course import CAUTION, LIKENESSES, with_author
+from arena.views.course import CAUTION, LIKENESSES, with_author
 from engine.words import count
 from tournaments.course.similarity import Work
 

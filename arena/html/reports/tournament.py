@@ -7,8 +7,8 @@ from arena.documents.tournaments.tournament import ReportFileDocument
 from arena.html.reports import render
 from arena.html.tabletop.viewer import inlined, viewer_data
 from arena.requests.tournaments import ReportRequest
+from arena.service.course.report import TournamentReport, gather_report
 from arena.service.progress import Controls
-from arena.service.tournaments.report import TournamentReport, gather_report
 from arena.service.workspace import Workspace
 from arena.views.axes import Axis
 from arena.views.formats import format_section

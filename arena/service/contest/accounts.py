@@ -1,10 +1,8 @@
 """A contest's accounts: making them, and signing in to them. Only hashes of secrets are stored."""
 
-import tempfile
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
 
 from arena.documents.contest.settings import (
     InvitationDocument,
@@ -21,34 +19,30 @@ from arena.service.workspace import Workspace
 from engine.errors import ArenaError, Forbidden, LastingConflict, NotFound, UsageError, quote
 from tournaments.contest.aliases import checked_alias, new_alias
 from tournaments.contest.names import checked_name
-from tournaments.course.roster import read_roster
-from tournaments.store.accounts import LIFETIMES, LINK, SESSION, TOKEN, NewAccount
-from tournaments.store.accounts import Account as Account
-from tournaments.store.contest import key_of as key_of
+from tournaments.course.roster import parse_roster, read_roster
+from tournaments.schedule.entrants import Account, key_of
+from tournaments.store.accounts import LINK, SESSION, TOKEN, Credential, NewAccount
 
-SESSION_LIFETIME = LIFETIMES[SESSION]
 SPENT_LINK = "This link has been used, or has expired. Sign in, or ask the organiser for another."
-
-
-def user_fields(account: Account) -> dict[str, Any]:
-    return {
-        "name": account.name,
-        "alias": account.alias,
-        "organiser": account.is_organiser,
-        "disabled": account.is_disabled,
-        "has_password": account.password_hash is not None,
-    }
 
 
 def welcome_url(site: str, link: str) -> str:
     return f"{site}/welcome/{link}"
 
 
-def invitation(account: Account, site: str, link: str, token: str) -> InvitationDocument:
-    return InvitationDocument(**user_fields(account), link=welcome_url(site, link), token=token)
+@dataclass(frozen=True)
+class InvitationKeys:
+    link: str = field(default_factory=new_key)
+    token: str = field(default_factory=new_key)
+
+    def hashed(self) -> list[Credential]:
+        return [Credential(LINK, key_hash(self.link)), Credential(TOKEN, key_hash(self.token))]
+
+    def invitation(self, account: Account, site: str) -> InvitationDocument:
+        return InvitationDocument.of(account, link=welcome_url(site, self.link), token=self.token)
 
 
-def site_of(workspace: Workspace, reached_at: str | None) -> str:
+def load_site_url(workspace: Workspace, reached_at: str | None) -> str:
     """Return where links lead: the contest's `url`, or else wherever the site was last reached."""
     settings = workspace.store.terms.read().settings
     return settings.url or reached_at or settings.served_at
@@ -73,13 +67,11 @@ def add_roster(
     workspace: Workspace, roster: Path | bytes, reached_at: str | None = None
 ) -> InvitationListDocument:
     """Add those on a class list who have no account yet. Each gets an alias at random."""
-    if isinstance(roster, bytes):
-        with tempfile.TemporaryDirectory() as folder:
-            path = Path(folder, "The roster")
-            path.write_bytes(roster)
-            return add_roster(workspace, path, reached_at)
     try:
-        students = read_roster(roster).students
+        if isinstance(roster, bytes):
+            students = parse_roster(Path("The roster"), roster).students
+        else:
+            students = read_roster(roster).students
     except ArenaError as error:
         raise UsageError(str(error)) from None
     people = [NewAccount(checked_name(each.name), None, each.author) for each in students]
@@ -92,82 +84,66 @@ def add_roster(
 def invite(
     workspace: Workspace, people: Sequence[NewAccount], reached_at: str | None
 ) -> list[InvitationDocument]:
-    site = site_of(workspace, reached_at)
-    secrets = {key_of(each.name): (new_key(), new_key()) for each in people}
-    people = [replace(each, credentials=hashed(*secrets[key_of(each.name)])) for each in people]
+    site = load_site_url(workspace, reached_at)
+    keys = {key_of(each.name): InvitationKeys() for each in people}
+    people = [replace(each, credentials=keys[key_of(each.name)].hashed()) for each in people]
     added = workspace.store.accounts.invite(people, new_alias)
-    return [invitation(account, site, *secrets[account.key]) for account in added]
-
-
-def hashed(link: str, token: str) -> list[tuple[str, str]]:
-    return [(LINK, key_hash(link)), (TOKEN, key_hash(token))]
+    return [keys[account.key].invitation(account, site) for account in added]
 
 
 def list_users(workspace: Workspace) -> UserListDocument:
     accounts = workspace.store.accounts.all()
-    return UserListDocument(users=[UserDocument(**user_fields(each)) for each in accounts])
+    return UserListDocument(users=[UserDocument.of(each) for each in accounts])
 
 
 def reset_user(
     workspace: Workspace, name: str, reached_at: str | None = None
 ) -> InvitationDocument:
     """End someone's password, sessions, token and links, and give them a new link and token."""
-    site, link, token = site_of(workspace, reached_at), new_key(), new_key()
+    site = load_site_url(workspace, reached_at)
+    keys = InvitationKeys()
     account = workspace.store.accounts.renew(
-        name, [LINK, SESSION, TOKEN], hashed(link, token), password=None
+        name, ended=[LINK, SESSION, TOKEN], given=keys.hashed(), password=None
     )
-    return invitation(account, site, link, token)
+    return keys.invitation(account, site)
 
 
 def renew_links(workspace: Workspace, reached_at: str | None = None) -> LinkListDocument:
     """Give a new link to each entrant who has not signed in yet. Their earlier links end."""
-    site, accounts = site_of(workspace, reached_at), workspace.store.accounts
+    site = load_site_url(workspace, reached_at)
+    accounts = workspace.store.accounts
     links = {each: new_key() for each in accounts.all() if each.needs_link}
     accounts.renew_links({each.key: key_hash(link) for each, link in links.items()})
-    users = [
-        LinkDocument(**user_fields(each), link=welcome_url(site, link))
-        for each, link in links.items()
-    ]
+    users = [LinkDocument.of(each, link=welcome_url(site, link)) for each, link in links.items()]
     return LinkListDocument(users=users)
 
 
 def set_alias(workspace: Workspace, name: str, alias: str | None) -> UserDocument:
     """Change what the public sees someone as. With None, choose an alias at random."""
     account = workspace.store.accounts.set_alias(name, alias and checked_alias(alias), new_alias)
-    return UserDocument(**user_fields(account))
-
-
-def disable_user(workspace: Workspace, name: str, is_disabled: bool = True) -> UserDocument:
-    from arena.service.contest.withdrawals import leave_running_final, return_to_final
-
-    account = workspace.store.accounts.set_disabled(name, is_disabled)
-    if is_disabled:
-        leave_running_final(workspace, account.name)
-    else:
-        return_to_final(workspace, account.name)
-    return UserDocument(**user_fields(account))
+    return UserDocument.of(account)
 
 
 # For their owners. Each way in returns a new session's key.
 
 
-def account_of_session(workspace: Workspace, key: str) -> Account | None:
-    return workspace.store.accounts.holder_of(SESSION, key_hash(key))
+def find_by_session(workspace: Workspace, key: str) -> Account | None:
+    return workspace.store.accounts.find_holder(SESSION, key_hash(key))
 
 
-def account_of_token(workspace: Workspace, token: str) -> Account | None:
-    return workspace.store.accounts.holder_of(TOKEN, key_hash(token))
+def find_by_token(workspace: Workspace, token: str) -> Account | None:
+    return workspace.store.accounts.find_holder(TOKEN, key_hash(token))
 
 
-def account_of_link(workspace: Workspace, link: str) -> Account:
-    account = workspace.store.accounts.holder_of(LINK, key_hash(link))
+def load_by_link(workspace: Workspace, link: str) -> Account:
+    account = workspace.store.accounts.find_holder(LINK, key_hash(link))
     if account is None:
         raise NotFound(SPENT_LINK)
     return account
 
 
 def use_link(workspace: Workspace, link: str, password: str) -> str:
-    account_of_link(workspace, link)  # before the slow hash
+    load_by_link(workspace, link)  # before the slow hash
     key = new_key()
     if not workspace.store.accounts.use_link(
         key_hash(link), hash_password(password), key_hash(key)
@@ -177,7 +153,8 @@ def use_link(workspace: Workspace, link: str, password: str) -> str:
 
 
 def sign_in(workspace: Workspace, name: str, password: str) -> str:
-    accounts, key = workspace.store.accounts, new_key()
+    accounts = workspace.store.accounts
+    key = new_key()
     account = accounts.find(name.strip())
     if is_password(password, account.password_hash if account else None) and account:
         if account.is_disabled:
@@ -189,13 +166,20 @@ def sign_in(workspace: Workspace, name: str, password: str) -> str:
 
 def join(workspace: Workspace, code: str, name: str, author: str, password: str) -> str:
     """Make an account for someone who has the contest's join code."""
-    wanted, key = workspace.store.terms.read().settings.join_code_hash, new_key()
+    wanted = workspace.store.terms.read().settings.join_code_hash
     if wanted is None:
         raise Forbidden("This contest has no join code. Ask the organiser for a link.")
     if not is_join_code(code, wanted):
         raise Forbidden("That is not the join code.")
-    name, session = checked_alias(name), [(SESSION, key_hash(key))]
-    person = NewAccount(name, name, author.strip(), False, hash_password(password), session)
+    name = checked_alias(name)
+    key = new_key()
+    person = NewAccount(
+        name=name,
+        alias=name,
+        author=author.strip(),
+        password_hash=hash_password(password),
+        credentials=[Credential(SESSION, key_hash(key))],
+    )
     workspace.store.accounts.join(person, new_alias)
     return key
 
@@ -208,14 +192,18 @@ def change_password(workspace: Workspace, account: Account, old: str, new: str) 
     """Set a new password, and end every other way in: sessions, links and the token."""
     if not is_password(old, account.password_hash):
         raise Forbidden("That is not your present password.")
-    key, password = new_key(), hash_password(new)
-    session = [(SESSION, key_hash(key))]
-    workspace.store.accounts.renew(account.name, [LINK, SESSION, TOKEN], session, password=password)
+    key = new_key()
+    workspace.store.accounts.renew(
+        account.name,
+        ended=[LINK, SESSION, TOKEN],
+        given=[Credential(SESSION, key_hash(key))],
+        password=hash_password(new),
+    )
     return key
 
 
 def renew_token(workspace: Workspace, account: Account) -> str:
     """Return a new API token. The old one stops working."""
     token = new_key()
-    workspace.store.accounts.renew(account.name, [TOKEN], [(TOKEN, key_hash(token))])
+    workspace.store.accounts.renew(account.name, [TOKEN], [Credential(TOKEN, key_hash(token))])
     return token

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 
 from arena.documents.contest.settings import LadderDocument, LadderRowDocument
-from arena.service.contest.accounts import Account
-from arena.service.contest.entries.upload import Upload
-from arena.service.contest.ladder.standings import ladder_document, load_standings
+from arena.service.contest.ladder.standings import load_ladder, public_row
+from arena.service.contest.ladder.stored import load_standings
 from arena.service.workspace import Workspace
 from tournaments.schedule.contest import ContestTerms
+from tournaments.schedule.entrants import Account, Upload
 
 FAILING_SHARE = 0.1  # of its games, forfeited
 
@@ -16,7 +16,7 @@ FAILING_SHARE = 0.1  # of its games, forfeited
 class Entrant:
     account: Account
     author: str
-    rung: LadderRowDocument | None
+    row: LadderRowDocument | None
     """Of their latest version."""
     is_retired: bool
     failing: str | None
@@ -33,25 +33,38 @@ class Work:
     trouble: str | None
 
 
-def work_of(workspace: Workspace, contest: ContestTerms) -> Work:
-    store, ladder = workspace.store, ladder_document(workspace, contest)
-    return Work(store.uploads.waiting(), ladder, store.ladders.is_running(), store.terms.trouble())
+def load_work(workspace: Workspace, contest: ContestTerms) -> Work:
+    store = workspace.store
+    return Work(
+        queue=store.uploads.waiting(),
+        ladder=load_ladder(workspace, contest),
+        is_running=store.ladders.is_running(),
+        trouble=store.terms.trouble(),
+    )
 
 
-def entrants_of(workspace: Workspace, contest: ContestTerms) -> list[Entrant]:
+def load_entrants(workspace: Workspace, contest: ContestTerms) -> list[Entrant]:
     """Return everyone who has an account, with those who are failing first."""
-    store, board, entrants = workspace.store, load_standings(workspace, contest.ladder), []
-    contestants = {each.name: each for each in store.contest.contestants()}
-    for account in store.accounts.all():
-        own, rung, failing = contestants.get(account.name), None, None
+    stored = load_standings(workspace, contest.ladder)
+    contestants = {each.name: each for each in workspace.store.contest.contestants()}
+    entrants = []
+    for account in workspace.store.accounts.all():
+        own = contestants.get(account.name)
+        row = failing = None
         if own and own.latest:
-            spec = f"{own.name}@{own.latest.number}"
-            rung = board.rung(spec, account.alias, contest.conditions.terms)
-            if rung.forfeits > FAILING_SHARE * rung.games:
-                reason = board.rows[board.keys[spec]]["forfeit_reasons"][0]
-                failing = f"It forfeited {rung.forfeits:,} of {rung.games:,} games: it {reason}."
+            entry = f"{own.name}@{own.latest.number}"
+            row = public_row(stored, entry, account.alias, contest.conditions.terms)
+            if row.forfeits > FAILING_SHARE * row.games:
+                reason = stored.row(entry)["forfeit_reasons"][0]
+                failing = f"It forfeited {row.forfeits:,} of {row.games:,} games: it {reason}."
         if own and own.rejection:
             failing = f"The last upload was rejected. {own.rejection}"
-        author, is_retired = (own.author, own.is_retired) if own else ("", False)
-        entrants.append(Entrant(account, author, rung, is_retired, failing))
+        entrant = Entrant(
+            account=account,
+            author=own.author if own else "",
+            row=row,
+            is_retired=bool(own and own.is_retired),
+            failing=failing,
+        )
+        entrants.append(entrant)
     return sorted(entrants, key=lambda each: (each.account.is_organiser, each.failing is None))

@@ -1,14 +1,11 @@
 """The starter kit, which carries a contest's terms to an entrant's own machine."""
 
-import io
 import tempfile
-import zipfile
-from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 from arena.documents.contest.settings import KitDocument
-from arena.service.files import check_folder, check_free
+from arena.service.files import check_folder, check_free, zipped
 from arena.service.usual_terms import KIT_FILE, limit_options
 from arena.service.workspace import Workspace
 from arena.starters import starter_for, write_starter
@@ -36,7 +33,8 @@ If the organiser changes the terms, fetch this kit again.
 def kit_files(contest: ContestTerms, site: str) -> dict[str, bytes]:
     import tomli_w
 
-    terms, game = contest.conditions.terms, build_game(contest.conditions.terms.setup)
+    terms = contest.conditions.terms
+    game = build_game(terms.setup)
     options: dict[str, Any] = {"game": game.name, "move_time": terms.move_time}
     options |= limit_options(contest.conditions.sandbox)
     rules = game.name
@@ -45,7 +43,8 @@ def kit_files(contest: ContestTerms, site: str) -> dict[str, bytes]:
             write_starter(Path(folder, "bot.py"), game.name)
         if game.default_deck and game.setup.deck != game.read_deck(game.default_deck):
             game.write_deck(Path(folder, DECK_FILE))
-            options["deck"], rules = DECK_FILE, f"{rules} --deck {DECK_FILE}"
+            options["deck"] = DECK_FILE
+            rules += f" --deck {DECK_FILE}"
         files = {path.name: path.read_bytes() for path in Path(folder).iterdir()}
     options["set"] = dict(game.setup.options)
     heading = "# The contest's terms. `arena bot check` uses them for any bot in this folder.\n"
@@ -53,14 +52,6 @@ def kit_files(contest: ContestTerms, site: str) -> dict[str, bytes]:
     words = {"title": contest.settings.title, "game": game.title, "rules": rules, "site": site}
     files["README.txt"] = README.format(**words, kit_file=KIT_FILE).encode()
     return dict(sorted(files.items()))
-
-
-def zipped(files: Mapping[str, bytes]) -> bytes:
-    packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, data in files.items():
-            archive.writestr(name, data)
-    return packed.getvalue()
 
 
 def write_kit(workspace: Workspace, out: Path, force: bool = False) -> KitDocument:

@@ -1,5 +1,6 @@
 """Sets a contest's terms, and shows them."""
 
+import logging
 from dataclasses import replace
 from typing import Any
 from urllib.parse import urlsplit
@@ -17,7 +18,7 @@ from bots.loading.blueprint import Blueprint
 from bots.loading.loader import Loader, check_ready
 from bots.loading.spec import parse_spec
 from engine.catalog import build_game, game_class
-from engine.errors import Conflict, UsageError, quote
+from engine.errors import ArenaError, Conflict, UsageError, quote
 from engine.game import Game
 from tournaments.defaults import MOVE_TIME
 from tournaments.schedule.contest import (
@@ -30,6 +31,8 @@ from tournaments.schedule.contest import (
 from tournaments.schedule.seating import DUEL, PARTNER
 from tournaments.schedule.terms import terms_for
 from tournaments.schedule.tournament import check_entrants
+
+log = logging.getLogger(__name__)
 
 LONGEST_TITLE = 100
 CLEARABLE = (
@@ -73,10 +76,6 @@ def show_contest(workspace: Workspace) -> ContestDocument:
     return contest_document(workspace.store.terms.read(), for_organiser=True)
 
 
-def read_contest(workspace: Workspace) -> ContestTerms:
-    return workspace.store.terms.read()
-
-
 def find_contest(workspace: Workspace) -> ContestTerms | None:
     return workspace.store.terms.find()
 
@@ -89,8 +88,19 @@ def note_address(workspace: Workspace, url: str) -> bool:
     return contest is not None
 
 
+def note_trouble(workspace: Workspace, sentence: str) -> None:
+    """Tell the organiser, on their page. If the database is the trouble, the log must do."""
+    try:
+        if workspace.store.terms.trouble() != sentence:
+            log.warning("%s", sentence)
+            workspace.store.terms.note_trouble(sentence)
+    except ArenaError:
+        log.warning("%s", sentence)
+
+
 def contest_document(contest: ContestTerms, for_organiser: bool = False) -> ContestDocument:
-    settings, sandbox = contest.settings, contest.conditions.sandbox
+    settings = contest.settings
+    sandbox = contest.conditions.sandbox
     anchor = contest.conditions.house_bots[0]
     names = ["title", "time_zone", "uploads_a_day", "private", "paused", "check_time"]
     names += ["llm_model", "llm_calls", "final"]
@@ -129,7 +139,8 @@ def changed_settings(request: TermsRequest, before: Settings) -> dict[str, Any]:
 
 
 def check_settings(settings: Settings) -> None:
-    title, url = settings.title, settings.url
+    title = settings.title
+    url = settings.url
     if not (title.strip() and title.isprintable() and len(title) <= LONGEST_TITLE):
         raise UsageError(f"A contest's title must be 1 to {LONGEST_TITLE} printable characters.")
     if url and not (is_address(url) and not any(urlsplit(url)[2:]) and "@" not in url):

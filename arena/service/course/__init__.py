@@ -1,1 +1,1 @@
-"""The end of a course: marks, feedback, and entries that look alike."""
+"""The end of a course: marks, feedback, reports, appeals, and entries that look alike."""

@@ -6,8 +6,12 @@ from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from arena.requests.course import USUAL_GAMES, FeedbackRequest
-from arena.service.contest.entries.own_games import as_seen_from, own_game_document
-from arena.service.course.results import class_tournament, contest_tournaments, is_marked_by_luck
+from arena.service.contest.entries.own_games import open_game, own_game_document
+from arena.service.course.results import (
+    is_marked_by_luck,
+    load_class_tournament,
+    load_contest_tournaments,
+)
 from arena.service.progress import Controls, Progress
 from arena.service.tournaments.games import FinishedGame
 from arena.service.tournaments.luck import measure_luck
@@ -18,23 +22,30 @@ from bots.catalog import plain_player
 from engine.catalog import build_game
 from engine.errors import NotFound, quote
 from tournaments.analysis.habits import GameToReview, Habit, habits_in
-from tournaments.course.results import Mark, marks
+from tournaments.course.results import EntrantResult, load_class_results
 from tournaments.ratings.standings import Standing, places_of
 from tournaments.record import kind_of_forfeit
-from tournaments.runner.workers import WorkerPool, core_count
+from tournaments.runner.dispatcher import Dispatcher
+from tournaments.runner.workers import core_count
+from tournaments.schedule.entrants import key_of
 from tournaments.schedule.tournament import Tournament
-from tournaments.store.contest import key_of
 
 REPLAYS = 3
 MOST_FORFEITS = 5  # kinds that are listed
+
+
+class GameForfeit(NamedTuple):
+    game: int
+    reason: str
+    after: int
+    """How many moves had been made."""
 
 
 @dataclass
 class OwnGames:
     outcomes: defaultdict[str, list[int]] = field(default_factory=lambda: defaultdict(list))
     """The games' ids, by how they ended."""
-    forfeits: list[tuple[int, str, int]] = field(default_factory=list)
-    """Each as its game, its reason, and how many moves had been made."""
+    forfeits: list[GameForfeit] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -51,7 +62,7 @@ class Forfeits:
 class Feedback:
     tournament: str
     pool_title: str
-    mark: Mark
+    result: EntrantResult
     alias: str | None = None
     place: int = 0
     entries: int = 0
@@ -74,15 +85,12 @@ class ClassFeedback:
     def __init__(self, workspace: Workspace, tournament: Tournament, adjusts_luck: bool) -> None:
         self.workspace = workspace
         self.tournament = tournament
-        contestants = workspace.store.contest.contestants_at(tournament.id)
-        found = list(
-            marks(tournament, load_tally(workspace, tournament, adjusts_luck), contestants)
-        )
-        people = {each.name for each in contestants if not each.is_organiser}
-        self.marks = [each for each in found if each.name in people]
+        tally = load_tally(workspace, tournament, adjusts_luck)
+        results = load_class_results(workspace.store, tournament, tally)
+        self.students = results.students
         plain = plain_player(build_game(tournament.terms.setup))
-        self._yardstick = next((each.standing for each in found if each.name == plain), None)
-        self._ranks = places_of(each.standing for each in self.marks if each.standing)
+        self._yardstick = next((each.standing for each in results.rows if each.name == plain), None)
+        self._ranks = places_of(each.standing for each in self.students if each.standing)
         self._labels = public_labels(workspace, tournament)
         self._places = {label: place for place, label in enumerate(tournament.labels)}
         self._games: defaultdict[int, OwnGames] = defaultdict(OwnGames)
@@ -96,24 +104,27 @@ class ClassFeedback:
                 outcome = tournament.terms.seating.outcome(game, seat)
                 self._games[place].outcomes[outcome].append(number)
                 if forfeit:
-                    self._games[place].forfeits.append((number, forfeit.reason, forfeit.after))
+                    own = GameForfeit(game=number, reason=forfeit.reason, after=forfeit.after)
+                    self._games[place].forfeits.append(own)
 
-    def mark_of(self, name: str) -> Mark:
-        for each in self.marks:
+    def result_for(self, name: str) -> EntrantResult:
+        for each in self.students:
             if key_of(each.name) == key_of(name):
                 return each
         raise NotFound(f"{quote(name)} is not one of the contestants.")
 
-    def place_of(self, mark: Mark) -> int | None:
-        return self._places[mark.standing.bot] if mark.standing else None
+    def place_of(self, result: EntrantResult) -> int | None:
+        return self._places[result.standing.bot] if result.standing else None
 
-    def of(self, mark: Mark, games: int) -> Feedback:
+    def of(self, result: EntrantResult, games: int) -> Feedback:
         """Return a student's feedback but for their habits, with the games to look for those in."""
-        tournament, place = self.tournament, self.place_of(mark)
-        found = Feedback(tournament.name, str(tournament.terms), mark)
+        tournament = self.tournament
+        place = self.place_of(result)
+        found = Feedback(tournament.name, str(tournament.terms), result)
         if place is None:
             return found
-        own, is_secret = self._games[place], not access_for(Viewer.OWNER, tournament).deals
+        own = self._games[place]
+        is_secret = not access_for(Viewer.OWNER, tournament).deals
         return replace(
             found,
             alias=self._labels[tournament.labels[place]],
@@ -129,7 +140,7 @@ class ClassFeedback:
 
     def with_habits(self, feedback: Feedback, habits: Sequence[Habit]) -> Feedback:
         """Add the habits, and replays: of a forfeit, of the habits' worst cases, then of others."""
-        place = self.place_of(feedback.mark)
+        place = self.place_of(feedback.result)
         if place is None or feedback.are_games_secret:
             return feedback
         outcomes = self._games[place].outcomes
@@ -157,27 +168,28 @@ class ClassFeedback:
         label = self.tournament.labels[place]
         seats = [n for n, bot in enumerate(game.bots) if bot.entry and bot.label == label]
         names = [self._labels[bot.label] for bot in game.bots]
-        return as_seen_from(self.workspace, game, seats, names)
+        return open_game(self.workspace, game, seats, names)
 
 
 def to_review(own: OwnGames, games: int) -> list[int]:
     """Return a spread of games: as many losses as may be, since they have the most to teach."""
     chosen: list[int] = []
     for outcome in "lost", "drawn", "won":
-        ids, room = own.outcomes[outcome], games - len(chosen)
+        ids = own.outcomes[outcome]
+        room = games - len(chosen)
         if room:
             chosen += ids[:: max(1, len(ids) // room)][:room]
     return chosen
 
 
-def kinds_of(forfeits: Sequence[tuple[int, str, int]]) -> Iterator[Forfeits]:
+def kinds_of(forfeits: Sequence[GameForfeit]) -> Iterator[Forfeits]:
     """Yield the commonest first."""
-    kinds: defaultdict[str, list[tuple[int, str, int]]] = defaultdict(list)
+    kinds: defaultdict[str, list[GameForfeit]] = defaultdict(list)
     for each in forfeits:
-        kinds[kind_of_forfeit(each[1])].append(each)
+        kinds[kind_of_forfeit(each.reason)].append(each)
     for same in sorted(kinds.values(), key=len, reverse=True):
-        game, reason, after = same[0]
-        yield Forfeits(len(same), game, reason, after + 1)
+        first = same[0]
+        yield Forfeits(times=len(same), game=first.game, reason=first.reason, move=first.after + 1)
 
 
 def gather_feedback(
@@ -190,13 +202,13 @@ def gather_feedback(
 
     `check_student` gets each one's name first, and may raise.
     """
-    tournament = class_tournament(workspace, request.name)
+    tournament = load_class_tournament(workspace, request.name)
     warn_if_unfinished(workspace, tournament)
     adjusts_luck = is_marked_by_luck(workspace, tournament, request.adjust_luck)
     if adjusts_luck:
         measure_luck(workspace, tournament.terms, tournament, controls)
     whole = ClassFeedback(workspace, tournament, adjusts_luck)
-    students = [whole.mark_of(request.bot)] if request.bot else whole.marks
+    students = [whole.result_for(request.bot)] if request.bot else whole.students
     for each in students:
         check_student(each.name)
     drafts = [whole.of(each, request.games) for each in students]
@@ -204,13 +216,12 @@ def gather_feedback(
         controls.on_notice("Close the tournament first, for pages with mistakes and replays.")
 
     def finished() -> Generator[Feedback, None, None]:
-        total, done = sum(len(each.reviewed) for each in drafts), 0
-        with WorkerPool(min(request.workers or core_count(), len(drafts))) as pool:
-            jobs = [pool.submit(habits_in, each.reviewed) for each in drafts]
-            for draft, job in zip(drafts, jobs, strict=True):
-                if controls.stop.is_set():
-                    return
-                yield whole.with_habits(draft, job.result())
+        total = sum(len(each.reviewed) for each in drafts)
+        done = 0
+        with Dispatcher(min(request.workers or core_count(), len(drafts))) as dispatcher:
+            found = dispatcher.map(habits_in, (each.reviewed for each in drafts), controls.stop)
+            for draft, habits in zip(drafts, found, strict=False):
+                yield whole.with_habits(draft, habits)
                 done += len(draft.reviewed)
                 if draft.reviewed:
                     controls.on_progress(Progress(done, total))
@@ -218,32 +229,33 @@ def gather_feedback(
     return tournament.name, finished()
 
 
-class CacheKey(NamedTuple):
+class FeedbackChoice(NamedTuple):
     tournaments: list[str]
     """All that the site gives someone feedback on, latest first."""
     tournament: str | None = None
-    key: tuple[object, ...] = ()
+    cache_key: tuple[object, ...] = ()
     """It changes whenever the feedback would."""
 
 
-def occasion_for(workspace: Workspace, name: str, wanted: str | None) -> CacheKey:
+def load_feedback_choice(workspace: Workspace, name: str, wanted: str | None) -> FeedbackChoice:
     """Only a closed tournament has feedback on the site, since an open one may be a trial."""
     store = workspace.store
-    closed = {each.name: each for each in contest_tournaments(workspace) if each.is_closed}
+    closed = {each.name: each for each in load_contest_tournaments(workspace) if each.is_closed}
     if wanted is not None and wanted not in closed:
         raise NotFound(f"There is no feedback on {quote(wanted)}.")
-    contestant, names = store.contest.find(name), list(reversed(closed))
+    contestant = store.contest.find(name)
+    names = list(reversed(closed))
     if not (closed and contestant) or contestant.is_organiser:
-        return CacheKey([])
+        return FeedbackChoice([])
     chosen = closed[wanted or names[0]]
     changes = store.games.count(chosen), len(store.amendments.of(chosen)), repr(contestant)
-    return CacheKey(names, chosen.name, (chosen.id, *changes))
+    return FeedbackChoice(names, chosen.name, (chosen.id, *changes))
 
 
-def one_feedback(db: str, tournament: str, name: str) -> Feedback:
+def load_feedback(db: str, tournament: str, name: str) -> Feedback:
     """Return a student's feedback, whole. The site has a worker do this."""
     with Workspace(db) as workspace:
         found = workspace.store.tournaments.named(tournament)
         whole = ClassFeedback(workspace, found, is_marked_by_luck(workspace, found, None))
-        feedback = whole.of(whole.mark_of(name), USUAL_GAMES)
+        feedback = whole.of(whole.result_for(name), USUAL_GAMES)
         return whole.with_habits(feedback, habits_in(feedback.reviewed))

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from arena.documents.course import GradeDocument, GradesDocument
 from arena.requests.course import MarkingOptions, MarksRequest
-from arena.service.course.results import class_tournament, is_marked_by_luck
+from arena.service.course.results import is_marked_by_luck, load_class_tournament
 from arena.service.files import check_out
 from arena.service.progress import Controls, Progress
 from arena.service.tournaments.luck import measure_luck
@@ -24,20 +24,21 @@ from tournaments.course.grading import (
     level_of,
     with_one_rating_for_each_work,
 )
-from tournaments.course.results import Mark, marks
+from tournaments.course.results import EntrantResult, load_class_results
 from tournaments.course.roster import Student, read_roster
 from tournaments.files.csv_reader import words_of
 from tournaments.schedule.contest import Settings
+from tournaments.schedule.entrants import key_of
 from tournaments.schedule.marking import CLASS, Scheme
 from tournaments.schedule.tournament import Tournament
-from tournaments.store.contest import key_of
 
 USUAL_POINTS = 100.0
 
 
 def mark_class(workspace: Workspace, request: MarksRequest) -> GradesDocument:
     controls = Controls.of(request)
-    tournament, contest = class_tournament(workspace, request.name), workspace.store.terms.find()
+    tournament = load_class_tournament(workspace, request.name)
+    contest = workspace.store.terms.find()
     given = {name: getattr(request, name) for name in MarkingOptions.fields}
     own = {name: value for name, value in given.items() if value is not None}
     settings = replace(contest.settings if contest else Settings(), **own)
@@ -75,8 +76,9 @@ def mark_class(workspace: Workspace, request: MarksRequest) -> GradesDocument:
     )
 
 
-def excused(found: Sequence[Mark], names: Sequence[str]) -> list[Mark]:
-    known, keys = {key_of(each.name): each.name for each in found}, set(map(key_of, names))
+def excused(found: Sequence[EntrantResult], names: Sequence[str]) -> list[EntrantResult]:
+    known = {key_of(each.name): each.name for each in found}
+    keys = set(map(key_of, names))
     for name in names:
         if key_of(name) not in known:
             raise unknown("entry", name, known.values())
@@ -102,9 +104,10 @@ def results_to_mark(
     scheme: Scheme,
     adjusts_luck: bool,
     controls: Controls[Progress],
-) -> list[Mark]:
+) -> list[EntrantResult]:
     """Return each contestant's result. A bot that is the scheme's level is rated 0."""
-    name, anchor = quote(tournament.name), None
+    name = quote(tournament.name)
+    anchor = None
     if not tournament.terms.seating.has_elo:
         raise UsageError(f"{name} has the mixed seating, which gives no Elo to mark by.")
     if left := games_left(workspace, tournament):
@@ -119,17 +122,14 @@ def results_to_mark(
         anchor = scheme.against, 0.0
     if adjusts_luck:
         measure_luck(workspace, tournament.terms, tournament, controls)
-    contestants = workspace.store.contest.contestants_at(tournament.id)
-    people = {each.name for each in contestants if not each.is_organiser}
     tally = load_tally(workspace, tournament, adjusts_luck)
     if not tally.sums.games:  # every game had someone in it who is out
         anchor = None
-    found = marks(tournament, tally, contestants, (), anchor)
-    students = [each for each in found if each.name in people]
-    return with_one_rating_for_each_work(students, work_keys(workspace, tournament))
+    students = load_class_results(workspace.store, tournament, tally, anchor=anchor).students
+    return with_one_rating_for_each_work(students, load_work_keys(workspace, tournament))
 
 
-def work_keys(workspace: Workspace, tournament: Tournament) -> dict[str, str]:
+def load_work_keys(workspace: Workspace, tournament: Tournament) -> dict[str, str]:
     """Return a key for each entry, by label. Those with the same work have the same key."""
     keys = {}
     for bot in tournament.entrants:
@@ -139,15 +139,15 @@ def work_keys(workspace: Workspace, tournament: Tournament) -> dict[str, str]:
     return keys
 
 
-def grade_document(mark: Mark, found: Grade, full: float) -> GradeDocument:
+def grade_document(result: EntrantResult, found: Grade, full: float) -> GradeDocument:
     def points(percentage: float) -> float:
         return round(percentage * full / 100, 2)
 
     return GradeDocument(
-        name=mark.name,
-        author=mark.author,
-        status=mark.status,
-        late=mark.is_late,
+        name=result.name,
+        author=result.author,
+        status=result.status,
+        late=result.is_late,
         points=None if found.percentage is None else points(found.percentage),
         lead=found.lead,
         margin=found.margin,
@@ -208,7 +208,9 @@ def by_other_ids(
 def as_written(book: Gradebook, student: Student, own: GradeDocument | None) -> GradeDocument:
     if own is None:
         remark = "They were on no roster that entries were submitted with."
-        return grade_document(Mark(student.name, student.author, "unknown"), Grade(None, remark), 0)
+        return grade_document(
+            EntrantResult(student.name, student.author, "unknown"), Grade(None, remark), 0
+        )
     if book.is_excused(student):
         return own.model_copy(update={"points": None, "remark": "The gradebook excuses them."})
     return own

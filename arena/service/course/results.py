@@ -1,21 +1,22 @@
-"""What marks, feedback and reports of a class share: which tournament, and under what names."""
+"""What marks, feedback and reports of a class share: which tournament, and how it is rated."""
 
-from arena.service.contest.ladder.standings import load_standings
+from arena.service.contest.ladder.stored import load_standings
 from arena.service.workspace import Workspace
 from engine.errors import NotFound, UsageError, quote
 from engine.words import listing
 from tournaments.schedule.tournament import Tournament
 
 
-def contest_tournaments(workspace: Workspace) -> list[Tournament]:
+def load_contest_tournaments(workspace: Workspace) -> list[Tournament]:
     """Return the tournaments in which submitted bots played, oldest first."""
     found = [each.tournament for each in workspace.store.tournaments.listings()]
     return [each for each in found if each.is_contest]
 
 
-def class_tournament(workspace: Workspace, name: str | None) -> Tournament:
+def load_class_tournament(workspace: Workspace, name: str | None) -> Tournament:
     """Return the one that is named, or else the contest's final, or else the only one."""
-    contest, tournaments = workspace.store.terms.find(), workspace.store.tournaments
+    contest = workspace.store.terms.find()
+    tournaments = workspace.store.tournaments
     if name is None and contest and contest.settings.final in tournaments.names():
         name = contest.settings.final
     if name is not None:
@@ -23,7 +24,7 @@ def class_tournament(workspace: Workspace, name: str | None) -> Tournament:
         if not found.is_contest:
             raise UsageError(f"No submitted bot played in {quote(found.name)}.")
         return found
-    every = contest_tournaments(workspace)
+    every = load_contest_tournaments(workspace)
     if not every:
         error = NotFound("No submitted bot has played a tournament yet.")
         raise error.with_command_advice(

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from arena.documents.course import LikenessDocument, SimilarDocument
 from arena.requests.course import SimilarRequest
-from arena.service.course.results import class_tournament
+from arena.service.course.results import load_class_tournament
 from arena.service.files import check_page
 from arena.service.workspace import Workspace
 from arena.starters import starter_for
@@ -28,14 +28,15 @@ class Similar:
 def find_similar(workspace: Workspace, request: SimilarRequest) -> Similar:
     if request.out:
         check_page(workspace, request.out, request.force, *request.starter)
-    contest, comparer = workspace.store.contest, Comparer(starters(request.starter))
+    contest = workspace.store.contest
+    comparer = Comparer(starters(request.starter))
     contestants = contest.contestants()
     authors = {
         f"{each.name}@{v.number}": each.author for each in contestants for v in each.versions
     }
     entries = [f"{each.name}@{each.latest.number}" for each in contestants if each.latest]
     if request.name:
-        played = [bot.entry for bot in class_tournament(workspace, request.name).entrants]
+        played = [bot.entry for bot in load_class_tournament(workspace, request.name).entrants]
         entries = list(
             {each.partition("@")[0]: each for each in authors if each in played}.values()
         )

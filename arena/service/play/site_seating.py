@@ -24,10 +24,9 @@ from tournaments.contest.aliases import new_alias
 from tournaments.defaults import MOVE_TIME
 from tournaments.ratings.levels import LEVELS
 from tournaments.schedule.contest import ContestTerms
+from tournaments.schedule.entrants import Account, key_of
 from tournaments.schedule.seeds import secret_seed
 from tournaments.schedule.terms import casual_terms
-from tournaments.store.accounts import Account
-from tournaments.store.contest import key_of
 from tournaments.store.site_tables import HeldSeat, NewTable
 
 ME = "me"

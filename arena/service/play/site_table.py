@@ -21,7 +21,7 @@ from engine.view import Event
 from tournaments.record import Record
 from tournaments.referee.pace import Pace
 from tournaments.referee.session import TableSession
-from tournaments.store.accounts import Account
+from tournaments.schedule.entrants import Account
 from tournaments.store.site_tables import HeldSeat, StoredTable, TableChange
 
 MOST_LISTED = 8

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, TextIO
 
-from arena.documents.contest.entries import MarkDocument
+from arena.documents.contest.entries import ResultRowDocument
 from arena.documents.tournaments.games import (
     CallDocument,
     ExportedGameDocument,
@@ -35,7 +35,7 @@ from arena.service.workspace import Workspace
 from engine.catalog import build_game
 from engine.errors import NotFound, UsageError, quote
 from tournaments.document import Document
-from tournaments.files.csv_writer import write_games, write_marks
+from tournaments.files.csv_writer import write_games, write_rows
 from tournaments.files.game_files import deck_fields
 from tournaments.record import move_ids
 from tournaments.schedule.fixtures import fixture_again
@@ -94,8 +94,8 @@ def export(workspace: Workspace, request: ExportRequest) -> Export:
     asked = request.adjust_luck if request.standings else bool(request.adjust_luck)
     has_luck = asked is not False and settle_luck(workspace, tournament, asked, controls)
     if request.standings:
-        sheet = marks_sheet(workspace, tournament, request.roster, has_luck)
-        write_sheet = partial(write_marks, columns=list(sheet[0].to_dict()))
+        sheet = load_results_sheet(workspace, tournament, request.roster, has_luck)
+        write_sheet = partial(write_rows, columns=list(sheet[0].to_dict()))
         found = Export("standings", format, sheet.__iter__, write_sheet)
     elif request.calls:
         calls = partial(exported_calls, workspace, tournament, owner, access)
@@ -168,17 +168,19 @@ def with_aliases(workspace: Workspace, tournament: Tournament, owner: int | None
     return relabelled(tournament, labels)
 
 
-def marks_sheet(
+def load_results_sheet(
     workspace: Workspace, tournament: Tournament, roster: Path | None, adjusts_luck: bool
-) -> list[MarkDocument]:
-    from tournaments.course.results import marks
+) -> list[ResultRowDocument]:
+    from tournaments.course.results import load_class_results
     from tournaments.course.roster import read_roster
 
     students = read_roster(roster, workspace.store.contest.logins()).students if roster else []
     warn_if_unfinished(workspace, tournament)
     tally = load_tally(workspace, tournament, adjusts_luck)
-    found = marks(tournament, tally, workspace.store.contest.contestants(), students)
-    return [MarkDocument.of(mark, tally.adjusts_luck) for mark in found]
+    results = load_class_results(
+        workspace.store, tournament, tally, roster=students, counts_later_work=True
+    )
+    return [ResultRowDocument.of(row, tally.adjusts_luck) for row in results.rows]
 
 
 def list_games(workspace: Workspace, request: GameListRequest) -> GameListDocument:
@@ -217,7 +219,8 @@ def exported_games(
     workspace: Workspace, tournament: Tournament, owner: int | None, access: Access, has_luck: bool
 ) -> Iterator[ExportedGameDocument]:
     """Yield each game in schedule order; for the `owner` of an entrant, that entrant's games."""
-    store, setup = workspace.store, tournament.terms.setup
+    store = workspace.store
+    setup = tournament.terms.setup
     notation = store.pools.notation(tournament.terms)
     shared = setup_fields(setup) | deck_fields(setup)
     for game_id, game in store.games.packed(tournament):

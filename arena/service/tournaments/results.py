@@ -62,9 +62,9 @@ class TournamentProgress(Progress):
         test = self._tournament.sprt
         return SprtDocument(**sprt_fields(test, self._tally.pairs)) if test else None
 
-    def withdrawals(self) -> dict[str, str]:
+    def dropped(self) -> dict[str, str]:
         """Return the bots that are no longer waited for, with the reasons."""
-        return dict(self._tally.withdrawals)
+        return dict(self._tally.dropped)
 
 
 def list_tournaments(workspace: Workspace) -> TournamentListDocument:

@@ -14,19 +14,19 @@ from engine.words import count
 
 
 class TournamentMeter(Meter):
-    """Also shows the standings so far, and each bot that is withdrawn."""
+    """Also shows the standings so far, and each bot that is dropped."""
 
     def __init__(self, console: Console) -> None:
         super().__init__(console)
         self.name: str | None = None
         """The tournament's, once it is stored and under way."""
-        self.withdrawn: set[str] = set()
+        self.dropped: set[str] = set()
 
     def follow(self, progress: TournamentProgress) -> None:
         is_first, self.name = self.name is None, progress.name
-        for bot, reason in progress.withdrawals().items():
-            if bot not in self.withdrawn:
-                self.withdrawn.add(bot)
+        for bot, reason in progress.dropped().items():
+            if bot not in self.dropped:
+                self.dropped.add(bot)
                 self.console.print(text(f"{bot} {reason}.", "yellow"), soft_wrap=True)
         if not self.is_due(progress):
             return

@@ -9,18 +9,18 @@ from fastapi.responses import HTMLResponse
 
 from arena.service.contest import accounts
 from arena.web.core.addresses import reached_at
-from arena.web.core.auth import Anyone, Entrant
+from arena.web.core.auth import Anyone, SignedIn
 from arena.web.core.guards import SESSION_COOKIE, address_of
-from arena.web.core.rendering import redirect
+from arena.web.core.rendering import Text, redirect
 from arena.web.core.repeats import page_router
 from arena.web.core.state import Site, SiteState
-from arena.web.play.pages import Text
 from engine.errors import Forbidden
+from tournaments.schedule.entrants import SESSION_LIFETIME, key_of
 
 router = page_router()
 
 OWN_PAGE = re.compile(r"/\w[\w/?=&%+.-]*", re.ASCII)
-SESSION_SECONDS = int(accounts.SESSION_LIFETIME.total_seconds())
+SESSION_SECONDS = int(SESSION_LIFETIME.total_seconds())
 
 
 async def enter(
@@ -41,29 +41,29 @@ async def enter(
 
 
 @router.get("/sign-in")
-def sign_in_page(visit: Anyone) -> Response:
-    return visit.page("sign_in.html", then="")
+def sign_in_page(caller: Anyone) -> Response:
+    return caller.page("sign_in.html", then="")
 
 
 @router.post("/sign-in")
 async def sign_in(
-    request: Request, site: Site, visit: Anyone, name: Text, password: Text, then: Text = ""
+    request: Request, site: Site, caller: Anyone, name: Text, password: Text, then: Text = ""
 ) -> Response:
     # By address too, so that a stranger cannot lock anyone out from one machine.
-    who = accounts.key_of(name.strip())
+    who = key_of(name.strip())
     site.rates.count("tries at this name", f"{address_of(request)}/{who}")
     site.rates.count("guesses at this name", who)
     try:
         response = await enter(request, site, accounts.sign_in, name, password, then=then)
     except Forbidden as error:
-        return visit.page("sign_in.html", 403, then=then, name=name, refusal=str(error))
+        return caller.page("sign_in.html", 403, then=then, name=name, refusal=str(error))
     site.rates.forget("tries at this name", f"{address_of(request)}/{who}")
     site.rates.forget("guesses at this name", who)
     return response
 
 
 @router.post("/sign-out")
-def sign_out(request: Request, site: Site, visit: Anyone) -> Response:
+def sign_out(request: Request, site: Site, caller: Anyone) -> Response:
     accounts.sign_out(site.workspace, request.cookies.get(SESSION_COOKIE, ""))
     response = redirect("/")
     response.delete_cookie(SESSION_COOKIE)
@@ -71,28 +71,28 @@ def sign_out(request: Request, site: Site, visit: Anyone) -> Response:
 
 
 @router.get("/welcome/{link}")
-def welcome_page(link: str, site: Site, visit: Anyone) -> Response:
+def welcome_page(link: str, site: Site, caller: Anyone) -> Response:
     """Looking does not use the link up, since mail programs look at links by themselves."""
-    return visit.page("welcome.html", account=accounts.account_of_link(site.workspace, link))
+    return caller.page("welcome.html", account=accounts.load_by_link(site.workspace, link))
 
 
 @router.post("/welcome/{link}")
 async def use_link(
-    link: str, request: Request, site: Site, visit: Anyone, password: Text
+    link: str, request: Request, site: Site, caller: Anyone, password: Text
 ) -> Response:
     return await enter(request, site, accounts.use_link, link, password)
 
 
 @router.get("/join")
-def join_page(visit: Anyone) -> Response:
-    return visit.page("join.html")
+def join_page(caller: Anyone) -> Response:
+    return caller.page("join.html")
 
 
 @router.post("/join")
 async def join(
     request: Request,
     site: Site,
-    visit: Anyone,
+    caller: Anyone,
     code: Text,
     name: Text,
     password: Text,
@@ -102,32 +102,33 @@ async def join(
 
 
 @router.get("/account/home")
-def home(visit: Entrant) -> Response:
-    return redirect("/organise" if visit.account.is_organiser else "/entry")
+def home(caller: SignedIn) -> Response:
+    return redirect("/organise" if caller.account.is_organiser else "/entry")
 
 
 @router.get("/account")
-def account_page(visit: Entrant, changed: bool = False) -> Response:
-    return visit.page("account.html", token=None, is_changed=changed)
+def account_page(caller: SignedIn, changed: bool = False) -> Response:
+    return caller.page("account.html", token=None, is_changed=changed)
 
 
 @router.post("/account/password")
 async def change_password(
-    request: Request, site: Site, visit: Entrant, old: Text, new: Text
+    request: Request, site: Site, caller: SignedIn, old: Text, new: Text
 ) -> Response:
-    account, then = visit.account, "/account?changed=true"
+    account = caller.account
+    then = "/account?changed=true"
     site.rates.count("tries at this name", f"account/{account.key}")
     return await enter(request, site, accounts.change_password, account, old, new, then=then)
 
 
 @router.post("/account/token")
-def renew_token(request: Request, site: Site, visit: Entrant) -> Response:
-    token = accounts.renew_token(site.workspace, visit.account)
-    address = accounts.site_of(site.workspace, reached_at(request, site.network_url))
-    page = visit.page("account.html", token=token, site=address, is_changed=False)
-    return site.secret_pages.keep(visit.session, page)
+def renew_token(request: Request, site: Site, caller: SignedIn) -> Response:
+    token = accounts.renew_token(site.workspace, caller.account)
+    address = accounts.load_site_url(site.workspace, reached_at(request, site.network_url))
+    page = caller.page("account.html", token=token, site=address, is_changed=False)
+    return site.secret_pages.keep(caller.session, page)
 
 
 @router.get("/shown/{key}")
-def secret_page(key: str, site: Site, visit: Entrant) -> Response:
-    return HTMLResponse(site.secret_pages.find(visit.session, key))
+def secret_page(key: str, site: Site, caller: SignedIn) -> Response:
+    return HTMLResponse(site.secret_pages.find(caller.session, key))

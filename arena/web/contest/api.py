@@ -14,7 +14,6 @@ from arena.documents.contest.settings import (
     NewUserDocument,
     OwnGameDocument,
     OwnGamesDocument,
-    UploadDocument,
     UploadListDocument,
 )
 from arena.documents.play.site import RefusalDocument
@@ -24,11 +23,13 @@ from arena.service.contest import accounts, settings
 from arena.service.contest.entries import own_games
 from arena.service.contest.entries import upload as uploads
 from arena.service.contest.ladder import final, standings
-from arena.web.contest.uploads import checked_upload, download, take_upload
+from arena.web.contest.uploads import checked_upload, take_upload
 from arena.web.core.addresses import reached_at
-from arena.web.core.auth import Entrant, Onlooker, Organiser
+from arena.web.core.auth import Organiser, SignedIn, Spectator
+from arena.web.core.rendering import download
 from arena.web.core.state import Site
 from tournaments.defaults import FINAL_DEALS
+from tournaments.schedule.entrants import Upload
 
 router = APIRouter(prefix="/api/v1", responses={"4XX": {"model": RefusalDocument}})
 AS_GIVEN: dict[str, Any] = {"response_model_exclude_unset": True}
@@ -43,14 +44,14 @@ GIVES_A_FILE: dict[int | str, Any] = {
 
 
 @router.get("/contest", **AS_GIVEN)
-def read_contest(visit: Onlooker) -> ContestDocument:
+def read_contest(caller: Spectator) -> ContestDocument:
     """The contest's terms."""
-    is_organiser = visit.viewer is not None and visit.viewer.is_organiser
-    return settings.contest_document(visit.contest, is_organiser)
+    is_organiser = caller.viewer is not None and caller.viewer.is_organiser
+    return settings.contest_document(caller.contest, is_organiser)
 
 
 @router.patch("/contest", **AS_GIVEN)
-def change_contest(body: ContestChangeDocument, site: Site, visit: Organiser) -> ContestDocument:
+def change_contest(body: ContestChangeDocument, site: Site, caller: Organiser) -> ContestDocument:
     """Change some of the terms. Rules, limits and servers are changed only at the command line."""
     request = TermsRequest(**body.to_dict())
     return settings.set_contest(site.workspace, request)
@@ -58,7 +59,7 @@ def change_contest(body: ContestChangeDocument, site: Site, visit: Organiser) ->
 
 @router.post("/users")
 def add_user(
-    body: NewUserDocument, request: Request, site: Site, visit: Organiser
+    body: NewUserDocument, request: Request, site: Site, caller: Organiser
 ) -> InvitationDocument:
     """Make an entrant's account."""
     wanted = NewUserRequest(**body.to_dict())
@@ -66,56 +67,56 @@ def add_user(
 
 
 @router.post("/submissions", openapi_extra=TAKES_A_FILE)
-async def upload(request: Request, site: Site, visit: Entrant) -> UploadDocument:
+async def upload(request: Request, site: Site, caller: SignedIn) -> Upload:
     """Enter a .py file or a zip. Once this answers, the file is stored, and will be checked."""
-    return await take_upload(request, site, visit)
+    return await take_upload(request, site, caller)
 
 
 @router.get("/submissions")
-def list_uploads(site: Site, visit: Entrant) -> UploadListDocument:
+def list_uploads(site: Site, caller: SignedIn) -> UploadListDocument:
     """Your uploads, latest first."""
-    return uploads.list_uploads(site.workspace, visit.account)
+    return uploads.list_uploads(site.workspace, caller.account)
 
 
 @router.get("/submissions/{id}")
-async def read_upload(id: int, site: Site, visit: Entrant, wait: bool = False) -> UploadDocument:
+async def read_upload(id: int, site: Site, caller: SignedIn, wait: bool = False) -> Upload:
     """An upload's verdict, for its owner or an organiser. With `wait`, it waits 20 s for one."""
-    return uploads.upload_document(await checked_upload(site, visit, id, wait))
+    return await checked_upload(site, caller, id, wait)
 
 
 @router.get("/submissions/{id}/source", response_class=Response, responses=GIVES_A_FILE)
-def read_source(id: int, site: Site, visit: Entrant) -> Response:
+def read_source(id: int, site: Site, caller: SignedIn) -> Response:
     """The file as it was uploaded, for its owner or an organiser."""
-    return download(*uploads.source_of(site.workspace, visit.account, id))
+    return download(*uploads.load_source(site.workspace, caller.account, id))
 
 
 @router.get("/ladder", **AS_GIVEN)
-def read_ladder(site: Site, visit: Onlooker) -> LadderDocument:
+def read_ladder(site: Site, caller: Spectator) -> LadderDocument:
     """The standings, by alias. No token is needed, unless the contest is private."""
-    return standings.ladder_document(site.workspace, visit.contest)
+    return standings.load_ladder(site.workspace, caller.contest)
 
 
 @router.get("/games")
 def list_games(
-    wanted: Annotated[own_games.GameFilter, Depends()], site: Site, visit: Entrant
+    wanted: Annotated[own_games.GameFilter, Depends()], site: Site, caller: SignedIn
 ) -> OwnGamesDocument:
     """Your latest 50 games. For more, give the last one's id as `before`."""
-    site.rates.count_for_account(visit.account.key)
-    games = own_games.games_of(site.workspace, visit.contest, visit.account, wanted.version)
+    site.rates.count_for_account(caller.account.key)
+    games = own_games.load_games(site.workspace, caller.contest, caller.account, wanted.version)
     return OwnGamesDocument(
         games=list(islice(filter(wanted.allows, games), own_games.GAMES_A_PAGE))
     )
 
 
 @router.get("/games/{id}", **AS_GIVEN)
-def read_game(id: int, site: Site, visit: Entrant) -> OwnGameDocument:
+def read_game(id: int, site: Site, caller: SignedIn) -> OwnGameDocument:
     """One of your games, with your own bot's notes and output."""
-    return own_games.own_game_document(own_games.contest_game(site.workspace, visit.account, id))
+    return own_games.own_game_document(own_games.load_own_game(site.workspace, caller.account, id))
 
 
 @router.post("/final", **AS_GIVEN)
 def start_final(
-    site: Site, visit: Organiser, body: NewFinalDocument | None = None
+    site: Site, caller: Organiser, body: NewFinalDocument | None = None
 ) -> LadderDocument:
     """After the deadline, start a round robin of the last entries on fresh deals."""
     final.ask_for_final(site.workspace, body.deals if body else FINAL_DEALS)
@@ -123,12 +124,12 @@ def start_final(
 
 
 @router.get("/final", **AS_GIVEN)
-def read_final(site: Site, visit: Onlooker) -> LadderDocument:
+def read_final(site: Site, caller: Spectator) -> LadderDocument:
     """The final's standings. Its `state` is `finished` once it is over."""
-    return standings.final_document(site.workspace, visit.contest)
+    return standings.load_final(site.workspace, caller.contest)
 
 
 @router.delete("/final", **AS_GIVEN)
-def cancel_final(site: Site, visit: Organiser) -> LadderDocument:
+def cancel_final(site: Site, caller: Organiser) -> LadderDocument:
     """Stop a final that has not ended, and get the ladder."""
     return final.cancel_final(site.workspace)

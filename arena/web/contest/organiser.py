@@ -13,21 +13,20 @@ from starlette.background import BackgroundTask
 from arena.documents.contest.settings import LinkDocument
 from arena.requests.contest import TermsRequest
 from arena.requests.entries import NewUserRequest
-from arena.service.contest import accounts, admin, backups
+from arena.service.contest import accounts, admin, backups, removal
 from arena.service.contest.ladder import final
 from arena.service.contest.settings import set_contest
-from arena.service.contest.withdrawals import set_withdrawn
-from arena.terminal.contest.settings import links_csv, skipped_sentence
-from arena.web.contest.terms_form import TermsForm
+from arena.views.contest import links_csv, skipped_sentence
+from arena.web.contest.terms_form import SentTermsForm, TermsForm
 from arena.web.core.addresses import reached_at
-from arena.web.core.auth import Organiser, Visit
-from arena.web.core.rendering import redirect
+from arena.web.core.auth import Caller, Organiser
+from arena.web.core.rendering import Text, redirect
 from arena.web.core.repeats import page_router
 from arena.web.core.state import Site, SiteState
-from arena.web.play.pages import Text
 from engine.errors import Conflict, UsageError
 from tournaments.defaults import FINAL_DEALS
 from tournaments.schedule.contest import time_zones
+from tournaments.schedule.entrants import key_of
 
 router = page_router("/organise")
 
@@ -47,18 +46,18 @@ DONE = {
     "alias": "They have a new alias.",
     "disable": "The account is disabled.",
     "enable": "The account is enabled.",
-    "withdraw": "The entry is withdrawn.",
+    "retire": "The entry is retired.",
     "restore": "The entry is restored.",
 }
 
 
 @router.get("")
-def organiser_page(site: Site, visit: Organiser, done: str = "") -> Response:
-    return visit.page(
+def organiser_page(site: Site, caller: Organiser, done: str = "") -> Response:
+    return caller.page(
         "organise.html",
-        entrants=admin.entrants_of(site.workspace, visit.contest),
-        work=admin.work_of(site.workspace, visit.contest),
-        terms=TermsForm.of(visit.contest.settings),
+        work=admin.load_work(site.workspace, caller.contest),  # first: it names new entries
+        entrants=admin.load_entrants(site.workspace, caller.contest),
+        terms=TermsForm.of(caller.contest.settings),
         zones=time_zones().values(),
         deals=FINAL_DEALS,
         done=DONE.get(done),
@@ -66,8 +65,8 @@ def organiser_page(site: Site, visit: Organiser, done: str = "") -> Response:
 
 
 @router.get("/queue")
-def queue_fragment(site: Site, visit: Organiser) -> Response:
-    return visit.page("queue.html", work=admin.work_of(site.workspace, visit.contest))
+def queue_fragment(site: Site, caller: Organiser) -> Response:
+    return caller.page("queue.html", work=admin.load_work(site.workspace, caller.contest))
 
 
 def change(site: SiteState, done: str, **options: Any) -> Response:
@@ -76,52 +75,34 @@ def change(site: SiteState, done: str, **options: Any) -> Response:
 
 
 @router.post("/terms")
-def change_terms(
-    site: Site,
-    visit: Organiser,
-    title: Text,
-    uploads_a_day: Annotated[int, Form()],
-    deadline: Text = "",
-    time_zone: Text = "",
-    private: Tick = False,
-    shown: Annotated[str, Form(max_length=2000)] = "",
-) -> Response:
-    """`shown` is the form as its page had it."""
-    sent = TermsForm(
-        title=title,
-        deadline=deadline,
-        time_zone=time_zone,
-        uploads_a_day=uploads_a_day,
-        private=private,
-    )
-    stored = TermsForm.of(visit.contest.settings)
-    edits = sent.edits(TermsForm.read(shown) if shown else stored, stored)
+def change_terms(sent: Annotated[SentTermsForm, Form()], site: Site, caller: Organiser) -> Response:
+    edits = sent.edits(stored=TermsForm.of(caller.contest.settings))
     return change(site, "terms" if edits else "unchanged", **edits)
 
 
 @router.post("/join-code")
-def change_join_code(site: Site, visit: Organiser, code: Text = "") -> Response:
+def change_join_code(site: Site, caller: Organiser, code: Text = "") -> Response:
     return change(site, "code" if code.strip() else "no-code", join_code=code)
 
 
 @router.post("/pause")
-def pause(site: Site, visit: Organiser, paused: Tick) -> Response:
+def pause(site: Site, caller: Organiser, paused: Tick) -> Response:
     return change(site, "paused" if paused else "resumed", paused=paused)
 
 
 @router.post("/close")
-def close_uploads(site: Site, visit: Organiser) -> Response:
-    if visit.contest.settings.is_past_deadline:  # an older tab must not move the deadline later
+def close_uploads(site: Site, caller: Organiser) -> Response:
+    if caller.contest.settings.is_past_deadline:  # an older tab must not move the deadline later
         return redirect("/organise?done=closed")
     return change(site, "closed", deadline="now")
 
 
 @router.post("/final")
 def start_final(
-    site: Site, visit: Organiser, deals: Annotated[int, Form()], after: Text = ""
+    site: Site, caller: Organiser, deals: Annotated[int, Form()], after: Text = ""
 ) -> Response:
     """`after` names the finished final that its page knew of, if any."""
-    settings = visit.contest.settings
+    settings = caller.contest.settings
     if settings.final and settings.final != after and not settings.is_final_due:
         raise Conflict("A final has been played since you opened that page. Open Organise again.")
     final.ask_for_final(site.workspace, deals)
@@ -129,7 +110,7 @@ def start_final(
 
 
 @router.post("/final/cancel")
-def cancel_final(site: Site, visit: Organiser) -> Response:
+def cancel_final(site: Site, caller: Organiser) -> Response:
     final.cancel_final(site.workspace)
     return redirect("/organise?done=cancelled")
 
@@ -138,64 +119,72 @@ def cancel_final(site: Site, visit: Organiser) -> Response:
 def add_user(
     request: Request,
     site: Site,
-    visit: Organiser,
+    caller: Organiser,
     name: Text,
     author: Text = "",
     alias: Text = "",
 ) -> Response:
     wanted = NewUserRequest(name=name, author=author, alias=alias or None)
     address = reached_at(request, site.network_url)
-    return links_page(site, visit, [accounts.add_user(site.workspace, wanted, address)])
+    return links_page(site, caller, [accounts.add_user(site.workspace, wanted, address)])
 
 
 @router.post("/roster")
 def add_roster(
-    request: Request, site: Site, visit: Organiser, roster: Annotated[UploadFile, File()]
+    request: Request, site: Site, caller: Organiser, roster: Annotated[UploadFile, File()]
 ) -> Response:
     address = reached_at(request, site.network_url)
     added = accounts.add_roster(site.workspace, roster.file.read(), address)
-    return links_page(site, visit, added.users, added.skipped)
+    return links_page(site, caller, added.users, added.skipped)
 
 
 @router.post("/links")
-def renew_links(request: Request, site: Site, visit: Organiser) -> Response:
+def renew_links(request: Request, site: Site, caller: Organiser) -> Response:
     renewed = accounts.renew_links(site.workspace, reached_at(request, site.network_url))
-    return links_page(site, visit, renewed.users)
+    return links_page(site, caller, renewed.users)
 
 
 @router.post("/entrants")
 def change_entrant(
     request: Request,
     site: Site,
-    visit: Organiser,
+    caller: Organiser,
     name: Text,
-    do: Annotated[Literal["alias", "reset", "disable", "enable", "withdraw", "restore"], Form()],
+    do: Annotated[Literal["alias", "reset", "disable", "enable", "retire", "restore"], Form()],
 ) -> Response:
     workspace = site.workspace
-    if do in ("withdraw", "restore"):
-        set_withdrawn(workspace, name, do == "withdraw")
+    if do == "retire":
+        removal.retire_and_exclude(workspace, name)
+    elif do == "restore":
+        removal.restore_entry(workspace, name)
     elif do == "alias":
         accounts.set_alias(workspace, name, None)
-    elif accounts.key_of(name) == visit.account.key:
+    elif key_of(name) == caller.account.key:
         raise UsageError("That would shut you out. Use the command line, or ask another organiser.")
     elif do == "reset":
         address = reached_at(request, site.network_url)
-        return links_page(site, visit, [accounts.reset_user(workspace, name, address)])
+        return links_page(site, caller, [accounts.reset_user(workspace, name, address)])
+    elif do == "disable":
+        removal.disable_user(workspace, name)
     else:
-        accounts.disable_user(workspace, name, do == "disable")
+        removal.enable_user(workspace, name)
     return redirect(f"/organise?done={do}#entrants")
 
 
 def links_page(
-    site: SiteState, visit: Visit, invitations: Sequence[LinkDocument], skipped: Sequence[str] = ()
+    site: SiteState,
+    caller: Caller,
+    invitations: Sequence[LinkDocument],
+    skipped: Sequence[str] = (),
 ) -> Response:
-    csv, remark = links_csv(invitations), skipped_sentence(skipped)
-    page = visit.page("links.html", invitations=invitations, csv=csv, remark=remark)
-    return site.secret_pages.keep(visit.session, page)
+    csv = links_csv(invitations)
+    remark = skipped_sentence(skipped)
+    page = caller.page("links.html", invitations=invitations, csv=csv, remark=remark)
+    return site.secret_pages.keep(caller.session, page)
 
 
 @router.post("/backup")
-def download_backup(site: Site, visit: Organiser) -> Response:
+def download_backup(site: Site, caller: Organiser) -> Response:
     folder = tempfile.TemporaryDirectory(prefix="arena-backup-")
     out = Path(folder.name, f"contest-{datetime.now(UTC):%Y-%m-%d-%H%M}.db")
     backups.backup(site.workspace, out)

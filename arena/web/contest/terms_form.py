@@ -1,10 +1,11 @@
 """The organiser's form of terms. It changes only what was edited, however old its tab is."""
 
 from datetime import datetime
-from typing import Any, Self
+from typing import Annotated, Any, Self
 
-from pydantic import BaseModel, ValidationError, field_validator
+from pydantic import BaseModel, Field, ValidationError, field_validator
 
+from arena.documents.play.site import Word
 from engine.errors import Conflict, UsageError
 from tournaments.schedule.contest import Settings
 
@@ -18,12 +19,12 @@ GROUPS = {
 
 
 class TermsForm(BaseModel):
-    title: str
-    deadline: str
+    title: Word
+    deadline: Word = ""
     """In the time zone beside it."""
-    time_zone: str
+    time_zone: Word = ""
     uploads_a_day: int
-    private: bool
+    private: bool = False
 
     @field_validator("deadline")
     @classmethod
@@ -45,15 +46,17 @@ class TermsForm(BaseModel):
             private=settings.private,
         )
 
-    @classmethod
-    def read(cls, text: str) -> Self:
+
+class SentTermsForm(TermsForm):
+    shown: Annotated[str, Field(max_length=2000)] = ""
+    """The form as its page had it, in JSON."""
+
+    def edits(self, stored: TermsForm) -> dict[str, Any]:
+        """Return what differs from the form as it was shown. Raise if another has changed it."""
         try:
-            return cls.model_validate_json(text)
+            shown = TermsForm.model_validate_json(self.shown) if self.shown else stored
         except ValidationError:
             raise UsageError("This form is out of date. Open Organise again.") from None
-
-    def edits(self, shown: Self, stored: Self) -> dict[str, Any]:
-        """Return what differs from the form as it was shown. Raise if another has changed it."""
         edits: dict[str, Any] = {}
         for words, names in GROUPS.items():
             sent, before, now = (

@@ -3,37 +3,36 @@
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from datetime import UTC, datetime, timedelta
-from urllib.parse import quote
 
 from fastapi import Request, Response
 from starlette.datastructures import FormData, UploadFile
 from starlette.requests import ClientDisconnect
 
-from arena.documents.contest.settings import UploadDocument
 from arena.service.contest.entries import upload as uploads
-from arena.web.core.auth import Visit
+from arena.web.core.auth import Caller
 from arena.web.core.rendering import redirect
 from arena.web.core.state import SiteState
 from engine.errors import UsageError
 from engine.text_files import decode
 from engine.words import encodable
+from tournaments.schedule.entrants import Upload
 
 
-async def take_upload(request: Request, site: SiteState, visit: Visit) -> UploadDocument:
+async def take_upload(request: Request, site: SiteState, caller: Caller) -> Upload:
     """Take a program's upload. Whatever can be refused is refused before the body is read."""
     await site.handle_upload(
-        uploads.check_may_upload, site.workspace, visit.account, time_sent(request)
+        uploads.check_may_upload, site.workspace, caller.account, time_sent(request)
     )
-    async with upload_form(request, site, visit) as form:
-        return await store_upload(request, site, visit, form)
+    async with upload_form(request, site, caller) as form:
+        return await store_upload(request, site, caller, form)
 
 
-async def take_page_upload(request: Request, site: SiteState, visit: Visit) -> Response:
+async def take_page_upload(request: Request, site: SiteState, caller: Caller) -> Response:
     """Take a page's upload. It is read first: it may only repeat the last that was allowed."""
-    async with upload_form(request, site, visit) as form:
+    async with upload_form(request, site, caller) as form:
 
         async def store() -> Response:
-            upload = await store_upload(request, site, visit, form)
+            upload = await store_upload(request, site, caller, form)
             return redirect(f"/uploads/{upload.id}")
 
         return await site.repeats.answer_once(request, form, store)
@@ -45,8 +44,8 @@ def time_sent(request: Request) -> datetime:
 
 
 @asynccontextmanager
-async def upload_form(request: Request, site: SiteState, visit: Visit) -> AsyncIterator[FormData]:
-    site.rates.count_for_account(visit.account.key)
+async def upload_form(request: Request, site: SiteState, caller: Caller) -> AsyncIterator[FormData]:
+    site.rates.count_for_account(caller.account.key)
     most = uploads.MOST_BYTES[".py"]
     try:
         async with request.form(max_files=1, max_fields=5, max_part_size=most) as form:
@@ -55,20 +54,18 @@ async def upload_form(request: Request, site: SiteState, visit: Visit) -> AsyncI
         raise UsageError("The upload broke off.") from None
 
 
-async def store_upload(
-    request: Request, site: SiteState, visit: Visit, form: FormData
-) -> UploadDocument:
+async def store_upload(request: Request, site: SiteState, caller: Caller, form: FormData) -> Upload:
     sent = time_sent(request)
 
-    def store() -> UploadDocument:
-        return uploads.add_upload(site.workspace, visit.account, *entry_in(form, visit), sent)
+    def store() -> Upload:
+        return uploads.add_upload(site.workspace, caller.account, *entry_in(form, caller), sent)
 
     return await site.handle_upload(store)
 
 
-async def checked_upload(site: SiteState, visit: Visit, number: int, waits: bool) -> uploads.Upload:
+async def checked_upload(site: SiteState, caller: Caller, number: int, waits: bool) -> Upload:
     """Return an upload; if it `waits`, only after its verdict or a while."""
-    asking = uploads.find_upload, site.workspace, visit.account, number
+    asking = uploads.find_upload, site.workspace, caller.account, number
     upload = await site.look_up(*asking)
     if not (waits and upload.status == "checking"):
         return upload
@@ -76,7 +73,7 @@ async def checked_upload(site: SiteState, visit: Visit, number: int, waits: bool
     return await site.look_up(*asking)
 
 
-def entry_in(form: FormData, visit: Visit) -> tuple[str, bytes]:
+def entry_in(form: FormData, caller: Caller) -> tuple[str, bytes]:
     """Return the name and the bytes of a form's file, pasted bot or pasted prompt."""
     file, code, prompt, model = map(form.get, ("file", "code", "prompt", "model"))
     if isinstance(file, UploadFile) and file.filename:
@@ -85,11 +82,5 @@ def entry_in(form: FormData, visit: Visit) -> tuple[str, bytes]:
         return "bot.py", decode(encodable(code).encode()).encode()
     if isinstance(prompt, str):
         model = model if isinstance(model, str) else ""
-        return "prompt.zip", uploads.prompt_entry(visit.contest.settings, model, prompt)
+        return "prompt.zip", uploads.prompt_entry(caller.contest.settings, model, prompt)
     raise UsageError("Send a .py file or a .zip, in a multipart form's field `file`.")
-
-
-def download(name: str, content: bytes) -> Response:
-    """Answer with a file that a browser saves, and never shows."""
-    headers = {"Content-Disposition": f"attachment; filename*=UTF-8''{quote(name, safe='')}"}
-    return Response(content, headers=headers, media_type="application/octet-stream")

@@ -7,8 +7,6 @@ from fastapi import Depends, HTTPException, Request, Response
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
 from arena.service.contest import accounts
-from arena.service.contest.accounts import Account
-from arena.service.contest.settings import read_contest
 from arena.service.keys import key_hash
 from arena.service.visibility import may_see_contest
 from arena.web.core.guards import SESSION_COOKIE
@@ -16,12 +14,13 @@ from arena.web.core.rendering import page
 from arena.web.core.state import Site, SiteState
 from engine.errors import Forbidden
 from tournaments.schedule.contest import ContestTerms
+from tournaments.schedule.entrants import Account
 
 Credentials = Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))]
 
 
 @dataclass(frozen=True)
-class Visit:
+class Caller:
     contest: ContestTerms
     viewer: Account | None
     session: str
@@ -44,40 +43,40 @@ def viewer_of(
 ) -> Account | None:
     if request.scope["path"].startswith("/api/"):
         token = credentials and credentials.credentials
-        return accounts.account_of_token(site.workspace, token) if token else None
+        return accounts.find_by_token(site.workspace, token) if token else None
     key = request.cookies.get(SESSION_COOKIE)
-    return accounts.account_of_session(site.workspace, key) if key else None
+    return accounts.find_by_session(site.workspace, key) if key else None
 
 
-async def anyone(request: Request, site: Site, credentials: Credentials) -> Visit:
-    def look() -> Visit:
-        contest = read_contest(site.workspace)
+async def anyone(request: Request, site: Site, credentials: Credentials) -> Caller:
+    def look() -> Caller:
+        contest = site.workspace.store.terms.read()
         viewer = viewer_of(request, site, credentials)
         session = key_hash(request.cookies.get(SESSION_COOKIE, "")) if viewer else ""
-        return Visit(contest, viewer, session)
+        return Caller(contest, viewer, session)
 
     return await site.look_up(look)
 
 
-async def onlooker(request: Request, site: Site, credentials: Credentials) -> Visit:
-    visit = await anyone(request, site, credentials)
-    if not may_see_contest(visit.contest.settings, visit.viewer):
+async def spectator(request: Request, site: Site, credentials: Credentials) -> Caller:
+    caller = await anyone(request, site, credentials)
+    if not may_see_contest(caller.contest.settings, caller.viewer):
         raise not_signed_in()
-    return visit
+    return caller
 
 
-async def entrant(request: Request, site: Site, credentials: Credentials) -> Visit:
-    visit = await anyone(request, site, credentials)
-    if visit.viewer is None:
+async def signed_in(request: Request, site: Site, credentials: Credentials) -> Caller:
+    caller = await anyone(request, site, credentials)
+    if caller.viewer is None:
         raise not_signed_in()
-    return visit
+    return caller
 
 
-async def organiser(request: Request, site: Site, credentials: Credentials) -> Visit:
-    visit = await entrant(request, site, credentials)
-    if not visit.account.is_organiser:
+async def organiser(request: Request, site: Site, credentials: Credentials) -> Caller:
+    caller = await signed_in(request, site, credentials)
+    if not caller.account.is_organiser:
         raise Forbidden("Only an organiser can do that.")
-    return visit
+    return caller
 
 
 def not_signed_in() -> HTTPException:
@@ -85,8 +84,8 @@ def not_signed_in() -> HTTPException:
     return HTTPException(401, advice, {"WWW-Authenticate": "Bearer"})
 
 
-Anyone = Annotated[Visit, Depends(anyone)]
-Onlooker = Annotated[Visit, Depends(onlooker)]
+Anyone = Annotated[Caller, Depends(anyone)]
+Spectator = Annotated[Caller, Depends(spectator)]
 """Anyone, unless the contest is private."""
-Entrant = Annotated[Visit, Depends(entrant)]
-Organiser = Annotated[Visit, Depends(organiser)]
+SignedIn = Annotated[Caller, Depends(signed_in)]
+Organiser = Annotated[Caller, Depends(organiser)]

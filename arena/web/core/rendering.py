@@ -1,14 +1,19 @@
 """The site's templates."""
 
 from functools import cache
-from typing import Any
+from typing import Annotated, Any
+from urllib.parse import quote
 
+from fastapi import Form, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
 from markupsafe import Markup
 
 from arena.html.templating import environment
 from arena.service.keys import new_key
 from arena.web.core.repeats import KEY_FIELD
+
+Text = Annotated[str, Form(max_length=200)]
+"""A short field of a form."""
 
 
 def once() -> Markup:
@@ -31,3 +36,9 @@ def redirect(path: str) -> RedirectResponse:
 @cache
 def macros(template: str) -> Any:
     return TEMPLATES.get_template(template).module
+
+
+def download(name: str, content: bytes) -> Response:
+    """Answer with a file that a browser saves, and never shows."""
+    headers = {"Content-Disposition": f"attachment; filename*=UTF-8''{quote(name, safe='')}"}
+    return Response(content, headers=headers, media_type="application/octet-stream")

@@ -193,7 +193,8 @@ def test_the_same_bytes_under_stricter_limits_get_a_warning(arena):
     arena.write("ada.py", "import bots.heuristic\n" + FIRST)
     verdicts(arena, "ada.py")
     again = verdicts(arena, "ada.py", "--no-builtins")["ada"]
-    assert (again["status"], "bars the built-in" in again["remark"]) == ("unchanged", True)
+    assert again["status"] == "unchanged"
+    assert "bars the built-in" in again["remark"]
 
 
 def test_a_folder_is_its_bots_working_folder_in_process_too(arena):
@@ -204,7 +205,8 @@ def test_a_folder_is_its_bots_working_folder_in_process_too(arena):
     arena.write("ada/model.txt", "bug")
     replay = arena.json("bot", "check", "ada/", status=1)["failure"]["replay"]
     again = arena.start(*shlex.split(replay)[1:]).communicate()[1]
-    assert ("ZeroDivisionError" in again, again.count("File ")) == (True, 1)
+    assert "ZeroDivisionError" in again
+    assert again.count("File ") == 1
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="limits address space")
@@ -347,11 +349,14 @@ def test_a_new_bot_passes_its_check_and_beats_random(arena, game):
     arena("bot", "new", "mine.py", "--game", game)
     assert "already exists" in arena.refuses("bot", "new", "mine.py")
     report = arena.json("bot", "check", "mine.py", "--deals", 1)
-    assert (report["ok"], report["game"], report["repeatable"]) == (True, game, True)
+    assert report["ok"] is True
+    assert report["game"] == game
+    assert report["repeatable"] is True
     assert set(report["scores"]) == {"random", "heuristic", "mcts", "ml", "champion"}
     assert 0 < report["slowest_move"] < 1 < report["memory_mb"]
     best, worst = arena.run("mine.py", "random", "--game", game, "--deals", 30)["standings"]
-    assert (best["bot"], best["low"] > worst["high"]) == ("mine", True)
+    assert best["bot"] == "mine"
+    assert best["low"] > worst["high"]
 
 
 def test_a_check_notices_a_bot_that_is_not_repeatable(arena):
@@ -421,4 +426,5 @@ def test_the_marks_say_why_someone_who_handed_in_did_not_play(arena):
     arena.run("--submitted", "random", "--deals", 1, "--name", "t")
     reasons = {name: row["reason"] for name, row in sheet(arena, "t").items()}
     assert "did not make clear that it was this student's" in reasons["s1"] == reasons["s2"]
-    assert (reasons["s3"], "(bot.ipynb)" in reasons["s5"]) == ("It does not play mmoist.", True)
+    assert reasons["s3"] == "It does not play mmoist."
+    assert "(bot.ipynb)" in reasons["s5"]

@@ -33,11 +33,14 @@ def deck(arena):
 def test_init_alone_takes_the_defaults_and_set_changes_only_what_it_names(arena):
     assert "arena contest init" in arena.refuses("contest", "show")
     usual = arena.json("contest", "init")
-    assert (usual["game"], usual["deadline"], usual["private"]) == ("mmoist", None, False)
+    assert usual["game"] == "mmoist"
+    assert usual["deadline"] is None
+    assert usual["private"] is False
     assert usual["house_bots"] == ["heuristic", "random", "mcts", "ml", "champion", "casual"]
     assert "arena contest set" in arena.refuses("contest", "init")
     said = arena("contest", "set", "--private", "--title", "[red]Cup")
-    assert ("[red]Cup  private" in said.stdout, said.stderr) == (True, "")
+    assert "[red]Cup  private" in said.stdout
+    assert said.stderr == ""
     assert "starts afresh" in arena("contest", "set", "--memory", "2G", "--no-builtins").stderr
     changes = {"private": True, "title": "[red]Cup", "memory": 2048, "no_builtins": True}
     assert arena.json("contest", "show") == usual | changes

@@ -86,7 +86,9 @@ def test_the_latest_attempt_counts_and_is_late_by_the_deadline(submit, stored):
         "Bots_em7_attempt_2025-10-01-10-00-00_old.py": "",
     }
     (found,) = submit(BLACKBOARD, files, deadline="2025-10-05 08:59 Asia/Tokyo").values()
-    assert (found.name, found.late, stored("em7")) == ("em7", True, {"bot.py": own_bot(5)})
+    assert found.name == "em7"
+    assert found.late is True
+    assert stored("em7") == {"bot.py": own_bot(5)}
 
 
 def test_loose_files_make_one_entry_under_their_own_names(submit, stored):
@@ -157,7 +159,8 @@ def test_a_repository_goes_by_its_github_username(submit, repository):
 )
 def test_what_cannot_be_entered_says_why(submit, roster, name, cause):
     (found,) = submit(roster, {name: BOT}).values()
-    assert (found.status, cause in found.remark) == ("rejected", True), found.remark
+    assert found.status == "rejected", found.remark
+    assert cause in found.remark, found.remark
 
 
 PLAIN = "name,author\nal1,Ann Lee\njl2,Jun Li\njl3,Jun Li-Marsh\nsl4,Sam Lee\nsl5,Sam Lee\n"
@@ -192,7 +195,8 @@ def test_a_dry_run_says_whose_each_file_is_and_stores_nothing(arena):
     done = arena("bot", "submit", "in", "--each", "--roster", roster, "--dry-run")
     files = f"{Path('in/vanceotto_LATE_4102_1_bot.py')}, vanceotto_LATE_4102_2_helper.py"
     assert done.stdout.splitlines()[0] == f"matched   4102 (Vance, Otto; late) from {files}"
-    assert ("from Canvas" in done.stderr, arena.db.exists()) == (True, False)
+    assert "from Canvas" in done.stderr
+    assert not arena.db.exists()
 
 
 BAIT = [
@@ -263,7 +267,8 @@ def test_one_students_bomb_or_escape_stops_nobody_else(arena, api):
     }
     download, roster = save_zip(arena.folder / "in.zip", files), arena.write("c.csv", MOODLE)
     good, bomb, escape = api.submit(download, each=True, roster=roster).entries
-    assert (good.status, "past the limit" in bomb.remark) == ("accepted", True)
+    assert good.status == "accepted"
+    assert "past the limit" in bomb.remark
     assert "leads outside" in escape.remark
     with pytest.raises(ArenaError, match="not a zip that can be read"):
         api.submit(arena.write("false.zip", "words"), each=True)
@@ -279,7 +284,7 @@ def test_a_withdrawn_version_counts_for_nobody(either_database, arena, api):
     assert "ada@1 and ada@2" in arena.refuses("bot", "withdraw", "ada")
     assert "Their entry is version 1" in arena("bot", "withdraw", "ada@2").stdout
     statuses = {row.name: row.status for row in api.export("t", standings=True)}
-    assert (statuses["ada@2"], statuses["ada"]) == ("disowned", "not entered")
+    assert (statuses["ada@2"], statuses["ada"]) == ("withdrawn", "not entered")
     assert [each.points for each in api.marks().marks if each.name == "ada"] == [None]
     with pytest.raises(NotFound, match="has been withdrawn"):
         api.match(["ada@2", "random"])

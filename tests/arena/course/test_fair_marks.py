@@ -3,6 +3,7 @@
 import codecs
 import csv
 import io
+import json
 
 import pytest
 
@@ -203,3 +204,14 @@ def test_links_are_utf_8_when_redirected_and_can_be_made_again(arena):
     second = links("links")
     assert list(first) == list(second) == ["Łukasz"]
     assert first != second
+
+
+@pytest.mark.parametrize("word", ["dropped", "withdrawn"], ids=["today's", "0.2.0's"])
+def test_an_entry_that_never_starts_is_dropped_and_still_marked(arena, api, word):
+    hand_in(arena, api, {"ada": STARTER})
+    run(api, deals=1)
+    reason = f"was {word} after failing to start 3 times: it ran out of time"
+    forfeits = json.dumps([[0, reason, 0]])
+    arena.sql(f"UPDATE game SET forfeits = '{forfeits}' WHERE seats ->> 0 = 1")
+    assert {row.name: row.status for row in api.export("t", standings=True)}["ada"] == "dropped"
+    assert api.marks().marks[0].points is not None

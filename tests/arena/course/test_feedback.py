@@ -45,9 +45,11 @@ def test_each_student_gets_a_page_with_nothing_of_a_classmates(arena, api, week_
         r"4 games\. At move 1 of game \d+, it raised AssertionError: <b>frail bug", nora
     )
     assert "<b>frail" not in pages["4100"]
-    assert ("came in late" in otto, "came in late" in nora) == (True, False)
+    assert "came in late" in otto
+    assert "came in late" not in nora
     assert re.search(r"done ?, where \w+ was better \d+ times, in [23] of 3 games", otto)
-    assert ("was rejected" in imogen, "is a notebook" in imogen) == (True, True)
+    assert "was rejected" in imogen
+    assert "is a notebook" in imogen
     assert "No entry of yours" in edda
     own = pages["4101"] + (arena.folder / found["4101"].games).read_text("utf-8")
     assert re.findall(r"Quill|nora|frail|\b4100\b(?![,\]])", own) == []
@@ -69,7 +71,9 @@ def test_an_open_groups_deals_are_in_no_feedback(arena, api):
     assert len({each.page for each in pages}) == 2
     for each in pages:
         page = (arena.folder / each.page).read_text("utf-8")
-        assert ("held back" in page, "viewer-data" in page, each.games) == (True, False, None)
+        assert "held back" in page
+        assert "viewer-data" not in page
+        assert each.games is None
 
 
 def test_a_public_report_has_aliases_and_shows_movement(arena, api, week_1):
@@ -91,7 +95,8 @@ def test_a_public_report_has_aliases_and_shows_movement(arena, api, week_1):
     second = words(report("week-2"))
     assert f"{aliases[below]} ▲1" in second
     newcomer = next(each.alias for each in api.users().users if each.name == "4103")
-    assert (f"{newcomer} new" in second, f"{aliases[below]} new" in second) == (True, False)
+    assert f"{newcomer} new" in second
+    assert f"{aliases[below]} new" not in second
     assert "since week-1" in second
     assert "▲" not in report("week-2", since="none")
 

@@ -104,7 +104,8 @@ def test_a_scheme_gives_points_and_says_whose_are_near_a_boundary(arena, api, pl
     assert "missing work gets 20%" in shown
     adjusted = f"{api.marks(adjust_luck=True).marks[0].lead:.0f}=90,30"
     again = " ".join(arena("contest", "marks", "--bands", adjusted, "--adjust-luck").stdout.split())
-    assert ("so does --adjust-luck" in shown, "More deals narrow that." in again) == (True, True)
+    assert "so does --adjust-luck" in shown
+    assert "More deals narrow that." in again
 
 
 def test_only_the_chosen_column_is_filled_and_only_for_those_who_are_known(arena, api, played):

@@ -67,11 +67,9 @@ def test_copies_are_listed_and_the_starter_makes_nobody_alike(arena, found):
     }
     page = (arena.folder / "alike.html").read_text(encoding="utf-8")
     assert re.search(r'"shared"><i>\d+</i>  t = weights.get', page)
-    assert ("FAVOURITES" in page, "<script>" in page, "of the starter" in page) == (
-        False,
-        False,
-        True,
-    )
+    assert "FAVOURITES" not in page
+    assert "<script>" not in page
+    assert "of the starter" in page
     assert "no verdict" in " ".join(arena("contest", "similar").stdout.split())
 
 

@@ -2,7 +2,7 @@
 
 from arena.starters import starter_for
 from tests.arena.web.visitors import Visitor, words
-from tests.command import bot_source, wait_until
+from tests.command import bot_source
 
 PASSWORD = "correct horse"
 STARTER = starter_for("mmoist").read_text(encoding="utf-8")
@@ -38,6 +38,7 @@ class Member(Visitor):
         return self.post("/api/v1/submissions", files={"file": (file, content)})
 
     def verdict(self, upload):
+        self.site.check_uploads()
         while upload["status"] == "checking":
             upload = self.read(f"submissions/{upload['id']}?wait=true")
         return upload
@@ -56,7 +57,7 @@ class Member(Visitor):
         return next((row for row in rows if row["bot"] == self.alias), {"games": 0})
 
     def wait_for_games(self, games=2):
-        wait_until(lambda: self.row()["games"] >= games)
+        self.site.play_until(lambda: self.row()["games"] >= games)
 
     def wait_for_rest(self):
-        wait_until(lambda: self.read("ladder")["state"] == "resting")
+        self.site.play_until(lambda: self.read("ladder")["state"] == "resting")

@@ -4,21 +4,31 @@ import html
 import json
 import re
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, closing, nullcontext
 from queue import Queue
+from unittest.mock import patch
 
 import httpx2
 from websockets.sync.client import connect
 
 from arena import Arena
+from arena.requests.options import ClusterOptions
+from arena.service.contest.entries.check_queue import UploadChecks
+from arena.service.contest.ladder.daemon import Intervals, LadderDaemon
+from arena.service.progress import Controls
+from arena.service.workspace import Workspace
+from tests.command import wait_until
 
 PATIENCE = 30  # seconds
 
 
 class Site:
     def __init__(self, arena):
-        self.arena, self.port, self.running = arena, 0, ExitStack()
+        self.arena = arena
+        self.port = 0
+        self.running = ExitStack()
 
     def start(self, table=None, **limits):
         self.stop()
@@ -39,6 +49,12 @@ class Site:
     def stop(self):
         self.running.close()
 
+    def check_uploads(self):
+        """The site's own daemon does this by itself."""
+
+    def play_until(self, condition):
+        wait_until(condition)
+
     def visitor(self):
         return Visitor(self)
 
@@ -47,6 +63,32 @@ class Site:
         made = self.visitor().post("/api/v1/tables", json={"game": game, "seats": seats, **more})
         assert made.status_code == 200, made.text
         return Program(self, **made.json())
+
+
+class SteppedSite(Site):
+    """It has no daemon. Uploads are checked, and the ladder plays, only when a test says so."""
+
+    def start(self, table=None, **limits):
+        with patch("arena.web.server.daemon_in_background", lambda *_: nullcontext()):
+            super().start(table, **limits)
+        self.workspace = self.running.enter_context(Workspace(self.arena.db))
+        intervals = Intervals(step=0.05, store=0, fit=0)
+        self.daemon = LadderDaemon(self.workspace, ClusterOptions(workers=1), Controls(), intervals)
+        self.running.callback(self.daemon.close)
+        self.checks = self.running.enter_context(closing(UploadChecks(self.workspace, workers=1)))
+        return self
+
+    def check_uploads(self):
+        while self.checks.step():
+            pass
+
+    def play_until(self, condition):
+        self.check_uploads()
+        until = time.monotonic() + PATIENCE
+        while not condition():
+            assert time.monotonic() < until, "gave up playing"
+            if self.daemon.step():
+                assert condition(), "the ladder rests"
 
 
 class Visitor(httpx2.Client):

@@ -72,7 +72,7 @@ def test_rogues_lose_only_their_own_games_and_leave_nothing(arena, own_tmpdir):
     terms = "--move-time", 0.3, "--start-time", 1, "--memory", 256, "--deals", 1, "--seed", 1
     command = "tournament", "run", *honest, *field, *terms, "--workers", 2, "--name", "all"
     done = arena(*command, env=own_tmpdir, spawn=True)
-    assert "sleeper was withdrawn" in done.stderr
+    assert "sleeper was dropped" in done.stderr
     assert not list((arena.folder / "tmp").iterdir())
 
     games = arena.export("all")

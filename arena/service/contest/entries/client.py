@@ -8,23 +8,35 @@ from typing import Any
 
 import httpx2
 
-from arena.documents.contest.entries import VerdictDocument
-from arena.documents.contest.settings import UploadDocument
-from arena.service.contest.kit import zipped
+from arena.documents.contest.entries import SubmissionDocument, VerdictDocument
+from arena.requests.entries import SubmitRequest
+from arena.service.files import zipped
 from bots.llm.types import is_address
 from bots.loading.bundle import thaw
 from bots.loading.loader import read_code
-from engine.errors import ArenaError, UsageError, quote
+from engine.errors import ArenaError, UsageError, explaining_shortages, quote
 from engine.words import printable
+from tournaments.schedule.entrants import Upload
 
 TOKEN_VARIABLE = "ARENA_TOKEN"
 PATIENCE = 600  # seconds for a verdict
 
 
+@explaining_shortages()
+def submit_to_site(request: SubmitRequest) -> SubmissionDocument:
+    if given := sorted(request.given - {"paths", "to", "seed", "on_verdict", "on_notice"}):
+        raise UsageError(f"With `to`, the site knows you and its terms. Leave `{given[0]}` out.")
+    verdict = send(request.paths, request.to or "", request.tell)
+    if request.on_verdict:
+        request.on_verdict(verdict)
+    return SubmissionDocument(entries=[verdict])
+
+
 def send(
     paths: list[Path] | dict[str, bytes], to: str, on_notice: Callable[[str], object]
 ) -> VerdictDocument:
-    site, token = to.rstrip("/"), os.environ.get(TOKEN_VARIABLE, "").strip()
+    site = to.rstrip("/")
+    token = os.environ.get(TOKEN_VARIABLE, "").strip()
     if not is_address(site) or "@" in site:
         raise UsageError("Write `to` as the site's address, such as https://arena.example.org.")
     if len(paths) != 1:
@@ -35,7 +47,8 @@ def send(
     headers = {"Authorization": f"Bearer {token}"}
     with httpx2.Client(base_url=f"{site}/api/v1", headers=headers, timeout=60) as client:
         upload = ask(client, "POST", "/submissions", files={"file": file})
-        page, until = f"{site}/uploads/{upload.id}", time.monotonic() + PATIENCE
+        page = f"{site}/uploads/{upload.id}"
+        until = time.monotonic() + PATIENCE
         on_notice(f"Uploaded, and being checked. The result will also be at {page}")
         while upload.status == "checking":
             if time.monotonic() > until:
@@ -56,7 +69,7 @@ def file_to_send(paths: list[Path] | dict[str, bytes]) -> tuple[str, tuple[str, 
     return str(paths[0]), ("bot.zip", zipped(thaw(code)))
 
 
-def ask(client: httpx2.Client, method: str, path: str, **more: Any) -> UploadDocument:
+def ask(client: httpx2.Client, method: str, path: str, **more: Any) -> Upload:
     host = client.base_url.netloc.decode()
     try:
         response = client.request(method, path, **more)
@@ -68,7 +81,7 @@ def ask(client: httpx2.Client, method: str, path: str, **more: Any) -> UploadDoc
         answer = response.json()
         if response.is_success:
             # A later release may add keys.
-            return UploadDocument(**{key: answer[key] for key in UploadDocument.model_fields})
+            return Upload(**{key: answer[key] for key in Upload.model_fields})
         raise ArenaError(printable(str(answer["detail"])[:500]))
     except (ValueError, KeyError, TypeError):
         status = f"{response.status_code} {response.reason_phrase}"

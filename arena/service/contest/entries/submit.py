@@ -11,15 +11,15 @@ from zoneinfo import ZoneInfo
 from arena.documents.contest.entries import SubmissionDocument, VerdictDocument
 from arena.requests.entries import SubmitRequest
 from arena.service.contest.entries.confinement import check_database_is_hidden
+from arena.service.contest.entries.hand_ins import Submitter, dry_run
 from arena.service.progress import ignore
 from arena.service.usual_terms import under_contest
 from arena.service.workspace import Workspace
 from bots.isolation.hosts import Hosts
 from bots.isolation.sandbox import check_confined
 from engine.catalog import game_names, load_game
-from engine.errors import ArenaError, UsageError, explaining_shortages, quote
-from tournaments.contest.names import checked_name
-from tournaments.contest.submit import Submitter, Verdict, dry_run
+from engine.errors import ArenaError, UsageError, explaining_shortages
+from tournaments.contest.names import check_file_name, checked_name
 from tournaments.contest.trial import Trial
 from tournaments.course.downloads.hand_in import HandIn
 from tournaments.course.downloads.items import Item
@@ -34,16 +34,6 @@ from tournaments.schedule.terms import check_move_time
 def submit(workspace: Workspace, request: SubmitRequest) -> SubmissionDocument:
     """Judge each entry. A rejection is a verdict like any other, and raises nothing."""
     on_verdict = request.on_verdict or ignore
-    if request.to is not None:
-        from arena.service.contest.entries.client import send
-
-        if given := sorted(request.given - {"paths", "to", "seed", "on_verdict", "on_notice"}):
-            raise UsageError(
-                f"With `to`, the site knows you and its terms. Leave `{given[0]}` out."
-            )
-        verdict = send(request.paths, request.to, request.tell)
-        on_verdict(verdict)
-        return SubmissionDocument(entries=[verdict])
     contest = workspace.store.terms.find()
     request = under_contest(request, contest, request.tell)
     check_database_is_hidden(workspace, request.allow_unconfined)
@@ -57,15 +47,15 @@ def submit(workspace: Workspace, request: SubmitRequest) -> SubmissionDocument:
         roster = read_roster(request.roster, workspace.store.contest.logins())
     sorter = Sorter(roster, deadline)
     with ExitStack() as stack:
-        shown_as: dict[Path, str] = {}
+        shown_as: dict[str, str] = {}
         if isinstance(request.paths, dict):
             folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="arena-upload-"))
             shown_as = write_uploads(request.paths, Path(folder))
         if request.each and isinstance(request.paths, list):
             items = sorter.items_in(request.paths, stack)
         else:
-            items = [Item.at(path) for path in shown_as or map(Path, request.paths)]
-        hand_ins = hand_ins_of(request, items, sorter, request.tell)
+            items = [Item.at(Path(path)) for path in shown_as or request.paths]
+        hand_ins = sort_hand_ins(request, items, sorter, request.tell)
         verdicts = (
             dry_run(hand_ins)
             if request.dry_run
@@ -73,8 +63,10 @@ def submit(workspace: Workspace, request: SubmitRequest) -> SubmissionDocument:
         )
         documents = []
         for each in stack.enter_context(closing(verdicts)):
-            documents.append(VerdictDocument.of(each, shown_as))
-            on_verdict(documents[-1])
+            files = [shown_as.get(path, path) for path in each.files]
+            verdict = each.changed(path=files[0], files=files)
+            documents.append(verdict)
+            on_verdict(verdict)
     return SubmissionDocument(entries=documents)
 
 
@@ -86,7 +78,7 @@ def deadline_of(request: SubmitRequest, settings: Settings) -> datetime | None:
     return settings.closes
 
 
-def hand_ins_of(
+def sort_hand_ins(
     request: SubmitRequest, items: Sequence[Item], sorter: Sorter, tell: Callable[[str], object]
 ) -> list[HandIn]:
     if request.each or (sorter.roster and not request.name):
@@ -118,18 +110,16 @@ def may_be_a_class_folder(request: SubmitRequest) -> bool:
     return False
 
 
-def write_uploads(uploads: Mapping[str, bytes], folder: Path) -> dict[Path, str]:
-    """Write each to a folder named as it is, since a `bot.py` goes by its folder's name."""
-    paths = {}
+def write_uploads(uploads: Mapping[str, bytes], folder: Path) -> dict[str, str]:
+    """Return each one's name, by its path. A `bot.py` goes by its folder, so each has its own."""
+    names = {}
     for number, (name, content) in enumerate(uploads.items()):
-        stem = Path(name).stem
-        if Path(name).name != name or not name.isprintable() or not stem.strip("."):
-            raise UsageError(f"{quote(name)} is not a file's name. Give one such as ada.py.")
-        path = folder / str(number) / stem / name
+        check_file_name(name)
+        path = folder / str(number) / Path(name).stem / name
         path.parent.mkdir(parents=True)
         path.write_bytes(content)
-        paths[path] = name
-    return paths
+        names[str(path)] = name
+    return names
 
 
 def judge(
@@ -138,8 +128,9 @@ def judge(
     settings: Settings | None,
     hand_ins: Sequence[HandIn],
     roster: Roster | None,
-) -> Generator[Verdict, None, None]:
-    sandbox, game = request.sandbox(), game_to_check_at(request)
+) -> Generator[VerdictDocument, None, None]:
+    sandbox = request.sandbox()
+    game = game_to_check_at(request)
     workspace.store.database.open()  # a database at fault must not be taken for an entry at fault
     with Hosts(sandbox) as hosts:
         first_rules = request.rated_rules(game) if game else load_game()
@@ -167,7 +158,8 @@ def game_to_check_at(request: SubmitRequest) -> str | None:
     """
     if not (request.game or request.changes_rules):
         return None
-    fitting, errors = [], []
+    fitting = []
+    errors = []
     for name in [request.game_name] if request.game else game_names():
         try:
             request.rated_rules(name)

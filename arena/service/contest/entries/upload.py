@@ -6,22 +6,24 @@ from datetime import datetime
 from itertools import islice
 from typing import NamedTuple
 
-from arena.documents.contest.settings import UploadDocument, UploadListDocument
-from arena.service.contest.accounts import Account
+from arena.documents.contest.settings import UploadListDocument
 from arena.service.contest.entries.confinement import check_takes_entries
-from arena.service.contest.kit import zipped
+from arena.service.files import zipped
 from arena.service.visibility import may_see_work_of
 from arena.service.workspace import Workspace
 from bots.loading import bundle, python_file
 from engine.errors import Forbidden, NotFound, TooLarge, TooMany, UsageError, quote
 from engine.words import count, encodable
+from tournaments.contest.names import check_file_name
 from tournaments.schedule.contest import Settings
+from tournaments.schedule.entrants import Account, Upload
 from tournaments.store.uploads import A_DAY
-from tournaments.store.uploads import Upload as Upload
 
 MOST_BYTES = {".py": python_file.MOST_BYTES, ".zip": bundle.MOST_BYTES}
 LONGEST_FILE_NAME = 100
-LINES_AROUND, LONGEST_LINE = 5, 200
+BARRED_BY_WINDOWS = set(':*?"<>|')
+LINES_AROUND = 5
+LONGEST_LINE = 200
 
 
 class SourceLine(NamedTuple):
@@ -39,7 +41,8 @@ def check_may_upload(workspace: Workspace, account: Account, sent: datetime) -> 
             "Your last accepted version stays in."
         )
     check_takes_entries(workspace, settings.allow_unconfined)
-    recent, most = workspace.store.uploads.in_last_day(account.key), settings.uploads_a_day
+    recent = workspace.store.uploads.in_last_day(account.key)
+    most = settings.uploads_a_day
     if len(recent) >= most:
         raise TooMany(
             f"The limit is {count(most, 'upload')} in 24 hours. You can upload again after "
@@ -49,18 +52,15 @@ def check_may_upload(workspace: Workspace, account: Account, sent: datetime) -> 
 
 def add_upload(
     workspace: Workspace, account: Account, file: str, content: bytes, sent: datetime
-) -> UploadDocument:
+) -> Upload:
     """Store a file, for the ladder's process to check."""
     file = file.replace("\\", "/").rpartition("/")[2].strip()
     stem, _, ending = file.rpartition(".")
     most = MOST_BYTES.get(f".{ending.casefold()}")
     if most is None or not stem.strip(". "):
         raise UsageError(f"Upload a .py file or a .zip, not {quote(file)}.")
-    if (
-        not file.isprintable()
-        or len(file.encode()) > LONGEST_FILE_NAME
-        or set(file) & set(':*?"<>|')
-    ):
+    check_file_name(file)
+    if len(file.encode()) > LONGEST_FILE_NAME or set(file) & BARRED_BY_WINDOWS:
         raise UsageError(f"Give the file a shorter or plainer name than {quote(file)}.")
     if len(content) > most:
         raise TooLarge(f"{file} is larger than the limit of {most >> 20} MB.")
@@ -70,7 +70,7 @@ def add_upload(
     number = uploads.add(
         account.key, file, content, sent, lambda: check_may_upload(workspace, account, sent)
     )
-    return upload_document(find_upload(workspace, account, number))
+    return find_upload(workspace, account, number)
 
 
 def prompt_entry(settings: Settings, model: str, prompt: str) -> bytes:
@@ -93,14 +93,13 @@ def find_upload(workspace: Workspace, viewer: Account, number: int) -> Upload:
     return upload
 
 
-def source_of(workspace: Workspace, viewer: Account, number: int) -> tuple[str, bytes]:
+def load_source(workspace: Workspace, viewer: Account, number: int) -> tuple[str, bytes]:
     """Return an upload's file name and bytes."""
     return find_upload(workspace, viewer, number).file, workspace.store.uploads.content(number)
 
 
 def list_uploads(workspace: Workspace, account: Account) -> UploadListDocument:
-    uploads = workspace.store.uploads.of(account.key)
-    return UploadListDocument(submissions=list(map(upload_document, uploads)))
+    return UploadListDocument(submissions=workspace.store.uploads.of(account.key))
 
 
 def waiting_ids(workspace: Workspace) -> set[int]:
@@ -109,8 +108,8 @@ def waiting_ids(workspace: Workspace) -> set[int]:
 
 def place_in_queue(workspace: Workspace, upload: Upload) -> int:
     """Return how many other people's uploads came before this one, and are still unchecked."""
-    earlier = {each.account for each in workspace.store.uploads.waiting() if each.id < upload.id}
-    return len(earlier - {upload.account})
+    earlier = {each.name for each in workspace.store.uploads.waiting() if each.id < upload.id}
+    return len(earlier - {upload.name})
 
 
 def lines_at_fault(workspace: Workspace, upload: Upload) -> list[SourceLine]:
@@ -118,16 +117,10 @@ def lines_at_fault(workspace: Workspace, upload: Upload) -> list[SourceLine]:
     places = re.findall(rf"\({re.escape(upload.file)}, line (\d{{1,9}})\)", upload.reason or "")
     if not (places and upload.file.casefold().endswith(".py")):
         return []
-    named, source = int(places[-1]), io.BytesIO(workspace.store.uploads.content(upload.id))
+    named = int(places[-1])
+    source = io.BytesIO(workspace.store.uploads.content(upload.id))
     lines = enumerate(io.TextIOWrapper(source, "utf-8-sig", "replace"), 1)
     return [
         SourceLine(number, line[:LONGEST_LINE].rstrip().expandtabs(4), number == named)
         for number, line in islice(lines, max(0, named - 1 - LINES_AROUND), named + LINES_AROUND)
     ]
-
-
-def upload_document(upload: Upload) -> UploadDocument:
-    fields = upload._asdict()
-    fields["created"] = upload.created.isoformat()
-    del fields["account"]
-    return UploadDocument(**fields)

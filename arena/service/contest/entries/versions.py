@@ -11,18 +11,16 @@ from arena.documents.contest.entries import (
     HeadToHeadDocument,
     OutputDocument,
     RatingDocument,
-    RetirementDocument,
     SourceDocument,
-    contestant_fields,
 )
 from arena.documents.rules import terms_fields
 from arena.service.files import check_folder, check_free
-from arena.service.progress import Controls
 from arena.service.workspace import Workspace
 from bots.loading.bundle import unpack
 from engine.errors import UsageError
-from engine.words import listing, printable
-from tournaments.store.contest import Contestant, Version
+from engine.words import printable
+from tournaments.schedule.entrants import Version
+from tournaments.store.contest import Contestant
 from tournaments.store.tournaments import Appearance
 
 OUTPUTS_SHOWN = 2
@@ -30,39 +28,7 @@ OUTPUTS_SHOWN = 2
 
 def list_bots(workspace: Workspace) -> BotListDocument:
     contestants = workspace.store.contest.contestants()
-    return BotListDocument(bots=[ContestantDocument(**contestant_fields(c)) for c in contestants])
-
-
-def retire_bot(workspace: Workspace, name: str) -> RetirementDocument:
-    """Leave a bot out of later contests, keeping its results."""
-    from arena.service.contest.withdrawals import leave_running_final
-
-    workspace.store.contest.retire(name)
-    leave_running_final(workspace, name)
-    return RetirementDocument(retired=name)
-
-
-def withdraw_version(workspace: Workspace, entry: str, undo: bool = False) -> ContestantDocument:
-    """Make a version such as `ada@2` count for nobody. The one before it is the latest again."""
-    from arena.service.tournaments.appeals import (
-        rated_again,  # which brings NumPy, and a list needs none
-    )
-
-    name, _, number = entry.partition("@")
-    contest = workspace.store.contest
-    contestant = contest.contestant(name)
-    numbers = [str(each.number) for each in (contestant.withdrawn if undo else contestant.versions)]
-    if number not in numbers:
-        choices = listing([f"{contestant.name}@{each}" for each in numbers]) if numbers else "none"
-        raise UsageError(
-            f"Name a version to {'restore' if undo else 'withdraw'}. It has {choices}."
-        )
-    contest.withdraw(contestant.name, int(number), not undo)
-    entry = f"{contestant.name}@{number}"
-    for listed in workspace.store.tournaments.listings():
-        if any(bot.entry == entry for bot in listed.tournament.entrants):
-            rated_again(workspace, listed.tournament, None, Controls())
-    return ContestantDocument(**contestant_fields(contest.contestant(name)))
+    return BotListDocument(bots=list(map(ContestantDocument.of, contestants)))
 
 
 def write_source(
@@ -88,7 +54,7 @@ def show_bot(workspace: Workspace, name: str) -> BotDocument:
     bare_name, _, number = name.partition("@")
     contestant = (
         store.contest.find(bare_name)
-        or entrant_called(workspace, name)
+        or find_unsubmitted_bot(workspace, name)
         or store.contest.contestant(bare_name)  # which raises, with the nearest names
     )
     versions = {each.identity: each.number for each in contestant.versions}
@@ -105,16 +71,16 @@ def show_bot(workspace: Workspace, name: str) -> BotDocument:
         for each in appearances
     ]
     outputs = store.games.outputs_of(list(versions), OUTPUTS_SHOWN)
-    return BotDocument(
-        **contestant_fields(contestant),
-        ratings=sorted(ratings_of(workspace, versions), key=lambda rating: -rating.version),
+    return BotDocument.of(
+        contestant,
+        ratings=sorted(load_ratings(workspace, versions), key=lambda rating: -rating.version),
         history=history,
         outputs=[OutputDocument(id=game_id, output=output) for game_id, output in outputs],
         is_submitted=contestant.is_submitted,
     )
 
 
-def ratings_of(workspace: Workspace, versions: Mapping[str, int]) -> Iterator[RatingDocument]:
+def load_ratings(workspace: Workspace, versions: Mapping[str, int]) -> Iterator[RatingDocument]:
     """Yield a rating for each pool in which one of these identities has played."""
     from arena.service.tournaments.leaderboard import (
         pool_tally,  # which brings NumPy, and a list needs none
@@ -144,7 +110,7 @@ def ratings_of(workspace: Workspace, versions: Mapping[str, int]) -> Iterator[Ra
                 )
 
 
-def entrant_called(workspace: Workspace, label: str) -> Contestant | None:
+def find_unsubmitted_bot(workspace: Workspace, label: str) -> Contestant | None:
     """Return a bot that was never submitted. Each that has gone by the label is a version."""
     firsts: dict[str, Appearance] = {}
     for each in workspace.store.tournaments.entries_of(printable(label), []):

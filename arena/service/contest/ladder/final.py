@@ -9,18 +9,17 @@ from arena.documents.contest.settings import LadderDocument
 from arena.requests.options import ClusterOptions
 from arena.requests.tournaments import ResumeRequest
 from arena.service.contest.ladder.standings import (
-    ladder_document,
+    find_final,
     last_finished_final,
-    load_final,
-    save_final,
+    load_ladder,
 )
+from arena.service.contest.ladder.stored import save_final
 from arena.service.progress import Controls, Progress
 from arena.service.tournaments.results import TournamentProgress
 from arena.service.tournaments.run import resume_tournament
 from arena.service.workspace import Workspace
 from engine.catalog import build_game
 from engine.errors import Conflict, UsageError
-from tournaments.contest.aliases import new_alias
 from tournaments.contest.field import load_field
 from tournaments.ratings.judge import has_judge
 from tournaments.runner.spending import SpendingLimits
@@ -53,15 +52,16 @@ def ask_for_final(workspace: Workspace, deals: int) -> None:
     if not (entries or store.uploads.waiting()):
         raise Conflict("There are no entries to play a final.")
     check_budget(workspace, contest, deals)
-    taken, names = store.tournaments.names(), (f"final-{n}" if n > 1 else "final" for n in count(1))
+    taken = store.tournaments.names()
+    names = (f"final-{number}" if number > 1 else "final" for number in count(1))
     name = next(each for each in names if each not in taken)
     store.terms.change({"final": name, "final_deals": deals})
 
 
 def check_budget(workspace: Workspace, contest: ContestTerms, deals: int) -> None:
     """Raise if an entry that asks a language model would run out of calls, at its ladder's rate."""
-    rows, most = ladder_document(workspace, contest).standings, contest.settings.llm_calls
-    entries = [row for row in rows if row.version]
+    most = contest.settings.llm_calls
+    entries = [row for row in load_ladder(workspace, contest).standings if row.version]
     games = deals * (2 * len(entries) if contest.conditions.terms.seating.is_head_to_head else 1)
     needed = max((games * row.llm.calls // row.games for row in entries if row.llm), default=0)
     if contest.settings.llm_url and needed > most:
@@ -76,7 +76,7 @@ def cancel_final(workspace: Workspace) -> LadderDocument:
     if not workspace.store.terms.read().settings.is_final_due:
         raise Conflict("No final is being played.")
     call_off(workspace)
-    return ladder_document(workspace, workspace.store.terms.read())
+    return load_ladder(workspace, workspace.store.terms.read())
 
 
 def call_off(workspace: Workspace) -> None:
@@ -92,8 +92,10 @@ def play_final(
     controls: Controls[Progress],
 ) -> None:
     """Play what is left of the final, and then reveal its seed. It stops for any change."""
-    store, settings, stop, shown = workspace.store, contest.settings, Event(), 0.0
-    final = load_final(workspace, contest) or draw_final(workspace, contest)
+    store = workspace.store
+    stop = Event()
+    shown = 0.0
+    final = find_final(workspace, contest) or draw_final(workspace, contest)
 
     def has_field_changed() -> bool:
         return store.tournaments.refreshed(final).excluded != final.excluded
@@ -114,7 +116,7 @@ def play_final(
         workers=options.workers,
         cluster=options.cluster,
         adjust_luck=has_judge(build_game(final.terms.setup)),
-        calls_each=settings.llm_calls,
+        calls_each=contest.settings.llm_calls,
         on_progress=on_progress,
         on_notice=controls.on_notice,
         stop=stop,
@@ -130,13 +132,14 @@ def play_final(
 
 def draw_final(workspace: Workspace, contest: ContestTerms) -> Tournament:
     """Store a tournament of the anchor and each entry's last accepted version."""
-    store, settings, conditions = workspace.store, contest.settings, contest.conditions
+    store = workspace.store
+    settings = contest.settings
+    conditions = contest.conditions
     try:
         bots = load_field(store.contest, build_game(conditions.terms.setup), settings).entries
     except UsageError:  # there are none, now that the last uploads are checked
         call_off(workspace)
         raise
-    store.accounts.give_aliases([bot.owner for bot in bots], new_alias)
     tournament = organise(
         conditions.terms,
         [conditions.house_bots[0], *bots],

@@ -39,7 +39,8 @@ def test_a_link_survives_being_looked_at_and_a_bad_password_but_works_only_once(
 def test_links_and_sessions_expire(arena, member):
     ada, bob = member("ada").sign_in(), member("bob")
     arena.sql("UPDATE credential SET expires = '2020-01-01 00:00:00' WHERE expires IS NOT NULL")
-    assert (is_in(ada), bob.get(bob.link).status_code) == (False, 404)
+    assert not is_in(ada)
+    assert bob.get(bob.link).status_code == 404
     assert ada.read("submissions") == {"submissions": []}
 
 
@@ -58,11 +59,13 @@ def test_an_old_session_is_refused(api, member, end):
         api.disable_user("ada")
         assert "disabled" in sign_in(member.site, "ada")[1].text
         api.enable_user("ada")
-    assert (is_in(copy), is_in(ada)) == (False, end == "password")
+    assert not is_in(copy)
+    assert is_in(ada) == (end == "password")
     assert ada.get("/api/v1/games").status_code == (200 if end == "sign out" else 401)
     assert is_in(sign_in(member.site, "ada")[0]) == (end in ("sign out", "disable"))
 
 
+@pytest.mark.usefixtures("real_hashes")
 def test_a_new_token_replaces_the_old_and_no_secret_is_stored(arena, member):
     ada = member("ada").sign_in()
     old, page = ada.headers["Authorization"], ada.post("/account/token")
@@ -152,6 +155,7 @@ def test_a_roster_gives_random_aliases_and_links_to_the_running_site_once(arena,
     assert len(arena.json("user", "list")["users"]) == 3
 
 
+@pytest.mark.usefixtures("live_ladder")
 def test_a_site_takes_up_a_contest_that_is_started_while_it_runs(api, site):
     visitor = site.visitor()
     assert [visitor.get(path).status_code for path in ("/ladder", "/api/v1/ladder")] == [404, 404]

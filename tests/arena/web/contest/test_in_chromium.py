@@ -56,6 +56,7 @@ def nginx(tmp_path_factory):
         process.wait()
 
 
+@pytest.mark.release
 def test_no_link_reaches_a_log_while_the_site_is_down(api, serve, browser, nginx):
     api.init_contest(paused=True)
     site = serve()
@@ -151,11 +152,18 @@ def replay_a_loss(student):
     expect(page.locator("#caption")).to_have_text("The game is over.")
 
 
-@pytest.mark.parametrize("is_proxied", [False, True], ids=["plain HTTP", "behind nginx"])
-def test_a_contest_from_its_first_link_to_its_final(arena, serve, browser, nginx, is_proxied):
+@pytest.mark.usefixtures("live_ladder")
+@pytest.mark.parametrize(
+    "is_proxied",
+    [
+        pytest.param(False, id="plain HTTP"),
+        pytest.param(True, id="behind nginx", marks=pytest.mark.release),
+    ],
+)
+def test_a_contest_from_its_first_link_to_its_final(request, arena, serve, browser, is_proxied):
     arena("contest", "init", "--house-bot", "random")
     site = serve()
-    port, certificate = nginx(site) if is_proxied else (site.port, None)
+    port, certificate = request.getfixturevalue("nginx")(site) if is_proxied else (site.port, None)
     url = f"{'https' if is_proxied else 'http'}://{CLASSROOM}:{port}"
     arena("contest", "set", "--url", url)
     widths = (360, 1280, 360) if is_proxied else (1280, 360, 1280)
@@ -164,7 +172,9 @@ def test_a_contest_from_its_first_link_to_its_final(arena, serve, browser, nginx
     welcome(ada, set_up(arena, prof))
     expect(ada.page.locator("h1")).to_contain_text("Your bot")
     (cookie,) = (each for each in ada.page.context.cookies() if each["name"] == "arena_session")
-    assert (cookie["secure"], cookie["httpOnly"], cookie["sameSite"]) == (is_proxied, True, "Lax")
+    assert cookie["secure"] == is_proxied
+    assert cookie["httpOnly"] is True
+    assert cookie["sameSite"] == "Lax"
     join(bob, "bob")
     for student in (ada, bob):
         assert "division by zero (my_bot.py, line 5)" in upload(student, BROKEN, "rejected")

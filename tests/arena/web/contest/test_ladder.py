@@ -36,7 +36,8 @@ def test_it_rests_and_a_comment_only_upload_keeps_the_rating_and_plays_nothing(a
     ada.enter(STARTER)
     ada.wait_for_rest()
     before, anchor = ada.row(), ada.read("ladder")["standings"][0]
-    assert (before["status"], before["adjusted_score"] != before["mean_score"]) == ("settled", True)
+    assert before["status"] == "settled"
+    assert before["adjusted_score"] != before["mean_score"]
     assert (anchor["bot"], anchor["elo"]) == ("heuristic", 1500)
     assert ada.enter(f"# Lucky this time?\n{STARTER}")["version"] == 2
     ada.wait_for_games()
@@ -50,12 +51,13 @@ def test_each_entrant_sees_only_their_own_output_and_notes(host):
     ada, bob = member("s1815", alias="owl").sign_in(), member("bob").sign_in()
     ada.enter(talkative("analytical"), "engine_notes.py")
     bob.enter(talkative("babbage"))
-    wait_until(lambda: bob.games("against=owl"))
+    member.site.play_until(lambda: bob.games("against=owl"))
     number = bob.games("against=owl")[0]["id"]
     for who, own, others in ((ada, "analytical", "babbage"), (bob, "babbage", "analytical")):
         for path in (f"/games/{number}", f"/api/v1/games/{number}"):
             text = who.get(path).raise_for_status().text
-            assert (f"{own} note" in text, f"{own} output" in text) == (True, True)
+            assert f"{own} note" in text
+            assert f"{own} output" in text
             assert others not in text
 
 
@@ -67,7 +69,7 @@ def test_a_forfeits_reason_reaches_only_its_owner_and_the_organiser(api, host):
     ada.enter(bot_source(fussy), "engine_notes.py")
     bob.enter(PASSIVE)
     api.set_contest(set=QUICK, paused=False)  # which it cannot stand
-    wait_until(lambda: bob.games("against=owl") and ada.row()["games"])
+    member.site.play_until(lambda: bob.games("against=owl") and ada.row()["games"])
     theirs, own = bob.games("against=owl")[0], ada.games("only=forfeits")[0]
     assert (theirs["outcome"], theirs["forfeit"]["reason"]) == ("won", "failed")
     assert "analytical (engine_notes.py, line 5)" in own["forfeit"]["reason"]
@@ -78,7 +80,8 @@ def test_a_forfeits_reason_reaches_only_its_owner_and_the_organiser(api, host):
     assert "It forfeited" in words(prof.get("/organise").text).partition("bob")[0]
 
 
-def test_the_organiser_pauses_withdraws_and_disables(arena, api, host):
+@pytest.mark.usefixtures("live_ladder")
+def test_the_organiser_pauses_retires_and_disables(arena, api, host):
     member = host(set=QUICK)
     ada, prof = member("ada"), member("prof", organiser=True).sign_in()
     prof.post("/organise/pause", data={"paused": True}).raise_for_status()
@@ -86,9 +89,9 @@ def test_the_organiser_pauses_withdraws_and_disables(arena, api, host):
     assert (ada.read("ladder")["state"], arena.stored_games()) == ("paused", 0)
     prof.post("/organise/pause", data={"paused": False})
     ada.wait_for_games()
-    for action in ("withdraw", "restore", "disable", "enable"):
+    for action in ("retire", "restore", "disable", "enable"):
         prof.post("/organise/entrants", data={"name": "ada", "do": action}).raise_for_status()
-        if action == "withdraw":
+        if action == "retire":
             assert ada.enter(PASSIVE)["status"] == "accepted"
         is_on = ada.alias in [row.bot for row in api.ladder().standings]
         assert is_on == (action in ("restore", "enable"))
@@ -101,6 +104,7 @@ def test_the_organiser_pauses_withdraws_and_disables(arena, api, host):
     [("mmoist", "sqlite"), pytest.param("open-science", "postgres", marks=pytest.mark.external)],
     indirect=["either_database"],
 )
+@pytest.mark.usefixtures("live_ladder")
 def test_the_final_is_an_ordinary_tournament_whose_games_stay_secret_until_it_ends(
     arena, either_database, serve, game
 ):
@@ -142,6 +146,7 @@ def test_the_final_is_an_ordinary_tournament_whose_games_stay_secret_until_it_en
     assert ada.read(f"games/{latest['id']}")["deal"]
 
 
+@pytest.mark.usefixtures("live_ladder")
 def test_a_final_can_be_cancelled_and_holds_the_terms_until_it_is(arena, api, host):
     member = host(set=QUICK)
     ada, prof = member("ada"), member("prof", organiser=True)
@@ -158,6 +163,7 @@ def test_a_final_can_be_cancelled_and_holds_the_terms_until_it_is(arena, api, ho
     ada.wait_for_games()
 
 
+@pytest.mark.usefixtures("live_ladder")
 def test_a_bot_that_turns_slow_holds_up_nobody_even_with_one_worker(host):
     member = host()
     liar, bob = member("liar"), member("bob")
@@ -174,6 +180,7 @@ def test_a_bot_that_turns_slow_holds_up_nobody_even_with_one_worker(host):
     assert liar.row()["games"] == 20, "its first slow deal has not ended yet"
 
 
+@pytest.mark.usefixtures("live_ladder")
 def test_a_backup_made_while_the_ladder_runs_is_whole_and_can_be_served(
     arena, either_database, serve
 ):
@@ -208,13 +215,14 @@ def test_models_are_off_until_a_server_is_named_and_then_each_entrant_has_a_budg
         api.set_contest(llm_url=server.url, llm_key_env="CUP_KEY", llm_model="tiny", llm_calls=40)
         assert "huge" in bob.enter(subclass.replace("tiny", "huge"))["reason"]
         page = ada.post("/uploads", data={"prompt": "Hire everyone."})
+        member.site.check_uploads()
         assert "Accepted" in ada.get(f"{page.url.path}/verdict").text
         assert bob.enter(subclass)["status"] == "accepted"
         for who in (ada, bob):
-            wait_until(lambda: "language model: 0." in who.get("/entry").text)  # noqa: B023
+            member.site.play_until(lambda: "language model: 0." in who.get("/entry").text)  # noqa: B023
             who.wait_for_games()
         ada.post("/uploads", data={"prompt": "A new version gets no new budget."})
-        wait_until(lambda: ada.row()["version"] == 2)
+        member.site.play_until(lambda: ada.row()["version"] == 2)
         ada.wait_for_rest()
         prompted = [each for each in server.requests if "Hire everyone." in str(each)]
         assert (len(server.requests), len(prompted), server.keys) == (80, 40, {"a secret key"})
@@ -235,7 +243,9 @@ def test_a_models_server_that_fails_stops_only_its_own_entries_and_the_organiser
         member = host(set=QUICK, llm_url=server.url)
         ada, bob, prof = member("ada"), member("bob"), member("prof", organiser=True).sign_in()
         ada.sign_in().post("/uploads", data={"prompt": "Win.", "model": "tiny"})
-        wait_until(lambda: "A game of ada must wait" in prof.get("/organise/queue").text)
+        member.site.play_until(
+            lambda: "A game of ada must wait" in prof.get("/organise/queue").text
+        )
         bob.enter(STARTER)
         bob.wait_for_games(40)
         assert ada.row()["games"] == 0

@@ -34,7 +34,9 @@ def test_an_older_tab_changes_only_what_was_edited(api, prof):
     saved = form.send(title="Cup", deadline="2999-01-01T12:00")  # as a browser spells it
     assert "The terms are saved" in saved.text
     terms = api.contest()
-    assert (terms.title, terms.deadline, terms.private) == ("Cup", closed, True)
+    assert terms.title == "Cup"
+    assert terms.deadline == closed
+    assert terms.private is True
 
     refused = form.send(deadline="2999-02-02T12:00")
     assert "deadline has been changed since" in refused.text
@@ -59,10 +61,35 @@ def test_new_links_go_to_those_who_have_not_signed_in(member, prof):
     assert waiting.read("submissions") == ada.read("submissions")  # their tokens still work
 
 
-def test_enabling_an_account_does_not_restore_a_withdrawn_entry(member, prof):
+def test_each_way_out_has_its_own_word_in_the_json_and_on_the_page(api, member, prof):
+    member("ada").enter(PASSIVE)
+    for do, undo, word in ("retire", "restore", "retired"), ("disable", "enable", "disabled"):
+        change(prof, "ada", do)
+        assert api.bot("ada").status == word
+        assert f'rejected">{word}<' in prof.get("/organise").text
+        change(prof, "ada", undo)
+        assert api.bot("ada").status == "accepted"
+
+
+def test_an_entry_that_an_earlier_version_took_out_of_the_final_is_restored(
+    arena, api, member, prof
+):
+    member("ada", alias="owl").enter(PASSIVE)
+    api.set_contest(deadline="now", paused=False)
+    api.play_final(deals=1, workers=1)
+    change(prof, "ada", "retire")
+    assert [each.reason for each in api.tournament("final").amendments] == [
+        "The entry was retired."
+    ]
+    arena.sql("UPDATE amendment SET reason = 'The entry was withdrawn.'")
+    change(prof, "ada", "restore")
+    assert listed(prof, "final") == {"owl"}
+
+
+def test_enabling_an_account_does_not_restore_a_retired_entry(member, prof):
     ada = member("ada", alias="owl")
     ada.enter(PASSIVE)
-    steps = "disable", "enable", "withdraw", "disable", "enable", "restore"
+    steps = "disable", "enable", "retire", "disable", "enable", "restore"
     seen = []
     for step in steps:
         change(prof, "ada", step)
@@ -71,13 +98,14 @@ def test_enabling_an_account_does_not_restore_a_withdrawn_entry(member, prof):
 
 
 @pytest.mark.slow
-def test_an_entry_withdrawn_during_the_final_is_out_of_it(arena, api, member, prof):
+@pytest.mark.usefixtures("live_ladder")
+def test_an_entry_retired_during_the_final_is_out_of_it(arena, api, member, prof):
     member("ada", alias="owl").enter(STARTER)
     member("bo", alias="wren").enter(PASSIVE)
     api.set_contest(deadline="now", paused=False)
     prof.post("/api/v1/final", json={"deals": 100})
     wait_until(lambda: prof.read("final")["games"])
-    change(prof, "ada", "withdraw")
+    change(prof, "ada", "retire")
     assert listed(prof, "final") == {"wren"}
     wait_until(lambda: prof.read("final")["state"] == "finished")
     assert [row["games"] for row in prof.read("final")["standings"]] == [200, 200]
@@ -87,12 +115,13 @@ def test_an_entry_withdrawn_during_the_final_is_out_of_it(arena, api, member, pr
     assert None not in [each.points for each in api.marks().marks]
 
     api.exclude("final", "ada", "Copied")
-    change(prof, "ada", "withdraw")
+    change(prof, "ada", "retire")
     change(prof, "ada", "restore")
     assert listed(prof, "final") == {"wren"}
 
 
 @pytest.mark.slow
+@pytest.mark.usefixtures("live_ladder")
 def test_an_organisers_entry_is_unranked_and_a_cancelled_final_replaces_none(api, member, prof):
     assert prof.enter(STARTER)["status"] == "accepted"
     member("ada", alias="owl").enter(PASSIVE)
@@ -113,7 +142,7 @@ def test_an_organisers_entry_is_unranked_and_a_cancelled_final_replaces_none(api
     assert api.marks().tournament == "final"
 
     prof.form("/organise", "/organise/final").send(deals=10_000)
-    change(prof, "ada", "withdraw")
+    change(prof, "ada", "retire")
     prof.delete("/api/v1/final").raise_for_status()
     assert listed(prof, "final") == set()
     assert [each.points for each in api.marks().marks] == [None]
@@ -128,9 +157,9 @@ def test_the_leaderboard_lists_nobody_whom_the_ladder_does_not(api, member, prof
     ada = member("ada")
     ada.enter(PASSIVE)
     api.set_contest(paused=False)
-    wait_until(lambda: ada.games() and prof.games())
+    member.site.play_until(lambda: ada.games() and prof.games())
     assert entries() == {"ada"}
-    change(prof, "ada", "withdraw")
+    change(prof, "ada", "retire")
     assert entries() == set()
 
 

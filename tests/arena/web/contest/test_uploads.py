@@ -4,7 +4,6 @@ import io
 import socket
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
-from types import SimpleNamespace
 
 import psutil
 import pytest
@@ -12,7 +11,7 @@ import pytest
 from arena import Arena
 from arena.service.contest.entries import confinement
 from tests.arena.web.contests import BROKEN, PASSIVE, STARTER, Member
-from tests.arena.web.visitors import words
+from tests.arena.web.visitors import Site, words
 from tests.command import bot_source, is_alive, wait_until
 
 pytestmark = pytest.mark.slow
@@ -43,7 +42,8 @@ def test_a_broken_bot_is_told_its_own_file_and_line_and_the_last_good_one_plays_
     }
     for file, (source, reason) in faults.items():
         verdict = ada.enter(source, file)
-        assert (verdict["status"], reason in verdict["reason"]) == ("rejected", True), verdict
+        assert verdict["status"] == "rejected", verdict
+        assert reason in verdict["reason"]
         assert "arena-" not in verdict["reason"], "a path of the server's"
     assert words(ada.get("/uploads/2").text.partition("<mark>")[2]).startswith("5 return 1 / 0")
     assert ada.row()["version"] == 1
@@ -51,6 +51,7 @@ def test_a_broken_bot_is_told_its_own_file_and_line_and_the_last_good_one_plays_
     again = ada.enter(STARTER)
     assert (again["version"], again["reason"]) == (1, "It is unchanged.")
     pasted = ada.post("/uploads", data={"code": f"```python\r\n{PASSIVE}```\r\n"})
+    ada.site.check_uploads()
     assert "Accepted, as version 2" in ada.get(f"{pasted.url.path}/verdict").text
 
 
@@ -65,7 +66,8 @@ def test_what_is_past_its_size_rate_or_deadline_is_refused_with_the_reason(api, 
     ]
     for file, source, status, reason in refusals:
         refused = ada.send_file(source, file)
-        assert (refused.status_code, reason in refused.json()["detail"]) == (status, True), file
+        assert refused.status_code == status, file
+        assert reason in refused.json()["detail"], file
     unannounced = iter([FILE_PART.encode(), *[b"#" * (1 << 20)] * 22])
     headers = {"Content-Type": MULTIPART}
     assert "20 MB" in ada.post("/api/v1/submissions", headers=headers, content=unannounced).text
@@ -103,6 +105,7 @@ def test_a_refusal_does_not_wait_for_the_file_and_a_slow_file_cannot_outlast_the
     assert begin(ada.headers["Authorization"]).recv(99).startswith(b"HTTP/1.1 403")
 
 
+@pytest.mark.usefixtures("live_ladder")
 def test_one_students_slow_uploads_hold_up_nobody_elses_check(host):
     member = host(paused=True, start_time=60)
     eager, bob = member("eager"), member("bob")
@@ -112,6 +115,7 @@ def test_one_students_slow_uploads_hold_up_nobody_elses_check(host):
     assert {each["status"] for each in eager.read("submissions")["submissions"]} == {"checking"}
 
 
+@pytest.mark.usefixtures("live_ladder")
 def test_an_acknowledged_upload_survives_kill_9_and_no_process_outlives_the_site(
     arena, either_database, serve
 ):
@@ -119,7 +123,8 @@ def test_an_acknowledged_upload_survives_kill_9_and_no_process_outlives_the_site
         api.init_contest(house_bot="heuristic")
         invitations = [api.add_user(name) for name in ("ada", "bob")]
     server = arena.start("serve", "--port", 0)
-    site = SimpleNamespace(url=server.stdout.readline().split()[1])
+    site = Site(arena)
+    site.url = server.stdout.readline().split()[1]
     ada, bob = (Member(site, each) for each in invitations)
     ada.enter(STARTER)
     ada.wait_for_games()
@@ -142,12 +147,14 @@ def test_where_entries_cannot_be_confined_uploads_need_the_organisers_word(api, 
     monkeypatch.setattr(confinement, "confinement_gaps", confinement.confinement_gaps.__wrapped__)
     ada = host()("ada")
     refused = ada.send_file(STARTER)
-    assert (refused.status_code, "--allow-unconfined" in refused.text) == (409, True)
+    assert refused.status_code == 409
+    assert "--allow-unconfined" in refused.text
     api.set_contest(allow_unconfined=True)
     assert ada.enter(STARTER)["status"] == "accepted"
     ada.wait_for_games()
 
 
+@pytest.mark.usefixtures("live_ladder")
 def test_the_command_uploads_a_file_or_a_folder_and_reports_as_it_does_at_home(arena, host):
     member = host(paused=True)
     token, url = member("ada").headers["Authorization"][7:], member.site.url

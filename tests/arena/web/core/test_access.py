@@ -203,7 +203,8 @@ def test_each_route_lets_in_whom_it_should_and_tells_nobody_else_whose_an_entry_
             for who in PEOPLE:
                 foreign = {"Origin": "http://elsewhere.test"}
                 status, text = world.ask(who, route, headers=foreign, **options)
-                assert (status, "another site" in text) == (403, True), (route, who)
+                assert status == 403, (route, who)
+                assert "another site" in text, (route, who)
         answers = {who: world.ask(who, route, **options) for who in PEOPLE}
         assert tuple(status for status, _ in answers.values()) == statuses, route
         for who in ("stranger", "other", "disabled"):
@@ -234,7 +235,8 @@ def test_an_entry_is_seated_only_by_its_alias_and_in_a_private_contest_only_by_m
     program = Program(member.site, **seat(stranger, "snowy owl").json())
     program.finish()
     replay = stranger.get(f"/t/{program.id}/replay").text
-    assert ("Snowy Owl" in replay, OWNERS_SECRETS.search(replay)) == (True, None)
+    assert "Snowy Owl" in replay
+    assert OWNERS_SECRETS.search(replay) is None
     api.set_contest(private=True)
     assert "Snowy Owl" not in stranger.get("/").text
     assert [seat(who, "Snowy Owl").status_code for who in (stranger, ada)] == [400, 200]

@@ -170,7 +170,7 @@ def test_what_cannot_be_undone_asks_first_and_a_save_says_so(arena, api, member,
 
     refuse_then_agree("Close uploads now")
     press("Start the final")
-    for text in "Cancel the final", "Reset, with a new link", "Withdraw entry", "Disable account":
+    for text in "Cancel the final", "Reset, with a new link", "Retire entry", "Disable account":
         refuse_then_agree(text)
     expect(page.get_by_role("status")).to_have_text("The account is disabled.")
     expect(page.get_by_role("status")).to_be_in_viewport()

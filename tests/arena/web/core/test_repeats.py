@@ -55,7 +55,7 @@ FORMS = [
     Sending("/organise/links", "prof", "/organise"),
     *(
         Sending("/organise/entrants", "prof", "/organise", {"name": "ada", "do": do})
-        for do in ("alias", "withdraw", "restore", "disable", "enable", "reset")
+        for do in ("alias", "retire", "restore", "disable", "enable", "reset")
     ),
     Sending("/organise/terms", "prof", "/organise", {"title": "Cup"}),
     Sending("/organise/close", "prof", "/organise"),

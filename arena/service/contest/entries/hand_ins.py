@@ -5,24 +5,35 @@ from collections.abc import Generator, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from arena.documents.contest.entries import VerdictDocument, VerdictStatus
 from engine.errors import ArenaError, MachineError, UsageError, quote
 from tournaments.contest.names import checked_name
 from tournaments.contest.trial import Trial
 from tournaments.course.downloads.hand_in import HandIn
 from tournaments.course.results import UNCLEAR
+from tournaments.schedule.entrants import Finding
 from tournaments.store import Store
-from tournaments.store.submissions import Finding, Origin
+from tournaments.store.submissions import Origin
 
 
-@dataclass(frozen=True)
-class Verdict:
-    hand_in: HandIn
-    name: str | None
-    status: str
-    """One of "accepted", "unchanged" and "rejected"; or in a dry run, "matched"."""
-    version: int | None = None
-    remark: str | None = None
-    """The reason for a rejection, or a warning."""
+def verdict_on(
+    hand_in: HandIn,
+    status: VerdictStatus,
+    name: str | None,
+    remark: str | None,
+    version: int | None = None,
+) -> VerdictDocument:
+    paths = [str(item.path) for item in hand_in.items]
+    return VerdictDocument(
+        path=paths[0],
+        name=name,
+        status=status,
+        version=version,
+        remark=remark,
+        author=hand_in.author,
+        files=paths,
+        late=bool(hand_in.is_late),
+    )
 
 
 def with_checked_names(hand_ins: Sequence[HandIn]) -> Iterator[HandIn]:
@@ -41,12 +52,10 @@ def with_checked_names(hand_ins: Sequence[HandIn]) -> Iterator[HandIn]:
         yield each
 
 
-def dry_run(hand_ins: Sequence[HandIn]) -> Generator[Verdict, None, None]:
+def dry_run(hand_ins: Sequence[HandIn]) -> Generator[VerdictDocument, None, None]:
     """Yield whose each is. Nothing is run or stored."""
     for each in with_checked_names(hand_ins):
-        yield Verdict(
-            each, each.name, "rejected" if each.trouble else "matched", None, each.trouble
-        )
+        yield verdict_on(each, "rejected" if each.trouble else "matched", each.name, each.trouble)
 
 
 @dataclass(frozen=True)
@@ -57,7 +66,7 @@ class Submitter:
     trial: Trial
     is_a_download: bool = False
 
-    def submit(self, hand_ins: Sequence[HandIn]) -> Iterator[Verdict]:
+    def submit(self, hand_ins: Sequence[HandIn]) -> Iterator[VerdictDocument]:
         """Yield a verdict for each entry. Only a `MachineError` stops the rest."""
         for each in with_checked_names(hand_ins):
             try:
@@ -65,18 +74,18 @@ class Submitter:
             except MachineError:
                 raise
             except ArenaError as error:
-                verdict = Verdict(each, None, "rejected", remark=str(error))
+                verdict = verdict_on(each, "rejected", name=None, remark=str(error))
             yield verdict
 
-    def _set_aside(self, hand_in: HandIn) -> Verdict:
+    def _set_aside(self, hand_in: HandIn) -> VerdictDocument:
         """Keep those whose it may be, and who have no accepted entry, from counting as missing."""
         for name in hand_in.may_belong_to:
             with self.store.submissions.arrival(name, "") as arrival:
                 if arrival.latest is None:
                     self.store.submissions.settle(arrival, Finding(None, UNCLEAR))
-        return Verdict(hand_in, None, "rejected", remark=hand_in.trouble)
+        return verdict_on(hand_in, "rejected", name=None, remark=hand_in.trouble)
 
-    def _judge(self, hand_in: HandIn, name: str) -> Verdict:
+    def _judge(self, hand_in: HandIn, name: str) -> VerdictDocument:
         submissions = self.store.submissions
         with (
             submissions.arrival(name, hand_in.author) as arrival,
@@ -94,6 +103,6 @@ class Submitter:
             origin = Origin(hand_in.files, hand_in.is_late, self.is_a_download)
             version, is_new = submissions.settle(arrival, finding, origin)
         if version is None:
-            return Verdict(hand_in, name, "rejected", remark=finding.remark)
-        status = "accepted" if is_new else "unchanged"
-        return Verdict(hand_in, name, status, version, finding.remark)
+            return verdict_on(hand_in, "rejected", name, finding.remark)
+        status: VerdictStatus = "accepted" if is_new else "unchanged"
+        return verdict_on(hand_in, status, name, finding.remark, version)

@@ -6,10 +6,10 @@ from dataclasses import replace
 from arena.documents.tournaments.tournament import TournamentDocument
 from arena.requests.options import RunOptions
 from arena.requests.tournaments import AmendRequest, ExcludeRequest, ReplayForfeitsRequest
-from arena.service.contest.ladder.standings import load_standings, save_final
+from arena.service.contest.ladder.stored import new_amendment, rate_again
 from arena.service.progress import Controls, Progress
 from arena.service.tournaments.luck import settle_luck
-from arena.service.tournaments.results import find_tournament, games_left, load_results, load_tally
+from arena.service.tournaments.results import find_tournament, games_left
 from arena.service.tournaments.run import allowed_by, check_playable
 from arena.service.workspace import Workspace
 from bots.isolation.hosts import Hosts
@@ -17,13 +17,12 @@ from engine.errors import Conflict, UsageError, quote
 from engine.words import count
 from tournaments.record import PackedGame
 from tournaments.runner.executors import start_executors
-from tournaments.runner.run import save_ratings
 from tournaments.runner.spending import SpendingLedger
 from tournaments.runner.workers import core_count
 from tournaments.schedule.fixtures import Fixture, fixture_again
 from tournaments.schedule.formats import KNOCKOUT
 from tournaments.schedule.tournament import Tournament
-from tournaments.store.amendments import EXCLUDED, REINSTATED, REPLAYED, Amendment
+from tournaments.store.amendments import EXCLUDED, REINSTATED, REPLAYED
 
 
 def exclude_entrant(workspace: Workspace, request: ExcludeRequest) -> TournamentDocument:
@@ -33,7 +32,8 @@ def exclude_entrant(workspace: Workspace, request: ExcludeRequest) -> Tournament
     with store.tournaments.claim(find_tournament(workspace, request.name)) as tournament:
         check_amendable(workspace, tournament)
         place = tournament.place_of(request.bot)
-        bot, places = tournament.entrants[place], {place}
+        bot = tournament.entrants[place]
+        places = {place}
         if bot.entry and "@" not in request.bot:
             places = {n for n, each in enumerate(tournament.entrants) if each.owner == bot.owner}
         if (place in tournament.excluded) != request.undo:
@@ -46,9 +46,11 @@ def exclude_entrant(workspace: Workspace, request: ExcludeRequest) -> Tournament
             raise UsageError("Fewer than two bots would be left. Delete the tournament instead.")
         settle_luck(workspace, tournament, request.adjust_luck, controls)  # which may be refused
         kind = REINSTATED if request.undo else EXCLUDED
-        why = amendment(workspace, tournament, kind, bot.label, request)
+        why = new_amendment(
+            workspace, tournament, kind, bot.label, made_by(request), request.reason
+        )
         store.amendments.exclude(tournament, places, why)
-        return rated_again(
+        return rate_again(
             workspace, store.tournaments.refreshed(tournament), request.adjust_luck, controls
         )
 
@@ -59,7 +61,8 @@ def replay_forfeits(workspace: Workspace, request: ReplayForfeitsRequest) -> Tou
     store = workspace.store
     with store.tournaments.claim(find_tournament(workspace, request.name)) as claimed:
         check_amendable(workspace, claimed)
-        place, tournament = claimed.place_of(request.bot), store.tournaments.with_files(claimed)
+        place = claimed.place_of(request.bot)
+        tournament = store.tournaments.with_files(claimed)
         label = tournament.labels[place]
         fixtures = {
             number: fixture_again(tournament, game.round, game.slot, summary.seats, summary.deal)
@@ -69,12 +72,14 @@ def replay_forfeits(workspace: Workspace, request: ReplayForfeitsRequest) -> Tou
         }
         if not fixtures:
             raise Conflict(f"{quote(label)} forfeited no games in {quote(tournament.name)}.")
-        why = amendment(workspace, tournament, REPLAYED, label, request)
+        why = new_amendment(
+            workspace, tournament, REPLAYED, label, made_by(request), request.reason
+        )
         games = play_again(workspace, tournament, list(fixtures.values()), request, controls)
         store.amendments.replace_games(tournament, dict(zip(fixtures, games, strict=True)), why)
         again = sum(bool(game.summary.forfeit_at(game.summary.seats_of(place))) for game in games)
         controls.on_notice(f"Played {count(len(games), 'game')} again. It forfeited {again:,}.")
-        return rated_again(workspace, tournament, request.adjust_luck, controls)
+        return rate_again(workspace, tournament, request.adjust_luck, controls)
 
 
 def play_again(
@@ -89,7 +94,8 @@ def play_again(
     with Hosts(tournament.sandbox) as hosts:
         check_playable(options, tournament, hosts)
     ledger = SpendingLedger.of_tournament(workspace.store.calls, tournament, options.limits())
-    workers, games = min(options.workers or core_count(), len(fixtures)), []
+    workers = min(options.workers or core_count(), len(fixtures))
+    games = []
     with start_executors(tournament, workers, options.cluster, ledger, False) as executors:
         for batch in executors.play(iter(fixtures), len(fixtures), controls.stop):
             games += batch
@@ -107,30 +113,8 @@ def check_amendable(workspace: Workspace, tournament: Tournament) -> None:
         raise Conflict(f"{quote(tournament.name)} is unfinished. Resume it first.")
 
 
-def amendment(
-    workspace: Workspace, tournament: Tournament, kind: str, label: str, request: AmendRequest
-) -> Amendment:
+def made_by(request: AmendRequest) -> str:
     try:
-        made_by = request.by or getpass.getuser()
+        return request.by or getpass.getuser()
     except (OSError, KeyError):
         raise UsageError("Say who you are with `by`.") from None
-    tally = load_tally(workspace, tournament, tournament.rates_by_luck(None))
-    before = [row.to_dict() for row in tally.standings().rows]
-    return Amendment(kind, label, made_by, request.reason, before)
-
-
-def rated_again(
-    workspace: Workspace, tournament: Tournament, asked: bool | None, controls: Controls[Progress]
-) -> TournamentDocument:
-    """Store the new ratings, on the site too if this is a final, and return them."""
-    board = load_standings(workspace, tournament.id)
-    is_final = bool(board.keys)
-    adjusts_luck = settle_luck(
-        workspace, tournament, board.is_adjusted if is_final else asked, controls
-    )
-    tally = load_tally(workspace, tournament, adjusts_luck)
-    save_ratings(workspace.store, tournament, tally)
-    results = load_results(workspace, tournament, tally, None)
-    if is_final:
-        save_final(workspace, tournament, results)
-    return results

@@ -153,11 +153,9 @@ def test_the_others_are_rated_as_though_an_excluded_entrant_had_not_played(arena
     } == {"ada": None}
     api.report("t", "t.html")
     page = (arena.folder / "t.html").read_text(encoding="utf-8")
-    assert ("the organiser excluded" in page, "Copied" in page, "Quill" in page) == (
-        True,
-        False,
-        False,
-    )
+    assert "the organiser excluded" in page
+    assert "Copied" not in page
+    assert "Quill" not in page
     with pytest.raises(Conflict, match="excluded already"):
         api.exclude("t", "ada", "Twice")
     back = api.exclude("t", "ada", "It was theirs", undo=True)

@@ -6,7 +6,7 @@ from itertools import takewhile
 
 from arena.documents.tournaments.tournament import TournamentDocument
 from arena.requests.tournaments import ReportRequest
-from arena.service.course.results import class_tournament, contest_tournaments
+from arena.service.course.results import load_class_tournament, load_contest_tournaments
 from arena.service.files import check_page
 from arena.service.progress import Controls, Progress
 from arena.service.tournaments.games import FinishedGame, shown_to, stored_game
@@ -16,9 +16,9 @@ from arena.service.tournaments.terms import read_anchor
 from arena.service.visibility import (
     Viewer,
     access_for,
-    for_guests,
     public_labels,
     relabelled,
+    without_authors,
     without_reasons,
 )
 from arena.service.workspace import Workspace
@@ -26,6 +26,7 @@ from engine.catalog import build_game
 from engine.errors import ArenaError
 from engine.game import Chapter
 from tournaments.ladder.movement import movements
+from tournaments.ratings.standings import Standing, places_of
 from tournaments.ratings.tally import Tally
 from tournaments.record import distinct_names
 from tournaments.schedule.tournament import Tournament
@@ -78,10 +79,13 @@ def gather_report(
     movement: dict[str, int | None] = {}
     if earlier:
         before = load_tally(workspace, earlier, earlier.rates_by_luck(None)).standings().rows
-        now = entries_in_order(public, [row.bot for row in results.standings if row.games])
-        then = entries_in_order(earlier, [row.bot for row in before if row.games])
-        moved = movements(list(then), list(now))
-        movement = {label: moved.get(owner) for owner, label in now.items()}
+        now = latest_entries(public)
+        moved = movements(
+            before=places_by_owner(before, latest_entries(earlier)),
+            now=places_by_owner(results.standings, now),
+        )
+        played = (row.bot for row in results.standings if row.games and row.bot in now)
+        movement = {label: moved.get(now[label]) for label in played}
     since = earlier.name if earlier else None
     return TournamentReport(results, history, chapters, games, labels, since, movement)
 
@@ -89,39 +93,44 @@ def gather_report(
 def public_game(
     workspace: Workspace, number: int, labels: Mapping[str, str], has_real_names: bool
 ) -> FinishedGame:
-    """Return a game by its players' aliases, less notes and reasons, which can name an author."""
     stored = stored_game(workspace, str(number))
     game = shown_to(Viewer.SPECTATOR, stored, workspace)
     if has_real_names or not stored.tournament.is_contest:
         return game
     names = distinct_names([labels[bot.label] for bot in stored.bots])
-    return replace(game, record=replace(for_guests(game.record), notes={}), names=names)
+    return replace(game, record=without_authors(game.record), names=names)
 
 
 def tournament_before(
     workspace: Workspace, later: Tournament, name: str | None
 ) -> Tournament | None:
     if name is not None:
-        return None if name.casefold() == "none" else class_tournament(workspace, name)
+        return None if name.casefold() == "none" else load_class_tournament(workspace, name)
     if not later.is_contest:
         return None
-    others = takewhile(lambda each: each.id != later.id, contest_tournaments(workspace))
+    others = takewhile(lambda each: each.id != later.id, load_contest_tournaments(workspace))
     alike = [each for each in others if each.terms.setup.name == later.terms.setup.name]
     return alike[-1] if alike else None
 
 
-def entries_in_order(tournament: Tournament, labels: Sequence[str]) -> dict[str, str]:
-    """Return the label of each contestant's latest version, by the contestant's name."""
+def latest_entries(tournament: Tournament) -> dict[str, str]:
+    """Return each contestant's name, by the label of their latest version."""
     bots = sorted((bot for bot in tournament.entrants if bot.entry), key=lambda bot: bot.number)
-    owners = {label: name for name, label in {bot.owner: bot.label for bot in bots}.items()}
-    return {owners[label]: label for label in labels if label in owners}
+    labels = {bot.owner: bot.label for bot in bots}
+    return {label: owner for owner, label in labels.items()}
+
+
+def places_by_owner(rows: Sequence[Standing], owners: Mapping[str, str]) -> dict[str, int]:
+    places = places_of(row for row in rows if row.bot in owners)
+    return {owners[label]: place for label, place in places.items()}
 
 
 def read_games(
     workspace: Workspace, tournament: Tournament, adjusts_luck: bool
 ) -> tuple[list[tuple[int, dict[str, float]]], list[int], Tally]:
     """In one pass: the ratings as games came in, a spread of games' ids, and the whole tally."""
-    tally, history = Tally.of(tournament, adjusts_luck=adjusts_luck), []
+    tally = Tally.of(tournament, adjusts_luck=adjusts_luck)
+    history = []
     sample: list[int] = []
     total = workspace.store.games.count(tournament)
     step = max(2, total // CHECKPOINTS // 2 * 2)  # even, so that it falls after whole deals

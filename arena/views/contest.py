@@ -1,0 +1,52 @@
+"""What both a terminal and the site say of a contest's terms and its accounts."""
+
+import io
+from collections.abc import Sequence
+from datetime import datetime
+
+from arena.documents.contest.settings import ContestDocument, LinkDocument
+from engine.words import count, listing
+from tournaments.files.csv_writer import write_rows
+
+
+def terms_in_words(contest: ContestDocument) -> dict[str, str]:
+    """Return a sentence or two on each of the terms that an entrant must know, by its heading."""
+    deadline = "There is none yet."
+    if contest.deadline:
+        moment = datetime.fromisoformat(contest.deadline)
+        deadline = f"{moment.day} {moment:%b %Y, %H:%M} {contest.time_zone or 'UTC'}."
+    bans = [] if contest.allow_network else ["the network"]
+    if contest.no_builtins:
+        bans += ["the built-in bots", "the shipped models"]
+    barred = f"{listing(bans).capitalize()}." if bans else "Nothing."
+    if contest.no_builtins and contest.own_models:
+        barred += " A model that you trained is allowed."
+    models = "They are not taken."
+    if contest.takes_language_models:
+        calls = count(contest.llm_calls, "call")
+        models = f"Each entrant has {calls} on the ladder, to {contest.llm_model or 'any model'}."
+    return {
+        "Game": " ".join([f"{contest.pool_title}.", *contest.departures]),
+        "Deadline": deadline,
+        "Limits": f"{contest.move_time:g} s of processor time a move, {contest.start_time:g} s to "
+        f"start, and {contest.memory:,} MB of memory.",
+        "Barred": barred,
+        "Uploads": f"{contest.uploads_a_day:,} in any 24 hours.",
+        "Language models": models,
+    }
+
+
+def links_csv(invitations: Sequence[LinkDocument]) -> str:
+    """Return each person's link, for a mail merge."""
+    out = io.StringIO()
+    write_rows([each.to_dict() for each in invitations], ["name", "alias", "link"], out)
+    return out.getvalue()
+
+
+def skipped_sentence(skipped: Sequence[str]) -> str:
+    if not skipped:
+        return ""
+    return (
+        f"These have accounts already, and get no link: {', '.join(skipped)}. "
+        "If somebody else took one of those names with the join code, reset that account."
+    )
