@@ -44,6 +44,7 @@ class Copy(subprocess.Popen):
 
     def __init__(self, line, command, **options):
         self._line = line
+        self._waiting = threading.Lock()
         super().__init__(command, **options)
 
     def _execute_child(self, *arguments):
@@ -67,14 +68,22 @@ class Copy(subprocess.Popen):
         self.pid = int(self._reports.recv(64))
 
     def wait(self, timeout=None):
+        if self._waiting.acquire(timeout=-1 if timeout is None else max(0, timeout)):
+            try:
+                self._await_report(timeout)
+            finally:
+                self._waiting.release()
+        if self.returncode is None:
+            raise subprocess.TimeoutExpired(self.args, timeout)
+        return self.returncode
+
+    def _await_report(self, timeout):
         if self.returncode is None:
             reports = select.poll()
             reports.register(self._reports, select.POLLIN)
-            if not reports.poll(None if timeout is None else max(0, timeout) * 1000):
-                raise subprocess.TimeoutExpired(self.args, timeout)
-            # Left there for other threads. It is empty at our exit, when the template has gone.
-            self.returncode = int(self._reports.recv(64, socket.MSG_PEEK) or 0)
-        return self.returncode
+            if reports.poll(None if timeout is None else max(0, timeout) * 1000):
+                with self._reports:  # which is empty at our exit, when the template has gone
+                    self.returncode = int(self._reports.recv(64) or 0)
 
     def poll(self):
         with suppress(subprocess.TimeoutExpired):
