@@ -27,6 +27,15 @@ def call(*words, cwd, env=None, typed=""):
     return done
 
 
+def copy_sources(clone):
+    """Copy all that git would, so that nothing built here can stand in for a missing file."""
+    listed = call("git", "ls-files", "-z", "--cached", "--others", "--exclude-standard", cwd=ROOT)
+    for name in listed.stdout.split("\0"):
+        if (ROOT / name).is_file():
+            (clone / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(ROOT / name, clone / name)
+
+
 def source(way, clone, env):
     """The wheel is built from the sdist, and so tests both."""
     if way == "git":
@@ -74,8 +83,7 @@ def test_an_install_runs_a_tournament_a_game_a_report_and_the_site(
     tmp_path, way, python, has_compiler
 ):
     clone, home = tmp_path / "clone", tmp_path / "venv"
-    leftovers = ".*", "build", "dist", "data", "*.so", "*.pyd", "*.stamp", "*.egg-info", "*.pyc"
-    shutil.copytree(ROOT, clone, ignore=shutil.ignore_patterns(*leftovers))
+    copy_sources(clone)
     env = {"MYPYC_OPT_LEVEL": "0"} if has_compiler else {"CC": str(tmp_path / "no-compiler")}
     call(UV, "venv", "-q", "--python", python, home, cwd=tmp_path)
     package = source(way, clone, env)
