@@ -14,7 +14,7 @@ from arena.documents.play.site import Addresses
 from arena.requests.options import ClusterOptions
 from arena.requests.play import ServeRequest
 from arena.service.contest.ladder.daemon import daemon_in_background
-from arena.service.contest.settings import find_contest, note_address
+from arena.service.contest.settings import note_address
 from arena.service.play.site_seating import table_for_game
 from arena.service.progress import ignore
 from arena.service.workspace import Workspace
@@ -53,7 +53,7 @@ def serve(workspace: Workspace, request: ServeRequest) -> None:
     on_ready = request.on_ready or ignore
     with listen(request.host, request.port) as listener:
         workspace.store.database.open()  # so that a bad database is refused at once
-        contest = find_contest(workspace)
+        contest = workspace.store.terms.find()
         if contest and request.allow_unconfined and not contest.settings.allow_unconfined:
             error = UsageError("In a contest, `allow_unconfined` is one of the terms.")
             raise error.with_command_advice("Use: arena contest set --allow-unconfined")

@@ -76,10 +76,6 @@ def show_contest(workspace: Workspace) -> ContestDocument:
     return contest_document(workspace.store.terms.read(), for_organiser=True)
 
 
-def find_contest(workspace: Workspace) -> ContestTerms | None:
-    return workspace.store.terms.find()
-
-
 def note_address(workspace: Workspace, url: str) -> bool:
     """Keep the site's address, for links. Return whether there is a contest to keep it in."""
     contest = workspace.store.terms.find()

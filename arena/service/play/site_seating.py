@@ -7,7 +7,7 @@ from functools import lru_cache
 from arena.requests.base import Request
 from arena.service.play.seating import check_size, deal_record
 from arena.service.tournaments.games import stored_game
-from arena.service.visibility import may_see_contest, public_labels
+from arena.service.visibility import load_playable_entries, public_labels
 from arena.service.workspace import Workspace
 from bots.catalog import BUILT_IN
 from bots.isolation.hosts import Hosts
@@ -20,7 +20,6 @@ from engine.deck import UploadedDeck
 from engine.errors import ArenaError, Conflict, MachineError, UsageError, quote, unknown
 from engine.game import Game
 from engine.options import Value
-from tournaments.contest.aliases import new_alias
 from tournaments.defaults import MOVE_TIME
 from tournaments.ratings.levels import LEVELS
 from tournaments.schedule.contest import ContestTerms
@@ -131,30 +130,6 @@ def sized_rules(
     return game
 
 
-def seatable_entries(
-    workspace: Workspace, contest: ContestTerms | None, viewer: Account | None
-) -> list[str]:
-    """Return the words that seat entries, which are their aliases."""
-    return sorted(entries_by_alias(workspace, contest, viewer), key=str.casefold)
-
-
-def entries_by_alias(
-    workspace: Workspace, contest: ContestTerms | None, viewer: Account | None
-) -> dict[str, str]:
-    """Return the entries that someone may play. A name can be a real one, so none is shown."""
-    if contest and not may_see_contest(contest.settings, viewer):
-        return {}
-    game = contest.conditions.terms.setup.name if contest else None
-    entries = workspace.store.ladders.entries(game)
-    if unnamed := [each.name for each in entries if each.alias is None]:
-        workspace.store.accounts.give_aliases(unnamed, new_alias)
-        entries = workspace.store.ladders.entries(game)
-    is_organiser = viewer is not None and viewer.is_organiser
-    return {
-        each.alias: each.spec for each in entries if each.alias and (each.is_ranked or is_organiser)
-    }
-
-
 def site_entry(
     workspace: Workspace,
     game: Game,
@@ -165,7 +140,7 @@ def site_entry(
 ) -> Blueprint:
     """Return the accepted entry that a word names, labelled as the public knows it."""
     entry = None
-    for alias, spec in entries_by_alias(workspace, contest, viewer).items():
+    for alias, spec in load_playable_entries(workspace, contest, viewer).items():
         if key_of(alias) == key_of(word) and (found := workspace.submitted(spec)):
             entry = replace(found, label=alias)
     if word == "llm" or (entry and entry.model):

@@ -7,9 +7,9 @@ from itertools import count
 
 from arena.service.keys import tidy_code
 from arena.service.play.seating import starting_from
-from arena.service.play.site_seating import entries_by_alias, new_table
+from arena.service.play.site_seating import new_table
 from arena.service.tournaments.games import FinishedGame, shown_to
-from arena.service.visibility import Viewer, for_guests
+from arena.service.visibility import Viewer, for_guests, load_playable_entries
 from arena.service.workspace import Workspace
 from bots.isolation.hosts import Hosts
 from bots.person import person
@@ -246,7 +246,7 @@ def add_rematch(workspace: Workspace, table: SiteTable, viewer: Account | None) 
         contest = workspace.store.terms.find()
         owners = {
             spec.rpartition("@")[0]
-            for spec in entries_by_alias(workspace, contest, viewer).values()
+            for spec in load_playable_entries(workspace, contest, viewer).values()
         }
         if any(bot.entry and bot.owner not in owners for bot in table.bots):
             raise Conflict("An entry at this table can no longer be played.")

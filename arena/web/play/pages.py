@@ -9,16 +9,16 @@ from typing import Annotated
 from fastapi import Form, Request, Response
 
 from arena.html.tabletop.assets import load_assets
-from arena.service.contest.settings import find_contest
 from arena.service.keys import tidy_code
 from arena.service.play.seating import level_sentences
-from arena.service.play.site_seating import ME, OPEN, SiteTableRequest, seatable_entries
+from arena.service.play.site_seating import ME, OPEN, SiteTableRequest
 from arena.service.play.site_table import add_rematch, tables_of
 from arena.service.play.workshops import find_workshop, workshops_of
+from arena.service.visibility import load_playable_entries
 from arena.web.core.addresses import Invitation
 from arena.web.core.auth import viewer_of
 from arena.web.core.guards import Guest, address_of
-from arena.web.core.rendering import page, redirect
+from arena.web.core.rendering import Text, page, redirect
 from arena.web.core.repeats import page_router
 from arena.web.core.state import Site
 from arena.web.play.api import add_table
@@ -29,7 +29,6 @@ from engine.errors import Conflict, Forbidden, NotFound, quote
 from tournaments.ratings.levels import LEVELS
 
 router = page_router()
-Text = Annotated[str, Form(max_length=200)]
 
 
 @router.get("/static/tabletop/{path}")
@@ -46,13 +45,13 @@ async def board_asset(path: str, request: Request) -> Response:
 @router.get("/")
 def front_page(request: Request, site: Site, guest: Guest) -> Response:
     workspace = site.workspace
-    contest = find_contest(workspace)
+    contest = workspace.store.terms.find()
     viewer = viewer_of(request, site, None)
     return page(
         "home.html",
         offers=offers(),
         levels=LEVELS,
-        entries=seatable_entries(workspace, contest, viewer),
+        entries=sorted(load_playable_entries(workspace, contest, viewer), key=str.casefold),
         settings=contest.settings if contest else None,
         viewer=viewer,
         tables=tables_of(workspace, guest),

@@ -12,11 +12,10 @@ from arena.service.play.site_table import SiteTable
 from arena.service.play.workshops import WorkshopPlan, find_workshop, workshop_game, workshop_kit
 from arena.web.core.addresses import Invitation
 from arena.web.core.guards import Guest, address_of
-from arena.web.core.rendering import page, redirect
+from arena.web.core.rendering import Text, page, redirect
 from arena.web.core.repeats import page_router
 from arena.web.core.state import Site, SiteState
 from arena.web.play.game_offers import offers
-from arena.web.play.pages import Text
 
 router = page_router()
 
