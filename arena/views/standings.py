@@ -74,7 +74,7 @@ class Layout:
         }
         for title, score in scores:
             cells[spare(title)] = figure(score, seating.score_format)
-        cells[spare("Games")] = f"{row.games:,}"
+        cells[Column("Games", "figures")] = f"{row.games:,}"
         if self.has_models:
             cells[spare("Fallbacks")] = faults(row.llm.fallback_moves if row.llm else None)
         else:

@@ -213,6 +213,12 @@ letters = st.characters(exclude_categories=["Cs"], exclude_characters="/\\\0")
 typed = st.lists(st.sampled_from(BAIT) | st.text(letters, max_size=3), max_size=5).map("".join)
 
 
+@pytest.fixture
+def usual_owners():
+    """Kept across a test's examples."""
+    return {}
+
+
 @settings(max_examples=settings().max_examples // 2)
 @given(name=typed, is_alone=st.booleans(), has_roster=st.booleans())
 @example(name="Bots_week_1_s_1_attempt_2027-03-05-09-00-00_", is_alone=True, has_roster=True)
@@ -220,7 +226,7 @@ typed = st.lists(st.sampled_from(BAIT) | st.text(letters, max_size=3), max_size=
 @example(name="Otto Quill_7701_assignsubmission_file_", is_alone=True, has_roster=False)
 @pytest.mark.parametrize("system", SYSTEMS)
 def test_nothing_in_a_files_name_changes_whose_it_is(
-    arena, api, system, name, is_alone, has_roster
+    arena, api, usual_owners, system, name, is_alone, has_roster
 ):
     def owners(name):
         other = Pupil(1, "Otto", "Quill", {} if is_alone else {"bot.py": BOT})
@@ -231,7 +237,11 @@ def test_nothing_in_a_files_name_changes_whose_it_is(
         found = api.submit(download, each=True, dry_run=True, deadline=DEADLINE, **options)
         return [(each.name, each.late, len(each.files)) for each in found.entries]
 
-    assert owners(f"x{name}x") == owners(f"{name.lstrip('.')}bot.py") == owners("bot.py")
+    case = system, is_alone, has_roster
+    if case not in usual_owners:
+        usual_owners[case] = owners("bot.py")
+    assert owners(f"x{name}x") == usual_owners[case]
+    assert owners(f"{name.lstrip('.')}bot.py") == usual_owners[case]
 
 
 @pytest.mark.parametrize("system", SYSTEMS)

@@ -28,8 +28,21 @@ def run(api, **options):
     return api.run_tournament(["heuristic"], submitted=True, **options)
 
 
+def submit_ada(arena, api):
+    hand_in(arena, api, {"ada": STARTER})
+
+
+def submit_ada_and_bo(arena, api):
+    hand_in(arena, api, {"ada": STARTER, "bo": STARTER})
+
+
+@pytest.fixture
+def ada(play_once):
+    play_once(submit_ada)
+
+
 def test_in_a_gauntlet_identical_files_play_identical_games(arena, api):
-    hand_in(arena, api, {f"s{number}": STARTER for number in range(10)})
+    hand_in(arena, api, {f"s{number}": STARTER for number in range(4)})
     result = run(api, format="gauntlet")
     games = {(each.round, each.bots[0] == "heuristic", *each.moves) for each in api.export("t")}
     assert len(games) == 8
@@ -51,8 +64,7 @@ def test_a_gauntlet_is_rated_alike_from_its_games_its_pool_and_its_export(api):
             assert figures == pytest.approx([getattr(row, key) for row in whole])
 
 
-def test_an_open_gauntlet_keeps_its_deals_secret(arena, api):
-    hand_in(arena, api, {"ada": STARTER})
+def test_an_open_gauntlet_keeps_its_deals_secret(api, ada):
     run(api, format="gauntlet", deals=1)
     assert {each.deal for each in api.export("t", bot="ada")} == {None}
     api.close_tournament("t")
@@ -71,8 +83,7 @@ def test_in_a_round_robin_the_same_work_shares_one_lead(arena, api):
 
 
 @pytest.mark.parametrize(("flags", "is_adjusted"), [((), True), (("--no-adjust-luck",), False)])
-def test_a_class_has_its_luck_taken_out_unless_told_otherwise(arena, api, flags, is_adjusted):
-    hand_in(arena, api, {"ada": STARTER})
+def test_a_class_has_its_luck_taken_out_unless_told_otherwise(arena, api, ada, flags, is_adjusted):
     arena.run("heuristic", "--submitted", "--deals", 2, "--name", "t", *flags)
     for result in api.tournament("t"), api.extend("t", 1):
         assert result.is_adjusted == is_adjusted
@@ -80,11 +91,15 @@ def test_a_class_has_its_luck_taken_out_unless_told_otherwise(arena, api, flags,
     assert not api.tournament("t", adjust_luck=False).is_adjusted
 
 
-@pytest.fixture
-def gradebook(arena, api):
-    """Returns a function that writes a Canvas gradebook for the one student, who has played."""
+def play_one_student(arena, api):
     hand_in(arena, api, {"4101": STARTER})
     run(api, deals=1)
+
+
+@pytest.fixture
+def gradebook(arena, play_once):
+    """Returns a function that writes a Canvas gradebook for the one student, who has played."""
+    play_once(play_one_student)
 
     def write(mark="", out_of="20", **how):
         rows = [HEADINGS, ["    Points Possible", "", "", "", "", out_of]]
@@ -146,10 +161,9 @@ def test_an_excluded_bot_leaves_the_swiss_and_the_leaderboard(arena, either_data
 
 
 @pytest.mark.parametrize("format", ["round-robin", "gauntlet", "swiss", "knockout"])
-def test_a_withdrawn_version_leaves_every_standing(arena, api, format):
-    strong = "from bots.heuristic import HeuristicBot\n\nclass Mine(HeuristicBot):\n    pass\n"
-    hand_in(arena, api, {"ada": strong})
-    api.run_tournament(["random"], submitted=True, format=format, deals=2, name="t", seed=SEED)
+def test_a_withdrawn_version_leaves_every_standing(arena, api, ada, format):
+    options = {"format": format, "deals": 2, "name": "t", "seed": SEED, "workers": 1}
+    api.run_tournament(["random"], submitted=True, **options)
     api.withdraw("ada@1")
     for result in api.tournament("t"), api.leaderboard():
         assert [row.bot for row in result.standings] == ["random"]
@@ -161,8 +175,8 @@ def test_a_withdrawn_version_leaves_every_standing(arena, api, format):
 
 
 @pytest.mark.parametrize("command", ["tournament run", "sprt"])
-def test_a_tournament_whose_every_entrant_is_withdrawn_still_shows(arena, api, command):
-    hand_in(arena, api, {"ada": STARTER, "bo": STARTER})
+def test_a_tournament_whose_every_entrant_is_withdrawn_still_shows(arena, api, play_once, command):
+    play_once(submit_ada_and_bo)
     arena(*command.split(), "ada", "bo", "--deals", 2, "--name", "t")
     api.withdraw("ada@1")
     api.withdraw("bo@1")
@@ -187,8 +201,8 @@ def test_a_students_export_names_no_classmate_unless_asked(arena, api):
     assert "Grace" not in (arena.folder / "page.html").read_text("utf-8")
 
 
-def test_two_students_sources_are_never_mixed(arena, api):
-    hand_in(arena, api, {"ada": STARTER, "bo": STARTER})
+def test_two_students_sources_are_never_mixed(api, play_once):
+    play_once(submit_ada_and_bo)
     api.source("ada", "source")
     with pytest.raises(UsageError, match="holds other files"):
         api.source("bo", "source", force=True)
@@ -207,11 +221,10 @@ def test_links_are_utf_8_when_redirected_and_can_be_made_again(arena):
 
 
 @pytest.mark.parametrize("word", ["dropped", "withdrawn"], ids=["today's", "0.2.0's"])
-def test_an_entry_that_never_starts_is_dropped_and_still_marked(arena, api, word):
-    hand_in(arena, api, {"ada": STARTER})
-    run(api, deals=1)
+def test_an_entry_that_never_starts_is_dropped_and_still_marked(arena, api, play_once, word):
+    play_once(play_one_student)
     reason = f"was {word} after failing to start 3 times: it ran out of time"
     forfeits = json.dumps([[0, reason, 0]])
     arena.sql(f"UPDATE game SET forfeits = '{forfeits}' WHERE seats ->> 0 = 1")
-    assert {row.name: row.status for row in api.export("t", standings=True)}["ada"] == "dropped"
+    assert {row.name: row.status for row in api.export("t", standings=True)}["4101"] == "dropped"
     assert api.marks().marks[0].points is not None

@@ -19,8 +19,7 @@ IDLER = "return next((move for move in view.moves if move.kind == 'done'), view.
 OPTIONS = {"submitted": True, "workers": 1, "seed": "a seed that nobody could ever guess"}
 
 
-@pytest.fixture
-def week_1(arena, api):
+def play_week_1(arena, api):
     pupils = [
         Pupil(0, "Nora", "Quill", {"nora_quill.py": bot_source(FRAIL)}),
         Pupil(1, "Otto", "Vance", {"bot.py": bot_source(IDLER)}, is_late=True),
@@ -28,13 +27,16 @@ def week_1(arena, api):
         Pupil(3, "Edda", "Marsh", {}),
     ]
     files, rows = canvas(pupils)
-    roster, download = (
-        save_sheet(arena.folder / "c.csv", rows),
-        save_zip(arena.folder / "in.zip", files),
-    )
+    roster = save_sheet(arena.folder / "c.csv", rows)
+    download = save_zip(arena.folder / "in.zip", files)
     api.submit(download, each=True, roster=roster, move_time=2)
     api.run_tournament(["heuristic"], deals=2, name="week-1", **OPTIONS)
     api.close_tournament("week-1")
+
+
+@pytest.fixture
+def week_1(play_once):
+    play_once(play_week_1)
 
 
 def test_each_student_gets_a_page_with_nothing_of_a_classmates(arena, api, week_1):

@@ -60,8 +60,7 @@ def test_a_class_goes_from_download_to_gradebook_as_the_guide_says(arena, api, s
             assert {path.name: path.read_text("utf-8") for path in folder.iterdir()} == pupil.files
 
 
-@pytest.fixture
-def played(arena, api):
+def play_five_students(arena, api):
     """Five students: strong, missing, rejected, strong but late, and weak."""
     pupils = made_up_class(5)
     strong = "from bots.heuristic import HeuristicBot\n\nclass Mine(HeuristicBot):\n    pass\n"
@@ -77,6 +76,13 @@ def played(arena, api):
         "seed": "a seed that nobody could ever guess",
     }
     api.run_tournament(["heuristic"], submitted=True, format="gauntlet", **options)
+
+
+@pytest.fixture
+def played(play_once):
+    """Returns the rows of the class's gradebook."""
+    play_once(play_five_students)
+    _, rows = canvas(made_up_class(5))
     return rows
 
 

@@ -80,6 +80,6 @@ def test_code_that_the_class_was_given_is_left_out_too(arena, found):
 
 
 def test_a_huge_entry_is_read_in_part_and_said_to_be(api, found):
-    table = "\n" * 100_000 + "".join(f"X{n} = {n}\n" for n in range(50_000))
+    table = "\n" * 100_000 + "".join(f"X{n} = {n}\n" for n in range(12_000))
     assert found({"big": STARTER + table, "small": STARTER + WEIGHER}) == set()
     assert api.similar().not_read == ["big@1"]

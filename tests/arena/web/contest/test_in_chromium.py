@@ -161,7 +161,7 @@ def replay_a_loss(student):
     ],
 )
 def test_a_contest_from_its_first_link_to_its_final(request, arena, serve, browser, is_proxied):
-    arena("contest", "init", "--house-bot", "random")
+    arena("contest", "init", "--house-bot", "random", "--set", "turn_cap=6")
     site = serve()
     port, certificate = request.getfixturevalue("nginx")(site) if is_proxied else (site.port, None)
     url = f"{'https' if is_proxied else 'http'}://{CLASSROOM}:{port}"
@@ -231,19 +231,18 @@ def test_movement_and_feedback_fit_a_phone_and_a_desktop(arena, api, serve, brow
     api.init_contest(house_bot="heuristic")
     ada, bo = api.add_user("ada"), api.add_user("bo")
     api.submit({"ada.py": STARTER.encode(), "bo.py": PASSIVE.encode()})
-    api.play_ladder(workers=1)
-    api.set_contest(paused=True)
+    site = serve()
+    site.play_until(lambda: all(row.status != "new" for row in api.ladder().standings))
     earlier = """'$.weeks."2020-01-06"', json_array('bo', 'ada')"""
     arena.sql(f"UPDATE board SET standings = json_set(standings, {earlier})")
-    site = serve()
     phone, desktop = (Person(browser, site.url, width) for width in (360, 1280))
     for person, student in (phone, ada), (desktop, bo):
         welcome(person, student.link[student.link.index("/welcome/") :])
         press(person, "Ladder")
         expect(person.page.locator(".moved")).to_have_count(2)
         person.check("movement")
-    api.set_contest(deadline="now", paused=False)
-    api.play_final(deals=1)
+    api.set_contest(deadline="now")
+    api.play_final(deals=1, workers=1)
     for person in phone, desktop:
         press(person, "My bot")
         press(person, "Feedback")

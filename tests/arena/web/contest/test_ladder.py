@@ -80,12 +80,12 @@ def test_a_forfeits_reason_reaches_only_its_owner_and_the_organiser(api, host):
     assert "It forfeited" in words(prof.get("/organise").text).partition("bob")[0]
 
 
-@pytest.mark.usefixtures("live_ladder")
 def test_the_organiser_pauses_retires_and_disables(arena, api, host):
     member = host(set=QUICK)
     ada, prof = member("ada"), member("prof", organiser=True).sign_in()
     prof.post("/organise/pause", data={"paused": True}).raise_for_status()
     assert ada.enter(STARTER)["status"] == "accepted"
+    assert member.site.daemon.step(), "no game is due"
     assert (ada.read("ladder")["state"], arena.stored_games()) == ("paused", 0)
     prof.post("/organise/pause", data={"paused": False})
     ada.wait_for_games()

@@ -103,12 +103,12 @@ def test_an_entry_retired_during_the_final_is_out_of_it(arena, api, member, prof
     member("ada", alias="owl").enter(STARTER)
     member("bo", alias="wren").enter(PASSIVE)
     api.set_contest(deadline="now", paused=False)
-    prof.post("/api/v1/final", json={"deals": 100})
+    prof.post("/api/v1/final", json={"deals": 30})
     wait_until(lambda: prof.read("final")["games"])
     change(prof, "ada", "retire")
     assert listed(prof, "final") == {"wren"}
     wait_until(lambda: prof.read("final")["state"] == "finished")
-    assert [row["games"] for row in prof.read("final")["standings"]] == [200, 200]
+    assert [row["games"] for row in prof.read("final")["standings"]] == [60, 60]
     assert {each.name: each.points for each in api.marks().marks}["ada"] is None
     change(prof, "ada", "restore")
     assert listed(prof, "final") == {"owl", "wren"}

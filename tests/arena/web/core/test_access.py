@@ -194,7 +194,7 @@ class World:
 def test_each_route_lets_in_whom_it_should_and_tells_nobody_else_whose_an_entry_is(
     api, host, private
 ):
-    world = World(api, host(private=private))
+    world = World(api, host(private=private, set={"turn_cap": 4}))
     for route, statuses, *options in ROUTES:
         options = dict(*options)
         if statuses == ONLOOKERS:

@@ -50,10 +50,17 @@ def send_twice(person, text):
     session.send("Network.enable")
     session.send("Network.emulateNetworkConditions", slow | {"latency": 600})
     posts = []
-    page.on("request", lambda request: request.method == "POST" and posts.append(request))
+
+    def count_post(request):
+        if request.method == "POST":
+            posts.append(request)
+            if len(posts) == 2:  # the next page need not be slow
+                session.send("Network.emulateNetworkConditions", slow | {"latency": 0})
+
+    page.on("request", count_post)
     with page.expect_event("load"):
         button(person, text).evaluate("it => { it.click(); setTimeout(() => it.click(), 250); }")
-    session.send("Network.emulateNetworkConditions", slow | {"latency": 0})
+    page.remove_listener("request", count_post)
     assert len(posts) == 2
 
 
@@ -197,7 +204,7 @@ def test_a_double_tap_plays_one_card(member, visit, width):
     def tap_twice(selector):
         target = page.locator(selector).first
         target.scroll_into_view_if_needed()
-        page.wait_for_timeout(550)
+        page.clock.fast_forward(550)  # past the last double tap
         box, before = target.bounding_box(), len(moves)
         spot = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
         for _ in range(2):
@@ -206,6 +213,7 @@ def test_a_double_tap_plays_one_card(member, visit, width):
         assert len(moves) - before == (0 if page.locator("#sheet[open]").count() else 1)
 
     page.on("websocket", count_moves)
+    page.clock.install()
     page.goto("/")
     page.click("form[action='/tables'] button")
     person.play(12, tap_twice)

@@ -96,7 +96,7 @@ def test_each_form_takes_effect_once(arena, host, at_once):
     ada.enter(PASSIVE)
     places = {
         "open": ada.deal(others="open"),
-        "over": guest.deal(),
+        "over": guest.deal(others="random"),
         "workshop": ada.post("/workshop").url.path.split("/")[2],
         "link": people["bo"].link.rpartition("/")[2],
     }
