@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable
+from functools import lru_cache
 from typing import Any, TypeVar
 from unicodedata import normalize
 
@@ -128,8 +129,9 @@ class Entry:
     def word(self, key: str, words: Collection[str], default: str | None = None) -> str:
         """One of a few words, or "" after a fault."""
         value = self.get(key, default)
-        wanted = {spelling(word.replace("_", " ")): word for word in words}
-        found = wanted.get(spelling(str(value).replace("_", " ").replace("-", " ")))
+        found = by_spelling(tuple(words)).get(
+            spelling(str(value).replace("_", " ").replace("-", " "))
+        )
         if found is None and key in self.fields:
             self.fault(f"unknown {key} {quote(value)}. {suggest(str(value), words)}")
         return "" if found is None else self.settle(key, found)
@@ -190,3 +192,8 @@ def unknown_keys_last(faults: Iterable[str]) -> list[str]:
             f"{first} It is also in {count(len(rest), 'other place')}." if rest else first
         )
     return others
+
+
+@lru_cache(maxsize=64)
+def by_spelling(words: tuple[str, ...]) -> dict[str, str]:
+    return {spelling(word.replace("_", " ")): word for word in words}

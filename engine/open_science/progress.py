@@ -17,7 +17,7 @@ def holders(players: Sequence[Player], idea: Card) -> dict[str, list[int]]:
     found: dict[str, list[int]] = {}
     for seat, player in enumerate(players):
         tokens: list[str] = [each.token for each in player.outputs if each.id == idea.id]
-        if idea in player.hand:
+        if any(each.id == idea.id for each in player.hand):
             tokens.append("hand")
         for token in dict.fromkeys(tokens):
             found.setdefault(token, []).append(seat)

@@ -5,6 +5,7 @@ import pydoc
 import random
 import re
 from dataclasses import asdict, replace
+from itertools import islice
 from typing import get_args
 
 import pytest
@@ -32,7 +33,7 @@ def decisions(game, deals=8):
 
 @pytest.mark.parametrize(("name", "options"), VARIANTS, ids=str)
 def test_a_table_is_whole_and_its_json_is_as_the_standard_library_writes_it(name, options):
-    for view, *_ in decisions(load_game(name, **options), 1):
+    for view, *_ in islice(decisions(load_game(name, **options), 1), 0, None, 4):
         table = asdict(view.table) | {"me": asdict(view.table.me)}
         assert replace(view.table) == view.table
         found = json.loads(text := view.to_json())

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from arena.games.open_science.web import face_of, priced
+from arena.games.open_science.web import faces_of, priced
 from arena.html.tabletop.printing import Back, Kit, PrintedCard, PrintedToken
 from engine.game import Chapter
 from engine.open_science.game import OpenScience
@@ -28,7 +28,7 @@ def cards(game: OpenScience) -> dict[str, PrintedCard]:
         name = f"{card.id} {card.name}"
         is_idea = card.kind in IDEA_KINDS
         flavour = deck.flavour("idea" if is_idea else card.kind, card.id)
-        face = face_of(card, game.guide.faces)._replace(flavour=flavour)
+        face = faces_of(game.guide)[card.id]._replace(flavour=flavour)
         if card.kind not in ("event", "role"):
             face = priced(face, str(card.cost))
         if is_idea:  # under the name that other cards use for its type

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from functools import lru_cache
 from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
@@ -75,13 +76,26 @@ def priced(face: Face, points: str) -> Face:
     return face._replace(work=points, work_unit="point" if points == "1" else "points")
 
 
-def tile_for(
-    shown: Card, faces: Mapping[str, Card], status: str, look: str, options: tuple[BoardOption, ...]
-) -> Markup:
-    face = face_of(shown, faces)
-    if shown.kind == "insight":  # as in the count of those that are published
-        face = face._replace(icon="star")
-    return tile(face, status, look, options)
+@lru_cache(maxsize=32)
+def faces_of(guide: StudyGuide) -> dict[str, Face]:
+    return {key: face_of(shown, guide.faces) for key, shown in guide.faces.items()}
+
+
+@lru_cache(maxsize=32)
+def ways_to_insights(guide: StudyGuide) -> list[list[tuple[str, str]]]:
+    """Return each Insight after all that it rests on, as Ideas with a sign before each."""
+    faces = guide.faces
+    insights = [each.id for each in faces.values() if each.kind == "insight"]
+    ways = []
+    for insight in insights:
+        way = lacking(insight, set(insights) - {insight}, faces)
+        needed = {each for idea in way for each in faces[idea].requires}
+        way[-1:-1] = [each for each in insights if each in needed]
+        signs = [
+            "\u2192" if before in faces[idea].requires else "+" for before, idea in pairwise(way)
+        ]
+        ways.append(list(zip(["", *signs], way, strict=True)))
+    return ways
 
 
 def board(scene: Scene) -> Markup:
@@ -95,12 +109,14 @@ class Drawing:
         self.scene = scene
         self.guide = guide
         self.faces = guide.faces
+        self.printed = faces_of(guide)
         self.table: Table = scene.table
         self.me = None if scene.seat is None else self.table.me
         self.offers = Offers(scene)
         self.researched = on_tables(self.table)
         may_ask = self.me is not None and scene.mover is not None
-        self.askable = worth_asking(self.table, self.faces) if may_ask else []
+        askable = worth_asking(self.table, self.faces) if may_ask else []
+        self.askable = {each.id for each in askable}
         self._tiles: dict[str, Markup] = {}
 
     def board(self) -> Markup:
@@ -136,17 +152,9 @@ class Drawing:
     # The ways to the Insights
 
     def rows(self) -> Iterator[list[tuple[str, Markup]]]:
-        """Yield each Insight after all that it rests on, as tiles with a sign before each."""
-        insights = [each.id for each in self.faces.values() if each.kind == "insight"]
-        for insight in insights:
-            way = lacking(insight, set(insights) - {insight}, self.faces)
-            needed = {each for idea in way for each in self.faces[idea].requires}
-            way[-1:-1] = [each for each in insights if each in needed]
-            signs = [
-                "\u2192" if before in self.faces[idea].requires else "+"
-                for before, idea in pairwise(way)
-            ]
-            yield [(sign, self.tile(idea)) for sign, idea in zip(["", *signs], way, strict=True)]
+        """Yield the way to each Insight as tiles, and then any other Idea that matters now."""
+        for way in ways_to_insights(self.guide):
+            yield [(sign, self.tile(idea)) for sign, idea in way]
         spare = [
             idea
             for idea in self.guide.ideas
@@ -165,15 +173,23 @@ class Drawing:
                 look += " playable"
             if scene.seat is not None and scene.requests.get(scene.seat) == idea:
                 options += (BoardOption("Stop asking for it", "", "", "ask"),)
-            elif shown in self.askable:
+            elif idea in self.askable:
                 options += (
                     BoardOption("Ask the table for it", "Bots will favour it.", idea, "ask"),
                 )
             if idea in scene.requests.values():
                 status = f"asked for \u00b7 {status}"
                 look = f"{look} asked"
-            self._tiles[idea] = tile_for(shown, self.faces, status, look, options)
+            self._tiles[idea] = self.draw_tile(shown, status, look, options)
         return self._tiles[idea]
+
+    def draw_tile(
+        self, shown: Card, status: str, look: str, options: tuple[BoardOption, ...]
+    ) -> Markup:
+        face = self.printed[shown.id]
+        if shown.kind == "insight":  # as in the count of those that are published
+            face = face._replace(icon="star")
+        return tile(face, status, look, options)
 
     def standing(self, idea: Card) -> tuple[str, str]:
         """Return how far an Idea has come, in words and as a class."""
@@ -224,16 +240,14 @@ class Drawing:
     def shelved(self, shown: Card, status: str, *kinds: str) -> Markup:
         options = self.offers.place(self.offers.on(shown.id, *kinds))
         look = f"tag {shown.kind} playable" if options else f"tag {shown.kind}"
-        return tile_for(shown, self.faces, status, look, options)
+        return self.draw_tile(shown, status, look, options)
 
     def hand(self) -> Iterator[Markup]:
         """Yield the Roles on offer; or else the seat's unpublished Outputs, and its Ideas."""
         offers = self.offers
         for move in offers.moves:
             if move.kind == "become":
-                yield card(
-                    face_of(self.faces[str(move.card)], self.faces), offers.place_bare([move])
-                )
+                yield card(self.printed[str(move.card)], offers.place_bare([move]))
         if self.me is None:
             return
         for output in self.me.outputs:
@@ -244,7 +258,7 @@ class Drawing:
 
     def card(self, shown: Card, kind: str) -> Markup:
         view = self.offers.view
-        face = face_of(shown, self.faces)
+        face = self.printed[shown.id]
         moves = self.offers.on(shown.id, kind)
         note = ""
         if kind == "publish":

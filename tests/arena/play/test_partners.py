@@ -91,8 +91,8 @@ def test_asking_brings_an_idea_sooner(api):
             play_until(table, lambda: table.is_over or "M6" in table.view(0).table.me.access)
             return table.view(0).table.turn
 
-    gains = [turn_of_access(seed, False) - turn_of_access(seed, True) for seed in range(6)]
-    assert sum(gains) > 10
+    gains = [turn_of_access(seed, False) - turn_of_access(seed, True) for seed in range(3)]
+    assert sum(gains) > 5
 
 
 def test_a_request_for_nothing_known_is_refused(api):

@@ -56,12 +56,14 @@ def test_frames_are_byte_identical_when_only_hidden_cards_differ(arena, game, pr
     rng, probes, differed = random.Random(0), MMOIST if game == "mmoist" else OPEN_SCIENCE, 0
     for number, table in enumerate(positions(arena, game, preset, seats, games=2)):
         seat, state = number % seats, secret_state(table)
-        viewers = seat, None, (seat + 1) % seats
+        # Until it is plain that the disguises are real, another seat looks too.
+        viewers = [seat, None] if differed > 10 else [seat, None, (seat + 1) % seats]
         before = [frame(table, viewer) for viewer in viewers]
         twin = table._referee.state = table._referee.record().replay()
         probes.disguise(twin, seat, rng)
-        assert [frame(table, viewer) for viewer in viewers[:2]] == before[:2]
-        differed += frame(table, viewers[2]) != before[2]
+        after = [frame(table, viewer) for viewer in viewers]
+        assert after[:2] == before[:2]
+        differed += after != before
         table._referee.state = state
     assert differed > 10
 

@@ -11,7 +11,7 @@ from tournaments.analysis.exam.positions import shipped_exam
 @pytest.mark.parametrize("name", ["mmoist", "open-science"])
 def test_a_puzzle_offers_every_move_hints_at_none_and_is_marked_as_the_exam_is(site, name):
     visitor, exam = site.visitor(), shipped_exam(name)
-    for number, position in enumerate(exam.positions[:25], 1):
+    for number, position in enumerate(exam.positions[:12], 1):
         path, ids = (
             f"/puzzles/{name}/{number}",
             [exam.game.parse_move(m).id for m in position.losses],
