@@ -52,12 +52,15 @@ def share_of_a_round_robin(sizes):
 
 def newcomers():
     """Uploads arrive on a ladder that is still busy with all the others."""
-    games, errors = [], []
+    games = []
+    errors = []
     for seed in range(FIELDS):
-        ladder, rng = planted.ladder_of(seed, planted.planted(seed)), random.Random(seed)
+        ladder = planted.ladder_of(seed, planted.planted(seed))
+        rng = random.Random(seed)
         ladder.play(lambda: ladder.games >= 4000)  # noqa: B023
         for number in range(10):
-            strength, before = rng.gauss(1500, 300), ladder.games
+            strength = rng.gauss(1500, 300)
+            before = ladder.games
             key = ladder.upload(f"entry {number}", strength)
             ladder.play(lambda: ladder.tally.deals_of(key) >= PLACING_DEALS)  # noqa: B023
             games.append(ladder.games - before)
@@ -77,9 +80,11 @@ def newcomers():
 async def upload(client, token, mark):
     """Upload a bot, and wait for its verdict as its page does. Return the seconds to each."""
     source = f"{starter_for('mmoist').read_text()}\nMARK = {mark!r}\n"
-    headers, began = {"Authorization": f"Bearer {token}"}, perf_counter()
+    headers = {"Authorization": f"Bearer {token}"}
+    began = perf_counter()
     sent = await client.post("/submissions", files={"file": ("bot.py", source)}, headers=headers)
-    found, stored = sent.raise_for_status().json(), perf_counter() - began
+    found = sent.raise_for_status().json()
+    stored = perf_counter() - began
     while found["status"] == "checking":
         found = (await client.get(f"/submissions/{found['id']}?wait=true", headers=headers)).json()
     assert found["status"] == "accepted", found
@@ -117,7 +122,11 @@ async def waits(address, tables, uploads=None):
 
 def tables_beside_a_contest(tables, rounds):
     """Quiet and busy spells take turns. Together they must keep within the limit on new tables."""
-    quiet, busy, stored, checked, games = [], [], [], [], 0
+    quiet = []
+    busy = []
+    stored = []
+    checked = []
+    games = 0
     with tempfile.TemporaryDirectory() as folder, Arena(Path(folder, "arena.db")) as arena:
         arena.init_contest(paused=True)
         tokens = [arena.add_user(f"student {number}").token for number in range(STUDENTS)]
@@ -128,7 +137,8 @@ def tables_beside_a_contest(tables, rounds):
             for number in range(rounds):
                 quiet += asyncio.run(waits(address, tables))
                 arena.set_contest(paused=False)
-                uploads, before = start_uploads(address, number, tokens), arena.ladder().games
+                uploads = start_uploads(address, number, tokens)
+                before = arena.ladder().games
                 busy += asyncio.run(waits(address, tables, uploads))
                 games += arena.ladder().games - before
                 slowest = uploads.communicate()[0].split()
@@ -137,7 +147,8 @@ def tables_beside_a_contest(tables, rounds):
                 arena.set_contest(paused=True)
                 asyncio.run(asyncio.sleep(2))
     assert games, "the ladder did not run"
-    slow, usual = site.p95(busy), site.p95(quiet)
+    slow = site.p95(busy)
+    usual = site.p95(quiet)
     detail = f"({slow * 1000:.1f} ms against {usual * 1000:.1f} ms; {games:,} ladder games)"
     yield at_most(
         f"Moves at {tables} tables beside 60 uploads, 95th percentile",

@@ -37,7 +37,9 @@ def program(rng):
 
 def timed_course(size):
     """One student in ten copies the one before, half of them with other names."""
-    rng, pupils, source = random.Random(size), [], ""
+    rng = random.Random(size)
+    pupils = []
+    source = ""
     for number in range(size):
         if number % 10 != 9:
             source = program(rng)
@@ -59,12 +61,14 @@ def timed_course(size):
 
 
 def measure():
-    small, large = timed_course(60), timed_course(600)
+    small = timed_course(60)
+    large = timed_course(600)
     for step in STEPS:
         detail = (
             f"{large[step] / small[step]:.1f}x ({large[step]:.1f} s against {small[step]:.1f} s)"
         )
         yield Figure(f"600 entries against 60: {step}", detail)
-    whole, base = sum(large.values()), sum(small.values())
+    whole = sum(large.values())
+    base = sum(small.values())
     detail = f"({whole:.0f} s against {base:.0f} s)"
     yield at_most("600 entries against 60: all of those", whole / base, 12, "{:.1f}x", detail)

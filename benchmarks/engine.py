@@ -72,7 +72,8 @@ def playouts(game):
 
 def driven(game):
     def work():
-        state, moves = game.deal(next(seeds)), 0
+        state = game.deal(next(seeds))
+        moves = 0
         while not state.is_over:
             state.play(rng.choice(state.moves()))
             moves += 1
@@ -87,9 +88,12 @@ def moves_simulated(search):
 
 def searches(game, spec="mcts", counted=lambda search: search.simulations):
     """Searches of positions spread evenly over games between heuristics."""
-    heuristic, searcher, views = load_bot("heuristic"), load_bot(spec), []
+    heuristic = load_bot("heuristic")
+    searcher = load_bot(spec)
+    views = []
     for root in range(ROOTS):
-        state, seen = game.deal(root), []
+        state = game.deal(root)
+        seen = []
         while not state.is_over:
             seen.append(state.view(state.to_move))
             state.play(heuristic.act(seen[-1]))
@@ -99,7 +103,8 @@ def searches(game, spec="mcts", counted=lambda search: search.simulations):
 
 
 def measure():
-    hearts, mmoist = pyspiel.load_game("hearts"), load_game("mmoist")
+    hearts = pyspiel.load_game("hearts")
+    mmoist = load_game("mmoist")
     group = load_game("open-science", roles="deal")
     rates = best_rates(
         {

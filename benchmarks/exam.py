@@ -25,7 +25,8 @@ STRANGERS = [
 
 
 def fresh_sets(arena, folder, game):
-    in_order, losses = 0, []
+    in_order = 0
+    losses = []
     for number in range(SETS):
         found = arena.exam(make=folder / f"{game}-{number}.json", game=game, seed=f"bench {number}")
         by_bot = {each.bot: each.loss for each in found.built_ins}
@@ -51,7 +52,8 @@ def against_elo(arena, folder):
     for size in 100, 400:
         scores = [-np.mean([answer.loss for answer in each.answers[:size]]) for each in results]
         misses = np.polyval(np.polyfit(scores, ratings, 1), scores) - ratings
-        rank, error = spearmanr(scores, ratings).statistic, np.std(misses, ddof=2)
+        rank = spearmanr(scores, ratings).statistic
+        error = np.std(misses, ddof=2)
         linear = np.corrcoef(scores, ratings)[0, 1]
         found = f"rank {rank:.2f}, linear {linear:.2f}, off by {error:.0f} Elo"
         yield Figure(f"{size} positions against Elo: correlation", found)

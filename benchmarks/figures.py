@@ -46,7 +46,8 @@ def best_rates(contenders, rounds=7, span=0.25):
     best = dict.fromkeys(contenders, 0.0)
     for _ in range(rounds):
         for name, work in contenders.items():
-            done, began = 0, process_time()
+            done = 0
+            began = process_time()
             while (spent := process_time() - began) < span:
                 done += work()
             best[name] = max(best[name], done / spent)

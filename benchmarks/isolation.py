@@ -90,7 +90,8 @@ def contest(paths, isolation):
     """Its seconds, and the most processes alive at once."""
     with tempfile.TemporaryDirectory() as folder:
         command = tournament_command(folder, *paths, "--deals", 10, "--isolation", isolation)
-        began, most = time.perf_counter(), 0
+        began = time.perf_counter()
+        most = 0
         process = psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
         while process.poll() is None:
             with suppress(psutil.Error):

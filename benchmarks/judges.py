@@ -30,7 +30,8 @@ STRETCH = 5  # for a group's scores, which lie too close together to be learned 
 
 def learned_games(game, seeds):
     """Yield the positions of games that `ml` plays against or beside itself."""
-    batch, moves = GameBatch(game.features, list(map(game.deal, seeds))), [[] for _ in seeds]
+    batch = GameBatch(game.features, list(map(game.deal, seeds)))
+    moves = [[] for _ in seeds]
     batch.explore(WHIMS, seeds[0])
     while batch.ask():
         batch.answer(shipped_network(game)(as_array(batch.rows, game.features)).tolist())
@@ -54,16 +55,19 @@ def play_batch(game, number):
 
 def train(game):
     kept, _, _, lessons = PLANS[game.name]
-    batches, rng = [play_batch(game, number) for number in range(kept)], np.random.default_rng(1)
+    batches = [play_batch(game, number) for number in range(kept)]
+    rng = np.random.default_rng(1)
     learner = Learner(batches[0].rows.shape[1], 1, None, HIDDEN, not game.is_cooperative)
     centre, stretch = (np.nanmean(batches[0].results), STRETCH) if game.is_cooperative else (0, 1)
 
     def unstretched(network):
-        (*weights, last), (*biases, bias) = network.weights, network.biases
+        (*weights, last) = network.weights
+        (*biases, bias) = network.biases
         return Network((*weights, last / stretch), (*biases, np.float32(centre) + bias / stretch))
 
     for lesson in range(lessons):
-        batch, done = batches[rng.integers(kept)], lesson / lessons
+        batch = batches[rng.integers(kept)]
+        done = lesson / lessons
         values = as_values(game, unstretched(learner.mean)(batch.rows))
         # Until its own values are worth anything, it learns from the results.
         targets = (batch.targets(values, max(TRUST, 1 - 5 * done)) - centre) * stretch

@@ -13,7 +13,8 @@ from benchmarks.strength import SPARRING, duel, groups
 
 def group(bot, deals, target):
     rows = groups(bot, "random", "--preset", "hard", "--deals", deals)
-    wins, z = rows[bot]["group_wins"], 1.96
+    wins = rows[bot]["group_wins"]
+    z = 1.96
     # Wilson's interval, which holds near 100%.
     margin = z * math.sqrt(wins * (1 - wins) / deals + z**2 / (4 * deals**2)) / (1 + z**2 / deals)
     detail = f"(±{margin:.1%}, {deals:,} games)"
@@ -22,9 +23,11 @@ def group(bot, deals, target):
 
 def searched_views(game, bot):
     """The positions of one game at which a bot searches."""
-    state, adviser = game.deal(1), load_bot("ml")
+    state = game.deal(1)
+    adviser = load_bot("ml")
     while not state.is_over:
-        view, bot.note = state.view(state.to_move), None
+        view = state.view(state.to_move)
+        bot.note = None
         bot.act(view)
         if bot.note and not bot.note.startswith("0 "):
             yield view

@@ -14,11 +14,13 @@ DEALS = 150
 
 
 def main():
-    terms, bots = terms_for(load_game()), list(LEVELS.values())
+    terms = terms_for(load_game())
+    bots = list(LEVELS.values())
     with tempfile.TemporaryDirectory() as folder, Arena(Path(folder, "db")) as arena:
         anchor = LEVELS[USUAL], USUAL_ELO
         result = arena.run_tournament(bots, deals=DEALS, seed="levels", anchor=anchor)
-        rows, games = result.standings, arena.tournament_games(result.name).games
+        rows = result.standings
+        games = arena.tournament_games(result.name).games
     deals = Counter(
         (*one.bots, one.scores[0], twin.scores[0])
         for one, twin in zip(games[::2], games[1::2], strict=True)

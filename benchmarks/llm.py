@@ -19,7 +19,8 @@ def calls_a_second(concurrency, deals):
         tempfile.TemporaryDirectory() as folder,
         Arena(Path(folder, "db")) as arena,
     ):
-        bots, short = [server.spec(), "heuristic"], {"turn_cap": 3}
+        bots = [server.spec(), "heuristic"]
+        short = {"turn_cap": 3}
         # Stopped at once, so that the start of the database and the client is not timed.
         arena.run_tournament(bots, set=short, deals=deals, seed=1, name="t", stop=STOPPED)
         spent = seconds(lambda: arena.resume("t", concurrency=concurrency))
@@ -27,6 +28,7 @@ def calls_a_second(concurrency, deals):
 
 
 def measure():
-    one, many = calls_a_second(1, 2), calls_a_second(16, 40)
+    one = calls_a_second(1, 2)
+    many = calls_a_second(16, 40)
     detail = f"({many:.1f} against {one:.1f} calls/s)"
     yield at_least("16 games at once / one, on a slow server", many / one, 10, "{:.1f}x", detail)

@@ -34,7 +34,8 @@ def planted(seed, entries=60, spread=300):
 
 def deal(rng, places, strengths):
     """Return a deal's two games, between the entrants at two places."""
-    games, number = [], next(DEALS)
+    games = []
+    number = next(DEALS)
     for seats in (places, places[::-1]):
         lead = strengths[seats[0]] - strengths[seats[1]]
         score = float(rng.random() < 1 / (1 + 10 ** (-lead / 400)))
@@ -50,7 +51,8 @@ def disorder(elos, truth):
 
 def round_robin(seed, truth, deals):
     """Return the ratings that a round robin gives."""
-    rng, tally = random.Random(seed), LadderTally(TERMS, adjusts_luck=False)
+    rng = random.Random(seed)
+    tally = LadderTally(TERMS, adjusts_luck=False)
     for name in truth:
         tally.enter(name)
     for places in list(combinations(range(len(truth)), 2)) * deals:
@@ -67,10 +69,18 @@ class Ladder:
     house: dict = field(default_factory=lambda: HOUSE)
 
     def __post_init__(self):
-        self.rng, self.tally = random.Random(self.seed), LadderTally(TERMS, adjusts_luck=False)
+        self.rng = random.Random(self.seed)
+        self.tally = LadderTally(TERMS, adjusts_luck=False)
         self.pairing = Pairing(next(iter(self.house)), self.workers)
-        self.strengths, self.keys, self.places, self.seconds = [], [], {}, {}
-        self.now, self.games, self.fitted, self.begun, self.rows = 0.0, 0, 0, [], {}
+        self.strengths = []
+        self.keys = []
+        self.places = {}
+        self.seconds = {}
+        self.now = 0.0
+        self.games = 0
+        self.fitted = 0
+        self.begun = []
+        self.rows = {}
         self.log = []
         """Each deal's time of ending, and its two owners."""
         self.used = Counter()
@@ -81,7 +91,8 @@ class Ladder:
     def upload(self, owner, strength, seconds=0.05, key=None, is_house=False):
         """Enter a version whose deals take so long. Return the key that it is rated by."""
         key = key or f"{owner}@{len(self.keys)}"
-        self.places[owner], self.seconds[owner] = len(self.keys), seconds
+        self.places[owner] = len(self.keys)
+        self.seconds[owner] = seconds
         self.keys.append(key)
         self.strengths.append(strength)
         self.tally.enter(key)
@@ -106,7 +117,9 @@ class Ladder:
         return False
 
     def end_turn(self, time, _, seconds, turn, places):
-        self.now, scores, owners = time, [], (turn.player.owner, turn.rival.owner)
+        self.now = time
+        scores = []
+        owners = (turn.player.owner, turn.rival.owner)
         for _ in range(turn.deals):
             games = deal(self.rng, places, self.strengths)
             for game in games:

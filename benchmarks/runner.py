@@ -37,8 +37,10 @@ def scaling():
             deals,
             "--workers",
         )
-        one, two = seconds(partial(run, 1)), seconds(partial(run, 2))
-        what, detail = f"Two workers / one, {deals} deals", f"({one:.1f} s to {two:.1f} s)"
+        one = seconds(partial(run, 1))
+        two = seconds(partial(run, 2))
+        what = f"Two workers / one, {deals} deals"
+        detail = f"({one:.1f} s to {two:.1f} s)"
         yield at_least(what, one / two, 1.7, "{:.2f}x", detail)
 
 
@@ -56,7 +58,8 @@ def peak_megabytes(games):
 
 
 def memory():
-    few, many = peak_megabytes(10_000), peak_megabytes(100_000)
+    few = peak_megabytes(10_000)
+    many = peak_megabytes(100_000)
     detail = f"({few:.0f} MB to {many:.0f} MB)"
     return at_most("Runner's memory, 100,000 games / 10,000", many / few, 1.1, "{:.2f}x", detail)
 

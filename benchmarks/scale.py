@@ -33,7 +33,8 @@ GAMES = 30_000
 
 def run(command, **popen):
     """Its seconds on the wall, the CPU seconds of all its processes, and its peak MB."""
-    began, process = perf_counter(), subprocess.Popen(command, stdout=subprocess.DEVNULL, **popen)
+    began = perf_counter()
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, **popen)
     _, status, usage = os.wait4(process.pid, 0)
     assert status == 0
     return perf_counter() - began, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
@@ -47,7 +48,8 @@ def drain(terminal):
 
 def overhead():
     """In CPU time, so that the runner cannot hide its work on another core."""
-    game, bots = load_game(), [load_bot(spec) for spec in TWINS]
+    game = load_game()
+    bots = [load_bot(spec) for spec in TWINS]
     began = process_time()
     for seed in range(GAMES):
         play_game(game, bots, seed)
@@ -64,9 +66,11 @@ def overhead():
 
 def fitting(games=1_000_000, bots=200):
     rng = np.random.default_rng(1)
-    strength, one = rng.normal(size=bots), rng.integers(bots, size=games // 2)
+    strength = rng.normal(size=bots)
+    one = rng.integers(bots, size=games // 2)
     other = (one + rng.integers(1, bots, size=games // 2)) % bots
-    first, second = np.stack([one, other], 1).ravel(), np.stack([other, one], 1).ravel()
+    first = np.stack([one, other], 1).ravel()
+    second = np.stack([other, one], 1).ravel()
     score = 1.0 * (rng.random(games) < 1 / (1 + np.exp(strength[second] - strength[first])))
     results = Results(first, second, score, np.arange(games) // 2, np.ones(games // 2))
     theirs = (
@@ -85,12 +89,14 @@ def fitting(games=1_000_000, bots=200):
 
 def writing(where, name):
     """Games a second that one runner can schedule, store and add up."""
-    twins, name_here = [Loader(None).resolve(spec) for spec in TWINS], f"writer {os.getpid()}"
+    twins = [Loader(None).resolve(spec) for spec in TWINS]
+    name_here = f"writer {os.getpid()}"
     tournament = organise(terms_for(load_game()), twins, 20_000, name=name_here, seed="1")
     bots = dict(enumerate(tournament.entrants))
     played = play_batch(tournament.terms, None, bots, fixtures(tournament, 0))
     with Store(where) as store:
-        tournament, began = store.tournaments.create(tournament), perf_counter()
+        tournament = store.tournaments.create(tournament)
+        began = perf_counter()
         tally = Tally.of(tournament)
         for start in range(0, tournament.deals, 200):
             coming = [each for n in range(start, start + 200) for each in fixtures(tournament, n)]
@@ -115,7 +121,8 @@ def reading():
         SELECT tournament, round + 500 * ?1, slot, deal + ?1, {columns} FROM game WHERE id <= 1000
     """
     with tempfile.TemporaryDirectory() as folder:
-        database, small = Path(folder, "arena.db"), Path(folder, "small.db")
+        database = Path(folder, "arena.db")
+        small = Path(folder, "small.db")
         command = tournament_command(folder, *TWINS, "--deals", 500, "--name", "t")
         run(command, stderr=subprocess.DEVNULL)
         shutil.copy(database, small)

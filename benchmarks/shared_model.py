@@ -51,7 +51,9 @@ def variant(preset, players, roles="deal"):
 
 
 def practise_a_mix(shared, seed, plan):
-    rng, rows, targets = random.Random(seed), [], []
+    rng = random.Random(seed)
+    rows = []
+    targets = []
     for players in (*SEATS, 3):
         game = variant(rng.choice(plan.presets), players, rng.choice(["deal", "deal", "choose"]))
         network = narrowed(shared, game.features)
@@ -64,14 +66,16 @@ def practise_a_mix(shared, seed, plan):
 def starting_point():
     """The model of `hard` for three players, which ignores all that a shared row adds."""
     game = variant("hard", 3)
-    network, (places, rest) = shipped_network(game), game.features.shared_layout()
+    network = shipped_network(game)
+    (places, rest) = game.features.shared_layout()
     first = np.zeros((len(rest), len(network.biases[0])), np.float32)
     first[places] = network.weights[0]
     return Network((first, *network.weights[1:]), network.biases)
 
 
 def train(pool, start, plan):
-    lessons, slowed = plan.lessons, plan.slowed
+    lessons = plan.lessons
+    slowed = plan.slowed
     learner = Learner(len(start.weights[0]), 1, start)
 
     def practice(lesson):

@@ -22,7 +22,8 @@ from websockets.asyncio.client import connect
 
 from benchmarks.figures import ARENA, Figure, at_most
 
-TABLES, EXPERTS = 200, 20
+TABLES = 200
+EXPERTS = 20
 IN_FLIGHT = 16  # moves that await an answer, at most
 ROUNDS = 3
 THINK = 1.0  # seconds between a table's moves on average, when they are paced
@@ -131,7 +132,8 @@ async def warm_up(address):
 
 async def echo_cpu(process, address, messages=100, think=0.0):
     sockets = [await connect(f"ws://{address}/", proxy=None) for _ in range(TABLES)]
-    gate, began = asyncio.Semaphore(IN_FLIGHT), cpu(process)
+    gate = asyncio.Semaphore(IN_FLIGHT)
+    began = cpu(process)
 
     async def chat(socket):
         for number in range(messages):
@@ -178,7 +180,8 @@ def p95(waits):
 
 
 def cpu_figure(what, moves, echoes):
-    move, echo = statistics.median(moves), statistics.median(echoes)
+    move = statistics.median(moves)
+    echo = statistics.median(echoes)
     detail = f"({move * 1e6:.0f} us against {echo * 1e6:.0f} us)"
     return at_most(what, move / echo, 8, "{:.1f}x", detail)
 
@@ -189,7 +192,12 @@ def measure():
             "Memory for a live table", asyncio.run(memory(*ours)) / 1000, 200, "{:.0f} kB"
         )
 
-    quick, quick_echoes, paced, paced_echoes, plain, beside = [], [], [], [], [], []
+    quick = []
+    quick_echoes = []
+    paced = []
+    paced_echoes = []
+    plain = []
+    beside = []
     for _ in range(ROUNDS):
         with site() as ours, served([sys.executable, "-c", ECHO]) as echo:
             quick.append(asyncio.run(move_cpu(*ours))[0])
@@ -202,5 +210,6 @@ def measure():
     yield cpu_figure("CPU for a move, over an echo: flat out", quick, quick_echoes)
     yield cpu_figure("The same, at a move a second a table", paced, paced_echoes)
     yield Figure("Acknowledgement at that pace, 95th percentile", f"{p95(plain) * 1000:.1f} ms")
-    slower, detail = p95(beside) / p95(plain), f"({p95(beside) * 1000:.1f} ms)"
+    slower = p95(beside) / p95(plain)
+    detail = f"({p95(beside) * 1000:.1f} ms)"
     yield at_most(f"The same, with {EXPERTS} tables facing expert", slower, 2, "{:.1f}x", detail)

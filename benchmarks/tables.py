@@ -11,7 +11,8 @@ from engine.catalog import load_game
 from tournaments.referee.pace import Pace
 from tournaments.referee.referee import Referee
 
-GAMES, DEALS = 500, 10_000
+GAMES = 500
+DEALS = 10_000
 DIFFICULTIES = {"tight": 0.80, "tense": 0.55, "desperate": 0.30}
 NEAR = 0.05
 
@@ -22,11 +23,15 @@ def prompts(spec):
     A bot makes the seat's choices. Where it would have refused a move that is made unasked, such
     as paying wages, that counts as two more prompts: to ask for the stop, and to answer it.
     """
-    game, every, brisk = load_game("mmoist"), [], []
+    game = load_game("mmoist")
+    every = []
+    brisk = []
     for deal in range(GAMES):
-        seat, bots = deal % 2, [load_bot("heuristic"), load_bot("heuristic")]
+        seat = deal % 2
+        bots = [load_bot("heuristic"), load_bot("heuristic")]
         bots[seat] = load_bot(spec)
-        record, pace = Referee(game, bots, deal).run(), Pace(brisk={seat})
+        record = Referee(game, bots, deal).run()
+        pace = Pace(brisk={seat})
         views = [
             (state.view(seat), move)
             for state, move in zip(record.steps(), record.moves, strict=False)
@@ -40,7 +45,8 @@ def prompts(spec):
 
 def win_rate(preset):
     game = load_game("open-science", preset)
-    deals, wins = random.Random(preset), []
+    deals = random.Random(preset)
+    wins = []
     for _ in range(DEALS):
         state = game.deal(deals.getrandbits(60))
         policy_for(game).playout(state)

@@ -11,7 +11,8 @@ from benchmarks.strength import SPARRING
 BOT = str(SPARRING / "planted.py")
 RANGES = {"x": (0, 1), "y": (-5, 5), "idle": (0, 1)}
 NEAR = 0.15  # of each range
-SEARCHES, BLIND_SEARCHES = 10, 60
+SEARCHES = 10
+BLIND_SEARCHES = 60
 
 
 def runs(count, **options):
@@ -25,7 +26,8 @@ def measure():
     hits = sum(miss <= NEAR and each.is_gain for miss, each in zip(misses, found, strict=True))
     detail = f"of {SEARCHES} (the furthest was {max(misses):.0%} of a range away)"
     yield at_least("A planted optimum is found in 6,000 games", hits, 9, "{}", detail)
-    gain, margin = fmean(each.gain for each in found), fmean(each.margin for each in found)
+    gain = fmean(each.gain for each in found)
+    margin = fmean(each.margin for each in found)
     yield Figure("  the mean gain, and its mean interval", f"{gain:.1%} ±{margin:.1%}")
     last = sum(min(each.importance, key=each.importance.get) == "idle" for each in found)
     yield Figure("  the idle option matters least", f"{last} of {SEARCHES}")

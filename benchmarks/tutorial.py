@@ -20,6 +20,7 @@ def measure():
         for name, code in files.items():
             Path(folder, name).write_text(code, encoding="utf-8")
         for step, spec in enumerate(["first.py", *files, tuned], 1):
-            bot, target = f"step-{step}={Path(folder, spec)}", 0.55 if spec == tuned else None
+            bot = f"step-{step}={Path(folder, spec)}"
+            target = 0.55 if spec == tuned else None
             deals = 200 if spec == "lookahead.py" else 2000
             yield duel(bot, "heuristic", deals, target, "--adjust-luck", "--no-builtins")

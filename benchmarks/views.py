@@ -30,7 +30,9 @@ def view_costs(name):
 
 def in_turns(name):
     """Random actions are chosen beforehand, so that only the environment is timed."""
-    game, actions, rng = env(name), [], np.random.default_rng(1)
+    game = env(name)
+    actions = []
+    rng = np.random.default_rng(1)
     game.reset(seed=1)
     for _ in game.agent_iter():
         seen, _, is_over, _, _ = game.last()
@@ -49,8 +51,11 @@ def in_turns(name):
 
 def batched(name, against):
     """Counts only the learner's moves: not its rivals', nor the steps that deal afresh."""
-    games, actions, rng = batched_env(name, SIZE, against), [], np.random.default_rng(1)
-    info, steps = games.reset(seed=1)[1], 0
+    games = batched_env(name, SIZE, against)
+    actions = []
+    rng = np.random.default_rng(1)
+    info = games.reset(seed=1)[1]
+    steps = 0
     for _ in range(STEPS):
         actions.append(
             (info["action_mask"] * rng.uniform(1, 2, info["action_mask"].shape)).argmax(1)

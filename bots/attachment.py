@@ -3,7 +3,7 @@
 import hashlib
 from dataclasses import dataclass
 
-from engine.errors import ArenaError, UsageError, quote
+from engine.errors import ArenaError, UsageError, quote_path
 from engine.paths import expand_home
 
 MOST_BYTES = 20 * 1024 * 1024
@@ -11,7 +11,7 @@ MOST_BYTES = 20 * 1024 * 1024
 
 class MissingFile(UsageError):
     def __init__(self, path: str) -> None:
-        super().__init__(f"There is no file {quote(path)}. Check the path.")
+        super().__init__(f"There is no file {quote_path(path)}. Check the path.")
         self.path = path
 
 
@@ -25,14 +25,14 @@ class Attachment:
         file = expand_home(path)
         try:
             if file.is_dir():
-                raise UsageError(f"{quote(path)} is a folder. Name a file.")
+                raise UsageError(f"{quote_path(path)} is a folder. Name a file.")
             if not file.is_file():
                 raise MissingFile(path)
             if file.stat().st_size > MOST_BYTES:
                 raise UsageError(f"{file.name} is larger than the limit of {MOST_BYTES >> 20} MB.")
             return cls(file.name, file.read_bytes())
         except OSError as error:
-            raise ArenaError(f"Cannot read {quote(path)}: {error.strerror}.") from None
+            raise ArenaError(f"Cannot read {quote_path(path)}: {error.strerror}.") from None
 
     def __repr__(self) -> str:
         return hashlib.sha256(self.data).hexdigest()

@@ -10,7 +10,7 @@ from pathlib import Path
 from pkgutil import resolve_name
 
 from engine.deck import Deck, UploadedDeck
-from engine.errors import ArenaError, DeckError, UsageError, quote, unknown
+from engine.errors import ArenaError, DeckError, UsageError, quote, quote_path, unknown
 from engine.game import Game, Setup
 from engine.options import Value, settle, show
 from engine.paths import expand_home
@@ -103,7 +103,7 @@ def deck_path(cls: type[Game], deck: str | PathLike[str]) -> Path:
         return example_decks(cls)[str(path)]
     for other in BUILT_IN:
         if str(path) in example_decks(game_class(other)):
-            raise UsageError(f"{quote(str(path))} is a deck of {other}. Choose that game instead.")
+            raise UsageError(f"{quote_path(path)} is a deck of {other}. Choose that game instead.")
     return path
 
 

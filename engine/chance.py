@@ -84,6 +84,7 @@ class OtherLuck(Luck):
 
     def roll(self, occasion: i64, sides: i64) -> i64:
         bits = branch(self.shared_seed, 2 * occasion + 1)
-        start, stride = scale(bits, self.parts), 1 + scale(mix(bits), self.parts - 1)
+        start = scale(bits, self.parts)
+        stride = 1 + scale(mix(bits), self.parts - 1)
         band = (start + stride * self.part) % self.parts
         return 1 + (band * sides + super().roll(occasion, sides) - 1) // self.parts

@@ -157,6 +157,12 @@ def quote(value: object) -> str:
     return text if len(text) <= LONGEST_QUOTE else f"{text[:LONGEST_QUOTE]}..."
 
 
+def quote_path(path: object) -> str:
+    """As `quote`, but a long path loses its beginning, so that the file's name stays."""
+    text = repr(str(path))
+    return text if len(text) <= LONGEST_QUOTE else f"{text[0]}...{text[-LONGEST_QUOTE:]}"
+
+
 def suggest(name: str, valid: Iterable[str]) -> str:
     """A sentence or two naming the nearest valid name and, if they are few, all of them."""
     from difflib import get_close_matches

@@ -6,7 +6,7 @@ import unicodedata
 from pathlib import Path
 from typing import Any, TextIO
 
-from engine.errors import AlreadyExists, ArenaError, quote
+from engine.errors import AlreadyExists, ArenaError, quote_path
 
 FENCED = re.compile(r"\s*```\w*(\n.*\n)```\s*", re.DOTALL)
 
@@ -26,7 +26,7 @@ def read_limited(path: Path, most_bytes: int, error: type[ArenaError] = ArenaErr
             raw = file.read(most_bytes + 1)
     except (OSError, ValueError) as fault:  # the second is for a name with a NUL in it
         reason = getattr(fault, "strerror", fault)
-        raise error(f"Cannot read {quote(str(path))}: {reason}.") from None
+        raise error(f"Cannot read {quote_path(path)}: {reason}.") from None
     if len(raw) > most_bytes:
         size = f"{most_bytes >> 20} MB" if most_bytes >= 1 << 20 else f"{most_bytes >> 10} KB"
         raise error(f"{path.name} is larger than the limit of {size}.")

@@ -44,7 +44,8 @@ def read_config(context: typer.Context, path: Path | None) -> None:
         if key == "set":
             context.meta[SETTINGS] = items
         elif key == "db":  # a default would lose to ARENA_DB
-            parameter.envvar, defaults["db"] = None, items[0]
+            parameter.envvar = None
+            defaults["db"] = items[0]
         else:
             defaults[str(parameter.name)] = items if is_list else items[0]
     context.default_map = defaults

@@ -27,7 +27,8 @@ def run_tournament(run: Invocation, config: Config = None) -> None:
 
     Example: arena tournament run heuristic mcts:sims=100 my_bot.py --deals 200
     """
-    context, options = run.context, run.options
+    context = run.context
+    options = run.options
     if is_overridden(context, "rounds", by="format") and options["format"].casefold() != "swiss":
         del options["rounds"]
     if is_overridden(context, "partner", by="seating"):

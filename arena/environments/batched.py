@@ -93,8 +93,10 @@ class BatchedEnv(VectorEnv[Array, Array, Array]):
         scores = np.zeros((self.num_envs, self.game.players))
         ends = np.zeros(self.num_envs, bool)
         for number in games.ended:
-            scores[number], ends[number] = games.states[number].scores(), True
-        rewards, info["scores"] = scores[np.arange(self.num_envs), info["seat"]], scores
+            scores[number] = games.states[number].scores()
+            ends[number] = True
+        rewards = scores[np.arange(self.num_envs), info["seat"]]
+        info["scores"] = scores
         return observations, rewards, ends, np.zeros_like(ends), info
 
     def _observe(self, games: "Lockstep") -> tuple[Array, dict[str, Any]]:

@@ -16,14 +16,16 @@ from tournaments.runner.workers import core_count
 def examine(workspace: Workspace) -> DoctorDocument:
     with Hosts(Sandbox()) as hosts:
         gaps = hosts.host_for(load_game()).gaps
-    store, is_sound = workspace.store, True
+    store = workspace.store
+    is_sound = True
     backend = store.database.backend
     try:
         state = count(len(store.tournaments.listings()), "tournament")
         if backend.path and not backend.path.exists():
             state = "not yet made"
     except ArenaError as error:
-        state, is_sound = str(error), False
+        state = str(error)
+        is_sound = False
     return DoctorDocument(
         python=platform.python_version(),
         cores=core_count(),

@@ -54,7 +54,8 @@ def under_kit(request: R, kit: Path, tell: Callable[[str], object]) -> R:
         if isinstance(fields.get("deck"), str):
             fields["deck"] = kit.parent / fields["deck"]
         terms = TermsOptions(**fields)
-        game, sandbox = terms.rated_rules(), terms.sandbox()
+        game = terms.rated_rules()
+        sandbox = terms.sandbox()
         if sandbox is None:
             raise ValueError("It turns isolation off")
     except (ArenaError, ValueError, RecursionError) as error:

@@ -44,7 +44,8 @@ class HeatMap:
     scores: Mapping[str, Mapping[str, float]]
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
-        bots, digits = list(self.scores), len(str(len(self.scores)))
+        bots = list(self.scores)
+        digits = len(str(len(self.scores)))
         across = max(10, (options.max_width - 16) // 10 * 10)
         margin = min(options.max_width - min(across, len(bots)), NAME_WIDTH + digits + 2)
         yield heading(

@@ -37,7 +37,8 @@ class Plot:
             for column in range(width):
                 place = column * (steps - 1) / (width - 1)
                 if place <= len(line) - 1:
-                    left, right = line[int(place)], line[min(int(place) + 1, len(line) - 1)]
+                    left = line[int(place)]
+                    right = line[min(int(place) + 1, len(line) - 1)]
                     share = (left + (right - left) * (place % 1) - low) / (high - low or 1)
                     cells[round(min(max(share, 0), 1) * (self.height - 1))][column] = Text(
                         mark, style

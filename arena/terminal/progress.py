@@ -55,7 +55,8 @@ class Meter:
         self.due = monotonic() + max(self.interval, 20 * (monotonic() - since))
 
     def words(self, progress: Progress) -> str:
-        games, total = progress.games, progress.scheduled
+        games = progress.games
+        total = progress.scheduled
         words = f"{games:,} of {count(total, progress.unit)}"
         began, before = self.marks[-1]
         if before < games < total and monotonic() > began:

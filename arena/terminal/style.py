@@ -1,4 +1,4 @@
-"""The look that all dashboards share."""
+"""The look that all terminal screens share."""
 
 import locale
 import sys

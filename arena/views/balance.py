@@ -28,7 +28,8 @@ def panel(title: str, note: str, headings: Sequence[str], rows: Sequence[Sequenc
 
 def outline(results: Results) -> tuple[str, str, list[str]]:
     """A title, what was played, and any warnings."""
-    experiment, game = results.experiment, results.versions[-1].game
+    experiment = results.experiment
+    game = results.versions[-1].game
     rules = " against ".join(variant(each.game.setup) for each in reversed(results.versions))
     if experiment.swept:
         words = variant_words(game.setup)
@@ -67,7 +68,8 @@ def spans(ratios: Sequence[Ratio], is_whole: bool) -> list[Cell]:
         return []
     found = [ratio.estimate() for ratio in ratios]
     ends = [end for each in found if each for end in (each.low, each.high)] or [0.0]
-    low, high = min(ends), max(ends)
+    low = min(ends)
+    high = max(ends)
     if is_whole:
         scale = (min(low, 0.0), max(high, 1.0))
     else:

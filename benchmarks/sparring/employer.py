@@ -13,7 +13,8 @@ class Employer(Bot):
         return max(view.moves, key=lambda move: self.liking(move, view.table))
 
     def liking(self, move, table):
-        card, me = self.cards.get(move.card), table.me
+        card = self.cards.get(move.card)
+        me = table.me
         if move.kind == "hire":
             wages = sum(member.wage for member in me.staff) + card.wage
             # Late in the game, a hire no longer repays the manuscript that it would displace.

@@ -102,7 +102,8 @@ class LabHead(Policy):
                 return self.box.fire + choice_of(member)
             return_on_wage = float(work_of(member, card)) / float(card.wage)
             if worst < 0 or return_on_wage < least:
-                worst, least = member, return_on_wage
+                worst = member
+                least = return_on_wage
         if worst < 0 or lab.wages() + SUBMISSION_FEE <= lab.bp:
             return PAY
         return self.box.fire + choice_of(worst)
@@ -118,7 +119,8 @@ class LabHead(Policy):
         turns = self.turns_left(duel)
         bonus = lab.power(STRENGTH)
         paper = self.paper(lab.bp, lab.ap, bonus)
-        best, most = DONE, 0.0
+        best = DONE
+        most = 0.0
         for number in lab.hand.cards:
             card = self.box.cards[number]
             if not duel.can_play(card):
@@ -129,7 +131,8 @@ class LabHead(Policy):
             # Money is what runs out, so the best return on it goes first.
             gain /= float(card.bp + 2)
             if gain > most:
-                best, most = PLAY + number, gain
+                best = PLAY + number
+                most = gain
         if best != DONE:
             return best
         if duel.can_buy() and lab.draw_price() + SUBMISSION_FEE <= lab.bp:
@@ -206,7 +209,8 @@ class LabHead(Policy):
             if rival.is_target(member, harm):
                 damage = self.damage(rival, member, harm)
                 if damage > most:
-                    best, most = member, damage
+                    best = member
+                    most = damage
         return best
 
     def reaction_worth(self, rival: Lab, card: Card, turns: float) -> float:
@@ -252,5 +256,6 @@ class LabHead(Policy):
         for number in lab.hand.cards:
             shortfall = self.shortfall(lab, self.box.cards[number])
             if shortfall >= furthest:
-                worst, furthest = number, shortfall
+                worst = number
+                furthest = shortfall
         return worst

@@ -57,7 +57,8 @@ def main() -> None:
 
 def serve(game: Game, sandbox: Sandbox, requests: BinaryIO | None = None) -> NoReturn:
     # The host's pipes move aside, so that the bot can read and print without disturbing them.
-    requests, replies = requests or os.fdopen(os.dup(0), "rb"), os.dup(1)
+    requests = requests or os.fdopen(os.dup(0), "rb")
+    replies = os.dup(1)
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     sys.stdin = os.fdopen(0, closefd=False)

@@ -38,7 +38,9 @@ class Clock:
             self.is_starting = False
             self.cpu_limit = inf if move_time is None else move_time
             self.patience = max(LEAST_PATIENCE, 3 * self.cpu_limit)
-            self.game_allowance, self.game_idle, self.game_wall = 2 * self.patience, 0.0, 0.0
+            self.game_allowance = 2 * self.patience
+            self.game_idle = 0.0
+            self.game_wall = 0.0
         self.game_allowance += self.cpu_limit
         self.spent = self.idle = self.wall = self.unwatched = 0.0
 
@@ -60,9 +62,11 @@ class Clock:
         if self.is_starting:
             return None
         if self.game_idle > self.game_allowance:
-            taken, limit = f"idle for {self.game_idle:.1f} s", self.game_allowance
+            taken = f"idle for {self.game_idle:.1f} s"
+            limit = self.game_allowance
         elif self.game_wall > WALL_FACTOR * self.game_allowance:
-            taken, limit = f"{self.game_wall:.1f} s", WALL_FACTOR * self.game_allowance
+            taken = f"{self.game_wall:.1f} s"
+            limit = WALL_FACTOR * self.game_allowance
         else:
             return None
         return f"ran out of time: {taken} in one game{place}, where {limit:g} s was allowed so far"

@@ -65,7 +65,8 @@ class Confinement:
         for kind, size in sizes.items():
             hard = resource.getrlimit(kind)[1]
             resource.setrlimit(kind, (size, size) if hard < 0 else (min(size, hard),) * 2)
-        header, nothing = (ctypes.c_uint32 * 2)(0x20080522, 0), (ctypes.c_uint32 * 6)()
+        header = (ctypes.c_uint32 * 2)(0x20080522, 0)
+        nothing = (ctypes.c_uint32 * 6)()
         if self._libc.capset(header, nothing) or self._libc.prctl(PR_SET_PDEATHSIG, signal.SIGKILL):
             raise OSError(ctypes.get_errno(), "cannot give up privileges")
         if self._landlock:

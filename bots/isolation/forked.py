@@ -58,7 +58,8 @@ class Zygote:
     def launch(self, folder: Path, scratch: Path, command: list[str]) -> Process:
         request = {"folder": str(folder), "scratch": str(scratch), "command": command}
         with ExitStack() as theirs, ExitStack() as ours:
-            their_ends, our_ends = [], []
+            their_ends = []
+            our_ends = []
             for is_input in (True, False, False):  # requests, replies and output
                 reading, writing = os.pipe()
                 their_ends.append(reading if is_input else writing)

@@ -171,7 +171,8 @@ class Host:
 
     def _launch(self, bot: Blueprint) -> Process:
         self.check_confines(bot)
-        command, scratch = self._command(bot), Path(tempfile.mkdtemp(dir=self._root))
+        command = self._command(bot)
+        scratch = Path(tempfile.mkdtemp(dir=self._root))
         if command:
             command = fitted_command(command, scratch, self.sandbox)
         process = self._launcher.launch(self.home(bot).folder, scratch, command)

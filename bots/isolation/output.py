@@ -57,7 +57,8 @@ class Output:
         with self._lock:
             words, frames = self._split()
             cut = self._cut + len(words) - 2 * OUTPUT_KEPT
-            self._data, self._cut = b"", 0
+            self._data = b""
+            self._cut = 0
         if cut > 0:
             gap = f"\n[{cut:,} bytes left out]\n".encode()
             words = words[:OUTPUT_KEPT] + gap + words[-OUTPUT_KEPT:]

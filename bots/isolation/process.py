@@ -111,7 +111,8 @@ class Process(ABC):
             raise self.fault("does not read the messages that it is sent")
         self._is_awaited = True
         clock = self.clock
-        looked, is_open = monotonic() - clock.unwatched, True
+        looked = monotonic() - clock.unwatched
+        is_open = True
         while True:
             # The clock comes first, so that no stream of output can put it off.
             if (now := monotonic()) - looked >= SLICE:
@@ -126,15 +127,18 @@ class Process(ABC):
                 raise self._death()
             self._replies = reply
             is_open = self._receive(looked + SLICE - now)
-        self._replies, clock.unwatched = rest, now - looked
+        self._replies = rest
+        clock.unwatched = now - looked
         self._receive_output()
         self._charge()
         self._is_awaited = False
         return self._parse(reply)
 
     def _look_at_clock(self, wall: float) -> None:
-        clock, cpu = self.clock, self._cpu()
-        used, self._charged = cpu - self._charged, cpu
+        clock = self.clock
+        cpu = self._cpu()
+        used = cpu - self._charged
+        self._charged = cpu
         clock.spent += used
         clock.add(wall, idle=max(0.0, wall - used) if self._is_asleep(used) else 0.0)
         if clock.overrun():
@@ -142,7 +146,8 @@ class Process(ABC):
             raise self.fault(str(clock.overrun(self.output.place)))
 
     def _charge(self) -> None:
-        clock, cpu = self.clock, self._cpu()
+        clock = self.clock
+        cpu = self._cpu()
         clock.spent += cpu - self._charged
         self._charged = cpu
         if clock.spent > clock.cpu_limit:

@@ -100,7 +100,9 @@ class IsolatedBot(Bot):
     def _ask(self, process: Process, message: bytes) -> dict[str, Any]:
         """Return its answer, having served any requests that it makes first, on the same clock."""
         try:
-            reply, requests, calls = process.ask(message), 0, 0
+            reply = process.ask(message)
+            requests = 0
+            calls = 0
             while "request" in reply:
                 if (requests := requests + 1) > MOST_REQUESTS:
                     reason = f"made more than {MOST_REQUESTS} requests of the host for one reply"

@@ -24,7 +24,9 @@ def measure(top: Path, most_files: int) -> tuple[int, int]:
 
     Raises `OSError` if a part of it cannot be read.
     """
-    size, count, waiting = 0, 0, [os.fspath(top)]
+    size = 0
+    count = 0
+    waiting = [os.fspath(top)]
     while waiting:
         # The bot may be changing it meanwhile.
         with suppress(FileNotFoundError, NotADirectoryError), os.scandir(waiting.pop()) as entries:

@@ -26,9 +26,12 @@ NEWER = range(457, 512)  # from statmount on, including those that do not exist 
 
 LANDLOCK_WITH_TRUNCATE = 3
 LANDLOCK_WITH_SIGNALS = 6
-CLONE_THREAD, CLONE_FILES = 0x10000, 0x400
-PR_SET_PDEATHSIG, PR_SET_DUMPABLE = 1, 4
-AF_UNIX, SOCK_DGRAM = 1, 2
+CLONE_THREAD = 0x10000
+CLONE_FILES = 0x400
+PR_SET_PDEATHSIG = 1
+PR_SET_DUMPABLE = 4
+AF_UNIX = 1
+SOCK_DGRAM = 2
 MAP_SHARED_ANONYMOUS = 0x21
 LOCKING = (6, 7, 37, 38)  # fcntl's commands that set a lock
 MEDDLING = (1024, 1026, 1031)  # and those that take a lease, watch a folder and enlarge a pipe

@@ -85,7 +85,8 @@ def linux_usage(pid: int, scratch: Path, is_thorough: bool) -> Usage:
     if is_thorough:
         # A mapping keeps all of its region or file alive, but shows only the part that is mapped.
         # So each counts as the largest that it could be.
-        deleted, regions = open_deleted_files(proc), set()
+        deleted = open_deleted_files(proc)
+        regions = set()
         for inode, name in nameless_mappings(proc):
             if name.startswith(bytes(scratch)):
                 deleted.setdefault(int(inode), LARGEST_FILE)

@@ -41,7 +41,8 @@ def main() -> None:
         with socket.socket(fileno=settings["socket"]) as line, suppress(ConnectionError):
             line.send(marshal.dumps(confinement.gaps))
             while (received := socket.recv_fds(line, 1 << 16, 3))[0]:
-                request, pipes = marshal.loads(received[0]), received[1]
+                request = marshal.loads(received[0])
+                pipes = received[1]
                 if "end" in request:
                     children.remove(request["end"])
                     line.send(marshal.dumps(end(request["end"])))
@@ -93,8 +94,11 @@ def become_bot(
     request: Any, pipes: list[int], confinement: confine.Confinement, game: Any
 ) -> NoReturn:
     """`pipes` are its three standard streams, and one on which to report a failure."""
-    folder, scratch, command = Path(request["folder"]), Path(request["scratch"]), request["command"]
-    stage, reporting = "confine", pipes[3]
+    folder = Path(request["folder"])
+    scratch = Path(request["scratch"])
+    command = request["command"]
+    stage = "confine"
+    reporting = pipes[3]
     try:
         try:
             for each in (signal.SIGINT, signal.SIGHUP, signal.SIGTERM):

@@ -35,7 +35,8 @@ def has_answer(text: str) -> bool:
 
 
 def only_object_in(text: str) -> object:
-    starts, objects = [found.start() for found in OPENS_A_LINE.finditer(text)], []
+    starts = [found.start() for found in OPENS_A_LINE.finditer(text)]
+    objects = []
     if len(starts) > MOST_OPENINGS:
         return None
     for start in starts:

@@ -54,7 +54,8 @@ class Client:
 
     def check(self) -> None:
         """Fail in one sentence if no game could be played. It is free if the model is listed."""
-        model, models = self.server.model, self._transport.models()
+        model = self.server.model
+        models = self._transport.models()
         self._is_listed = any(
             model in (each, each.removeprefix("models/").removesuffix(":latest")) for each in models
         )
@@ -68,7 +69,8 @@ class Client:
             warn(f"{self._where} answers for {quote(model)}, but lists only others: {offered}.")
 
     def complete(self, request: Request, seed: int, meter: Meter | None) -> Reply:
-        bill, refusal = Bill(meter), None
+        bill = Bill(meter)
+        refusal = None
         while True:
             try:
                 reply, dropped = self._ask(request, seed, self._dropped, bill)
@@ -89,7 +91,8 @@ class Client:
         """Send a request until it is answered, dropping each setting that a refusal names."""
         # The extra fields may not suit as few tokens as the probe has.
         server = replace(self.server, extra="") if request == PROBE else self.server
-        tries, first_words = 0, ""
+        tries = 0
+        first_words = ""
         while True:
             try:
                 reply = self._transport.send(request, body_of(request, server, seed, dropped), bill)
@@ -143,7 +146,8 @@ class Client:
 
     def _refused_outright(self, refusal: Failure) -> Paused:
         """It is the bot's own fault only if the server has never had its model."""
-        model, words = self.server.model, refusal.words
+        model = self.server.model
+        words = refusal.words
         names_it = re.search(rf"(?<![\w-]){re.escape(model)}(?![\w-])", words)
         is_missing = refusal.status == 404 and "model" in words.casefold()
         is_unknown = (

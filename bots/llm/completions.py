@@ -107,7 +107,8 @@ def error_in(answer: object, status: int) -> Failure | None:
         return None
     error = error or answer
     said = part(error, "message") or error, part(error, "metadata", "raw")
-    words, code = ": ".join(str(each) for each in said if each), part(error, "code")
+    words = ": ".join(str(each) for each in said if each)
+    code = part(error, "code")
     if status == 200 and isinstance(code, int) and 400 <= code < 600:
         status = code
     return Failure(words, status, code)

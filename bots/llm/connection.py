@@ -92,7 +92,8 @@ class Connection:
 
     def _warn_of_cut(self, request: Request, then: str) -> None:
         if not self.is_an_entrys:
-            model, limit = quote(self.server.model), request.max_tokens
+            model = quote(self.server.model)
+            limit = request.max_tokens
             warn(f"{model} ran out of its {limit:,} tokens before it had answered: {then}.")
 
     def _ask(self, request: Request) -> Reply:

@@ -42,7 +42,8 @@ def question(
     view: View, advice: str = "", earlier: Sequence[Event] = (), sums_up: bool = False
 ) -> str:
     """`earlier` events came before the view's own. With `sums_up`, they read as at a table."""
-    guide, names = view.game.guide, [f"Seat {seat}" for seat in range(view.game.players)]
+    guide = view.game.guide
+    names = [f"Seat {seat}" for seat in range(view.game.players)]
     seen = [*earlier, *view.events]
     if sums_up:
         events = [line.text for line in guide.story(seen, names)[-RECENT_EVENTS:]]

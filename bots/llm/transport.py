@@ -37,7 +37,8 @@ UNREACHABLE = "cannot be reached. Check its address, and that it is running"
 
 
 def address_and_key(server: Server) -> tuple[str, str]:
-    name, url = server.key_name, url_of(server)
+    name = server.key_name
+    url = url_of(server)
     if not is_address(url):
         raise Paused(f"OPENAI_BASE_URL must look like {EXAMPLE_URL}.")
     if name is None:
@@ -93,7 +94,9 @@ class Transport:
         if failure is None:
             failure = completions.odd_ending(answer, reply, request)
         elif completions.is_out_of_tokens(failure):
-            reply, failure, may_be_billed = replace(reply, is_cut_off=True), None, True
+            reply = replace(reply, is_cut_off=True)
+            failure = None
+            may_be_billed = True
         meter.end(reply.cost if may_be_billed else None)
         if failure:
             failure.words = printable(self._clean(failure.words)[:LONGEST_MESSAGE]).rstrip(".")

@@ -37,7 +37,8 @@ class Refused(Paused):
     def __init__(self, message: str, calls: int = 0, cost: float = 0.0) -> None:
         """`calls` and `cost` are what it may have billed in finding that out."""
         super().__init__(message)
-        self.calls, self.cost = calls, cost
+        self.calls = calls
+        self.cost = cost
 
 
 def is_address(text: str) -> bool:

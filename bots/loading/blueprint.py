@@ -203,12 +203,15 @@ def version_of(kind: str, source: str, code: bytes | None) -> str:
 def prepare(blueprint: Blueprint) -> tuple[type[Bot], dict[str, Any]]:
     """Return a bot's class and arguments. Raise if its installed code has changed since."""
     assert blueprint.has_files
-    kind, source, code = blueprint.kind, blueprint.source, blueprint.code
+    kind = blueprint.kind
+    source = blueprint.source
+    code = blueprint.code
     if kind == "built-in":
         cls = built_in_class(source, blueprint.version)
         version = str(cls.version)
     else:
-        cls, version = find_class(kind, source, code), version_of(kind, source, code)
+        cls = find_class(kind, source, code)
+        version = version_of(kind, source, code)
     if version != blueprint.version:
         raise ArenaError(
             f"The {blueprint.kind} bot {quote(blueprint.source)} has changed since it was entered. "

@@ -22,7 +22,8 @@ LITTER = {"__macosx", "__pycache__", "thumbs.db", "desktop.ini", "icon\r", "venv
 def freeze(path: Path) -> bytes:
     """Pack a folder or a zip as an archive. The same files always give the same bytes."""
     files: dict[str, bytes] = {}
-    size, inner_zips = 0, []
+    size = 0
+    inner_zips = []
     try:
         for name, data in files_in_folder(path) if path.is_dir() else files_in_zip(path):
             files[unicodedata.normalize("NFC", name)] = data
@@ -64,7 +65,8 @@ def is_litter(name: str) -> bool:
 
 
 def files_in_folder(top: Path) -> Iterator[tuple[str, bytes]]:
-    folders, seen = [top], 0
+    folders = [top]
+    seen = 0
     while folders:
         with os.scandir(folders.pop()) as entries:
             for entry in entries:

@@ -9,7 +9,8 @@ from bots.loading.blueprint import Blueprint
 from bots.loading.bundle import thaw
 
 MOST_READ = 512 * 1024  # bytes of Python in one entry; the rest is compared as it stands
-MOST_LINES, LONGEST_LINE = 20_000, 1000
+MOST_LINES = 20_000
+LONGEST_LINE = 1000
 IGNORED = (tokenize.COMMENT, tokenize.NL, tokenize.ENCODING)
 SPACING = (tokenize.INDENT, tokenize.DEDENT, tokenize.NEWLINE)
 
@@ -18,7 +19,8 @@ def code_key(bot: Blueprint) -> str:
     """Return a hash of an entry's owner and files, less the comments and spacing of its Python."""
     assert bot.code is not None
     files = {".py": bot.code} if bot.kind == "file" else thaw(bot.code)
-    hashes, room = {}, MOST_READ
+    hashes = {}
+    room = MOST_READ
     for name, data in files.items():
         if name.endswith(".py") and len(data) <= room:
             room -= len(data)

@@ -25,7 +25,7 @@ from bots.loading.manifest import MANIFEST, advice_on_notebook, manifest_of
 from bots.loading.python_file import read_bot_file
 from bots.loading.spec import Spec, parse_spec
 from engine.catalog import load_game
-from engine.errors import ArenaError, ArenaWarning, BotFault, UsageError, quote, unknown
+from engine.errors import ArenaError, ArenaWarning, BotFault, UsageError, quote, quote_path, unknown
 from engine.game import Game
 from engine.paths import expand_home
 from engine.plugins import installed
@@ -74,12 +74,15 @@ class Loader:
 
     def find(self, spec: Spec) -> Blueprint:
         """Return a draft blueprint. Nothing has been run, so it has no identity to rely on."""
-        options, name = tuple(spec.options.items()), spec.source
-        kind, code = "plugin", None
+        options = tuple(spec.options.items())
+        name = spec.source
+        kind = "plugin"
+        code = None
         if spec.is_path:
             kind, code = read_code(Path(name))
         elif name.casefold() in BUILT_IN:
-            kind, name = "built-in", name.casefold()
+            kind = "built-in"
+            name = name.casefold()
         elif name not in installed(PLUGINS):
             if self.entries and (entry := self.entries.submitted(name)):
                 if "base_url" not in spec.options:  # or the contest's key would go elsewhere
@@ -124,9 +127,10 @@ def with_attachments(draft: Blueprint) -> Blueprint:
 def read_code(path: Path) -> tuple[str, bytes]:
     path = expand_home(path)
     try:
-        is_folder, is_file = path.is_dir(), path.is_file()
+        is_folder = path.is_dir()
+        is_file = path.is_file()
     except OSError as error:
-        raise ArenaError(f"Cannot read {quote(str(path))}: {error.strerror}.") from None
+        raise ArenaError(f"Cannot read {quote_path(path)}: {error.strerror}.") from None
     if path.name.casefold() == MANIFEST and is_file:
         raise UsageError(f"Give the folder that holds {path.name}, so that its files go in too.")
     if path.suffix.casefold() == ".ipynb" and is_file:

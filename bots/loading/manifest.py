@@ -43,7 +43,8 @@ class Manifest(NamedTuple):
 def manifest_of(files: Files) -> Manifest:
     name = next((each for each in files if each.casefold() == MANIFEST), None)
     fields = {} if name is None else read_manifest(files[name])
-    command, games = words(fields, "command"), words(fields, "games") or None
+    command = words(fields, "command")
+    games = words(fields, "games") or None
     if fields.get("protocol", PROTOCOL) not in (PROTOCOL, str(PROTOCOL)):
         wanted = quote(fields["protocol"])
         raise ArenaError(f"{MANIFEST} asks for protocol {wanted}, but we speak only {PROTOCOL}.")

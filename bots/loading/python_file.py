@@ -12,7 +12,7 @@ from pathlib import Path
 from types import ModuleType
 
 from bots.base import Bot
-from engine.errors import ArenaError, UsageError, quote, shortage_behind, suggest
+from engine.errors import ArenaError, UsageError, quote, quote_path, shortage_behind, suggest
 
 MOST_BYTES = 5 * 1024 * 1024
 LONGEST_REASON = 400
@@ -26,14 +26,14 @@ def read_bot_file(path: Path) -> bytes:
         if not path.exists():
             beside = [each.name for each in path.parent.glob("*.py")]
             hint = suggest(path.name, beside) if beside else "Check the path."
-            raise UsageError(f"There is no file {quote(source)}. {hint}")
+            raise UsageError(f"There is no file {quote_path(source)}. {hint}")
         if not path.is_file() or path.suffix.casefold() != ".py":
             raise UsageError(f"{quote(path.name or source)} is not a .py file, a folder or a zip.")
         if path.stat().st_size > MOST_BYTES:
             raise UsageError(f"{path.name} is larger than the limit of {MOST_BYTES >> 20} MB.")
         return path.read_bytes()
     except OSError as error:
-        unreadable = ArenaError(f"Cannot read {quote(source)}: {error.strerror}.")
+        unreadable = ArenaError(f"Cannot read {quote_path(source)}: {error.strerror}.")
         raise shortage_behind(error) or unreadable from None
 
 
@@ -69,7 +69,8 @@ def adopt_folder(module: ModuleType, path: Path) -> None:
         )
         if is_an_authors and not name.startswith(MODULE_PREFIX):
             del sys.modules[name]
-    module.__path__, module.__package__ = [str(path.parent)], module.__name__
+    module.__path__ = [str(path.parent)]
+    module.__package__ = module.__name__
     # A main file called `random.py` must not find itself when it imports `random`.
     sys.path.insert(len(sys.path) if path.stem in sys.stdlib_module_names else 0, str(path.parent))
 

@@ -34,7 +34,8 @@ def parse_spec(text: str) -> Spec:
     text = text.strip()
     # A colon before a slash belongs to a Windows drive or a URL.
     head, *tail = re.split(r":(?![\\/])", text, maxsplit=1)
-    label, source = None, head
+    label = None
+    source = head
     if "=" in head and not os.path.exists(head):  # noqa: PTH110  (never raises)
         label, source = (part.strip() for part in head.split("=", 1))
     if not source or label == "":

@@ -35,9 +35,11 @@ def read_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo, most: int) ->
             return file.read(most)
     # `zipfile` expands the other methods without limit, so it is asked only for the raw bytes.
     stored = copy.copy(member)
-    stored.compress_type, stored.file_size = zipfile.ZIP_STORED, member.compress_size
+    stored.compress_type = zipfile.ZIP_STORED
+    stored.file_size = member.compress_size
     del stored.CRC
-    raw, size = archive.read(stored), min(most, member.file_size)
+    raw = archive.read(stored)
+    size = min(most, member.file_size)
     if member.compress_type == zipfile.ZIP_BZIP2:
         data = bz2.BZ2Decompressor().decompress(raw, size)
     elif member.compress_type == zipfile.ZIP_LZMA:

@@ -125,18 +125,21 @@ class Search:
                 return challenger
             hope = challenger.gain() + boldness * challenger.error(usual)
             if hope > most:
-                best, most = challenger, hope
+                best = challenger
+                most = hope
         return best
 
     def best(self) -> Candidate:
         """The favourite, unless a challenger's gain stands out from the noise."""
         usual = self.usual_variance()
-        best, most = self.favourite, 0.0
+        best = self.favourite
+        most = 0.0
         for challenger in self.challengers:
             if challenger.node.visits > 0:
                 gain = challenger.gain() - self.doubt * challenger.error(usual)
                 if gain > most:
-                    best, most = challenger, gain
+                    best = challenger
+                    most = gain
         return best
 
     def simulate(self, candidate: Candidate) -> float:
@@ -178,7 +181,8 @@ class Search:
             favourite = policy.pick(world)
             if policy.is_obvious(world):
                 return self.grow(parent, favourite, world.to_move)
-        choices, spread = world.choices(), self.spread()
+        choices = world.choices()
+        spread = self.spread()
         best: Node | None = None
         most = -math.inf
         for place in range(choices.size):
@@ -193,7 +197,8 @@ class Search:
                 doubt += self.trust if child.move == favourite else 0.0
                 hope = child.total / visits + spread * doubt / math.sqrt(visits)
             if hope > most:
-                best, most = child, hope
+                best = child
+                most = hope
         return best
 
     def grow(self, parent: Node, move: i64, seat: i64) -> Node | None:

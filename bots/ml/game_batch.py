@@ -42,7 +42,8 @@ class GameBatch:
 
     def explore(self, share: float, seed: int) -> None:
         """Make this share of the moves at random."""
-        self.whims, self.rng = int(share * 10_000), Rng(to_seed(seed))
+        self.whims = int(share * 10_000)
+        self.rng = Rng(to_seed(seed))
 
     def watch(self, seat: i64, turns: i64) -> None:
         """Stop each game when play has come back to a seat so often, and note its value."""
@@ -51,13 +52,19 @@ class GameBatch:
 
     def leave_to(self, policy: Policy | None, but: i64) -> None:
         """Let a policy, or else chance, play every seat but one."""
-        self.policy, self.only = policy, but
+        self.policy = policy
+        self.only = but
 
     def ask(self) -> i64:
-        features, rows, games = self.features, Rows(), self.games
+        features = self.features
+        rows = Rows()
+        games = self.games
         rows.reserve(self.rows.at)
         self.rows = rows
-        self.games, self.seats, self.ends, self.moves = empty(), empty(), empty(), empty()
+        self.games = empty()
+        self.seats = empty()
+        self.ends = empty()
+        self.moves = empty()
         for number in games.cards:
             state = self.states[number]
             if self.turns_left[number] < 0:
@@ -102,17 +109,20 @@ class GameBatch:
 
     def answer(self, values: list[float]) -> None:
         # Not a vec: one that is passed in from Python is never freed (librt 0.17).
-        self.taken, self.bests = empty(), vec[float]()
+        self.taken = empty()
+        self.bests = vec[float]()
         start: i64 = 0
         for place in range(self.games.size()):
-            number, end = self.games.cards[place], self.ends.cards[place]
+            number = self.games.cards[place]
+            end = self.ends.cards[place]
             row = start
             for other in range(start + 1, end):
                 if values[other] > values[row]:
                     row = other
             self.bests = append(self.bests, values[row])
             if self.seats.cards[place] == self.watcher and self.turns_left[number] == 0:
-                self.values[number], self.turns_left[number] = values[row], -1
+                self.values[number] = values[row]
+                self.turns_left[number] = -1
             else:
                 if self.whims > 0 and self.rng.below(10_000) < self.whims:
                     row = start + scale(self.rng.next(), end - start)

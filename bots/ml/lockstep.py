@@ -34,7 +34,8 @@ class Lockstep:
         self.moves: i64 = len(game.all_moves)
         self.rng = Rng(to_seed(seed))
         self.seats = zeros(size)
-        self.rows, self.masks = Rows(), Rows()
+        self.rows = Rows()
+        self.masks = Rows()
         self.ended: list[int] = []
         self.states = [self.deal(number) for number in range(size)]
         self.observe()
@@ -49,7 +50,8 @@ class Lockstep:
     def play_others(self, state: State, number: i64) -> None:
         if self.seat == EVERY_SEAT and state.to_move != NOBODY:
             self.seats[number] = state.to_move
-        policy, seat = self.policy, self.seats[number]
+        policy = self.policy
+        seat = self.seats[number]
         while state.to_move != NOBODY and state.to_move != seat:
             if policy is None:
                 choices = state.choices()

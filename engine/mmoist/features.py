@@ -62,10 +62,12 @@ class LabFeatures(Features):
 
     def write(self, state: State, seat: i64, move: i64, rows: Rows) -> None:
         assert isinstance(state, Duel)
-        box, before = self.box, state.lab_of(seat)
+        box = self.box
+        before = state.lab_of(seat)
         is_ending = move in (DONE, DRAW, SUBMIT, PASS)
         duel = state if move == NO_MOVE or is_ending else self.after(state, move, rows)
-        me, rival = duel.lab_of(seat), duel.lab_of(1 - seat)
+        me = duel.lab_of(seat)
+        rival = duel.lab_of(1 - seat)
         is_mine = state.lab is before and state.step != OVER
         step = duel.step if is_mine and not is_ending else OVER
         draws: i64 = state.rethought - 1 if move == DRAW else 0
@@ -120,7 +122,8 @@ class LabFeatures(Features):
             work += work_of(member, card)
             best = max(best, work_of(member, card))
             idle += card.wage if is_ill(member) else 0
-        bonus, slots = lab.power(STRENGTH), lab.slots + (1 if lab.slots < lab.ceiling else 0)
+        bonus = lab.power(STRENGTH)
+        slots = lab.slots + (1 if lab.slots < lab.ceiling else 0)
         rows.put(lab.impact, 16)
         rows.put(lab.impact - 12, 8)
         rows.put(lab.impact - 20, 4)
@@ -159,16 +162,21 @@ class LabFeatures(Features):
 
     def write_risks(self, rival: Lab, move: i64, rows: Rows) -> None:
         """The rival's face-down reactions, and what the move has laid open to them."""
-        box, first = self.box, rows.blanks(PRICES)
+        box = self.box
+        first = rows.blanks(PRICES)
         for place in range(rival.reactions.size()):
             bp = rival.prices.cards[place]
             costs_ap = box.cards[rival.reactions.cards[place]].ap > 0  # its price is public
             rows.add(first + (min(bp // 2, 1) if costs_ap else min(max(bp, 2), PRICES - 1)))
         rows.put(rival.shown.size(), 2)
-        kind, power, cost = i64(REACTION), i64(NONE), i64(0)
+        kind = i64(REACTION)
+        power = i64(NONE)
+        cost = i64(0)
         if PLAY <= move < box.discard:
             card = box.cards[move - PLAY]
-            kind, power, cost = card.kind, card.power, card.bp
+            kind = card.kind
+            power = card.power
+            cost = card.bp
         is_watched = rival.reactions.size() > 0
         rows.put(cost if is_watched and kind == STAFF else 0, 4)
         rows.put(cost if is_watched and kind == CONFERENCE else 0, 2)
@@ -177,8 +185,10 @@ class LabFeatures(Features):
 
     def write_cards(self, duel: Duel, me: Lab, step: i64, rows: Rows) -> None:
         kinds = len(self.box.cards)
-        held, playable = rows.blanks(kinds), rows.blanks(kinds)
-        may_play, discount = step != OVER and step != RETHINKING, duel.lab.power(DISCOUNT)
+        held = rows.blanks(kinds)
+        playable = rows.blanks(kinds)
+        may_play = step != OVER and step != RETHINKING
+        discount = duel.lab.power(DISCOUNT)
         for number in me.hand.cards:
             rows.add(held + number)
             if may_play and duel.can_play_with(self.box.cards[number], discount):

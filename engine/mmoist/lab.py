@@ -49,14 +49,23 @@ class Lab:
             self.prices.copy(),
             self.perks.copy(),
         )
-        twin.impact, twin.slots, twin.ceiling = self.impact, self.slots, self.ceiling
-        twin.bp, twin.ap, twin.turns = self.bp, self.ap, self.turns
+        twin.impact = self.impact
+        twin.slots = self.slots
+        twin.ceiling = self.ceiling
+        twin.bp = self.bp
+        twin.ap = self.ap
+        twin.turns = self.turns
         return twin
 
     def become(self, other: "Lab") -> None:
         """Like `copy`, but into a lab that exists, which is quicker."""
-        self.seat, self.impact, self.slots = other.seat, other.impact, other.slots
-        self.ceiling, self.bp, self.ap, self.turns = other.ceiling, other.bp, other.ap, other.turns
+        self.seat = other.seat
+        self.impact = other.impact
+        self.slots = other.slots
+        self.ceiling = other.ceiling
+        self.bp = other.bp
+        self.ap = other.ap
+        self.turns = other.turns
         self.hand.become(other.hand)
         self.shown.become(other.shown)
         self.staff.become(other.staff)
@@ -168,5 +177,6 @@ def restore_lab(box: Box, seat: i64, snapshot: list[list[int]]) -> Lab:
 def new_lab(box: Box, seat: i64) -> Lab:
     """The second player starts a Budget Slot ahead."""
     lab = Lab(box, seat, empty(), empty(), empty(), empty(), empty(), empty())
-    lab.slots, lab.ceiling = 1 + seat, box.ceiling
+    lab.slots = 1 + seat
+    lab.ceiling = box.ceiling
     return lab

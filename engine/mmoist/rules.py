@@ -104,7 +104,8 @@ class Duel(Position):
     """A game of MMOIST in progress."""
 
     def copy(self) -> State:
-        lab, rival = self.lab.copy(), self.rival.copy()
+        lab = self.lab.copy()
+        rival = self.rival.copy()
         twin = Duel(self.game, self.luck, lab, rival, self.deck.copy(), self.discards.copy())
         twin.copy_turn(self)
         return twin
@@ -112,7 +113,9 @@ class Duel(Position):
     # The choices at each step
 
     def list_moves(self, choices: Choices) -> None:
-        lab, box, step = self.lab, self.box, self.step
+        lab = self.lab
+        box = self.box
+        step = self.step
         if step == MAIN:
             self.list_plays(choices)
         elif step == PAYROLL:
@@ -138,7 +141,8 @@ class Duel(Position):
                 choices.add_once(box.discard + card)
 
     def list_plays(self, choices: Choices) -> None:
-        lab, last = self.lab, NO_CARD
+        lab = self.lab
+        last = NO_CARD
         discount = lab.power(DISCOUNT)
         for card in lab.hand.cards:
             is_playable = self.can_play_with(self.box.cards[card], discount)
@@ -306,9 +310,11 @@ class Duel(Position):
     # Playing cards
 
     def play_card(self, number: i64) -> None:
-        lab, card = self.lab, self.box.cards[number]
+        lab = self.lab
+        card = self.box.cards[number]
         if card.is_bid:
-            self.step, self.pending = BID, number
+            self.step = BID
+            self.pending = number
             return
         if card.kind == REACTION:
             self.set_reaction(number, card.bp)
@@ -388,7 +394,8 @@ class Duel(Position):
         return min(card.draw, MOST_DRAWS - self.drawn)
 
     def cure(self, lab: Lab) -> None:
-        before, lab.staff = lab.staff, empty()
+        before = lab.staff
+        lab.staff = empty()
         for member in before.cards:
             lab.staff.file(cured(member))
             if cured(member) != member:
@@ -400,10 +407,12 @@ class Duel(Position):
         if self.step != OVER:
             self.reward(self.lab, number, card)
         if card.harm != NONE and self.step != OVER:
-            self.step, self.pending = TARGET, number
+            self.step = TARGET
+            self.pending = number
 
     def strike(self, choice: i64) -> None:
-        rival, harm = self.rival, self.box.cards[self.pending].harm
+        rival = self.rival
+        harm = self.box.cards[self.pending].harm
         member = rival.release(choice, True)
         if harm == DISMISS:
             self.discards.put(card_of(member))
@@ -412,19 +421,22 @@ class Duel(Position):
         else:
             rival.staff.file(distracted(member, self.box.affliction_turns))
         self.announce(SUFFERS, rival.seat, card_of(member), harm)
-        self.step, self.pending = MAIN, 0
+        self.step = MAIN
+        self.pending = 0
 
     # Reactions
 
     def set_reaction(self, number: i64, price: i64) -> None:
-        lab, ap = self.lab, self.box.cards[number].ap
+        lab = self.lab
+        ap = self.box.cards[number].ap
         lab.bp -= price
         lab.ap -= ap
         lab.hand.remove(number)
         lab.reactions.put(number)
         lab.prices.put(price)
         self.has_played = True
-        self.step, self.pending = MAIN, 0
+        self.step = MAIN
+        self.pending = 0
         self.confide(1 << lab.seat, SETS, lab.seat, number, price, ap)
         if lab.shown.size() > 0:
             self.doubt_shown_reactions(price, ap)
@@ -466,8 +478,10 @@ class Duel(Position):
             self.end_turn()
 
     def submit(self) -> None:
-        lab, box = self.lab, self.box
-        strength, crank = lab.strength(), lab.power(CRANK)
+        lab = self.lab
+        box = self.box
+        strength = lab.strength()
+        crank = lab.power(CRANK)
         lab.bp -= SUBMISSION_FEE
         lab.ap = 0
         self.announce(SUBMITS, lab.seat, 0, strength)
@@ -519,11 +533,13 @@ class Duel(Position):
         if lab.seat == 1 and lab.turns >= self.box.turn_cap:
             self.end_game()
         else:
-            self.lab, self.rival = self.rival, lab
+            self.lab = self.rival
+            self.rival = lab
             self.begin_turn()
 
     def age_staff(self) -> None:
-        lab, before = self.lab, self.lab.staff
+        lab = self.lab
+        before = self.lab.staff
         lab.staff = empty()
         for member in before.cards:
             aged = a_turn_later(member)
@@ -536,7 +552,8 @@ class Duel(Position):
                 self.announce(RECOVERS, lab.seat, card_of(member))
 
     def end_game(self) -> None:
-        self.step, self.to_move = OVER, NOBODY
+        self.step = OVER
+        self.to_move = NOBODY
         winner = self.lab if self.score(self.lab.seat) > 0 else self.rival
         loser = self.lab_of(1 - winner.seat)
         self.announce(ENDS, winner.seat, loser.slots, winner.impact, loser.impact)

@@ -49,7 +49,8 @@ class Position(State):
         return self.lab if self.lab.seat == seat else self.rival
 
     def score(self, seat: i64) -> float:
-        own, other = self.lab_of(seat), self.lab_of(1 - seat)
+        own = self.lab_of(seat)
+        other = self.lab_of(1 - seat)
         if own.slots == 0 or other.slots == 0:
             return 0.0 if own.slots == 0 else 1.0
         if own.impact == other.impact:
@@ -70,9 +71,14 @@ class Position(State):
         return snapshot
 
     def copy_turn(self, other: Position) -> None:
-        self.to_move, self.shuffles, self.step = other.to_move, other.shuffles, other.step
-        self.pending, self.rethought, self.drawn = other.pending, other.rethought, other.drawn
-        self.has_played, self.has_bought = other.has_played, other.has_bought
+        self.to_move = other.to_move
+        self.shuffles = other.shuffles
+        self.step = other.step
+        self.pending = other.pending
+        self.rethought = other.rethought
+        self.drawn = other.drawn
+        self.has_played = other.has_played
+        self.has_bought = other.has_bought
 
     def reshuffle(self, luck: Luck) -> None:
         self.luck = luck
@@ -82,7 +88,8 @@ class Position(State):
         other = self.lab_of(1 - seat)
         if self.step == BID and other is self.lab:
             # Until the bid is paid, nothing has happened that the opponent could see.
-            self.step, self.pending = MAIN, 0
+            self.step = MAIN
+            self.pending = 0
         hand_size = other.hand.size()
         for card in other.shown.cards:
             other.hand.remove(card)

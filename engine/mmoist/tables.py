@@ -18,7 +18,8 @@ Faces = tuple[Card, ...]
 
 
 def table_of(state: Position, seat: i64, faces: Faces) -> Table:
-    me, box = state.lab_of(seat), state.box
+    me = state.lab_of(seat)
+    box = state.box
     step = MAIN if state.step == BID and me is not state.lab else state.step
     fields = {
         "me": lab_of(me, faces, True),
@@ -53,7 +54,9 @@ def public_table_of(state: Position, faces: Faces) -> Table:
 
 
 def lab_of(lab: LabState, faces: Faces, is_mine: bool) -> Lab:
-    box, perks, reactions = lab.box, lab.perks.to_list(), []
+    box = lab.box
+    perks = lab.perks.to_list()
+    reactions = []
     for place in range(lab.reactions.size()):
         card = box.cards[lab.reactions.cards[place]]
         reactions.append(reaction(card.name if is_mine else None, lab.prices.cards[place], card.ap))
@@ -93,7 +96,8 @@ def staff_of(box: Box, member: int) -> Staff:
 
 
 def info_of(state: Position, move: i64, faces: Faces) -> MoveInfo:
-    box, lab = state.box, state.lab
+    box = state.box
+    lab = state.lab
     if move == PAY:
         return info(None, lab.wages(), 0)
     if move == SUBMIT:

@@ -65,9 +65,11 @@ class Staff:
     is_ill: bool
     is_distracted: bool
     turns_to_stay: int | None
-    """This and the next two count their owner's turns, and are None where no end is in sight."""
+    """Counted in their owner's turns. None if no end is in sight."""
     turns_ill: int | None
+    """Counted as `turns_to_stay` is."""
     turns_distracted: int | None
+    """Counted as `turns_to_stay` is."""
 
 
 @dataclass(frozen=True, slots=True)

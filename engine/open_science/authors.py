@@ -109,7 +109,8 @@ def read_folder(folder: Path) -> Deck:
     faults = list[str]()
     for kind, reader in readers.items():
         path = paths.get(f"{kind}s.json", folder / f"{kind}s.json")
-        files[kind], data[kind] = path.name, []
+        files[kind] = path.name
+        data[kind] = []
         try:
             found = read_cards(path)
         except DeckError as error:

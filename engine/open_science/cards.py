@@ -145,23 +145,31 @@ class Traits:
         self.teach_cost: i64 = 0
         self.points: i64 = 0
         self.tools: i64 = 0
-        self.no_open: i64 = 0  # this and the next three are sets of Ideas
-        self.no_restricted: i64 = 0
-        self.bar: i64 = 0
-        self.unbar: i64 = 0
+        self.no_open: i64 = 0  # a set of Ideas
+        self.no_restricted: i64 = 0  # a set of Ideas
+        self.bar: i64 = 0  # a set of Ideas
+        self.unbar: i64 = 0  # a set of Ideas
         self.look: i64 = NEVER
         self.arrange: i64 = NEVER
         self.search: i64 = NEVER
         self.proxy: i64 = NEVER
 
     def become(self, other: "Traits") -> None:
-        self.research_costs, self.publish_costs = other.research_costs, other.publish_costs
-        self.teach_cost, self.points, self.tools = other.teach_cost, other.points, other.tools
-        self.no_open, self.bar, self.unbar = other.no_open, other.bar, other.unbar
-        self.open_costs, self.draws = other.open_costs, other.draws
+        self.research_costs = other.research_costs
+        self.publish_costs = other.publish_costs
+        self.teach_cost = other.teach_cost
+        self.points = other.points
+        self.tools = other.tools
+        self.no_open = other.no_open
+        self.bar = other.bar
+        self.unbar = other.unbar
+        self.open_costs = other.open_costs
+        self.draws = other.draws
         self.no_restricted = other.no_restricted
-        self.look, self.arrange = other.look, other.arrange
-        self.search, self.proxy = other.search, other.proxy
+        self.look = other.look
+        self.arrange = other.arrange
+        self.search = other.search
+        self.proxy = other.proxy
 
     def add(self, other: "Traits") -> None:
         self.research_costs += other.research_costs
@@ -182,7 +190,9 @@ class Traits:
 
 
 def traits_of(effect: Effect) -> Traits:
-    traits, kind, amount = Traits(), effect.kind, effect.amount
+    traits = Traits()
+    kind = effect.kind
+    amount = effect.amount
     row: i64 = 0
     for idea_type in range(ANY):
         if effect.target in (idea_type, ANY):

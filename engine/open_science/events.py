@@ -81,7 +81,8 @@ def list_each(choices: Choices, cards: i64, first: i64, stride: i64) -> None:
 
 class Eventful(Position):
     def ask(self, seat: i64, step: i64) -> None:
-        self.to_move, self.step = seat, step
+        self.to_move = seat
+        self.step = step
 
     def fits_tools(self, player: Player) -> bool:
         """Whether a player is within their limit. If not, they are asked to forget a Tool."""
@@ -95,7 +96,8 @@ class Eventful(Position):
         return EVERYONE if self.box.has_open_hands else 1 << player.seat
 
     def draw(self) -> None:
-        player, card = self.player, self.deck.take()
+        player = self.player
+        card = self.deck.take()
         is_idea = card < self.box.first_event
         witnesses = self.eyes_on_hand(player)
         self.seen = max(0, self.seen - 1)
@@ -109,7 +111,8 @@ class Eventful(Position):
             player.hand.add(card)
             self.confide(witnesses, DRAWS_IDEA, player.seat, card, 0, 0)
             return
-        self.event, self.cue = card - self.box.first_event, 0
+        self.event = card - self.box.first_event
+        self.cue = 0
         self.past.put(self.event)
         self.announce(DRAWS_EVENT, player.seat, self.event)
         if self.box.events[self.event].is_kept:
@@ -117,9 +120,11 @@ class Eventful(Position):
             player.sum_career()
 
     def look(self, depth: i64) -> None:
-        player, deck = self.player, self.deck
+        player = self.player
+        deck = self.deck
         depth = min(depth, deck.size())
-        player.sees, self.seen = max(player.sees, depth), max(self.seen, depth)
+        player.sees = max(player.sees, depth)
+        self.seen = max(self.seen, depth)
         if self.is_logging and depth > 0:
             self.announce(LOOKS, player.seat, 0, depth)
             for place in range(depth):
@@ -138,13 +143,15 @@ class Eventful(Position):
             self.ask(other.seat, MAY_FLIP)
             return other.restricted.kinds & self.effect().ideas != 0
         if self.cue == len(self.box.events[self.event].script):
-            self.event, self.cue = NOTHING, 0
+            self.event = NOTHING
+            self.cue = 0
             return not self.fits_tools(self.player)
         self.cue += 1
         return self.begin_effect(self.effect())
 
     def begin_effect(self, effect: Effect) -> bool:
-        player, kind = self.player, effect.kind
+        player = self.player
+        kind = effect.kind
         if kind == RETRACT:
             self.ask(player.seat, RETRACTING)
             return (self.open | self.restricted) & effect.ideas != 0
@@ -206,13 +213,15 @@ class Eventful(Position):
                 choices.add(self.box.meet + other.seat)
 
     def meet(self, partner: i64) -> None:
-        self.partner, self.step = partner, OFFERING
+        self.partner = partner
+        self.step = OFFERING
         self.announce(MEETS, self.player.seat, 0, partner)
 
     def offer(self, idea: i64) -> bool:
         """Return whether the swap is made: the drawer's pick waits, unseen, for the partner's."""
         if self.offered == NOTHING:
-            self.offered, self.to_move = idea, self.partner
+            self.offered = idea
+            self.to_move = self.partner
             return False
         partner = self.group[self.partner]
         self.hand_over(self.player, partner, self.offered)

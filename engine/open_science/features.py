@@ -54,8 +54,10 @@ class StudyFeatures(Features):
         self.measure(start)
 
     def shared_layout(self) -> tuple[list[int], bytes]:
-        box, absent = self.box, MOST_PLAYERS - self.box.players
-        rows, blank = Rows(), self.blank
+        box = self.box
+        absent = MOST_PLAYERS - self.box.players
+        rows = Rows()
+        blank = self.blank
         assert isinstance(blank, Study)
         rows.reserve(1 << 16)
         self.write_player(blank, blank.player, 0, rows)
@@ -113,7 +115,8 @@ class StudyFeatures(Features):
 
     def after(self, state: Study, seat: i64, move: i64, rows: Rows) -> Study:
         """Stops short of any card that the move would draw, show or receive."""
-        box, trial = self.box, rows.scratch_like(self.blank)
+        box = self.box
+        trial = rows.scratch_like(self.blank)
         assert isinstance(trial, Study)
         for player in trial.group:
             player.become(state.group[player.seat])
@@ -141,7 +144,8 @@ class StudyFeatures(Features):
 
     def write_tools(self, before: Study, study: Study, me: Player, move: i64, rows: Rows) -> None:
         # Which Tools lie face down is public, but not which of them a lesson has just turned up.
-        tools, hidden = len(self.box.tools), i64(0)
+        tools = len(self.box.tools)
+        hidden = i64(0)
         for tool in before.tool_deck.cards:
             hidden |= only(tool)
         on_show = before.tool_box.kinds
@@ -163,19 +167,27 @@ class StudyFeatures(Features):
 
     def write_ideas(self, study: Study, me: Player, points: i64, rows: Rows) -> i64:
         """Returns the Ideas that are on no table, and lead to an Insight."""
-        box, hand, published = self.box, me.hand.kinds, study.open | study.restricted
-        drafts, shared, once, twice = i64(0), published, i64(0), i64(0)
+        box = self.box
+        hand = me.hand.kinds
+        published = study.open | study.restricted
+        drafts = i64(0)
+        shared = published
+        once = i64(0)
+        twice = i64(0)
         for player in study.group:
             drafts |= 0 if player is me else player.unpublished.kinds
             shared &= study.access(player)
             twice |= (once & player.published()) | (player.open.kinds & player.restricted.kinds)
             once |= player.published()
-        done, access = published | drafts | me.unpublished.kinds, study.access(me)
+        done = published | drafts | me.unpublished.kinds
+        access = study.access(me)
 
         wanted: i64 = 0
-        lacking, insights = rows.blanks(FURTHEST + 1), box.insights
+        lacking = rows.blanks(FURTHEST + 1)
+        insights = box.insights
         while insights != 0:
-            insight, insights = first_of(insights), rest_of(insights)
+            insight = first_of(insights)
+            insights = rest_of(insights)
             needed = fresh = only(insight) & ~done
             while fresh != 0:
                 fresh = self.required_by(fresh) & ~done & ~needed
@@ -186,9 +198,11 @@ class StudyFeatures(Features):
             if needed != 0:
                 rows.add(lacking + min(size_of(needed & ~hand), FURTHEST))
 
-        ready, ideas = i64(0), hand
+        ready = i64(0)
+        ideas = hand
         while ideas != 0:
-            idea, ideas = first_of(ideas), rest_of(ideas)
+            idea = first_of(ideas)
+            ideas = rest_of(ideas)
             ready |= only(idea) if covers(access, box.requires[idea]) else 0
         awaited = self.required_by(wanted & ~hand)
         affordable = box.researchable(me.traits.research_costs, points)

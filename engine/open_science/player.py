@@ -61,15 +61,21 @@ class Player:
         twin = Player(
             self.box, self.seat, [bag.copy() for bag in self.bags()], self.sightings.copy()
         )
-        twin.role, twin.rested, twin.sees = self.role, self.rested, self.sees
-        twin.starters, twin.career = self.starters, self.career
+        twin.role = self.role
+        twin.rested = self.rested
+        twin.sees = self.sees
+        twin.starters = self.starters
+        twin.career = self.career
         twin.traits.become(self.traits)
         return twin
 
     def become(self, other: "Player") -> None:
         """Like `copy`, but into a player who exists, which is several times quicker."""
-        self.role, self.rested, self.sees = other.role, other.rested, other.sees
-        self.starters, self.career = other.starters, other.career
+        self.role = other.role
+        self.rested = other.rested
+        self.sees = other.sees
+        self.starters = other.starters
+        self.career = other.career
         self.traits.become(other.traits)
         self.sightings.become(other.sightings)
         self.hand.become(other.hand)
@@ -154,7 +160,8 @@ class Player:
 
     def keep_sightings(self, observer: i64) -> None:
         """Everyone else loses track of the hand."""
-        before, self.sightings = self.sightings, empty()
+        before = self.sightings
+        self.sightings = empty()
         for each in before.cards:
             if each & 7 == observer:
                 self.sightings.put(each)

@@ -90,7 +90,8 @@ class Study(Eventful):
     # The choices at each decision
 
     def list_moves(self, choices: Choices) -> None:
-        box, step = self.box, self.step
+        box = self.box
+        step = self.step
         if step == ACTION:
             self.list_actions(choices)
         elif step == FORGETTING:
@@ -117,7 +118,9 @@ class Study(Eventful):
             self.list_flips(choices)
 
     def list_actions(self, choices: Choices) -> None:
-        box, player, points = self.box, self.player, self.points()
+        box = self.box
+        player = self.player
+        points = self.points()
         traits = player.traits
         choices.add(END)
         self.list_research(choices, box.researchable(traits.research_costs, points + self.grant))
@@ -139,14 +142,16 @@ class Study(Eventful):
                 choices.add(SEARCH)
 
     def list_research(self, choices: Choices, affordable: i64) -> None:
-        ideas, access = affordable & self.player.hand.kinds, self.access(self.player)
+        ideas = affordable & self.player.hand.kinds
+        access = self.access(self.player)
         while ideas != 0:
             idea = first_of(ideas)
             ideas = rest_of(ideas)
             choices.add_if(self.box.research + idea, covers(access, self.box.requires[idea]))
 
     def list_publications(self, choices: Choices, points: i64) -> None:
-        box, traits = self.box, self.player.traits
+        box = self.box
+        traits = self.player.traits
         as_open = as_restricted = box.publishable(traits.publish_costs, 1, points)
         if traits.open_costs != 0:
             as_open = box.publishable(traits.publish_costs + traits.open_costs, 1, points)
@@ -222,7 +227,8 @@ class Study(Eventful):
 
     def make(self, move: i64) -> bool:
         """Make a move, and return whether it is whole; if not, it has set its next step."""
-        box, players = self.box, self.players
+        box = self.box
+        players = self.players
         if move < box.research:
             return self.make_plain(move)
         if move < box.publish:
@@ -306,8 +312,10 @@ class Study(Eventful):
         player = self.player = self.group[0 if seat == self.players or self.turn == 0 else seat]
         self.turn += 1
         self.spent = self.grant = 0
-        self.bonus, player.rested = player.rested, 0
-        self.is_turn_over, self.to_draw = False, player.traits.draws
+        self.bonus = player.rested
+        player.rested = 0
+        self.is_turn_over = False
+        self.to_draw = player.traits.draws
         self.announce(BEGINS, player.seat, 0, self.turn, self.cards_left())
         self.draw()
 

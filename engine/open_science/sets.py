@@ -82,13 +82,15 @@ class Bag:
 
     def copy(self) -> "Bag":
         twin = Bag()
-        twin.kinds, twin.size = self.kinds, self.size
+        twin.kinds = self.kinds
+        twin.size = self.size
         if len(self.copies) > 0:
             twin.copies = self.copies[:]
         return twin
 
     def become(self, other: "Bag") -> None:
-        self.kinds, self.size = other.kinds, other.size
+        self.kinds = other.kinds
+        self.size = other.size
         if len(self.copies) > 0 or len(other.copies) > 0:
             self.copies = other.copies[:]
 

@@ -115,7 +115,8 @@ class Position(State):
 
         Games that differ by a few cards then still shuffle alike.
         """
-        box, copies = self.box, zeros(self.box.kinds)
+        box = self.box
+        copies = zeros(self.box.kinds)
         for card in self.deck.cards:
             copies[card] += 1
         order = zeros(box.cards.size())
@@ -189,12 +190,24 @@ class Position(State):
 
     def copy_turn(self, other: Position) -> None:
         self.player = self.group[other.player.seat]
-        self.to_move, self.partner, self.step = other.to_move, other.partner, other.step
-        self.turn, self.spent, self.bonus = other.turn, other.spent, other.bonus
-        self.grant, self.searches, self.event = other.grant, other.searches, other.event
-        self.cue, self.to_ask, self.learned = other.cue, other.to_ask, other.learned
-        self.offered, self.is_turn_over, self.seen = other.offered, other.is_turn_over, other.seen
-        self.open, self.restricted, self.insights = other.open, other.restricted, other.insights
+        self.to_move = other.to_move
+        self.partner = other.partner
+        self.step = other.step
+        self.turn = other.turn
+        self.spent = other.spent
+        self.bonus = other.bonus
+        self.grant = other.grant
+        self.searches = other.searches
+        self.event = other.event
+        self.cue = other.cue
+        self.to_ask = other.to_ask
+        self.learned = other.learned
+        self.offered = other.offered
+        self.is_turn_over = other.is_turn_over
+        self.seen = other.seen
+        self.open = other.open
+        self.restricted = other.restricted
+        self.insights = other.insights
         self.to_draw = other.to_draw
 
     # Guessing
@@ -211,7 +224,9 @@ class Position(State):
         self.tool_deck.shuffle(luck.shuffler(TOOL_SHUFFLE))
 
     def redeal(self, seat: i64, seed: u64) -> None:
-        rng, box, deck = Rng(seed), self.box, self.deck
+        rng = Rng(seed)
+        box = self.box
+        deck = self.deck
         known_top = empty()
         for _ in range(self.group[seat].sees):
             known_top.put(deck.take())
@@ -241,7 +256,8 @@ class Position(State):
         sizes = pile_of([player.hand.size for player in others])
         for player in others:
             known = player.known_to(seat)
-            hand, player.hand = player.hand, known.copy()
+            hand = player.hand
+            player.hand = known.copy()
             while hand.size > 0:
                 idea = hand.take()
                 if not known.remove(idea):

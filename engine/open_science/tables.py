@@ -25,7 +25,9 @@ STEPS: Final[tuple[Any, ...]] = get_args(Step)
 
 
 def table_of(state: Position, seat: i64, faces: Faces) -> Table:
-    box, deck, is_active = state.box, state.deck, state.player.seat == seat
+    box = state.box
+    deck = state.deck
+    is_active = state.player.seat == seat
     top = [deck.cards[deck.size() - 1 - depth] for depth in range(state.group[seat].sees)]
     searched = sorted(deck.to_list()) if is_active and state.step == SEARCHING else []
     fields = {
@@ -61,7 +63,8 @@ def public_table_of(state: Position, faces: Faces) -> Table:
 
 
 def player_of(state: Position, player: players.Player, viewer: i64, faces: Faces) -> Player:
-    ideas, access = state.access(player), []
+    ideas = state.access(player)
+    access = []
     while ideas != 0:
         access.append(state.box.ideas[first_of(ideas)].id)
         ideas = rest_of(ideas)
@@ -87,9 +90,11 @@ def shown(bag: Bag, faces: tuple[Card, ...]) -> tuple[Card, ...]:
 
 
 def outputs_of(player: players.Player, faces: tuple[Output, ...]) -> tuple[Output, ...]:
-    ideas, found = player.published() | player.unpublished.kinds, []
+    ideas = player.published() | player.unpublished.kinds
+    found = []
     while ideas != 0:
-        idea, ideas = first_of(ideas), rest_of(ideas)
+        idea = first_of(ideas)
+        ideas = rest_of(ideas)
         for token in range(UNPUBLISHED + 1):
             bag = player.outputs(token)
             if has(bag.kinds, idea):
@@ -99,7 +104,9 @@ def outputs_of(player: players.Player, faces: tuple[Output, ...]) -> tuple[Outpu
 
 
 def info_of(state: Position, move: i64, faces: Faces) -> MoveInfo:
-    box, me, seats = state.box, state.player, state.players
+    box = state.box
+    me = state.player
+    seats = state.players
     if move < ORDER:
         return info(None, plain_cost(me, move))
     if move < box.research:
@@ -109,15 +116,18 @@ def info_of(state: Position, move: i64, faces: Faces) -> MoveInfo:
     if move < box.publish:
         return info(faces.deck[move - box.research], me.research_cost(move - box.research))
     if move < box.learn:
-        idea, token = (move - box.publish) >> 1, (move - box.publish) & 1
+        idea = (move - box.publish) >> 1
+        token = (move - box.publish) & 1
         return info(faces.deck[idea], me.publish_cost(idea, token), token)
     if move < box.teach:
         return info(faces.tools[move - box.learn], box.tools[move - box.learn].cost)
     if move < box.proxy:
-        tool, pupil = (move - box.teach) // seats, (move - box.teach) % seats
+        tool = (move - box.teach) // seats
+        pupil = (move - box.teach) % seats
         return info(faces.tools[tool], me.teach_cost() if state.step == ACTION else 0, seat=pupil)
     if move < box.forget:
-        idea, owner = (move - box.proxy) // seats, (move - box.proxy) % seats
+        idea = (move - box.proxy) // seats
+        owner = (move - box.proxy) % seats
         return info(faces.deck[idea], me.publish_cost(idea, OPEN, me.traits.proxy), OPEN, owner)
     if move < box.take:
         return info(faces.tools[move - box.forget])
@@ -129,7 +139,8 @@ def info_of(state: Position, move: i64, faces: Faces) -> MoveInfo:
         return info(faces.deck[move - box.offer])
     if move < box.become:
         place = (move - box.retract) >> 1
-        idea, owner = place // seats, place % seats
+        idea = place // seats
+        owner = place % seats
         return info(faces.deck[idea], 0, (move - box.retract) & 1, owner)
     return info(faces.roles[move - box.become])
 

@@ -12,7 +12,8 @@ from arena.environments import env
 
 EPISODES = 150
 
-game, rng = env("mmoist", turn_cap=12), np.random.default_rng(0)
+game = env("mmoist", turn_cap=12)
+rng = np.random.default_rng(0)
 shape = game.action_space("player_0").n, game.observation_space("player_0")["observation"].shape[0]
 weights = np.zeros(shape)
 

@@ -65,7 +65,8 @@ def test_a_run_is_followed_stopped_resumed_and_enlarged(api):
     assert 0 < stopped.games < stopped.scheduled
     assert stopped.stop_reason == "Stopped."
     resumed = api.resume("t", workers=1)
-    assert (resumed.games, resumed.stop_reason) == (1200, None)
+    assert resumed.games == 1200
+    assert resumed.stop_reason is None
 
     api.run_tournament(DUEL, name="small", deals=1, workers=1)
     assert api.extend("small", 1, workers=1).games == 4
@@ -91,7 +92,9 @@ def test_evaluate_takes_a_file_or_a_class_and_stores_nothing(arena, game):
     options = {"game": game, "deals": 3, "seed": 1, "workers": 1}
     for bot in (arena.bot("first.py"), First):
         found = evaluate(bot, "heuristic", **options)
-        assert (found.deals, found.forfeits, found.against) == (3, 0, "heuristic")
+        assert found.deals == 3
+        assert found.forfeits == 0
+        assert found.against == "heuristic"
         assert 0 <= found.score <= 1
         assert found.margin >= 0
     assert found == evaluate(First, **options)
@@ -102,7 +105,9 @@ def test_evaluate_plays_the_games_that_a_tournament_would(api):
     found = evaluate("casual", "heuristic", deals=20, seed=1)
     rows = api.run_tournament(["casual", "heuristic"], deals=20, seed=1).standings
     (row,) = [each for each in rows if each.bot == "casual"]
-    assert (found.score, found.margin, found.games) == (row.mean_score, row.score_margin, 40)
+    assert found.score == row.mean_score
+    assert found.margin == row.score_margin
+    assert found.games == 40
 
 
 SCRIPT = """
@@ -124,7 +129,8 @@ def test_a_script_needs_no_main_guard(arena, way):
     arena.bot("first.py")
     words = [sys.executable, arena.write("script.py", SCRIPT) if way == "file" else "-"]
     done = subprocess.run(words, input=SCRIPT, cwd=arena.folder, capture_output=True, text=True)
-    assert (done.stdout.split(), done.stderr) == (["begun", "4", "2"], "")
+    assert done.stdout.split() == ["begun", "4", "2"]
+    assert done.stderr == ""
 
 
 def test_it_works_on_a_thread_and_inside_an_event_loop_as_in_a_notebook(arena):

@@ -37,7 +37,9 @@ def test_a_game_against_a_bot_of_ones_own_ends_in_the_seats_score():
         assert np.array_equal(env.unwrapped.action_masks(), info["action_mask"])
         _, reward, is_over, _, info = env.step(random_actions(info["action_mask"], rng))
         rewards.append(reward)
-    assert (sum(rewards), rewards[-1], ends) == (1, 1, [info["impact"][1]])
+    assert sum(rewards) == 1
+    assert rewards[-1] == 1
+    assert ends == [info["impact"][1]]
     with pytest.raises(UsageError, match="reset"):
         env.step(0)
     _, reward, is_over, _, info = env.step(env.reset()[1]["action_mask"].argmin())
@@ -60,7 +62,8 @@ def test_a_batch_shows_what_a_view_does_and_deals_again(name, against):
             assert np.array_equal(seen[n], wanted["observation"])
             assert ends[n] or np.array_equal(info["action_mask"][n], wanted["action_mask"])
             score = state.scores()[info["seat"][n]] if state.is_over else 0
-            assert (ends[n], rewards[n]) == (state.is_over, score)
+            assert ends[n] == state.is_over
+            assert rewards[n] == score
         finished += ends.sum()
     assert np.array_equal(*first)
     assert np.array_equal(env.reset(seed=1)[0], first[0])

@@ -95,7 +95,8 @@ def test_training_learns_survives_ctrl_c_and_keeps_only_a_better_model(arena):
     assert "best model so far" in process.communicate(timeout=60)[1]
     assert process.returncode == 130
     rounds = arena.json(*command, "--games", 1500)["rounds"]
-    assert (rounds[0]["games"], rounds[-1]["kept"]) == (2000, rounds[-1]["lead"] > 0)
+    assert rounds[0]["games"] == 2000
+    assert rounds[-1]["kept"] == (rounds[-1]["lead"] > 0)
     result = arena.run(
         "ml:model=m.npz", "random", "--set", "turn_cap=8", "--deals", 50, "--seed", 1
     )
@@ -237,4 +238,5 @@ def test_a_policy_from_pettingzoo_enters_a_tournament(arena):
     folder = shutil.copytree(ROOT / "examples/pettingzoo", arena.folder / "learned")
     subprocess.run([sys.executable, folder / "learn.py"], check=True)
     best = arena.run(folder, "random", "--deals", 20, "--seed", 1)["standings"][0]
-    assert (best["bot"], best["forfeits"]) == ("learned", 0)
+    assert best["bot"] == "learned"
+    assert best["forfeits"] == 0

@@ -96,7 +96,8 @@ def test_flavour_changes_no_pool_and_no_prompt_and_is_exported(tmp_path, name):
     for entries in (each for each in data.values() if isinstance(each, list)):
         entries[0]["flavour"] = " Free\n sandwiches. "
     game = load_game(name, deck=saved(tmp_path, "mine.toml", data))
-    assert (game, game.rules_in_words()) == (load_game(name), load_game(name).rules_in_words())
+    assert game == load_game(name)
+    assert game.rules_in_words() == load_game(name).rules_in_words()
     game.write_deck(tmp_path / "again.toml")
     again = load_game(name, deck=tmp_path / "again.toml").setup.deck.flavours
     assert again == game.setup.deck.flavours

@@ -58,7 +58,8 @@ def test_a_move_in_mmoist_costs_what_it_says():
         info, before, after = view.info(move), view.table.me, state.view(view.seat).table.me
         assert move.card in (None, info.staff.name if info.staff else info.card and info.card.name)
         if move.kind == "submit":
-            assert (info.bp, info.ap) == (1, before.ap)
+            assert info.bp == 1
+            assert info.ap == before.ap
         elif not {"turn", "react", "end"} & {event.kind for event in events}:
             is_played = move.kind in ("hire", "play")
             bp, ap = (is_played and info.card.amount(kind) for kind in ("gain_bp", "first_ap"))
@@ -103,7 +104,9 @@ def test_cards_carry_their_effects(wide):
     grant, referee = cards["Big Grant I"], cards["Angry referee"]
     amounts = {effect.kind: effect.amount for effect in grant.effects}
     assert amounts == {"needs_staff": 5, "gain_bs": 2, "gain_if": 3, "gain_bp": 2}
-    assert (referee.when, referee.amount("halve"), referee.amount("deny")) == ("paper", 1, 0)
+    assert referee.when == "paper"
+    assert referee.amount("halve") == 1
+    assert referee.amount("deny") == 0
     kinds = {effect.kind for card in cards.values() for effect in card.effects}
     assert kinds == set(get_args(mmoist.EffectKind))
     assert set(open_science_deck.KINDS) == set(get_args(open_science.EffectKind))

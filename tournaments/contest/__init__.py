@@ -1,1 +1,1 @@
-"""Checking, submitting and marking other people's bots."""
+"""Checking other people's bots, and naming them."""

@@ -87,13 +87,16 @@ class Case:
 
     def retry_isolated(self, bot: Blueprint, hosts: Hosts) -> "Retrial":
         """Meet the decision again in a process of the bot's own, within the hosts' limits."""
-        game, move, fault = build_game(self.setup), None, None
+        game = build_game(self.setup)
+        move = None
+        fault = None
         seats = [bot] * game.players, self.deal, [self.bot_seed] * game.players
         seat = Seat(PlayerFactory(hosts, Rehearsal()).players(game, *seats)[0], self.move_time)
         spent = memory = None
         try:
             seat.start(game, self.seat, self.bot_seed)
-            state, before = self.position(seat.act), seat.seconds
+            state = self.position(seat.act)
+            before = seat.seconds
             if state.is_over:
                 seat.finish(self._view(state))
             elif state.to_move == self.seat:

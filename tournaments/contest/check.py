@@ -115,7 +115,8 @@ class Checker:
     def _meet(self, name: str, deals: int, seed: str) -> None:
         rival = Loader().resolve(name, self.report.game)
         for number in range(deals):
-            deal, scores = derive(seed, name, number), []
+            deal = derive(seed, name, number)
+            scores = []
             for table, seat in self._tables(rival, number):
                 record = self._play(table, seat, deal)
                 scores.append((record.scores[seat], self._rivals_score(rival, table, seat, record)))
@@ -125,7 +126,8 @@ class Checker:
 
     def _repeat_last_game(self) -> None:
         """Replay it in new processes. If they agree only with each other, the bot has a memory."""
-        report, (table, seat, last) = self.report, self._last_game
+        report = self.report
+        (table, seat, last) = self._last_game
         self.hosts.dismiss_idle()
         fresh = self._play(table, seat, last.seed).moves
         report.is_repeatable = fresh == last.moves
@@ -135,10 +137,12 @@ class Checker:
 
     def _tables(self, rival: Blueprint, number: int) -> Iterator[tuple[list[Blueprint], int]]:
         """A duel from both seats; or one seat, rotating, among good partners."""
-        game, others = self.report.game, rival
+        game = self.report.game
+        others = rival
         seats: Sequence[int] = range(game.players)
         if game.is_cooperative:
-            seats, others = [number % game.players], Loader().resolve(plain_player(game), game)
+            seats = [number % game.players]
+            others = Loader().resolve(plain_player(game), game)
         for seat in seats:
             yield [self.report.bot if n == seat else others for n in range(game.players)], seat
 
@@ -151,7 +155,8 @@ class Checker:
         return Referee(of.game, instead, of.seed).run().scores[seat]
 
     def _play(self, table: list[Blueprint], seat: int, deal: int) -> Record:
-        report, began = self.report, perf_counter()
+        report = self.report
+        began = perf_counter()
         factory = PlayerFactory(self.hosts, Rehearsal())
         referee = Referee(report.game, table, deal, move_time=report.move_time, factory=factory)
         while not referee.is_over and monotonic() < self._deadline:

@@ -50,7 +50,8 @@ class Gradebook:
         self.heading = column or "mark" if self._column is None else self._headings[self._column]
 
     def _find(self, wanted: str | None) -> int | None:
-        system, file = self.roster.system, self.roster.sheet.path.name
+        system = self.roster.system
+        file = self.roster.sheet.path.name
         pattern = ASSIGNMENTS.get(system, re.compile("(marks?|grade)", re.IGNORECASE))
         found = [pattern.fullmatch(heading.strip()) for heading in self._headings]
         titles = {place: each[1] for place, each in enumerate(found) if each}
@@ -76,7 +77,8 @@ class Gradebook:
 
     def full_points(self) -> float | None:
         """Return what the file says that the assignment is out of, if it does."""
-        header, said = self.roster.sheet.header, []
+        header = self.roster.sheet.header
+        said = []
         if self._column is not None:
             said += re.findall(r"\[Total Pts: ([\d.,]+)", self.heading)
             for cells in self._rows.values():
@@ -108,7 +110,8 @@ class Gradebook:
 
     def write(self, points: Mapping[Student, float], out: Path) -> None:
         """Write the file again in UTF-8, as it came. Any other student's cell is left as it was."""
-        sheet, marks = self.roster.sheet, {each.line: f"{p:g}" for each, p in points.items()}
+        sheet = self.roster.sheet
+        marks = {each.line: f"{p:g}" for each, p in points.items()}
         marks[sheet.top] = self.heading
         typed = [place for place, each in enumerate(sheet.header) if each in TYPED_BY_STUDENTS]
         # A spreadsheet may have saved it with semicolons, which only Canvas would read.

@@ -97,7 +97,8 @@ def stands_alone(pieces: Sequence[str], fit: NameMatch, own: set[int]) -> bool:
 
     Such a word is written as the name's own are, and is joined on as they are or by a hyphen.
     """
-    words, joints = pieces[1::2], pieces[::2]
+    words = pieces[1::2]
+    joints = pieces[::2]
     inner = {"-", *(joints[fit.start + 1 : fit.end] or [" "])}
     for beside, joint in (fit.start - 1, fit.start), (fit.end, fit.end):
         if beside in range(len(words)) and beside not in own and joints[joint] in inner:

@@ -13,7 +13,10 @@ from engine.text_files import read_limited
 from tournaments.contest.names import is_a_bots_name, tidy_name
 from tournaments.files.csv_reader import Sheet, parse_sheet, words_of
 
-CANVAS, MOODLE, BLACKBOARD, CLASSROOM = "Canvas", "Moodle", "Blackboard", "GitHub Classroom"
+CANVAS = "Canvas"
+MOODLE = "Moodle"
+BLACKBOARD = "Blackboard"
+CLASSROOM = "GitHub Classroom"
 MOST_MEGABYTES = 20
 
 # The headings that each of our columns may have, the likeliest first.
@@ -127,7 +130,8 @@ def students_in(sheet: Sheet, system: str) -> Iterator[Student]:
 
 
 def student_of(cells: Cells, system: str, line: int) -> Student:
-    first, last = first_of(cells, FIRST), first_of(cells, LAST)
+    first = first_of(cells, FIRST)
+    last = first_of(cells, LAST)
     author = first_of(cells, AUTHOR) or f"{first} {last}".strip()
     name = next((cells[heading] for heading in NAME if heading in cells), author)
     system_id = cells[SIGNS[system][0]] if system else ""
@@ -135,9 +139,11 @@ def student_of(cells: Cells, system: str, line: int) -> Student:
     is_late = None
     if system == CLASSROOM:
         listed_as = first_of(cells, CLASSROOM_IDS)
-        name, author = system_id or listed_as, cells.get("name") or listed_as
+        name = system_id or listed_as
+        author = cells.get("name") or listed_as
     elif system == MOODLE:
-        name, system_id = name or author or system_id, re.sub(r"\D", "", system_id)
+        name = name or author or system_id
+        system_id = re.sub(r"\D", "", system_id)
         is_late = "late" in words_of(cells["status"]).split() if "status" in cells else None
     if system:  # nobody chose these names, or could change them
         name = tidy_name(name) + (" (student)" if is_a_bots_name(name) else "")
@@ -163,9 +169,11 @@ def run_together(author: str) -> str:
 
 def with_distinct_names(students: Sequence[Student], logins: Mapping[str, str]) -> list[Student]:
     """Add something to namesakes' names. Moodle's own id is the last resort, since it changes."""
-    counts, named = Counter(each.name.casefold() for each in students), []
+    counts = Counter(each.name.casefold() for each in students)
+    named = []
     uses = Counter(each.ids[:1] for each in students)
-    known, taken = {login: name for name, login in logins.items()}, set(map(str.casefold, logins))
+    known = {login: name for name, login in logins.items()}
+    taken = set(map(str.casefold, logins))
     for each in students:
         login = each.ids[0] if each.ids and uses[each.ids[:1]] == 1 else ""
         name = each.name

@@ -63,7 +63,8 @@ class Comparer:
         if not any(runs):
             return
         has_run = CountVectorizer(analyzer=list).fit_transform(runs)
-        shared, sizes = (has_run @ has_run.T).tocsr(), np.array(list(map(len, runs)))
+        shared = (has_run @ has_run.T).tocsr()
+        sizes = np.array(list(map(len, runs)))
         pairs = {}
         for one in range(len(works)):
             row = shared[one]
@@ -78,8 +79,10 @@ class Comparer:
 
     def lines_by_kind(self, source: Source, other: Source) -> dict[int, str]:
         """Return which of a source's lines are the "starter"'s, and which are "shared"."""
-        theirs, tokens = set(self.own_runs(other).values()), source.tokens
-        is_copy, kinds = wording_of(source) == wording_of(other), {}
+        theirs = set(self.own_runs(other).values())
+        tokens = source.tokens
+        is_copy = wording_of(source) == wording_of(other)
+        kinds = {}
         for start, run in enumerate(runs_in(source)):
             if run in self._given or run in theirs:
                 kinds[start] = "starter" if run in self._given else "shared"

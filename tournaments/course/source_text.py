@@ -67,7 +67,8 @@ def source_of(files: Mapping[str, bytes], is_prompt: bool = False) -> Source:
         texts = {prompt.name or MANIFEST: prompt.data}
     lines: list[Line] = []
     words: list[Word] = []
-    room, is_whole = MOST_BYTES, bool(texts)
+    room = MOST_BYTES
+    is_whole = bool(texts)
     # By size, since names can be changed, and so that a large table cannot crowd the code out.
     for name, data in sorted(texts.items(), key=lambda pair: (len(pair[1]), pair[0])):
         written = data[: max(room, 0)].decode("utf-8-sig", "replace").splitlines()
@@ -83,7 +84,8 @@ def source_of(files: Mapping[str, bytes], is_prompt: bool = False) -> Source:
 
 def words_in(lines: list[Line], language: str, first: int) -> Iterator[Word]:
     """Yield each word that is no comment, with its kind and its line."""
-    lexer, line = get_lexer_by_name(language, stripnl=False), first
+    lexer = get_lexer_by_name(language, stripnl=False)
+    line = first
     for kind, text in lexer.get_tokens("\n".join(each.text for each in lines)):
         for offset, part in enumerate(text.split("\n")):
             if not (is_a(kind, Comment) or is_a(kind, String.Doc)):

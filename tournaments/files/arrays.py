@@ -56,10 +56,14 @@ def decisions_of(
     game: Game, notation: Sequence[str], game_id: int, packed: PackedGame, bot: int | None
 ) -> list[tuple[Any, ...]]:
     """Leaves out a seat that forfeited, since its score does not follow from its moves."""
-    summary, features, rows = packed.summary, features_of(game), []
-    state, forfeited = game.deal(summary.deal), {seat for seat, _, _ in summary.forfeits}
+    summary = packed.summary
+    features = features_of(game)
+    rows = []
+    state = game.deal(summary.deal)
+    forfeited = {seat for seat, _, _ in summary.forfeits}
     for stored in move_ids(packed.moves):
-        move, seat = game.parse_move(notation[stored]), state.to_move
+        move = game.parse_move(notation[stored])
+        seat = state.to_move
         if bot in (None, summary.seats[seat]) and seat not in forfeited:
             seen = np.frombuffer(features.row(state, seat), np.uint8) / ONE
             mask = np.zeros(len(game.all_moves), np.int8)

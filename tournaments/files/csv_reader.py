@@ -42,7 +42,8 @@ class Sheet:
 
         `as_written` keeps the spaces in cells, and puts the headings first.
         """
-        width, headings = len(self.header), None
+        width = len(self.header)
+        headings = None
         for line, written in rows_in(self.text, self.separator, self.path.name):
             cells = tidied(written)
             if line == self.top:
@@ -90,7 +91,9 @@ def tidied(cells: list[str]) -> list[str]:
 
 def rows_in(text: str, separator: str, file: str, is_known: bool = True) -> Iterator[Row]:
     """Yield each row with its first line. Quotes are checked only if the separator `is_known`."""
-    stream, line, start = io.StringIO(text), 1, 0
+    stream = io.StringIO(text)
+    line = 1
+    start = 0
     reader = csv.reader(stream, delimiter=separator, skipinitialspace=True)
     try:
         for row in reader:
@@ -100,7 +103,8 @@ def rows_in(text: str, separator: str, file: str, is_known: bool = True) -> Iter
             cells = tidied(row)
             if any(cells) and not is_comment(cells):
                 yield line, row
-            line, start = reader.line_num + 1, stream.tell()
+            line = reader.line_num + 1
+            start = stream.tell()
     except csv.Error as error:
         raise ArenaError(f"{file}, line {line}, is not CSV: {error}.") from None
 

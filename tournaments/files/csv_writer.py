@@ -15,7 +15,8 @@ def write_games(
 ) -> None:
     """A duel has a `first`, a `second` and the first's `result`; a group has each seat's score."""
     if terms.seating.is_head_to_head:
-        bots, scores = ["first", "second"], ["result"]
+        bots = ["first", "second"]
+        scores = ["result"]
     else:
         bots = [f"seat_{seat}" for seat in range(terms.players)]
         scores = [f"score_{seat}" for seat in range(terms.players)]

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from engine.catalog import build_game, load_game
 from engine.deck import Deck
-from engine.errors import ArenaError, NotFound, UsageError, quote
+from engine.errors import ArenaError, NotFound, UsageError, quote_path
 from engine.game import Game, Setup
 from engine.text_files import open_text
 from engine.words import encodable
@@ -57,7 +57,8 @@ class GameInFile(NamedTuple):
 
 def read_game_file(path: Path, wanted: str) -> GameInFile:
     """Return the game with an id, the `last`, or the last that the file's bot `forfeited`."""
-    chosen, decks = None, {}
+    chosen = None
+    decks = {}
     with blamed_on(path):
         for each in documents_in(path):
             if "cards" in each:
@@ -97,7 +98,7 @@ def blamed_on(path: Path) -> Iterator[None]:
     except ArenaError:
         raise
     except OSError as error:
-        raise ArenaError(f"Cannot read {quote(str(path))}: {error.strerror}.") from None
+        raise ArenaError(f"Cannot read {quote_path(path)}: {error.strerror}.") from None
     except (ValueError, OverflowError, LookupError, TypeError, AttributeError, RecursionError):
         advice = "Write one with: arena export NAME --format jsonl"
         refusal = ArenaError(f"{path.name} is not a file of games.")

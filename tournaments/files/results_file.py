@@ -54,7 +54,8 @@ def read_results(path: Path, columns: Sequence[str] = (), no_first_move: bool = 
     places = {role: header.index(name) for role, name in layout.items()}
     players: dict[str, int] = {}
     deals: dict[object, int] = {}
-    games, width = [], len(header)
+    games = []
+    width = len(header)
     for line, cells in sheet.rows():
         by_role = {role: cells[place] for role, place in places.items()}
         deal = by_role.get("deal", "")

@@ -99,14 +99,16 @@ def game_in(cells: Mapping[str, str], layout: Layout) -> tuple[str, str, float]:
     if "loser" in layout:
         is_drawn = "draw" in layout and drawn_in(cells["draw"], layout["draw"])
         return name_in(cells["winner"]), name_in(cells["loser"]), 0.5 if is_drawn else 1.0
-    first, second = name_in(cells["first"]), name_in(cells["second"])
+    first = name_in(cells["first"])
+    second = name_in(cells["second"])
     if "result" in layout:
         if layout["first"].startswith("home") and cells["result"].casefold() in HOME_RESULTS:
             return first, second, HOME_RESULTS[cells["result"].casefold()]
         return first, second, result_in(cells["result"])
     if "winner" in layout:
         return first, second, winner_in(cells["winner"], first, second, layout)
-    own, theirs = number_in(cells["first_score"]), number_in(cells["second_score"])
+    own = number_in(cells["first_score"])
+    theirs = number_in(cells["second_score"])
     return first, second, 0.5 if own == theirs else float(own > theirs)
 
 
@@ -155,7 +157,8 @@ def drawn_in(cell: str, heading: str) -> bool:
 
 def winner_in(cell: str, first: str, second: str, layout: Layout) -> float:
     """The winner is given by name, or by its column's heading or that heading's mark."""
-    words, scores = words_of(cell), set()
+    words = words_of(cell)
+    scores = set()
     for role, name, score in ("first", first, 1.0), ("second", second, 0.0):
         heading = layout[role]
         if cell and (name_in(cell) == name or words == heading):

@@ -34,7 +34,10 @@ from tournaments.store.ladders import LadderEntry
 BENCH_SECONDS = 60  # for which an entry sits out, after a fault that is no game's result
 SLOW_SECONDS = 2
 MODEL_TURNS = SpendingLimits.concurrency
-USUAL, SPARE, THREADS = "usual", "spare", "threads"  # the lanes in which a turn can be played
+# the lanes in which a turn can be played
+USUAL = "usual"
+SPARE = "spare"
+THREADS = "threads"
 
 
 class StartedTurn(NamedTuple):

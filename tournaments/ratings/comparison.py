@@ -42,10 +42,12 @@ class Block:
         self.bot, self.other, self.is_first, self.games = np.array(table).transpose(2, 0, 1)
         self.size = size = self.bot.shape[1]
         products = np.stack([sums.products for _, sums in line_ups])
-        scores, lucks = slice(0, 1 + size), slice(1 + size, None)
+        scores = slice(0, 1 + size)
+        lucks = slice(1 + size, None)
         self.is_adjusted = is_adjusted[self.bot].any(axis=1) & products[:, lucks].any(axis=(1, 2))
         if keeps_sweeps:
-            deals, points = products[:, 0, 0], products[:, 0, 1 : 1 + size]
+            deals = products[:, 0, 0]
+            points = products[:, 0, 1 : 1 + size]
             lead = np.where(self.bot == self.bot[:, :1], points, -points).sum(axis=1)
             self.is_adjusted &= (deals < LONG_SWEEP) | (np.abs(lead) < deals * size / 2 - 1e-6)
         takes_luck = np.reshape(self.is_adjusted, (-1, 1, 1))
@@ -127,7 +129,8 @@ class Comparison:
         """Return each bot's mean of one figure a deal, which is a weighted sum of its parts."""
         sums = np.zeros((self.bots, 3))
         for block in self.blocks:
-            weights, deals = weights_in(block), block.deals[:, None]
+            weights = weights_in(block)
+            deals = block.deals[:, None]
             mean = (weights * block.mean[:, None]).sum(axis=2)
             squares = deals * mean**2 + ((weights @ block.spread) * weights).sum(axis=2)
             # A bot's parts lie together, and the first of them stands for all.

@@ -82,11 +82,13 @@ def fit(
     is the scatter of the deals about them. `is_steady` marks the bots whose luck is taken out.
     """
     if not len(results.score):
-        elo, unknown = np.full(bots, MEAN_ELO), np.full(bots, np.inf)
+        elo = np.full(bots, MEAN_ELO)
+        unknown = np.full(bots, np.inf)
         return Ratings(elo, unknown, np.arange(bots), 0.0, np.zeros((bots, bots)), unknown)
     is_steady = np.zeros(bots, bool) if is_steady is None else is_steady
     model = Model(results, bots, prior, has_first_move)
-    strengths, pool = model.maximise(), model.pool
+    strengths = model.maximise()
+    pool = model.pool
     expected = model.expected(strengths)
 
     # The sandwich estimate: how far the fit would move, deal by deal, if each were left out.
@@ -115,7 +117,8 @@ def fit(
 
 def table_of(results: Results, bots: int) -> tuple[Floats, Floats]:
     """Return the games and the first player's points, by first and second player."""
-    cells, weights = results.first * bots + results.second, results.repeats[results.deal]
+    cells = results.first * bots + results.second
+    weights = results.repeats[results.deal]
     games, points = (
         np.bincount(cells, each, bots * bots).reshape(bots, bots).astype(float)
         for each in (weights, weights * results.score)
@@ -128,7 +131,8 @@ def shows_first_move(games: Floats) -> bool:
     if (games * games.T).any():
         return True
     both = games + games.T
-    links, lean = np.diag(both.sum(axis=1)) - both, totals(games)[:-1]
+    links = np.diag(both.sum(axis=1)) - both
+    lean = totals(games)[:-1]
     explained = lean @ np.linalg.lstsq(links, lean, rcond=None)[0]
     return bool(explained < games.sum() * (1 - 1e-9))
 
@@ -181,7 +185,8 @@ class Model:
         return table
 
     def likelihood(self, strengths: Floats) -> float:
-        gaps, points = self.gaps(strengths), self.points[self._met]
+        gaps = self.gaps(strengths)
+        points = self.points[self._met]
         losses = self.games[self._met] - points
         return float((points * log_logistic(gaps) + losses * log_logistic(-gaps)).sum())
 
@@ -241,7 +246,8 @@ def deal_scatter(results: Results, surprises: Floats, bots: int) -> tuple[Floats
     values = np.concatenate([surprises, -surprises, surprises])
     shape = (len(results.repeats), bots + 1)
     if math.prod(shape) <= MOST_DENSE_CELLS:
-        pulls, has_played = np.zeros(shape), np.zeros(shape)
+        pulls = np.zeros(shape)
+        has_played = np.zeros(shape)
         np.add.at(pulls, (rows, columns), values)
         has_played[rows, columns] = 1
         return (pulls.T * results.repeats) @ pulls, (results.repeats @ has_played)[:-1]

@@ -16,7 +16,8 @@ Floats = NDArray[np.float64]
 
 def quasi_variances(covariance: Floats) -> Floats:
     """Fit the gaps' variances by least squares on their logarithms."""
-    own, count = covariance.diagonal(), len(covariance)
+    own = covariance.diagonal()
+    count = len(covariance)
     gaps = own[:, None] + own - 2 * covariance
     if gaps.max() <= 0:
         return np.zeros(count)
@@ -37,7 +38,8 @@ def quasi_variances(covariance: Floats) -> Floats:
         shares = is_pair * variances[:, None] / (variances[:, None] + variances)
         pull = (shares * misfits(variances)).sum(axis=1) + EVENNESS * np.log(even / variances)
         curvature = shares * shares.T + np.diag((shares**2).sum(axis=1) + EVENNESS)
-        step, before = np.clip(np.linalg.solve(curvature, pull), -2, 2), loss(variances)
+        step = np.clip(np.linalg.solve(curvature, pull), -2, 2)
+        before = loss(variances)
         while np.abs(step).max() > 1e-9 and loss(variances * np.exp(step)) > before:
             step /= 2
         variances = variances * np.exp(step)

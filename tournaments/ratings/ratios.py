@@ -86,7 +86,8 @@ class Ratio:
     def estimate(self, tests: int = 1) -> Estimate | None:
         if self.deals < (2 if self.is_share else FEWEST_DEALS):
             return None
-        value, reach = self.value, self.reach(tests)
+        value = self.value
+        reach = self.reach(tests)
         variance = max(self.variance(self.pulls()), self.least_variance)
         if not self.is_share:
             margin = reach * math.sqrt(variance)
@@ -110,5 +111,6 @@ class Ratio:
         variance = fewer.variance(self.pulls() - other.pulls())
         if self.is_share:  # deals that never differed may yet: allow for two that did
             variance += 2 / fewer.deals**2
-        value, margin = self.value - other.value, fewer.reach(tests) * math.sqrt(variance)
+        value = self.value - other.value
+        margin = fewer.reach(tests) * math.sqrt(variance)
         return Estimate(value, value - margin, value + margin)

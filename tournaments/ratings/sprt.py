@@ -20,7 +20,9 @@ DOUBT = 0.25
 A few pairs may all agree by chance, and must not pass for certainty."""
 DOUBT_FREEDOM = 5  # degrees that it adds, since that part of the variance is not estimated
 MOST_FREEDOM = 1000  # past which Student's t is as good as normal
-BETTER, NO_BETTER, UNDECIDED = "H1", "H0", "undecided"
+BETTER = "H1"
+NO_BETTER = "H0"
+UNDECIDED = "undecided"
 
 
 @dataclass
@@ -95,9 +97,11 @@ def verdict(test: Sprt, counts: Sequence[int], adjusted: Mean | None = None) -> 
 
 def weigh(test: Sprt, counts: Sequence[int], adjusted: Mean | None = None) -> Evidence:
     """Return the test's verdict, with the Elo that the pairs show."""
-    scores, (mean, _) = mean_of(counts), moments(shares_of(counts)[1])
+    scores = mean_of(counts)
+    (mean, _) = moments(shares_of(counts)[1])
     if test.adjust_luck and adjusted and adjusted.value is not None:
-        scores, mean = adjusted, adjusted.value
+        scores = adjusted
+        mean = adjusted.value
     pairs = max(scores.count, 1)
     error = math.sqrt(variance_of(scores) / pairs)
     freedom = min(pairs + DOUBT_FREEDOM, MOST_FREEDOM)
@@ -119,7 +123,8 @@ def likeliest(seen: list[float], elo: float, model: str) -> list[float]:
     if model == "logistic":
         return tilted(seen, [score - score_of(elo) for score in SCORES])
     # The gain is in standard deviations, which depend on the answer: so it is iterated.
-    gain, found = math.sqrt(2) * elo / NORMALIZED_ELO, [0.2] * 5
+    gain = math.sqrt(2) * elo / NORMALIZED_ELO
+    found = [0.2] * 5
     for _ in range(50):
         mean, spread = moments(found)
         gaps = [s - 0.5 - gain * spread * (1 + ((s - mean) / spread) ** 2) / 2 for s in SCORES]

@@ -17,7 +17,8 @@ def t_95(freedom: int) -> float:
             + (3 * z**7 + 19 * z**5 + 17 * z**3 - 15 * z) / (384 * freedom**3)
             + (79 * z**9 + 776 * z**7 + 1482 * z**5 - 1920 * z**3 - 945 * z) / (92160 * freedom**4)
         )
-    low, high = 0.0, 16.0
+    low = 0.0
+    high = 16.0
     while high - low > 1e-13:
         middle = (low + high) / 2
         if chance_within(middle, freedom) < 0.95:
@@ -29,8 +30,10 @@ def t_95(freedom: int) -> float:
 
 def chance_within(t: float, freedom: int) -> float:
     """Return the chance of a value from -t to t (Abramowitz and Stegun, 26.7.3 and 26.7.4)."""
-    angle, is_odd = math.atan(t / math.sqrt(freedom)), freedom % 2
-    total, term = 0.0, math.sin(angle) * math.cos(angle) ** is_odd
+    angle = math.atan(t / math.sqrt(freedom))
+    is_odd = freedom % 2
+    total = 0.0
+    term = math.sin(angle) * math.cos(angle) ** is_odd
     for power in range(is_odd, freedom - 1, 2):
         total += term
         term *= math.cos(angle) ** 2 * (power + 1) / (power + 2)

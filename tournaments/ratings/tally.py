@@ -89,7 +89,8 @@ class Tally:
         deal = (game.deal, set(game.seats)) if self._shares_deals else game.deal
         if deal != self._open_deal:
             self.sums.deals.add(self._open_scores)
-            self._open_deal, self._open_scores = deal, []
+            self._open_deal = deal
+            self._open_scores = []
         # Partners are not rated.
         bots = [self.keys[bot] if bot >= 0 else None for bot in game.seats]
         for each in self.sums.count(game, bots, [self.games]):
@@ -116,7 +117,8 @@ class Tally:
                 self.labels.append(f"{label}#{key[:6]}" if label in self.labels else label)
                 self.keys.append(key)
         for one, other, first, second, times in deals:
-            a, b = bots[one], bots[other]
+            a = bots[one]
+            b = bots[other]
             scores = Score(a, b, [0], first, 0.0, None), Score(b, a, [0], second, 0.0, None)
             self._outside.add(scores, times)
         self._usual_anchor = self.labels[self.keys.index(bots[anchor[0]])], anchor[1]
@@ -191,7 +193,8 @@ class Tally:
     def _compare(
         self, deals: Deals, adjusted: Collection[str], keeps_sweeps: bool = False
     ) -> Comparison:
-        numbers, marked = {key: number for number, key in enumerate(self.keys)}, set(adjusted)
+        numbers = {key: number for number, key in enumerate(self.keys)}
+        marked = set(adjusted)
         marks = [key in marked for key in self.keys]
         return Comparison(self.terms, numbers, deals, marks, keeps_sweeps)
 
@@ -233,7 +236,8 @@ class Tally:
         rows = []
         for bot, key in enumerate(self.keys):
             totals = self.sums.totals[key]
-            elo, margin = float(ratings.elo[bot]), float(ratings.margin[bot])
+            elo = float(ratings.elo[bot])
+            margin = float(ratings.margin[bot])
             is_rated = np.isfinite(margin)
             where_known: dict[str, Any] = {}
             if self.adjusts_luck:

@@ -26,7 +26,8 @@ PACKAGES = ("bots", "engine", "tournaments")
 @cache
 def fingerprint() -> str:
     """Return a hash of all the code and cards that can decide a game."""
-    home, digest = Path(__file__).parents[2], hashlib.sha256()
+    home = Path(__file__).parents[2]
+    digest = hashlib.sha256()
     files = [path for package in PACKAGES for path in (home / package).rglob("*.*")]
     for path in sorted(files, key=Path.as_posix):
         if path.suffix in (".py", ".toml", ".npz"):
@@ -62,7 +63,8 @@ class Cluster(Executor):
             raise ArenaError("`cluster` needs an extra: pip install '.[cluster]'") from None
         if not re.fullmatch(r"(tcp|tls)://[^@/\s]+:\d+", address):
             raise UsageError("Write `cluster` as tcp://HOST:PORT, the scheduler's address.")
-        self._fetching, self._is_closed = threading.Lock(), False
+        self._fetching = threading.Lock()
+        self._is_closed = False
         try:
             client: Any = Client
             self._client = client(address, timeout=CONNECT_SECONDS, set_as_default=False)

@@ -31,7 +31,8 @@ def play_batch(
     host_pool: HostPool | None = None,
 ) -> list[PackedGame]:
     """Play the fixtures in order. `bots` has a blueprint or a class for each number in them."""
-    game, played = build_game(terms.setup), []
+    game = build_game(terms.setup)
+    played = []
     with (host_pool or SHARED_HOSTS).borrow(sandbox) as hosts:
         factory = PlayerFactory(hosts, ledger)
         for fixture in fixtures:
@@ -60,7 +61,8 @@ def play_deals(
     **keywords: Any,
 ) -> list[PackedGame]:
     """Play whole deals as `play_batch` would, but begin no more after so many seconds."""
-    until, played = monotonic() + seconds, []
+    until = monotonic() + seconds
+    played = []
     for deal in deals:
         played += play_batch(terms, sandbox, bots, deal, *options, **keywords)
         if monotonic() > until:
@@ -78,7 +80,8 @@ def measure_batch(
     setup: Setup, notation: Sequence[str], games: Sequence[BareGame]
 ) -> dict[int, float]:
     """Return the luck of stored games, by their ids."""
-    game, lucks = build_game(setup), {}
+    game = build_game(setup)
+    lucks = {}
     for each in games:
         moves = tuple(game.parse_move(notation[move]) for move in move_ids(each.moves))
         lucks[each.id] = measured_luck(Record(game, each.deal, moves, ()))

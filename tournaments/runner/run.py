@@ -65,7 +65,8 @@ def run(
     """
     recounted = partial(stored_tally, store, tournament, options.adjusts_luck)
     tally = recounted()
-    left, is_fresh = game_count(tournament) - tally.games, tally.games == 0
+    left = game_count(tournament) - tally.games
+    is_fresh = tally.games == 0
     try:
         on_batch(tally)
         if left > 0 and not is_decided(tournament, tally) and not stop.is_set():

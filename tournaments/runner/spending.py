@@ -174,7 +174,9 @@ class Allowances:
     """So many replies for each entry. A server's trouble uses up none of them."""
 
     def __init__(self, each: int | None, used: Mapping[str, int], refusal: type[Paused]) -> None:
-        self._each, self._used, self._refusal = each, Counter(used), refusal
+        self._each = each
+        self._used = Counter(used)
+        self._refusal = refusal
         self._lock = threading.Lock()
 
     def is_spent(self, name: str) -> bool:
@@ -269,7 +271,9 @@ def check_servers(bots: Iterable[Blueprint], limits: SpendingLimits) -> None:
 
 def estimate(tournament: Tournament, games_left: int) -> str:
     """Say how many calls to expect, judging by a few games between built-in bots."""
-    game, sizes, routine = build_game(tournament.terms.setup), [], 0
+    game = build_game(tournament.terms.setup)
+    sizes = []
+    routine = 0
     stand_in = Loader().resolve(default_line_up(game)[:2][-1])
     for seed in range(3):
         steps = Referee(game, [stand_in] * game.players, seed).run().steps()

@@ -26,7 +26,8 @@ class TokenWatch:
     def check(self) -> None:
         """Raise if a bot has lost half its games in this run that way."""
         for number, forfeits in self._forfeits.items():
-            bot, games = self._tournament.bot(number), self._games[number]
+            bot = self._tournament.bot(number)
+            games = self._games[number]
             is_passed_over = bot.entry or "on_failure" in dict(bot.options)
             if forfeits >= max(FEWEST_FORFEITS, games / 2) and not is_passed_over:
                 raise Paused(

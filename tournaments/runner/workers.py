@@ -91,7 +91,8 @@ class Worker:
         )
         assert self._process.stdin is not None
         assert self._process.stdout is not None
-        self._jobs, self._results = self._process.stdin, self._process.stdout
+        self._jobs = self._process.stdin
+        self._results = self._process.stdout
         self._kept: set[int] = set()
         if core is not None and sys.platform == "linux":
             with suppress(OSError):
@@ -212,7 +213,8 @@ def main() -> NoReturn:
     """Run in a worker: do each job that arrives, until the owner's pipe closes."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     # The pipes move aside, so that a bot can read and print without disturbing them.
-    incoming, results = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    incoming = os.fdopen(os.dup(0), "rb")
+    results = os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     sys.stdout = sys.stderr

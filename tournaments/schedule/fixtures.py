@@ -3,13 +3,8 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from tournaments.schedule.formats import (
-    STAGED,
-    Pair,
-    Stage,
-    draw,
-)
-from tournaments.schedule.seating import Fixture as Fixture
+from tournaments.schedule.formats import STAGED, Pair, Stage, draw
+from tournaments.schedule.seating import Fixture
 from tournaments.schedule.tournament import Tournament
 
 

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 from engine.errors import UsageError, quote
 
-CLASS, BLANK = "class", "blank"
+CLASS = "class"
+BLANK = "blank"
 # About a bot, and about the class. Co-operative ratings lie closer together.
 DUEL_BANDS = "50=100,-50=90,-150=80,-300=70,-500=60,50", "200=100,75=90,-75=80,-200=70,-400=60,50"
 GROUP_BANDS = "15=100,-15=90,-45=80,-90=70,-180=60,50", "60=100,20=90,-20=80,-60=70,-120=60,50"

@@ -16,7 +16,9 @@ from tournaments.store.interrupts import uninterrupted
 from tournaments.store.schema import AccountRow, ContestantRow, CredentialRow
 from tournaments.store.uploads import reject_waiting
 
-LINK, SESSION, TOKEN = "link", "session", "token"
+LINK = "link"
+SESSION = "session"
+TOKEN = "token"
 LIFETIMES = {LINK: timedelta(days=30), SESSION: SESSION_LIFETIME}
 MOST_ACCOUNTS = 5000
 

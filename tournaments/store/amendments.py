@@ -16,7 +16,9 @@ from tournaments.store.interrupts import uninterrupted
 from tournaments.store.rows import add_tournament, entrants_of, game_fields, row_of
 from tournaments.store.schema import SET_ASIDE, AmendmentRow, GameRow
 
-REPLAYED, EXCLUDED, REINSTATED = "replayed", "excluded", "reinstated"
+REPLAYED = "replayed"
+EXCLUDED = "excluded"
+REINSTATED = "reinstated"
 
 
 @dataclass(frozen=True)
@@ -69,7 +71,9 @@ class Amendments:
             owner = row_of(session, tournament)
             assert owner.id is not None
             holder = add_tournament(session, replace(tournament, name=secrets.token_hex(16)))
-            holder.kind, holder.is_closed, pairs = SET_ASIDE, owner.is_closed, []
+            holder.kind = SET_ASIDE
+            holder.is_closed = owner.is_closed
+            pairs = []
             for old, game in games.items():
                 session.get_one(GameRow, old).sqlmodel_update({"tournament": holder.id})
                 session.flush()

@@ -79,7 +79,9 @@ def contest_row(session: Session) -> ContestRow:
 
 
 def add_ladder(session: Session, conditions: Conditions) -> int:
-    name, terms, bots = secrets.token_hex(16), conditions.terms, conditions.house_bots
+    name = secrets.token_hex(16)
+    terms = conditions.terms
+    bots = conditions.house_bots
     ladder = Tournament(name, terms, bots, secret_seed(), 1, conditions.sandbox)
     row = add_tournament(session, ladder)
     row.kind = LADDER

@@ -240,7 +240,8 @@ def add_single(
 ) -> GameRow:
     holder = Tournament(secrets.token_hex(16), terms, tuple(bots), "", 1, sandbox)
     row = add_tournament(session, holder)
-    row.kind, row.is_closed = RATED if is_rated else UNRATED, bool(record.scores)
+    row.kind = RATED if is_rated else UNRATED
+    row.is_closed = bool(record.scores)
     assert row.id is not None
     game = GameRow(tournament=row.id, **game_fields(pack_single(record)))
     with keeping_sums(session, row, {game.deal} if row.is_closed else set()):
@@ -281,7 +282,8 @@ def pack_single(record: Record) -> PackedGame:
 def stored(session: Session, game: GameRow) -> StoredGame:
     assert game.id is not None
     row = session.get_one(TournamentRow, game.tournament)
-    holder, notation = tournament_of(session, row), session.get_one(PoolRow, row.pool).notation
+    holder = tournament_of(session, row)
+    notation = session.get_one(PoolRow, row.pool).notation
     rules = build_game(holder.terms.setup)
     record = Record(
         game=rules,

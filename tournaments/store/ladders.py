@@ -99,7 +99,8 @@ class Ladders:
     @uninterrupted
     def enter(self, number: int, place: int, bot: Blueprint, code_key: str) -> None:
         row = EntrantRow(tournament=number, place=place, bot=bot.identity, label=bot.label)
-        row.entry, row.code_key = bot.entry, code_key
+        row.entry = bot.entry
+        row.code_key = code_key
         with self.database.writing() as session:
             session.add(row)
 

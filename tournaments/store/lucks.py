@@ -35,7 +35,8 @@ class Lucks:
     def missing(self, terms: Terms, tournament: Tournament | None) -> Iterator[BareGame]:
         """Yield those that lack their luck. No transaction stays open meanwhile."""
         query = sqlalchemy.select(*GAMES.c[BareGame._fields]).where(*missing(terms, tournament))
-        query, last = query.order_by(GAMES.c.id).limit(GAMES_A_LOOKUP), 0
+        query = query.order_by(GAMES.c.id).limit(GAMES_A_LOOKUP)
+        last = 0
         while True:
             with self.database.reading() as session:
                 rows = session.connection().execute(query.where(GAMES.c.id > last)).all()

@@ -85,9 +85,11 @@ class SumsKeeper:
             query = query.where(is_anothers | GAMES.c.slot.in_(only.slots))
         rows = stream(self.session, query.order_by(GAMES.c.deal, GAMES.c.id))
         for _, same in groupby(rows, lambda row: row[3]):
-            games, seen = [], set()
+            games = []
+            seen = set()
             for number, tournament, moves, *fields in same:
-                summary, entrants = GameSummary(*fields), self._entrants_of(tournament)
+                summary = GameSummary(*fields)
+                entrants = self._entrants_of(tournament)
                 bots = tuple(map(entrants.identities.get, summary.seats))
                 partners = tuple([min(place, 0) for place in summary.seats])
                 is_repeat = (bots, partners, moves) in seen
@@ -122,7 +124,8 @@ class SumsKeeper:
 
     def take_away(self, deals: Iterable[list[RatedGame]]) -> set[int]:
         """Take deals out, to be added again as they will be. Return their games' ids."""
-        known, seating = set(), self.sums.seating
+        known = set()
+        seating = self.sums.seating
         for games in deals:
             known |= {game.id for game in games}
             self.row.measured -= sum(game.summary.luck is not None for game in games)
@@ -154,7 +157,8 @@ class SumsKeeper:
         self.row.counted = self.sums.games
         self.row.totals = {bot: vars(totals) for bot, totals in self.sums.totals.items()}
         self.session.add(self.row)
-        changed, connection = list(self.sums.deals.line_ups), self.session.connection()
+        changed = list(self.sums.deals.line_ups)
+        connection = self.session.connection()
         for start in range(0, len(changed), KEYS_A_QUERY):
             keys = {key_of(line_up): line_up for line_up in changed[start : start + KEYS_A_QUERY]}
             these = (DEAL_SUMS.c.pool == self.pool) & DEAL_SUMS.c.key.in_(keys)

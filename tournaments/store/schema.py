@@ -17,7 +17,10 @@ NAMING = {
 
 
 # The kinds of tournament. The last two hold a single game each: see games.py.
-TOURNAMENT, LADDER, RATED, UNRATED = "tournament", "ladder", "rated game", "unrated game"
+TOURNAMENT = "tournament"
+LADDER = "ladder"
+RATED = "rated game"
+UNRATED = "unrated game"
 SET_ASIDE = "set aside"  # holds games that were played again: see amendments.py
 
 
@@ -137,7 +140,7 @@ class GameRow(Row, table=True):
 
 
 class PoolSumRow(Row, table=True):
-    """A pool's rated games, added up. This and the next can always be counted again."""
+    """A pool's rated games, added up. They can always be counted again."""
 
     __tablename__ = "pool_sum"
 
@@ -152,7 +155,7 @@ class PoolSumRow(Row, table=True):
 
 
 class DealSumRow(Row, table=True):
-    """A pool's deals that had one line-up, added up."""
+    """A pool's deals that had one line-up, added up. They can always be counted again."""
 
     __tablename__ = "deal_sum"
 

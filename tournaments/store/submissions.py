@@ -112,7 +112,8 @@ class Submissions:
         with self.database.writing() as session:
             own = session.get_one(SubmissionRow, arrival.id)
             if origin and origin.files:
-                own.files, own.is_late = list(map(printable, origin.files)), origin.is_late
+                own.files = list(map(printable, origin.files))
+                own.is_late = origin.is_late
                 own.is_from_download = origin.is_from_download
             return self._settle(session, own, finding, arrival.was_retired)
 
@@ -157,11 +158,14 @@ class Submissions:
         version: int | None = highest + 1
         is_new = True
         if previous and previous.bot == bot.identity:
-            version, is_new = previous.version, False
+            version = previous.version
+            is_new = False
         if is_new or is_in_trouble or own.is_from_download or own.is_late is not None:
             add_bots(session, [bot])
-            own.version, own.bot = version, bot.identity
-            own.games, own.seconds_a_game = finding.games, finding.seconds_a_game
+            own.version = version
+            own.bot = bot.identity
+            own.games = finding.games
+            own.seconds_a_game = finding.seconds_a_game
         if is_new and brings_back:
             session.get_one(ContestantRow, own.contestant).is_retired = False
         return version, is_new

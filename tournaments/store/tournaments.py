@@ -146,7 +146,8 @@ class Tournaments:
         with self.database.writing() as session:
             row = row_of(session, larger)
             check_open(tournament_of(session, row))  # closing needs no claim
-            row.deals, first = larger.deals, len(entrants_of(session, row))
+            row.deals = larger.deals
+            first = len(entrants_of(session, row))
             assert row.id is not None
             add_entrants(session, row.id, larger.entrants[first:], first)
 
@@ -160,7 +161,8 @@ class Tournaments:
         with self.database.writing() as session:
             row = row_of(session, tournament)
             if not row.is_closed:
-                row.is_closed, row.closed = True, datetime.now(UTC)
+                row.is_closed = True
+                row.closed = datetime.now(UTC)
         return replace(tournament, is_closed=True)
 
     @uninterrupted
@@ -169,7 +171,8 @@ class Tournaments:
         from tournaments.store.pool_sums import recount  # which brings NumPy
 
         with self.claim(tournament), self.database.writing() as session:
-            row, sql = row_of(session, tournament), session.connection()
+            row = row_of(session, tournament)
+            sql = session.connection()
             is_own = col(AmendmentRow.tournament) == row.id
             holders = session.exec(select(AmendmentRow.set_aside).where(is_own)).all()
             ids = [row.id, *filter(None, holders)]

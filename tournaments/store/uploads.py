@@ -12,7 +12,9 @@ from tournaments.store.database import Database
 from tournaments.store.interrupts import uninterrupted
 from tournaments.store.schema import Row
 
-CHECKING, ACCEPTED, REJECTED = "checking", "accepted", "rejected"
+CHECKING = "checking"
+ACCEPTED = "accepted"
+REJECTED = "rejected"
 A_DAY = timedelta(days=1)
 UPLOADS, FILES, ACCOUNTS = (Row.metadata.tables[n] for n in ("upload", "upload_file", "account"))
 COLUMNS = UPLOADS.c["id", "file", "created", "status", "version", "reason"]

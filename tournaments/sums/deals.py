@@ -100,7 +100,8 @@ class DealSums:
     def _multiply_out(self) -> None:
         if not self._waiting:
             return
-        rows, times = np.array(list(self._waiting)), list(self._waiting.values())
+        rows = np.array(list(self._waiting))
+        times = list(self._waiting.values())
         self._waiting.clear()
         self._products += (rows.T * times) @ rows
         if self.keeps_margins:

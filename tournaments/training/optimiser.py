@@ -93,7 +93,8 @@ def top_of_curve(history: Sequence[Generation]) -> tuple[Place, list[float]]:
 
     # A row ends with the number of its generation, since some have kinder deals.
     rows = np.array([[*place, n] for n, each in enumerate(history) for place in each.places])
-    size, heights = rows.shape[1] - 1, (1e-4, 100)
+    size = rows.shape[1] - 1
+    heights = (1e-4, 100)
     of_options = RBF([*[0.5] * size, ENDLESS], [*[(0.1, 20)] * size, (ENDLESS, 2 * ENDLESS)])
     of_deals = RBF([*[ENDLESS] * size, 0.01], "fixed")
     kernel = ConstantKernel(1, heights) * of_options + ConstantKernel(0.1, heights) * of_deals
@@ -101,10 +102,12 @@ def top_of_curve(history: Sequence[Generation]) -> tuple[Place, list[float]]:
     with warnings.catch_warnings(action="ignore"):  # that an idle option's scale is at its bound
         process.fit(rows, [score for generation in history for score in generation.scores])
     rows[:, -1] = -1  # deals that none of them met
-    top, spans = rows[np.argmax(process.predict(rows))], [0.0] * size
+    top = rows[np.argmax(process.predict(rows))]
+    spans = [0.0] * size
     for option in [*range(size)] * 2:
         line = np.tile(top, (STEPS, 1))
         line[:, option] = np.linspace(0, 1, STEPS)
         scores = process.predict(line)
-        top, spans[option] = line[np.argmax(scores)], float(np.ptp(scores))
+        top = line[np.argmax(scores)]
+        spans[option] = float(np.ptp(scores))
     return top[:-1].tolist(), spans

@@ -27,7 +27,8 @@ def practise(
     That is the best value at the seat's next decision, plus most of the surprise that came after.
     A move made on a whim therefore spoils no earlier move's target.
     """
-    batch, steps = new_batch(game, seed, games), []
+    batch = new_batch(game, seed, games)
+    steps = []
     batch.explore(whims, seed)
     with ONE_THREAD:
         while batch.ask():
@@ -37,7 +38,9 @@ def practise(
             taken = np.array(batch.taken.cards)
             deciders = np.array(batch.games.cards), np.array(batch.seats.cards)
             steps.append((deciders, rows[taken], values[taken], np.array(batch.bests)))
-    seats, all_rows, all_targets = range(game.players), [], []
+    seats = range(game.players)
+    all_rows = []
+    all_targets = []
     ahead = np.array([[batch.features.worth(end, seat) for seat in seats] for end in batch.states])
     for deciders, rows, values, bests in reversed(steps):
         all_rows.append(rows)
@@ -48,7 +51,8 @@ def practise(
 
 def calibrated(game: Game, network: Network, seed: int, deals: int) -> Network:
     """Return the network with a table that turns its values into chances of winning."""
-    batch, values = new_batch(game, seed, deals), []
+    batch = new_batch(game, seed, deals)
+    values = []
     deciders: list[tuple[int, int]] = []
     with ONE_THREAD:
         while batch.ask():
@@ -76,7 +80,8 @@ def against(game: Game, new: Network, old: Network, seed: int, deals: int) -> fl
                 counts = np.diff(np.array(batch.ends.cards), prepend=0)
                 is_new = np.repeat(np.array(batch.seats.cards) == seat, counts)
                 values = np.empty(len(rows))
-                values[is_new], values[~is_new] = new(rows[is_new]), old(rows[~is_new])
+                values[is_new] = new(rows[is_new])
+                values[~is_new] = old(rows[~is_new])
                 batch.answer(values.tolist())
         scores += [end.score(seat) for end in batch.states]
     return fmean(scores) - (1 - fmean(scores)) / (game.players - 1)

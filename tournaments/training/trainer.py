@@ -72,7 +72,8 @@ class Training:
         if path.exists():
             model = read_model(Attachment.read(str(path)))
             check_fits(model, game, path.name)
-            self.kept, self.commands = model.network, [*model.about.get("commands", []), command]
+            self.kept = model.network
+            self.commands = [*model.about.get("commands", []), command]
             with suppress(TypeError):  # its history is only for show
                 self.rounds = [Round(**each) for each in model.about.get("rounds", [])]
         start = self.kept
@@ -87,7 +88,8 @@ class Training:
         self, minutes: float | None, games: int | None, workers: int, stop: Event
     ) -> Generator[None, None, None]:
         """Train for so many minutes or further games, yielding after each batch."""
-        began, first = monotonic(), self.games
+        began = monotonic()
+        first = self.games
         with WorkerPool(workers) as pool, ONE_THREAD:
             coming = self._practise(pool, workers, self.games)
             while self.share_done < 1 and not stop.is_set():
@@ -112,7 +114,8 @@ class Training:
         return [pool.submit(practise, self.game, network, seed, GAMES_A_BATCH) for seed in seeds]
 
     def _hold_trial(self, pool: Executor) -> None:
-        game, new = self.game, self.learner.mean
+        game = self.game
+        new = self.learner.mean
         deals = derive(self.seed, "trial", self.games), min(TRIAL_DEALS, self.games // 10)
         score = pool.submit(against_yardstick, game, new, *deals)
         lead = None

@@ -12,12 +12,13 @@ from bots.loading.blueprint import Blueprint
 from engine.errors import UsageError
 from tournaments.ratings.means import Mean
 from tournaments.runner.executors import Executors
-from tournaments.schedule.fixtures import Fixture
+from tournaments.schedule.seating import Fixture
 from tournaments.schedule.seeds import derive
 from tournaments.schedule.tournament import Tournament
 from tournaments.training.optimiser import TRIALS, Generation, Optimiser, Optimum, Point
 
-FEWEST_GENERATIONS, MOST_GENERATIONS = 2, 40
+FEWEST_GENERATIONS = 2
+MOST_GENERATIONS = 40
 TEST_SHARE = 1 / 4  # of the games
 TEST_PARTS = 4  # so that Ctrl-C loses little of it
 
@@ -78,7 +79,9 @@ class Tuning:
 
     def tested(self) -> tuple[Mean, Mean, Mean]:
         """Return the test's scores: of the best options, of the bot as given, and the gain."""
-        new, old, gain = Mean(), Mean(), Mean()
+        new = Mean()
+        old = Mean()
+        gain = Mean()
         for stage in self.stages[self._generations :]:
             for tuned, given in zip(*stage["scores"], strict=True):
                 new.add(tuned)
@@ -88,18 +91,22 @@ class Tuning:
 
     def play_stage(self, executors: Executors, stop: Event) -> Iterator[int]:
         """Play the next stage, yielding its count of games. It is kept only if it is finished."""
-        number, seed = len(self.stages), self.tournament.seed
+        number = len(self.stages)
+        seed = self.tournament.seed
         stage: dict[str, Any] = {"forfeits": 0}
         if number < self._generations:
             stage["places"] = self.optimiser.propose(self.history(), derive(seed, "places", number))
-            points, deals = list(map(self.optimiser.point, stage["places"])), self._deals
+            points = list(map(self.optimiser.point, stage["places"]))
+            deals = self._deals
         else:
             stage["fit"] = self.found()
-            points, deals = [stage["fit"].best, {}], self._test_deals
+            points = [stage["fit"].best, {}]
+            deals = self._test_deals
         bot, *others = self.tournament.entrants
         entrants = *(with_options(bot, point) for point in points), *others
         executors = replace(executors, tournament=replace(self.tournament, entrants=entrants))
-        scores, played = [[0.0] * deals for _ in points], 0
+        scores = [[0.0] * deals for _ in points]
+        played = 0
         total = len(points) * deals * self._a_deal
         seating = self.tournament.terms.seating
         for batch in executors.play(self._fixtures(len(points), deals), total, stop):

@@ -24,7 +24,8 @@ def write_similar(workspace: Workspace, request: SimilarRequest) -> SimilarDocum
 
 
 def page(similar: Similar) -> str:
-    sections, room = [], MOST_PAIRS
+    sections = []
+    room = MOST_PAIRS
     for likeness, found in zip(similar.likenesses, similar.document.found, strict=True):
         names = list(map(with_author, found.entries, found.authors))
         first, *others = likeness.works
@@ -51,8 +52,11 @@ def page(similar: Similar) -> str:
 
 def listing_of(similar: Similar, work: Work, other: Work) -> Iterator[tuple[str, str, str]]:
     """Yield each line's kind, number and text. The starter's lines are counted, and not shown."""
-    kinds, lines = similar.comparer.lines_by_kind(work.source, other.source), work.source.lines
-    kind, marked, with_code = "own", [], {token.line for token in work.source.tokens}
+    kinds = similar.comparer.lines_by_kind(work.source, other.source)
+    lines = work.source.lines
+    kind = "own"
+    marked = []
+    with_code = {token.line for token in work.source.tokens}
     for place, line in reversed(list(enumerate(lines[:MOST_LINES]))):
         if place in with_code:
             kind = kinds.get(place, "own")

@@ -9,7 +9,8 @@ from engine.errors import UsageError
 if TYPE_CHECKING:
     from argon2 import PasswordHasher
 
-SHORTEST_PASSWORD, LONGEST_PASSWORD = 8, 200
+SHORTEST_PASSWORD = 8
+LONGEST_PASSWORD = 200
 SHORTEST_CODE = 6
 
 

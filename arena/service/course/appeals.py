@@ -19,8 +19,9 @@ from tournaments.record import PackedGame
 from tournaments.runner.executors import start_executors
 from tournaments.runner.spending import SpendingLedger
 from tournaments.runner.workers import core_count
-from tournaments.schedule.fixtures import Fixture, fixture_again
+from tournaments.schedule.fixtures import fixture_again
 from tournaments.schedule.formats import KNOCKOUT
+from tournaments.schedule.seating import Fixture
 from tournaments.schedule.tournament import Tournament
 from tournaments.store.amendments import EXCLUDED, REINSTATED, REPLAYED
 

@@ -70,7 +70,8 @@ def gather_report(
         chapters = list(build_game(tournament.terms.setup).rulebook())
         games = {each: public_game(workspace, each, labels, request.real_names) for each in sample}
     except ArenaError:  # results outlive the rules that they were played by
-        chapters, games = [], {}
+        chapters = []
+        games = {}
     held = (labels[anchor[0]], anchor[1]) if anchor else None
     results = load_results(workspace, public, tally, held, Viewer.SPECTATOR)
     if tournament.is_contest and not request.real_names:

@@ -92,7 +92,8 @@ def swept_games(request: BalanceRequest, sweep: str, game: Game) -> tuple[str, l
     words = listed.replace(",", " ").replace(";", " ").split()
     if not words:
         raise UsageError(f"Write `sweep` as KEY=A,B,..., with no spaces, not {quote(sweep)}.")
-    option, settings = find_option(game.known_options, name), request.settings()
+    option = find_option(game.known_options, name)
+    settings = request.settings()
     values = dict.fromkeys(map(option.read, words))
     if not 2 <= len(values) <= MOST_VALUES:
         raise UsageError(f"`sweep` takes 2 to {MOST_VALUES} different values, not {len(values)}.")

@@ -53,7 +53,8 @@ def check_bot(workspace: Workspace, request: CheckRequest) -> CheckDocument:
 
 def under_usual_terms(workspace: Workspace, request: CheckRequest) -> CheckRequest:
     """The contest in a database that was named comes first, then a kit beside the bot."""
-    kit, contest = kit_beside(request.bot), None
+    kit = kit_beside(request.bot)
+    contest = None
     if workspace.db or not kit:
         try:
             contest = workspace.store.terms.find()

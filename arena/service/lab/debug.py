@@ -34,12 +34,14 @@ class Decision:
 
 
 def find_decision(workspace: Workspace, request: DebugRequest) -> Decision:
-    bot, path = Loader(None, workspace).find(parse_spec(request.bot)), Path(request.case)
+    bot = Loader(None, workspace).find(parse_spec(request.bot))
+    path = Path(request.case)
     sandbox = None
     if request.case.isdecimal() or request.case == LAST:
         bot, case, sandbox = from_stored_game(workspace, bot, request)
     elif is_a_file_of_games(path):
-        case, sandbox = from_file(path, request), Sandbox()
+        case = from_file(path, request)
+        sandbox = Sandbox()
     elif request.within or request.move:
         raise UsageError("A case from a check is one decision. Leave the id and `move` out.")
     else:
@@ -67,7 +69,8 @@ def from_stored_game(
     if request.within:
         raise UsageError("A second id is for choosing among a file's games. Give one id.")
     game = stored_game(workspace, request.case)
-    record, seats = shown_to(Viewer.ORGANISER, game, workspace).record, range(len(game.bots))
+    record = shown_to(Viewer.ORGANISER, game, workspace).record
+    seats = range(len(game.bots))
     own = [seat for seat in seats if not bot.entry or game.bots[seat].owner == bot.owner]
     if not own:
         raise UsageError(f"{quote(bot.owner)} did not play in game {game.id}.")

@@ -36,7 +36,8 @@ CLASS = "class"  # the kind of a blueprint that stands for a class in this proce
 def evaluate_bot(workspace: Workspace, request: EvaluationRequest) -> EvaluationDocument:
     """Play the games that a tournament of the two would. In a group's game, one is the partner."""
     controls = Controls.of(request)
-    game, sandbox = request.rated_rules(), request.sandbox()
+    game = request.rated_rules()
+    sandbox = request.sandbox()
     check_deals(request.deals)
     given = [request.bot, request.against or plain_player(game)]
     with Hosts(sandbox) as hosts:
@@ -44,9 +45,13 @@ def evaluate_bot(workspace: Workspace, request: EvaluationRequest) -> Evaluation
         labels = distinct_names([bot.label for bot in bots])
         bots = [replace(bot, label=label) for bot, label in zip(bots, labels, strict=True)]
         if game.is_cooperative and game.players > 1:
-            entrants, partners, numbers = bots[:1], bots[1:], (0, -1)
+            entrants = bots[:1]
+            partners = bots[1:]
+            numbers = (0, -1)
         else:
-            entrants, partners, numbers = bots, [], (0, 1)
+            entrants = bots
+            partners = []
+            numbers = (0, 1)
         terms = terms_for(game, request.move_time, None, partners)
         seed = shown_seed(request.seed)
         tournament = Tournament("", terms, tuple(entrants), seed, request.deals, sandbox)
@@ -94,7 +99,8 @@ def play_games(
     tournament: Tournament, classes: dict[int, type[Bot]], options: RunOptions, stop: Event
 ) -> Generator[list[PackedGame], None, None]:
     games = chain.from_iterable(fixtures(tournament, n) for n in range(tournament.deals))
-    ledger, total = SpendingLedger(None, limits=options.limits()), game_count(tournament)
+    ledger = SpendingLedger(None, limits=options.limits())
+    total = game_count(tournament)
     measures_luck = bool(options.adjust_luck)
     if classes:
         yield from play_here(tournament, classes, games, ledger, measures_luck, stop)

@@ -135,7 +135,9 @@ def rules_to_make(workspace: Workspace, request: ExamRequest) -> Game:
 def make_exam(game: Game, request: ExamRequest, controls: Controls[Progress]) -> Exam:
     """Write fresh positions. If it is stopped, the file has those that were found."""
     assert request.make is not None
-    seed, size, positions = request.seed or secret_seed(), request.size or USUAL_SIZE, []
+    seed = request.seed or secret_seed()
+    size = request.size or USUAL_SIZE
+    positions = []
     with closing(positions_for(game, seed, request.workers or core_count())) as found:
         for position in islice(found, size):
             positions.append(position)
@@ -176,7 +178,8 @@ def collect_answers(
 ) -> tuple[list[list[Answer]], str | None]:
     """Return each bot's answers, and why they stop short, if a limit was reached."""
     answers: list[list[Answer]] = [[] for _ in bots]
-    total, models = len(exam.positions), sum(bool(bot.model) for bot in bots)
+    total = len(exam.positions)
+    models = sum(bool(bot.model) for bot in bots)
     if models:
         controls.on_notice(f"Expect about {count(total * models, 'call')} to language models.")
     if calls and (stored := sum(calls.replies_by_bot().values())):

@@ -34,15 +34,18 @@ LARGEST = 1e12  # of a range's ends
 def tune_bot(workspace: Workspace, request: TuningRequest) -> TuningDocument:
     """Tune a bot, going on from where the same request was stopped, if it was."""
     controls = Controls.of(request)
-    game, store = request.rated_rules(), workspace.store.tunings
+    game = request.rated_rules()
+    store = workspace.store.tunings
     tuning = checked_tuning(workspace, request, game)
     tournament = tuning.tournament
     essence = tournament.terms.key, [bot.identity for bot in tournament.entrants], tuning.optimiser
     key = hashlib.sha256(repr((*essence, request.games, request.seed)).encode()).hexdigest()
     if stored := store.find(key):
-        tuning.tournament, tuning.stages = replace(tournament, seed=stored[0]), stored[1]
+        tuning.tournament = replace(tournament, seed=stored[0])
+        tuning.stages = stored[1]
         controls.on_notice(f"Going on from {tuning.games_played:,} games.")
-    workers, ledger = request.workers or core_count(), SpendingLedger(None)
+    workers = request.workers or core_count()
+    ledger = SpendingLedger(None)
     with start_executors(
         tournament, workers, request.cluster, ledger, has_judge(game)
     ) as executors:
@@ -58,7 +61,8 @@ def tune_bot(workspace: Workspace, request: TuningRequest) -> TuningDocument:
 
 
 def checked_tuning(workspace: Workspace, request: TuningRequest, game: Game) -> Tuning:
-    ranges, sandbox = read_ranges(request.param), request.sandbox()
+    ranges = read_ranges(request.param)
+    sandbox = request.sandbox()
     with Hosts(sandbox) as hosts:
         loader = Loader(hosts, workspace)
         specs = request.bot, *(request.against or [plain_player(game)])

@@ -100,7 +100,8 @@ class SiteTable(TableSession):
             label = person(name.strip() or f"Player {number}").label
             if label.casefold() in taken:
                 raise Conflict(f"Someone here is called {quote(label)}. Choose another name.")
-            self.keys[seat], self.names[seat] = key, label
+            self.keys[seat] = key
+            self.names[seat] = label
             self.hand_back(seat)
             self.set_pace(seat, is_brisk=is_brisk)
             return seat

@@ -44,7 +44,8 @@ class FinishedGame:
         return seats[who.casefold()]
 
     def fields(self) -> dict[str, Any]:
-        record, setup = self.record, self.record.game.setup
+        record = self.record
+        setup = self.record.game.setup
         return {
             **setup_fields(setup),
             **outcome_fields(self.names, record.scores, record.forfeits),

@@ -28,7 +28,8 @@ def measure_luck(
 
     If it is stopped, the rest count as having had no luck either way.
     """
-    left, done = workspace.store.lucks.count_missing(terms, tournament), 0
+    left = workspace.store.lucks.count_missing(terms, tournament)
+    done = 0
     if not left:
         return
 

@@ -47,7 +47,8 @@ class TournamentProgress(Progress):
 
     @classmethod
     def of(cls, tournament: Tournament, tally: Tally, pool_title: str) -> TournamentProgress:
-        scheduled, labels = game_count(tournament), tournament.labels
+        scheduled = game_count(tournament)
+        labels = tournament.labels
         return cls(tally.games, scheduled, tournament.name, pool_title, labels, tournament, tally)
 
     def __str__(self) -> str:
@@ -94,10 +95,12 @@ def watch_tournament(workspace: Workspace, request: ShowRequest) -> TournamentDo
     from tournaments.ratings.tally import Tally
 
     controls = Controls.of(request)
-    store, tournament = workspace.store, find_tournament(workspace, request.name)
+    store = workspace.store
+    tournament = find_tournament(workspace, request.name)
     read_anchor(request.anchor, tournament.terms, tournament.counted)
     tally = Tally.of(tournament, adjusts_luck=tournament.rates_by_luck(request.adjust_luck))
-    last_id, pool_title = 0, str(tournament.terms)
+    last_id = 0
+    pool_title = str(tournament.terms)
     # It waits first, since a run that has only just begun may not hold the tournament yet.
     while not controls.stop.wait(WATCH_SECONDS) and store.tournaments.is_running(tournament):
         for game_id, game in store.games.summaries_since(tournament, last_id):

@@ -73,7 +73,9 @@ def run_tournament(workspace: Workspace, request: TournamentRequest) -> Tourname
     controls = Controls.of(request)
     contest = workspace.store.terms.find()
     request = under_contest(request, contest, controls.on_notice)
-    game, sandbox, submitted = request.rated_rules(), request.sandbox(), None
+    game = request.rated_rules()
+    sandbox = request.sandbox()
+    submitted = None
     if request.submitted:
         if sandbox is None:
             raise UsageError("Submitted bots always run isolated. Leave `isolation` out.")
@@ -106,7 +108,8 @@ def run_tournament(workspace: Workspace, request: TournamentRequest) -> Tourname
         anchor = read_anchor(request.anchor, terms, tournament.labels)
         if submitted:
             seconds = field.estimate(tournament, submitted, request.workers or core_count())
-            games, length = game_count(tournament), duration(max(1.0, seconds))
+            games = game_count(tournament)
+            length = duration(max(1.0, seconds))
             controls.on_notice(f"By the checks, the {games:,} games will take about {length}.")
         check_playable(request, tournament, hosts)
     return store_and_play(workspace, tournament, request, anchor, controls)
@@ -160,7 +163,8 @@ def continue_tournament(
         with Hosts(claimed.sandbox) as hosts:
             if specs:
                 check_takes_newcomers(claimed)
-                loader, game = Loader(hosts, workspace), build_game(claimed.terms.setup)
+                loader = Loader(hosts, workspace)
+                game = build_game(claimed.terms.setup)
                 larger = with_newcomers(claimed, [loader.resolve(spec, game) for spec in specs])
             anchor = read_anchor(request.anchor, larger.terms, larger.counted)
             request = allowed_by(request, contest, larger)
@@ -182,7 +186,9 @@ def play(
     controls: Controls[TournamentProgress],
 ) -> TournamentDocument:
     """Play a claimed tournament until it is finished, its budget is spent, or it is stopped."""
-    store, pool_title, stop_reason = workspace.store, str(tournament.terms), None
+    store = workspace.store
+    pool_title = str(tournament.terms)
+    stop_reason = None
     introduce(workspace, tournament, controls.on_notice)
     quiet = controls.without_progress()
     adjusts_luck = settle_luck(workspace, tournament, options.adjust_luck, quiet, options.workers)
@@ -196,7 +202,8 @@ def play(
     try:
         tally = runner.run(store, tournament, run_options, on_batch, controls.stop)
     except BudgetSpent as error:
-        tally, stop_reason = load_tally(workspace, tournament, adjusts_luck), str(error)
+        tally = load_tally(workspace, tournament, adjusts_luck)
+        stop_reason = str(error)
     tournament = store.tournaments.refreshed(tournament)  # a test's verdict shortens it
     if stop_reason is None and tally.games == game_count(tournament):
         return load_results(workspace, tournament, tally, anchor)

@@ -31,7 +31,8 @@ def run_sprt(workspace: Workspace, request: SprtRequest) -> SprtDocument:
             raise UsageError("`counts` have no games whose luck could be measured. Leave one out.")
         return SprtDocument(**sprt_fields(test, Pairs(read_counts(request.counts))))
 
-    game, sandbox = request.rated_rules(), request.sandbox()
+    game = request.rated_rules()
+    sandbox = request.sandbox()
     if game.is_cooperative:
         raise UsageError("This test is for duels. Compare the bots with: arena tournament run")
     if parse_spec(specs[0]).label == parse_spec(specs[1]).label:  # two files called bot.py

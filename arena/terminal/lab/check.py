@@ -60,7 +60,8 @@ def findings(report: Report) -> Iterator[tuple[str, bool | None, str]]:
         return
     yield "Legal moves", True, f"{count(report.moves, 'move')} in {count(report.games, 'game')}"
     if sandbox and report.slowest_move is not None and report.memory is not None:
-        slowest, memory = report.slowest_move, report.memory / 2**20
+        slowest = report.slowest_move
+        memory = report.memory / 2**20
         yield "Time", *against(slowest, report.move_time, f"{duration(slowest)} at the slowest")
         yield "Memory", *against(memory, sandbox.memory, f"{memory:.0f} MB at the most")
     if report.is_repeatable:

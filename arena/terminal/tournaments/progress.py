@@ -23,14 +23,16 @@ class TournamentMeter(Meter):
         self.dropped: set[str] = set()
 
     def follow(self, progress: TournamentProgress) -> None:
-        is_first, self.name = self.name is None, progress.name
+        is_first = self.name is None
+        self.name = progress.name
         for bot, reason in progress.dropped().items():
             if bot not in self.dropped:
                 self.dropped.add(bot)
                 self.console.print(text(f"{bot} {reason}.", "yellow"), soft_wrap=True)
         if not self.is_due(progress):
             return
-        began, words = monotonic(), text(self.words(progress))
+        began = monotonic()
+        words = text(self.words(progress))
         if test := progress.sprt():
             words = text(f"{gauge(test)}, {count(progress.games, 'game')}")
         bots = count(len(progress.entrants), "bot")

@@ -16,7 +16,9 @@ from engine.errors import Forbidden
 
 COOKIE = "arena_guest"
 SESSION_COOKIE = "arena_session"
-UPLOAD_SPACING, LONGEST_UPLOAD_WAIT = 0.08, 5.0  # seconds
+# seconds
+UPLOAD_SPACING = 0.08
+LONGEST_UPLOAD_WAIT = 5.0
 A_YEAR = 365 * 24 * 3600
 POLICY = "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
 HEADERS = [
@@ -54,7 +56,8 @@ class Guard:
             return
         if scope["path"] in UPLOAD_PATHS and scope.get("method") == "POST":
             scope["seconds held"] = await self._space_out_upload()
-        key, headers = connection.cookies.get(COOKIE), headers_for(connection)
+        key = connection.cookies.get(COOKIE)
+        headers = headers_for(connection)
         if not key:
             key = new_key()
             if not scope["path"].startswith(("/api/", "/static/")):

@@ -32,12 +32,14 @@ async def refuse(request: Request, error: Exception) -> Response:
             404: "There is nothing at this address.",
             413: f"That is larger than the limit of {size}.",
         }
-        status, headers = error.status_code, error.headers
+        status = error.status_code
+        headers = error.headers
         sentence = own.get(status, f"{error.detail.rstrip('.')}.")
     elif isinstance(error, RequestValidationError):
         fault = error.errors()[0]
         names = [part for part in fault["loc"] if isinstance(part, str)]
-        status, sentence = 422, f"`{names[-1][:50]}` is wrong. {fault['msg']}."
+        status = 422
+        sentence = f"`{names[-1][:50]}` is wrong. {fault['msg']}."
     else:
         status = next((code for kind, code in STATUSES.items() if isinstance(error, kind)), 503)
         sentence = str(error)

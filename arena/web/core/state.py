@@ -29,7 +29,9 @@ class Searches:
     """Hints or reviews, of which only so many may wait for their pool."""
 
     def __init__(self, what: str, pool: LazyWorkerPool, most: int) -> None:
-        self._what, self._pool, self._most = what, pool, most
+        self._what = what
+        self._pool = pool
+        self._most = most
         self._running: set[asyncio.Future[Any]] = set()
 
     def start(self, work: Callable[..., T], *arguments: object) -> asyncio.Future[T]:
@@ -61,7 +63,8 @@ class SiteState:
         self.secret_pages = SecretPages()
         self.tables: dict[str, LiveTable] = {}
         self.connections = 0
-        self._search_pool, self._review_pool = LazyWorkerPool(), LazyWorkerPool()
+        self._search_pool = LazyWorkerPool()
+        self._review_pool = LazyWorkerPool()
         self.hints = Searches("hints", self._search_pool, limits.searches)
         self.reviews = Searches("reviews", self._review_pool, limits.searches)
         self.recent_reviews: dict[Hashable, asyncio.Future[Any]] = {}

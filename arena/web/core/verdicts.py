@@ -28,7 +28,8 @@ class Verdicts:
     async def _watch(self) -> None:
         while self._awaited:
             await asyncio.sleep(LOOK_SECONDS)
-            asked, waiting = set(self._awaited), set()
+            asked = set(self._awaited)
+            waiting = set()
             with suppress(ArenaError):  # each request then meets it, and reports it
                 waiting = await asyncio.to_thread(waiting_ids, self._workspace)
             for upload in asked - waiting:

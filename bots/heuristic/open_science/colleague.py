@@ -58,7 +58,8 @@ class Colleague(Policy):
         assert isinstance(state, Study)
         outlook = Outlook(self.chains, state, state.group[state.to_move])
         choices = state.choices()
-        best, most = choices.ids[0], -math.inf
+        best = choices.ids[0]
+        most = -math.inf
         for place in range(choices.size):
             move = choices.ids[place]
             if state.step == ACTION:
@@ -66,7 +67,8 @@ class Colleague(Policy):
             else:
                 worth = self.answer_worth(outlook, state, move)
             if worth > most:
-                best, most = move, worth
+                best = move
+                most = worth
         return self.last_errand(state, best) if most == WIN else best
 
     def is_obvious(self, state: State) -> bool:
@@ -113,7 +115,8 @@ class Colleague(Policy):
         return worth / (0.75 + 0.25 * float(cost) if cost > 0 else 0.05)
 
     def cost(self, outlook: Outlook, move: i64) -> i64:
-        box, me = self.box, outlook.me
+        box = self.box
+        me = outlook.me
         if move < box.research:
             return me.traits.search if move == SEARCH else me.traits.arrange
         if move < box.publish:
@@ -127,7 +130,8 @@ class Colleague(Policy):
         return me.publish_cost((move - box.proxy) // box.players, OPEN, me.traits.proxy)
 
     def group_worth(self, outlook: Outlook, move: i64) -> float:
-        box, me = self.box, outlook.me
+        box = self.box
+        me = outlook.me
         if move == SEARCH and outlook.wanted & ~outlook.hand != 0:
             return SEARCHING / (1 + 0.7 * outlook.strain(me))
         if move == ARRANGE and me.sees < 2:
@@ -137,7 +141,8 @@ class Colleague(Policy):
         if move < box.publish:
             return self.research_worth(outlook, move - box.research)
         if move < box.learn:
-            idea, is_open = (move - box.publish) >> 1, (move - box.publish) & 1 == OPEN
+            idea = (move - box.publish) >> 1
+            is_open = (move - box.publish) & 1 == OPEN
             if is_open or not self.publishes_open or has(me.traits.no_open, idea):
                 return self.publish_worth(outlook, idea, is_open)
             return self.restricting_worth(outlook, idea)
@@ -148,7 +153,8 @@ class Colleague(Policy):
         return self.publish_worth(outlook, (move - box.proxy) // box.players, True)
 
     def research_worth(self, outlook: Outlook, idea: i64) -> float:
-        me, is_insight = outlook.me, has(self.box.insights, idea)
+        me = outlook.me
+        is_insight = has(self.box.insights, idea)
         if has(outlook.wanted, idea):
             return RESEARCH + URGENCY * outlook.urgency[idea] + (1.3 if is_insight else 0.0)
         if me.unpublished.holds(idea):
@@ -167,7 +173,8 @@ class Colleague(Policy):
     def restricting_worth(self, outlook: Outlook, idea: i64) -> float:
         """By choice. It takes a reason, and must not shut a partner out of what they need."""
         me = outlook.me
-        price, is_sought = me.publish_cost(idea, OPEN), seeks_restricted(me, idea)
+        price = me.publish_cost(idea, OPEN)
+        is_sought = seeks_restricted(me, idea)
         is_cheaper = me.publish_cost(idea, RESTRICTED) < price
         worth = self.publish_worth(outlook, idea, False)
         if is_cheaper and price > POINTS_A_TURN + me.traits.points:
@@ -194,7 +201,8 @@ class Colleague(Policy):
         return DECOY * outlook.decoy_worth(idea)
 
     def lesson_worth(self, outlook: Outlook, move: i64) -> float:
-        lesson, players = move - self.box.teach, self.box.players
+        lesson = move - self.box.teach
+        players = self.box.players
         return teach_worth(outlook, lesson // players, outlook.study.group[lesson % players])
 
     # Decisions that Events and Actions lead to

@@ -28,7 +28,8 @@ def seeks_restricted(player: Player, idea: i64) -> bool:
 
 
 def serves_objective(study: Position, move: i64) -> bool:
-    box, me = study.box, study.player
+    box = study.box
+    me = study.player
     objective = box.roles[me.role].objective
     if objective is None or move < box.research:
         return False
@@ -44,10 +45,13 @@ def serves_objective(study: Position, move: i64) -> bool:
         can_count = objective.of == OUTPUTS or not has(study.blocked(), idea)
         return wants_more and has(objective.ideas, idea) and can_count
     if move < box.learn:
-        idea, token = (move - box.publish) >> 1, (move - box.publish) & 1
+        idea = (move - box.publish) >> 1
+        token = (move - box.publish) & 1
     elif box.proxy <= move < box.forget and objective.goal == NONE_ANYWHERE:
-        idea, token = (move - box.proxy) // box.players, OPEN
+        idea = (move - box.proxy) // box.players
+        token = OPEN
     else:
         return False
-    before, after = is_counted(UNPUBLISHED, objective.of), is_counted(token, objective.of)
+    before = is_counted(UNPUBLISHED, objective.of)
+    after = is_counted(token, objective.of)
     return has(objective.ideas, idea) and before != after and (wants_more if after else wants_fewer)

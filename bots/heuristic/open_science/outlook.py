@@ -83,7 +83,8 @@ class Outlook:
         # A card that its holder can never afford is as good as lost.
         points = POINTS_A_TURN + me.traits.points
         self.hand: i64 = me.hand.kinds & study.box.researchable(me.traits.research_costs, points)
-        on_tables, everyone_has = self.published, self.published
+        on_tables = self.published
+        everyone_has = self.published
         for player in study.group:
             on_tables |= player.unpublished.kinds
             everyone_has &= study.access(player)
@@ -104,7 +105,8 @@ class Outlook:
 
     def weigh_insights(self) -> None:
         """The fewer cards an Insight still lacks, the more each card on the way to it matters."""
-        chains, study = self.chains, self.study
+        chains = self.chains
+        study = self.study
         done = self.on_tables
         if not study.box.needs_distinct_insights:
             done &= ~(self.hand & study.box.insights)

@@ -65,7 +65,8 @@ def least_tool(outlook: Outlook, player: Player) -> float:
 
 
 def learn_worth(outlook: Outlook, tool: i64) -> float:
-    me, hidden = outlook.me, outlook.study.tool_deck
+    me = outlook.me
+    hidden = outlook.study.tool_deck
     gain = traits_worth(outlook, me, me.box.tools[tool].traits) - least_tool(outlook, me)
     if hidden.size() == 0 or me.spare_tools.holds(tool):
         return gain
@@ -79,7 +80,8 @@ def learn_worth(outlook: Outlook, tool: i64) -> float:
 
 
 def teach_worth(outlook: Outlook, tool: i64, pupil: Player) -> float:
-    me, traits = outlook.me, pupil.box.tools[tool].traits
+    me = outlook.me
+    traits = pupil.box.tools[tool].traits
     gain = max(0.0, traits_worth(outlook, pupil, traits) - least_tool(outlook, pupil))
     if not me.spare_tools.holds(tool):
         gain -= traits_worth(outlook, me, traits)

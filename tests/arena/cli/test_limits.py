@@ -13,7 +13,7 @@ HEX = "0x" + "f" * 5000
         ("d.toml", f"format = {HEX}", "rules --deck d.toml", "thousands of digits"),
         ("c.toml", f"deals = {HEX}", "tournament run --config c.toml", "thousands of digits"),
         ("a/bot.toml", f"protocol = {HEX}", "match a/", "thousands of digits"),
-        ("c.toml", 'deck = "~nobody9/x"', "tournament run --config c.toml", "Cannot read the deck"),
+        ("c.toml", 'deck = "~nobody9/x"', "tournament run --config c.toml", "read '~nobody9/x'"),
         ("c.toml", "a." * 100_000 + "a = 1", "tournament run --config c.toml", "over 100 parts"),
         ("c.toml", "'.'." * 9999 + "a = 1", "tournament run --config c.toml", "over 100 parts"),
     ],
@@ -48,3 +48,11 @@ def test_a_deck_with_thousands_of_faults_gets_a_page_of_them(arena):
 def test_a_long_list_on_one_line_is_no_fault(arena):
     arena.write("c.toml", f"bots = {[f'entry{number}.py' for number in range(600)]}")
     assert "no file 'entry0.py'" in arena.refuses("tournament", "run", "--config", "c.toml")
+
+
+@pytest.mark.parametrize(
+    ("command", "status"), [("rate", 1), ("exam random --positions", 1), ("match", 2)]
+)
+def test_a_long_path_keeps_its_files_name_in_an_error(arena, command, status):
+    path = "folder/" * 20 + "missing.py"
+    assert "missing.py" in arena.refuses(*command.split(), path, status=status)

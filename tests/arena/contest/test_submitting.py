@@ -93,7 +93,8 @@ def test_a_class_hands_in_what_classes_do(arena):
     assert {(marks[name]["status"], marks[name]["forfeits"]) for name in accepted} == {
         ("played", "0")
     }
-    assert (marks["typo"]["status"], marks["typo"]["elo"]) == ("rejected", "")
+    assert marks["typo"]["status"] == "rejected"
+    assert marks["typo"]["elo"] == ""
 
 
 def link(name):
@@ -252,7 +253,8 @@ def test_versions(arena):
     assert "Version 3 plays" in done.stderr
     assert {row["version"] for row in sheet(arena, "t").values()} == {"2", "3"}
     shown = arena.json("bot", "show", "ADA")
-    assert (shown["author"], [each["version"] for each in shown["ratings"]]) == ("Ada", [3, 2])
+    assert shown["author"] == "Ada"
+    assert [each["version"] for each in shown["ratings"]] == [3, 2]
     assert "the latest is 3" in arena.refuses("match", "ada@4")
     assert "Did you mean 'ada'" in arena.refuses("match", "adda")
     assert "always run isolated" in arena.refuses("match", "ada", "--isolation", "none")
@@ -284,7 +286,8 @@ def test_a_contest_from_roster_to_marks(arena):
     assert [game for game in arena.export("t") if game in before] == before
     marks = sheet(arena, "t")
     assert [marks["al1"][key] for key in ("author", "version")] == ["Ada Lovelace", "2"]
-    assert (marks["al1"]["status"], marks["al1@1"]["status"]) == ("played", "replaced")
+    assert marks["al1"]["status"] == "played"
+    assert marks["al1@1"]["status"] == "replaced"
     assert arena.export("t", "--bot", "al1") == arena.export("t", "--bot", "al1@2")
     assert "'zz' did not play" in arena.refuses("export", "t", "--bot", "zz")
     assert [marks["zz"][key] for key in ("author", "status")] == ["'=Zoë", "missing"]

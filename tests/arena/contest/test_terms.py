@@ -52,10 +52,13 @@ def test_options_add_up_a_deck_stays_and_another_game_starts_from_its_own_defaul
     arena("contest", "init", "--deck", deck, "--set", "hand_limit=7", "--house-bot", "random")
     deck.unlink()
     terms = arena.json("contest", "set", "--set", "turn_cap=9")
-    assert (terms["options"]["hand_limit"], terms["options"]["turn_cap"]) == (7, 9)
-    assert (terms["deck"], terms["house_bots"]) == ("own.toml", ["heuristic", "random"])
+    assert terms["options"]["hand_limit"] == 7
+    assert terms["options"]["turn_cap"] == 9
+    assert terms["deck"] == "own.toml"
+    assert terms["house_bots"] == ["heuristic", "random"]
     terms = arena.json("contest", "set", "--game", "open-science", "--partner", "casual")
-    assert (terms["seating"], terms["partners"]) == ("partner", ["casual"])
+    assert terms["seating"] == "partner"
+    assert terms["partners"] == ["casual"]
     assert arena.json("contest", "set", "--move-time", 2)["partners"] == ["casual"]
 
 
@@ -106,15 +109,18 @@ def test_check_submit_and_run_use_the_terms_unless_told_otherwise(arena):
     said = arena("bot", "submit", "leaning.py", "fussy.py", status=1).stdout
     assert "bars the built-in bots" in said
     run = arena.run("--submitted", "random", "--deals", 1)
-    assert (run["move_time"], sum(row["forfeits"] for row in run["standings"])) == (0.4, 0)
+    assert run["move_time"] == 0.4
+    assert sum(row["forfeits"] for row in run["standings"]) == 0
     other = arena.run("random", "casual", "--deals", 1, "--game", "open-science")
-    assert (other["game"], other["seating"]) == ("open-science", "team")
+    assert other["game"] == "open-science"
+    assert other["seating"] == "team"
 
 
 def test_run_takes_a_cooperative_contests_game_and_partners(arena):
     arena("contest", "init", "--game", "open-science", "--partner", "casual")
     run = arena.run("random", "heuristic", "--deals", 1)
-    assert (run["game"], run["partners"]) == ("open-science", ["casual"])
+    assert run["game"] == "open-science"
+    assert run["partners"] == ["casual"]
 
 
 def test_the_kit_carries_the_terms_and_the_deck_home(arena, deck):

@@ -105,20 +105,20 @@ def test_forfeited_games_are_played_again_and_the_old_ones_are_kept(
     after = api.replay_forfeits("t", "ada", "The disk was full", by="Dr Quill", workers=1)
 
     (change,) = after.amendments
-    assert (change.kind, change.made_by, change.reason) == (
-        "replayed",
-        "Dr Quill",
-        "The disk was full",
-    )
+    assert change.kind == "replayed"
+    assert change.made_by == "Dr Quill"
+    assert change.reason == "The disk was full"
     assert change.standings_before == before.standings
     assert [pair[0] for pair in change.games] == [each["id"] for each in old if each["forfeit"]]
     assert api.replay(change.games[0][0]).forfeit is not None
-    assert (after.games, sum(row.forfeits for row in after.standings)) == (before.games, 0)
+    assert after.games == before.games
+    assert sum(row.forfeits for row in after.standings) == 0
     assert [(g["deal"], g["bots"]) for g in arena.export("t")] == [
         (g["deal"], g["bots"]) for g in old
     ]
     board = api.leaderboard()
-    assert (board.games, sum(row.forfeits for row in board.standings)) == (after.games, 0)
+    assert board.games == after.games
+    assert sum(row.forfeits for row in board.standings) == 0
     assert api.tournaments().tournaments[0].ratings == {row.bot: row.elo for row in after.standings}
     with pytest.raises(Conflict, match="forfeited no games"):
         api.replay_forfeits("t", "ada", "Again")
@@ -144,7 +144,8 @@ def test_the_others_are_rated_as_though_an_excluded_entrant_had_not_played(arena
     )
 
     after = api.resume("t")
-    assert (after.games, after.crosstable) == (before.games, without.crosstable)
+    assert after.games == before.games
+    assert after.crosstable == without.crosstable
     assert [row.elo for row in after.standings] == pytest.approx(
         [row.elo for row in without.standings]
     )
@@ -159,7 +160,8 @@ def test_the_others_are_rated_as_though_an_excluded_entrant_had_not_played(arena
     with pytest.raises(Conflict, match="excluded already"):
         api.exclude("t", "ada", "Twice")
     back = api.exclude("t", "ada", "It was theirs", undo=True)
-    assert (back.standings, len(back.amendments)) == (before.standings, 2)
+    assert back.standings == before.standings
+    assert len(back.amendments) == 2
 
 
 def test_an_amendment_needs_a_reason_and_a_tournament_that_can_take_it(api):

@@ -102,7 +102,8 @@ def test_loose_files_make_one_entry_under_their_own_names(submit, stored):
         "quillnora_4101_99006_report.pdf": "",
     }
     (found,) = submit(CANVAS, files).values()
-    assert (found.status, len(found.files)) == ("accepted", 6)
+    assert found.status == "accepted"
+    assert len(found.files) == 6
     assert stored("4101") == {
         "bot.py": bot,
         "helper.py": "X = 1",
@@ -140,7 +141,8 @@ def test_a_repository_goes_by_its_github_username(submit, repository):
     files = {repository.format(name): BOT for name in ("nquill", "ottov", "not-ottov")}
     found = submit(CLASSROOM, files, dry_run=True)
     matched = {name: each.author for name, each in found.items() if each.status == "matched"}
-    assert (matched, len(found)) == ({"nquill": "Nora Quill", "ottov": "s902"}, 3)
+    assert matched == {"nquill": "Nora Quill", "ottov": "s902"}
+    assert len(found) == 3
 
 
 @pytest.mark.parametrize(
@@ -294,7 +296,8 @@ def test_a_withdrawn_version_counts_for_nobody(either_database, arena, api):
     assert "ada@1 and ada@2" in arena.refuses("bot", "withdraw", "ada")
     assert "Their entry is version 1" in arena("bot", "withdraw", "ada@2").stdout
     statuses = {row.name: row.status for row in api.export("t", standings=True)}
-    assert (statuses["ada@2"], statuses["ada"]) == ("withdrawn", "not entered")
+    assert statuses["ada@2"] == "withdrawn"
+    assert statuses["ada"] == "not entered"
     assert [each.points for each in api.marks().marks if each.name == "ada"] == [None]
     with pytest.raises(NotFound, match="has been withdrawn"):
         api.match(["ada@2", "random"])
@@ -306,7 +309,8 @@ def test_a_withdrawn_version_counts_for_nobody(either_database, arena, api):
 def test_a_title_does_not_swallow_part_of_a_strangers_username(submit):
     roster = "Last Name,First Name,Username,Bots_1 [Total Pts: 9 Score] |1\nSmith,Sam,smith,\n"
     (found,) = submit(roster, {"Bots_1_j_smith_attempt_2025-10-01-10-00-00_bot.py": BOT}).values()
-    assert (found.name, found.status) == (None, "rejected")
+    assert found.name is None
+    assert found.status == "rejected"
     roster = "identifier,github_username\ns1,lee\ns2,zed\n"
     found = submit(roster, {"bots-ann-lee/bot.py": BOT, "bots-zed/bot.py": BOT}, dry_run=True)
     assert [name for name, each in found.items() if each.status == "matched"] == ["zed"]

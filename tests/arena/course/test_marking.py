@@ -170,7 +170,8 @@ def test_each_week_is_marked_on_its_own_download(either_database, arena, api):
     assert marks("one") == [100, 1, 5, 90]
     again = [good._replace(files={}), missing._replace(files=good.files, is_late=True)]
     week("two", [*again, broken._replace(files={}), late._replace(is_late=False)])
-    assert (marks("one"), marks("two")) == ([100, 1, 5, 90], [None, 90, 1, 100])
+    assert marks("one") == [100, 1, 5, 90]
+    assert marks("two") == [None, 90, 1, 100]
     assert marks("two", carried_over="missing", on_time="4101") == [1, 100, 1, 100]
     assert marks("two", carried_over="marked")[0] == 100
 

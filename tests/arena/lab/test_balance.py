@@ -59,7 +59,8 @@ def test_it_finds_the_weak_lab_explosion_and_accounts_for_every_game(arena):
     for parts in survey["breakdowns"].values():
         assert sum(each["share"]["value"] for each in parts) == pytest.approx(1, abs=1e-5)
     papers, *_ = survey["breakdowns"]["points"]
-    assert (papers["part"], round(papers["share"]["value"], 1)) == ("papers", 0.8)
+    assert papers["part"] == "papers"
+    assert round(papers["share"]["value"], 1) == 0.8
     assert all(each["played"]["value"] <= each["playable"]["value"] for each in survey["cards"])
     assert all(e["low"] <= e["value"] <= e["high"] != e["low"] for e in intervals(result))
 
@@ -74,11 +75,9 @@ def test_it_finds_the_idle_ideas_and_the_unequal_objectives(arena):
     assert len(result["versions"][0]["bots"][0]["roles"]) == 9
     event = cards(result)["E16 Retraction Notice"]
     # It is not played, and so few games are lost that nothing can be said about winning.
-    assert (event["played"], event["win_effect"], bool(event["margin_effect"])) == (
-        None,
-        None,
-        True,
-    )
+    assert event["played"] is None
+    assert event["win_effect"] is None
+    assert bool(event["margin_effect"]) is True
 
 
 @pytest.mark.slow
@@ -96,10 +95,8 @@ def test_an_effect_comes_from_drawing_a_card_and_not_from_who_can_play_it(arena)
     assert lap["margin_effect"]["high"] < 0
     assert dud["win_effect"]["low"] < lap["win_effect"]["value"] < dud["win_effect"]["high"]
     assert jackpot["win_effect"]["low"] > 0.1
-    assert (found(result)["best to draw"][0], found(result)["never playable"]) == (
-        "Jackpot",
-        ["Dud"],
-    )
+    assert found(result)["best to draw"][0] == "Jackpot"
+    assert found(result)["never playable"] == ["Dud"]
 
 
 @pytest.mark.parametrize("game", ["mmoist", "open-science"])
@@ -172,7 +169,8 @@ def test_findings_say_whose_they_are_and_a_few_deals_support_none(arena):
 
 def test_a_game_that_is_mostly_drawn_is_not_called_fair(arena):
     topics = found(arena.json("balance", "--set", "turn_cap=1", "--deals", 100))
-    assert ("often drawn" in topics, "fair start" in topics) == (True, False)
+    assert "often drawn" in topics
+    assert "fair start" not in topics
 
 
 def test_a_bot_of_ones_own_can_play_unless_it_forfeits(arena):
@@ -193,7 +191,8 @@ def test_ctrl_c_shows_what_was_played(arena):
         pass
     run.send_signal(signal.SIGINT)
     result = json.loads(run.communicate(timeout=60)[0])
-    assert (run.returncode, 2 <= result["deals"] < 200_000) == (130, True)
+    assert run.returncode == 130
+    assert 2 <= result["deals"] < 200_000
 
 
 @pytest.mark.parametrize(
@@ -226,7 +225,8 @@ def test_names_stay_text_and_the_page_never_replaces_the_deck(arena):
     )
     assert HOSTILE in done.stdout
     page = (arena.folder / "page.html").read_text("utf-8")
-    assert ("&lt;img src onerror&gt;[red]{{7*7}}" in page, "<img" in page) == (True, False)
+    assert "&lt;img src onerror&gt;[red]{{7*7}}" in page
+    assert "<img" not in page
 
 
 @pytest.mark.parametrize("words", [[], ["--preset", "desperate", "--against", "tight"]], ids=str)
@@ -272,11 +272,15 @@ def test_a_comparison_shows_the_cards_that_changed(arena):
     command = "balance", "--deck", deck, "--against", "standard", "--deals", 4, "--seed", 1
     changed = {each["card"]: each for each in arena.json(*command)["changed_cards"]}
     assert set(changed) == {"Coffee", "Fabricate results", "Science (journal)"}
-    assert (changed["Coffee"]["before"], changed["Coffee"]["after"]["copies"]) == (None, 6)
+    assert changed["Coffee"]["before"] is None
+    assert changed["Coffee"]["after"]["copies"] == 6
     shown = " ".join(arena(*command, "--out", "page.html").stdout.split())
-    assert ("Cards that changed" in shown, "loses 4 IF" in shown) == (True, True)
+    assert "Cards that changed" in shown
+    assert "loses 4 IF" in shown
     page = (arena.folder / "page.html").read_text("utf-8")
-    assert (page.count('<div class="card '), HOSTILE in page, "&lt;img" in page) == (3, False, True)
+    assert page.count('<div class="card ') == 3
+    assert HOSTILE not in page
+    assert "&lt;img" in page
 
 
 def test_an_example_deck_goes_by_its_name(arena):

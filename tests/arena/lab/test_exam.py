@@ -28,10 +28,12 @@ def test_the_shipped_positions_are_varied_choices_that_matter(game):
     assert len({each.deal for each in exam.positions}) == len(exam.positions) == 400
     assert shlex.split(exam.command)[:4] == ["arena", "exam", "--make", f"{game}.json"]
     kinds = Counter(each.kind for each in exam.positions[:100])
-    assert (len(kinds) > 4, max(kinds.values()) <= 36) == (True, True)
+    assert len(kinds) > 4
+    assert max(kinds.values()) <= 36
     for each in exam.positions:
         worse = [loss for loss in each.losses.values() if loss]
-        assert (min(worse) >= 0.02, 2 * len(worse) >= len(each.losses)) == (True, True)
+        assert min(worse) >= 0.02
+        assert 2 * len(worse) >= len(each.losses)
 
 
 def test_the_judge_agrees_with_itself_on_other_guesses():
@@ -40,7 +42,8 @@ def test_the_judge_agrees_with_itself_on_other_guesses():
         state = each.state(exam.game)
         if again := judged(state.view(state.to_move), 1):
             agreed.append(each.losses[next(iter(again[1]))] == 0)
-    assert (len(agreed) > 2, all(agreed)) == (True, True)
+    assert len(agreed) > 2
+    assert all(agreed) is True
 
 
 @pytest.mark.parametrize("game", GAMES)
@@ -61,7 +64,8 @@ def test_a_score_is_the_mean_loss_and_a_comparison_is_paired(api, game):
     assert found.comparison.lead == pytest.approx(second.loss - first.loss, abs=1e-6)
     assert found.comparison.margin == pytest.approx(1.984 * stdev(leads) / 10, rel=1e-3)
     beside = {each.bot: each for each in found.built_ins}
-    assert (beside["heuristic"], beside["random"]) == (first, second)
+    assert beside["heuristic"] == first
+    assert beside["random"] == second
     assert beside["ml"].loss < first.loss < beside["casual"].loss
 
 
@@ -69,9 +73,12 @@ def test_a_bot_that_fails_gets_the_worst_move_and_nothing_is_stored(arena):
     frail = arena.bot("frail.py", "assert view.seat, '[red]oops'\nreturn 'resign'")
     (result,) = arena.json("exam", frail, "--size", 8, "--workers", 1)["results"]
     worst = [max(each.losses.values()) for each in shipped_exam("mmoist").positions[:8]]
-    assert ([each["loss"] for each in result["answers"]], result["failures"]) == (worst, 8)
+    assert [each["loss"] for each in result["answers"]] == worst
+    assert result["failures"] == 8
     shown = arena("exam", frail, "--size", 8, "--workers", 1).stdout
-    assert ("[red]oops" in shown, "resign" in shown, arena.db.exists()) == (True, True, False)
+    assert "[red]oops" in shown
+    assert "resign" in shown
+    assert arena.db.exists() is False
 
 
 def test_models_sit_within_the_limits_and_pay_for_nothing_twice(arena, server):
@@ -79,24 +86,30 @@ def test_models_sit_within_the_limits_and_pay_for_nothing_twice(arena, server):
     other = server.spec("prompt=plan.txt").replace("llm=", "poet=")
     command = "exam", server.spec("price_in=1,reconnects=0"), "--against", other, "--size", 10
     cut_short = arena.json(*command, "--max-calls", 7, "--concurrency", 1)
-    assert (cut_short["positions"], "limit of 7 calls" in cut_short["stop_reason"]) == (3, True)
+    assert cut_short["positions"] == 3
+    assert "limit of 7 calls" in cut_short["stop_reason"]
     assert [each["positions"] for each in cut_short["built_ins"]] == [3] * 4
     server.usual = fails(503)
     assert "the same command goes on" in arena.refuses(*command[:2], "--size", 10, status=1)
     del server.requests[7:]
     server.usual = first_move
     whole = arena.json(*command)
-    assert (len(server.requests), whole["comparison"]["lead"]) == (20, 0)
+    assert len(server.requests) == 20
+    assert whole["comparison"]["lead"] == 0
     assert [each["llm"]["reused"] for each in whole["results"]] == [4, 3]
     shown = " ".join(arena(*command, "--reuse-replies").stdout.split())
-    assert ("Worst answers of poet" in shown, "I like to" in shown) == (True, True)
-    assert ("may be noise" in shown, len(server.requests)) == (True, 20)
+    assert "Worst answers of poet" in shown
+    assert "I like to" in shown
+    assert "may be noise" in shown
+    assert len(server.requests) == 20
 
 
 def test_a_prompt_that_the_server_refuses_fails_that_position_alone(api, server):
     server.script = [blocked := fails(400, "Flagged."), first_move, blocked]
     (result,) = api.exam(server.spec(), size=3, concurrency=1).results
-    assert (result.positions, result.failures, "Flagged" in result.answers[0].note) == (3, 1, True)
+    assert result.positions == 3
+    assert result.failures == 1
+    assert "Flagged" in result.answers[0].note
 
 
 def test_a_model_without_tokens_is_told_apart(arena, server):

@@ -30,7 +30,8 @@ def test_the_optimiser_finds_a_top_through_noise_and_unequal_deals():
         scores = [kindness - (each["x"] - 7) ** 2 / 100 + rng.gauss(0, 0.02) for each in points]
         history.append(Generation(places, scores))
     best, importance = optimiser.fit(history)
-    assert (best["x"], type(best["idle"])) == (pytest.approx(7, abs=0.8), int)
+    assert best["x"] == pytest.approx(7, abs=0.8)
+    assert type(best["idle"]) is int
     assert importance["x"] > 5 * importance["idle"]
 
 
@@ -38,13 +39,17 @@ def test_the_optimiser_finds_a_top_through_noise_and_unequal_deals():
 def test_a_real_gain_is_found_and_a_stopped_run_goes_on_to_the_same_end(api, arena):
     options = {"param": {"whims": (0, 1)}, "games": 400, "seed": 1} | SHORT
     whole = api.tune("casual:whims=1", **options)
-    assert (whole.is_gain, whole.best["whims"] < 0.5, whole.games <= 400) == (True, True, True)
+    assert whole.is_gain
+    assert whole.best["whims"] < 0.5
+    assert whole.games <= 400
     assert whole.spec == f"casual:whims={whole.best['whims']}"
     assert whole.gain == pytest.approx(whole.score - whole.given_score, abs=1e-6)
     stop, notices = threading.Event(), []
     halfway = lambda progress: progress.games > 200 and stop.set()  # noqa: E731
     part = api.tune("casual:whims=1", **options, stop=stop, on_progress=halfway)
-    assert (part.is_finished, part.is_gain, part.gain) == (False, False, None)
+    assert part.is_finished is False
+    assert part.is_gain is False
+    assert part.gain is None
     assert api.tune("casual:whims=1", **options | {"workers": 2}, on_notice=notices.append) == whole
     assert notices == [f"Going on from {part.games} games."]
     assert arena.sql("SELECT * FROM tuning") == []
@@ -56,7 +61,9 @@ def test_options_that_do_nothing_gain_exactly_nothing(arena, rules):
     ranges = "--param", "mood=0:1", "--param", "count=0:9"
     command = "tune", arena.write("idle.py", IDLE), *ranges, "--games", 96, *rules
     found = arena.json(*command, "--seed", 1)
-    assert (found["gain"], found["is_gain"], found["forfeits"]) == (0, False, 0)
+    assert found["gain"] == 0
+    assert found["is_gain"] is False
+    assert found["forfeits"] == 0
     assert {name: type(value) for name, value in found["best"].items()} == {
         "mood": float,
         "count": int,
@@ -89,5 +96,6 @@ def test_a_forfeit_is_told_with_its_options_and_its_cause(api, arena):
     moody = IDLE.replace("count != 99", "count != 99\n        self.mood = mood")
     moody = moody.replace("return self", "assert self.mood < 0.6, 'too moody'\n        return self")
     found = api.tune(arena.write("moody.py", moody), param="mood=0:1", games=64, seed=1, **SHORT)
-    assert (found.forfeits > 0, "moody.py:mood=" in found.forfeit) == (True, True)
+    assert found.forfeits > 0
+    assert "moody.py:mood=" in found.forfeit
     assert "too moody" in found.forfeit

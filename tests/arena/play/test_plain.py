@@ -23,7 +23,8 @@ def test_with_no_arguments_it_asks_and_a_first_game_gives_a_rating(arena):
     assert out.index("arXiv 1 IF") < out.index("Ada is rejected by Science")
     rows = {row["bot"]: row for row in arena.json("leaderboard")["standings"]}
     assert f"Ada is rated {rows['Ada']['elo']:.0f}" in out
-    assert (rows["Ada"]["games"], rows["heuristic"]["elo"]) == (1, 1500)
+    assert rows["Ada"]["games"] == 1
+    assert rows["heuristic"]["elo"] == 1500
     assert rows["casual"]["elo"] == pytest.approx(RATINGS.elo_of("easy"), abs=3)
     assert arena.json("tournament", "list") == {"tournaments": []}
     assert arena.json("review", "last")["reviews"][0]["player"] == "Ada"

@@ -204,7 +204,8 @@ def test_replay_steps_both_ways_and_changes_seat(name):
 def test_playing_again_keeps_the_players_and_deals_anew(api):
     first = seated(api, load_game(), ["easy"], first="them")
     second = first.again("another")
-    assert (second.names, second.id) == (["casual", "Ada"], 2)
+    assert second.names == ["casual", "Ada"]
+    assert second.id == 2
     assert second.view(1).table.me.hand != first.view(1).table.me.hand
 
 

@@ -36,7 +36,8 @@ def test_stored_games_are_measured_once_and_rate_as_new_ones_do(arena, either_da
     assert fresh["standings"][0]["adjusted_margin"] < fresh["standings"][0]["score_margin"]
     found = evaluate("heuristic", "casual", deals=6, seed=1, adjust_luck=True)
     row = next(row for row in fresh["standings"] if row["bot"] == "heuristic")
-    assert (found.score, found.adjusted_score) == (row["mean_score"], row["adjusted_score"])
+    assert found.score == row["mean_score"]
+    assert found.adjusted_score == row["adjusted_score"]
 
 
 def test_an_export_has_each_games_luck_forfeits_too_and_still_reads_back(arena):
@@ -66,14 +67,16 @@ def test_a_knockout_is_won_by_who_won(arena):
     field = "casual", "casual:whims=0.6", "casual:whims=0.7", "casual:whims=0.9"
     terms = *field, "--format", "knockout", "--deals", 1, "--seed", 1
     plain, adjusted = arena.run(*terms), arena.run(*terms, "--adjust-luck")
-    assert (plain["stages"], plain["winner"]) == (adjusted["stages"], adjusted["winner"])
+    assert plain["stages"] == adjusted["stages"]
+    assert plain["winner"] == adjusted["winner"]
 
 
 @pytest.mark.parametrize("seating", ["partner", "mixed"])
 def test_a_group_shares_its_luck(arena, seating):
     terms = "--game", "open-science", "--seating", seating, "--adjust-luck"
     out = arena("tournament", "run", *DUEL[:2], "--deals", 3, "--name", "t", *terms).stdout
-    assert ("Adjusted" in out, "…" in out) == (True, False)
+    assert "Adjusted" in out
+    assert "…" not in out
     assert all(len(set(game["luck"])) == 1 for game in arena.export("t", "--adjust-luck"))
     shown = arena.json("tournament", "show", "t", "--adjust-luck")
     assert alike(shown, arena.json("leaderboard", *terms))
@@ -96,7 +99,8 @@ def test_a_stopped_run_goes_on_with_its_luck(arena, api):
 def test_a_sequential_test_needs_fewer_games_and_remembers_how_it_was_begun(arena):
     terms = "sprt", "heuristic", "casual", "--elo1", 30, "--seed", 1
     plain, adjusted = arena.json(*terms), arena.json(*terms, "--adjust-luck")
-    assert (adjusted["verdict"], adjusted["games"] < plain["games"]) == ("H1", True)
+    assert adjusted["verdict"] == "H1"
+    assert adjusted["games"] < plain["games"]
     arena(*terms, "--adjust-luck", "--deals", 2, "--name", "capped")
     assert arena.json("tournament", "extend", "capped", "--deals", 999)["llr"] == adjusted["llr"]
     assert arena.json("tournament", "show", plain["name"], "--adjust-luck")["llr"] == plain["llr"]
@@ -129,9 +133,11 @@ def test_a_person_is_told_their_luck_and_rated_by_it(arena, api):
         table.play(0, policy_for(table.game).choose(table.view(0).sample(0)))
         table.advance()
     ada, _ = table.ratings()
-    assert (table.luck[0] == -table.luck[1] != 0, ada.high - ada.elo < 1000) == (True, True)
+    assert table.luck[0] == -table.luck[1] != 0
+    assert ada.high - ada.elo < 1000
     board = {row.bot: row for row in api.leaderboard().standings}
-    assert (board["Ada"].elo, board["Ada"].mean_score) == (ada.elo, table.record.scores[0])
+    assert board["Ada"].elo == ada.elo
+    assert board["Ada"].mean_score == table.record.scores[0]
     assert "Luck was worth" in arena("play", typed="MMOIST\neasy\n" + "1\n" * 400).stdout
     assert "People are rated by their scores less" in arena("leaderboard").stdout
 

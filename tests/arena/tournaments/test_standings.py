@@ -10,7 +10,8 @@ def test_long_names_leave_room_for_the_bars(arena):
     terms = "--game", "open-science", "--preset", "classroom", "--deals", 20, "--seed", 1
     out = arena("tournament", "run", *bots, *terms).stdout
     places = [line.index("●") for line in out.split("\n") if "●" in line]
-    assert (len(places), max(places) - min(places) > 5) == (3, True)
+    assert len(places) == 3
+    assert max(places) - min(places) > 5
 
 
 def test_an_unfinished_tournament_ranks_and_marks_only_what_was_played(arena):
@@ -22,7 +23,8 @@ def test_an_unfinished_tournament_ranks_and_marks_only_what_was_played(arena):
     assert re.findall(r'data-column="#">(.)<', page) == list("1212-")
     assert re.search(r"\n-  mcts:sims=3", arena("tournament", "show", "t").stdout)
     marks = arena("export", "t", "--standings")
-    assert ("mcts:sims=3,,,waiting" in marks.stdout, "unfinished" in marks.stderr) == (True, True)
+    assert "mcts:sims=3,,,waiting" in marks.stdout
+    assert "unfinished" in marks.stderr
     assert "unfinished" in arena("tournament", "close", "t").stderr
 
 
@@ -31,7 +33,8 @@ def test_a_hopeless_bot_squashes_neither_the_bars_nor_the_reports_plot(arena):
     result = arena.run(*field, "--deals", 60, "--seed", 1, "--name", "t")
     lines = arena("tournament", "show", "t").stdout.splitlines()
     places = [line.index("●") for line in lines if "●" in line]
-    assert (len(places), max(places) - min(places) > 10) == (3, True)
+    assert len(places) == 3
+    assert max(places) - min(places) > 10
     assert any("random" in line and " < " in line for line in lines)
     best = result["standings"][0]
     assert re.search(rf"{best['elo']:.0f} +{best['margin']:.0f} ", "\n".join(lines))
@@ -43,7 +46,8 @@ def test_a_hopeless_bot_squashes_neither_the_bars_nor_the_reports_plot(arena):
     ends = [float(each) for each in re.findall(r',([\d.]+) "><title>', page)]
     read_off = [low + (end - low_at) * (high - low) / (high_at - low_at) for end in ends]
     assert read_off == pytest.approx([row["elo"] for row in result["standings"][:3]], abs=1)
-    assert (max(ends) - min(ends) > 30, "Off the scale: random." in page) == (True, True)
+    assert max(ends) - min(ends) > 30
+    assert "Off the scale: random." in page
 
 
 def test_equals_share_a_place_in_the_terminal_the_notebook_and_the_report(arena, api):

@@ -15,7 +15,9 @@ def table(result):
 
 def test_a_run_reports_in_the_documented_shape(arena):
     result = arena.run(*PAIR)
-    assert (result["game"], result["games"], result["name"]) == ("mmoist", 6, "mmoist-1")
+    assert result["game"] == "mmoist"
+    assert result["games"] == 6
+    assert result["name"] == "mmoist-1"
     assert isinstance(result["first_move_elo"], float)
     best, worst = result["standings"]
     assert best["low"] < best["elo"] < best["high"]
@@ -129,7 +131,8 @@ def test_the_leaderboard_counts_a_game_once_and_follows_bots_not_names(arena):
     assert table(board)["good"]["low"] == table(first)["heuristic"]["low"]
     arena.run(*PAIR, "--seed", 2)
     board = arena.json("leaderboard", "--anchor", "random=0")
-    assert (board["games"], table(board)["random"]["elo"]) == (12, 0)
+    assert board["games"] == 12
+    assert table(board)["random"]["elo"] == 0
 
 
 def test_an_edited_file_is_a_new_bot(arena):
@@ -204,7 +207,8 @@ def test_games_are_listed_by_bot_and_result(arena, api):
 
     own = [game for game in games if "random" in game["bots"]]
     lost = [game for game in own if game["scores"][game["bots"].index("random")] == 0]
-    assert (listed("--bot", "random"), listed("--bot", "random", "--result", "loss")) == (own, lost)
+    assert listed("--bot", "random") == own
+    assert listed("--bot", "random", "--result", "loss") == lost
     assert 0 < len(lost) < len(own) < len(games)
     assert listed("--result", "forfeit") == [game for game in games if game["forfeits"]] != []
     assert api.tournament_games("t", bot="random", result="forfeit").games == []

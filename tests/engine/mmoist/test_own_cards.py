@@ -73,7 +73,8 @@ def test_text_and_data_are_made_from_the_effects(deck):
         "Lawyer": "When the opponent plays an attack, it has no effect.",
     }
     amounts = new["Reading week"].amount("draw"), new["Holiday"].amount("cure")
-    assert (amounts, new["Lawyer"].when) == ((2, 1), "attack")
+    assert amounts == (2, 1)
+    assert new["Lawyer"].when == "attack"
     assert "at most 10 cards in a turn" in " ".join(load_game(deck=deck).rules_in_words())
 
 
@@ -81,7 +82,8 @@ def test_drawing_is_secret_and_gaining_ap_strengthens_the_paper(set_up):
     state = set_up({"hand": ["Reading week", "Coffee"], "bp": 2}, top=["Illness", "Workshop"])
     state.play("play Reading week")
     state.play("play Coffee")
-    assert (names(lab(state, 0).hand), lab(state, 0).ap) == (["Workshop", "Illness"], 4)
+    assert names(lab(state, 0).hand) == ["Workshop", "Illness"]
+    assert lab(state, 0).ap == 4
     seen = [event.text for event in state.view(1).events]
     assert seen.count("draws a card") >= 2
     assert seen[-1] == "gains 4 AP, and has 4"
@@ -98,7 +100,8 @@ def test_a_free_card_that_draws_itself_cannot_be_played_for_ever(set_up):
 def test_a_copied_card_gives_the_rival_no_ap_out_of_turn(set_up):
     state = set_up({"hand": ["Coffee"], "bp": 1}, {"reactions": ["Tag along"]})
     state.play("play Coffee")
-    assert (lab(state, 0).ap, lab(state, 1).ap) == (4, 0)
+    assert lab(state, 0).ap == 4
+    assert lab(state, 1).ap == 0
 
 
 def test_a_cure_makes_staff_well(set_up):

@@ -28,14 +28,16 @@ def test_wages_are_paid_unasked_unless_firing_could_make_sense(lab, unasked):
     state = position(b=lab)
     state.play("done")
     assert state.view(1).table.step == "payroll"
-    assert (routine(state), routine(state, stops=True)) == (unasked, None)
+    assert routine(state) == unasked
+    assert routine(state, stops=True) is None
 
 
 @pytest.mark.parametrize(("reactions", "unasked"), [([], "submit"), (["Deny conference"], None)])
 def test_a_paper_goes_unasked_only_when_nothing_can_react(reactions, unasked):
     state = position({"bp": 1, "ap": 3}, {"reactions": reactions})
     state.play("done")
-    assert (routine(state), routine(state, stops=True)) == (unasked, None)
+    assert routine(state) == unasked
+    assert routine(state, stops=True) is None
 
 
 @pytest.mark.parametrize("preset", ["standard", "expansion", "literal"])
@@ -61,7 +63,8 @@ def test_the_default_target_is_the_best_and_not_the_first():
     state = position({"hand": ["Illness"], "bp": 5, "ap": 10}, {"staff": staff})
     state.play("play Illness")
     view = state.view(0)
-    assert (view.moves[0].card, default_move(view).card) == (STUDENT, POSTDOC)
+    assert view.moves[0].card == STUDENT
+    assert default_move(view).card == POSTDOC
 
 
 def test_a_paper_is_told_in_one_line():

@@ -91,7 +91,8 @@ def test_legal_targets(attack, targets):
 def test_a_job_offer_discards_its_target():
     state = position(RICH | {"hand": ["Real job offer"]}, {"staff": ["maths Postdoc"]})
     table = play(state, "play Real job offer", "target maths Postdoc").view(1).table
-    assert (table.me.staff, table.discards) == ((), ("Real job offer", "maths Postdoc"))
+    assert table.me.staff == ()
+    assert table.discards == ("Real job offer", "maths Postdoc")
 
 
 def test_at_most_three_reactions():
@@ -113,14 +114,18 @@ def test_bids_are_the_affordable_ones():
 def test_a_denied_hire_gives_nothing():
     state = position({"bp": 3, "hand": ["physics PhD student"]}, {"reactions": ["Deny hire"]})
     a = lab(play(state, "hire physics PhD student"), 0)
-    assert (a.staff, a.bp, a.ap, a.slots) == ((), 0, 0, 5)
+    assert a.staff == ()
+    assert a.bp == 0
+    assert a.ap == 0
+    assert a.slots == 5
     assert sorted(state.view(0).table.discards) == ["Deny hire", "physics PhD student"]
 
 
 def test_a_small_grant_is_money_at_once():
     a = {"ap": 3, "staff": ["maths Undergrad"], "hand": ["Small Grant", "biology Undergrad"]}
     state = play(position(a), "play Small Grant", "hire biology Undergrad")
-    assert (lab(state, 0).impact, lab(state, 0).bp) == (1, 0)
+    assert lab(state, 0).impact == 1
+    assert lab(state, 0).bp == 0
 
 
 def test_with_no_cards_anywhere_nothing_is_drawn():
@@ -140,7 +145,8 @@ def test_equal_impact_at_the_cap_is_a_draw():
 def test_slots_can_exceed_a_fixed_ceiling():
     a = {"slots": 12, "bp": 2, "hand": ["physics Undergrad"]}
     after = lab(next_turn(play(position(a, card_slots="exceed"), "hire physics Undergrad")), 0)
-    assert (after.slots, after.ceiling) == (13, 12)
+    assert after.slots == 13
+    assert after.ceiling == 12
 
 
 def test_wages_can_be_the_hire_cost():
@@ -169,7 +175,8 @@ def test_an_assistant_buys_one_card_a_turn():
     state = position(a, preset="expansion")
     assert "buy a card" not in offered(state)
     play(state, "hire biology Research assistant", "buy a card", "hire biology Research assistant")
-    assert (lab(state, 0).bp, names(lab(state, 0).hand)) == (13, [FILLER])
+    assert lab(state, 0).bp == 13
+    assert names(lab(state, 0).hand) == [FILLER]
     assert "buy a card" not in offered(state)
     assert "buy a card" in offered(next_turn(state))
 
@@ -201,7 +208,8 @@ def test_crackpots_help_at_science_and_are_refused_by_arxiv(rolls, impact, still
     state = position(a, {"reactions": ["Deny publication"]}, preset="expansion")
     state.luck = LoadedDice(*rolls)
     play(state, "done", "submit")
-    assert (lab(state, 0).impact, len(lab(state, 1).reactions)) == (impact, still_set)
+    assert lab(state, 0).impact == impact
+    assert len(lab(state, 1).reactions) == still_set
 
 
 def test_a_perk_is_reset_not_stacked_and_is_copied_by_tag_along():
@@ -214,7 +222,8 @@ def test_a_perk_is_reset_not_stacked_and_is_copied_by_tag_along():
 def test_a_denied_conference_gives_no_perk():
     a, b = RICH | {"hand": ["Conference"]}, {"reactions": ["Deny conference"]}
     after = lab(play(position(a, b, preset="expansion"), "play Conference"), 0)
-    assert (after.impact, after.perks) == (0, ())
+    assert after.impact == 0
+    assert after.perks == ()
 
 
 def test_eleven_kinds_of_card_are_never_playable_in_literal():

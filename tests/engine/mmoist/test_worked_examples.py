@@ -21,21 +21,32 @@ FIVE_STAFF = ["maths Undergrad"] * 4 + ["physics Undergrad (ill)"]
 def test_1_opening():
     state = load_game("mmoist").deal(1)
     a = lab(state, 0)
-    assert (a.slots, a.bp, a.hand_size) == (2, 2, 6)
+    assert a.slots == 2
+    assert a.bp == 2
+    assert a.hand_size == 6
     state.lab.hand = pile_of([number(state.game, "biology Undergrad")])
     state.play("hire biology Undergrad")
-    assert (lab(state, 0).bp, lab(state, 0).ap) == (0, 1)
+    assert lab(state, 0).bp == 0
+    assert lab(state, 0).ap == 1
     state.play("done")
     b = lab(state, 1)
-    assert (state.to_move, b.slots, b.bp, b.hand_size) == (1, 3, 3, 6)
+    assert state.to_move == 1
+    assert b.slots == 3
+    assert b.bp == 3
+    assert b.hand_size == 6
 
 
 def test_2_physicist():
     state = play(position({"bp": 5, "hand": ["physics PhD student"]}), "hire physics PhD student")
     a = lab(state, 0)
-    assert (a.bp, a.ap, a.slots, a.ceiling) == (2, 2, 6, 13)
+    assert a.bp == 2
+    assert a.ap == 2
+    assert a.slots == 6
+    assert a.ceiling == 13
     a = lab(next_turn(state), 0)
-    assert (a.slots, a.bp, a.ap) == (7, 6, 3)
+    assert a.slots == 7
+    assert a.bp == 6
+    assert a.ap == 3
 
 
 def test_3_forced_firing():
@@ -44,25 +55,35 @@ def test_3_forced_firing():
     assert lab(state, 0).bp == 3
     assert offered(state) == {f"fire {name}" for name in staff}
     play(state, "fire maths PhD student", "pay")
-    assert (lab(state, 0).bp, lab(state, 0).ap) == (0, 9)
+    assert lab(state, 0).bp == 0
+    assert lab(state, 0).ap == 9
 
 
 def test_4_manuscript():
     state = position({"bp": 1, "ap": 8, "staff": ["biology Postdoc"] * 2})
     state.luck = LoadedDice(11, 200, 90, 10)
     play(state, "done", "submit")
-    assert (lab(state, 0).impact, lab(state, 0).bp, state.to_move) == (4, 0, 1)
+    assert lab(state, 0).impact == 4
+    assert lab(state, 0).bp == 0
+    assert state.to_move == 1
     assert [e.card for e in state.events() if e.kind == "accepted"] == ["New Journal of Physics"]
 
 
 def test_5_big_grant():
     a = {"slots": 12, "impact": 10, "bp": 1, "ap": 15, "hand": ["Big Grant II"]}
     after = lab(play(position(a | {"staff": FIVE_STAFF}), "play Big Grant II"), 0)
-    assert (after.slots, after.ceiling, after.impact, after.bp, after.ap) == (16, 16, 16, 5, 0)
+    assert after.slots == 16
+    assert after.ceiling == 16
+    assert after.impact == 16
+    assert after.bp == 5
+    assert after.ap == 0
 
     denied = position(a | {"staff": FIVE_STAFF}, {"reactions": ["Deny grant"]})
     after = lab(play(denied, "play Big Grant II"), 0)
-    assert (after.slots, after.impact, after.bp, after.ap) == (12, 10, 1, 0)
+    assert after.slots == 12
+    assert after.impact == 10
+    assert after.bp == 1
+    assert after.ap == 0
     assert denied.view(0).table.discards == ("Big Grant II", "Deny grant")
 
     assert "play Big Grant II" not in offered(position(a | {"staff": FIVE_STAFF[:4]}))
@@ -72,10 +93,14 @@ def test_6_chemists():
     chemists = ["chemistry Undergrad"] * 2 + ["chemistry Undergrad (ill)"]
     a = {"bp": 2, "ap": 5, "staff": chemists, "hand": ["Fabricate results", "Lab explosion"]}
     state = play(position(a, {"impact": 3, "slots": 12}), "play Fabricate results")
-    assert (lab(state, 0).bp, lab(state, 0).ap, lab(state, 1).impact) == (2, 5, 0)
+    assert lab(state, 0).bp == 2
+    assert lab(state, 0).ap == 5
+    assert lab(state, 1).impact == 0
     state.play("play Lab explosion")
-    assert (lab(state, 0).bp, lab(state, 0).ap) == (1, 0)
-    assert (lab(state, 1).slots, lab(state, 1).ceiling) == (11, 11)
+    assert lab(state, 0).bp == 1
+    assert lab(state, 0).ap == 0
+    assert lab(state, 1).slots == 11
+    assert lab(state, 1).ceiling == 11
     assert lab(end_turn(state), 1).slots == 11
 
 
@@ -84,9 +109,13 @@ def test_7_afflictions():
     state = position({"bp": 2, "ap": 15, "hand": ["Distract", "Illness"]}, {"staff": staff})
     play(state, "play Distract", "target physics Staff scientist")
     play(state, "play Illness", "target biology PhD student")
-    assert (lab(state, 0).bp, lab(state, 0).ap) == (0, 0)
+    assert lab(state, 0).bp == 0
+    assert lab(state, 0).ap == 0
     b = lab(play(state, "done", "pay"), 1)
-    assert (len(b.staff), b.slots, b.bp, b.ap) == (3, 6, 3, 3)
+    assert len(b.staff) == 3
+    assert b.slots == 6
+    assert b.bp == 3
+    assert b.ap == 3
     play(state, "done", "submit")
     assert [event.amount for event in state.events() if event.kind == "submit"] == [3]
 
@@ -103,7 +132,8 @@ def test_8_oldest_reaction():
     state = position(a, b)
     state.luck = accepted_by(2)
     play(state, "done", "submit")
-    assert (lab(state, 0).impact, lab(state, 1).impact) == (7, 3)
+    assert lab(state, 0).impact == 7
+    assert lab(state, 1).impact == 3
     state.luck = accepted_by(2)
     play(state, "done", "pay", "done", "submit")
     assert lab(state, 0).impact == 11
@@ -114,16 +144,23 @@ def test_9_counterhire():
     a = {"bp": 3, "hand": ["physics PhD student"], "reactions": ["Deny hire"]}
     state = play(position(a, {"reactions": [("Counterhire", 3)]}), "hire physics PhD student")
     after = lab(state, 0)
-    assert (names(after.staff), after.ap, after.slots) == (["physics PhD student"], 2, 6)
+    assert names(after.staff) == ["physics PhD student"]
+    assert after.ap == 2
+    assert after.slots == 6
     assert names(lab(state, 1).reactions) == ["Counterhire"]
 
     state = play(position(a, {"reactions": [("Counterhire", 4)]}), "hire physics PhD student")
     after, b = lab(state, 0), lab(state, 1)
-    assert (after.staff, after.bp, after.ap, after.slots, b.slots) == ((), 0, 0, 5, 5)
+    assert after.staff == ()
+    assert after.bp == 0
+    assert after.ap == 0
+    assert after.slots == 5
+    assert b.slots == 5
     assert names(b.staff) == ["physics PhD student"]
     assert names(after.reactions) == ["Deny hire"]
     b = lab(play(state, "done", "pay"), 1)
-    assert (b.bp, b.ap) == (5, 3)
+    assert b.bp == 5
+    assert b.ap == 3
 
 
 def test_10_race_to_30():
@@ -137,7 +174,8 @@ def test_10_race_to_30():
 def test_11_mathematician():
     top = ["physics Postdoc", "biology PhD student"]
     state = play(position({"bp": 2, "hand": ["maths Undergrad"]}, deck=top), "hire maths Undergrad")
-    assert (names(lab(state, 0).hand), lab(state, 0).ap) == (["biology PhD student"], 1)
+    assert names(lab(state, 0).hand) == ["biology PhD student"]
+    assert lab(state, 0).ap == 1
     assert state.view(0).table.discards == ("physics Postdoc",)
 
 
@@ -150,7 +188,9 @@ def test_12_hand_limit_rethink_and_reshuffle():
     assert offered(state) == {f"discard {FILLER}"}
     play(state, f"discard {FILLER}", "rethink", *[f"discard {FILLER}"] * 3, "draw")
     table = state.view(0).table
-    assert (table.me.hand_size, table.deck_size, table.discards) == (9, 23, ())
+    assert table.me.hand_size == 9
+    assert table.deck_size == 23
+    assert table.discards == ()
     assert [event.kind for event in state.view(0).events] == ["draw", "reshuffle", "draw"]
     assert offered(state) == {"submit", "pass"}
 
@@ -169,6 +209,8 @@ def test_14_turn_cap():
 def test_15_expansion():
     state = position({"bp": 5, "hand": ["biology Visitor", "Conference"]}, preset="expansion")
     a = lab(play(state, "hire biology Visitor", "play Conference"), 0)
-    assert (a.bp, a.ap, a.impact) == (0, 1, 3)
+    assert a.bp == 0
+    assert a.ap == 1
+    assert a.impact == 3
     assert [lab(next_turn(state), 0).ap for _ in range(3)] == [6, 6, 0]
     assert state.view(0).table.discards == ("Conference", "biology Visitor")

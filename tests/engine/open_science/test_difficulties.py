@@ -44,4 +44,5 @@ def test_when_the_win_is_safe_a_hint_publishes_the_insight(target):
     own = {"table": "M1o D1o A1o I1u", "hand": "M2 M3 A2"}
     state = position(own, {"table": " ".join(done)}, size=30, box="T1 T2 T3", target=target)
     best = advise(state.view(0), 20)[0].move
-    assert (best.kind, best.card) == ("publish", "I1")
+    assert best.kind == "publish"
+    assert best.card == "I1"

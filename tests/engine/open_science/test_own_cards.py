@@ -45,10 +45,12 @@ def test_text_is_made_from_the_effects(deck):
 
 def test_an_event_among_further_draws_is_finished_before_the_next(deck):
     state = starting_with("X1", {"table": "M1r M2r"}, then="E1 A1 A2", deck=deck)
-    assert (table(state).step, hand(state, 0)) == ("flip", [])
+    assert table(state).step == "flip"
+    assert hand(state, 0) == []
     state = state.game.restore(state.snapshot())
     state.play("flip M1")
-    assert (hand(state, 0), table(state).points) == (["A1"], 2)
+    assert hand(state, 0) == ["A1"]
+    assert table(state).points == 2
 
 
 def test_further_draws_come_each_turn_and_stop_where_the_deck_does(deck):
@@ -68,7 +70,8 @@ def test_a_charge_falls_on_open_alone_and_a_surcharge_on_both(deck):
         "publish D1 restricted": 1,
     }
     state.play("publish D1 open")
-    assert (table(state).active, outputs(state, 0)) == (1, {"M1u", "D1o"})
+    assert table(state).active == 1
+    assert outputs(state, 0) == {"M1u", "D1o"}
     assert publications(position(seat, points=1, deck=deck)) == {"publish D1 restricted": 1}
 
 

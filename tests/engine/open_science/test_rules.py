@@ -17,10 +17,13 @@ from tests.engine.playing import offered, play
 def test_roles_are_picked_in_seat_order_before_any_deal():
     state = load_game("open-science").deal(1)
     for seat, role in enumerate(["Professor", "Librarian", "Post Doc"]):
-        assert (state.to_move, len(state.moves()), hand(state, seat)) == (seat, 9 - seat, [])
+        assert state.to_move == seat
+        assert len(state.moves()) == 9 - seat
+        assert hand(state, seat) == []
         state.play(f"become {role}")
     assert [len(hand(state, seat)) for seat in (1, 2)] == [2, 2]
-    assert (len(table(state).tool_box), table(state).tool_deck_size) == (3, 8)
+    assert len(table(state).tool_box) == 3
+    assert table(state).tool_deck_size == 8
 
 
 def test_everyone_starts_with_starting_ideas_in_samples_too():
@@ -51,7 +54,8 @@ def test_bans_on_open_publishing(a, open_to_a):
 
 def test_a_licensing_workshop_must_flip():
     state = starting_with("E1", {"role": "R3", "table": "M1r"}, {"table": "M2r"})
-    assert (outputs(state, 0), outputs(state, 1)) == ({"M1o"}, {"M2r"})
+    assert outputs(state, 0) == {"M1o"}
+    assert outputs(state, 1) == {"M2r"}
 
 
 def test_a_mini_grant_pays_for_research_only():
@@ -64,7 +68,8 @@ def test_a_search_needs_an_idea_in_the_deck():
     assert "search" not in offered(position({"tools": "T11"}, top="E1 E2", size=2))
     state = play(position({"tools": "T11"}, top="E1 M1 M2 M1", size=4), "search")
     assert offered(state) == {"take M1", "take M2"}
-    assert (table(state).ideas_in_deck, table(state, 1).ideas_in_deck) == (("M1", "M1", "M2"), ())
+    assert table(state).ideas_in_deck == ("M1", "M1", "M2")
+    assert table(state, 1).ideas_in_deck == ()
     state.play("take M2")
     assert [e.card for e in state.view(1).events if e.kind == "take"] == [None]
 
@@ -149,4 +154,5 @@ def test_teaching_away_room_for_tools_makes_the_teacher_forget(tmp_path):
     (tmp_path / "deck.toml").write_text(roomy, encoding="utf-8")
     a, b = {"role": "R2", "tools": "T1 T2 T3 T12"}, {"role": "R1"}
     state = play(position(a, b, deck=tmp_path / "deck.toml"), "teach Twitter to seat 1")
-    assert (state.to_move, table(state).step) == (0, "forget")
+    assert state.to_move == 0
+    assert table(state).step == "forget"

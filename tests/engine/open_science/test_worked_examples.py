@@ -31,7 +31,8 @@ def test_2_a_chain():
     assert table(play(state, "research M1")).points == 1
     assert table(play(state, "research D1")).points == 1
     state.play("publish D1 open")
-    assert (state.to_move, table(state).players[1].access) == (1, ("D1",))
+    assert state.to_move == 1
+    assert table(state).players[1].access == ("D1",)
 
 
 def test_3_free_actions():
@@ -68,7 +69,8 @@ def test_6_a_spare_insight():
     state = play(position(a, {"table": "I2r D2r A2r"}, top="E16"), "research I2")
     assert not offered(state, "publish")
     state.play("ponder")
-    assert (outputs(state, 1), table(state).deck_size) == ({"D2r", "A2r"}, 10)
+    assert outputs(state, 1) == {"D2r", "A2r"}
+    assert table(state).deck_size == 10
     assert "publish I2 open" in offered(state)
 
 
@@ -76,7 +78,9 @@ def test_7_cascade():
     tables = {"table": "M1o I5u"}, {"table": "D1r A1r"}, {"table": "M1u D1u I1o A5o"}
     state = starting_with("E17", *tables)
     assert [outputs(state, seat) for seat in range(3)] == [set(), {"A1r"}, {"M1u", "A5o"}]
-    assert (table(state).deck_size, table(state).points, table(state).insights) == (14, 2, 0)
+    assert table(state).deck_size == 14
+    assert table(state).points == 2
+    assert table(state).insights == 0
 
 
 def test_8_two_copies():
@@ -89,13 +93,15 @@ def test_8_two_copies():
 
 def test_9_no_target():
     state = starting_with("E19", {"table": "A1u"}, {"sees": 3}, then="M2 M3")
-    assert (outputs(state, 0), table(state).deck_size) == ({"A1u"}, 9)
+    assert outputs(state, 0) == {"A1u"}
+    assert table(state).deck_size == 9
     assert ids(table(state, 1).deck_top) == ["M2", "M3"]
 
 
 def test_10_hard_drive():
     state = starting_with("E7", {"table": "D1u D2o I1u"}, {"table": "D3u"})
-    assert (outputs(state, 0), outputs(state, 1)) == ({"D2o", "I1u"}, {"D3u"})
+    assert outputs(state, 0) == {"D2o", "I1u"}
+    assert outputs(state, 1) == {"D3u"}
     assert table(state).deck_size == 10
     assert "publish I1 open" in offered(state)
 
@@ -114,21 +120,25 @@ def test_12_calendar():
     state = play(
         position({"role": POST_DOC}, box="T9 T1 T2", tool_deck="T3"), "learn Google Calendar"
     )
-    assert (table(state).points, ids(table(state).tool_box)) == (2, ["T1", "T2", "T3"])
+    assert table(state).points == 2
+    assert ids(table(state).tool_box) == ["T1", "T2", "T3"]
     play(state, "learn protocols.io", "learn Github")
     assert offered(state) == {"forget Google Calendar", "forget protocols.io"}
     state.play("forget Google Calendar")
-    assert (state.to_move, ids(table(state).tool_box)) == (1, ["T3"])
+    assert state.to_move == 1
+    assert ids(table(state).tool_box) == ["T3"]
 
 
 def test_13_lecture_course():
     state = play(position({"role": INDEPENDENT, "hand": "M1"}, top="E10"), "ponder")
-    assert (state.to_move, table(state).points) == (0, 0)
+    assert state.to_move == 0
+    assert table(state).points == 0
 
 
 def test_14_mini_grant():
     state = play(starting_with("E11", {"role": UNDERGRAD, "hand": "M1"}), "research M1")
-    assert (table(state).points, table(state).research_points) == (1, 0)
+    assert table(state).points == 1
+    assert table(state).research_points == 0
     assert outputs(play(state, "publish M1 open"), 0) == {"M1o"}
 
 
@@ -172,15 +182,18 @@ def test_18_career_change():
     state = starting_with("E13", a, {"role": PHD}, {"role": FELLOW})
     assert len(offered(state, "become")) == len(state.moves()) == 6
     play(state, "become Post Doc", "forget Github")
-    assert (table(state).points, ids(table(state).me.tools_in_hand)) == (2, ["T2"])
+    assert table(state).points == 2
+    assert ids(table(state).me.tools_in_hand) == ["T2"]
     assert table(play(state, "research D1")).points == 1
 
 
 def test_19_conference():
     state = starting_with("E8", {"hand": "M1 A1"}, {"spare": "T1"}, {"hand": "D3"})
-    assert (table(state).partner, offered(state)) == (2, {"offer M1", "offer A1"})
+    assert table(state).partner == 2
+    assert offered(state) == {"offer M1", "offer A1"}
     state.play("offer A1")
-    assert (hand(state, 0), hand(state, 2)) == (["M1", "D3"], ["A1"])
+    assert hand(state, 0) == ["M1", "D3"]
+    assert hand(state, 2) == ["A1"]
 
 
 def test_20_arrange_then_search():
@@ -188,7 +201,8 @@ def test_20_arrange_then_search():
     assert ids(table(state).deck_top) == ["E9", "D2", "I3"]
     assert table(play(state, "order 2 3 1")).points == 1
     state.play("end")
-    assert (hand(state, 1), ids(table(state).deck_top)) == (["D2"], ["I3", "E9"])
+    assert hand(state, 1) == ["D2"]
+    assert ids(table(state).deck_top) == ["I3", "E9"]
     play(state, "search", "take I3")
     assert [e.amount for e in state.events() if e.kind == "shuffle"] == [8]
     assert table(state).deck_top == ()
@@ -199,21 +213,26 @@ def test_21_embargo():
     assert offered(state) == {"flip M1", "flip M2", "decline"}
     assert play(state, "flip M1").to_move == 1
     state.play("decline")
-    assert (state.to_move, table(state).step) == (0, "action")
-    assert (outputs(state, 0), outputs(state, 1)) == ({"M1o", "M2r"}, {"A1r"})
+    assert state.to_move == 0
+    assert table(state).step == "action"
+    assert outputs(state, 0) == {"M1o", "M2r"}
+    assert outputs(state, 1) == {"A1r"}
 
 
 def test_22_insight_on_insight():
     state = starting_with("E16", {}, {"table": "I1r"}, {"table": "I5o"})
     state.play("retract I1 restricted of seat 1")
-    assert (outputs(state, 1), outputs(state, 2), table(state).deck_size) == (set(), set(), 11)
+    assert outputs(state, 1) == set()
+    assert outputs(state, 2) == set()
+    assert table(state).deck_size == 11
 
 
 def test_23_last_card():
     state = starting_with("M1", {"table": "I6u"}, {"table": "I1o I2o I3o I4o"}, size=1)
     assert "ponder" not in offered(state)
     won, lost = play(state.clone(), "publish I6 open"), play(state, "end")
-    assert (won.game.result(won)["cards_left"], won.game.result(won)["team_score"]) == (0, 1)
+    assert won.game.result(won)["cards_left"] == 0
+    assert won.game.result(won)["team_score"] == 1
     assert lost.scores() == (0.4, 0.4, 0.4)
 
 

@@ -13,7 +13,8 @@ def test_review_finds_a_blunder_and_blames_nothing_within_the_noise():
     hand = ["Conference", "Workshop"]
     state = position({"impact": 27, "bp": 2, "ap": 3, "hand": hand}, {"impact": 29})
     blunder = judge(0, state.view(0), state.game.parse_move("done"), 100)
-    assert (str(blunder.better), blunder.chance) == ("play Conference", 1)
+    assert str(blunder.better) == "play Conference"
+    assert blunder.chance == 1
     assert blunder.loss > blunder.margin > 0
     # Two discards that nobody could ever play are as good as each other.
     state = position({"hand": ["Lab explosion", "Big Grant II"]}, turn_cap=3)

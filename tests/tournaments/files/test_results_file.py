@@ -188,4 +188,5 @@ def test_a_first_move_that_would_take_the_players_credit_is_left_out(arena, rows
     assert cause in arena("rate", "r.csv").stderr
     assert arena("rate", "r.csv", "--no-first-move").stderr == ""
     ash, birch = arena.json("rate", "r.csv", "--prior", 0)["standings"]
-    assert (ash["bot"], ash["elo"] - birch["elo"]) == ("Ash", pytest.approx(400 * math.log10(3)))
+    assert ash["bot"] == "Ash"
+    assert ash["elo"] - birch["elo"] == pytest.approx(400 * math.log10(3))

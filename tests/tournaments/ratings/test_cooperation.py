@@ -60,7 +60,8 @@ def test_in_mixed_seating_a_pair_shares_every_seat_equally(players):
 def test_elo_order_is_mean_score_order_and_the_figures_add_up(arena, seating):
     result = arena.run(*FIELD, "mcts:sims=2", *GAME, "--seating", seating, "--deals", 12)
     rows, games = result["standings"], arena.export("t")
-    assert (result["options"]["roles"], result["games"]) == ("deal", 48)
+    assert result["options"]["roles"] == "deal"
+    assert result["games"] == 48
     for key in ("elo", "mean_score"):
         assert [row[key] for row in rows] == sorted((row[key] for row in rows), reverse=True)
     row, own = table(result)["random"], [game for game in games if "random" in game["bots"]]
@@ -80,7 +81,8 @@ def test_elo_order_is_mean_score_order_and_the_figures_add_up(arena, seating):
 def test_mixed_seating_shows_cross_play_and_no_elo(arena):
     result = arena.run(*FIELD, *GAME, "--seating", "mixed", "--deals", 6)
     good, cells = table(result)["heuristic"], result["crosstable"]["heuristic"]
-    assert (result["games"], good["elo"]) == (36, None)
+    assert result["games"] == 36
+    assert good["elo"] is None
     assert good["with_itself"] == pytest.approx(cells["heuristic"])
     assert good["with_strangers"] == pytest.approx((cells[FIELD[1]] + cells["random"]) / 2)
     assert good["gap"] > 0 > table(result)["random"]["gap"]
@@ -113,7 +115,8 @@ def test_a_forfeit_scores_0_and_costs_the_partners_nothing():
     fair = play_game(game, ["heuristic"] * 3, seed=1)
     record = play_game(game, [Quitter(), "heuristic", Quitter()], seed=1)
     assert [forfeit.seat for forfeit in record.forfeits] == [0, 2]
-    assert (record.moves, record.scores) == (fair.moves, (0, fair.scores[1], 0))
+    assert record.moves == fair.moves
+    assert record.scores == (0, fair.scores[1], 0)
 
 
 def test_a_forfeit_counts_against_its_own_bot_alone(arena):

@@ -191,10 +191,8 @@ def test_two_good_bots_and_a_hopeless_one_share_their_doubt():
     for _ in range(40):
         found = fit(simulate(rng, [0, 170, -3000], round_robin(3, 20)), 3)
         one, two, _ = found.comparison_margin
-        assert (0.5 < one / two < 2, np.hypot(one, two)) == (
-            True,
-            pytest.approx(found.gap(0, 1)[1], rel=0.02),
-        )
+        assert 0.5 < one / two < 2
+        assert np.hypot(one, two) == pytest.approx(found.gap(0, 1)[1], rel=0.02)
 
 
 def test_gaps_with_no_spread_still_get_intervals():

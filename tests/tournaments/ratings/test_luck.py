@@ -96,7 +96,8 @@ def test_it_is_unbiased_for_a_group_that_draws_only_what_it_has_seen_and_likes()
     pondered = valuing(lambda state: state.player.hand.size * (state.spent > 0))
     used.clear()
     lucks = {luck_of(SCIENCE, n, moves_of(SCIENCE, n, orderly), pondered) for n in range(40)}
-    assert (lucks, len(used) > 30) == ({0}, True)
+    assert lucks == {0}
+    assert len(used) > 30
 
 
 def after(state, move):
@@ -114,7 +115,8 @@ def test_cards_stay_seen_when_another_player_arranges_only_the_first_of_them():
         other = state.copy()
         other.reshuffle(OtherLuck(1, way, 5))
         tops.add(tuple(other.deck.to_list()[-6:]))
-    assert ({top[1:] for top in tops}, len(tops) > 1) == ({tuple(state.deck.to_list()[-5:])}, True)
+    assert {top[1:] for top in tops} == {tuple(state.deck.to_list()[-5:])}
+    assert len(tops) > 1
 
 
 def test_other_lucks_cover_a_roll_evenly_and_each_is_fair():

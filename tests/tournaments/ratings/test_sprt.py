@@ -31,7 +31,8 @@ def test_fastchess_s_published_values(arena, counts, terms, expected):
 def test_one_sided_counts_give_finite_figures(model, place, count):
     found = weigh(Sprt(model=model), [count * (each == place) for each in range(5)])
     assert (found.llr > 0) == (place > 2)
-    assert (abs(found.elo) < 2000, 0 <= found.los <= 1) == (True, True)
+    assert abs(found.elo) < 2000
+    assert 0 <= found.los <= 1
 
 
 @pytest.mark.parametrize("model", WIDEST)
@@ -58,14 +59,17 @@ def test_the_error_rates_are_the_stated_ones(shares):
 def test_it_stops_at_the_first_decision_whatever_the_workers(arena):
     terms = "heuristic", "casual", "--elo1", 30, "--seed", 1
     one, two = (arena.json("sprt", *terms, "--workers", n, "--name", f"t{n}") for n in (1, 2))
-    assert (one["verdict"], one["counts"], one["games"]) == ("H1", two["counts"], one["scheduled"])
+    assert one["verdict"] == "H1"
+    assert one["counts"] == two["counts"]
+    assert one["games"] == one["scheduled"]
     last = arena.export("t1")[-2:]
     one["counts"][int(2 * sum(g["scores"][g["bots"].index("heuristic")] for g in last))] -= 1
     assert verdict(Sprt(elo1=30), one["counts"]) == "undecided"
     assert arena.json("tournament", "resume", "t2") == two
 
     capped = arena("sprt", *terms, "--deals", 3, "--name", "capped")
-    assert ("Undecided" in capped.stdout, "LLR" in capped.stderr) == (True, True)
+    assert "Undecided" in capped.stdout
+    assert "LLR" in capped.stderr
     assert arena.json("tournament", "extend", "capped", "--deals", 999)["counts"] == two["counts"]
     assert arena.json("sprt", "casual", "heuristic", "--elo1", 30)["verdict"] == "H0"
 
@@ -93,7 +97,8 @@ def test_a_test_that_has_its_verdict_cannot_be_extended(arena):
 @pytest.mark.parametrize("counts", ["0,0,0,1,0", "0,0,0,0,1", "0,0,0,2,0", "0,0,3,0,0"])
 def test_a_few_pairs_give_a_wide_margin_and_no_certainty(arena, counts):
     found = arena.json("sprt", "--counts", counts)
-    assert (200 < found["margin"] < 1000, found["los"] < 0.9) == (True, True)
+    assert 200 < found["margin"] < 1000
+    assert found["los"] < 0.9
 
 
 def test_no_screen_claims_certainty(arena):

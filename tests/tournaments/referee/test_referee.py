@@ -48,7 +48,8 @@ def spin(view):
 )
 def test_a_fault_forfeits_the_game_with_its_reason(act, reason):
     record = play_game(GAME, ["heuristic", Doing(act)], seed=1, move_time=0.02)
-    assert (record.scores, record.forfeit.seat) == ((1, 0), 1)
+    assert record.scores == (1, 0)
+    assert record.forfeit.seat == 1
     assert reason in record.forfeit.reason
     assert len(record.forfeit.reason) < 600
     assert record.replay().to_move == 1
@@ -78,7 +79,8 @@ def test_a_built_in_bots_fault_is_our_error(monkeypatch):
 def test_a_fault_in_a_hook_forfeits_too(hook):
     bot = type("Faulty", (RandomBot,), {hook: lambda *arguments: 1 / 0})()
     record = play_game(GAME, [bot, "random"], seed=1)
-    assert (record.scores, record.forfeit.seat) == ((0, 1), 0)
+    assert record.scores == (0, 1)
+    assert record.forfeit.seat == 0
 
 
 def test_hooks_are_called_once_and_in_order():

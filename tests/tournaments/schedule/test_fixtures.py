@@ -24,7 +24,8 @@ def test_each_pairing_has_its_own_deals_played_from_both_seats():
     assert set(Counter(seats for seats, _, _ in games).values()) == {3}
     assert len({deal for _, deal, _ in games}) == 9
     for (seats, deal, _), (swapped, same, _) in zip(games[::2], games[1::2], strict=True):
-        assert (swapped, same) == (seats[::-1], deal)
+        assert swapped == seats[::-1]
+        assert same == deal
 
 
 def test_seeds_depend_on_neither_names_nor_order_nor_other_entrants():

@@ -45,7 +45,8 @@ def test_the_strongest_wins_from_any_seed(format, entrants):
 def test_a_knockout_gives_byes_and_ties_to_the_best_seeds_and_keeps_them_apart():
     drawn = played_out("knockout", 6, 3, lambda *_: 1)
     assert [stage.pairs for stage in drawn] == [[(3, 4), (2, 5)], [(0, 3), (1, 2)], [(0, 1)]]
-    assert (drawn[0].byes, winner("knockout", 6, drawn)) == ([0, 1], 0)
+    assert drawn[0].byes == [0, 1]
+    assert winner("knockout", 6, drawn) == 0
 
 
 @pytest.mark.parametrize(
@@ -55,7 +56,9 @@ def test_a_knockout_gives_byes_and_ties_to_the_best_seeds_and_keeps_them_apart()
 def test_each_format_resumes_to_the_same_games(arena, format, games, words):
     whole = arena.run(*BOTS, "--format", format, "--deals", 2, "--seed", 1, "--name", "t")
     before = [game | {"id": 0} for game in arena.export("t")]
-    assert (whole["games"], whole["scheduled"], whole["format"]) == (games, games, format)
+    assert whole["games"] == games
+    assert whole["scheduled"] == games
+    assert whole["format"] == format
     assert (format == "gauntlet") == all("heuristic" in game["bots"] for game in before)
     arena.sql("DELETE FROM game WHERE id > 5")
     assert "unfinished" in arena("tournament", "show", "t").stdout
@@ -78,16 +81,12 @@ def test_a_config_file_is_read_from_its_own_folder_and_flags_override_it(arena):
     ]
     arena.write("league/t.toml", "\n".join(lines))
     result = arena.run("--config", "league/t.toml", "--deals", 1, "--set", "turn_cap=2")
-    assert ({row["bot"] for row in result["standings"]}, result["games"]) == (
-        {"mine", "heuristic", "casual:whims=1"},
-        4,
-    )
+    assert {row["bot"] for row in result["standings"]} == {"mine", "heuristic", "casual:whims=1"}
+    assert result["games"] == 4
     options = [result["options"][key] for key in ("turn_cap", "hand_limit", "field_powers")]
-    assert (options, result["move_time"], (arena.folder / "league/own.db").exists()) == (
-        [2, 7, False],
-        0.5,
-        True,
-    )
+    assert options == [2, 7, False]
+    assert result["move_time"] == 0.5
+    assert (arena.folder / "league/own.db").exists() is True
     arena.bot("ml/bot.py", "return None")
     here = arena.run("--config", arena.write("here.toml", 'bots = ["./ml", "random"]\ndeals = 1'))
     assert [row["forfeits"] for row in here["standings"]] == [0, 2]
@@ -100,7 +99,8 @@ def test_a_config_file_is_read_from_its_own_folder_and_flags_override_it(arena):
 )
 def test_a_faulty_config_file_is_named(arena, text, cause):
     error = arena.refuses("tournament", "run", "--config", arena.write("t.toml", text), status=1)
-    assert ("t.toml" in error, cause in error) == (True, True)
+    assert "t.toml" in error
+    assert cause in error
 
 
 def test_standings_say_who_cannot_be_told_apart_and_what_would_settle_it(arena):
@@ -120,7 +120,8 @@ def test_a_bots_record_and_ratings_are_shown(arena):
     assert [each["head_to_head"]["casual"]["games"] for each in shown["ratings"]] == [6, 6]
     assert [each["tournament"] for each in shown["history"]] == ["mmoist-1", "mmoist-2"]
     out = arena("bot", "show", "mine").stdout
-    assert (shown["status"], "Submitted" in out) == ("not submitted", False)
+    assert shown["status"] == "not submitted"
+    assert "Submitted" not in out
     assert all(
         words in out for words in ("Head to head", "versions, rated", "tournaments in order")
     )
@@ -131,7 +132,8 @@ def test_a_crosstable_of_sixty_fits_eighty_columns(arena):
     rows = [f"student {a},student {b},{rng.choice([0, 1])}" for a in range(60) for b in range(a)]
     out = arena("rate", arena.write("r.csv", "\n".join(["first,second,result", *rows]))).stdout
     table = out.split("Crosstable")[1].splitlines()[2:]
-    assert (len(table), {len(line) for line in table}) == (60, {80})
+    assert len(table) == 60
+    assert {len(line) for line in table} == {80}
     assert json.loads(arena("rate", "r.csv", "--json").stdout)["games"] == 1770
 
 

@@ -58,7 +58,8 @@ def check_duels(tournament, games):
     assert set(Counter(game.seats for game in games).values()) == {tournament.deals}
     for game, twin in zip(games[::2], games[1::2], strict=True):
         assert game.seats[0] != game.seats[1]
-        assert (twin.seats, twin.deal) == (game.seats[::-1], game.deal)
+        assert twin.seats == game.seats[::-1]
+        assert twin.deal == game.deal
 
 
 @given(

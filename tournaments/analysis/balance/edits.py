@@ -17,7 +17,8 @@ class Edit(NamedTuple):
 
 
 def edits(versions: Sequence[Version]) -> list[Edit]:
-    old, found = versions[0].game.playtest.stock(), []
+    old = versions[0].game.playtest.stock()
+    found = []
     for version in versions[1:]:
         new = version.game.playtest.stock()
         every = (Edit(version, card, old.get(card), new.get(card)) for card in new | old)

@@ -26,7 +26,8 @@ def spread(estimate: Estimate, is_percentage: bool = True, sign: str = "") -> st
     """A difference between percentages, which takes a sign, is in points."""
     if not is_percentage:
         return f"{estimate.value:{sign}z.2f} +/- {estimate.margin:.2f}"
-    value, margin = 100 * estimate.value, 100 * estimate.margin
+    value = 100 * estimate.value
+    margin = 100 * estimate.margin
     return f"{value:+z.1f} +/- {margin:.1f} points" if sign else f"{value:z.1f}% +/- {margin:.1f}"
 
 
@@ -68,7 +69,9 @@ def findings_in(results: Results, version: Version) -> list[Finding]:
 
 def card_faults(surveys: Sequence[Survey]) -> Iterator[Finding]:
     """A card is at fault only if none of the bots finds a use for it."""
-    never, seldom, unwanted = [], [], []
+    never = []
+    seldom = []
+    unwanted = []
     tests = len(surveys[0].cards)
 
     def is_rare(ratio: Ratio) -> bool:
@@ -120,7 +123,8 @@ def unequal_objectives(survey: Survey) -> Iterator[Finding]:
 
 
 def fairness(survey: Survey) -> Iterator[Finding]:
-    wins, game = survey.wins.estimate(), survey.game
+    wins = survey.wins.estimate()
+    game = survey.game
     if wins is None:
         return
     if game.is_cooperative:
@@ -133,7 +137,8 @@ def fairness(survey: Survey) -> Iterator[Finding]:
     if (draws := survey.draws.estimate()) and draws.low > OFTEN_DRAWN:
         yield Finding("often drawn", f"Many games have no winner: {spread(draws)}.")
         return
-    fair, figure = 1 / game.players, f"the first player scores {spread(wins)}"
+    fair = 1 / game.players
+    figure = f"the first player scores {spread(wins)}"
     if wins.low > fair:
         yield Finding("first-player advantage", f"Going first is an advantage: {figure}.")
     elif wins.high < fair:
@@ -163,7 +168,8 @@ def skill(results: Results, versions: Sequence[Version]) -> Iterator[Finding]:
     sign = "+" if is_group else ""
     by_bot = list(zip(*map(results.skill, versions), strict=False))
     for figures in by_bot:
-        tests, groups = len(by_bot) * len(versions), dict[bool, list[str]]()
+        tests = len(by_bot) * len(versions)
+        groups = dict[bool, list[str]]()
         for version, figure in zip(versions, figures, strict=True):
             if edge := figure.ratio.estimate(tests):
                 pays = not edge.low <= (0 if is_group else 0.5) <= edge.high
@@ -213,7 +219,8 @@ def other_cards(results: Results) -> Iterator[Finding]:
         own = [card for card in survey.cards if card.name not in known]
         words = []
         for card in own[: 2 * NAMED]:
-            played, (effect, _) = card.played.estimate(), survey.effects(card)
+            played = card.played.estimate()
+            (effect, _) = survey.effects(card)
             facts = [f"played {played.value:.0%}"] if played else []
             facts += [f"winning {spread(effect, True, '+')}"] if effect else []
             words.append(f"{card.name} ({', '.join(facts)})" if facts else card.name)
@@ -238,7 +245,9 @@ def differences(results: Results) -> Iterator[Finding]:
     # The largest of each kind
     kinds = {change.after.key: change for change in reversed(details)}
     for change in [*overall, *(change for change in details if change in kinds.values())]:
-        before, after, as_share = change.before, change.after, change.after.is_percentage
+        before = change.before
+        after = change.after
+        as_share = change.after.is_percentage
         yield Finding(
             "difference",
             f"{after.title} goes from {amount(before.ratio.value, as_share)} in {base.label} to "

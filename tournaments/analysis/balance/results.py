@@ -61,7 +61,8 @@ class Results:
 
     def skill(self, version: Version) -> list[Figure]:
         """Each other bot's score against the first, or how much more often its group wins."""
-        (first, *others), found = self.surveys[version], []
+        (first, *others) = self.surveys[version]
+        found = []
         for bot, survey in zip(self.experiment.bots[1:], others, strict=True):
             if duels := self.experiment.duels(version.game, bot):
                 home, away = (self._scores[duel] for duel in duels)
@@ -84,7 +85,8 @@ class Results:
     @cached_property
     def changes(self) -> list[Change]:
         """The overall figures' intervals hold together, and so do the details'."""
-        base, found = self.versions[0], []
+        base = self.versions[0]
+        found = []
         for is_overall in (True, False):
             figures = {
                 version: self.overall(version) if is_overall else list(details(surveys[0]))
@@ -149,7 +151,8 @@ def details(survey: Survey) -> Iterator[Figure]:
         for part, ratio in parts.items():
             yield Figure(key, part, f"{playtest.breakdowns[key].title}: {part}", ratio, True)
     for card in survey.cards:
-        name, unit = card.name, playtest.margin_unit
+        name = card.name
+        unit = playtest.margin_unit
         yield Figure("played", name, f"{name}: played when drawn", card.played, True)
         yield Figure("win_effect", name, f"{name}: effect on winning", card.win_effect, True)
         yield Figure("margin_effect", name, f"{name}: effect on {unit}", card.margin_effect, False)

@@ -17,16 +17,19 @@ class Scores(NamedTuple):
 
     length: Array
     wins: Array
-    """For each side, as is the next."""
+    """For each side."""
     margins: Array
+    """For each side."""
     amounts: Array
     """For each part of each breakdown, in order."""
     careers: Array
     """For each seat."""
     drawn: Array
-    """For each card type, how many sides drew it; the next two count likewise."""
+    """For each card type, how many sides drew it."""
     playable: Array
+    """For each card type, how many sides could have played it."""
     played: Array
+    """For each card type, how many sides played it."""
     luck: Array
     """For each side and card type, how many more were drawn than the odds foretold."""
     chance: Array
@@ -51,10 +54,13 @@ def score(records: Sequence[Record], measures_luck: bool = False) -> Scores:
 
 
 def score_game(record: Record, members: Array, measures_luck: bool) -> Scores:
-    game, playtest = record.game, record.game.playtest
+    game = record.game
+    playtest = record.game.playtest
     sides = 1 if game.is_cooperative else game.players
     uses = drawn, playable, played = np.zeros((3, sides, playtest.card_count))
-    start, state, plays = game.deal(record.seed), game.deal(record.seed), playtest.plays
+    start = game.deal(record.seed)
+    state = game.deal(record.seed)
+    plays = playtest.plays
     for move in record.moves:
         side = state.to_move % sides
         for offer in state.moves():
@@ -97,12 +103,14 @@ def card_luck(game: Game, sheet: Sheet, sides: int, members: Array) -> tuple[Arr
     draws = [draw for draw in sheet.draws if draw.cards]
     shape = len(draws), game.playtest.card_count
     piles = np.array([draw.pile for draw in draws], float).reshape(shape)
-    taken, takers = np.zeros(shape), np.zeros((sides, len(draws)))
+    taken = np.zeros(shape)
+    takers = np.zeros((sides, len(draws)))
     for row, draw in enumerate(draws):
         takers[draw.seat % sides, row] = 1
         for card in draw.cards:
             taken[row, card] += 1
-    size, count = piles.sum(axis=1, keepdims=True), taken.sum(axis=1, keepdims=True)
+    size = piles.sum(axis=1, keepdims=True)
+    count = taken.sum(axis=1, keepdims=True)
     odds = piles @ members / size
     variance = count * odds * (1 - odds) * (size - count) / np.maximum(size - 1, 1)
     return takers @ (taken @ members - count * odds), variance.sum(axis=0)

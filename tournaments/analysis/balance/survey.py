@@ -24,8 +24,9 @@ class CardUse:
     drawn: Ratio
     """The share of sides."""
     playable: Ratio
-    """The share of those that drew it, as is the next. Unmeasured for a card that nobody plays."""
+    """The share of the sides that drew it. Unmeasured for a card that nobody plays."""
     played: Ratio
+    """The share of the sides that drew it."""
     win_effect: Ratio
     """What drawing one does, compared with drawing whatever else might have come."""
     margin_effect: Ratio
@@ -35,8 +36,9 @@ class CardUse:
 class RoleUse:
     name: str
     wins: Ratio
-    """In the games that began with it, as is the next."""
+    """In the games that began with it."""
     margin: Ratio
+    """In the games that began with it."""
     personal_victories: Ratio
     """The share of won games, among those that ended with it."""
 
@@ -65,7 +67,8 @@ class Survey:
 
     @cached_property
     def breakdowns(self) -> dict[str, dict[str, Ratio]]:
-        columns, found = iter(self.scores.amounts.T), {}
+        columns = iter(self.scores.amounts.T)
+        found = {}
         for key, breakdown in self.game.playtest.breakdowns.items():
             parts = {part: next(columns) for part in breakdown.parts}
             whole = np.stack(list(parts.values())).sum(axis=0, dtype=np.float64)
@@ -74,13 +77,16 @@ class Survey:
 
     @cached_property
     def cards(self) -> list[CardUse]:
-        scores, playtest = self.scores, self.game.playtest
-        sides, ever_played = np.full(self.deals, scores.wins.shape[1]), set(playtest.plays.values())
+        scores = self.scores
+        playtest = self.game.playtest
+        sides = np.full(self.deals, scores.wins.shape[1])
+        ever_played = set(playtest.plays.values())
         upsets = np.square(scores.wins - scores.wins.mean(axis=0)).sum()
         names = Counter(each.name for each in playtest.card_types)  # versions are matched by them
         found = []
         for column, each in enumerate(playtest.card_types):
-            drawn, is_played = scores.drawn[:, column], not ever_played.isdisjoint(each.cards)
+            drawn = scores.drawn[:, column]
+            is_played = not ever_played.isdisjoint(each.cards)
             found.append(
                 CardUse(
                     each.name if names[each.name] == 1 else f"{each.name} ({each.kind})",
@@ -97,7 +103,8 @@ class Survey:
 
     def effect(self, column: int, outcomes: Array) -> Ratio:
         """The slope of an outcome on a card's luck, which nothing else can have caused."""
-        luck, chance = self.scores.luck[:, :, column], self.scores.chance[:, column]
+        luck = self.scores.luck[:, :, column]
+        chance = self.scores.chance[:, column]
         if chance.sum() < LEAST_CHANCE:
             return UNMEASURED
         surprise = outcomes - outcomes.mean(axis=0, dtype=np.float64)
@@ -118,10 +125,12 @@ class Survey:
     def roles(self) -> list[RoleUse]:
         first, last, is_victor = self.scores.careers.transpose(2, 0, 1)
         # Which Roles were dealt is part of the luck, so here it stays in.
-        wins, margins = self.plain_wins.tops, self.scores.margins.max(axis=1)
+        wins = self.plain_wins.tops
+        margins = self.scores.margins.max(axis=1)
         found = []
         for number, name in enumerate(self.game.playtest.roles):
-            began, ended = (first == number).sum(axis=1), last == number
+            began = (first == number).sum(axis=1)
+            ended = last == number
             found.append(
                 RoleUse(
                     name,

@@ -21,7 +21,9 @@ from tournaments.runner.dispatcher import Dispatcher
 from tournaments.schedule.seeds import derive
 
 ROUNDS = 2  # of the table, which a network plays before it judges
-FIRST_GUESSES, GUESSES = 16, 200  # at the hidden cards: to pick a position, and then to judge it
+# at the hidden cards: to pick a position, and then to judge it
+FIRST_GUESSES = 16
+GUESSES = 200
 MATTERS = 0.02  # a move counts as a best one unless it loses this much of the winning chance
 SURE = 3.0  # and this many standard errors
 MOST_MOVES = 40
@@ -52,7 +54,8 @@ def positions_for(game: Game, seed: str, workers: int) -> Generator[Position, No
 
 def position_from(setup: Setup, deal: int) -> Position | None:
     """Play a deal between built-in bots, and return one of its decisions, if any will do."""
-    game, rng = build_game(setup), random.Random(deal)
+    game = build_game(setup)
+    rng = random.Random(deal)
     bots = [load_bot(rng.choice(players_of(game))) for _ in range(game.players)]
     record = Referee(game, bots, deal).run()
     views = [step.view(step.to_move) for step in record.steps()[:-1]]

@@ -87,7 +87,8 @@ def answers_of(
 def answer_to(
     position: Position, bot: Blueprint, game: Game, factory: PlayerFactory, conditions: Conditions
 ) -> Answer:
-    state, seed = position.state(game), derive(conditions.seed, position.deal)
+    state = position.state(game)
+    seed = derive(conditions.seed, position.deal)
     players = factory.players(game, [bot] * game.players, position.deal, [seed] * game.players)
     player = players[state.to_move]
     player.begin_move(len(position.moves) + 1)

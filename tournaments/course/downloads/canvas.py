@@ -39,7 +39,8 @@ def first_name_of(file: str, files: Mapping[str, bytes]) -> str:
     found = RESUBMITTED.fullmatch(file)
     if found is None:
         return file
-    plain, is_code = found["stem"] + found["ending"], found["ending"].casefold() == ".py"
+    plain = found["stem"] + found["ending"]
+    is_code = found["ending"].casefold() == ".py"
     if plain.casefold() == MANIFEST:
         return plain
     # No module can be imported by a name with a hyphen, so only a manifest could mean one.

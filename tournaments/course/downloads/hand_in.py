@@ -64,7 +64,8 @@ class HandIn:
         """Give files their own names back. Reports are left out, and a lone file stands alone."""
         pairs = sorted(zip(self.labels, self.items, strict=True), key=lambda p: p[0].upload or 0)
         work = [pair for pair in pairs if not is_a_report(pair[0].file or "")] or pairs
-        files, size = {}, 0
+        files = {}
+        size = 0
         for label, item in work:
             assert label.file is not None
             files[label.file] = item.read()

@@ -66,7 +66,8 @@ class Item:
             return self.path
         if len(self.members) > MOST_FILES:
             raise too_large(self.path)
-        top, room = scratch / checked(self.name), LARGEST_FILE
+        top = scratch / checked(self.name)
+        room = LARGEST_FILE
         for parts, member in self.members.items():
             path = top / checked("/".join(parts)) if parts else top
             path.parent.mkdir(parents=True, exist_ok=True)

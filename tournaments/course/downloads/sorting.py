@@ -141,7 +141,8 @@ class Sorter:
             default=None,
         )
         latest = [(item, label) for item, label in work if label.attempt == attempt] or group
-        items, labels = [item for item, _ in latest], [label for _, label in latest]
+        items = [item for item, _ in latest]
+        labels = [label for _, label in latest]
         label = max(labels, key=lambda each: each.upload or 0)
         if self.roster:
             try:

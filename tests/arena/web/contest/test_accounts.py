@@ -149,7 +149,8 @@ def test_a_roster_gives_random_aliases_and_links_to_the_running_site_once(arena,
     assert rows[0]["alias"] in member.site.visitor().get(rows[0]["link"]).text
     arena.write("class.csv", "name\n1815\n1912\n")
     added = arena.json(*adding)
-    assert ([each["name"] for each in added["users"]], added["skipped"]) == (["1912"], ["1815"])
+    assert [each["name"] for each in added["users"]] == ["1912"]
+    assert added["skipped"] == ["1815"]
     arena.write("class.csv", "name\n2000\nrandom\n")
     assert "built-in" in arena.refuses(*adding)
     assert len(arena.json("user", "list")["users"]) == 3

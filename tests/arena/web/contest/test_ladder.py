@@ -38,11 +38,13 @@ def test_it_rests_and_a_comment_only_upload_keeps_the_rating_and_plays_nothing(a
     before, anchor = ada.row(), ada.read("ladder")["standings"][0]
     assert before["status"] == "settled"
     assert before["adjusted_score"] != before["mean_score"]
-    assert (anchor["bot"], anchor["elo"]) == ("heuristic", 1500)
+    assert anchor["bot"] == "heuristic"
+    assert anchor["elo"] == 1500
     assert ada.enter(f"# Lucky this time?\n{STARTER}")["version"] == 2
     ada.wait_for_games()
     ada.wait_for_rest()
-    assert (ada.row()["version"], ada.games("version=2")) == (2, [])
+    assert ada.row()["version"] == 2
+    assert ada.games("version=2") == []
     assert ada.row()["games"] == arena.stored_games() == before["games"]
 
 
@@ -71,7 +73,8 @@ def test_a_forfeits_reason_reaches_only_its_owner_and_the_organiser(api, host):
     api.set_contest(set=QUICK, paused=False)  # which it cannot stand
     member.site.play_until(lambda: bob.games("against=owl") and ada.row()["games"])
     theirs, own = bob.games("against=owl")[0], ada.games("only=forfeits")[0]
-    assert (theirs["outcome"], theirs["forfeit"]["reason"]) == ("won", "failed")
+    assert theirs["outcome"] == "won"
+    assert theirs["forfeit"]["reason"] == "failed"
     assert "analytical (engine_notes.py, line 5)" in own["forfeit"]["reason"]
     assert bob.games("only=forfeits") == []
     assert {each["outcome"] for each in bob.games("only=losses")} == {"lost"}
@@ -86,7 +89,8 @@ def test_the_organiser_pauses_retires_and_disables(arena, api, host):
     prof.post("/organise/pause", data={"paused": True}).raise_for_status()
     assert ada.enter(STARTER)["status"] == "accepted"
     assert member.site.daemon.step(), "no game is due"
-    assert (ada.read("ladder")["state"], arena.stored_games()) == ("paused", 0)
+    assert ada.read("ladder")["state"] == "paused"
+    assert arena.stored_games() == 0
     prof.post("/organise/pause", data={"paused": False})
     ada.wait_for_games()
     for action in ("retire", "restore", "disable", "enable"):
@@ -132,7 +136,8 @@ def test_the_final_is_an_ordinary_tournament_whose_games_stay_secret_until_it_en
     assert not any(each["is_final"] for each in ada.games())
     site.stop()
     final = arena.json("contest", "final")
-    assert (final["state"], final["games"]) == ("finished", 60)
+    assert final["state"] == "finished"
+    assert final["games"] == 60
     assert {row["bot"] for row in final["standings"]} == {"heuristic", "owl 0", "owl 1"}
     stored = arena.json("tournament", "show", "final", "--adjust-luck")
     assert [row["elo"] for row in stored["standings"]] == [row["elo"] for row in final["standings"]]
@@ -225,7 +230,9 @@ def test_models_are_off_until_a_server_is_named_and_then_each_entrant_has_a_budg
         member.site.play_until(lambda: ada.row()["version"] == 2)
         ada.wait_for_rest()
         prompted = [each for each in server.requests if "Hire everyone." in str(each)]
-        assert (len(server.requests), len(prompted), server.keys) == (80, 40, {"a secret key"})
+        assert len(server.requests) == 80
+        assert len(prompted) == 40
+        assert server.keys == {"a secret key"}
         assert server.url not in json.dumps(ada.read("contest"))
         api.set_contest(deadline="now")
         with pytest.raises(Conflict, match="would forfeit after 40"):
@@ -233,7 +240,8 @@ def test_models_are_off_until_a_server_is_named_and_then_each_entrant_has_a_budg
         for name in ("ada", "bob"):  # new versions, whose appetite is unknown
             api.submit({"bot.py": f"{subclass}    mark = 1".encode()}, name=name)
         final = api.play_final(deals=10)
-        assert (final.state, len(server.requests)) == ("finished", 160)
+        assert final.state == "finished"
+        assert len(server.requests) == 160
         assert all(row.forfeits for row in final.standings if row.version)
 
 

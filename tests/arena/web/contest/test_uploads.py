@@ -49,7 +49,8 @@ def test_a_broken_bot_is_told_its_own_file_and_line_and_the_last_good_one_plays_
     assert ada.row()["version"] == 1
     assert ada.get("/api/v1/submissions/2/source").text == BROKEN
     again = ada.enter(STARTER)
-    assert (again["version"], again["reason"]) == (1, "It is unchanged.")
+    assert again["version"] == 1
+    assert again["reason"] == "It is unchanged."
     pasted = ada.post("/uploads", data={"code": f"```python\r\n{PASSIVE}```\r\n"})
     ada.site.check_uploads()
     assert "Accepted, as version 2" in ada.get(f"{pasted.url.path}/verdict").text
@@ -164,7 +165,9 @@ def test_the_command_uploads_a_file_or_a_folder_and_reports_as_it_does_at_home(a
     said = arena("bot", "submit", "bad.py", "--to", url, env=env, status=1).stdout
     assert said.startswith("rejected  ada from bad.py: In a trial game it raised ZeroDivisionError")
     (entry,) = arena.json("bot", "submit", "mine", "--to", f"{url}/", env=env)["entries"]
-    assert (entry["name"], entry["status"], entry["version"]) == ("ada", "accepted", 1)
+    assert entry["name"] == "ada"
+    assert entry["status"] == "accepted"
+    assert entry["version"] == 1
     mistakes = [
         (["--to", url], {"ARENA_TOKEN": ""}, 2, "Put your token in ARENA_TOKEN"),
         (["--to", url], {"ARENA_TOKEN": "wrong"}, 1, "present token"),

@@ -216,9 +216,11 @@ def test_each_route_lets_in_whom_it_should_and_tells_nobody_else_whose_an_entry_
 
 def test_a_token_opens_no_page_and_a_session_no_route_for_programs(host):
     ada = host(paused=True)("ada")
-    assert (ada.get("/api/v1/submissions").status_code, ada.get("/entry").status_code) == (200, 401)
+    assert ada.get("/api/v1/submissions").status_code == 200
+    assert ada.get("/entry").status_code == 401
     del ada.sign_in().headers["Authorization"]
-    assert (ada.get("/api/v1/submissions").status_code, ada.get("/entry").status_code) == (401, 200)
+    assert ada.get("/api/v1/submissions").status_code == 401
+    assert ada.get("/entry").status_code == 200
 
 
 @pytest.mark.slow

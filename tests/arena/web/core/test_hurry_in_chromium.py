@@ -189,7 +189,8 @@ def test_what_cannot_be_undone_asks_first_and_a_save_says_so(arena, api, member,
     page.fill("[name=title]", "Cup")
     button(prof, "Save the terms").click()
     expect(page.get_by_role("status")).to_have_text("The terms are saved.")
-    assert (api.contest().title, api.contest().deadline) == ("Cup", closed)
+    assert api.contest().title == "Cup"
+    assert api.contest().deadline == closed
     prof.check("organise-saved")
 
 

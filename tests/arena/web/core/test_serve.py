@@ -59,4 +59,5 @@ def test_ctrl_c_stops_the_site_quietly_while_bots_wait_to_think(arena):
         made = body | {"seats": ["hard", "hard", "me"]}
         httpx2.post(f"{url}/api/v1/tables", json=made, trust_env=False).raise_for_status()
     server.send_signal(signal.SIGINT)
-    assert (server.communicate(timeout=30)[1], server.returncode) == ("", 0)
+    assert server.communicate(timeout=30)[1] == ""
+    assert server.returncode == 0

@@ -26,7 +26,8 @@ def test_a_program_plays_a_whole_game_which_is_then_stored(
     assert program.seat == seats.index("me")
     assert program.client.get(f"/t/{program.id}/replay").status_code == 403
     last = program.finish()
-    assert (len(last["scores"]), last["view"]["moves"]) == (len(seats), [])
+    assert len(last["scores"]) == len(seats)
+    assert last["view"]["moves"] == []
     assert program.client.get(f"/t/{program.id}/replay").status_code == 200
     assert "Ada" in arena("replay", "last", "--plain").stdout
     assert "over" in program.send(last["number"], "end").json()["detail"]
@@ -112,7 +113,8 @@ def test_a_body_that_is_broken_or_too_large_gets_a_sentence(site):
         (b" " * 400_000, 413),
     ]:
         reply = visitor.post("/api/v1/tables", content=body, headers=headers)
-        assert (reply.status_code, reply.json()["detail"][-1]) == (status, "."), reply.text
+        assert reply.status_code == status, reply.text
+        assert reply.json()["detail"][-1] == ".", reply.text
     assert "320 KB" in reply.text
 
 

@@ -217,7 +217,8 @@ def test_three_browsers_finish_through_a_reload_a_dropped_socket_and_a_kill(aren
         log = each.log
         each.page.reload()
         each.page.wait_for_selector("#result")
-        assert (each.log, each.trouble) == (log, [])
+        assert each.log == log
+        assert each.trouble == []
     assert "forfeit" not in arena("replay", "last", "--plain").stdout
 
 

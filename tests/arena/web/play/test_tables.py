@@ -95,7 +95,8 @@ def test_a_socket_that_comes_back_is_told_each_line_once_even_after_an_undo(serv
     serve()
     tab.socket = ada.socket(code, tab.frame["cursor"]).socket
     tab.receive()
-    assert (tab.log, tab.frame["html"]) == (steady.log, steady.frame["html"])
+    assert tab.log == steady.log
+    assert tab.frame["html"] == steady.frame["html"]
 
 
 def test_a_friend_who_comes_back_is_sent_only_the_lines_that_they_missed(site):
@@ -155,7 +156,8 @@ def test_a_code_seats_a_friend_however_it_is_typed_and_others_watch(site):
         assert ben.post(f"/t/{code}/seats", data={"name": "Ben"}).status_code == 200
     assert "You can still watch" in cy.post(f"/t/{code}/seats").text
     spectator = cy.socket(code).catch_up()
-    assert (spectator.moves, spectator.frame["number"]) == ([], None)
+    assert spectator.moves == []
+    assert spectator.frame["number"] is None
     assert all(each in spectator.text for each in ("Ada", "Ben", "You are watching"))
     assert 'class="hand"' not in spectator.frame["html"]
 
@@ -332,7 +334,8 @@ def test_a_game_in_play_on_the_site_is_left_alone_by_the_terminal(arena, api, si
     arena("match", "heuristic", "random")
     finished = api.replay().moves
     code = site.visitor().deal()
-    assert (api.replay().moves, api.unfinished()) == (finished, [])
+    assert api.replay().moves == finished
+    assert api.unfinished() == []
     with pytest.raises(Conflict, match=code):
         api.resume_table(2)
     assert "--resume" not in arena.refuses("replay", 2, status=1)
