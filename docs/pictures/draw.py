@@ -30,7 +30,8 @@ class Sloppy(MlBot):
 
 @contextmanager
 def front_page(arena):
-    stop, ready = Event(), Queue()
+    stop = Event()
+    ready = Queue()
     server = Thread(target=arena.serve, args=(ready.put, stop), kwargs={"port": 0})
     server.start()
     try:
