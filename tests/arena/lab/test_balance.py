@@ -255,7 +255,7 @@ def test_the_page_fits_a_phone_and_needs_no_network(arena, browser, words):
     page.goto((arena.folder / "p.html").as_uri())
     shown = [each.strip() for each in page.locator("#findings li").all_text_contents()]
     assert shown == [each["text"] for each in result["findings"]]
-    assert page.locator(".bar circle").count() >= 6
+    assert page.locator(".spans circle").count() >= 6
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
     hidden = "tables => tables.map(table => table.scrollWidth - table.clientWidth)"
     page.eval_on_selector_all("details", "all => all.forEach(each => { each.open = true })")

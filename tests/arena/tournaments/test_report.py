@@ -24,6 +24,7 @@ def test_the_page_works_on_a_phone_with_no_network_and_names_stay_text(arena, br
     assert "The seed is <i>." in page.inner_text("#seed")
     assert page.locator("#chart polyline").count() == 3
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
+    assert page.eval_on_selector("#standings", "it => it.offsetWidth <= it.parentNode.offsetWidth")
 
     page.select_option("#game", index=0 if "mixed" in terms else 4)
     first = page.inner_text("#caption")

@@ -16,7 +16,8 @@ expect.set_options(timeout=30_000)
 class Player(Person):
     def tap(self, selector):
         """Tap without waiting out the cover against double taps, which has a test of its own."""
-        self.page.evaluate("document.querySelectorAll('.tap-cover').forEach(it => it.remove())")
+        uncover = "() => document.querySelectorAll('.tap-cover').forEach(it => it.remove())"
+        self.page.locator(selector).first.evaluate(uncover)
         super().tap(selector)
 
     def rush(self, selector):
