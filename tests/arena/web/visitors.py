@@ -3,8 +3,10 @@
 import html
 import json
 import re
+import socket
 import threading
 import time
+import weakref
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, nullcontext
 from queue import Queue
@@ -29,9 +31,13 @@ class Site:
         self.arena = arena
         self.port = 0
         self.running = ExitStack()
+        self.free_the_port = None
 
     def start(self, table=None, **limits):
         self.stop()
+        if self.free_the_port:
+            self.free_the_port()
+            self.free_the_port = None
         stop, ready = threading.Event(), Queue()
         api = self.running.enter_context(Arena(self.arena.db))
         thread = self.running.enter_context(ThreadPoolExecutor(1))
@@ -47,7 +53,13 @@ class Site:
         return self
 
     def stop(self):
+        """Its port is kept for its next start, since any other test's socket might take it."""
         self.running.close()
+        if self.port and not self.free_the_port:
+            holder = socket.socket()
+            self.free_the_port = weakref.finalize(self, holder.close)
+            holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+            holder.bind(("127.0.0.1", self.port))
 
     def check_uploads(self):
         """The site's own daemon does this by itself."""
@@ -116,14 +128,14 @@ class Visitor(httpx2.Client):
 
     def socket(self, code, cursor=0, **options):
         self.get("/api/v1/health" if self.cookies else "/workshop")
-        socket = connect(
+        opened = connect(
             f"ws://127.0.0.1:{self.site.port}/t/{code}/socket?cursor={cursor}",
             additional_headers={"Cookie": f"arena_guest={self.cookies['arena_guest']}"},
             proxy=None,
             max_queue=None,
             **options,
         )
-        return Tab(self.site.running.enter_context(socket))
+        return Tab(self.site.running.enter_context(opened))
 
 
 class Tab:

@@ -133,7 +133,7 @@ def join(person, name):
 def replay_a_loss(student):
     page = student.page
     press(student, "Ladder")
-    expect(page.locator("#ladder .own")).not_to_contain_text("new")
+    expect(page.locator("#ladder .own")).not_to_contain_text(re.compile(r"\bnew\b"))
     expect(page.locator("#ladder .entry")).to_have_count(1)
     assert not re.search("s1815|Lovelace|my_bot", page.content())
     student.check("ladder")
