@@ -121,6 +121,6 @@ def explain(error: BaseException) -> str:
         if frame.f_code.co_filename.startswith(tuple(AUTHORS_PATHS))
     ]
     text += "".join(places[-1:])
-    if isinstance(error, AttributeError) and "'__main__'" in message:
+    if isinstance(error, AttributeError) and "__main__'" in message:
         text += ". A pickle cannot find a class of the script that made it: move it to a module"
     return text

@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from importlib.util import find_spec
 
 import pytest
 
@@ -79,7 +80,9 @@ if __name__ == "__main__":
 
 
 @pytest.mark.usefixtures("either_launcher")
-def test_a_bot_reads_what_its_own_script_pickled(arena, bench):
+def test_a_bot_reads_what_its_own_script_pickled(arena, bench, monkeypatch):
+    # As under `python -m arena`
+    monkeypatch.setattr(sys.modules["__main__"], "__spec__", find_spec("arena.__main__"))
     folder = arena.write("ada/bot.py", PICKLED).parent
     subprocess.run([sys.executable, "bot.py"], cwd=folder, check=True)
     assert bench.play(folder).forfeit is None
