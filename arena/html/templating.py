@@ -5,7 +5,7 @@ from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 from arena.views.axes import Axis
 from arena.views.words import figure
 from engine.display import text_of
-from engine.words import printable
+from engine.words import capital, printable
 from tournaments.schedule.seating import SEATINGS
 
 
@@ -21,5 +21,7 @@ def environment(*folders: str) -> Environment:
         auto_reload=False,
         finalize=lambda value: printable(value) if type(value) is str else value,
     )
-    found.globals.update(Axis=Axis, figure=figure, text_of=text_of, SEATINGS=SEATINGS)
+    found.globals.update(
+        Axis=Axis, capital=capital, figure=figure, text_of=text_of, SEATINGS=SEATINGS
+    )
     return found

@@ -1,11 +1,19 @@
 """How far each entry has moved since an earlier week."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from datetime import date, timedelta
+
+from tournaments.ratings.standings import Standing, places_of
 
 Places = Mapping[str, int]
 Weeks = Mapping[str, Places]
 """The entries' places, as they last stood in a week, by the ISO date of its Monday."""
+
+
+def places_by_owner(rows: Iterable[Standing], owners: Mapping[str, str]) -> dict[str, int]:
+    """Return the places among the rows that have an owner. A label or an alias can change."""
+    places = places_of(row for row in rows if row.bot in owners)
+    return {owners[label]: place for label, place in places.items()}
 
 
 def movements(before: Places, now: Places) -> dict[str, int]:

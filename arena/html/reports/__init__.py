@@ -2,6 +2,8 @@
 
 from arena.html.templating import environment
 
+TEMPLATES = environment("html/reports")
+
 
 def render(template: str, **values: object) -> str:
-    return environment("html/reports").get_template(template).render(**values)
+    return TEMPLATES.get_template(template).render(**values)

@@ -1,6 +1,6 @@
 """Gathers what a tournament's web page shows."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from itertools import takewhile
 
@@ -25,8 +25,7 @@ from arena.service.workspace import Workspace
 from engine.catalog import build_game
 from engine.errors import ArenaError
 from engine.game import Chapter
-from tournaments.ladder.movement import movements
-from tournaments.ratings.standings import Standing, places_of
+from tournaments.ladder.movement import movements, places_by_owner
 from tournaments.ratings.tally import Tally
 from tournaments.record import distinct_names
 from tournaments.schedule.tournament import Tournament
@@ -119,11 +118,6 @@ def latest_entries(tournament: Tournament) -> dict[str, str]:
     bots = sorted((bot for bot in tournament.entrants if bot.entry), key=lambda bot: bot.number)
     labels = {bot.owner: bot.label for bot in bots}
     return {label: owner for owner, label in labels.items()}
-
-
-def places_by_owner(rows: Sequence[Standing], owners: Mapping[str, str]) -> dict[str, int]:
-    places = places_of(row for row in rows if row.bot in owners)
-    return {owners[label]: place for label, place in places.items()}
 
 
 def read_games(

@@ -20,10 +20,15 @@ from arena.service.contest.ladder.stored import (
 from arena.service.visibility import Viewer, access_for, load_public_names, without_reasons
 from arena.service.workspace import Workspace
 from engine.errors import NotFound
-from tournaments.ladder.movement import last_weeks_places, movements, with_this_week
+from tournaments.ladder.movement import (
+    last_weeks_places,
+    movements,
+    places_by_owner,
+    with_this_week,
+)
 from tournaments.ladder.pairing import PLACING_DEALS, is_settled
 from tournaments.ladder.tally import clearly_placed, deals_in
-from tournaments.ratings.standings import CloseCall, places_of
+from tournaments.ratings.standings import CloseCall
 from tournaments.schedule.contest import ContestTerms, Settings
 from tournaments.schedule.fixtures import game_count
 from tournaments.schedule.terms import Terms
@@ -105,17 +110,17 @@ def save_ladder(
     )
     entries = workspace.store.ladders.ranked_entries(terms.setup.name)
     names = load_public_names(workspace, [each.spec for each in entries])
-    places = places_by_owner(public_rows(stored, names, terms), entries, names)
+    places = ladder_places(public_rows(stored, names, terms), entries, names)
     weeks = with_this_week(load_standings(workspace, contest.ladder).weeks, today(contest), places)
     save_standings(workspace, contest.ladder, replace(stored, weeks=weeks))
 
 
-def places_by_owner(
+def ladder_places(
     rows: Sequence[LadderRowDocument], entries: Sequence[LadderEntry], names: Mapping[str, str]
 ) -> dict[str, int]:
-    """Return the places that the table shows, by owner, since an alias can change."""
-    places = places_of(row for row in rows if row.has_place)
-    return {each.name: places[names[each.spec]] for each in entries if names[each.spec] in places}
+    """Return the places that the table shows, by owner."""
+    owners = {names[each.spec]: each.name for each in entries}
+    return places_by_owner([row for row in rows if row.has_place], owners)
 
 
 def today(contest: ContestTerms) -> date:
@@ -138,7 +143,7 @@ def load_ladder(workspace: Workspace, contest: ContestTerms) -> LadderDocument:
 
     apart = clearly_placed(ladder.standings, ladder.close_calls)
     last_week = last_weeks_places(stored.weeks, today(contest))
-    moved = movements(last_week, places_by_owner(ladder.standings, ranked, names))
+    moved = movements(last_week, ladder_places(ladder.standings, ranked, names))
     movement = {names[each.spec]: moved.get(each.name) for each in ranked}
     rows = []
     for row in ladder.standings:
