@@ -14,6 +14,7 @@ COMPILED = [
     "engine/chance.py",
     "engine/features.py",
     "engine/frozen.py",
+    "engine/packing.py",
     "engine/pile.py",
     "engine/state.py",
     "engine/mmoist/cards.py",
@@ -37,10 +38,16 @@ COMPILED = [
     "bots/heuristic/open_science/tools.py",
     "bots/heuristic/policy.py",
     "bots/heuristic/mmoist.py",
+    "bots/heuristic/whimsical.py",
     "bots/evaluators.py",
+    "bots/isolation/routine.py",
+    "bots/isolation/wire.py",
+    "bots/picker.py",
     "bots/mcts/tree.py",
     "bots/ml/game_batch.py",
     "bots/ml/lockstep.py",
+    "tournaments/ratings/chances.py",
+    "tournaments/referee/scoresheet.py",
 ]
 
 guard = runpy.run_path("engine/build.py")

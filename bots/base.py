@@ -2,11 +2,13 @@
 
 import random
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from functools import cached_property
 from typing import ClassVar, Protocol
 
 from engine.game import Game
 from engine.move import Move
+from engine.state import State
 from engine.view import View
 
 LONGEST_NOTE = 2000
@@ -50,6 +52,21 @@ class Bot(ABC):
 
     def finish(self, view: View) -> None:  # noqa: B027
         """Called once, with the last view of the game."""
+
+
+class PickingBot(Bot):
+    """A built-in bot that reads nothing hidden from a state, so that any guess at it serves.
+
+    That lets the referee hand it the real one, and spare the cost of a view.
+    """
+
+    @abstractmethod
+    def picker(self, game: Game) -> Callable[[State], int]:
+        """Return the function that gives the id of its move."""
+
+    def act(self, view: View) -> Move:
+        game = view.game
+        return game.all_moves[self.picker(game)(view.sample(0))]
 
 
 class NamesModel(Protocol):

@@ -19,6 +19,7 @@ EARLIER = {
     ("llm", "1"): "bots.llm:ForgetfulLlmBot",
 }
 """By name and version, the classes that stored identities stand for, where a later one differs."""
+CLASSES = frozenset([*BUILT_IN.values(), *EARLIER.values()])
 SEARCHING = ("mcts", "ml", "champion")
 """Those that take milliseconds over a move, and remember nothing from one to the next."""
 NEED_A_POLICY = ("casual", "heuristic")
@@ -32,7 +33,7 @@ def built_in_class(name: str, version: str = "") -> type[Bot]:
 
 def is_built_in(cls: type[Bot]) -> bool:
     """Built-in bots keep their own budgets, and their faults are our errors, not forfeits."""
-    return f"{cls.__module__}:{cls.__qualname__}" in (*BUILT_IN.values(), *EARLIER.values())
+    return f"{cls.__module__}:{cls.__qualname__}" in CLASSES
 
 
 def can_play(name: str, game: Game) -> bool:

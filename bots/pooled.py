@@ -4,7 +4,6 @@ import random
 from collections.abc import Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass
-from typing import Any
 
 from bots.base import Bot
 from bots.catalog import SEARCHING
@@ -36,12 +35,10 @@ class PooledBot(Bot):
         return view.game.all_moves[move]
 
 
-def choose(
-    blueprint: Blueprint, game: Game, packed: tuple[Any, ...], seed: int
-) -> tuple[int, str | None]:
+def choose(blueprint: Blueprint, game: Game, packed: bytes, seed: int) -> tuple[int, str | None]:
     """Run in a worker: return the id of a new bot's move, and its note."""
     bot = blueprint.build()
-    view = PackedView(game, *packed)
+    view = PackedView(game, packed)
     bot.rng = random.Random(seed)
     bot.note = None
     bot.start(game, view.seat)

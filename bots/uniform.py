@@ -1,12 +1,15 @@
 """The bot that every other should beat."""
 
-from bots.base import Bot
-from engine.move import Move
-from engine.view import View
+from collections.abc import Callable
+
+from bots.base import PickingBot
+from engine.game import Game
+from engine.state import State
 
 
-class RandomBot(Bot):
+class RandomBot(PickingBot):
     """Picks any legal move."""
 
-    def act(self, view: View) -> Move:
-        return self.rng.choice(view.moves)
+    def picker(self, game: Game) -> Callable[[State], int]:
+        choose = self.rng.choice
+        return lambda state: choose(state.moves()).id

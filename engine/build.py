@@ -13,7 +13,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).absolute().parent.parent
 STAMP = "engine/build.stamp"
-PACKAGES = ("engine", "bots")
+PACKAGES = ("engine", "bots", "tournaments")
 
 
 def stamp_of(sources: list[str]) -> str:

@@ -67,20 +67,39 @@ class Luck:
         """A whole number from 1 to `sides`."""
         return 1 + scale(branch(self.seed, 2 * occasion + 1), sides)
 
+    def roll_for(self, occasion: i64, sides: i64, needed: i64) -> i64:
+        """A roll of which it matters only whether it hits, by being `needed` or less."""
+        return self.roll(occasion, sides)
+
 
 @final
 class OtherLuck(Luck):
-    """One of `parts` other ways that chance might fall. `parts` is a prime number.
+    """One of `parts` other ways that chance might fall. `parts` is 1, or a prime number.
 
     Each is as random as any `Luck`. Between them they cover every roll evenly, so a mean over
     them is far steadier than one over as many unrelated seeds.
+
+    With `misses`, so many calls of `roll_for` miss, and the next one hits. `weight` becomes the
+    chance of that, so the mean over those rolls can be taken exactly.
     """
 
-    def __init__(self, seed: u64, part: i64, parts: i64) -> None:
+    def __init__(self, seed: u64, part: i64, parts: i64, misses: i64 = -1) -> None:
         super().__init__(branch(seed, 2 * part))
         self.shared_seed: u64 = seed
         self.part: i64 = part
         self.parts: i64 = parts
+        self.misses: i64 = misses
+        self.weight = 1.0
+        self.has_hit = False
+        """Whether it has made a roll hit that could have missed."""
+
+    def roll_for(self, occasion: i64, sides: i64, needed: i64) -> i64:
+        if self.misses < 0 or not 0 < needed < sides:
+            return self.roll(occasion, sides)
+        self.has_hit = self.misses == 0
+        self.misses -= 1
+        self.weight *= float(needed if self.has_hit else sides - needed) / float(sides)
+        return needed if self.has_hit else sides
 
     def roll(self, occasion: i64, sides: i64) -> i64:
         bits = branch(self.shared_seed, 2 * occasion + 1)

@@ -5,6 +5,7 @@ from typing import Final, final
 from librt.vecs import extend, vec
 from mypy_extensions import i64, mypyc_attr, u8
 
+from engine.move import Move
 from engine.state import State
 
 ONE: Final[i64] = 64  # a byte of this value stands for 1.0
@@ -80,6 +81,14 @@ class Features:
         Nothing is drawn, rolled or revealed. With `NO_MOVE`, it is the position as it stands.
         """
         raise NotImplementedError
+
+    def rows_after(self, state: State, moves: tuple[Move, ...]) -> Rows:
+        """A row for each of these moves, by the seat to move."""
+        rows = Rows()
+        rows.reserve(self.width * len(moves))
+        for move in moves:
+            self.write(state, state.to_move, move.id, rows)
+        return rows
 
     def worth(self, state: State, seat: i64) -> float:
         """What to learn from a finished game. Finer than the score, it needs fewer games."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import marshal
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -65,6 +66,8 @@ class Game(ABC):
     default_deck: ClassVar[Path | None] = None
     chance_events: ClassVar[frozenset[int]] = frozenset()
     """The kinds of event at which chance shows itself. Without them, luck cannot be measured."""
+    roll_events: ClassVar[frozenset[int]] = frozenset()
+    """Those of them that come with `Luck.roll_for`, whose luck is measured exactly."""
     parts: ClassVar[Parts] = Parts()
 
     players: int = 2
@@ -94,6 +97,10 @@ class Game(ABC):
     @abstractmethod
     def restore(self, snapshot: Any) -> State:
         """The position that `State.snapshot` gave."""
+
+    def from_bytes(self, data: bytes) -> State:
+        """The position that `State.to_bytes` gave."""
+        return self.restore(marshal.loads(data))
 
     @abstractmethod
     def table(self, state: Any, seat: int) -> Any:

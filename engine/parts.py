@@ -13,6 +13,11 @@ class Parts:
     """`module:Class`, a `bots.heuristic.policy.Policy` that is built from the game."""
     policy_styles: Mapping[str, Mapping[str, bool]] = field(default_factory=dict)
     """The policy's further arguments, for each value of `heuristic:publish=`."""
+    is_fair_on_real_states: bool = False
+    """A promise that the policy and the features read nothing hidden, and change no state.
+
+    The built-in bots are then given the real state in place of a guess, which is much quicker.
+    """
     terminal_board: str | None = None
     """`module:function`, called as `arena.terminal.boards.DrawBoard` says."""
     web_board: str | None = None

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import Final, final
 
+from librt.strings import BytesWriter, read_i64_le, write_i64_le
 from librt.vecs import append, extend, pop, vec
 from mypy_extensions import i64, mypyc_attr
 
@@ -31,6 +32,11 @@ class Pile:
 
     def to_list(self) -> list[int]:
         return [card for card in self.cards]  # noqa: C416  (faster than list() when compiled)
+
+    def write(self, writer: BytesWriter) -> None:
+        write_i64_le(writer, self.size())
+        for card in self.cards:
+            write_i64_le(writer, card)
 
     def holds(self, card: i64) -> bool:
         return card in self.cards
@@ -79,7 +85,8 @@ class Pile:
             copies[card] += 1
         place: i64 = 0
         for card in range(kinds):
-            for _ in range(copies[card]):
+            end = place + copies[card]
+            while place < end:
                 cards[place] = card
                 place += 1
 
@@ -132,6 +139,26 @@ class Choices:
             if self.ids[place] == move:
                 return True
         return False
+
+
+@final
+@mypyc_attr(acyclic=True)
+class Reader:
+    """Reads back the numbers and piles that were written to some bytes, in the same order."""
+
+    def __init__(self, data: bytes, at: i64 = 0) -> None:
+        self.data = data
+        self.at: i64 = at
+
+    def number(self) -> i64:
+        self.at += 8
+        return read_i64_le(self.data, self.at - 8)
+
+    def pile(self) -> Pile:
+        cards = zeros(self.number())
+        for place in range(len(cards)):
+            cards[place] = self.number()
+        return Pile(cards)
 
 
 def empty() -> Pile:

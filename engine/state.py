@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import marshal
 from typing import TYPE_CHECKING, Any, Final, SupportsIndex
 
 from mypy_extensions import i64, mypyc_attr, u64
@@ -10,8 +11,9 @@ from engine.chance import Luck, Rng, to_seed
 from engine.display import Panel, as_html, as_text
 from engine.errors import IllegalMove, UsageError, quote
 from engine.move import Move
+from engine.packing import Report
 from engine.pile import Choices, Pile, empty, zeros
-from engine.view import Event, Report, View
+from engine.view import Event, View
 
 if TYPE_CHECKING:
     from engine.game import Game
@@ -93,6 +95,10 @@ class State:
         """An independent copy of the position, with no past events. Override it for speed."""
         return self.game.restore(self.snapshot())
 
+    def to_bytes(self) -> bytes:
+        """The position, for another process. Override it and `Game.from_bytes` for speed."""
+        return marshal.dumps(self.snapshot(), 2)
+
     # Playing
 
     @property
@@ -167,14 +173,21 @@ class State:
 
     # Seeing
 
-    def view(self, seat: i64, time_left: float | None = None) -> View:
+    def view(self, seat: i64) -> View:
         """All that the seat may know, and nothing else."""
         self._check_seat(seat)
+        moves = self.moves() if seat == self.to_move else ()
+        return View(self.stand_in(seat), seat, moves, self.news(seat))
+
+    def stand_in(self, seat: i64) -> State:
+        """A copy in which all that is hidden from the seat is replaced by a guess."""
         stand_in = self.copy()
         stand_in.redeal(seat, 0)
-        moves = self.moves() if seat == self.to_move else ()
-        reports = self.reports(1 << seat, self._read.cards[seat])
-        return View(stand_in, seat, moves, reports, time_left)
+        return stand_in
+
+    def news(self, seat: i64) -> list[Report]:
+        """What the seat has seen since it last moved."""
+        return self.reports(1 << seat, self._read.cards[seat])
 
     def announce(self, kind: i64, seat: i64, card: i64 = 0, a: i64 = 0, b: i64 = 0) -> None:
         """Log an event that everyone sees. `Game.describe` turns the numbers into words."""
@@ -218,6 +231,13 @@ class State:
             card = log[at + 3] if log[at] & eyes else HIDDEN
             reports.append((log[at + 1], log[at + 2], card, log[at + 4], log[at + 5]))
         return reports
+
+    def has_logged(self, kinds: frozenset[int], start: i64) -> bool:
+        """Whether an event of one of these kinds has happened, from number `start` on."""
+        for at in range(start * ENTRY, self._log.size(), ENTRY):
+            if self._log.cards[at + 1] in kinds:
+                return True
+        return False
 
     # Showing. A compiled class cannot inherit these from `Displayed`.
 

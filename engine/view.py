@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import marshal
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields, is_dataclass
 from functools import cache
@@ -14,6 +13,8 @@ from engine.chance import to_seed
 from engine.display import Displayed, Panel, board
 from engine.errors import IllegalMove, quote
 from engine.move import Move
+from engine.packing import Report, Times, pack_view, unpack_front, unpack_rest
+from engine.pile import Choices
 
 if TYPE_CHECKING:
     import typing_extensions
@@ -29,8 +30,8 @@ else:
 
 TIME_STEP = 0.01
 
-# An event as the log keeps it: kind, seat, card and two more numbers.
-Report = tuple[int, int, int, int, int]
+# A CPU clock, and its reading when a move began.
+Timer = tuple[Callable[[], float], float]
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,23 +73,18 @@ class View(Displayed, Generic[TableType, InfoType]):
     by a guess. So even its private parts hold no secret.
     """
 
-    __slots__ = ("_moves", "_reports", "_seat", "_stand_in", "_table", "_time_left", "_timer")
+    __slots__ = ("_clock", "_moves", "_reports", "_seat", "_stand_in", "_table", "_timer")
 
     def __init__(
-        self,
-        stand_in: State,
-        seat: int,
-        moves: tuple[Move, ...],
-        reports: list[Report],
-        time_left: float | None,
+        self, stand_in: State, seat: int, moves: tuple[Move, ...], reports: list[Report]
     ) -> None:
         self._stand_in = stand_in
         self._seat = seat
         self._moves = moves
         self._reports = reports
-        self._time_left = time_left
         self._table: Any = None
-        self._timer: tuple[Callable[[], float], float] | None = None
+        self._clock: Times | None = None
+        self._timer: Timer | None = None
 
     @property
     def game(self) -> Game:
@@ -131,17 +127,35 @@ class View(Displayed, Generic[TableType, InfoType]):
 
         It counts down in steps of 10 ms, so at the start of a move it is the whole allowance.
         """
-        if self._timer is None or self._time_left is None:
-            return self._time_left
-        timer, began = self._timer
-        steps = int((timer() - began) / TIME_STEP)
-        if steps <= 0:
-            return self._time_left
-        return max(0.0, round(self._time_left - steps * TIME_STEP, 9))
+        if self._clock is None:
+            return None
+        move_time, _ = self._clock
+        return max(0.0, round(move_time - self._time_taken(), 9))
 
-    def count_down(self, timer: Callable[[], float]) -> None:
-        """For the referee: make `time_left` fall as `timer()` rises from now on."""
-        self._timer = timer, timer()
+    @property
+    def reserve_left(self) -> float | None:
+        """CPU seconds left in this game's reserve, or None with no clock. No part of equality.
+
+        It counts down once `time_left` is 0. A bot forfeits only when both are used up.
+        """
+        if self._clock is None:
+            return None
+        move_time, reserve = self._clock
+        return max(0.0, round(reserve - max(0.0, self._time_taken() - move_time), 9))
+
+    def _time_taken(self) -> float:
+        if self._timer is None:
+            return 0.0
+        timer, began = self._timer
+        return max(0, int((timer() - began) / TIME_STEP)) * TIME_STEP
+
+    def set_clock(self, time_left: float, reserve_left: float) -> None:
+        """For the referee: say what the seat has for this move."""
+        self._clock = time_left, reserve_left
+
+    def count_down(self, timer: Callable[[], float], began: float) -> None:
+        """For the referee: make the clock fall as `timer()` rises from `began`."""
+        self._timer = timer, began
 
     def __setstate__(self, state: tuple[None, dict[str, Any]]) -> None:
         """A copy's clock stands still, since it may be in another process."""
@@ -163,21 +177,25 @@ class View(Displayed, Generic[TableType, InfoType]):
         if isinstance(getattr(type(table), "me", None), property) and is_dataclass(table.me):
             table = {name: getattr(table, name) for name in field_names(table.__class__)}
             table["me"] = self._table.me
+        time_left, reserve_left = self._clock or (None, None)
         view = {
             "game": self.game.name,
             "seat": self._seat,
             "moves": [move.text for move in self._moves],
             "table": table,
             "events": self.events,
-            "time_left": self._time_left,
+            "time_left": time_left,
+            "reserve_left": reserve_left,
         }
         text = format(encode(view), indent=0).decode()
         return text if text.isascii() else json.dumps(json.loads(text))
 
-    def pack(self) -> tuple[int, list[int], float | None, bytes]:
+    def pack(self) -> bytes:
         """For another process of ours to open as a `PackedView`."""
-        rest = marshal.dumps((self._stand_in.snapshot(), self._reports), 2)
-        return self._seat, [move.id for move in self._moves], self._time_left, rest
+        moves = Choices()
+        for move in self._moves:
+            moves.add(move.id)
+        return pack_view(self._seat, moves, self._clock, self._reports, self._stand_in.to_bytes())
 
     def _value(self) -> tuple[object, ...]:
         return self.game, self._seat, self._moves, self.table, tuple(self._reports)
@@ -207,17 +225,14 @@ def field_names(kind: type) -> list[str]:
 class PackedView(View):
     """A view from another process, whose position is unpacked only if it is looked at."""
 
-    __slots__ = ("_game", "_rest")
+    __slots__ = ("_game", "_packed")
 
-    def __init__(
-        self, game: Game, seat: int, moves: list[int], time_left: float | None, rest: bytes
-    ) -> None:
+    def __init__(self, game: Game, packed: bytes, timer: Timer | None = None) -> None:
         self._game = game
-        self._seat = seat
-        self._time_left = time_left
-        self._rest = rest
-        self._moves = tuple(map(game.all_moves.__getitem__, moves))
-        self._table = self._timer = None
+        self._packed = packed
+        self._seat, self._moves, self._clock = unpack_front(packed, game.all_moves)
+        self._table = None
+        self._timer = timer
 
     @property
     def game(self) -> Game:
@@ -226,6 +241,6 @@ class PackedView(View):
     def __getattr__(self, name: str) -> Any:
         if name not in ("_stand_in", "_reports"):
             raise AttributeError(f"'View' object has no attribute {name!r}", name=name, obj=self)
-        snapshot, self._reports = marshal.loads(self._rest)
-        self._stand_in = self._game.restore(snapshot)
+        self._reports, position = unpack_rest(self._packed)
+        self._stand_in = self._game.from_bytes(position)
         return getattr(self, name)

@@ -2,6 +2,8 @@
 
 DEFAULT_GAME = "mmoist"
 MOVE_TIME = 1.0
+CONTEST_MOVE_TIME = 0.1
+CONTEST_RESERVE = 2.0
 CONCURRENCY = 4
 """Games at once with language models."""
 PRIOR = 0.5

@@ -23,6 +23,7 @@ class RulesDocument(Document):
 
 class TermsDocument(RulesDocument):
     move_time: float | None
+    reserve: float | None
     seating: str
     partners: list[str]
     pool_title: ScreenOnly[str]
@@ -41,7 +42,7 @@ def rules_fields(setup: Setup) -> dict[str, Any]:
 def terms_fields(terms: Terms) -> dict[str, Any]:
     return {
         **rules_fields(terms.setup),
-        "move_time": terms.move_time,
+        **vars(terms.clock),
         "seating": terms.seating.name,
         "partners": [bot.label for bot in terms.partners],
         "pool_title": str(terms),

@@ -5,6 +5,7 @@ from arena.requests.course import MarkingOptions
 from arena.requests.options import (
     LIMITS,
     MODELS,
+    ClockChanges,
     ClusterOptions,
     ForceOption,
     MemoryOption,
@@ -13,10 +14,12 @@ from arena.requests.options import (
     RulesOptions,
 )
 from arena.requests.tournaments import PartnerOption
-from tournaments.defaults import FINAL_DEALS
+from tournaments.defaults import CONTEST_MOVE_TIME, CONTEST_RESERVE, FINAL_DEALS
 
 
-class TermsRequest(RulesOptions, PartnerOption, MemoryOption, MarkingOptions, NoticeOption):
+class TermsRequest(
+    RulesOptions, PartnerOption, MemoryOption, MarkingOptions, ClockChanges, NoticeOption
+):
     """Whatever is left out stays as it was. The word none clears a text."""
 
     title: str | None = option(default=None, metavar="TEXT", help="Shown on the site.")
@@ -50,7 +53,14 @@ class TermsRequest(RulesOptions, PartnerOption, MemoryOption, MarkingOptions, No
         above=0,
         metavar="SECONDS",
         section=LIMITS,
-        help="CPU time for a move. [default: 1]",
+        help=f"CPU time for a move. [default: {CONTEST_MOVE_TIME:g}]",
+    )
+    reserve: float | None = option(
+        default=None,
+        least=0,
+        metavar="SECONDS",
+        section=LIMITS,
+        help=f"For each game, to pay for moves that overrun. [default: {CONTEST_RESERVE:g}]",
     )
     start_time: float | None = option(
         default=None,

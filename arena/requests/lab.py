@@ -19,6 +19,7 @@ from arena.requests.base import (
     option,
 )
 from arena.requests.options import (
+    ClockChanges,
     ClusterOptions,
     ForceOption,
     GameOrName,
@@ -72,7 +73,7 @@ class CheckRequest(BotRequest, TrialOptions):
     )
 
 
-class DebugRequest(BotRequest, UnconfinedOption, NoticeOption):
+class DebugRequest(ClockChanges, BotRequest, UnconfinedOption, NoticeOption):
     case: Text = argument(
         kw_only=False,
         metavar="CASE",
@@ -86,7 +87,10 @@ class DebugRequest(BotRequest, UnconfinedOption, NoticeOption):
         default=None, least=1, metavar="N", help="Meet this move, and not the forfeit."
     )
     move_time: float | None = option(
-        default=None, above=0, metavar="SECONDS", help="For exported games. [default: 1]"
+        default=None, above=0, metavar="SECONDS", help="For a move. [default: the game's]"
+    )
+    reserve: float | None = option(
+        default=None, least=0, metavar="SECONDS", help="For the game. [default: the game's]"
     )
 
 

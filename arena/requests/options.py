@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, Union
 
 from arena.requests.base import Converted, MaybeFile, MaybeText, Request, as_texts, option
 from bots.isolation.sandbox import Sandbox
+from bots.time_control import TimeControl
 from engine.errors import UsageError, quote
 from tournaments.defaults import CONCURRENCY, DEFAULT_GAME, MOVE_TIME
 
@@ -235,6 +236,19 @@ class MemoryOption(Request):
         return int(float(size[1]) * (1024 if size[2] == "g" else 1))
 
 
+class ClockChanges(Request):
+    """A clock of which either part may be left as it is. A subclass describes them."""
+
+    move_time: float | None = None
+    reserve: float | None = None
+
+    def clock_from(self, usual: TimeControl) -> TimeControl:
+        return TimeControl(
+            usual.move_time if self.move_time is None else self.move_time,
+            usual.reserve if self.reserve is None else self.reserve,
+        )
+
+
 class BotOptions(MemoryOption, UnconfinedOption):
     """The clock, and the confinement of bots that bring their own files."""
 
@@ -243,6 +257,13 @@ class BotOptions(MemoryOption, UnconfinedOption):
         metavar="SECONDS",
         section=LIMITS,
         help="CPU time for a move; built-ins have no clock.",
+    )
+    reserve: float = option(
+        default=0.0,
+        least=0,
+        metavar="SECONDS",
+        section=LIMITS,
+        help="CPU time for a whole game, which pays for moves that overrun.",
     )
     isolation: Literal["process", "none"] = option(
         default="process",
@@ -264,6 +285,9 @@ class BotOptions(MemoryOption, UnconfinedOption):
     own_models: bool = option(
         default=False, section=LIMITS, help="With --no-builtins, let `ml` play a bot's own model."
     )
+
+    def clock(self) -> TimeControl:
+        return TimeControl(self.move_time, self.reserve)
 
     def sandbox(self) -> Sandbox | None:
         if self.isolation == "none":

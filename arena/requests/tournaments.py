@@ -15,6 +15,7 @@ from arena.requests.base import (
 )
 from arena.requests.options import (
     RULES,
+    ClockChanges,
     ForceOption,
     LuckOption,
     RosterOption,
@@ -146,9 +147,12 @@ class SprtRequest(NewTournamentOptions, RunOptions):
     deals: int = option(default=20_000, metavar="N", help="The most to play.")
 
 
-class LeaderboardRequest(RulesOptions, SeatingOptions, AnchorOption, LuckOption):
+class LeaderboardRequest(RulesOptions, SeatingOptions, AnchorOption, ClockChanges, LuckOption):
     move_time: float | None = option(
         default=None, metavar="SECONDS", section=RULES, help="The pool's clock."
+    )
+    reserve: float | None = option(
+        default=None, least=0, metavar="SECONDS", section=RULES, help="The pool's reserve."
     )
 
 

@@ -39,7 +39,7 @@ def under_contest(request: R, contest: ContestTerms | None, tell: Callable[[str]
     if contest is None:
         return request
     terms = contest.conditions.terms
-    limits = limit_options(contest.conditions.sandbox) | {"move_time": terms.move_time}
+    limits = limit_options(contest.conditions.sandbox) | vars(terms.clock)
     source = f"the contest {quote(contest.settings.title)}"
     request = fill_in(request, build_game(terms.setup), limits, source, tell)
     is_allowed = request.allow_unconfined or contest.settings.allow_unconfined
@@ -55,13 +55,14 @@ def under_kit(request: R, kit: Path, tell: Callable[[str], object]) -> R:
             fields["deck"] = kit.parent / fields["deck"]
         terms = TermsOptions(**fields)
         game = terms.rated_rules()
+        clock = terms.clock()
         sandbox = terms.sandbox()
         if sandbox is None:
             raise ValueError("It turns isolation off")
     except (ArenaError, ValueError, RecursionError) as error:
         problem = str(error).rstrip(".").replace("`", "")
         raise ArenaError(f"{kit} cannot be used. {problem}. Fetch the kit again.") from None
-    limits = limit_options(sandbox) | {"move_time": terms.move_time}
+    limits = limit_options(sandbox) | vars(clock)
     return fill_in(request, game, limits, str(kit), tell)
 
 
@@ -83,7 +84,7 @@ def fill_in(
     if "memory" in changes:
         changes["memory"] = str(changes["memory"])
     if request.isolation == "none":
-        changes = {name: value for name, value in changes.items() if name == "move_time"}
+        changes = {name: changes[name] for name in changes.keys() & {"move_time", "reserve"}}
     if has_own_rules(request, game):
         own.add("rules")
         if request.game is None:

@@ -25,11 +25,14 @@ def terms_in_words(contest: ContestDocument) -> dict[str, str]:
     if contest.takes_language_models:
         calls = count(contest.llm_calls, "call")
         models = f"Each entrant has {calls} on the ladder, to {contest.llm_model or 'any model'}."
+    reserve = ""
+    if contest.reserve:
+        reserve = f" Moves that overrun are paid from a reserve of {contest.reserve:g} s a game."
     return {
         "Game": " ".join([f"{contest.pool_title}.", *contest.departures]),
         "Deadline": deadline,
         "Limits": f"{contest.move_time:g} s of processor time a move, {contest.start_time:g} s to "
-        f"start, and {contest.memory:,} MB of memory.",
+        f"start, and {contest.memory:,} MB of memory.{reserve}",
         "Barred": barred,
         "Uploads": f"{contest.uploads_a_day:,} in any 24 hours.",
         "Language models": models,

@@ -1,15 +1,15 @@
 """Rules of thumb for each game, compiled so that search can play out with them."""
 
+from collections.abc import Callable
 from functools import lru_cache
 from pkgutil import resolve_name
 from typing import Literal
 
-from bots.base import Bot
+from bots.base import PickingBot
 from bots.heuristic.policy import Policy
 from engine.errors import UsageError
 from engine.game import Game
-from engine.move import Move
-from engine.view import View
+from engine.state import State
 
 
 @lru_cache(maxsize=16)
@@ -34,7 +34,7 @@ def required_policy(game: Game, bot_name: str, style: str | None = None) -> Poli
     return policy
 
 
-class HeuristicBot(Bot):
+class HeuristicBot(PickingBot):
     """Plays by rules of thumb, with no search.
 
     In Open Science, `publish=restricted` never publishes Open, to show what openness is worth.
@@ -47,8 +47,5 @@ class HeuristicBot(Bot):
     def start(self, game: Game, seat: int) -> None:
         required_policy(game, "heuristic", self.style)
 
-    def act(self, view: View) -> Move:
-        if len(view.moves) == 1:
-            return view.moves[0]
-        # A policy reads nothing hidden, so any sample gives the same move.
-        return required_policy(view.game, "heuristic", self.style).choose(view.sample(0))
+    def picker(self, game: Game) -> Callable[[State], int]:
+        return required_policy(game, "heuristic", self.style).pick

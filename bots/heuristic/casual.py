@@ -1,13 +1,15 @@
 """An opponent for a first game."""
 
-from bots.base import Bot
+from collections.abc import Callable
+
+from bots.base import PickingBot
 from bots.heuristic import required_policy
+from bots.heuristic.whimsical import Whimsical
 from engine.game import Game
-from engine.move import Move
-from engine.view import View
+from engine.state import State
 
 
-class CasualBot(Bot):
+class CasualBot(PickingBot):
     """Plays like `heuristic`, but this share of its open choices are made on a whim."""
 
     def __init__(self, whims: float = 0.8) -> None:
@@ -18,11 +20,6 @@ class CasualBot(Bot):
     def start(self, game: Game, seat: int) -> None:
         required_policy(game, "casual")
 
-    def act(self, view: View) -> Move:
-        policy = required_policy(view.game, "casual")
-        drastic = view.game.guide.drastic
-        guess = view.sample(0)
-        sound = policy.choose(guess)
-        if policy.is_obvious(guess) or sound.kind in drastic or self.rng.random() >= self.whims:
-            return sound
-        return self.rng.choice([move for move in view.moves if move.kind not in drastic])
+    def picker(self, game: Game) -> Callable[[State], int]:
+        policy = required_policy(game, "casual")
+        return Whimsical(policy, self.whims, game.guide.drastic, self.rng).pick

@@ -10,26 +10,23 @@ from collections.abc import Callable
 from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
-from time import process_time
-from typing import Any, BinaryIO, NoReturn
+from typing import Any, NoReturn
 
 from bots.attachment import MissingFile
-from bots.base import LONGEST_NOTE, Bot
+from bots.base import Bot
 from bots.isolation.bans import bar_built_ins
 from bots.isolation.causes import reason_for_exception
+from bots.isolation.routine import Answerer
 from bots.isolation.sandbox import Sandbox
-from bots.isolation.wire import json_line, read_frame, unpack_setup
+from bots.isolation.wire import READY, Frames, json_line, unpack_setup
 from bots.llm import LlmBot
 from bots.llm.relay import ThroughHost
 from bots.loading.blueprint import given_arguments, place_of_act, profile_of
 from bots.loading.manifest import OUR_PACKAGES
 from bots.loading.python_file import MODULE_PREFIX, class_in, explain
 from engine.catalog import build_game
-from engine.errors import ArenaError, BotFault, IllegalMove, UsageError, quote
+from engine.errors import ArenaError, BotFault, UsageError, quote
 from engine.game import Game
-from engine.view import PackedView
-
-READY = b'{"ready":true}\n'
 
 
 def warm_up(setup: Any, sandbox: Sandbox) -> Game:
@@ -49,15 +46,15 @@ def warm_up(setup: Any, sandbox: Sandbox) -> Game:
 def main() -> None:
     """The way in for a process that was spawned, not forked."""
     # One reader for both, since it may read on into the first request.
-    requests = os.fdopen(os.dup(0), "rb")
-    settings = read_frame(requests)
+    requests = Frames(os.dup(0))
+    settings = requests.next()
     sandbox = Sandbox(**settings["sandbox"])
     serve(warm_up(settings["setup"], sandbox), sandbox, requests)
 
 
-def serve(game: Game, sandbox: Sandbox, requests: BinaryIO | None = None) -> NoReturn:
+def serve(game: Game, sandbox: Sandbox, requests: Frames | None = None) -> NoReturn:
     # The host's pipes move aside, so that the bot can read and print without disturbing them.
-    requests = requests or os.fdopen(os.dup(0), "rb")
+    requests = requests or Frames(os.dup(0))
     replies = os.dup(1)
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
@@ -73,18 +70,23 @@ def serve(game: Game, sandbox: Sandbox, requests: BinaryIO | None = None) -> NoR
     def ask_host(request: dict[str, Any]) -> Any:
         with open(replies, "wb", closefd=False) as pipe:
             pipe.write(json_line({"request": request}))
-        return read_frame(requests)
+        return requests.next()
 
     # A bot's own script may have pickled its classes, which were then in `__main__`.
     vars(sys.modules["__main__"])["__getattr__"] = from_bots_module
     server = BotServer(game, ask_host)
-    answers = {name: getattr(server, name) for name in ("load", "start", "act", "finish")}
-    while (request := read_frame(requests)) is not None:
+    request = requests.next()
+    while request is not None:
+        kind, *arguments = ["act"] if isinstance(request, bytes) else request
         try:
-            reply = answers[request[0]](*request[1:])
+            if kind == "act":
+                request = server.answerer.make_moves(server.bot, request, requests, replies)
+                continue
+            reply = getattr(server, kind)(*arguments)
         except BaseException as error:
-            reply = json_line(complaint(error, request[0], sandbox))
+            reply = json_line(complaint(error, kind, sandbox))
         os.write(replies, reply)
+        request = requests.next()
     os._exit(0)
 
 
@@ -122,7 +124,7 @@ def print_traceback(error: BaseException) -> None:
 
 
 class BotServer:
-    """Each method answers the request of its name."""
+    """Each method answers the request of its name. Its `answerer` makes the moves."""
 
     cls: type[Bot]
     bot: Bot
@@ -130,7 +132,7 @@ class BotServer:
     def __init__(self, game: Game, ask_host: Callable[[dict[str, Any]], Any]) -> None:
         self.game = game
         self.ask_host = ask_host
-        self.replies: dict[int, bytes] = {}  # by the id of the game's own `Move`
+        self.answerer = Answerer(game)
 
     def load(self, path: str, has_siblings: bool, options: dict[str, str], asks: bool) -> bytes:
         name = Path(path).name
@@ -152,26 +154,8 @@ class BotServer:
         self.bot.start(self.game, seat)
         return READY
 
-    def act(self, seat: int, moves: list[int], time_left: float | None, rest: bytes) -> bytes:
-        bot = self.bot
-        bot.note = None
-        view = PackedView(self.game, seat, moves, time_left, rest)
-        view.count_down(process_time)
-        answer = bot.act(view)
-        if bot.note is None and (reply := self.replies.get(id(answer))):
-            return reply
-        try:
-            move = self.game.parse_move(answer)
-        except IllegalMove as error:
-            return json_line({"error": error.as_fault})
-        self.replies[id(move)] = json_line({"move": move.text})
-        note: dict[str, str] = {} if bot.note is None else {"note": str(bot.note)[:LONGEST_NOTE]}
-        return json_line({"move": move.text} | note)
-
-    def finish(self, *packed: Any) -> bytes:
+    def finish(self, packed: bytes) -> bytes:
         bot = self.bot
         del self.bot
-        view = PackedView(self.game, *packed)
-        view.count_down(process_time)
-        bot.finish(view)
+        bot.finish(self.answerer.view(packed))
         return READY

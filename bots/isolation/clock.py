@@ -2,13 +2,11 @@
 
 from math import inf
 
+from bots.time_control import TimeControl
+
 SLICE = 0.05  # seconds between looks at a process
 LEAST_PATIENCE = 5.0
 WALL_FACTOR = 10  # the wall-clock limits, as multiples of the idle ones
-
-
-def over_cpu(limit: float, spent: float, place: str = "") -> str:
-    return f"ran out of time: over {limit:g} s of CPU{place}, having used {spent:.3f} s"
 
 
 class Clock:
@@ -21,6 +19,8 @@ class Clock:
 
     def __init__(self) -> None:
         self.is_starting = True
+        self.allowed: TimeControl | None = None
+        """For this answer."""
         self.cpu_limit = self.patience = inf
         self.spent = self.idle = self.wall = 0.0
         self.unwatched = 0.0
@@ -30,18 +30,27 @@ class Clock:
     def begin_start(self, limit: float) -> None:
         """Time a bot's import or its `start`, after which a game begins."""
         self.is_starting = True
+        self.allowed = TimeControl(limit)
         self.cpu_limit = self.patience = limit
         self.spent = self.idle = self.wall = self.unwatched = 0.0
 
-    def begin_move(self, move_time: float | None) -> None:
-        if self.is_starting:
-            self.is_starting = False
-            self.cpu_limit = inf if move_time is None else move_time
-            self.patience = max(LEAST_PATIENCE, 3 * self.cpu_limit)
-            self.game_allowance = 2 * self.patience
-            self.game_idle = 0.0
-            self.game_wall = 0.0
-        self.game_allowance += self.cpu_limit
+    def begin_game(self, allowed: TimeControl | None) -> None:
+        self.is_starting = False
+        self.allow(allowed)
+        self.patience = inf
+        if allowed:
+            self.patience = max(LEAST_PATIENCE, 3 * allowed.move_time + allowed.reserve)
+        self.game_allowance = 2 * self.patience
+        self.game_idle = self.game_wall = 0.0
+
+    def allow(self, allowed: TimeControl | None) -> None:
+        self.allowed = allowed
+        self.cpu_limit = allowed.longest_move if allowed else inf
+
+    def begin_move(self, number: int) -> None:
+        """Time the bot's move of this number, counting from 1 in each game."""
+        if self.allowed:
+            self.game_allowance = 2 * self.patience + number * self.allowed.move_time
         self.spent = self.idle = self.wall = self.unwatched = 0.0
 
     def add(self, wall: float, idle: float) -> None:
@@ -52,8 +61,8 @@ class Clock:
 
     def overrun(self, place: str = "") -> str | None:
         """Return the reason for a forfeit, if a limit has been passed."""
-        if self.spent > self.cpu_limit:
-            return over_cpu(self.cpu_limit, self.spent, place)
+        if self.allowed and self.spent > self.cpu_limit:
+            return self.allowed.overrun(self.spent, place)
         if self.idle > self.patience:
             return f"ran out of time: idle for {self.patience:g} s{place}, which is the limit"
         if self.wall > WALL_FACTOR * self.patience:

@@ -16,10 +16,11 @@ from subprocess import Popen
 from typing import Any
 
 from bots.isolation.causes import reason_for_unrunnable
-from bots.isolation.process import PARSED_REPLIES, Process
+from bots.isolation.process import Process
+from bots.isolation.routine import Pipes
 from bots.isolation.sandbox import Sandbox, bare_environment, python_running
 from bots.isolation.usage import Usage, has_running_thread, linux_usage, read_proc
-from bots.isolation.wire import frame
+from bots.isolation.wire import READY, frame
 from engine.errors import BotFault, MachineError
 
 assert sys.platform == "linux"
@@ -84,6 +85,8 @@ class Zygote:
 
 
 class Forked(Process):
+    pipes: Pipes
+
     def __init__(
         self,
         zygote: Zygote,
@@ -95,46 +98,41 @@ class Forked(Process):
     ) -> None:
         super().__init__(pid, folder, scratch, zygote.sandbox, is_python)
         self._zygote = zygote
-        self._pipes = self._request_pipe, self._reply_pipe, self._output_pipe = pipes
-        self._unsent = b""
+        self._all_pipes = pipes
+        request_pipe, self._reply_pipe, self._output_pipe = pipes
         self._cpu_clock = (~pid << 3) | 2  # what clock_getcpuclockid(pid) gives
         self._poll = select.poll()
-        self._only_a_reply = [(self._reply_pipe, select.POLLIN)]
+        self.pipes = Pipes(request_pipe, self._reply_pipe, self._poll.poll)
         for pipe in pipes:
             os.set_blocking(pipe, False)
         for pipe in pipes[1:]:
             self._poll.register(pipe, select.POLLIN)
 
     def ask(self, message: bytes) -> dict[str, Any]:
-        # Caches are cold after each switch of process, so the usual case takes few steps: a
-        # reply that we have seen before, promptly and alone.
+        # A game's start and its finish usually have one answer, promptly and alone.
         self._send(message)
-        if not (self._replies or self._unsent) and self._poll.poll(1) == self._only_a_reply:
-            data = os.read(self._reply_pipe, 256)
-            if reply := PARSED_REPLIES.get(data):
+        if not (self.unparsed or self.pipes.unsent):
+            self.unparsed = self.pipes.read_promptly()
+            if self.unparsed == READY and not self._poll.poll(0):
+                self.unparsed = b""
                 self._charge()
-                return reply
-            self._replies = data
-        return self._await_reply()
+                return {}
+        return self.await_reply()
 
     def _send(self, message: bytes) -> None:
-        self._unsent += message
-        try:
-            self._unsent = self._unsent[os.write(self._request_pipe, self._unsent) :]
-        except (BlockingIOError, BrokenPipeError):
-            return  # it is not listening, and its silence or its death will show that
+        self.pipes.send(message)
 
     def _unread(self) -> int:
-        return len(self._unsent)
+        return len(self.pipes.unsent)
 
     def _receive(self, seconds: float) -> bool:
-        if self._unsent:
+        if self.pipes.unsent:
             self._send(b"")
         is_open = True
-        for pipe, _ in self._poll.poll(1 if self._unsent else seconds * 1000):
+        for pipe, _ in self._poll.poll(1 if self.pipes.unsent else seconds * 1000):
             data = os.read(pipe, 1 << 16)
             if pipe == self._reply_pipe:
-                self._replies += data
+                self.unparsed += data
                 is_open = bool(data)
             elif data:
                 self.output.add(data)
@@ -178,5 +176,5 @@ class Forked(Process):
             self._receive_output()
             return status
         finally:
-            for pipe in self._pipes:
+            for pipe in self._all_pipes:
                 os.close(pipe)

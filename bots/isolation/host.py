@@ -14,6 +14,7 @@ import psutil
 
 from bots.isolation.bans import check_has_no_shipped_model
 from bots.isolation.process import Process
+from bots.isolation.routine import plain_moves
 from bots.isolation.runtimes import fitted_command
 from bots.isolation.sandbox import DROPPED, Sandbox, check_confined
 from bots.isolation.scratch import remove_tree
@@ -76,6 +77,7 @@ class Host:
     def __init__(self, game: Game, sandbox: Sandbox, forks: bool = True) -> None:
         self.game = game
         self.sandbox = sandbox
+        self.plain_moves = plain_moves(game)
         # A share of the memory for each core, since that is how many hosts a run may have.
         self.idle_memory = psutil.virtual_memory().available // (4 * (psutil.cpu_count() or 1))
         self.most_idle = min(MOST_IDLE, open_files_allowed() // 4 - 16)

@@ -13,8 +13,9 @@ import psutil
 
 from bots.isolation import machine
 from bots.isolation.causes import reason_for_death, with_memory_used
-from bots.isolation.clock import SLICE, Clock, over_cpu
+from bots.isolation.clock import SLICE, Clock
 from bots.isolation.output import Output
+from bots.isolation.routine import Pipes
 from bots.isolation.sandbox import Sandbox
 from bots.isolation.scratch import remove_tree
 from bots.isolation.usage import Usage, excess
@@ -25,8 +26,8 @@ LONGEST_REPLY = 256 * 1024  # room for a prompt whose every letter is escaped
 MOST_UNREAD = 4 << 20  # bytes of our messages
 STACK_SECONDS = 0.3  # for an aborted process to print its stack
 THOROUGH_SECONDS = 0.02  # of its CPU, after which an inspection is thorough
+GLANCE_SECONDS = 0.003  # of its CPU, in which it can have gone hardly past a limit
 KILLED = -9
-PARSED_REPLIES: dict[bytes, dict[str, Any]] = {}  # short replies, which repeat, already parsed
 
 
 class Process(ABC):
@@ -49,14 +50,16 @@ class Process(ABC):
         self.output = Output(folder)
         self.act_at = ""
         """Where its `act` is, for a move that was late but is no longer under way."""
-        self.move_time = inf
-        """The CPU seconds that it may use between two answers, which count towards the second."""
         self._charged = 0.0  # its CPU time at its last reply
         self._policed = 0.0  # at the watchdog's last look
         self._inspected = 0.0  # and at its last thorough inspection
+        self._glanced = -inf  # and when a game last ended with any inspection
         self._is_awaited = False
         self._breach: str | None = None
-        self._replies = b""
+        self.unparsed = b""
+        """What has been read of its replies."""
+        self.pipes: Pipes | None = None
+        """Where the system lets us use them without threads."""
         self._stats = psutil.Process(pid)
         self._kills_before = machine.kills_for_memory()
         self._ending = threading.RLock()  # so that the watchdog never meets an id that is reused
@@ -104,9 +107,10 @@ class Process(ABC):
     def ask(self, message: bytes) -> dict[str, Any]:
         """Return its reply within the limits on `clock`, or raise `BotFault`."""
         self._send(message)
-        return self._await_reply()
+        return self.await_reply()
 
-    def _await_reply(self) -> dict[str, Any]:
+    def await_reply(self) -> dict[str, Any]:
+        """Do the same for a message that has been sent already."""
         if self._unread() > MOST_UNREAD:
             raise self.fault("does not read the messages that it is sent")
         self._is_awaited = True
@@ -118,16 +122,16 @@ class Process(ABC):
             if (now := monotonic()) - looked >= SLICE:
                 self._look_at_clock(min(now - looked, 2 * SLICE))  # longer, and we were suspended
                 looked = now
-            reply, is_whole, rest = self._replies.lstrip().partition(b"\n")
+            reply, is_whole, rest = self.unparsed.lstrip().partition(b"\n")
             if len(reply) > LONGEST_REPLY:
                 raise self.fault(f"sent a reply longer than {LONGEST_REPLY >> 10} KB")
             if is_whole:
                 break
             if not is_open:
                 raise self._death()
-            self._replies = reply
+            self.unparsed = reply
             is_open = self._receive(looked + SLICE - now)
-        self._replies = rest
+        self.unparsed = rest
         clock.unwatched = now - looked
         self._receive_output()
         self._charge()
@@ -152,7 +156,16 @@ class Process(ABC):
         self._charged = cpu
         if clock.spent > clock.cpu_limit:
             place = "" if clock.is_starting else self.act_at
-            raise self.fault(over_cpu(clock.cpu_limit, clock.spent, place))
+            raise self.fault(str(clock.overrun(place)))
+
+    def charge_if_in_time(self) -> float | None:
+        """Return the CPU time since the last reading. If a move may not take so long, leave it."""
+        cpu = self._cpu()
+        used = cpu - self._charged
+        if self.clock.allowed and used > self.clock.allowed.move_time:
+            return None
+        self._charged = cpu
+        return used
 
     def _abort(self) -> None:
         """Abort a Python bot, which makes it print its stack."""
@@ -161,17 +174,14 @@ class Process(ABC):
                 self._stats.send_signal(signal.SIGABRT)
                 deadline = monotonic() + STACK_SECONDS
                 while monotonic() < deadline and self._receive(SLICE):
-                    self._replies = b""
+                    self.unparsed = b""
             self._receive_output()
 
     def _parse(self, reply: bytes) -> dict[str, Any]:
         try:
-            found = parse_reply(reply)
+            return parse_reply(reply)
         except BotFault as fault:
             raise self.fault(str(fault)) from None
-        if len(reply) < 100 and len(PARSED_REPLIES) < 10_000:
-            PARSED_REPLIES[reply + b"\n"] = found
-        return found
 
     # Its other limits
 
@@ -182,8 +192,11 @@ class Process(ABC):
                 return
             self._policed = cpu
             # A bot that spins during its rival's turn would starve the rival of the processor.
-            if not self._is_awaited and cpu - self._charged > self.move_time:
-                self._breach = over_cpu(self.move_time, cpu - self._charged, " between moves")
+            # What it uses between two answers counts towards the second.
+            used = cpu - self._charged
+            allowed = self.clock.allowed
+            if not self._is_awaited and allowed and used > allowed.longest_move:
+                self._breach = allowed.overrun(used, " between moves")
             if self._breach or self._inspect(cpu - self._inspected > THOROUGH_SECONDS):
                 with suppress(psutil.Error):
                     self._stats.kill()
@@ -199,9 +212,11 @@ class Process(ABC):
     def check_limits(self) -> None:
         """Raise if it has passed a limit, or if the disk that it plays on is full."""
         with self._ending:
-            breach = self._inspect(self._charged - self._inspected > THOROUGH_SECONDS)
-        if breach:
-            raise self.fault(breach)
+            if self._charged - self._glanced > GLANCE_SECONDS:
+                self._glanced = self._charged
+                self._inspect(self._charged - self._inspected > THOROUGH_SECONDS)
+        if self._breach:
+            raise self.fault(self._breach)
         if machine.free_disk(self.scratch) < machine.FULL_DISK:
             raise MachineError.short_of("disk space")
 

@@ -1,19 +1,21 @@
 """Stands in for a bot that runs in another process."""
 
-from math import inf
 from typing import Any
 
 from bots.base import LONGEST_NOTE, Bot
 from bots.isolation.host import LONGEST_REASON, Host
 from bots.isolation.process import Process
+from bots.isolation.routine import RemotePicker
 from bots.isolation.wire import frame, json_line
 from bots.llm.relay import respond
 from bots.llm.types import Service
 from bots.loading.blueprint import Blueprint
 from bots.loading.manifest import PROTOCOL
+from bots.time_control import TimeControl
 from engine.errors import BotFault, IllegalMove, quote
 from engine.game import Game
 from engine.move import Move
+from engine.state import State
 from engine.view import View
 from engine.words import encodable
 
@@ -28,8 +30,8 @@ class IsolatedBot(Bot):
         self.blueprint = blueprint
         self.deal = deal
         self.seed = seed
-        self.move_time: float | None = None
-        """Set by its seat. It is held to this between its moves too."""
+        self.clock: TimeControl | None = None
+        """What it has for its next move. It is held to this between its moves too."""
         self.spent = 0.0
         """CPU seconds over its last move."""
         self.start_seconds = 0.0
@@ -38,6 +40,9 @@ class IsolatedBot(Bot):
         self.process: Process | None = None
         self.service: Service | None = None
         """For a bot that asks a language model."""
+        self.picker: RemotePicker | None = None
+        """For its routine moves."""
+        self._asked = 0
         self._speaks_json = bool(host.home(blueprint).manifest.command)
 
     def start(self, game: Game, seat: int) -> None:
@@ -58,13 +63,25 @@ class IsolatedBot(Bot):
             host.note_start(self.blueprint, fault)
             raise BotFault(f"failed to start: it {fault}") from None
         host.note_start(self.blueprint, None)
-        process.move_time = inf if self.move_time is None else self.move_time
+        process.clock.begin_game(self.clock)
+        if process.pipes and not self.service:
+            show = self._show_as_json if self._speaks_json else None
+            self.picker = RemotePicker(process, process.pipes, host.plain_moves, show)
+            self.allow(self.clock)
+
+    def allow(self, clock: TimeControl | None) -> None:
+        self.clock = clock
+        if self.process:
+            self.process.clock.allow(clock)
+        if self.picker and clock:
+            self.picker.allow((clock.move_time, clock.reserve))
 
     def act(self, view: View) -> Move:
         process = self.process
         assert process is not None
-        process.clock.begin_move(self.move_time)
-        reply = self._ask(process, self._showing("act", view))
+        self._begin_move(process)
+        is_sent = self.picker is not None and self.picker.is_waiting
+        reply = self._ask(process, None if is_sent else self._showing("act", view))
         if self.spent > self.slowest_move:
             self.slowest_move = self.spent
         if "note" in reply:
@@ -79,10 +96,10 @@ class IsolatedBot(Bot):
     def finish(self, view: View) -> None:
         process = self.process
         assert process is not None
-        process.clock.begin_move(self.move_time)
+        self._begin_move(process)
         self._ask(process, self._showing("finish", view))
         process.check_limits()
-        process.move_time = self.host.sandbox.start_time  # its next answer is to `start`
+        process.clock.begin_start(self.host.sandbox.start_time)  # which is its next answer
         self.output = process.output.take()
         self.host.release(self.blueprint, process)
 
@@ -92,15 +109,30 @@ class IsolatedBot(Bot):
             self.process.close()
             self.output = self.process.output.take()
 
+    def _begin_move(self, process: Process) -> None:
+        self._asked += 1
+        process.clock.begin_move(self._asked + (self.picker.decisions if self.picker else 0))
+
+    def _show_as_json(self, state: State) -> bytes:
+        view = state.view(state.to_move)
+        if self.clock:
+            view.set_clock(self.clock.move_time, self.clock.reserve)
+        return self._showing("act", view)
+
     def _showing(self, kind: str, view: View) -> bytes:
         if self._speaks_json:
             return f'{{"type": "{kind}", "view": {view.to_json()}}}\n'.encode()
-        return frame((kind, *view.pack()))
+        return frame(view.pack() if kind == "act" else (kind, view.pack()))
 
-    def _ask(self, process: Process, message: bytes) -> dict[str, Any]:
-        """Return its answer, having served any requests that it makes first, on the same clock."""
+    def _ask(self, process: Process, message: bytes | None) -> dict[str, Any]:
+        """Return its answer, having served any requests that it makes first, on the same clock.
+
+        The message is None if the picker has sent it.
+        """
+        if self.picker:
+            self.picker.is_waiting = False
         try:
-            reply = process.ask(message)
+            reply = process.await_reply() if message is None else process.ask(message)
             requests = 0
             calls = 0
             while "request" in reply:

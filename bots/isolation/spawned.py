@@ -131,7 +131,7 @@ class Spawned(Process):
             data = self._incoming.get(timeout=seconds)
         except queue.Empty:
             return True
-        self._replies += data
+        self.unparsed += data
         if not data:
             self._listener.join(DRAIN_SECONDS)
         return bool(data)

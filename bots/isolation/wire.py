@@ -2,24 +2,54 @@
 
 import json
 import marshal
-from typing import Any, BinaryIO
+import os
+from typing import Any, Final, cast, final
+
+from librt.strings import BytesWriter, read_i32_le, write_i32_le
+from mypy_extensions import i32
 
 from engine.deck import Deck
 from engine.errors import BotFault, quote
 from engine.game import Setup
 
-MOST_NESTING = 20
+MOST_NESTING: Final = 20
+HEADER: Final = 5  # bytes: the size of the body, and then one of these
+RAW: Final = 0
+MARSHALLED: Final = 1
+READY: Final = b'{"ready":true}\n'
 
 
-def frame(message: Any) -> bytes:
-    body = marshal.dumps(message, 2)  # later versions look for shared objects, which is slower
-    return len(body).to_bytes(4) + body
+def frame(message: object) -> bytes:
+    """Bytes go as they are."""
+    # Later versions of marshal look for shared objects, which is slower.
+    body = message if isinstance(message, bytes) else marshal.dumps(cast(Any, message), 2)
+    writer = BytesWriter()
+    write_i32_le(writer, i32(len(body)))
+    writer.append(RAW if body is message else MARSHALLED)
+    writer.write(body)
+    return writer.getvalue()
 
 
-def read_frame(pipe: BinaryIO) -> Any:
-    """The next message, or None at the end."""
-    size = int.from_bytes(pipe.read(4))
-    return marshal.loads(pipe.read(size)) if size else None
+@final
+class Frames:
+    """Reads the messages that arrive on a file descriptor."""
+
+    def __init__(self, pipe: int) -> None:
+        self.pipe = pipe
+        self.unread = b""
+
+    def next(self) -> Any:
+        """Return the next message, or None at the end."""
+        data = self.unread
+        while len(data) < HEADER or len(data) < HEADER + read_i32_le(data, 0):
+            more = os.read(self.pipe, max(2048, len(data)))
+            if not more:
+                return None
+            data = data + more if data else more
+        end = HEADER + int(read_i32_le(data, 0))
+        self.unread = data[end:]
+        body = data[HEADER:end]
+        return body if data[HEADER - 1] == RAW else marshal.loads(body)
 
 
 def json_line(message: dict[str, Any]) -> bytes:

@@ -19,14 +19,14 @@ from bots.isolation import child, confine, shims
 from bots.isolation.runtimes import runtime_environment
 from bots.isolation.sandbox import Sandbox, bare_environment
 from bots.isolation.scratch import remove_tree
-from bots.isolation.wire import read_frame
+from bots.isolation.wire import Frames
 from engine.errors import SHORTAGES
 
 assert sys.platform == "linux"
 
 
 def main() -> None:
-    settings = read_frame(sys.stdin.buffer)
+    settings = Frames(0).next()
     if settings is None:  # the host has gone already
         return
     children: set[int] = set()

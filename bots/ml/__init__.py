@@ -1,12 +1,12 @@
 """Bots that have learned by self-play. NumPy is imported only when one plays."""
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from bots.attachment import Attachment
-from bots.base import Bot
+from bots.base import PickingBot
 from engine.game import Game
-from engine.move import Move
-from engine.view import View
+from engine.state import State
 
 if TYPE_CHECKING:
     from bots.ml.network import Network
@@ -21,7 +21,7 @@ def network_for(game: Game, model: Attachment | None) -> "Network | None":
     return shipped_network(game) if model is None else own_network(game, model)
 
 
-class MlBot(Bot):
+class MlBot(PickingBot):
     """Makes the move that its network values most, with no search and no guess at hidden cards."""
 
     def __init__(self, model: Attachment | None = None) -> None:
@@ -37,8 +37,5 @@ class MlBot(Bot):
             return network
         raise no_model(game)
 
-    def act(self, view: View) -> Move:
-        if len(view.moves) == 1:
-            return view.moves[0]
-        values = self.network(view.game).weigh(view)
-        return max(values, key=values.__getitem__)
+    def picker(self, game: Game) -> Callable[[State], int]:
+        return self.network(game).pick

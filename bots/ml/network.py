@@ -1,18 +1,18 @@
 """A small neural network as plain arrays."""
 
 import threading
-from contextlib import ExitStack
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from threadpoolctl import ThreadpoolController
+from threadpoolctl import LibController, ThreadpoolController
 
 from bots.ml.game_batch import GameBatch
 from engine.features import Features, Rows
 from engine.move import Move
+from engine.state import State
 from engine.view import View
 
 Floats = NDArray[np.float32]
@@ -33,28 +33,44 @@ class Network:
         values, chances = zip(*self.chances, strict=True)
         return float(np.interp(value, values, chances))
 
-    def __call__(self, rows: Bytes) -> NDArray[np.float64]:
+    def __call__(self, rows: Bytes, at_once: int = SLICE) -> NDArray[np.float64]:
         values = np.empty(len(rows))
-        for start in range(0, len(rows), SLICE):
-            layer = rows[start : start + SLICE].astype(np.float32)
-            for weights, biases in zip(self.weights[:-1], self.biases, strict=False):
-                layer = layer @ weights
-                layer += biases
-                np.maximum(layer, np.zeros_like(biases), out=layer)
-            values[start : start + SLICE] = layer @ self.weights[-1][:, 0] + self.biases[-1][0]
+        for start in range(0, len(rows), at_once):
+            values[start : start + at_once] = self._forward(rows[start : start + at_once])
         return values
+
+    def _forward(self, rows: Bytes) -> Floats:
+        # For a few rows, NumPy's own overhead is most of the cost, and `dot` has the least.
+        layer = rows.astype(np.float32)
+        for weights, biases, zeros in self._hidden_layers:
+            layer = layer.dot(weights)
+            layer += biases
+            np.maximum(layer, zeros, out=layer)
+        values: Floats = layer.dot(self.weights[-1][:, 0])
+        values += self.biases[-1]
+        return values
+
+    @cached_property
+    def _hidden_layers(self) -> list[tuple[Floats, Floats, Floats]]:
+        layers = zip(self.weights[:-1], self.biases, strict=False)
+        return [(weights, biases, np.zeros_like(biases)) for weights, biases in layers]
 
     def weigh(self, view: View) -> dict[Move, float]:
         """Each legal move's value."""
-        features = view.game.features
-        assert features is not None
         state = view.sample(0)  # features read nothing hidden, so any sample serves
-        rows = Rows()
-        rows.reserve(features.width * len(view.moves))
-        for move in view.moves:
-            features.write(state, view.seat, move.id, rows)
+        return dict(zip(view.moves, self._values(state, view.moves).tolist(), strict=True))
+
+    def pick(self, state: State) -> int:
+        """Return the id of the move that it values most."""
+        moves = state.moves()
+        best = self._values(state, moves).argmax() if len(moves) > 1 else 0
+        return moves[best].id
+
+    def _values(self, state: State, moves: tuple[Move, ...]) -> Floats:
+        features = state.game.features
+        assert features is not None
         with ONE_THREAD:
-            return dict(zip(view.moves, self(as_array(rows, features)).tolist(), strict=True))
+            return self._forward(as_array(features.rows_after(state, moves), features))
 
     def lead(self, batch: GameBatch) -> None:
         """Choose every move, until all the batch's games have stopped."""
@@ -76,24 +92,28 @@ class OneThread:
     def __init__(self) -> None:
         self._lock = threading.Lock()
         self._callers = 0
-        self._limit = ExitStack()
+        self._limited: list[tuple[LibController, int]] = []
 
     def __enter__(self) -> None:
         with self._lock:
             if self._callers == 0:
-                self._limit.enter_context(thread_pools().limit(limits=1))
+                for library in thread_pools():
+                    if (threads := library.get_num_threads()) != 1:
+                        self._limited.append((library, threads))
+                        library.set_num_threads(1)
             self._callers += 1
 
     def __exit__(self, *error: object) -> None:
         with self._lock:
             self._callers -= 1
-            if self._callers == 0:
-                self._limit.close()
+            while self._callers == 0 and self._limited:
+                library, threads = self._limited.pop()
+                library.set_num_threads(threads)
 
 
 @cache
-def thread_pools() -> ThreadpoolController:
-    return ThreadpoolController()
+def thread_pools() -> list[LibController]:
+    return list(ThreadpoolController().lib_controllers)
 
 
 ONE_THREAD = OneThread()

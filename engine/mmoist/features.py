@@ -70,7 +70,7 @@ class LabFeatures(Features):
         rival = duel.lab_of(1 - seat)
         is_mine = state.lab is before and state.step != OVER
         step = duel.step if is_mine and not is_ending else OVER
-        draws: i64 = state.rethought - 1 if move == DRAW else 0
+        draws: i64 = state.rethought - 1 if move == DRAW else i64(0)
         if move == BUY or (state.step == PAYROLL and duel.step != PAYROLL):
             draws = 1
         elif PLAY <= move < box.discard:
@@ -89,9 +89,9 @@ class LabFeatures(Features):
         rows.flag(step == MAIN and not duel.has_played)
         rows.flag(step == MAIN and duel.can_buy())
         rows.flag(step == BID)
-        rows.flags(1 << box.cards[duel.pending].harm >> 1 if step == TARGET else 0, 3)
+        rows.flags(1 << box.cards[duel.pending].harm >> 1 if step == TARGET else i64(0), 3)
         rows.put(draws, 2)
-        rows.put(duel.rethought if step == RETHINKING else 0, 2)
+        rows.put(duel.rethought if step == RETHINKING else i64(0), 2)
         self.write_risks(state.lab_of(1 - seat), move, rows)
         self.write_cards(duel, me, step, rows)
 
@@ -121,9 +121,9 @@ class LabFeatures(Features):
             wages += card.wage
             work += work_of(member, card)
             best = max(best, work_of(member, card))
-            idle += card.wage if is_ill(member) else 0
+            idle += card.wage * i64(is_ill(member))
         bonus = lab.power(STRENGTH)
-        slots = lab.slots + (1 if lab.slots < lab.ceiling else 0)
+        slots = lab.slots + i64(lab.slots < lab.ceiling)
         rows.put(lab.impact, 16)
         rows.put(lab.impact - 12, 8)
         rows.put(lab.impact - 20, 4)
@@ -146,7 +146,7 @@ class LabFeatures(Features):
         rows.put(bonus, 2)
         rows.put(lab.power(DISCOUNT), 8)
         rows.flag(lab.power(CRANK) > 0)
-        rows.put(self.paper(work + bonus) if work > 0 else 0, 64)
+        rows.put(self.paper(work + bonus) * i64(work > 0), 64)
         rows.put(lab.perks.size(), 2)
         rows.put(lab.hand.size(), 4)
 
@@ -154,11 +154,12 @@ class LabFeatures(Features):
         bp, ap = (me.bp - me.wages(), me.work()) if step == PAYROLL else (me.bp, me.ap)
         can_submit = may_submit and bp >= SUBMISSION_FEE and ap > 0
         rows.flag(can_submit)
-        rows.put(self.paper(ap + me.power(STRENGTH)) if can_submit else 0, 32)
+        rows.put(self.paper(ap + me.power(STRENGTH)) if can_submit else i64(0), 32)
         # Once the turn is ending, nothing is left of them but the manuscript.
-        rows.put(0 if step == OVER else bp, 8)
-        rows.put(0 if step == OVER else min(bp, 4), 4)
-        rows.put(0 if step == OVER else ap, 16)
+        is_on = i64(step != OVER)
+        rows.put(bp * is_on, 8)
+        rows.put(min(bp, 4) * is_on, 4)
+        rows.put(ap * is_on, 16)
 
     def write_risks(self, rival: Lab, move: i64, rows: Rows) -> None:
         """The rival's face-down reactions, and what the move has laid open to them."""
@@ -178,9 +179,9 @@ class LabFeatures(Features):
             power = card.power
             cost = card.bp
         is_watched = rival.reactions.size() > 0
-        rows.put(cost if is_watched and kind == STAFF else 0, 4)
-        rows.put(cost if is_watched and kind == CONFERENCE else 0, 2)
-        rows.put(box.cards[move - PLAY].gain_if if is_watched and kind == GRANT else 0, 4)
+        rows.put(cost if is_watched and kind == STAFF else i64(0), 4)
+        rows.put(cost if is_watched and kind == CONFERENCE else i64(0), 2)
+        rows.put(box.cards[move - PLAY].gain_if if is_watched and kind == GRANT else i64(0), 4)
         rows.flag(power == RECRUIT or power == SCOUT)
 
     def write_cards(self, duel: Duel, me: Lab, step: i64, rows: Rows) -> None:

@@ -31,8 +31,10 @@ class Mmoist(Game):
     presets = PRESETS
     default_deck = Path(__file__).with_name("deck.toml")
     chance_events = frozenset((rules.DRAWS, rules.TURNS_UP, rules.SUBMITS))
+    roll_events = frozenset([rules.SUBMITS])
     parts = Parts(
         policy="bots.heuristic.mmoist:LabHead",
+        is_fair_on_real_states=True,
         terminal_board="arena.games.mmoist.terminal:board",
         web_board="arena.games.mmoist.web",
         print_kit="arena.games.mmoist.printing",
@@ -72,6 +74,9 @@ class Mmoist(Game):
 
     def restore(self, snapshot: Any) -> rules.Duel:
         return rules.restore(self, self.box, snapshot)
+
+    def from_bytes(self, data: bytes) -> rules.Duel:
+        return rules.from_bytes(self, self.box, data)
 
     def table(self, state: rules.Duel, seat: int) -> view.Table:
         return tables.table_of(state, seat, self.cards)

@@ -2,11 +2,12 @@
 
 from typing import final
 
+from librt.strings import BytesWriter, write_i64_le
 from mypy_extensions import i64, mypyc_attr
 
 from engine.mmoist.cards import ATTACK, CRANK, DISCOUNT, DISTRACT, SICKEN, STRENGTH, Box, Card
 from engine.mmoist.staff import card_of, choice_of, is_distracted, is_ill, prospects, work_of
-from engine.pile import Pile, empty, pile_of
+from engine.pile import Pile, Reader, empty, pile_of
 
 
 @final
@@ -77,6 +78,21 @@ class Lab:
         piles = [self.hand, self.shown, self.staff, self.reactions, self.prices, self.perks]
         numbers: list[int] = [self.impact, self.slots, self.ceiling, self.bp, self.ap, self.turns]
         return [numbers] + [pile.to_list() for pile in piles]
+
+    def write(self, writer: BytesWriter) -> None:
+        write_i64_le(writer, self.seat)
+        self.hand.write(writer)
+        self.shown.write(writer)
+        self.staff.write(writer)
+        self.reactions.write(writer)
+        self.prices.write(writer)
+        self.perks.write(writer)
+        write_i64_le(writer, self.impact)
+        write_i64_le(writer, self.slots)
+        write_i64_le(writer, self.ceiling)
+        write_i64_le(writer, self.bp)
+        write_i64_le(writer, self.ap)
+        write_i64_le(writer, self.turns)
 
     def card(self, member: i64) -> Card:
         return self.box.cards[card_of(member)]
@@ -171,6 +187,15 @@ def restore_lab(box: Box, seat: i64, snapshot: list[list[int]]) -> Lab:
     hand, shown, staff, reactions, prices, perks = [pile_of(cards) for cards in snapshot[1:]]
     lab = Lab(box, seat, hand, shown, staff, reactions, prices, perks)
     lab.impact, lab.slots, lab.ceiling, lab.bp, lab.ap, lab.turns = snapshot[0]
+    return lab
+
+
+def read_lab(box: Box, reader: Reader) -> Lab:
+    seat = reader.number()
+    hand, shown, staff, reactions, prices, perks = [reader.pile() for _ in range(6)]
+    lab = Lab(box, seat, hand, shown, staff, reactions, prices, perks)
+    lab.impact, lab.slots, lab.ceiling = reader.number(), reader.number(), reader.number()
+    lab.bp, lab.ap, lab.turns = reader.number(), reader.number(), reader.number()
     return lab
 
 

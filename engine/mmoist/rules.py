@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any, Final, SupportsIndex, final
 
-from mypy_extensions import i64
+from mypy_extensions import i64, u64
 
 from engine.chance import Luck, to_seed
 from engine.mmoist.cards import (
@@ -41,7 +41,7 @@ from engine.mmoist.cards import (
     Box,
     Card,
 )
-from engine.mmoist.lab import Lab, new_lab, restore_lab
+from engine.mmoist.lab import Lab, new_lab, read_lab, restore_lab
 from engine.mmoist.staff import (
     GONE,
     a_turn_later,
@@ -63,7 +63,7 @@ from engine.mmoist.state import (
     TARGET,
     Position,
 )
-from engine.pile import Choices, empty, pile_of
+from engine.pile import Choices, Reader, empty, pile_of
 from engine.state import NOBODY, State, explain
 
 if TYPE_CHECKING:
@@ -489,7 +489,7 @@ class Duel(Position):
         for place in range(len(box.journals)):
             journal = box.journals[place]
             needed = box.strength_at(place, strength, crank)
-            roll = self.luck.roll(occasion + place, journal.difficulty)
+            roll = self.luck.roll_for(occasion + place, journal.difficulty, needed)
             if roll <= needed:
                 self.announce(IS_ACCEPTED, lab.seat, place, roll, needed)
                 self.publish(journal.impact)
@@ -581,4 +581,14 @@ def restore(game: Game, box: Box, snapshot: Any) -> Duel:
     duel.to_move, duel.shuffles, duel.step, duel.pending, duel.rethought = snapshot["turn"]
     duel.has_played, duel.has_bought = snapshot["flags"]
     duel.drawn = snapshot.get("drawn", 0)
+    return duel
+
+
+def from_bytes(game: Game, box: Box, data: bytes) -> Duel:
+    reader = Reader(data)
+    luck = Luck(u64(reader.number()) << 32 | u64(reader.number()))
+    lab = read_lab(box, reader)
+    rival = read_lab(box, reader)
+    duel = Duel(game, luck, lab, rival, reader.pile(), reader.pile())
+    duel.read_turn(reader)
     return duel

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any, Final
 
+from librt.strings import BytesWriter, write_i64_le
 from mypy_extensions import i64, u64
 
 from engine.chance import Luck, Rng
 from engine.mmoist.cards import REACTION, Box
 from engine.mmoist.lab import Lab
-from engine.pile import Pile, empty
+from engine.pile import Pile, Reader, empty
 from engine.state import State
 
 if TYPE_CHECKING:
@@ -69,6 +70,34 @@ class Position(State):
         if self.drawn > 0:
             snapshot["drawn"] = self.drawn
         return snapshot
+
+    def to_bytes(self) -> bytes:
+        writer = BytesWriter()
+        write_i64_le(writer, i64(self.luck.seed >> 32))
+        write_i64_le(writer, i64(self.luck.seed & 0xFFFFFFFF))
+        self.lab.write(writer)
+        self.rival.write(writer)
+        self.deck.write(writer)
+        self.discards.write(writer)
+        write_i64_le(writer, self.to_move)
+        write_i64_le(writer, self.shuffles)
+        write_i64_le(writer, self.step)
+        write_i64_le(writer, self.pending)
+        write_i64_le(writer, self.rethought)
+        write_i64_le(writer, self.drawn)
+        write_i64_le(writer, i64(self.has_played))
+        write_i64_le(writer, i64(self.has_bought))
+        return writer.getvalue()
+
+    def read_turn(self, reader: Reader) -> None:
+        self.to_move = reader.number()
+        self.shuffles = reader.number()
+        self.step = reader.number()
+        self.pending = reader.number()
+        self.rethought = reader.number()
+        self.drawn = reader.number()
+        self.has_played = reader.number() == 1
+        self.has_bought = reader.number() == 1
 
     def copy_turn(self, other: Position) -> None:
         self.to_move = other.to_move

@@ -44,6 +44,7 @@ class OpenScience(Game):
             "restricted": {"publishes_open": False},
             "always-open": {"weighs_up": False},
         },
+        is_fair_on_real_states=True,
         terminal_board="arena.games.open_science.terminal:board",
         web_board="arena.games.open_science.web",
         print_kit="arena.games.open_science.printing",

@@ -69,7 +69,7 @@ def test_an_option_out_of_range_is_refused(spec):
 
 
 def test_ml_keeps_to_one_thread(monkeypatch):
-    counts, values = [], Network.__call__
+    counts, values = [], Network._forward
 
     def counted(network, rows):
         counts.extend(
@@ -77,7 +77,7 @@ def test_ml_keeps_to_one_thread(monkeypatch):
         )
         return values(network, rows)
 
-    monkeypatch.setattr(Network, "__call__", counted)
+    monkeypatch.setattr(Network, "_forward", counted)
     with threadpool_limits(2):
         play_game(load_game(), ["ml", "random"], 1)
     assert set(counts) == {1}

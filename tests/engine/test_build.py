@@ -20,7 +20,7 @@ pytestmark = pytest.mark.skipif(not engine.COMPILED, reason="the engine is not c
 
 @pytest.fixture
 def copy(tmp_path):
-    for package in ("engine", "bots"):
+    for package in engine.build.PACKAGES:
         shutil.copytree(ROOT / package, tmp_path / package)
     return tmp_path
 

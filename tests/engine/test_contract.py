@@ -102,10 +102,12 @@ def test_a_view_is_an_immutable_value(name):
     state = load_game(name).deal(3)
     view = state.view(0)
     text = view.to_json()
-    for field in ("seat", "moves", "table", "events", "time_left", "anything"):
+    for field in ("seat", "moves", "table", "events", "time_left", "reserve_left", "anything"):
         with pytest.raises(AttributeError):
             setattr(view, field, None)
-    assert view == state.view(0, 2.5) == pickle.loads(pickle.dumps(view))
+    timed = state.view(0)
+    timed.set_clock(2.5, 1)
+    assert view == timed == pickle.loads(pickle.dumps(view))
     assert len({view, state.view(0), state.view(1)}) == 2
     state.playout(1)
     view.sample(1).playout(1)

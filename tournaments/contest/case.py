@@ -13,6 +13,7 @@ from bots.isolation.hosts import Hosts
 from bots.llm.connection import Rehearsal
 from bots.loading.blueprint import Blueprint
 from bots.player import PlayerFactory
+from bots.time_control import TimeControl
 from engine.catalog import build_game
 from engine.deck import Deck
 from engine.errors import ArenaError, BotFault, IllegalMove
@@ -33,18 +34,20 @@ class Case:
     moves: list[str]
     """Those made before the failure."""
     reason: str
-    move_time: float | None = None
+    clock: TimeControl | None = None
 
     @classmethod
-    def of(cls, record: Record, forfeit: Forfeit, bot_seed: int, move_time: float) -> "Case":
+    def of(cls, record: Record, forfeit: Forfeit, bot_seed: int, clock: TimeControl) -> "Case":
         moves = [move.text for move in record.moves[: forfeit.after]]
         setup = record.game.setup
-        return cls(setup, record.seed, forfeit.seat, bot_seed, moves, forfeit.reason, move_time)
+        return cls(setup, record.seed, forfeit.seat, bot_seed, moves, forfeit.reason, clock)
 
     def save(self) -> Path:
         handle, path = tempfile.mkstemp(prefix="arena-case-", suffix=".json")
+        fields = asdict(self)
+        fields |= fields.pop("clock") or {}
         with open(handle, "w", encoding="utf-8") as file:  # noqa: PTH123
-            json.dump(asdict(self), file)
+            json.dump(fields, file)
         return Path(path)
 
     @classmethod
@@ -54,7 +57,10 @@ class Case:
             rules = fields.pop("setup")
             deck = rules["deck"] and Deck(rules["deck"]["json"], rules["deck"]["origin"])
             options = tuple((key, value) for key, value in rules["options"])
-            return cls(Setup(rules["name"], rules["version"], options, deck), **fields)
+            times = {key: fields.pop(key, None) for key in ("move_time", "reserve")}
+            clock = times["move_time"] and TimeControl(times["move_time"], times["reserve"] or 0.0)
+            setup = Setup(rules["name"], rules["version"], options, deck)
+            return cls(setup, **fields, clock=clock)
         except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
             raise ArenaError(f"{path} is not a case saved by `arena bot check`.") from None
 
@@ -67,9 +73,10 @@ class Case:
         return state
 
     def _view(self, state: State) -> View:
-        view = state.view(self.seat, self.move_time)
-        if self.move_time is not None:
-            view.count_down(thread_time)
+        view = state.view(self.seat)
+        if self.clock:
+            view.set_clock(self.clock.move_time, self.clock.reserve)
+            view.count_down(thread_time, thread_time())
         return view
 
     def rehearse(self, bot: Bot) -> tuple[Callable[[View], Move | None], View]:
@@ -91,7 +98,7 @@ class Case:
         move = None
         fault = None
         seats = [bot] * game.players, self.deal, [self.bot_seed] * game.players
-        seat = Seat(PlayerFactory(hosts, Rehearsal()).players(game, *seats)[0], self.move_time)
+        seat = Seat(PlayerFactory(hosts, Rehearsal()).players(game, *seats)[0], self.clock)
         spent = memory = None
         try:
             seat.start(game, self.seat, self.bot_seed)

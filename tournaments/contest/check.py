@@ -12,6 +12,7 @@ from bots.llm.connection import Rehearsal
 from bots.loading.blueprint import Blueprint, Profile
 from bots.loading.loader import Loader, check_plays, identified
 from bots.player import PlayerFactory
+from bots.time_control import TimeControl
 from engine.catalog import game_names
 from engine.errors import ArenaError, BotFault, UsageError, explaining_shortages, quote
 from engine.game import Game
@@ -30,7 +31,7 @@ class Report:
     bot: Blueprint
     game: Game
     profile: Profile
-    move_time: float
+    clock: TimeControl
     sandbox: Sandbox | None
     games: int = 0
     moves: int = 0
@@ -94,11 +95,11 @@ class Checker:
     _last_game: tuple[list[Blueprint], int, Record]
 
     def __init__(
-        self, hosts: Hosts, bot: Blueprint, profile: Profile, game: Game, move_time: float
+        self, hosts: Hosts, bot: Blueprint, profile: Profile, game: Game, clock: TimeControl
     ) -> None:
         check_plays(profile.games, bot.label, game)
         self.hosts = hosts
-        self.report = Report(bot, game, profile, move_time, hosts.sandbox)
+        self.report = Report(bot, game, profile, clock, hosts.sandbox)
 
     def check(self, rivals: Sequence[str], deals: int, seed: str, seconds: float) -> Report:
         """Play so many deals with each built-in rival, until a forfeit or the time is up."""
@@ -158,7 +159,7 @@ class Checker:
         report = self.report
         began = perf_counter()
         factory = PlayerFactory(self.hosts, Rehearsal())
-        referee = Referee(report.game, table, deal, move_time=report.move_time, factory=factory)
+        referee = Referee(report.game, table, deal, clock=report.clock, factory=factory)
         while not referee.is_over and monotonic() < self._deadline:
             referee.step()
         record = referee.record()
@@ -175,9 +176,7 @@ class Checker:
             referee.adjourn()
             report.is_cut_short = True
         if record.forfeit:
-            report.failure = Case.of(
-                record, record.forfeit, referee.bot_seeds[seat], report.move_time
-            )
+            report.failure = Case.of(record, record.forfeit, referee.bot_seeds[seat], report.clock)
         if report.failure or report.is_cut_short:
             raise CheckOver
         self._last_game = table, seat, record

@@ -10,6 +10,7 @@ from bots.isolation.hosts import SHARED_HOSTS, Hosts
 from bots.loading.blueprint import Blueprint, version_of
 from bots.loading.loader import Loader, read_code
 from bots.loading.python_file import explain
+from bots.time_control import TimeControl
 from engine.catalog import build_game
 from engine.errors import ArenaError, MachineError, UsageError, explaining_shortages
 from engine.game import Game
@@ -27,7 +28,7 @@ class Trial:
     game: str | None
     """With None, each is checked at the first game that it plays."""
     rules_for: Callable[[str], Game]
-    move_time: float
+    clock: TimeControl
     check_time: float
     seed: str
     settings: Settings | None
@@ -85,7 +86,7 @@ class Trial:
                 if self.settings and (objection := self.settings.objection_to(bot.model)):
                     raise UsageError(objection)
                 game = game or self.rules_for(first_game(profile))
-                checker = Checker(self.hosts, bot, profile, game, self.move_time)
+                checker = Checker(self.hosts, bot, profile, game, self.clock)
                 report = checker.check(["random"], DEALS, self.seed, self.check_time)
         finally:
             self.hosts.forget(draft)
@@ -111,7 +112,7 @@ def check_upload(
             hosts=hosts,
             game=game.name,
             rules_for=lambda name: game,
-            move_time=terms.move_time,
+            clock=terms.clock,
             check_time=contest.settings.check_time,
             seed=secret_seed(),
             settings=contest.settings,

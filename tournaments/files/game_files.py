@@ -10,6 +10,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from bots.time_control import TimeControl
 from engine.catalog import build_game, load_game
 from engine.deck import Deck
 from engine.errors import ArenaError, NotFound, UsageError, quote_path
@@ -52,7 +53,7 @@ class GameInFile(NamedTuple):
     labels: list[str]
     bot_seeds: dict[int, int]
     """By seat, for the bot whose export it is."""
-    move_time: float | None
+    clock: TimeControl | None
 
 
 def read_game_file(path: Path, wanted: str) -> GameInFile:
@@ -83,10 +84,11 @@ def read_game_file(path: Path, wanted: str) -> GameInFile:
             raise ValueError
         seeds = {int(seat): int(seed) for seat, seed in chosen.get("bot_seeds", {}).items()}
         move_time = float(chosen.get("move_time") or 0)
+        reserve = float(chosen.get("reserve") or 0)
+        has_clock = 0 < move_time < math.inf and 0 <= reserve < math.inf
+        clock = TimeControl(move_time, reserve) if has_clock else None
         number = str(int(chosen["id"])) if isinstance(chosen.get("id"), int) else None
-        return GameInFile(
-            number, record, labels, seeds, move_time if 0 < move_time < math.inf else None
-        )
+        return GameInFile(number, record, labels, seeds, clock)
 
 
 @contextmanager

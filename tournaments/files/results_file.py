@@ -10,7 +10,6 @@ import numpy as np
 from engine.errors import ArenaError, quote, warn
 from engine.game import Setup
 from engine.words import listing
-from tournaments.defaults import MOVE_TIME
 from tournaments.files.csv_reader import open_sheet, words_of
 from tournaments.files.results_layouts import (
     chosen_layout,
@@ -22,13 +21,13 @@ from tournaments.ratings.elo import shows_first_move
 from tournaments.ratings.tally import Tally
 from tournaments.record import GameSummary
 from tournaments.schedule.seating import DUEL
-from tournaments.schedule.terms import Terms
+from tournaments.schedule.terms import USUAL_CLOCK, Terms
 
 MOST_MEGABYTES = 200
 MOST_PLAYERS = 2000
 SUSPICIOUS_RUN = 6  # wins for one column and none for the other, which a coin gives once in 32
 ONE_SIDED = 0.95  # of the wins, which allows for a few rows that were typed the other way round
-ELSEWHERE = Terms(Setup("results", 0, (), None), 2, 1.0, MOVE_TIME, DUEL, ())
+ELSEWHERE = Terms(Setup("results", 0, (), None), 2, 1.0, USUAL_CLOCK, DUEL, ())
 NO_HEADINGS = (
     "row with the headings first, second and result; or winner and loser; or model_a, model_b and "
     "winner; or two sides and their scores. For other headings, give `columns`"

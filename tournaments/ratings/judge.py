@@ -7,8 +7,7 @@ others, a rougher judge is fitted on the spot to games that the heuristic plays 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
-from statistics import fmean
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,11 +16,13 @@ from bots.heuristic import policy_for
 from bots.ml.model import features_of, fitting_network
 from bots.ml.network import ONE_THREAD, Bytes, Network, as_array
 from engine.errors import UsageError
-from engine.features import NO_MOVE, ONE, Rows
+from engine.features import ONE
 from engine.game import Game
-from engine.state import EVERYONE, NOBODY, State
+from engine.state import NOBODY, State
+from tournaments.ratings.chances import PositionRows
 from tournaments.schedule.seeds import derive
 
+CELLS_AT_ONCE = 15_000  # a larger array would be fetched from the system each time, page by page
 PLAYOUTS = 500
 ENOUGH_POSITIONS = 40_000
 RIDGE = 30.0
@@ -45,20 +46,12 @@ class Positions(NamedTuple):
     @classmethod
     def of(cls, game: Game, states: Iterable[State]) -> "Positions":
         features = features_of(game)
-        rows = Rows()
-        players = game.players
-        orders = [[(seat + step) % players for step in range(players)] for seat in range(players)]
-        movers = []
-        results = []
-        width = features.width * players
-        for state in states:
-            movers.append(state.to_move)
-            results.append(final_value(state) if state.to_move == NOBODY else np.nan)
-            rows.reserve(width)
-            for seat in orders[state.to_move]:
-                features.write(state, seat, NO_MOVE, rows)
-        is_turned = (np.array(movers) == 1) & (not game.is_cooperative)
-        return cls(as_array(rows, features).reshape(-1, width), is_turned, np.array(results))
+        written = PositionRows(features, states)
+        movers: Any = written.movers
+        results: Any = written.results
+        rows = as_array(written.rows, features).reshape(-1, features.width * game.players)
+        is_turned = (np.frombuffer(movers, np.int64) == 1) & (not game.is_cooperative)
+        return cls(rows, is_turned, np.frombuffer(results))
 
     def turned(self, values: Floats) -> Floats:
         """Turn the mover's values into the first seat's, or back."""
@@ -82,10 +75,6 @@ class Positions(NamedTuple):
         return self.turned(targets)
 
 
-def final_value(end: State) -> float:
-    return fmean(end.scores()) if end.game.is_cooperative else end.score(0)
-
-
 @dataclass(frozen=True)
 class Judge:
     game: Game
@@ -96,7 +85,8 @@ class Judge:
         """Return each position's worth to a duel's first seat, or to a group."""
         positions = Positions.of(self.game, states)
         with ONE_THREAD:
-            return positions.worth(as_values(self.game, self.network(positions.rows)))
+            outputs = self.network(positions.rows, 1 + CELLS_AT_ONCE // positions.rows.shape[1])
+        return positions.worth(as_values(self.game, outputs))
 
 
 def as_values(game: Game, outputs: Floats) -> Floats:
@@ -122,18 +112,13 @@ def judge_for(game: Game) -> Judge:
     return Judge(game, network) if network else fitted_judge(game)
 
 
-def has_met_chance(state: State, since_event: int) -> bool:
-    kinds = [report[0] for report in state.reports(EVERYONE, since_event)]
-    return not state.game.chance_events.isdisjoint(kinds)
-
-
 def after_chances(state: State, pick: Callable[[State], int]) -> Iterator[State]:
     """Play a game out in place, yielding it at the start, after each chance, and at the end."""
     yield state
     while state.to_move != NOBODY:
         mark = state.event_count
         state.apply(pick(state))
-        if state.to_move == NOBODY or has_met_chance(state, mark):
+        if state.to_move == NOBODY or state.has_logged(state.game.chance_events, mark):
             yield state
 
 

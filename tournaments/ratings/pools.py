@@ -17,7 +17,8 @@ class PoolChoice:
     terms: Terms
     names_game: bool
     names_rules: bool
-    names_clock: bool
+    names_move_time: bool
+    names_reserve: bool
     names_seating: bool
     names_partners: bool
 
@@ -26,7 +27,8 @@ class PoolChoice:
         return (
             (not self.names_game or terms.setup.name == wanted.setup.name)
             and (not self.names_rules or has_rules(terms, wanted.setup))
-            and (not self.names_clock or terms.move_time == wanted.move_time)
+            and (not self.names_move_time or terms.clock.move_time == wanted.clock.move_time)
+            and (not self.names_reserve or terms.clock.reserve == wanted.clock.reserve)
             and (not self.names_seating or terms.seating == wanted.seating)
             and (not self.names_partners or identities(terms) == identities(wanted))
         )

@@ -12,14 +12,16 @@ from bots.llm import LlmBot
 from bots.loading.blueprint import Blueprint
 from bots.loading.loader import Loader, load_bot
 from bots.player import Player, PlayerFactory
+from bots.time_control import TimeControl
 from engine.errors import BotFault, IllegalMove, UsageError
 from engine.game import Game
 from engine.move import Move
 from tournaments.defaults import MOVE_TIME
 from tournaments.record import Forfeit, Record
+from tournaments.referee.scoresheet import Scoresheet
 from tournaments.referee.seat import Seat
 from tournaments.schedule.seeds import derive, secret_seed
-from tournaments.schedule.terms import check_move_time
+from tournaments.schedule.terms import USUAL_CLOCK
 
 IN_PROCESS = PlayerFactory()
 
@@ -40,7 +42,7 @@ class Referee:
         seed: int,
         *,
         bot_seeds: Sequence[int] | None = None,
-        move_time: float | None = MOVE_TIME,
+        clock: TimeControl | None = USUAL_CLOCK,
         factory: PlayerFactory = IN_PROCESS,
     ) -> None:
         if len(bots) != game.players:
@@ -49,16 +51,12 @@ class Referee:
         self.seed = seed
         self.state = game.deal(seed)
         self.bot_seeds = bot_seeds or [derive(seed, "bot", seat) for seat in range(game.players)]
-        self.movers: list[int] = []
-        """Who made each move."""
-        self.marks: list[int] = []
-        """How many events came before each move."""
-        self._moves: list[Move] = []
+        self.sheet = Scoresheet(self.state)
         self._notes: dict[int, str] = {}
         self._forfeits: list[Forfeit] = []
         self._is_conceded = False
         players = factory.players(game, bots, seed, self.bot_seeds)
-        self.seats = [Seat(player, move_time) for player in players]
+        self.seats = [Seat(player, clock) for player in players]
         self._playing = list(self.seats)  # with substitutes for those who forfeit
         for seat in range(game.players):
             if not self._is_conceded:
@@ -78,9 +76,9 @@ class Referee:
         """Ask the seat to move for its move. The game does not change until `settle`."""
         number = self.state.to_move
         seat = self._playing[number]
-        seat.player.begin_move(len(self._moves) + 1)
+        seat.player.begin_move(len(self.sheet.moves) + 1)
         try:
-            return seat.act(self.state.view(number, seat.clock))
+            return seat.act(self.state.view(number))
         except BotFault as fault:
             return fault
 
@@ -99,15 +97,9 @@ class Referee:
 
     def play(self, move: Move, note: str | None = None) -> None:
         """Make a move for the seat to move, or raise `IllegalMove`."""
-        move = self.game.parse_move(move)
-        mover = self.state.to_move
-        mark = self.state.event_count
-        self.state.play(move)
-        self.movers.append(mover)
-        self.marks.append(mark)
+        self.sheet.play(self.game.parse_move(move))
         if note:
-            self._notes[len(self._moves)] = note[:LONGEST_NOTE]
-        self._moves.append(move)
+            self._notes[len(self.sheet.moves) - 1] = note[:LONGEST_NOTE]
         if self.state.is_over:
             self._finish()
 
@@ -129,7 +121,7 @@ class Referee:
             mover = self.state.to_move
             seat = self._playing[mover]
             if (seat.is_ours or mover not in expected) and seat.must_see_again:
-                seat.act(self.state.view(mover, seat.clock))
+                seat.act(self.state.view(mover))
             elif isinstance(seat.bot, LlmBot):
                 seat.bot.remember(self.state.view(mover))
             self.play(move, record.notes.get(number))
@@ -143,8 +135,16 @@ class Referee:
 
     def run(self) -> Record:
         while not self.is_over:
-            self.step()
+            if self._playing[self.state.to_move].picker:
+                self._play_picks()
+            if not self.is_over:
+                self.step()
         return self.record()
+
+    def _play_picks(self) -> None:
+        self.sheet.play_picks([seat.picker for seat in self._playing])
+        if self.state.is_over:
+            self._finish()
 
     def record(self) -> Record:
         isolated = {number: seat.isolated for number, seat in enumerate(self.seats)}
@@ -152,7 +152,7 @@ class Referee:
         return Record(
             game=self.game,
             seed=self.seed,
-            moves=tuple(self._moves),
+            moves=tuple(self.sheet.moves),
             scores=self._scores(),
             forfeits=tuple(self._forfeits),
             result=self.game.result(self.state) if self.state.is_over else {},
@@ -182,7 +182,7 @@ class Referee:
         for number, seat in enumerate(self._playing):
             if seat.is_playing:
                 try:
-                    seat.finish(self.state.view(number, seat.clock))
+                    seat.finish(self.state.view(number))
                 except BotFault as fault:
                     self._forfeit(number, str(fault))
 
@@ -190,7 +190,7 @@ class Referee:
         self._playing[number].dismiss()
         if self._is_conceded:
             return
-        self._forfeits.append(Forfeit(number, reason, len(self._moves)))
+        self._forfeits.append(Forfeit(number, reason, len(self.sheet.moves)))
         if self.game.is_cooperative:
             # The seat is played out, so that its partners lose nothing by it.
             self._playing[number] = Seat(Player(load_bot(plain_player(self.game))), None)
@@ -206,17 +206,18 @@ def play_game(
     seed: int | None = None,
     move_time: float | None = MOVE_TIME,
     isolated: bool = True,
+    reserve: float = 0.0,
 ) -> Record:
     """Play one game between bots, given in seat order as specs or instances.
 
     The seed fixes the deal and each bot's `rng`. A bot that raises, plays an illegal move or takes
-    more than `move_time` seconds of CPU over a move forfeits: see `record.forfeit`. A bot given by
-    path runs in a process of its own, unless `isolated` is False.
+    more than `move_time` seconds of CPU over a move forfeits: see `record.forfeit`. Until its
+    `reserve` for the game is spent, that pays for moves that overrun. A bot given by path runs in
+    a process of its own, unless `isolated` is False.
     """
     if isinstance(game, str) or isinstance(bots, str):
         raise UsageError('Give a game and a list of bots: play_game(load_game(), ["mcts", "ml"]).')
-    if move_time is not None:
-        check_move_time(move_time)
+    clock = None if move_time is None else TimeControl(move_time, reserve)
     seed = derive(secret_seed()) if seed is None else operator.index(seed)
     with SHARED_HOSTS.borrow(Sandbox() if isolated else None) as hosts:
         seated = [
@@ -226,6 +227,6 @@ def play_game(
         if len({id(bot) for bot in seated}) < len(seated):
             raise UsageError("One bot cannot take two seats. Make an instance for each.")
         factory = PlayerFactory(hosts)
-        record = Referee(game, seated, seed, move_time=move_time, factory=factory).run()
+        record = Referee(game, seated, seed, clock=clock, factory=factory).run()
         hosts.dismiss_idle()
         return record

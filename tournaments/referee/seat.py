@@ -5,16 +5,17 @@ from collections.abc import Callable
 from time import thread_time
 from typing import Any
 
-from bots.base import Bot
+from bots.base import Bot, PickingBot
 from bots.catalog import is_built_in
-from bots.isolation.clock import over_cpu
 from bots.isolation.remote import IsolatedBot
 from bots.llm.types import Paused
 from bots.loading.blueprint import Blueprint, place_of_act, prepare
 from bots.loading.python_file import explain
 from bots.person import Person
+from bots.picker import LocalPicker, Picker
 from bots.player import Player
 from bots.pooled import PooledBot
+from bots.time_control import TimeControl
 from engine.errors import BotFault, MachineError, shortage_behind
 from engine.game import Game
 from engine.move import Move
@@ -26,24 +27,35 @@ class Seat:
 
     bot: Bot
 
-    def __init__(self, player: Player, move_time: float | None) -> None:
+    def __init__(self, player: Player, clock: TimeControl | None) -> None:
         self.player = player
         given = player.source
         cls = type(given) if isinstance(given, Bot) else None
         if isinstance(given, Blueprint) and not given.runs_own_code:
             cls = prepare(given)[0]
         self.is_ours = cls is PooledBot or (cls is not None and is_built_in(cls))
-        self.clock = None if self.is_ours else move_time
+        self.clock = None if self.is_ours else clock
+        """What it has for its next move."""
         self.isolated = given if isinstance(given, IsolatedBot) else None
         if self.isolated:
-            self.isolated.move_time = move_time
+            self.isolated.allow(clock)
         self.at_home: Callable[[Any], Any] = lambda method: method
         # There is one working folder, which a bot that waits on the network must not hold.
         if isinstance(given, Blueprint) and given.kind == "bundle" and not given.model:
             self.at_home = given.at_home()
         self.is_playing = False
-        self.seconds = 0.0
-        self.decisions = 0
+        self.picker: Picker | None = None
+        """For the moves that need no view to be made in this process."""
+        self._seconds = 0.0
+        self._decisions = 0
+
+    @property
+    def seconds(self) -> float:
+        return self._seconds + (self.picker.seconds if self.picker else 0.0)
+
+    @property
+    def decisions(self) -> int:
+        return self._decisions + (self.picker.decisions if self.picker else 0)
 
     def start(self, game: Game, seat: int, seed: int) -> None:
         try:
@@ -53,16 +65,17 @@ class Seat:
             self.at_home(self.bot.start)(game, seat)
         except BaseException as error:
             raise self._blame(error) from None
+        if self.is_ours and isinstance(self.bot, PickingBot) and game.parts.is_fair_on_real_states:
+            self.picker = LocalPicker(self.bot.picker(game))
+        elif self.isolated:
+            self.picker = self.isolated.picker
         self.is_playing = True
 
     def act(self, view: View) -> tuple[Move, str | None]:
         bot = self.bot
         isolated = self.isolated
-        began = 0.0
-        if not isolated:
-            began = self._own_time()
-            if self.clock is not None:
-                view.count_down(thread_time)
+        began = 0.0 if isolated else self._own_time()
+        self._show_clock(view)
         try:
             bot.note = None
             move = isolated.act(view) if isolated else self.at_home(bot.act)(view)
@@ -71,12 +84,25 @@ class Seat:
             raise self._blame(error) from None
         finally:
             spent = isolated.spent if isolated else self._own_time() - began
-            self.seconds += spent
-            self.decisions += 1
-        if self.clock is not None and spent > self.clock:
-            place = place_of_act(type(bot))
-            raise BotFault(over_cpu(self.clock, spent, place and f" ({place})"))
+            self._seconds += spent
+            self._decisions += 1
+        if self.clock and spent > self.clock.move_time:
+            self._pay_from_reserve(self.clock, spent)
         return answer
+
+    def _show_clock(self, view: View) -> None:
+        if self.clock:
+            view.set_clock(self.clock.move_time, self.clock.reserve)
+            if not self.isolated:
+                view.count_down(thread_time, thread_time())
+
+    def _pay_from_reserve(self, clock: TimeControl, spent: float) -> None:
+        if spent > clock.longest_move:
+            place = place_of_act(type(self.bot))
+            raise BotFault(clock.overrun(spent, place and f" ({place})"))
+        self.clock = clock.after(spent)
+        if self.isolated:
+            self.isolated.allow(self.clock)
 
     @property
     def must_see_again(self) -> bool:
@@ -96,8 +122,7 @@ class Seat:
 
     def finish(self, view: View) -> None:
         self.is_playing = False
-        if not self.isolated:
-            view.count_down(thread_time)
+        self._show_clock(view)
         try:
             self.at_home(self.bot.finish)(view)
         except BaseException as error:

@@ -14,6 +14,7 @@ from bots.loading.blueprint import Blueprint
 from bots.loading.loader import load_bot
 from bots.person import PERSON, Person
 from bots.player import PlayerFactory
+from bots.time_control import TimeControl
 from engine.errors import BotFault, Conflict, IllegalMove, NotYourTurn, UsageError, quote
 from engine.guide import Line
 from engine.move import Move
@@ -43,7 +44,7 @@ class TableSession:
         record: Record,
         bots: Sequence[Blueprint],
         *,
-        move_time: float,
+        clock: TimeControl,
         factory: PlayerFactory,
         save: Callable[[Record, bool], None],
         pace: Pace | None = None,
@@ -60,7 +61,7 @@ class TableSession:
         self.partners = Partners(self.game, bots if self.people else (), self.names)
         self.stand_ins: dict[int, Bot] = {}
         """The bots that play for absent people, by seat."""
-        self._move_time = move_time
+        self._clock = clock
         self._factory = factory
         self._save = save
         self._moving = threading.Lock()  # held while a move is chosen and made
@@ -71,9 +72,7 @@ class TableSession:
 
     def _retrace(self, record: Record) -> None:
         bots = [Person() if bot.kind == PERSON else bot for bot in self.bots]
-        referee = Referee(
-            self.game, bots, record.seed, move_time=self._move_time, factory=self._factory
-        )
+        referee = Referee(self.game, bots, record.seed, clock=self._clock, factory=self._factory)
         referee.retrace(record)
         self._referee = referee
         self._prompts = list(self.pace.prompts(record, self.people))
@@ -83,8 +82,8 @@ class TableSession:
 
     def _hear(self, number: int, note: str | None) -> None:
         """Keep a move's note for the table to hear, if it is a partner's saying."""
-        seat = self._referee.movers[number]
-        mark = self._referee.marks[number]
+        seat = self._referee.sheet.movers[number]
+        mark = self._referee.sheet.marks[number]
         if note and note.startswith(SAYS) and seat in self.partners.sources:
             self._sayings.append(Line(mark, seat, "says", note.removeprefix(SAYS)))
 
@@ -109,7 +108,7 @@ class TableSession:
     @property
     def has_person_moved(self) -> bool:
         with self._lock:
-            return any(seat in self.people for seat in self._referee.movers)
+            return any(seat in self.people for seat in self._referee.sheet.movers)
 
     @property
     def event_count(self) -> int:
@@ -134,7 +133,7 @@ class TableSession:
     def decisions(self, seat: int) -> int:
         """Return how many moves a seat has made."""
         with self._lock:
-            return self._referee.movers.count(seat)
+            return self._referee.sheet.movers.count(seat)
 
     def public_table(self) -> Any:
         """Return what someone with no seat can see, or None if the game does not say."""
@@ -163,8 +162,10 @@ class TableSession:
         """Return the number of the first event since a person was last asked for a move."""
         with self._lock:
             referee = self._referee
-            own = (number for number in reversed(self._prompts) if referee.movers[number] == seat)
-            return next((referee.marks[number] for number in own), 0)
+            own = (
+                number for number in reversed(self._prompts) if referee.sheet.movers[number] == seat
+            )
+            return next((referee.sheet.marks[number] for number in own), 0)
 
     def public_events(self) -> list[Event]:
         """Return the events that all the people saw alike."""
@@ -198,9 +199,9 @@ class TableSession:
             answer = self._bots_answer()
             with self._lock:
                 self._check_open()
-                number = len(self._referee.movers)
+                number = len(self._referee.sheet.movers)
                 self._referee.settle(answer)
-                if not isinstance(answer, BotFault) and len(self._referee.movers) > number:
+                if not isinstance(answer, BotFault) and len(self._referee.sheet.movers) > number:
                     self._hear(number, answer[1])
                 self._after_move()
             return True
@@ -237,7 +238,7 @@ class TableSession:
             shortcuts = self.game.guide.shortcuts(self.view(seat)) if then else []
             if then and all(each.moves != moves for each in shortcuts):
                 raise IllegalMove("Those moves cannot be made together.")
-            number = len(self._referee.movers)
+            number = len(self._referee.sheet.movers)
             for each in moves:
                 self._referee.play(each)
             self._prompts.append(number)

@@ -42,7 +42,7 @@ def play_batch(
                 [bot if isinstance(bot, Blueprint) else bot() for bot in seated],
                 fixture.deal,
                 bot_seeds=fixture.bot_seeds,
-                move_time=terms.move_time,
+                clock=terms.clock,
                 factory=factory,
             )
             record = referee.run()

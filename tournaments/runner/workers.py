@@ -84,7 +84,8 @@ class Worker:
             python_running(__name__),
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            env={**os.environ, "PYTHONHASHSEED": hash_seed},
+            # Other cores have workers of their own, and NumPy's idle threads would spin on them.
+            env={"OPENBLAS_NUM_THREADS": "1", **os.environ, "PYTHONHASHSEED": hash_seed},
             # In a group of its own, since the owner decides what Ctrl-C means.
             process_group=0,
             creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),

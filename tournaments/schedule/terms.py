@@ -7,12 +7,15 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from bots.loading.blueprint import Blueprint
+from bots.time_control import TimeControl
 from engine.catalog import variant
 from engine.errors import UsageError, unknown
 from engine.game import Game, Setup
 from engine.words import listing
 from tournaments.defaults import MOVE_TIME
 from tournaments.schedule.seating import DUEL, MIXED, PARTNER, SEATINGS, TEAM, Seating
+
+USUAL_CLOCK = TimeControl(MOVE_TIME)
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,7 +25,7 @@ class Terms:
     setup: Setup
     players: int
     score_range: float
-    move_time: float
+    clock: TimeControl
     seating: Seating
     partners: tuple[Blueprint, ...]
 
@@ -31,8 +34,12 @@ class Terms:
         setup = self.setup
         essence = [
             *(setup.name, setup.version, setup.options, setup.deck and setup.deck.json),
-            *(float(self.move_time), self.seating.name, [bot.identity for bot in self.partners]),
+            float(self.clock.move_time),
+            self.seating.name,
+            [bot.identity for bot in self.partners],
         ]
+        if self.clock.reserve:  # terms with none have the keys that they always had
+            essence.append(float(self.clock.reserve))
         return hashlib.sha256(json.dumps(essence).encode()).hexdigest()[:32]
 
     def __eq__(self, other: object) -> bool:
@@ -47,14 +54,9 @@ class Terms:
             words.append(f"beside {listing([bot.label for bot in self.partners])}")
         elif not self.seating.is_head_to_head:
             words.append(f"{self.seating.name} seating")
-        if self.move_time != MOVE_TIME:
-            words.append(f"{self.move_time:g} s a move")
+        if self.clock != USUAL_CLOCK:
+            words.append(str(self.clock))
         return f"{self.setup.name} ({', '.join(words)})" if any(words) else self.setup.name
-
-
-def check_move_time(move_time: float) -> None:
-    if not 0 < move_time < float("inf"):
-        raise UsageError(f"The move time must be a number of seconds above 0, not {move_time}.")
 
 
 def seating_for(game: Game, name: str | None, has_partners: bool) -> Seating:
@@ -79,23 +81,21 @@ def seating_for(game: Game, name: str | None, has_partners: bool) -> Seating:
 
 def terms_for(
     game: Game,
-    move_time: float = MOVE_TIME,
+    clock: TimeControl = USUAL_CLOCK,
     seating: str | None = None,
     partners: Sequence[Blueprint] = (),
 ) -> Terms:
     """Return checked terms for rated games."""
-    check_move_time(move_time)
     seated = seating_for(game, seating, bool(partners))
     bots = sorted(partners, key=lambda bot: bot.identity)
     if len({bot.identity for bot in bots}) == 1:
         del bots[1:]  # one partner fills all the other seats anyway
-    return Terms(game.setup, game.players, game.score_range, move_time, seated, tuple(bots))
+    return Terms(game.setup, game.players, game.score_range, clock, seated, tuple(bots))
 
 
-def casual_terms(game: Game, move_time: float) -> Terms:
+def casual_terms(game: Game, clock: TimeControl) -> Terms:
     """Return the terms of a game outside any tournament, at a table of any size."""
-    check_move_time(move_time)
-    return Terms(game.setup, game.players, game.score_range, move_time, casual_seating(game), ())
+    return Terms(game.setup, game.players, game.score_range, clock, casual_seating(game), ())
 
 
 def casual_seating(game: Game) -> Seating:

@@ -12,6 +12,7 @@ from sqlmodel import Session, col, select
 from bots.attachment import Attachment
 from bots.isolation.sandbox import Sandbox
 from bots.loading.blueprint import Blueprint
+from bots.time_control import TimeControl
 from engine.catalog import build_game
 from engine.deck import Deck
 from engine.errors import Conflict, quote
@@ -111,7 +112,8 @@ def add_pool(session: Session, terms: Terms) -> None:
         deck_origin=setup.deck.origin if setup.deck else None,
         players=terms.players,
         score_range=terms.score_range,
-        move_time=terms.move_time,
+        move_time=terms.clock.move_time,
+        reserve=terms.clock.reserve,
         seating=terms.seating.name,
         notation=[move.text for move in build_game(setup).all_moves],
     )
@@ -131,9 +133,8 @@ def terms_of(session: Session, key: str) -> Terms:
     partners = tuple(
         blueprint_of(session, each.bot, each.label) for each in session.exec(query).all()
     )
-    return Terms(
-        setup, row.players, row.score_range, row.move_time, SEATINGS[row.seating], partners
-    )
+    clock = TimeControl(row.move_time, row.reserve or 0.0)
+    return Terms(setup, row.players, row.score_range, clock, SEATINGS[row.seating], partners)
 
 
 def add_entrants(session: Session, owner: int, bots: Sequence[Blueprint], first: int = 0) -> None:

@@ -45,6 +45,7 @@ class PoolRow(Row, table=True):
     players: int
     score_range: float
     move_time: float
+    reserve: float | None = None
     seating: str
     # Stored moves index this list, so they stay readable whatever becomes of the rules.
     notation: list[str] = Field(sa_type=JSON)
@@ -96,6 +97,9 @@ class TournamentRow(Row, table=True):
     """When an organiser closed it, if that is known."""
     shares_deals: bool | None = None
     adjusts_luck: bool | None = None
+    goal: dict[str, Any] | None = Field(default=None, sa_type=JSON)
+    quotas: list[Any] | None = Field(default=None, sa_type=JSON)
+    """Each pairing that has more deals than the rest: both places, and its deals."""
 
 
 class EntrantRow(Row, table=True):

@@ -93,7 +93,8 @@ class ExportedGameDocument(RecordDocument):
     bot_seeds: dict[str, int] = Field(default_factory=dict)
     """Only in one bot's export, with the deal: what its `rng` began with, by seat."""
     move_time: float | None = None
-    """Only with `bot_seeds`."""
+    """Only with `bot_seeds`, as is the reserve."""
+    reserve: float | None = None
 
     # Only with `--adjust-luck`, for each seat
     luck: list[float] = Field(default_factory=list)

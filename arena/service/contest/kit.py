@@ -35,7 +35,7 @@ def kit_files(contest: ContestTerms, site: str) -> dict[str, bytes]:
 
     terms = contest.conditions.terms
     game = build_game(terms.setup)
-    options: dict[str, Any] = {"game": game.name, "move_time": terms.move_time}
+    options: dict[str, Any] = {"game": game.name, **vars(terms.clock)}
     options |= limit_options(contest.conditions.sandbox)
     rules = game.name
     with tempfile.TemporaryDirectory() as folder:

@@ -17,10 +17,11 @@ from bots.llm.types import Server, is_address
 from bots.loading.blueprint import Blueprint
 from bots.loading.loader import Loader, check_ready
 from bots.loading.spec import parse_spec
+from bots.time_control import TimeControl
 from engine.catalog import build_game, game_class
 from engine.errors import ArenaError, Conflict, UsageError, quote
 from engine.game import Game
-from tournaments.defaults import MOVE_TIME
+from tournaments.defaults import CONTEST_MOVE_TIME, CONTEST_RESERVE
 from tournaments.schedule.contest import (
     Conditions,
     ContestTerms,
@@ -160,14 +161,15 @@ def changed_conditions(request: TermsRequest, before: Conditions | None) -> Cond
         not limits["no_builtins"],
         limits["own_models"],
     )
-    move_time = request.move_time or (before.terms.move_time if before else MOVE_TIME)
+    usual_clock = TimeControl(CONTEST_MOVE_TIME, CONTEST_RESERVE)
+    clock = request.clock_from(before.terms.clock if before else usual_clock)
     game = changed_rules(request, build_game(before.terms.setup) if before else None)
     kept = before if before and before.terms.setup.name == game.name else None
     seating = PARTNER.name if game.is_cooperative and game.players > 1 else None
     partners = tuple(built_in(spec, game) for spec in request.partner)
     if seating and not partners:
         partners = (kept and kept.terms.partners) or (built_in(plain_player(game), game),)
-    terms = terms_for(game, move_time, seating, partners)
+    terms = terms_for(game, clock, seating, partners)
     if kept and not request.house_bot:
         return Conditions(terms, sandbox, tuple(bot for bot in kept.house_bots if fits(bot, game)))
     return Conditions(terms, sandbox, house_bots(request.house_bot, game))

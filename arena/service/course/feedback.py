@@ -151,7 +151,7 @@ class ClassFeedback:
             outcome = next(each for each in outcomes if number in outcomes[each])
             replays.append((number, outcome, self._game(number, place)))
         named = {each.game for each in habits} | {each.game for each in feedback.forfeits}
-        clock = {"move_time": self.tournament.terms.move_time}
+        clock = vars(self.tournament.terms.clock)
         games = [
             {"id": n, **own_game_document(self._game(n, place)).to_dict(), **clock}
             for n in sorted(named)

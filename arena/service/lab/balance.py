@@ -40,7 +40,7 @@ def play_test(workspace: Workspace, request: BalanceRequest) -> Results:
             request.bot,
             deals=request.deals,
             seed=shown_seed(request.seed),
-            move_time=request.move_time,
+            clock=request.clock(),
             loader=Loader(hosts, workspace),
             sandbox=hosts.sandbox,
             swept=swept,

@@ -14,7 +14,6 @@ from engine.catalog import game_class
 from engine.errors import MachineError
 from tournaments.contest.check import Checker, first_game, load
 from tournaments.schedule.seeds import secret_seed
-from tournaments.schedule.terms import check_move_time
 
 
 def new_bot(request: NewBotRequest) -> StarterDocument:
@@ -28,12 +27,11 @@ def new_bot(request: NewBotRequest) -> StarterDocument:
 def check_bot(workspace: Workspace, request: CheckRequest) -> CheckDocument:
     """Play a bot as a contest would. A decision that it fails is saved to a temporary file."""
     request = under_usual_terms(workspace, request)
-    check_move_time(request.move_time)
     with Hosts(request.sandbox()) as hosts:
         loader = Loader(hosts, workspace)
         bot, profile = load(loader, loader.find(parse_spec(request.bot)), None)
         game = request.rated_rules(None if request.game else first_game(profile))
-        checker = Checker(hosts, bot, profile, game, request.move_time)
+        checker = Checker(hosts, bot, profile, game, request.clock())
         seed = request.seed or secret_seed()
         report = checker.check(default_line_up(game), request.deals, seed, request.check_time)
     failure = None

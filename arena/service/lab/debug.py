@@ -20,9 +20,9 @@ from bots.loading.spec import parse_spec
 from engine.errors import ArenaError, UsageError, quote
 from engine.text_files import open_text
 from tournaments.contest.case import Case, Retrial
-from tournaments.defaults import MOVE_TIME
 from tournaments.files.game_files import FORFEITED, HIDDEN_REASONS, blamed_on, read_game_file
 from tournaments.record import Forfeit, Record
+from tournaments.schedule.terms import USUAL_CLOCK
 
 
 @dataclass(frozen=True)
@@ -77,8 +77,8 @@ def from_stored_game(
     forfeit = decision_in(record, own, request.move)
     if bot.entry and "@" not in request.bot:
         bot = workspace.submitted(game.bots[forfeit.seat].entry or "") or bot
-    move_time = request.move_time or game.tournament.terms.move_time
-    case = Case.of(record, forfeit, game.bot_seeds[forfeit.seat], move_time)
+    clock = request.clock_from(game.tournament.terms.clock)
+    case = Case.of(record, forfeit, game.bot_seeds[forfeit.seat], clock)
     return bot, case, game.tournament.sandbox or Sandbox()
 
 
@@ -94,7 +94,7 @@ def from_file(path: Path, request: DebugRequest) -> Case:
             "The file lacks this bot's seed, so its rng may give other numbers than it did."
         )
     seed = game.bot_seeds.get(forfeit.seat, 0)
-    return Case.of(game.record, forfeit, seed, request.move_time or game.move_time or MOVE_TIME)
+    return Case.of(game.record, forfeit, seed, request.clock_from(game.clock or USUAL_CLOCK))
 
 
 def decision_in(record: Record, seats: Sequence[int], move: int | None) -> Forfeit:

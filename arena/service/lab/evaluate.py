@@ -52,7 +52,7 @@ def evaluate_bot(workspace: Workspace, request: EvaluationRequest) -> Evaluation
             entrants = bots
             partners = []
             numbers = (0, 1)
-        terms = terms_for(game, request.move_time, None, partners)
+        terms = terms_for(game, request.clock(), None, partners)
         seed = shown_seed(request.seed)
         tournament = Tournament("", terms, tuple(entrants), seed, request.deals, sandbox)
         from_specs = tuple(bot for bot in bots if bot.kind != CLASS)

@@ -47,7 +47,6 @@ from tournaments.record import distinct_names
 from tournaments.runner.spending import SpendingLedger, check_servers, weights_at
 from tournaments.runner.workers import core_count
 from tournaments.schedule.seeds import secret_seed
-from tournaments.schedule.terms import check_move_time
 from tournaments.store.calls import RunCalls
 
 USUAL_SIZE = 100
@@ -58,7 +57,6 @@ def run_exam(workspace: Workspace, request: ExamRequest) -> ExamDocument:
     controls = Controls.of(request)
     if not request.bot and (request.against or not request.make):
         raise UsageError("Name a bot to examine, or give `make` to write fresh positions.")
-    check_move_time(request.move_time)
     exam = None if request.make else chosen_exam(request)
     game = exam.game if exam else rules_to_make(workspace, request)
     specs = [each for each in (request.bot, request.against) if each]
@@ -68,7 +66,7 @@ def run_exam(workspace: Workspace, request: ExamRequest) -> ExamDocument:
     bots = [replace(bot, label=label) for bot, label in zip(bots, labels, strict=True)]
     check_servers(bots, request.limits())
     exam = exam or make_exam(game, request, controls)
-    conditions = Conditions(game.setup, request.seed or "", request.move_time, request.sandbox())
+    conditions = Conditions(game.setup, request.seed or "", request.clock(), request.sandbox())
     calls = calls_of(workspace, bots, exam, request)
     answers, stop_reason = collect_answers(calls, bots, exam, conditions, request, controls)
     paid = calls.paid_by_bot() if calls else {}

@@ -69,7 +69,7 @@ def checked_tuning(workspace: Workspace, request: TuningRequest, game: Game) -> 
         bots = tuple(loader.resolve(spec, game) for spec in specs)
         if any(bot.model for bot in bots):
             raise UsageError("Tuning takes too many games for a language model. Use `arena exam`.")
-        terms = terms_for(game, request.move_time)
+        terms = terms_for(game, request.clock())
         tournament = Tournament("", terms, bots, shown_seed(request.seed), 1, sandbox)
         check_playable(tournament, hosts, SpendingLimits(), request.cluster)
         try:

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 from bots.appraisal import advise
 from engine.game import Game
@@ -20,9 +19,9 @@ class Hint:
     reason: str
 
 
-def hints(game: Game, packed: tuple[Any, ...], names: Sequence[str]) -> list[Hint]:
+def hints(game: Game, packed: bytes, names: Sequence[str]) -> list[Hint]:
     """Return the best moves in a packed view, best first, each with what speaks for it."""
-    view = PackedView(game, *packed)
+    view = PackedView(game, packed)
     guide = game.guide
     return [
         Hint(each.move.id, each.chance, guide.reason(view, each.move, names))

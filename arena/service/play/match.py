@@ -39,7 +39,7 @@ def play_match(workspace: Workspace, request: MatchRequest) -> MatchDocument:
     game = request.rules()
     sandbox = request.sandbox()
     seed = shown_seed(request.seed)
-    terms = casual_terms(game, request.move_time)
+    terms = casual_terms(game, request.clock())
     store = workspace.store
     with Hosts(sandbox) as hosts:
         bots = seated_bots(game, request.bots, seed, Loader(hosts, workspace))
@@ -50,7 +50,7 @@ def play_match(workspace: Workspace, request: MatchRequest) -> MatchDocument:
         calls = store.calls.of_run(f"match {secret_seed()}", request.reuse_replies)
         factory = PlayerFactory(hosts, SpendingLedger(calls, limits))
         deal = deal_record(game, seed).seed
-        referee = Referee(game, bots, deal, move_time=request.move_time, factory=factory)
+        referee = Referee(game, bots, deal, clock=request.clock(), factory=factory)
         on_position(MatchPosition(seed, names, referee.state, referee.is_over))
         while not referee.is_over:
             referee.step()

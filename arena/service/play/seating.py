@@ -8,11 +8,10 @@ from bots.loading.loader import Loader
 from bots.person import PERSON, person
 from engine.errors import UsageError, unknown
 from engine.game import Game
-from tournaments.defaults import MOVE_TIME
 from tournaments.ratings.levels import LEVELS, load_level_ratings
 from tournaments.record import Record, distinct_names
 from tournaments.schedule.seeds import derive
-from tournaments.schedule.terms import casual_terms
+from tournaments.schedule.terms import USUAL_CLOCK, casual_terms
 
 T = TypeVar("T")
 HUMAN = "human"
@@ -74,7 +73,7 @@ def level_sentences(game: Game, bots: Sequence[Blueprint]) -> list[str]:
     if ratings is None:
         return []
     caveat = ""
-    if casual_terms(game, MOVE_TIME).key != ratings.terms:
+    if casual_terms(game, USUAL_CLOCK).key != ratings.terms:
         usual_rules = f"{next(iter(game.presets))} {game.title}"
         caveat = f" at {usual_rules}. That rating does not apply to these rules"
     sentences = []

@@ -15,17 +15,17 @@ from bots.isolation.sandbox import Sandbox
 from bots.loading.blueprint import Blueprint
 from bots.loading.loader import Loader
 from bots.person import PERSON, person
+from bots.time_control import TimeControl
 from engine.catalog import build_game, configure, game_class
 from engine.deck import UploadedDeck
 from engine.errors import ArenaError, Conflict, MachineError, UsageError, quote, unknown
 from engine.game import Game
 from engine.options import Value
-from tournaments.defaults import MOVE_TIME
 from tournaments.ratings.levels import LEVELS
 from tournaments.schedule.contest import ContestTerms
 from tournaments.schedule.entrants import Account, key_of
 from tournaments.schedule.seeds import secret_seed
-from tournaments.schedule.terms import casual_terms
+from tournaments.schedule.terms import USUAL_CLOCK, casual_terms
 from tournaments.store.site_tables import HeldSeat, NewTable
 
 ME = "me"
@@ -81,8 +81,8 @@ def add_site_table(
             contest = workspace.store.terms.find()
             bots.append(site_entry(workspace, game, word, contest, viewer, allow_unconfined))
     sandbox = contest.conditions.sandbox if contest else None
-    move_time = contest.conditions.terms.move_time if contest else MOVE_TIME
-    table = new_table(game, bots, held_seats, sandbox, move_time)
+    clock = contest.conditions.terms.clock if contest else USUAL_CLOCK
+    table = new_table(game, bots, held_seats, sandbox, clock)
     return workspace.store.site_tables.add([replace(table, is_guided=request.is_guided)])[0]
 
 
@@ -91,7 +91,7 @@ def new_table(
     bots: Sequence[Blueprint],
     held_seats: dict[int, HeldSeat],
     sandbox: Sandbox | None = None,
-    move_time: float = MOVE_TIME,
+    clock: TimeControl = USUAL_CLOCK,
 ) -> NewTable:
     """Return a table with a fresh deal. In a group, the built-in partners get colours for names."""
     taken = {bot.label.casefold() for bot in bots if bot.kind != "built-in"}
@@ -104,7 +104,7 @@ def new_table(
     ]
     record = deal_record(game, secret_seed())
     sandbox = (sandbox or Sandbox()) if any(bot.runs_own_code for bot in bots) else None
-    return NewTable(casual_terms(game, move_time), named, record, held_seats, sandbox)
+    return NewTable(casual_terms(game, clock), named, record, held_seats, sandbox)
 
 
 def site_rules(

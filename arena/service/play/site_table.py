@@ -47,7 +47,7 @@ class SiteTable(TableSession):
         super().__init__(
             self._record,
             holder.entrants,
-            move_time=holder.terms.move_time,
+            clock=holder.terms.clock,
             factory=PooledFactory(Hosts(holder.sandbox), pool=pool),
             save=self._keep,
             pace=Pace(
@@ -261,7 +261,7 @@ def add_rematch(workspace: Workspace, table: SiteTable, viewer: Account | None) 
         if seat in table.keys
     }
     rematch = new_table(
-        table.game, bots, held_seats, table.holder.sandbox, table.holder.terms.move_time
+        table.game, bots, held_seats, table.holder.sandbox, table.holder.terms.clock
     )
     return workspace.store.site_tables.add([replace(rematch, follows=table.code)])[0]
 

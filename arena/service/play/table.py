@@ -17,6 +17,7 @@ from bots.loading.blueprint import Blueprint
 from bots.loading.loader import Loader
 from bots.person import PERSON
 from bots.player import PlayerFactory
+from bots.time_control import TimeControl
 from engine.catalog import game_class
 from engine.errors import ArenaError, BotFault, LastingConflict
 from engine.game import Game
@@ -59,7 +60,7 @@ class Table(TableSession):
             super().__init__(
                 stored.record,
                 holder.entrants,
-                move_time=stored.tournament.terms.move_time,
+                clock=stored.tournament.terms.clock,
                 factory=PlayerFactory(hosts, SpendingLedger(calls, limits)),
                 save=self._store,
             )
@@ -125,7 +126,7 @@ class Table(TableSession):
                 self._line_up,
                 first=self._first,
                 seed=None if seed is None else str(seed),
-                move_time=holder.terms.move_time,
+                clock=holder.terms.clock,
                 hosts=hosts,
                 limits=self._limits,
             )
@@ -153,7 +154,7 @@ def open_table(workspace: Workspace, request: TableRequest) -> Table:
             gather_players(game, specs, request.as_, Loader(hosts, workspace)),
             first=request.first,
             seed=request.seed,
-            move_time=request.move_time,
+            clock=request.clock(),
             hosts=hosts,
             limits=SpendingLimits(calls=request.max_calls),
         )
@@ -174,13 +175,13 @@ def deal_table(
     *,
     first: str | None,
     seed: str | None,
-    move_time: float,
+    clock: TimeControl,
     hosts: Hosts,
     limits: SpendingLimits,
 ) -> Table:
     seed = secret_seed() if seed is None else seed
     players = in_order_of_play(game, line_up, first, seed)
-    terms = casual_terms(game, move_time)
+    terms = casual_terms(game, clock)
     games = workspace.store.games
     check_servers(players, limits)
     record = deal_record(game, seed)

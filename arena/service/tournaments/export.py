@@ -245,7 +245,7 @@ def exported_games(
         if own and access.deals:
             fixture = fixture_again(tournament, game.round, game.slot, summary.seats, summary.deal)
             fields["bot_seeds"] = {str(seat): fixture.bot_seeds[seat] for seat in own}
-            fields["move_time"] = tournament.terms.move_time
+            fields |= vars(tournament.terms.clock)
         yield ExportedGameDocument(
             **fields,
             id=game_id,

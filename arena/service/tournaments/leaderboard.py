@@ -16,26 +16,26 @@ from bots.isolation.hosts import Hosts
 from bots.isolation.sandbox import Sandbox
 from bots.loading.loader import Loader
 from engine.errors import UsageError
-from tournaments.defaults import MOVE_TIME
 from tournaments.files.results_file import read_results
 from tournaments.ratings.pools import PoolChoice, choose_pool, tally_pool
 from tournaments.ratings.tally import Tally
-from tournaments.schedule.terms import Terms
+from tournaments.schedule.terms import USUAL_CLOCK, Terms
 
 
 def leaderboard(workspace: Workspace, request: LeaderboardRequest) -> LeaderboardDocument:
     """Rate the pool that the request names; for what it leaves out, the nearest to the defaults."""
     controls = Controls.of(request)
     game = request.rated_rules()
-    move_time = MOVE_TIME if request.move_time is None else request.move_time
+    clock = request.clock_from(USUAL_CLOCK)
     with Hosts(Sandbox()) as hosts:
         loader = Loader(hosts, workspace)
-        wanted = rated_terms(game, move_time, request.seating, request.partner, loader)
+        wanted = rated_terms(game, clock, request.seating, request.partner, loader)
     choice = PoolChoice(
         terms=wanted,
         names_game=bool(request.game),
         names_rules=request.gives_rules,
-        names_clock=request.move_time is not None,
+        names_move_time=request.move_time is not None,
+        names_reserve=request.reserve is not None,
         names_seating=bool(request.seating),
         names_partners=bool(request.partner),
     )
@@ -72,5 +72,5 @@ def rate_file(request: RateRequest) -> StandingsDocument:
     tally = read_results(request.file, request.columns, request.no_first_move)
     anchor = read_anchor(request.anchor, tally.terms, tally.labels)
     fields = standings_fields(tally.standings(anchor, request.prior))
-    fields.update(game=None, rules_version=None, move_time=None)
+    fields.update(game=None, rules_version=None, move_time=None, reserve=None)
     return StandingsDocument(**fields)

@@ -86,7 +86,7 @@ def run_tournament(workspace: Workspace, request: TournamentRequest) -> Tourname
     entries = submitted.entries if submitted else []
     with Hosts(sandbox) as hosts:
         loader = Loader(hosts, workspace)
-        terms = rated_terms(game, request.move_time, request.seating, request.partner, loader)
+        terms = rated_terms(game, request.clock(), request.seating, request.partner, loader)
         usual = contest.conditions.terms if contest else terms
         if usual.setup == terms.setup and not (request.seating or request.partner):
             terms = replace(terms, seating=usual.seating, partners=usual.partners)

@@ -39,7 +39,7 @@ def run_sprt(workspace: Workspace, request: SprtRequest) -> SprtDocument:
         specs = [f"new={request.new}", f"old={request.old}"]
     with Hosts(sandbox) as hosts:
         tournament = organise(
-            terms_for(game, request.move_time),
+            terms_for(game, request.clock()),
             [Loader(hosts, workspace).resolve(spec, game) for spec in specs],
             request.deals,
             name=request.name,

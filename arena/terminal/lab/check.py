@@ -62,7 +62,10 @@ def findings(report: Report) -> Iterator[tuple[str, bool | None, str]]:
     if sandbox and report.slowest_move is not None and report.memory is not None:
         slowest = report.slowest_move
         memory = report.memory / 2**20
-        yield "Time", *against(slowest, report.move_time, f"{duration(slowest)} at the slowest")
+        yield (
+            "Time",
+            *against(slowest, report.clock.longest_move, f"{duration(slowest)} at the slowest"),
+        )
         yield "Memory", *against(memory, sandbox.memory, f"{memory:.0f} MB at the most")
     if report.is_repeatable:
         yield "Repeatable", True, "the same seed gave the same game"

@@ -26,10 +26,10 @@ def replay(decision: Decision, in_debugger: bool) -> bool:
         print_traceback(error)
         return False
     print(f"It returns {answer!r}, which is {'fine' if is_legal else 'not a legal move'}.")
-    if in_debugger or case.move_time is None:
+    if in_debugger or case.clock is None:
         return is_legal
-    print(f"That took {duration(seconds)} here, and the limit is {case.move_time:g} s.")
-    return is_legal and seconds <= case.move_time
+    print(f"That took {duration(seconds)} here, and the limit is {case.clock}.")
+    return is_legal and seconds <= case.clock.longest_move
 
 
 def replay_isolated(decision: Decision) -> bool:

@@ -15,6 +15,7 @@ from bots.isolation.sandbox import Sandbox
 from bots.loading.loader import Loader
 from bots.loading.spec import parse_spec
 from bots.player import PlayerFactory
+from bots.time_control import TimeControl
 from tests.command import bot_source
 from tournaments.referee.referee import Referee
 
@@ -101,13 +102,14 @@ class Bench:
         self.game = load_game("mmoist", turn_cap=3)
         self.hosts = {}
 
-    def play(self, path, move_time=5, rival=None, seed=1, **limits):
+    def play(self, path, move_time=5, rival=None, seed=1, reserve=0, **limits):
         key = Sandbox(**limits), os.environ.get("ARENA_SPAWN")
         hosts = self.hosts.setdefault(key, Hosts(key[0]))
         draft = Loader().find(parse_spec(str(path)))
         table = [replace(draft, identity=str(path)), rival or Loader().resolve("random")]
         factory = PlayerFactory(hosts)
-        return Referee(self.game, table, seed, move_time=move_time, factory=factory).run()
+        clock = TimeControl(move_time, reserve)
+        return Referee(self.game, table, seed, clock=clock, factory=factory).run()
 
     def reason(self, path, **options):
         forfeit = self.play(path, **options).forfeit

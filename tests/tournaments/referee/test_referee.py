@@ -70,7 +70,7 @@ def test_built_in_bots_have_no_clock():
 
 
 def test_a_built_in_bots_fault_is_our_error(monkeypatch):
-    monkeypatch.setattr(RandomBot, "act", lambda self, view: 1 / 0)
+    monkeypatch.setattr(RandomBot, "picker", lambda self, game: lambda state: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         play_game(GAME, ["random", "heuristic"], seed=1)
 

@@ -11,6 +11,7 @@ from bots.isolation.sandbox import Sandbox
 from bots.loading.blueprint import Blueprint
 from bots.loading.loader import Loader, check_ready
 from bots.player import PlayerFactory
+from bots.time_control import TimeControl
 from engine.catalog import build_game, variant_words
 from engine.errors import ArenaError, UsageError, quote
 from engine.game import Game, Setup
@@ -21,7 +22,6 @@ from tournaments.record import Record
 from tournaments.referee.referee import Referee
 from tournaments.runner.dispatcher import Dispatcher
 from tournaments.schedule.seeds import derive
-from tournaments.schedule.terms import check_move_time
 
 MOST_GAMES = 500_000  # since each one's figures are kept in memory
 OTHER_TABLES_STRIDE = 4  # other numbers of players get one deal in so many
@@ -51,7 +51,7 @@ class Experiment:
     """Each plays against or beside itself. Any others are compared with the first."""
     deals: int
     seed: str
-    move_time: float
+    clock: TimeControl
     sandbox: Sandbox | None
     swept: str | None
     """The option in which the versions differ, if they make a sweep."""
@@ -110,14 +110,13 @@ def plan(
     *,
     deals: int,
     seed: str,
-    move_time: float,
+    clock: TimeControl,
     loader: Loader,
     sandbox: Sandbox | None,
     swept: str | None = None,
     adjusts_luck: bool = False,
 ) -> Experiment:
     """Return a checked experiment."""
-    check_move_time(move_time)
     game = versions[0].game
     if adjusts_luck:
         check_has_judge(game)
@@ -134,9 +133,7 @@ def plan(
         raise UsageError("Two of the bots are the same, or have one label. Name each once.")
     tables = game.playtest.tables() if len(versions) == 1 else []
     sizes = {each: can_start(bots[0], each) for each in tables}
-    experiment = Experiment(
-        versions, bots, deals, seed, move_time, sandbox, swept, sizes, adjusts_luck
-    )
+    experiment = Experiment(versions, bots, deals, seed, clock, sandbox, swept, sizes, adjusts_luck)
     if deals < 2:
         raise UsageError(f"An interval needs at least 2 deals, not {deals}.")
     if deals > MOST_GAMES or experiment.games_in(deals) > MOST_GAMES:
@@ -162,7 +159,7 @@ def run(experiment: Experiment, workers: int, stop: Event) -> Generator[list[Sco
         play_deals,
         trials=experiment.trials,
         seed=experiment.seed,
-        move_time=experiment.move_time,
+        clock=experiment.clock,
         sandbox=experiment.sandbox,
         adjusts_luck=experiment.adjusts_luck,
     )
@@ -176,7 +173,7 @@ def play_deals(
     *,
     trials: Sequence[Trial],
     seed: str,
-    move_time: float,
+    clock: TimeControl,
     sandbox: Sandbox | None,
     adjusts_luck: bool,
 ) -> list[Scores]:
@@ -189,7 +186,7 @@ def play_deals(
             trial.seats,
             deal,
             bot_seeds=seeds,
-            move_time=move_time,
+            clock=clock,
             factory=PlayerFactory(hosts),
         ).run()
         if forfeit := record.forfeit:

@@ -11,6 +11,7 @@ from bots.isolation.sandbox import Sandbox
 from bots.llm.types import Ledger, Refused
 from bots.loading.blueprint import Blueprint
 from bots.player import PlayerFactory
+from bots.time_control import TimeControl
 from engine.catalog import build_game
 from engine.errors import BotFault, IllegalMove
 from engine.game import Game, Setup
@@ -29,7 +30,7 @@ class Conditions(NamedTuple):
     setup: Setup
     seed: str
     """For the bots' `rng`."""
-    move_time: float | None = None
+    clock: TimeControl | None = None
     sandbox: Sandbox | None = None
 
 
@@ -92,10 +93,10 @@ def answer_to(
     players = factory.players(game, [bot] * game.players, position.deal, [seed] * game.players)
     player = players[state.to_move]
     player.begin_move(len(position.moves) + 1)
-    seat = Seat(player, conditions.move_time)
+    seat = Seat(player, conditions.clock)
     try:
         seat.start(game, state.to_move, seed)
-        move, note = seat.act(state.view(state.to_move, seat.clock))
+        move, note = seat.act(state.view(state.to_move))
         state.play(move)
         return Answer(game.parse_move(move), note, player.usage)
     except BotFault as fault:

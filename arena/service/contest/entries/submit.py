@@ -27,7 +27,6 @@ from tournaments.course.downloads.sorting import Sorter
 from tournaments.course.roster import BLACKBOARD, CLASSROOM, Roster, read_roster
 from tournaments.schedule.contest import Settings, read_deadline
 from tournaments.schedule.seeds import secret_seed
-from tournaments.schedule.terms import check_move_time
 
 
 @explaining_shortages()
@@ -39,7 +38,6 @@ def submit(workspace: Workspace, request: SubmitRequest) -> SubmissionDocument:
     check_database_is_hidden(workspace, request.allow_unconfined)
     if contest and "check_time" not in request.given:
         request = request.changed(check_time=contest.settings.check_time)
-    check_move_time(request.move_time)
     settings = contest.settings if contest else None
     deadline = deadline_of(request, settings or Settings())
     roster = None
@@ -143,7 +141,7 @@ def judge(
             hosts=hosts,
             game=game,
             rules_for=request.rated_rules,
-            move_time=request.move_time,
+            clock=request.clock(),
             check_time=request.check_time,
             seed=request.seed or secret_seed(),
             settings=settings,
