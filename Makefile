@@ -9,7 +9,7 @@ LINT = $(RUN) --group lint --all-extras
 .PHONY: tournament play test lint lint-platforms bench uv
 
 tournament: uv
-	$(RUN) arena tournament run --adjust-luck --deals 18 $(ARGS)
+	$(RUN) arena tournament run --margin 25 $(ARGS)
 
 play: uv
 	$(RUN) arena serve $(ARGS)

@@ -17,7 +17,7 @@ from arena import Arena
 from arena.starters import starter_for
 from benchmarks import planted, site
 from benchmarks.figures import ARENA, Figure, at_most
-from tournaments.ladder.pairing import PLACING_DEALS
+from tournaments.schedule.pairing import PLACING_DEALS
 
 FIELDS = 10
 STUDENTS = 60

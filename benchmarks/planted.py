@@ -10,9 +10,9 @@ from dataclasses import dataclass, field
 from itertools import combinations, count
 
 from engine.catalog import load_game
-from tournaments.ladder.pairing import LadderPlayer, Pairing
 from tournaments.ladder.tally import LadderTally, clearly_placed, deal_score
 from tournaments.record import GameSummary
+from tournaments.schedule.pairing import LadderPlayer, Pairing
 from tournaments.schedule.terms import terms_for
 
 TERMS = terms_for(load_game())

@@ -22,6 +22,8 @@ EARLIER = {
 CLASSES = frozenset([*BUILT_IN.values(), *EARLIER.values()])
 SEARCHING = ("mcts", "ml", "champion")
 """Those that take milliseconds over a move, and remember nothing from one to the next."""
+QUICK = ("random", "casual", "heuristic", "ml")
+"""Those that take a millisecond or two over a whole game."""
 NEED_A_POLICY = ("casual", "heuristic")
 PLUGINS = "arena.bots"
 

@@ -8,6 +8,7 @@ CONCURRENCY = 4
 """Games at once with language models."""
 PRIOR = 0.5
 """Pseudo-deals for each bot, shared among its opponents: half won twice, half lost twice."""
-FINAL_DEALS = 20
+DEALS = 50
+FINAL_MARGIN = 20.0
 MOST_POSITIONS = 10_000
 """In an exam."""

@@ -139,7 +139,7 @@ class ContestMethods(Methods):
 
     @takes(FinalRequest)
     def play_final(self, request: FinalRequest) -> LadderDocument:
-        """Play a round robin of the last entries, on fresh deals: `arena contest final`."""
+        """Rate the last entries on fresh deals: `arena contest final`."""
         from arena.service.contest.ladder.daemon import hold_final
 
         return hold_final(self._workspace, request)

@@ -52,7 +52,7 @@ class TournamentMethods(Methods):
 
     @takes(ExtendRequest)
     def extend(self, request: ExtendRequest) -> TournamentDocument:
-        """Play more deals for each pairing: `arena tournament extend`."""
+        """Play more deals, or on to a margin or for a time: `arena tournament extend`."""
         from arena.service.tournaments.run import extend_tournament
 
         return extend_tournament(self._workspace, request)

@@ -80,9 +80,9 @@ def final(
         bool, typer.Option("--cancel", help="Stop a final that has not ended.")
     ] = False,
 ) -> None:
-    """After the deadline, play a round robin of the last entries on fresh deals.
+    """After the deadline, rate the last entries on fresh deals.
 
-    Example: arena contest final --deals 50
+    Example: arena contest final --within 8h
     """
     if cancel:
         show_ladder(run, run.call(Arena.cancel_final))

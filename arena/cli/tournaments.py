@@ -25,12 +25,15 @@ T = TypeVar("T")
 def run_tournament(run: Invocation, config: Config = None) -> None:
     """Play a tournament, store its games and rate the bots.
 
-    Example: arena tournament run heuristic mcts:sims=100 my_bot.py --deals 200
+    Example: arena tournament run heuristic mcts:sims=100 my_bot.py --margin 25
     """
     context = run.context
     options = run.options
     if is_overridden(context, "rounds", by="format") and options["format"].casefold() != "swiss":
         del options["rounds"]
+    for name, by in ("deals", "margin"), ("margin", "deals"):
+        if is_overridden(context, name, by):
+            del options[name]
     if is_overridden(context, "partner", by="seating"):
         if options["seating"].casefold() != "partner":
             del options["partner"]
@@ -102,7 +105,7 @@ def resume(run: Invocation) -> None:
 def extend(run: Invocation) -> None:
     """Play more deals in a tournament, to narrow its intervals.
 
-    Example: arena tournament extend mmoist-1 --deals 100
+    Example: arena tournament extend mmoist-1 --margin 15
     """
     show_results(run, follow(run, Arena.extend))
 

@@ -8,13 +8,14 @@ from arena.requests.options import (
     ClockChanges,
     ClusterOptions,
     ForceOption,
+    GoalOptions,
     MemoryOption,
     NoticeOption,
     ProgressOptions,
     RulesOptions,
 )
 from arena.requests.tournaments import PartnerOption
-from tournaments.defaults import CONTEST_MOVE_TIME, CONTEST_RESERVE, FINAL_DEALS
+from tournaments.defaults import CONTEST_MOVE_TIME, CONTEST_RESERVE, FINAL_MARGIN
 
 
 class TermsRequest(
@@ -133,8 +134,12 @@ class PlayLadderRequest(ClusterOptions, ProgressOptions):
     pass
 
 
-class FinalRequest(PlayLadderRequest):
-    deals: int = option(default=FINAL_DEALS, metavar="N", help="For each pairing.")
+class FinalRequest(GoalOptions, PlayLadderRequest):
+    deals: int | None = option(
+        default=None,
+        metavar="N",
+        help=f"Play a plain round robin, of so many. [default: play to ±{FINAL_MARGIN:g} Elo]",
+    )
 
 
 class BackupRequest(ForceOption):

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from datetime import timedelta
 from threading import Event
 from typing import TYPE_CHECKING, Annotated, Any, Literal, Union
 
@@ -15,6 +16,7 @@ from tournaments.defaults import CONCURRENCY, DEFAULT_GAME, MOVE_TIME
 if TYPE_CHECKING:
     from engine.game import Game
     from tournaments.runner.spending import SpendingLimits
+    from tournaments.schedule.goal import Goal
 
 RULES = "Rules"
 LIMITS = "Limits on bots"
@@ -63,7 +65,7 @@ class LuckOption(ProgressOptions):
     adjust_luck: bool | None = option(
         default=None,
         help="Rate by each score less its luck, which needs fewer games. "
-        "[default: only in a tournament of submitted bots]",
+        "[default: yes in a new tournament, and as it was set up in a stored one]",
     )
 
 
@@ -143,6 +145,34 @@ class SpendingOptions(ReplyOptions):
 
 class RunOptions(LuckOption, ClusterOptions, SpendingOptions, UnconfinedOption):
     """What one run may use. None of it changes a game."""
+
+
+def as_duration(value: object) -> object:
+    """Let a number of seconds, or a `timedelta`, stand for a text such as 90s."""
+    if isinstance(value, timedelta):
+        value = value.total_seconds()
+    return f"{value:f}s" if isinstance(value, int | float) else value
+
+
+class GoalOptions(Request):
+    """How long to play. A subclass describes its `deals`."""
+
+    deals: int | None = None
+    margin: float | None = option(
+        default=None,
+        least=0.01,
+        most=1000,
+        metavar="ELO",
+        help="Play until the bots are rated this closely.",
+    )
+    within: Annotated[Converted[str | float | timedelta | None, str | None], as_duration] = option(
+        default=None, metavar="DURATION", help="End by then, fairly: 90s, 20m or 8h."
+    )
+
+    def goal(self) -> "Goal | None":
+        from tournaments.schedule.goal import goal_for
+
+        return goal_for(self.deals, self.margin, self.within)
 
 
 class RulesOptions(Request):

@@ -17,6 +17,7 @@ from arena.requests.options import (
     RULES,
     ClockChanges,
     ForceOption,
+    GoalOptions,
     LuckOption,
     RosterOption,
     RulesOptions,
@@ -24,7 +25,7 @@ from arena.requests.options import (
     SeedOption,
     TermsOptions,
 )
-from tournaments.defaults import PRIOR
+from tournaments.defaults import DEALS, PRIOR
 from tournaments.schedule.sprt import Sprt
 
 LONGEST_REASON = 1000
@@ -72,7 +73,9 @@ class StoredTournamentRequest(Request):
     )
 
 
-class TournamentRequest(NewTournamentOptions, SeatingOptions, AnchorOption, RunOptions):
+class TournamentRequest(
+    GoalOptions, NewTournamentOptions, SeatingOptions, AnchorOption, RunOptions
+):
     bots: Texts = argument(
         default=(),
         kw_only=False,
@@ -80,8 +83,10 @@ class TournamentRequest(NewTournamentOptions, SeatingOptions, AnchorOption, RunO
         completes="bots",
         help="Each as [LABEL=]SOURCE[:KEY=VALUE,...]. [default: the built-in bots]",
     )
-    deals: int = option(
-        default=50, metavar="N", help="Deals for each pairing; a duel plays each twice."
+    deals: int | None = option(
+        default=None,
+        metavar="N",
+        help=f"Deals for each pairing; a duel plays each twice. [default: {DEALS}]",
     )
     submitted: bool = option(default=False, help="Enter every submitted bot's latest version too.")
     format: str = option(
@@ -96,8 +101,10 @@ class ResumeRequest(StoredTournamentRequest, AnchorOption, RunOptions):
     pass
 
 
-class ExtendRequest(ResumeRequest):
-    deals: int = option(kw_only=False, metavar="N", help="How many more for each pairing.")
+class ExtendRequest(GoalOptions, ResumeRequest):
+    deals: int | None = option(
+        default=None, kw_only=False, metavar="N", help="How many more for each pairing."
+    )
 
 
 class AddRequest(ResumeRequest):
@@ -153,6 +160,9 @@ class LeaderboardRequest(RulesOptions, SeatingOptions, AnchorOption, ClockChange
     )
     reserve: float | None = option(
         default=None, least=0, metavar="SECONDS", section=RULES, help="The pool's reserve."
+    )
+    adjust_luck: bool | None = option(
+        default=None, help="Rate by each score less its luck, which needs fewer games."
     )
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from threading import Event
+from time import monotonic
 from typing import Any, ClassVar, Generic, TypeVar
 
 from arena.requests.options import ProgressOptions
@@ -15,10 +16,15 @@ class Progress:
 
     games: int
     scheduled: int
+    seconds_left: float | None = field(default=None, kw_only=True)
+    """Where the work has a forecast of its own."""
+    is_exact: bool = field(default=True, kw_only=True)
+    """Whether `scheduled` is. In a run to a margin or by the clock, it is the latest guess."""
     unit: ClassVar[str] = "game"
 
     def __str__(self) -> str:
-        return f"{self.games:,} of {count(self.scheduled, self.unit)}"
+        about = "" if self.is_exact else "about "
+        return f"{self.games:,} of {about}{count(self.scheduled, self.unit)}"
 
 
 class PositionProgress(Progress):
@@ -49,6 +55,7 @@ class Controls(Generic[P]):
     """Gets each sentence that is worth telling, such as what a run is likely to cost."""
     stop: Event = field(default_factory=Event)
     """Set it from any thread, and the work ends with what it has."""
+    began: float = field(default_factory=monotonic)
 
     @classmethod
     def of(cls, request: ProgressOptions) -> "Controls[Any]":

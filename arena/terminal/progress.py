@@ -9,7 +9,7 @@ from rich.padding import Padding
 from rich.progress_bar import ProgressBar
 
 from arena.service.progress import Progress
-from engine.words import count, duration
+from engine.words import duration
 
 LIVE_SECONDS = 0.25
 PLAIN_SECONDS = 5.0
@@ -48,7 +48,9 @@ class Meter:
     def is_due(self, progress: Progress) -> bool:
         if len(self.marks) < 2:  # the rate is taken from the first result, once workers are up
             self.marks.append((monotonic(), progress.games))
-        return monotonic() >= self.due or progress.games == progress.scheduled
+        return monotonic() >= self.due or (
+            progress.is_exact and progress.games == progress.scheduled
+        )
 
     def rest(self, since: float) -> None:
         # A large field takes a while to rate, and that must not slow the run.
@@ -57,12 +59,15 @@ class Meter:
     def words(self, progress: Progress) -> str:
         games = progress.games
         total = progress.scheduled
-        words = f"{games:,} of {count(total, progress.unit)}"
+        words = Progress.__str__(progress)
+        left = progress.seconds_left
         began, before = self.marks[-1]
         if before < games < total and monotonic() > began:
             rate = (games - before) / (monotonic() - began)
-            left = max(1.0, (total - games) / rate)
-            words += f", {rate:,.{0 if rate >= 10 else 1}f} a second, about {duration(left)} left"
+            left = (total - games) / rate if left is None else left
+            words += f", {rate:,.{0 if rate >= 10 else 1}f} a second"
+        if left is not None and games < total:
+            words += f", about {duration(max(1.0, left))} left"
         return words
 
 

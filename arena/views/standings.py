@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 CLOSE_CALLS = 4  # spelt out; the rest are counted
 MOST_CROSSED = 100  # bots in a crosstable
 LONG_NAME = 16
+CLEARLY = 1.4  # margins from 0, which chance reaches in under one tournament in a hundred
 
 
 def standings_table(standings: StandingsDocument, most_rows: int | None = None) -> Panel:
@@ -119,6 +120,20 @@ def too_close(standings: StandingsDocument) -> Iterator[str]:
 
 def roughly(deals: int) -> str:
     return count(int(float(f"{deals:.2g}")), "deal")
+
+
+def first_move(standings: StandingsDocument) -> str | None:
+    """Return what moving first is worth, if the games show clearly that it is worth anything."""
+    elo = standings.first_move_elo
+    margin = standings.first_move_margin
+    if margin is None or abs(elo) < max(1.0, CLEARLY * margin):
+        return None
+    return f"Moving first is worth {elo:+.0f} ±{margin:.0f} Elo."
+
+
+def needs_crosstable(standings: StandingsDocument) -> bool:
+    """For two bots that are compared with each other, it would only repeat their scores."""
+    return len(standings.standings) > 2 or SEATINGS[standings.seating].has_strangers
 
 
 def best_crossed(standings: StandingsDocument) -> tuple[dict[str, dict[str, float]], str]:

@@ -16,7 +16,7 @@ from typing import Any, NamedTuple
 
 from bots.attachment import Attachment
 from bots.base import Bot, ModelBot, games_of
-from bots.catalog import PLUGINS, built_in_class
+from bots.catalog import PLUGINS, QUICK, built_in_class
 from bots.loading.arguments import arguments_for, defaults_of, parameters_of
 from bots.loading.bundle import thaw, unpack
 from bots.loading.manifest import manifest_of
@@ -56,6 +56,10 @@ class Blueprint:
     @property
     def runs_own_code(self) -> bool:
         return self.kind in ("file", "bundle")
+
+    @property
+    def is_quick(self) -> bool:
+        return self.kind == "built-in" and self.source in QUICK
 
     @property
     def owner(self) -> str:

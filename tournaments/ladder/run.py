@@ -16,7 +16,6 @@ from bots.loading.blueprint import Blueprint
 from bots.loading.code_key import code_key
 from engine.catalog import build_game
 from engine.errors import ArenaError
-from tournaments.ladder.pairing import MOST_DEALS, LadderPlayer, Pairing, Turn
 from tournaments.ladder.tally import LadderTally, clearly_placed, deal_score
 from tournaments.ratings.judge import has_judge
 from tournaments.ratings.standings import Standings
@@ -28,6 +27,7 @@ from tournaments.runner.spending import EntryBudgets, SpendingLimits
 from tournaments.runner.workers import core_count
 from tournaments.schedule.contest import ContestTerms
 from tournaments.schedule.fixtures import ladder_deal
+from tournaments.schedule.pairing import MOST_DEALS, LadderPlayer, Pairing, Turn
 from tournaments.store import Store
 from tournaments.store.ladders import LadderEntry
 
@@ -55,6 +55,7 @@ class LadderFit(NamedTuple):
     """By the key that each is rated by. Old versions and organisers' entries are `unlisted`."""
     keys: Mapping[str, str]
     """By a version's name and number, or a house bot's label."""
+    workers: int
 
 
 class LadderRun:
@@ -280,4 +281,5 @@ class LadderRun:
             told_apart={owner for owner, key in keys.items() if key in apart},
         )
         names = [bot.entry or bot.label for bot in self.ladder.entrants]
-        return LadderFit(standings, dict(zip(names, self._keys, strict=True)))
+        named = dict(zip(names, self._keys, strict=True))
+        return LadderFit(standings, named, self._pairing.workers)

@@ -24,6 +24,7 @@ STEADY_SWING = 0.5
 """How far a pseudo-deal swings once luck is taken out, as a share of how far it does with it."""
 STEADY_FREEDOM = 3
 """A score less its luck spreads by a known amount, which is as good as so many more deals."""
+FIRST_MOVE_DEALS = 20  # fewer than these say too little of how the first move's worth varies
 MOST_STEPS = 300
 LEAST_GAIN = 1e-18  # in log likelihood, that a step promises
 LEAST_CURVATURE = 1e-9
@@ -58,6 +59,9 @@ class Ratings:
     """In Elo, widened as the margins are: its diagonal is their squares."""
     comparison_margin: Floats
     """Half the width of the 95% comparison interval, which no other bot's doubt widens."""
+    first_move_margin: float = math.inf
+    dispersion: float = 1.0
+    """How much a deal's result varies, beside that of two games between coins of these odds."""
 
     def gap(self, one: int, other: int) -> tuple[float, float]:
         """By how much one bot leads another, and the 95% margin of that."""
@@ -102,7 +106,8 @@ def fit(
         held, level = anchor
         elo[pool == pool[held]] += level - elo[held]
         contrasts[pool == pool[held], held] -= 1
-    reach = ELO * contrasts @ model.inverse_curvature(expected)
+    inverse = ELO * model.inverse_curvature(expected)
+    reach = contrasts @ inverse
     covariance = reach @ scatter @ reach.T
     quasi = np.zeros(bots)
     for peers in (pool == each for each in np.unique(pool)):
@@ -112,7 +117,21 @@ def fit(
     margins = t * np.sqrt(np.maximum([covariance.diagonal(), quasi], 0))
     margins[:, deals == 0] = np.inf
     first_move = float(ELO * strengths[bots])
-    return Ratings(elo, margins[0], pool, first_move, covariance * np.outer(t, t), margins[1])
+    first_move_error = math.sqrt(max(inverse[bots] @ scatter @ inverse[bots], 0))
+    all_deals = round(results.repeats.sum())
+    information = 2 * (model.games * expected * (1 - expected)).sum()
+    return Ratings(
+        elo=elo,
+        margin=margins[0],
+        pool=pool,
+        first_move=first_move,
+        covariance=covariance * np.outer(t, t),
+        comparison_margin=margins[1],
+        first_move_margin=t_95(all_deals - 1) * first_move_error
+        if model.has_first_move and all_deals >= FIRST_MOVE_DEALS
+        else math.inf,
+        dispersion=float(scatter.diagonal()[:bots].sum() / max(information, LEAST_CURVATURE)),
+    )
 
 
 def table_of(results: Results, bots: int) -> tuple[Floats, Floats]:

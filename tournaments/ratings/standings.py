@@ -144,6 +144,9 @@ class Standings:
     has_people: bool
     has_first_move: bool
     first_move_elo: float
+    first_move_margin: float | None
+    dispersion: float
+    """As `Ratings` has it."""
     rows: list[Standing]
     """Best first, pool by pool."""
     unlisted: list[Standing]

@@ -157,6 +157,7 @@ class Tally:
             for gap, margin in [ratings.gap(one, other)]
             if gap < margin and not has_swept[one, other]
         ]
+        first_move_margin = ratings.first_move_margin
         return Standings(
             terms=self.terms,
             games=self.games,
@@ -164,6 +165,8 @@ class Tally:
             has_people=bool(self.people),
             has_first_move=self.has_first_move,
             first_move_elo=ratings.first_move,
+            first_move_margin=first_move_margin if np.isfinite(first_move_margin) else None,
+            dispersion=ratings.dispersion,
             rows=[rows[bot] for bot in order],
             unlisted=[
                 row for row, key in zip(rows, self.keys, strict=True) if key in self.unlisted
@@ -172,6 +175,12 @@ class Tally:
             close_calls=close,
             meetings=meetings,
         )
+
+    def ratings(self) -> tuple[Ratings, list[float | None]]:
+        """Return the fit and each bot's plain mean score, at less cost than the standings."""
+        deals = self._deals()
+        ratings = self._for_rating(deals).ratings(None, PRIOR, self.has_first_move)
+        return ratings, self._compare(deals, ()).mean_scores
 
     def merits(self) -> dict[str, float]:
         """Return each bot's Elo, or its score in a seating with none. No intervals are fitted."""
@@ -229,6 +238,10 @@ class Tally:
         numbers = {pool: number for number, (pool, _) in enumerate(games.most_common())}
         return [numbers[pool] for pool in ratings.pool.tolist()]
 
+    def _possible(self, score: float | None) -> float | None:
+        """Less its luck, a near sweep may come out past either end, where no true score lies."""
+        return None if score is None else min(max(score, 0.0), self.terms.score_range)
+
     def _rows(
         self, plain: Comparison, shown: Comparison, ratings: Ratings, pools: list[int]
     ) -> list[Standing]:
@@ -241,7 +254,7 @@ class Tally:
             is_rated = np.isfinite(margin)
             where_known: dict[str, Any] = {}
             if self.adjusts_luck:
-                where_known["adjusted_score"] = shown.mean_scores[bot]
+                where_known["adjusted_score"] = self._possible(shown.mean_scores[bot])
                 where_known["adjusted_margin"] = shown.score_margins[bot]
             if not self.terms.seating.is_head_to_head:
                 where_known |= group_figures(totals)

@@ -1,10 +1,11 @@
 """Plays a stored tournament's unplayed fixtures, and stores what comes back."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from copy import copy
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from threading import Event
+from typing import NamedTuple
 
 from bots.isolation.hosts import Hosts
 from bots.llm.types import Paused
@@ -13,7 +14,10 @@ from engine.catalog import build_game
 from engine.errors import explaining_shortages
 from tournaments.ratings.sprt import UNDECIDED, verdict
 from tournaments.ratings.tally import Tally
+from tournaments.record import PackedGame
 from tournaments.runner.executors import Executors, start_executors
+from tournaments.runner.forecast import Forecast, Forecaster
+from tournaments.runner.pursuit import Pursuit
 from tournaments.runner.spending import SpendingLedger, SpendingLimits, check_servers
 from tournaments.runner.token_watch import TokenWatch
 from tournaments.runner.workers import core_count
@@ -34,6 +38,8 @@ class RunSettings:
     cluster: str | None
     limits: SpendingLimits
     adjusts_luck: bool
+    began: float
+    """When it was asked for, by `time.monotonic`."""
 
 
 def check_playable(
@@ -50,12 +56,20 @@ def check_playable(
     check_servers(tournament.bots, limits)
 
 
+class Status(NamedTuple):
+    """A run as it stands."""
+
+    tournament: Tournament
+    tally: Tally
+    forecast: Forecast
+
+
 @explaining_shortages()
 def run(
     store: Store,
     tournament: Tournament,
     options: RunSettings,
-    on_batch: Callable[[Tally], None],
+    on_batch: Callable[[Status], None],
     stop: Event,
 ) -> Tally:
     """Play whatever a tournament has left, or until `stop` is set. Return all its games' tally.
@@ -67,25 +81,62 @@ def run(
     tally = recounted()
     left = game_count(tournament) - tally.games
     is_fresh = tally.games == 0
+    workers = options.workers or core_count()
+    forecaster = forecaster_for(store, tournament, tally, workers)
+    pursuit = None
+    if tournament.open_goal or tournament.quotas:
+        pursuit = Pursuit(store, tournament, tally, forecaster, stop, options.began)
+    if not (pursuit and pursuit.goal.adds_deals):
+        workers = min(workers, left)
+
+    def report() -> None:
+        if pursuit:
+            on_batch(Status(pursuit.tournament, tally, pursuit.forecast()))
+        else:
+            forecast = forecaster.of(game_count(tournament) - tally.games, not tournament.sprt)
+            on_batch(Status(tournament, tally, forecast))
+
     try:
-        on_batch(tally)
-        if left > 0 and not is_decided(tournament, tally) and not stop.is_set():
+        has_games = left > 0 and not is_decided(tournament, tally) and not stop.is_set()
+        if not (has_games and options.cluster):  # whose size is not known yet
+            report()
+        if has_games:
             ledger = SpendingLedger.of_tournament(store.calls, tournament, options.limits)
-            workers = min(options.workers or core_count(), left)
             with start_executors(
                 tournament, workers, options.cluster, ledger, tally.adjusts_luck
             ) as executors:
-                for _ in play_stages(store, executors, tally, stop):
-                    on_batch(tally)
+                if options.cluster:
+                    forecaster.workers = executors.dispatcher.workers
+                    report()
+                if pursuit:
+                    batches = pursuit.batches(executors)
+                else:
+                    batches = staged_batches(store, executors, tally, stop)
+                for batch in storing(store, tournament, tally, batches):
+                    forecaster.add(batch)
+                    report()
     except (KeyboardInterrupt, Paused, SystemExit):  # the last, when a pipe's reader leaves
         save_ratings(store, tournament, recounted())
         raise
     if is_decided(tournament, tally):
-        store.tournaments.cut_short(tournament, tally.games // 2)
-    if not is_fresh:  # a newcomer's games belong among the earlier games of the same deals
+        store.tournaments.save_schedule(replace(tournament, deals=tally.games // 2))
+    # A newcomer's games belong among the earlier games of the same deals.
+    if not is_fresh and not (tournament.open_goal and tournament.is_paired):
         tally = recounted()
     save_ratings(store, tournament, tally)
     return tally
+
+
+def forecaster_for(store: Store, tournament: Tournament, tally: Tally, workers: int) -> Forecaster:
+    """Go by the bots' games on the same terms, or else by their checks as entries."""
+    seats = tournament.terms.seating.entrants_seats(tournament.terms.players)
+    if tournament.terms.seating.is_head_to_head:
+        seats = 1
+    identities = [bot.identity for bot in tournament.entrants]
+    checked = store.contest.seconds_a_game(identities) if tournament.is_contest else {}
+    earlier = {bot: seats * seconds for bot, seconds in checked.items()}
+    earlier |= store.pools.seconds_a_game(tournament.terms)
+    return Forecaster(tournament, tally, earlier, min(workers, core_count()))
 
 
 def stored_tally(store: Store, tournament: Tournament, adjusts_luck: bool) -> Tally:
@@ -101,10 +152,11 @@ def save_ratings(store: Store, tournament: Tournament, tally: Tally) -> None:
     store.tournaments.save_ratings(tournament, ratings, standings.first_move_elo)
 
 
-def play_stages(store: Store, executors: Executors, tally: Tally, stop: Event) -> Iterator[None]:
-    """Yield after storing each batch. A stage is paired only when the one before it is whole."""
+def staged_batches(
+    store: Store, executors: Executors, tally: Tally, stop: Event
+) -> Iterator[list[PackedGame]]:
+    """Yield the scheduled games. A stage is paired only when the one before it is stored."""
     tournament = executors.tournament
-    watch = TokenWatch(tournament)
     for stage in range(tournament.stages):
         if stop.is_set():
             return
@@ -113,17 +165,26 @@ def play_stages(store: Store, executors: Executors, tally: Tally, stop: Event) -
         rounds = range(stage * tournament.deals, (stage + 1) * tournament.deals)
         games = unplayed(store, tournament, rounds, pairs)
         left = 2 * len(pairs) * len(rounds) if pairs else game_count(tournament) - tally.games
-        for batch in executors.play(games, left, stop):
-            for count, game in enumerate(batch, 1):
-                tally.add(game.summary)
-                watch.add(game.summary)
-                if is_decided(tournament, tally):
-                    store.games.add(tournament, batch[:count])
-                    return
-            store.games.add(tournament, batch)
-            yield
-            if tally.games < game_count(tournament):
-                watch.check()
+        yield from executors.play(games, left, stop)
+
+
+def storing(
+    store: Store, tournament: Tournament, tally: Tally, batches: Iterable[list[PackedGame]]
+) -> Iterator[list[PackedGame]]:
+    """Yield each batch once it is stored and added up, until any test has its verdict."""
+    watch = TokenWatch(tournament)
+    last = None if tournament.open_goal else game_count(tournament)
+    for batch in batches:
+        for count, game in enumerate(batch, 1):
+            tally.add(game.summary)
+            watch.add(game.summary)
+            if is_decided(tournament, tally):
+                store.games.add(tournament, batch[:count])
+                return
+        store.games.add(tournament, batch)
+        yield batch
+        if tally.games != last:
+            watch.check()
 
 
 def is_decided(tournament: Tournament, tally: Tally) -> bool:

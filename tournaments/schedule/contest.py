@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import cache
+from typing import Any
 from zoneinfo import ZoneInfo, available_timezones
 
 from bots.isolation.sandbox import Sandbox
@@ -53,10 +54,12 @@ class Settings:
     """The name of the final's tournament, once one has been asked for."""
     final_deals: int = 0
     """For each pairing of a final that has been asked for, until it has ended."""
+    final_goal: dict[str, Any] | None = None
+    """The fields of its `Goal`, if it has one, for as long."""
 
     @property
     def is_final_due(self) -> bool:
-        return self.final_deals > 0
+        return self.final_deals > 0 or self.final_goal is not None
 
     @property
     def closes(self) -> datetime | None:

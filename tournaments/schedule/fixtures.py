@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from tournaments.schedule.formats import STAGED, Pair, Stage, draw
+from tournaments.schedule.formats import STAGED, Pair, Stage, draw, place_of_pair
 from tournaments.schedule.seating import Fixture
 from tournaments.schedule.tournament import Tournament
 
@@ -13,8 +13,17 @@ def round_size(tournament: Tournament) -> int:
     return tournament.terms.seating.round_size(tournament)
 
 
+def scheduled_games(tournament: Tournament) -> int:
+    extra = sum(tournament.quotas.values()) - tournament.deals * len(tournament.quotas)
+    return tournament.deals * round_size(tournament) + 2 * extra
+
+
 def game_count(tournament: Tournament) -> int:
-    return tournament.deals * round_size(tournament)
+    """The games that it will have when it is finished: a guess, while a goal may add to them."""
+    goal = tournament.open_goal
+    return scheduled_games(tournament) + (
+        max(2, goal.more_games) if goal and goal.adds_deals else 0
+    )
 
 
 def fixtures(
@@ -22,6 +31,12 @@ def fixtures(
 ) -> list[Fixture]:
     """Return one round's games. Neither names nor other entrants affect any bot's games."""
     return tournament.terms.seating.fixtures(tournament, number, pairs)
+
+
+def deal_of(tournament: Tournament, number: int, pair: Pair) -> list[Fixture]:
+    """Return one pairing's two games, just as they stand in a whole round."""
+    slot = 2 * place_of_pair(tournament.format, pair)
+    return [game._replace(slot=slot + game.slot) for game in fixtures(tournament, number, [pair])]
 
 
 def fixture_again(

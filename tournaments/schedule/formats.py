@@ -65,6 +65,23 @@ def all_pairs(count: int, with_self: bool = False) -> Iterator[Pair]:
             yield first, second
 
 
+def place_of_pair(format: str, pair: Pair) -> int:
+    """Return where a pair stands among a round robin's or a gauntlet's."""
+    first, second = pair
+    return second - 1 if format == GAUNTLET else second * (second - 1) // 2 + first
+
+
+def rings(places: Sequence[int]) -> Iterator[list[Pair]]:
+    """Yield every pair, in groups that each give every entrant the same number of games.
+
+    Round a table, each meets its neighbours, then those who sit two away, and so on.
+    """
+    size = len(places)
+    for gap in range(1, size // 2 + 1):
+        met = [(places[seat], places[(seat + gap) % size]) for seat in range(size)]
+        yield list(dict.fromkeys((min(pair), max(pair)) for pair in met))
+
+
 def first_pairs(format: str, entrants: int) -> Sequence[Pair]:
     if format == ROUND_ROBIN:
         return list(all_pairs(entrants))

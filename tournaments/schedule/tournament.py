@@ -1,14 +1,23 @@
 """What a tournament is: who plays, under what terms, and how often."""
 
 import hashlib
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 from bots.isolation.sandbox import Sandbox
 from bots.loading.blueprint import Blueprint
 from engine.errors import LastingConflict, UsageError, quote, unknown
 from engine.words import printable
-from tournaments.schedule.formats import GAUNTLET, ROUND_ROBIN, STAGED, checked_format, stage_count
+from tournaments.schedule.formats import (
+    GAUNTLET,
+    ROUND_ROBIN,
+    STAGED,
+    Pair,
+    checked_format,
+    first_pairs,
+    stage_count,
+)
+from tournaments.schedule.goal import Goal
 from tournaments.schedule.seeds import secret_seed
 from tournaments.schedule.sprt import Sprt
 from tournaments.schedule.terms import Terms
@@ -42,10 +51,31 @@ class Tournament:
     """Whether every pairing of a duel has the same deals, and the same seeds for its bots."""
     adjusts_luck: bool = False
     """Whether it is rated with the luck taken out, where nothing else is asked for."""
+    goal: Goal | None = None
+    quotas: Mapping[Pair, int] = field(default_factory=dict)
+    """The deals of each pairing that has more than `deals`. Its lower place comes first."""
+
+    @property
+    def open_goal(self) -> Goal | None:
+        """The goal, while it still decides what is played."""
+        return self.goal if self.goal and self.goal.is_open else None
+
+    def deals_of(self, pair: Pair) -> int:
+        return self.quotas.get(pair, self.deals)
 
     @property
     def can_grow(self) -> bool:
         return not self.is_closed and self.format not in STAGED
+
+    @property
+    def is_paired(self) -> bool:
+        """Whether any two entrants may play a deal without the others."""
+        return self.format == ROUND_ROBIN and self.terms.seating.is_head_to_head
+
+    @property
+    def pairs(self) -> Sequence[Pair]:
+        """A duel's pairings, in the order of their slots."""
+        return first_pairs(self.format, len(self.entrants))
 
     @property
     def needs_luck(self) -> bool:
@@ -112,7 +142,7 @@ class Tournament:
 def organise(
     terms: Terms,
     entrants: Sequence[Blueprint],
-    deals: int,
+    deals: int | None,
     *,
     name: str | None = None,
     seed: str | None = None,
@@ -120,25 +150,51 @@ def organise(
     format: str = ROUND_ROBIN,
     rounds: int | None = None,
     sprt: Sprt | None = None,
+    goal: Goal | None = None,
 ) -> Tournament:
-    """Return a checked tournament, not yet stored. With no name, the store will give it one."""
+    """Return a checked tournament, not yet stored. With no name, the store will give it one.
+
+    `deals` is None if a goal is to decide them.
+    """
     if name is not None and not (name.strip() and name.isprintable() and len(name) <= LONGEST_NAME):
         raise UsageError(f"A tournament's name must be 1 to {LONGEST_NAME} printable characters.")
-    check_deals(deals)
+    if deals is not None:
+        check_deals(deals)
     format = checked_format(format, terms.seating.is_head_to_head)
     check_entrants(entrants)
-    return Tournament(
+    tournament = Tournament(
         name=name or "",
         terms=terms,
         entrants=tuple(entrants),
         seed=secret_seed() if seed is None else printable(seed),
-        deals=deals,
+        deals=deals or 0,
         sandbox=sandbox,
         format=format,
         stages=stage_count(format, len(entrants), rounds),
         sprt=sprt,
         shares_deals=format == GAUNTLET,
     )
+    return with_goal(tournament, goal) if goal else tournament
+
+
+def with_goal(tournament: Tournament, goal: Goal) -> Tournament:
+    if tournament.format in STAGED or tournament.sprt:
+        kind = "sequential test" if tournament.sprt else tournament.format
+        raise UsageError(
+            f"In a {kind}, each result decides what is played next, so it takes no `margin` or "
+            "`within`. Give `deals`, or play a round robin."
+        )
+    check_open(tournament)
+    if goal.margin and not tournament.terms.seating.has_elo:
+        raise UsageError("The mixed seating has no Elo for a `margin`. Give `within` or `deals`.")
+    return replace(tournament, goal=goal)
+
+
+def with_quotas(tournament: Tournament, deals: Mapping[Pair, int]) -> Tournament:
+    """Return a duel's tournament with so many deals for each pairing, and none for any other."""
+    least = min(deals.get(pair, 0) for pair in tournament.pairs)
+    quotas = {pair: count for pair, count in deals.items() if count > least}
+    return replace(tournament, deals=least, quotas=quotas)
 
 
 def with_newcomers(tournament: Tournament, newcomers: Sequence[Blueprint]) -> Tournament:
@@ -149,14 +205,22 @@ def with_newcomers(tournament: Tournament, newcomers: Sequence[Blueprint]) -> To
         is_resubmitted = bot.entry is not None and bot.label in tournament.labels
         entrants.append(replace(bot, label=bot.spec) if is_resubmitted else bot)
     check_entrants(entrants)
-    return replace(tournament, entrants=tuple(entrants))
+    larger = replace(tournament, entrants=tuple(entrants))
+    goal = tournament.goal
+    if goal and goal.margin:  # which the newcomers must meet too, however long that takes
+        if tournament.is_paired:
+            deals = {pair: tournament.deals_of(pair) for pair in tournament.pairs}
+            larger = with_quotas(larger, deals)
+        return replace(larger, goal=Goal(goal.margin))
+    return larger if larger.deals or larger.open_goal else with_more_deals(larger, 1)
 
 
 def with_more_deals(tournament: Tournament, deals: int) -> Tournament:
     check_open(tournament)
     check_deals(deals)
     check_deals(tournament.deals + deals)
-    return replace(tournament, deals=tournament.deals + deals)
+    quotas = {pair: count + deals for pair, count in tournament.quotas.items()}
+    return replace(tournament, deals=tournament.deals + deals, quotas=quotas)
 
 
 def check_takes_newcomers(tournament: Tournament) -> None:

@@ -73,6 +73,13 @@ class Contest:
             rows = session.exec(select(ContestantRow).order_by(ContestantRow.key)).all()
             return [contestant_of(session, row, start, end) for row in rows]
 
+    def seconds_a_game(self, identities: Sequence[str]) -> dict[str, float]:
+        """Return how long each of these bots took over a game of its check, if it had one."""
+        query = select(SubmissionRow.bot, SubmissionRow.seconds_a_game)
+        with self.database.reading() as session:
+            rows = session.exec(query.where(col(SubmissionRow.bot).in_(identities)))
+            return {bot: seconds for bot, seconds in rows if bot}
+
     def logins(self) -> dict[str, str]:
         """Return the login of each contestant who has one, by name."""
         with self.database.reading() as session:
@@ -97,7 +104,7 @@ class Contest:
     def submitted_names(self) -> list[str]:
         return [each.name for each in self.contestants()]
 
-    def submitted(self, name: str) -> Blueprint | None:
+    def submitted(self, name: str, has_files: bool = True) -> Blueprint | None:
         """Return the latest version for `name`, or the second for `name@2`."""
         name, at, number = name.partition("@")
         found = self.find(name)
@@ -114,7 +121,7 @@ class Contest:
         with self.database.reading() as session:
             entry = f"{found.name}@{versions[-1].number}"
             bot = blueprint_of(session, versions[-1].identity, found.name, entry)
-            return with_files(session, bot)
+            return with_files(session, bot) if has_files else bot
 
     @uninterrupted
     def enrol(self, people: Iterable[tuple[str, str, str]]) -> None:

@@ -5,6 +5,7 @@ the game ends. So it has a pool and entrants like any other, and an id from the 
 """
 
 import secrets
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
@@ -112,6 +113,11 @@ class Games:
         query = select(func.count()).where(GAMES.c.tournament == tournament.id)
         with self.database.reading() as session:
             return session.exec(query).one()
+
+    def count_by_slot(self, tournament: Tournament) -> Counter[int]:
+        query = select(GAMES.c.slot, func.count()).where(GAMES.c.tournament == tournament.id)
+        with self.database.reading() as session:
+            return Counter(dict(session.exec(query.group_by(GAMES.c.slot)).all()))
 
     @uninterrupted  # as the session is freed, a weakref callback could swallow Ctrl-C
     def slots_played(self, tournament: Tournament, rounds: range) -> set[tuple[int, int]]:

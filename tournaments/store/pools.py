@@ -45,6 +45,13 @@ class Pools:
             entrants = [Entrant(*row) for row in rows if row.entry not in withdrawn]
             return Pool(terms, entrants, read_sums(session, terms.key, terms.seating))
 
+    def seconds_a_game(self, terms: Terms) -> dict[str, float]:
+        """Return the mean CPU time of each bot that has played in a pool, by identity."""
+        with self.database.reading() as session:
+            row = session.get(PoolSumRow, terms.key)
+            totals = row.totals if row else {}
+        return {bot: own["seconds"] / own["games"] for bot, own in totals.items() if own["games"]}
+
     def only_on_ladders(self, terms: Terms) -> dict[str, str]:
         """Return the entries, by identity, that count in a pool for nothing but a ladder."""
         entrants = select(EntrantRow.bot, EntrantRow.entry, TournamentRow.kind).join(TournamentRow)

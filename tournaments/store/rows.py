@@ -18,6 +18,7 @@ from engine.deck import Deck
 from engine.errors import Conflict, quote
 from engine.game import Setup
 from tournaments.record import GameSummary, PackedGame
+from tournaments.schedule.goal import Goal
 from tournaments.schedule.seating import SEATINGS
 from tournaments.schedule.sprt import Sprt
 from tournaments.schedule.terms import Terms
@@ -153,7 +154,7 @@ def add_tournament(session: Session, tournament: Tournament) -> TournamentRow:
         name=tournament.name,
         pool=tournament.terms.key,
         seed=tournament.seed,
-        deals=tournament.deals,
+        **schedule_fields(tournament),
         created=datetime.now(UTC),
         sandbox=tournament.sandbox.limits() if tournament.sandbox else None,
         format=tournament.format,
@@ -167,6 +168,14 @@ def add_tournament(session: Session, tournament: Tournament) -> TournamentRow:
     assert row.id is not None
     add_entrants(session, row.id, tournament.entrants)
     return row
+
+
+def schedule_fields(tournament: Tournament) -> dict[str, Any]:
+    return {
+        "deals": tournament.deals,
+        "goal": asdict(tournament.goal) if tournament.goal else None,
+        "quotas": [[*pair, deals] for pair, deals in tournament.quotas.items()],
+    }
 
 
 def game_fields(game: PackedGame) -> dict[str, Any]:
@@ -198,6 +207,8 @@ def tournament_of(session: Session, row: TournamentRow) -> Tournament:
         excluded=excluded_places(session, entrants),
         shares_deals=bool(row.shares_deals),
         adjusts_luck=bool(row.adjusts_luck),
+        goal=Goal(**row.goal) if row.goal else None,
+        quotas={(first, second): deals for first, second, deals in row.quotas or ()},
     )
 
 

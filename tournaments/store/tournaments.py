@@ -23,6 +23,7 @@ from tournaments.store.rows import (
     add_tournament,
     entrants_of,
     row_of,
+    schedule_fields,
     tournament_of,
     with_files,
 )
@@ -146,15 +147,20 @@ class Tournaments:
         with self.database.writing() as session:
             row = row_of(session, larger)
             check_open(tournament_of(session, row))  # closing needs no claim
-            row.deals = larger.deals
+            row.sqlmodel_update(schedule_fields(larger))
             first = len(entrants_of(session, row))
             assert row.id is not None
             add_entrants(session, row.id, larger.entrants[first:], first)
 
     @uninterrupted
-    def cut_short(self, tournament: Tournament, deals: int) -> None:
-        with self.database.writing() as session:
-            row_of(session, tournament).deals = deals
+    def save_schedule(self, tournament: Tournament) -> None:
+        """Store a claimed tournament's deals and its goal, as its run has changed them."""
+        with self.database.writing(syncs=False) as session:
+            row_of(session, tournament).sqlmodel_update(schedule_fields(tournament))
+
+    def is_closed(self, tournament: Tournament) -> bool:
+        with self.database.reading() as session:
+            return row_of(session, tournament).is_closed
 
     @uninterrupted
     def close(self, tournament: Tournament) -> Tournament:

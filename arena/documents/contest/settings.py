@@ -8,8 +8,7 @@ from arena.documents.play.site import Body, Word
 from arena.documents.rules import TermsDocument
 from arena.documents.tournaments.games import GameDocument, OutcomeDocument
 from arena.documents.tournaments.standings import StandingsDocument
-from tournaments.defaults import FINAL_DEALS
-from tournaments.document import Document
+from tournaments.document import Document, ScreenOnly
 from tournaments.ratings.standings import Standing
 from tournaments.schedule.entrants import Account, Upload
 
@@ -160,6 +159,10 @@ class LadderDocument(StandingsDocument):
 
     # Only for the final
     scheduled: int = 0
+    seconds_left: Annotated[float | None, Field(description="A forecast, while it plays.")] = None
+    goal: ScreenOnly[str] = ""
+    is_open_ended: ScreenOnly[bool] = False
+    """Whether `scheduled` is only a guess."""
     seed_hash: str | None = None
     seed: str | None = None
 
@@ -168,7 +171,11 @@ class LadderDocument(StandingsDocument):
 
 
 class NewFinalDocument(Body):
-    deals: Annotated[int, Field(description="For each pairing.")] = FINAL_DEALS
+    """With nothing given, it plays to ±20 Elo."""
+
+    deals: Annotated[int | None, Field(description="For each pairing of a round robin.")] = None
+    margin: Annotated[float | None, Field(description="In Elo.")] = None
+    within: Annotated[Word | None, Field(description="Such as 90s, 20m or 8h.")] = None
 
 
 class OwnOutcomeDocument(OutcomeDocument):

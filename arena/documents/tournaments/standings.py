@@ -18,6 +18,8 @@ class StandingsDocument(Displayed, TermsDocument):
 
     games: int
     first_move_elo: Figure
+    first_move_margin: Figure | None
+    """Half the width of its 95% interval, once there are enough deals to tell."""
     standings: list[Standing]
     """Best first."""
     crosstable: dict[str, dict[str, Figure]]
@@ -48,6 +50,7 @@ def standings_fields(standings: Standings) -> dict[str, Any]:
         **terms_fields(standings.terms),
         "games": standings.games,
         "first_move_elo": standings.first_move_elo,
+        "first_move_margin": standings.first_move_margin,
         "standings": standings.rows,
         "crosstable": standings.crosstable,
         "close_calls": standings.close_calls,

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any, Self
@@ -13,7 +14,7 @@ from arena.documents.tournaments.standings import StandingsDocument, standings_f
 from tournaments.document import Document, Figure, ScreenOnly
 from tournaments.ratings.sprt import Pairs, weigh
 from tournaments.ratings.standings import Standing
-from tournaments.schedule.fixtures import game_count
+from tournaments.schedule.fixtures import game_count, round_size, scheduled_games
 from tournaments.schedule.formats import SWISS, Stage, swiss_table, winner, without
 
 if TYPE_CHECKING:
@@ -67,12 +68,21 @@ class AmendmentDocument(Document):
         return cls.model_validate(vars(amendment) | {"created": amendment.created.isoformat()})
 
 
+class GoalDocument(Document):
+    margin: float | None
+    within: float | None
+    """In seconds."""
+
+
 class TournamentDocument(StandingsDocument):
     """`arena tournament run`, `show`, and the other commands that end with standings."""
 
     name: str
     deals: int
+    """The fewest that any pairing has."""
     scheduled: int
+    goal: GoalDocument | None = None
+    """Only if it is played to a margin or by the clock."""
     seed_hash: str
     seed: str | None
     """None until the tournament is closed."""
@@ -88,6 +98,8 @@ class TournamentDocument(StandingsDocument):
     swiss_points: ScreenOnly[dict[str, float]]
     """Best first."""
     can_grow: ScreenOnly[bool]
+    is_open_ended: ScreenOnly[bool]
+    """Whether `scheduled` is only a guess."""
     is_contest: ScreenOnly[bool]
     stop_reason: ScreenOnly[str | None] = None
     """Why the run that gave this stopped short, if it did."""
@@ -107,13 +119,17 @@ def tournament_fields(
         stages = without(stages, tournament.excluded)
         table = swiss_table(len(labels), stages)
         points = [(bot, total) for bot, total in table if bot not in tournament.excluded]
+    mean_deals = math.ceil(scheduled_games(tournament) / round_size(tournament))
+    goal = tournament.goal
     best = winner(tournament.format, len(labels), stages, tournament.excluded)
     return {
         **standings_fields(standings),
-        "close_calls": [each.after(tournament.deals) for each in standings.close_calls],
+        "close_calls": [each.after(mean_deals) for each in standings.close_calls],
         "name": tournament.name,
         "deals": tournament.deals,
         "scheduled": game_count(tournament),
+        **({"goal": GoalDocument(margin=goal.margin, within=goal.within)} if goal else {}),
+        "is_open_ended": bool(tournament.open_goal),
         "seed_hash": tournament.seed_hash,
         "format": tournament.format,
         "stages": [StageDocument.of(stage, labels) for stage in stages],

@@ -13,7 +13,13 @@ from arena.service.workspace import Workspace
 from arena.views.axes import Axis
 from arena.views.formats import format_section
 from arena.views.intervals import Interval, span_of
-from arena.views.standings import best_crossed, interval_of, standings_table, too_close
+from arena.views.standings import (
+    best_crossed,
+    interval_of,
+    needs_crosstable,
+    standings_table,
+    too_close,
+)
 from tournaments.record import score_line
 from tournaments.schedule.seating import SEATINGS
 
@@ -48,6 +54,7 @@ def page(report: TournamentReport) -> str:
         labels=report.labels,
         since=report.since,
         movement=report.movement,
+        has_crosstable=needs_crosstable(results),
         crosstable=crosstable,
         crosstable_remark=crosstable_remark,
         heat=Axis(min(scores, default=0), max(scores, default=0)),

@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from arena.service.workspace import Workspace
     from tournaments.ratings.standings import Standings
     from tournaments.ratings.tally import Tally
+    from tournaments.runner.forecast import Forecast
     from tournaments.schedule.tournament import Tournament
 
 WATCH_SECONDS = 0.5
@@ -46,10 +47,21 @@ class TournamentProgress(Progress):
     _tally: Tally = field(repr=False)
 
     @classmethod
-    def of(cls, tournament: Tournament, tally: Tally, pool_title: str) -> TournamentProgress:
-        scheduled = game_count(tournament)
-        labels = tournament.labels
-        return cls(tally.games, scheduled, tournament.name, pool_title, labels, tournament, tally)
+    def of(
+        cls, tournament: Tournament, tally: Tally, pool_title: str, forecast: Forecast | None = None
+    ) -> TournamentProgress:
+        goal = tournament.open_goal
+        return cls(
+            games=tally.games,
+            scheduled=tally.games + forecast.games if goal and forecast else game_count(tournament),
+            seconds_left=forecast.seconds if forecast and not tournament.sprt else None,
+            is_exact=goal is None,
+            name=tournament.name,
+            pool_title=pool_title,
+            entrants=tournament.labels,
+            _tournament=tournament,
+            _tally=tally,
+        )
 
     def __str__(self) -> str:
         return f"{self.name}: {super().__str__()}"
@@ -106,6 +118,8 @@ def watch_tournament(workspace: Workspace, request: ShowRequest) -> TournamentDo
         for game_id, game in store.games.summaries_since(tournament, last_id):
             tally.add(game)
             last_id = game_id
+        if tournament.open_goal:  # whose schedule grows
+            tournament = store.tournaments.refreshed(tournament)
         controls.on_progress(TournamentProgress.of(tournament, tally, pool_title))
     return show_tournament(workspace, request.changed(on_progress=None))
 

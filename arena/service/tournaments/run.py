@@ -10,6 +10,7 @@ from arena.requests.options import (
 )
 from arena.requests.tournaments import AddRequest, ExtendRequest, ResumeRequest, TournamentRequest
 from arena.service.progress import Controls
+from arena.service.tournaments.forecast import Announcer, ending_of
 from arena.service.tournaments.luck import settle_luck
 from arena.service.tournaments.results import (
     TournamentProgress,
@@ -27,19 +28,19 @@ from bots.llm.types import BudgetSpent
 from bots.loading.loader import Loader
 from engine.catalog import build_game, departures
 from engine.errors import LastingConflict, UsageError, warn
-from engine.words import duration
 from tournaments.contest import field
+from tournaments.defaults import DEALS
 from tournaments.ratings.judge import check_has_judge, has_judge
-from tournaments.ratings.tally import Tally
 from tournaments.runner import run as runner
 from tournaments.runner.spending import estimate
-from tournaments.runner.workers import core_count
 from tournaments.schedule.contest import ContestTerms
 from tournaments.schedule.fixtures import game_count
+from tournaments.schedule.goal import Goal
 from tournaments.schedule.tournament import (
     Tournament,
     check_takes_newcomers,
     organise,
+    with_goal,
     with_more_deals,
     with_newcomers,
 )
@@ -71,6 +72,7 @@ def check_playable(options: RunOptions, tournament: Tournament, hosts: Hosts) ->
 def run_tournament(workspace: Workspace, request: TournamentRequest) -> TournamentDocument:
     """Store a new tournament, play it, and return its results."""
     controls = Controls.of(request)
+    goal = request.goal()
     contest = workspace.store.terms.find()
     request = under_contest(request, contest, controls.on_notice)
     game = request.rated_rules()
@@ -95,22 +97,18 @@ def run_tournament(workspace: Workspace, request: TournamentRequest) -> Tourname
         tournament = organise(
             terms,
             [*named, *entries],
-            request.deals,
+            DEALS if request.deals is None and not goal else request.deals,
             name=request.name,
             seed=request.seed,
             sandbox=sandbox,
             format=request.format,
             rounds=request.rounds,
+            goal=goal,
         )
-        if tournament.is_contest and request.adjust_luck is not False:  # it may be marked
+        if request.adjust_luck is not False:
             tournament = replace(tournament, adjusts_luck=has_judge(game))
         request = allowed_by(request, contest, tournament)
         anchor = read_anchor(request.anchor, terms, tournament.labels)
-        if submitted:
-            seconds = field.estimate(tournament, submitted, request.workers or core_count())
-            games = game_count(tournament)
-            length = duration(max(1.0, seconds))
-            controls.on_notice(f"By the checks, the {games:,} games will take about {length}.")
         check_playable(request, tournament, hosts)
     return store_and_play(workspace, tournament, request, anchor, controls)
 
@@ -134,8 +132,11 @@ def resume_tournament(workspace: Workspace, request: ResumeRequest) -> Tournamen
 
 
 def extend_tournament(workspace: Workspace, request: ExtendRequest) -> TournamentDocument:
-    """Schedule more deals for each pairing, and play them."""
-    return continue_tournament(workspace, request, more_deals=request.deals)
+    """Play more deals for each pairing, or play on to a margin or for a time."""
+    goal = request.goal()
+    if request.deals is None and goal is None:
+        raise UsageError("Say how much more to play, with `deals`, `margin` or `within`.")
+    return continue_tournament(workspace, request, more_deals=request.deals, goal=goal)
 
 
 def add_to_tournament(workspace: Workspace, request: AddRequest) -> TournamentDocument:
@@ -150,6 +151,7 @@ def continue_tournament(
     request: ResumeRequest,
     more_deals: int | None = None,
     specs: Sequence[str] = (),
+    goal: Goal | None = None,
 ) -> TournamentDocument:
     """Claim a stored tournament, give it any more deals or bots, and play what it has left."""
     controls = Controls.of(request)
@@ -172,7 +174,9 @@ def continue_tournament(
         if more_deals is not None:
             if claimed.sprt and runner.is_decided(claimed, load_tally(workspace, claimed, False)):
                 raise LastingConflict("This test has reached its verdict. Start another.")
-            larger = with_more_deals(claimed, more_deals)
+            larger = replace(with_more_deals(claimed, more_deals), goal=None)
+        if goal:
+            larger = with_goal(larger, goal)
         if larger is not claimed:
             tournaments.enlarge(larger)
         return play(workspace, larger, request, anchor, controls)
@@ -193,19 +197,30 @@ def play(
     quiet = controls.without_progress()
     adjusts_luck = settle_luck(workspace, tournament, options.adjust_luck, quiet, options.workers)
 
-    def on_batch(tally: Tally) -> None:
-        controls.on_progress(TournamentProgress.of(tournament, tally, pool_title))
+    announcer = Announcer(controls.on_notice)
+
+    def on_batch(status: runner.Status) -> None:
+        announcer.consider(status.tournament, status.forecast)
+        progress = TournamentProgress.of(
+            status.tournament, status.tally, pool_title, status.forecast
+        )
+        controls.on_progress(progress)
 
     run_options = runner.RunSettings(
-        options.workers, options.cluster, options.limits(), adjusts_luck
+        options.workers, options.cluster, options.limits(), adjusts_luck, controls.began
     )
     try:
         tally = runner.run(store, tournament, run_options, on_batch, controls.stop)
     except BudgetSpent as error:
         tally = load_tally(workspace, tournament, adjusts_luck)
         stop_reason = str(error)
-    tournament = store.tournaments.refreshed(tournament)  # a test's verdict shortens it
+    goal = tournament.open_goal
+    tournament = store.tournaments.refreshed(tournament)  # a verdict or a goal changes its deals
     if stop_reason is None and tally.games == game_count(tournament):
+        for sentence in ending_of(tournament, goal, tally) if goal else ():
+            controls.on_notice(sentence)
+        if anchor and not tally.sums.totals[anchor[0]].games:  # for want of time
+            anchor = None
         return load_results(workspace, tournament, tally, anchor)
     # No anchor, since its bot may have played nothing yet.
     results = load_results(workspace, tournament, tally, None)

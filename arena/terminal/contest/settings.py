@@ -14,7 +14,7 @@ from arena.terminal.style import heading, names, table, text
 from arena.terminal.tables import Grid
 from arena.views.contest import terms_in_words
 from arena.views.standings import standings_table
-from engine.words import count, listing
+from engine.words import count, duration, listing
 
 
 def terms(contest: ContestDocument) -> Group:
@@ -39,7 +39,10 @@ def terms(contest: ContestDocument) -> Group:
 def progress_in_words(standings: LadderDocument) -> str:
     games = count(standings.games, "game")
     if standings.games < standings.scheduled:
-        games = f"{standings.games:,} of {count(standings.scheduled, 'game')}"
+        about = "about " if standings.is_open_ended else ""
+        games = f"{standings.games:,} of {about}{count(standings.scheduled, 'game')}"
+    if standings.seconds_left is not None:
+        games += f", about {duration(max(1.0, standings.seconds_left))} left"
     return f"{games}, {standings.state}"
 
 

@@ -18,7 +18,13 @@ from arena.terminal.tournaments.formats import drawn_section
 from arena.terminal.tournaments.usage import usage
 from arena.views.formats import format_section
 from arena.views.listings import pools_table
-from arena.views.standings import best_crossed, standings_table, too_close
+from arena.views.standings import (
+    best_crossed,
+    first_move,
+    needs_crosstable,
+    standings_table,
+    too_close,
+)
 from arena.views.words import local_time
 from engine.words import count
 from tournaments.ratings.standings import Standing
@@ -57,7 +63,8 @@ def amendment_line(change: AmendmentDocument) -> str:
 def dashboard(title: str, standings: StandingsDocument) -> Group:
     played = count(standings.games, "game")
     if isinstance(standings, TournamentDocument) and standings.games < standings.scheduled:
-        played = f"{standings.games:,} of {count(standings.scheduled, 'game')}, unfinished"
+        about = "about " if standings.is_open_ended else ""
+        played = f"{standings.games:,} of {about}{count(standings.scheduled, 'game')}, unfinished"
     parts: list[RenderableType] = [heading(title, f"{standings.pool_title}, {played}")]
     parts += [text(sentence, "yellow") for sentence in standings.departures]
     if not standings.standings:
@@ -69,7 +76,8 @@ def dashboard(title: str, standings: StandingsDocument) -> Group:
     if standings.games:
         parts += [text(remark, "dim") for remark in remarks(standings)]
     if standings.games and SEATINGS[standings.seating].is_head_to_head:
-        parts += ["", crosstable(standings)]
+        if needs_crosstable(standings):
+            parts += ["", crosstable(standings)]
     elif standings.games:
         for panel in teamwork.panels(standings):
             parts += ["", panel]
@@ -85,8 +93,8 @@ def remarks(standings: StandingsDocument) -> Iterator[str]:
         yield "The ratings go by Adjusted, which is each score less its luck."
     elif standings.has_people:
         yield "People are rated by their scores less their luck, where that was measured."
-    if standings.has_first_move:
-        yield f"Moving first is worth {standings.first_move_elo:+z.0f} Elo."
+    if sentence := first_move(standings):
+        yield sentence
 
 
 def crosstable(standings: StandingsDocument) -> RenderableType:

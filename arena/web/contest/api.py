@@ -19,6 +19,7 @@ from arena.documents.contest.settings import (
 from arena.documents.play.site import RefusalDocument
 from arena.requests.contest import TermsRequest
 from arena.requests.entries import NewUserRequest
+from arena.requests.options import GoalOptions
 from arena.service.contest import accounts, settings
 from arena.service.contest.entries import own_games
 from arena.service.contest.entries import upload as uploads
@@ -28,7 +29,6 @@ from arena.web.core.addresses import reached_at
 from arena.web.core.auth import Organiser, SignedIn, Spectator
 from arena.web.core.rendering import download
 from arena.web.core.state import Site
-from tournaments.defaults import FINAL_DEALS
 from tournaments.schedule.entrants import Upload
 
 router = APIRouter(prefix="/api/v1", responses={"4XX": {"model": RefusalDocument}})
@@ -118,8 +118,8 @@ def read_game(id: int, site: Site, caller: SignedIn) -> OwnGameDocument:
 def start_final(
     site: Site, caller: Organiser, body: NewFinalDocument | None = None
 ) -> LadderDocument:
-    """After the deadline, start a round robin of the last entries on fresh deals."""
-    final.ask_for_final(site.workspace, body.deals if body else FINAL_DEALS)
+    """After the deadline, start to rate the last entries on fresh deals."""
+    final.ask_for_final(site.workspace, GoalOptions(**body.model_dump() if body else {}))
     return standings.show_ladder(site.workspace, final=True)
 
 

@@ -20,6 +20,7 @@ from arena.web.core.state import Site, SiteState
 from arena.web.play.api import add_table
 from bots.catalog import plain_player
 from engine.catalog import build_game
+from engine.words import duration
 
 router = page_router()
 
@@ -32,6 +33,7 @@ def standings_shown(site: SiteState, caller: Caller) -> dict[str, object]:
         "ladder": ladders.load_ladder(workspace, contest),
         "final": ladders.load_final(workspace, contest) if has_final else None,
         "standings_table": standings_table,
+        "duration": duration,
     }
 
 

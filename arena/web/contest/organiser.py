@@ -13,6 +13,7 @@ from starlette.background import BackgroundTask
 from arena.documents.contest.settings import LinkDocument
 from arena.requests.contest import TermsRequest
 from arena.requests.entries import NewUserRequest
+from arena.requests.options import GoalOptions
 from arena.service.contest import accounts, admin, backups, removal
 from arena.service.contest.ladder import final
 from arena.service.contest.settings import set_contest
@@ -24,7 +25,7 @@ from arena.web.core.rendering import Text, redirect
 from arena.web.core.repeats import page_router
 from arena.web.core.state import Site, SiteState
 from engine.errors import Conflict, UsageError
-from tournaments.defaults import FINAL_DEALS
+from tournaments.defaults import FINAL_MARGIN
 from tournaments.schedule.contest import time_zones
 from tournaments.schedule.entrants import key_of
 
@@ -53,13 +54,17 @@ DONE = {
 
 @router.get("")
 def organiser_page(site: Site, caller: Organiser, done: str = "") -> Response:
+    settings = caller.contest.settings
     return caller.page(
         "organise.html",
         work=admin.load_work(site.workspace, caller.contest),  # first: it names new entries
         entrants=admin.load_entrants(site.workspace, caller.contest),
         terms=TermsForm.of(caller.contest.settings),
         zones=time_zones().values(),
-        deals=FINAL_DEALS,
+        margin=FINAL_MARGIN,
+        forecast=None
+        if settings.is_final_due
+        else final.forecast_final(site.workspace, caller.contest),
         done=DONE.get(done),
     )
 
@@ -99,13 +104,21 @@ def close_uploads(site: Site, caller: Organiser) -> Response:
 
 @router.post("/final")
 def start_final(
-    site: Site, caller: Organiser, deals: Annotated[int, Form()], after: Text = ""
+    site: Site,
+    caller: Organiser,
+    deals: Annotated[int | None, Form()] = None,
+    margin: Annotated[float | None, Form()] = None,
+    within: Text = "",
+    after: Text = "",
 ) -> Response:
     """`after` names the finished final that its page knew of, if any."""
     settings = caller.contest.settings
     if settings.final and settings.final != after and not settings.is_final_due:
         raise Conflict("A final has been played since you opened that page. Open Organise again.")
-    final.ask_for_final(site.workspace, deals)
+    # The form always has a margin in it, which a number of deals replaces.
+    margin = margin if deals is None else None
+    options = GoalOptions(deals=deals, margin=margin, within=within.strip() or None)
+    final.ask_for_final(site.workspace, options)
     return redirect("/ladder")
 
 

@@ -175,7 +175,12 @@ def hold_final(workspace: Workspace, request: FinalRequest) -> LadderDocument:
     store = workspace.store
     told = None
     if not store.terms.read().settings.is_final_due:
-        ask_for_final(workspace, request.deals)
+        ask_for_final(workspace, request)
+    elif request.goal() or request.deals:
+        controls.on_notice(
+            "A final is under way already, and goes on as it was set up. "
+            "For another, cancel it first."
+        )
     if store.ladders.is_running():
         controls.on_notice("The site is playing the final. It goes on if you stop this command.")
     while (contest := store.terms.read()).settings.is_final_due and not controls.stop.is_set():

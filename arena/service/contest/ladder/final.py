@@ -1,19 +1,19 @@
 """A contest's final: an ordinary tournament of the last entries, on fresh deals."""
 
-from dataclasses import replace
+from dataclasses import asdict, replace
 from itertools import count
 from threading import Event
 from time import monotonic
 
 from arena.documents.contest.settings import LadderDocument
-from arena.requests.options import ClusterOptions
+from arena.requests.options import ClusterOptions, GoalOptions
 from arena.requests.tournaments import ResumeRequest
 from arena.service.contest.ladder.standings import (
     find_final,
     last_finished_final,
     load_ladder,
 )
-from arena.service.contest.ladder.stored import save_final
+from arena.service.contest.ladder.stored import load_standings, save_final
 from arena.service.progress import Controls, Progress
 from arena.service.tournaments.results import TournamentProgress
 from arena.service.tournaments.run import resume_tournament
@@ -21,12 +21,20 @@ from arena.service.workspace import Workspace
 from engine.catalog import build_game
 from engine.errors import Conflict, UsageError
 from tournaments.contest.field import load_field
+from tournaments.defaults import FINAL_MARGIN
 from tournaments.ratings.judge import has_judge
+from tournaments.ratings.precision import usual_deals
+from tournaments.ratings.tally import Tally
+from tournaments.runner.pursuit import Pursuit
+from tournaments.runner.run import forecaster_for
 from tournaments.runner.spending import SpendingLimits
+from tournaments.runner.workers import core_count
 from tournaments.schedule.contest import ContestTerms
+from tournaments.schedule.goal import Goal
 from tournaments.schedule.tournament import Tournament, organise
 
 MOST_DEALS = 10_000
+NOT_DUE = {"final_deals": 0, "final_goal": None}
 SHOW_SECONDS = 2  # between updates of the standings on the site
 
 
@@ -37,11 +45,13 @@ class FinalRun(ResumeRequest):
         return SpendingLimits(self.concurrency, calls_each=self.calls_each)
 
 
-def ask_for_final(workspace: Workspace, deals: int) -> None:
+def ask_for_final(workspace: Workspace, options: GoalOptions) -> None:
     """Have whoever keeps the ladder play a final, once the last uploads are checked."""
     store = workspace.store
     contest = store.terms.read()
-    if not 1 <= deals <= MOST_DEALS:
+    deals = options.deals
+    goal = goal_of(workspace, contest, options)
+    if deals is not None and not 1 <= deals <= MOST_DEALS:
         raise UsageError(f"A final has 1 to {MOST_DEALS:,} deals for each pairing, not {deals:,}.")
     if not contest.settings.is_past_deadline:
         error = Conflict("The final can start only once the deadline has passed.")
@@ -51,23 +61,55 @@ def ask_for_final(workspace: Workspace, deals: int) -> None:
     entries = store.ladders.ranked_entries(contest.conditions.terms.setup.name)
     if not (entries or store.uploads.waiting()):
         raise Conflict("There are no entries to play a final.")
-    check_budget(workspace, contest, deals)
+    check_budget(workspace, contest, deals, goal)
     taken = store.tournaments.names()
     names = (f"final-{number}" if number > 1 else "final" for number in count(1))
     name = next(each for each in names if each not in taken)
-    store.terms.change({"final": name, "final_deals": deals})
+    fields = {"final_deals": deals or 0, "final_goal": asdict(goal) if goal else None}
+    store.terms.change({"final": name, **fields})
 
 
-def check_budget(workspace: Workspace, contest: ContestTerms, deals: int) -> None:
+def goal_of(workspace: Workspace, contest: ContestTerms, options: GoalOptions) -> Goal | None:
+    """Return the goal of a final, which has the usual margin unless it is given deals."""
+    if options.deals is None and options.margin is None:
+        options = options.changed(margin=FINAL_MARGIN)
+    goal = options.goal()
+    return goal and replace(goal, dispersion=load_standings(workspace, contest.ladder).dispersion)
+
+
+def forecast_final(workspace: Workspace, contest: ContestTerms) -> str | None:
+    """Return what the usual final would cost if it began now, or None if there are no entries."""
+    goal = goal_of(workspace, contest, GoalOptions())
+    try:
+        final = organise_final(workspace, contest, None, goal, has_files=False)
+    except UsageError:
+        return None
+    tally = Tally.of(final, (), final.adjusts_luck)
+    forecaster = forecaster_for(workspace.store, final, tally, core_count())
+    forecaster.workers = load_standings(workspace, contest.ladder).workers or forecaster.workers
+    return str(Pursuit(workspace.store, final, tally, forecaster, Event(), monotonic()).forecast())
+
+
+def check_budget(
+    workspace: Workspace, contest: ContestTerms, deals: int | None, goal: Goal | None
+) -> None:
     """Raise if an entry that asks a language model would run out of calls, at its ladder's rate."""
     most = contest.settings.llm_calls
+    terms = contest.conditions.terms
     entries = [row for row in load_ladder(workspace, contest).standings if row.version]
-    games = deals * (2 * len(entries) if contest.conditions.terms.seating.is_head_to_head else 1)
+    games = (deals or 0) * (2 * len(entries) if terms.seating.is_head_to_head else 1)
+    advice = "Play fewer deals"
+    if goal and goal.margin:
+        adjusts_luck = has_judge(build_game(terms.setup))
+        games = terms.seating.games_a_deal * usual_deals(
+            terms, goal.margin, adjusts_luck, goal.dispersion
+        )
+        advice = "Give a wider `margin`"
     needed = max((games * row.llm.calls // row.games for row in entries if row.llm), default=0)
     if contest.settings.llm_url and needed > most:
         raise Conflict(
             f"An entry would need about {needed:,} calls to its language model, and would forfeit "
-            f"after {most:,}. Play fewer deals, or raise `llm_calls`."
+            f"after {most:,}. {advice}, or raise `llm_calls`."
         )
 
 
@@ -82,7 +124,7 @@ def cancel_final(workspace: Workspace) -> LadderDocument:
 def call_off(workspace: Workspace) -> None:
     """Give up the final that is due. The last that was finished, if any, is the final again."""
     finished = last_finished_final(workspace)
-    workspace.store.terms.change({"final": finished and finished.name, "final_deals": 0})
+    workspace.store.terms.change({"final": finished and finished.name, **NOT_DUE})
 
 
 def play_final(
@@ -106,7 +148,7 @@ def play_final(
         if controls.stop.is_set():
             stop.set()
         if monotonic() > shown + SHOW_SECONDS:
-            save_final(workspace, final, progress.standings())
+            save_final(workspace, final, progress.standings(), progress)
             shown = monotonic()
             if store.terms.read() != contest or has_field_changed():
                 stop.set()
@@ -127,25 +169,37 @@ def play_final(
         return
     if results.stop_reason is None and store.terms.read().settings.final == final.name:
         store.tournaments.close(final)
-        store.terms.change({"final_deals": 0})
+        store.terms.change(NOT_DUE)
 
 
 def draw_final(workspace: Workspace, contest: ContestTerms) -> Tournament:
-    """Store a tournament of the anchor and each entry's last accepted version."""
-    store = workspace.store
     settings = contest.settings
-    conditions = contest.conditions
+    goal = Goal(**settings.final_goal) if settings.final_goal else None
     try:
-        bots = load_field(store.contest, build_game(conditions.terms.setup), settings).entries
-    except UsageError:  # there are none, now that the last uploads are checked
+        final = organise_final(workspace, contest, settings.final_deals or None, goal)
+    except UsageError:  # there are no entries, now that the last uploads are checked
         call_off(workspace)
         raise
+    return workspace.store.tournaments.create(final)
+
+
+def organise_final(
+    workspace: Workspace,
+    contest: ContestTerms,
+    deals: int | None,
+    goal: Goal | None,
+    has_files: bool = True,
+) -> Tournament:
+    """Return a tournament of the anchor and each entry's last accepted version."""
+    conditions = contest.conditions
+    game = build_game(conditions.terms.setup)
+    bots = load_field(workspace.store.contest, game, contest.settings, has_files).entries
     tournament = organise(
         conditions.terms,
         [conditions.house_bots[0], *bots],
-        settings.final_deals,
-        name=settings.final,
+        deals,
+        name=contest.settings.final,
         sandbox=conditions.sandbox,
+        goal=goal,
     )
-    adjusts_luck = has_judge(build_game(conditions.terms.setup))
-    return store.tournaments.create(replace(tournament, adjusts_luck=adjusts_luck))
+    return replace(tournament, adjusts_luck=has_judge(game))

@@ -26,17 +26,19 @@ from tournaments.ladder.movement import (
     places_by_owner,
     with_this_week,
 )
-from tournaments.ladder.pairing import PLACING_DEALS, is_settled
 from tournaments.ladder.tally import clearly_placed, deals_in
 from tournaments.ratings.standings import CloseCall
 from tournaments.schedule.contest import ContestTerms, Settings
 from tournaments.schedule.fixtures import game_count
+from tournaments.schedule.pairing import PLACING_DEALS, deals_to_settle
 from tournaments.schedule.terms import Terms
 from tournaments.schedule.tournament import Tournament
 
 if TYPE_CHECKING:
     from tournaments.ladder.run import LadderFit
     from tournaments.store.ladders import LadderEntry
+
+GAMES_TO_GO_BY = 100  # of a ladder, for the forecast of its final
 
 
 def public_row(
@@ -79,6 +81,7 @@ def public_standings(
         **terms_fields(terms),
         games=stored.games,
         first_move_elo=stored.first_move_elo,
+        first_move_margin=stored.first_move_margin,
         standings=public_rows(stored, shown_as, terms),
         crosstable=crosstable,
         close_calls=close_calls,
@@ -101,7 +104,10 @@ def save_ladder(
     stored = StoredStandings(
         games=fitted.games,
         first_move_elo=fitted.first_move_elo,
+        first_move_margin=fitted.first_move_margin,
+        dispersion=fitted.dispersion if fitted.games >= GAMES_TO_GO_BY else None,
         is_adjusted=fitted.is_adjusted,
+        workers=fit.workers,
         keys=fit.keys,
         rows={row.bot: row.to_dict() for row in (*fitted.rows, *fitted.unlisted)},
         crosstable=fitted.crosstable,
@@ -147,7 +153,7 @@ def load_ladder(workspace: Workspace, contest: ContestTerms) -> LadderDocument:
     movement = {names[each.spec]: moved.get(each.name) for each in ranked}
     rows = []
     for row in ladder.standings:
-        is_done = is_settled(deals_in(row.games, terms), row.bot in apart)
+        is_done = deals_in(row.games, terms) >= deals_to_settle(row.bot in apart)
         status = "settled" if is_done else row.status
         rows.append(row.changed(status=status, movement=movement.get(row.bot)))
     return ladder.changed(standings=rows)
@@ -207,7 +213,10 @@ def load_final(workspace: Workspace, contest: ContestTerms) -> LadderDocument:
         standings=rows
         if settings.is_final_due
         else [row.changed(status="settled") for row in rows],
-        scheduled=game_count(final),
+        scheduled=(final.open_goal and stored.scheduled) or game_count(final),
+        seconds_left=stored.seconds_left if settings.is_final_due else None,
+        goal=str(final.goal or ""),
+        is_open_ended=final.open_goal is not None,
         seed_hash=final.seed_hash,
         seed=final.seed if access_for(Viewer.STRANGER, final).seed else None,
     )

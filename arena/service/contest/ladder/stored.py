@@ -28,6 +28,10 @@ class StoredStandings:
 
     games: int = 0
     first_move_elo: float = 0.0
+    first_move_margin: float | None = None
+    dispersion: float | None = None
+    """Of a ladder's games. Its final is forecast from this, and from its workers."""
+    workers: int | None = None
     is_adjusted: bool = False
     keys: Mapping[str, str] = field(default_factory=dict)
     """What each is rated as, by a version's name and number, or by a house bot's label."""
@@ -37,6 +41,9 @@ class StoredStandings:
     """Between those who were listed at the fit. Release 0.2.0 stored none."""
     is_resting: bool = False
     weeks: Weeks = field(default_factory=dict)
+    scheduled: int | None = None
+    """While a final is played, its latest forecast, with the seconds that are left."""
+    seconds_left: float | None = None
 
     def row(self, name: str) -> dict[str, Any]:
         """Return the row of a version, such as `ada@2`, or of a house bot."""
@@ -64,11 +71,19 @@ def save_standings(workspace: Workspace, tournament: int, standings: StoredStand
     workspace.store.ladders.save_standings(tournament, vars(standings))
 
 
-def save_final(workspace: Workspace, final: Tournament, results: StandingsDocument) -> None:
+def save_final(
+    workspace: Workspace,
+    final: Tournament,
+    results: StandingsDocument,
+    progress: Progress | None = None,
+) -> None:
     assert final.id is not None
     standings = StoredStandings(
         games=results.games,
         first_move_elo=results.first_move_elo,
+        first_move_margin=results.first_move_margin,
+        scheduled=progress.scheduled if progress else None,
+        seconds_left=progress.seconds_left if progress else None,
         is_adjusted=results.is_adjusted,
         keys={bot.entry or bot.label: bot.label for bot in final.entrants},
         rows={row.bot: row.to_dict() for row in results.standings},

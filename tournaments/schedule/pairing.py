@@ -1,5 +1,6 @@
-"""Chooses the ladder's next games. Pure: it is told ratings, results and how long each took.
+"""Chooses the next games of a ladder, or of a run to a margin.
 
+It is pure: it is told ratings, results and how long each took.
 Owners take turns by the time that they have used. On its turn a bot plays the neighbour from whom
 there is most to learn for the time. docs/reference/ratings.md gives the reasons.
 """
@@ -32,7 +33,7 @@ class LadderPlayer:
     is_house: bool = False
     elo: float = START_ELO
     deals: int = 0
-    is_told_apart: bool = False
+    deals_wanted: int = MOST_DEALS
     likely_pace: float = 0.05
     paces: deque[float] = field(default_factory=lambda: deque(maxlen=8))
     """The seconds that its latest deals took."""
@@ -48,7 +49,7 @@ class LadderPlayer:
 
     @property
     def is_settled(self) -> bool:
-        return is_settled(self.deals + self.deals_begun, self.is_told_apart)
+        return self.deals + self.deals_begun >= self.deals_wanted
 
     @property
     def pace(self) -> float:
@@ -59,8 +60,8 @@ class LadderPlayer:
         return 0.5 + math.tanh((self.elo - other.elo) / ELO / 2) / 2
 
 
-def is_settled(deals: int, is_told_apart: bool) -> bool:
-    return deals >= (FEWEST_DEALS if is_told_apart else MOST_DEALS)
+def deals_to_settle(is_told_apart: bool) -> int:
+    return FEWEST_DEALS if is_told_apart else MOST_DEALS
 
 
 @dataclass(frozen=True)
@@ -75,12 +76,23 @@ class Turn:
 
 
 class Pairing:
-    def __init__(self, anchor: str, workers: int = 1) -> None:
-        """`anchor` is the house bot that everyone meets first, which links them all."""
+    def __init__(
+        self,
+        anchor: str | None,
+        workers: int = 1,
+        neighbours: int = NEIGHBOURS,
+        settled_worth: float = 1.0,
+    ) -> None:
+        """`anchor` is the house bot that everyone meets first, which links them all.
+
+        `settled_worth` is what a rival who needs no more games is worth, beside one who does.
+        """
         self.players: dict[str, LadderPlayer] = {}
         """By owner."""
         self._anchor = anchor
         self.workers = workers
+        self._neighbours = neighbours
+        self._settled_worth = settled_worth
         self._at_once: Counter[str] = Counter()
         self._used: dict[str, float] = {}
         self._clock = 0.0
@@ -131,7 +143,7 @@ class Pairing:
         """Take a fit's ratings, and who it tells apart from both neighbours, by owner."""
         for owner, player in self.players.items():
             player.elo = elos.get(owner, player.elo)
-            player.is_told_apart = owner in told_apart
+            player.deals_wanted = deals_to_settle(owner in told_apart)
 
     def _time_used(self, player: LadderPlayer) -> float:
         return max(self._used.get(player.owner, 0.0), self._clock)
@@ -143,21 +155,21 @@ class Pairing:
     def _rival_for(
         self, player: LadderPlayer, present: Sequence[LadderPlayer]
     ) -> LadderPlayer | None:
-        anchor = self.players[self._anchor]
-        if not player.deals and player is not anchor:
-            return anchor
+        if self._anchor and self._anchor != player.owner and not player.deals:
+            return self.players[self._anchor]
         others = [each for each in present if each is not player and self._is_free(each)]
         others = [each for each in others if each.deals or each.is_house] or others
         if player.turns % HOUSE_EVERY == HOUSE_EVERY - 1:
             others = [each for each in others if each.is_house] or others
         others.sort(key=lambda each: each.elo)
         place = sum(each.elo < player.elo for each in others)
-        near = others[max(0, place - NEIGHBOURS) : place + NEIGHBOURS]
+        near = others[max(0, place - self._neighbours) : place + self._neighbours]
 
         def worth(rival: LadderPlayer) -> float:
             chance = player.chance_against(rival)
             seconds = player.seconds_with.get(rival.owner, 0.0) + max(player.pace, rival.pace)
-            return (chance * (1 - chance)) ** 2 / seconds
+            share = self._settled_worth if rival.is_settled else 1.0
+            return share * (chance * (1 - chance)) ** 2 / seconds
 
         return max(near, key=worth, default=None)
 

@@ -8,7 +8,7 @@ import pytest
 from benchmarks.planted import Ladder, disorder, ladder_of, planted, round_robin
 from bots.loading.blueprint import Blueprint
 from bots.loading.code_key import code_key
-from tournaments.ladder.pairing import FEWEST_DEALS, MOST_DEALS
+from tournaments.schedule.pairing import FEWEST_DEALS, MOST_DEALS
 
 
 def key_of(source, owner="ada"):

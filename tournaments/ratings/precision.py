@@ -1,0 +1,80 @@
+"""How many deals each bot needs, for its rating to be good to a margin."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from tournaments.ratings.elo import ELO, Floats, Ratings
+from tournaments.ratings.quasi_variances import quasi_variances
+from tournaments.ratings.tally import Tally
+from tournaments.schedule.terms import Terms
+
+FEWEST_DEALS = 20
+"""Before these, a narrow interval may be only a run of like results."""
+OUT_OF_REACH = 600
+"""In Elo. Across such a gap the weaker side scores 3%, and games say next to nothing."""
+TIER_SHARE = 0.75  # of the margin, that will do among a tier whose place cannot be found
+# For the first forecast, before there are games to go by
+USUAL_DISPERSION = {True: 0.2, False: 0.8}  # with the luck taken out, and without
+DEALS_TO_GO_BY = 40
+USUAL_INFORMATION = 0.38  # in a deal, where two games between equals have 0.5
+
+
+class Need(NamedTuple):
+    deals: int
+    """That the bot has played."""
+    wanted: int
+    """In all, as far as can be told so far."""
+    elo: float
+    is_passed_over: bool = False
+    """Whether it won or lost nearly everything, so that the margin cannot be met."""
+
+
+def needs_of(tally: Tally, margin: float, dispersion: float | None = None) -> list[Need]:
+    """Return each bot's need, in the tally's order. `dispersion` is a guess from other games."""
+    terms = tally.terms
+    ratings, scores = tally.ratings()
+    played = [tally.sums.totals[key].games // terms.seating.games_a_deal for key in tally.keys]
+    if sum(played) >= 2 * DEALS_TO_GO_BY and dispersion is None:
+        dispersion = ratings.dispersion
+    usual = usual_deals(terms, margin, tally.adjusts_luck, dispersion)
+    has_swept = np.array([terms.seating.is_head_to_head and each in (0, 1) for each in scores])
+    margins = reachable_margins(ratings, has_swept)
+    needs = []
+    for bot, deals in enumerate(played):
+        elo = float(ratings.elo[bot])
+        is_out_of_reach = math.isnan(margins[bot])
+        if deals < FEWEST_DEALS:
+            needs.append(Need(deals, FEWEST_DEALS if deals and is_out_of_reach else usual, elo))
+        elif is_out_of_reach or margins[bot] <= margin:
+            needs.append(Need(deals, deals, elo, ratings.comparison_margin[bot] > margin))
+        else:
+            needs.append(Need(deals, math.ceil(deals * (margins[bot] / margin) ** 2), elo))
+    return needs
+
+
+def usual_deals(terms: Terms, margin: float, adjusts_luck: bool, dispersion: float | None) -> int:
+    """Return about how many deals a bot needs among rivals of its own strength."""
+    if not terms.seating.is_head_to_head:  # whose ratings lie close, by how much nobody knows yet
+        return FEWEST_DEALS
+    variance = (dispersion or USUAL_DISPERSION[adjusts_luck]) / USUAL_INFORMATION
+    return max(FEWEST_DEALS, math.ceil(variance * (1.96 * ELO / margin) ** 2))
+
+
+def reachable_margins(ratings: Ratings, has_swept: np.ndarray) -> Floats:
+    """Return each bot's margin, or NaN if no rival is within its reach.
+
+    Where the field falls into tiers, the gaps between them stay unknown, and widen every margin.
+    A narrower one among a bot's own tier then counts too.
+    """
+    margins = np.full(len(ratings.elo), np.nan)
+    order = [bot for bot in np.lexsort((ratings.elo, ratings.pool)) if not has_swept[bot]]
+    is_apart = (np.diff(ratings.elo[order]) > OUT_OF_REACH) | (np.diff(ratings.pool[order]) != 0)
+    for tier in np.split(np.array(order, int), np.flatnonzero(is_apart) + 1):
+        if len(tier) > 1:
+            margins[tier] = ratings.comparison_margin[tier]
+        if 1 < len(tier) < len(margins):
+            own = np.sqrt(quasi_variances(ratings.covariance[np.ix_(tier, tier)]))
+            margins[tier] = np.minimum(margins[tier], own / TIER_SHARE)
+    return margins

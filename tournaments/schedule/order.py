@@ -1,0 +1,65 @@
+"""The order in which to play a tournament's deals, so that a stop by the clock is fair."""
+
+from collections.abc import Iterator, Mapping
+from itertools import chain
+
+from tournaments.schedule.fixtures import deal_of, fixtures
+from tournaments.schedule.formats import Pair, rings
+from tournaments.schedule.seating import Fixture
+from tournaments.schedule.tournament import Tournament
+
+WHOLE_ROUNDS_FROM = 10
+"""By this round, one is so small a share of the time that it is played whole or not at all."""
+
+Deal = list[Fixture]
+
+
+def fair_steps(tournament: Tournament, played: Mapping[int, int]) -> Iterator[list[Deal]]:
+    """Yield the unplayed deals, in steps after any of which no entrant is short-changed.
+
+    `played` counts each slot's stored games, which are always those of its first rounds.
+    """
+
+    def rest(number: int, games: Deal) -> Deal:
+        return [game for game in games if played.get(game.slot, 0) <= number]
+
+    if not tournament.terms.seating.is_head_to_head:
+        last_slot = len(fixtures(tournament, 0)) - 1
+        for number in range(played.get(last_slot, 0), tournament.deals):
+            yield [rest(number, fixtures(tournament, number))]
+        return
+    rounds = {
+        pair: range(played.get(2 * place + 1, 0), tournament.deals_of(pair))
+        for place, pair in enumerate(tournament.pairs)
+    }
+    goal = tournament.open_goal
+    is_uneven = bool(goal and goal.margin and tournament.is_paired)
+    for step in spread_out(rounds) if is_uneven else in_rounds(tournament, rounds):
+        yield [rest(number, deal_of(tournament, number, pair)) for pair, number in step]
+
+
+def in_rounds(
+    tournament: Tournament, rounds: Mapping[Pair, range]
+) -> Iterator[list[tuple[Pair, int]]]:
+    """Give every entrant the same number of games in each step."""
+    groups = list(rings(range(len(tournament.entrants)))) if tournament.is_paired else [[*rounds]]
+    for left in range(max(map(len, rounds.values())), 0, -1):
+        steps = [
+            [(pair, rounds[pair][-left]) for pair in group if len(rounds[pair]) >= left]
+            for group in groups
+        ]
+        if tournament.deals - left >= WHOLE_ROUNDS_FROM:
+            steps = [list(chain.from_iterable(steps))]
+        yield from filter(None, steps)
+
+
+def spread_out(rounds: Mapping[Pair, range]) -> Iterator[list[tuple[Pair, int]]]:
+    """Keep every pairing about equally far through its deals."""
+    places = range(1 + max(second for _, second in rounds))
+    in_turn = [pair for ring in rings(places) for pair in ring]
+    deals = [
+        ((done + 0.5) / len(rounds[pair]), turn, pair, number)
+        for turn, pair in enumerate(in_turn)
+        for done, number in enumerate(rounds[pair])
+    ]
+    return ([(pair, number)] for _, _, pair, number in sorted(deals))
