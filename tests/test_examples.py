@@ -41,10 +41,10 @@ def test_kuhn_poker_gets_the_whole_arena(arena, kuhn_installed, monkeypatch):
 def test_kuhn_poker_names_a_heuristic_and_a_starter_and_has_its_luck_measured(api, kuhn_installed):
     api.new_bot("mine.py", "kuhn-poker")
     bots = ["heuristic", "mine.py", "random"]
-    plain = api.run_tournament(bots, game="kuhn-poker", deals=200, seed=1, name="t")
+    adjusted = api.run_tournament(bots, game="kuhn-poker", deals=200, seed=1, name="t")
+    plain = api.tournament("t", adjust_luck=False)
     assert plain.standings[-1].bot == "random"
     assert [row.forfeits for row in plain.standings] == [0, 0, 0]
-    adjusted = api.tournament("t", adjust_luck=True)
     assert adjusted.standings[0].elo != plain.standings[0].elo
 
     game = load_game("kuhn-poker")

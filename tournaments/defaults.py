@@ -12,3 +12,6 @@ DEALS = 50
 FINAL_MARGIN = 20.0
 MOST_POSITIONS = 10_000
 """In an exam."""
+# The other ways in which each draw is tried, to measure its luck. Each is a prime number.
+LUCK_WAYS = 11
+THOROUGH_LUCK_WAYS = 47  # which take three times as long, and save an eighth of the games

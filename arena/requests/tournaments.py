@@ -162,7 +162,9 @@ class LeaderboardRequest(RulesOptions, SeatingOptions, AnchorOption, ClockChange
         default=None, least=0, metavar="SECONDS", section=RULES, help="The pool's reserve."
     )
     adjust_luck: bool | None = option(
-        default=None, help="Rate by each score less its luck, which needs fewer games."
+        default=None,
+        help="Rate by each score less its luck, which needs fewer games. "
+        "[default: yes, if all the pool's tournaments are rated so]",
     )
 
 

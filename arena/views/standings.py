@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 CLOSE_CALLS = 4  # spelt out; the rest are counted
 MOST_CROSSED = 100  # bots in a crosstable
 LONG_NAME = 16
+ADJUSTED_WIDTH = 6  # which that column takes from the names, and the rest from the bars
 CLEARLY = 1.4  # margins from 0, which chance reaches in under one tournament in a hundred
 
 
@@ -27,7 +28,8 @@ def standings_table(standings: StandingsDocument, most_rows: int | None = None) 
     rows = standings.standings[:most_rows]
     places = places_of(row for row in standings.standings if standings.ranks(row))
     has_models = any(row.llm for row in rows)
-    is_tight = has_models or standings.is_adjusted or any(len(row.bot) > LONG_NAME for row in rows)
+    longest = LONG_NAME - ADJUSTED_WIDTH * standings.is_adjusted
+    is_tight = has_models or any(len(row.bot) > longest for row in rows)
     layout = Layout(standings, has_models, is_tight)
     table: list[list[Cell]] = []
     for _, same in groupby(rows, lambda row: row.pool):

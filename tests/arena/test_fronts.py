@@ -80,8 +80,8 @@ def test_arguments_go_by_position_or_by_name_but_not_both():
         kind("t", name="u", deals=3)
     with pytest.raises(TypeError, match="Too many arguments"):
         kind("t", 3, 1)
-    with pytest.raises(UsageError, match="`deals` is needed"):
-        kind("t")
+    with pytest.raises(UsageError, match="`name` is needed"):
+        kind(deals=3)
 
 
 def test_evaluate_takes_what_the_method_takes():

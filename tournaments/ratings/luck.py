@@ -13,22 +13,27 @@ from numpy.typing import NDArray
 from engine.game import Game
 from engine.move import Move
 from engine.state import State
+from tournaments.defaults import LUCK_WAYS
 from tournaments.ratings.chances import Outcomes
 from tournaments.ratings.judge import judge_for
 from tournaments.schedule.seeds import derive
-
-OTHER_WAYS = 11  # that the cards are shuffled, at each draw; a prime number
 
 Values = Callable[[Iterable[State]], NDArray[np.float64]]
 """Gives each position's worth to a duel's first seat, or to a group."""
 
 
-def luck_of(game: Game, deal: int, moves: Sequence[Move], values: Values | None = None) -> float:
+def luck_of(
+    game: Game,
+    deal: int,
+    moves: Sequence[Move],
+    values: Values | None = None,
+    ways: int = LUCK_WAYS,
+) -> float:
     """Return what chance gave a duel's first seat, or a group, by the end of these moves.
 
     A forfeited game keeps the luck that it had. Otherwise a bot could choose which luck counts.
     """
     # Both games of a deal try the same other ways, so that even the error of trying few cancels.
-    outcomes = Outcomes(derive(deal, "luck"), OTHER_WAYS)
+    outcomes = Outcomes(derive(deal, "luck"), ways)
     worth = (values or judge_for(game).values)(outcomes.states(game, deal, moves))
     return round(float((worth * outcomes.weights).sum()), 6) + 0.0

@@ -16,7 +16,7 @@ OUT_OF_REACH = 600
 """In Elo. Across such a gap the weaker side scores 3%, and games say next to nothing."""
 TIER_SHARE = 0.75  # of the margin, that will do among a tier whose place cannot be found
 # For the first forecast, before there are games to go by
-USUAL_DISPERSION = {True: 0.2, False: 0.8}  # with the luck taken out, and without
+USUAL_DISPERSION = {True: 0.14, False: 0.8}  # with the luck taken out, and without
 DEALS_TO_GO_BY = 40
 USUAL_INFORMATION = 0.38  # in a deal, where two games between equals have 0.5
 
@@ -38,7 +38,7 @@ def needs_of(tally: Tally, margin: float, dispersion: float | None = None) -> li
     played = [tally.sums.totals[key].games // terms.seating.games_a_deal for key in tally.keys]
     if sum(played) >= 2 * DEALS_TO_GO_BY and dispersion is None:
         dispersion = ratings.dispersion
-    usual = usual_deals(terms, margin, tally.adjusts_luck, dispersion)
+    usual = usual_deals(terms, len(played), margin, tally.adjusts_luck, dispersion)
     has_swept = np.array([terms.seating.is_head_to_head and each in (0, 1) for each in scores])
     margins = reachable_margins(ratings, has_swept)
     needs = []
@@ -54,11 +54,14 @@ def needs_of(tally: Tally, margin: float, dispersion: float | None = None) -> li
     return needs
 
 
-def usual_deals(terms: Terms, margin: float, adjusts_luck: bool, dispersion: float | None) -> int:
+def usual_deals(
+    terms: Terms, bots: int, margin: float, adjusts_luck: bool, dispersion: float | None
+) -> int:
     """Return about how many deals a bot needs among rivals of its own strength."""
     if not terms.seating.is_head_to_head:  # whose ratings lie close, by how much nobody knows yet
         return FEWEST_DEALS
     variance = (dispersion or USUAL_DISPERSION[adjusts_luck]) / USUAL_INFORMATION
+    variance *= (bots - 1) / bots  # since a rating is only beside the others
     return max(FEWEST_DEALS, math.ceil(variance * (1.96 * ELO / margin) ** 2))
 
 

@@ -8,6 +8,7 @@ from threading import Event
 
 from bots.base import Bot
 from bots.isolation.hosts import HostPool
+from tournaments.defaults import LUCK_WAYS, THOROUGH_LUCK_WAYS
 from tournaments.record import PackedGame
 from tournaments.runner.cluster import Cluster
 from tournaments.runner.dispatcher import Dispatcher
@@ -35,9 +36,16 @@ class Executors:
             self.tournament.sandbox,
             bots,
             batch,
-            self.measures_luck,
+            luck_ways(self.tournament) if self.measures_luck else 0,
             asks_model=any(bot.model for bot in bots.values()),
         )
+
+
+def luck_ways(tournament: Tournament) -> int:
+    """On the way to a margin, a closer measure saves games, which matters unless they are quick."""
+    has_margin = tournament.goal and tournament.goal.margin
+    is_quick = all(bot.is_quick for bot in tournament.bots)
+    return THOROUGH_LUCK_WAYS if has_margin and not is_quick else LUCK_WAYS
 
 
 @contextmanager
@@ -70,11 +78,12 @@ def play_here(
     stop: Event,
 ) -> Iterator[list[PackedGame]]:
     """Play on the calling thread, since no other process could import these entrants' classes."""
+    ways = luck_ways(tournament) if measures_luck else 0
     with closing(HostPool()) as host_pool:
         for game in games:
             if stop.is_set():
                 return
             bots = {each: classes.get(each) or tournament.bot(each) for each in game.seats}
             yield play_batch(
-                tournament.terms, tournament.sandbox, bots, [game], measures_luck, ledger, host_pool
+                tournament.terms, tournament.sandbox, bots, [game], ways, ledger, host_pool
             )

@@ -15,6 +15,7 @@ from bots.loading.blueprint import Blueprint
 from bots.player import PlayerFactory
 from engine.catalog import build_game
 from engine.game import Setup
+from tournaments.defaults import LUCK_WAYS
 from tournaments.record import BareGame, PackedGame, Record, move_ids, pack
 from tournaments.referee.referee import Referee
 from tournaments.schedule.seating import Fixture
@@ -26,11 +27,14 @@ def play_batch(
     sandbox: Sandbox | None,
     bots: Mapping[int, Blueprint | type[Bot]],
     fixtures: Sequence[Fixture],
-    measures_luck: bool = False,
+    luck_ways: int = 0,
     ledger: Ledger | None = None,
     host_pool: HostPool | None = None,
 ) -> list[PackedGame]:
-    """Play the fixtures in order. `bots` has a blueprint or a class for each number in them."""
+    """Play the fixtures in order. `bots` has a blueprint or a class for each number in them.
+
+    With no `luck_ways`, their luck is not measured.
+    """
     game = build_game(terms.setup)
     played = []
     with (host_pool or SHARED_HOSTS).borrow(sandbox) as hosts:
@@ -46,7 +50,7 @@ def play_batch(
                 factory=factory,
             )
             record = referee.run()
-            luck = measured_luck(record) if measures_luck else None
+            luck = measured_luck(record, luck_ways) if luck_ways else None
             played.append(pack(record, fixture.seats, fixture.round, fixture.slot, luck))
     return played
 
@@ -70,10 +74,10 @@ def play_deals(
     return played
 
 
-def measured_luck(record: Record) -> float:
+def measured_luck(record: Record, ways: int = LUCK_WAYS) -> float:
     from tournaments.ratings.luck import luck_of  # which brings NumPy
 
-    return luck_of(record.game, record.seed, record.moves)
+    return luck_of(record.game, record.seed, record.moves, ways=ways)
 
 
 def measure_batch(

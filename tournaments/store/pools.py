@@ -10,7 +10,7 @@ from sqlmodel import col, select
 from bots.person import PERSON
 from tournaments.schedule.terms import Terms
 from tournaments.store.database import Database
-from tournaments.store.rows import IS_RATED, terms_of, withdrawn_entries
+from tournaments.store.rows import IS_RATED, IS_TOURNAMENT, terms_of, withdrawn_entries
 from tournaments.store.schema import LADDER, BotRow, EntrantRow, PoolRow, PoolSumRow, TournamentRow
 
 if TYPE_CHECKING:
@@ -44,6 +44,13 @@ class Pools:
             rows = session.connection().execute(players)
             entrants = [Entrant(*row) for row in rows if row.entry not in withdrawn]
             return Pool(terms, entrants, read_sums(session, terms.key, terms.seating))
+
+    def adjusts_luck(self, terms: Terms) -> bool:
+        """Return whether a pool has tournaments, and all are rated with their luck taken out."""
+        ways = select(TournamentRow.adjusts_luck).distinct()
+        ways = ways.where(IS_TOURNAMENT, col(TournamentRow.pool) == terms.key)
+        with self.database.reading() as session:
+            return set(session.exec(ways)) == {True}
 
     def seconds_a_game(self, terms: Terms) -> dict[str, float]:
         """Return the mean CPU time of each bot that has played in a pool, by identity."""

@@ -43,7 +43,7 @@ def leaderboard(workspace: Workspace, request: LeaderboardRequest) -> Leaderboar
     terms = choose_pool(choice, [each for each, _ in pools])
     if request.adjust_luck:
         measure_luck(workspace, terms, None, controls)
-    tally = pool_tally(workspace, terms, bool(request.adjust_luck))
+    tally = pool_tally(workspace, terms, request.adjust_luck)
     tally.unlisted = off_the_ladder(workspace, terms)
     standings = tally.standings(read_anchor(request.anchor, terms, tally.labels))
     others = [
@@ -61,7 +61,10 @@ def off_the_ladder(workspace: Workspace, terms: Terms) -> set[str]:
     return {bot for bot, entry in entries.items() if entry.rpartition("@")[0] not in ranked}
 
 
-def pool_tally(workspace: Workspace, terms: Terms, adjusts_luck: bool = False) -> Tally:
+def pool_tally(workspace: Workspace, terms: Terms, adjusts_luck: bool | None = None) -> Tally:
+    """Unless it is told, it rates a pool as its tournaments are rated."""
+    if adjusts_luck is None:
+        adjusts_luck = workspace.store.pools.adjusts_luck(terms)
     return tally_pool(workspace.store.pools.read(terms), adjusts_luck)
 
 

@@ -1,6 +1,7 @@
 """Tests whether a change made a bot stronger, by playing until that is clear."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from arena.documents.tournaments.tournament import SprtDocument, sprt_fields
 from arena.requests.tournaments import SprtRequest
@@ -11,6 +12,7 @@ from bots.isolation.hosts import Hosts
 from bots.loading.loader import Loader
 from bots.loading.spec import parse_spec
 from engine.errors import UsageError, quote
+from tournaments.ratings.judge import has_judge
 from tournaments.ratings.sprt import Pairs
 from tournaments.schedule.sprt import Sprt
 from tournaments.schedule.terms import terms_for
@@ -19,10 +21,7 @@ from tournaments.schedule.tournament import organise
 
 def run_sprt(workspace: Workspace, request: SprtRequest) -> SprtDocument:
     """Play and store a test between two bots, or judge counts without playing."""
-    adjusts_luck = bool(request.adjust_luck)
-    test = Sprt(
-        request.elo0, request.elo1, request.alpha, request.beta, request.model, adjusts_luck
-    )
+    test = Sprt(request.elo0, request.elo1, request.alpha, request.beta, request.model)
     specs = [spec for spec in (request.new, request.old) if spec is not None]
     if len(specs) != (2 if request.counts is None else 0):
         raise UsageError("Give two bots, NEW and OLD, or else `counts`.")
@@ -35,6 +34,7 @@ def run_sprt(workspace: Workspace, request: SprtRequest) -> SprtDocument:
     sandbox = request.sandbox()
     if game.is_cooperative:
         raise UsageError("This test is for duels. Compare the bots with: arena tournament run")
+    adjusts_luck = request.adjust_luck is not False and has_judge(game)
     if parse_spec(specs[0]).label == parse_spec(specs[1]).label:  # two files called bot.py
         specs = [f"new={request.new}", f"old={request.old}"]
     with Hosts(sandbox) as hosts:
@@ -45,8 +45,9 @@ def run_sprt(workspace: Workspace, request: SprtRequest) -> SprtDocument:
             name=request.name,
             seed=request.seed,
             sandbox=sandbox,
-            sprt=test,
+            sprt=replace(test, adjust_luck=adjusts_luck),
         )
+        tournament = replace(tournament, adjusts_luck=adjusts_luck)
         check_playable(request, tournament, hosts)
     results = store_and_play(workspace, tournament, request, None, Controls.of(request))
     assert isinstance(results, SprtDocument)

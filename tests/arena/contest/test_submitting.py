@@ -87,7 +87,7 @@ def test_a_class_hands_in_what_classes_do(arena):
     assert "name of a built-in" in found["inbox/mcts.py"]["remark"]
     done = arena("tournament", "run", "--submitted", "--deals", 1, "--name", "t")
     assert "The last submission of needy failed" in done.stderr
-    assert "72 games will take about" in done.stderr
+    assert "72 games to play, which should take about" in done.stderr
     assert "[bold]x" in done.stdout + arena("bot", "list").stdout
     marks = sheet(arena, "t")
     assert {(marks[name]["status"], marks[name]["forfeits"]) for name in accepted} == {

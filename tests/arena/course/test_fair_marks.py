@@ -54,7 +54,7 @@ def test_in_a_gauntlet_identical_files_play_identical_games(arena, api):
 
 def test_a_gauntlet_is_rated_alike_from_its_games_its_pool_and_its_export(api):
     rivals = [f"c{number}=casual:whims=0.{number}" for number in range(1, 6)]
-    options = {"format": "gauntlet", "seed": 1, "workers": 1}
+    options = {"format": "gauntlet", "seed": 1, "workers": 1, "adjust_luck": False}
     api.run_tournament(["heuristic", *rivals[3:]], deals=3, name="some of them", **options)
     whole = api.run_tournament(["heuristic", *rivals], deals=6, name="t", **options).standings
     api.export("t", out="games.csv")

@@ -22,7 +22,7 @@ def alike(one, other):
 
 
 def test_stored_games_are_measured_once_and_rate_as_new_ones_do(arena, either_database):
-    plain = arena.run(*DUEL)
+    plain = arena.run(*DUEL, "--no-adjust-luck")
     assert "adjusted_score" not in plain["standings"][0]
     first = arena("tournament", "show", "t", "--adjust-luck")
     assert "Measuring the luck of 12 stored games" in first.stderr
@@ -30,7 +30,10 @@ def test_stored_games_are_measured_once_and_rate_as_new_ones_do(arena, either_da
     assert arena("leaderboard", "--adjust-luck").stderr == ""
     assert arena.json("tournament", "show", "t") == plain
 
-    fresh = arena.run(*DUEL, "--adjust-luck", "--db", "other.db")
+    assert "adjusted_score" not in arena.json("leaderboard")["standings"][0]
+
+    fresh = arena.run(*DUEL, "--db", "other.db")
+    assert alike(fresh, arena.json("leaderboard", "--db", "other.db"))
     assert alike(fresh, arena.json("tournament", "show", "t", "--adjust-luck"))
     assert alike(fresh, arena.json("leaderboard", "--adjust-luck"))
     assert fresh["standings"][0]["adjusted_margin"] < fresh["standings"][0]["score_margin"]
@@ -56,7 +59,7 @@ def test_an_export_has_each_games_luck_forfeits_too_and_still_reads_back(arena):
     mean = sum(game["adjusted_scores"][game["bots"].index("tiring")] for game in games) / 6
     sheet = arena.json("export", "t", "--standings", "--adjust-luck")["standings"]
     assert (sheet[1]["mean_score"], sheet[1]["adjusted_score"]) == pytest.approx(
-        (0, mean), abs=1e-7
+        (0, max(0, mean)), abs=1e-7
     )
     assert "luck" not in arena.export("t")[0]
     arena("export", "t", "--adjust-luck", "--out", "t.jsonl")
@@ -66,7 +69,7 @@ def test_an_export_has_each_games_luck_forfeits_too_and_still_reads_back(arena):
 def test_a_knockout_is_won_by_who_won(arena):
     field = "casual", "casual:whims=0.6", "casual:whims=0.7", "casual:whims=0.9"
     terms = *field, "--format", "knockout", "--deals", 1, "--seed", 1
-    plain, adjusted = arena.run(*terms), arena.run(*terms, "--adjust-luck")
+    plain, adjusted = arena.run(*terms, "--no-adjust-luck"), arena.run(*terms)
     assert plain["stages"] == adjusted["stages"]
     assert plain["winner"] == adjusted["winner"]
 

@@ -52,7 +52,7 @@ def test_a_hopeless_bot_squashes_neither_the_bars_nor_the_reports_plot(arena):
 
 def test_equals_share_a_place_in_the_terminal_the_notebook_and_the_report(arena, api):
     field = "heuristic", "ada=random", "bo=casual:whims=1", "casual"
-    api.run_tournament(field, deals=1, seed=1, name="t")
+    api.run_tournament(field, deals=1, seed=1, name="t", adjust_luck=False)
     wins = {0: "[1.0,0.0]", 1: "[0.0,1.0]"}
     arena.sql("UPDATE game SET scores = '[0.5,0.5]'")
     for seat, scores in wins.items():

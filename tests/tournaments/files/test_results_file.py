@@ -14,9 +14,8 @@ def standings(tmp_path, text, prior=0.5, encoding="utf-8"):
 
 
 def test_our_own_export_reads_back_to_the_same_ratings(arena):
-    ours = arena.run(
-        "heuristic", "+1-1=casual", '@x, "y"=casual:whims=1', "--deals", 20, "--name", "t"
-    )
+    field = "heuristic", "+1-1=casual", '@x, "y"=casual:whims=1'
+    ours = arena.run(*field, "--deals", 20, "--name", "t", "--no-adjust-luck")
     arena("export", "t", "--out", "t.csv")
     assert ",'@x" in (arena.folder / "t.csv").read_text().replace('"', "")
     again = arena.json("rate", "t.csv")
@@ -132,7 +131,7 @@ def test_the_common_layouts_rate_alike(arena, heading):
     has_sides = not heading.lower().startswith(("winner", "model"))
     flags = ["--no-first-move"] if has_sides else []
     assert rated(arena, heading, LAYOUTS[heading], *flags) == pytest.approx(own)
-    assert ("Moving first" in arena("rate", "r.csv").stdout) == has_sides
+    assert (arena.json("rate", "r.csv")["first_move_elo"] != 0) == has_sides
 
 
 def test_any_other_layout_is_read_through_columns(arena):

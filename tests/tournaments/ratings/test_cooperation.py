@@ -62,7 +62,7 @@ def test_elo_order_is_mean_score_order_and_the_figures_add_up(arena, seating):
     rows, games = result["standings"], arena.export("t")
     assert result["options"]["roles"] == "deal"
     assert result["games"] == 48
-    for key in ("elo", "mean_score"):
+    for key in ("elo", "adjusted_score"):
         assert [row[key] for row in rows] == sorted((row[key] for row in rows), reverse=True)
     row, own = table(result)["random"], [game for game in games if "random" in game["bots"]]
     scores = [

@@ -303,7 +303,7 @@ def test_two_write_while_a_third_reads_and_a_running_one_cannot_be_resumed(arena
     gate = arena.write("gate", "")
     runs = [arena.start(*long_run(arena, name)) for name in "ab"]
     for run in runs:
-        assert "mmoist" in run.stderr.readline()
+        assert any("mmoist" in line for line in run.stderr)
     watcher = arena.start("tournament", "watch", "a", "--json")
     assert "mmoist" in watcher.stderr.readline()
     for more in (["resume", "a"], ["extend", "a", "--deals", 1], ["delete", "b"]):

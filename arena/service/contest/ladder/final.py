@@ -102,7 +102,7 @@ def check_budget(
     if goal and goal.margin:
         adjusts_luck = has_judge(build_game(terms.setup))
         games = terms.seating.games_a_deal * usual_deals(
-            terms, goal.margin, adjusts_luck, goal.dispersion
+            terms, len(entries) + 1, goal.margin, adjusts_luck, goal.dispersion
         )
         advice = "Give a wider `margin`"
     needed = max((games * row.llm.calls // row.games for row in entries if row.llm), default=0)
