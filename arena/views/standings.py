@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 CLOSE_CALLS = 4  # spelt out; the rest are counted
 MOST_CROSSED = 100  # bots in a crosstable
 LONG_NAME = 16
-ADJUSTED_WIDTH = 6  # which that column takes from the names, and the rest from the bars
+LONG_BESIDE_ADJUSTED = 10  # since that column takes room
 CLEARLY = 1.4  # margins from 0, which chance reaches in under one tournament in a hundred
 
 
@@ -28,7 +28,7 @@ def standings_table(standings: StandingsDocument, most_rows: int | None = None) 
     rows = standings.standings[:most_rows]
     places = places_of(row for row in standings.standings if standings.ranks(row))
     has_models = any(row.llm for row in rows)
-    longest = LONG_NAME - ADJUSTED_WIDTH * standings.is_adjusted
+    longest = LONG_BESIDE_ADJUSTED if standings.is_adjusted else LONG_NAME
     is_tight = has_models or any(len(row.bot) > longest for row in rows)
     layout = Layout(standings, has_models, is_tight)
     table: list[list[Cell]] = []
@@ -82,7 +82,8 @@ class Layout:
             cells[spare("Fallbacks")] = faults(row.llm.fallback_moves if row.llm else None)
         else:
             cells[spare("A move")] = duration(row.seconds_a_move)
-        cells[spare("Forf." if self.is_tight else "Forfeits")] = faults(row.forfeits)
+        is_short = self.is_tight or self.standings.is_adjusted
+        cells[spare("Forf." if is_short else "Forfeits")] = faults(row.forfeits)
         return cells
 
 

@@ -1,6 +1,6 @@
 """Plays a bot as a contest would, and reports how it fared."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from time import monotonic, perf_counter
@@ -16,12 +16,16 @@ from bots.time_control import TimeControl
 from engine.catalog import game_names
 from engine.errors import ArenaError, BotFault, UsageError, explaining_shortages, quote
 from engine.game import Game
-from engine.words import count
+from engine.words import count, duration
 from tournaments.contest.case import Case
 from tournaments.ratings.means import Mean
 from tournaments.record import Record
 from tournaments.referee.referee import Referee
 from tournaments.schedule.seeds import derive
+
+WORTH_HALVING = 0.4  # of the move time, for the slowest move
+HEEDING = 0.75  # of its usual pace, on half the time
+LONG_SECONDS = 20
 
 
 @dataclass
@@ -39,7 +43,13 @@ class Report:
     """On the wall, for all the games."""
     start_seconds: float | None = None
     slowest_move: float | None = None
+    reserve_used: float = 0.0
+    """The most in one game."""
     memory: int | None = None
+    keeps_half_clock: bool | None = None
+    """Whether it lasts a game on half the time. One that is far from the limit is not tried."""
+    watches_clock: bool = False
+    """Whether it then thought for less time, and so cannot be expected to repeat itself."""
     is_repeatable: bool | None = None
     keeps_memory: bool = False
     """Whether it is unrepeatable because earlier games change its play."""
@@ -53,6 +63,10 @@ class Report:
     @property
     def caution(self) -> str | None:
         """What its author should know, though it passed."""
+        if self.keeps_half_clock is False:
+            return "It would run out of time on a machine half as fast. Watch `view.time_left`."
+        if self.watches_clock:
+            return None
         if self.keeps_memory:
             return "It keeps memory between games, so its results depend on the number of workers."
         if self.is_repeatable is False:
@@ -92,6 +106,9 @@ class CheckOver(Exception):
 
 class Checker:
     _deadline: float
+    _games_due: int
+    _last_seconds: float
+    _tell: Callable[[str], object] | None
     _last_game: tuple[list[Blueprint], int, Record]
 
     def __init__(
@@ -101,9 +118,18 @@ class Checker:
         self.hosts = hosts
         self.report = Report(bot, game, profile, clock, hosts.sandbox)
 
-    def check(self, rivals: Sequence[str], deals: int, seed: str, seconds: float) -> Report:
+    def check(
+        self,
+        rivals: Sequence[str],
+        deals: int,
+        seed: str,
+        seconds: float,
+        tell: Callable[[str], object] | None = None,
+    ) -> Report:
         """Play so many deals with each built-in rival, until a forfeit or the time is up."""
         self._deadline = monotonic() + seconds
+        self._games_due = len(rivals) * deals * (1 if self.report.game.is_cooperative else 2)
+        self._tell = tell
         try:
             with explaining_shortages(), suppress(CheckOver):
                 for name in rivals:
@@ -120,14 +146,47 @@ class Checker:
             scores = []
             for table, seat in self._tables(rival, number):
                 record = self._play(table, seat, deal)
+                self._foretell()
+                self._try_half_the_clock()
                 scores.append((record.scores[seat], self._rivals_score(rival, table, seat, record)))
             own, theirs = self.report.scores.setdefault(name, (Mean(), Mean()))
             own.add(sum(mine for mine, _ in scores) / len(scores))
             theirs.add(sum(other for _, other in scores) / len(scores))
 
+    def _foretell(self) -> None:
+        """Say once how long the rest will take, if that is long."""
+        report = self.report
+        left = (self._games_due - report.games) * self._last_seconds
+        left = min(left, self._deadline - monotonic())
+        if self._tell and report.games > 1 and left > LONG_SECONDS:  # the first includes its start
+            self._tell(f"This will take about {duration(left)}. Fewer `deals` would be quicker.")
+            self._tell = None
+
+    def _try_half_the_clock(self) -> None:
+        """Play the last game again as on a slower machine, once the bot has come near its limit."""
+        report = self.report
+        clock = report.clock
+        is_near = (report.slowest_move or 0) > WORTH_HALVING * clock.move_time
+        if report.keeps_half_clock is not None or not is_near:
+            return
+        (table, seat, last) = self._last_game
+        referee = self._referee(
+            table, last.seed, TimeControl(clock.move_time / 2, clock.reserve / 2)
+        )
+        if not referee.is_over:
+            referee.adjourn()
+            return
+        hurried = referee.record()
+        report.keeps_half_clock = hurried.forfeit is None
+        is_quicker = pace_in(hurried, seat) < HEEDING * pace_in(last, seat)
+        takes_its_time = (report.slowest_move or 0) > clock.move_time / 2
+        report.watches_clock = report.keeps_half_clock and is_quicker and takes_its_time
+
     def _repeat_last_game(self) -> None:
         """Replay it in new processes. If they agree only with each other, the bot has a memory."""
         report = self.report
+        if report.watches_clock:
+            return
         (table, seat, last) = self._last_game
         self.hosts.dismiss_idle()
         fresh = self._play(table, seat, last.seed).moves
@@ -155,21 +214,32 @@ class Checker:
         instead = [rival if number == seat else bot for number, bot in enumerate(table)]
         return Referee(of.game, instead, of.seed).run().scores[seat]
 
+    def _referee(self, table: list[Blueprint], deal: int, clock: TimeControl) -> Referee:
+        """Return it once its game is over, or the check's time is up."""
+        factory = PlayerFactory(self.hosts, Rehearsal())
+        referee = Referee(self.report.game, table, deal, clock=clock, factory=factory)
+        while not referee.is_over and monotonic() < self._deadline:
+            referee.step()
+        return referee
+
     def _play(self, table: list[Blueprint], seat: int, deal: int) -> Record:
         report = self.report
         began = perf_counter()
-        factory = PlayerFactory(self.hosts, Rehearsal())
-        referee = Referee(report.game, table, deal, clock=report.clock, factory=factory)
-        while not referee.is_over and monotonic() < self._deadline:
-            referee.step()
+        referee = self._referee(table, deal, report.clock)
         record = referee.record()
-        report.seconds += perf_counter() - began
+        self._last_seconds = perf_counter() - began
+        report.seconds += self._last_seconds
         report.games += referee.is_over
         report.moves += record.decisions[seat]
         report.output = record.outputs.get(seat, report.output)
         if bot := referee.seats[seat].isolated:
             report.start_seconds = max(report.start_seconds or 0, bot.start_seconds)
-            report.slowest_move = max(report.slowest_move or 0, bot.slowest_move)
+            # The quickest moves are timed only together.
+            slowest = max(bot.slowest_move, pace_in(record, seat))
+            report.slowest_move = max(report.slowest_move or 0, slowest)
+            if bot.clock:
+                used = report.clock.reserve - bot.clock.reserve
+                report.reserve_used = max(report.reserve_used, used)
             if bot.process and bot.process.is_alive:
                 report.memory = max(report.memory or 0, bot.process.peak_memory())
         if not referee.is_over:
@@ -181,3 +251,8 @@ class Checker:
             raise CheckOver
         self._last_game = table, seat, record
         return record
+
+
+def pace_in(record: Record, seat: int) -> float:
+    """Return a seat's mean CPU seconds for a move."""
+    return record.seconds[seat] / max(1, record.decisions[seat])

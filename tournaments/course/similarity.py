@@ -39,12 +39,18 @@ class Comparer:
         """Return the runs that are not the starter's, by where they begin."""
         return {start: run for start, run in enumerate(runs_in(source)) if run not in self._given}
 
+    def _is_given(self, source: Source) -> bool:
+        """Return whether it is a starter, or part of one."""
+        runs = set(runs_in(source))
+        return runs <= self._given if runs else wording_of(source) in self._starters
+
     def likenesses(self, works: Sequence[Work], least_share: float) -> Iterator[Likeness]:
         """Yield the groups that are the same, and then the pairs that overlap, most alike first."""
         families: defaultdict[object, list[Work]] = defaultdict(list)
         for work in works:
             families[wording_of(work.source) or work.digest].append(work)
-        if untouched := [work for each in self._starters for work in families.pop(each, ())]:
+        given = [key for key, family in families.items() if self._is_given(family[0].source)]
+        if untouched := [work for key in given for work in families.pop(key)]:
             yield Likeness("starter", sorted(untouched, key=lambda work: work.entry))
         for family in families.values():
             twins: defaultdict[str, list[Work]] = defaultdict(list)

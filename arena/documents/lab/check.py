@@ -37,6 +37,9 @@ class CheckDocument(Document):
     moves: int
     start_seconds: float | None
     slowest_move: float | None
+    reserve_used: float
+    keeps_half_clock: bool | None
+    watches_clock: bool
     memory_mb: float | None
     repeatable: bool | None
     keeps_memory: bool
@@ -57,6 +60,9 @@ class CheckDocument(Document):
             moves=report.moves,
             start_seconds=report.start_seconds,
             slowest_move=report.slowest_move,
+            reserve_used=report.reserve_used,
+            keeps_half_clock=report.keeps_half_clock,
+            watches_clock=report.watches_clock,
             memory_mb=None if report.memory is None else report.memory / 2**20,
             repeatable=report.is_repeatable,
             keeps_memory=report.keeps_memory,

@@ -33,7 +33,9 @@ def check_bot(workspace: Workspace, request: CheckRequest) -> CheckDocument:
         game = request.rated_rules(None if request.game else first_game(profile))
         checker = Checker(hosts, bot, profile, game, request.clock())
         seed = request.seed or secret_seed()
-        report = checker.check(default_line_up(game), request.deals, seed, request.check_time)
+        report = checker.check(
+            default_line_up(game), request.deals, seed, request.check_time, request.tell
+        )
     failure = None
     if report.failure:
         case = str(report.failure.save())

@@ -60,21 +60,35 @@ def findings(report: Report) -> Iterator[tuple[str, bool | None, str]]:
         return
     yield "Legal moves", True, f"{count(report.moves, 'move')} in {count(report.games, 'game')}"
     if sandbox and report.slowest_move is not None and report.memory is not None:
-        slowest = report.slowest_move
         memory = report.memory / 2**20
-        yield (
-            "Time",
-            *against(slowest, report.clock.longest_move, f"{duration(slowest)} at the slowest"),
-        )
+        yield from timekeeping(report, report.slowest_move)
         yield "Memory", *against(memory, sandbox.memory, f"{memory:.0f} MB at the most")
     if report.is_repeatable:
         yield "Repeatable", True, "the same seed gave the same game"
+    elif report.watches_clock:
+        yield "Repeatable", True, "not tried, since it plays by the clock"
     elif report.keeps_memory:
         yield "Repeatable", None, "no: it keeps memory between games. Keep its state on self"
     elif report.is_repeatable is False:
         yield "Repeatable", None, "no: use self.rng for chance, and keep nothing between games"
     if report.is_cut_short:
         yield "Check", None, "its time ran out. For the rest, raise --check-time"
+
+
+def timekeeping(report: Report, slowest: float) -> Iterator[tuple[str, bool | None, str]]:
+    clock = report.clock
+    share = slowest / clock.move_time
+    is_fine = share < NEAR or report.keeps_half_clock or None
+    yield "Time", is_fine, f"{duration(slowest)} at the slowest: {share:.0%} of a move's time"
+    if report.reserve_used:
+        used = f"{duration(report.reserve_used)} of its {clock.reserve:g} s, at the most"
+        yield "Reserve", is_fine, used
+    if report.watches_clock:
+        yield "Clock", True, "it watches its clock: given half the time, it kept to that"
+    elif report.keeps_half_clock:
+        yield "Clock", True, "it would still be in time on a machine half as fast"
+    elif report.keeps_half_clock is False:
+        yield "Clock", None, "given half the time, it forfeits. Stop as view.time_left runs low"
 
 
 def scores(report: Report) -> Table:

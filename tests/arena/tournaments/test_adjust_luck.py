@@ -101,7 +101,7 @@ def test_a_stopped_run_goes_on_with_its_luck(arena, api):
 @pytest.mark.slow
 def test_a_sequential_test_needs_fewer_games_and_remembers_how_it_was_begun(arena):
     terms = "sprt", "heuristic", "casual", "--elo1", 30, "--seed", 1
-    plain, adjusted = arena.json(*terms), arena.json(*terms, "--adjust-luck")
+    plain, adjusted = arena.json(*terms, "--no-adjust-luck"), arena.json(*terms)
     assert adjusted["verdict"] == "H1"
     assert adjusted["games"] < plain["games"]
     arena(*terms, "--adjust-luck", "--deals", 2, "--name", "capped")
