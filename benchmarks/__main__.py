@@ -10,10 +10,12 @@ from tournaments.runner.workers import core_count
 SUITES = [
     "balance",
     "contest",
+    "cost",
     "course",
     "engine",
     "entries",
     "exam",
+    "final",
     "isolation",
     "ladder",
     "llm",

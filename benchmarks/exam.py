@@ -40,7 +40,7 @@ def fresh_sets(arena, folder, game):
 
 def against_elo(arena, folder):
     bots = [*STRANGERS, arena.new_bot(folder / "starter.py").path]
-    played = arena.run_tournament(bots, deals=50, seed="bench", isolation="none")
+    played = arena.run_tournament(bots, deals=50, seed="bench", isolation="none", adjust_luck=False)
     elos = {row.bot: row.elo for row in played.standings}
     results = [arena.exam(bot, size=400, isolation="none").results[0] for bot in bots]
     results.sort(key=lambda each: -elos[each.bot])

@@ -1,16 +1,19 @@
 """A measured figure beside its target, and ways of measuring."""
 
 import json
+import os
 import statistics
 import subprocess
 import sys
 import tempfile
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from time import perf_counter, process_time
 
 ROOT = Path(__file__).parent.parent
 ARENA = [str(Path(sys.executable).with_name("arena"))]
+PLAIN = "--no-adjust-luck"
 
 
 @dataclass(frozen=True)
@@ -36,6 +39,17 @@ def seconds(work):
     began = perf_counter()
     work()
     return perf_counter() - began
+
+
+@contextmanager
+def on_one_core():
+    """Keep this process and its children to one core, so the wall clock counts all their CPU."""
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, [max(cores)])
+    try:
+        yield
+    finally:
+        os.sched_setaffinity(0, cores)
 
 
 def best_rates(contenders, rounds=7, span=0.25):

@@ -2,6 +2,7 @@
 
 import io
 import logging
+import os
 import subprocess
 import sys
 import tempfile
@@ -9,11 +10,12 @@ import time
 from contextlib import redirect_stderr, redirect_stdout, suppress
 from itertools import count
 from pathlib import Path
+from subprocess import PIPE
 
 import psutil
 
 from arena import load_game
-from benchmarks.figures import Figure, at_most, seconds, tournament_command
+from benchmarks.figures import PLAIN, Figure, at_most, on_one_core, seconds, tournament_command
 from bots.isolation.host import MOST_IDLE, Host
 from bots.isolation.hosts import Hosts
 from bots.isolation.remote import IsolatedBot
@@ -30,6 +32,7 @@ class Entry{number}(Bot):
     def act(self, view):
         return self.rng.choice(view.moves)
 """
+ECHO = "import os\nwhile os.read(0, 4096): os.write(1, b'move')"
 ENTRIES = 60
 seeds = count()
 
@@ -42,6 +45,19 @@ def kaggles_overhead():
 
         game = make("rps", configuration={"episodeSteps": 100})
     return seconds(lambda: game.run([lambda *_: 0, lambda *_: 1])) / (2 * (len(game.steps) - 1))
+
+
+def bare_pipe(trips=5000):
+    """Seconds for a 600-byte message to reach an idle child, and its reply to return."""
+    with subprocess.Popen([sys.executable, "-c", ECHO], stdin=PIPE, stdout=PIPE) as child:
+
+        def talk():
+            for _ in range(trips):
+                os.write(child.stdin.fileno(), bytes(600))
+                os.read(child.stdout.fileno(), 256)
+
+        talk()
+        return seconds(talk) / trips
 
 
 def our_overhead(game, bot, factory):
@@ -58,14 +74,15 @@ def our_overhead(game, bot, factory):
 
 
 def per_move(game, bot):
-    with Hosts(Sandbox()) as hosts:
+    with on_one_core(), Hosts(Sandbox()) as hosts:
         factory = PlayerFactory(hosts)
-        rounds = [(our_overhead(game, bot, factory), kaggles_overhead()) for _ in range(7)]
-    ours, theirs = map(min, zip(*rounds, strict=True))
+        rounds = [
+            (our_overhead(game, bot, factory), kaggles_overhead(), bare_pipe()) for _ in range(7)
+        ]
+    ours, theirs, bare = map(min, zip(*rounds, strict=True))
     detail = f"({ours * 1e6:.0f} µs against {theirs * 1e6:.0f} µs)"
-    return at_most(
-        "An isolated move / kaggle's in-process", ours / theirs, 1 / 3, "{:.2f}x", detail
-    )
+    yield at_most("An isolated move / kaggle's in-process", ours / theirs, 1 / 3, "{:.2f}x", detail)
+    yield Figure("  and / a bare pipe", f"{ours / bare:.1f}x (against {bare * 1e6:.1f} µs)")
 
 
 def starting(game, bot):
@@ -89,7 +106,8 @@ def starting(game, bot):
 def contest(paths, isolation):
     """Its seconds, and the most processes alive at once."""
     with tempfile.TemporaryDirectory() as folder:
-        command = tournament_command(folder, *paths, "--deals", 10, "--isolation", isolation)
+        terms = "--deals", 10, "--isolation", isolation, PLAIN
+        command = tournament_command(folder, *paths, *terms)
         began = time.perf_counter()
         most = 0
         process = psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
@@ -109,7 +127,7 @@ def measure():
             path.write_text(TRIVIAL.format(number=number))
         with Hosts(Sandbox()) as hosts:
             bot = Loader(hosts).resolve(str(paths[0]), game)
-        yield per_move(game, bot)
+        yield from per_move(game, bot)
         yield from starting(game, bot)
         # The short run swings most, and a slow one would flatter the ratio.
         before, (apart, most), after = (contest(paths, way) for way in ("none", "process", "none"))

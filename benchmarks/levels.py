@@ -18,7 +18,9 @@ def main():
     bots = list(LEVELS.values())
     with tempfile.TemporaryDirectory() as folder, Arena(Path(folder, "db")) as arena:
         anchor = LEVELS[USUAL], USUAL_ELO
-        result = arena.run_tournament(bots, deals=DEALS, seed="levels", anchor=anchor)
+        result = arena.run_tournament(
+            bots, deals=DEALS, seed="levels", anchor=anchor, adjust_luck=False
+        )
         rows = result.standings
         games = arena.tournament_games(result.name).games
     deals = Counter(

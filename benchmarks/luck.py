@@ -1,16 +1,14 @@
 """What taking luck out of scores gains, and what it costs."""
 
-import shlex
-import subprocess
-from time import perf_counter, process_time
+from time import process_time
 
 from arena import evaluate, load_game, play_game
-from benchmarks.figures import ROOT, Figure, at_least, at_most, run_tournament
+from benchmarks.figures import Figure, at_least, at_most
 from tournaments.ratings.luck import luck_of
 
 # The bot, whom it plays against or beside, the deals, the rules, and any target for the gain
 MATCHES = [
-    ("ml", "heuristic", 3000, {}, 5),
+    ("ml", "heuristic", 3000, {}, 5.5),
     ("heuristic", "casual", 2000, {}, None),
     ("mcts", "heuristic", 400, {}, None),
     ("champion", "ml", 400, {}, None),
@@ -44,17 +42,6 @@ def milliseconds(name, bots, games=300):
     return 1000 * (process_time() - began) / games
 
 
-def make_tournament(rounds=3):
-    """Runs the Makefile's own command."""
-    recipe = subprocess.check_output(["make", "-n", "tournament"], cwd=ROOT, text=True)
-    options = shlex.split(recipe.split(" arena tournament run ")[1])
-    began = perf_counter()
-    rows = [row for _ in range(rounds) for row in run_tournament(*options)["standings"]]
-    yield Figure("make tournament", f"{(perf_counter() - began) / rounds:.1f} s")
-    margins = [row["margin"] for row in rows if row["bot"] != "random"]
-    yield at_most("  its widest good interval", max(margins), 35, "±{:.0f}", f"(of {len(margins)})")
-
-
 def measure():
     yield at_most(
         "Luck of a game: mmoist", milliseconds("mmoist", ["ml", "heuristic"]), 10, "{:.1f} ms"
@@ -63,4 +50,3 @@ def measure():
         "Luck of a game: open-science", f"{milliseconds('open-science', ['heuristic'] * 3):.1f} ms"
     )
     yield from gains()
-    yield from make_tournament()

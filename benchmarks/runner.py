@@ -9,7 +9,15 @@ from functools import partial
 
 import psutil
 
-from benchmarks.figures import ARENA, at_least, at_most, run_tournament, seconds, tournament_command
+from benchmarks.figures import (
+    ARENA,
+    PLAIN,
+    at_least,
+    at_most,
+    run_tournament,
+    seconds,
+    tournament_command,
+)
 
 
 def start_up():
@@ -46,7 +54,7 @@ def scaling():
 
 def peak_megabytes(games):
     with tempfile.TemporaryDirectory() as folder:
-        command = tournament_command(folder, "heuristic", "random", "--deals", games // 2)
+        command = tournament_command(folder, "heuristic", "random", "--deals", games // 2, PLAIN)
         process = psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
         peak = 0
         while process.poll() is None:

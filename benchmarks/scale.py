@@ -15,7 +15,15 @@ import evalica
 import numpy as np
 
 from arena import load_bot, load_game, play_game
-from benchmarks.figures import ARENA, Figure, at_most, median_seconds, seconds, tournament_command
+from benchmarks.figures import (
+    ARENA,
+    PLAIN,
+    Figure,
+    at_most,
+    median_seconds,
+    seconds,
+    tournament_command,
+)
 from bots.loading.loader import Loader
 from tournaments.ratings.elo import Results, fit
 from tournaments.ratings.tally import Tally
@@ -57,7 +65,7 @@ def overhead():
     ours, theirs = os.openpty()
     threading.Thread(target=drain, args=(ours,), daemon=True).start()
     with tempfile.TemporaryDirectory() as folder:
-        command = tournament_command(folder, *TWINS, "--deals", GAMES // 2, "--workers", 1)
+        command = tournament_command(folder, *TWINS, "--deals", GAMES // 2, "--workers", 1, PLAIN)
         _, whole, _ = run(command, stderr=theirs, env=os.environ | {"TERM": "xterm"})
     os.close(theirs)
     detail = f"({whole:.1f} s against {bare:.1f} s)"
@@ -123,7 +131,7 @@ def reading():
     with tempfile.TemporaryDirectory() as folder:
         database = Path(folder, "arena.db")
         small = Path(folder, "small.db")
-        command = tournament_command(folder, *TWINS, "--deals", 500, "--name", "t")
+        command = tournament_command(folder, *TWINS, "--deals", 500, "--name", "t", PLAIN)
         run(command, stderr=subprocess.DEVNULL)
         shutil.copy(database, small)
         exports = []

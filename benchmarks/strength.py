@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from benchmarks.figures import Figure, at_least, run_tournament
+from benchmarks.figures import PLAIN, Figure, at_least, run_tournament
 
 SPARRING = Path(__file__).with_name("sparring")
 SEED = "benchmark"
@@ -11,7 +11,7 @@ WINS = {"standard": 0.99, "hard": 0.85}
 
 def duel(bot, opponent, deals, target, *flags):
     isolation = "process" if "--no-builtins" in flags else "none"
-    arguments = "--deals", deals, "--seed", SEED, "--isolation", isolation, *flags
+    arguments = "--deals", deals, "--seed", SEED, "--isolation", isolation, PLAIN, *flags
     result = run_tournament(bot, opponent, *arguments)
     assert not any(row["forfeits"] for row in result["standings"])
     label = bot.partition("=")[0] if "=" in bot.partition(":")[0] else bot
@@ -25,7 +25,7 @@ def duel(bot, opponent, deals, target, *flags):
 
 
 def groups(*arguments):
-    command = ["--game", "open-science", "--seed", SEED, *arguments]
+    command = ["--game", "open-science", "--seed", SEED, PLAIN, *arguments]
     return {row["bot"]: row for row in run_tournament(*command)["standings"]}
 
 

@@ -45,7 +45,7 @@ def rich_column(column: Column, has_bars: bool) -> table.Column:
     if column.kind == "keys":
         return table.Column(title, no_wrap=True)
     if column.kind == "spans":
-        return table.Column(title, width=NARROWEST_BAR, ratio=1, no_wrap=True, overflow="crop")
+        return table.Column(title, width=NARROWEST_BAR, ratio=1, overflow="crop")
     return table.Column(title, max_width=WIDEST_BESIDE_A_BAR if has_bars else None, overflow="fold")
 
 

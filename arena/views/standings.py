@@ -30,6 +30,7 @@ def standings_table(standings: StandingsDocument, most_rows: int | None = None) 
     has_models = any(row.llm for row in rows)
     longest = LONG_BESIDE_ADJUSTED if standings.is_adjusted else LONG_NAME
     is_tight = has_models or any(len(row.bot) > longest for row in rows)
+    is_tight |= standings.is_adjusted and not SEATINGS[standings.seating].is_head_to_head
     layout = Layout(standings, has_models, is_tight)
     table: list[list[Cell]] = []
     for _, same in groupby(rows, lambda row: row.pool):

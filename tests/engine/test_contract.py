@@ -1,5 +1,6 @@
 import json
 import pickle
+import random
 
 import pytest
 
@@ -158,3 +159,21 @@ def test_asking_too_soon_or_of_no_seat_is_an_error():
         state.scores()
     with pytest.raises(ValueError, match="no seat 2"):
         state.view(2)
+
+
+@pytest.mark.parametrize(("name", "options"), VARIANTS, ids=str)
+def test_a_position_sent_as_bytes_plays_on_alike(name, options):
+    game = load_game(name, **options)
+    state = game.deal(1)
+    rng = random.Random(1)
+    for _ in range(200):
+        if state.is_over:
+            break
+        guess = state.stand_in(state.to_move)
+        sent = game.from_bytes(guess.to_bytes())
+        assert sent.view(state.to_move).table == state.view(state.to_move).table
+        for each in (guess, sent):
+            each.redeal(state.to_move, 7)
+        assert sent.playout(2) == guess.playout(2)
+        assert sent.view(0).table == guess.view(0).table
+        state.play(rng.choice(state.moves()))

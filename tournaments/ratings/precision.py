@@ -1,6 +1,7 @@
 """How many deals each bot needs, for its rating to be good to a margin."""
 
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -15,10 +16,11 @@ FEWEST_DEALS = 20
 OUT_OF_REACH = 600
 """In Elo. Across such a gap the weaker side scores 3%, and games say next to nothing."""
 TIER_SHARE = 0.75  # of the margin, that will do among a tier whose place cannot be found
+MOST_DEALS = 10  # times what plain scores would need among equals, so that every run ends
 # For the first forecast, before there are games to go by
-USUAL_DISPERSION = {True: 0.14, False: 0.8}  # with the luck taken out, and without
+USUAL_DISPERSION = {True: 0.16, False: 0.9}  # with the luck taken out, and without
 DEALS_TO_GO_BY = 40
-USUAL_INFORMATION = 0.38  # in a deal, where two games between equals have 0.5
+USUAL_INFORMATION = 0.42  # in a deal, where two games between equals have 0.5
 
 
 class Need(NamedTuple):
@@ -28,7 +30,7 @@ class Need(NamedTuple):
     """In all, as far as can be told so far."""
     elo: float
     is_passed_over: bool = False
-    """Whether it won or lost nearly everything, so that the margin cannot be met."""
+    """Whether its games are so one-sided that the margin cannot be met."""
 
 
 def needs_of(tally: Tally, margin: float, dispersion: float | None = None) -> list[Need]:
@@ -41,10 +43,11 @@ def needs_of(tally: Tally, margin: float, dispersion: float | None = None) -> li
     usual = usual_deals(terms, len(played), margin, tally.adjusts_luck, dispersion)
     has_swept = np.array([terms.seating.is_head_to_head and each in (0, 1) for each in scores])
     margins = reachable_margins(ratings, has_swept)
+    most = MOST_DEALS * deals_at(USUAL_DISPERSION[False], margin)
     needs = []
     for bot, deals in enumerate(played):
         elo = float(ratings.elo[bot])
-        is_out_of_reach = math.isnan(margins[bot])
+        is_out_of_reach = math.isnan(margins[bot]) or deals > most
         if deals < FEWEST_DEALS:
             needs.append(Need(deals, FEWEST_DEALS if deals and is_out_of_reach else usual, elo))
         elif is_out_of_reach or margins[bot] <= margin:
@@ -60,9 +63,22 @@ def usual_deals(
     """Return about how many deals a bot needs among rivals of its own strength."""
     if not terms.seating.is_head_to_head:  # whose ratings lie close, by how much nobody knows yet
         return FEWEST_DEALS
-    variance = (dispersion or USUAL_DISPERSION[adjusts_luck]) / USUAL_INFORMATION
-    variance *= (bots - 1) / bots  # since a rating is only beside the others
-    return max(FEWEST_DEALS, math.ceil(variance * (1.96 * ELO / margin) ** 2))
+    among_many = deals_at(dispersion or USUAL_DISPERSION[adjusts_luck], margin)
+    return max(FEWEST_DEALS, math.ceil(among_many * (bots - 1) / bots))
+
+
+def deals_at(dispersion: float, margin: float) -> float:
+    return dispersion / USUAL_INFORMATION * (1.96 * ELO / margin) ** 2
+
+
+def unevenness(elos: Sequence[float]) -> float:
+    """Return about how many times the deals bots of these ratings need, beside as many equals."""
+    gaps = np.abs(np.subtract.outer(elos, elos))
+    is_in_reach = (gaps <= OUT_OF_REACH) & ~np.eye(len(elos), dtype=bool)
+    information = is_in_reach / np.cosh(np.minimum(gaps, OUT_OF_REACH) / ELO / 2) ** 2
+    # A bot meets each rival about as often as their games are worth.
+    needs = [row.sum() / np.square(row).sum() for row in information if row.any()]
+    return float(sum(needs)) / len(elos) if needs else 1.0
 
 
 def reachable_margins(ratings: Ratings, has_swept: np.ndarray) -> Floats:
@@ -72,6 +88,8 @@ def reachable_margins(ratings: Ratings, has_swept: np.ndarray) -> Floats:
     A narrower one among a bot's own tier then counts too.
     """
     margins = np.full(len(ratings.elo), np.nan)
+    if abs(ratings.first_move) > OUT_OF_REACH:  # as between bots that fail at their first move
+        return margins
     order = [bot for bot in np.lexsort((ratings.elo, ratings.pool)) if not has_swept[bot]]
     is_apart = (np.diff(ratings.elo[order]) > OUT_OF_REACH) | (np.diff(ratings.pool[order]) != 0)
     for tier in np.split(np.array(order, int), np.flatnonzero(is_apart) + 1):

@@ -32,7 +32,7 @@ class Goal:
     more_games: int = 0
     """A guess at how many it will take, beyond those that are scheduled."""
     dispersion: float | None = None
-    """As `Ratings` has it, from these bots' earlier games. It serves the first forecast."""
+    """As `Ratings` has it, times the bots' unevenness, from a ladder. For the first forecast."""
 
     @property
     def seconds_left(self) -> float | None:

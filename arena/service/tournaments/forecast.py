@@ -65,8 +65,8 @@ def ending_of(tournament: Tournament, goal: Goal, tally: Tally) -> Iterator[str]
             yield f"It ended before {some_of(short)} could be rated to {margin}."
         if passed := [label for label, need in needs.items() if need.is_passed_over]:
             yield (
-                f"The margin of {margin} passes over {some_of(passed)}, who won or lost nearly "
-                "every game against the rest."
+                f"The margin of {margin} passes over {some_of(passed)}, whose games were too "
+                "one-sided to rate so closely."
             )
 
 

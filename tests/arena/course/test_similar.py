@@ -57,13 +57,14 @@ def test_copies_are_listed_and_the_starter_makes_nobody_alike(arena, found):
         "tweaked": STARTER.replace('"done"]', '"set", "done"]'),
         "idle": STARTER,
         "sly": renamed(STARTER),
+        "terse": STARTER.partition("    def look_ahead")[0],
         "other": (ROOT / "examples/eager.py").read_text(encoding="utf-8"),
     }
     assert found(entries, out="alike.html") == {
         ("identical", "ada", "twin"),
         ("renamed", "ada", "masked"),
         ("overlapping", "ada", "padded"),
-        ("starter", "idle", "sly"),
+        ("starter", "idle", "sly", "terse"),
     }
     page = (arena.folder / "alike.html").read_text(encoding="utf-8")
     assert re.search(r'"shared"><i>\d+</i>  t = weights.get', page)

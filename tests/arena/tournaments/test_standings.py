@@ -72,3 +72,21 @@ def test_the_first_reasons_for_forfeits_are_of_different_kinds(arena):
     rows = arena.run("keyed.py", "random", "--deals", 3)["standings"]
     assert rows[1]["forfeits"] == 6
     assert len(rows[1]["forfeit_reasons"]) == 1
+
+
+def test_two_bots_have_no_crosstable_and_a_sweep_scores_no_more_than_all(arena):
+    for seed in range(4):
+        rows = arena.run("ml", "random", "--deals", 2, "--seed", seed, "--name", seed)["standings"]
+        assert all(0 <= row["adjusted_score"] <= 1 for row in rows)
+    arena("report", "0", "--out", "r.html")
+    page = (arena.folder / "r.html").read_text("utf-8")
+    assert "Crosstable" not in arena("tournament", "show", "0").stdout + page
+
+
+@pytest.mark.parametrize(("first_wins", "is_shown"), [(53, False), (75, True)])
+def test_the_first_move_is_shown_only_where_it_is_clearly_worth_something(
+    arena, first_wins, is_shown
+):
+    games = [f"{pair},{int(n < first_wins)}" for pair in ("a,b", "b,a") for n in range(100)]
+    arena.write("r.csv", "\n".join(["first,second,result", *games]))
+    assert ("Moving first is worth" in arena("rate", "r.csv").stdout) == is_shown

@@ -214,3 +214,12 @@ def test_a_judge_is_fitted_to_odd_rules_too(name, options):
     for bot in ("heuristic", "random"):
         record = play_game(game, [bot] * game.players, 1)
         assert abs(luck_of(game, 1, record.moves)) < 2
+
+
+def test_the_ways_in_which_some_rolls_can_hit_have_their_exact_chances():
+    weights = []
+    for misses in range(3):
+        luck = OtherLuck(1, 0, 1, misses)
+        next((roll for roll in range(2) if luck.roll_for(roll, 6, 2) <= 2), None)
+        weights.append(luck.weight)
+    assert weights == pytest.approx([1 / 3, 2 / 9, 4 / 9])

@@ -150,3 +150,14 @@ def test_a_view_in_json_has_its_own_player_in_both_games():
     for game in GAME, load_game("open-science"):
         view = game.deal(1).view(1)
         assert json.loads(view.to_json())["table"]["me"]["hand_size"] == view.table.me.hand_size
+
+
+@pytest.mark.parametrize("spec", ["random", "casual", "heuristic", "ml"])
+@pytest.mark.parametrize("name", ["mmoist", "open-science"])
+def test_a_built_in_bot_that_is_shown_the_real_state_plays_as_it_would_from_a_view(name, spec):
+    game = load_game(name)
+    cls = type(load_bot(spec))
+    viewing = type("Viewing", (cls,), {})  # a subclass is a user's bot, and gets only views
+    for seed in range(5):
+        theirs = play_game(game, [viewing() for _ in range(game.players)], seed=seed)
+        assert play_game(game, [spec] * game.players, seed=seed).moves == theirs.moves

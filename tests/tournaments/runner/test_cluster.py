@@ -76,6 +76,16 @@ def test_a_cluster_plays_the_local_games_even_if_a_worker_is_killed(arena, dask)
     assert arena.export("t") == arena.export("t", "--db", "local.db")
 
 
+def test_a_cluster_plays_to_a_margin_and_by_the_clock(arena, dask):
+    dask.worker()
+    terms = "heuristic", "ml", "casual:whims=0.1", "--margin", 40, "--seed", 1, "--name", "t"
+    rated = arena.run(*terms, "--cluster", dask.address)
+    arena.run(*terms, "--db", "local.db")
+    assert arena.export("t") == arena.export("t", "--db", "local.db")
+    longer = arena.json("tournament", "extend", "t", "--within", "3s", "--cluster", dask.address)
+    assert longer["games"] == longer["scheduled"] > rated["games"]
+
+
 def test_a_cluster_that_cannot_serve_gets_a_sentence(arena, dask):
     command = "tournament", "run", "random", "heuristic", "--cluster", dask.address
     assert "no workers" in arena.refuses(*command, status=1)

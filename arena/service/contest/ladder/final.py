@@ -23,7 +23,7 @@ from engine.errors import Conflict, UsageError
 from tournaments.contest.field import load_field
 from tournaments.defaults import FINAL_MARGIN
 from tournaments.ratings.judge import has_judge
-from tournaments.ratings.precision import usual_deals
+from tournaments.ratings.precision import unevenness, usual_deals
 from tournaments.ratings.tally import Tally
 from tournaments.runner.pursuit import Pursuit
 from tournaments.runner.run import forecaster_for
@@ -74,7 +74,11 @@ def goal_of(workspace: Workspace, contest: ContestTerms, options: GoalOptions) -
     if options.deals is None and options.margin is None:
         options = options.changed(margin=FINAL_MARGIN)
     goal = options.goal()
-    return goal and replace(goal, dispersion=load_standings(workspace, contest.ladder).dispersion)
+    dispersion = load_standings(workspace, contest.ladder).dispersion
+    if goal is None or dispersion is None:
+        return goal
+    elos = [row.elo for row in load_ladder(workspace, contest).standings if row.elo is not None]
+    return replace(goal, dispersion=dispersion * unevenness(elos))
 
 
 def forecast_final(workspace: Workspace, contest: ContestTerms) -> str | None:

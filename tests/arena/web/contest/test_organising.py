@@ -149,6 +149,25 @@ def test_an_organisers_entry_is_unranked_and_a_cancelled_final_replaces_none(api
 
 
 @pytest.mark.slow
+@pytest.mark.usefixtures("live_ladder")
+def test_a_final_says_its_cost_first_and_plays_to_a_margin(api, member, prof):
+    member("ada", alias="owl").enter(STARTER)
+    member("bo", alias="wren").enter(STARTER.replace('"done"]', '"set", "done"]'))
+    api.set_contest(deadline="now", paused=False)
+    page = prof.get("/organise").text
+    assert re.search(r"To ±20 Elo.* about [\d,]+ games to play, which should take about", page)
+    assert "with its unit" in prof.form("/organise", "/organise/final").send(within="8").text
+    prof.form("/organise", "/organise/final").send(margin=60, within="1h")
+    wait_until(lambda: prof.read("final")["state"] == "finished")
+    assert max(row["margin"] for row in prof.read("final")["standings"]) <= 60
+    assert "It was played to ±60 Elo, within 60 min" in prof.get("/ladder").text
+
+    prof.post("/api/v1/final").raise_for_status()
+    wait_until(lambda: prof.read("final").get("seconds_left"))
+    assert prof.read("final")["goal"]["margin"] == 20
+
+
+@pytest.mark.slow
 def test_the_leaderboard_lists_nobody_whom_the_ladder_does_not(api, member, prof):
     def entries():
         return {row.bot for row in api.leaderboard().standings} - {"heuristic"}
