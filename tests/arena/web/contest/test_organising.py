@@ -164,7 +164,7 @@ def test_a_final_says_its_cost_first_and_plays_to_a_margin(api, member, prof):
 
     prof.post("/api/v1/final").raise_for_status()
     wait_until(lambda: prof.read("final").get("seconds_left"))
-    assert prof.read("final")["goal"]["margin"] == 20
+    assert "It plays to ±20 Elo. It should end in about" in prof.get("/ladder").text
 
 
 @pytest.mark.slow
