@@ -10,15 +10,32 @@ import statistics
 import subprocess
 import tempfile
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from time import perf_counter
 
-from benchmarks.figures import ARENA, PLAIN, ROOT, Figure, at_least, at_most, on_one_core
+from benchmarks.figures import ARENA, PLAIN, ROOT, Figure, at_least, at_most, on_one_core, seconds
 from benchmarks.isolation import TRIVIAL
 
 EARLIER = "8de4868"
 FEW_DEALS = 20
 ROUNDS = 5
+SETTING_UP = [
+    "bot new ada.py",
+    "bot submit ada.py",
+    "tournament run heuristic casual --submitted --deals 20 --seed 1 --name class",
+    "tournament close class",
+    f"tournament run heuristic casual random --deals 2000 --seed 1 --name large {PLAIN}",
+]
+COMMANDS = [
+    "balance",
+    "balance --game open-science --preset tense",
+    "tune casual --param whims=0:1 --games 2000",
+    "sprt ml heuristic --elo1 5 --seed 1",
+    "contest feedback class --games 30",
+    "report large",
+    "export large",
+]
 
 
 @contextmanager
@@ -90,7 +107,23 @@ def built_in_bots(earlier):
     yield at_most("  its widest interval", max(row["margin"] for row in rows), 25, "±{:.1f}")
 
 
+def other_commands(earlier):
+    def seconds_in(folder, arena, line):
+        command = [*arena, *line.split()]
+        env = os.environ | {"ARENA_DB": str(Path(folder, "arena.db"))}
+        run = partial(subprocess.run, command, cwd=folder, env=env, capture_output=True, check=True)
+        return seconds(run)
+
+    with tempfile.TemporaryDirectory() as old, tempfile.TemporaryDirectory() as new, on_one_core():
+        for line in SETTING_UP + COMMANDS:
+            before = seconds_in(old, earlier, line)
+            now = seconds_in(new, ARENA, line)
+            if line in COMMANDS:
+                yield Figure(line, f"{before / now:.1f}x ({now:.1f} s against {before:.1f})")
+
+
 def measure():
     with earlier_command() as earlier:
         yield from games([earlier, ARENA])
         yield from built_in_bots(earlier)
+        yield from other_commands(earlier)

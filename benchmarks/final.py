@@ -68,15 +68,15 @@ def entries():
     return {f"entry{number}.py": source.encode() for number, source in enumerate(sources)}
 
 
-def seconds_a_game(folder):
-    """Return the CPU time of a game on a contest's usual clock, by one worker's wall clock."""
+def seconds_a_game(folder, reserve):
+    """Return the CPU time of a game at a contest's usual move time, by one worker's wall clock."""
     paths = [Path(folder, name) for name in entries()][3:7]
     for path in paths:
         path.write_bytes(entries()[path.name])
-    clock = {"move_time": CONTEST_MOVE_TIME, "reserve": CONTEST_RESERVE}
+    clock = {"move_time": CONTEST_MOVE_TIME, "reserve": reserve}
     with Arena(Path(folder, "cost.db")) as arena:
         began = perf_counter()
-        result = arena.run_tournament(paths, deals=1, workers=1, **clock)
+        result = arena.run_tournament(paths, deals=1, workers=1, seed=1, **clock)
     assert not any(row.forfeits for row in result.standings)
     return (perf_counter() - began) / result.games
 
@@ -154,8 +154,10 @@ def coverages():
 def measure():
     yield from coverages()
     with tempfile.TemporaryDirectory() as folder:
-        each = seconds_a_game(folder)
+        each = seconds_a_game(folder, CONTEST_RESERVE)
+        thrifty = seconds_a_game(folder, 0)
         yield Figure("A game between entries that use their clocks", f"{each:.1f} s")
+        yield Figure("  and that leave their reserves", f"{thrifty:.1f} s")
         spent, forecasts, result, dispersion = real_final(folder)
     widest = max(row.margin for row in result.standings)
     forfeits = sum(row.forfeits for row in result.standings)
@@ -179,3 +181,4 @@ def measure():
         mean = statistics.mean(games)
         what = f"A final of 60, spread by {spread} Elo"
         yield at_most(what, mean * each / 3600, 20, "{:.1f} h", f"({mean:,.0f} games)")
+        yield at_most("  if they leave their reserves", mean * thrifty / 3600, 20, "{:.1f} h")

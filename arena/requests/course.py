@@ -19,7 +19,7 @@ from arena.requests.base import (
 from arena.requests.options import ForceOption, LuckOption, WorkersOption
 
 MARKING = "Marking scheme"
-USUAL_GAMES = 6
+USUAL_GAMES = 8
 
 
 class MarkingOptions(Request):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from tournaments.analysis.review import Decision, review
+from tournaments.analysis.review import Decision, likely_mistakes
 from tournaments.record import Record
 
 GUESSES = 15
@@ -44,7 +44,7 @@ def habits_in(games: Sequence[GameToReview]) -> list[Habit]:
     """Return the kinds of mistake that come in more than one game, the costliest in all first."""
     kinds: defaultdict[tuple[str, str], list[tuple[GameToReview, Decision]]] = defaultdict(list)
     for game in games:
-        for each in review(game.record, game.seat, GUESSES).mistakes:
+        for each in likely_mistakes(game.record, game.seat, GUESSES):
             assert each.better is not None
             kinds[each.played.kind, each.better.kind].append((game, each))
     recurring = [cases for cases in kinds.values() if len({game.id for game, _ in cases}) > 1]

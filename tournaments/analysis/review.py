@@ -1,9 +1,10 @@
 """Finds a seat's costliest decisions, judged only on what that seat knew."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from bots.appraisal import appraise
+from bots.appraisal import Appraisal, appraise
+from bots.ml import network_for
 from engine.move import Move
 from engine.view import View
 from tournaments.record import Forfeit, Record
@@ -12,6 +13,7 @@ from tournaments.schedule.seeds import derive
 # Standard errors. A game has dozens of decisions, and none may be blamed by chance.
 SURE = 3.5
 SLIGHTEST = 0.015  # in score; the judge's own faults are no smaller
+WORTH_A_TRIAL = 0.005  # in score, by a network's first look
 
 
 @dataclass(frozen=True)
@@ -77,27 +79,66 @@ def review(
     record: Record, seat: int, guesses: int, tick: Callable[[], object] = lambda: None
 ) -> Review:
     """Judge each of a seat's decisions. `tick` is called after each move of the game."""
-    state = record.game.deal(record.seed)
-    decisions = []
-    own = next((each for each in record.forfeits if each.seat == seat), None)
-    end = own.after if own else len(record.moves)  # the rest are a substitute's
-    for number, move in enumerate(record.moves[:end]):
-        if state.to_move == seat and len(state.moves()) > 1:
-            decisions.append(judge(number, state.view(seat), move, guesses))
-        state.play(move)
-        tick()
+    decisions = [judge(*each, guesses) for each in choices_in(record, seat, tick)]
+    own = own_forfeit(record, seat)
     end_state = record.replay()
     outcome = record.game.win(end_state, seat) if end_state.is_over else record.scores[seat]
     return Review(seat, decisions, 0.0 if own else outcome, own or record.forfeit)
+
+
+def own_forfeit(record: Record, seat: int) -> Forfeit | None:
+    return next((each for each in record.forfeits if each.seat == seat), None)
+
+
+def choices_in(
+    record: Record, seat: int, tick: Callable[[], object] = lambda: None
+) -> Iterator[tuple[int, View, Move]]:
+    """Yield the number, the view and the move, wherever a seat had a choice."""
+    state = record.game.deal(record.seed)
+    own = own_forfeit(record, seat)
+    end = own.after if own else len(record.moves)  # the rest are a substitute's
+    for number, move in enumerate(record.moves[:end]):
+        if state.to_move == seat and len(state.moves()) > 1:
+            yield number, state.view(seat), move
+        state.play(move)
+        tick()
+
+
+def likely_mistakes(record: Record, seat: int, guesses: int) -> list[Decision]:
+    """Return most of a review's mistakes in a quarter of its time, where a network can screen."""
+    network = network_for(record.game, None)
+    if network is None:
+        return review(record, seat, guesses).mistakes
+    found = []
+    for number, view, played in choices_in(record, seat):
+        values = network.weigh(view)
+        best = max(values, key=lambda move: values[move])
+        worth = float if view.game.is_cooperative else network.chance
+        if worth(values[best]) - worth(values[played]) < WORTH_A_TRIAL:
+            continue
+        actual, rival = tried(view, played, best, guesses, derive(number, "first"))
+        loss, error = rival.lead_over(actual)
+        if loss > max(error, SLIGHTEST / 2):
+            found.append(judge_against(number, view, played, best, guesses))
+    return [each for each in found if each.better]
+
+
+def tried(view: View, played: Move, other: Move, guesses: int, seed: int) -> list[Appraisal]:
+    """Return the two moves' appraisals, in that order."""
+    found = appraise(view, [other, played], guesses, seed)
+    return sorted(found, key=lambda each: each.move != played)
 
 
 def judge(number: int, view: View, played: Move, guesses: int) -> Decision:
     first = appraise(view, view.moves, guesses, derive(number, "first"))
     if first[0].move == played:
         return Decision(number, view, played, first[0].chance)
+    return judge_against(number, view, played, first[0].move, guesses)
+
+
+def judge_against(number: int, view: View, played: Move, best: Move, guesses: int) -> Decision:
     # The best of many looks too good on the guesses that picked it, so it is tried on new ones.
-    second = appraise(view, [first[0].move, played], 4 * guesses, derive(number, "second"))
-    actual, rival = sorted(second, key=lambda each: each.move != played)
+    actual, rival = tried(view, played, best, 4 * guesses, derive(number, "second"))
     loss, error = rival.lead_over(actual)
     if loss <= max(SURE * error, SLIGHTEST):
         return Decision(number, view, played, actual.chance)

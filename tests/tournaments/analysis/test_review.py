@@ -6,7 +6,7 @@ import pytest
 
 from arena import load_game, play_game
 from tests.engine.mmoist.positions import position
-from tournaments.analysis.review import judge, review
+from tournaments.analysis.review import judge, likely_mistakes, review
 
 
 def test_review_finds_a_blunder_and_blames_nothing_within_the_noise():
@@ -30,3 +30,10 @@ def test_review_knows_only_what_the_seat_knew_and_its_parts_add_up():
     assert early.decisions == whole.decisions[: len(early.decisions)]
     assert whole.chances[0] + whole.play + whole.luck == pytest.approx(record.scores[0])
     assert whole.play < 0
+
+
+def test_screening_finds_most_of_what_a_whole_review_does():
+    records = [play_game(load_game(), ["casual", "heuristic"], seed=seed) for seed in range(3)]
+    whole = sum(each.loss for record in records for each in review(record, 0, 15).mistakes)
+    screened = sum(each.loss for record in records for each in likely_mistakes(record, 0, 15))
+    assert screened > 0.7 * whole > 0
