@@ -33,7 +33,7 @@ COMMANDS = [
     "tune casual --param whims=0:1 --games 2000",
     "sprt ml heuristic --elo1 5 --seed 1",
     "contest feedback class --games 30",
-    "report large",
+    "report large --out large.html",
     "export large",
 ]
 

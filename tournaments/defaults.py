@@ -13,5 +13,5 @@ FINAL_MARGIN = 20.0
 MOST_POSITIONS = 10_000
 """In an exam."""
 # The other ways in which each draw is tried, to measure its luck. Each is a prime number.
-LUCK_WAYS = 11
-THOROUGH_LUCK_WAYS = 47  # which take three times as long, and save an eighth of the games
+LUCK_WAYS = 7
+THOROUGH_LUCK_WAYS = 47  # which take four times as long, and save a sixth of the games

@@ -16,7 +16,7 @@ from bots.loading.blueprint import Blueprint
 from bots.loading.code_key import code_key
 from engine.catalog import build_game
 from engine.errors import ArenaError
-from tournaments.defaults import LUCK_WAYS
+from tournaments.defaults import THOROUGH_LUCK_WAYS
 from tournaments.ladder.tally import LadderTally, clearly_placed, deal_score
 from tournaments.ratings.judge import has_judge
 from tournaments.ratings.standings import Standings
@@ -215,7 +215,7 @@ class LadderRun:
             self.ladder.sandbox,
             bots,
             deals,
-            LUCK_WAYS if self._measures_luck else 0,
+            THOROUGH_LUCK_WAYS if self._measures_luck else 0,
             asks_model=bool(models),
         )
         self._begun[future] = StartedTurn(

@@ -42,10 +42,11 @@ class Executors:
 
 
 def luck_ways(tournament: Tournament) -> int:
-    """On the way to a margin, a closer measure saves games, which matters unless they are quick."""
+    """A closer measure is worth its time where it saves slow games, or a model's calls."""
     has_margin = tournament.goal and tournament.goal.margin
     is_quick = all(bot.is_quick for bot in tournament.bots)
-    return THOROUGH_LUCK_WAYS if has_margin and not is_quick else LUCK_WAYS
+    is_worth_it = tournament.asks_models or (has_margin and not is_quick)
+    return THOROUGH_LUCK_WAYS if is_worth_it else LUCK_WAYS
 
 
 @contextmanager

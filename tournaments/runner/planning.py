@@ -18,15 +18,14 @@ from tournaments.schedule.pairing import LadderPlayer, Pairing
 from tournaments.schedule.tournament import Tournament, with_more_deals, with_quotas
 
 FIRST_RINGS = 2  # which link the whole field, and give each bot four deals
-APPROACH = 0.7  # of the way to what a bot seems to need, since that is only a guess
+APPROACH = 0.5  # of the way to what a bot seems to need, since that is only a guess
 LEAST_STEP = 0.03  # of a bot's deals so far
 LARGEST_WAVE = 20_000  # deals
 NEIGHBOURS = 30
 """On each side. A margin covers gaps to far rivals too, which a chain of near ones fixes poorly."""
 SETTLED_WORTH = 0.05
-# Only their ratio matters. Measured times would differ from run to run, and so would the games.
-QUICK_PACE = 0.001
-SLOW_PACE = 0.03
+PACE = 0.001
+"""Every bot's seconds a deal. Sparing slow bots leaves gaps unmeasured, which costs more."""
 
 
 def toward_margin(tournament: Tournament, needs: Mapping[int, Need]) -> Tournament | None:
@@ -67,14 +66,14 @@ def paired(
             elo=round(need.elo, 3),  # less the noise of the order in which games were added up
             deals=need.deals,
             deals_wanted=need.deals + steps[place],
-            likely_pace=QUICK_PACE if tournament.entrants[place].is_quick else SLOW_PACE,
+            likely_pace=PACE,
         )
         for place, need in needs.items()
     }
     for pair in tournament.pairs:
         if (deals := tournament.deals_of(pair)) and players.keys() >= set(pair):
             one, other = (players[place] for place in pair)
-            seconds = deals * max(one.pace, other.pace) / 2
+            seconds = deals * PACE / 2
             one.seconds_with[other.owner] = other.seconds_with[one.owner] = seconds
     for player in players.values():
         pairing.enter(player)
