@@ -19,7 +19,8 @@ from benchmarks.isolation import TRIVIAL
 
 EARLIER = "8de4868"
 FEW_DEALS = 20
-ROUNDS = 5
+ROUNDS = 3
+MARGIN_RUNS = 8
 SETTING_UP = [
     "bot new ada.py",
     "bot submit ada.py",
@@ -98,7 +99,7 @@ def built_in_bots(earlier):
     bare, result = timed(earlier)
     widest = max(row["margin"] for row in result["standings"] if row["bot"] != "random")
     yield Figure("The bare command before", f"{bare:.0f} s, to ±{widest:.0f}")
-    runs = [timed(ARENA, "--margin", 25) for _ in range(ROUNDS)]
+    runs = [timed(ARENA, "--margin", 25) for _ in range(MARGIN_RUNS)]
     times = sorted(spent for spent, _ in runs)
     mean = statistics.mean(times)
     detail = f"({mean:.0f} s, from {times[0]:.0f} to {times[-1]:.0f})"

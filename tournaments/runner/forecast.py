@@ -12,13 +12,14 @@ from engine.words import count, duration
 from tournaments.ratings.tally import Tally
 from tournaments.record import PackedGame
 from tournaments.referee.referee import Referee
+from tournaments.runner.executors import luck_ways
 from tournaments.schedule.formats import GAUNTLET
 from tournaments.schedule.terms import Terms
 from tournaments.schedule.tournament import Tournament
 
 # The CPU seconds of a game besides its bots', until they are measured
 REFEREE_SECONDS = 0.001
-LUCK_SECONDS = 0.003
+LUCK_SECONDS = 0.0002  # for each way that is tried
 # A run's own pace is trusted after so long, and so many games for each worker.
 STEADY_SECONDS = 1.0
 STEADY_GAMES = 4
@@ -56,7 +57,7 @@ class Forecaster:
         self.earlier = earlier
         self.workers = workers
         """As many as can play at once."""
-        self._overhead = REFEREE_SECONDS + LUCK_SECONDS * tally.adjusts_luck
+        self._overhead = REFEREE_SECONDS + LUCK_SECONDS * luck_ways(tournament) * tally.adjusts_luck
         self._began: float | None = None
         self._wall = 0.0
         self._games = 0

@@ -32,7 +32,7 @@ def test_workers_hashing_and_compilation_change_nothing(arena, rules):
         (2, {"PYTHONHASHSEED": "2"}),
         (2, {"ARENA_PURE": "1"}),
     ]
-    rules = [*rules, "--set", "players=2" if "mixed" in rules else "turn_cap=5"]
+    rules = [*rules, "--no-adjust-luck", "--set", "players=2" if "mixed" in rules else "turn_cap=5"]
     exports = []
     for number, (workers, env) in enumerate(ways):
         db = ["--db", f"{number}.db"]
