@@ -23,6 +23,8 @@ class Progress:
     unit: ClassVar[str] = "game"
 
     def __str__(self) -> str:
+        if not (self.is_exact or self.scheduled):  # before there is anything to go by
+            return count(self.games, self.unit)
         about = "" if self.is_exact else "about "
         return f"{self.games:,} of {about}{count(self.scheduled, self.unit)}"
 

@@ -4,7 +4,6 @@ import json
 import re
 import signal
 import threading
-import time
 from collections import Counter
 
 import pytest
@@ -96,17 +95,27 @@ def test_the_clock_cuts_short_a_margin_or_some_deals_that_would_take_for_ever(ap
     assert api.run_tournament(FIELD, deals=2, within="1h").games == 12
 
 
-def test_the_time_passes_only_while_it_is_played(api):
+def test_a_run_by_the_clock_claims_no_total_before_it_knows_its_pace(arena):
+    said = arena("tournament", "run", "mcts:sims=2", "random", "--within", "1s").stderr
+    assert "It will end within 1" in said
+    assert "of about 0" not in said
+
+
+def test_a_resumed_run_has_only_the_time_that_was_left(arena, api):
     stop = threading.Event()
 
     def halt(progress):
         if progress.games:
             stop.set()
 
-    stopped = api.run_tournament(FIELD, within="3s", name="t", stop=stop, on_progress=halt)
+    stopped = api.run_tournament(FIELD, within="1h", name="t", stop=stop, on_progress=halt)
     assert stopped.stop_reason
-    time.sleep(2.5)
-    assert api.resume("t").games > stopped.games + 20
+    (goal,) = (json.loads(row[0]) for row in arena.sql("SELECT goal FROM tournament"))
+    assert 0 < goal["spent"] < 600
+    goal["spent"] = 3600 - 21 - 2  # less what is kept back for the start and the end
+    arena.sql(f"UPDATE tournament SET goal = '{json.dumps(goal)}'")
+    resumed = api.resume("t")
+    assert resumed.games == resumed.scheduled > stopped.games
 
 
 def test_a_run_says_its_cost_before_its_first_game_and_keeps_that_current(api):
