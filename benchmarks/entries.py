@@ -3,14 +3,13 @@
 import os
 import subprocess
 import tempfile
-from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from statistics import median
 from time import perf_counter
 
 from arena import load_game
-from benchmarks.figures import ARENA, Figure, at_most, median_seconds
+from benchmarks.figures import ARENA, Figure, at_most, median_seconds, on_one_core
 from benchmarks.isolation import TRIVIAL
 from bots.isolation.hosts import Hosts
 from bots.isolation.sandbox import Sandbox
@@ -20,20 +19,6 @@ from tournaments.referee.referee import Referee
 
 ENTRIES = 12
 MEGABYTES = 19
-
-
-@contextmanager
-def on_one_core():
-    """As a worker and its bots are, where the system allows that."""
-    if not hasattr(os, "sched_setaffinity"):
-        yield
-        return
-    cores = os.sched_getaffinity(0)
-    os.sched_setaffinity(0, [min(cores)])
-    try:
-        yield
-    finally:
-        os.sched_setaffinity(0, cores)
 
 
 def seconds_a_move(game, bot, factory, deals):

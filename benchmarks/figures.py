@@ -43,7 +43,10 @@ def seconds(work):
 
 @contextmanager
 def on_one_core():
-    """Keep this process and its children to one core, so the wall clock counts all their CPU."""
+    """Keep this process and its children to one core, where the system allows that."""
+    if not hasattr(os, "sched_setaffinity"):
+        yield
+        return
     cores = os.sched_getaffinity(0)
     os.sched_setaffinity(0, [max(cores)])
     try:

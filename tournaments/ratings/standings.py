@@ -142,7 +142,6 @@ class Standings:
     is_adjusted: bool
     """Whether the bots are rated by their scores less their luck."""
     has_people: bool
-    has_first_move: bool
     first_move_elo: float
     first_move_margin: float | None
     dispersion: float

@@ -163,7 +163,6 @@ class Tally:
             games=self.games,
             is_adjusted=self.adjusts_luck,
             has_people=bool(self.people),
-            has_first_move=self.has_first_move,
             first_move_elo=ratings.first_move,
             first_move_margin=first_move_margin if np.isfinite(first_move_margin) else None,
             dispersion=ratings.dispersion,

@@ -27,7 +27,6 @@ class StandingsDocument(Displayed, TermsDocument):
 
     is_adjusted: ScreenOnly[bool]
     has_people: ScreenOnly[bool]
-    has_first_move: ScreenOnly[bool]
 
     @property
     def can_be_extended(self) -> bool:
@@ -56,7 +55,6 @@ def standings_fields(standings: Standings) -> dict[str, Any]:
         "close_calls": standings.close_calls,
         "is_adjusted": standings.is_adjusted,
         "has_people": standings.has_people,
-        "has_first_move": standings.has_first_move,
     }
 
 

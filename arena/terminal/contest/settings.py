@@ -10,6 +10,7 @@ from arena.documents.contest.settings import (
     LadderDocument,
     UserDocument,
 )
+from arena.service.progress import Progress
 from arena.terminal.style import heading, names, table, text
 from arena.terminal.tables import Grid
 from arena.views.contest import terms_in_words
@@ -39,8 +40,8 @@ def terms(contest: ContestDocument) -> Group:
 def progress_in_words(standings: LadderDocument) -> str:
     games = count(standings.games, "game")
     if standings.games < standings.scheduled:
-        about = "about " if standings.is_open_ended else ""
-        games = f"{standings.games:,} of {about}{count(standings.scheduled, 'game')}"
+        is_exact = not standings.is_open_ended
+        games = str(Progress(standings.games, standings.scheduled, is_exact=is_exact))
     if standings.seconds_left is not None:
         games += f", about {duration(max(1.0, standings.seconds_left))} left"
     return f"{games}, {standings.state}"

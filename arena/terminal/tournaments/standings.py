@@ -10,6 +10,7 @@ from arena.documents.tournaments.tournament import (
     AmendmentDocument,
     TournamentDocument,
 )
+from arena.service.progress import Progress
 from arena.terminal.matrix import HeatMap, Matrix
 from arena.terminal.style import heading, numbers, table, text
 from arena.terminal.tables import Grid, titled
@@ -63,8 +64,8 @@ def amendment_line(change: AmendmentDocument) -> str:
 def dashboard(title: str, standings: StandingsDocument) -> Group:
     played = count(standings.games, "game")
     if isinstance(standings, TournamentDocument) and standings.games < standings.scheduled:
-        about = "about " if standings.is_open_ended else ""
-        played = f"{standings.games:,} of {about}{count(standings.scheduled, 'game')}, unfinished"
+        is_exact = not standings.is_open_ended
+        played = f"{Progress(standings.games, standings.scheduled, is_exact=is_exact)}, unfinished"
     parts: list[RenderableType] = [heading(title, f"{standings.pool_title}, {played}")]
     parts += [text(sentence, "yellow") for sentence in standings.departures]
     if not standings.standings:

@@ -87,7 +87,6 @@ def public_standings(
         close_calls=close_calls,
         is_adjusted=stored.is_adjusted,
         has_people=False,
-        has_first_move=terms.seating.is_head_to_head,
         title=title,
         state=state,
     )
