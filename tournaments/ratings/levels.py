@@ -10,6 +10,14 @@ from engine.catalog import game_class
 from engine.errors import ArenaError
 
 LEVELS = {"easy": "casual", "normal": "heuristic", "hard": "mcts", "expert": "champion"}
+TITLES = {
+    "beginner": "Fresher",
+    "easy": "Tutor",
+    "normal": "Lecturer",
+    "hard": "Professor",
+    "expert": "Referee 2",
+}
+"""What each level is called at a table on the site."""
 USUAL = "normal"
 USUAL_ELO = 1500.0
 

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from arena.games.mmoist.web import faces_of
+from arena.games.mmoist.faces import faces_of
 from arena.html.tabletop.printing import Back, Kit, PrintedCard, PrintedToken, Track
 from engine.game import Chapter
 from engine.mmoist import dice

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from markupsafe import Markup
 
+from arena.games.mmoist.faces import UNITS, faces_of
 from arena.html.tabletop.pieces import (
     MOST_CACHED,
     NO_OPTIONS,
@@ -18,7 +19,6 @@ from arena.html.tabletop.pieces import (
     recap,
 )
 from arena.html.tabletop.scene import BoardOption, Offers, Scene
-from engine.game import Game
 from engine.mmoist.cards import GOAL
 from engine.mmoist.guide import PLAYS_A_CARD, LabGuide
 from engine.mmoist.view import Card, Lab, Odds, Reaction, Staff, Table
@@ -31,22 +31,7 @@ BLURB = (
 )
 FAN = (("blue", "atom"), ("amber", "talk"), ("wine", "bolt"), ("purple", "shield"))
 TEMPLATE = Path(__file__).with_name("board.html")
-UNITS = {"coin_unit": "BP", "work_unit": "AP"}
 ENDS_A_STEP = ("done", "pay", "submit", "draw")  # kinds of move
-FIELD_ICONS = {
-    "physics": "atom",
-    "chemistry": "flask",
-    "biology": "leaf",
-    "maths": "sigma",
-    "computer science": "code",
-    "crackpot science": "saucer",
-}
-KIND_LOOKS = {
-    "conference": ("talk", "amber"),
-    "grant": ("bank", "teal"),
-    "attack": ("bolt", "wine"),
-    "reaction": ("shield", "purple"),
-}
 QUESTIONS = {
     "payroll": "Pay your staff, or pick someone to let go.",
     "hand limit": "Your hand is too full. Pick a card to discard.",
@@ -58,29 +43,6 @@ def open_table(state: State) -> Table:
     table: Table = state.game.table(state, 0)
     other: Table = state.game.table(state, 1)
     return replace(table, opponent=other.me, odds=(other if table.active else table).odds)
-
-
-@lru_cache(maxsize=32)
-def faces_of(game: Game) -> dict[str, Face]:
-    guide = game.guide
-    assert isinstance(guide, LabGuide)
-    faces = {}
-    for name, shown in guide.faces.items():
-        rules = guide.cards_by_name[name]
-        if shown.kind == "staff":
-            title = rules.rank
-            kind = f"{rules.field} staff"
-            icon = FIELD_ICONS.get(rules.field, "person")
-            colour = rules.colour
-        else:
-            title = name
-            kind = shown.kind
-            icon, colour = KIND_LOOKS[shown.kind]
-        coin = f"{shown.bp}{'+' if rules.is_bid else ''}" if shown.bp else ""
-        faces[name] = Face(
-            title, kind, shown.text, icon, colour, coin, str(shown.ap or ""), **UNITS
-        )
-    return faces
 
 
 def board(scene: Scene) -> Markup:

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from arena.games.open_science.web import faces_of, priced
+from arena.games.open_science.faces import faces_of, priced
 from arena.html.tabletop.printing import Back, Kit, PrintedCard, PrintedToken
 from engine.game import Chapter
 from engine.open_science.game import OpenScience

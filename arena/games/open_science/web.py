@@ -1,6 +1,6 @@
 """The Open Science table: what each Insight still lacks, the partners, and a hand."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
 from itertools import pairwise
@@ -9,10 +9,11 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from arena.html.tabletop.pieces import Face, button, card, joined, load_macros, menu, recap, tile
+from arena.games.open_science.faces import faces_of, priced
+from arena.html.tabletop.pieces import button, card, joined, load_macros, menu, recap, tile
 from arena.html.tabletop.scene import BoardOption, Offers, Scene
 from engine.open_science.guide import StudyGuide, objective_of
-from engine.open_science.progress import IDEA_KINDS, holders, lacking, on_tables, worth_asking
+from engine.open_science.progress import holders, lacking, on_tables, worth_asking
 from engine.open_science.view import Card, Player, Table
 from engine.state import State
 from engine.words import capital, listing
@@ -23,15 +24,6 @@ BLURB = (
 )
 FAN = (("green", "flask"), ("blue", "data"), ("white", "sigma"), ("amber", "bulb"))
 TEMPLATE = Path(__file__).with_name("board.html")
-LOOKS = {
-    "method": ("Method", "flask", "green"),
-    "data": ("Data Set", "data", "blue"),
-    "analysis": ("Analysis", "sigma", "white"),
-    "insight": ("Insight", "bulb", "amber"),
-    "tool": ("Tool", "wrench", "teal"),
-    "role": ("Role", "person", "purple"),
-    "event": ("Event", "bolt", "wine"),
-}
 ON_THE_BOARD = ("research", "publish", "proxy", "flip", "take", "retract")
 WITH_TOOLS = ("learn", "teach", "forget")
 QUESTIONS = {
@@ -58,27 +50,6 @@ class PlayerPanel(NamedTuple):
 def open_table(state: State) -> Table:
     tables: list[Table] = [state.game.table(state, seat) for seat in range(state.game.players)]
     return replace(tables[0], players=tuple(each.me for each in tables), deck_top=())
-
-
-def face_of(shown: Card, faces: Mapping[str, Card]) -> Face:
-    kind, icon, colour = LOOKS[shown.kind]
-    if shown.kind not in IDEA_KINDS:
-        return Face(shown.name, kind, shown.text, icon, colour)
-    needs = [f"{each} {faces[each].name}" for each in shown.requires]
-    leads = [each.id for each in faces.values() if shown.id in each.requires]
-    text = f"Needs {listing(needs)}." if needs else "Needs nothing."
-    if leads:
-        text += f" Leads to {listing(leads)}."
-    return Face(f"{shown.id} {shown.name}", kind, text, icon, colour)
-
-
-def priced(face: Face, points: str) -> Face:
-    return face._replace(work=points, work_unit="point" if points == "1" else "points")
-
-
-@lru_cache(maxsize=32)
-def faces_of(guide: StudyGuide) -> dict[str, Face]:
-    return {key: face_of(shown, guide.faces) for key, shown in guide.faces.items()}
 
 
 @lru_cache(maxsize=32)

@@ -8,10 +8,12 @@ from typing import Any, NamedTuple
 
 from markupsafe import Markup
 
+from arena.html.tabletop.art import drawings, game_drawings
 from arena.html.tabletop.scene import BoardOption, Scene
 from arena.html.templating import environment
 
 TEMPLATES = environment()
+TEMPLATES.globals.update(drawings=drawings, game_drawings=game_drawings)
 MOST_CACHED = 2048  # of each kind of piece
 NO_OPTIONS: tuple[BoardOption, ...] = ()
 
@@ -31,6 +33,11 @@ class Face(NamedTuple):
     flavour: str = ""
     coin_unit: str = ""
     work_unit: str = ""
+    coin_look: str = ""
+    """Of a price as things stand: "cheap" if it is discounted, "short" if it cannot be paid."""
+    work_look: str = ""
+    art: str = ""
+    """The name of its drawing. With none, its icon serves."""
 
 
 @cache

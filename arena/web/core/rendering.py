@@ -8,6 +8,7 @@ from fastapi import Form, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
 from markupsafe import Markup
 
+from arena.html.tabletop.art import drawings, game_drawings
 from arena.html.templating import environment
 from arena.service.keys import new_key
 from arena.web.core.repeats import KEY_FIELD
@@ -22,7 +23,7 @@ def once() -> Markup:
 
 
 TEMPLATES = environment("web/core/templates", "web/play/templates", "web/contest/templates")
-TEMPLATES.globals["once"] = once
+TEMPLATES.globals.update(once=once, drawings=drawings, game_drawings=game_drawings)
 
 
 def page(template: str, status: int = 200, /, **values: object) -> HTMLResponse:

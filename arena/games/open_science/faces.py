@@ -1,0 +1,41 @@
+"""What is printed on each Open Science card."""
+
+from collections.abc import Mapping
+from functools import lru_cache
+
+from arena.html.tabletop.pieces import Face
+from engine.open_science.guide import StudyGuide
+from engine.open_science.progress import IDEA_KINDS
+from engine.open_science.view import Card
+from engine.words import listing
+
+LOOKS = {
+    "method": ("Method", "flask", "green"),
+    "data": ("Data Set", "data", "blue"),
+    "analysis": ("Analysis", "sigma", "white"),
+    "insight": ("Insight", "bulb", "amber"),
+    "tool": ("Tool", "wrench", "teal"),
+    "role": ("Role", "person", "purple"),
+    "event": ("Event", "bolt", "wine"),
+}
+
+
+def face_of(shown: Card, faces: Mapping[str, Card]) -> Face:
+    kind, icon, colour = LOOKS[shown.kind]
+    if shown.kind not in IDEA_KINDS:
+        return Face(shown.name, kind, shown.text, icon, colour)
+    needs = [f"{each} {faces[each].name}" for each in shown.requires]
+    leads = [each.id for each in faces.values() if shown.id in each.requires]
+    text = f"Needs {listing(needs)}." if needs else "Needs nothing."
+    if leads:
+        text += f" Leads to {listing(leads)}."
+    return Face(f"{shown.id} {shown.name}", kind, text, icon, colour)
+
+
+def priced(face: Face, points: str) -> Face:
+    return face._replace(work=points, work_unit="point" if points == "1" else "points")
+
+
+@lru_cache(maxsize=32)
+def faces_of(guide: StudyGuide) -> dict[str, Face]:
+    return {key: face_of(shown, guide.faces) for key, shown in guide.faces.items()}
