@@ -195,3 +195,6 @@ def actions(table: Table, offers: Offers) -> list[Markup]:
 def journals(odds: tuple[Odds, ...], is_own: bool) -> Markup:
     html: Markup = load_macros(TEMPLATE).journals(odds, is_own, any(each.chance for each in odds))
     return html
+
+
+card_faces = faces_of

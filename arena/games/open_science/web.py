@@ -12,6 +12,7 @@ from markupsafe import Markup
 from arena.games.open_science.faces import faces_of, priced
 from arena.html.tabletop.pieces import button, card, joined, load_macros, menu, recap, tile
 from arena.html.tabletop.scene import BoardOption, Offers, Scene
+from engine.open_science.game import OpenScience
 from engine.open_science.guide import StudyGuide, objective_of
 from engine.open_science.progress import holders, lacking, on_tables, worth_asking
 from engine.open_science.view import Card, Player, Table
@@ -260,3 +261,7 @@ class Drawing:
                 yield button(
                     option._replace(is_default=is_usual, is_explained=move.kind == "order")
                 )
+
+
+def card_faces(game: OpenScience) -> dict[str, Face]:
+    return faces_of(game.guide)

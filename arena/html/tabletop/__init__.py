@@ -1,12 +1,13 @@
 """Cards and boards as HTML, drawn from the deck: for the table, the replay and the report."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from importlib import import_module
 from typing import Any, Protocol
 
 from markupsafe import Markup
 
 from arena.html.tabletop import plain
+from arena.html.tabletop.pieces import Face
 from arena.html.tabletop.scene import Scene
 from engine.game import Game
 from engine.state import State
@@ -26,6 +27,9 @@ class WebBoard(Protocol):
     @property
     def FAN(self) -> Sequence[tuple[str, str]]:
         """The colour and the icon of each card in the front page's picture."""
+
+    def card_faces(self, game: Any) -> Mapping[str, Face]:
+        """Return each card's face, by its `Move.card`."""
 
     def board(self, scene: Scene) -> Markup:
         """Draw a scene. Each legal move is on a card or a button."""

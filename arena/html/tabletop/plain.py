@@ -2,8 +2,9 @@
 
 from markupsafe import Markup
 
-from arena.html.tabletop.pieces import button, joined, macros, recap
+from arena.html.tabletop.pieces import Face, button, joined, macros, recap
 from arena.html.tabletop.scene import Offers, Scene
+from engine.game import Game
 from engine.guide import outline
 from engine.state import State
 
@@ -38,3 +39,7 @@ def board(scene: Scene) -> Markup:
     actions = joined([button(each) for each in offers.place(offers.rest())])
     html: Markup = macros("plain.html").board(scene, lines, headline, actions, recap(scene))
     return html
+
+
+def card_faces(game: Game) -> dict[str, Face]:
+    return {}
