@@ -10,7 +10,7 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from arena.games.open_science.faces import faces_of, priced
-from arena.html.tabletop.pieces import button, card, joined, load_macros, menu, recap, tile
+from arena.html.tabletop.pieces import Face, button, card, joined, load_macros, menu, recap, tile
 from arena.html.tabletop.scene import BoardOption, Offers, Scene
 from engine.open_science.game import OpenScience
 from engine.open_science.guide import StudyGuide, objective_of
