@@ -4,8 +4,6 @@ from collections.abc import Sequence
 
 from markupsafe import Markup
 
-from arena.games.open_science.web import TEMPLATE
-from arena.html.tabletop.pieces import load_macros
 from engine.open_science.debrief import publishing
 from engine.open_science.view import Table
 from engine.view import Event
@@ -30,8 +28,10 @@ def turns(table: Table) -> int:
 
 
 def badge(table: Table) -> Markup:
-    stars: Markup = load_macros(TEMPLATE).stars(table)
-    return stars
+    """Draw a star for each Insight that wins, lit once it is published."""
+    lit = min(table.insights, table.target)
+    stars = Markup('<span class="insight-stars" aria-hidden="true"><b>{}</b>{}</span>')
+    return stars.format("\u2605" * lit, "\u2606" * (table.target - lit))
 
 
 def progress(table: Table) -> str:
