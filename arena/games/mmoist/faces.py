@@ -21,6 +21,27 @@ KIND_LOOKS = {
     "attack": ("bolt", "wine"),
     "reaction": ("shield", "purple"),
 }
+DRAWINGS = {
+    "Undergrad": "undergrad",
+    "PhD student": "phd",
+    "Postdoc": "postdoc",
+    "Staff scientist": "staff",
+    "Conference": "conference",
+    "Big Grant II": "grant",
+    "Real job offer": "job",
+    "Fabricate results": "fabricate",
+    "Lab explosion": "explosion",
+    "Illness": "illness",
+    "Angry referee": "referee",
+    "Cite me!": "cite",
+}
+KIND_DRAWINGS = {
+    "staff": "staff",
+    "conference": "conference",
+    "grant": "grant",
+    "attack": "explosion",
+    "reaction": "referee",
+}
 
 
 @lru_cache(maxsize=32)
@@ -40,7 +61,8 @@ def faces_of(game: Game) -> dict[str, Face]:
             kind = shown.kind
             icon, colour = KIND_LOOKS[shown.kind]
         coin = f"{shown.bp}{'+' if rules.is_bid else ''}" if shown.bp else ""
+        art = DRAWINGS.get(title, KIND_DRAWINGS[shown.kind])
         faces[name] = Face(
-            title, kind, shown.text, icon, colour, coin, str(shown.ap or ""), **UNITS
+            title, kind, shown.text, icon, colour, coin, str(shown.ap or ""), art=art, **UNITS
         )
     return faces

@@ -11,10 +11,10 @@ from engine.words import listing
 
 LOOKS = {
     "method": ("Method", "flask", "green"),
-    "data": ("Data Set", "data", "blue"),
-    "analysis": ("Analysis", "sigma", "white"),
+    "data": ("Data Set", "data", "teal"),
+    "analysis": ("Analysis", "sigma", "blue"),
     "insight": ("Insight", "bulb", "amber"),
-    "tool": ("Tool", "wrench", "teal"),
+    "tool": ("Tool", "wrench", "white"),
     "role": ("Role", "person", "purple"),
     "event": ("Event", "bolt", "wine"),
 }
@@ -23,13 +23,11 @@ LOOKS = {
 def face_of(shown: Card, faces: Mapping[str, Card]) -> Face:
     kind, icon, colour = LOOKS[shown.kind]
     if shown.kind not in IDEA_KINDS:
-        return Face(shown.name, kind, shown.text, icon, colour)
-    needs = [f"{each} {faces[each].name}" for each in shown.requires]
-    leads = [each.id for each in faces.values() if shown.id in each.requires]
-    text = f"Needs {listing(needs)}." if needs else "Needs nothing."
-    if leads:
-        text += f" Leads to {listing(leads)}."
-    return Face(f"{shown.id} {shown.name}", kind, text, icon, colour)
+        return Face(shown.name, kind, shown.text, icon, colour, art="method")
+    needs = [faces[each].name for each in shown.requires]
+    text = f"Builds on {listing(needs)}." if needs else "Needs nothing else."
+    art = "phage" if shown.name == "Phage Display" else shown.kind
+    return Face(shown.name, kind, text, icon, colour, art=art)
 
 
 def priced(face: Face, points: str) -> Face:
