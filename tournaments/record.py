@@ -15,6 +15,8 @@ from engine.words import count
 
 HIDDEN_REASON = "failed"
 """What someone is told of a forfeit whose reason they may not know."""
+RESIGNED = "resigned"
+"""The reason of a person who gave up. It ends the game, even a group's, and is no secret."""
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,8 @@ class Forfeit:
     """How many moves had been made."""
 
     def sentence(self, names: Sequence[str]) -> str:
+        if self.reason == RESIGNED:
+            return f"{names[self.seat]} resigned."
         return f"{names[self.seat]} forfeits: it {self.reason}."
 
 

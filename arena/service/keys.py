@@ -2,6 +2,22 @@
 
 import hashlib
 import secrets
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Player:
+    """Someone at a browser. Their record is their account's while they are signed in."""
+
+    browser: str
+    """The hash of the browser's key."""
+    account: str | None = None
+    """What stands for their account, which no key's hash can equal."""
+
+    @property
+    def key(self) -> str:
+        """What their record is kept under."""
+        return self.account or self.browser
 
 
 def new_key() -> str:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from arena.service.workspace import Workspace
 from tournaments.contest.aliases import new_alias
-from tournaments.record import HIDDEN_REASON, Forfeit, Record
+from tournaments.record import HIDDEN_REASON, RESIGNED, Forfeit, Record
 from tournaments.schedule.tournament import Tournament
 
 if TYPE_CHECKING:
@@ -124,7 +124,10 @@ def open_to_entrants(contest: ContestTerms, final: Tournament | None) -> list[in
 def forfeits_for(seats: Container[int], forfeits: Iterable[Forfeit]) -> tuple[Forfeit, ...]:
     """Return forfeits with the reasons of only these seats."""
     return tuple(
-        each if each.seat in seats else replace(each, reason=HIDDEN_REASON) for each in forfeits
+        each
+        if each.seat in seats or each.reason == RESIGNED
+        else replace(each, reason=HIDDEN_REASON)
+        for each in forfeits
     )
 
 

@@ -17,7 +17,7 @@ from engine.errors import BotFault, IllegalMove, UsageError
 from engine.game import Game
 from engine.move import Move
 from tournaments.defaults import MOVE_TIME
-from tournaments.record import Forfeit, Record
+from tournaments.record import RESIGNED, Forfeit, Record
 from tournaments.referee.scoresheet import Scoresheet
 from tournaments.referee.seat import Seat
 from tournaments.schedule.seeds import derive, secret_seed
@@ -128,6 +128,10 @@ class Referee:
         for number, usage in record.usage.items():
             self.seats[number].player.restore_usage(usage)
 
+    def resign(self, seat: int) -> None:
+        """End the game as lost by a seat, and by its group if it has one."""
+        self._forfeit(seat, RESIGNED)
+
     def adjourn(self) -> None:
         """Let the bots go, with the game unfinished."""
         for seat in self._playing:
@@ -167,6 +171,8 @@ class Referee:
         if not self.is_over:
             return ()
         players = self.game.players
+        if self._is_conceded and self.game.is_cooperative:
+            return (0.0,) * players
         scores = [1 / (players - 1)] * players if self._is_conceded else list(self.state.scores())
         for forfeit in self._forfeits:
             scores[forfeit.seat] = 0.0
@@ -191,7 +197,7 @@ class Referee:
         if self._is_conceded:
             return
         self._forfeits.append(Forfeit(number, reason, len(self.sheet.moves)))
-        if self.game.is_cooperative:
+        if self.game.is_cooperative and reason != RESIGNED:
             # The seat is played out, so that its partners lose nothing by it.
             self._playing[number] = Seat(Player(load_bot(plain_player(self.game))), None)
             self._start(number)

@@ -304,6 +304,13 @@ class TableSession:
             self._save(self._referee.record(), False)
             return True
 
+    def concede(self, seat: int) -> None:
+        """End the game as lost by a person, and by their group if they have one."""
+        with self._turn(), self._lock:
+            if not self.is_over:
+                self._referee.resign(seat)
+                self._save(self._referee.record(), True)
+
     def check_turn(self, seat: int) -> None:
         """Raise `NotYourTurn` unless a person is to move at this seat."""
         with self._lock:

@@ -12,6 +12,7 @@ from tournaments.store.database import Database
 from tournaments.store.games import Games
 from tournaments.store.ladders import Ladders
 from tournaments.store.lucks import Lucks
+from tournaments.store.players import Players
 from tournaments.store.pools import Pools
 from tournaments.store.site_tables import SiteTables
 from tournaments.store.submissions import Submissions
@@ -37,6 +38,7 @@ class Store:
         self.contest = Contest(self.database)
         self.submissions = Submissions(self.database)
         self.site_tables = SiteTables(self.database)
+        self.players = Players(self.database)
         self.workshops = Workshops(self.database)
         self.terms = StoredTerms(self.database)
         self.accounts = Accounts(self.database)

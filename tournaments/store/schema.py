@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import JSON, BigInteger, LargeBinary, UniqueConstraint
+from sqlalchemy import JSON, BigInteger, Index, LargeBinary, UniqueConstraint
 from sqlalchemy.orm import registry
 from sqlmodel import Field, SQLModel
 
@@ -294,6 +294,66 @@ class SiteSeatRow(Row, table=True):
     stops: bool
     is_handed_over: bool
     asks_for: str | None
+    account: str | None = Field(default=None, index=True)
+    """The player's key of the account that was signed in. The game is then in its record."""
+    is_removed: bool | None = None
+    """Whether its holder has taken the game off their list."""
+    rematch: str | None = None
+    """Its holder's answer, while another game is proposed: see rematches.py."""
+
+
+class ChallengeRow(Row, table=True):
+    """One person's game against bots that counts: for a ladder, or as a day's deal."""
+
+    __tablename__ = "challenge"
+    __table_args__ = (
+        UniqueConstraint("day", "game_name", "player"),
+        Index("ix_challenge_player", "player", "settled"),
+    )
+
+    site_table: str = Field(foreign_key="site_table.code", primary_key=True)
+    player: str
+    game_name: str
+    seat: int
+    rung: str | None = None
+    day: str | None = None
+    help: str | None = None
+    settled: datetime | None = None
+    """When its result was entered in the columns below."""
+    score: float | None = None
+    luck: float | None = None
+    rating: int | None = None
+    change: int | None = None
+    is_first_win: bool = False
+
+
+class DailyDealRow(Row, table=True):
+    __tablename__ = "daily_deal"
+    day: str = Field(primary_key=True)
+    game_name: str = Field(primary_key=True)
+    seed: str
+    levels: list[Any] | None = Field(default=None, sa_type=JSON)
+    """How each level did in the player's seat, once that has been worked out."""
+
+
+class PuzzleRow(Row, table=True):
+    __tablename__ = "puzzle"
+    player: str = Field(primary_key=True)
+    game_name: str = Field(primary_key=True)
+    number: int = Field(primary_key=True)
+    tries: int
+    is_solved: bool
+
+
+class DeviceLinkRow(Row, table=True):
+    """A link that gives one browser's key to another."""
+
+    __tablename__ = "device_link"
+    player: str = Field(primary_key=True)
+    hash: str = Field(unique=True)
+    sealed_key: bytes | None = Field(sa_type=LargeBinary)
+    """The key, which only the link can open. None once the link has been used."""
+    expires: datetime
 
 
 class MemberRow(Row, table=True):

@@ -42,6 +42,8 @@ class HeldSeat:
     stops: bool = False
     is_handed_over: bool = False
     asks_for: str | None = None
+    account: str | None = None
+    """The player's key of the account that was signed in. It holds the seat in any browser."""
 
 
 @dataclass(frozen=True)
@@ -188,7 +190,9 @@ def save_change(connection: Connection, change: TableChange) -> bool:
 def table_of(session: Session, row: SiteTableRow) -> StoredTable:
     seats = select(SiteSeatRow).where(SiteSeatRow.site_table == row.code)
     held_seats = {
-        each.seat: HeldSeat(each.key, each.is_brisk, each.stops, each.is_handed_over, each.asks_for)
+        each.seat: HeldSeat(
+            each.key, each.is_brisk, each.stops, each.is_handed_over, each.asks_for, each.account
+        )
         for each in session.exec(seats.order_by(col(SiteSeatRow.seat)))
     }
     game = stored(session, session.get_one(GameRow, row.game))

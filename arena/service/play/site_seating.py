@@ -21,7 +21,7 @@ from engine.deck import UploadedDeck
 from engine.errors import ArenaError, Conflict, MachineError, UsageError, quote, unknown
 from engine.game import Game
 from engine.options import Value
-from tournaments.ratings.levels import LEVELS
+from tournaments.ratings.levels import LEVELS, TITLES
 from tournaments.schedule.contest import ContestTerms
 from tournaments.schedule.entrants import Account, key_of
 from tournaments.schedule.seeds import secret_seed
@@ -74,7 +74,7 @@ def add_site_table(
             bots.append(person(f"Seat {seat + 1}"))
             held_seats[seat] = HeldSeat(is_brisk=False)
         elif word in LEVELS:
-            bots.append(replace(built_in(LEVELS[word], game), label=word.capitalize()))
+            bots.append(replace(built_in(LEVELS[word], game), label=TITLES[word]))
         elif word in FREE_BOTS:
             bots.append(built_in(word, game))
         else:

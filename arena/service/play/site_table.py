@@ -5,7 +5,7 @@ from concurrent.futures import Executor
 from dataclasses import dataclass, replace
 from itertools import count
 
-from arena.service.keys import tidy_code
+from arena.service.keys import Player, tidy_code
 from arena.service.play.seating import starting_from
 from arena.service.play.site_seating import new_table
 from arena.service.tournaments.games import FinishedGame, shown_to
@@ -39,6 +39,10 @@ class SiteTable(TableSession):
         self.workshop = stored.workshop
         self.keys = {seat: each.key for seat, each in stored.held_seats.items()}
         """Who holds each person's seat. None while it is open."""
+        self.accounts = {
+            seat: each.account for seat, each in stored.held_seats.items() if each.account
+        }
+        """The accounts that hold seats too, since they were signed in when they sat down."""
         self._stored = stored
         self._record = self._saved_record = stored.game.record
         self._saved_held_seats = dict(stored.held_seats)
@@ -72,6 +76,11 @@ class SiteTable(TableSession):
 
     def seat_of(self, key: str | None) -> int | None:
         return next((seat for seat, held in self.keys.items() if key and held == key), None)
+
+    def seat_for(self, player: Player) -> int | None:
+        """Return the seat that someone's account holds, or else their browser."""
+        own = (seat for seat, account in self.accounts.items() if account == player.account)
+        return next(own, self.seat_of(player.browser))
 
     @property
     def bot_seats(self) -> list[int]:
@@ -153,6 +162,21 @@ class SiteTable(TableSession):
         if not self.undo():
             raise Conflict("There is no move to take back.")
 
+    def resign(self, seat: int) -> None:
+        """Give up the game. In a group that has other people, leave the seat to a bot."""
+        with self._lock:
+            others = [key for place, key in self.keys.items() if key and place != seat]
+            if self.is_over:
+                return
+            if self.workshop:
+                raise Forbidden("A workshop's game cannot be resigned. Ask its facilitator.")
+            if self.game.is_cooperative and others:
+                self.keys[seat] = None
+                self.accounts.pop(seat, None)
+                self.hand_over(seat)
+                return
+        self.concede(seat)
+
     # Saving
 
     def _keep(self, record: Record, may_be_rated: bool) -> None:
@@ -168,6 +192,7 @@ class SiteTable(TableSession):
                 stops=seat in pace.stops,
                 is_handed_over=seat in self.stand_ins,
                 asks_for=requests.get(seat),
+                account=self.accounts.get(seat),
             )
             for seat, key in self.keys.items()
         }

@@ -1,15 +1,16 @@
-"""Who is asking, in a contest. Pages go by the session's cookie, and programs by their token."""
+"""Who is asking. Pages go by the session's cookie, and programs by their token."""
 
 from dataclasses import dataclass
 from typing import Annotated
 
 from fastapi import Depends, HTTPException, Request, Response
+from fastapi.requests import HTTPConnection
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
 from arena.service.contest import accounts
-from arena.service.keys import key_hash
+from arena.service.keys import Player, key_hash
 from arena.service.visibility import may_see_contest
-from arena.web.core.guards import SESSION_COOKIE
+from arena.web.core.guards import SESSION_COOKIE, Guest
 from arena.web.core.rendering import page
 from arena.web.core.state import Site, SiteState
 from engine.errors import Forbidden
@@ -79,6 +80,14 @@ async def organiser(request: Request, site: Site, credentials: Credentials) -> C
     return caller
 
 
+async def player_of(connection: HTTPConnection, site: Site, guest: Guest) -> Player:
+    session = connection.cookies.get(SESSION_COOKIE)
+    if not session:
+        return Player(guest)
+    account = await site.look_up(accounts.find_by_session, site.workspace, session)
+    return Player(guest, f"account/{account.key}" if account else None)
+
+
 def not_signed_in() -> HTTPException:
     advice = "This needs your account's present token, sent as `Authorization: Bearer TOKEN`."
     return HTTPException(401, advice, {"WWW-Authenticate": "Bearer"})
@@ -89,3 +98,5 @@ Spectator = Annotated[Caller, Depends(spectator)]
 """Anyone, unless the contest is private."""
 SignedIn = Annotated[Caller, Depends(signed_in)]
 Organiser = Annotated[Caller, Depends(organiser)]
+Visitor = Annotated[Player, Depends(player_of)]
+"""Whoever is at the browser. Their record is under `visitor.key`: see `SiteTable.seat_for` too."""
