@@ -13,7 +13,7 @@ from tournaments.referee.referee import Referee
 
 GAMES = 500
 DEALS = 10_000
-DIFFICULTIES = {"tight": 0.80, "tense": 0.55, "desperate": 0.30}
+DIFFICULTIES = {"steady": 0.87, "tight": 0.80, "tense": 0.55, "desperate": 0.30, "heroic": 0.10}
 NEAR = 0.05
 
 
@@ -43,8 +43,8 @@ def prompts(spec):
     return fmean(every), fmean(brisk)
 
 
-def win_rate(preset):
-    game = load_game("open-science", preset)
+def win_rate(preset, players=3):
+    game = load_game("open-science", preset, players=players)
     deals = random.Random(preset)
     wins = []
     for _ in range(DEALS):

@@ -7,6 +7,7 @@ from engine.game import Game
 
 BUILT_IN = {
     "random": "bots.uniform:RandomBot",
+    "novice": "bots.heuristic.novice:NoviceBot",
     "casual": "bots.heuristic.casual:CasualBot",
     "heuristic": "bots.heuristic:HeuristicBot",
     "mcts": "bots.mcts:MctsBot",
@@ -22,9 +23,9 @@ EARLIER = {
 CLASSES = frozenset([*BUILT_IN.values(), *EARLIER.values()])
 SEARCHING = ("mcts", "ml", "champion")
 """Those that take milliseconds over a move, and remember nothing from one to the next."""
-QUICK = ("random", "casual", "heuristic", "ml")
+QUICK = ("random", "novice", "casual", "heuristic", "ml")
 """Those that take a millisecond or two over a whole game."""
-NEED_A_POLICY = ("casual", "heuristic")
+NEED_A_POLICY = ("novice", "casual", "heuristic")
 PLUGINS = "arena.bots"
 
 

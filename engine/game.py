@@ -59,6 +59,12 @@ class Game(ABC):
     """Raised whenever the same seed and moves would play out differently."""
     known_options: ClassVar[tuple[Option, ...]] = ()
     presets: ClassVar[Mapping[str, Mapping[str, Value]]] = {"standard": {}}
+    preset_notes: ClassVar[Mapping[str, str]] = {}
+    """A plain sentence about each preset, in the order in which to offer them."""
+    difficulties: ClassVar[Mapping[str, str]] = {}
+    """The presets that form a ladder for a group to climb, gentlest first, with their titles."""
+    novice: ClassVar[str | None] = None
+    """`module:Class`, a policy with a beginner's habits, built from the game and its lessons."""
     rated_options: ClassVar[Mapping[str, Value]] = {}
     """Defaults that differ in a tournament."""
     is_cooperative: ClassVar[bool] = False

@@ -13,7 +13,7 @@ from engine.mmoist.deck import fill_box
 from engine.mmoist.faces import face_of
 from engine.mmoist.features import LabFeatures
 from engine.mmoist.guide import LabGuide
-from engine.mmoist.options import OPTIONS, PRESETS
+from engine.mmoist.options import OPTIONS, PRESET_NOTES, PRESETS
 from engine.mmoist.playtest import LabPlaytest
 from engine.mmoist.rulebook import rulebook
 from engine.move import Move
@@ -29,6 +29,8 @@ class Mmoist(Game):
     credit = "MMOIST is by Hack-a-thingie: github.com/Hack-a-thingie/terminalvelociraptor"
     known_options = OPTIONS
     presets = PRESETS
+    preset_notes = PRESET_NOTES
+    novice = "bots.heuristic.mmoist_novice:Fresher"
     default_deck = Path(__file__).with_name("deck.toml")
     chance_events = frozenset((rules.DRAWS, rules.TURNS_UP, rules.SUBMITS))
     roll_events = frozenset([rules.SUBMITS])

@@ -36,3 +36,9 @@ PRESETS: dict[str, dict[str, Value]] = {
     },
     "expansion": {"action_copies": 5, "expansion": True},
 }
+
+PRESET_NOTES = {
+    "standard": "The usual game, and the one in which the levels are rated.",
+    "expansion": "Adds two fields, four kinds of staff, and perks from conferences.",
+    "literal": "The authors' provisional numbers, under which many cards can never be played.",
+}

@@ -16,7 +16,7 @@ from engine.open_science.deck import fill_box
 from engine.open_science.faces import faces_of
 from engine.open_science.features import StudyFeatures
 from engine.open_science.guide import StudyGuide
-from engine.open_science.options import OPTIONS, PRESETS, departures
+from engine.open_science.options import DIFFICULTIES, OPTIONS, PRESET_NOTES, PRESETS, departures
 from engine.open_science.playtest import StudyPlaytest
 from engine.open_science.rulebook import rulebook
 from engine.options import Value
@@ -35,6 +35,8 @@ class OpenScience(Game):
     is_cooperative = True
     known_options = OPTIONS
     presets = PRESETS
+    preset_notes = PRESET_NOTES
+    difficulties = DIFFICULTIES
     rated_options = MappingProxyType({"roles": "deal"})
     default_deck = Path(__file__).with_name("deck.toml")
     chance_events = frozenset((events.DRAWS_IDEA, events.DRAWS_EVENT, events.SEES, events.REFILLS))

@@ -33,9 +33,31 @@ PRESETS: dict[str, dict[str, Value]] = {
     "standard": {},
     "hard": {"target": 7},
     "classroom": {"restricted": "owner_only"},
+    "steady": {"early_end": 14},
     "tight": {"early_end": 16},
     "tense": {"early_end": 20},
     "desperate": {"early_end": 24},
+    "heroic": {"early_end": 27},
+}
+
+DIFFICULTIES = {
+    "steady": "Pilot study",
+    "tight": "Thesis",
+    "tense": "Grant renewal",
+    "desperate": "Race to publish",
+    "heroic": "Moonshot",
+}
+
+# The chances are those that `python -m benchmarks.levels difficulties` measures.
+PRESET_NOTES = {
+    "steady": "The deck is 14 cards short, and three good players win about nine games in ten.",
+    "tight": "The deck is 16 cards short, and three good players win about four games in five.",
+    "tense": "The deck is 20 cards short, and three good players win just over half their games.",
+    "desperate": "The deck is 24 cards short, and three good players win about one game in four.",
+    "heroic": "The deck is 27 cards short, and three good players win about one game in ten.",
+    "standard": "The authors' rules, with the whole deck, which good players almost never lose.",
+    "hard": "The whole deck, but it takes seven Insights to win.",
+    "classroom": "Restricted work is for its owner alone, which shows best what Open is worth.",
 }
 
 

@@ -9,7 +9,16 @@ from typing import Any
 from engine.catalog import game_class
 from engine.errors import ArenaError
 
-LEVELS = {"easy": "casual", "normal": "heuristic", "hard": "mcts", "expert": "champion"}
+LEVELS = {
+    "beginner": "novice",
+    "easy": "novice:lessons=2",
+    "normal": "heuristic",
+    "hard": "mcts",
+    "expert": "champion",
+}
+"""Each level's bot, as a spec, gentlest first."""
+FORMER_LEVELS = ("casual",)
+"""Rated with the levels, since people's stored games against them must stay on the scale."""
 TITLES = {
     "beginner": "Fresher",
     "easy": "Tutor",
@@ -17,7 +26,7 @@ TITLES = {
     "hard": "Professor",
     "expert": "Referee 2",
 }
-"""What each level is called at a table on the site."""
+"""What each level is called at a table."""
 USUAL = "normal"
 USUAL_ELO = 1500.0
 
