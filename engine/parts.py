@@ -31,6 +31,18 @@ class Parts:
     data: Path | None = None
     """A folder with any of `models/*.npz`, `judges/*.npz`, `exam.json` and `levels.json`."""
 
+    def ending(self) -> str | None:
+        """The module `ending` beside the board's, if there is one.
+
+        It fits `arena.service.play.endings.EndingKit`.
+        """
+        from importlib.util import find_spec
+
+        board = self.web_board or self.terminal_board or ""
+        package = board.partition(":")[0].rpartition(".")[0]
+        name = f"{package}.ending"
+        return name if package and find_spec(name) else None
+
     def models(self) -> list[Path]:
         return self._data_files("models/*.npz")
 

@@ -2,33 +2,28 @@
 
 from collections.abc import Sequence
 
+from arena.views.ending import Ending
 from engine.view import View
-from tournaments.record import Record, score_line
+from tournaments.record import Record
 
 
 def outcome(record: Record, names: Sequence[str]) -> list[str]:
-    """Return how a finished game ended, with its scores."""
-    steps = record.steps()
-    events = steps[-1].events()
-    end = next((n for n, event in enumerate(events) if event.kind == "end"), len(events))
-    return [
-        *(each.sentence(names) for each in record.forfeits),
-        *(event.sentence(names) for event in events[end:]),
-        f"Scores: {score_line(names, record.scores)}.",
-        *record.game.guide.debrief(steps, names),
+    """Return how a finished game ended: who won, the score, and why."""
+    ending = Ending(record, names)
+    headline = ending.headline
+    lines = [
+        headline if headline.endswith("!") else f"{headline}.",
+        f"Scores: {ending.score_words}.",
+        ending.reason.text,
+        ending.objectives_words,
+        *ending.debrief,
     ]
+    return [line for line in lines if line]
 
 
 def luck_sentence(record: Record, names: Sequence[str], lucks: Sequence[float], seat: int) -> str:
     """Tell a seat, or its whole group, how lucky a finished game was."""
-    luck = lucks[seat]
-    score = record.scores[seat]
-    if record.game.is_cooperative:
-        return f"The luck of the cards was worth {luck:+z.2f} to each score."
-    return (
-        f"Luck was worth {luck:+z.2f} to {names[seat]}, where a win is 1. "
-        f"Less that luck, the score of {score:g} is {score - luck:z.2f}."
-    )
+    return Ending(record, names).luck(lucks, seat).text
 
 
 class ReplayCursor:

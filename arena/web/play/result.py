@@ -1,5 +1,35 @@
 """A finished game's result page."""
 
+from fastapi import Response
+
+from arena.html.tabletop.faces import card_faces, seat_faces
+from arena.service.keys import tidy_code
+from arena.service.play.practice import seat_held
+from arena.service.play.site_table import finished_site_game
+from arena.service.tournaments.luck import luck_by_seat
+from arena.views.ending import Ending
+from arena.web.core.guards import Guest
+from arena.web.core.rendering import page
 from arena.web.core.repeats import page_router
+from arena.web.core.state import Site
 
 router = page_router()
+
+
+@router.get("/t/{code}/result")
+def result_page(code: str, site: Site, guest: Guest) -> Response:
+    game = finished_site_game(site.workspace, code)
+    record = game.record
+    you = seat_held(site.workspace, code, guest)
+    ending = Ending(record, game.names, you, game.people)
+    seat = min(game.people, default=0) if you is None else you
+    lucks = luck_by_seat(record)
+    return page(
+        "result.html",
+        code=tidy_code(code),
+        ending=ending,
+        seat=seat,
+        faces=seat_faces(game.names, you),
+        card=card_faces(record.game).get(ending.reason.card or ""),
+        luck=ending.luck(lucks, seat) if lucks else None,
+    )
