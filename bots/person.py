@@ -8,6 +8,7 @@ from bots.catalog import BUILT_IN
 from bots.loading.blueprint import Blueprint
 from engine.errors import UsageError, quote
 from engine.move import Move
+from engine.names import is_legible, without_joiners
 from engine.view import View
 
 PERSON = "person"
@@ -24,10 +25,11 @@ class Person(Bot):
 def person(name: str) -> Blueprint:
     """Return the blueprint for a person. The same name, in any case, is the same person."""
     name = unicodedata.normalize("NFC", name.strip())
-    if not (name.isprintable() and 0 < len(name) <= LONGEST_NAME) or name.casefold() in BUILT_IN:
+    if not (is_legible(name) and len(name) <= LONGEST_NAME) or name.casefold() in BUILT_IN:
         raise UsageError(
             f"{quote(name)} cannot be a player's name. Use 1 to {LONGEST_NAME} printable "
             "characters, and not a built-in bot's name."
         )
-    identity = hashlib.sha256(f"{PERSON}/{name.casefold()}".encode()).hexdigest()[:32]
+    key = without_joiners(name).casefold()
+    identity = hashlib.sha256(f"{PERSON}/{key}".encode()).hexdigest()[:32]
     return Blueprint(name, identity, PERSON, name, "", ())

@@ -10,6 +10,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Self
 
+from engine.words import is_printable
+
 LONGEST_QUOTE = 80
 MOST_FAULTS_SHOWN = 30
 SHORTAGES = {
@@ -153,7 +155,8 @@ def warn(sentence: str) -> None:
 
 def quote(value: object) -> str:
     """A user's value, short enough for a sentence and with no control character left in it."""
-    text = repr(value)
+    has_joiners = isinstance(value, str) and not value.isprintable() and is_printable(value)
+    text = f"'{value}'" if has_joiners else repr(value)
     return text if len(text) <= LONGEST_QUOTE else f"{text[:LONGEST_QUOTE]}..."
 
 

@@ -6,6 +6,13 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
+# Python calls these unprintable, though people write with them.
+WRITTEN = re.compile(
+    r"(?<=[^\x00-\x7f\u200c\u200d])[\u200c\u200d]"  # a half-space, or a joiner, outside ASCII
+    r"|\U0001f3f4[\U000e0061-\U000e007a]{5}\U000e007f"  # the flag of Scotland, say
+    r"|[\U0001f300-\U0001faff]"  # an emoji, which may be newer than Python
+)
+
 
 def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
@@ -59,7 +66,16 @@ def printable(text: str) -> str:
     """The text with each control character spelt out, so that no terminal obeys it."""
     if text.isprintable():
         return text
-    return "".join(each if each.isprintable() else repr(each)[1:-1] for each in text)
+    kept = {place for found in WRITTEN.finditer(text) for place in range(*found.span())}
+    return "".join(
+        each if each.isprintable() or place in kept else repr(each)[1:-1]
+        for place, each in enumerate(text)
+    )
+
+
+def is_printable(text: str) -> bool:
+    """As `str.isprintable`, but a Persian half-space and a joined emoji pass."""
+    return printable(text) == text
 
 
 def duration(seconds: float | None) -> str:

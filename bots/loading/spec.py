@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from engine.errors import UsageError, quote
+from engine.words import is_printable
 
 LONGEST_LABEL = 200
 
@@ -42,7 +43,7 @@ def parse_spec(text: str) -> Spec:
         raise UsageError(f"{quote(text)} is not a bot spec. Write [LABEL=]SOURCE[:KEY=VALUE,...].")
     if label is None:
         label = ":".join([stem_of(Path(source)), *tail]) if is_path(source) else text
-    if not (label.strip() and label.isprintable() and len(label) <= LONGEST_LABEL):
+    if not (label.strip() and is_printable(label) and len(label) <= LONGEST_LABEL):
         raise UsageError(
             f"A bot's name must be 1 to {LONGEST_LABEL} printable characters, which {quote(label)} "
             "is not. Give it another with LABEL=SOURCE."

@@ -7,7 +7,9 @@ from pathlib import Path
 from bots.catalog import BUILT_IN, PLUGINS
 from bots.loading.spec import stem_of
 from engine.errors import UsageError, quote
+from engine.names import is_legible
 from engine.plugins import installed
+from engine.words import is_printable
 
 LONGEST_NAME = 100
 RESERVED = r"[@:=/\\]"  # each means something in a spec
@@ -30,7 +32,7 @@ def is_a_bots_name(name: str) -> bool:
 def checked_name(name: str) -> str:
     name = unicodedata.normalize("NFC", name.strip())
     is_spec = re.search(RESERVED, name) or name.casefold().endswith((".py", ".zip"))
-    if is_spec or not name.isprintable() or not 0 < len(name) <= LONGEST_NAME:
+    if is_spec or not is_legible(name) or len(name) > LONGEST_NAME:
         raise UsageError(
             f"{quote(name)} cannot be a name: use 1 to {LONGEST_NAME} printable characters, with "
             "none of @ : = / \\ and no file ending."
@@ -43,5 +45,5 @@ def checked_name(name: str) -> str:
 def check_file_name(name: str) -> None:
     """Raise unless a file that came as bytes can be written under this name, in one folder."""
     path = Path(name)
-    if path.name != name or not name.isprintable() or not path.stem.strip("."):
+    if path.name != name or not is_printable(name) or not path.stem.strip("."):
         raise UsageError(f"{quote(name)} is not a file's name. Give one such as ada.py.")

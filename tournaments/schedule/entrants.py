@@ -1,6 +1,5 @@
 """The people of a contest, and what they hand in."""
 
-import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -9,6 +8,7 @@ from typing import Annotated, Literal
 from pydantic import Field, PlainSerializer
 
 from bots.loading.blueprint import Blueprint
+from engine.names import without_joiners
 from engine.words import printable
 from tournaments.document import Document
 
@@ -17,7 +17,7 @@ SESSION_LIFETIME = timedelta(days=30)
 
 def key_of(name: str) -> str:
     """Return what a name is looked up by, however it is capitalised."""
-    return printable(unicodedata.normalize("NFC", name).casefold())
+    return printable(without_joiners(name).casefold())
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,7 @@ from arena import ArenaError, Bot, UsageError, load_bot
 from bots.loading.arguments import convert, describe
 from bots.loading.loader import Loader
 from bots.loading.spec import LONGEST_LABEL, parse_spec
+from engine.words import is_printable
 
 fewer_examples = settings(max_examples=settings().max_examples // 4)
 
@@ -62,7 +63,7 @@ def test_any_text_is_a_spec_with_a_printable_label_or_is_refused(text):
     with suppress(UsageError):
         spec = parse_spec(text)
         assert spec.source
-        assert spec.label.isprintable()
+        assert is_printable(spec.label)
         assert 0 < len(spec.label) <= LONGEST_LABEL
 
 
