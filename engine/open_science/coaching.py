@@ -15,14 +15,15 @@ from engine.open_science.view import Card, Table
 from engine.view import View
 from engine.words import count, listing
 
+LONGEST_REASON = 90  # characters, which fit a partner's bubble
 LESSONS = {
     "role": "You all win or lose together. First pick a Role: it makes some work cheaper and some "
-    "dearer, and gives you an objective of your own. Any will do for a first game.",
-    "search": "Take an Idea that an Insight still lacks: the board shows those with dashed edges.",
+    "dearer. Any will do for a first game.",
+    "search": "Take an Idea that an Insight still lacks.",
     "arrange": "The next player draws the top card. Put the Ideas that the group lacks first.",
     "forget": "Only so many Tools can be active. The one that you put back can be learned again.",
-    "flip": "An Event opens up your Restricted work. Choose what others are waiting for.",
-    "may flip": "Open work is there for everyone to build on, so flipping it rarely does harm.",
+    "flip": "An Event turns one of your Restricted Outputs Open. Which one is up to you.",
+    "may flip": "An Event lets you turn one of your Restricted Outputs Open. You do not have to.",
     "teach": "A Tool in your hand does nothing. Taught to a partner, it works for them at once.",
     "meet": "You swap an Idea with a partner. It is a way to pass on one that you cannot research.",
     "offer": "Give away an Idea that you cannot use, or that your partner can research.",
@@ -32,7 +33,10 @@ LESSONS = {
 
 
 def lesson(view: View) -> str:
-    """Teach the rule that matters most at this decision."""
+    """Teach the rule that matters most at this decision, in few enough words for a phone.
+
+    None favours Open or Restricted: that is what a workshop's groups are there to find out.
+    """
     table: Table = view.table
     if table.step != "action":
         return LESSONS.get(table.step, "")
@@ -41,25 +45,26 @@ def lesson(view: View) -> str:
     if "publish" in kinds and any(each.kind == "insight" for each in drafts):
         return f"An Insight counts only once it is published. {table.target} of them win the game."
     if "publish" in kinds:
-        return (
-            "Only you can build on your unpublished Output. Publish it: Open lets everyone build "
-            "on it, and Restricted may shut some of your partners out."
-        )
+        return "What you research is an Output. Until you publish it, only you can build on it."
     if "research" in kinds and not table.me.outputs:
         return (
-            f"Together, publish {count(table.target, 'Insight')} before the ideas run out. Each "
-            "row of the board is the way to one. Spend a point to research an Idea: pick a card "
-            "with a gold edge in your hand."
+            f"Together, publish {count(table.target, 'Insight')} before the deck runs out. Each "
+            "row is the way to one. To begin, research an Idea from your hand."
         )
     if "research" in kinds:
         return (
             "You can research an Idea once you have Access to all that it needs. Favour the row "
-            "that lacks least. If you are waiting for an Idea, pick it on the board to ask for it."
+            "that lacks least. Pick a missing Idea to ask for it."
         )
     return (
-        "You have nothing to research now. A Tool from the Tool Box helps for the rest of the "
-        "game. Ponder draws a card, but each card drawn brings the end nearer."
+        "You have nothing to research now. A Tool helps for the rest of the game. Ponder draws a "
+        "card, but each card drawn brings the end nearer."
     )
+
+
+def fitting(*sentences: str) -> str:
+    """Return the first sentence that is short enough, or else the last."""
+    return next((each for each in sentences if len(each) <= LONGEST_REASON), sentences[-1])
 
 
 def reason(study: Study, table: Table, move: Move, faces: Mapping[str, Card], names: Names) -> str:
@@ -91,38 +96,47 @@ def reason(study: Study, table: Table, move: Move, faces: Mapping[str, Card], na
 
 def research_reason(table: Table, card: Card, faces: Mapping[str, Card]) -> str:
     if card.kind == "insight":
-        return f"{card.id} is an Insight, and counts once it is published."
+        return f"{card.name} is an Insight, and counts once it is published."
     for insight, lacks in still_needed(table, faces).items():
         if card.id in lacks:
-            rest = [each for each in lacks if each not in (card.id, insight)]
-            if rest:
-                return f"{card.id} leads to {insight}, which then lacks {listing(rest)}."
-            return f"{card.id} leads to {insight}, and all else for that has been researched."
+            leads = f"{card.name} leads to {faces[insight].name}"
+            rest = [faces[each].name for each in lacks if each not in (card.id, insight)]
+            if not rest:
+                return fitting(f"{leads}, and the rest is researched.", f"{leads}.")
+            return fitting(
+                f"{leads}, which then lacks {listing(rest)}.",
+                f"{leads}, which then lacks {count(len(rest), 'Idea')}.",
+                f"{leads}.",
+            )
     if card.id not in table.me.access:
-        return f"You had no Access to {card.id} until you researched it."
+        return f"You had no Access to {card.name} until you researched it."
     if any(card.id not in player.access for player in table.players):
-        return f"Not everyone has Access to {card.id}, and this copy could be published."
+        return f"Not everyone has Access to {card.name} yet."
     return ""
 
 
 def publishing_reason(study: Study, table: Table, move: Move, faces: Mapping[str, Card]) -> str:
+    """Say what needs the work, and what stood in the way of Open. It recommends neither token."""
     card = faces[str(move.card)]
     if card.kind == "insight" and move.kind != "flip":
         return f"That makes {table.insights + 1} of the {count(table.target, 'Insight')}."
     needed = {each for lacks in still_needed(table, faces).values() for each in lacks}
-    waiting = sorted(each for each in needed if card.id in faces[each].requires)
+    waiting = [faces[each].name for each in sorted(needed) if card.id in faces[each].requires]
     if not waiting:
         return ""
-    need = f"{listing(waiting)} {'needs' if len(waiting) == 1 else 'need'} {card.id}"
-    if not move.text.endswith("restricted"):
-        return f"{need}, and Open lets everyone build on it."
     player = study.player
     idea = number_of(study, card)
-    if not player.may_publish(idea, OPEN):
-        return f"{need}, and you cannot publish it Open."
-    if player.publish_cost(idea, OPEN) > player.publish_cost(idea, RESTRICTED):
-        return f"{need}, and Open would cost you more."
-    return f"{need}."
+    ending = "."
+    if move.text.endswith("restricted"):
+        if not player.may_publish(idea, OPEN):
+            ending = ", and you cannot publish it Open."
+        elif player.publish_cost(idea, OPEN) > player.publish_cost(idea, RESTRICTED):
+            ending = ", and Open would cost you more."
+    return fitting(
+        f"{listing(waiting)} {'needs' if len(waiting) == 1 else 'need'} {card.name}{ending}",
+        f"{waiting[0]} needs {card.name}{ending}",
+        f"{card.name} is needed{ending}",
+    )
 
 
 def spare_reason(study: Study, table: Table, move: Move, faces: Mapping[str, Card]) -> str:
@@ -130,13 +144,14 @@ def spare_reason(study: Study, table: Table, move: Move, faces: Mapping[str, Car
     card = faces[str(move.card)]
     for insight in still_needed(table, faces):
         if any(card.id in lacking(insight, each.access, faces) for each in table.players):
-            return f"{insight} rests on {card.id}, to which not everyone has had Access."
+            rests = f"{faces[insight].name} rests on {card.name}"
+            return fitting(f"{rests}, which not everyone could read.", f"{rests}.")
     player = study.group[study.to_move]
     objective = study.box.roles[player.role].objective
     before = objective and player.count(objective)
     study.make(move.id)
     if objective and player.count(objective) != before:
-        return f"No Insight waits for {card.id}, but it bears on your objective."
+        return unawaited(card, ", but it bears on your objective")
     threats = [
         effect
         for number, event in enumerate(study.box.events)
@@ -144,8 +159,12 @@ def spare_reason(study: Study, table: Table, move: Move, faces: Mapping[str, Car
         if effect.kind == RETRACT and not study.past.holds(number)
     ]
     if any(has(effect.ideas, number_of(study, card)) for effect in threats):
-        return f"No Insight waits for {card.id}, but a retraction could take it instead of another."
-    return f"No Insight waits for {card.id}: it is a use for spare points."
+        return unawaited(card, ", but a retraction could take it instead of another")
+    return unawaited(card, ": it is a use for spare points")
+
+
+def unawaited(card: Card, why: str) -> str:
+    return fitting(f"No Insight waits for {card.name}{why}.", f"No Insight waits for this{why}.")
 
 
 def retraction_reason(study: Study, move: Move) -> str:

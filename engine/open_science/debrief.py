@@ -19,20 +19,26 @@ def publishing(events: Sequence[Event]) -> str:
     return f"{count(len(published) - restricted, 'Output')} Open and {restricted} Restricted{later}"
 
 
+def turns_held_back(steps: Sequence[Study]) -> Counter[int]:
+    """Count by seat the turns in which only Restricted work kept an Idea in hand from research."""
+    shut_out: set[tuple[int, int]] = set()
+    for study in steps[:-1]:
+        access = study.access(study.player)
+        for idea in study.player.hand.to_list():
+            needs = study.box.requires[idea]
+            if not covers(access, needs) and covers(access | study.restricted, needs):
+                shut_out.add((study.player.seat, study.turn))
+    return Counter(seat for seat, _ in sorted(shut_out))
+
+
 def debrief(steps: Sequence[Study], names: Sequence[str]) -> list[str]:
     """From the position at each decision, and at the end."""
     end = steps[-1]
     box = steps[-1].box
 
     built: Counter[str] = Counter()
-    shut_out: set[tuple[int, int]] = set()
     for study, after in pairwise(steps):
         player = study.player
-        access = study.access(study.player)
-        for idea in player.hand.to_list():
-            needs = box.requires[idea]
-            if not covers(access, needs) and covers(access | study.restricted, needs):
-                shut_out.add((player.seat, study.turn))
         for event in after.events(start=study.event_count):
             if event.kind == "research":
                 needs = next(idea.requires for idea in box.ideas if idea.id == event.card)
@@ -40,7 +46,7 @@ def debrief(steps: Sequence[Study], names: Sequence[str]) -> list[str]:
                 if borrowed:
                     built["open" if covers(study.open, borrowed) else "restricted"] += 1
 
-    turns = Counter(seat for seat, _ in sorted(shut_out))
+    turns = turns_held_back(steps)
     waits = listing([f"{names[seat]} for {count(n, 'turn')}" for seat, n in turns.items()])
     return [
         f"The group published {publishing(end.events())}.",

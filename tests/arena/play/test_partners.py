@@ -14,6 +14,7 @@ from tests.engine.open_science.positions import PROBES, position
 from tournaments.referee.partners import Partners
 
 GAME = load_game("open-science")
+BY_NAME = {card.name: card for card in GAME.cards}
 NAMES = ["Ada", "Bo", "Cy"]
 
 
@@ -46,9 +47,9 @@ def test_a_saying_is_true_and_the_same_whatever_else_the_speaker_holds():
             PROBES.disguise(twin, (seat + 1) % 3, rng)
             if move in twin.moves() and min(len(twin.moves()), len(view.moves)) > 1:
                 assert (group.consider(twin.view(seat), (move, None))[1] or "") == saying
-            if claim := re.search(r"(\w+) needs (\w+)", saying):
+            if claim := re.search(r"Says: (.+) needs ([^,.]+)", saying):
                 claims += 1
-                assert claim[2] in GAME.guide.faces[claim[1]].requires
+                assert BY_NAME[claim[2]].id in BY_NAME[claim[1]].requires
             if "No Insight waits" in saying:
                 for insight in still_needed(view.table, GAME.guide.faces):
                     for player in view.table.players:
