@@ -1,7 +1,8 @@
 """Trains the two models that between them serve Open Science's presets, for two to five players.
 
 Run `python -m benchmarks.shared_model NAME`, with `shared` and then `easy`, when the game's rules,
-cards or features change. Together they take nearly two hours on two cores.
+cards or features change. Together they take nearly two hours on two cores. With `serve`, the
+shared model keeps its weights, and is calibrated for any preset that no model serves yet.
 """
 
 import random
@@ -101,7 +102,18 @@ def served(shared, preset, players):
     return {"rules": rules_of(game), "chances": network.chances}
 
 
+def serve_new_presets():
+    path = OpenScience.parts.data / "models" / "open-science-shared.npz"
+    model = read_model(Attachment.read(str(path)))
+    unserved = [each for each in product(PRESETS, SEATS) if not shipped_network(variant(*each))]
+    serves = [*model.about["serves"], *(served(model.network, *each) for each in unserved)]
+    write_model(Model(model.network, model.about | {"serves": serves}), path)
+
+
 def main(name):
+    if name == "serve":
+        serve_new_presets()
+        return
     with WorkerPool(WORKERS) as pool, ONE_THREAD:
         if name == "easy":
             shared = read_model(
