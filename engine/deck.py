@@ -67,6 +67,11 @@ def entries_in(data: dict[str, Any]) -> Iterator[tuple[str, str, dict[str, Any]]
                 yield kind, str(entry.get("id", entry.get("name"))), entry
 
 
+def named_art(data: dict[str, Any]) -> dict[tuple[str, str], str]:
+    """Return the drawings that a checked deck names, by each entry's kind and its id or name."""
+    return {(kind, name): entry["art"] for kind, name, entry in entries_in(data) if "art" in entry}
+
+
 def flavour_apart(deck: Deck) -> Deck:
     """Move a deck's flavour lines out of its contents, so that they change no pool."""
     if '"flavour"' not in deck.json:

@@ -136,6 +136,16 @@ class Entry:
             self.fault(f"unknown {key} {quote(value)}. {suggest(str(value), words)}")
         return "" if found is None else self.settle(key, found)
 
+    def art(self, drawings: Collection[str]) -> None:
+        """Check the drawing that a card names, if it names one."""
+        if not self.has("art"):
+            return
+        value = self.get("art")
+        if isinstance(value, str) and spelling(value) in drawings:
+            self.settle("art", spelling(value))
+        else:
+            self._wrong("art", f"the name of a drawing ({', '.join(sorted(drawings))})")
+
     def part(self, key: str) -> "Entry":
         """A table inside this one; an absent one is empty."""
         value = self.get(key, {})

@@ -11,6 +11,13 @@ from engine.options import Value
 
 MOST_CARDS = 5000
 COLOURS = ("blue", "red", "green", "white", "cyan", "magenta", "yellow")
+DRAWINGS = (
+    *("undergrad", "msc", "phd", "postdoc", "scientist", "technician", "visitor", "assistant"),
+    *("staff", "workshop", "conference", "talk", "pittance", "windfall", "cheque", "grant"),
+    *("job", "fabricate", "explosion", "illness", "distract", "attack", "referee", "cite"),
+    *("shredder", "stowaway", "grounded", "padlock", "freeze", "magnet", "reaction"),
+)
+"""What a card's `art` may name."""
 POWERS = {
     "none": cards.NONE,
     "budget": cards.BUDGET,
@@ -108,6 +115,7 @@ def read_field(entry: Entry, options: Mapping[str, Value]) -> Field:
 
 def read_staff(entry: Entry, fields: list[Field], options: Mapping[str, Value]) -> list[Card]:
     rank = entry.name()
+    entry.art(DRAWINGS)
     hire = entry.number("hire")
     wage = entry.number("wage")
     first_ap = entry.number("first_ap")
@@ -142,6 +150,7 @@ def read_copies(entry: Entry, options: Mapping[str, Value]) -> int:
 
 def read_action(entry: Entry, options: Mapping[str, Value]) -> Card:
     name = entry.name()
+    entry.art(DRAWINGS)
     kind = entry.word("kind", ACTIONS)
     bp = entry.number("bp")
     ap = entry.number("ap")
@@ -175,6 +184,7 @@ def read_action(entry: Entry, options: Mapping[str, Value]) -> Card:
 
 def read_reaction(entry: Entry, options: Mapping[str, Value], bids: list[int]) -> Card:
     name = entry.name()
+    entry.art(DRAWINGS)
     when = entry.word("when", TRIGGERS)
     is_bid = entry.has("bp") and str(entry.get("bp")).strip().casefold() == "bid"
     if is_bid:

@@ -14,6 +14,13 @@ from engine.options import Value
 
 MOST_COPIES = 10
 MOST_EFFECTS = 4
+DRAWINGS = (
+    *("method", "data", "analysis", "insight", "phage", "tool", "event", "helix", "spectrum"),
+    *("pill", "crowd", "microscope", "robot", "snake", "unlocked", "paywall", "cuts", "funded"),
+    *("retraction", "bug", "deadline", "island", "seminar", "role", "undergraduate", "masters"),
+    *("candidate", "fellow", "professor", "teacher", "coder", "librarian", "independent"),
+)
+"""What a card's `art` may name."""
 TYPES = {
     "method": cards.METHOD,
     "data": cards.DATA,
@@ -138,6 +145,7 @@ def read_ideas(top: Entry) -> list[Idea]:
     read = []
     for entry in by_id(top.parts("idea", 1, MOST_IDEAS)):
         type = TYPES.get(entry.word("type", TYPES), cards.METHOD)
+        entry.art(DRAWINGS)
         cost = entry.number("cost", 1, most=cards.DEAREST)
         read.append((Idea(read_id(entry), entry.name(), type, read_copies(entry), cost), entry))
     read.sort(key=lambda pair: pair[0].type)
@@ -188,11 +196,13 @@ def read_effects(entry: Entry, key: str, ideas: list[Idea], is_held: bool) -> li
 
 
 def read_event(entry: Entry, ideas: list[Idea]) -> Card:
+    entry.art(DRAWINGS)
     effects = read_effects(entry, "effects", ideas, is_held=False)
     return Card(read_id(entry), entry.name(), read_copies(entry), effects)
 
 
 def read_tool(entry: Entry, ideas: list[Idea]) -> Card:
+    entry.art(DRAWINGS)
     effects = read_effects(entry, "effects", ideas, is_held=True)
     tool = Card(read_id(entry), entry.name(), read_copies(entry), effects)
     tool.cost = entry.number("cost", 1, least=1, most=cards.DEAREST)
@@ -200,6 +210,7 @@ def read_tool(entry: Entry, ideas: list[Idea]) -> Card:
 
 
 def read_role(entry: Entry, ideas: list[Idea]) -> Card:
+    entry.art(DRAWINGS)
     skills = read_effects(entry, "skills", ideas, is_held=True)
     limitations = read_effects(entry, "limitations", ideas, is_held=True)
     role = Card(read_id(entry), entry.name(), 1, skills + limitations)

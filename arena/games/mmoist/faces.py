@@ -2,7 +2,9 @@
 
 from functools import lru_cache
 
+from arena.games.mmoist.looks import look_of
 from arena.html.tabletop.pieces import Face
+from engine.deck import named_art
 from engine.game import Game
 from engine.mmoist.guide import LabGuide
 
@@ -21,33 +23,15 @@ KIND_LOOKS = {
     "attack": ("bolt", "wine"),
     "reaction": ("shield", "purple"),
 }
-DRAWINGS = {
-    "Undergrad": "undergrad",
-    "PhD student": "phd",
-    "Postdoc": "postdoc",
-    "Staff scientist": "staff",
-    "Conference": "conference",
-    "Big Grant II": "grant",
-    "Real job offer": "job",
-    "Fabricate results": "fabricate",
-    "Lab explosion": "explosion",
-    "Illness": "illness",
-    "Angry referee": "referee",
-    "Cite me!": "cite",
-}
-KIND_DRAWINGS = {
-    "staff": "staff",
-    "conference": "conference",
-    "grant": "grant",
-    "attack": "explosion",
-    "reaction": "referee",
-}
 
 
 @lru_cache(maxsize=32)
 def faces_of(game: Game) -> dict[str, Face]:
+    """Return the faces that all equal decks share, and so with no deck's own flavour lines."""
     guide = game.guide
     assert isinstance(guide, LabGuide)
+    assert game.deck_as_read is not None
+    named = named_art(game.deck_as_read.fields)
     faces = {}
     for name, shown in guide.faces.items():
         rules = guide.cards_by_name[name]
@@ -61,8 +45,18 @@ def faces_of(game: Game) -> dict[str, Face]:
             kind = shown.kind
             icon, colour = KIND_LOOKS[shown.kind]
         coin = f"{shown.bp}{'+' if rules.is_bid else ''}" if shown.bp else ""
-        art = DRAWINGS.get(title, KIND_DRAWINGS[shown.kind])
+        look = look_of(title, shown.kind)
+        section = shown.kind if shown.kind in ("staff", "reaction") else "action"
         faces[name] = Face(
-            title, kind, shown.text, icon, colour, coin, str(shown.ap or ""), art=art, **UNITS
+            title=title,
+            kind=kind,
+            text=shown.text,
+            icon=icon,
+            colour=colour,
+            coin=coin,
+            work=str(shown.ap or ""),
+            flavour=look.flavour,
+            art=named.get((section, title), look.art),
+            **UNITS,
         )
     return faces

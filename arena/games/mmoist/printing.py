@@ -53,7 +53,8 @@ def cards(game: Mmoist) -> dict[str, PrintedCard]:
         flavour = deck.flavour("action", card.name) or deck.flavour("reaction", card.name)
         if card.kind == STAFF:
             flavour = deck.flavour("staff", card.rank) or deck.flavour("field", card.field)
-        face = faces_of(game)[card.name]._replace(flavour=flavour)
+        face = faces_of(game)[card.name]
+        face = face._replace(flavour=flavour or face.flavour)
         found[card.name] = PrintedCard(face, card.copies, Back(game.title, "paper", "teal"))
     return found
 

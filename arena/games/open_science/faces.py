@@ -3,7 +3,10 @@
 from collections.abc import Mapping
 from functools import lru_cache
 
+from arena.games.open_science.looks import art_of
 from arena.html.tabletop.pieces import Face
+from engine.deck import named_art
+from engine.open_science.game import OpenScience
 from engine.open_science.guide import StudyGuide
 from engine.open_science.progress import IDEA_KINDS
 from engine.open_science.view import Card
@@ -22,11 +25,11 @@ LOOKS = {
 
 def face_of(shown: Card, faces: Mapping[str, Card]) -> Face:
     kind, icon, colour = LOOKS[shown.kind]
+    art = art_of(shown.name, shown.kind)
     if shown.kind not in IDEA_KINDS:
-        return Face(shown.name, kind, shown.text, icon, colour, art="method")
+        return Face(shown.name, kind, shown.text, icon, colour, art=art)
     needs = [faces[each].name for each in shown.requires]
     text = f"Builds on {listing(needs)}." if needs else "Needs nothing else."
-    art = "phage" if shown.name == "Phage Display" else shown.kind
     return Face(shown.name, kind, text, icon, colour, art=art)
 
 
@@ -37,3 +40,14 @@ def priced(face: Face, points: str) -> Face:
 @lru_cache(maxsize=32)
 def faces_of(guide: StudyGuide) -> dict[str, Face]:
     return {key: face_of(shown, guide.faces) for key, shown in guide.faces.items()}
+
+
+@lru_cache(maxsize=32)
+def card_faces(game: OpenScience) -> dict[str, Face]:
+    """Return each card's face by its id, with the drawing that its deck names, if any."""
+    assert game.deck_as_read is not None
+    named = {key: art for (_, key), art in named_art(game.deck_as_read.fields).items()}
+    return {
+        key: face._replace(art=named.get(key, face.art))
+        for key, face in faces_of(game.guide).items()
+    }
