@@ -4,8 +4,10 @@ from collections.abc import Sequence
 
 from markupsafe import Markup
 
-from engine.open_science.debrief import publishing
+from engine.open_science.debrief import publishing, turns_held_back
+from engine.open_science.rules import Study
 from engine.open_science.view import Table
+from engine.state import State
 from engine.view import Event
 
 VARIANTS = {
@@ -21,6 +23,7 @@ QUESTIONS = (
     "When did you wait for work that someone had done, but that you could not read?",
     "Who could not publish Open, and what did their group do about it?",
 )
+HELD_BACK = "A turn is held back when an Idea in hand needs Restricted work that one cannot read."
 
 
 def turns(table: Table) -> int:
@@ -40,3 +43,7 @@ def progress(table: Table) -> str:
 
 def summary(table: Table, events: Sequence[Event]) -> str:
     return f"{table.insights} of {table.target} Insights. Published {publishing(events)}."
+
+
+def held_back(steps: Sequence[State]) -> int:
+    return turns_held_back([step for step in steps if isinstance(step, Study)]).total()

@@ -16,7 +16,9 @@ from bots.person import person
 from engine.catalog import game_classes
 from engine.errors import Conflict, Forbidden, NotFound, UsageError, quote
 from engine.game import Game
+from engine.names import look_of
 from engine.options import Value
+from engine.state import State
 from engine.view import Event
 from tournaments.store.site_tables import HeldSeat, NewTable
 from tournaments.store.workshops import Member, StoredWorkshop
@@ -36,6 +38,8 @@ class WorkshopKit(Protocol):
     """Said of a group that has lost."""
     QUESTIONS: Sequence[str]
     """For the debrief."""
+    HELD_BACK: str
+    """Says there what a turn held back is."""
 
     def turns(self, table: Any) -> int: ...
 
@@ -47,6 +51,13 @@ class WorkshopKit(Protocol):
 
     def summary(self, table: Any, events: Sequence[Event]) -> str:
         """Say what a group did, for the debrief."""
+
+    def held_back(self, steps: Sequence[State]) -> int:
+        """Count the turns in which the rules that are compared stood in a player's way."""
+
+
+class NameTaken(Conflict):
+    """Someone in the workshop has that name. They may be the one who asks, on another device."""
 
 
 @cache
@@ -90,15 +101,33 @@ def workshops_of(workspace: Workspace, key: str) -> list[str]:
     return workspace.store.workshops.led_by(key, MOST_LISTED)
 
 
-def join_workshop(workspace: Workspace, code: str, key: str, name: str) -> None:
+def group_number(workspace: Workspace, workshop_code: str, table_code: str) -> int:
+    """Return the number, from 1, by which the projector knows a table."""
+    tables = workspace.store.workshops.tables(tidy_code(workshop_code))
+    if tidy_code(table_code) not in tables:
+        raise NotFound(f"The workshop {quote(workshop_code)} has no table {quote(table_code)}.")
+    return tables.index(tidy_code(table_code)) + 1
+
+
+def join_workshop(
+    workspace: Workspace, code: str, key: str, name: str, is_returning: bool = False
+) -> None:
+    """Add a member. Someone who is returning asks the facilitator for their namesake's place."""
     workshop = find_workshop(workspace, code)
     label = person(name).label
-    if any(each.key == key for each in workshop.members):
+    if workshop.device(key):
         return
-    if len(workshop.members) >= MOST_MEMBERS:
+    if namesake := workshop.called(label):
+        if not is_returning:
+            raise NameTaken(f"Someone here is called {quote(namesake.name)}. Add an initial.")
+        if any(look_of(each.name) == look_of(label) for each in workshop.claims):
+            raise Conflict(
+                f"Another device has asked for the place of {quote(namesake.name)}. Have the "
+                "facilitator refuse it, and then ask again."
+            )
+        label = namesake.name
+    elif len(workshop.members) >= MOST_MEMBERS:
         raise Conflict(f"This workshop is full: it has room for {MOST_MEMBERS} people.")
-    if any(each.name.casefold() == label.casefold() for each in workshop.members):
-        raise Conflict(f"Someone here is called {quote(label)}. Add an initial.")
     workspace.store.workshops.join(workshop.code, key, label)
 
 
@@ -109,19 +138,26 @@ def led_workshop(workspace: Workspace, code: str, key: str) -> StoredWorkshop:
     return workshop
 
 
-def remove_member(workspace: Workspace, code: str, key: str, name: str) -> None:
-    """Have the facilitator take someone off the list of those who wait for a seat."""
+def unseated(workshop: StoredWorkshop, name: str, ticket: str = "") -> Member | None:
+    """Return whoever waits under a name; or with a ticket, the device that claims the name."""
+    claims = [each for each in workshop.claims if each.ticket == ticket]
+    return next(
+        (each for each in (claims if ticket else workshop.waiting) if each.name == name), None
+    )
+
+
+def remove_member(workspace: Workspace, code: str, key: str, name: str, ticket: str = "") -> None:
+    """Have the facilitator take someone off the list of those who wait, or refuse a claim."""
     workshop = led_workshop(workspace, code, key)
-    for member in workshop.members:
-        if member.name == name and member.table is None:
-            workspace.store.workshops.remove(workshop.code, member.key)
+    if member := unseated(workshop, name, ticket):
+        workspace.store.workshops.remove(workshop.code, member.key)
 
 
 def seat_groups(workspace: Workspace, code: str, key: str) -> None:
     """Have the facilitator seat all who wait, at new tables with people spread evenly."""
     workshop = led_workshop(workspace, code, key)
     plan = WorkshopPlan(**workshop.plan)
-    waiting = [each for each in workshop.members if each.table is None]
+    waiting = workshop.waiting
     if not waiting and workshop.tables:  # as when another tab has just seated them
         return
     if not waiting:

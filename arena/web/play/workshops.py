@@ -1,57 +1,45 @@
 """A workshop's pages: for its members' phones, and for the projector."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping
 from typing import Annotated
 
 from fastapi import Form, Request, Response
+from fastapi.responses import PlainTextResponse
 
+from arena.html.tabletop.art import PEOPLE
 from arena.service.keys import tidy_code
-from arena.service.play import workshops
-from arena.service.play.site_table import SiteTable
-from arena.service.play.workshops import WorkshopPlan, find_workshop, workshop_game, workshop_kit
+from arena.service.play import workshop_seats, workshops
+from arena.service.play.workshops import (
+    NameTaken,
+    WorkshopPlan,
+    find_workshop,
+    led_workshop,
+    unseated,
+    workshop_game,
+    workshop_kit,
+)
 from arena.web.core.addresses import Invitation
 from arena.web.core.guards import Guest, address_of
+from arena.web.core.live_table import COME_BACK, LiveTable
 from arena.web.core.rendering import Text, page, redirect
 from arena.web.core.repeats import page_router
 from arena.web.core.state import Site, SiteState
 from arena.web.play.game_offers import offers
+from arena.web.play.workshop_groups import load_findings, load_groups
+from engine.errors import NotFound, quote
+from engine.words import count
+from tournaments.store.workshops import Member, StoredWorkshop
 
 router = page_router()
-
-
-class WorkshopGroup:
-    """How one table stands, as a spectator sees it."""
-
-    def __init__(self, number: int, table: SiteTable) -> None:
-        self.number = number
-        self.site_table = table
-        self.table = table.public_table()
-        self.names = [
-            f"{name} (a bot)" if seat in table.bot_seats else name
-            for seat, name in enumerate(table.names)
-        ]
-        self.mover = None if table.is_over else table.names[table.to_move]
-        self.is_won = table.is_over and table.outcomes()[0] == "won"
-        self.turns = workshop_kit().turns(self.table)
-        self.rules = next(
-            rules
-            for rules, options in workshop_kit().VARIANTS.items()
-            if options.items() <= table.game.options.items()
-        )
-
-
-async def load_groups(site: SiteState, codes: Sequence[str]) -> list[WorkshopGroup]:
-    return [
-        WorkshopGroup(number, (await site.table(code)).table)
-        for number, code in enumerate(codes, 1)
-    ]
+Number = Annotated[int, Form()]
+Tick = Annotated[bool, Form()]
 
 
 @router.get("/workshop")
 def plan_page() -> Response:
     offer = next(each for each in offers() if each.game.name == workshop_game().name)
-    return page("workshop_plan.html", offer=offer, kit=workshop_kit())
+    return page("workshop_plan.html", offer=offer, kit=workshop_kit(), faces=PEOPLE)
 
 
 @router.post("/workshop")
@@ -59,13 +47,17 @@ def new_workshop(
     request: Request,
     site: Site,
     guest: Guest,
-    size: Annotated[int, Form()] = 3,
+    size: Number = 3,
     preset: Text = "standard",
-    split: Annotated[bool, Form()] = False,
+    split: Tick = False,
 ) -> Response:
     site.rates.count("new tables", address_of(request))
     plan = WorkshopPlan(size=size, preset=preset, is_split=split)
-    return redirect(f"/w/{workshops.add_workshop(site.workspace, plan, guest)}/screen")
+    return to_screen(workshops.add_workshop(site.workspace, plan, guest))
+
+
+def to_screen(code: str) -> Response:
+    return redirect(f"/w/{tidy_code(code)}/screen")
 
 
 # A member's phone
@@ -74,77 +66,196 @@ def new_workshop(
 @router.get("/w/{code}")
 async def lobby_page(code: str, site: Site, guest: Guest) -> Response:
     workshop = await asyncio.to_thread(find_workshop, site.workspace, code)
-    member = next((each for each in workshop.members if each.key == guest), None)
+    member = workshop.device(guest)
     if member and member.table:
         return redirect(f"/t/{member.table}")
-    return page("workshop_lobby.html", workshop=workshop, member=member)
+    return page("workshop_lobby.html", workshop=workshop, member=member, taken=None, faces=PEOPLE)
 
 
 @router.get("/w/{code}/waiting")
 async def waiting_fragment(code: str, site: Site, guest: Guest) -> Response:
     workshop = await asyncio.to_thread(find_workshop, site.workspace, code)
-    member = next((each for each in workshop.members if each.key == guest), None)
-    return page("workshop_waiting.html", workshop=workshop, member=member)
+    return page("workshop_waiting.html", workshop=workshop, member=workshop.device(guest))
 
 
 @router.post("/w/{code}/members")
-async def join(code: str, site: Site, guest: Guest, name: Text = "") -> Response:
-    async with site.seating:
-        await asyncio.to_thread(workshops.join_workshop, site.workspace, code, guest, name)
+async def join(
+    code: str, site: Site, guest: Guest, name: Text = "", returning: Tick = False
+) -> Response:
+    workspace = site.workspace
+    try:
+        async with site.seating:
+            await asyncio.to_thread(
+                workshops.join_workshop, workspace, code, guest, name, returning
+            )
+    except NameTaken:
+        workshop = await asyncio.to_thread(find_workshop, workspace, code)
+        values = {"workshop": workshop, "member": None, "taken": name.strip(), "faces": PEOPLE}
+        return page("workshop_lobby.html", 409, **values)
     return redirect(f"/w/{tidy_code(code)}")
+
+
+@router.get("/w/{code}/group/{table}")
+async def group_name(code: str, table: str, site: Site) -> Response:
+    number = await site.look_up(workshops.group_number, site.workspace, code, table)
+    return PlainTextResponse(f"Group {number}")
 
 
 # The projector
 
 
-@router.get("/w/{code}/screen")
-async def screen_page(code: str, request: Request, site: Site) -> Response:
+async def room_of(site: SiteState, code: str, guest: str) -> dict[str, object]:
     workshop = await asyncio.to_thread(find_workshop, site.workspace, code)
-    invitation = Invitation.to(workshop.code, request, site.network_url)
-    return page("workshop_screen.html", workshop=workshop, invitation=invitation)
+    return {
+        "kit": workshop_kit(),
+        "count": count,
+        "workshop": workshop,
+        "is_leader": workshop.key == guest,
+        "groups": await load_groups(site, workshop.tables),
+        "faces": PEOPLE,
+    }
+
+
+@router.get("/w/{code}/screen")
+async def screen_page(code: str, request: Request, site: Site, guest: Guest) -> Response:
+    room = await room_of(site, code, guest)
+    invitation = Invitation.to(tidy_code(code), request, site.network_url)
+    return page("workshop_screen.html", invitation=invitation, **room)
 
 
 @router.get("/w/{code}/room")
 async def room_fragment(code: str, site: Site, guest: Guest) -> Response:
+    return page("workshop_room.html", **await room_of(site, code, guest))
+
+
+async def results_of(site: SiteState, code: str, guest: str) -> dict[str, object]:
     workshop = await asyncio.to_thread(find_workshop, site.workspace, code)
-    return page(
-        "workshop_room.html",
-        kit=workshop_kit(),
-        workshop=workshop,
-        is_leader=workshop.key == guest,
-        waiting=[each.name for each in workshop.members if each.table is None],
-        groups=await load_groups(site, workshop.tables),
+    groups = await load_groups(site, workshop.tables)
+    return {
+        "kit": workshop_kit(),
+        "count": count,
+        "workshop": workshop,
+        "is_leader": workshop.key == guest,
+        "groups": groups,
+        "findings": {each.number: await load_findings(site, each) for each in groups},
+    }
+
+
+@router.get("/w/{code}/debrief")
+async def debrief_page(code: str, site: Site, guest: Guest) -> Response:
+    return page("workshop_debrief.html", **await results_of(site, code, guest))
+
+
+@router.get("/w/{code}/results")
+async def results_fragment(code: str, site: Site, guest: Guest) -> Response:
+    return page("workshop_results.html", **await results_of(site, code, guest))
+
+
+# The facilitator
+
+
+def who_waits(workshop: StoredWorkshop, name: str, ticket: str = "") -> Member:
+    member = unseated(workshop, name, ticket)
+    if member is None:
+        raise NotFound(f"Nobody called {quote(name)} is waiting now.")
+    return member
+
+
+def table_of_group(workshop: StoredWorkshop, group: int) -> str:
+    if not 1 <= group <= len(workshop.tables):
+        raise NotFound(f"This workshop has no group {quote(group)}.")
+    return workshop.tables[group - 1]
+
+
+async def change_holders(live: LiveTable, write: Callable[[], None]) -> None:
+    """Change who holds seats in the store, between two moves, and have the table read again.
+
+    Moves that came before are stored by then. One that comes meanwhile finds the table closed, and
+    its browser is shown the same decision again.
+    """
+    await live.change(write, is_slow=True)
+    live.close(COME_BACK)  # with nothing awaited in between, so that no other change gets in
+
+
+async def replace_bots(site: SiteState, code: str, members: Mapping[int, Member]) -> None:
+    live = await site.table(code)
+    await change_holders(
+        live, lambda: workshop_seats.replace_bots(site.workspace, live.table, members)
     )
 
 
 @router.post("/w/{code}/groups")
-async def seat_groups(code: str, request: Request, site: Site, guest: Guest) -> Response:
+async def seat_groups(
+    code: str, request: Request, site: Site, guest: Guest, apart: Tick = False
+) -> Response:
+    """Seat all who wait: in bots' places first, unless they are to sit `apart`."""
     site.rates.count("new tables", address_of(request))
     async with site.seating:
+        workshop = await asyncio.to_thread(led_workshop, site.workspace, code, guest)
+        tables = [] if apart else [(await site.table(each)).table for each in workshop.tables]
+        for table, members in workshop_seats.share_out(tables, workshop.waiting).items():
+            await replace_bots(site, table, members)
         await asyncio.to_thread(workshops.seat_groups, site.workspace, code, guest)
-    return redirect(f"/w/{tidy_code(code)}/screen")
+    return to_screen(code)
+
+
+@router.get("/w/{code}/places")
+async def places_page(code: str, name: str, site: Site, guest: Guest) -> Response:
+    """Offer each place that someone who waits could be given."""
+    workshop = await asyncio.to_thread(led_workshop, site.workspace, code, guest)
+    return page(
+        "workshop_places.html",
+        workshop=workshop,
+        member=who_waits(workshop, name),
+        groups=await load_groups(site, workshop.tables),
+        faces=PEOPLE,
+    )
+
+
+@router.post("/w/{code}/places")
+async def seat_latecomer(
+    code: str, site: Site, guest: Guest, name: Text, group: Number, seat: Number
+) -> Response:
+    async with site.seating:
+        workshop = await asyncio.to_thread(led_workshop, site.workspace, code, guest)
+        await replace_bots(site, table_of_group(workshop, group), {seat: who_waits(workshop, name)})
+    return to_screen(code)
+
+
+@router.post("/w/{code}/give-back")
+async def give_back(
+    code: str, site: Site, guest: Guest, name: Text, owner: Text, ticket: Text = ""
+) -> Response:
+    """Give the place of `owner` to the device that waits under `name`."""
+    async with site.seating:
+        workshop = await asyncio.to_thread(led_workshop, site.workspace, code, guest)
+        device = who_waits(workshop, name, ticket)
+        member = workshop.called(owner)
+        if member is None:
+            raise NotFound(f"Nobody here is called {quote(owner)}.")
+
+        def write() -> None:
+            workshop_seats.give_back(site.workspace, workshop.code, member, device)
+
+        if member.table:
+            await change_holders(await site.table(member.table), write)
+        else:
+            await asyncio.to_thread(write)
+    return to_screen(code)
+
+
+@router.post("/w/{code}/hand-over")
+async def hand_over(code: str, site: Site, guest: Guest, group: Number, seat: Number) -> Response:
+    workshop = await asyncio.to_thread(led_workshop, site.workspace, code, guest)
+    live = await site.table(table_of_group(workshop, group))
+    await live.change(lambda: workshop_seats.hand_to_bot(live.table, seat))
+    return to_screen(code)
 
 
 @router.post("/w/{code}/remove")
-async def remove_member(code: str, site: Site, guest: Guest, name: Text) -> Response:
+async def remove_member(
+    code: str, site: Site, guest: Guest, name: Text, ticket: Text = ""
+) -> Response:
     async with site.seating:
-        await asyncio.to_thread(workshops.remove_member, site.workspace, code, guest, name)
-    return redirect(f"/w/{tidy_code(code)}/screen")
-
-
-@router.get("/w/{code}/debrief")
-async def debrief_page(code: str, site: Site) -> Response:
-    workshop = await asyncio.to_thread(find_workshop, site.workspace, code)
-    groups = await load_groups(site, workshop.tables)
-    by_rules = {
-        rules: alike
-        for rules in workshop_kit().VARIANTS
-        if (alike := [each for each in groups if each.rules == rules])
-    }
-    return page(
-        "workshop_debrief.html",
-        kit=workshop_kit(),
-        workshop=workshop,
-        by_rules=by_rules,
-        most_turns=max((each.turns for each in groups), default=0) or 1,
-    )
+        await asyncio.to_thread(workshops.remove_member, site.workspace, code, guest, name, ticket)
+    return to_screen(code)

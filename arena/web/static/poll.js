@@ -5,6 +5,13 @@ import { byKey, focusedKey, pause } from "./page.js";
 const EVERY = 1500; // milliseconds, unless `data-every` says otherwise
 const FORM_KEY = /name="once" value="[^"]*"/g; // which is new each time
 
+/** A button that is drawn again between its press and its release gets no click. */
+let isPressed = false;
+addEventListener("pointerdown", (event) => (isPressed = event.button === 0));
+for (const name of ["pointerup", "pointercancel", "blur"]) {
+  addEventListener(name, () => (isPressed = false));
+}
+
 /** @param {HTMLElement} place */
 async function poll(place) {
   let shown = "";
@@ -15,7 +22,7 @@ async function poll(place) {
     if (response?.status === 401) return location.reload(); // the session has ended
     const html = response && response.status !== 204 ? await response.text().catch(() => "") : "";
     const content = html.replaceAll(FORM_KEY, "");
-    if (content && content !== shown) {
+    if (content && content !== shown && !isPressed) {
       const key = focusedKey();
       const refusal = new DOMParser().parseFromString(html, "text/html").querySelector("main p");
       shown = content;
