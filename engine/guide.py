@@ -50,6 +50,8 @@ class Line(NamedTuple):
     text: str
     card: str | None = None
     """The card or the journal that it names, where a table shows that."""
+    gain: int = 0
+    """What it adds to the score that a table shows for its seat."""
 
 
 class Guide:

@@ -1,5 +1,7 @@
 """What a coach says in MMOIST: a lesson for a beginner, and what speaks for a move."""
 
+from typing import NamedTuple
+
 from engine.mmoist import cards
 from engine.mmoist.cards import Box, Card
 from engine.mmoist.text import card_text, power_text
@@ -8,20 +10,38 @@ from engine.move import Move
 from engine.view import View
 from engine.words import sentences
 
+
+class Lesson(NamedTuple):
+    text: str
+    about: str = ""
+    """The part of the table that it explains."""
+    card: str | None = None
+    """The card in hand that it explains."""
+
+
 LESSONS = {
-    "payroll": "Wages come out of your BP before anything else. Someone who is ill or distracted "
-    "may cost more than they give, and a paper needs 1 BP left over. Pay, or let someone go.",
-    "hand limit": "Your hand is over its limit. Give up the card that you are least likely to use.",
-    "target": "Choose whom it hits. Whoever supplies the most AP is usually the best target.",
-    "bid": "Your rival sees the price, but not the card. It takes their next hire who costs less "
-    "than your bid.",
-    "rethink": "Discard the cards that you do not want. You draw one fewer than you discard.",
-    "manuscript": "You have nothing more to play. Turn the AP that is left into a paper: it tries "
-    "the best journal first, and falls until one accepts it.",
+    "payroll": Lesson(
+        "Wages come out of your BP first, and a paper needs 1 BP left over. Pay, or let go of "
+        "someone who costs more than they give.",
+        "staff",
+    ),
+    "hand limit": Lesson("Your hand is too full. Give up the card that you need least.", "hand"),
+    "target": Lesson("Choose whom it hits. Whoever supplies the most AP is often best.", "rival"),
+    "bid": Lesson(
+        "Your rival sees the price, but not the card. It takes their next hire who costs less "
+        "than your bid.",
+        "purse",
+    ),
+    "rethink": Lesson("Discard what you do not want. You draw one fewer than you discard.", "hand"),
+    "manuscript": Lesson(
+        "Turn the AP that is left into a paper. It tries the best journal first, and falls until "
+        "one accepts it.",
+        "paper",
+    ),
 }
 KIND_LESSONS = {
     "grant": "A grant brings money. Each Budget Slot (BS) is one more BP on every later turn.",
-    "conference": "A conference is paid for with the work that would have gone into your paper. "
+    "conference": "A conference is paid for with work that would have gone into your paper. "
     "Weigh what it gives against the weaker paper.",
     "attack": "An attack hurts your rival's lab. Its AP come out of this turn's paper.",
     "reaction": "A reaction lies face down, and fires by itself when your rival does what it "
@@ -29,43 +49,47 @@ KIND_LESSONS = {
 }
 
 
-def lesson(view: View) -> str:
+def lesson(view: View) -> Lesson:
     """Teach the rule that matters most at this decision."""
     table: Table = view.table
     me = table.me
     if table.step != "main":
-        return LESSONS.get(table.step, "")
+        return LESSONS.get(table.step, Lesson(""))
     playable = [card for card in me.hand if any(move.card == card.name for move in view.moves)]
-    can_hire = any(card.kind == "staff" for card in playable)
-    if not me.staff and can_hire:
-        return (
-            f"You run a lab, and the first to {cards.GOAL} Impact Factor (IF) wins. Papers earn "
-            "IF, and papers need staff. Hire someone: pick a card with a gold edge. Its coin is "
-            "its price, in Budget Points (BP)."
+    hires = [card for card in playable if card.kind == "staff"]
+    if not me.staff and hires:
+        return Lesson(
+            f"First to {cards.GOAL} Impact Factor (IF) wins. Papers earn IF, and need staff, so "
+            "hire someone. The coin is their price in Budget Points (BP).",
+            "card",
+            hires[0].name,
         )
     if not me.staff:
-        return (
-            f"The first lab to {cards.GOAL} Impact Factor (IF) wins, and that takes staff. You "
-            "cannot hire anyone yet, but your budget (BP) grows each turn. End your turn, or "
-            "Rethink to swap the cards that you do not want."
+        return Lesson(
+            f"First to {cards.GOAL} Impact Factor (IF) wins, and that takes staff. You cannot "
+            "hire yet, but your Budget Points (BP) grow each turn.",
+            "purse",
         )
     if not me.impact:
-        return (
-            "Staff supply work: the blue Ability Points (AP). At the end of your turn, 1 BP turns "
-            "all your AP into a paper, so keep 1 BP back. More AP reach better journals. When you "
-            "have nothing left to play, your turn may end by itself."
+        return Lesson(
+            "Staff supply Ability Points (AP). As your turn ends, 1 BP turns all your AP into a "
+            "paper, so keep 1 BP back. More AP reach better journals.",
+            "paper",
         )
-    others = [card.kind for card in playable if card.kind != "staff"]
+    others = [card for card in playable if card.kind != "staff"]
     if others:
-        return KIND_LESSONS[others[me.turn % len(others)]]
+        card = others[me.turn % len(others)]
+        return Lesson(KIND_LESSONS[card.kind], "card", card.name)
     if table.opponent.reactions:
-        return (
-            "Your rival's face-down card is a reaction. It may spoil a hire, a grant, a conference "
-            "or a paper, and then it is gone. Its price is your only clue."
+        return Lesson(
+            "Your rival's face-down card is a reaction. It may spoil one hire, grant, conference "
+            "or paper. Its price is your only clue.",
+            "reaction",
         )
-    return (
-        "Wages are paid for you at the start of each turn, and unspent BP and AP are lost at its "
-        "end. Hire while you can still keep 1 BP for the paper."
+    return Lesson(
+        "Wages are paid for you as each turn starts, and unspent BP and AP are lost as it ends. "
+        "Hire while you can keep 1 BP for the paper.",
+        "purse",
     )
 
 

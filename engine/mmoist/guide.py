@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from engine.guide import CardHelp, Guide, Line, Names, Shortcut, addressed
 from engine.mmoist import cards, coaching
 from engine.mmoist.rules import Duel
-from engine.mmoist.story import papers_in_one_line
+from engine.mmoist.story import papers_in_one_line, reaction_result
 from engine.mmoist.text import amounts
 from engine.mmoist.view import Lab, Reaction, Staff, Table, mean_impact
 from engine.move import Move
@@ -199,15 +199,22 @@ class LabGuide(Guide):
         return coaching.reason(view.table, move, self.cards_by_name.get(str(move.card)), self.box)
 
     def lesson(self, view: View) -> str:
-        return coaching.lesson(view)
+        return coaching.lesson(view).text
 
     def story(
         self, events: Sequence[Event], names: Names, start: int = 0, you: int | None = None
     ) -> list[Line]:
-        return [
-            Line(start + at, event.seat, event.kind, addressed(event, names, you), event.card)
-            for at, event in papers_in_one_line(events)
-        ]
+        lines = []
+        before = None
+        for at, event in papers_in_one_line(events):
+            text = addressed(event, names, you)
+            if event.kind == "react" and before:
+                reaction = self.cards_by_name[str(event.card)]
+                text = f"{text.removesuffix('.')}: {reaction_result(reaction, before, names, you)}."
+            gain = event.amount if event.kind in ("impact", "paper") else None
+            lines.append(Line(start + at, event.seat, event.kind, text, event.card, gain or 0))
+            before = event
+        return lines
 
     def button_label(self, view: View, move: Move, names: Names) -> str:
         return BUTTON_LABELS.get(move.text) or super().button_label(view, move, names)

@@ -1,7 +1,10 @@
-"""Tells a paper's way down the journals in one line."""
+"""Tells a paper's way down the journals in one line, and what a reaction did."""
 
 from collections.abc import Iterator, Sequence
 
+from engine.guide import Names
+from engine.mmoist import cards
+from engine.mmoist.cards import Card
 from engine.view import Event
 from engine.words import count
 
@@ -36,7 +39,28 @@ def paper(events: Sequence[Event], place: int) -> tuple[int, Event]:
     text += f"{journal} accepts it"
     if rejections:
         text += f" after {count(rejections, 'rejection')}"
+    gain = None
     if comes_next("impact"):  # unless a reaction comes between, which gets its own line
         place += 1
-        text += f", for {events[place].amount} IF"
-    return place, Event("paper", submission.seat, text, journal)
+        gain = events[place].amount
+        text += f", for {gain} IF"
+    return place, Event("paper", submission.seat, text, journal, gain)
+
+
+def reaction_result(reaction: Card, cause: Event, names: Names, you: int | None) -> str:
+    """Say what a reaction did to the card or the paper that set it off, and whose that was."""
+
+    def whose(seat: int) -> str:
+        return "your" if seat == you else f"{names[seat]}\u2019s"
+
+    seat = 1 - cause.seat
+    reactor = "you" if seat == you else names[seat]
+    thing = f"{whose(cause.seat)} {'paper' if cause.kind == 'paper' else cause.card}"
+    denials = {"hire": "is discarded", "paper": "earns nothing"}
+    return {
+        cards.DENY: f"{thing} {denials.get(cause.kind, 'has no effect')}",
+        cards.HALVE: f"{thing} earns only half",
+        cards.CITE: f"{thing} earns {reactor} half as much",
+        cards.COPY: f"{thing} works for {reactor} too",
+        cards.STEAL: f"{thing} joins {whose(seat)} lab instead",
+    }[reaction.effect]

@@ -169,9 +169,16 @@ class StudyGuide(Guide):
         self, events: Sequence[Event], names: Names, start: int = 0, you: int | None = None
     ) -> list[Line]:
         return [
-            Line(at, event.seat, event.kind, addressed(event, names, you))
+            Line(at, event.seat, event.kind, self._tell(event, names, you), event.card)
             for at, event in enumerate(events, start)
         ]
+
+    def _tell(self, event: Event, names: Names, you: int | None) -> str:
+        card = self.faces.get(str(event.card))
+        if card and event.kind == "event" and event.seat == you:
+            return f"You draw the Event {card.name}: {card.text}"
+        text = addressed(event, names, you)
+        return text.replace(titled(card), card.name, 1) if card else text
 
     def label(self, view: View, move: Move, names: Names) -> str:
         return re.sub(r"\bseat (\d)$", lambda found: names[int(found[1])], move.text)
@@ -181,7 +188,7 @@ class StudyGuide(Guide):
             return BUTTON_LABELS[move.text]
         label = self.label(view, move, names)
         if move.card:
-            label = label.replace(f" {move.card}", f" {titled(self.faces[move.card])}", 1)
+            label = label.replace(f" {move.card}", f" {self.faces[move.card].name}", 1)
         return capital(label)
 
     def remark(self, view: View, move: Move, names: Names) -> str:
@@ -215,7 +222,9 @@ class StudyGuide(Guide):
         before = study.insights
         study.make(move.id)
         lost = [
-            f"{names[each.seat]}'s {each.card}" for each in study.events() if each.kind == "lose"
+            f"{names[each.seat]}'s {self.faces[str(each.card)].name}"
+            for each in study.events()
+            if each.kind == "lose"
         ]
         words = f"Takes {listing(lost) or 'nothing else'} with it."
         if study.insights < before:
@@ -250,9 +259,12 @@ class StudyGuide(Guide):
         cost = card.cost
         if card in table.me.hand:
             if lacking := [each for each in card.requires if each not in table.me.access]:
-                shut = [each for each in lacking if has(study.restricted, self.ideas[each])]
-                why = f" ({listing(shut)}: Restricted)" if shut else ""
-                return f"you have no Access to {listing(lacking)}{why}"
+                shut = {each for each in lacking if has(study.restricted, self.ideas[each])}
+                needs = [
+                    self.faces[each].name + (" (Restricted)" if each in shut else "")
+                    for each in lacking
+                ]
+                return f"you have no Access to {listing(needs)}"
             cost = study.player.research_cost(self.ideas[card.id])
             points += table.research_points
         elif card.kind != "tool":

@@ -1,5 +1,7 @@
 """Open Science in words: moves, card text and events, all made from the cards' effects."""
 
+import re
+
 from engine.move import Move, MoveList
 from engine.open_science import cards, events, view
 from engine.open_science.cards import Box, Card, Effect, Objective
@@ -9,6 +11,8 @@ from engine.words import article, count, sentences
 
 TYPES = ("method", "data", "analysis", "insight")
 TYPE_NAMES = ("Experimental Method", "Data Set", "Analytical Method", "Insight")
+PRONOUNS = {"you": "they", "You": "They", "your": "their", "Your": "Their"}
+ORDERS = r"(?:^|(?<=\. ))(?:Draw|Look|Flip|Teach|Swap|Change|Retract)\b"
 
 
 def list_moves(box: Box) -> tuple[Move, ...]:
@@ -51,6 +55,13 @@ def list_moves(box: Box) -> tuple[Move, ...]:
 def card_text(card: Card) -> str:
     goal = card.objective and f"objective: {objective_text(card.objective)}"
     return sentences([*map(effect_text, card.effects), goal or ""]) or "No effect."
+
+
+def third_person(text: str) -> str:
+    """Turn a card's words to its holder into words about them: "you have" becomes "they have"."""
+    text = text.replace("costs you", "costs them")
+    text = re.sub(r"\b[Yy]our?\b", lambda found: PRONOUNS[found[0]], text)
+    return re.sub(ORDERS, lambda found: f"They {found[0].lower()}", text)
 
 
 def noun(target: int, untyped: str = "Output") -> str:
@@ -142,7 +153,8 @@ def describe(faces: view.Faces, kind: int, seat: int, card: int, a: int, b: int)
         )
     if kind == events.DRAWS_EVENT:
         drawn = faces.events[card]
-        return Event("event", seat, f"draws the Event {drawn.name}: {drawn.text[:-1]}", drawn.id)
+        text = f"draws the Event {drawn.name}: {third_person(drawn.text[:-1])}"
+        return Event("event", seat, text, drawn.id)
     if kind in (events.LEARNS, events.REFILLS, events.TEACHES, events.FORGETS):
         tool = faces.tools[card]
         word, text = {

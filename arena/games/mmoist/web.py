@@ -1,42 +1,54 @@
-"""The MMOIST table: two labs, the journals, and a hand."""
+"""The MMOIST table: the race, two labs, a raised card and a hand."""
 
 from dataclasses import replace
 from functools import lru_cache
-from pathlib import Path
 
 from markupsafe import Markup
 
-from arena.games.mmoist.faces import UNITS, faces_of
+from arena.games.mmoist.faces import faces_of
+from arena.games.mmoist.hand import own_hand, rivals_hand
+from arena.games.mmoist.labs import TEMPLATE, lab_panel
+from arena.html.tabletop.faces import seat_faces
 from arena.html.tabletop.pieces import (
     MOST_CACHED,
-    NO_OPTIONS,
-    Face,
-    button,
-    card,
-    chip,
-    joined,
+    actions,
     load_macros,
     recap,
+    whole_card,
+    worth_telling,
 )
 from arena.html.tabletop.scene import BoardOption, Offers, Scene
+from engine.guide import Line
+from engine.mmoist import coaching
 from engine.mmoist.cards import GOAL
-from engine.mmoist.guide import PLAYS_A_CARD, LabGuide
-from engine.mmoist.view import Card, Lab, Odds, Reaction, Staff, Table
+from engine.mmoist.game import Mmoist
+from engine.mmoist.guide import LabGuide
+from engine.mmoist.view import Odds, Table, mean_impact
 from engine.state import State
-from engine.words import capital, count
 
 BLURB = (
     "A duel between two labs. Hire staff, win grants, spoil your rival's plans, and be first to "
     "30 Impact Factor."
 )
 FAN = (("blue", "atom"), ("amber", "talk"), ("wine", "bolt"), ("purple", "shield"))
-TEMPLATE = Path(__file__).with_name("board.html")
 ENDS_A_STEP = ("done", "pay", "submit", "draw")  # kinds of move
+SHOWS_A_CARD = ("hire", "play", "set", "react", "suffer", "fire", "turn up")  # kinds of event
 QUESTIONS = {
     "payroll": "Pay your staff, or pick someone to let go.",
     "hand limit": "Your hand is too full. Pick a card to discard.",
+    "target": "Pick one of your rival\u2019s staff.",
+    "main": "",
 }
-HIDDEN = Face("Face-down reaction", "", "Only its price is known.", "shield", "purple", **UNITS)
+HINTS = {"rethink": "rethink", "buy": "buy a card", "pass": "no paper"}  # by kind of move
+STOP = BoardOption(
+    "Stop at payroll and papers", "To let staff go, or hold a paper back.", "yes", "stop"
+)
+GO_ON = BoardOption(
+    "Pay and submit for me", "From now on, unless there is a real choice.", "", "stop"
+)
+NO_LESSON = coaching.Lesson("")
+
+card_faces = faces_of
 
 
 def open_table(state: State) -> Table:
@@ -45,156 +57,165 @@ def open_table(state: State) -> Table:
     return replace(table, opponent=other.me, odds=(other if table.active else table).odds)
 
 
+def shown_card(game: Mmoist, line: Line) -> Markup:
+    if line.kind == "paper":
+        return verdict(game, line.card)
+    if line.kind not in SHOWS_A_CARD:
+        return Markup()
+    return whole_card(faces_of(game)[line.card]) if line.card else face_down()
+
+
+@lru_cache(maxsize=256)
+def verdict(game: Mmoist, accepted_by: str | None) -> Markup:
+    """A paper's way down the journals."""
+    html: Markup = load_macros(TEMPLATE).verdict(game.box.journals, accepted_by)
+    return html
+
+
+@lru_cache(maxsize=1)
+def face_down() -> Markup:
+    html: Markup = load_macros(TEMPLATE).face_down()
+    return html
+
+
 def board(scene: Scene) -> Markup:
     table: Table = scene.table
+    game = scene.game
+    assert isinstance(game, Mmoist)
     offers = Offers(scene)
     near = scene.seat or 0
+    faces = seat_faces(scene.names, scene.seat)
+    lesson = coaching.lesson(offers.view) if scene.lesson and offers.view else NO_LESSON
+    told = worth_telling(scene)
     far_lab = lab_panel(scene, 1 - near, table.opponent, offers)
     near_lab = lab_panel(scene, near, table.me, offers)
-    hand = [hand_card(scene, each, offers) for each in table.me.hand]
-    question = ""
-    if offers.view:
-        question = scene.game.guide.brisk_question(offers.view)
-        if table.step != "payroll" or offers.moves[0].kind == "pay":
-            question = QUESTIONS.get(table.step, question)
+    hand = own_hand(scene, offers, lesson.card)
     html: Markup = load_macros(TEMPLATE).board(
         scene,
+        race(
+            (scene.name(near), table.me.impact, faces[near]),
+            (scene.names[1 - near], table.opponent.impact, faces[1 - near]),
+            near,
+            *headline(scene),
+        ),
         far_lab,
         near_lab,
-        headline(scene),
-        question,
-        joined(hand),
-        joined(actions(table, offers)),
+        news(told[-1].text, faces[told[-1].seat], told[-1].seat == near) if told else "",
+        question(scene, offers),
+        lesson,
+        *beside_the_card(scene),
+        last_card(scene, game) if scene.is_replay else "",
+        recap(told, game.guide),
+        hand,
+        rivals_hand(scene, table.opponent) if scene.is_replay else "",
+        buttons(scene, offers) if offers.view else "",
         journals(table.odds, scene.seat is not None),
-        recap(scene),
     )
     return html
 
 
-def headline(scene: Scene) -> str:
+def last_card(scene: Scene, game: Mmoist) -> Markup:
+    return next(filter(None, (shown_card(game, line) for line in scene.recap[::-1])), Markup())
+
+
+def headline(scene: Scene) -> tuple[str, str]:
     table: Table = scene.table
-    if scene.mover is None:
-        return "The game is over"
     lab = table.me if table.active == (scene.seat or 0) else table.opponent
-    whose = "Your" if scene.is_deciding else f"{scene.names[table.active]}\u2019s"
-    return f"{whose} turn {lab.turn}"
+    if scene.mover is None:
+        return f"Turn {lab.turn}", "Game over"
+    whose = "Your move" if scene.is_deciding else scene.names[table.active]
+    return f"Turn {lab.turn}", whose
 
 
-def lab_panel(scene: Scene, seat: int, lab: Lab, offers: Offers) -> Markup:
-    faces = faces_of(scene.game)
-    is_mine = seat == scene.seat
-    kind = "fire" if is_mine else "target"
-    staff = []
-    for member in lab.staff:
-        options = NO_OPTIONS
-        if scene.table.step in ("payroll", "target"):
-            moves = [m for m in offers.on(member.name, kind) if m.text == notation(kind, member)]
-            options = offers.place_bare(moves)
-        staff.append(staff_chip(faces[member.name], member, options))
-    others = [
-        chip(
-            faces[each.name]._replace(coin="", work=""), f"{each.name}, {count(each.turns, 'turn')}"
-        )
-        for each in lab.perks
-    ]
-    others += [reaction_chip(faces.get(each.name or ""), each) for each in lab.reactions]
-    if seat != (scene.seat or 0):
-        others += [
-            chip(faces[each.name], f"{faces[each.name].title}, in hand", "held")
-            for each in lab.hand
-        ]
-    is_active = scene.mover is not None and scene.table.active == seat
-    held = None if is_mine else lab.hand_size
-    return joined(
-        [
-            lab_heading(scene.name(seat), lab.slots, held, lab.impact),
-            bench(tuple(staff), tuple(others), (lab.bp, lab.ap) if is_active else None),
-        ]
+def question(scene: Scene, offers: Offers) -> str:
+    if offers.view is None:
+        return ""
+    step = scene.table.step
+    cannot_pay = step == "payroll" and offers.moves[0].kind != "pay"
+    if step in QUESTIONS and not cannot_pay:
+        return QUESTIONS[step]
+    return scene.game.guide.question(offers.view)
+
+
+@lru_cache(maxsize=MOST_CACHED)
+def race(
+    mine: tuple[str, int, str], theirs: tuple[str, int, str], near: int, turn: str, whose: str
+) -> Markup:
+    """Each player is a name, a score and a face."""
+    macros = load_macros(TEMPLATE)
+    html: Markup = macros.race(
+        score(*mine, "me", near),
+        score(*theirs, "them", 1 - near),
+        track(mine[1], theirs[1], mine[2], theirs[2]),
+        turn,
+        whose,
+    )
+    return html
+
+
+@lru_cache(maxsize=MOST_CACHED)
+def score(name: str, impact: int, face: str, look: str, seat: int) -> Markup:
+    html: Markup = load_macros(TEMPLATE).score(name, impact, face, look, seat, GOAL)
+    return html
+
+
+@lru_cache(maxsize=MOST_CACHED)
+def track(mine: int, theirs: int, my_face: str, their_face: str) -> Markup:
+    html: Markup = load_macros(TEMPLATE).track(mine, theirs, GOAL, my_face, their_face)
+    return html
+
+
+@lru_cache(maxsize=MOST_CACHED)
+def news(text: str, face: str, is_near: bool) -> Markup:
+    html: Markup = load_macros(TEMPLATE).news(text, face, "me" if is_near else "them")
+    return html
+
+
+def beside_the_card(scene: Scene) -> tuple[Markup, Markup]:
+    """Return the purse and the paper of the lab whose turn it is."""
+    table: Table = scene.table
+    guide = scene.game.guide
+    assert isinstance(guide, LabGuide)
+    is_near = table.active == (scene.seat or 0)
+    lab = table.me if is_near else table.opponent
+    has_paper = lab.ap > 0 and (scene.is_replay or scene.is_deciding)
+    worth = f"{mean_impact(table):.1f}" if has_paper else ""
+    return (
+        purse(lab.bp, lab.ap, is_near or scene.is_replay),
+        paper(guide.strength(lab) if has_paper else 0, worth, lab.bp > 0),
     )
 
 
 @lru_cache(maxsize=MOST_CACHED)
-def lab_heading(name: str, slots: int, held: int | None, impact: int) -> Markup:
-    html: Markup = load_macros(TEMPLATE).heading(name, slots, held, impact, GOAL)
+def purse(bp: int, ap: int, is_own: bool) -> Markup:
+    html: Markup = load_macros(TEMPLATE).purse(bp, ap, is_own)
     return html
 
 
-@lru_cache(maxsize=512)
-def bench(
-    staff: tuple[Markup, ...], others: tuple[Markup, ...], purse: tuple[int, int] | None
-) -> Markup:
-    """A lab's staff; its reactions, perks and known cards; and, in its turn, its BP and AP."""
-    html: Markup = load_macros(TEMPLATE).bench(joined(staff), joined(others), purse)
+@lru_cache(maxsize=MOST_CACHED)
+def paper(strength: int, worth: str, has_fee: bool) -> Markup:
+    html: Markup = load_macros(TEMPLATE).paper(strength, worth, has_fee)
     return html
 
 
-def conditions(member: Staff) -> list[str]:
-    return (["ill"] if member.is_ill else []) + (["distracted"] if member.is_distracted else [])
-
-
-def notation(kind: str, member: Staff) -> str:
-    """Return the text of the move that fires or targets someone."""
-    troubles = conditions(member)
-    return f"{kind} {member.name}" + (f" ({', '.join(troubles)})" if troubles else "")
-
-
-@lru_cache(maxsize=MOST_CACHED)
-def staff_chip(face: Face, member: Staff, options: tuple[BoardOption, ...]) -> Markup:
-    spells = {
-        "Ill for": member.turns_ill,
-        "Distracted for": member.turns_distracted,
-        "Stays for": member.turns_to_stay,
-    }
-    more = "".join(f" {words} {count(turns, 'turn')}." for words, turns in spells.items() if turns)
-    shown = face._replace(coin="", work=str(member.ap), text=face.text + more)
-    troubles = conditions(member)
-    return chip(shown, ", ".join([face.title, *troubles]), "hurt" if troubles else "", options)
-
-
-@lru_cache(maxsize=MOST_CACHED)
-def reaction_chip(face: Face | None, reaction: Reaction) -> Markup:
-    price = {"coin": str(reaction.bp or ""), "work": str(reaction.ap or "")}
-    if face is None:
-        return chip(HIDDEN._replace(**price), "", "back")
-    return chip(face._replace(**price), face.title)
-
-
-def hand_card(scene: Scene, held: Card, offers: Offers) -> Markup:
-    guide = scene.game.guide
-    face = faces_of(scene.game)[held.name]
-    me = scene.table.me
-    assert isinstance(guide, LabGuide)
-    if held.ap:
-        face = face._replace(work=str(guide.ap_cost(me, held.name)))
-    options = offers.place_bare(offers.on(held.name, *PLAYS_A_CARD, "discard"))
-    note = ""
-    if offers.view and scene.table.step == "main":
-        if not options:
-            note = capital(guide.hindrance(offers.view, held.name).removeprefix("it "))
-        elif held.bp and guide.leaves_no_fee(me, held.name):
-            note = "Leaves no BP for a paper"
-    elif options:
-        note = "Discard"
-    return card(face, options, note)
-
-
-def actions(table: Table, offers: Offers) -> list[Markup]:
-    """Return the buttons, with the one that usually ends the step last, and standing out."""
-    usual = []
-    others = []
-    for option in offers.place(offers.rest()):
-        if option.kind in ENDS_A_STEP:
-            is_shortcut = option.kind == "submit" and table.step == "main"
-            usual.append(option._replace(is_default=not offers.is_puzzle, is_explained=is_shortcut))
-        else:
-            others.append(option._replace(is_default=False))
-    return [button(each) for each in (*others, *usual)]
+def buttons(scene: Scene, offers: Offers) -> Markup:
+    """The one that usually ends the step is gold, and the rest are a tap away."""
+    options = offers.place(offers.rest())
+    main = next((each for each in options if each.kind in ENDS_A_STEP), None)
+    others = [each._replace(is_default=False) for each in options if each is not main]
+    hint = " or ".join([HINTS[each.kind] for each in others if each.kind in HINTS][:2])
+    if main:
+        main = main._replace(is_default=True)
+        if main.kind == "submit":
+            main = main._replace(remark=f"A paper worth about {mean_impact(scene.table):.1f} IF")
+        elif main.kind == "done" and not scene.is_puzzle:
+            main = main._replace(remark="A paper would need 1 BP and some AP")
+    if scene.stops is not None and main:
+        others.append(GO_ON if scene.stops else STOP)
+    return actions(main, tuple(others), hint, "End turn" if scene.table.step == "main" else "")
 
 
 @lru_cache(maxsize=MOST_CACHED)
 def journals(odds: tuple[Odds, ...], is_own: bool) -> Markup:
     html: Markup = load_macros(TEMPLATE).journals(odds, is_own, any(each.chance for each in odds))
     return html
-
-
-card_faces = faces_of

@@ -10,14 +10,14 @@ from arena.html.tabletop import plain
 from arena.html.tabletop.pieces import Face
 from arena.html.tabletop.scene import Scene
 from engine.game import Game
+from engine.guide import Line
 from engine.state import State
 
 
 class WebBoard(Protocol):
     """The module that a game's `Parts.web_board` names.
 
-    A `board.css` beside it joins the boards' style sheet. A `board.js` runs at live tables, where
-    the document gets a `news` event for each new line of the story.
+    A `board.css` beside it joins the tables' style sheet, and an `art.svg` has its drawings.
     """
 
     @property
@@ -33,6 +33,9 @@ class WebBoard(Protocol):
 
     def board(self, scene: Scene) -> Markup:
         """Draw a scene. Each legal move is on a card or a button."""
+
+    def shown_card(self, game: Any, line: Line) -> Markup:
+        """Draw the card that is held up as a line of the story is played out, if one is."""
 
     def open_table(self, state: State) -> Any:
         """Return a table with every hand shown, for looking back on a finished game."""

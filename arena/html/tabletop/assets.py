@@ -11,14 +11,11 @@ STATIC = Path(__file__).with_name("static")
 
 @cache
 def load_assets() -> dict[str, str]:
-    """Return each file by name. A game's styles join ours, and its script takes the game's name."""
+    """Return each file by name. A game's styles join ours."""
     assets = {path.name: path.read_text(encoding="utf-8") for path in STATIC.iterdir()}
     for game in game_classes():
-        assets["board.css"] += read_beside(game.parts.web_board, "board.css")
+        assets["table.css"] += read_beside(game.parts.web_board, "board.css")
         assets["print.css"] += read_beside(game.parts.print_kit, "print.css")
-        if script := read_beside(game.parts.web_board, "board.js"):
-            assets[f"{game.name}.js"] = script
-    assets["board.css"] += assets["phone.css"]  # last, so that it overrides any game's layout
     return assets
 
 

@@ -1,4 +1,4 @@
-"""Cards, chips, tiles and buttons. Each is drawn once, and kept for every table that shows it."""
+"""Pieces and buttons. Each is drawn once, and kept for every table that shows it."""
 
 from collections.abc import Sequence
 from functools import cache, lru_cache
@@ -11,10 +11,13 @@ from markupsafe import Markup
 from arena.html.tabletop.art import drawings, game_drawings
 from arena.html.tabletop.scene import BoardOption, Scene
 from arena.html.templating import environment
+from engine.guide import Guide, Line
 
 TEMPLATES = environment()
 TEMPLATES.globals.update(drawings=drawings, game_drawings=game_drawings)
 MOST_CACHED = 2048  # of each kind of piece
+LONGEST_RECAP = 12  # lines
+ROUTINE = ("turn", "pay", "end")  # kinds of event
 NO_OPTIONS: tuple[BoardOption, ...] = ()
 
 
@@ -56,22 +59,25 @@ def draw(macro: str, *arguments: object) -> Markup:
     return piece
 
 
-@lru_cache(maxsize=MOST_CACHED)
-def card(face: Face, options: tuple[BoardOption, ...] = NO_OPTIONS, note: str = "") -> Markup:
-    """A whole card. With one option a tap plays it, and with more a tap offers them."""
-    return draw("card", face, options, note)
+class Piece(NamedTuple):
+    """Something on the table that a tap raises, to show its whole card and its buttons."""
+
+    card: str
+    """As in `Move.card`."""
+    face: Face
+    options: tuple[BoardOption, ...] = NO_OPTIONS
+    note: str = ""
+    """For the foot of the raised card."""
+    is_against: bool = False
+    """Whether that note speaks against playing it."""
+    is_first: bool = False
+    """Whether it is raised before anything is tapped."""
 
 
 @lru_cache(maxsize=MOST_CACHED)
-def chip(face: Face, label: str, look: str = "", options: tuple[BoardOption, ...] = ()) -> Markup:
-    """A small card. With one option a tap plays it; otherwise a tap shows its text."""
-    return draw("chip", face, label, look, options)
-
-
-@lru_cache(maxsize=MOST_CACHED)
-def tile(face: Face, status: str, look: str, options: tuple[BoardOption, ...] = ()) -> Markup:
-    """A place on the board. A tap shows its text and its options."""
-    return draw("tile", face, status, look, options)
+def card(piece: Piece, look: str = "") -> Markup:
+    """A card in a hand, or among a few to choose from."""
+    return draw("card", piece, look)
 
 
 @lru_cache(maxsize=MOST_CACHED)
@@ -80,9 +86,24 @@ def button(option: BoardOption) -> Markup:
 
 
 @lru_cache(maxsize=MOST_CACHED)
-def menu(label: str, options: tuple[BoardOption, ...]) -> Markup:
-    """A button that offers further buttons."""
-    return draw("menu", label, options)
+def whole_card(face: Face) -> Markup:
+    html: Markup = macros("cards.html").still(face)
+    return html
+
+
+@lru_cache(maxsize=MOST_CACHED)
+def actions(
+    main: BoardOption | None, others: tuple[BoardOption, ...], hint: str = "", ending: str = ""
+) -> Markup:
+    """The gold button, and one that offers the others, of which `hint` gives an idea.
+
+    While a raised card has the gold button, the other offers `main` too, under the name `ending`.
+    """
+    return draw("actions", main, others, hint, ending)
+
+
+def hand(cards: Sequence[Markup], label: str = "Hand", look: str = "") -> Markup:
+    return draw("hand", joined(cards), len(cards), label, look)
 
 
 @lru_cache(maxsize=MOST_CACHED)
@@ -94,13 +115,21 @@ def joined(pieces: Sequence[Markup]) -> Markup:
     return Markup("\n".join(pieces))
 
 
-def recap(scene: Scene) -> Markup:
-    """The lines since the viewer's last move, as the items of a list."""
+def worth_telling(scene: Scene) -> list[Line]:
+    """Return what has happened since the viewer moved, without the routine."""
     guide = scene.game.guide
-    looks = dict.fromkeys(guide.asides, "aside") | dict.fromkeys(guide.surprises, "surprise")
+    return [line for line in scene.recap if not is_routine(line, guide)]
+
+
+def is_routine(line: Line, guide: Guide) -> bool:
+    return line.kind in ROUTINE or line.kind in guide.asides
+
+
+def recap(lines: Sequence[Line], guide: Guide) -> Markup:
+    """The last of some lines, as the items of a list."""
     items = []
-    for (text, kind), alike in groupby(scene.recap, lambda line: (line.text, line.kind)):
+    for (text, kind), alike in groupby(lines, lambda line: (line.text, line.kind)):
         times = len(list(alike))
         told = text if times == 1 else f"{text} ({times} times)"
-        items.append(recap_line(told, looks.get(kind, kind)))
-    return joined(items)
+        items.append(recap_line(told, "surprise" if kind in guide.surprises else kind))
+    return joined(items[-LONGEST_RECAP:])

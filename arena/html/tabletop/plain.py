@@ -5,7 +5,7 @@ from markupsafe import Markup
 from arena.html.tabletop.pieces import Face, button, joined, macros, recap
 from arena.html.tabletop.scene import Offers, Scene
 from engine.game import Game
-from engine.guide import outline
+from engine.guide import Line, outline
 from engine.state import State
 
 BLURB = ""
@@ -37,9 +37,15 @@ def board(scene: Scene) -> Markup:
             "The game is over" if scene.mover is None else f"{scene.name(scene.mover)} to move"
         )
     actions = joined([button(each) for each in offers.place(offers.rest())])
-    html: Markup = macros("plain.html").board(scene, lines, headline, actions, recap(scene))
+    html: Markup = macros("plain.html").board(
+        scene, lines, headline, actions, recap(scene.recap, guide)
+    )
     return html
 
 
 def card_faces(game: Game) -> dict[str, Face]:
     return {}
+
+
+def shown_card(game: Game, line: Line) -> Markup:
+    return Markup()

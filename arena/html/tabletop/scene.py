@@ -4,11 +4,15 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from markupsafe import Markup
+
 from bots.appraisal import default_move
 from engine.game import Game
 from engine.guide import Line
 from engine.move import Move
 from engine.view import View
+
+NO_NOTICE = Markup()
 
 
 @dataclass(frozen=True)
@@ -34,6 +38,9 @@ class Scene:
     """Whether one move is asked for, so that no button makes two, and none is suggested."""
     is_answered: bool = False
     """Whether that move has been given, so that no more are offered."""
+    is_replay: bool = False
+    notice: Markup = NO_NOTICE
+    """Stands in place of the buttons, while the viewer has no decision to make."""
 
     @property
     def is_deciding(self) -> bool:
@@ -53,8 +60,6 @@ class BoardOption(NamedTuple):
     is_default: bool = False
     kind: str = ""
     """That of the last move that it makes."""
-    is_explained: bool = False
-    """Whether even a phone shows its remark."""
 
 
 def options_for(view: View, move: Move, names: Sequence[str]) -> list[BoardOption]:
@@ -107,12 +112,10 @@ class Offers:
                 options += [first._replace(is_default=move is self.default), *others]
         return tuple(options)
 
-    def place_bare(self, moves: Sequence[Move]) -> tuple[BoardOption, ...]:
-        """As `place`, for a piece that says all that there is to say itself."""
-        self._placed.update([move.id for move in moves])
-        return tuple(
-            [BoardOption(m.kind, "", str(m.id), is_default=m is self.default) for m in moves]
-        )
+    def place_as(self, move: Move, label: str, remark: str = "") -> BoardOption:
+        """As `place`, for one move that its piece has words of its own for."""
+        self._placed.add(move.id)
+        return BoardOption(label, remark, str(move.id), kind=move.kind)
 
     def rest(self) -> list[Move]:
         return [move for move in self.moves if move.id not in self._placed]

@@ -1,47 +1,29 @@
 """What one browser is sent of a table. It is made only from what that viewer may know."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 from pydantic_core import to_json
 
-from arena.html.tabletop import board
-from arena.html.tabletop.scene import Scene
+from arena.html.tabletop import board, web_board
+from arena.html.tabletop.pieces import is_routine
+from arena.html.tabletop.scene import NO_NOTICE, Scene
 from arena.service.play.site_table import SiteTable
-from arena.views.replay import outcome
 from arena.web.core.rendering import macros
+from engine.game import Game
 from engine.guide import Line
 
 SPECTATORS_RECAP = 8  # lines
 SPECTATORS_EVENTS = 40
 LONGEST_RECAP = 40
 
-
-GROUP_HEADLINES = {"won": "The group wins!", "drawn": "The game is over", "lost": "The group loses"}
+Beat = tuple[int, str, str, str | None, int, str]
+"""A line to play out: its seat, kind, text, card and gain, and the card that is held up."""
 
 
 @dataclass
 class Ending:
-    """How a finished game came out."""
-
     table: SiteTable
-
-    def headline(self, seat: int | None) -> str:
-        outcomes = self.table.outcomes()
-        if self.table.game.is_cooperative:
-            return GROUP_HEADLINES[outcomes[seat or 0]]
-        if "won" not in outcomes:
-            return "A draw"
-        winner = outcomes.index("won")
-        return "You win!" if winner == seat else f"{self.table.names[winner]} wins"
-
-    @cached_property
-    def details(self) -> list[str]:
-        record = self.table.record
-        names = self.table.names
-        if record.game.is_cooperative:
-            return outcome(record, names)
-        return [each.sentence(names) for each in record.forfeits]
 
 
 class Framer:
@@ -53,7 +35,7 @@ class Framer:
         """The number of the first event that the browser has not been told."""
         self._last: tuple[object, ...] = ()
 
-    def frame(self, table: SiteTable, ending: Ending) -> str | None:
+    def frame(self, table: SiteTable, ending: object = None) -> str | None:
         """Return the next frame, or None if nothing has changed for this viewer."""
         seat = self.seat
         count = table.event_count
@@ -67,11 +49,12 @@ class Framer:
         lines = table.story(seat, min(start, recap_start), you=seat)
         recap = [line for line in lines if line.at >= recap_start and line.kind != "end"]
         scene = scene_of(table, seat, recap[-longest:])
-        html = macros("frame.html").frame(table, scene, board(scene), ending)
+        html = board(scene)
         number = None if seat is None else table.decisions(seat)
         shown = (hash(html), number, count, bool(table.open_seats))
         if shown == self._last:
             return None
+        beats = beats_of(table.game, seat, lines, start) if self._last else []
         self._last = shown
         self.cursor = count
         return to_json(
@@ -82,11 +65,26 @@ class Framer:
                 "is_deciding": scene.is_deciding,
                 "start": start,
                 "cursor": count,
+                "is_over": table.is_over,
                 "lines": [
                     (line.at, line.kind, line.text, line.card) for line in lines if line.at >= start
                 ],
+                "beats": beats,
             }
         ).decode()
+
+
+def beats_of(game: Game, seat: int | None, lines: Sequence[Line], start: int) -> list[Beat]:
+    """Return what is played out of the lines from `start` on: not the seat's own plain moves."""
+    shown_card = web_board(game).shown_card
+    guide = game.guide
+    return [
+        (line.seat, line.kind, line.text, line.card, line.gain, shown_card(game, line))
+        for line in lines
+        if line.at >= start
+        and not is_routine(line, guide)
+        and (line.seat != seat or line.kind in guide.surprises or line.kind == "react" or line.gain)
+    ]
 
 
 def scene_of(table: SiteTable, seat: int | None, recap: list[Line]) -> Scene:
@@ -94,7 +92,7 @@ def scene_of(table: SiteTable, seat: int | None, recap: list[Line]) -> Scene:
     is_over = table.is_over
     view = None if seat is None else table.view(seat)
     mover = None if is_over else table.to_move
-    is_taught = view is not None and table.is_guided and seat == mover
+    is_deciding = seat is not None and seat == mover
     has_stop = seat in table.pace.brisk and guide.stop and not is_over
     return Scene(
         game=table.game,
@@ -104,8 +102,9 @@ def scene_of(table: SiteTable, seat: int | None, recap: list[Line]) -> Scene:
         seat=seat,
         view=view,
         recap=recap,
-        lesson=guide.lesson(view) if view and is_taught else "",
+        lesson=guide.lesson(view) if view and is_deciding and table.is_guided else "",
         stops=seat in table.pace.stops if has_stop else None,
         sayings=table.last_sayings(),
         requests=table.partners.requests,
+        notice=NO_NOTICE if is_deciding else macros("frame.html").notice(table, seat, mover),
     )

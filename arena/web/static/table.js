@@ -1,6 +1,7 @@
 // The live table. The server draws the board; this sends what is tapped, and keeps the log.
 
 import { Connection } from "./connection.js";
+import { Motion } from "./motion.js";
 import { byKey, element, focusedKey, part } from "./page.js";
 
 /**
@@ -9,9 +10,11 @@ import { byKey, element, focusedKey, part } from "./page.js";
  * @property {number | null} number The seat's next decision.
  * @property {boolean} has_open_seat
  * @property {boolean} is_deciding
+ * @property {boolean} is_over
  * @property {number} start The first event that `lines` tells.
  * @property {number} cursor The first that it does not.
  * @property {[at: number, kind: string, text: string, card: string | null][]} lines
+ * @property {import("./motion.js").Beat[]} beats What to play out of those lines.
  */
 
 const STATES = {
@@ -19,6 +22,9 @@ const STATES = {
   lost: "Reconnecting… Your game is saved.",
   resting: "This table is resting. Tap anywhere to go on.",
 };
+/** @type {Record<string, string>} */
+const KEYS = { h: "hint", u: "undo" };
+const LOGGED_BESIDE = 30; // lines, on a desktop
 const DOUBLE_TAP = 500; // milliseconds
 const table = part("table");
 const sheet = /** @type {HTMLDialogElement} */ (part("sheet"));
@@ -27,9 +33,11 @@ const title = document.title;
 /** @type {Frame | null} */
 let frame = null;
 let isAwaitingAnswer = false;
-/** @type {string | undefined} The piece that was last tapped. */
-let tapped;
+let hasJustEnded = false;
+/** @type {string | undefined | null} What had the focus on the last board. Null, if nothing there did. */
+let focusKey;
 let toastTimer = 0;
+const motion = new Motion(table, handOver);
 
 const connection = new Connection(
   () => `${base}/socket?cursor=${frame?.cursor ?? 0}`,
@@ -78,8 +86,17 @@ function show(next) {
   frame = next;
   // A sheet's buttons were made for the decision that it was opened at.
   if (before?.number !== next.number && sheet.querySelector("[data-do=move]")) sheet.close();
-  draw(next, before);
+  hasJustEnded = next.is_over && (hasJustEnded || before?.is_over === false);
+  const focused = document.activeElement;
+  const isSameDecision = before?.number === next.number;
+  focusKey = focused === document.body || table.contains(focused) ? undefined : null;
+  if (isSameDecision && focusKey !== null) focusKey = focusedKey();
+  motion.leaveBoard();
+  table.innerHTML = next.html;
+  table.dataset.number = String(next.number);
+  if (next.beats.length) table.firstElementChild?.setAttribute("data-has-news", "");
   tell(next, before?.cursor ?? Infinity);
+  motion.add(next.beats);
   const join = document.getElementById("join");
   if (join) join.hidden = !next.has_open_seat;
   document.title = next.is_deciding ? `Your move - ${title}` : title;
@@ -87,36 +104,19 @@ function show(next) {
   if (before?.has_open_seat && !next.has_open_seat && sheet.querySelector(".qr")) sheet.close();
 }
 
-/**
- * Replace the board, and keep the player's place on it.
- * @param {Frame} next
- * @param {Frame | null} before
- */
-function draw(next, before) {
-  const focused = document.activeElement;
-  const hadFocus = focused === document.body || table.contains(focused);
-  const key = focusedKey() ?? tapped;
-  const scrolled = table.querySelector(".hand")?.scrollLeft ?? 0;
-  const wasOver = table.querySelector("#result") !== null;
-  const hadRoles = table.querySelector(".roles .card") !== null;
-  table.innerHTML = next.html;
-  if (hadRoles && !table.querySelector(".roles .card")) scrollTo(0, 0);
-  table.dataset.number = String(next.number);
-  if (before?.number === next.number) table.querySelector(".hand")?.scrollTo(scrolled, 0);
-  const result = document.getElementById("result");
-  const target = table.querySelector(".chip[data-default], .lab .chip.playable");
-  if (result && !wasOver) {
-    result.focus();
-    scrollTo(0, 0);
-  } else if (hadFocus && before && !sheet.open) {
-    const best = /** @type {HTMLElement | null} */ (table.querySelector(".chip[data-default]"));
-    (best ?? byKey(table, key) ?? part("prompt")).focus({ preventScroll: true });
-  }
-  if (before?.number !== next.number) target?.scrollIntoView({ block: "nearest" });
+/** Give the board to the player, once all that has happened has been played out. */
+function handOver() {
+  if (hasJustEnded) return location.replace(`${base}/result`);
+  document.dispatchEvent(new Event("board-drawn"));
+  if (focusKey === null || sheet.open) return;
+  const suggested = ["[data-first]", ".actions .main", ".playable", ".actions .action"];
+  const places = suggested.flatMap((each) => [...table.querySelectorAll(each)]);
+  const place = byKey(table, focusKey) ?? places.find((each) => each.getClientRects().length);
+  if (place instanceof HTMLElement) place.focus({ preventScroll: true });
 }
 
 /**
- * Add a frame's lines to the log, read them out, and pass them to the game's own script.
+ * Add a frame's lines to the log, and read them out.
  * @param {Frame} next
  * @param {number} firstNew The first event that is news.
  */
@@ -125,13 +125,13 @@ function tell(next, firstNew) {
   while (Number(log.lastElementChild?.getAttribute("data-at") ?? -1) >= next.start) {
     log.lastElementChild?.remove(); // it was taken back
   }
-  for (const [at, kind, text, card] of next.lines) {
-    log.appendChild(element("li", text, kind)).dataset.at = String(at);
-    const detail = { kind, text, card };
-    if (at >= firstNew) document.dispatchEvent(new CustomEvent("news", { detail }));
+  for (const [at, kind, text] of next.lines) {
+    Object.assign(log.appendChild(element("li", text)).dataset, { at: String(at), kind });
   }
+  const latest = [...log.children].slice(-LOGGED_BESIDE).map((each) => each.cloneNode(true));
+  table.querySelector("[data-log]")?.replaceChildren(...latest);
   const news = next.lines.filter((line) => line[0] >= firstNew).map((line) => line[2]);
-  const asked = [...table.querySelectorAll("#prompt, .asked-of-you, .lesson")];
+  const asked = [...table.querySelectorAll(".prompt, .question, .lesson")];
   const prompt = next.is_deciding ? asked.map((each) => each.textContent) : [];
   part("speech").replaceChildren(element("p", [...news, ...prompt].join(" ")));
 }
@@ -150,38 +150,78 @@ function coverSpot(tap) {
   setTimeout(() => cover.remove(), DOUBLE_TAP);
 }
 
-document.addEventListener("click", (event) => {
-  if (!(event.target instanceof Element)) return;
-  const button = event.target.closest("button");
-  if (button && table.contains(button)) tapped = button.dataset.key;
-  const isAtTable = button && (table.contains(button) || sheet.contains(button));
-  if (isAtTable && event.detail) setTimeout(coverSpot, 0, event); // once any sheet is open
-  if (!button?.dataset.do || isAwaitingAnswer) return;
-  const { do: what, value = "" } = button.dataset;
+/**
+ * @param {string} what
+ * @param {string} [value]
+ */
+function send(what, value = "") {
+  if (isAwaitingAnswer) return;
   sheet.close();
   if (!connection.send({ do: what, value, number: frame?.number })) {
     toast("There is no connection just now. Try again in a moment.");
   } else if (what === "hint") {
     toast("Searching…");
+  } else if (what === "stop") {
+    toast(value ? "The game will stop at your next payroll." : "Wages and papers are seen to for you.");
   } else if (what === "move") {
     isAwaitingAnswer = true;
     table.setAttribute("aria-busy", "true");
     connection.expectAnswer();
   }
-});
+}
 
-document.addEventListener("keydown", (event) => {
-  if (event.repeat && event.key === "Enter") event.preventDefault(); // a key held down plays once
-});
-
-part("rules").addEventListener("click", async () => {
+async function showRules() {
   const response = await fetch(`${base}/rules`).catch(() => null);
   if (response?.ok) openSheet(await response.text());
   else toast("The rules could not be fetched. Try again in a moment.");
-});
+}
 
-part("open-log").addEventListener("click", () => {
+function showLog() {
   const log = /** @type {HTMLDialogElement} */ (part("log-sheet"));
+  sheet.close();
   log.showModal();
   log.scrollTop = log.scrollHeight;
+}
+
+/**
+ * A tap or a key skips to the end of what is being played out, and does nothing else.
+ * @param {Event} event
+ */
+function skipMotion(event) {
+  const target = event.target instanceof Element ? event.target : null;
+  const isShortcut = event instanceof KeyboardEvent && (event.ctrlKey || event.metaKey || event.altKey);
+  if (!motion.isPlaying || isShortcut || target?.closest("dialog, .tap-cover")) return;
+  event.preventDefault();
+  event.stopImmediatePropagation();
+  motion.skip();
+  if (event instanceof MouseEvent && event.detail) coverSpot(event);
+}
+
+addEventListener("click", skipMotion, true);
+addEventListener("keydown", skipMotion, true);
+
+document.addEventListener("click", (event) => {
+  const button = event.target instanceof Element && event.target.closest("button");
+  if (!button) return;
+  // A tap that only raises a piece leaves it where it was.
+  const changesTheSpot = !button.matches(".piece") || isAwaitingAnswer;
+  if (event.detail && changesTheSpot && !button.form) setTimeout(coverSpot, 0, event); // once any sheet is open
+  if (button.dataset.do) send(button.dataset.do, button.dataset.value);
+  else if (button.dataset.show === "rules") showRules();
+  else if (button.dataset.show === "log") showLog();
 });
+
+document.addEventListener("keydown", (event) => {
+  const isTyping = event.target instanceof HTMLInputElement;
+  if (isTyping || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
+  const menu = /** @type {HTMLTemplateElement} */ (part("menu")).content;
+  const what = KEYS[event.key];
+  if (what && menu.querySelector(`[data-do="${what}"]`)) send(what);
+  else if (event.key === "m") byKey(table, "menu")?.click();
+});
+
+const group = document.getElementById("group");
+if (group) {
+  const response = await fetch(group.dataset.from ?? "").catch(() => null);
+  if (response?.ok) group.textContent = await response.text();
+}

@@ -1,6 +1,6 @@
 // Steps through finished games. On the site, the address names the move in view: #12.
 
-/** @typedef {{caption: string, news: string[], board: number[]}} Step */
+/** @typedef {{caption: string, board: number[], pause: number}} Step */
 
 /** @param {string} id */
 const part = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
@@ -8,6 +8,7 @@ const part = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 const { games, lines } = JSON.parse(part("viewer-data").textContent ?? "");
 const chooser = /** @type {HTMLSelectElement} */ (part("game"));
 const slider = /** @type {HTMLInputElement} */ (part("step"));
+let timer = 0;
 
 /** @param {number} place */
 function show(place) {
@@ -16,10 +17,27 @@ function show(place) {
   slider.value = String(place);
   const step = steps[slider.valueAsNumber];
   part("caption").textContent = step.caption;
+  const widths = runners().map((each) => getComputedStyle(each).width);
   part("position").innerHTML = step.board.map((line) => lines[line]).join("\n");
-  part("news").replaceChildren(
-    ...step.news.map((text) => Object.assign(document.createElement("li"), { textContent: text })),
-  );
+  document.dispatchEvent(new Event("board-drawn"));
+  if (matchMedia("(prefers-reduced-motion: reduce)").matches) return;
+  runners().forEach((each, at) => widths[at] && each.animate({ width: widths[at], offset: 0 }, 400));
+  part("position").querySelector(".resting > .card")?.animate({ scale: 0.6, opacity: 0, offset: 0 }, 180);
+}
+
+const runners = () => [...part("position").querySelectorAll(".runner")];
+
+/** @param {boolean} isPlaying */
+function setPlaying(isPlaying) {
+  clearTimeout(timer);
+  timer = 0;
+  part("play").textContent = isPlaying ? "Pause" : "Play";
+  if (!isPlaying) return;
+  const { pause } = games[chooser.selectedIndex].steps[slider.valueAsNumber];
+  timer = setTimeout(() => {
+    step(1);
+    setPlaying(slider.value !== slider.max);
+  }, pause);
 }
 
 function remember() {
@@ -28,6 +46,7 @@ function remember() {
 
 /** @param {number} by */
 function step(by) {
+  setPlaying(false);
   show(slider.valueAsNumber + by);
   remember();
 }
@@ -36,10 +55,15 @@ for (const game of games) chooser.add(new Option(game.title));
 chooser.addEventListener("change", () => show(0));
 slider.addEventListener("input", () => show(slider.valueAsNumber));
 slider.addEventListener("change", remember);
+for (const each of [chooser, slider]) each.addEventListener("input", () => setPlaying(false));
+part("play").addEventListener("click", () => {
+  if (!timer && slider.value === slider.max) show(0);
+  setPlaying(!timer);
+});
 part("back").addEventListener("click", () => step(-1));
 part("on").addEventListener("click", () => step(1));
 document.addEventListener("keydown", (event) => {
-  const isTaken = event.target === slider || event.target === chooser || event.altKey;
+  const isTaken = event.target === slider || event.target === chooser || event.altKey || event.defaultPrevented;
   if (!isTaken && event.key === "ArrowLeft") step(-1);
   if (!isTaken && event.key === "ArrowRight") step(1);
 });
