@@ -4,6 +4,8 @@ import hashlib
 import secrets
 from dataclasses import dataclass
 
+from tournaments.schedule.entrants import Account
+
 
 @dataclass(frozen=True)
 class Player:
@@ -18,6 +20,15 @@ class Player:
     def key(self) -> str:
         """What their record is kept under."""
         return self.account or self.browser
+
+    @property
+    def keys(self) -> list[str]:
+        """Their record's, and their browser's: signing in loses no game that was begun there."""
+        return [self.account, self.browser] if self.account else [self.browser]
+
+    @classmethod
+    def at(cls, browser: str, account: Account | None) -> "Player":
+        return cls(browser, f"account/{account.key}" if account else None)
 
 
 def new_key() -> str:

@@ -6,8 +6,10 @@ from typing import Self
 from tournaments.store.accounts import Accounts
 from tournaments.store.amendments import Amendments
 from tournaments.store.calls import Calls
+from tournaments.store.challenges import Challenges
 from tournaments.store.contest import Contest
 from tournaments.store.contest_terms import StoredTerms
+from tournaments.store.daily_deals import DailyDeals
 from tournaments.store.database import Database
 from tournaments.store.games import Games
 from tournaments.store.ladders import Ladders
@@ -39,6 +41,8 @@ class Store:
         self.submissions = Submissions(self.database)
         self.site_tables = SiteTables(self.database)
         self.players = Players(self.database)
+        self.challenges = Challenges(self.database)
+        self.daily_deals = DailyDeals(self.database)
         self.workshops = Workshops(self.database)
         self.terms = StoredTerms(self.database)
         self.accounts = Accounts(self.database)

@@ -299,7 +299,7 @@ class SiteSeatRow(Row, table=True):
     is_removed: bool | None = None
     """Whether its holder has taken the game off their list."""
     rematch: str | None = None
-    """Its holder's answer, while another game is proposed: see rematches.py."""
+    """Its holder's answer, while another game is proposed."""
 
 
 class ChallengeRow(Row, table=True):

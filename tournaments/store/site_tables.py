@@ -2,14 +2,16 @@
 
 import secrets
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import asdict, dataclass
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, bindparam, update
-from sqlmodel import Session, col, select
+from sqlalchemy import ColumnElement, Connection, bindparam, update
+from sqlmodel import Session, col, func, select
 
 from bots.isolation.sandbox import Sandbox
 from bots.loading.blueprint import Blueprint
+from engine.errors import ArenaError
 from tournaments.record import Record, pack_moves
 from tournaments.schedule.terms import Terms
 from tournaments.store.database import Database
@@ -17,8 +19,10 @@ from tournaments.store.games import StoredGame, add_single, close_single, pack_s
 from tournaments.store.interrupts import uninterrupted
 from tournaments.store.rows import GAMES, game_fields
 from tournaments.store.schema import (
+    ChallengeRow,
     EntrantRow,
     GameRow,
+    PoolRow,
     SiteSeatRow,
     SiteTableRow,
     TournamentRow,
@@ -27,6 +31,12 @@ from tournaments.store.schema import (
 
 CODE_LETTERS = "23456789BCDFGHJKMNPQRSTVWXZ"  # none that look alike, and no vowels to spell words
 CODE_LENGTH = 6
+FORGOTTEN = "forgotten"
+"""The key of a seat whose holder has been forgotten. No key's hash can equal it."""
+# What someone has said to a rematch
+INVITED = "invited"
+ACCEPTED = "accepted"
+DECLINED = "declined"
 SAVE_MOVES = GAMES.update().where(
     GAMES.c.id == bindparam("game_id"), GAMES.c.moves == bindparam("moves_before")
 )
@@ -45,6 +55,11 @@ class HeldSeat:
     account: str | None = None
     """The player's key of the account that was signed in. It holds the seat in any browser."""
 
+    @property
+    def player(self) -> str | None:
+        """Whose record the game is in."""
+        return self.account or self.key
+
 
 @dataclass(frozen=True)
 class NewTable:
@@ -56,6 +71,12 @@ class NewTable:
     is_guided: bool = False
     workshop: str | None = None
     follows: str | None = None
+    """The code of the table whose people have all accepted this rematch."""
+    rung: str | None = None
+    """The level or the difficulty that its one person challenges. With none, it counts for no
+    rating and no ladder."""
+    day: str | None = None
+    """The day whose deal this is, for its one person."""
 
 
 @dataclass(frozen=True)
@@ -65,6 +86,13 @@ class StoredTable:
     held_seats: Mapping[int, HeldSeat]
     is_guided: bool
     workshop: str | None
+
+
+class Sitting(NamedTuple):
+    """A game in someone's list."""
+
+    table: StoredTable
+    seat: int
 
 
 class TableChange(NamedTuple):
@@ -83,7 +111,7 @@ class SiteTables:
 
     @uninterrupted
     def add(self, tables: Sequence[NewTable]) -> list[str]:
-        """Store all these tables or none, and return their codes. Their games are unrated."""
+        """Store all these tables or none, and return their codes. No leaderboard counts them."""
         with self.database.writing(syncs=False) as session:
             return [add_table(session, table) for table in tables]
 
@@ -113,11 +141,12 @@ class SiteTables:
             row = session.get(SiteTableRow, code)
             return table_of(session, row) if row else None
 
-    def following(self, code: str) -> str | None:
-        """Return the code of the table at which a table's players went on, if they did."""
-        query = select(SiteTableRow.code).where(SiteTableRow.follows == code)
+    def following(self, code: str) -> StoredTable | None:
+        """Return the table at which a table's people last went on, if they did."""
+        query = select(SiteTableRow).where(SiteTableRow.follows == code)
         with self.database.reading() as session:
-            return session.exec(query).first()
+            row = session.exec(query).first()
+            return table_of(session, row) if row else None
 
     def code_of(self, game: int) -> str | None:
         """Return the code of a game's table, if it is played on the site."""
@@ -125,13 +154,72 @@ class SiteTables:
         with self.database.reading() as session:
             return session.exec(query).first()
 
-    def unfinished(self, key: str, most: int) -> list[StoredTable]:
-        """Return the latest tables that are in play, at which a key's hash holds a seat."""
-        query = select(SiteTableRow).join(SiteSeatRow).join(GameRow).join(TournamentRow)
-        query = query.where(SiteSeatRow.key == key, col(TournamentRow.is_closed).is_(False))
+    # A player's list
+
+    def sittings(
+        self, players: Sequence[str], most: int, *, is_over: bool, before: int | None = None
+    ) -> list[Sitting]:
+        """Return these players' latest games, finished or not. `before` is a game's id."""
+        is_wanted = col(TournamentRow.is_closed) == is_over
+        is_wanted &= col(SiteSeatRow.is_removed).is_(None)
+        if before is not None:
+            is_wanted &= col(SiteTableRow.game) < before
+        return self._sittings(is_held_by(players) & is_wanted, most)
+
+    def games_played(self, player: str) -> set[str]:
+        """Return the names of the games that a player has sat down to."""
+        query = select(PoolRow.game).select_from(SiteSeatRow).join(SiteTableRow).join(GameRow)
+        query = query.join(TournamentRow).join(PoolRow).where(is_held_by([player]))
         with self.database.reading() as session:
-            rows = session.exec(query.order_by(col(SiteTableRow.game).desc()).limit(most)).all()
-            return [table_of(session, row) for row in rows]
+            return set(session.exec(query.distinct()))
+
+    def invitations(self, players: Sequence[str], most: int) -> list[Sitting]:
+        """Return the finished games whose rematch waits for these players' answer."""
+        return self._sittings(is_held_by(players) & (col(SiteSeatRow.rematch) == INVITED), most)
+
+    def _sittings(self, is_wanted: ColumnElement[bool], most: int) -> list[Sitting]:
+        query = select(SiteTableRow.code, SiteSeatRow.seat).select_from(SiteSeatRow)
+        query = query.join(SiteTableRow).join(GameRow).join(TournamentRow).where(is_wanted)
+        found = []
+        with self.database.reading() as session:
+            latest = query.order_by(col(SiteTableRow.game).desc()).limit(most)
+            for code, seat in session.exec(latest).all():
+                with suppress(ArenaError):  # its rules are no longer installed
+                    table = table_of(session, session.get_one(SiteTableRow, code))
+                    found.append(Sitting(table, seat))
+        return found
+
+    @uninterrupted
+    def remove(self, code: str, seat: int) -> None:
+        """Take a game off the list of a seat's holder."""
+        with self.database.writing(syncs=False) as session:
+            session.get_one(SiteSeatRow, (code, seat)).is_removed = True
+
+    # Rematches
+
+    def answers(self, code: str) -> dict[int, str]:
+        """Return what each seat has said to the rematch that is proposed at a table."""
+        query = select(SiteSeatRow.seat, SiteSeatRow.rematch).filter_by(site_table=code)
+        with self.database.reading() as session:
+            return {seat: answer for seat, answer in session.exec(query) if answer}
+
+    @uninterrupted
+    def set_answers(self, code: str, answers: Mapping[int, str]) -> None:
+        with self.database.writing(syncs=False) as session:
+            set_answers(session, code, answers)
+
+
+def is_held_by(players: Sequence[str]) -> ColumnElement[bool]:
+    """Whether a seat's game is in the record of one of these players."""
+    key = col(SiteSeatRow.key)
+    account = col(SiteSeatRow.account)
+    is_indexed = key.in_(players) | account.in_(players)
+    return is_indexed & func.coalesce(account, key).in_(players)
+
+
+def set_answers(session: Session, code: str, answers: Mapping[int, str]) -> None:
+    for row in session.exec(select(SiteSeatRow).filter_by(site_table=code)).all():
+        row.rematch = answers.get(row.seat)
 
 
 def new_code(session: Session) -> str:
@@ -145,6 +233,10 @@ def new_code(session: Session) -> str:
 def add_table(session: Session, table: NewTable) -> str:
     game = add_single(session, table.terms, table.bots, table.sandbox, table.record, False)
     assert game.id is not None
+    if table.follows:  # it takes the place of any earlier rematch
+        earlier = update(SiteTableRow).filter_by(follows=table.follows)
+        session.connection().execute(earlier.values(follows=None))
+        set_answers(session, table.follows, {})
     row = SiteTableRow(
         code=new_code(session),
         game=game.id,
@@ -152,7 +244,20 @@ def add_table(session: Session, table: NewTable) -> str:
         workshop=table.workshop,
         follows=table.follows,
     )
-    return add_seats(session, row, table.held_seats)
+    code = add_seats(session, row, table.held_seats)
+    if table.rung or table.day:
+        ((seat, held),) = table.held_seats.items()
+        assert held.player is not None
+        challenge = ChallengeRow(
+            site_table=code,
+            player=held.player,
+            game_name=table.record.game.name,
+            seat=seat,
+            rung=table.rung,
+            day=table.day,
+        )
+        session.add(challenge)
+    return code
 
 
 def add_seats(session: Session, row: SiteTableRow, held_seats: Mapping[int, HeldSeat]) -> str:

@@ -1,22 +1,24 @@
 """Sets tables for people on the site. Nothing that they send is read as a path or an option."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from arena.requests.base import Request
+from arena.service.keys import Player
 from arena.service.play.seating import check_size, deal_record
 from arena.service.tournaments.games import stored_game
 from arena.service.visibility import load_playable_entries, public_labels
 from arena.service.workspace import Workspace
-from bots.catalog import BUILT_IN
+from bots.catalog import BUILT_IN, can_play, plain_player
 from bots.isolation.hosts import Hosts
 from bots.isolation.sandbox import Sandbox
 from bots.loading.blueprint import Blueprint
 from bots.loading.loader import Loader
 from bots.person import PERSON, person
 from bots.time_control import TimeControl
-from engine.catalog import build_game, configure, game_class
+from engine.catalog import build_game, configure, game_class, load_game
 from engine.deck import UploadedDeck
 from engine.errors import ArenaError, Conflict, MachineError, UsageError, quote, unknown
 from engine.game import Game
@@ -32,6 +34,7 @@ ME = "me"
 OPEN = "open"
 MOST_SEATS = 12
 FREE_BOTS = [name for name in BUILT_IN if name != "llm"]  # a model's calls cost the host money
+NEED_A_MODEL = ("ml", "champion")
 PARTNER_NAMES = ("Red", "Blue", "Green", "Amber", "Violet", "Teal")
 
 
@@ -45,6 +48,8 @@ class SiteTableRequest(Request):
     is_guided: bool = False
     is_brisk: bool = False
     """Whether routine moves are made unasked for the seat "me"."""
+    is_recorded: bool = True
+    """Whether it may count for the ladder and the account of whoever has the seat "me"."""
     rules: Game | None = None
     """In place of those that `game`, `preset` and `deck` name."""
 
@@ -63,18 +68,19 @@ def add_site_table(
     if seats.count(ME) != 1:
         raise UsageError('Exactly one of the seats must be "me".')
     game = request.rules or site_rules(request.game, request.preset, len(seats), request.deck)
+    player = Player.at(key, viewer if request.is_recorded else None)
     bots = []
     held_seats = {}
     contest = None
     for seat, word in enumerate(seats):
         if word == ME:
-            bots.append(person(request.name.strip() or f"Player {seat + 1}"))
-            held_seats[seat] = HeldSeat(key, request.is_brisk)
+            bots.append(person(request.name.strip() or default_name(seat)))
+            held_seats[seat] = HeldSeat(key, request.is_brisk, account=player.account)
         elif word == OPEN:
-            bots.append(person(f"Seat {seat + 1}"))
+            bots.append(open_seat(seat))
             held_seats[seat] = HeldSeat(is_brisk=False)
         elif word in LEVELS:
-            bots.append(replace(built_in(LEVELS[word], game), label=TITLES[word]))
+            bots.append(level_bot(word, game))
         elif word in FREE_BOTS:
             bots.append(built_in(word, game))
         else:
@@ -83,7 +89,58 @@ def add_site_table(
     sandbox = contest.conditions.sandbox if contest else None
     clock = contest.conditions.terms.clock if contest else USUAL_CLOCK
     table = new_table(game, bots, held_seats, sandbox, clock)
-    return workspace.store.site_tables.add([replace(table, is_guided=request.is_guided)])[0]
+    rung = rung_at(game, bots) if request.is_recorded else None
+    table = replace(table, is_guided=request.is_guided, rung=rung)
+    return workspace.store.site_tables.add([table])[0]
+
+
+def default_name(seat: int) -> str:
+    return f"Player {seat + 1}"
+
+
+def is_default_name(name: str) -> bool:
+    return re.fullmatch(r"(Player|Seat)( \d+)*", name) is not None
+
+
+def open_seat(seat: int) -> Blueprint:
+    return person(f"Seat {seat + 1}")
+
+
+def rungs_of(game: Game) -> Mapping[str, str]:
+    """Return the titles of a game's ladder, gentlest first: its levels, or its difficulties."""
+    if game.parts.policy is None:
+        return {}
+    if game.is_cooperative:
+        return game.difficulties
+    return {level: TITLES[level] for level in LEVELS if can_seat(LEVELS[level], game)}
+
+
+def rung_at(game: Game, bots: Sequence[Blueprint]) -> str | None:
+    """Return the rung that a fresh deal for these players challenges, if it is one."""
+    specs = [bot.spec if bot.kind == "built-in" else None for bot in bots if bot.kind != PERSON]
+    usual = usual_game(game.name)
+    if len(specs) != usual.players - 1 or len(bots) != usual.players:
+        return None
+    for rung in rungs_of(usual):
+        preset = rung if game.is_cooperative else None
+        others = plain_player(game) if game.is_cooperative else LEVELS[rung]
+        if set(specs) == {others} and game == usual_rules(game.name, preset, game.players):
+            return rung
+    return None
+
+
+def can_seat(bot: str, game: Game) -> bool:
+    """Whether a game has the parts that a built-in bot needs."""
+    return can_play(bot, game) and (bot not in NEED_A_MODEL or bool(game.parts.models()))
+
+
+@cache
+def usual_game(name: str) -> Game:
+    return load_game(name)
+
+
+def level_bot(level: str, game: Game) -> Blueprint:
+    return replace(built_in(LEVELS[level], game), label=TITLES[level])
 
 
 def new_table(

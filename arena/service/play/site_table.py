@@ -2,14 +2,12 @@
 
 from collections.abc import Sequence
 from concurrent.futures import Executor
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import count
 
 from arena.service.keys import Player, tidy_code
-from arena.service.play.seating import starting_from
-from arena.service.play.site_seating import new_table
 from arena.service.tournaments.games import FinishedGame, shown_to
-from arena.service.visibility import Viewer, for_guests, load_playable_entries
+from arena.service.visibility import Viewer, for_guests
 from arena.service.workspace import Workspace
 from bots.isolation.hosts import Hosts
 from bots.person import person
@@ -21,10 +19,7 @@ from engine.view import Event
 from tournaments.record import Record
 from tournaments.referee.pace import Pace
 from tournaments.referee.session import TableSession
-from tournaments.schedule.entrants import Account
 from tournaments.store.site_tables import HeldSeat, StoredTable, TableChange
-
-MOST_LISTED = 8
 
 
 class SiteTable(TableSession):
@@ -46,6 +41,8 @@ class SiteTable(TableSession):
         self._stored = stored
         self._record = self._saved_record = stored.game.record
         self._saved_held_seats = dict(stored.held_seats)
+        self._undone_from: set[int] = set()  # the decisions at which the latest undos were made
+        self._undone_to: tuple[Move, ...] = ()
         self.holder = holder = stored.game.tournament
         held_seats = stored.held_seats
         super().__init__(
@@ -96,10 +93,10 @@ class SiteTable(TableSession):
     def open_seats(self) -> list[int]:
         return [] if self.is_over else [seat for seat, key in self.keys.items() if key is None]
 
-    def sit(self, key: str, name: str, is_brisk: bool) -> int:
+    def sit(self, key: str, name: str, is_brisk: bool, account: str | None = None) -> int:
         """Give a guest the first open seat, unless they have one. Return their seat."""
         with self._lock:
-            if (seat := self.seat_of(key)) is not None:
+            if (seat := self.seat_for(Player(key, account))) is not None:
                 return seat
             if not self.open_seats:
                 raise Conflict("Every seat at this table is taken. You can still watch.")
@@ -110,6 +107,8 @@ class SiteTable(TableSession):
             if label.casefold() in taken:
                 raise Conflict(f"Someone here is called {quote(label)}. Choose another name.")
             self.keys[seat] = key
+            if account:
+                self.accounts[seat] = account
             self.names[seat] = label
             self.hand_back(seat)
             self.set_pace(seat, is_brisk=is_brisk)
@@ -154,13 +153,29 @@ class SiteTable(TableSession):
         """
         return len(self.people) == 1 and not self.has_entries
 
-    def undo_numbered(self, seat: int, number: int) -> None:
-        """Take back a seat's latest choice, if it is still at the decision with this number."""
+    def check_undo(self, seat: int, number: int) -> None:
+        """Refuse to take a move back, unless the seat is at the decision with this number.
+
+        A second Undo may be sent before the first is answered, and so bear the same number.
+        """
         if not self.may_undo:
             raise Forbidden("Moves cannot be taken back at a table with other people or entries.")
-        self.check_number(seat, number)
-        if not self.undo():
+        is_in_run = number in self._undone_from and self._record.moves == self._undone_to
+        self.check_number(seat, self.decisions(seat) if is_in_run else number)
+        if not self._prompts:
             raise Conflict("There is no move to take back.")
+
+    def undo_numbered(self, seat: int, number: int) -> None:
+        """Take back a seat's latest choice."""
+        self.check_undo(seat, number)
+        if self._record.moves != self._undone_to:
+            self._undone_from.clear()
+        self._undone_from.add(self.decisions(seat))
+        self.undo()
+        self._undone_to = self._record.moves
+
+    def may_resign(self, seat: int | None) -> bool:
+        return seat is not None and not (self.is_over or self.workshop)
 
     def resign(self, seat: int) -> None:
         """Give up the game. In a group that has other people, leave the seat to a bot."""
@@ -234,13 +249,6 @@ class SiteTable(TableSession):
         ]
 
 
-@dataclass(frozen=True)
-class TableListing:
-    code: str
-    title: str
-    names: list[str]
-
-
 def stored_table(workspace: Workspace, code: str) -> StoredTable:
     found = workspace.store.site_tables.find(tidy_code(code))
     if found is None:
@@ -264,42 +272,7 @@ def open_site_table(
         raise Conflict("A bot here now fails at a move that it made before. Try later.") from None
 
 
-def add_rematch(workspace: Workspace, table: SiteTable, viewer: Account | None) -> str:
-    """Return the code of a table's next game, dealing it if need be. Rivals change places."""
-    if code := workspace.store.site_tables.following(table.code):
-        return code
-    if table.has_entries:
-        contest = workspace.store.terms.find()
-        owners = {
-            spec.rpartition("@")[0]
-            for spec in load_playable_entries(workspace, contest, viewer).values()
-        }
-        if any(bot.entry and bot.owner not in owners for bot in table.bots):
-            raise Conflict("An entry at this table can no longer be played.")
-    seats = list(range(table.game.players))
-    if not table.game.is_cooperative:
-        seats = starting_from(1, seats)
-    bots = [replace(table.bots[seat], label=table.names[seat]) for seat in seats]
-    held_seats = {
-        place: HeldSeat(table.keys[seat], seat in table.pace.brisk)
-        for place, seat in enumerate(seats)
-        if seat in table.keys
-    }
-    rematch = new_table(
-        table.game, bots, held_seats, table.holder.sandbox, table.holder.terms.clock
-    )
-    return workspace.store.site_tables.add([replace(rematch, follows=table.code)])[0]
-
-
 def finished_site_game(workspace: Workspace, code: str) -> FinishedGame:
     """Return a table's game for anyone with its code. Raise `Forbidden` until it is over."""
     game = shown_to(Viewer.GUEST, stored_table(workspace, code).game, workspace)
     return replace(game, record=for_guests(game.record))
-
-
-def tables_of(workspace: Workspace, key: str) -> list[TableListing]:
-    """Return a guest's latest unfinished games."""
-    return [
-        TableListing(each.code, each.game.record.game.title, each.game.names)
-        for each in workspace.store.site_tables.unfinished(key, MOST_LISTED)
-    ]

@@ -85,7 +85,7 @@ async def player_of(connection: HTTPConnection, site: Site, guest: Guest) -> Pla
     if not session:
         return Player(guest)
     account = await site.look_up(accounts.find_by_session, site.workspace, session)
-    return Player(guest, f"account/{account.key}" if account else None)
+    return Player.at(guest, account)
 
 
 def not_signed_in() -> HTTPException:

@@ -1,10 +1,11 @@
 """What stands before every route: checks of a request's origin and size, the cookie, headers."""
 
 import asyncio
+from http.cookies import SimpleCookie
 from time import monotonic
 from typing import Annotated
 
-from fastapi import Depends, HTTPException, Request
+from fastapi import Depends, HTTPException, Request, Response
 from fastapi.requests import HTTPConnection
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
@@ -58,18 +59,16 @@ class Guard:
             scope["seconds held"] = await self._space_out_upload()
         key = connection.cookies.get(COOKIE)
         headers = headers_for(connection)
-        if not key:
-            key = new_key()
-            if not scope["path"].startswith(("/api/", "/static/")):
-                # Over plain HTTP, which is a classroom's case, a browser drops a Secure cookie.
-                secure = "; Secure" if scope["scheme"] == "https" else ""
-                cookie = f"{COOKIE}={key}; Path=/; Max-Age={A_YEAR}; HttpOnly; SameSite=Lax{secure}"
-                headers = [*headers, (b"set-cookie", cookie.encode())]
+        is_page = not scope["path"].startswith(("/api/", "/static/"))
+        is_due = not key or scope["path"] == "/"  # its year runs from the latest visit
+        key = key or new_key()
+        if is_page and is_due:
+            headers = [*headers, cookie_header(key, scope)]
         scope["guest"] = key_hash(key)
 
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
-                message["headers"] = [*message["headers"], *headers]
+                message["headers"] = [*headers, *message["headers"]]  # a route's cookie wins
             await send(message)
 
         app = RequestBodyLimitMiddleware(
@@ -78,11 +77,26 @@ class Guard:
         await app(scope, receive, send_with_headers if scope["type"] == "http" else send)
 
 
+def cookie_header(key: str, scope: Scope) -> tuple[bytes, bytes]:
+    cookie = SimpleCookie({COOKIE: key}).output(header="").strip()
+    # Over plain HTTP, which is a classroom's case, a browser drops a Secure cookie.
+    secure = "; Secure" if scope["scheme"] == "https" else ""
+    line = f"{cookie}; Path=/; Max-Age={A_YEAR}; HttpOnly; SameSite=Lax{secure}"
+    return b"set-cookie", line.encode()
+
+
+def with_key(response: Response, key: str, request: Request) -> Response:
+    """Return an answer that gives the browser another key."""
+    response.raw_headers.append(cookie_header(key, request.scope))
+    return response
+
+
 def headers_for(connection: HTTPConnection) -> list[tuple[bytes, bytes]]:
     path = connection.scope["path"]
     is_link = path.startswith("/welcome/")
     is_signed_in = SESSION_COOKIE in connection.cookies or "authorization" in connection.headers
-    is_private = (is_link or is_signed_in) and not path.startswith("/static/")
+    is_record = path in ("/", "/me") or path.startswith("/me/") or path.endswith("/next")
+    is_private = (is_link or is_signed_in or is_record) and not path.startswith("/static/")
     # Back shows a page that is only "no-cache" to whoever has the browser next.
     caching = b"no-store" if is_private else b"private, no-cache"
     # A link's own address must reach no log. With no referrer, forms would send "Origin: null".

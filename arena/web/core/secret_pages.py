@@ -32,7 +32,7 @@ class SecretPages:
         self._pages: dict[str, SecretPage] = {}
         self._lock = threading.Lock()
 
-    def keep(self, session: str, page: Response) -> Response:
+    def keep(self, session: str, page: Response, under: str = "/shown") -> Response:
         """Return a redirection to where the session can see a page."""
         key = new_key()
         with self._lock:
@@ -42,7 +42,7 @@ class SecretPages:
                 del pages[own[0]]
             pages[key] = SecretPage(session, bytes(page.body), monotonic() + LIFETIME)
             self._pages = pages
-        return redirect(f"/shown/{key}")
+        return redirect(f"{under}/{key}")
 
     def find(self, session: str, key: str) -> bytes:
         page = self._pages.get(key)

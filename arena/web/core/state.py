@@ -68,6 +68,8 @@ class SiteState:
         self.hints = Searches("hints", self._search_pool, limits.searches)
         self.reviews = Searches("reviews", self._review_pool, limits.searches)
         self.recent_reviews: dict[Hashable, asyncio.Future[Any]] = {}
+        self.daily_runs: dict[str, asyncio.Task[None]] = {}
+        """The levels' games at a day's deal, while they are being played."""
         self.seating = asyncio.Lock()
         """Held while a workshop's members change or are seated, or a rematch is dealt."""
         self.passwords = ThreadPoolExecutor(2, "password")
@@ -112,6 +114,12 @@ class SiteState:
         self.tables[code] = live
         await live.change(lambda: None)  # a bot may be to move
         return live
+
+    def read_again(self, key: str) -> None:
+        """Have the tables at which a key sat read again, since the store has changed its seats."""
+        for live in self.tables.values():
+            if key in (*live.table.keys.values(), *live.table.accounts.values()):
+                live.close(COME_BACK)
 
     def make_room(self, has_entries: bool = False) -> None:
         """See that one more table fits, by closing one that nobody has open, or raise `TooMany`."""

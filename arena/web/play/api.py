@@ -86,7 +86,7 @@ async def create_table(
 ) -> SeatDocument:
     """Deal a game, and take the seat `me`. Only a private contest's entries need an account."""
     token = new_key()
-    wanted = SiteTableRequest(**body.model_dump())
+    wanted = SiteTableRequest(**body.model_dump(), is_recorded=False)
     live = await add_table(site, request, wanted, key_hash(token), credentials)
     seat = live.table.seat_of(key_hash(token))
     assert seat is not None

@@ -1,38 +1,49 @@
 """The installed games, as the site's forms offer them."""
 
+import random
 from contextlib import suppress
 from functools import cache
 
 from arena.html.tabletop import web_board
-from arena.service.play.site_seating import FREE_BOTS
-from bots.catalog import can_play
+from arena.html.tabletop.faces import card_faces
+from arena.html.tabletop.pieces import Face
+from arena.service.play.site_seating import FREE_BOTS, can_seat, rungs_of
+from bots.catalog import plain_player
 from engine.catalog import game_names, load_game
-from engine.errors import ArenaError
+from engine.errors import ArenaError, NotFound, quote
 from tournaments.ratings.levels import USUAL
 
-NEED_A_MODEL = ("ml", "champion")
+FANNED = 3  # cards
 
 
 class GameOffer:
     def __init__(self, name: str) -> None:
         game = self.game = load_game(name)
-        self.board = web_board(game)
+        self.short_title = game.title.partition(":")[0]
+        self.blurb = web_board(game).BLURB or game.summary
         self.presets = {
-            preset: "; ".join(load_game(name, preset).departures()) for preset in game.presets
+            preset: game.preset_notes.get(preset) or " ".join(load_game(name, preset).departures())
+            for preset in [*game.preset_notes, *game.presets]
         }
-        """What each changes."""
+        """What each is like, in the order to offer them."""
         size = game.size_option()
         self.sizes = range(size.least, size.most + 1) if size else [game.players]
-        self.bots = [bot for bot in FREE_BOTS if can_play(bot, game)]
-        if not game.parts.models():
-            self.bots = [bot for bot in self.bots if bot not in NEED_A_MODEL]
-        has_policy = game.parts.policy is not None
-        self.has_levels = has_policy and not game.is_cooperative
+        self.bots = [bot for bot in FREE_BOTS if can_seat(bot, game)]
+        self.levels = {} if game.is_cooperative else rungs_of(game)
+        """Their titles."""
         self.has_puzzles = game.parts.exam() is not None
-        self.can_teach = has_policy and bool(game.guide.goal())
-        plain_bot = "heuristic" if has_policy else "mcts"
-        self.usual_bot = USUAL if self.has_levels else plain_bot
-        self.gentle_bot = "easy" if self.has_levels else plain_bot
+        self.can_teach = game.parts.policy is not None and bool(game.guide.goal())
+        self.usual_bot = USUAL if self.levels else plain_player(game, otherwise="mcts")
+        self.usual_preset = next(iter(game.presets))
+
+    def preset_title(self, preset: str) -> str:
+        return self.game.difficulties.get(preset, preset.capitalize())
+
+    def fan(self, day: str) -> list[Face]:
+        """Return a few cards of different colours, to stand for the game on one day."""
+        faces = [each for each in card_faces(self.game).values() if each.art]
+        random.Random(day).shuffle(faces)
+        return list({each.colour: each for each in faces}.values())[:FANNED]
 
 
 @cache
@@ -42,3 +53,10 @@ def offers() -> list[GameOffer]:
         with suppress(ArenaError):  # another package's game is broken, which `arena games` explains
             found.append(GameOffer(name))
     return found
+
+
+def offer_of(name: str) -> GameOffer:
+    for offer in offers():
+        if offer.game.name == name:
+            return offer
+    raise NotFound(f"There is no game {quote(name)} at this site.")

@@ -1,4 +1,4 @@
-"""The front page, and the pages of a table."""
+"""The pages of a table, and the forms that lead to one."""
 
 import asyncio
 import mimetypes
@@ -12,21 +12,18 @@ from arena.html.tabletop.assets import load_assets
 from arena.service.keys import tidy_code
 from arena.service.play.seating import level_sentences
 from arena.service.play.site_seating import ME, OPEN, SiteTableRequest
-from arena.service.play.site_table import add_rematch, tables_of
-from arena.service.play.workshops import find_workshop, workshops_of
-from arena.service.visibility import load_playable_entries
+from arena.service.play.workshops import find_workshop
 from arena.web.core.addresses import Invitation
-from arena.web.core.auth import viewer_of
-from arena.web.core.guards import Guest, address_of
+from arena.web.core.auth import Visitor
+from arena.web.core.guards import Guest
 from arena.web.core.rendering import Text, page, redirect
 from arena.web.core.repeats import page_router
 from arena.web.core.state import Site
 from arena.web.play.api import add_table
 from arena.web.play.forms import TableForm
-from arena.web.play.game_offers import offers
 from engine.catalog import departures, game_class, variant
-from engine.errors import Conflict, Forbidden, NotFound, quote
-from tournaments.ratings.levels import LEVELS
+from engine.errors import NotFound, UsageError, quote
+from engine.words import count
 
 router = page_router()
 
@@ -42,28 +39,16 @@ async def board_asset(path: str, request: Request) -> Response:
     return Response(text, headers=headers, media_type=mimetypes.guess_type(path)[0])
 
 
-@router.get("/")
-def front_page(request: Request, site: Site, guest: Guest) -> Response:
-    workspace = site.workspace
-    contest = workspace.store.terms.find()
-    viewer = viewer_of(request, site, None)
-    return page(
-        "home.html",
-        offers=offers(),
-        levels=LEVELS,
-        entries=sorted(load_playable_entries(workspace, contest, viewer), key=str.casefold),
-        settings=contest.settings if contest else None,
-        viewer=viewer,
-        tables=tables_of(workspace, guest),
-        workshops=workshops_of(workspace, guest),
-    )
-
-
 @router.post("/tables")
 async def new_table(
     request: Request, site: Site, guest: Guest, form: Annotated[TableForm, Form()]
 ) -> Response:
     """Seat the guest, keep seats open for their friends, and give the rest to `others`."""
+    if form.friends >= form.size:
+        raise UsageError(
+            f"You and {count(form.friends, 'friend')} need {form.friends + 1} seats, and this "
+            f"table has {form.size}. Choose more seats, or fewer friends."
+        )
     seats = [ME, *[OPEN] * form.friends, *[form.others] * (form.size - 1 - form.friends)]
     if not (form.guided or game_class(form.game).is_cooperative):
         random.shuffle(seats)
@@ -96,14 +81,18 @@ async def join_by_code(site: Site, code: str = "") -> Response:
 
 
 @router.get("/t/{code}")
-async def table_page(code: str, request: Request, site: Site, guest: Guest) -> Response:
+async def table_page(code: str, request: Request, site: Site, visitor: Visitor) -> Response:
     table = (await site.table(code)).table
+    seat = table.seat_for(visitor)
+    challenge = await site.look_up(site.workspace.store.challenges.find, table.code)
     setup = table.game.setup
     script = f"{setup.name}.js"
     return page(
         "table.html",
         table=table,
-        seat=table.seat_of(guest),
+        seat=seat,
+        can_resign=table.may_resign(seat),
+        is_at_stake=challenge is not None and challenge.help is None,
         script=script if script in load_assets() else None,
         variant=variant(setup),
         notices=departures(setup),
@@ -113,25 +102,10 @@ async def table_page(code: str, request: Request, site: Site, guest: Guest) -> R
 
 
 @router.post("/t/{code}/seats")
-async def take_seat(code: str, site: Site, guest: Guest, name: Text = "") -> Response:
+async def take_seat(code: str, site: Site, visitor: Visitor, name: Text = "") -> Response:
     live = await site.table(code)
-    await live.change(lambda: live.table.sit(guest, name, is_brisk=True))
+    await live.change(lambda: live.table.sit(visitor.browser, name, True, visitor.account))
     return redirect(f"/t/{live.table.code}")
-
-
-@router.post("/t/{code}/again")
-async def play_again(code: str, request: Request, site: Site, guest: Guest) -> Response:
-    """Deal again for the same players. All who ask come to the same new table."""
-    live = await site.table(code)
-    if live.table.seat_of(guest) is None:
-        raise Forbidden("Only those who played can ask for another game.")
-    if not live.table.is_over:
-        raise Conflict("This game is not over yet.")
-    site.rates.count("new tables", address_of(request))
-    viewer = await site.look_up(viewer_of, request, site, None)
-    async with site.seating:
-        rematch = await asyncio.to_thread(add_rematch, site.workspace, live.table, viewer)
-    return redirect(f"/t/{rematch}")
 
 
 @router.get("/t/{code}/rules")

@@ -9,8 +9,9 @@ from fastapi import APIRouter, Query, WebSocket, WebSocketDisconnect
 from pydantic import BaseModel, Field, ValidationError
 
 from arena.html.tabletop.scene import options_for
+from arena.service.keys import Player
 from arena.service.play.hints import Hint, hints
-from arena.web.core.guards import Guest
+from arena.web.core.auth import Visitor
 from arena.web.core.live_table import REFUSED, CloseSocket, LiveTable, Watcher
 from arena.web.core.rendering import macros
 from arena.web.core.state import Site, SiteState
@@ -35,32 +36,34 @@ async def table_socket(
     socket: WebSocket,
     code: str,
     site: Site,
-    guest: Guest,
+    visitor: Visitor,
     cursor: Annotated[int, Query(ge=0)] = 0,
 ) -> None:
     await socket.accept()
     site.connections += 1
     try:
         with suppress(WebSocketDisconnect):
-            await attend(socket, code, site, guest, cursor)
+            await attend(socket, code, site, visitor, cursor)
     finally:
         site.connections -= 1
 
 
-async def attend(socket: WebSocket, code: str, site: SiteState, guest: str, cursor: int) -> None:
+async def attend(
+    socket: WebSocket, code: str, site: SiteState, visitor: Player, cursor: int
+) -> None:
     try:
         if site.connections > site.limits.connections:
             most = site.limits.connections
             raise TooMany(f"The site is full: its limit on connections is {most}. Try later.")
         live = await site.table(code)
-        watcher = Watcher(live.table.seat_of(guest), cursor)
+        watcher = Watcher(live.table.seat_for(visitor), cursor)
         await live.watch(watcher)
     except ArenaError as error:
         await socket.send_json({"error": str(error)})
         await socket.close(REFUSED.code)
         return
     sender = asyncio.create_task(send_all(socket, watcher))
-    who = f"{live.table.code}/{guest}"
+    who = f"{live.table.code}/{visitor.browser}"
     uncounted = 0
     try:
         while (received := await socket.receive())["type"] == "websocket.receive":
@@ -105,8 +108,10 @@ async def answer(message: Message, site: SiteState, live: LiveTable, watcher: Wa
         moves = read_moves(table.game, value)
         await live.change(lambda: table.play_numbered(seat, number, moves))
     elif message.do == "hint":
-        start_hint(site, live, watcher, seat, number)
+        await start_hint(site, live, watcher, seat, number)
     elif message.do == "undo":
+        table.check_undo(seat, number)
+        await note_help(site, live, "undo")
         await live.change(lambda: table.undo_numbered(seat, number))
     elif message.do == "ask":
         await live.change(lambda: table.ask_for(seat, value or None))
@@ -116,6 +121,11 @@ async def answer(message: Message, site: SiteState, live: LiveTable, watcher: Wa
         await live.change(lambda: live.hand_over(seat, read_number(value)))
     else:
         await live.change(lambda: table.hand_back(seat))
+
+
+async def note_help(site: SiteState, live: LiveTable, help: str) -> None:
+    """Store that a game no longer counts, before the help is given."""
+    await asyncio.to_thread(site.workspace.store.challenges.note_help, live.table.code, help)
 
 
 def read_number(word: str) -> int:
@@ -131,7 +141,9 @@ def read_moves(game: Game, ids: str) -> list[Move]:
     return [game.all_moves[number] for number in numbers]
 
 
-def start_hint(site: SiteState, live: LiveTable, watcher: Watcher, seat: int, number: int) -> None:
+async def start_hint(
+    site: SiteState, live: LiveTable, watcher: Watcher, seat: int, number: int
+) -> None:
     """Have a hint sent when it is ready. Meanwhile the connection goes on answering."""
     table = live.table
     table.check_number(seat, number)
@@ -150,4 +162,6 @@ def start_hint(site: SiteState, live: LiveTable, watcher: Watcher, seat: int, nu
         rows = [(options_for(view, moves[each.move], table.names)[0], each) for each in found]
         watcher.send(json.dumps({"hint": macros("frame.html").hint(rows), "number": number}))
 
-    site.hints.start(hints, table.game, view.pack(), table.names).add_done_callback(send)
+    search = site.hints.start(hints, table.game, view.pack(), table.names)
+    await note_help(site, live, "hint")
+    search.add_done_callback(send)

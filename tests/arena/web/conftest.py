@@ -6,7 +6,7 @@ from argon2 import PasswordHasher
 
 from arena.service.contest import passwords
 from arena.service.play import site_seating
-from arena.web.play.pages import offers
+from arena.web.play.game_offers import offers
 from tests.arena.web.contests import Member
 from tests.arena.web.visitors import Site, SteppedSite
 

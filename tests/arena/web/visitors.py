@@ -2,6 +2,7 @@
 
 import html
 import json
+import random
 import re
 import socket
 import threading
@@ -21,7 +22,9 @@ from arena.service.contest.entries.check_queue import UploadChecks
 from arena.service.contest.ladder.daemon import Intervals, LadderDaemon
 from arena.service.progress import Controls
 from arena.service.workspace import Workspace
+from bots.loading.loader import load_bot
 from tests.command import wait_until
+from tournaments.store import Store
 
 PATIENCE = 30  # seconds
 
@@ -122,6 +125,23 @@ class Visitor(httpx2.Client):
         page = self.post("/tables", data={"game": game, "others": others, **fields}, files=files)
         assert page.status_code == 200, words(page.text)
         return page.url.path.removeprefix("/t/")
+
+    def play_well(self, code):
+        """Finish a game against bots with `heuristic`'s moves. Return whether it was won."""
+        program = Program(self.site, code, self.cookies["arena_guest"], None)
+        position = program.position()
+        with Store(self.site.arena.db) as store:
+            while not position["is_over"]:
+                state = store.site_tables.find(code).game.record.replay()
+                bot = load_bot("heuristic")
+                bot.rng = random.Random(0)
+                bot.start(state.game, state.to_move)
+                move = bot.act(state.view(state.to_move))
+                position = program.send(position["number"], move.text).raise_for_status().json()
+        return position["scores"][position["view"]["seat"]] >= 1
+
+    def read_words(self, path):
+        return words(self.get(path).raise_for_status().text)
 
     def form(self, page, action):
         return Form(self, self.get(page), action)
