@@ -1,16 +1,16 @@
 """How a finished game came out, in words: who won, the score, why, and the luck."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 
 from arena.service.play.endings import Cast, Objective, Remark, Score, ending_kit, turns_of
 from engine.outcome import Outcome, outcome_at
 from engine.state import State
 from engine.words import capital, listing
-from tournaments.record import HIDDEN_REASON, Forfeit, Record, score_line
+from tournaments.record import HIDDEN_REASON, RESIGNED, Forfeit, Record, score_line
 
 GROUP_HEADLINES = {"won": "The group wins!", "drawn": "The game is over", "lost": "The group loses"}
-# The most luck that each word covers, as a multiple of a game's usual luck
+# The most luck that each word covers, as a multiple of the game's `plain_luck`
 EVEN = 0.4
 A_LITTLE = 1.0
 PLAINLY = 2.0
@@ -19,18 +19,11 @@ PLAINLY = 2.0
 class Ending:
     """A finished game, as it is told to the player at the seat `you`, or to anyone."""
 
-    def __init__(
-        self,
-        record: Record,
-        names: Sequence[str],
-        you: int | None = None,
-        people: Collection[int] = (),
-    ) -> None:
+    def __init__(self, record: Record, names: Sequence[str], you: int | None = None) -> None:
         self.record = record
         self.game = record.game
         self.names = names
         self.you = you
-        self.people = people
         self.cast = Cast(names, you)
         self.kit = ending_kit(record.game)
 
@@ -94,7 +87,7 @@ class Ending:
         turn = turns_of(self.steps)[forfeit.after]
         who = self.cast.opening(forfeit.seat)
         when = f" on turn {turn}" if turn else ""
-        if forfeit.seat in self.people or forfeit.reason.startswith("resign"):
+        if forfeit.reason == RESIGNED:
             return f"{who} resigned{when}."
         if forfeit.reason == HIDDEN_REASON:
             return f"{who} failed{when}, and so forfeits."
@@ -128,7 +121,7 @@ class Ending:
 
     def luck(self, lucks: Sequence[float], seat: int) -> Remark:
         """Put into words what chance added to a seat's score."""
-        size = abs(lucks[seat]) / self.kit.USUAL_LUCK
+        size = abs(lucks[seat]) / self.kit.plain_luck(self.game)
         way = 0 if size <= EVEN else 1 if lucks[seat] > 0 else -1
         degree = "a little " if size <= A_LITTLE else "" if size <= PLAINLY else "very "
         stress = f"{degree}{'lucky' if way > 0 else 'unlucky'}" if way else "about even"

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from arena.service.play.endings import turns_of
 from arena.views.ending import Ending
 from engine.view import View
 from tournaments.record import Record
@@ -35,6 +36,7 @@ class ReplayCursor:
         self.seat = seat
         """Whose eyes; with None, all cards are shown."""
         self.steps = record.steps()
+        self.turns = turns_of(self.steps)
         self.place = 0
         self.move(start)
 
@@ -54,13 +56,17 @@ class ReplayCursor:
     def caption(self) -> str:
         if self.place == len(self.record.moves):
             return "The game is over."
-        mover = self.steps[self.place].to_move
-        words = f"Move {self.place + 1} of {len(self.record.moves)}: {self.names[mover]}"
+        state = self.steps[self.place]
+        mover = state.to_move
+        turn = f", turn {self.turns[self.place]}" if self.turns[self.place] else ""
+        words = f"Move {self.place + 1} of {len(self.record.moves)}{turn}: {self.names[mover]}"
         # A move can name a hidden card, and a note can give one away.
         if self.seat not in (None, mover):
             return f"{words} is to move."
         note = self.record.notes.get(self.place)
-        sentence = f"{words} chooses {self.record.moves[self.place]}."
+        move = self.record.moves[self.place]
+        label = state.game.guide.button_label(state.view(mover), move, self.names)
+        sentence = f"{words} chooses \u201c{label}\u201d."
         return f"{sentence} ({note})" if note else sentence
 
     def ending(self) -> list[str]:
@@ -69,7 +75,8 @@ class ReplayCursor:
     def news(self) -> list[str]:
         start = self.steps[self.place - 1].event_count if self.place else 0
         events = self.steps[self.place].events(self.seat, start)
-        return [f"  {each.sentence(self.names)}" for each in events if each.kind != "end"]
+        lines = self.record.game.guide.story(events, self.names, start)
+        return [f"  {line.text}" for line in lines if line.kind != "end"]
 
     def position(self) -> list[str]:
         guide = self.record.game.guide

@@ -65,15 +65,6 @@ class Review:
         """The rest: draws, rolls, and what the others did."""
         return self.outcome - self.chances[0] - self.play - self.forfeited
 
-    @property
-    def chances_by_luck_alone(self) -> list[float]:
-        lost = 0.0
-        line = []
-        for each in self.decisions:
-            line.append(each.chance + lost)
-            lost += each.chance_lost
-        return [*line, self.outcome + lost]
-
 
 def review(
     record: Record, seat: int, guesses: int, tick: Callable[[], object] = lambda: None

@@ -1,53 +1,48 @@
 """A player's game, reviewed."""
 
-from collections.abc import Sequence
-from dataclasses import asdict
-from typing import Self
-
 from arena.documents.tournaments.games import ForfeitDocument
-from tournaments.analysis.review import Decision, Review
 from tournaments.document import Document, ScreenOnly
+
+TURNING_POINTS = 3
 
 
 class MistakeDocument(Document):
     move: int
     """Its number, from 1."""
+    turn: int
+    """0 before the first turn, and in a game that has none."""
     played: str
     better: str
     loss: float
     margin: float
     chance: float
     chance_lost: float
+    reason: str
 
     played_label: ScreenOnly[str]
     better_label: ScreenOnly[str]
-    reason: ScreenOnly[str]
     decision: ScreenOnly[int]
     """Its place in the review's `chances`."""
 
-    @classmethod
-    def of(cls, mistake: Decision, place: int, names: Sequence[str]) -> Self:
-        assert mistake.better is not None
-        guide = mistake.view.game.guide
-        return cls(
-            move=mistake.number + 1,
-            played=str(mistake.played),
-            better=str(mistake.better),
-            loss=mistake.loss,
-            margin=mistake.margin,
-            chance=mistake.chance,
-            chance_lost=mistake.chance_lost,
-            played_label=guide.label(mistake.view, mistake.played, names),
-            better_label=guide.label(mistake.view, mistake.better, names),
-            reason=guide.reason(mistake.view, mistake.better, names),
-            decision=place,
-        )
+    @property
+    def when(self) -> str:
+        return f"turn {self.turn}" if self.turn else f"move {self.move}"
+
+    @property
+    def percents(self) -> tuple[int, int] | None:
+        """The chance with the better move and with this one, unless only the score suffered."""
+        before = round(100 * self.chance)
+        after = round(100 * (self.chance - self.chance_lost))
+        return (before, after) if after < before else None
 
 
 class SeatReviewDocument(Document):
     seat: int
     player: str
+    summary: str
     chances: list[float]
+    turns: list[int]
+    """The turn of each of the chances."""
     play: float
     luck: float
     forfeited: float
@@ -55,29 +50,23 @@ class SeatReviewDocument(Document):
     mistakes: list[MistakeDocument]
     """Costliest first."""
 
-    chances_by_luck_alone: ScreenOnly[list[float]]
-    game_luck: ScreenOnly[float | None]
-    """What the cards and the rolls alone added to the seat's score."""
+    stress: ScreenOnly[str]
+    """The words of the summary that stand out."""
+    swing: ScreenOnly[int | None]
+    """The place in `chances` of the change that the summary names, if that was no mistake."""
     forfeit_sentence: ScreenOnly[str | None]
 
-    @classmethod
-    def of(cls, review: Review, names: Sequence[str], game_luck: float | None = None) -> Self:
-        places = {each.number: place for place, each in enumerate(review.decisions)}
-        return cls(
-            seat=review.seat,
-            player=names[review.seat],
-            chances=review.chances,
-            play=review.play,
-            luck=review.luck,
-            forfeited=review.forfeited,
-            forfeit=ForfeitDocument(**asdict(review.forfeit)) if review.forfeit else None,
-            mistakes=[
-                MistakeDocument.of(each, places[each.number], names) for each in review.mistakes
-            ],
-            chances_by_luck_alone=review.chances_by_luck_alone,
-            game_luck=game_luck,
-            forfeit_sentence=review.forfeit.sentence(names) if review.forfeit else None,
-        )
+    def turning_points(self, most: int = TURNING_POINTS) -> list[MistakeDocument]:
+        """Return the mistakes that cost the most chance, one to a turn, in the order of play."""
+        worst: dict[str, MistakeDocument] = {}
+        for each in by_cost(self.mistakes):
+            worst.setdefault(each.when, each)
+        return sorted(list(worst.values())[:most], key=lambda each: each.move)
+
+
+def by_cost(mistakes: list[MistakeDocument]) -> list[MistakeDocument]:
+    """Return first those that lost the most chance, and then those that lost only score."""
+    return sorted(mistakes, key=lambda each: (-each.chance_lost * bool(each.percents), -each.loss))
 
 
 class ReviewDocument(Document):

@@ -5,20 +5,31 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from arena.service.play.endings import Cast, Fortune, Objective, Remark, Score
+from arena.service.play.endings import Cast, Fortune, Highlight, Objective, Remark, Score
+from engine.game import Game
 from engine.mmoist.cards import GOAL, SUBMISSION_FEE
 from engine.mmoist.game import Mmoist
+from engine.mmoist.guide import PLAYS_A_CARD, price, work_a_turn
 from engine.mmoist.view import Table, mean_impact
 from engine.move import Move
 from engine.state import State
 from engine.view import Event, View
-from engine.words import capital, count
+from engine.words import count
 
-USUAL_LUCK = 0.33
 # In IF
 CLOSE = 3
 NOTABLE = 3
-PLAYS_A_CARD = ("hire", "play", "set")  # kinds of move
+STRONGER = 1.2  # times the mean strength
+MOVE_ICONS = {
+    "done": "tick",
+    "pass": "tick",
+    "submit": "paper",
+    "pay": "bank",
+    "bid": "bank",
+    "buy": "bank",
+    "rethink": "die",
+    "draw": "die",
+}
 
 
 class Gain(NamedTuple):
@@ -45,8 +56,7 @@ class Gain(NamedTuple):
         return Remark(text, self.title, None if self.is_paper else self.cause.card)
 
 
-def gains_in(events: Sequence[Event]) -> Iterator[Gain]:
-    turn = 0
+def gains_in(events: Sequence[Event], turn: int = 0) -> Iterator[Gain]:
     cause = reaction = None
     for event in events:
         if event.kind == "turn":
@@ -107,18 +117,22 @@ def race(events: Sequence[Event], gains: Sequence[Gain], cast: Cast, winner: int
         lead += gain.amount if gain.seat == winner else -gain.amount
         deficit = max(deficit, -lead)
     lacked = GOAL - sum(gain.amount for gain in gains if gain.seat == loser)
-    if lacked <= CLOSE or overtaking.turn == last.turn:
+    if lacked <= CLOSE:
         return last.remark(
             f"It was close: {cast.name(loser)} needed {lacked} more IF when {last.named(cast)} "
             f"ended it on turn {last.turn}."
+        )
+    if overtaking is last:
+        return last.remark(
+            f"It was close until turn {last.turn}, when {last.named(cast)} took the lead and "
+            "the game at once."
         )
     why = edge(events, gains, cast, winner)
     if deficit < NOTABLE:
         since = f"from turn {overtaking.turn}"
         return Remark(f"{cast.opening(winner)} led {since} to the end. {why}", since)
     return overtaking.remark(
-        f"On turn {overtaking.turn}, {overtaking.named(cast)} put {cast.name(winner)} ahead for "
-        f"good. {why}"
+        f"On turn {overtaking.turn}, {overtaking.named(cast)} took the lead for good. {why}"
     )
 
 
@@ -138,18 +152,18 @@ def edge(events: Sequence[Event], gains: Sequence[Gain], cast: Cast, winner: int
         return f"Attacks cost {cast.name(loser)} {harm[winner]} IF."
     if most is cards:
         return f"Cards earned {cast.name(winner)} {cards[winner]} IF to {cards[loser]}."
-    staff = [strongest_paper(events, seat) for seat in (winner, loser)]
-    strength = f", at strengths of up to {staff[0]} against {staff[1]}"
-    is_stronger = staff[0] > staff[1] > 0
-    return (
-        f"Papers earned {cast.name(winner)} {papers[winner]} IF to {papers[loser]}"
-        f"{strength if is_stronger else ''}."
-    )
+    won, lost = (mean_strength(events, seat) for seat in (winner, loser))
+    kind = "Stronger papers" if won >= STRONGER * lost > 0 else "Papers"
+    return f"{kind} earned {cast.name(winner)} {papers[winner]} IF to {papers[loser]}."
 
 
-def strongest_paper(events: Sequence[Event], seat: int) -> int:
+def mean_strength(events: Sequence[Event], seat: int) -> float:
     sent = [each.amount or 0 for each in events if each.kind == "submit" and each.seat == seat]
-    return max(sent, default=0)
+    return sum(sent) / max(len(sent), 1)
+
+
+def plain_luck(game: Game) -> float:
+    return 0.33
 
 
 def fortune(steps: Sequence[State], cast: Cast, seat: int) -> Fortune | None:
@@ -179,70 +193,103 @@ def fortune(steps: Sequence[State], cast: Cast, seat: int) -> Fortune | None:
     return Fortune(f"the journals gave {gifts[0]} than usual{rest}", (own > other) - (own < other))
 
 
-def highlight(events: Sequence[Event], cast: Cast, seat: int, way: int) -> str:
+def highlight(
+    events: Sequence[Event], turn: int, cast: Cast, seat: int, way: int
+) -> Highlight | None:
     def worth(gain: Gain) -> int:
         return way * (gain.amount if gain.seat == seat else -gain.amount)
 
-    best = max(gains_in(events), key=worth, default=None)
-    return best.named(cast) if best and worth(best) >= NOTABLE else ""
+    best = max(gains_in(events, turn), key=worth, default=None)
+    return Highlight(best.named(cast), best.turn) if best and worth(best) >= NOTABLE else None
 
 
-def drawback(view: View, played: Move, better: Move, names: Sequence[str]) -> str:
+def merit(view: View, move: Move, names: Sequence[str]) -> str:
     table: Table = view.table
     me = table.me
-    info = view.info(played)
-    if played.kind in PLAYS_A_CARD:
-        return card_drawback(view, played, better)
-    if played.kind == "done":
-        has_paper = me.bp >= SUBMISSION_FEE and me.ap > 0
-        unspent = me.bp - (SUBMISSION_FEE if has_paper else 0)
-        if unspent:
-            return f"Ending the turn leaves {unspent} BP unspent, and they are lost."
-        if has_paper:
+    info = view.info(move)
+    if move.kind in ("play", "set"):
+        return f"{move.card}: \u201c{info.card.text}\u201d"
+    if move.kind == "hire":
+        return view.game.guide.reason(view, move, names).replace("It ", f"The {move.card} ", 1)
+    if move.kind in ("done", "submit") and has_paper(table):
+        return f"A paper made of your {me.ap} AP is worth about {mean_impact(table):.1f} IF."
+    if move.kind == "pay":
+        return f"Paying keeps all your staff, who supply {work_a_turn(me)} AP."
+    if move.kind == "target":
+        return f"Their {move.card} supplies {info.staff.ap} AP a turn."
+    if move.kind == "fire":
+        return f"Firing the {move.card} saves {info.staff.wage} BP a turn, for {info.staff.ap} AP."
+    if move.kind == "discard":
+        return f"It gives up {move.card} ({price(info.card.bp, info.card.ap)}) instead."
+    if move.kind == "rethink":
+        idle = sum(all(each.card != card.name for each in view.moves) for card in me.hand)
+        if idle == len(me.hand):
+            return "A rethink swaps cards for new ones, and you can play none of yours now."
+        stuck = f", and {idle} of your {len(me.hand)} cannot be played now" if idle else ""
+        return f"A rethink swaps cards for new ones{stuck}."
+    return ""
+
+
+def drawback(view: View, move: Move, better: Move | None, names: Sequence[str]) -> str:
+    table: Table = view.table
+    me = table.me
+    info = view.info(move)
+    if move.kind in PLAYS_A_CARD:
+        return card_drawback(view, move, better)
+    if move.kind == "done":
+        if unspent := me.bp - (SUBMISSION_FEE if has_paper(table) else 0):
+            return f"Ending the turn wastes {unspent} BP."
+        if has_paper(table):
             return f"Ending the turn gives only a paper, worth about {mean_impact(table):.1f} IF."
-        return f"Ending the turn leaves {me.ap} AP unused." if me.ap else ""
-    if played.kind == "pay":
-        return f"Paying everyone leaves {me.bp - info.bp} of your {me.bp} BP."
-    if played.kind == "fire":
-        return f"The {played.card} supplies {info.staff.ap} AP a turn, for {info.staff.wage} BP."
-    if played.kind == "target":
-        return f"The {played.card} supplies {info.staff.ap} AP."
-    if played.kind == "submit" and table.opponent.reactions:
+        return f"Ending the turn wastes {me.ap} AP." if me.ap else ""
+    if move.kind == "pay":
+        return f"Paying everyone takes {info.bp} of your {me.bp} BP."
+    if move.kind == "fire":
+        saving = f"to save {info.staff.wage} BP" if info.staff.wage else "and saves nothing"
+        return f"Firing the {move.card} gives up {info.staff.ap} AP a turn, {saving}."
+    if move.kind == "target":
+        return f"The {move.card} supplies {info.staff.ap} AP."
+    if move.kind == "submit" and table.opponent.reactions:
         return "A paper may set off your rival's face-down card."
+    if move.kind == "discard":
+        return f"Discarding {move.card} gives this up: \u201c{info.card.text}\u201d"
     return {
-        "pass": f"With no paper, your {me.ap} AP are lost.",
+        "pass": f"With no paper, {me.ap} AP go to waste.",
         "rethink": "After a rethink you can play no card this turn.",
-        "discard": f"Discarding {played.card} gives it up for good.",
-        "bid": f"The other bid costs {info.bp} of your {me.bp} BP.",
-        "buy": f"Buying a card costs {info.bp} of your {me.bp} BP.",
-    }.get(played.kind, "")
+        "draw": f"Drawing now brings {count(table.rethought - 1, 'new card')}.",
+        "bid": f"A bid of {info.bp} leaves you {me.bp - info.bp} BP.",
+        "buy": f"Buying a card takes {info.bp} of your {me.bp} BP.",
+    }.get(move.kind, "")
 
 
-def card_drawback(view: View, played: Move, better: Move) -> str:
+def card_drawback(view: View, move: Move, better: Move | None) -> str:
     game = view.game
     assert isinstance(game, Mmoist)
     table: Table = view.table
-    info = view.info(played)
-    card = game.guide.cards_by_name[str(played.card)]
-    name = f"The {card.name}" if played.kind == "hire" else capital(card.name)
-    bp = table.me.bp - max(info.bp, card.bp) + card.gain_bp
-    ap = table.me.ap - (card.ap if card.is_bid else info.ap) + card.gain_ap
-    if played.kind == "hire":
-        ap += card.first_ap
-    if better.kind in PLAYS_A_CARD:
+    me = table.me
+    card = game.guide.cards_by_name[str(move.card)]
+    name = f"The {card.name}" if move.kind == "hire" else card.name
+    bp = me.bp - card.bp + card.gain_bp
+    ap = me.ap - game.guide.ap_cost(me, card.name) + card.gain_ap + card.first_ap
+    if better and better.kind in PLAYS_A_CARD:
         wanted = view.info(better)
         if bp < wanted.card.bp:
-            return f"{name} leaves {bp} BP, too few for {better.card}."
-        if ap < wanted.ap and played.kind != "hire":
-            return f"{name} leaves {ap} AP, too few for {better.card}."
+            return f"{name} leaves {bp} BP, too few for that."
+        if ap < wanted.ap and move.kind != "hire":  # a hire may bring a discount
+            return f"{name} leaves {ap} AP, too few for that."
     if bp < SUBMISSION_FEE and ap > 0:
         return f"{name} leaves no BP to submit a paper."
-    if ap < table.me.ap:
-        return f"{name} takes {table.me.ap - ap} of the {table.me.ap} AP that make your paper."
-    if played.kind == "hire":
-        return f"{name} gives {card.later_ap} AP a turn, and is paid {card.wage} BP on each."
-    if played.kind == "set":
+    if better and better.kind == "rethink":
+        return f"{name} rules out a rethink this turn."
+    if ap < me.ap:
+        share = f"{me.ap - ap} of the {me.ap} AP" if ap else "all the AP"
+        return f"{name} takes {share} that would make your paper."
+    if move.kind == "hire":
+        return f"{name} takes {card.bp} of your {me.bp} BP, for {card.later_ap} AP a turn."
+    if move.kind == "set":
         return f"{name} does nothing until your rival sets it off."
-    if better.kind == "rethink":
-        return "Once a card is played, you cannot rethink this turn."
-    return f"{name} costs {info.bp} of your {table.me.bp} BP." if info.bp else ""
+    return f"{name} takes {card.bp} of your {me.bp} BP." if card.bp else ""
+
+
+def has_paper(table: Table) -> bool:
+    return table.me.bp >= SUBMISSION_FEE and table.me.ap > 0

@@ -1,22 +1,34 @@
 """A finished game of Open Science in words: its score, what decided it, and what a move gave up."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from arena.service.play.endings import Cast, Fortune, Objective, Remark, Score
+from arena.service.play.endings import Cast, Fortune, Highlight, Objective, Remark, Score
 from engine.game import Game
 from engine.move import Move
 from engine.open_science.game import OpenScience
-from engine.open_science.guide import objective_of, titled
-from engine.open_science.progress import still_needed
+from engine.open_science.guide import objective_of
+from engine.open_science.progress import on_tables, still_needed
 from engine.open_science.view import Card, Table
 from engine.state import State
 from engine.view import Event, View
 from engine.words import count, listing
 
-USUAL_LUCK = 0.05
 CLOSE = 2  # cards left
-MOST_NAMED = 3  # Ideas in one sentence
+MOST_NAMED = 2  # Ideas in one sentence
+LOSSES = ("retract", "lose")  # kinds of event
+MOVE_ICONS = {"end": "tick", "ponder": "die", "search": "bulb", "order": "menu", "meet": "talk"}
+DEEDS = {
+    "research": "Researching",
+    "publish": "Publishing",
+    "proxy": "Publishing",
+    "learn": "Learning",
+    "teach": "Teaching",
+    "search": "A search",
+    "look": "Looking ahead",
+    "arrange": "Arranging the deck",
+}
 
 
 class Setback(NamedTuple):
@@ -44,7 +56,7 @@ def setbacks_in(events: Sequence[Event], cards: Mapping[str, Card]) -> Iterator[
             turn = event.amount or 0
         elif event.kind == "event":
             drawn.append(Setback(cards[str(event.card)], turn, []))
-        elif event.kind in ("retract", "lose") and drawn:
+        elif event.kind in LOSSES and drawn:
             drawn[-1].lost.append(cards[str(event.card)])
     return (each for each in drawn if each.lost)
 
@@ -66,48 +78,78 @@ def objectives(end: State) -> list[Objective]:
 
 def reason(end: State, cast: Cast) -> Remark:
     table: Table = end.view(0).table
-    explain = victory if table.insights >= table.target else defeat
-    return explain(table, end.events(), cards_of(end.game), cast)
+    if table.insights >= table.target:
+        return victory(table, end.events(), cards_of(end.game), cast)
+    cause = shortfall(end, cast)
+    ran_out = f"The deck ran out {count(table.target - table.insights, 'Insight')} short."
+    return cause._replace(text=f"{ran_out} {cause.text}".strip())
 
 
 def victory(table: Table, events: Sequence[Event], cards: Mapping[str, Card], cast: Cast) -> Remark:
     last = next(event for event in reversed(events) if event.kind in ("publish", "proxy"))
-    title = titled(cards[str(last.card)])
-    deed = f"published the last Insight, {title}, on turn {table.turn}"
+    name = cards[str(last.card)].name
+    deed = f"published the last Insight, {name},"
     if table.deck_size <= CLOSE:
         spare = count(table.deck_size, "card") if table.deck_size else "no card"
-        text = f"It was close: {cast.name(last.seat)} {deed}, with {spare} to spare."
-    else:
-        text = f"{cast.opening(last.seat)} {deed}, with {count(table.deck_size, 'card')} to spare."
-    return Remark(text, title, last.card)
+        text = f"It was close: {cast.name(last.seat)} {deed} with {spare} to spare."
+        return Remark(text, name, last.card)
+    text = f"{cast.opening(last.seat)} {deed} on turn {table.turn}."
+    shared = sum(
+        not set(cards[each.id].requires) <= {own.id for own in player.outputs}
+        for player in table.players
+        for each in player.outputs
+        if each.kind == "insight" and each.token != "unpublished"
+    )
+    if shared:
+        share = (
+            f"All {shared}" if shared == table.insights > 1 else f"{shared} of the {table.insights}"
+        )
+        text += f" {share} built on a partner's work."
+    return Remark(text, name, last.card)
 
 
-def defeat(table: Table, events: Sequence[Event], cards: Mapping[str, Card], cast: Cast) -> Remark:
-    short = table.target - table.insights
-    ran_out = f"The deck ran out {count(short, 'Insight')} short."
-    worst = max(setbacks_in(events, cards), key=lambda each: each.insights, default=None)
+def shortfall(end: State, cast: Cast) -> Remark:
+    """Say what took an Insight away, or else what kept the nearest one from being published."""
+    table: Table = end.view(0).table
+    cards = cards_of(end.game)
+    worst = max(setbacks_in(end.events(), cards), key=lambda each: each.insights, default=None)
     if worst and worst.insights:
         name = worst.event.name
         text = f"On turn {worst.turn}, {name} sent {count(worst.insights, 'Insight')} back into it."
-        return Remark(f"{ran_out} {text}", name, worst.event.id)
+        return Remark(text, name, worst.event.id)
     outputs = [(seat, each) for seat, player in enumerate(table.players) for each in player.outputs]
     published = {each.id for _, each in outputs if each.token != "unpublished"}
     for seat, each in outputs:
         if each.kind == "insight" and each.id not in published:
-            title = titled(cards[each.id])
-            text = f"{cast.opening(seat)} had researched {title}, but not published it."
-            return Remark(f"{ran_out} {text}", title, each.id)
+            name = cards[each.id].name
+            text = f"{cast.opening(seat)} had researched {name}, but not published it."
+            return Remark(text, name, each.id)
     for insight, lacks in still_needed(table, cards).items():
-        title = titled(cards[insight])
-        rest = [titled(cards[each]) for each in lacks if each != insight]
+        name = cards[insight].name
+        rest = [cards[each].name for each in lacks if each != insight]
         if not rest:
-            text = f"All that {title} needs had been researched, but not the Insight itself."
-        elif len(rest) < MOST_NAMED:
-            text = f"The nearest, {title}, still lacked {listing(rest)}."
-        else:
-            text = f"The nearest, {title}, still lacked {count(len(rest), 'Idea')}."
-        return Remark(f"{ran_out} {text}", title, insight)
-    return Remark(ran_out)
+            return Remark(unresearched(end, cards[insight], cast), name, insight)
+        ideas = listing(rest) if len(rest) <= MOST_NAMED else count(len(rest), "Idea")
+        return Remark(f"The nearest, {name}, still lacked {ideas}.", name, insight)
+    return Remark("")
+
+
+def unresearched(end: State, insight: Card, cast: Cast) -> str:
+    """Say where an Insight was, all of whose groundwork had been done."""
+    cards = cards_of(end.game)
+    for seat in range(end.players):
+        me = end.view(seat).table.me
+        if insight in me.hand:
+            held = f"{cast.opening(seat)} held {insight.name}"
+            if shut := [cards[each].name for each in insight.requires if each not in me.access]:
+                return f"{held}, but had no Access to {listing(shut)}."
+            return f"{held}, but had not researched it."
+    return f"The groundwork for {insight.name} was done, but nobody held the card."
+
+
+def plain_luck(game: Game) -> float:
+    """Where the game is seldom lost, luck is a matter of a few cards to spare."""
+    return 0.17 if game.options["early_end"] else 0.04
 
 
 def fortune(steps: Sequence[State], cast: Cast, seat: int) -> Fortune:
@@ -118,65 +160,123 @@ def fortune(steps: Sequence[State], cast: Cast, seat: int) -> Fortune:
     return Fortune("no Event cost the group an Output", 1)
 
 
-def highlight(events: Sequence[Event], cast: Cast, seat: int, way: int) -> str:
-    lost = sum(event.kind in ("retract", "lose") for event in events)
-    return f"the loss of {count(lost, 'Output')} to an Event" if lost and way < 0 else ""
+def highlight(
+    events: Sequence[Event], turn: int, cast: Cast, seat: int, way: int
+) -> Highlight | None:
+    lost: Counter[int] = Counter()
+    for event in events:
+        if event.kind == "turn":
+            turn = event.amount or 0
+        elif event.kind in LOSSES:
+            lost[turn] += 1
+    if way > 0 or not lost:
+        return None
+    turn, outputs = lost.most_common(1)[0]
+    return Highlight(f"the loss of {count(outputs, 'Output')} to an Event", turn)
 
 
-def drawback(view: View, played: Move, better: Move, names: Sequence[str]) -> str:
+def merit(view: View, move: Move, names: Sequence[str]) -> str:
     table: Table = view.table
-    guide = view.game.guide
     cards = cards_of(view.game)
-    label = guide.button_label(view, played, names)
-    if played.kind == "retract":
-        remark = guide.remark(view, played, names)
-        return f"Retracting {played.card} {remark[:1].lower()}{remark[1:]}"
-    if played.kind == "order":
-        return (
-            f"It puts {titled(view.info(better).order[0])} on top, where the other order has "
-            f"{titled(view.info(played).order[0])}."
-            if view.info(better).order[0] != view.info(played).order[0]
-            else f"It puts {titled(view.info(better).order[1])} second."
-        )
-    if played.kind in ("take", "offer") and played.card:
-        return distance(table, cards[played.card], cards)
+    info = view.info(move)
+    if move.kind == "take":
+        return lead(table, info.card, cards)
+    if move.kind == "offer":
+        return flaw(table, info.card, cards)
+    if move.kind == "teach":
+        return f"{names[info.seat]} gets {info.card.name}: \u201c{info.card.text}\u201d"
+    if move.kind == "order":
+        return f"The deck then begins with {listing([card.name for card in info.order])}."
+    if move.kind == "search":
+        held = {card.id for player in table.players for card in player.hand}
+        for insight, lacks in still_needed(table, cards).items():
+            wanted = next((each for each in lacks if each not in held), None)
+            if wanted == insight:
+                return f"A search can look for the Insight {cards[insight].name}."
+            if wanted:
+                name = cards[wanted].name
+                return f"A search can look for {name}, which {cards[insight].name} still lacks."
+    return ""
+
+
+def drawback(view: View, move: Move, better: Move | None, names: Sequence[str]) -> str:
+    table: Table = view.table
+    cards = cards_of(view.game)
+    info = view.info(move)
+    if move.kind == "retract":
+        remark = view.game.guide.remark(view, move, names)
+        return f"Retracting {info.card.name} {remark[:1].lower()}{remark[1:]}"
+    if move.kind == "order":
+        return f"{'The other' if better else 'That'} order has {info.order[0].name} on top."
+    if move.kind == "take":
+        return flaw(table, info.card, cards)
+    if move.kind == "offer":
+        is_useful = not flaw(table, info.card, cards)
+        return f"You could research {info.card.name} yourself." if is_useful else ""
     if table.step != "action":
         return ""
-    if played.kind == "end":
-        return f"Ending the turn gives up {count(table.points, 'point')}." if table.points else ""
-    if played.kind == "ponder":
+    if move.kind == "end":
+        return f"Ending the turn wastes {count(table.points, 'point')}." if table.points else ""
+    if move.kind == "ponder":
         return f"Pondering uses up a card, and the deck has {table.deck_size} left."
-    if played.kind == "publish" and better.card == played.card:
-        return token_drawback(view, played, better, names)
-    cost = view.info(played).points
-    is_dear = table.points - cost < view.info(better).points and not table.research_points
-    if cost and is_dear:
-        return f"\u201c{label}\u201d leaves too few points for it."
-    if played.kind == "research" and (far := distance(table, cards[str(played.card)], cards)):
-        return far
-    return f"\u201c{label}\u201d takes {count(cost, 'point')}." if cost else ""
-
-
-def distance(table: Table, card: Card, cards: Mapping[str, Card]) -> str:
-    """Say how far an Idea is from making an Insight."""
-    if card.kind == "insight":
+    is_other_token = better and better.kind == move.kind == "publish" and better.card == move.card
+    if better and is_other_token and (extra := info.points - view.info(better).points) > 0:
+        return f"{info.token.title()} costs {count(extra, 'point')} more."
+    if move.kind == "publish" and (shut_out := without_access(view, move, names)):
+        return f"Restricted leaves {listing(shut_out)} with no Access to {info.card.name}."
+    deed = f"{DEEDS.get(move.kind, 'That move')} {info.card.name if info.card else ''}".strip()
+    needed = view.info(better).points if better and not is_other_token else 0
+    if not table.research_points and table.points - info.points < needed:
+        return f"{deed} leaves too few points for that."
+    if move.kind == "research" and (found := flaw(table, info.card, cards)):
+        return found
+    if not info.points or is_other_token or table.research_points:
         return ""
+    if info.points == table.points:
+        return f"{deed} takes all the points that you have left."
+    return f"{deed} takes {info.points} of your {table.points} points."
+
+
+def nearest_insight(table: Table, card: Card, cards: Mapping[str, Card]) -> tuple[Card, int] | None:
+    """Return the nearest Insight that waits for an Idea, and how many other Ideas it lacks."""
     for insight, lacks in still_needed(table, cards).items():
         if card.id in lacks:
-            rest = len(lacks) - 2  # besides this Idea, and the Insight
-            more = f", which needs {count(rest, 'more Idea')} besides" if rest else ""
-            return f"The nearest Insight that {card.id} leads to is {insight}{more}."
-    return f"No Insight is waiting for anyone to research {card.id}."
+            return cards[insight], len(set(lacks) - {card.id, insight})
+    return None
 
 
-def token_drawback(view: View, played: Move, better: Move, names: Sequence[str]) -> str:
-    """Compare the two ways to publish one Output."""
-    token = str(view.info(played).token).title()
-    extra = view.info(played).points - view.info(better).points
-    if extra > 0:
-        return f"{token} costs {count(extra, 'point')} more."
+def lead(table: Table, card: Card, cards: Mapping[str, Card]) -> str:
+    """Say what an Idea would bring the group nearer to."""
+    found = nearest_insight(table, card, cards)
+    if found is None:
+        return f"You have no Access to {card.name} yet." if card.id not in table.me.access else ""
+    insight, others = found
+    lacks = f"lacks {count(others, 'other Idea') if others else 'no other Idea'}"
+    if insight == card:
+        return f"{card.name} is an Insight, and {lacks}."
+    return f"{card.name} leads to {insight.name}, which {lacks}."
+
+
+def flaw(table: Table, card: Card, cards: Mapping[str, Card]) -> str:
+    """Say why an Idea is of little use to the seat, if it is."""
+    if lacks := [cards[each].name for each in card.requires if each not in table.me.access]:
+        return f"{card.name} needs {listing(lacks)}, to which you have no Access."
+    if card.id in on_tables(table):
+        return f"{card.name} has been researched already."
+    found = nearest_insight(table, card, cards)
+    if found is None:
+        return f"No Insight is waiting for {card.name}."
+    insight, others = found
+    if others and insight != card:
+        return f"After {card.name}, {insight.name} would still lack {count(others, 'Idea')}."
+    return ""
+
+
+def without_access(view: View, move: Move, names: Sequence[str]) -> list[str]:
+    """Return the players who could not build on an Output after it was published so."""
     state = view.sample(0)
-    state.play(played)
+    state.play(move)
     players = state.view(view.seat).table.players
-    shut_out = [names[seat] for seat, each in enumerate(players) if played.card not in each.access]
-    return f"{token} leaves {listing(shut_out)} with no Access to it." if shut_out else ""
+    cast = Cast(names, view.seat)
+    shut_out = [cast.name(n) for n, each in enumerate(players) if move.card not in each.access]
+    return shut_out if view.info(move).token == "restricted" else []

@@ -1,8 +1,9 @@
 """What a game may say of its own finished games, and what is said of one that says nothing."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from importlib import import_module
+from types import MappingProxyType
 from typing import NamedTuple, Protocol
 
 from engine.game import Game
@@ -63,12 +64,20 @@ class Fortune(NamedTuple):
     """1 if it helped, -1 if it hurt, and otherwise 0."""
 
 
+class Highlight(NamedTuple):
+    words: str
+    turn: int
+
+
 class EndingKit(Protocol):
     """The module that `Parts.ending` finds. `end` is a game's last position, with its events."""
 
     @property
-    def USUAL_LUCK(self) -> float:
-        """The luck, in score, that about half of all games exceed one way or the other."""
+    def MOVE_ICONS(self) -> Mapping[str, str]:
+        """By kind, an icon for each move that concerns no card."""
+
+    def plain_luck(self, game: Game) -> float:
+        """Return the luck, in score, beyond which a player was more than a little lucky."""
 
     def score(self, end: State) -> Score | None: ...
 
@@ -80,17 +89,25 @@ class EndingKit(Protocol):
     def fortune(self, steps: Sequence[State], cast: Cast, seat: int) -> Fortune | None:
         """Say what chance did to a seat, from the position before each move and at the end."""
 
-    def highlight(self, events: Sequence[Event], cast: Cast, seat: int, way: int) -> str:
-        """Name what most helped (1) or hurt (-1) a seat in these events, if anything did."""
+    def highlight(
+        self, events: Sequence[Event], turn: int, cast: Cast, seat: int, way: int
+    ) -> Highlight | None:
+        """Name what most helped (1) or hurt (-1) a seat in these events, which begin in `turn`."""
 
-    def drawback(self, view: View, played: Move, better: Move, names: Sequence[str]) -> str:
-        """Say what speaks against a move, beside a better one, from the view alone."""
+    def merit(self, view: View, move: Move, names: Sequence[str]) -> str:
+        """Say what speaks for a move, where the guide's reason would not be enough."""
+
+    def drawback(self, view: View, move: Move, better: Move | None, names: Sequence[str]) -> str:
+        """Say what speaks against a move. With no better move to compare, hint at none."""
 
 
 class PlainEnding:
     """Serves any game, by saying nothing."""
 
-    USUAL_LUCK = 0.25
+    MOVE_ICONS: Mapping[str, str] = MappingProxyType({})
+
+    def plain_luck(self, game: Game) -> float:
+        return game.score_range / 3
 
     def score(self, end: State) -> Score | None:
         return None
@@ -104,16 +121,33 @@ class PlainEnding:
     def fortune(self, steps: Sequence[State], cast: Cast, seat: int) -> Fortune | None:
         return None
 
-    def highlight(self, events: Sequence[Event], cast: Cast, seat: int, way: int) -> str:
+    def highlight(
+        self, events: Sequence[Event], turn: int, cast: Cast, seat: int, way: int
+    ) -> Highlight | None:
+        return None
+
+    def merit(self, view: View, move: Move, names: Sequence[str]) -> str:
         return ""
 
-    def drawback(self, view: View, played: Move, better: Move, names: Sequence[str]) -> str:
+    def drawback(self, view: View, move: Move, better: Move | None, names: Sequence[str]) -> str:
         return ""
 
 
 def ending_kit(game: Game) -> EndingKit:
     part = game.parts.ending()
     return import_module(part) if part else PlainEnding()
+
+
+def merit_of(view: View, move: Move, names: Sequence[str]) -> str:
+    guide = view.game.guide
+    own = ending_kit(view.game).merit(view, move, names)
+    return own or guide.reason(view, move, names) or guide.remark(view, move, names)
+
+
+def comparison(view: View, played: Move, better: Move, names: Sequence[str]) -> str:
+    """Say what speaks for the better of two moves, and against the other."""
+    drawback = ending_kit(view.game).drawback(view, played, better, names)
+    return f"{merit_of(view, better, names)} {drawback}".strip()
 
 
 def turns_of(steps: Sequence[State]) -> list[int]:

@@ -1,10 +1,68 @@
 """Practice: a table that goes on from a position of a finished game."""
 
-from arena.service.play.site_table import stored_table
+from dataclasses import replace
+
+from arena.service.keys import Player
+from arena.service.play.site_seating import built_in, new_table
+from arena.service.play.site_table import finished_site_game, stored_table
 from arena.service.workspace import Workspace
+from bots.catalog import plain_player
+from bots.loading.blueprint import Blueprint
+from engine.errors import Forbidden, UsageError
+from engine.game import Game
+from tournaments.record import Record
+from tournaments.store.site_tables import HeldSeat
+
+STAND_IN = "Stand-in"
 
 
-def seat_held(workspace: Workspace, code: str, key: str) -> int | None:
-    """Return the seat that a key's hash holds at a table, if any."""
-    held_seats = stored_table(workspace, code).held_seats
-    return next((seat for seat, held in held_seats.items() if held.key == key), None)
+def seat_held(workspace: Workspace, code: str, player: Player) -> int | None:
+    """Return the seat that someone's account holds at a stored table, or else their browser."""
+    held = stored_table(workspace, code).held_seats.items()
+    by_account = [seat for seat, each in held if each.account and each.account == player.account]
+    by_browser = [seat for seat, each in held if each.key == player.browser]
+    return next(iter(by_account + by_browser), None)
+
+
+def add_practice_table(workspace: Workspace, code: str, player: Player, move: int) -> str:
+    """Seat someone again just before their move with this number, from 1. Return the new code.
+
+    The table is no challenge, and so counts for nothing.
+    """
+    played = finished_site_game(workspace, code).record
+    game = played.game
+    seat = seat_held(workspace, code, player)
+    if seat is None:
+        raise Forbidden("Only those who played this game can try a turn of it again.")
+    if not 1 <= move <= len(played.moves):
+        raise UsageError(f"This game has no move {move}.")
+    position = played.replay(move - 1)
+    if position.to_move != seat:
+        raise UsageError(f"Move {move} was not yours.")
+    stored = stored_table(workspace, code)
+    bots = [
+        bot if place == seat else bot_or_stand_in(bot, game)
+        for place, bot in enumerate(
+            workspace.store.tournaments.with_files(stored.game.tournament).entrants
+        )
+    ]
+    before = stored.held_seats[seat]
+    held = HeldSeat(
+        player.browser,
+        before.is_brisk,
+        # Or the table would make the same routine move again, unasked.
+        stops=before.stops or game.guide.routine(position.view(seat)) is not None,
+        account=player.account,
+    )
+    table = replace(
+        new_table(game, bots, {seat: held}),
+        bots=bots,  # under the names that they had
+        record=Record(game, played.seed, played.moves[: move - 1], scores=()),
+    )
+    return workspace.store.site_tables.add([table])[0]
+
+
+def bot_or_stand_in(bot: Blueprint, game: Game) -> Blueprint:
+    if bot.kind == "built-in" and not (bot.runs_own_code or bot.model):
+        return bot
+    return replace(built_in(plain_player(game), game), label=STAND_IN)

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from arena.service.lab.exam import yardsticks
+from arena.service.play.endings import comparison, ending_kit, merit_of
+from arena.service.workspace import Workspace
 from engine.errors import NotFound, UsageError
 from engine.guide import Line
 from engine.move import Move
@@ -12,6 +14,7 @@ from tournaments.analysis.exam.positions import Position, shipped_exam
 from tournaments.analysis.exam.sitting import Conditions, answers_of
 
 RECAP = 12  # events
+TRIES = 2  # before the answer is shown
 
 
 class RatedMove(NamedTuple):
@@ -51,6 +54,48 @@ class Puzzle:
             for text, loss in position.losses.items()
             for move in [game.parse_move(text)]
         ]
+
+
+class Verdict(NamedTuple):
+    """What a player is told of their answer."""
+
+    chosen: RatedMove
+    other: RatedMove | None
+    """The best move; or if theirs was, the best of the rest. None while they have another try."""
+    reason: str
+
+
+def answer_puzzle(workspace: Workspace, key: str, puzzle: Puzzle, move: Move) -> None:
+    """Count a player's try."""
+    is_right = not puzzle.position.loss_of(move)
+    workspace.store.players.answer_puzzle(key, puzzle.view.game.name, puzzle.number, is_right)
+
+
+def verdict_on(workspace: Workspace, key: str, puzzle: Puzzle, move: Move) -> Verdict | None:
+    """Judge a player's answer. Return None if their record shows that they have not given it."""
+    view = puzzle.view
+    result = workspace.store.players.puzzles(key, view.game.name).get(puzzle.number)
+    choices = puzzle.choices()
+    chosen = next(each for each in choices if each.move == move)
+    if result is None or (chosen.is_best and not result.is_solved):
+        return None
+    if chosen.is_best:
+        other = next((each for each in choices if not each.is_best), None)
+        if other is None:
+            return Verdict(chosen, None, merit_of(view, move, puzzle.names))
+        return Verdict(chosen, other, comparison(view, other.move, move, puzzle.names))
+    # Someone who comes back to a puzzle that they failed has their tries afresh.
+    if result.tries % TRIES and not result.is_solved and len(choices) > TRIES:
+        return Verdict(chosen, None, ending_kit(view.game).drawback(view, move, None, puzzle.names))
+    return Verdict(chosen, choices[0], comparison(view, move, choices[0].move, puzzle.names))
+
+
+def next_unsolved(workspace: Workspace, key: str, puzzle: Puzzle) -> int:
+    """Return the number of the next puzzle that a player has not solved, or else of the next."""
+    tried = workspace.store.players.puzzles(key, puzzle.view.game.name)
+    solved = {number for number, each in tried.items() if each.is_solved}
+    later = [(puzzle.number + step) % puzzle.total + 1 for step in range(puzzle.total)]
+    return next((number for number in later[:-1] if number not in solved), later[0])
 
 
 def find_puzzle(game_name: str, number: int) -> Puzzle:

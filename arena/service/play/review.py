@@ -5,9 +5,10 @@ from itertools import count
 
 from arena.documents.play.review import ReviewDocument, SeatReviewDocument
 from arena.requests.play import REVIEW_GUESSES, ReviewRequest
+from arena.service.play.endings import Cast
+from arena.service.play.review_words import review_document
 from arena.service.progress import MoveProgress, ignore
 from arena.service.tournaments.games import find_game
-from arena.service.tournaments.luck import luck_by_seat
 from arena.service.workspace import Workspace
 from tournaments.analysis.review import review
 from tournaments.record import Record
@@ -28,11 +29,10 @@ def review_game(workspace: Workspace, request: ReviewRequest) -> ReviewDocument:
         on_progress(MoveProgress(next(done), len(seats) * len(record.moves)))
 
     reviews = [review(record, seat, request.guesses, on_move) for seat in seats]
-    return ReviewDocument(reviews=[SeatReviewDocument.of(each, game.names) for each in reviews])
+    cast = Cast(game.names)
+    return ReviewDocument(reviews=[review_document(each, record, cast) for each in reviews])
 
 
-def review_seat(record: Record, seat: int, names: Sequence[str]) -> SeatReviewDocument:
-    """Review one seat for the site, which also tells the luck of the cards."""
-    lucks = luck_by_seat(record)
-    found = review(record, seat, REVIEW_GUESSES)
-    return SeatReviewDocument.of(found, names, game_luck=lucks[seat] if lucks else None)
+def review_seat(record: Record, seat: int, cast: Cast) -> SeatReviewDocument:
+    """Review one seat for the site, in a worker process."""
+    return review_document(review(record, seat, REVIEW_GUESSES), record, cast)

@@ -1,14 +1,14 @@
-"""A seat's game reviewed: its chances, and its costliest decisions."""
+"""A seat's game reviewed: one sentence, its chances by turn, and its turning points."""
 
 from rich.console import Group, RenderableType
+from rich.padding import Padding
 
-from arena.documents.play.review import SeatReviewDocument
+from arena.documents.play.review import MistakeDocument, SeatReviewDocument
 from arena.terminal.plot import Plot
-from arena.terminal.style import heading, numbers, table, text
-from engine.words import count
+from arena.terminal.style import heading, text
+from engine.words import capital, count
 
 SHOWN = 5
-REGAINED = "That is over 100, since what was thrown away came back and was thrown away again."
 
 
 def reviewed(review: SeatReviewDocument) -> Group:
@@ -17,32 +17,45 @@ def reviewed(review: SeatReviewDocument) -> Group:
     forfeit = [text(review.forfeit_sentence, "red")] if review.forfeit_sentence else []
     if not decisions:
         return Group(title, *forfeit)
-    by_forfeit = f"{100 * review.forfeited:+z.0f} by the forfeit, " if review.forfeited else ""
-    lines = {"chance to win": review.chances}
-    if review.mistakes:
-        lines["with the mistakes' cost put back"] = review.chances_by_luck_alone
-    flags = {each.decision: "?" for each in review.mistakes}
-    parts: list[RenderableType] = [
-        Group(title, *forfeit),
-        *("", Plot(lines, ".0%", "decisions", (0, 1), flags), ""),
-        text(
-            f"From {review.chances[0]:.0%} to {review.chances[-1]:.0%}: {100 * review.play:+z.0f} "
-            f"points by mistakes (?), {by_forfeit}and {100 * review.luck:+z.0f} by luck and the "
-            "others' play."
-        ),
+    points = review.turning_points(SHOWN)
+    parts: list[RenderableType] = [title, *forfeit, text(review.summary), "", curve(review), ""]
+    if not points:
+        return Group(*parts, "No move was clearly worse than another.")
+    parts.append(heading("Turning points", "judged on what the seat knew"))
+    return Group(*parts, *map(turning_point, points))
+
+
+def curve(review: SeatReviewDocument) -> Plot:
+    """Plot the chance as each turn began, and at the end."""
+    turns = review.turns
+    flagged = [each.decision for each in review.turning_points(SHOWN)]
+    if not any(turns):
+        flags = dict.fromkeys(flagged, "?")
+        return Plot({"chance to win": review.chances}, ".0%", "decisions", (0, 1), flags)
+    chances = [
+        next(chance for chance, at in zip(review.chances, turns, strict=True) if at >= turn)
+        for turn in range(turns[0], turns[-1] + 1)
     ]
-    if review.play < -1:
-        parts.append(text(REGAINED, "dim"))
-    parts.append("")
-    if not review.mistakes:
-        return Group(*parts, "No move was worse than another by more than the search's noise.")
-    grid = table([numbers("Move"), "Played", "Better", numbers("Chance"), numbers("Score lost")])
-    for each in review.mistakes[:SHOWN]:
-        grid.add_row(
-            str(each.move),
-            text(each.played_label),
-            text(each.better_label),
-            f"{each.chance:.0%} to {each.chance - each.chance_lost:.0%}",
-            f"{each.loss:.3f} +/- {each.margin:.3f}",
-        )
-    return Group(*parts, heading("Costliest decisions", "judged on what the seat knew"), grid)
+    return Plot(
+        {"chance to win": [*chances, review.chances[-1]]},
+        ".0%",
+        f"turns {max(turns[0], 1)} to {turns[-1]}",
+        (0, 1),
+        {turns[place] - turns[0]: "?" for place in flagged},
+    )
+
+
+def turning_point(mistake: MistakeDocument) -> Group:
+    move = f" (move {mistake.move})" if mistake.turn else ""
+    cost = "a lower score, at much the same chance"
+    if mistake.percents:
+        cost = "the chance fell from {}% to {}%".format(*mistake.percents)
+    lines = [
+        text(f"Played:     {mistake.played_label}"),
+        text(f"Better was: {mistake.better_label}"),
+        *([text(mistake.reason, "dim")] if mistake.reason else []),
+    ]
+    return Group(
+        text(f"{capital(mistake.when)}{move}: {cost}", "bold"),
+        Padding(Group(*lines), (0, 0, 0, 2), expand=False),
+    )

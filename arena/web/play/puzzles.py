@@ -1,41 +1,82 @@
-"""Puzzles: an exam's positions, on the table's own board. Nothing is stored."""
+"""Puzzles: an exam's positions on the table's own board, and a verdict on each answer."""
 
-from dataclasses import replace
+from typing import Annotated
 
-from fastapi import Response
+from fastapi import Form, Request, Response
 
 from arena.html.tabletop import board
 from arena.html.tabletop.scene import Scene
-from arena.service.play.puzzles import find_puzzle
+from arena.service.play.own_games import puzzle_count
+from arena.service.play.puzzles import answer_puzzle, find_puzzle, next_unsolved, verdict_on
+from arena.web.core.auth import Visitor
+from arena.web.core.guards import address_of
 from arena.web.core.rendering import page, redirect
 from arena.web.core.repeats import page_router
+from arena.web.core.state import Site
+from arena.web.play.move_cards import move_face
 from tournaments.defaults import DEFAULT_GAME
 
 router = page_router()
 
 
 @router.get("/puzzles")
-def first_puzzle() -> Response:
-    return redirect(f"/puzzles/{DEFAULT_GAME}/1")
+def first_unsolved(site: Site, visitor: Visitor, game: str = DEFAULT_GAME) -> Response:
+    number = puzzle_count(site.workspace, visitor.key, game).next
+    return redirect(f"/puzzles/{game}/{number}")
 
 
 @router.get("/puzzles/{game}/{number}")
-def puzzle_page(game: str, number: int, move: int | None = None) -> Response:
+def puzzle_page(game: str, number: int, site: Site, visitor: Visitor) -> Response:
     puzzle = find_puzzle(game, number)
     view = puzzle.view
-    names = puzzle.names
-    guide = view.game.guide
+    seat = view.seat
     scene = Scene(
-        view.game, view.table, names, view.seat, view.seat, view, puzzle.recap, is_puzzle=True
+        view.game, view.table, puzzle.names, seat, seat, view, puzzle.recap, is_puzzle=True
     )
-    answer: dict[str, object] = {"chosen": None}
-    if move is not None:
-        chosen = puzzle.move(move)
-        choices = puzzle.choices()
-        answer = {
-            "chosen": next(each for each in choices if each.move == chosen),
-            "choices": [(guide.button_label(view, each.move, names), each) for each in choices],
-            "reason": guide.reason(view, choices[0].move, names),
-        }
-        scene = replace(scene, is_answered=True)
-    return page("puzzle.html", puzzle=puzzle, game=view.game, board=board(scene), **answer)
+    return page(
+        "puzzle.html",
+        puzzle=puzzle,
+        game=view.game,
+        board=board(scene),
+        count=puzzle_count(site.workspace, visitor.key, game),
+        following=next_unsolved(site.workspace, visitor.key, puzzle),
+    )
+
+
+@router.post("/puzzles/{game}/{number}")
+def answer(
+    game: str,
+    number: int,
+    request: Request,
+    site: Site,
+    visitor: Visitor,
+    move: Annotated[int, Form()],
+) -> Response:
+    puzzle = find_puzzle(game, number)
+    site.rates.count("messages", f"puzzles/{address_of(request)}")
+    answer_puzzle(site.workspace, visitor.key, puzzle, puzzle.move(move))
+    return redirect(f"/puzzles/{game}/{number}/verdict?move={move}")
+
+
+@router.get("/puzzles/{game}/{number}/verdict")
+def verdict_page(game: str, number: int, move: int, site: Site, visitor: Visitor) -> Response:
+    puzzle = find_puzzle(game, number)
+    verdict = verdict_on(site.workspace, visitor.key, puzzle, puzzle.move(move))
+    if verdict is None:
+        return redirect(f"/puzzles/{game}/{number}")
+    rules = puzzle.view.game
+    choices = puzzle.choices()
+    labels = [rules.guide.button_label(puzzle.view, each.move, puzzle.names) for each in choices]
+    return page(
+        "puzzle_verdict.html",
+        puzzle=puzzle,
+        game=rules,
+        verdict=verdict,
+        choices=choices,
+        faces={
+            each.move: move_face(rules, each.move.text, label)
+            for each, label in zip(choices, labels, strict=True)
+        },
+        count=puzzle_count(site.workspace, visitor.key, game),
+        following=next_unsolved(site.workspace, visitor.key, puzzle),
+    )

@@ -1,19 +1,26 @@
-"""A finished game's pages: its replay, and each seat's review."""
+"""A finished game's pages: its replay, each seat's review, and a turn tried again."""
 
 import asyncio
 from collections.abc import Callable, Hashable
-from typing import TypeVar
+from typing import Annotated, TypeVar
 
-from fastapi import Response
+from fastapi import Form, Request, Response
 
 from arena.html.tabletop.viewer import viewer_data
 from arena.service.keys import tidy_code
+from arena.service.play.endings import Cast
+from arena.service.play.practice import add_practice_table, seat_held
 from arena.service.play.review import review_seat
 from arena.service.play.site_table import finished_site_game
 from arena.service.tournaments.games import FinishedGame
-from arena.web.core.rendering import page
+from arena.views.ending import Ending
+from arena.web.core.auth import Visitor
+from arena.web.core.guards import address_of
+from arena.web.core.rendering import page, redirect
 from arena.web.core.repeats import page_router
 from arena.web.core.state import Site, SiteState
+from arena.web.play.curve import curve_of
+from arena.web.play.move_cards import move_face
 from engine.errors import NotFound
 
 T = TypeVar("T")
@@ -29,25 +36,67 @@ def replay_page(code: str, site: Site) -> Response:
 
 
 @router.get("/t/{code}/review/{seat}")
-def review_page(code: str, seat: int, site: Site) -> Response:
+def review_page(code: str, seat: int, site: Site, visitor: Visitor) -> Response:
     game = finished_site_game(site.workspace, code)
     check_seat(seat, game.names)
-    return page("review.html", code=tidy_code(code), game=game, seat=seat)
+    return page(
+        "review.html",
+        code=tidy_code(code),
+        ending=Ending(game.record, game.names, seat),
+        is_yours=seat == seat_held(site.workspace, code, visitor),
+        seat=seat,
+    )
 
 
 @router.get("/t/{code}/review/{seat}/findings")
-async def review_fragment(code: str, seat: int, site: Site) -> Response:
+async def review_fragment(code: str, seat: int, site: Site, visitor: Visitor) -> Response:
     game = await asyncio.to_thread(finished_site_game, site.workspace, code)
     check_seat(seat, game.names)
-    return await findings(site, f"/t/{tidy_code(code)}/replay", game, seat)
+    is_yours = seat == await asyncio.to_thread(seat_held, site.workspace, code, visitor)
+    table = f"/t/{tidy_code(code)}"
+    practice = f"{table}/practice" if is_yours else None
+    return await findings(site, f"{table}/replay", game, seat, practice)
 
 
-async def findings(site: SiteState, replay: str, game: FinishedGame, seat: int) -> Response:
-    """Give the review of the game whose replay is at a path, or 204 while it is worked out."""
-    review = await worked_out(site, (replay, seat), review_seat, game.record, seat, game.names)
+@router.post("/t/{code}/practice")
+def try_again(
+    code: str, request: Request, site: Site, visitor: Visitor, move: Annotated[int, Form()]
+) -> Response:
+    site.rates.count("new tables", address_of(request))
+    return redirect(f"/t/{add_practice_table(site.workspace, code, visitor, move)}")
+
+
+async def findings(
+    site: SiteState, replay: str, game: FinishedGame, seat: int, practice: str | None = None
+) -> Response:
+    """Give the review of the game whose replay is at a path, or 204 while it is worked out.
+
+    `practice` is where to ask for a turn again, for the person who had the seat.
+    """
+    cast = Cast(game.names, seat if practice else None)
+    key = replay, seat, cast.you
+    review = await worked_out(site, key, review_seat, game.record, seat, cast)
     if review is None:
         return Response(status_code=204)
-    return page("findings.html", replay=replay, review=review)
+    rules = game.record.game
+    points = [
+        (
+            each,
+            move_face(rules, each.played, each.played_label),
+            move_face(rules, each.better, each.better_label),
+        )
+        for each in review.turning_points()
+    ]
+    return page(
+        "findings.html",
+        replay=replay,
+        practice=practice,
+        review=review,
+        cast=cast,
+        game=rules,
+        curve=curve_of(review),
+        points=points,
+    )
 
 
 async def worked_out(

@@ -8,7 +8,7 @@ from arena.service.play.practice import seat_held
 from arena.service.play.site_table import finished_site_game
 from arena.service.tournaments.luck import luck_by_seat
 from arena.views.ending import Ending
-from arena.web.core.guards import Guest
+from arena.web.core.auth import Visitor
 from arena.web.core.rendering import page
 from arena.web.core.repeats import page_router
 from arena.web.core.state import Site
@@ -17,11 +17,11 @@ router = page_router()
 
 
 @router.get("/t/{code}/result")
-def result_page(code: str, site: Site, guest: Guest) -> Response:
+def result_page(code: str, site: Site, visitor: Visitor) -> Response:
     game = finished_site_game(site.workspace, code)
     record = game.record
-    you = seat_held(site.workspace, code, guest)
-    ending = Ending(record, game.names, you, game.people)
+    you = seat_held(site.workspace, code, visitor)
+    ending = Ending(record, game.names, you)
     seat = min(game.people, default=0) if you is None else you
     lucks = luck_by_seat(record)
     return page(

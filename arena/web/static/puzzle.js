@@ -1,9 +1,17 @@
-// A tap on a move asks for the page again, with the answer.
+// A tap on a move sends it as the answer.
+
+const form = /** @type {HTMLFormElement} */ (document.getElementById("answer"));
+const field = /** @type {HTMLInputElement} */ (form.elements.namedItem("move"));
+
+addEventListener("pageshow", () => (field.value = ""));
 
 document.addEventListener("click", (event) => {
   if (!(event.target instanceof Element)) return;
   const button = event.target.closest("[data-do=move]");
-  if (button instanceof HTMLElement) location.search = `?move=${button.dataset.value}`;
+  // A second tap, while the first is on its way, must not use up a try.
+  if (!(button instanceof HTMLElement) || field.value) return;
+  field.value = button.dataset.value ?? "";
+  form.requestSubmit();
 });
 
 export {};

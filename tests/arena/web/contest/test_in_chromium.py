@@ -192,7 +192,7 @@ def test_a_contest_from_its_first_link_to_its_final(request, arena, serve, brows
     press(prof, "Pause the games")
     if not is_proxied:  # once is enough, since a review is slow, and gives way to all other work
         press(ada, "Review")
-        expect(ada.page.locator("main")).to_contain_text("The costliest decisions", timeout=180_000)
+        expect(ada.page.locator("main")).to_contain_text("chance of winning", timeout=180_000)
         ada.check("game-review")
     press(bob, "Ladder")
     bob.tap("#ladder .entry button")
