@@ -11,6 +11,7 @@ from engine.mmoist.game import Mmoist
 from engine.mmoist.rulebook import NEEDS_A_TARGET
 
 ALSO_NEEDS = "three ordinary dice"
+MOST_NAMED = 10  # with more columns than this, the journals' names go in a key
 TRACKS = (
     Track("Impact Factor (IF)", GOAL),
     Track("Budget Slots (BS), your ceiling, and Budget Points (BP)", 23),
@@ -72,8 +73,14 @@ def dice_table(box: Box) -> Chapter:
         "left to right as one number, so that 2, 5 and 1 make 251. The first journal whose "
         "number is at least your roll accepts the paper. If none is, it earns nothing."
     ]
-    columns = ["Strength", *(f"{each.impact} IF: {each.name}" for each in box.journals)]
     cranks = dice.cranks(box)
+    headings = [f"{each.impact} IF: {each.name}" for each in box.journals]
+    if len(headings) + len(cranks) > MOST_NAMED:
+        numbered = list(enumerate(box.journals, 1))
+        headings = [f"J{number}: {each.impact} IF" for number, each in numbered]
+        key = "; ".join(f"J{number} is {each.name}" for number, each in numbered)
+        notes.append(f"{key}.")
+    columns = ["Strength", *headings]
     if cranks:
         columns += [f"Crank +{amount}" for amount in cranks]
         notes.append(

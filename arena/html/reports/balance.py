@@ -1,6 +1,7 @@
 """A balance experiment as a web page."""
 
 from arena.html.reports import render
+from arena.html.tabletop.art import drawings
 from arena.html.tabletop.printing import printed_cards
 from arena.html.tabletop.viewer import inlined
 from arena.views.balance import cards, outline, panels
@@ -17,6 +18,14 @@ def page(results: Results) -> str:
         for version, surveys in results.surveys.items()
         if len(results.versions) > 1 and surveys[0].cards
     }
+    printed = {each.label: printed_cards(each.game) for each in results.versions}
+    changed = edits(results.versions)
+    art = [
+        version[edit.card].face.art
+        for edit in changed
+        for version in printed.values()
+        if edit.card in version
+    ]
     return render(
         "balance.html",
         title=title,
@@ -25,8 +34,9 @@ def page(results: Results) -> str:
         findings=findings(results),
         panels=list(panels(results)),
         extras=extras,
-        edits=edits(results.versions),
+        edits=changed,
         first=results.versions[0],
-        printed={each.label: printed_cards(each.game) for each in results.versions},
+        printed=printed,
+        held_drawings=drawings(art, results.versions[0].game),
         inlined=inlined,
     )

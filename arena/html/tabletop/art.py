@@ -15,6 +15,9 @@ from engine.catalog import game_classes
 from engine.game import Game
 
 SYMBOL = re.compile(r'^<symbol id="art-([^"]+)".*$', re.MULTILINE)
+FILL = re.compile(r'fill="#\w+"')
+STROKED_TWICE = re.compile(r'(<path d="([^"]+)"[^>]*/><path d="\2" stroke=)"#\w+"')
+"""A limb or a rod: a coloured line that fills a wider black one."""
 PEOPLE = tuple(f"person-{number}" for number in range(5))
 """Faces for whoever is neither the viewer nor a level."""
 
@@ -35,13 +38,22 @@ def all_drawings() -> dict[str, str]:
     return {name: svg for board in boards for name, svg in read_drawings(board).items()}
 
 
-def drawings(names: Iterable[str]) -> Markup:
-    """Return these drawings, for a page to hold once."""
+def drawings(names: Iterable[str], game: Game | None = None) -> Markup:
+    """Return these drawings, for a page to hold once. Of two with one name, a game's own wins."""
     known = all_drawings()
+    if game:
+        known = known | read_drawings(game.parts.web_board)
     symbols = "\n".join(known[name] for name in dict.fromkeys(names) if name in known)
     return Markup(f'<svg class="sprites" aria-hidden="true">\n{symbols}\n</svg>')
 
 
 def game_drawings(game: Game) -> Markup:
     """Return every drawing that a game's board may show."""
-    return drawings([*read_drawings(None), *read_drawings(game.parts.web_board)])
+    return drawings([*read_drawings(None), *read_drawings(game.parts.web_board)], game)
+
+
+def outlined(held: Markup) -> Markup:
+    """Return drawings with their fills left white, to save ink."""
+    lines = FILL.sub('fill="#fff"', str(held))
+    lines = STROKED_TWICE.sub(r'\1"#fff"', lines)
+    return Markup(lines.replace('stroke="#fffdf6"', 'stroke="#888"'))  # or cream would vanish

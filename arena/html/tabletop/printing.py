@@ -1,10 +1,13 @@
 """A game as pages to print and cut: its rules, its cards with their backs, and its tokens."""
 
 from collections.abc import Sequence
+from functools import cache
 from importlib import import_module
 from typing import Any, NamedTuple, Protocol
 
+from arena.html.tabletop.art import drawings, outlined
 from arena.html.tabletop.pieces import TEMPLATES, Face
+from arena.html.tabletop.type_size import type_size
 from arena.html.tabletop.viewer import inlined
 from arena.requests.play import Paper
 from engine.catalog import departures, variant
@@ -82,12 +85,15 @@ def printed_cards(game: Game) -> dict[str, PrintedCard]:
 def print_and_play(game: Game, paper: Paper, saves_ink: bool, styles: str = "") -> str:
     """Return the pages as HTML, which holds its own style sheets unless `styles` says where."""
     cards = [card for card in printed_cards(game).values() for _ in range(card.copies)]
+    held = drawings((card.face.art for card in cards), game)
     return TEMPLATES.get_template("print.html").render(
         game=game,
         rules=variant(game.setup),
         departures=departures(game.setup),
         kit=print_kit(game).kit(game),
         pages=[cards[at : at + CARDS_A_PAGE] for at in range(0, len(cards), CARDS_A_PAGE)],
+        held_drawings=outlined(held) if saves_ink else held,
+        type_size=cache(type_size),
         paper=paper,
         saves_ink=saves_ink,
         styles=styles,

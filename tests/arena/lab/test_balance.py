@@ -279,6 +279,9 @@ def test_a_comparison_shows_the_cards_that_changed(arena):
     assert "loses 4 IF" in shown
     page = (arena.folder / "page.html").read_text("utf-8")
     assert page.count('<div class="card ') == 3
+    assert page.count('href="#art-fabricate"') == 2
+    assert page.count('<symbol id="art-') == 2
+    assert '<symbol id="art-fabricate"' in page
     assert HOSTILE not in page
     assert "&lt;img" in page
 
