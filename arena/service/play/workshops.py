@@ -21,7 +21,8 @@ from engine.options import Value
 from engine.state import State
 from engine.view import Event
 from tournaments.store.site_tables import HeldSeat, NewTable
-from tournaments.store.workshops import Member, StoredWorkshop
+from tournaments.store.workshops import Member as Member
+from tournaments.store.workshops import StoredWorkshop as StoredWorkshop
 
 MOST_MEMBERS = 200
 MOST_LISTED = 4

@@ -11,7 +11,9 @@ from arena.html.tabletop.art import PEOPLE
 from arena.service.keys import tidy_code
 from arena.service.play import workshop_seats, workshops
 from arena.service.play.workshops import (
+    Member,
     NameTaken,
+    StoredWorkshop,
     WorkshopPlan,
     find_workshop,
     led_workshop,
@@ -29,7 +31,6 @@ from arena.web.play.game_offers import offers
 from arena.web.play.workshop_groups import load_findings, load_groups
 from engine.errors import NotFound, quote
 from engine.words import count
-from tournaments.store.workshops import Member, StoredWorkshop
 
 router = page_router()
 Number = Annotated[int, Form()]
@@ -39,7 +40,10 @@ Tick = Annotated[bool, Form()]
 @router.get("/workshop")
 def plan_page() -> Response:
     offer = next(each for each in offers() if each.game.name == workshop_game().name)
-    return page("workshop_plan.html", offer=offer, kit=workshop_kit(), faces=PEOPLE)
+    usual = WorkshopPlan().preset
+    return page(
+        "workshop_plan.html", offer=offer, chosen_preset=usual, kit=workshop_kit(), faces=PEOPLE
+    )
 
 
 @router.post("/workshop")

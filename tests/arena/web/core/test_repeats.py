@@ -17,7 +17,7 @@ STATE = [
     "SELECT settings FROM contest",
     "SELECT id FROM upload",
     "SELECT code FROM site_table",
-    "SELECT site_table, seat, key FROM site_seat",
+    "SELECT site_table, seat, key, is_handed_over FROM site_seat",
     "SELECT code FROM workshop",
 ]
 FILE = {"files": {"file": ("bot.py", STARTER.encode())}}
@@ -41,6 +41,11 @@ FORMS = [
     Sending("/w/{workshop}/members", "guest", "/w/{workshop}", {"name": "Sam"}),
     Sending("/w/{workshop}/remove", "ada", "/w/{workshop}/room", {"name": "Lin"}),
     Sending("/w/{workshop}/groups", "ada", "/w/{workshop}/room"),
+    Sending("/w/{workshop}/members", "bo", "/w/{workshop}", {"name": "Bo"}),
+    Sending("/w/{workshop}/places", "ada", "/w/{workshop}/places?name=Bo"),
+    Sending("/w/{workshop}/members", "prof", "/w/{workshop}", {"name": "Sam B"}),
+    Sending("/w/{workshop}/give-back", "ada", "/w/{workshop}/places?name=Sam+B"),
+    Sending("/w/{workshop}/hand-over", "ada", "/w/{workshop}/room"),
     Sending("/ladder/tables", "guest", "/ladder", {"alias": "owl"}),
     Sending("/uploads", "ada", "/entry", FILE),  # the last that she is allowed
     Sending("/account/token", "ada", "/account"),
