@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from arena.service.play.endings import Cast, Fortune, Highlight, Objective, Remark, Score
@@ -39,7 +39,12 @@ class Gain(NamedTuple):
     amount: int
     turn: int
     cause: Event
-    """A journal's acceptance, or the card that was played."""
+    """A journal's acceptance, or the card that was played or that reacted."""
+    deed: int
+    """The place of the paper or the play. Gains that share it come at the same time."""
+
+    def worth_to(self, seat: int) -> int:
+        return self.amount if self.seat == seat else -self.amount
 
     @property
     def is_paper(self) -> bool:
@@ -58,17 +63,21 @@ class Gain(NamedTuple):
 
 def gains_in(events: Sequence[Event], turn: int = 0) -> Iterator[Gain]:
     cause = reaction = None
-    for event in events:
+    deed = 0
+    for place, event in enumerate(events):
         if event.kind == "turn":
             turn = event.amount or 0
         elif event.kind in ("play", "accepted"):
             cause = event
+            deed = place
             reaction = None
         elif event.kind == "react":
             reaction = event
         elif event.kind == "impact" and cause and event.amount:
-            is_reactors = reaction and reaction.seat == event.seat and event.amount > 0
-            yield Gain(event.seat, event.amount, turn, (is_reactors and reaction) or cause)
+            if reaction and reaction.seat == event.seat and event.amount > 0:
+                yield Gain(event.seat, event.amount, turn, reaction, deed)
+            else:
+                yield Gain(event.seat, event.amount, turn, cause, deed)
 
 
 def score(end: State) -> Score:
@@ -111,10 +120,11 @@ def race(events: Sequence[Event], gains: Sequence[Gain], cast: Cast, winner: int
     last = overtaking = gains[-1]
     lead = 0
     deficit = 0
-    for gain in gains:
+    for _, group in groupby(gains, lambda gain: gain.deed):
+        together = list(group)
         if lead <= 0:
-            overtaking = gain
-        lead += gain.amount if gain.seat == winner else -gain.amount
+            overtaking = max(together, key=lambda gain: gain.worth_to(winner))
+        lead += sum(gain.worth_to(winner) for gain in together)
         deficit = max(deficit, -lead)
     lacked = GOAL - sum(gain.amount for gain in gains if gain.seat == loser)
     if lacked <= CLOSE:
@@ -122,7 +132,7 @@ def race(events: Sequence[Event], gains: Sequence[Gain], cast: Cast, winner: int
             f"It was close: {cast.name(loser)} needed {lacked} more IF when {last.named(cast)} "
             f"ended it on turn {last.turn}."
         )
-    if overtaking is last:
+    if overtaking.deed == last.deed:
         return last.remark(
             f"It was close until turn {last.turn}, when {last.named(cast)} took the lead and "
             "the game at once."
@@ -196,11 +206,11 @@ def fortune(steps: Sequence[State], cast: Cast, seat: int) -> Fortune | None:
 def highlight(
     events: Sequence[Event], turn: int, cast: Cast, seat: int, way: int
 ) -> Highlight | None:
-    def worth(gain: Gain) -> int:
-        return way * (gain.amount if gain.seat == seat else -gain.amount)
-
-    best = max(gains_in(events, turn), key=worth, default=None)
-    return Highlight(best.named(cast), best.turn) if best and worth(best) >= NOTABLE else None
+    helped = seat if way > 0 else 1 - seat
+    best = max(gains_in(events, turn), key=lambda gain: gain.worth_to(helped), default=None)
+    if best is None or best.worth_to(helped) < NOTABLE:
+        return None
+    return Highlight(best.named(cast), best.turn)
 
 
 def merit(view: View, move: Move, names: Sequence[str]) -> str:
@@ -218,9 +228,11 @@ def merit(view: View, move: Move, names: Sequence[str]) -> str:
     if move.kind == "target":
         return f"Their {move.card} supplies {info.staff.ap} AP a turn."
     if move.kind == "fire":
-        return f"Firing the {move.card} saves {info.staff.wage} BP a turn, for {info.staff.ap} AP."
+        work = f"gives up {info.staff.ap} AP" if info.staff.ap else "they do no work"
+        return f"Firing the {move.card} saves {info.staff.wage} BP a turn, and {work}."
     if move.kind == "discard":
-        return f"It gives up {move.card} ({price(info.card.bp, info.card.ap)}) instead."
+        swap = ", for one more new card" if table.rethought else ""
+        return f"It gives up {move.card} ({price(info.card.bp, info.card.ap)} to play){swap}."
     if move.kind == "rethink":
         idle = sum(all(each.card != card.name for each in view.moves) for card in me.hand)
         if idle == len(me.hand):
@@ -249,6 +261,8 @@ def drawback(view: View, move: Move, better: Move | None, names: Sequence[str]) 
         return f"Firing the {move.card} gives up {info.staff.ap} AP a turn, {saving}."
     if move.kind == "target":
         return f"The {move.card} supplies {info.staff.ap} AP."
+    if move.kind == "bid" and view.info(better or view.moves[-1]).bp > info.bp:
+        return f"A bid of {info.bp} misses any hire who costs {info.bp} BP or more."
     if move.kind == "submit" and table.opponent.reactions:
         return "A paper may set off your rival's face-down card."
     if move.kind == "discard":

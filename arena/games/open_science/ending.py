@@ -10,7 +10,7 @@ from engine.move import Move
 from engine.open_science.game import OpenScience
 from engine.open_science.guide import objective_of
 from engine.open_science.progress import on_tables, still_needed
-from engine.open_science.view import Card, Table
+from engine.open_science.view import Card, Player, Table
 from engine.state import State
 from engine.view import Event, View
 from engine.words import count, listing
@@ -182,9 +182,17 @@ def merit(view: View, move: Move, names: Sequence[str]) -> str:
     if move.kind == "take":
         return lead(table, info.card, cards)
     if move.kind == "offer":
+        if can_build(table.players[receiver(table)], info.card):
+            return f"{names[receiver(table)]} has Access to all that {info.card.name} needs."
         return flaw(table, info.card, cards)
+    if move.kind == "forget":
+        return f"It sets aside only {quoted(info.card)}"
+    if move.kind == "become":
+        return f"The {quoted(info.card)}"
+    if move.kind == "retract":
+        return retraction(view, move)
     if move.kind == "teach":
-        return f"{names[info.seat]} gets {info.card.name}: \u201c{info.card.text}\u201d"
+        return f"{names[info.seat]} gets {quoted(info.card)}"
     if move.kind == "order":
         return f"The deck then begins with {listing([card.name for card in info.order])}."
     if move.kind == "search":
@@ -204,13 +212,22 @@ def drawback(view: View, move: Move, better: Move | None, names: Sequence[str]) 
     cards = cards_of(view.game)
     info = view.info(move)
     if move.kind == "retract":
-        remark = view.game.guide.remark(view, move, names)
-        return f"Retracting {info.card.name} {remark[:1].lower()}{remark[1:]}"
+        return retraction(view, move)
+    if move.kind == "forget":
+        return f"You would be without {quoted(info.card)}"
+    if move.kind == "become":
+        return f"The {quoted(info.card)}"
+    if move.kind in ("learn", "teach") and not info.points:
+        return (
+            f"Less helpful is {quoted(info.card)}" if not better or better.card != move.card else ""
+        )
     if move.kind == "order":
         return f"{'The other' if better else 'That'} order has {info.order[0].name} on top."
     if move.kind == "take":
         return flaw(table, info.card, cards)
     if move.kind == "offer":
+        if not can_build(table.players[receiver(table)], info.card):
+            return f"{names[receiver(table)]} lacks Access to what {info.card.name} needs."
         is_useful = not flaw(table, info.card, cards)
         return f"You could research {info.card.name} yourself." if is_useful else ""
     if table.step != "action":
@@ -235,6 +252,32 @@ def drawback(view: View, move: Move, better: Move | None, names: Sequence[str]) 
     if info.points == table.points:
         return f"{deed} takes all the points that you have left."
     return f"{deed} takes {info.points} of your {table.points} points."
+
+
+def quoted(card: Card) -> str:
+    return f"{card.name}: \u201c{card.text.partition(' Objective: ')[0]}\u201d"
+
+
+def receiver(table: Table) -> int:
+    """Return the other seat in an exchange, whichever of the two began it."""
+    assert table.partner is not None
+    return table.active if table.partner == table.seat else table.partner
+
+
+def can_build(player: Player, idea: Card) -> bool:
+    return set(idea.requires) <= set(player.access)
+
+
+def retraction(view: View, move: Move) -> str:
+    """Say what falls with an Output."""
+    state = view.sample(0)
+    start = state.event_count
+    state.play(move)
+    lost = sum(event.kind == "lose" for event in state.events(None, start))
+    insights = view.table.insights - state.view(view.seat).table.insights
+    others = count(lost, "other Output") if lost else "nothing else"
+    cost = f", and costs the group {count(insights, 'Insight')}" if insights > 0 else ""
+    return f"Retracting {view.info(move).card.name} takes {others} with it{cost}."
 
 
 def nearest_insight(table: Table, card: Card, cards: Mapping[str, Card]) -> tuple[Card, int] | None:

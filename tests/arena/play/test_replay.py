@@ -1,5 +1,6 @@
 import codecs
 import json
+import re
 
 import pytest
 
@@ -50,6 +51,21 @@ def test_a_review_names_a_forfeit_and_keeps_it_out_of_luck(arena, game):
     parts = found["chances"][0] + found["play"] + found["luck"] + found["forfeited"]
     assert parts == pytest.approx(0)
     assert "ada forfeits: it raised" in arena(*words).stdout
+
+
+@pytest.mark.parametrize("game", ["mmoist", "open-science"])
+def test_a_replay_and_a_review_speak_the_tables_words(arena, game):
+    others = ["heuristic"] * (load_game(game).players - 1)
+    arena("match", "ada=random", *others, "--game", game, "--seed", 1)
+    replay = arena("replay", "last").stdout
+    assert re.search(r"Move \d+ of \d+, turn \d+: ada chooses .End turn", replay)
+    assert not re.search(r"chooses .?[a-z]|seat \d\b(?![,)])", replay)
+    assert re.search(r"Scores: (ada has \d+ IF|\d of 5 Insights)", replay)
+    words = "review", "last", "--seat", "ada", "--guesses", 10
+    review = " ".join(arena(*words).stdout.split())
+    assert re.search(r"Turn \d+ \(move \d+\): .*? Played: [A-Z].*? Better was: [A-Z]", review)
+    assert max(map(int, re.findall(r"(\d+)%", review))) == 100
+    assert not re.search(r"[-+]\d\.\d|from (\d+)% to \1%", review)
 
 
 def test_a_match_gets_an_id_and_a_seats_replay_keeps_the_others_secrets(arena):

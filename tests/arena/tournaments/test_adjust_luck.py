@@ -141,7 +141,8 @@ def test_a_person_is_told_their_luck_and_rated_by_it(arena, api):
     board = {row.bot: row for row in api.leaderboard().standings}
     assert board["Ada"].elo == ada.elo
     assert board["Ada"].mean_score == table.record.scores[0]
-    assert "Luck was worth" in arena("play", typed="MMOIST\neasy\n" + "1\n" * 400).stdout
+    played = arena("play", typed="MMOIST\neasy\n" + "1\n" * 400).stdout
+    assert "lucky" in played or "Luck was about even" in played
     assert "People are rated by their scores less" in arena("leaderboard").stdout
 
 
