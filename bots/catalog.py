@@ -26,6 +26,8 @@ SEARCHING = ("mcts", "ml", "champion")
 QUICK = ("random", "novice", "casual", "heuristic", "ml")
 """Those that take a millisecond or two over a whole game."""
 NEED_A_POLICY = ("novice", "casual", "heuristic")
+NEWER_THAN_ENTRIES = ("novice",)
+"""A release let entries take these names, and such an entry keeps its name."""
 PLUGINS = "arena.bots"
 
 

@@ -2,6 +2,7 @@
 
 import getpass
 import io
+import random
 import sys
 from contextlib import suppress
 from typing import TYPE_CHECKING, Annotated
@@ -20,6 +21,8 @@ if TYPE_CHECKING:
     from arena.service.play.table import Table
     from engine.view import View
 
+RULES = {"preset", "set", "deck"}
+
 
 @command(app, "play", Arena.open_table, Arena.resume_table, has_json=False)
 def play(
@@ -33,6 +36,12 @@ def play(
         typer.Option("--with", metavar="BOT", help="A partner: any bot, or human. Repeat it."),
     ] = None,
     resume: Annotated[bool, typer.Option("--resume", help="Go on with a saved game.")] = False,
+    guided: Annotated[
+        bool, typer.Option("--guided", help="Learn as you play, with a lesson at each step.")
+    ] = False,
+    puzzle: Annotated[
+        int | None, typer.Option("--puzzle", metavar="N", help="Solve puzzles, from this one on.")
+    ] = None,
     plain: Plain = False,
 ) -> None:
     """Play a game yourself. With no options, it asks what you would like.
@@ -40,27 +49,43 @@ def play(
     Example: arena play --vs easy --as Ada
     """
     from arena.service.play.seating import HUMAN
+    from arena.terminal.play.opening import ask_what_to_play, gentlest
+    from engine.catalog import game_class
 
     output.warn_if_slow()
     if isinstance(sys.stdin, io.TextIOWrapper):
         sys.stdin.reconfigure(errors="replace")
     options = run.options
-    is_chosen = opponent or partners or options.keys() & {"game", "preset", "set", "deck"}
+    is_chosen = opponent or partners or options.keys() & {"game", *RULES}
+    if puzzle is not None:
+        if opponent or partners or resume or guided or options.keys() & {"first", *RULES}:
+            raise UsageError("A puzzle has its own rules and players. Give only --game with it.")
+        play_puzzles(run, game_for(options.get("game"), None, None), puzzle, plain)
+        return
     if resume and (is_chosen or options.keys() & {"seed", "first"}):
         raise UsageError("A saved game keeps its own rules and players. Give --resume alone.")
     with suppress(EOFError):
         if resume:
             table = run.call(Arena.resume_table, id=ask_which_game(run))
         else:
-            if not is_chosen:
-                options["game"], options["preset"], opponent = ask_what_to_play()
+            game = game_for(options.get("game"), opponent, partners)
+            if guided or not is_chosen:
+                is_newcomer = run.workspace.store.games.find(None) is None
+                wish = gentlest(game_class(game)) if guided else ask_what_to_play(is_newcomer)
+                if wish.is_puzzles:
+                    play_puzzles(run, wish.game, None, plain)
+                    return
+                game = wish.game
+                guided = wish.is_guided
+                opponent = opponent or wish.opponent
+                options["preset"] = options.get("preset") or wish.preset
             table = run.call(
                 Arena.open_table,
-                game=game_for(options.get("game"), opponent, partners),
+                game=game,
                 players=[HUMAN, opponent] if opponent else [HUMAN, *(partners or [])],
                 as_=options.get("as_") or [own_name()],
             )
-        while play_table(run, table, plain):
+        while play_table(run, table, plain, guided):
             table = table.again()
 
 
@@ -87,26 +112,26 @@ def own_name() -> str:
     return "Player"
 
 
-def ask_what_to_play() -> tuple[str, str | None, str | None]:
-    """The game, its preset and the opponent."""
-    from arena.terminal.play.plain import pick
-    from engine.catalog import departures, game_class, game_classes, load_game
-    from tournaments.ratings.levels import LEVELS, USUAL, load_level_ratings
+def play_puzzles(run: Invocation, game: str, number: int | None, plain: bool) -> None:
+    """Set puzzles until the person leaves. With no number, begin at any of them."""
+    from arena.service.play.puzzles import find_puzzle
+    from arena.terminal.play.plain import say
+    from arena.terminal.play.puzzles import FullScreenPuzzles, PuzzleRound, solve_plainly
 
-    games = {each.name: each.summary for each in game_classes() if each.parts.policy}
-    game = pick("Which game?", games, DEFAULT_GAME)
-    if not game_class(game).is_cooperative:
-        ratings = load_level_ratings(game)
-        levels = {
-            level: f"rated {ratings.elo_of(level)}" if ratings else bot
-            for level, bot in LEVELS.items()
-        }
-        return game, None, pick("Against which level?", levels, USUAL)
-    presets = {
-        preset: " ".join(departures(load_game(game, preset).setup)) or "The authors' rules."
-        for preset in game_class(game).presets
-    }
-    return game, pick("At which level?", presets, next(iter(presets))), None
+    if number is None:
+        number = random.Random(run.options.get("seed")).randint(1, find_puzzle(game, 1).total)
+    round_ = PuzzleRound(game, number)
+    try:
+        if output.is_full_screen(plain):
+            FullScreenPuzzles(round_).show()
+        else:
+            with suppress(EOFError):
+                solve_plainly(round_)
+    except KeyboardInterrupt:
+        raise typer.Exit(130) from None
+    again = run.suggest("play", "--game", game, "--puzzle", str(round_.next_number))
+    say([round_.score()] if round_.settled else [])
+    say([f"To go on: {again}"])
 
 
 def ask_which_game(run: Invocation) -> int:
@@ -135,7 +160,7 @@ def is_at_a_stop(view: "View") -> bool:
     return guide.routine(view) != guide.routine(view, stops=True)
 
 
-def play_table(run: Invocation, table: "Table", plain: bool) -> bool:
+def play_table(run: Invocation, table: "Table", plain: bool, is_guided: bool) -> bool:
     """Play until the game ends or the person leaves. Return whether they want another."""
     from arena.terminal.play import words
     from arena.terminal.play.plain import PlainTable, say
@@ -148,16 +173,17 @@ def play_table(run: Invocation, table: "Table", plain: bool) -> bool:
         if output.is_full_screen(plain):
             from arena.terminal.play.table import AGAIN, FullScreenTable
 
-            wants_more = FullScreenTable(table).show() == AGAIN
+            wants_more = FullScreenTable(table, is_guided=is_guided).show() == AGAIN
         else:
             with suppress(EOFError):
-                PlainTable(table).run()
+                PlainTable(table, is_guided).run()
     except KeyboardInterrupt:
         raise typer.Exit(130) from None
     finally:
         table.close(wait=False)  # nobody should wait for a thinking bot in order to leave
         if not table.is_stored_as_over:
-            say([f"Game {table.id} is saved. To go on: {run.suggest('play', '--resume')}"])
+            going_on = run.suggest("play", "--resume", *["--guided"] * is_guided)
+            say([f"Game {table.id} is saved. To go on: {going_on}"])
     if table.is_stored_as_over:
         say(["", *words.farewell(table), f"This was game {table.id}. To look back on it:"])
         say(f"  {run.suggest(word, str(table.id))}" for word in ("review", "replay"))

@@ -47,8 +47,8 @@ class Fresher(Policy):
             if self.minds_its_paper:
                 worth -= self.loss_to_paper(lab, card)
             if worth > 0:
-                price = 0 if self.compares_cards else card.bp
-                appeals[number] = price, worth / (card.bp + 2)
+                price = float(card.bp)
+                appeals[number] = 0 if self.compares_cards else price, worth / (price + 2)
         if appeals:
             return PLAY + max(appeals, key=appeals.__getitem__)
         return RETHINK if not duel.has_played and self.head.is_stuck(lab) else DONE

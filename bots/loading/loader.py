@@ -10,7 +10,7 @@ from typing import Protocol
 
 from bots.attachment import Attachment
 from bots.base import Bot
-from bots.catalog import BUILT_IN, PLUGINS, built_in_class
+from bots.catalog import BUILT_IN, NEWER_THAN_ENTRIES, PLUGINS, built_in_class
 from bots.loading.arguments import arguments_for
 from bots.loading.blueprint import (
     Blueprint,
@@ -80,7 +80,7 @@ class Loader:
         code = None
         if spec.is_path:
             kind, code = read_code(Path(name))
-        elif name.casefold() in BUILT_IN:
+        elif self._names_a_built_in(name):
             kind = "built-in"
             name = name.casefold()
         elif name not in installed(PLUGINS):
@@ -108,6 +108,11 @@ class Loader:
         if draft.kind in ("bundle", "prompt") and draft.code is not None:
             return profile._replace(games=manifest_of(thaw(draft.code)).games or profile.games)
         return profile
+
+    def _names_a_built_in(self, name: str) -> bool:
+        if name.casefold() in NEWER_THAN_ENTRIES and self.entries and self.entries.submitted(name):
+            return False
+        return name.casefold() in BUILT_IN
 
     def _known_names(self, wanted: str) -> list[str]:
         files = [path.name for path in Path().glob("*.py") if path.stem == wanted]

@@ -13,6 +13,7 @@ from tests.engine.test_contract import PROBES, VARIANTS
 
 SPECS = [
     "random",
+    "novice",
     "casual",
     "heuristic",
     "champion:sims=1",

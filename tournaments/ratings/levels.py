@@ -27,6 +27,7 @@ TITLES = {
     "expert": "Referee 2",
 }
 """What each level is called at a table."""
+GENTLEST = "beginner"
 USUAL = "normal"
 USUAL_ELO = 1500.0
 

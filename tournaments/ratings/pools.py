@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from bots.loading.loader import Loader
 from engine.game import Setup
-from tournaments.ratings.levels import LEVELS, USUAL, USUAL_ELO, load_level_ratings
+from tournaments.ratings.levels import LEVELS, TITLES, USUAL, USUAL_ELO, load_level_ratings
 from tournaments.ratings.tally import Tally
 from tournaments.schedule.terms import Terms
 from tournaments.sums.pool import Entrant, Pool
@@ -57,7 +58,7 @@ def choose_pool(choice: PoolChoice, most_played_first: Sequence[Terms]) -> Terms
 
 def tally_pool(pool: Pool, adjusts_luck: bool = False) -> Tally:
     """Return a pool's tally, with its bots' identities as the keys."""
-    labels = latest_labels(pool.entrants)
+    labels = latest_labels([without_title(each) for each in pool.entrants])
     tally = Tally(pool.terms, list(labels.values()), list(labels), adjusts_luck)
     tally.sums = pool.sums
     tally.people = {each.identity for each in pool.entrants if each.is_person}
@@ -66,6 +67,15 @@ def tally_pool(pool: Pool, adjusts_luck: bool = False) -> Tally:
     if levels and pool.terms.key == levels.terms:
         tally.add_outside_games(levels.bots, levels.deals, (LEVELS[USUAL], USUAL_ELO))
     return tally
+
+
+def without_title(entrant: Entrant) -> Entrant:
+    """A level sits at a table under its title, but keeps its bot's name on a leaderboard."""
+    specs = {TITLES[level]: spec for level, spec in LEVELS.items()}
+    spec = specs.get(entrant.label)
+    if spec is None or entrant.identity != Loader().resolve(spec).identity:
+        return entrant
+    return entrant._replace(label=spec)
 
 
 def latest_labels(entrants: Sequence[Entrant]) -> dict[str, str]:

@@ -59,6 +59,7 @@ class Partners:
         source = self.sources[view.seat]
         if source == "random":
             return "I choose at random."
-        if source == "casual" and move != required_policy(self.game, source).choose(view.sample(0)):
+        has_whims = source in ("casual", "novice")
+        if has_whims and move != required_policy(self.game, source).choose(view.sample(0)):
             return "This is only a whim."
         return first_person(self.guide.reason(view, move, self.names))

@@ -1,68 +1,61 @@
-"""The Open Science table: the chains from Method to Insight, the players, and a hand."""
+"""The Open Science table in words: the players, a hand, and what each Insight needs."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 
-from rich.console import Group, RenderableType
-from rich.rule import Rule
+from rich.console import Console, ConsoleOptions, Group, RenderableType, RenderResult
 from rich.table import Column
 from rich.table import Table as Grid
 from rich.text import Text
 
-from arena.terminal.boards.pieces import Drawn, Hand, TerminalFace, card_text, meter
+from arena.games.open_science.terminal_insights import Insights, named
+from arena.terminal.boards.pieces import Drawn, card_text, meter, times
 from arena.terminal.play.narration import SEAT_COLOURS
 from arena.terminal.style import text
 from engine.open_science.game import OpenScience
-from engine.open_science.guide import objective_of, progress, titled
-from engine.open_science.progress import holders, still_needed
+from engine.open_science.guide import objective_of, progress
 from engine.open_science.view import Card, Player, Table
 from engine.view import View
 
-COLUMNS = {"method": "Methods", "data": "Data", "analysis": "Analyses", "insight": "Insights"}
-KIND_COLOURS = {"method": "bright_blue", "data": "cyan", "analysis": "magenta", "insight": "yellow"}
-TOKENS = {
-    "open": ("O", "bold green"),
-    "restricted": ("R", "bold red"),
-    "unpublished": ("u", "yellow"),
-    "hand": ("h", "dim"),
-}
-LEGEND = "< needs  + you have Access  O Open  R Restricted  u unpublished  h in hand"
+ROWS = 13  # of a small screen, which leaves room for a lesson and the choices
+FEWEST_INSIGHTS = 2
+NAME_WIDTH = 14
 
 
 def board(view: View, names: Sequence[str], is_roomy: bool, views: Mapping[int, View]) -> Group:
     table: Table = view.table
-    assert isinstance(view.game, OpenScience)
+    game = view.game
+    assert isinstance(game, OpenScience)
     players = [
         views[seat].table.me if seat in views else each for seat, each in enumerate(table.players)
     ]
-    parts: list[RenderableType] = [Drawn(header(table, view.game.box.cards.size()))]
-    people = group(view, players, names, is_roomy)
+    people = full_group(view, players, names) if is_roomy else brief_group(table, players, names)
+    top = Group(Drawn(header(table, game.box.cards.size())), people)
     if not table.turn:
-        return Group(*parts, people)
-    parts += [
-        chains(view.game, table, players, short_names(names), is_roomy),
-        Rule(text(LEGEND, "dim"), align="left", style="dim"),
-        *shelf(table),
-    ]
-    playable = {move.card for move in view.moves if move.kind == "research"}
-    faces = [
-        TerminalFace(
-            card.id, titled(card), needs(card), KIND_COLOURS[card.kind], "", card.id in playable
-        )
-        for card in table.me.hand
-    ]
-    if is_roomy or len(players) < 3:
-        return Group(*parts, people, Hand(faces, 2))
-    # What does not fit scrolls, so what a decision needs most comes first.
-    return Group(*parts, Hand(faces, 0), people)
+        return top
+    top = Group(top, hand(view), *shelf(table))
+    insights = Insights(game, table, players, names)
+    return Group(top, *insights.in_full()) if is_roomy else Group(SmallBoard(top, insights))
 
 
-def needs(card: Card) -> str:
-    return f"<{','.join(card.requires)}" if card.requires else ""
+@dataclass(frozen=True)
+class SmallBoard:
+    """All the players and the hand, and then as many of the nearest Insights as fit."""
+
+    top: RenderableType
+    insights: Insights
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        used = len(console.render_lines(self.top, options.update(height=None)))
+        yield self.top
+        rows = max(ROWS - used, FEWEST_INSIGHTS)
+        yield from map(one_line, self.insights.in_brief(rows, options.max_width))
 
 
-def short_names(names: Sequence[str]) -> list[str]:
-    short = [name[:2] + name[-1] if name[-1].isdigit() and name[3:] else name[:3] for name in names]
-    return [each if short.count(each) == 1 else f"{each[:2]}{n}" for n, each in enumerate(short)]
+def one_line(line: Text) -> Drawn:
+    line.no_wrap = True
+    line.overflow = "ellipsis"
+    return Drawn(line)
 
 
 def header(table: Table, whole_deck: int) -> Text:
@@ -75,64 +68,73 @@ def header(table: Table, whole_deck: int) -> Text:
     )
 
 
-def chains(
-    game: OpenScience, table: Table, players: Sequence[Player], names: Sequence[str], is_roomy: bool
-) -> Grid:
-    lacks = still_needed(table, {card.id: card for card in game.cards})
+def seat_name(table: Table, seat: int, names: Sequence[str]) -> Text:
+    is_active = seat == table.active and table.step not in ("role", "over")
+    return text(f"{'>' if is_active else ' '}{names[seat]}", f"bold {SEAT_COLOURS[seat]}")
 
-    def cell(card: Card) -> Text:
-        has_access = card.id in table.me.access
-        style = f"{'bold' if has_access else ''} {KIND_COLOURS[card.kind]}".strip()
-        line = card_text(card.id, f"{'+' if has_access else ' '}{card.id}{needs(card)}", style)
-        held_by = holders(players, card)
-        for token, (letter, colour) in TOKENS.items():
-            if token in held_by:
-                who = ",".join(names[seat] for seat in held_by[token])
-                line.append_text(text(f" {letter}:{who}", colour))
-        if rest := lacks.get(card.id, [])[:-1]:
-            line.append_text(card_text(card.id, f" lacks {','.join(rest)}", "not bold"))
-        if is_roomy:
-            line.append_text(card_text(card.id, f" {card.name}", "dim not bold"))
-        return line
 
-    columns = [[cell(card) for card in game.cards if card.kind == kind] for kind in COLUMNS]
-    heads = [
-        Column(f" {title}", no_wrap=is_roomy, overflow="ellipsis", ratio=1 if is_roomy else None)
-        for title in COLUMNS.values()
-    ]
-    # Without room for headings, an Idea's letter tells its kind.
-    grid = Grid(*heads, box=None, padding=(0, 1, 0, 0), expand=True, show_header=is_roomy)
-    for row in range(max(map(len, columns))):
-        grid.add_row(*(column[row] if row < len(column) else "" for column in columns))
+def brief_group(table: Table, players: Sequence[Player], names: Sequence[str]) -> Grid:
+    """Return a line for each player, cut short where it is too long."""
+    columns = Column(no_wrap=True), Column(no_wrap=True), Column(no_wrap=True, ratio=1)
+    grid = Grid.grid(*columns, padding=(0, 1), expand=True)
+    for seat, player in enumerate(players):
+        name = seat_name(table, seat, names)
+        name.truncate(NAME_WIDTH, overflow="ellipsis")
+        role = card_text(player.role.id, player.role.name) if player.role else Text("no Role yet")
+        role.truncate(2 * NAME_WIDTH, overflow="ellipsis")
+        facts = list(belongings(player, seat == table.seat)) if table.turn else []
+        if table.turn and player.meets_objective:
+            facts.append(Text("objective met", "green"))
+        grid.add_row(name, role, Text("; ").join(facts))
     return grid
 
 
-def group(view: View, players: Sequence[Player], names: Sequence[str], is_roomy: bool) -> Group:
+def full_group(view: View, players: Sequence[Player], names: Sequence[str]) -> Group:
+    table: Table = view.table
     rows = []
     for seat, player in enumerate(players):
-        is_active = seat == view.table.active and view.table.step not in ("role", "over")
-        row = text(f"{'>' if is_active else ' '}{names[seat]} ", f"bold {SEAT_COLOURS[seat]}")
-        row = Text.assemble(row)
+        row = Text.assemble(seat_name(table, seat, names))
         if role := player.role:
-            goal = f"{objective_of(role)}; " if is_roomy else "aim "
-            row.append_text(card_text(role.id, role.name))
-            style = "green" if player.meets_objective else "dim"
-            row.append_text(card_text(role.id, f" ({goal}{progress(view, seat)})", style))
-        kit = Text(" ").join([Text(f"Hand {player.hand_size}"), *belongings(player)])
-        if view.table.turn:
-            row.append_text(Text.assemble("\n   " if is_roomy else " ", kit))
+            aim = f" Objective: {objective_of(role)} ({progress(view, seat)})."
+            row.append_text(card_text(role.id, f", the {role.name}."))
+            row.append_text(card_text(role.id, aim, "green" if player.meets_objective else "dim"))
         rows.append(row)
+        if table.turn and (facts := list(belongings(player, seat == table.seat))):
+            rows.append(Text.assemble("   ", Text("; ").join(facts)))
     return Group(*rows)
 
 
-def belongings(player: Player) -> Iterator[Text]:
-    yield from (card_text(each.id, f"[{each.name}]", "cyan") for each in player.tools)
-    yield from (card_text(each.id, f"({each.name})", "dim") for each in player.tools_in_hand)
-    yield from (card_text(each.id, f"!{each.name}", "yellow") for each in player.kept_events)
+def belongings(player: Player, is_mine: bool) -> Iterator[Text]:
+    if not is_mine:
+        yield Text(f"{player.hand_size} in hand")
+    if player.tools:
+        yield listed("uses ", player.tools, "cyan")
+    if player.hand and not is_mine:
+        yield listed("holds ", player.hand)
+    if player.kept_events:
+        yield listed("affected by ", player.kept_events, "yellow")
+    if player.tools_in_hand:
+        yield listed("could teach ", player.tools_in_hand, "dim")
+
+
+def listed(opening: str, cards: Sequence[Card], style: str = "") -> Text:
+    return Text.assemble(
+        opening, Text(", ").join(card_text(card.id, card.name, style) for card in cards)
+    )
+
+
+def hand(view: View) -> Text:
+    """Return the seat's Ideas, with a star on those that it can research now."""
+    cards: Sequence[Card] = view.table.me.hand
+    playable = {move.card for move in view.moves if move.kind == "research"}
+    ideas = [
+        Text.assemble("*" * (card.id in playable), named(card), times(cards.count(card)))
+        for card in dict.fromkeys(cards)
+    ]
+    return Text.assemble(("Your hand: ", "bold"), Text(", ").join(ideas) or "empty")
 
 
 def shelf(table: Table) -> Iterator[Text]:
-    for topic, cards in ("Tool Box", table.tool_box), ("Next cards", table.deck_top):
+    for topic, cards in ("Tool Box", table.tool_box), ("Next in the deck", table.deck_top):
         if cards:
-            chips = [card_text(card.id, f"[{titled(card)}]", "cyan") for card in cards]
-            yield Text(" ").join([Text(f" {topic}:"), *chips])
+            yield Text.assemble((f"{topic}: ", "bold"), listed("", cards, "cyan"))

@@ -1,6 +1,7 @@
 """Who sits where at a table with people."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import TypeVar
 
 from bots.loading.blueprint import Blueprint
@@ -8,7 +9,7 @@ from bots.loading.loader import Loader
 from bots.person import PERSON, person
 from engine.errors import UsageError, unknown
 from engine.game import Game
-from tournaments.ratings.levels import LEVELS, load_level_ratings
+from tournaments.ratings.levels import LEVELS, TITLES, load_level_ratings
 from tournaments.record import Record, distinct_names
 from tournaments.schedule.seeds import derive
 from tournaments.schedule.terms import USUAL_CLOCK, casual_terms
@@ -37,7 +38,8 @@ def gather_players(
         elif word in LEVELS:
             if game.is_cooperative:
                 raise UsageError("Levels are for opponents. Here, difficulty is the `preset`.")
-            players.append(loader.resolve(f"{label}={LEVELS[word]}".lstrip("="), game))
+            level = replace(loader, entries=None).resolve(LEVELS[word], game)
+            players.append(replace(level, label=label or TITLES[word]))
         else:
             players.append(loader.resolve(spec, game))
     people = [each.identity for each in players if each.kind == PERSON]
@@ -98,9 +100,11 @@ def in_order_of_play(
     """Turn the table so that `first` begins. By default rivals draw, and a group's person does."""
     labels = distinct_names([each.label for each in players])
     places = {label.casefold(): place for place, label in enumerate(labels)}
-    for level, bot in LEVELS.items():
-        if bot in places:
-            places.setdefault(level, places[bot])
+    for seat, player in enumerate(players):
+        for level, spec in LEVELS.items():
+            if player.spec == spec and player.kind != PERSON:
+                places.setdefault(level, seat)
+                places.setdefault(spec, seat)
     me = next((place for place, each in enumerate(players) if each.kind == PERSON), 0)
     them = (me + 1) % len(players)
     places = {"me": me, "them": them, "random": draw_first(seed, len(players))} | places

@@ -22,12 +22,19 @@ class Choice:
 
 
 def menu(
-    view: View, names: Sequence[str], among: Sequence[Move] | None = None, is_brisk: bool = False
+    view: View,
+    names: Sequence[str],
+    among: Sequence[Move] | None = None,
+    is_brisk: bool = False,
+    in_words: bool = False,
 ) -> list[Choice]:
-    """Return the choices. A brisk table offers each shortcut in place of its first move."""
+    """Return the choices, in words or in the notation that can be typed.
+
+    A brisk table offers each shortcut in place of its first move.
+    """
     shortcuts = view.game.guide.shortcuts(view) if is_brisk else []
     choices = []
-    for choice in folded_menu(view, names, among):
+    for choice in folded_menu(view, names, among, in_words):
         instead = [
             Choice(each.label, each.remark, choice.moves, each.moves[1:])
             for each in shortcuts
@@ -37,8 +44,11 @@ def menu(
     return choices
 
 
-def folded_menu(view: View, names: Sequence[str], among: Sequence[Move] | None) -> list[Choice]:
+def folded_menu(
+    view: View, names: Sequence[str], among: Sequence[Move] | None, in_words: bool
+) -> list[Choice]:
     guide = view.game.guide
+    label_of = guide.button_label if in_words else guide.label
     moves = guide.offer(view) if among is None else among
     most = LONGEST_BESIDE_THE_USUAL if guide.usual(view) in moves else LONGEST
     by_kind = len({move.kind for move in moves}) > 1
@@ -57,7 +67,7 @@ def folded_menu(view: View, names: Sequence[str], among: Sequence[Move] | None) 
 
     choices = []
     for group in groups.values():
-        labels = [guide.label(view, move, names) for move in group]
+        labels = [label_of(view, move, names) for move in group]
         if group in folded:
             rest = count(len(group), "choice")
             choices.append(Choice(f"{shared_words(labels)} ...", f"{rest}.", group))

@@ -27,7 +27,9 @@ def say(lines: Iterable[str]) -> None:
     for line in lines:
         line = printable(line)
         if sys.stdout.isatty():  # a terminal would break it in mid-word
-            line = textwrap.fill(line, shutil.get_terminal_size().columns, break_long_words=False)
+            width = shutil.get_terminal_size().columns
+            indent = " " * 5 if line.startswith("  ") else ""  # under the words of a list's item
+            line = textwrap.fill(line, width, subsequent_indent=indent, break_long_words=False)
         print(line)
 
 
@@ -54,9 +56,16 @@ def pick(question: str, options: dict[str, str], usual: str) -> str:
     return known[answer]
 
 
+def numbered(choices: Sequence[Choice]) -> list[str]:
+    return [
+        f"  {n}. {each.label} - {each.remark}".rstrip(" -") for n, each in enumerate(choices, 1)
+    ]
+
+
 class PlainTable:
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: Table, is_guided: bool = False) -> None:
         self.table = table
+        self.is_guided = is_guided
         self.names = table.names
         self.guide = table.game.guide
         self.forfeits_told = 0
@@ -121,6 +130,8 @@ class PlainTable:
 
     def decide(self, view: View) -> None:
         say(["", *self.guide.position(view, self.names)])
+        if self.is_guided and (lesson := words.lesson(view)):
+            say([lesson])
         choices = self.offer(view)
         usual = default_move(view) if self.is_brisk else self.guide.usual(view)
         moves = {spelling(move.text): move for move in view.moves}
@@ -152,9 +163,7 @@ class PlainTable:
     def offer(self, view: View, among: Sequence[Move] | None = None) -> list[Choice]:
         choices = menu(view, self.names, among, self.is_brisk)
         say([words.question(self.table, view)])
-        say(
-            f"  {n}. {each.label} - {each.remark}".rstrip(" -") for n, each in enumerate(choices, 1)
-        )
+        say(numbered(choices))
         return choices
 
     def reply(self, answer: str, view: View, moves: list[str]) -> list[str]:

@@ -1,4 +1,4 @@
-"""What the full-screen table and the full-screen replay share."""
+"""What the full-screen table, puzzles and replay share."""
 
 import unicodedata
 from collections.abc import Sequence
@@ -85,6 +85,7 @@ class TableScreen(App[object]):
     CSS = """
     * { scrollbar-size-vertical: 0; }
     #felt { height: auto; scrollbar-size-vertical: 1; }
+    #lesson { display: none; height: auto; background: $primary 30%; }
     #lower { height: 1fr; border-top: solid $primary; }
     #asking { width: 1fr; }
     #log { width: 1fr; padding-left: 1; border-left: solid $primary; }
@@ -106,7 +107,7 @@ class TableScreen(App[object]):
         Binding("q", "quit", "Quit"),
         Binding("pageup", "scroll_log(-1)", show=False, priority=True),
         Binding("pagedown", "scroll_log(1)", show=False, priority=True),
-        Binding("b", "scroll_board", "Board"),
+        Binding("b", "board", "Board"),
         Binding("ctrl+c", "interrupt", show=False, priority=True),
     ]
 
@@ -168,10 +169,10 @@ class TableScreen(App[object]):
     def action_scroll_log(self, pages: int) -> None:
         self.scroll.scroll_relative(y=pages * (self.scroll.size.height - 1), animate=False)
 
-    def action_scroll_board(self) -> None:
-        felt = self.felt
-        is_at_end = felt.scroll_y >= felt.max_scroll_y
-        felt.scroll_to(y=0 if is_at_end else felt.scroll_y + felt.size.height, animate=False)
+    def action_board(self) -> None:
+        if self.view:
+            whole = board(self.view, self.names, True, self.others)
+            self.push_screen(Page("The whole board (arrows scroll)", whole))
 
     def action_cards(self) -> None:
         if self.view:

@@ -1,10 +1,8 @@
 """The full-screen table."""
 
 import asyncio
-import textwrap
 from collections.abc import Callable, Coroutine, Sequence
 from concurrent.futures import Future
-from contextlib import suppress
 from threading import Thread
 from typing import Any, ClassVar, TypeVar
 
@@ -13,16 +11,15 @@ from rich.text import Text
 from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import Horizontal, Vertical
-from textual.content import Content
 from textual.screen import ModalScreen
-from textual.widgets import Footer, OptionList, Static
+from textual.widgets import Footer, Static
 
 from arena.service.play.table import Table
 from arena.terminal.play import words
+from arena.terminal.play.choosing import ChoosingScreen
 from arena.terminal.play.menu import Choice, menu
 from arena.terminal.play.narration import entry, styled
-from arena.terminal.play.screen import LOG_LINES, Page, Picker, TableScreen
+from arena.terminal.play.screen import LOG_LINES, Page, Picker
 from arena.terminal.style import text
 from bots.appraisal import default_move
 from engine.guide import Line
@@ -32,8 +29,6 @@ from engine.words import printable
 T = TypeVar("T")
 AGAIN = "Play again"
 LEAVE = "Leave"
-FRAME_ROWS = 4  # a border, the detail and the footer
-FEWEST_SHOWN = 3  # of the choices, however full the board
 # Seconds before an event is told
 USUAL_PAUSE = 0.12
 LONG_PAUSE = 0.35
@@ -71,37 +66,26 @@ class Cover(ModalScreen[None]):
         yield Footer()
 
 
-class FullScreenTable(TableScreen):
+class FullScreenTable(ChoosingScreen):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("h", "hint", "Hint"),
         Binding("u", "undo", "Undo"),
         Binding("s", "stop", "Stops"),
         Binding("a", "ask_for", "Ask"),
-        Binding("escape,left,backspace", "whole_list", "Back", key_display="esc"),
+        Binding("g", "guide", "Guide"),
     ]
 
-    def __init__(self, table: Table, pace: float = 1.0) -> None:
+    def __init__(self, table: Table, pace: float = 1.0, is_guided: bool = False) -> None:
         self.viewer = None if table.needs_cover else table.people[0]
         super().__init__(table.names, None if self.viewer is None else table.view(self.viewer))
         self.table = table
         self.pace = pace
+        self.is_guided = is_guided
         self.told = table.event_count
         self.lines: list[Line] = []
         self.welcome = [text(line) for line in words.welcome(table)]
-        self.choices: list[Choice] = []
         self.forfeits_told = 0
         self.is_hurried = False
-        self.asked = ""
-        self.question = Static()
-        self.options = OptionList(id="choices")
-
-    def compose(self) -> ComposeResult:
-        yield self.felt
-        yield Horizontal(
-            Vertical(self.question, self.options, id="asking"), self.scroll, id="lower"
-        )
-        yield self.detail
-        yield Footer(compact=True)
 
     def on_mount(self) -> None:
         self.retell()
@@ -186,7 +170,8 @@ class FullScreenTable(TableScreen):
         guide = self.table.game.guide
         since = [styled(line, self.names, guide) for line in self.lines if line.at >= start]
         if not self.table.has_person_moved:
-            self.tell([*self.log_of(self.lines), text(guide.goal(), "bold")])
+            goal = [] if self.is_guided else [text(guide.goal(), "bold")]
+            self.tell([*self.log_of(self.lines), *goal])
         elif any(line.seat != seat for line in self.lines if line.at >= start):
             before = self.log_of([line for line in self.lines if line.at < start])
             self.tell(before, [text("Since your last move:", "bold underline"), *since])
@@ -194,6 +179,7 @@ class FullScreenTable(TableScreen):
     async def hand_over(self, seat: int) -> None:
         if self.table.needs_cover:
             self.viewer = None
+            self.teach("")
             self.retell()
             while len(self.screen_stack) > 1:  # a page of the last person's cards, say
                 await self.pop_screen()
@@ -207,6 +193,7 @@ class FullScreenTable(TableScreen):
 
     async def conclude(self) -> None:
         self.viewer = self.table.people[0] if self.viewer is None else self.viewer
+        self.teach("")
         self.retell()
         lines = words.farewell(self.table)
         await self.push_screen_wait(Page("The game is over", *map(text, lines)))
@@ -218,49 +205,17 @@ class FullScreenTable(TableScreen):
         assert self.view is not None
         seat = self.view.seat
         default = default_move(self.view)
-        choices = menu(self.view, self.names, among, seat in self.table.pace.brisk)
+        choices = menu(self.view, self.names, among, seat in self.table.pace.brisk, in_words=True)
         usual = [n for n, each in enumerate(choices) if each.moves == [default]][:1]
         who = f"{self.names[self.view.seat]}: " if len(self.table.people) > 1 else ""
+        self.teach(words.lesson(self.view) if self.is_guided else "")
         self.list_choices(who + words.question(self.table, self.view), choices, *usual)
         self.tell_recap(seat)
 
-    def rows_wanted(self) -> int:
-        question = textwrap.wrap(self.asked, max(10, self.size.width // 2))
-        return FRAME_ROWS + len(question) + min(len(self.choices), FEWEST_SHOWN)
-
-    def list_choices(self, question: str, choices: list[Choice], usual: int = 0) -> None:
-        self.choices = choices
-        self.asked = question
-        self.draw()
-        self.question.update(text(question, "bold"))
-        self.detail.update("")
-        self.options.set_options(
-            Content.assemble(
-                printable(f"{n if n <= 9 else ' '} {each.label}  "), (printable(each.remark), "dim")
-            )
-            for n, each in enumerate(choices, 1)
-        )
-        if choices:
-            self.options.highlighted = usual
-            self.options.focus()
-
-    def on_option_list_option_highlighted(self, event: OptionList.OptionHighlighted) -> None:
-        with suppress(IndexError):
-            self.detail.update(text(self.choices[event.option_index].remark))
-
-    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
-        if event.option in self.options.options:  # and not left over from an earlier list
-            self.choose(event.option_index)
-
     def on_key(self, event: events.Key) -> None:
         self.is_hurried = self.is_hurried or not self.choices
-        if event.key in list("123456789") and len(self.screen_stack) == 1:
-            self.choose(int(event.key) - 1)
 
-    def choose(self, place: int) -> None:
-        if place >= len(self.choices):
-            return
-        choice = self.choices[place]
+    def choose(self, choice: Choice) -> None:
         if not choice.moves:
             self.exit(choice.label)
         elif len(choice.moves) > 1:
@@ -268,22 +223,12 @@ class FullScreenTable(TableScreen):
         else:
             self.busy_with(self.proceed(choice.moves[0], *choice.then))
 
-    def point_at(self, key: str) -> None:
-        for place, choice in enumerate(self.choices):
-            if any(move.card == key for move in choice.moves):
-                self.options.highlighted = place
-                return
-        super().point_at(key)
-
-    @property
-    def is_deciding(self) -> bool:
-        return bool(self.choices and self.choices[0].moves)
-
-    def action_whole_list(self) -> None:
-        if self.is_deciding:
-            self.ask()
-
     # Coaching
+
+    def action_guide(self) -> None:
+        if self.is_deciding:
+            self.is_guided = not self.is_guided
+            self.ask()
 
     def action_hint(self) -> None:
         if self.is_deciding:
@@ -294,12 +239,14 @@ class FullScreenTable(TableScreen):
         assert view is not None
         self.question.update(text("Searching...", "dim"))
         best_first = await in_background(lambda: self.table.hint(view.seat))
-        lines = words.hint(self.table, view, best_first)
+        lines = words.hint(self.table, view, best_first, in_words=True)
         await self.push_screen_wait(Page("A hint (this game is now unrated)", *map(text, lines)))
         self.ask()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action == "stop" and not (self.table.game.guide.stop and self.table.pace.brisk):
+            return False
+        if action == "guide" and not self.table.game.guide.goal():
             return False
         if action == "ask_for" and not self.table.partners.sources:
             return False

@@ -12,7 +12,7 @@ from engine.catalog import departures, variant
 from engine.errors import UsageError
 from engine.view import View
 from engine.words import count
-from tournaments.ratings.levels import LEVELS
+from tournaments.ratings.levels import FORMER_LEVELS, LEVELS
 from tournaments.ratings.standings import Standing
 
 PROVISIONAL = 400  # Elo; a margin wider than this is not worth giving
@@ -29,14 +29,21 @@ def question(table: Table, view: View) -> str:
     return guide.brisk_question(view) if view.seat in table.pace.brisk else guide.question(view)
 
 
-def hint(table: Table, view: View, best_first: Sequence[Appraisal]) -> list[str]:
+def lesson(view: View) -> str:
+    taught = view.game.guide.lesson(view)
+    return f"Lesson: {taught}" if taught else ""
+
+
+def hint(
+    table: Table, view: View, best_first: Sequence[Appraisal], in_words: bool = False
+) -> list[str]:
     lines: list[str] = []
     names = table.names
     is_brisk = view.seat in table.pace.brisk
     for each in best_first[:HINTS]:
-        choices = menu(view, names, [each.move], is_brisk)
+        choices = menu(view, names, [each.move], is_brisk, in_words)
         line = f"{shared_words([choice.label for choice in choices])}: {each.chance:.0%} to win"
-        if view.game.is_cooperative:
+        if view.game.is_cooperative and not in_words:
             line += f", and a mean score of {each.score:.2f}"
         is_explained = is_brisk and not lines  # a script gets one line for each move
         reason = view.game.guide.reason(view, each.move, names) if is_explained else ""
@@ -82,7 +89,7 @@ def farewell(table: Table) -> list[str]:
         for seat, row in rows.items()
         if seat not in table.people
         and margin_of(row) > PROVISIONAL
-        and table.bots[seat].spec not in LEVELS.values()
+        and table.bots[seat].spec not in (*LEVELS.values(), *FORMER_LEVELS)
     ]
     if not table.is_rated and not table.game.is_cooperative:
         ratings.append("This game was not rated: it had a hint, an undo, or a deal played before.")

@@ -148,7 +148,7 @@ def test_a_lab_of_fifteen_fits_a_small_ascii_screen_and_is_asked_in_steps(api):
         return first, len(pilot.app.choices), pilot.app.felt.max_scroll_y
 
     first, further, hidden_rows = at_table(table, script, is_ascii=True)
-    assert ("1 pay" in first, "2 fire ..." in first, "[b]Zoe" in first) == (True,) * 3
+    assert ("1 Pay" in first, "2 Fire ..." in first, "[b]Zoe" in first) == (True,) * 3
     assert first.isascii()
     assert further == 12
     assert hidden_rows == 0
@@ -204,7 +204,7 @@ def test_replay_steps_both_ways_and_changes_seat(name):
 def test_playing_again_keeps_the_players_and_deals_anew(api):
     first = seated(api, load_game(), ["easy"], first="them")
     second = first.again("another")
-    assert second.names == ["casual", "Ada"]
+    assert second.names == ["Tutor", "Ada"]
     assert second.id == 2
     assert second.view(1).table.me.hand != first.view(1).table.me.hand
 

@@ -19,6 +19,7 @@ fewer_examples = settings(max_examples=settings().max_examples // 4)
 
 OPTIONS = {
     "random": ["seed"],
+    "novice": ["lessons"],
     "casual": ["whims"],
     "heuristic": ["publish"],
     "mcts": ["sims", "ms", "playouts"],
