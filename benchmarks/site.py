@@ -29,8 +29,8 @@ ROUNDS = 3
 THINK = 1.0  # seconds between a table's moves on average, when they are paced
 PACED_MOVES = 12
 BUTTONS = [
-    re.compile(f'class="{kind}"[^>]* data-do="move" data-value="([0-9 ]+)"')
-    for kind in ("card [a-z]+ playable", "action usual", '[^"]*')
+    re.compile(f'{before}data-do="move" data-value="([0-9 ]+)"')
+    for before in ('class="piece card [a-z ]+ playable".*?', 'class="action usual main"[^>]*', "")
 ]
 ECHO = """
 import socket, uvicorn

@@ -100,6 +100,10 @@ class Guide:
         """Choices to offer in place of the move that they begin with. They cover all its lines."""
         return []
 
+    def may_join(self, view: View, moves: Sequence[Move]) -> bool:
+        """Whether a person may make these moves at once."""
+        return any(each.moves == tuple(moves) for each in self.shortcuts(view))
+
     def finishing(self, view: View) -> list[Move]:
         """The moves that bring a won game to its end, most direct first."""
         return []

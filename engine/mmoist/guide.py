@@ -99,6 +99,7 @@ class LabGuide(Guide):
         self.box = game.box
         self.faces = {card.name: card for card in game.cards}
         self.cards_by_name = {card.name: card for card in game.box.cards}
+        self.discards = {str(each.card): each for each in game.all_moves if each.kind == "discard"}
 
     def goal(self) -> str:
         return (
@@ -174,6 +175,12 @@ class LabGuide(Guide):
             Shortcut("End turn and submit", worth, (done, submit)),
             Shortcut("End turn with no paper", "Unspent BP and AP are lost.", (done, decline)),
         ]
+
+    def may_join(self, view: View, moves: Sequence[Move]) -> bool:
+        """A rethink may also come with its first discard."""
+        if [move.kind for move in moves] != ["rethink", "discard"]:
+            return super().may_join(view, moves)
+        return moves[0] in view.moves and any(moves[1].card == c.name for c in view.table.me.hand)
 
     def strength(self, lab: Lab) -> int:
         """The strength of a manuscript that a lab submitted now."""

@@ -94,6 +94,7 @@ class StudyGuide(Guide):
 
     def __init__(self, game: OpenScience) -> None:
         self.box = game.box
+        self.deck_as_read = game.deck_as_read
         self.faces = {card.id: card for card in game.cards}
         self.ideas = {idea.id: number for number, idea in enumerate(game.box.ideas)}
 

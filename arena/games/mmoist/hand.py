@@ -30,6 +30,7 @@ def own_hand(scene: Scene, offers: Offers, taught: str | None) -> Markup:
     first = None
     if is_main and not scene.is_puzzle:
         first = taught or next((each.name for each in me.hand if each.name in moves), None)
+    rethink = staged_rethink(scene, offers)
     drawn = []
     for held in me.hand:
         name = held.name
@@ -52,10 +53,19 @@ def own_hand(scene: Scene, offers: Offers, taught: str | None) -> Markup:
                 is_main and move and held.bp and me.ap and guide.leaves_no_fee(me, name)
             ),
         )
-        drawn.append(hand_card(Piece(name, faces[name], options, is_first=name == first), standing))
+        staged = f"{rethink.id} {guide.discards[name].id}" if rethink else ""
+        piece = Piece(name, faces[name], options, is_first=name == first, staged=staged)
+        drawn.append(hand_card(piece, standing))
         if name == first:
             first = None
     return hand(drawn)
+
+
+def staged_rethink(scene: Scene, offers: Offers) -> Move | None:
+    """Return the move that begins a rethink, if it can wait for the first discard."""
+    if scene.is_puzzle or not scene.table.me.hand:
+        return None
+    return next((move for move in offers.moves if move.kind == "rethink"), None)
 
 
 def rivals_hand(scene: Scene, lab: Lab) -> Markup:
@@ -111,7 +121,7 @@ def consequence(scene: Scene, guide: LabGuide, move: Move) -> str:
     elif rules.gain_bs:
         words = f"Your budget grows from {me.slots} to {me.slots + rules.gain_bs}"
     elif rules.harm != cards.NONE:
-        words = "Then pick whom it hits"
+        return "Then pick whom it hits"
     else:
         return ""
     return f"{words}, unless they react" if them.reactions else words

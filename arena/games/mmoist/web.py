@@ -6,14 +6,16 @@ from functools import lru_cache
 from markupsafe import Markup
 
 from arena.games.mmoist.faces import faces_of
-from arena.games.mmoist.hand import own_hand, rivals_hand
+from arena.games.mmoist.hand import own_hand, rivals_hand, staged_rethink
 from arena.games.mmoist.labs import TEMPLATE, lab_panel
 from arena.html.tabletop.faces import seat_faces
 from arena.html.tabletop.pieces import (
     MOST_CACHED,
+    Stage,
     actions,
     load_macros,
     recap,
+    stage,
     whole_card,
     worth_telling,
 )
@@ -45,6 +47,11 @@ STOP = BoardOption(
 )
 GO_ON = BoardOption(
     "Pay and submit for me", "From now on, unless there is a real choice.", "", "stop"
+)
+RETHINK = Stage(
+    "Rethink: pick a card to discard. You draw one fewer than you discard.",
+    "Discard",
+    "and play nothing this turn",
 )
 NO_LESSON = coaching.Lesson("")
 
@@ -212,7 +219,11 @@ def buttons(scene: Scene, offers: Offers) -> Markup:
             main = main._replace(remark="A paper would need 1 BP and some AP")
     if scene.stops is not None and main:
         others.append(GO_ON if scene.stops else STOP)
-    return actions(main, tuple(others), hint, "End turn" if scene.table.step == "main" else "")
+    ending = "End turn" if scene.table.step == "main" else ""
+    if not staged_rethink(scene, offers):
+        return actions(main, tuple(others), hint, ending)
+    others = [each._replace(do="stage") if each.kind == "rethink" else each for each in others]
+    return actions(main, tuple(others), hint, ending) + stage(RETHINK)
 
 
 @lru_cache(maxsize=MOST_CACHED)

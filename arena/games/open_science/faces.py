@@ -6,7 +6,6 @@ from functools import lru_cache
 from arena.games.open_science.looks import art_of
 from arena.html.tabletop.pieces import Face
 from engine.deck import named_art
-from engine.open_science.game import OpenScience
 from engine.open_science.guide import StudyGuide
 from engine.open_science.progress import IDEA_KINDS
 from engine.open_science.view import Card
@@ -39,15 +38,10 @@ def priced(face: Face, points: str) -> Face:
 
 @lru_cache(maxsize=32)
 def faces_of(guide: StudyGuide) -> dict[str, Face]:
-    return {key: face_of(shown, guide.faces) for key, shown in guide.faces.items()}
-
-
-@lru_cache(maxsize=32)
-def card_faces(game: OpenScience) -> dict[str, Face]:
     """Return each card's face by its id, with the drawing that its deck names, if any."""
-    assert game.deck_as_read is not None
-    named = {key: art for (_, key), art in named_art(game.deck_as_read.fields).items()}
-    return {
-        key: face._replace(art=named.get(key, face.art))
-        for key, face in faces_of(game.guide).items()
-    }
+    assert guide.deck_as_read is not None
+    faces = {key: face_of(shown, guide.faces) for key, shown in guide.faces.items()}
+    for (_, key), art in named_art(guide.deck_as_read.fields).items():
+        if key in faces:
+            faces[key] = faces[key]._replace(art=art)
+    return faces

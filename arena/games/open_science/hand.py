@@ -45,9 +45,7 @@ class Cards:
             remark = count(info.points, "point") if info.points else "Free"
         if move.kind == "publish":
             label = "Publish Open" if info.token == "open" else "Restricted"
-            if info.token == "open":
-                remark += ", for all to use"
-            elif len(self.offers.on(str(move.card), "publish")) == 1:
+            if info.token != "open" and len(self.offers.on(str(move.card), "publish")) == 1:
                 label = "Publish Restricted"
         elif move.kind == "teach" and info.seat is not None:
             label = f"Teach {self.scene.names[info.seat]}"
@@ -94,6 +92,8 @@ class Cards:
         if not moves:
             hindrance = self.guide.hindrance(view, shown)
             return Piece(shown.id, face, (), capital(hindrance.removeprefix("it ")), True)
+        if kind == "publish":
+            note = "Open is for all to use. Restricted may not be."
         least = min([view.info(move).points for move in moves])
         face = priced(face, str(least))
         if kind == "research" and least < shown.cost:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from arena.games.open_science.faces import card_faces, priced
+from arena.games.open_science.faces import faces_of, priced
 from arena.html.tabletop.printing import Back, Kit, PrintedCard, PrintedToken
 from engine.game import Chapter
 from engine.open_science.game import OpenScience
@@ -31,7 +31,7 @@ def cards(game: OpenScience) -> dict[str, PrintedCard]:
         name = f"{card.id} {card.name}"
         is_idea = card.kind in IDEA_KINDS
         flavour = deck.flavour("idea" if is_idea else card.kind, card.id)
-        face = card_faces(game)[card.id]._replace(flavour=flavour)
+        face = faces_of(game.guide)[card.id]._replace(flavour=flavour)
         if card.kind not in ("event", "role"):
             face = priced(face, str(card.cost))
         if is_idea:  # under the name that other cards use for its type

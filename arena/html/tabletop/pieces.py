@@ -72,6 +72,16 @@ class Piece(NamedTuple):
     """Whether that note speaks against playing it."""
     is_first: bool = False
     """Whether it is raised before anything is tapped."""
+    staged: str = ""
+    """The moves that its button makes while the board is at a `Stage`."""
+
+
+class Stage(NamedTuple):
+    """A move that is made only once a piece has been picked for it, and so can be cancelled."""
+
+    question: str
+    label: str
+    remark: str
 
 
 @lru_cache(maxsize=MOST_CACHED)
@@ -100,6 +110,12 @@ def actions(
     While a raised card has the gold button, the other offers `main` too, under the name `ending`.
     """
     return draw("actions", main, others, hint, ending)
+
+
+@lru_cache(maxsize=16)
+def stage(staged: Stage) -> Markup:
+    """What joins the buttons, for an option whose `do` is "stage"."""
+    return draw("stage", staged)
 
 
 def hand(cards: Sequence[Markup], label: str = "Hand", look: str = "") -> Markup:

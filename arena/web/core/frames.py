@@ -29,8 +29,10 @@ class Ending:
 class Framer:
     """Makes one connection's frames: the whole board, and the lines of the log that are new."""
 
-    def __init__(self, seat: int | None, cursor: int) -> None:
+    def __init__(self, seat: int | None, cursor: int, is_watching: bool = False) -> None:
         self.seat = seat
+        self.is_watching = is_watching
+        """Whether the browser has a board already, on which news can be played out."""
         self.cursor = cursor
         """The number of the first event that the browser has not been told."""
         self._last: tuple[object, ...] = ()
@@ -54,7 +56,8 @@ class Framer:
         shown = (hash(html), number, count, bool(table.open_seats))
         if shown == self._last:
             return None
-        beats = beats_of(table.game, seat, lines, start) if self._last else []
+        beats = beats_of(table.game, seat, lines, start) if self.is_watching else []
+        self.is_watching = True
         self._last = shown
         self.cursor = count
         return to_json(

@@ -109,7 +109,7 @@ function handOver() {
   if (hasJustEnded) return location.replace(`${base}/result`);
   document.dispatchEvent(new Event("board-drawn"));
   if (focusKey === null || sheet.open) return;
-  const suggested = ["[data-first]", ".actions .main", ".playable", ".actions .action"];
+  const suggested = [".is-raised", "[data-first]", ".actions .main", ".playable", ".actions .action"];
   const places = suggested.flatMap((each) => [...table.querySelectorAll(each)]);
   const place = byKey(table, focusKey) ?? places.find((each) => each.getClientRects().length);
   if (place instanceof HTMLElement) place.focus({ preventScroll: true });
@@ -206,6 +206,7 @@ document.addEventListener("click", (event) => {
   // A tap that only raises a piece leaves it where it was.
   const changesTheSpot = !button.matches(".piece") || isAwaitingAnswer;
   if (event.detail && changesTheSpot && !button.form) setTimeout(coverSpot, 0, event); // once any sheet is open
+  if (button.dataset.do === "stage") return;
   if (button.dataset.do) send(button.dataset.do, button.dataset.value);
   else if (button.dataset.show === "rules") showRules();
   else if (button.dataset.show === "log") showLog();

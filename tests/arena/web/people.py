@@ -6,27 +6,35 @@ from pathlib import Path
 
 from axe_playwright_python.sync_playwright import Axe
 
-# What someone taps who follows the gold edges: the first of these that is on the table.
+# What someone taps who follows the gold: the first of these that is in view.
 TAPS = (
-    ".chip[data-default]",
-    ".card.playable",
-    ".action.usual[data-do=move]",
-    ".way .tile.playable",
-    ".chip.playable",
-    ".action[data-do=move]",
+    "#sheet[open] [data-do=move]",
+    "#table .raised-options .usual:not([data-do=ask], [data-do=stop])",
+    "#table [data-first]",
+    "#table .actions .main",
+    "#table .actions .usual",
+    "#table .playable",
+    "#table .actions .action",
 )
 HARMLESS = "WebSocket connection to", "Failed to load resource", "Autofocus processing was blocked"
-FIRST_TAP = "taps => taps.find(each => document.querySelector(`#table ${each}`))"
+FIRST_TAP = """taps => taps.find(
+    each => [...document.querySelectorAll(each)].some(it => it.offsetParent))"""
+# The table is ready for a decision, or has led to the result.
+READY = "h1#result, #table:not([aria-busy]) > :not(.playing) :is(.playable, .more, [data-do=move])"
 
 
 class Person:
     """Has a browser of their own: a phone with a touch screen, or a desktop with a mouse."""
 
-    def __init__(self, browser, url, width):
+    def __init__(self, browser, url, width, motion="reduce"):
         self.url, self.width, self.is_phone = url, width, width < 600
         size = {"width": width, "height": 740 if self.is_phone else 800}
         context = browser.new_context(
-            base_url=url, viewport=size, has_touch=self.is_phone, ignore_https_errors=True
+            base_url=url,
+            viewport=size,
+            has_touch=self.is_phone,
+            ignore_https_errors=True,
+            reduced_motion=motion,
         )
         self.page = context.new_page()
         self.trouble, self.questions = [], []
@@ -55,7 +63,7 @@ class Person:
             self.trouble.append(message.text)
 
     def tap(self, selector):
-        target = self.page.locator(selector).first
+        target = self.page.locator(selector).filter(visible=True).first
         # It waits for as long as the last tap's spot is covered.
         if self.is_phone:
             target.tap()
@@ -92,15 +100,20 @@ class Person:
         return self.page.locator("#log li").all_text_contents()
 
     def wait_for_turn(self):
-        self.page.wait_for_selector("#result, #table [data-do=move], #table .playable")
+        self.page.wait_for_selector(READY, state="attached")
 
     def move(self, press=None):
         press, page = press or self.tap, self.page
         number = page.get_attribute("#table", "data-number")
-        press(f"#table {page.evaluate(FIRST_TAP, TAPS)}")
-        if page.locator("#sheet[open]").count():
-            press("#sheet [data-do=move]")
-        page.wait_for_selector(f"#table:not([data-number='{number}'])")
+        unanswered = page.locator(f"#table[data-number='{number}']:not([aria-busy])")
+        while unanswered.count():
+            press(page.evaluate(FIRST_TAP, TAPS))
+        moved_on = f"#table:not([data-number='{number}'], :has(#result))"
+        page.wait_for_selector(f"h1#result, {moved_on}")
+
+    def rush(self, selector):
+        """Click at once, with no pointer. The newcomer's test shows that moves are in reach."""
+        self.page.locator(selector).filter(visible=True).first.evaluate("button => button.click()")
 
     def play(self, moves=1000, press=None):
         """Make this many moves against bots, or finish the game."""

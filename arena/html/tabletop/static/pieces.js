@@ -24,6 +24,12 @@ function raise(piece) {
   const template = piece?.nextElementSibling;
   const content = template instanceof HTMLTemplateElement ? template.content.children : [];
   const [card, ...buttons] = [...content].map((each) => each.cloneNode(true));
+  const staged = document.querySelector(".staging .staged");
+  if (staged instanceof HTMLTemplateElement) {
+    const button = /** @type {HTMLElement} */ (staged.content.children[0].cloneNode(true));
+    button.dataset.value = piece?.getAttribute("data-staged") ?? "";
+    buttons.splice(0, Infinity, ...(button.dataset.value ? [button] : []));
+  }
   document.querySelector(".board .raised")?.replaceChildren(...(card ? [card] : []));
   document.querySelector(".board .raised-options")?.replaceChildren(...buttons);
   if (!(piece instanceof HTMLElement)) return;
@@ -39,18 +45,38 @@ function choose(piece) {
   raise(piece);
 }
 
-/** @param {HTMLElement} opener */
-function openSheet(opener) {
-  const selector = opener.dataset.sheet;
-  const near = selector && opener.parentElement?.querySelector(selector);
-  const source = selector ? near || document.querySelector(selector) : opener.nextElementSibling;
-  if (!source) return;
-  const content = source instanceof HTMLTemplateElement ? source.content : source;
+/**
+ * Ask for the piece that a move needs before it is made, or stop asking.
+ * @param {boolean} isOn
+ */
+function setStaging(isOn) {
+  const board = document.querySelector(".board");
+  board?.classList.toggle("staging", isOn);
+  board?.querySelector(".asking")?.remove();
+  sheet.close();
+  choose(null);
+  if (!isOn) return mainAction()?.focus();
+  const textContent = all(".staged", board)[0].dataset.question;
+  const asking = { className: "news question asking", role: "status", textContent };
+  board?.querySelector(".middle")?.append(Object.assign(document.createElement("p"), asking));
+  goTo(onBoard("[data-staged]")[0]);
+}
+
+/** @param {Node} content */
+function showInSheet(content) {
   sheetBody.replaceChildren(content.cloneNode(true));
   for (const each of all(".piece", sheetBody)) each.tabIndex = 0;
   if (!sheet.open) sheet.showModal();
   sheet.scrollTop = 0;
   all(".options .action", sheetBody)[0]?.focus();
+}
+
+/** @param {HTMLElement} opener */
+function openSheet(opener) {
+  const selector = opener.dataset.sheet;
+  const near = selector && opener.parentElement?.querySelector(selector);
+  const source = selector ? near || document.querySelector(selector) : opener.nextElementSibling;
+  if (source) showInSheet(source instanceof HTMLTemplateElement ? source.content : source);
 }
 
 /**
@@ -77,10 +103,14 @@ document.addEventListener("click", (event) => {
   if (!(event.target instanceof Element)) return;
   if (event.target === sheet) return sheet.close(); // its backdrop
   const button = event.target.closest("button, a");
+  const card = event.target.closest(".raised .card");
   if (button instanceof HTMLElement) {
     if (button.matches(".piece")) press(button, event);
     else if (button.matches("[data-sheet]")) openSheet(button);
-  } else if (event.target.closest(".board") && !event.target.closest(".raised, .actions")) {
+    else if (button.dataset.do === "stage") setStaging(Boolean(button.dataset.value));
+  } else if (card) {
+    showInSheet(card);
+  } else if (event.target.closest(".board") && !event.target.closest(".actions")) {
     choose(null);
   }
 });
@@ -143,8 +173,7 @@ document.addEventListener("keydown", (event) => {
     if (sheet.open) place?.focus();
     else goTo(place);
   } else if (key === "Escape" && !sheet.open) {
-    choose(null);
-    mainAction()?.focus();
+    setStaging(false);
   }
 });
 
@@ -157,11 +186,12 @@ function settle() {
     const stop = pieces.find((each) => each.matches("[data-first]")) ?? pieces[0];
     for (const each of pieces) each.tabIndex = each === stop ? 0 : -1;
   }
-  const first = all(".board [data-first]")[0];
+  const needsOne = !onBoard(".actions .action").length; // as when a card must be discarded
+  const first = onBoard("[data-first]")[0] ?? (needsOne ? onBoard(".playable")[0] : null);
   // With no motion, what has just happened must be read first.
-  const hasNews = document.querySelector(".board[data-has-news]") && stillness.matches;
+  const hasNews = stillness.matches && onBoard(".recap li").length && all("[data-has-news]").length;
   chosen = null;
-  if (!hasNews) raise(first);
+  if (needsOne || !hasNews) raise(first);
 }
 
 document.addEventListener("board-drawn", settle);

@@ -1,4 +1,4 @@
-// Given a frame's board, draws it and returns what is wrong with its layout, with each piece raised in turn.
+// Given a frame's board, draws it and returns what is wrong with its layout, also with its wordiest pieces raised.
 ([html, font]) => {
   const table = document.getElementById("table");
   for (const name of ["--sans", "--serif", "--narrow"]) {
@@ -62,7 +62,9 @@
   if (!shown(".actions .action").length) faults.add("no main action");
 
   dispatchEvent(new PointerEvent("pointerdown", { pointerType: "touch" }));
-  for (const piece of shown(".piece")) {
+  const words = (piece) => piece.nextElementSibling.content.textContent.length;
+  const wordiest = (selector) => shown(selector).sort((a, b) => words(b) - words(a)).slice(0, 1);
+  for (const piece of new Set([".piece", ".playable", ".hand .piece"].flatMap(wordiest))) {
     piece.dispatchEvent(new MouseEvent("click", { bubbles: true, detail: 1 }));
     const [card] = shown(".raised .card");
     const last = card.querySelector(".note") ?? card.querySelector(".text");

@@ -88,9 +88,10 @@ def boards(arena, game, number):
     return found
 
 
-def faults_in(site, browser, game, drawn, sizes=PHONES):
+def check_layout(site, browser, game, drawn, sizes=PHONES):
     ada = Person(browser, f"http://{CLASSROOM}:{site.port}", 360)
     page = ada.page
+    page.emulate_media(reduced_motion="reduce")
     page.goto(f"/t/{site.visitor().deal(game)}")
     page.wait_for_selector(".board")
     faults = {}
@@ -103,18 +104,18 @@ def faults_in(site, browser, game, drawn, sizes=PHONES):
                     page.screenshot(path=Path(folder, f"{game} {kind}.png"))
                 faults.setdefault(kind, f"decision {number}, {fault}")
     page.context.close()
-    return faults
+    assert not faults, "\n".join(f"{kind}: {case}" for kind, case in faults.items())
 
 
 @pytest.mark.parametrize("game", GAMES)
 def test_the_fullest_tables_fit_a_phone(arena, site, browser, game):
     games = [boards(arena, game, number) for number in range(2)]
     fullest = [html for drawn in games for html in sorted(drawn, key=len)[-4:] + drawn[:2]]
-    assert faults_in(site, browser, game, fullest) == {}
+    check_layout(site, browser, game, fullest)
 
 
 @pytest.mark.release
 @pytest.mark.parametrize("number", range(10))
 @pytest.mark.parametrize("game", GAMES)
 def test_every_decision_fits_a_phone(arena, site, browser, game, number):
-    assert faults_in(site, browser, game, boards(arena, game, number)) == {}
+    check_layout(site, browser, game, boards(arena, game, number))
