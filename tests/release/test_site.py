@@ -102,4 +102,9 @@ def test_its_contest_accounts_and_tables_go_on(arena, either_database, site, fol
         assert as_before(ada.get(f"/api/v1/{path}").json(), before) == before, path
     table = Program(site, **kept["table"])
     assert as_before(table.position(), kept["position"]) == kept["position"]
+    owner = site.visitor()
+    owner.cookies["arena_guest"] = table.token  # as a browser's key, it would hold the seat alike
+    assert re.search(rf"In play Your turn .* {table.id}", owner.read_words("/me"))
     assert table.finish()["is_over"]
+    assert re.search(rf"Finished (Won|Lost|Drew) \d.* {table.id}", owner.read_words("/me"))
+    assert "Play again" in owner.read_words(f"/t/{table.id}/next")

@@ -21,7 +21,7 @@ class Aftermath:
     rating: int | None = None
     change: int | None = None
     is_luck_at_odds: bool = False
-    """Whether a win lowered the rating, or a loss raised it."""
+    """Whether a lucky win lowered the rating, or an unlucky loss raised it."""
     climb: Climb | None = None
     unlocked: Rung | None = None
     next: Rung | None = None
@@ -48,13 +48,15 @@ def load_aftermath(workspace: Workspace, table: SiteTable, player: Player) -> Af
     settlement = challenge.settlement
     if settlement is None or climb is None:
         return Aftermath()
+    change = settlement.change or 0
+    own_luck = table.holder.terms.seating.luck_at(challenge.seat, settlement.luck)
     is_climbing = settlement.score >= 1 and climb.next.name != challenge.rung
     names = [each.name for each in climb.rungs]
     is_just_above = names[names.index(climb.next.name) - 1] == challenge.rung != names[-1]
     return Aftermath(
         rating=settlement.rating,
         change=settlement.change,
-        is_luck_at_odds=(settlement.change or 0) * (settlement.score - 0.5) < 0,
+        is_luck_at_odds=change * (settlement.score - 0.5) < 0 and change * own_luck < 0,
         climb=climb,
         unlocked=climb.next if settlement.is_first_win and is_just_above else None,
         next=climb.next if is_climbing and not climb.next.is_beaten else None,
@@ -76,7 +78,7 @@ def why_uncounted(table: SiteTable) -> str:
     if len(table.people) > 1:
         return "Games with other people are just for fun: they count for no ladder or rating."
     if rung_at(game, table.bots):
-        return "Only a fresh deal on the site counts, and this was not one."
+        return "This game was dealt for practice, so it does not count."
     if game.is_cooperative:
         return (
             f"Only the ladder's difficulties count, at {usual.players} seats with the usual "

@@ -104,9 +104,11 @@ def load_rating(workspace: Workspace, key: str, game: Game) -> Rating | None:
 
 
 def scale_of(game: Game) -> LevelRatings | None:
-    """Return the levels' ratings, if they apply to these rules."""
+    """Return the levels' ratings, if they apply to these rules and cover the ladder."""
     levels = load_level_ratings(game.name)
-    return levels if levels and levels.terms == casual_terms(game, USUAL_CLOCK).key else None
+    if levels is None or levels.terms != casual_terms(game, USUAL_CLOCK).key:
+        return None
+    return levels if all(LEVELS.get(rung) in levels.elo for rung in rungs_of(game)) else None
 
 
 def fit_rating(game: Game, played: Sequence[RungSums]) -> int | None:

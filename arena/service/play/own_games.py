@@ -31,7 +31,7 @@ class OwnGame:
     begun: datetime
     outcome: Outcome | None
     """None while it is in play."""
-    has_resigned: bool
+    resigner: int | None
     is_own_turn: bool
     score: str
     figures: str
@@ -40,6 +40,10 @@ class OwnGame:
     """A further figure with its words, if the game has one."""
     workshop: str | None
     challenge: Challenge | None
+
+    @property
+    def has_resigned(self) -> bool:
+        return self.resigner == self.seat
 
     @property
     def variant(self) -> str:
@@ -81,7 +85,7 @@ def own_game(workspace: Workspace, sitting: Sitting) -> OwnGame:
         seat=seat,
         begun=table.game.created,
         outcome=outcome,
-        has_resigned=any(each.seat == seat and each.reason == RESIGNED for each in record.forfeits),
+        resigner=next((each.seat for each in record.forfeits if each.reason == RESIGNED), None),
         is_own_turn=outcome is None and state.to_move == seat,
         score=words,
         figures=words.removesuffix(f" {score.unit}") if score else "",

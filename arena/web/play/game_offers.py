@@ -14,6 +14,7 @@ from engine.errors import ArenaError, NotFound, quote
 from tournaments.ratings.levels import USUAL
 
 FANNED = 3  # cards
+LONGEST_WORD = 10  # letters; a longer one would break on a small card
 
 
 class GameOffer:
@@ -41,9 +42,13 @@ class GameOffer:
 
     def fan(self, day: str) -> list[Face]:
         """Return a few cards of different colours, to stand for the game on one day."""
+        chance = random.Random(day)
         faces = [each for each in card_faces(self.game).values() if each.art]
-        random.Random(day).shuffle(faces)
-        return list({each.colour: each for each in faces}.values())[:FANNED]
+        faces = [each for each in faces if max(map(len, each.title.split())) <= LONGEST_WORD]
+        chance.shuffle(faces)
+        unlike = {each.art: each for each in faces}.values()
+        by_colour = list({each.colour: each for each in unlike}.values())
+        return chance.sample(by_colour, min(FANNED, len(by_colour)))
 
 
 @cache

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from fastapi import Request, Response
 
 from arena.html.tabletop.faces import seat_faces
+from arena.service.play import daily
 from arena.service.play.climbing import Climb, Rating, load_climb, load_rating, settle
-from arena.service.play.daily import daily_game, load_day, today
 from arena.service.play.own_games import OwnGame, own_games, puzzle_count, usual_name
 from arena.service.play.rematches import invitations_of
 from arena.service.play.workshops import workshops_of
@@ -20,7 +20,7 @@ from engine.catalog import departures, load_game
 
 router = page_router()
 MOST_IN_PLAY = 3
-MOST_RECENT = 3
+MOST_RECENT = 4
 
 
 @dataclass(frozen=True)
@@ -68,8 +68,8 @@ def front_page(request: Request, site: Site, visitor: Visitor) -> Response:
         has_more_in_play=len(in_play) > MOST_IN_PLAY,
         recent=recent,
         invitations=invitations_of(workspace, visitor),
-        day=load_day(workspace, visitor.key, today()),
-        daily_offer=offer_of(daily_game().name),
+        day=daily.load_day(workspace, visitor.key, daily.today()),
+        daily_offer=offer_of(daily.daily_game().name),
         puzzles=[
             (offer, puzzle_count(workspace, visitor.key, offer.game.name))
             for offer in offers()

@@ -13,7 +13,7 @@ from arena.web.core.guards import address_of
 from arena.web.core.rendering import Text, page, redirect
 from arena.web.core.repeats import page_router
 from arena.web.core.state import Site, SiteState
-from engine.errors import Forbidden, TooMany
+from engine.errors import ArenaError, Forbidden
 from tournaments.ratings.levels import TITLES
 
 router = page_router()
@@ -51,11 +51,11 @@ async def next_fragment(code: str, site: Site, visitor: Visitor) -> Response:
 
 
 async def work_out_levels(site: SiteState, day: str) -> None:
-    """Store how each level does at a day's deal. If the site is busy, a later request will."""
+    """Store how each level does at a day's deal. If that fails, a later request will."""
     try:
         deal = await site.look_up(daily.find_deal, site.workspace, day)
         if not deal.levels:
-            with suppress(TooMany):
+            with suppress(ArenaError):
                 levels = await site.reviews.start(daily.play_levels, daily.daily_game(), deal.seed)
                 await asyncio.to_thread(site.workspace.store.daily_deals.keep_levels, deal, levels)
     finally:

@@ -20,11 +20,11 @@ from arena import Arena
 from arena.requests.options import ClusterOptions
 from arena.service.contest.entries.check_queue import UploadChecks
 from arena.service.contest.ladder.daemon import Intervals, LadderDaemon
+from arena.service.play.site_table import open_site_table
 from arena.service.progress import Controls
 from arena.service.workspace import Workspace
 from bots.loading.loader import load_bot
 from tests.command import wait_until
-from tournaments.store import Store
 
 PATIENCE = 30  # seconds
 
@@ -126,19 +126,27 @@ class Visitor(httpx2.Client):
         assert page.status_code == 200, words(page.text)
         return page.url.path.removeprefix("/t/")
 
+    @property
+    def key(self):
+        return self.cookies["arena_guest"]
+
     def play_well(self, code):
-        """Finish a game against bots with `heuristic`'s moves. Return whether it was won."""
-        program = Program(self.site, code, self.cookies["arena_guest"], None)
-        position = program.position()
-        with Store(self.site.arena.db) as store:
-            while not position["is_over"]:
-                state = store.site_tables.find(code).game.record.replay()
-                bot = load_bot("heuristic")
-                bot.rng = random.Random(0)
-                bot.start(state.game, state.to_move)
-                move = bot.act(state.view(state.to_move))
-                position = program.send(position["number"], move.text).raise_for_status().json()
-        return position["scores"][position["view"]["seat"]] >= 1
+        """Finish a game against quick bots with `heuristic`'s moves. Return whether it was won."""
+        tab = self.socket(code).on_turn()
+        with Workspace(self.site.arena.db) as workspace:
+            copy = open_site_table(workspace, code, None)  # whose bots make the same replies
+        (seat,) = copy.people
+        bot = load_bot("heuristic")
+        bot.rng = random.Random(0)
+        bot.start(copy.game, seat)
+        while not copy.is_over:
+            move = bot.act(copy.view(seat))
+            tab.send("move", str(move.id), copy.decisions(seat))
+            copy.play(seat, move)
+            copy.advance()
+            tab.until(lambda tab: tab.frame["number"] == copy.decisions(seat))
+        tab.catch_up().socket.close()
+        return copy.outcomes()[seat] == "won"
 
     def read_words(self, path):
         return words(self.get(path).raise_for_status().text)
@@ -150,7 +158,7 @@ class Visitor(httpx2.Client):
         self.get("/api/v1/health" if self.cookies else "/workshop")
         opened = connect(
             f"ws://127.0.0.1:{self.site.port}/t/{code}/socket?cursor={cursor}",
-            additional_headers={"Cookie": f"arena_guest={self.cookies['arena_guest']}"},
+            additional_headers={"Cookie": "; ".join(map("=".join, self.cookies.items()))},
             proxy=None,
             max_queue=None,
             **options,
@@ -260,11 +268,12 @@ def words(page):
 class Form:
     """A page's form, which is sent as a browser would send it."""
 
-    def __init__(self, visitor, page, action):
+    def __init__(self, visitor, page, action, containing=""):
         found = re.findall(r'(?s)<form [^>]*?method="post"([^>]*)>(.*?)</form>', page.text)
         self.visitor, self.action = visitor, action
         own = f'action="{action}"'
-        body = next(body for tag, body in found if own in tag or action == page.url.path)
+        found = [(tag, body) for tag, body in found if containing in body]
+        body = next(body for tag, body in found if own in tag + body or action == page.url.path)
         self.fields = {}
         for tag in re.findall(r"<input [^>]*>", body):
             attributes = dict(re.findall(r'(\w+)="([^"]*)"', tag))

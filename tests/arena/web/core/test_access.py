@@ -5,6 +5,7 @@ import re
 import pytest
 from websockets.exceptions import InvalidStatus
 
+from arena.service.play.puzzles import find_puzzle
 from tests.arena.web.contests import PASSIVE, PASSWORD, talkative
 from tests.arena.web.visitors import Program
 from tests.release.surface import routes
@@ -15,7 +16,7 @@ ANYONE = 200, 200, 200, 200, 200
 ENTRANTS = 401, 200, 200, 401, 200
 OWNER = 401, 404, 200, 401, 200
 ORGANISER = 401, 403, 403, 401, 200
-SEATED = 403, 403, 200, 403, 403  # at a table or a workshop, where an account counts for nothing
+SEATED = 403, 403, 200, 403, 403  # at a table or a workshop, where an organiser is nobody special
 ONLOOKERS = "anyone, unless the contest is private"
 FILE = {"files": {"file": ("late.py", PASSIVE.encode())}}
 ROSTER = {"files": {"roster": ("class.csv", b"name\nev\n")}}
@@ -55,10 +56,27 @@ ROUTES = [
     ("SOCKET /t/{code}/socket", SEATED),
     ("POST /t/{code}/seats", (409, 409, 303, 409, 409)),
     ("POST /t/{code}/again", given(409, SEATED)),
+    ("POST /t/{code}/decline", given(409, SEATED)),
+    ("GET /t/{code}/result", given(403, ANYONE)),
+    ("GET /t/{code}/next", given(403, ANYONE)),
+    ("POST /t/{code}/practice", given(403, ANYONE), form(move=1)),
     ("GET /t/{code}/replay", given(403, ANYONE)),  # since the game is not over
     ("GET /t/{code}/review/{seat}", given(403, ANYONE)),
     ("GET /t/{code}/review/{seat}/findings", given(403, ANYONE)),
+    ("POST /t/{code}/resign", given(303, SEATED)),
+    ("GET /t/{code}/next", ANYONE),
+    ("POST /t/{code}/practice", (403, 403, 400, 403, 403), form(move=999)),
+    ("POST /t/{code}/remove", given(303, SEATED)),
+    ("POST /today", given(303, ANYONE)),
+    ("GET /rules/{game}", ANYONE),
+    ("GET /me", ANYONE),
+    ("GET /me/link/{key}", (200, 404, 404, 404, 404)),  # the stranger's
+    ("POST /me/link", (303, 409, 409, 303, 409)),  # an account needs none
+    ("GET /me/arrive", ANYONE),
+    ("POST /me/arrive", (404, 409, 409, 404, 409), form(link="a guess")),
     ("GET /puzzles", given(303, ANYONE)),
+    ("GET /puzzles/{game}/{number}/verdict?move={move}", given(303, ANYONE)),  # not yet answered
+    ("POST /puzzles/{game}/{number}", given(400, ANYONE), form(move=-1)),
     ("GET /puzzles/{game}/{number}", ANYONE),
     ("GET /print", ANYONE),
     ("POST /print", ANYONE, form(game="mmoist")),
@@ -72,6 +90,12 @@ ROUTES = [
     ("POST /w/{code}/members", (303, 409, 409, 409, 409), form(name="Sam")),
     ("POST /w/{code}/remove", given(303, SEATED), form(name="Nobody")),
     ("POST /w/{code}/groups", given(303, SEATED)),
+    ("GET /w/{code}/results", ANYONE),
+    ("GET /w/{code}/group/{table}", given(404, ANYONE)),  # a table that is not the workshop's
+    ("GET /w/{code}/places?name=Nobody", given(404, SEATED)),
+    ("POST /w/{code}/places", given(404, SEATED), form(name="Nobody", group=1, seat=1)),
+    ("POST /w/{code}/give-back", given(404, SEATED), form(name="Nobody", owner="Sam")),
+    ("POST /w/{code}/hand-over", given(303, SEATED), form(group=1, seat=0)),
     # The contest
     ("GET /ladder", ONLOOKERS),
     ("GET /ladder/rows", ONLOOKERS),
@@ -130,6 +154,8 @@ ROUTES = [
     ("GET /shown/{key}", (401, 404, 200, 401, 404)),  # the owner's new token
     ("POST /account/token", given(303, ENTRANTS)),
     ("POST /account/password", given(303, ENTRANTS), form(old=PASSWORD, new="a new password")),
+    ("POST /me/forget", given(303, ANYONE)),
+    ("POST /me/leave", given(303, ANYONE)),
     ("POST /sign-out", given(303, ANYONE)),
 ]
 OWNERS_SECRETS = re.compile("s1815|Lovelace|engine_notes|analytical")
@@ -155,7 +181,7 @@ class World:
         api.play_final(deals=1)
         game = self.owner.games("against=heuristic")[0]
         self.game, self.seat = game["id"], game["seat"]
-        self.shown = None
+        self.shown = self.link = None
         self.program = self.site.program()
         self.table = self.owner.deal()
         self.workshop = self.owner.post("/workshop").url.path.split("/")[2]
@@ -164,6 +190,9 @@ class World:
         if template.startswith("/shown/"):
             self.shown = self.shown or self.owner.post("/account/token").url.path
             return self.shown
+        if template.startswith("/me/link/"):
+            self.link = self.link or self.people["stranger"].post("/me/link").url.path
+            return self.link
         number = self.game if "/games/" in template else self.upload
         return template.format(
             id=self.program.id if "/tables/" in template else number,
@@ -171,6 +200,8 @@ class World:
             game="mmoist",
             code=self.workshop if template.startswith("/w/") else self.table,
             seat=self.seat,
+            table=self.table,
+            move=find_puzzle("mmoist", 1).view.moves[0].id,
             link=self.owner.link.rpartition("/")[2],
             path="board.css" if "tabletop" in template else "site.css",
         )

@@ -6,10 +6,12 @@ from typing import NamedTuple
 
 import pytest
 
+from arena.service.play.puzzles import find_puzzle
 from tests.arena.web.contests import PASSIVE, PASSWORD, STARTER
 from tests.arena.web.visitors import words
 from tests.command import ROOT
 from tests.release.surface import routes
+from tournaments.store import Store
 
 # All that a form can change. Boards, games and submissions are the ladder's to change.
 STATE = [
@@ -17,12 +19,16 @@ STATE = [
     "SELECT settings FROM contest",
     "SELECT id FROM upload",
     "SELECT code FROM site_table",
-    "SELECT site_table, seat, key, is_handed_over FROM site_seat",
+    "SELECT site_table, seat, key, is_handed_over, is_removed, rematch FROM site_seat",
+    "SELECT tournament.id FROM tournament WHERE is_closed AND kind = 'unrated game'",
+    "SELECT * FROM puzzle",
+    "SELECT hash FROM device_link",
     "SELECT code FROM workshop",
 ]
 FILE = {"files": {"file": ("bot.py", STARTER.encode())}}
 ROSTER = {"files": {"roster": ("class.csv", b"name\nev\nfay\n")}}
 CHANGE_NOTHING = {"/print", "/organise/backup"}  # each answers with a file
+CHANGE_THE_BROWSER = {"/me/arrive", "/me/leave"}  # so that the second comes from someone else
 
 
 class Sending(NamedTuple):
@@ -36,7 +42,16 @@ class Sending(NamedTuple):
 FORMS = [
     Sending("/tables", "guest", "/", {"others": "easy"}),
     Sending("/t/{open}/seats", "guest", "/t/{open}", {"name": "Sam"}),
-    Sending("/t/{over}/again", "guest", ""),  # its form comes by the socket
+    Sending("/t/{over}/again", "guest", "/t/{over}/next"),
+    Sending("/t/{open}/resign", "guest", "/t/{open}"),
+    Sending("/t/{open}/again", "guest", "/t/{open}/next"),
+    Sending("/t/{open}/decline", "ada", "/"),
+    Sending("/t/{over}/practice", "guest", ""),
+    Sending("/t/{over}/remove", "guest", "/me"),
+    Sending("/today", "guest", "/"),
+    Sending("/puzzles/{game}/{number}", "guest", ""),
+    Sending("/me/link", "guest", "/me"),
+    Sending("/me/forget", "ada", "/me"),
     Sending("/workshop", "guest", "/workshop"),
     Sending("/w/{workshop}/members", "guest", "/w/{workshop}", {"name": "Sam"}),
     Sending("/w/{workshop}/remove", "ada", "/w/{workshop}/room", {"name": "Lin"}),
@@ -78,7 +93,8 @@ def test_the_table_lists_every_form():
     posts = {
         each.split()[1] for each in routes() if each.startswith("POST") and "/api/" not in each
     }
-    assert {shape(each.action) for each in FORMS} | CHANGE_NOTHING == set(map(shape, posts))
+    sent = {shape(each.action) for each in FORMS}
+    assert sent | CHANGE_NOTHING | CHANGE_THE_BROWSER == set(map(shape, posts))
 
 
 def test_every_form_in_a_template_has_its_key():
@@ -88,7 +104,7 @@ def test_every_form_in_a_template_has_its_key():
         for form in re.findall(r'(?s)<form [^>]*method="post".*?</form>', path.read_text("utf-8"))
         if "{{ once() }}" not in form
     }
-    assert keyless == CHANGE_NOTHING | {"/t/{}/again"}  # a table has only one rematch
+    assert keyless == CHANGE_NOTHING
 
 
 @pytest.mark.parametrize("at_once", [False, True], ids=["in turn", "at once"])
@@ -103,9 +119,19 @@ def test_each_form_takes_effect_once(arena, host, at_once):
         "open": ada.deal(others="open"),
         "over": guest.deal(others="random"),
         "workshop": ada.post("/workshop").url.path.split("/")[2],
+        "game": "mmoist",
+        "number": 1,
         "link": people["bo"].link.rpartition("/")[2],
     }
     guest.socket(places["over"]).finish()
+    with Store(arena.db) as store:
+        over = store.site_tables.find(places["over"])
+    movers = [state.to_move for state in over.game.record.steps()]
+    # The fields of the forms that a script fills in, or that wait for a search
+    fields = {
+        "/t/{over}/practice": {"move": movers.index(*over.held_seats) + 1},
+        "/puzzles/{game}/{number}": {"move": find_puzzle("mmoist", 1).choices()[-1].move.id},
+    }
     lin.post(f"/w/{places['workshop']}/members", data={"name": "Lin"})
 
     def state():
@@ -115,11 +141,12 @@ def test_each_form_takes_effect_once(arena, host, at_once):
         who, action = people[each.who], each.action.format(**places)
         form = who.form(each.page.format(**places), action) if each.page else None
 
-        def send(_=None, who=who, action=action, form=form, typed=each.typed):
+        def send(_=None, who=who, action=action, form=form, each=each):
             if form is None:
-                answer = who.post(action, follow_redirects=False)
+                data = fields[each.action] | {"once": "key"}
+                answer = who.post(action, data=data, follow_redirects=False)
             else:
-                answer = form.send(follow_redirects=False, **typed)
+                answer = form.send(follow_redirects=False, **each.typed)
             assert answer.status_code == 303, (action, words(answer.text))
             return answer.headers["location"], answer.headers.get_list("set-cookie")
 

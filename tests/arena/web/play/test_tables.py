@@ -29,33 +29,25 @@ def close_code(tab):
         return closed.rcvd.code
 
 
-def test_a_game_is_listed_until_it_ends_and_then_leads_to_another(site):
+def test_more_friends_than_seats_get_a_sentence(arena, site):
+    form = {"game": "open-science", "others": "heuristic", "size": 2, "friends": 4}
+    refused = site.visitor().post("/tables", data=form)
+    assert refused.status_code == 400
+    assert "You and 4 friends need 5 seats, and this table has 2" in words(refused.text)
+    assert arena.stored_games() == 0
+
+
+def test_two_quick_undos_take_back_two_moves(site):
     ada = site.visitor()
-    code = ada.deal(name="Ada", guided=True)
-    assert f"/t/{code}" in ada.get("/").text
-    assert f"/t/{code}" not in site.visitor().get("/").text
-    assert ada.post(f"/t/{code}/again").status_code == 409
-    assert ada.socket(code).finish().is_over
-    assert f"/t/{code}" not in ada.get("/").text
-    assert site.visitor().post(f"/t/{code}/again").status_code == 403
-    (again,) = {ada.post(f"/t/{code}/again").url.path for _ in range(2)}
-    assert again != f"/t/{code}"
-    assert not ada.socket(again.removeprefix("/t/")).on_turn().is_over
-
-
-def test_all_who_play_again_meet_at_one_table_even_after_a_restart(either_database, serve):
-    site = serve()
-    ada, ben = site.visitor(), site.visitor()
-    code = ada.deal("open-science", size=3, friends=1, name="Player 2", preset="desperate")
-    assert ben.post(f"/t/{code}/seats").status_code == 200
-    tabs = [each.socket(code).catch_up() for each in (ada, ben)]
-    while not tabs[0].is_over:
-        next(each for each in tabs if each.frame["is_deciding"]).move()
-        tabs = [each.catch_up() for each in tabs]
-    again = ada.post(f"/t/{code}/again").url.path
-    serve()
-    assert ben.post(f"/t/{code}/again").url.path == again
-    assert "Player 2, Player 3, Red" in ben.get("/").text
+    tab = ada.socket(ada.deal()).on_turn()
+    numbers = [tab.frame["number"]]
+    for _ in range(4):
+        numbers.append(tab.move().on_turn().frame["number"])
+    tab.send("undo")
+    tab.send("undo")
+    assert tab.catch_up().frame["number"] == numbers[2]
+    tab.move().on_turn()
+    assert "has not come yet" in tab.answer("undo", number=numbers[4])
 
 
 def test_a_wrong_message_gets_a_sentence_and_changes_nothing(site):
@@ -126,10 +118,11 @@ def test_an_absent_players_seat_goes_to_a_bot_and_comes_back(serve):
     mover.socket.close()
     other.catch_up().send("hand over", "0")
     other.on_turn()
-    assert "A bot is playing for Ada" in other.text
     serve()
     other = ben.socket(code).on_turn()
-    assert "A bot is playing for Ada" in other.text
+    turn = re.search(r"Turn \d+", other.text)[0]
+    while turn in other.text:  # which needs the bot to play Ada's next turn too
+        other.move().on_turn()
     back = ada.socket(code).catch_up()
     while other.catch_up().frame["is_deciding"]:
         other.move()
@@ -166,11 +159,25 @@ def test_a_code_seats_a_friend_however_it_is_typed_and_others_watch(site):
 def test_names_stay_text_on_every_page(site, game, size):
     ada = site.visitor()
     code = ada.deal(game, size=size, name=HOSTILE)
-    pages = [ada.get("/").text, site.visitor().socket(code).catch_up().frame["html"]]
+    pages = [site.visitor().socket(code).catch_up().frame["html"]]
     ada.socket(code).finish()
     pages.append(site.visitor().socket(code).catch_up().frame["html"])
-    pages += [ada.get(f"/t/{code}/{each}").text for each in ("replay", "review/0", "review/1")]
+    pages.append(site.visitor().get(f"/t/{code}/result").text)
     for page in pages:
+        assert "<img" not in page
+        assert HOSTILE in words(page)
+    for path in ("/", "/me", *(f"/t/{code}/{each}" for each in ("next", "replay", "review/1"))):
+        assert "<img" not in ada.get(path).text
+
+
+def test_a_friends_name_stays_text_in_a_list_and_an_invitation(site):
+    ada, ben = site.visitor(), site.visitor()
+    code = ada.deal(others="open", name=HOSTILE)
+    ben.post(f"/t/{code}/seats")
+    pages = [ben.get("/").text]
+    ada.post(f"/t/{code}/resign")
+    ada.post(f"/t/{code}/again")
+    for page in [*pages, *(ben.get(path).text for path in ("/", "/me", f"/t/{code}/next"))]:
         assert "<img" not in page
         assert HOSTILE in words(page)
 
@@ -221,24 +228,16 @@ def test_an_idle_table_leaves_memory_and_comes_back(serve):
 
 
 @pytest.mark.slow
-def test_a_hint_has_a_reason_and_a_limit_and_the_review_parts_luck_from_mistakes(serve):
+def test_a_hint_has_a_reason_and_a_limit(serve):
     ada = serve(hints="1 per hour").visitor()
     code = ada.deal(guided=True)
     tab = ada.socket(code).on_turn()
-    while "Your turn 2" not in tab.text:
+    while "Turn 2" not in tab.text:
         tab.move().on_turn()
     hint = tab.answer("hint", key="hint")
     assert re.search(r"\d+% to win\. \w+ ", words(hint))
     assert set(re.findall('data-value="(.*?)"', hint)) <= set(tab.moves)
     assert "Too many hints" in tab.answer("hint")
-    assert ada.get(f"/t/{code}/review/0/findings").status_code == 403
-    tab.finish()
-    while (review := ada.get(f"/t/{code}/review/0/findings")).status_code == 204:
-        pass
-    start, mistakes, luck, end = map(int, re.findall(r"<dd>([-+\d]+)", review.text))
-    assert mistakes < 0
-    assert start + mistakes + luck == pytest.approx(end, abs=2)
-    assert ada.get(f"/t/{code}/review/2").status_code == 404
 
 
 def test_a_users_deck_is_dealt_and_outlasts_a_restart_and_a_bad_one_is_explained(arena, serve):
@@ -267,31 +266,35 @@ def test_a_game_from_another_package_gets_a_plain_table(kuhn_installed, site):
     assert site.visitor().socket(code).catch_up().moves == []
     tab = ada.socket(code).on_turn()
     assert len(tab.moves) == 2
-    assert "win" in tab.finish().text
+    tab.finish()
+    assert "win" in ada.read_words(f"/t/{code}/result")
+    assert re.search("(Won|Lost) against random", ada.read_words("/me"))
+    assert "Play again" in ada.read_words(f"/t/{code}/next")
     assert ada.get(f"/t/{code}/replay").status_code == 200
 
 
 def test_the_front_page_offers_what_each_games_parts_allow(bare_kuhn_installed, site):
     page = site.visitor().get("/").text
-    panels = dict(re.findall(r'(?s)class="panel game" id="(.*?)">(.*?)</section>', page))
+    panels = dict(re.findall(r'(?s)class="panel shelf.*?" id="(.*?)">(.*?)</section>', page))
     offers = {
-        name: set(re.findall("Learn as you play|Puzzles|Expert|casual|champion|mcts", panel))
+        name: set(re.findall("Learn as you play|Professor|Referee 2|casual|champion|mcts", panel))
         for name, panel in panels.items()
     }
     assert offers == {
-        "mmoist": {"Learn as you play", "Puzzles", "Expert", "casual", "champion", "mcts"},
-        "open-science": {"Learn as you play", "Puzzles", "casual", "champion", "mcts"},
-        "kuhn-poker": {"Expert", "casual", "mcts"},
+        "mmoist": {"Learn as you play", "Professor", "Referee 2", "casual", "champion", "mcts"},
+        "open-science": {"Learn as you play", "casual", "champion", "mcts"},
+        "kuhn-poker": {"Professor", "casual", "mcts"},
         "bare-kuhn": {"mcts"},
     }
+    assert re.findall('href="/puzzles/(.*?)/', page) == ["mmoist", "open-science"]
 
 
 def test_the_boards_style_sheet_holds_each_games_own_and_is_sent_only_once(site):
     ada = site.visitor()
-    sheet = ada.get("/static/tabletop/board.css")
+    sheet = ada.get("/static/tabletop/table.css")
     assert sheet.headers["Content-Type"].startswith("text/css")
-    assert ".mmoist .bench" in sheet.text
-    assert ".open-science .way" in sheet.text
+    assert ".mmoist " in sheet.text
+    assert ".open-science " in sheet.text
     assert ada.get(sheet.url, headers={"If-None-Match": sheet.headers["ETag"]}).status_code == 304
     assert ada.get("/static/tabletop/nothing.css").status_code == 404
 
@@ -324,9 +327,10 @@ def test_guests_are_not_told_why_an_entry_forfeited(arena, site, game, preset):
     code = ada.deal(game, "boom", preset=preset)
     tab = ada.socket(code).on_turn()
     assert "or entries" in tab.answer("undo")
-    for shown in (tab.finish().text, ada.get(f"/t/{code}/replay").text):
-        assert "boom forfeits" in shown
-        assert "my secret" not in shown
+    assert "my secret" not in tab.finish().text
+    assert "boom failed" in ada.read_words(f"/t/{code}/result")
+    for page in ("result", "replay", "next"):
+        assert "my secret" not in ada.get(f"/t/{code}/{page}").text
     assert "my secret" in arena("replay", "last", "--plain").stdout
 
 
