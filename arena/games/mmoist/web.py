@@ -210,7 +210,7 @@ def buttons(scene: Scene, offers: Offers) -> Markup:
     options = offers.place(offers.rest())
     main = next((each for each in options if each.kind in ENDS_A_STEP), None)
     others = [each._replace(is_default=False) for each in options if each is not main]
-    hint = " or ".join([HINTS[each.kind] for each in others if each.kind in HINTS][:2])
+    hint = next((HINTS[each.kind] for each in reversed(others) if each.kind in HINTS), "")
     if main:
         main = main._replace(is_default=True)
         if main.kind == "submit":

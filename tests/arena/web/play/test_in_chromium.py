@@ -301,10 +301,10 @@ def test_a_visitor_answers_a_puzzle(person, game, width):
     ada = person(width)
     ada.page.goto(f"/puzzles/{game}/1")
     ada.check(f"{game}-puzzle")
-    assert ada.page.locator(".raised .card").count() == 0
+    assert ada.page.locator("[data-first]").count() == 0
     assert "Ask the table" not in ada.page.content()
     assert "The rules of" in ada.check_sheet("nav [data-sheet]", f"{game}-puzzle-rules")
     with ada.page.expect_navigation():
-        ada.tap(".actions .main")
-    assert "End turn" in ada.page.inner_text("main")
+        ada.tap(".actions .usual")
+    assert ada.page.locator(".board").count() == 0
     ada.check(f"{game}-puzzle-answer")
