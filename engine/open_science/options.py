@@ -50,11 +50,11 @@ DIFFICULTIES = {
 
 # The chances are those that `python -m benchmarks.levels difficulties` measures.
 PRESET_NOTES = {
-    "steady": "The deck is 14 cards short, and three good players win about nine games in ten.",
-    "tight": "The deck is 16 cards short, and three good players win about four games in five.",
-    "tense": "The deck is 20 cards short, and three good players win just over half their games.",
-    "desperate": "The deck is 24 cards short, and three good players win about one game in four.",
-    "heroic": "The deck is 27 cards short, and three good players win about one game in ten.",
+    "steady": "The deck is 14 cards short, and three of the usual bots win about 9 games in 10.",
+    "tight": "The deck is 16 cards short, and three of the usual bots win about 4 games in 5.",
+    "tense": "The deck is 20 cards short, and three of the usual bots win just over half the time.",
+    "desperate": "The deck is 24 cards short, and three of the usual bots win about 1 game in 4.",
+    "heroic": "The deck is 27 cards short, and three of the usual bots win about 1 game in 10.",
     "standard": "The authors' rules, with the whole deck, which good players almost never lose.",
     "hard": "The whole deck, but it takes seven Insights to win.",
     "classroom": "Restricted work is for its owner alone, which shows best what Open is worth.",

@@ -24,7 +24,7 @@ FLAGS_WITH_NO_KEYWORD = {
     "arena tournament show": {"games"},
     "arena tournament delete": {"yes"},
     "arena contest final": {"cancel"},
-    "arena play": {"opponent", "partners", "resume", "plain"},
+    "arena play": {"opponent", "partners", "resume", "guided", "puzzle", "plain"},
     "arena replay": {"seat", "move", "plain"},
     "arena match": {"boards"},
     "arena rules": {"name", "export_deck", "print"},

@@ -12,7 +12,7 @@ from tests.command import ROOT
 
 PACKAGES = ("arena", "bots", "engine", "tournaments")
 FOLDERS = "|".join(name.replace("-", "_") for name in BUILT_IN)
-OWN_FOLDER = re.compile(rf"(engine|bots/heuristic|arena/games)/({FOLDERS})\b")
+OWN_FOLDER = re.compile(rf"(engine|bots/heuristic|arena/games)/({FOLDERS})(\b|_)")
 NAMES = "|".join(name.replace("-", "[-_]") for name in BUILT_IN)
 # A name alone, or as a part of a path, a module or a selector. A sentence may mention one.
 AS_DATA = re.compile(rf"""^({NAMES})\b(?! )|[./#"']({NAMES})\b""")

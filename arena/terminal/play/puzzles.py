@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from arena.service.play.puzzles import Puzzle, find_puzzle
+from arena.service.play.endings import comparison, merit_of
+from arena.service.play.puzzles import TRIES, Puzzle, find_puzzle
 from arena.terminal.play.choosing import ChoosingScreen
 from arena.terminal.play.menu import Choice, menu
 from arena.terminal.play.narration import styled
@@ -11,7 +12,6 @@ from arena.terminal.play.screen import Page
 from arena.terminal.style import text
 from engine.move import Move, spelling
 
-TRIES = 2
 HELP = "Find the best move. Answer with a number or a move. Or type: back, cards, rules, quit."
 
 
@@ -47,6 +47,8 @@ class PuzzleRound:
 
     def answer(self, move: Move) -> list[str]:
         """Judge a try. The best move is kept back while another try is left."""
+        view = self.puzzle.view
+        names = self.puzzle.names
         rated = self.puzzle.choices()
         chosen = next(each for each in rated if each.move == move)
         best = chosen if chosen.is_best else rated[0]
@@ -58,19 +60,13 @@ class PuzzleRound:
         self.settled += 1
         self.solved += chosen.is_best
         if chosen.is_best:
-            return [f"Right. {gives}.", self.reason(move)]
+            return [f"Right. {gives}.", merit_of(view, move, names)]
         better = f"The best move is {self.label(best.move)}, with {best.chance:.0%}."
-        return [f"Not quite. {gives}.", better, self.reason(best.move)]
+        return [f"Not quite. {gives}.", better, comparison(view, move, best.move, names)]
 
     def label(self, move: Move) -> str:
         view = self.puzzle.view
         return f'"{view.game.guide.button_label(view, move, self.puzzle.names)}"'
-
-    def reason(self, move: Move) -> str:
-        view = self.puzzle.view
-        guide = view.game.guide
-        names = self.puzzle.names
-        return guide.reason(view, move, names) or guide.remark(view, move, names)
 
     def score(self) -> str:
         return f"You have solved {self.solved} of {self.settled}."

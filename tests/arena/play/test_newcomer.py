@@ -8,6 +8,7 @@ import pytest
 from rich.console import Console
 
 from arena import load_game, play_game
+from arena.service.play.endings import comparison
 from arena.service.play.puzzles import find_puzzle
 from arena.terminal.boards import board
 from arena.terminal.play.choosing import shortened
@@ -64,7 +65,7 @@ def test_a_puzzle_gives_a_second_try_and_then_the_answer_with_its_reason(arena, 
     twice = arena(*command, typed=f"{worst}\n{poor}\n").stdout
     guide = puzzle.view.game.guide
     assert f'The best move is "{guide.button_label(puzzle.view, best, puzzle.names)}"' in twice
-    assert PuzzleRound(name, puzzle.number).reason(best) in twice
+    assert comparison(puzzle.view, poor, best, puzzle.names) in twice
     assert twice.endswith(f"--puzzle {puzzle.number + 1}\n")
     assert "solved 1 of 1" in arena(*command, typed=f"{worst}\n{best}\n").stdout
 

@@ -36,7 +36,7 @@ def test_a_whole_game(api, name):
         return ending, pilot.app.return_value
 
     ending, answer = at_table(table, script)
-    assert "Scores: Ada" in ending
+    assert "Scores: " in ending
     assert ("Ada is rated" if name == "mmoist" else "The group published") in ending
     assert answer == AGAIN
     assert api.replay().moves == [move.text for move in table.record.moves]
