@@ -180,6 +180,10 @@ def addressed(event: Event, names: Names, you: int | None) -> str:
     return f"{subject} {text} you.".replace("the table of you", "your table")
 
 
+def whose(seat: int, names: Names, you: int | None) -> str:
+    return "your" if seat == you else f"{names[seat]}'s"
+
+
 def outline(value: Any, path: str) -> Iterator[str]:
     """Any game's table, briefly, under the names that a bot would use."""
     plain: list[str] = []

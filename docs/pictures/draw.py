@@ -5,11 +5,13 @@ import io
 import random
 import shutil
 import tempfile
+from base64 import b64encode
 from contextlib import contextmanager
 from pathlib import Path
 from queue import Queue
 from threading import Event, Thread
 from unittest.mock import patch
+from urllib.parse import urljoin
 
 from playwright.sync_api import sync_playwright
 from rich.console import Console
@@ -19,6 +21,10 @@ from arena.terminal.play.table import FullScreenTable
 from arena.terminal.tournaments.standings import tournament_dashboard
 
 HERE = Path(__file__).parent
+PHONES = """<style>
+body { display: flex; gap: 16px; margin: 16px; background: #050d0e; }
+img { width: 390px; border-radius: 18px; box-shadow: 0 0 0 1px #e8b74655; }
+</style>"""
 SLOPPY = """
 from bots.ml import MlBot
 
@@ -46,20 +52,44 @@ def front_page(arena):
 
 
 def site_picture(arena, path):
+    """Both games and a result, on phones."""
     random.seed(0)
     # The site takes no seed, and the picture should be the same each time.
     with (
         patch("arena.service.play.site_seating.secret_seed", lambda: "5"),
         front_page(arena) as page,
     ):
-        page.click("#mmoist .row form:last-of-type button")
-        while not is_worth_showing(page):
+        page.set_viewport_size({"width": 390, "height": 720})
+        deal(page, game="mmoist", others="hard")
+        duel = picture_when(page, {".hand .card": 5, ".me .member": 4, ".them .member": 5})
+        deal(page, game="open-science", others="heuristic", size=3)
+        group = picture_when(page, {".hand .card": 3, ".lit": 1, ".says": 1})
+        deal(page, game="mmoist", others="beginner")
+        while not page.locator("#result").count():
             make_a_move(page)
-        page.reload()  # so that no paper is falling, and nothing is under the mouse
-        page.wait_for_selector(".hand")
-        page.mouse.move(0, 0)
-        page.evaluate("scrollTo(0, 0)")
-        picture_down_to(page, ".dock", path)
+        page.wait_for_selector(".last-row")
+        page.wait_for_timeout(2000)
+        result = page.screenshot()
+        sheet = page.context.browser.new_page(viewport={"width": 1234, "height": 752})
+        images = [
+            f'<img src="data:image/png;base64,{b64encode(each).decode()}">'
+            for each in (duel, group, result)
+        ]
+        sheet.set_content(PHONES + "".join(images))
+        sheet.screenshot(path=path)
+
+
+def deal(page, **form):
+    page.goto(page.request.post(urljoin(page.url, "/tables"), form=form).url)
+    page.wait_for_selector(".board")
+
+
+def picture_when(page, least):
+    while any(page.locator(each).count() < n for each, n in (least | {".raised .card": 1}).items()):
+        make_a_move(page)
+    page.evaluate("document.activeElement.blur()")
+    page.wait_for_timeout(600)
+    return page.screenshot()
 
 
 def picture_down_to(page, selector, path):
@@ -79,18 +109,15 @@ def ladder_picture(arena, path):
         picture_down_to(page, "#ladder", path)
 
 
-def is_worth_showing(page):
-    page.wait_for_selector(".hand")
-    least = {".card": 5, ".card.playable": 2, ".near .chip": 4, ".far .chip": 4, ".surprise": 2}
-    return all(page.locator(each).count() >= count for each, count in least.items())
-
-
 def make_a_move(page):
     number = page.get_attribute("#table", "data-number")
-    choices = ".chip[data-default]", ".card.playable:not(:has(.note))", ".usual", "[data-do=move]"
-    found = (page.locator(f"#table {each}") for each in choices)
-    next(each for each in found if each.count()).first.click()
-    page.wait_for_selector(f"#table:not([data-number='{number}'])")
+    while page.locator(f"#table[data-number='{number}']:not([aria-busy])").count():
+        page.keyboard.press("Enter")
+    page.wait_for_selector(f"h1#result, #table:not([data-number='{number}'])")
+    page.keyboard.press("Shift")  # any key skips the others' turns
+    page.wait_for_selector(
+        "h1#result, #table:not(:has(#result)) :is(.playable, .more)", state="attached"
+    )
 
 
 async def table_picture(arena):

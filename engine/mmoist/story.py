@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from engine.guide import Names
+from engine.guide import Names, whose
 from engine.mmoist import cards
 from engine.mmoist.cards import Card
 from engine.view import Event
@@ -49,18 +49,14 @@ def paper(events: Sequence[Event], place: int) -> tuple[int, Event]:
 
 def reaction_result(reaction: Card, cause: Event, names: Names, you: int | None) -> str:
     """Say what a reaction did to the card or the paper that set it off, and whose that was."""
-
-    def whose(seat: int) -> str:
-        return "your" if seat == you else f"{names[seat]}\u2019s"
-
     seat = 1 - cause.seat
     reactor = "you" if seat == you else names[seat]
-    thing = f"{whose(cause.seat)} {'paper' if cause.kind == 'paper' else cause.card}"
+    thing = f"{whose(cause.seat, names, you)} {'paper' if cause.kind == 'paper' else cause.card}"
     denials = {"hire": "is discarded", "paper": "earns nothing"}
     return {
         cards.DENY: f"{thing} {denials.get(cause.kind, 'has no effect')}",
         cards.HALVE: f"{thing} earns only half",
         cards.CITE: f"{thing} earns {reactor} half as much",
         cards.COPY: f"{thing} works for {reactor} too",
-        cards.STEAL: f"{thing} joins {whose(seat)} lab instead",
+        cards.STEAL: f"{thing} joins {whose(seat, names, you)} lab instead",
     }[reaction.effect]

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from engine.errors import UsageError, unknown
-from engine.guide import CardHelp, Guide, Line, Names, addressed
+from engine.guide import CardHelp, Guide, Line, Names, addressed, whose
 from engine.move import Move
 from engine.open_science import coaching
 from engine.open_science.cards import LOOK_DEPTH, MOST, NONE_ANYWHERE, OPEN, RESTRICTED
@@ -187,6 +187,15 @@ class StudyGuide(Guide):
     def button_label(self, view: View, move: Move, names: Names) -> str:
         if move.text in BUTTON_LABELS:
             return BUTTON_LABELS[move.text]
+        if move.kind == "order":
+            first, *rest = (card.name for card in view.info(move).order)
+            return f"Put {first} on top" + "".join(f", then {name}" for name in rest[:1])
+        if move.kind in ("proxy", "retract"):
+            info = view.info(move)
+            owner = whose(info.seat, names, view.seat)
+            if move.kind == "proxy":
+                return f"Publish {owner} {info.card.name} Open"
+            return f"Retract {owner} {info.token.title()} {info.card.name}"
         label = self.label(view, move, names)
         if move.card:
             label = label.replace(f" {move.card}", f" {self.faces[move.card].name}", 1)
@@ -197,7 +206,7 @@ class StudyGuide(Guide):
         if move.kind == "retract":
             return self._cascade(view, move, names)
         if move.kind == "order":
-            order = [titled(table.deck_top[int(place) - 1]) for place in move.text.split()[1:]]
+            order = [card.name for card in view.info(move).order]
             return f"From the top: {', '.join(order)}."
         if move.kind == "meet":
             return f"They hold {count(table.players[int(move.text[-1])].hand_size, 'Idea')}."
@@ -223,7 +232,7 @@ class StudyGuide(Guide):
         before = study.insights
         study.make(move.id)
         lost = [
-            f"{names[each.seat]}'s {self.faces[str(each.card)].name}"
+            f"{whose(each.seat, names, view.seat)} {self.faces[str(each.card)].name}"
             for each in study.events()
             if each.kind == "lose"
         ]

@@ -42,13 +42,13 @@ def viewer_data(games: Mapping[str, FinishedGame]) -> dict[str, Any]:
             has_card = any(board.shown_card(state.game, line) for line in news)
             steps.append(
                 {
-                    "caption": " ".join(cursor.ending()[:2]) or cursor.caption(),
+                    "caption": cursor.caption(),
                     "board": [lines.setdefault(line, len(lines)) for line in str(html).split("\n")],
                     "pause": LONG_PAUSE if has_card else SHORT_PAUSE,
                 }
             )
             cursor.move(1)
-        shown.append({"title": title, "steps": steps})
+        shown.append({"title": title, "steps": steps, "ending": " ".join(cursor.ending())})
     drawn = sorted({name for line in lines for name in DRAWING.findall(line)})
     return {"games": shown, "lines": list(lines), "drawings": drawings(drawn)}
 

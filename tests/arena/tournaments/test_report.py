@@ -34,7 +34,8 @@ def test_the_page_works_on_a_phone_with_no_network_and_names_stay_text(arena, br
     page.click("#back")
     assert page.inner_text("#caption") == first
     page.press("#step", "End")
-    assert f"Scores: {HOSTILE[0]}" in page.inner_text("#news").replace(HOSTILE[1], HOSTILE[0])
+    assert "Scores: " in page.inner_text("#ending")
+    assert HOSTILE[0] in page.inner_text("#position").replace(HOSTILE[1], HOSTILE[0])
     assert trouble == []
 
 
