@@ -91,3 +91,17 @@ def test_a_table_waits_for_everyone_and_a_programs_seat_is_opened(arena, site):
     rematch = again(cy, program.id)
     assert "with Seat 1, Ben, Cy" in ada.read_words("/")
     assert site.visitor().post(f"{rematch}/seats").status_code == 200
+
+
+def test_a_workshops_table_cannot_be_resigned_and_leads_to_the_debrief(site):
+    ada = site.visitor()
+    workshop = ada.post("/workshop", data={"preset": "heroic"}).url.path.split("/")[2]
+    ada.post(f"/w/{workshop}/members", data={"name": "Ada"})
+    ada.post(f"/w/{workshop}/groups")
+    code = ada.get(f"/w/{workshop}").url.path.removeprefix("/t/")
+    assert "/resign" not in ada.get(f"/t/{code}").text
+    assert ada.post(f"/t/{code}/resign").status_code == 403
+    ada.play_well(code)
+    foot = ada.get(f"/t/{code}/next").text
+    assert re.findall('href="(.*?)"', foot) == [f"/t/{code}/review/0", f"/w/{workshop}/debrief"]
+    assert "Play again" not in foot
