@@ -19,7 +19,19 @@ from arena.web.core.guards import Guard
 from arena.web.core.limits import Limits
 from arena.web.core.refusals import refuse
 from arena.web.core.state import SiteState
-from arena.web.play import api, pages, players, printing, puzzles, replay, result, socket, workshops
+from arena.web.play import (
+    api,
+    home,
+    next_game,
+    pages,
+    players,
+    printing,
+    puzzles,
+    replay,
+    result,
+    socket,
+    workshops,
+)
 from engine.errors import ArenaError
 
 # On Windows, Python reads these from the registry. Where that is wrong, browsers refuse the files.
@@ -55,7 +67,19 @@ def create_app(
     )
     app.state.limits = limits
     contest = contest_api, ladder, accounts, entry, feedback, organiser
-    playing = socket, api, pages, players, result, replay, puzzles, printing, workshops
+    playing = (
+        socket,
+        api,
+        home,
+        pages,
+        players,
+        result,
+        next_game,
+        replay,
+        puzzles,
+        printing,
+        workshops,
+    )
     for part in (*playing, *contest):
         app.include_router(part.router)
     for suffix, kind in MEDIA_TYPES.items():

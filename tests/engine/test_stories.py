@@ -36,7 +36,7 @@ def test_a_reaction_is_told_with_its_result(reaction, moves, result):
 
     def told(you):
         lines = state.game.guide.story(state.events(you), NAMES, you=you)
-        return next(each.text for each in lines if each.kind == "react").replace("\u2019", "'")
+        return next(each.text for each in lines if each.kind == "react")
 
     assert told(0).endswith(f": {result}.")
     assert told(1).startswith("You react with")

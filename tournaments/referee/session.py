@@ -227,7 +227,7 @@ class TableSession:
         self._save(self._referee.record(), True)
 
     def play(self, seat: int, move: Move | str, *then: Move | str) -> None:
-        """Make a person's move, or the moves of one of the guide's shortcuts.
+        """Make a person's move, or several that the guide lets them make at once.
 
         Raises `NotYourTurn` or `IllegalMove`, and changes nothing, if it cannot be done.
         """
@@ -235,8 +235,7 @@ class TableSession:
         with self._turn(), self._lock:
             self.check_turn(seat)
             moves = tuple(self.game.parse_move(each) for each in (move, *then))
-            shortcuts = self.game.guide.shortcuts(self.view(seat)) if then else []
-            if then and all(each.moves != moves for each in shortcuts):
+            if then and not self.game.guide.may_join(self.view(seat), moves):
                 raise IllegalMove("Those moves cannot be made together.")
             number = len(self._referee.sheet.movers)
             for each in moves:

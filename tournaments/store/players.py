@@ -96,6 +96,7 @@ class Players:
         seats = update(SiteSeatRow).where(is_held_by([key]))
         with self.database.writing_rows() as connection:
             connection.execute(seats.values(key=FORGOTTEN, account=None, rematch=None))
+            connection.execute(delete(MemberRow).filter_by(key=key))
             erase(connection, key)
 
 

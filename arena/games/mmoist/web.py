@@ -32,7 +32,6 @@ BLURB = (
     "A duel between two labs. Hire staff, win grants, spoil your rival's plans, and be first to "
     "30 Impact Factor."
 )
-FAN = (("blue", "atom"), ("amber", "talk"), ("wine", "bolt"), ("purple", "shield"))
 ENDS_A_STEP = ("done", "pay", "submit", "draw")  # kinds of move
 SHOWS_A_CARD = ("hire", "play", "set", "react", "suffer", "fire", "turn up")  # kinds of event
 QUESTIONS = {

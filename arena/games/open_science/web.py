@@ -32,7 +32,6 @@ BLURB = (
     "You all win or lose together. Research ideas, publish them, and build on each other's work "
     "before the ideas run out."
 )
-FAN = (("green", "flask"), ("blue", "data"), ("white", "sigma"), ("amber", "bulb"))
 ENDS_A_STEP = ("end", "decline")  # kinds of move
 SHOWS_A_CARD = ("research", "publish", "proxy", "flip", "retract", "learn", "teach", "event")
 QUESTIONS = {

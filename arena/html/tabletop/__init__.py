@@ -1,6 +1,6 @@
 """Cards and boards as HTML, drawn from the deck: for the table, the replay and the report."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from importlib import import_module
 from typing import Any, Protocol
 
@@ -23,10 +23,6 @@ class WebBoard(Protocol):
     @property
     def BLURB(self) -> str:
         """For the front page. If it is empty, the game's summary serves."""
-
-    @property
-    def FAN(self) -> Sequence[tuple[str, str]]:
-        """The colour and the icon of each card in the front page's picture."""
 
     def card_faces(self, game: Any) -> Mapping[str, Face]:
         """Return each card's face, by its `Move.card`."""

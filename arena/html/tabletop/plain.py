@@ -9,7 +9,6 @@ from engine.guide import Line, outline
 from engine.state import State
 
 BLURB = ""
-FAN = (("teal", "paper"),)
 
 
 def open_table(state: State) -> list[str]:

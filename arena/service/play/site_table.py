@@ -14,6 +14,7 @@ from bots.person import person
 from bots.pooled import PooledFactory, searches
 from engine.errors import BotFault, Conflict, Forbidden, NotFound, UsageError, quote
 from engine.move import Move
+from engine.names import look_of
 from engine.outcome import Outcome, outcome_at
 from engine.view import Event
 from tournaments.record import Record
@@ -101,10 +102,10 @@ class SiteTable(TableSession):
             if not self.open_seats:
                 raise Conflict("Every seat at this table is taken. You can still watch.")
             seat = self.open_seats[0]
-            taken = {each.casefold() for place, each in enumerate(self.names) if place != seat}
+            taken = {look_of(each) for place, each in enumerate(self.names) if place != seat}
             number = next(each for each in count(seat + 1) if f"player {each}" not in taken)
             label = person(name.strip() or f"Player {number}").label
-            if label.casefold() in taken:
+            if look_of(label) in taken:
                 raise Conflict(f"Someone here is called {quote(label)}. Choose another name.")
             self.keys[seat] = key
             if account:

@@ -1,7 +1,6 @@
 """What one browser is sent of a table. It is made only from what that viewer may know."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from pydantic_core import to_json
 
@@ -21,11 +20,6 @@ Beat = tuple[int, str, str, str | None, int, str]
 """A line to play out: its seat, kind, text, card and gain, and the card that is held up."""
 
 
-@dataclass
-class Ending:
-    table: SiteTable
-
-
 class Framer:
     """Makes one connection's frames: the whole board, and the lines of the log that are new."""
 
@@ -37,7 +31,7 @@ class Framer:
         """The number of the first event that the browser has not been told."""
         self._last: tuple[object, ...] = ()
 
-    def frame(self, table: SiteTable, ending: object = None) -> str | None:
+    def frame(self, table: SiteTable) -> str | None:
         """Return the next frame, or None if nothing has changed for this viewer."""
         seat = self.seat
         count = table.event_count

@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeVar
 
 from arena.service.play.saver import Saver
 from arena.service.play.site_table import SiteTable
-from arena.web.core.frames import Ending, Framer
+from arena.web.core.frames import Framer
 from arena.web.core.limits import Limits
 from engine.errors import ArenaError, Conflict, Forbidden, TooMany, UsageError
 
@@ -45,7 +45,6 @@ class Watcher:
 class LiveTable:
     def __init__(self, table: SiteTable, saver: Saver, threads: Executor, limits: Limits) -> None:
         self.table = table
-        self.ending = Ending(table)
         self.watchers: list[Watcher] = []
         self.used = monotonic()
         self._closed_with: CloseSocket | None = None
@@ -104,7 +103,7 @@ class LiveTable:
             self._awaited = awaited
             self._awaited_since = monotonic()
         for watcher in self.watchers:
-            if frame := watcher.framer.frame(table, self.ending):
+            if frame := watcher.framer.frame(table):
                 watcher.send(frame)
 
     async def _move_slow_bots(self) -> None:

@@ -86,14 +86,12 @@ async def table_page(code: str, request: Request, site: Site, visitor: Visitor) 
     seat = table.seat_for(visitor)
     challenge = await site.look_up(site.workspace.store.challenges.find, table.code)
     setup = table.game.setup
-    script = f"{setup.name}.js"
     return page(
         "table.html",
         table=table,
         seat=seat,
         can_resign=table.may_resign(seat),
         is_at_stake=challenge is not None and challenge.help is None,
-        script=script if script in load_assets() else None,
         variant=variant(setup),
         notices=departures(setup),
         levels=level_sentences(table.game, table.bots),

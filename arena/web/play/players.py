@@ -18,13 +18,11 @@ from arena.web.core.live_table import COME_BACK, LiveTable
 from arena.web.core.rendering import Text, page, redirect
 from arena.web.core.repeats import page_router
 from arena.web.core.state import Site
-from arena.web.play import home, next_game
+from arena.web.play import home
 from arena.web.play.game_offers import offers
 from engine.errors import Conflict, Forbidden
 
 router = page_router()
-router.include_router(home.router)
-router.include_router(next_game.router)
 GameId = Annotated[int | None, Query(ge=0, lt=2**31)]
 
 

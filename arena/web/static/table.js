@@ -22,8 +22,6 @@ const STATES = {
   lost: "Reconnecting… Your game is saved.",
   resting: "This table is resting. Tap anywhere to go on.",
 };
-/** @type {Record<string, string>} */
-const KEYS = { h: "hint", u: "undo" };
 const LOGGED_BESIDE = 30; // lines, on a desktop
 const DOUBLE_TAP = 500; // milliseconds
 const table = part("table");
@@ -215,10 +213,7 @@ document.addEventListener("click", (event) => {
 document.addEventListener("keydown", (event) => {
   const isTyping = event.target instanceof HTMLInputElement;
   if (isTyping || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
-  const menu = /** @type {HTMLTemplateElement} */ (part("menu")).content;
-  const what = KEYS[event.key];
-  if (what && menu.querySelector(`[data-do="${what}"]`)) send(what);
-  else if (event.key === "m") byKey(table, "menu")?.click();
+  if (event.key === "m") byKey(table, "menu")?.click();
 });
 
 const group = document.getElementById("group");

@@ -182,6 +182,20 @@ def test_a_friends_name_stays_text_in_a_list_and_an_invitation(site):
         assert HOSTILE in words(page)
 
 
+def test_a_friend_cannot_take_a_name_that_only_looks_different(site):
+    code = site.visitor().deal(others="open", name="Ada")
+    refusal = site.visitor().post(f"/t/{code}/seats", data={"name": "A\u200cda"})
+    assert refusal.status_code == 409
+
+
+def test_a_rethink_can_come_with_its_first_discard_but_with_nothing_else(site):
+    ada = site.visitor()
+    tab = ada.socket(ada.deal()).on_turn()
+    staged = re.search('data-staged="(.*?)"', tab.frame["html"])[1]
+    assert "together" in tab.answer("move", f"{staged.split()[0]} {tab.moves[0]}")
+    assert "You discard" in str(tab.answer("move", staged, key="lines"))
+
+
 def test_another_sites_page_can_neither_post_nor_open_a_socket(arena, site):
     ada, form = site.visitor(), {"game": "mmoist", "others": "easy"}
     cookie = ada.get("/").headers["set-cookie"]

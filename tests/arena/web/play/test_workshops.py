@@ -306,3 +306,10 @@ def test_the_debrief_follows_the_games_and_agrees_with_the_games_own_account(sit
     assert held_back > 0
     assert debrief.count("of 1 finished won") == debrief.count("Bots had 2 of the 3 seats") == 2
     assert "data-done" in leader.get(f"/w/{code}/results").text
+
+
+def test_a_member_who_is_forgotten_does_not_wait_for_a_seat_again(site):
+    leader, code, (ada, _) = open_room(site, ["Ada", "Ben"])
+    ada.post("/me/forget").raise_for_status()
+    room = words(leader.get(f"/w/{code}/room").text)
+    assert ("Ada" in room, "Ben" in room) == (False, True)
