@@ -18,8 +18,8 @@ from tournaments.ratings.levels import FORMER_LEVELS, LEVELS, USUAL, USUAL_ELO
 from tournaments.ratings.tally import Tally
 from tournaments.schedule.terms import terms_for
 
-DEALS = 300
-FURTHER_DEALS = 1700
+DEALS = 200
+FURTHER_DEALS = 1800
 """For each pair of the bots that do not search, whose games cost next to nothing."""
 SIZES = 2, 3, 4, 5
 
