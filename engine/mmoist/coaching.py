@@ -60,7 +60,7 @@ def lesson(view: View) -> Lesson:
     if not me.staff and hires:
         return Lesson(
             f"First to {cards.GOAL} Impact Factor (IF) wins. Papers earn IF, and need staff, so "
-            "hire someone. The coin is their price in Budget Points (BP).",
+            "hire someone. You pay for them in Budget Points (BP).",
             "card",
             hires[0].name,
         )

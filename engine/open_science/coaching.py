@@ -54,7 +54,7 @@ def lesson(view: View) -> str:
     if "research" in kinds:
         return (
             "You can research an Idea once you have Access to all that it needs. Favour the row "
-            "that lacks least. Pick a missing Idea to ask for it."
+            "that lacks least. You can ask for a missing Idea."
         )
     return (
         "You have nothing to research now. A Tool helps for the rest of the game. Ponder draws a "

@@ -183,8 +183,9 @@ def test_a_friends_name_stays_text_in_a_list_and_an_invitation(site):
 
 
 def test_a_friend_cannot_take_a_name_that_only_looks_different(site):
-    code = site.visitor().deal(others="open", name="Ada")
-    refusal = site.visitor().post(f"/t/{code}/seats", data={"name": "A\u200cda"})
+    code = site.visitor().deal(others="open", name="\u0639\u0644\u06cc\u0631\u0636\u0627")
+    twin = "\u0639\u0644\u06cc\u200c\u0631\u0636\u0627"  # with a half-space
+    refusal = site.visitor().post(f"/t/{code}/seats", data={"name": twin})
     assert refusal.status_code == 409
 
 
