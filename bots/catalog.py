@@ -27,7 +27,8 @@ QUICK = ("random", "novice", "casual", "heuristic", "ml")
 """Those that take a millisecond or two over a whole game."""
 NEED_A_POLICY = ("novice", "casual", "heuristic")
 NEWER_THAN_ENTRIES = ("novice",)
-"""A release let entries take these names, and such an entry keeps its name."""
+"""Entries and people may have these names too, as some already did. An entry then comes first."""
+RESERVED_NAMES = frozenset(BUILT_IN) - frozenset(NEWER_THAN_ENTRIES)
 PLUGINS = "arena.bots"
 
 

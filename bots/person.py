@@ -4,7 +4,7 @@ import hashlib
 import unicodedata
 
 from bots.base import Bot
-from bots.catalog import BUILT_IN
+from bots.catalog import RESERVED_NAMES
 from bots.loading.blueprint import Blueprint
 from engine.errors import UsageError, quote
 from engine.move import Move
@@ -25,7 +25,7 @@ class Person(Bot):
 def person(name: str) -> Blueprint:
     """Return the blueprint for a person. The same name, in any case, is the same person."""
     name = unicodedata.normalize("NFC", name.strip())
-    if not (is_legible(name) and len(name) <= LONGEST_NAME) or name.casefold() in BUILT_IN:
+    if not (is_legible(name) and len(name) <= LONGEST_NAME) or name.casefold() in RESERVED_NAMES:
         raise UsageError(
             f"{quote(name)} cannot be a player's name. Use 1 to {LONGEST_NAME} printable "
             "characters, and not a built-in bot's name."

@@ -151,14 +151,15 @@ def test_the_readmes_five_lines_rate_the_built_in_bots(capsys):
     assert sorted(rated) == sorted(default_line_up(load_game()))
 
 
-def test_the_readme_says_whether_roles_were_chosen_or_dealt():
+def test_the_readme_gives_the_guides_win_rates_and_says_that_roles_were_chosen():
     readme = " ".join(PAGES[0].read_text(encoding="utf-8").split())
-    rows = [
-        re.search(rf"\| `{preset}` \|[^|]*\| [\d.]+%, ([\d.]+%) \(", reference("benchmarks.md"))
-        for preset in ("tight", "tense", "desperate")
-    ]
-    assert "{}, {} and {} when Roles are dealt".format(*(row[1] for row in rows)) in readme
-    assert "28.1% when they choose their Roles" in readme
+    guide = (ROOT / "docs/guides/playing.md").read_text(encoding="utf-8")
+    first, last = (
+        round(float(re.search(rf"\| `{preset}` (?:\|[^|]*){{3}}\| ([\d.]+)%", guide)[1]))
+        for preset in ("steady", "heroic")
+    )
+    assert f"who choose their Roles win {first}% of" in readme
+    assert f"and {last}% at the last" in readme
 
 
 def test_the_readmes_bot_is_the_example():

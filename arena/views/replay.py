@@ -66,7 +66,7 @@ class ReplayCursor:
         note = self.record.notes.get(self.place)
         move = self.record.moves[self.place]
         label = state.game.guide.button_label(state.view(mover), move, self.names)
-        sentence = f"{words} chooses \u201c{label}\u201d."
+        sentence = f'{words} chooses "{label}".'
         return f"{sentence} ({note})" if note else sentence
 
     def ending(self) -> list[str]:

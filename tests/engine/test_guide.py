@@ -38,7 +38,7 @@ def test_a_retraction_says_what_it_would_take():
                     after = state.copy()
                     after.make(move.id)
                     lost = [event.card for event in after.events() if event.kind == "lose"]
-                    assert remark.count("'s ") == len(lost)
-                    assert all(card in remark for card in lost)
+                    assert remark.count("'s ") + remark.count("your ") == len(lost)
+                    assert all(game.guide.faces[card].name in remark for card in lost)
                     told += len(lost)
     assert told

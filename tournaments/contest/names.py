@@ -4,7 +4,7 @@ import re
 import unicodedata
 from pathlib import Path
 
-from bots.catalog import BUILT_IN, PLUGINS
+from bots.catalog import PLUGINS, RESERVED_NAMES
 from bots.loading.spec import stem_of
 from engine.errors import UsageError, quote
 from engine.names import is_legible
@@ -26,7 +26,7 @@ def name_from(path: Path, is_folder: bool) -> str:
 
 
 def is_a_bots_name(name: str) -> bool:
-    return name.casefold() in BUILT_IN or name in installed(PLUGINS)
+    return name.casefold() in RESERVED_NAMES or name in installed(PLUGINS)
 
 
 def checked_name(name: str) -> str:

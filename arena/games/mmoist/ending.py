@@ -218,7 +218,7 @@ def merit(view: View, move: Move, names: Sequence[str]) -> str:
     me = table.me
     info = view.info(move)
     if move.kind in ("play", "set"):
-        return f"{move.card}: \u201c{info.card.text}\u201d"
+        return f'{move.card}: "{info.card.text}"'
     if move.kind == "hire":
         return view.game.guide.reason(view, move, names).replace("It ", f"The {move.card} ", 1)
     if move.kind in ("done", "submit") and has_paper(table):
@@ -266,7 +266,7 @@ def drawback(view: View, move: Move, better: Move | None, names: Sequence[str]) 
     if move.kind == "submit" and table.opponent.reactions:
         return "A paper may set off your rival's face-down card."
     if move.kind == "discard":
-        return f"Discarding {move.card} gives this up: \u201c{info.card.text}\u201d"
+        return f'Discarding {move.card} gives this up: "{info.card.text}"'
     return {
         "pass": f"With no paper, {me.ap} AP go to waste.",
         "rethink": "After a rethink you can play no card this turn.",

@@ -255,7 +255,8 @@ def drawback(view: View, move: Move, better: Move | None, names: Sequence[str]) 
 
 
 def quoted(card: Card) -> str:
-    return f"{card.name}: \u201c{card.text.partition(' Objective: ')[0]}\u201d"
+    effects = card.text.partition(" Objective: ")[0]
+    return f'{card.name}: "{effects}"'
 
 
 def receiver(table: Table) -> int:

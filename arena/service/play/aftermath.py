@@ -39,9 +39,9 @@ def load_aftermath(workspace: Workspace, table: SiteTable, player: Player) -> Af
         return Aftermath("This game is in the record of someone who is not signed in.")
     settle(workspace, player=challenge.player)
     challenge = workspace.store.challenges.find(table.code) or challenge
-    climb = load_climb(workspace, player.key, game)
+    climb = load_climb(workspace, challenge.player, game)
     if challenge.day:
-        day = load_day(workspace, challenge.player, challenge.day)
+        day = load_day(workspace, player, challenge.day)
         return Aftermath(why_daily(challenge), next=climb.next if climb else None, day=day)
     if challenge.help:
         return Aftermath(f"{HELP[challenge.help]}, so this game does not count.")

@@ -27,6 +27,7 @@ from tournaments.defaults import DEFAULT_GAME
 from tournaments.ratings.levels import USUAL
 from tournaments.referee.referee import Referee
 from tournaments.schedule.seeds import secret_seed
+from tournaments.store.challenges import Challenge
 from tournaments.store.daily_deals import DailyDeal, LevelResult
 from tournaments.store.site_tables import HeldSeat, Sitting
 
@@ -53,13 +54,21 @@ def daily_game() -> Game:
     return usual_game(DEFAULT_GAME)
 
 
-def load_day(workspace: Workspace, key: str, day: str) -> Day:
+def own_try(workspace: Workspace, player: Player, day: str) -> Challenge | None:
+    """Return a player's try at a day's deal. Signing in does not give them another."""
+    found = (workspace.store.challenges.of_day(key, daily_game().name, day) for key in player.keys)
+    return next(filter(None, found), None)
+
+
+def load_day(workspace: Workspace, player: Player, day: str) -> Day:
     challenges = workspace.store.challenges
     name = daily_game().name
     settle(workspace, day=day)
+    challenge = own_try(workspace, player, day)
+    key = challenge.player if challenge else player.key
     others, others_won = challenges.tries(name, day, without=key)
     own = None
-    if challenge := challenges.of_day(key, name, day):
+    if challenge:
         own = own_game(workspace, Sitting(stored_table(workspace, challenge.code), challenge.seat))
     return Day(day, own, others, others_won, streak(challenges.days_played(key, name), day))
 
@@ -79,7 +88,7 @@ def todays_table(workspace: Workspace, player: Player, name: str) -> str:
     store = workspace.store
     game = daily_game()
     day = today()
-    if challenge := store.challenges.of_day(player.key, game.name, day):
+    if challenge := own_try(workspace, player, day):
         return challenge.code
     seed = store.daily_deals.add(day, game.name, secret_seed()).seed
     seat = draw_first(seed, game.players)

@@ -11,7 +11,7 @@ from arena.service.play.seating import check_size, deal_record
 from arena.service.tournaments.games import stored_game
 from arena.service.visibility import load_playable_entries, public_labels
 from arena.service.workspace import Workspace
-from bots.catalog import BUILT_IN, can_play, plain_player
+from bots.catalog import BUILT_IN, NEWER_THAN_ENTRIES, can_play, plain_player
 from bots.isolation.hosts import Hosts
 from bots.isolation.sandbox import Sandbox
 from bots.loading.blueprint import Blueprint
@@ -23,7 +23,7 @@ from engine.deck import UploadedDeck
 from engine.errors import ArenaError, Conflict, MachineError, UsageError, quote, unknown
 from engine.game import Game
 from engine.options import Value
-from tournaments.ratings.levels import LEVELS, TITLES
+from tournaments.ratings.levels import GENTLEST, LEVELS, TITLES
 from tournaments.schedule.contest import ContestTerms
 from tournaments.schedule.entrants import Account, key_of
 from tournaments.schedule.seeds import secret_seed
@@ -32,6 +32,7 @@ from tournaments.store.site_tables import HeldSeat, NewTable
 
 ME = "me"
 OPEN = "open"
+ENTRY = "entry:"  # before an alias in the pages' forms, which no level's name can then hide
 MOST_SEATS = 12
 FREE_BOTS = [name for name in BUILT_IN if name != "llm"]  # a model's calls cost the host money
 NEED_A_MODEL = ("ml", "champion")
@@ -79,19 +80,28 @@ def add_site_table(
         elif word == OPEN:
             bots.append(open_seat(seat))
             held_seats[seat] = HeldSeat(is_brisk=False)
-        elif word in LEVELS:
-            bots.append(level_bot(word, game))
-        elif word in FREE_BOTS:
-            bots.append(built_in(word, game))
+        elif word in (*LEVELS, *FREE_BOTS) and not is_an_alias(workspace, request, word, viewer):
+            bots.append(level_bot(word, game) if word in LEVELS else built_in(word, game))
         else:
             contest = workspace.store.terms.find()
-            bots.append(site_entry(workspace, game, word, contest, viewer, allow_unconfined))
+            alias = word.removeprefix(ENTRY)
+            bots.append(site_entry(workspace, game, alias, contest, viewer, allow_unconfined))
     sandbox = contest.conditions.sandbox if contest else None
     clock = contest.conditions.terms.clock if contest else USUAL_CLOCK
     table = new_table(game, bots, held_seats, sandbox, clock)
     rung = rung_at(game, bots) if request.is_recorded else None
     table = replace(table, is_guided=request.is_guided, rung=rung)
     return workspace.store.site_tables.add([table])[0]
+
+
+def is_an_alias(
+    workspace: Workspace, request: SiteTableRequest, word: str, viewer: Account | None
+) -> bool:
+    """Whether a program means an entry whose alias is older than the level or bot of that name."""
+    if request.is_recorded or word not in (GENTLEST, *NEWER_THAN_ENTRIES):
+        return False
+    aliases = load_playable_entries(workspace, workspace.store.terms.find(), viewer)
+    return key_of(word) in map(key_of, aliases)
 
 
 def default_name(seat: int) -> str:

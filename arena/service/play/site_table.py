@@ -20,7 +20,7 @@ from engine.view import Event
 from tournaments.record import Record
 from tournaments.referee.pace import Pace
 from tournaments.referee.session import TableSession
-from tournaments.store.site_tables import HeldSeat, StoredTable, TableChange
+from tournaments.store.site_tables import FORGOTTEN, HeldSeat, StoredTable, TableChange
 
 
 class SiteTable(TableSession):
@@ -178,15 +178,19 @@ class SiteTable(TableSession):
     def may_resign(self, seat: int | None) -> bool:
         return seat is not None and not (self.is_over or self.workshop)
 
+    def goes_on_without(self, seat: int | None) -> bool:
+        """Whether a group has other people, who would play on if this seat resigned."""
+        others = [key for place, key in self.keys.items() if place != seat]
+        return self.game.is_cooperative and any(key not in (None, FORGOTTEN) for key in others)
+
     def resign(self, seat: int) -> None:
         """Give up the game. In a group that has other people, leave the seat to a bot."""
         with self._lock:
-            others = [key for place, key in self.keys.items() if key and place != seat]
             if self.is_over:
                 return
             if self.workshop:
                 raise Forbidden("A workshop's game cannot be resigned. Ask its facilitator.")
-            if self.game.is_cooperative and others:
+            if self.goes_on_without(seat):
                 self.keys[seat] = None
                 self.accounts.pop(seat, None)
                 self.hand_over(seat)

@@ -68,7 +68,7 @@ def front_page(request: Request, site: Site, visitor: Visitor) -> Response:
         has_more_in_play=len(in_play) > MOST_IN_PLAY,
         recent=recent,
         invitations=invitations_of(workspace, visitor),
-        day=daily.load_day(workspace, visitor.key, daily.today()),
+        day=daily.load_day(workspace, visitor, daily.today()),
         daily_offer=offer_of(daily.daily_game().name),
         puzzles=[
             (offer, puzzle_count(workspace, visitor.key, offer.game.name))

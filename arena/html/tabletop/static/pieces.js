@@ -157,7 +157,8 @@ function followArrow(key) {
 
 document.addEventListener("keydown", (event) => {
   const { key, target } = event;
-  if (event.repeat && key === "Enter") event.preventDefault(); // a key held down plays once
+  const pressesAButton = (key === "Enter" || key === " ") && target instanceof HTMLButtonElement;
+  if (event.repeat && pressesAButton) event.preventDefault(); // a key held down plays once
   if (event.altKey || event.ctrlKey || event.metaKey || !(target instanceof Element)) return;
   const isViewing = document.querySelector(".viewer") && !target.closest(".board");
   if (isViewing || target.closest("input, select, textarea, .words, dialog:not(#sheet)")) return;

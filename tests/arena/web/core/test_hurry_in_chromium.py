@@ -10,6 +10,7 @@ from tests.command import CLASSROOM
 
 pytestmark = pytest.mark.external
 expect.set_options(timeout=30_000)
+WIDTHS = [360, pytest.param(1280, marks=pytest.mark.release)]
 
 
 @pytest.fixture
@@ -100,7 +101,7 @@ def test_the_next_person_gets_nothing_that_the_last_one_typed(member, visit):
     assert page.input_value("[name=code]") == ""
 
 
-@pytest.mark.parametrize("width", [360, 1280])
+@pytest.mark.parametrize("width", WIDTHS)
 def test_double_clicks_and_reloads_lose_nothing(arena, api, member, visit, width):
     member("prof", organiser=True).sign_in()
     prof = visit("prof", width)
@@ -149,7 +150,7 @@ def test_back_then_play_deals_a_new_game(visit):
     assert len(tables) == 2
 
 
-@pytest.mark.parametrize("width", [360, 1280])
+@pytest.mark.parametrize("width", WIDTHS)
 def test_what_cannot_be_undone_asks_first_and_a_save_says_so(arena, api, member, visit, width):
     member("prof", organiser=True).sign_in()
     member("ada").sign_in().enter(PASSIVE)
@@ -203,19 +204,21 @@ def test_a_double_tap_plays_one_card(member, visit, width):
         socket.on("framesent", lambda text: '"move"' in text and moves.append(text))
 
     def tap_twice(selector):
-        target = page.locator(selector).first
-        target.scroll_into_view_if_needed()
+        target = page.locator(selector).filter(visible=True).first
+        only_raises = person.is_phone and "piece" in target.get_attribute("class")
         page.clock.fast_forward(550)  # past the last double tap
         box, before = target.bounding_box(), len(moves)
         spot = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
         for _ in range(2):
             (page.touchscreen.tap if person.is_phone else page.mouse.click)(*spot)
             page.wait_for_timeout(150)
-        assert len(moves) - before == (0 if page.locator("#sheet[open]").count() else 1)
+        assert len(moves) - before == (
+            0 if only_raises or page.locator("#sheet[open]").count() else 1
+        )
 
     page.on("websocket", count_moves)
     page.clock.install()
     page.goto("/")
-    page.click("form[action='/tables'] button")
+    page.click(".action.usual")
     person.play(12, tap_twice)
     assert len(moves) == 12

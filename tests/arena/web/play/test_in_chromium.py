@@ -163,7 +163,9 @@ def test_a_double_click_plays_once_and_the_rivals_turn_is_played_out(person):
     page.evaluate("document.querySelector('.held-up').getAnimations()[0].finish()")
     expect(page.locator(".news")).to_contain_text("Fresher ")
     told = ada.log
-    ada.tap(".hand .card")
+    for _ in range(3):  # as when it is held down
+        page.keyboard.down(" ")
+    page.keyboard.up(" ")
     expect(page.locator(".playing, .held-up")).to_have_count(0)
     after = scores.all_inner_texts()
     page.reload()
@@ -234,6 +236,7 @@ def test_three_browsers_finish_through_a_reload_a_dropped_socket_and_a_kill(aren
     ada.page.fill("#open-science [name=name]", "<b>Ada</b>")
     ada.page.select_option("#open-science select[name=size]", "4")
     ada.page.select_option("#open-science [name=friends]", "2")
+    ada.page.select_option("#open-science select[name=preset]", "heroic")  # the shortest
     ada.check("front")
     ada.tap("#open-science button:has-text('Deal')")
     link, code = ada.page.inner_text("#sheet a"), ada.page.inner_text("#sheet .code")

@@ -202,6 +202,39 @@ def test_an_account_has_its_own_record_and_no_seat_is_lost_by_signing_in_or_out(
     assert ada.post(f"/t/{finished}/remove").status_code == 403
 
 
+def test_signing_in_gives_no_second_try_at_todays_deal_and_mixes_no_ladders(host):
+    ada = host(paused=True)("ada")
+    first_try = ada.post("/today").url.path
+    code = ada.deal(others="beginner")
+    ada.sign_in()
+    assert ada.post("/today").url.path == first_try
+    ada.play_well(code)
+    assert "You win" in ada.read_words(f"/t/{code}/result")
+    assert "Unlocked Tutor" in ada.read_words(f"/t/{code}/next")
+
+
+def test_resigning_promises_a_bot_only_when_someone_plays_on(site):
+    ada = site.visitor()
+    code = ada.deal("open-science", size=3, friends=1)
+    assert "It counts as a loss" in ada.get(f"/t/{code}").text
+    site.visitor().post(f"/t/{code}/seats")
+    assert "a bot takes your seat" in ada.get(f"/t/{code}").text
+
+
+def test_an_entry_and_a_person_from_before_the_gentlest_level_keep_their_names(arena, serve):
+    arena("bot", "submit", arena.bot("novice.py"))
+    site = serve()
+    ada = site.visitor()
+    ada.get("/")  # which gives the entry an alias
+    arena.sql("UPDATE account SET alias = 'beginner', alias_key = 'beginner'")
+    assert 'value="entry:beginner"' in ada.get("/").text
+    program = site.program(seats=["me", "beginner"])
+    codes = [ada.deal(others=each, name="Novice") for each in ("beginner", "entry:beginner")]
+    with Store(arena.db) as store:
+        names = [set(store.site_tables.find(code).game.names) for code in (*codes, program.id)]
+    assert names == [{"Novice", "Fresher"}, {"Novice", "beginner"}, {"Player 1", "beginner"}]
+
+
 def test_a_link_carries_a_record_once_and_is_kept_nowhere(arena, either_database, serve):
     site = serve()
     ada, phone, thief = site.visitor(), site.visitor(), site.visitor()
