@@ -87,15 +87,19 @@ class Player:
         http.close()
         url = f"ws://{address}{response.getheader('Location')}/socket"
         self.socket = await connect(url, additional_headers=cookie, proxy=None)
-        self.frame = json.loads(await self.socket.recv())
+        await self.receive()
         return self
+
+    async def receive(self):
+        facts, _, board = (await self.socket.recv()).partition("\n")
+        self.frame = json.loads(facts) | {"html": board}
 
     async def play(self, gate, most=1000, think=0.0):
         """Return the seconds that each move took to be acknowledged."""
         waits = []
         while len(waits) < most and 'id="result"' not in self.frame["html"]:
             if not self.frame["is_deciding"]:
-                self.frame = json.loads(await self.socket.recv())
+                await self.receive()
                 continue
             await asyncio.sleep(random.uniform(0, 2 * think))
             number = self.frame["number"]
@@ -103,7 +107,7 @@ class Player:
             async with gate:
                 began = perf_counter()
                 await self.socket.send(json.dumps({"do": "move", "number": number, "value": value}))
-                self.frame = json.loads(await self.socket.recv())
+                await self.receive()
                 waits.append(perf_counter() - began)
             assert self.frame["number"] > number, self.frame
         return waits

@@ -99,6 +99,7 @@ class LabGuide(Guide):
         self.box = game.box
         self.faces = {card.name: card for card in game.cards}
         self.cards_by_name = {card.name: card for card in game.box.cards}
+        self._endings = tuple(map(game.parse_move, ("done", "submit", "pass")))
         self.discards = {str(each.card): each for each in game.all_moves if each.kind == "discard"}
 
     def goal(self) -> str:
@@ -169,7 +170,7 @@ class LabGuide(Guide):
         can_submit = table.me.bp >= cards.SUBMISSION_FEE and table.me.ap > 0
         if not (view.moves and table.step == "main" and can_submit):
             return []
-        done, submit, decline = map(view.game.parse_move, ("done", "submit", "pass"))
+        done, submit, decline = self._endings
         worth = f"Strength {self.strength(table.me)}, about {mean_impact(table):.1f} IF."
         return [
             Shortcut("End turn and submit", worth, (done, submit)),

@@ -46,10 +46,10 @@ class TableSession:
         *,
         clock: TimeControl,
         factory: PlayerFactory,
-        save: Callable[[Record, bool], None],
+        save: Callable[[Callable[[], Record], bool], None],
         pace: Pace | None = None,
     ) -> None:
-        """Go on from the end of `record`. `save` gets each new record, and whether it may be rated.
+        """Go on from the end of `record`. `save` gets the record's maker, and if it may be rated.
 
         Raises `BotFault` if a bot now fails at a move that it made before.
         """
@@ -68,7 +68,7 @@ class TableSession:
         self._lock = threading.RLock()  # held while the game is read or changed
         self._is_closed = False
         self._retrace(record)
-        save(self._referee.record(), True)  # a bot may have forfeited already
+        save(self._referee.record, True)  # a bot may have forfeited already
 
     def _retrace(self, record: Record) -> None:
         bots = [Person() if bot.kind == PERSON else bot for bot in self.bots]
@@ -153,11 +153,6 @@ class TableSession:
         lines = self.game.guide.story(events, self.names, start, you)
         return sorted([*said, *lines], key=lambda line: line.at) if said else lines
 
-    def last_sayings(self) -> dict[int, str]:
-        """Return what each partner said last, by seat."""
-        with self._lock:
-            return {each.seat: each.text for each in self._sayings}
-
     def recap_start(self, seat: int) -> int:
         """Return the number of the first event since a person was last asked for a move."""
         with self._lock:
@@ -224,7 +219,7 @@ class TableSession:
                 break
             referee.play(move)
         self.partners.drop_met_requests(referee.state)
-        self._save(self._referee.record(), True)
+        self._save(self._referee.record, True)
 
     def play(self, seat: int, move: Move | str, *then: Move | str) -> None:
         """Make a person's move, or several that the guide lets them make at once.
@@ -281,7 +276,7 @@ class TableSession:
         """Return a person's best moves, best first. The game becomes unrated."""
         with self._lock:
             self.check_turn(seat)
-            self._save(self._referee.record(), False)
+            self._save(self._referee.record, False)
             view = self.view(seat)
         return advise(view, HINT_GUESSES)
 
@@ -300,7 +295,7 @@ class TableSession:
             except BaseException:
                 self._is_closed = True  # its bots have gone, though the saved game is whole
                 raise
-            self._save(self._referee.record(), False)
+            self._save(self._referee.record, False)
             return True
 
     def concede(self, seat: int) -> None:
@@ -308,7 +303,7 @@ class TableSession:
         with self._turn(), self._lock:
             if not self.is_over:
                 self._referee.resign(seat)
-                self._save(self._referee.record(), True)
+                self._save(self._referee.record, True)
 
     def check_turn(self, seat: int) -> None:
         """Raise `NotYourTurn` unless a person is to move at this seat."""

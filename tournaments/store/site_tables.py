@@ -104,6 +104,28 @@ class TableChange(NamedTuple):
     held_seats: Mapping[int, tuple[str, HeldSeat]]
     """Each changed seat, with its name."""
 
+    @property
+    def has_more_to_tell(self) -> bool:
+        """Whether more of the game than its moves must be stored. Its bots' clocks then are too."""
+        before = self.before
+        after = self.after
+        return bool(after.scores) or (after.notes, after.forfeits) != (
+            before.notes,
+            before.forfeits,
+        )
+
+    @property
+    def adds_only_moves(self) -> bool:
+        return not (self.held_seats or self.has_more_to_tell)
+
+    def moves_fields(self) -> dict[str, Any]:
+        """Return the values for `SAVE_MOVES`."""
+        return {
+            "game_id": self.table.game.id,
+            "moves_before": pack_moves(self.before.moves),
+            "moves": pack_moves(self.after.moves),
+        }
+
 
 class SiteTables:
     def __init__(self, database: Database) -> None:
@@ -134,7 +156,12 @@ class SiteTables:
     def save(self, changes: Sequence[TableChange]) -> list[bool]:
         """Save many tables in one transaction. A False means that a game has gone on elsewhere."""
         with self.database.writing_rows(syncs=False) as connection:
-            return [save_change(connection, change) for change in changes]
+            plain = [each for each in changes if each.adds_only_moves]
+            are_saved = len(plain) > 1 and save_moves(connection, plain)
+            return [
+                (are_saved and each.adds_only_moves) or save_change(connection, each)
+                for each in changes
+            ]
 
     def find(self, code: str) -> StoredTable | None:
         with self.database.reading() as session:
@@ -269,18 +296,25 @@ def add_seats(session: Session, row: SiteTableRow, held_seats: Mapping[int, Held
     return row.code
 
 
+def save_moves(connection: Connection, changes: Sequence[TableChange]) -> bool:
+    """Save many tables' moves in one statement; or none, if any game has gone on elsewhere."""
+    connection.exec_driver_sql("SAVEPOINT moves")
+    saved = connection.execute(SAVE_MOVES, [each.moves_fields() for each in changes]).rowcount
+    if saved != len(changes):
+        connection.exec_driver_sql("ROLLBACK TO SAVEPOINT moves")
+    return saved == len(changes)
+
+
 def save_change(connection: Connection, change: TableChange) -> bool:
     table = change.table
     before = change.before
     after = change.after
     holder = table.game.tournament.id
     assert holder is not None
-    fields: dict[str, Any] = {"moves": pack_moves(after.moves)}
-    # Most saves add only moves. The bots' clocks are stored when there is more to tell.
-    if after.scores or (after.notes, after.forfeits) != (before.notes, before.forfeits):
-        fields = game_fields(pack_single(after))
-    where = {"game_id": table.game.id, "moves_before": pack_moves(before.moves)}
-    if not connection.execute(SAVE_MOVES, fields | where).rowcount:
+    fields = change.moves_fields()
+    if change.has_more_to_tell:
+        fields |= game_fields(pack_single(after))
+    if not connection.execute(SAVE_MOVES, fields).rowcount:
         return False
     if after.scores and not before.scores:
         close_single(connection, holder)

@@ -7,7 +7,8 @@ from markupsafe import Markup
 
 from arena.games.mmoist.faces import faces_of
 from arena.html.tabletop.pieces import MOST_CACHED, NO_OPTIONS, Piece, card, hand
-from arena.html.tabletop.scene import Offers, Scene
+from arena.html.tabletop.scene import BoardOption, Offers, Scene
+from engine.game import Game
 from engine.mmoist import cards
 from engine.mmoist.guide import PLAYS_A_CARD, LabGuide
 from engine.mmoist.text import TRIGGERS
@@ -24,7 +25,6 @@ def own_hand(scene: Scene, offers: Offers, taught: str | None) -> Markup:
     me = table.me
     guide = scene.game.guide
     assert isinstance(guide, LabGuide)
-    faces = faces_of(scene.game)
     moves = {move.card: move for move in offers.moves if move.kind in LABELS}
     is_main = offers.view is not None and table.step == "main"
     first = None
@@ -54,8 +54,7 @@ def own_hand(scene: Scene, offers: Offers, taught: str | None) -> Markup:
             ),
         )
         staged = f"{rethink.id} {guide.discards[name].id}" if rethink else ""
-        piece = Piece(name, faces[name], options, is_first=name == first, staged=staged)
-        drawn.append(hand_card(piece, standing))
+        drawn.append(hand_card(scene.game, name, options, name == first, staged, standing))
         if name == first:
             first = None
     return hand(drawn)
@@ -86,7 +85,15 @@ class Standing(NamedTuple):
 
 
 @lru_cache(maxsize=MOST_CACHED)
-def hand_card(piece: Piece, standing: Standing) -> Markup:
+def hand_card(
+    game: Game,
+    name: str,
+    options: tuple[BoardOption, ...],
+    is_first: bool,
+    staged: str,
+    standing: Standing,
+) -> Markup:
+    piece = Piece(name, faces_of(game)[name], options, is_first=is_first, staged=staged)
     face = piece.face._replace(
         work=str(standing.ap) if piece.face.work else "",
         coin_look="short" if standing.lacks_bp else "",

@@ -7,7 +7,17 @@ from pathlib import Path
 from markupsafe import Markup
 
 from arena.games.mmoist.faces import UNITS, faces_of
-from arena.html.tabletop.pieces import MOST_CACHED, NO_OPTIONS, Face, Piece, joined, load_macros
+from arena.html.tabletop.pieces import (
+    MOST_CACHED,
+    NO_OPTIONS,
+    Face,
+    Piece,
+    fill,
+    joined,
+    layout,
+    load_macros,
+    with_raised,
+)
 from arena.html.tabletop.scene import BoardOption, Offers, Scene
 from engine.game import Game
 from engine.mmoist.guide import wage_bill
@@ -43,7 +53,7 @@ def lab_panel(scene: Scene, seat: int, lab: Lab, offers: Offers) -> Markup:
     )
     whose = "Your" if is_mine else f"{scene.names[seat]}\u2019s"
     held = None if is_mine else lab.hand_size
-    return joined([heading(whose, lab.slots, wage_bill(lab), held), staff])
+    return joined([heading(whose, lab.slots, wage_bill(lab) if is_mine else 0, held), staff])
 
 
 def choices(scene: Scene, kind: str, lab: Lab, offers: Offers) -> Choices:
@@ -70,7 +80,7 @@ def heading(whose: str, slots: int, wages: int, held: int | None) -> Markup:
     return html
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=1024)
 def row(
     game: Game,
     staff: tuple[Staff, ...],
@@ -96,8 +106,8 @@ def row(
         token(Piece(each.name, faces[each.name], note="In their hand"), "In hand", "other held")
         for each in known
     ]
-    html: Markup = load_macros(TEMPLATE).row(joined(pieces), len(pieces) > ROOMY, bool(picks))
-    return html
+    places = layout(load_macros(TEMPLATE).row, bool(pieces), len(pieces) > ROOMY, bool(picks))
+    return fill(places, pieces=joined(pieces))
 
 
 def conditions(member: Staff) -> list[str]:
@@ -112,8 +122,9 @@ def notation(kind: str, member: Staff) -> str:
 
 @lru_cache(maxsize=MOST_CACHED)
 def token(piece: Piece, label: str, look: str, copies: int = 1) -> Markup:
-    html: Markup = load_macros(TEMPLATE).token(piece, label, look, copies)
-    return html
+    is_staff = bool(label) and "other" not in look
+    front = load_macros(TEMPLATE).token(piece.face, label, is_staff, copies)
+    return with_raised(piece, f"member {look}{' stacked' if copies > 1 else ''}", front)
 
 
 @lru_cache(maxsize=MOST_CACHED)

@@ -1,9 +1,10 @@
 """The MMOIST table: the race, two labs, a raised card and a hand."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from arena.games.mmoist.faces import faces_of
 from arena.games.mmoist.hand import own_hand, rivals_hand, staged_rethink
@@ -11,10 +12,14 @@ from arena.games.mmoist.labs import TEMPLATE, lab_panel
 from arena.html.tabletop.faces import seat_faces
 from arena.html.tabletop.pieces import (
     MOST_CACHED,
+    NOTHING,
     Stage,
     actions,
+    fill,
+    layout,
     load_macros,
-    recap,
+    macros,
+    resting,
     stage,
     whole_card,
     worth_telling,
@@ -67,7 +72,7 @@ def shown_card(game: Mmoist, line: Line) -> Markup:
     if line.kind == "paper":
         return verdict(game, line.card)
     if line.kind not in SHOWS_A_CARD:
-        return Markup()
+        return NOTHING
     return whole_card(faces_of(game)[line.card]) if line.card else face_down()
 
 
@@ -90,41 +95,39 @@ def board(scene: Scene) -> Markup:
     assert isinstance(game, Mmoist)
     offers = Offers(scene)
     near = scene.seat or 0
+    far = 1 - near
     faces = seat_faces(scene.names, scene.seat)
     lesson = coaching.lesson(offers.view) if scene.lesson and offers.view else NO_LESSON
     told = worth_telling(scene)
-    far_lab = lab_panel(scene, 1 - near, table.opponent, offers)
-    near_lab = lab_panel(scene, near, table.me, offers)
-    hand = own_hand(scene, offers, lesson.card)
-    html: Markup = load_macros(TEMPLATE).board(
-        scene,
-        race(
-            (scene.name(near), table.me.impact, faces[near]),
-            (scene.names[1 - near], table.opponent.impact, faces[1 - near]),
-            near,
-            *headline(scene),
-        ),
-        far_lab,
-        near_lab,
-        news(told[-1].text, faces[told[-1].seat], told[-1].seat == near) if told else "",
-        question(scene, offers),
-        lesson,
-        *beside_the_card(scene),
-        last_card(scene, game) if scene.is_replay else "",
-        recap(told, game.guide),
-        hand,
-        rivals_hand(scene, table.opponent) if scene.is_replay else "",
-        buttons(scene, offers) if offers.view else "",
-        journals(table.odds, scene.seat is not None),
+    asked = question(scene, offers)
+    shape = near, scene.is_replay, bool(asked), bool(lesson.text), lesson.about, GOAL
+    purse, paper = beside_the_card(scene)
+    return fill(
+        layout(load_macros(TEMPLATE).board, *shape),
+        my_score=score(scene.name(near), table.me.impact, faces[near], "me", near),
+        their_score=score(scene.names[far], table.opponent.impact, faces[far], "them", far),
+        my_runner=runner("me", table.me.impact, faces[near]),
+        their_runner=runner("them", table.opponent.impact, faces[far]),
+        headline=headline(*whose_turn(scene)),
+        far_hand=rivals_hand(scene, table.opponent) if scene.is_replay else NOTHING,
+        far_lab=lab_panel(scene, far, table.opponent, offers),
+        news=escape(asked) or news(told, faces, near),
+        lesson=escape(lesson.text),
+        near_lab=lab_panel(scene, near, table.me, offers),
+        purse=purse,
+        resting=resting(last_card(scene, game) if scene.is_replay else NOTHING, told, game.guide),
+        paper=paper,
+        hand=own_hand(scene, offers, lesson.card),
+        buttons=buttons(scene, offers) if offers.view else scene.notice,  # for the moves left over
+        journals=journals(table.odds, scene.seat is not None),
     )
-    return html
 
 
 def last_card(scene: Scene, game: Mmoist) -> Markup:
-    return next(filter(None, (shown_card(game, line) for line in scene.recap[::-1])), Markup())
+    return next(filter(None, (shown_card(game, line) for line in scene.recap[::-1])), NOTHING)
 
 
-def headline(scene: Scene) -> tuple[str, str]:
+def whose_turn(scene: Scene) -> tuple[str, str]:
     table: Table = scene.table
     lab = table.me if table.active == (scene.seat or 0) else table.opponent
     if scene.mover is None:
@@ -144,18 +147,8 @@ def question(scene: Scene, offers: Offers) -> str:
 
 
 @lru_cache(maxsize=MOST_CACHED)
-def race(
-    mine: tuple[str, int, str], theirs: tuple[str, int, str], near: int, turn: str, whose: str
-) -> Markup:
-    """Each player is a name, a score and a face."""
-    macros = load_macros(TEMPLATE)
-    html: Markup = macros.race(
-        score(*mine, "me", near),
-        score(*theirs, "them", 1 - near),
-        track(mine[1], theirs[1], mine[2], theirs[2]),
-        turn,
-        whose,
-    )
+def headline(turn: str, whose: str) -> Markup:
+    html: Markup = load_macros(TEMPLATE).headline(turn, whose)
     return html
 
 
@@ -166,15 +159,17 @@ def score(name: str, impact: int, face: str, look: str, seat: int) -> Markup:
 
 
 @lru_cache(maxsize=MOST_CACHED)
-def track(mine: int, theirs: int, my_face: str, their_face: str) -> Markup:
-    html: Markup = load_macros(TEMPLATE).track(mine, theirs, GOAL, my_face, their_face)
+def runner(look: str, impact: int, face: str) -> Markup:
+    html: Markup = macros("cards.html").runner(look, impact, GOAL, face)
     return html
 
 
-@lru_cache(maxsize=MOST_CACHED)
-def news(text: str, face: str, is_near: bool) -> Markup:
-    html: Markup = load_macros(TEMPLATE).news(text, face, "me" if is_near else "them")
-    return html
+def news(told: Sequence[Line], faces: Sequence[str], near: int) -> Markup:
+    if not told:
+        return NOTHING
+    line = told[-1]
+    places = layout(load_macros(TEMPLATE).news, "me" if line.seat == near else "them")
+    return fill(places, face=escape(faces[line.seat]), text=escape(line.text))
 
 
 def beside_the_card(scene: Scene) -> tuple[Markup, Markup]:
@@ -208,10 +203,9 @@ def buttons(scene: Scene, offers: Offers) -> Markup:
     """The one that usually ends the step is gold, and the rest are a tap away."""
     options = offers.place(offers.rest())
     main = next((each for each in options if each.kind in ENDS_A_STEP), None)
-    others = [each._replace(is_default=False) for each in options if each is not main]
+    others = [each for each in options if each is not main]
     hint = next((HINTS[each.kind] for each in reversed(others) if each.kind in HINTS), "")
     if main:
-        main = main._replace(is_default=True)
         if main.kind == "submit":
             main = main._replace(remark=f"A paper worth about {mean_impact(scene.table):.1f} IF")
         elif main.kind == "done" and not scene.is_puzzle:

@@ -9,7 +9,7 @@ from markupsafe import Markup
 
 from arena.games.open_science.faces import faces_of
 from arena.games.open_science.seats import TEMPLATE, seat_looks
-from arena.html.tabletop.pieces import MOST_CACHED, Piece, joined, load_macros
+from arena.html.tabletop.pieces import MOST_CACHED, Piece, joined, load_macros, with_raised
 from arena.html.tabletop.scene import BoardOption, Offers, Scene
 from engine.open_science.guide import StudyGuide
 from engine.open_science.progress import lacking, worth_asking
@@ -209,7 +209,6 @@ def node(
     if is_insight:  # whose place is narrow
         status = {"held": "In hand", "unpublished": "Ready"}.get(state, status)
     face, colour = owners_look
-    html: Markup = load_macros(TEMPLATE).node(
-        noted, "plus" if sign == "+" else "", look, status, face if state != "held" else "", colour
-    )
-    return html
+    shown_face = face if state != "held" else ""
+    front = load_macros(TEMPLATE).node(piece.face.title, look, status, shown_face, colour)
+    return with_raised(noted, f"node {look}", front, "plus" if sign == "+" else "")

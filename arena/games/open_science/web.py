@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from arena.games.open_science.chains import Chains
 from arena.games.open_science.faces import faces_of
@@ -12,11 +12,14 @@ from arena.games.open_science.hand import Cards
 from arena.games.open_science.seats import TEMPLATE, listed, seat_looks, seats
 from arena.html.tabletop.pieces import (
     MOST_CACHED,
+    NOTHING,
     Face,
     actions,
+    fill,
     joined,
+    layout,
     load_macros,
-    recap,
+    resting,
     whole_card,
     worth_telling,
 )
@@ -39,6 +42,7 @@ QUESTIONS = {
     "arrange": "Put the top cards in order. Pick the one to be drawn first.",
     "search": "Pick an Idea to take from the deck.",
 }
+ROOMY = 3  # seats that have room for their Roles
 HINTS = {"ponder": "ponder", "search": "search", "look": "look", "proxy": "publish for others"}
 
 
@@ -74,23 +78,22 @@ def board(scene: Scene) -> Markup:
         for place, each in enumerate(table.deck_top, 1)
     ]
     is_spending = offers.view is not None and table.step == "action"
-    html: Markup = load_macros(TEMPLATE).board(
-        scene,
-        progress(table.insights, table.target, table.deck_size, joined(known)),
-        seats(scene, guide),
-        bubble(scene, guide, offers, told),
-        lesson_is_about(table, offers) if scene.lesson else "",
-        choices,
-        Chains(scene, guide, offers).draw(),
-        tools,
-        can_use_tools,
-        next(filter(None, reversed(shown)), ""),
-        recap(told, game.guide),
-        hand,
-        points(table.points, table.research_points) if is_spending else "",
-        buttons(table, offers) if offers.view else "",
+    purse = points(table.points, table.research_points) if is_spending else NOTHING
+    about = lesson_is_about(table, offers) if scene.lesson else ""
+    shape = scene.is_replay, game.players > ROOMY, bool(scene.lesson), about
+    return fill(
+        layout(load_macros(TEMPLATE).board, *shape, bool(choices), can_use_tools),
+        progress=progress(table.insights, table.target, table.deck_size, joined(known)),
+        seats=seats(scene, guide),
+        bubble=bubble(scene, guide, offers, told),
+        lesson=escape(scene.lesson),
+        choices=choices,
+        chains=Chains(scene, guide, offers).draw(),
+        resting=resting(next(filter(None, reversed(shown)), NOTHING), told, guide),
+        hand=hand,
+        buttons=purse + buttons(table, offers) if offers.view else scene.notice,
+        tools=tools,
     )
-    return html
 
 
 @lru_cache(maxsize=MOST_CACHED)
@@ -149,11 +152,11 @@ def lesson_is_about(table: Table, offers: Offers) -> str:
 def buttons(table: Table, offers: Offers) -> Markup:
     options = offers.place(offers.rest())
     main = next((each for each in options if each.kind in ENDS_A_STEP), None)
-    others = tuple([each._replace(is_default=False) for each in options if each is not main])
+    others = tuple([each for each in options if each is not main])
     hints = dict.fromkeys(HINTS[each.kind] for each in others if each.kind in HINTS)
     if main:
         is_wasteful = main.kind == "end" and table.points
-        main = main._replace(is_default=True, remark="Points are not saved" if is_wasteful else "")
+        main = main._replace(remark="Points are not saved" if is_wasteful else "")
     return actions(
         main, others, ", ".join(list(hints)[:2]), "End" if table.step == "action" else ""
     )

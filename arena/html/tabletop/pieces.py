@@ -1,12 +1,12 @@
 """Pieces and buttons. Each is drawn once, and kept for every table that shows it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache, lru_cache
 from itertools import groupby
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from arena.html.tabletop.art import drawings, game_drawings
 from arena.html.tabletop.scene import BoardOption, Scene
@@ -15,9 +15,10 @@ from engine.guide import Guide, Line
 
 TEMPLATES = environment()
 TEMPLATES.globals.update(drawings=drawings, game_drawings=game_drawings)
-MOST_CACHED = 2048  # of each kind of piece
+MOST_CACHED = 4096  # of each kind of piece
 LONGEST_RECAP = 12  # lines
 ROUTINE = ("turn", "pay", "end")  # kinds of event
+NOTHING = Markup()
 NO_OPTIONS: tuple[BoardOption, ...] = ()
 
 
@@ -59,6 +60,20 @@ def draw(macro: str, *arguments: object) -> Markup:
     return piece
 
 
+@lru_cache(maxsize=256)
+def layout(macro: Callable[..., Markup], *shape: int | str) -> str:
+    """Return what a macro draws for a shape, with a `{name}` wherever a piece is to go.
+
+    A board is put together at every move, and filling a layout is far quicker than a macro. A
+    shape must hold no user's text.
+    """
+    return str(macro(*shape))
+
+
+def fill(places: str, **pieces: Markup) -> Markup:
+    return Markup(places.format_map(pieces))
+
+
 class Piece(NamedTuple):
     """Something on the table that a tap raises, to show its whole card and its buttons."""
 
@@ -87,7 +102,31 @@ class Stage(NamedTuple):
 @lru_cache(maxsize=MOST_CACHED)
 def card(piece: Piece, look: str = "") -> Markup:
     """A card in a hand, or among a few to choose from."""
-    return draw("card", piece, look)
+    return with_raised(piece, f"card {look}", card_front(piece.face))
+
+
+@lru_cache(maxsize=MOST_CACHED)
+def card_front(face: Face) -> Markup:
+    return draw("card_front", face)
+
+
+def with_raised(piece: Piece, look: str, front: Markup, place: str = "") -> Markup:
+    """Return a piece's button, which has a `front`, and after it what it is when raised."""
+    options = piece.options
+    is_playable = bool(options) and options[0].do == "move"
+    if options[2:]:
+        buttons = draw("choose", piece.face.title, options)
+    else:
+        buttons = joined([button(each._replace(is_default=True)) for each in options])
+    return fill(
+        layout(macros("pieces.html").piece, place, is_playable, piece.is_first, bool(piece.staged)),
+        look=escape(f"{look} {piece.face.colour}"),
+        card=escape(piece.card),
+        staged=escape(piece.staged),
+        front=front,
+        whole=whole_card(piece.face, piece.note, piece.is_against),
+        buttons=buttons,
+    )
 
 
 @lru_cache(maxsize=MOST_CACHED)
@@ -96,8 +135,8 @@ def button(option: BoardOption) -> Markup:
 
 
 @lru_cache(maxsize=MOST_CACHED)
-def whole_card(face: Face) -> Markup:
-    html: Markup = macros("cards.html").still(face)
+def whole_card(face: Face, note: str = "", is_against: bool = False) -> Markup:
+    html: Markup = macros("cards.html").still(face, note, "against" if is_against else "")
     return html
 
 
@@ -109,7 +148,9 @@ def actions(
 
     While a raised card has the gold button, the other offers `main` too, under the name `ending`.
     """
-    return draw("actions", main, others, hint, ending)
+    gold = main._replace(is_default=True) if main else None
+    grey = [each._replace(is_default=False) for each in others]
+    return draw("actions", gold, grey, hint, ending)
 
 
 @lru_cache(maxsize=16)
@@ -119,7 +160,15 @@ def stage(staged: Stage) -> Markup:
 
 
 def hand(cards: Sequence[Markup], label: str = "Hand", look: str = "") -> Markup:
-    return draw("hand", joined(cards), len(cards), label, look)
+    places = layout(macros("pieces.html").hand, len(cards), look)
+    return fill(places, cards=joined(cards), label=escape(label))
+
+
+def resting(shown: Markup, lines: Sequence[Line], guide: Guide) -> Markup:
+    """What lies where a card is raised, until one is: a card that is `shown`, or the news."""
+    if shown:
+        return shown
+    return fill(layout(macros("pieces.html").resting, bool(lines)), recap=recap(lines, guide))
 
 
 @lru_cache(maxsize=MOST_CACHED)

@@ -8,7 +8,7 @@ from markupsafe import Markup
 
 from bots.appraisal import default_move
 from engine.game import Game
-from engine.guide import Line
+from engine.guide import Line, Shortcut
 from engine.move import Move
 from engine.view import View
 
@@ -32,7 +32,6 @@ class Scene:
     lesson: str = ""
     stops: bool | None = None
     """Whether the seat has asked to be stopped at routine steps. None if it has no such choice."""
-    sayings: Mapping[int, str] = field(default_factory=dict)
     requests: Mapping[int, str] = field(default_factory=dict)
     is_puzzle: bool = False
     """Whether one move is asked for, so that no button makes two, and none is suggested."""
@@ -62,10 +61,11 @@ class BoardOption(NamedTuple):
     """That of the last move that it makes."""
 
 
-def options_for(view: View, move: Move, names: Sequence[str]) -> list[BoardOption]:
+def options_for(
+    view: View, move: Move, names: Sequence[str], among: Sequence[Shortcut]
+) -> list[BoardOption]:
     """Return the button for a move, or else for each shortcut that begins with it."""
-    guide = view.game.guide
-    shortcuts = [each for each in guide.shortcuts(view) if each.moves[0].id == move.id]
+    shortcuts = [each for each in among if each.moves[0].id == move.id]
     if shortcuts:
         return [
             BoardOption(each.label, each.remark, ids_of(each.moves), kind=each.moves[-1].kind)
@@ -92,6 +92,7 @@ class Offers:
         self.names = scene.names
         self.moves = self.view.game.guide.offer(self.view) if self.view else []
         self.default = default_move(self.view) if self.view and not scene.is_puzzle else None
+        self.shortcuts = self.view.game.guide.shortcuts(self.view) if self.view else []
         self.is_puzzle = scene.is_puzzle
         self._placed: set[int] = set()
 
@@ -108,8 +109,10 @@ class Offers:
             if self.is_puzzle:
                 options.append(option_for(self.view, move, self.names))
             else:
-                first, *others = options_for(self.view, move, self.names)
-                options += [first._replace(is_default=move is self.default), *others]
+                made = options_for(self.view, move, self.names, self.shortcuts)
+                if move is self.default:
+                    made[0] = made[0]._replace(is_default=True)
+                options += made
         return tuple(options)
 
     def place_as(self, move: Move, label: str, remark: str = "") -> BoardOption:

@@ -1,6 +1,6 @@
 """A table on the site: a session whose seats are held by guests' keys."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import Executor
 from dataclasses import replace
 from itertools import count
@@ -40,14 +40,15 @@ class SiteTable(TableSession):
         }
         """The accounts that hold seats too, since they were signed in when they sat down."""
         self._stored = stored
-        self._record = self._saved_record = stored.game.record
+        self._saved_record = stored.game.record
+        self._make_record: Callable[[], Record] = lambda: stored.game.record
         self._saved_held_seats = dict(stored.held_seats)
         self._undone_from: set[int] = set()  # the decisions at which the latest undos were made
         self._undone_to: tuple[Move, ...] = ()
         self.holder = holder = stored.game.tournament
         held_seats = stored.held_seats
         super().__init__(
-            self._record,
+            stored.game.record,
             holder.entrants,
             clock=holder.terms.clock,
             factory=PooledFactory(Hosts(holder.sandbox), pool=pool),
@@ -143,7 +144,7 @@ class SiteTable(TableSession):
         return self.awaits_bot and (self.has_entries or self.to_move in self._slow_seats)
 
     def move_quick_bots(self) -> None:
-        while self.awaits_bot and not self.awaits_slow_bot:
+        while not self.has_entries and self.awaits_bot and self.to_move not in self._slow_seats:
             self.move_a_bot()
 
     @property
@@ -199,8 +200,14 @@ class SiteTable(TableSession):
 
     # Saving
 
-    def _keep(self, record: Record, may_be_rated: bool) -> None:
-        self._record = record
+    def _keep(self, make_record: Callable[[], Record], may_be_rated: bool) -> None:
+        self._make_record = make_record
+
+    @property
+    def _record(self) -> Record:
+        """It is made only when it is wanted, since a person's move may bring many of a bot's."""
+        with self._lock:
+            return self._make_record()
 
     def _held_seats(self) -> dict[int, HeldSeat]:
         pace = self.pace

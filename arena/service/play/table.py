@@ -1,6 +1,6 @@
 """Tables at which people play, with every move stored."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
 from arena.documents.tournaments.games import SavedGameDocument
@@ -66,7 +66,8 @@ class Table(TableSession):
             )
         workspace.add_table(self)
 
-    def _store(self, record: Record, may_be_rated: bool) -> None:
+    def _store(self, make_record: Callable[[], Record], may_be_rated: bool) -> None:
+        record = make_record()
         if any(used.get("fallback_moves") for used in record.usage.values()):
             may_be_rated = False  # some of a model's moves were another bot's
         lucks = luck_by_seat(record) if record.scores and may_be_rated and self.is_rated else None

@@ -32,7 +32,10 @@ class Framer:
         self._last: tuple[object, ...] = ()
 
     def frame(self, table: SiteTable) -> str | None:
-        """Return the next frame, or None if nothing has changed for this viewer."""
+        """Return the next frame, or None if nothing has changed for this viewer.
+
+        It is a line of JSON, and then the board, which would be slow to quote.
+        """
         seat = self.seat
         count = table.event_count
         start = min(self.cursor, count)  # an undo takes events back
@@ -47,28 +50,29 @@ class Framer:
         scene = scene_of(table, seat, recap[-longest:])
         html = board(scene)
         number = None if seat is None else table.decisions(seat)
-        shown = (hash(html), number, count, bool(table.open_seats))
+        has_open_seat = bool(table.open_seats)
+        shown = (hash(html), number, count, has_open_seat)
         if shown == self._last:
             return None
         beats = beats_of(table.game, seat, lines, start) if self.is_watching else []
         self.is_watching = True
         self._last = shown
         self.cursor = count
-        return to_json(
+        facts = to_json(
             {
-                "html": html,
                 "number": number,
-                "has_open_seat": bool(table.open_seats),
+                "has_open_seat": has_open_seat,
                 "is_deciding": scene.is_deciding,
                 "start": start,
                 "cursor": count,
-                "is_over": table.is_over,
+                "is_over": scene.mover is None,
                 "lines": [
                     (line.at, line.kind, line.text, line.card) for line in lines if line.at >= start
                 ],
                 "beats": beats,
             }
-        ).decode()
+        )
+        return f"{facts.decode()}\n{html}"
 
 
 def beats_of(game: Game, seat: int | None, lines: Sequence[Line], start: int) -> list[Beat]:
@@ -101,7 +105,6 @@ def scene_of(table: SiteTable, seat: int | None, recap: list[Line]) -> Scene:
         recap=recap,
         lesson=guide.lesson(view) if view and is_deciding and table.is_guided else "",
         stops=seat in table.pace.stops if has_stop else None,
-        sayings=table.last_sayings(),
         requests=table.partners.requests,
         notice=NO_NOTICE if is_deciding else macros("frame.html").notice(table, seat, mover),
     )

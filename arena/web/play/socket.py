@@ -159,7 +159,10 @@ async def start_hint(
         except ArenaError as error:
             watcher.send(json.dumps({"error": str(error)}))
             return
-        rows = [(options_for(view, moves[each.move], table.names)[0], each) for each in found]
+        shortcuts = table.game.guide.shortcuts(view)
+        rows = [
+            (options_for(view, moves[each.move], table.names, shortcuts)[0], each) for each in found
+        ]
         watcher.send(json.dumps({"hint": macros("frame.html").hint(rows), "number": number}))
 
     search = site.hints.start(hints, table.game, view.pack(), table.names)

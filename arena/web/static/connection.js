@@ -67,7 +67,8 @@ export class Connection {
     this.expectAnswer();
     socket.onopen = () => this.#heard();
     socket.onmessage = (event) => {
-      const message = JSON.parse(event.data);
+      const [facts, ...board] = event.data.split("\n"); // a line of JSON, and any HTML
+      const message = { ...JSON.parse(facts), html: board.join("\n") };
       this.#heard();
       if (message.pong) this.#wait = 250;
       this.#onState("live");

@@ -166,6 +166,11 @@ class Visitor(httpx2.Client):
         return Tab(self.site.running.enter_context(opened))
 
 
+def read_message(text):
+    facts, _, board = text.partition("\n")
+    return json.loads(facts) | ({"html": board} if board else {})
+
+
 class Tab:
     """An open table. It keeps the latest frame and the log, as the page's script does."""
 
@@ -173,7 +178,7 @@ class Tab:
         self.socket, self.frame, self.log = socket, None, []
 
     def receive(self):
-        message = json.loads(self.socket.recv(PATIENCE))
+        message = read_message(self.socket.recv(PATIENCE))
         if "html" in message:
             self.frame = message
             self.log = [line for line in self.log if line[0] < message["start"]] + message["lines"]

@@ -1,6 +1,5 @@
 """What a frame holds, at every position of many games."""
 
-import json
 import random
 import re
 
@@ -13,6 +12,7 @@ from arena.service.play.site_table import open_site_table
 from arena.service.workspace import Workspace
 from arena.web.core.frames import Framer
 from tests.arena.play.seats import secret_state
+from tests.arena.web.visitors import read_message
 from tests.engine.mmoist.positions import PROBES as MMOIST
 from tests.engine.mmoist.positions import position
 from tests.engine.open_science.positions import PROBES as OPEN_SCIENCE
@@ -52,7 +52,7 @@ def frame(table, seat):
 def test_every_legal_move_can_be_tapped_and_no_other(arena, game, preset, seats):
     for table in positions(arena, game, preset, seats, games=4):
         view = table.view(table.to_move)
-        html = json.loads(frame(table, view.seat))["html"]
+        html = read_message(frame(table, view.seat))["html"]
         values = re.findall(r'data-do="(?:move|stage)" data-value="(\d+)', html)
         assert set(map(int, values)) == {move.id for move in view.moves}
 
@@ -70,7 +70,7 @@ def test_frames_are_byte_identical_when_only_hidden_cards_differ(arena, game, pr
         probes.disguise(twin, seat, rng)
         after = [frame(table, viewer) for viewer in viewers]
         assert after[:2] == before[:2]
-        cards_shown += any(beat[-1] for beat in json.loads(after[0])["beats"])
+        cards_shown += any(beat[-1] for beat in read_message(after[0])["beats"])
         differed += after != before
         table._referee.state = state
     assert differed > 10
@@ -112,7 +112,7 @@ def test_a_button_states_what_its_card_then_does():
 
 def test_the_gains_that_are_played_out_add_up_to_the_scores(arena):
     for table in positions(arena, "mmoist", "expansion", 2, games=3):
-        beats = json.loads(Framer(0, 0, is_watching=True).frame(table))["beats"]
+        beats = read_message(Framer(0, 0, is_watching=True).frame(table))["beats"]
         gains = [sum(beat[4] for beat in beats if beat[0] == seat) for seat in (0, 1)]
         labs = table.view(0).table
         assert gains == [labs.me.impact, labs.opponent.impact]

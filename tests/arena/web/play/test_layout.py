@@ -1,6 +1,5 @@
 """Both tables fit a phone, upright or on its side, at every decision."""
 
-import json
 import os
 import random
 import re
@@ -16,6 +15,7 @@ from bots.appraisal import policy_for
 from engine.catalog import game_class
 from engine.deck import UploadedDeck
 from tests.arena.web.people import Person
+from tests.arena.web.visitors import read_message
 from tests.command import CLASSROOM
 
 pytestmark = pytest.mark.external
@@ -83,7 +83,7 @@ def boards(arena, game, number):
                 )
             while not table.is_over:
                 seat = table.to_move
-                found.append(json.loads(Framer(seat, 0).frame(table))["html"])
+                found.append(read_message(Framer(seat, 0).frame(table))["html"])
                 table.play(seat, choose(table.view(seat), style, rng))
     return found
 

@@ -1,11 +1,15 @@
 """Live tables, through the site's forms and its WebSocket."""
 
 import re
+from contextlib import ExitStack
 
 import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from arena import Conflict
+from arena.service.play.site_seating import SiteTableRequest, add_site_table
+from arena.service.play.site_table import open_site_table
+from arena.service.workspace import Workspace
 from tests.arena.web.visitors import words
 
 HOSTILE = "<img src=x>{{7*7}}&amp;"
@@ -358,3 +362,22 @@ def test_a_game_in_play_on_the_site_is_left_alone_by_the_terminal(arena, api, si
     with pytest.raises(Conflict, match=code):
         api.resume_table(2)
     assert "--resume" not in arena.refuses("replay", 2, status=1)
+
+
+def test_a_game_that_has_gone_on_elsewhere_spoils_no_others_save(arena, either_database):
+    request = SiteTableRequest(game="mmoist", seats=["me", "open"])
+    with Workspace(arena.db) as workspace, ExitStack() as stack:
+        codes = [add_site_table(workspace, request, "key") for _ in range(3)]
+
+        def change(code):
+            table = stack.enter_context(open_site_table(workspace, code, None))
+            table.play(0, table.view(0).moves[0])
+            return table.take_change()
+
+        tables = workspace.store.site_tables
+        assert tables.save([change(codes[1])]) == [True]
+        stale = change(codes[0])
+        assert tables.save([change(codes[0]), change(codes[2])]) == [True, True]
+        fresh = add_site_table(workspace, request, "key")
+        assert tables.save([stale, change(fresh)]) == [False, True]
+        assert [len(tables.find(code).game.record.moves) for code in (*codes, fresh)] == [1] * 4
