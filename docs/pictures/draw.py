@@ -7,6 +7,7 @@ import shutil
 import tempfile
 from base64 import b64encode
 from contextlib import contextmanager
+from itertools import count
 from pathlib import Path
 from queue import Queue
 from threading import Event, Thread
@@ -56,14 +57,15 @@ def site_picture(arena, path):
     random.seed(0)
     # The site takes no seed, and the picture should be the same each time.
     with (
-        patch("arena.service.play.site_seating.secret_seed", lambda: "5"),
+        patch("arena.service.play.site_seating.secret_seed", map(str, count(5)).__next__),
         front_page(arena) as page,
     ):
         page.set_viewport_size({"width": 390, "height": 720})
-        deal(page, game="mmoist", others="hard")
-        duel = picture_when(page, {".hand .card": 5, ".me .member": 4, ".them .member": 5})
-        deal(page, game="open-science", others="heuristic", size=3)
-        group = picture_when(page, {".hand .card": 3, ".lit": 1, ".says": 1})
+        least = {".hand .card": 4, ".me .member": 5, ".them .member": 5, ".raised .wine": 1}
+        least['.runner.me[data-at^="1"]:not([data-at="1"])'] = 1  # a score in the teens
+        duel = picture_when(page, least, game="mmoist", others="normal")
+        least = {".hand .card": 4, ".lit": 2, ".says": 1}
+        group = picture_when(page, least, game="open-science", others="heuristic", size=3)
         deal(page, game="mmoist", others="beginner")
         while not page.locator("#result").count():
             make_a_move(page)
@@ -84,9 +86,13 @@ def deal(page, **form):
     page.wait_for_selector(".board")
 
 
-def picture_when(page, least):
+def picture_when(page, least, **form):
+    """Play until the table has at least so many of each thing."""
+    deal(page, **form)
     while any(page.locator(each).count() < n for each, n in (least | {".raised .card": 1}).items()):
         make_a_move(page)
+        if page.locator("#result").count():
+            deal(page, **form)
     page.evaluate("document.activeElement.blur()")
     page.wait_for_timeout(600)
     return page.screenshot()

@@ -138,12 +138,8 @@ class SiteTable(TableSession):
     def awaits_bot(self) -> bool:
         return not (self.is_over or self.awaits_person)
 
-    @property
-    def awaits_slow_bot(self) -> bool:
-        """Whether the next move may take long enough to need a thread."""
-        return self.awaits_bot and (self.has_entries or self.to_move in self._slow_seats)
-
     def move_quick_bots(self) -> None:
+        """Make the bots' moves, until one may take long enough to need a thread."""
         while not self.has_entries and self.awaits_bot and self.to_move not in self._slow_seats:
             self.move_a_bot()
 

@@ -84,6 +84,7 @@ async def send_all(socket: WebSocket, watcher: Watcher) -> None:
     with suppress(WebSocketDisconnect, RuntimeError):  # the browser has gone
         while not isinstance(message := await watcher.outbox.get(), CloseSocket):
             await socket.send_text(message)
+            del message  # or each idle connection would keep a whole board
         await socket.close(message.code)
 
 

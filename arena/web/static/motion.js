@@ -9,8 +9,14 @@ import { element } from "./page.js";
 const A_TURN = 3000;
 const LONGEST_SHOW = 7000;
 const SLOWEST_CARD = 1200;
-const PLAIN_SHARE = 0.45; // of a card's time, for a line that shows none
+const QUICKEST_CARD = 500; // so that it can still be seen, however long the turn
 const stillness = matchMedia("(prefers-reduced-motion: reduce)");
+
+/**
+ * Return how long a beat lasts, where a card's is 1.
+ * @param {Beat} beat
+ */
+const shareOf = ([, kind, , , gain, shown]) => (shown && gain ? 1.5 : shown || kind === "says" ? 1 : 0.45);
 
 export class Motion {
   /** @type {Beat[]} The first is being played. */
@@ -45,10 +51,10 @@ export class Motion {
     this.#beats = canPlay ? [...this.#beats, ...beats] : [];
     if (!this.isPlaying) return this.#onEnd();
     const turns = this.#beats.filter((beat, at, all) => beat[0] !== all[at - 1]?.[0]).length;
-    const shares = this.#beats.reduce((sum, beat) => sum + (beat[5] ? 1 : PLAIN_SHARE), 0);
+    const shares = this.#beats.reduce((sum, beat) => sum + shareOf(beat), 0);
     const isDuel = this.#find("[data-score]");
     const time = Math.min(A_TURN * (isDuel ? 1 : turns), LONGEST_SHOW);
-    this.#cardTime = Math.min(time / shares, SLOWEST_CARD);
+    this.#cardTime = Math.max(Math.min(time / shares, SLOWEST_CARD), QUICKEST_CARD);
     this.#windBack();
     this.#play();
   }
@@ -120,7 +126,7 @@ export class Motion {
 
   #play() {
     const beat = this.#beats[0];
-    const [seat, kind, text, , gain, shown] = beat;
+    const [seat, kind, text, , , shown] = beat;
     const holder = element("div", "", "held-up");
     const face = this.#find(`[data-seat="${seat}"] .portrait`);
     const news = this.#find(".news");
@@ -135,12 +141,17 @@ export class Motion {
     const to = landing ? at(landing, holder) : { transform: "scale(.9)" };
     const rest = { transform: "none", opacity: 1 };
     const frames = [{ ...from, opacity: 0.3 }, { ...rest, offset: 0.2 }, { ...rest, offset: 0.82 }, { ...to, opacity: landing ? 1 : 0 }];
-    const duration = this.#cardTime * (shown || kind === "says" ? 1 : PLAIN_SHARE);
+    const duration = this.#cardTime * shareOf(beat);
+    const settle = () => {
+      this.#addToScore(seat, beat[4]);
+      beat[4] = 0;
+    };
+    if (!shown) settle(); // there is nothing to wait for
     this.#animation = holder.animate(frames.map((each) => ({ ...each, easing: "ease-out" })), duration);
     this.#animation.onfinish = () => {
       holder.remove();
       landing?.style.removeProperty("visibility");
-      this.#addToScore(seat, gain);
+      settle();
       this.#beats.shift();
       if (this.isPlaying) this.#play();
       else this.skip();
