@@ -60,7 +60,7 @@ def test_its_games_entries_and_saved_game_open_in_the_site(arena, either_databas
     check_readings(arena)
     front = visitor.get("/").text
     aliases = {each["name"]: each["alias"] for each in arena.json("user", "list")["users"]}
-    assert f"<option>{aliases['grace']}</option>" in front
+    assert f">{aliases['grace']}</option>" in front
     assert visitor.socket(visitor.deal(others=aliases["ada"])).on_turn().move().on_turn().moves
     ((saved, moves),) = arena.sql(
         "SELECT game.id, moves FROM game JOIN tournament ON tournament = tournament.id "

@@ -106,7 +106,8 @@ function show(next) {
 function handOver() {
   if (hasJustEnded) return location.replace(`${base}/result`);
   document.dispatchEvent(new Event("board-drawn"));
-  if (focusKey === null || sheet.open) return;
+  const isWaiting = !frame?.is_deciding && !frame?.is_over && !focusKey; // so that Enter hands no seat over
+  if (focusKey === null || sheet.open || isWaiting) return;
   const suggested = [".is-raised", "[data-first]", ".actions .main", ".playable", ".actions .action"];
   const places = suggested.flatMap((each) => [...table.querySelectorAll(each)]);
   const place = byKey(table, focusKey) ?? places.find((each) => each.getClientRects().length);

@@ -201,7 +201,7 @@ def test_with_no_contest_entries_go_by_their_aliases(arena, api, serve):
     stranger = site.visitor()
     front = stranger.get("/").text
     (alias,) = (each.alias for each in api.users().users)
-    assert f"<option>{alias}</option>" in front
+    assert f">{alias}</option>" in front
     table = stranger.socket(stranger.deal(others=alias)).on_turn().text
     replay = stranger.get(f"{site.addresses.table}/replay").text
     assert alias in table
