@@ -2,6 +2,7 @@
 
 import hashlib
 import secrets
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from tournaments.schedule.entrants import Account
@@ -25,6 +26,14 @@ class Player:
     def keys(self) -> list[str]:
         """Their record's, and their browser's: signing in loses no game that was begun there."""
         return [self.account, self.browser] if self.account else [self.browser]
+
+    def seat_among(
+        self, keys: Mapping[int, str | None], accounts: Mapping[int, str | None]
+    ) -> int | None:
+        """Return the seat that their account holds, or else their browser."""
+        by_account = [seat for seat, held in accounts.items() if held and held == self.account]
+        by_browser = [seat for seat, held in keys.items() if held == self.browser]
+        return next(iter(by_account + by_browser), None)
 
     @classmethod
     def at(cls, browser: str, account: Account | None) -> "Player":

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from engine.mmoist import cards
 from engine.mmoist.cards import Box, Card
 from engine.mmoist.text import card_text, power_text
-from engine.mmoist.view import Table, mean_impact
+from engine.mmoist.view import Lab, Table, mean_impact
 from engine.move import Move
 from engine.view import View
 from engine.words import sentences
@@ -47,6 +47,10 @@ KIND_LESSONS = {
     "reaction": "A reaction lies face down, and fires by itself when your rival does what it "
     "names. Your rival sees only what you paid.",
 }
+
+
+def can_submit(lab: Lab) -> bool:
+    return lab.bp >= cards.SUBMISSION_FEE and lab.ap > 0
 
 
 def lesson(view: View) -> Lesson:
@@ -98,8 +102,7 @@ def reason(table: Table, move: Move, card: Card | None, box: Box) -> str:
     me = table.me
     if card is not None:
         return card_reason(table, move, card, box)
-    has_paper = me.bp >= cards.SUBMISSION_FEE and me.ap > 0
-    if move.kind in ("done", "submit") and has_paper:
+    if move.kind in ("done", "submit") and can_submit(me):
         return f"Your {me.ap} AP make a paper worth about {mean_impact(table):.1f} IF."
     return {
         "pay": f"It keeps staff who supply {sum(each.ap for each in me.staff)} AP.",

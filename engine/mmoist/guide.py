@@ -167,8 +167,7 @@ class LabGuide(Guide):
 
     def shortcuts(self, view: View) -> list[Shortcut]:
         table: Table = view.table
-        can_submit = table.me.bp >= cards.SUBMISSION_FEE and table.me.ap > 0
-        if not (view.moves and table.step == "main" and can_submit):
+        if not (view.moves and table.step == "main" and coaching.can_submit(table.me)):
             return []
         done, submit, decline = self._endings
         worth = f"Strength {self.strength(table.me)}, about {mean_impact(table):.1f} IF."
@@ -247,7 +246,7 @@ class LabGuide(Guide):
             return (
                 f"1 BP and all your AP: {mean_impact(table):.1f} IF on average. {odds_of(table)}."
             )
-        if move.kind == "done" and me.bp >= cards.SUBMISSION_FEE and me.ap:
+        if move.kind == "done" and coaching.can_submit(me):
             return f"Go on to a manuscript, worth {mean_impact(table):.1f} IF on average."
         if move.kind == "done":
             return "End your turn. A manuscript would need 1 BP and some AP."

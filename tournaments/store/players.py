@@ -35,10 +35,6 @@ class PuzzleResult(NamedTuple):
     """Up to the one that solved it."""
     is_solved: bool
 
-    @property
-    def was_right_first(self) -> bool:
-        return self.is_solved and self.tries == 1
-
 
 class Players:
     def __init__(self, database: Database) -> None:

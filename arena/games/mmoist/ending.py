@@ -8,6 +8,7 @@ from typing import NamedTuple
 from arena.service.play.endings import Cast, Fortune, Highlight, Objective, Remark, Score
 from engine.game import Game
 from engine.mmoist.cards import GOAL, SUBMISSION_FEE
+from engine.mmoist.coaching import can_submit
 from engine.mmoist.game import Mmoist
 from engine.mmoist.guide import PLAYS_A_CARD, price, work_a_turn
 from engine.mmoist.view import Table, mean_impact
@@ -221,7 +222,7 @@ def merit(view: View, move: Move, names: Sequence[str]) -> str:
         return f'{move.card}: "{info.card.text}"'
     if move.kind == "hire":
         return view.game.guide.reason(view, move, names).replace("It ", f"The {move.card} ", 1)
-    if move.kind in ("done", "submit") and has_paper(table):
+    if move.kind in ("done", "submit") and can_submit(me):
         return f"A paper made of your {me.ap} AP is worth about {mean_impact(table):.1f} IF."
     if move.kind == "pay":
         return f"Paying keeps all your staff, who supply {work_a_turn(me)} AP."
@@ -249,9 +250,9 @@ def drawback(view: View, move: Move, better: Move | None, names: Sequence[str]) 
     if move.kind in PLAYS_A_CARD:
         return card_drawback(view, move, better)
     if move.kind == "done":
-        if unspent := me.bp - (SUBMISSION_FEE if has_paper(table) else 0):
+        if unspent := me.bp - (SUBMISSION_FEE if can_submit(me) else 0):
             return f"Ending the turn wastes {unspent} BP."
-        if has_paper(table):
+        if can_submit(me):
             return f"Ending the turn gives only a paper, worth about {mean_impact(table):.1f} IF."
         return f"Ending the turn wastes {me.ap} AP." if me.ap else ""
     if move.kind == "pay":
@@ -303,7 +304,3 @@ def card_drawback(view: View, move: Move, better: Move | None) -> str:
     if move.kind == "set":
         return f"{name} does nothing until your rival sets it off."
     return f"{name} takes {card.bp} of your {me.bp} BP." if card.bp else ""
-
-
-def has_paper(table: Table) -> bool:
-    return table.me.bp >= SUBMISSION_FEE and table.me.ap > 0

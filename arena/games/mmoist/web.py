@@ -12,7 +12,6 @@ from arena.games.mmoist.labs import TEMPLATE, lab_panel
 from arena.html.tabletop.faces import seat_faces
 from arena.html.tabletop.pieces import (
     MOST_CACHED,
-    NOTHING,
     Stage,
     actions,
     fill,
@@ -24,7 +23,7 @@ from arena.html.tabletop.pieces import (
     whole_card,
     worth_telling,
 )
-from arena.html.tabletop.scene import BoardOption, Offers, Scene
+from arena.html.tabletop.scene import NOTHING, BoardOption, Offers, Scene
 from engine.guide import Line
 from engine.mmoist import coaching
 from engine.mmoist.cards import GOAL
@@ -115,16 +114,12 @@ def board(scene: Scene) -> Markup:
         lesson=escape(lesson.text),
         near_lab=lab_panel(scene, near, table.me, offers),
         purse=purse,
-        resting=resting(last_card(scene, game) if scene.is_replay else NOTHING, told, game.guide),
+        resting=resting(scene, told, shown_card),
         paper=paper,
         hand=own_hand(scene, offers, lesson.card),
         buttons=buttons(scene, offers) if offers.view else scene.notice,  # for the moves left over
         journals=journals(table.odds, scene.seat is not None),
     )
-
-
-def last_card(scene: Scene, game: Mmoist) -> Markup:
-    return next(filter(None, (shown_card(game, line) for line in scene.recap[::-1])), NOTHING)
 
 
 def whose_turn(scene: Scene) -> tuple[str, str]:

@@ -12,7 +12,6 @@ from arena.games.open_science.hand import Cards
 from arena.games.open_science.seats import TEMPLATE, listed, seat_looks, seats
 from arena.html.tabletop.pieces import (
     MOST_CACHED,
-    NOTHING,
     Face,
     actions,
     fill,
@@ -23,7 +22,7 @@ from arena.html.tabletop.pieces import (
     whole_card,
     worth_telling,
 )
-from arena.html.tabletop.scene import Offers, Scene
+from arena.html.tabletop.scene import NOTHING, Offers, Scene
 from engine.guide import Line
 from engine.open_science.game import OpenScience
 from engine.open_science.guide import StudyGuide
@@ -72,7 +71,6 @@ def board(scene: Scene) -> Markup:
     hand = cards.hand()
     choices = cards.choices()
     tools, can_use_tools = cards.tools()
-    shown = [shown_card(game, line) for line in scene.recap] if scene.is_replay else []
     known = [
         listed(faces_of(guide)[each.id], f"In place {place}")
         for place, each in enumerate(table.deck_top, 1)
@@ -89,7 +87,7 @@ def board(scene: Scene) -> Markup:
         lesson=escape(scene.lesson),
         choices=choices,
         chains=Chains(scene, guide, offers).draw(),
-        resting=resting(next(filter(None, reversed(shown)), NOTHING), told, guide),
+        resting=resting(scene, told, shown_card),
         hand=hand,
         buttons=purse + buttons(table, offers) if offers.view else scene.notice,
         tools=tools,

@@ -18,7 +18,6 @@ TEMPLATES.globals.update(drawings=drawings, game_drawings=game_drawings)
 MOST_CACHED = 4096  # of each kind of piece
 LONGEST_RECAP = 12  # lines
 ROUTINE = ("turn", "pay", "end")  # kinds of event
-NOTHING = Markup()
 NO_OPTIONS: tuple[BoardOption, ...] = ()
 
 
@@ -33,7 +32,7 @@ class Face(NamedTuple):
     coin: str = ""
     """Its price in money."""
     work: str = ""
-    """Its price in work; on a chip, the work that it supplies."""
+    """Its price in work; on a member of staff, the work that it supplies."""
     flavour: str = ""
     coin_unit: str = ""
     work_unit: str = ""
@@ -164,11 +163,15 @@ def hand(cards: Sequence[Markup], label: str = "Hand", look: str = "") -> Markup
     return fill(places, cards=joined(cards), label=escape(label))
 
 
-def resting(shown: Markup, lines: Sequence[Line], guide: Guide) -> Markup:
-    """What lies where a card is raised, until one is: a card that is `shown`, or the news."""
-    if shown:
-        return shown
-    return fill(layout(macros("pieces.html").resting, bool(lines)), recap=recap(lines, guide))
+def resting(
+    scene: Scene, told: Sequence[Line], shown_card: Callable[[Any, Line], Markup]
+) -> Markup:
+    """What lies where a card is raised, until one is: the news, or in a replay its last card."""
+    for line in reversed(scene.recap) if scene.is_replay else ():
+        if shown := shown_card(scene.game, line):
+            return shown
+    places = layout(macros("pieces.html").resting, bool(told))
+    return fill(places, recap=recap(told, scene.game.guide))
 
 
 @lru_cache(maxsize=MOST_CACHED)

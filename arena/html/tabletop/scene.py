@@ -12,7 +12,7 @@ from engine.guide import Line, Shortcut
 from engine.move import Move
 from engine.view import View
 
-NO_NOTICE = Markup()
+NOTHING = Markup()
 
 
 @dataclass(frozen=True)
@@ -35,10 +35,8 @@ class Scene:
     requests: Mapping[int, str] = field(default_factory=dict)
     is_puzzle: bool = False
     """Whether one move is asked for, so that no button makes two, and none is suggested."""
-    is_answered: bool = False
-    """Whether that move has been given, so that no more are offered."""
     is_replay: bool = False
-    notice: Markup = NO_NOTICE
+    notice: Markup = NOTHING
     """Stands in place of the buttons, while the viewer has no decision to make."""
 
     @property
@@ -88,7 +86,7 @@ class Offers:
     """Hands a seat's legal moves to the pieces that they concern, and the rest to buttons."""
 
     def __init__(self, scene: Scene) -> None:
-        self.view = scene.view if scene.is_deciding and not scene.is_answered else None
+        self.view = scene.view if scene.is_deciding else None
         self.names = scene.names
         self.moves = self.view.game.guide.offer(self.view) if self.view else []
         self.default = default_move(self.view) if self.view and not scene.is_puzzle else None

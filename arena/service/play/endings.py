@@ -7,6 +7,7 @@ from types import MappingProxyType
 from typing import NamedTuple, Protocol
 
 from engine.game import Game
+from engine.guide import whose
 from engine.move import Move
 from engine.state import State
 from engine.view import Event, View
@@ -23,7 +24,7 @@ class Cast:
         return "you" if seat == self.you else self.names[seat]
 
     def whose(self, seat: int) -> str:
-        return "your" if seat == self.you else f"{self.names[seat]}'s"
+        return whose(seat, self.names, self.you)
 
     def opening(self, seat: int) -> str:
         """Return the name with which a sentence begins."""

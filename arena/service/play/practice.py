@@ -17,11 +17,10 @@ STAND_IN = "Stand-in"
 
 
 def seat_held(workspace: Workspace, code: str, player: Player) -> int | None:
-    """Return the seat that someone's account holds at a stored table, or else their browser."""
-    held = stored_table(workspace, code).held_seats.items()
-    by_account = [seat for seat, each in held if each.account and each.account == player.account]
-    by_browser = [seat for seat, each in held if each.key == player.browser]
-    return next(iter(by_account + by_browser), None)
+    """Return someone's seat at a stored table."""
+    held = stored_table(workspace, code).held_seats
+    keys = {seat: each.key for seat, each in held.items()}
+    return player.seat_among(keys, {seat: each.account for seat, each in held.items()})
 
 
 def add_practice_table(workspace: Workspace, code: str, player: Player, move: int) -> str:

@@ -1,6 +1,7 @@
 """An exam's positions as puzzles for people."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from arena.service.lab.exam import yardsticks
@@ -40,8 +41,9 @@ class Puzzle:
                 return move
         raise UsageError("That move is not one of this puzzle's.")
 
+    @cached_property
     def choices(self) -> list[RatedMove]:
-        """Return every legal move, the best first."""
+        """Every legal move, the best first. Bots are asked for theirs, which takes a while."""
         game = self.view.game
         position = self.position
         made = {
@@ -75,7 +77,7 @@ def verdict_on(workspace: Workspace, key: str, puzzle: Puzzle, move: Move) -> Ve
     """Judge a player's answer. Return None if their record shows that they have not given it."""
     view = puzzle.view
     result = workspace.store.players.puzzles(key, view.game.name).get(puzzle.number)
-    choices = puzzle.choices()
+    choices = puzzle.choices
     chosen = next(each for each in choices if each.move == move)
     if result is None or (chosen.is_best and not result.is_solved):
         return None

@@ -15,7 +15,6 @@ from tournaments.schedule.entrants import Account
 from tournaments.store.site_tables import (
     ACCEPTED,
     DECLINED,
-    FORGOTTEN,
     INVITED,
     HeldSeat,
     StoredTable,
@@ -45,11 +44,7 @@ class Rematch:
 
 def friends_of(table: SiteTable, seat: int) -> list[int]:
     """Return the other seats whose holders can be asked. A program's seat is opened instead."""
-    return [
-        place
-        for place, key in table.keys.items()
-        if place != seat and key not in (None, FORGOTTEN) and place in table.pace.brisk
-    ]
+    return [place for place in table.companions_of(seat) if place in table.pace.brisk]
 
 
 def load_rematch(workspace: Workspace, table: SiteTable, seat: int) -> Rematch | None:

@@ -77,9 +77,12 @@ class SiteTable(TableSession):
         return next((seat for seat, held in self.keys.items() if key and held == key), None)
 
     def seat_for(self, player: Player) -> int | None:
-        """Return the seat that someone's account holds, or else their browser."""
-        own = (seat for seat, account in self.accounts.items() if account == player.account)
-        return next(own, self.seat_of(player.browser))
+        return player.seat_among(self.keys, self.accounts)
+
+    def companions_of(self, seat: int | None) -> list[int]:
+        """Return the other seats that someone still holds."""
+        held = [place for place, key in self.keys.items() if key not in (None, FORGOTTEN)]
+        return [place for place in held if place != seat]
 
     @property
     def bot_seats(self) -> list[int]:
@@ -177,8 +180,7 @@ class SiteTable(TableSession):
 
     def goes_on_without(self, seat: int | None) -> bool:
         """Whether a group has other people, who would play on if this seat resigned."""
-        others = [key for place, key in self.keys.items() if place != seat]
-        return self.game.is_cooperative and any(key not in (None, FORGOTTEN) for key in others)
+        return self.game.is_cooperative and bool(self.companions_of(seat))
 
     def resign(self, seat: int) -> None:
         """Give up the game. In a group that has other people, leave the seat to a bot."""

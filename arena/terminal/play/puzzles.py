@@ -49,7 +49,7 @@ class PuzzleRound:
         """Judge a try. The best move is kept back while another try is left."""
         view = self.puzzle.view
         names = self.puzzle.names
-        rated = self.puzzle.choices()
+        rated = self.puzzle.choices
         chosen = next(each for each in rated if each.move == move)
         best = chosen if chosen.is_best else rated[0]
         self.tried.append(move)

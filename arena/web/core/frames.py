@@ -6,7 +6,7 @@ from pydantic_core import to_json
 
 from arena.html.tabletop import board, web_board
 from arena.html.tabletop.pieces import is_routine
-from arena.html.tabletop.scene import NO_NOTICE, Scene
+from arena.html.tabletop.scene import NOTHING, Scene
 from arena.service.play.site_table import SiteTable
 from arena.web.core.rendering import macros
 from engine.game import Game
@@ -66,9 +66,7 @@ class Framer:
                 "start": start,
                 "cursor": count,
                 "is_over": scene.mover is None,
-                "lines": [
-                    (line.at, line.kind, line.text, line.card) for line in lines if line.at >= start
-                ],
+                "lines": [(line.at, line.kind, line.text) for line in lines if line.at >= start],
                 "beats": beats,
             }
         )
@@ -106,5 +104,5 @@ def scene_of(table: SiteTable, seat: int | None, recap: list[Line]) -> Scene:
         lesson=guide.lesson(view) if view and is_deciding and table.is_guided else "",
         stops=seat in table.pace.stops if has_stop else None,
         requests=table.partners.requests,
-        notice=NO_NOTICE if is_deciding else macros("frame.html").notice(table, seat, mover),
+        notice=NOTHING if is_deciding else macros("frame.html").notice(table, seat, mover),
     )

@@ -64,6 +64,11 @@ class LiveTable:
     def is_busy(self) -> bool:
         return self._lock.locked() or self._bots is not None
 
+    @property
+    def seconds_awaited(self) -> float:
+        """For how long the table has waited for the decision that is due."""
+        return monotonic() - self._awaited_since
+
     def _check_open(self) -> None:
         if self.is_closed:
             raise Conflict("This table has just left memory. Try again.")
@@ -160,7 +165,7 @@ class LiveTable:
         table.check_turn(seat)
         is_here = any(each.seat == seat for each in self.watchers)
         is_program = table.keys[seat] is not None and seat not in table.pace.brisk
-        left = patience - (monotonic() - self._awaited_since)
+        left = patience - self.seconds_awaited
         if (is_here or is_program) and left > 0:
             name = table.names[seat]
             raise Conflict(f"{name} is still here. Give them another {left:.0f} seconds.")

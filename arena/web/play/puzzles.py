@@ -65,7 +65,7 @@ def verdict_page(game: str, number: int, move: int, site: Site, visitor: Visitor
     if verdict is None:
         return redirect(f"/puzzles/{game}/{number}")
     rules = puzzle.view.game
-    choices = puzzle.choices()
+    choices = puzzle.choices
     labels = [rules.guide.button_label(puzzle.view, each.move, puzzle.names) for each in choices]
     return page(
         "puzzle_verdict.html",

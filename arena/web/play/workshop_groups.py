@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Sequence
-from time import monotonic
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -36,7 +35,6 @@ class Findings(NamedTuple):
 
 
 # Each is kept with the table's count of events, until that changes or the table leaves memory.
-FIRST_SEEN: WeakKeyDictionary[LiveTable, tuple[int, float]] = WeakKeyDictionary()
 FINDINGS: WeakKeyDictionary[LiveTable, tuple[int, Findings]] = WeakKeyDictionary()
 
 
@@ -66,7 +64,7 @@ class WorkshopGroup:
         self.bots = len(table.bot_seats)
         self.mover = None if table.is_over else self.seats[table.to_move]
         self.is_won = table.is_over and table.outcomes()[0] == "won"
-        still = seconds_still(live)
+        still = live.seconds_awaited
         self.minutes_still = int(still // 60)
         self.is_stalled = self.mover is not None and (self.mover.is_away or still >= patience)
         self.turns = workshop_kit().turns(self.table)
@@ -75,14 +73,6 @@ class WorkshopGroup:
             for rules, options in workshop_kit().VARIANTS.items()
             if options.items() <= table.game.options.items()
         )
-
-
-def seconds_still(live: LiveTable) -> float:
-    """Return for how long the projector has seen nothing happen at a table."""
-    events = live.table.event_count
-    if live not in FIRST_SEEN or FIRST_SEEN[live][0] != events:
-        FIRST_SEEN[live] = events, monotonic()
-    return monotonic() - FIRST_SEEN[live][1]
 
 
 async def load_groups(site: SiteState, codes: Sequence[str]) -> list[WorkshopGroup]:

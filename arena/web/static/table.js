@@ -13,7 +13,7 @@ import { byKey, element, focusedKey, part } from "./page.js";
  * @property {boolean} is_over
  * @property {number} start The first event that `lines` tells.
  * @property {number} cursor The first that it does not.
- * @property {[at: number, kind: string, text: string, card: string | null][]} lines
+ * @property {[at: number, kind: string, text: string][]} lines
  * @property {import("./motion.js").Beat[]} beats What to play out of those lines.
  */
 

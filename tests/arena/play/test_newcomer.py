@@ -49,13 +49,13 @@ def test_the_menu_offers_open_science_by_difficulty(arena):
 
 def with_three_choices(name):
     puzzles = (find_puzzle(name, number) for number in range(1, 100))
-    return next(each for each in puzzles if sum(not c.is_best for c in each.choices()) >= 2)
+    return next(each for each in puzzles if sum(not c.is_best for c in each.choices) >= 2)
 
 
 @pytest.mark.parametrize("name", ["mmoist", "open-science"])
 def test_a_puzzle_gives_a_second_try_and_then_the_answer_with_its_reason(arena, name):
     puzzle = with_three_choices(name)
-    best, *_, poor, worst = (each.move for each in puzzle.choices())
+    best, *_, poor, worst = (each.move for each in puzzle.choices)
     command = "play", "--game", name, "--puzzle", puzzle.number
     once = arena(*command, typed=f"nonsense\n{worst}\n").stdout
     assert "not one of the choices" in once
@@ -78,7 +78,7 @@ def test_puzzles_are_on_the_menu_and_refuse_a_tables_options(arena):
 
 def test_full_screen_puzzles_go_on_to_the_next():
     puzzle = with_three_choices("mmoist")
-    best, *_, worst = (each.move for each in puzzle.choices())
+    best, *_, worst = (each.move for each in puzzle.choices)
 
     async def run():
         seen = []

@@ -130,7 +130,7 @@ def test_each_form_takes_effect_once(arena, host, at_once):
     # The fields of the forms that a script fills in, or that wait for a search
     fields = {
         "/t/{over}/practice": {"move": movers.index(*over.held_seats) + 1},
-        "/puzzles/{game}/{number}": {"move": find_puzzle("mmoist", 1).choices()[-1].move.id},
+        "/puzzles/{game}/{number}": {"move": find_puzzle("mmoist", 1).choices[-1].move.id},
     }
     lin.post(f"/w/{places['workshop']}/members", data={"name": "Lin"})
 
