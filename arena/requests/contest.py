@@ -15,6 +15,7 @@ from arena.requests.options import (
     NoticeOption,
     ProgressOptions,
     RulesOptions,
+    SiteOption,
 )
 from arena.requests.tournaments import PartnerOption
 from tournaments.defaults import CONTEST_MOVE_TIME, CONTEST_RESERVE, FINAL_MARGIN
@@ -127,13 +128,13 @@ class TermsRequest(
     )
 
 
-class KitRequest(ForceOption):
+class KitRequest(SiteOption, ForceOption):
     out: File = option(
         default="starter-kit.zip", kw_only=False, metavar="PATH", help="A zip, or a folder."
     )
 
 
-class LadderRequest(Request):
+class LadderRequest(SiteOption):
     final: bool = option(default=False, kw_only=False, help="Show the final instead.")
 
 

@@ -14,7 +14,7 @@ from arena.requests.base import (
     keyword,
     option,
 )
-from arena.requests.options import ForceOption, RosterOption, TrialOptions
+from arena.requests.options import ForceOption, RosterOption, SiteOption, TrialOptions
 
 PathsOrUploads = Annotated[
     Converted[Sequence[PathLike] | PathLike | Mapping[str, bytes], list[Path] | dict[str, bytes]],
@@ -47,7 +47,7 @@ class SubmitRequest(RosterOption, TrialOptions):
     isolation: Literal["process"] = "process"
 
 
-class ShowBotRequest(Request):
+class ShowBotRequest(SiteOption):
     name: str = argument(
         kw_only=False, metavar="NAME", help="A bot's name, or NAME@2 for one submitted version."
     )

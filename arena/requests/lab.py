@@ -29,6 +29,7 @@ from arena.requests.options import (
     RulesOptions,
     RunOptions,
     SeedOption,
+    SiteOption,
     SpendingOptions,
     TermsOptions,
     TrialOptions,
@@ -60,6 +61,11 @@ class NewBotRequest(ForceOption):
         completes="games",
         help="See `arena games`.",
     )
+    language: str | None = option(
+        default=None,
+        metavar="NAME",
+        help="python, javascript, c++, rust or java. [default: by the path's ending]",
+    )
 
 
 class BotRequest(Request):
@@ -73,7 +79,7 @@ class CheckRequest(BotRequest, TrialOptions):
     )
 
 
-class DebugRequest(ClockChanges, BotRequest, UnconfinedOption, NoticeOption):
+class DebugRequest(ClockChanges, BotRequest, SiteOption, UnconfinedOption, NoticeOption):
     case: Text = argument(
         kw_only=False,
         metavar="CASE",

@@ -55,6 +55,12 @@ class ForceOption(Request):
     force: bool = option(default=False, help="Replace an output file that exists.")
 
 
+class SiteOption(Request):
+    to: str | None = option(
+        default=None, metavar="URL", help="Ask a contest's site, with the token in ARENA_TOKEN."
+    )
+
+
 class RosterOption(Request):
     roster: MaybeFile = option(
         default=None, metavar="FILE.csv", help="A class list, or a course's gradebook."

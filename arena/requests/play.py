@@ -8,7 +8,6 @@ from arena.requests.base import (
     Converted,
     File,
     MaybeText,
-    Request,
     Text,
     Texts,
     argument,
@@ -23,6 +22,7 @@ from arena.requests.options import (
     ReplyOptions,
     RulesOptions,
     SeedOption,
+    SiteOption,
     TermsOptions,
     UnconfinedOption,
 )
@@ -82,7 +82,7 @@ class MatchRequest(SeedOption, TermsOptions, ReplyOptions):
     """Gets where the match stands once the cards are dealt, and after each move or forfeit."""
 
 
-class GameRequest(Request):
+class GameRequest(SiteOption):
     source: Text = argument(
         default=LAST,
         kw_only=False,

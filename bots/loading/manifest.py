@@ -38,12 +38,17 @@ class Manifest(NamedTuple):
     games: tuple[str, ...] | None
     model: str | None = None
     prompt: Attachment | None = None
+    build: tuple[str, ...] = ()
+    """A command that compiles it."""
 
 
 def manifest_of(files: Files) -> Manifest:
     name = next((each for each in files if each.casefold() == MANIFEST), None)
     fields = {} if name is None else read_manifest(files[name])
     command = words(fields, "command")
+    build = words(fields, "build")
+    if build and not command:
+        raise ArenaError(f"In {MANIFEST}, build goes with a command, which runs what it made.")
     games = words(fields, "games") or None
     if fields.get("protocol", PROTOCOL) not in (PROTOCOL, str(PROTOCOL)):
         wanted = quote(fields["protocol"])
@@ -57,9 +62,9 @@ def manifest_of(files: Files) -> Manifest:
         return Manifest((), "", games, model.strip(), prompt_of(fields["prompt"], files))
     if command:
         program = command[0].replace("\\", "/")
-        if "/" in program and checked(program) not in files:
+        if "/" in program and checked(program) not in files and not build:
             raise ArenaError(f"{MANIFEST} names the program {quote(program)}, which is not there.")
-        return Manifest((program, *command[1:]), "", games, model)
+        return Manifest((program, *command[1:]), "", games, model, build=build)
     file = str(fields.get("file") or main_file(files))
     if file not in files:
         raise ArenaError(
@@ -112,7 +117,7 @@ def read_manifest(raw: bytes) -> dict[str, object]:
         raise ArenaError(f"{MANIFEST} is not valid TOML in UTF-8: {error}.") from None
     if fields.keys() & {"base_url", "key_env", "api_key"}:
         raise ArenaError(f"{MANIFEST} cannot name a server or a key: those are the organiser's.")
-    known = ("command", "file", "games", "model", "prompt", "protocol")
+    known = ("build", "command", "file", "games", "model", "prompt", "protocol")
     if strays := fields.keys() - known:
         key = min(strays)
         raise ArenaError(f"{MANIFEST} has an unknown key {quote(key)}. {suggest(key, known)}")
