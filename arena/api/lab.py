@@ -28,7 +28,7 @@ class LabMethods(Methods):
     @takes(NewBotRequest)
     def new_bot(self, request: NewBotRequest) -> StarterDocument:
         """Write a first bot: `arena bot new`."""
-        from arena.service.lab.check import new_bot
+        from arena.service.lab.new_bot import new_bot
 
         return new_bot(request)
 

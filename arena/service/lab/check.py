@@ -1,27 +1,17 @@
-"""Helps with writing a bot: a first file, and a check."""
+"""Plays a bot as a contest would, for its author."""
 
-from arena.documents.lab.check import CheckDocument, FailureDocument, StarterDocument
-from arena.requests.lab import CheckRequest, NewBotRequest
+from arena.documents.lab.check import CheckDocument, FailureDocument
+from arena.requests.lab import CheckRequest
 from arena.service.command_line import command
 from arena.service.usual_terms import kit_beside, under_contest, under_kit
 from arena.service.workspace import Workspace
-from arena.starters import write_starter
 from bots.catalog import default_line_up
 from bots.isolation.hosts import Hosts
 from bots.loading.loader import Loader
 from bots.loading.spec import parse_spec
-from engine.catalog import game_class
 from engine.errors import MachineError
 from tournaments.contest.check import Checker, first_game, load
 from tournaments.schedule.seeds import secret_seed
-
-
-def new_bot(request: NewBotRequest) -> StarterDocument:
-    """Write a first bot to a `.py` file, or to `bot.py` in a folder."""
-    path = request.path if request.path.suffix == ".py" else request.path / "bot.py"
-    game = game_class(request.game).name
-    write_starter(path, game, request.force)
-    return StarterDocument(path=str(path), game=game)
 
 
 def check_bot(workspace: Workspace, request: CheckRequest) -> CheckDocument:
