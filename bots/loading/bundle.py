@@ -12,14 +12,17 @@ from bots.loading import zips
 from bots.loading.manifest import LONGEST_PATH, MANIFEST, Files, checked, leads_outside, manifest_of
 from engine.errors import ArenaError, quote, shortage_behind
 
-MOST_BYTES = 20 * 1024 * 1024
+USUAL_BYTES = 20 * 1024 * 1024
+"""The size of an entry, unless a contest's terms give another."""
+MOST_BYTES = 200 * 1024 * 1024
+"""The ceiling, which no contest's terms may pass."""
 MOST_FILES = 1000
 MOST_NAMES = 50_000  # counting folders and litter too
 ENCRYPTED = 1
 LITTER = {"__macosx", "__pycache__", "thumbs.db", "desktop.ini", "icon\r", "venv"}
 
 
-def freeze(path: Path) -> bytes:
+def freeze(path: Path, most_bytes: int = MOST_BYTES) -> bytes:
     """Pack a folder or a zip as an archive. The same files always give the same bytes."""
     files: dict[str, bytes] = {}
     size = 0
@@ -30,8 +33,8 @@ def freeze(path: Path) -> bytes:
             size += len(data)
             if name.casefold().endswith(".zip"):
                 inner_zips.append(name)
-            if size > MOST_BYTES or len(files) > MOST_FILES:
-                raise too_large(path)
+            if size > most_bytes or len(files) > MOST_FILES:
+                raise too_large(path, most_bytes)
     except OSError as error:
         unreadable = ArenaError(f"Cannot read {quote(path.name)}: {error.strerror or error}.")
         raise shortage_behind(error) or unreadable from None
@@ -40,7 +43,7 @@ def freeze(path: Path) -> bytes:
     has_code = any(name.casefold().endswith((".py", MANIFEST)) for name in files)
     if len(inner_zips) == 1 and path.is_dir() and not has_code:
         # As a course's site hands it over, perhaps with a report
-        return freeze(path / inner_zips[0])
+        return freeze(path / inner_zips[0], most_bytes)
     folded = {name.casefold() for name in files}
     folders = {str(parent) for name in folded for parent in PurePosixPath(name).parents}
     if len(folded) < len(files) or folded & folders:
@@ -55,8 +58,8 @@ def freeze(path: Path) -> bytes:
     return archive.getvalue()
 
 
-def too_large(path: Path) -> ArenaError:
-    limits = f"{MOST_BYTES >> 20} MB and {MOST_FILES:,} files"
+def too_large(path: Path, most_bytes: int = MOST_BYTES) -> ArenaError:
+    limits = f"{most_bytes >> 20} MB and {MOST_FILES:,} files"
     return ArenaError(f"{quote(path.name)} is past the limit of {limits}.")
 
 
