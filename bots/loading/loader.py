@@ -20,7 +20,7 @@ from bots.loading.blueprint import (
     prompt_arguments,
     version_of,
 )
-from bots.loading.bundle import freeze, thaw
+from bots.loading.bundle import MOST_BYTES, freeze, thaw
 from bots.loading.manifest import MANIFEST, advice_on_notebook, manifest_of
 from bots.loading.python_file import read_bot_file
 from bots.loading.spec import Spec, parse_spec
@@ -129,7 +129,7 @@ def with_attachments(draft: Blueprint) -> Blueprint:
     return replace(draft, attachments=tuple(files))
 
 
-def read_code(path: Path) -> tuple[str, bytes]:
+def read_code(path: Path, most_bytes: int = MOST_BYTES) -> tuple[str, bytes]:
     path = expand_home(path)
     try:
         is_folder = path.is_dir()
@@ -141,7 +141,7 @@ def read_code(path: Path) -> tuple[str, bytes]:
     if path.suffix.casefold() == ".ipynb" and is_file:
         raise UsageError(advice_on_notebook(path.name))
     if is_folder or (path.suffix.casefold() == ".zip" and is_file):
-        archive = freeze(path)
+        archive = freeze(path, most_bytes)
         return "prompt" if manifest_of(thaw(archive)).prompt else "bundle", archive
     return "file", read_bot_file(path)
 
