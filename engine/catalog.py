@@ -80,6 +80,14 @@ def configure(
             raise UsageError(f"{quote(preset)} is a preset of {other}. Choose that game instead.")
         raise unknown("preset", preset, cls.presets)
     values = settle(cls.known_options, {**cls.presets[preset], **options})
+    game = with_deck(cls, values, deck)
+    game.check_notation()
+    return game
+
+
+def with_deck(
+    cls: type[Game], values: Mapping[str, Value], deck: str | PathLike[str] | UploadedDeck | None
+) -> Game:
     if cls.default_deck is None and deck is not None:
         raise UsageError(f"{cls.title} has no deck file to replace. Leave the deck out.")
     if cls.default_deck is None:

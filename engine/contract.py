@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from engine.errors import IllegalMove
+from engine.errors import ArenaError, IllegalMove
 from engine.game import Game
 from engine.move import Move
 from engine.state import State
@@ -31,9 +31,10 @@ class Probes:
 
 def check_contract(game: Game, probes: Probes, seeds: Iterable[int], every: int = 7) -> None:
     """Raise `BrokenContract` at the first fault. The slower checks run at one move in `every`."""
-    for number, move in enumerate(game.all_moves):
-        require(move.id == number, f"{move} is not at its id in all_moves")
-        require(game.parse_move(str(move)) == move, f"{move} does not parse back")
+    try:
+        game.check_notation()
+    except ArenaError as error:
+        raise BrokenContract(str(error)) from None
     looks = [look for seed in seeds for look in check_one_game(game, probes, seed, every)]
     require(any(differs for differs, _ in looks), "the disguise never changed anything")
     require(any(varies for _, varies in looks), "samples never vary")

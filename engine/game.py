@@ -12,7 +12,7 @@ from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from engine.deck import Deck, UploadedDeck, read_deck, write_deck
-from engine.errors import IllegalMove, UsageError, quote, suggest
+from engine.errors import ArenaError, IllegalMove, UsageError, quote, suggest
 from engine.move import LongMove, Move, spelling
 from engine.options import Option, Value
 from engine.outcome import share_of_win
@@ -205,6 +205,20 @@ class Game(ABC):
             hint = suggest(text, (each.text for each in self.all_moves))
             raise IllegalMove(f"{quote(text)} is not a move in {self.title}. {hint}")
         return move
+
+    def check_notation(self) -> None:
+        """Raise if a game's record, which has only its moves' texts, could not be replayed."""
+        for place, move in enumerate(self.all_moves):
+            if move.id != place:
+                fault = f"the move {quote(move.text)} has the id {move.id}, but is at {place}"
+            elif (twin := self.parse_move(move.text)) is not move:
+                fault = f"the moves {move.id} and {twin.id} are both written {quote(move.text)}"
+            else:
+                continue
+            raise ArenaError(
+                f"{self.title} could not be replayed: in its all_moves, {fault}. "
+                "Give each move its place as its id, and a text of its own."
+            )
 
     def _spelt(self, wanted: str) -> Move | None:
         move = self._by_spelling.get(hash(wanted))

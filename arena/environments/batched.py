@@ -13,6 +13,7 @@ from bots.catalog import plain_player
 from bots.ml.model import features_of
 from bots.ml.network import as_array
 from engine.catalog import load_game
+from engine.chance import Rng, to_seed
 from engine.errors import UsageError, quote
 from engine.features import ONE
 from engine.game import Game
@@ -44,7 +45,6 @@ class BatchedEnv(VectorEnv[Array, Array, Array]):
 
     def __init__(self, game: Game, size: int, against: str | None, seat: int | None) -> None:
         # Not at the top, since a contest that bars the heuristic lets a bot import `observe`.
-        from bots.heuristic import policy_for
         from bots.ml.lockstep import EVERY_SEAT
 
         check_seat(game, seat)
@@ -63,22 +63,63 @@ class BatchedEnv(VectorEnv[Array, Array, Array]):
         self.single_action_space = Discrete(len(game.all_moves))
         self.observation_space = batch_space(self.single_observation_space, size)
         self.action_space = batch_space(self.single_action_space, size)
-        self._policy = None if against == "random" else policy_for(game)
+        self._against = against
         self._seat = EVERY_SEAT if against == "self" else NOBODY if seat is None else seat
         self._games: Lockstep | None = None
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Array, dict[str, Any]]:
+        """With `options={"reset_mask": mask}`, only the games where it is true are dealt again."""
+        mask = (options or {}).get("reset_mask")
+        numbers = None if mask is None else self._games_in(mask)
+        super().reset(seed=seed)
+        seed = int(self.np_random.integers(2**63))
+        games = self._games
+        if games is None or numbers is None:
+            games = self._games = self._deal(seed)
+        else:
+            games.rng = Rng(to_seed(seed))
+            for number in numbers:
+                games.states[number] = games.deal(number)
+            games.observe()
+        return self._observe(games)
+
+    def _games_in(self, mask: Any) -> list[int]:
+        mask = np.asarray(mask)
+        if self._games is None:
+            raise UsageError("No games are in play. Call reset() with no reset_mask first.")
+        if mask.shape != (self.num_envs,) or mask.dtype != bool:
+            raise UsageError(f"reset_mask must be {self.num_envs:,} booleans: one for each game.")
+        numbers: list[int] = np.flatnonzero(mask).tolist()
+        return numbers
+
+    def _deal(self, seed: int) -> "Lockstep":
+        from bots.heuristic import policy_for
         from bots.ml.lockstep import Lockstep
 
-        super().reset(seed=seed)
         game = self.game
-        seed = int(self.np_random.integers(2**63))
-        self._games = Lockstep(
-            game, features_of(game), self.num_envs, self._policy, self._seat, seed
-        )
-        return self._observe(self._games)
+        policy = None if self._against == "random" else policy_for(game)
+        return Lockstep(game, features_of(game), self.num_envs, policy, self._seat, seed)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """The compiled games cannot be copied, but their positions, seats and luck can."""
+        games = self._games
+        kept = games and (games.states, list(games.seats), games.rng.bits)
+        return vars(self) | {"_games": kept}
+
+    def __setstate__(self, fields: dict[str, Any]) -> None:
+        vars(self).update(fields)
+        if fields["_games"] is None:
+            return
+        states, seats, bits = fields["_games"]
+        games = self._games = self._deal(0)
+        games.rng = Rng(bits)
+        for number, state in enumerate(states):
+            games.states[number] = state.copy()
+            games.states[number].is_logging = False
+            games.seats[number] = seats[number]
+        games.observe()
 
     def step(self, actions: Array) -> tuple[Array, Array, Array, Array, dict[str, Any]]:
         """Raises `IllegalMove`, and changes nothing, if any action is outside its mask."""

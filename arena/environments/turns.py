@@ -73,7 +73,7 @@ class Environment(AECEnv):  # type: ignore[misc]
         )
         self._move_on()
         if self.render_mode == "human":
-            print(self.render())
+            self.render()
 
     def _move_on(self) -> None:
         self.agent_selection = self.possible_agents[max(self._state.to_move, 0)]
@@ -83,9 +83,14 @@ class Environment(AECEnv):  # type: ignore[misc]
             self.infos = {agent: self.game.result(self._state) for agent in self.agents}
             self._accumulate_rewards()
 
-    def render(self) -> str:
+    def render(self) -> str | None:
+        """In the mode "human" it prints the board. In any other it returns it."""
         view = self._state.view(max(self._state.to_move, 0))
-        return "\n".join(self.game.guide.position(view, self.possible_agents))
+        board = "\n".join(self.game.guide.position(view, self.possible_agents))
+        if self.render_mode != "human":
+            return board
+        print(board)
+        return None
 
     def close(self) -> None:
         """It holds nothing open."""

@@ -14,7 +14,8 @@ class Clock:
 
     CPU time is what the bot is meant to spend. Idle time is spent asleep. Wall time includes
     waiting for a busy processor or disk, which is seldom the bot's fault, so its limits are loose.
-    None of them runs while the whole run is suspended, or while the host serves a request.
+    None of them runs while the whole run is suspended, or while the host asks a language model.
+    What the host spends on the forward model is added to the bot's CPU time.
     """
 
     def __init__(self) -> None:

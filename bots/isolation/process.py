@@ -150,10 +150,15 @@ class Process(ABC):
             raise self.fault(str(clock.overrun(self.output.place)))
 
     def _charge(self) -> None:
-        clock = self.clock
         cpu = self._cpu()
-        clock.spent += cpu - self._charged
+        used = cpu - self._charged
         self._charged = cpu
+        self.charge(used)
+
+    def charge(self, seconds: float) -> None:
+        """Take CPU time, its own or ours on its behalf, off its clock. Raise if that runs out."""
+        clock = self.clock
+        clock.spent += seconds
         if clock.spent > clock.cpu_limit:
             place = "" if clock.is_starting else self.act_at
             raise self.fault(str(clock.overrun(place)))

@@ -1,5 +1,8 @@
 """Stands in for a bot that runs in another process."""
 
+from functools import cached_property
+from random import Random
+from time import thread_time
 from typing import Any
 
 from bots.base import LONGEST_NOTE, Bot
@@ -20,7 +23,8 @@ from engine.state import State
 from engine.view import View
 from engine.words import encodable
 
-MOST_REQUESTS = 100  # to the host, for one move
+MOST_REQUESTS = 100  # for one reply, of those that no clock bounds
+FORWARD_REQUESTS = ("playouts", "sample", "play", "clock")
 
 
 class IsolatedBot(Bot):
@@ -86,7 +90,7 @@ class IsolatedBot(Bot):
         assert process is not None
         self._begin_move(process)
         is_sent = self.picker is not None and self.picker.is_waiting
-        reply = self._ask(process, None if is_sent else self._showing("act", view))
+        reply = self._ask(process, None if is_sent else self._showing("act", view), view)
         if self.spent > self.slowest_move:
             self.slowest_move = self.spent
         if "note" in reply:
@@ -129,30 +133,60 @@ class IsolatedBot(Bot):
             return f'{{"type": "{kind}", "view": {view.to_json()}}}\n'.encode()
         return frame(view.pack() if kind == "act" else (kind, view.pack()))
 
-    def _ask(self, process: Process, message: bytes | None) -> dict[str, Any]:
+    def _ask(
+        self, process: Process, message: bytes | None, view: View | None = None
+    ) -> dict[str, Any]:
         """Return its answer, having served any requests that it makes first, on the same clock.
 
-        The message is None if the picker has sent it.
+        The message is None if the picker has sent it. There is a view if it is to choose a move.
         """
         if self.picker:
             self.picker.is_waiting = False
         try:
             reply = process.await_reply() if message is None else process.ask(message)
-            requests = 0
-            calls = 0
-            while "request" in reply:
-                if (requests := requests + 1) > MOST_REQUESTS:
-                    reason = f"made more than {MOST_REQUESTS} requests of the host for one reply"
-                    raise process.fault(reason)
-                request = reply["request"]
-                calls += isinstance(request, dict) and request.get("type") == "completion"
-                response = {"type": "response", **respond(self.service, request, calls)}
-                reply = process.ask(json_line(response) if self._speaks_json else frame(response))
+            if "request" in reply:
+                reply = self._serve(process, reply, view if self._speaks_json else None)
         finally:
             self.spent = process.clock.spent
         if "error" in reply:
             raise process.fault(clean(reply["error"], LONGEST_REASON))
         return reply
+
+    def _serve(self, process: Process, reply: dict[str, Any], view: View | None) -> dict[str, Any]:
+        """Answer the request in this reply, and any more. Return the first reply without one."""
+        from bots.forward.model import ForwardModel
+
+        allows_heuristic = self.host.sandbox.allows_built_ins
+        model = view and ForwardModel(view, self._guess_seeds, self.clock, allows_heuristic)
+        requests = 0
+        calls = 0
+        while "request" in reply:
+            request = reply["request"]
+            kind = request.get("type") if isinstance(request, dict) else None
+            if model and kind in FORWARD_REQUESTS:
+                began = thread_time()
+                line = model.respond(request, process.clock.spent)
+                answered = thread_time()
+                process.charge(answered - began)
+                reply = process.ask(line)
+                # Reading its lines is work too, of which a bot could otherwise cause any amount.
+                process.charge(thread_time() - answered)
+                continue
+            if (requests := requests + 1) > MOST_REQUESTS:
+                reason = f"made more than {MOST_REQUESTS} requests of the host for one reply"
+                raise process.fault(reason)
+            calls += kind == "completion"
+            if kind in FORWARD_REQUESTS:
+                response = {"error": f"{kind} can be asked for only in answer to act"}
+            else:
+                response = respond(self.service, request, calls)
+            response = {"type": "response", **response}
+            reply = process.ask(json_line(response) if self._speaks_json else frame(response))
+        return reply
+
+    @cached_property
+    def _guess_seeds(self) -> Random:
+        return Random(f"guesses {self.seed}")
 
 
 def clean(text: object, longest: int) -> str:

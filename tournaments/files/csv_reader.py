@@ -16,6 +16,9 @@ from engine.text_files import decode, read_limited
 Row = tuple[int, list[str]]
 TITLE_ROWS = 20
 
+# A whole file is bounded before it is read, and a cell may be a conversation of any length.
+csv.field_size_limit(2**31 - 1)
+
 
 def words_of(text: str) -> str:
     """Return a text's words in lower case, with no accents, and with single spaces between."""

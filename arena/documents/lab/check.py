@@ -15,6 +15,9 @@ class StarterDocument(Document):
 
     path: str
     game: str
+    language: str
+    main: str
+    """The file to edit."""
 
 
 class FailureDocument(Document):
@@ -47,6 +50,8 @@ class CheckDocument(Document):
     scores: dict[str, float | None]
     failure: FailureDocument | None
     output: str
+    remarks: list[str]
+    """On its size, its requirements.txt and this machine's libraries."""
     report: ScreenOnly[InstanceOf[Report]]
     """What was measured, with the limits and the position that the screen sets it beside."""
 
@@ -70,5 +75,6 @@ class CheckDocument(Document):
             scores={rival: own.value for rival, (own, _) in report.scores.items()},
             failure=failure,
             output=report.output,
+            remarks=list(report.remarks.values()),
             report=report,
         )

@@ -9,6 +9,7 @@ from arena.service.course.results import load_class_tournament
 from arena.service.files import check_page
 from arena.service.workspace import Workspace
 from arena.starters import starter_for
+from arena.starters.languages import OTHERS, starter_files
 from bots.loading.bundle import thaw
 from bots.loading.loader import read_code
 from engine.catalog import game_names
@@ -91,6 +92,9 @@ def starters(own: list[Path]) -> list[Source]:
     """Return what `arena bot new` writes, and whatever else the class was given."""
     ours = [path for path in map(starter_for, game_names()) if path]
     found = [source_of({"bot.py": path.read_bytes()}) for path in ours]
+    for language in OTHERS:
+        files = starter_files(language)
+        found.append(source_of({name: text.encode() for name, text in files.items()}))
     for path in own:
         kind, code = read_code(path)
         found.append(

@@ -1,4 +1,4 @@
-"""First bots, for `arena bot new`."""
+"""First bots, for `arena bot new`. Each game names its own in Python, and the others are here."""
 
 from pathlib import Path
 
