@@ -102,6 +102,7 @@ def own_database(tmp_path, monkeypatch):
     """No test may touch the user's real database."""
     monkeypatch.setenv("ARENA_DB", str(tmp_path / "arena.db"))
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))  # where PostgreSQL's copies go
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))  # and what is built
     monkeypatch.setenv("COLUMNS", "80")
     # Nor may one reach a real model, even by a slip.
     monkeypatch.setenv("OPENAI_BASE_URL", "http://127.0.0.1:9/v1")

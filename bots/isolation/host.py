@@ -22,7 +22,7 @@ from bots.isolation.watchdog import Watchdog
 from bots.isolation.wire import frame, pack_setup
 from bots.loading.blueprint import Blueprint, Profile
 from bots.loading.bundle import thaw, unpack
-from bots.loading.manifest import Manifest, manifest_of
+from bots.loading.manifest import Files, Manifest, manifest_of
 from engine.errors import (
     ArenaError,
     BotFault,
@@ -65,6 +65,7 @@ class Home(NamedTuple):
 
     folder: Path
     manifest: Manifest
+    product: bytes | None
 
 
 class Host:
@@ -89,7 +90,7 @@ class Host:
             raise
         for gap in self.gaps:
             warn(f"Bots are not confined here: they can {gap}.")
-        self._homes: dict[tuple[str, str], Home] = {}
+        self._homes: dict[tuple[str, str, bytes | None], Home] = {}
         self._idle: dict[Process, str] = {}  # with their bots' identities, longest idle first
         self._watchdog = Watchdog()
         self._failures: Counter[str] = Counter()
@@ -108,17 +109,39 @@ class Host:
             check_confined(self.gaps, self.sandbox.allows_unconfined)
 
     def home(self, bot: Blueprint) -> Home:
+        """Unpack a bot. One that has a `build` is built, unless it brings the product."""
         assert bot.code is not None
         name = bot.source.replace("\\", "/").rpartition("/")[2]
-        key = bot.version, name
+        key = bot.version, name, bot.product
         if key not in self._homes:
             files = thaw(bot.code) if bot.kind == "bundle" else {name: bot.code}
             manifest = manifest_of(files) if bot.kind == "bundle" else Manifest((), name, None)
+            product = None
+            if manifest.build:
+                product, files = self._built(bot, manifest)
             with explaining_shortages():
                 folder = Path(tempfile.mkdtemp(dir=self._root))
                 unpack(files, folder)
-            self._homes[key] = Home(folder, manifest)
+            self._homes[key] = Home(folder, manifest, product)
+            self._homes.setdefault((bot.version, name, product), self._homes[key])
         return self._homes[key]
+
+    def _built(self, bot: Blueprint, manifest: Manifest) -> tuple[bytes, Files]:
+        """Return a bot's product, and all the files that it plays with."""
+        from bots.building.builder import build
+        from bots.building.complaints import BuildFailed
+        from bots.building.product import runs_here, with_product
+        from bots.building.sources import sources_of
+
+        product = bot.product
+        if product is None or not runs_here(product):
+            self.check_confines(bot)
+            try:
+                product = build(bot, not self.gaps, self.sandbox.allows_unconfined)
+            except BuildFailed as failure:
+                self.printed_on_loading[bot.version] = failure.output
+                raise
+        return product, with_product(sources_of(bot.files, manifest), product)
 
     def forget(self, bot: Blueprint) -> None:
         """End the idle processes, and remove the files of a bot that will not play here again."""
@@ -131,13 +154,13 @@ class Host:
     def profile(self, bot: Blueprint) -> Profile:
         """Load a bot. Raise `BotFault` if it hangs or dies, and another error for a mistake."""
         self.check_confines(bot)
-        manifest = self.home(bot).manifest
         if bot.kind == "bundle" and bot.code and not self.sandbox.allows_built_ins:
             check_has_no_shipped_model(thaw(bot.code))
+        _, manifest, product = self.home(bot)
         if manifest.command:
             self._command(bot)  # which raises if its program is not installed
             model = dict(bot.options).get("model", manifest.model) if manifest.model else None
-            return Profile(dict(bot.options), None, " ".join(manifest.command), model)
+            return Profile(dict(bot.options), None, " ".join(manifest.command), model, product)
         process = self._launch(bot)
         try:
             reply = self._load(bot, process, asks=True)
@@ -153,6 +176,7 @@ class Host:
                     None | list() as games,
                     str(place),
                     None | str() as model,
+                    *_,
                 ]
             }:
                 names = None if games is None else tuple(printable(str(n))[:60] for n in games[:50])
@@ -166,12 +190,14 @@ class Host:
         raise BotFault("failed to start: it sent a malformed reply")
 
     def _command(self, bot: Blueprint) -> list[str]:
-        folder, manifest = self.home(bot)
+        folder, manifest, _ = self.home(bot)
         command = list(manifest.command)
         if command:
             program = str(folder / command[0]) if "/" in command[0] else shutil.which(command[0])
             if program is None:
                 raise ArenaError(f"{quote(bot.label)} needs {quote(command[0])}. Install it.")
+            if sys.platform == "win32" and Path(f"{program}.exe").is_file():
+                program += ".exe"
             command[0] = program
         return command
 
@@ -186,7 +212,7 @@ class Host:
         return process
 
     def _load(self, bot: Blueprint, process: Process, asks: bool) -> dict[str, object]:
-        folder, manifest = self.home(bot)
+        folder, manifest, _ = self.home(bot)
         request = "load", str(folder / manifest.file), bot.kind == "bundle", dict(bot.options), asks
         process.clock.begin_start(self.sandbox.start_time)
         reply = process.ask(frame(request))

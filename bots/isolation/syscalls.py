@@ -8,7 +8,7 @@ from bots.isolation.sandbox import LARGEST_SHARED_REGION, Sandbox
 
 # Other processes, files' attributes, memory that is counted nowhere, and places to meet a bot.
 DENIED = """
-fork vfork ptrace process_vm_readv process_vm_writev process_madvise pidfd_open pidfd_getfd
+ptrace process_vm_readv process_vm_writev process_madvise pidfd_open pidfd_getfd
 pidfd_send_signal setpriority sched_setaffinity sched_setscheduler sched_setparam sched_setattr
 ioprio_set migrate_pages move_pages setrlimit unshare setns bpf perf_event_open userfaultfd
 io_uring_setup chown lchown fchownat setxattr lsetxattr fsetxattr removexattr lremovexattr
@@ -17,7 +17,8 @@ msgrcv semget semop semtimedop mq_open add_key request_key keyctl sync syncfs
 """.split()  # noqa: SIM905
 # These cannot be kept to the scratch folder, but copying a file or opening a database needs them.
 # So they succeed and do nothing. A real lock on a shared library could carry messages.
-IGNORED = "chmod fchmod fchmodat fchown utime utimes utimensat futimesat flock".split()  # noqa: SIM905
+IGNORED = ("fchown", "utime", "utimes", "utimensat", "futimesat", "flock")
+CHANGING_MODE = ("chmod", "fchmod", "fchmodat")
 SIGNALLING = ("kill", "tkill", "tgkill", "rt_sigqueueinfo", "rt_tgsigqueueinfo")
 # libseccomp may not know recent calls by name. Their numbers are the same on all processors.
 FCHMODAT2 = 452
@@ -28,6 +29,7 @@ LANDLOCK_WITH_TRUNCATE = 3
 LANDLOCK_WITH_SIGNALS = 6
 CLONE_THREAD = 0x10000
 CLONE_FILES = 0x400
+CLONE_NEWUSER = 0x10000000  # without which no other namespace can be made
 PR_SET_PDEATHSIG = 1
 PR_SET_DUMPABLE = 4
 AF_UNIX = 1
@@ -38,8 +40,11 @@ MEDDLING = (1024, 1026, 1031)  # and those that take a lease, watch a folder and
 FILE_SYSTEM_IOCTLS = (0x5800, 0x6600, 0x7600, 0x9400)  # which set attributes and reserve space
 
 
-def syscall_filter(sandbox: Sandbox, landlock: int) -> Any:
-    """Return a seccomp filter to load, for a kernel with this version of Landlock."""
+def syscall_filter(sandbox: Sandbox, landlock: int, is_supervised: bool = False) -> Any:
+    """Return a seccomp filter to load, for a kernel with this version of Landlock.
+
+    A build is supervised: another filter rules on its new processes, and on changes of mode.
+    """
     import pyseccomp as seccomp
 
     rules = seccomp.SyscallFilter(seccomp.ALLOW)
@@ -64,8 +69,14 @@ def syscall_filter(sandbox: Sandbox, landlock: int) -> Any:
         answer(errno.EPERM, *SIGNALLING)
 
     # It may start threads, whose open files the watchdog must be able to see.
-    for flag in (CLONE_THREAD, CLONE_FILES):
-        answer_when(errno.EPERM, "clone", 0, 0, mask=flag)
+    answer_when(errno.EPERM, "clone", 0, CLONE_THREAD, mask=CLONE_THREAD | CLONE_FILES)
+    if is_supervised:
+        answer(errno.EPERM, "setsid", "setpgid")  # so that one signal ends all of its processes
+        answer_when(errno.EPERM, "clone", 0, CLONE_NEWUSER, mask=CLONE_NEWUSER)
+    else:
+        answer(0, *CHANGING_MODE)
+        answer(errno.EPERM, "fork", "vfork")
+        answer_when(errno.EPERM, "clone", 0, 0, mask=CLONE_THREAD)
     for option in (PR_SET_PDEATHSIG, PR_SET_DUMPABLE):
         answer_when(errno.EPERM, "prctl", 0, option)
     rules.add_rule(seccomp.ERRNO(errno.EPERM), "prlimit64", seccomp.Arg(2, seccomp.NE, 0))

@@ -52,6 +52,8 @@ class Blueprint:
     """The language model that it asks, if any."""
     has_files: bool = True
     """False when its code and attachments were left in the database, so that it cannot play."""
+    product: bytes | None = None
+    """What its `build` made. It goes with its code, but is no part of its identity."""
 
     @property
     def runs_own_code(self) -> bool:
@@ -81,7 +83,11 @@ class Blueprint:
     @property
     def large_files(self) -> list[bytes]:
         """Those of its code and attachments that are slow to send to another process."""
-        files = [self.code or b"", *(file.data for _, file in self.attachments)]
+        files = [
+            self.code or b"",
+            self.product or b"",
+            *(file.data for _, file in self.attachments),
+        ]
         return [data for data in files if len(data) > LARGE_FILE]
 
     @property
@@ -114,6 +120,8 @@ class Profile(NamedTuple):
     act_at: str
     """The file and line of its `act`."""
     model: str | None = None
+    product: bytes | None = None
+    """What its `build` made."""
 
 
 def given_arguments(cls: type[Bot], options: Mapping[str, str], name: str) -> dict[str, Any]:

@@ -30,6 +30,7 @@ def add_bots(session: Session, bots: Sequence[Blueprint]) -> None:
                 version=bot.version,
                 options=dict(bot.options),
                 code=bot.code,
+                product=bot.product,
                 model=bot.model,
                 attachments={
                     key: [file.name, b64encode(file.data).decode()] for key, file in bot.attachments
@@ -63,10 +64,11 @@ def blueprint_in(row: sqlalchemy.Row[Any], label: str, entry: str | None) -> Blu
 
 
 def with_files(session: Session, bot: Blueprint) -> Blueprint:
-    """Return a stored bot with its code and attachments, so that it can play."""
+    """Return a stored bot with its code, product and attachments, so that it can play."""
     if bot.has_files:
         return bot
-    query = sqlalchemy.select(BOTS.c.code, BOTS.c.attachments)
-    code, files = session.connection().execute(query.where(BOTS.c.identity == bot.identity)).one()
+    query = sqlalchemy.select(*BOTS.c["code", "product", "attachments"])
+    query = query.where(BOTS.c.identity == bot.identity)
+    code, product, files = session.connection().execute(query).one()
     attachments = [(key, Attachment(name, b64decode(data))) for key, (name, data) in files.items()]
-    return replace(bot, code=code, attachments=tuple(attachments), has_files=True)
+    return replace(bot, code=code, product=product, attachments=tuple(attachments), has_files=True)

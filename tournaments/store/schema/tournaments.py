@@ -44,6 +44,8 @@ class BotRow(Row, table=True):
     attachments: dict[str, list[str]] = Field(sa_type=JSON)
     """By option: the file's name, and its bytes in Base64."""
     model: str | None = None
+    product: bytes | None = Field(default=None, sa_type=LargeBinary)
+    """What its build made."""
 
 
 class PartnerRow(Row, table=True):

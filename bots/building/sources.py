@@ -1,0 +1,42 @@
+"""Lays out an entry for its build, without what its author's own machine compiled."""
+
+import os
+from pathlib import Path, PurePosixPath
+
+from bots.loading.bundle import unpack
+from bots.loading.manifest import Files, Manifest
+
+OBJECTS = (".o", ".class", ".gch", ".pch", ".exe")
+LIBRARIES = (".a", ".so", ".jar")  # which may be made by the build, or be used by it
+ELF = b"\x7fELF"
+MACH_O = (b"\xcf\xfa\xed\xfe", b"\xce\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
+LONG_AGO = 1_000_000_000
+
+
+def program_of(manifest: Manifest) -> str | None:
+    """Return the file that an entry's command runs, unless that is an installed program."""
+    program = manifest.command[0]
+    return str(PurePosixPath(program)) if "/" in program else None
+
+
+def sources_of(files: Files, manifest: Manifest) -> dict[str, bytes]:
+    program = program_of(manifest)
+    return {name: data for name, data in files.items() if not is_stale(name, data, program)}
+
+
+def is_stale(name: str, data: bytes, program: str | None) -> bool:
+    if name == program:
+        return not data.startswith(b"#!")  # a script may start what is built
+    if name.casefold().endswith(LIBRARIES) or ".so." in name:
+        return False
+    return name.casefold().endswith(OBJECTS) or data.startswith((ELF, *MACH_O))
+
+
+def lay_out(sources: Files, manifest: Manifest, folder: Path) -> None:
+    """Write the sources, dated so that `make` remakes whatever it has a rule for."""
+    unpack(sources, folder)
+    program = program_of(manifest)
+    for name in sources:
+        may_be_made = name == program or name.casefold().endswith(LIBRARIES)
+        moment = LONG_AGO if may_be_made else LONG_AGO + 60
+        os.utime(folder / name, (moment, moment))
