@@ -1,11 +1,12 @@
 """How a bot of several files starts: as its `bot.toml` says, or else from its main file."""
 
 import codecs
+import json
 import os
 import re
 import sys
 from collections.abc import Mapping
-from pathlib import PurePosixPath, PureWindowsPath
+from pathlib import Path, PurePosixPath, PureWindowsPath
 from typing import NamedTuple
 
 from bots.attachment import Attachment
@@ -13,6 +14,8 @@ from engine.errors import ArenaError, quote, suggest
 from engine.text_files import decode, parse_toml
 
 MANIFEST = "bot.toml"
+LAYOUT = ".layout.json"
+"""Written as an entry is frozen. No file of an author's has this name, since it is hidden."""
 PROTOCOL = 1
 LONGEST_PATH = 200
 OUR_PACKAGES = {"arena", "bots", "engine", "tournaments"}
@@ -40,10 +43,28 @@ class Manifest(NamedTuple):
     prompt: Attachment | None = None
     build: tuple[str, ...] = ()
     """A command that compiles it."""
+    folder: str = ""
+    """A Python bot's working folder, if that is not the top."""
+
+
+class Layout(NamedTuple):
+    """Where a Python bot lies in its bundle. One that `main_file` starts rightly has none."""
+
+    file: str = ""
+    folder: str = ""
+    manifest: str = ""
+
+
+def working_folder(top: Path) -> Path:
+    """Return where the bot that is unpacked in this folder runs."""
+    path = top / LAYOUT
+    return top / Layout(**json.loads(path.read_bytes())).folder if path.exists() else top
 
 
 def manifest_of(files: Files) -> Manifest:
-    name = next((each for each in files if each.casefold() == MANIFEST), None)
+    """Stored bundles are read by this too, so what it makes of given files must never change."""
+    layout = Layout(**json.loads(files[LAYOUT])) if LAYOUT in files else Layout()
+    name = layout.manifest or next((each for each in files if each.casefold() == MANIFEST), None)
     fields = {} if name is None else read_manifest(files[name])
     command = words(fields, "command")
     build = words(fields, "build")
@@ -65,7 +86,7 @@ def manifest_of(files: Files) -> Manifest:
         if "/" in program and checked(program) not in files and not build:
             raise ArenaError(f"{MANIFEST} names the program {quote(program)}, which is not there.")
         return Manifest((program, *command[1:]), "", games, model, build=build)
-    file = str(fields.get("file") or main_file(files))
+    file = str(layout.file or fields.get("file") or main_file(files))
     if file not in files:
         raise ArenaError(
             f"{MANIFEST} names {quote(file)}, which is missing. {suggest(file, files)}"
@@ -76,7 +97,7 @@ def manifest_of(files: Files) -> Manifest:
         is_taken = module in OUR_PACKAGES or module in sys.stdlib_module_names
         if is_taken and other in (f"{beside}{module}.py", f"{beside}{module}/__init__.py"):
             raise ArenaError(f"{other} has the name of a module of Python's or ours. Rename it.")
-    return Manifest((), file, games)
+    return Manifest((), file, games, folder=layout.folder)
 
 
 def checked(name: str) -> str:
