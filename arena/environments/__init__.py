@@ -1,13 +1,29 @@
-"""Games for reinforcement learning: PettingZoo's interface, and Gymnasium's, singly or batched."""
+"""Games for reinforcement learning: PettingZoo's interface, and Gymnasium's, singly or batched.
 
-from importlib.util import find_spec
+Only `observe` works without those libraries, so that a trained bot plays where they are absent.
+"""
 
-if not (find_spec("gymnasium") and find_spec("pettingzoo")):
-    raise ImportError("Environments need an extra: pip install '.[pettingzoo]'")
+from typing import TYPE_CHECKING
 
-from arena.environments.batched import BatchedEnv, batched_env
 from arena.environments.observations import observe
-from arena.environments.single import SingleEnv, gym_env
-from arena.environments.turns import Environment, env
 
 __all__ = ["BatchedEnv", "Environment", "SingleEnv", "batched_env", "env", "gym_env", "observe"]
+
+try:
+    from arena.environments.batched import BatchedEnv, batched_env
+    from arena.environments.single import SingleEnv, gym_env
+    from arena.environments.turns import Environment, env
+except ModuleNotFoundError as error:
+    if error.name not in ("gymnasium", "pettingzoo"):
+        raise
+    # Under a contest's list of libraries, the advice comes as a note.
+    ADVICE = getattr(
+        error, "__notes__", ["Environments need an extra: pip install '.[pettingzoo]'"]
+    )
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        if name in __all__:
+            raise ImportError(ADVICE[0])
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

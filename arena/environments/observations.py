@@ -3,7 +3,6 @@
 from typing import Any
 
 import numpy as np
-from gymnasium import spaces
 
 from bots.ml.model import features_of
 from engine.errors import UsageError
@@ -21,10 +20,14 @@ def observe(view: View) -> dict[str, Any]:
 
 
 def observation_space(game: Game) -> Any:
+    from gymnasium import spaces  # not above, since `observe` must work without it
+
     return spaces.Box(0, 4, (features_of(game).width,), np.float32)
 
 
-def mask_space(game: Game) -> spaces.Box:
+def mask_space(game: Game) -> Any:
+    from gymnasium import spaces
+
     return spaces.Box(0, 1, (len(game.all_moves),), np.int8)
 
 

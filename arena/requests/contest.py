@@ -18,9 +18,11 @@ from arena.requests.options import (
     SiteOption,
 )
 from arena.requests.tournaments import PartnerOption
+from bots.loading.bundle import MOST_BYTES, USUAL_BYTES
 from tournaments.defaults import CONTEST_MOVE_TIME, CONTEST_RESERVE, FINAL_MARGIN
 
 IDLE_DAYS = 14
+LIBRARIES = "Libraries"
 
 
 class TermsRequest(
@@ -85,6 +87,14 @@ class TermsRequest(
         section=LIMITS,
         help="For an upload's trial games. [default: 60]",
     )
+    entry_size: int | None = option(
+        default=None,
+        least=1,
+        most=MOST_BYTES >> 20,
+        metavar="MB",
+        section=LIMITS,
+        help=f"For all of an entry's files. [default: {USUAL_BYTES >> 20}]",
+    )
     allow_network: bool | None = option(
         default=None,
         opposite="no_network",
@@ -105,6 +115,26 @@ class TermsRequest(
         opposite="confined",
         section=LIMITS,
         help="Run entries even where they cannot be confined.",
+    )
+
+    package: Texts = option(
+        default=(),
+        metavar="NAME",
+        section=LIBRARIES,
+        help="An installed library that entries may import. On a contest that exists, it is "
+        "added. [default: numpy, scipy, scikit-learn]",
+    )
+    drop_package: Texts = option(
+        default=(),
+        metavar="NAME",
+        section=LIBRARIES,
+        help="Take one off the list. The ladder starts afresh.",
+    )
+    any_package: bool | None = option(
+        default=None,
+        opposite="listed_packages",
+        section=LIBRARIES,
+        help="Let entries import whatever is installed.",
     )
 
     llm_url: str | None = option(

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from datetime import timedelta
 from threading import Event
-from typing import TYPE_CHECKING, Annotated, Any, Literal, Union
+from typing import TYPE_CHECKING, Annotated, Any, Literal, NamedTuple, Union
 
 from arena.requests.base import Converted, MaybeFile, MaybeText, Request, as_texts, option
 from bots.isolation.sandbox import Sandbox
@@ -285,8 +285,24 @@ class ClockChanges(Request):
         )
 
 
+class EntryTerms(NamedTuple):
+    """Those of a contest's terms that only its database or its kit can give."""
+
+    entry_size: int | None = None
+    """In MB."""
+    packages: Sequence[str] = ()
+    imports: Sequence[str] | None = None
+    """Both as in a `Sandbox`."""
+    versions: Mapping[str, str] | None = None
+    """From a kit: of the site's libraries, by their names."""
+    python: str | None = None
+    """From a kit: the site's version of it."""
+
+
 class BotOptions(MemoryOption, UnconfinedOption):
     """The clock, and the confinement of bots that bring their own files."""
+
+    entry_terms = EntryTerms()  # with no annotation it is no field, and no caller can give it
 
     move_time: float = option(
         default=MOVE_TIME,
@@ -339,6 +355,8 @@ class BotOptions(MemoryOption, UnconfinedOption):
             allows_built_ins=not self.no_builtins,
             allows_own_models=self.own_models,
             allows_unconfined=self.allow_unconfined,
+            packages=self.entry_terms.packages,
+            imports=self.entry_terms.imports,
         )
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
 
-from arena.requests.options import RulesOptions, TermsOptions
+from arena.requests.options import EntryTerms, RulesOptions, TermsOptions
 from bots.isolation.sandbox import Sandbox
 from bots.loading.spec import parse_spec
 from engine.catalog import build_game, game_class
@@ -14,7 +14,7 @@ from engine.game import Game
 from engine.paths import expand_home
 from engine.text_files import decode, parse_toml, read_limited
 from engine.words import listing
-from tournaments.schedule.contest import ContestTerms
+from tournaments.schedule.contest import ContestTerms, Settings
 
 KIT_FILE = "arena-contest.toml"
 MOST_KIT_BYTES = 64 * 1024
@@ -43,7 +43,11 @@ def under_contest(request: R, contest: ContestTerms | None, tell: Callable[[str]
     source = f"the contest {quote(contest.settings.title)}"
     request = fill_in(request, build_game(terms.setup), limits, source, tell)
     is_allowed = request.allow_unconfined or contest.settings.allow_unconfined
-    return request.changed(allow_unconfined=is_allowed)
+    return request.changed(allow_unconfined=is_allowed, entry_terms=entry_terms(contest.settings))
+
+
+def entry_terms(settings: Settings) -> EntryTerms:
+    return EntryTerms(settings.entry_size, settings.packages, settings.imports)
 
 
 def under_kit(request: R, kit: Path, tell: Callable[[str], object]) -> R:
@@ -53,6 +57,7 @@ def under_kit(request: R, kit: Path, tell: Callable[[str], object]) -> R:
             raise ValueError(f"It has no {min(missing)}")
         if isinstance(fields.get("deck"), str):
             fields["deck"] = kit.parent / fields["deck"]
+        entries = read_entry_terms(fields.pop("entries", {}))
         terms = TermsOptions(**fields)
         game = terms.rated_rules()
         clock = terms.clock()
@@ -63,7 +68,18 @@ def under_kit(request: R, kit: Path, tell: Callable[[str], object]) -> R:
         problem = str(error).rstrip(".").replace("`", "")
         raise ArenaError(f"{kit} cannot be used. {problem}. Fetch the kit again.") from None
     limits = limit_options(sandbox) | vars(clock)
-    return fill_in(request, game, limits, str(kit), tell)
+    return fill_in(request, game, limits, str(kit), tell).changed(entry_terms=entries)
+
+
+def read_entry_terms(table: object) -> EntryTerms:
+    """A kit from before there was such a table has the usual size, and allows any library."""
+    from pydantic import TypeAdapter, ValidationError
+
+    try:
+        terms = TypeAdapter(EntryTerms).validate_python(table)
+    except ValidationError:
+        raise ValueError("Its table [entries] is damaged") from None
+    return terms._replace(entry_size=terms.entry_size or Settings.entry_size)
 
 
 def kit_beside(bot: str) -> Path | None:

@@ -4,7 +4,7 @@ import io
 from collections.abc import Sequence
 from datetime import datetime
 
-from arena.documents.contest.settings import ContestDocument, LinkDocument
+from arena.documents.contest.settings import ContestDocument, LinkDocument, PackageDocument
 from engine.words import count, listing
 from tournaments.files.csv_writer import write_rows
 
@@ -33,10 +33,25 @@ def terms_in_words(contest: ContestDocument) -> dict[str, str]:
         "Deadline": deadline,
         "Limits": f"{contest.move_time:g} s of processor time a move, {contest.start_time:g} s to "
         f"start, and {contest.memory:,} MB of memory.{reserve}",
+        "Libraries": libraries_in_words(contest),
         "Barred": barred,
-        "Uploads": f"{contest.uploads_a_day:,} in any 24 hours.",
+        "Uploads": f"{contest.uploads_a_day:,} in any 24 hours, of up to {contest.entry_size} MB.",
         "Language models": models,
     }
+
+
+def libraries_in_words(contest: ContestDocument) -> str:
+    named = [package_in_words(each) for each in contest.packages if each.is_named]
+    words = f"Python {contest.python}, with {listing(named)}."
+    if contest.any_package:
+        return f"{words} Entries may also import whatever else is installed with them."
+    if needed := [package_in_words(each) for each in contest.packages if not each.is_named]:
+        words += f" With them {'comes' if len(needed) == 1 else 'come'} {listing(needed)}."
+    return f"{words} No other can be imported."
+
+
+def package_in_words(package: PackageDocument) -> str:
+    return f"{package.name} {package.version or '(no longer installed)'}"
 
 
 def links_csv(invitations: Sequence[LinkDocument]) -> str:

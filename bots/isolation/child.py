@@ -16,6 +16,7 @@ from bots.attachment import MissingFile
 from bots.base import Bot
 from bots.isolation.bans import bar_built_ins
 from bots.isolation.causes import reason_for_exception
+from bots.isolation.imports import ImportGuard
 from bots.isolation.routine import Answerer
 from bots.isolation.sandbox import Sandbox
 from bots.isolation.wire import READY, Frames, json_line, unpack_setup
@@ -74,6 +75,8 @@ def serve(game: Game, sandbox: Sandbox, requests: Frames | None = None) -> NoRet
 
     # A bot's own script may have pickled its classes, which were then in `__main__`.
     vars(sys.modules["__main__"])["__getattr__"] = from_bots_module
+    if sandbox.imports is not None:
+        ImportGuard(sandbox.imports, game).install()
     server = BotServer(game, ask_host)
     request = requests.next()
     while request is not None:

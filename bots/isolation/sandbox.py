@@ -31,12 +31,20 @@ class Sandbox:
     """Whether `ml` may play a bot's own model, though the built-in bots are barred."""
     allows_unconfined: bool = False
     """Whether entries may run on a machine that cannot confine them."""
+    packages: Sequence[str] = ()
+    """The libraries that a contest promises, by pip's names. No entry plays where one is absent."""
+    imports: Sequence[str] | None = None
+    """The modules that a bot may import besides Python's, ours and its own. With None, any."""
 
     def limits(self) -> dict[str, Any]:
         """Return what is stored of it. Leave to run unconfined is given afresh for each run."""
         return {name: value for name, value in asdict(self).items() if name != "allows_unconfined"}
 
     def __post_init__(self) -> None:
+        # From JSON they come as lists.
+        object.__setattr__(self, "packages", tuple(self.packages))
+        if self.imports is not None:
+            object.__setattr__(self, "imports", tuple(self.imports))
         if not LEAST_MEMORY <= self.memory <= 1 << 24:
             raise UsageError(f"The memory limit is in MB, from {LEAST_MEMORY}, not {self.memory}.")
         if not 0 < self.start_time < float("inf"):
@@ -67,6 +75,7 @@ def bare_environment(scratch: Path) -> dict[str, str]:
         **dict.fromkeys(("HOME", "TMPDIR", "TEMP", "TMP"), str(scratch)),
         **dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1"),
         "JOBLIB_MULTIPROCESSING": "0",
+        "ORT_DISABLE_TELEMETRY": "1",  # or ONNX Runtime would report to its makers, where it can
         "MALLOC_ARENA_MAX": "1",  # or each thread would reserve 64 MB of address space
     }
     # Python itself may need these to start, and the last keeps the engine alike on both sides.

@@ -12,6 +12,7 @@ from pathlib import Path
 from types import ModuleType
 
 from bots.base import Bot
+from bots.loading.missing import advice_on_missing
 from engine.errors import ArenaError, UsageError, quote, quote_path, shortage_behind, suggest
 
 MOST_BYTES = 5 * 1024 * 1024
@@ -54,10 +55,7 @@ def class_in(code: bytes, path: str, has_siblings: bool = False) -> type[Bot]:
     except KeyboardInterrupt:
         raise
     except BaseException as error:
-        message = f"{Path(path).name} failed to load: {explain(error)}."
-        if isinstance(error, ModuleNotFoundError) and not has_siblings:
-            message += " A file is copied alone: for modules beside it, give its folder."
-        raise ArenaError(message) from error
+        raise ArenaError(f"{Path(path).name} failed to load: {explain(error)}.") from error
     return only_bot(module, Path(path).name)
 
 
@@ -116,11 +114,19 @@ def explain(error: BaseException) -> str:
     message = message.encode("utf-8", "replace").decode()
     text = f"{type(error).__name__}: {message}" if message else type(error).__name__
     places = [
-        f" ({Path(frame.f_code.co_filename).name}, line {line})"
+        (frame.f_code.co_filename, line)
         for frame, line in traceback.walk_tb(error.__traceback__)
         if frame.f_code.co_filename.startswith(tuple(AUTHORS_PATHS))
     ]
-    text += "".join(places[-1:])
+    if places:
+        file, line = places[-1]
+        text += f" ({Path(file).name}, line {line})"
+        if type(error) is ModuleNotFoundError and error.name and "." not in error.name:
+            # Under a contest's list of libraries, the advice comes as a note.
+            notes = getattr(error, "__notes__", None)
+            text += (
+                f". {notes[0] if notes else advice_on_missing(error.name, file in AUTHORS_PATHS)}"
+            )
     if isinstance(error, AttributeError) and "__main__'" in message:
         text += ". A pickle cannot find a class of the script that made it: move it to a module"
     return text

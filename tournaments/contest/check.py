@@ -59,6 +59,8 @@ class Report:
     """For each built-in bot, the checked bot's score and that bot's, on the same deals."""
     failure: Case | None = None
     output: str = ""
+    remarks: dict[str, str] = field(default_factory=dict)
+    """On its files and its libraries, by topic. None is a fault."""
 
     @property
     def caution(self) -> str | None:

@@ -12,9 +12,10 @@ from bots.loading.loader import Loader, check_plays, read_code
 from bots.loading.python_file import explain
 from bots.time_control import TimeControl
 from engine.catalog import build_game
-from engine.errors import ArenaError, MachineError, UsageError, explaining_shortages
+from engine.errors import ArenaError, MachineError, TooLarge, UsageError, explaining_shortages
 from engine.game import Game
 from tournaments.contest.check import Checker, Report, first_game, load
+from tournaments.contest.requirements import remark_on_requirements, versions_in
 from tournaments.schedule.contest import ContestTerms, Settings
 from tournaments.schedule.entrants import Finding, Upload, Version
 from tournaments.schedule.seeds import secret_seed
@@ -48,21 +49,29 @@ class Trial:
 
     def judge(self, path: Path, name: str, latest: Version | None) -> Finding:
         """Try an entry, whose owner may have a `latest` version. Raise only a `MachineError`."""
+        remark = None
         try:
             draft = self.read(path, name)
+            remark = self.remark_on(draft)
             if latest and latest.digest == draft.version:
                 bot = replace(draft, identity=latest.identity)
-                return Finding(bot, self._misgiving(draft), latest.games, latest.seconds_a_game)
+                remark = joined(self._misgiving(draft), remark)
+                return Finding(bot, remark, latest.games, latest.seconds_a_game)
             report = self._check(draft)
         except Rejection as error:
-            return Finding(None, str(error), output=error.output)
+            return Finding(None, joined(str(error), remark), output=error.output)
         games = None if report.profile.games is None else list(report.profile.games)
-        return Finding(report.bot, report.caution, games, report.seconds / max(1, report.games))
+        seconds_a_game = report.seconds / max(1, report.games)
+        return Finding(report.bot, joined(report.caution, remark), games, seconds_a_game)
+
+    def remark_on(self, draft: Blueprint) -> str | None:
+        """Return what its author should know of its requirements.txt, whatever the verdict."""
+        return remark_on_requirements(draft, versions_in(self.hosts.sandbox))
 
     def read(self, path: Path, name: str) -> Blueprint:
         """Return an entry's draft, which runs only where an entry may. Nothing is run yet."""
         with self._blaming_the_entry():
-            kind, code = read_code(path)
+            kind, code = read_entry(path, (self.settings or Settings()).entry_size)
         return Blueprint(
             name, "", kind, path.name, version_of(kind, "", code), (), code, f"{name}@"
         )
@@ -104,7 +113,7 @@ class Trial:
             ) from error
 
     def _misgiving(self, draft: Blueprint) -> str | None:
-        """Return a warning if an accepted entry fails under today's limits."""
+        """Return a warning if an accepted entry does not fit today's terms."""
         try:
             self._check(draft)
         except Rejection as error:
@@ -118,6 +127,18 @@ class Trial:
         if report.failure:
             raise Rejection.of(f"In a trial game it {report.reason_with_place}.", report.output)
         return report
+
+
+def joined(*sentences: str | None) -> str | None:
+    return " ".join(filter(None, sentences)) or None
+
+
+def read_entry(path: Path, megabytes: int) -> tuple[str, bytes]:
+    """As `read_code`, within a contest's size, which a single file must keep too."""
+    kind, code = read_code(path, megabytes << 20)
+    if kind == "file" and len(code) > megabytes << 20:
+        raise TooLarge(f"{path.name} is larger than the limit of {megabytes} MB.")
+    return kind, code
 
 
 @contextmanager

@@ -69,6 +69,8 @@ class TrialResult(Document):
     """Why the bot could not play, or why it forfeited the last of the games."""
     output: str = ""
     """What it printed, if it could not play at all."""
+    remark: str | None = None
+    """On its requirements.txt."""
     trouble: str | None = None
     """Why there is nothing to show, through no fault of the bot's."""
     is_rehearsed: bool = False
@@ -83,20 +85,27 @@ def play_trial_run(
     terms = contest.conditions.terms
     games = []
     fault = None
+    remark = None
     with on_trial(contest, file, content) as (trial, path):
         try:
-            with trial.loaded(trial.read(path, name)) as (bot, profile, rules):
+            draft = trial.read(path, name)
+            remark = trial.remark_on(draft)
+            with trial.loaded(draft) as (bot, profile, rules):
                 both = Tournament("", terms, (bot, rival), trial.seed, DEALS, contest.sandbox)
                 for game in play_games(trial, both, rules, until):
                     games.append(game)
                     if fault := fault_in(game, profile.act_at):
                         break
         except Rejection as error:
-            return TrialResult(fault=str(error), output=error.output)
+            return TrialResult(fault=str(error), output=error.output, remark=remark)
         finally:
             trial.hosts.forget(rival)
     return TrialResult(
-        terms=terms.key, games=tuple(games), fault=fault, is_rehearsed=both.asks_models
+        terms=terms.key,
+        games=tuple(games),
+        fault=fault,
+        remark=remark,
+        is_rehearsed=both.asks_models,
     )
 
 

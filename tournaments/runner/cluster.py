@@ -13,6 +13,7 @@ from typing import Any, TypeVar
 from bots.isolation.host import Host
 from bots.isolation.sandbox import Sandbox, check_confined
 from bots.loading.blueprint import Blueprint
+from bots.loading.libraries import find_library
 from engine.catalog import build_game
 from engine.errors import ArenaError, UsageError, warn
 from engine.game import Setup
@@ -35,10 +36,22 @@ def fingerprint() -> str:
     return digest.hexdigest()
 
 
-def check_worker(wanted: str, setup: Setup, sandbox: Sandbox | None) -> list[str]:
+def releases_in(sandbox: Sandbox | None) -> dict[str, str | None]:
+    """Return this machine's version of each library that a contest promises."""
+    libraries = {name: find_library(name) for name in sandbox.packages} if sandbox else {}
+    return {name: library and library.release for name, library in libraries.items()}
+
+
+def check_worker(
+    wanted: str, setup: Setup, sandbox: Sandbox | None, releases: dict[str, str | None]
+) -> list[str]:
     """Run on a worker: check its code, and return what it cannot stop a bot from doing."""
     if fingerprint() != wanted:
         raise ArenaError("It has another version of the rules or the bots.")
+    for name, release in releases_in(sandbox).items():
+        if releases[name] not in (None, release):
+            has = f"has {release}" if release else "has none"
+            raise ArenaError(f"The contest's {name} is {releases[name]}, and it {has}.")
     game = build_game(setup)
     if sandbox is None:
         return []
@@ -88,12 +101,13 @@ class Cluster(Executor):
             raise ArenaError(f"The scheduler has no workers. Start one: dask worker {address}")
         setup = tournament.terms.setup
         sandbox = tournament.sandbox if tournament.has_own_code else None
-        answers = self._client.run(check_worker, fingerprint(), setup, sandbox, on_error="return")
+        wanted = fingerprint(), setup, sandbox, releases_in(sandbox)
+        answers = self._client.run(check_worker, *wanted, on_error="return")
         for worker, answer in answers.items():
             if isinstance(answer, BaseException):
                 raise ArenaError(
                     f"The worker {worker} is refused. {str(answer).rstrip('.')}. "
-                    "Install the same Academia Arena there as here."
+                    "Install the same Academia Arena and libraries there as here."
                 )
             if sandbox and any(bot.entry and bot.runs_own_code for bot in tournament.bots):
                 check_confined(answer, sandbox.allows_unconfined, f"on {worker}")

@@ -1,20 +1,20 @@
 """A contest's terms: what is played, within what limits, and until when."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
-from functools import cache
 from typing import Any
-from zoneinfo import ZoneInfo, available_timezones
 
 from bots.catalog import plain_player
 from bots.isolation.sandbox import Sandbox
 from bots.loading.blueprint import Blueprint
+from bots.loading.bundle import USUAL_BYTES
 from engine.catalog import build_game
-from engine.errors import UsageError, quote, unknown
+from engine.errors import UsageError, quote
 from tournaments.schedule.marking import Scheme, read_scheme, usual_bands
 from tournaments.schedule.seating import Seating
 from tournaments.schedule.terms import Terms
+from tournaments.schedule.time_zones import check_in_season, read_time_zone, zone_called
 
 DEADLINE = re.compile(r"(\d{4}-\d\d-\d\d[ T]\d\d:\d\d(?::[\d.]+)?) *(Z|[+-][\d:]+)?(?: +(\S+))?")
 SCHEME_FIELDS = ("against", "bands", "points", "late_penalty", "rejected", "missing")
@@ -22,7 +22,7 @@ SCHEME_FIELDS = ("against", "bands", "points", "late_penalty", "rejected", "miss
 
 @dataclass(frozen=True)
 class Settings:
-    """The terms that change no game. Each is a JSON value, named as the option that sets it."""
+    """The terms that can change while a ladder goes on. Each is a JSON value."""
 
     title: str = "Bot contest"
     deadline: str | None = None
@@ -32,6 +32,12 @@ class Settings:
     private: bool = False
     paused: bool = False
     check_time: float = 60.0
+    entry_size: int = USUAL_BYTES >> 20
+    """In MB."""
+    packages: list[str] = field(default_factory=list)
+    """The libraries that were named. A contest from before there were lists has none."""
+    imports: list[str] | None = None
+    """Their modules, and those of the libraries that they need. With None, any may be imported."""
     allow_unconfined: bool = False
     url: str | None = None
     install_from: str | None = None
@@ -60,6 +66,13 @@ class Settings:
     """For each pairing of a final that has been asked for, until it has ended."""
     final_goal: dict[str, Any] | None = None
     """The fields of its `Goal`, if it has one, for as long."""
+
+    @property
+    def entry_bytes(self) -> int:
+        return self.entry_size << 20
+
+    def with_libraries(self, sandbox: Sandbox) -> Sandbox:
+        return replace(sandbox, packages=self.packages, imports=self.imports)
 
     @property
     def is_final_due(self) -> bool:
@@ -101,7 +114,7 @@ class Settings:
         return any(getattr(self, name) != getattr(Settings, name) for name in SCHEME_FIELDS)
 
     def local(self, moment: datetime) -> datetime:
-        return moment.astimezone(ZoneInfo(self.time_zone or "UTC"))
+        return moment.astimezone(zone_called(self.time_zone or "UTC"))
 
     def time_in_words(self, moment: datetime) -> str:
         local = self.local(moment)
@@ -134,7 +147,9 @@ class Conditions:
 
     @property
     def key(self) -> tuple[object, ...]:
-        return self.terms.key, self.sandbox, [bot.identity for bot in self.house_bots]
+        """It leaves the libraries out, since one more spoils no game that has been played."""
+        limits = replace(self.sandbox, packages=(), imports=None)
+        return self.terms.key, limits, [bot.identity for bot in self.house_bots]
 
     @property
     def house_labels(self) -> list[str]:
@@ -154,17 +169,6 @@ class ContestTerms:
         return replace(self.conditions.sandbox, allows_unconfined=self.settings.allow_unconfined)
 
 
-@cache
-def time_zones() -> dict[str, str]:
-    return {name.casefold(): name for name in sorted(available_timezones() - {"localtime"})}
-
-
-def read_time_zone(name: str) -> str:
-    if name.strip().casefold() not in time_zones():
-        raise unknown("time zone", name, time_zones().values())
-    return time_zones()[name.strip().casefold()]
-
-
 def read_deadline(text: str, time_zone: str | None) -> tuple[str, str | None]:
     """Return a deadline in ISO form, with the time zone that it names, or else the one given."""
     if text.strip().casefold() == "now":
@@ -182,7 +186,8 @@ def read_deadline(text: str, time_zone: str | None) -> tuple[str, str | None]:
     if moment.tzinfo is None:
         if time_zone is None:
             raise UsageError("The deadline needs a time zone, such as Europe/London or UTC.")
-        moment = moment.replace(tzinfo=ZoneInfo(time_zone))
+        check_in_season(moment, time_zone)
+        moment = moment.replace(tzinfo=zone_called(time_zone))
         if moment.utcoffset() != moment.replace(fold=1).utcoffset():
             raise UsageError(
                 f"The clocks change in {time_zone} around {found[1]}. Choose another hour."

@@ -15,6 +15,13 @@ from tournaments.schedule.entrants import Account, Upload
 State = Literal["playing", "resting", "paused", "finished"]
 
 
+class PackageDocument(Document):
+    name: str
+    version: Annotated[str | None, Field(description="None if it is no longer installed.")]
+    imports: Annotated[list[str], Field(description="Its modules.")]
+    is_named: Annotated[bool, Field(description="False if it only comes with another.")]
+
+
 class ContestDocument(TermsDocument):
     """`arena contest show`"""
 
@@ -30,6 +37,10 @@ class ContestDocument(TermsDocument):
     allow_network: bool
     no_builtins: bool
     own_models: bool
+    entry_size: Annotated[int, Field(description="In MB.")]
+    python: Annotated[str, Field(description="The version that entries run on, such as 3.12.")]
+    packages: list[PackageDocument]
+    any_package: Annotated[bool, Field(description="Whether whatever is installed is allowed.")]
     house_bots: list[str]
     has_join_code: bool
     takes_language_models: bool

@@ -5,17 +5,22 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from importlib.metadata import metadata
 
+from arena.service.contest.packages import package_documents
 from arena.service.usual_terms import KIT_FILE
 from arena.starters import starter_for
+from bots.loading.libraries import PYTHON
 from engine.catalog import BUILT_IN, PLUGINS, build_game, load_game
 from engine.game import Game
 from engine.options import show
 from engine.plugins import installed
-from tournaments.schedule.contest import ContestTerms
+from engine.words import listing
+from tournaments.contest.requirements import REQUIREMENTS
+from tournaments.schedule.contest import ContestTerms, Settings
 
 DECK_FILE = "deck.toml"
 # Without the ./, pip would fetch whatever has that name on PyPI.
 SOURCE_FOLDER = "./academia-arena"
+FROM_HOME = ("contest ladder", "bot show", "replay last", "review last", "bot debug bot.py")
 POSIX = "Linux and macOS"
 WINDOWS = "Windows, in Command Prompt"
 
@@ -32,9 +37,9 @@ def first_steps(contest: ContestTerms, site: str) -> dict[str, list[Advice]]:
     """Return each step by its title."""
     game = build_game(contest.conditions.terms.setup)
     return {
-        "Install": installing(game, contest.settings.install_from),
+        "Install": installing(game, contest.settings.install_from) + libraries(contest.settings),
         "Check your bot": checking(game),
-        "Upload": uploading(site),
+        "Upload": uploading(site, contest.settings),
     }
 
 
@@ -81,6 +86,23 @@ def installing(game: Game, address: str | None) -> list[Advice]:
     return advice
 
 
+def libraries(settings: Settings) -> list[Advice]:
+    named = [each for each in package_documents(settings) if each.is_named and each.version]
+    have = listing([f"`{each.name}` {each.version}" for each in named])
+    more = "They are all that a bot may import, with the packages that they need. "
+    return [
+        Advice(
+            f"The site has Python {PYTHON}, and the libraries {have}. "
+            f"{'' if settings.imports is None else more}This installs the same versions:",
+            {"": [f"python -m pip install -r {REQUIREMENTS}"]},
+        ),
+        Advice(
+            f"If pip cannot find them for your Python, use Python {PYTHON}. The site installs "
+            f"nothing for an entry: a `{REQUIREMENTS}` in yours is only checked."
+        ),
+    ]
+
+
 def checking(game: Game) -> list[Advice]:
     bot = f"Write a bot for {game.title}, and save it in the kit's folder as `bot.py`."
     if starter_for(game.name):
@@ -91,12 +113,21 @@ def checking(game: Game) -> list[Advice]:
             {"": ["arena bot check bot.py --check-time 30"]},
         ),
         Advice("That stops after 30 seconds. Give it longer, and its scores are more exact."),
+        Advice(
+            "Is the new one better? Keep a copy as `old.py`. This plays them until it can tell:",
+            {"": ["arena sprt bot.py old.py"]},
+        ),
+        Advice(
+            "To write in another language, start from a search bot in `javascript`, `c++`, `rust` "
+            "or `java`:",
+            {"": ["arena bot new mine --language rust"]},
+        ),
         Advice("This prints the contest's rules and cards:", {"": [rules_command(game)]}),
         Advice("If the organiser changes the terms, fetch the kit again."),
     ]
 
 
-def uploading(site: str) -> list[Advice]:
+def uploading(site: str, settings: Settings) -> list[Advice]:
     submit = f"arena bot submit bot.py --to {site}"
     commands = {
         POSIX: ["export ARENA_TOKEN=YOUR-TOKEN", submit],
@@ -107,7 +138,13 @@ def uploading(site: str) -> list[Advice]:
         Advice(f"Or make a token at {site}/account and upload from the terminal:", commands),
         Advice(
             "For a bot of several files, put them with `bot.py` in a new folder inside the kit's. "
-            "Give the commands that folder, or upload it as a zip."
+            "Give the commands that folder, or upload it as a zip. "
+            f"An entry may have up to {settings.entry_size} MB."
+        ),
+        Advice(
+            "With the token set, these show the ladder and your games, replay and review your last "
+            "game, and repeat your last forfeit:",
+            {"": [f"arena {command} --to {site}" for command in FROM_HOME]},
         ),
     ]
 

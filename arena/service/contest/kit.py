@@ -7,12 +7,15 @@ from typing import Any
 
 from arena.documents.contest.settings import KitDocument
 from arena.service.contest.first_steps import DECK_FILE, first_steps, has_own_deck
-from arena.service.files import check_folder, check_free, zipped
-from arena.service.usual_terms import KIT_FILE, limit_options
+from arena.service.contest.packages import package_documents, requirements_file
+from arena.service.files import check_free, write_files
+from arena.service.usual_terms import KIT_FILE, entry_terms, limit_options
 from arena.service.workspace import Workspace
 from arena.starters import starter_for, write_starter
+from bots.loading.libraries import PYTHON
 from engine.catalog import build_game
-from tournaments.schedule.contest import ContestTerms
+from tournaments.contest.requirements import REQUIREMENTS
+from tournaments.schedule.contest import ContestTerms, Settings
 
 README_WIDTH = 80
 
@@ -32,10 +35,18 @@ def kit_files(contest: ContestTerms, site: str) -> dict[str, bytes]:
             options["deck"] = DECK_FILE
         files = {path.name: path.read_bytes() for path in Path(folder).iterdir()}
     options["set"] = dict(game.setup.options)
+    options["entries"] = entries_table(contest.settings)
     heading = "# The contest's terms. `arena bot check` uses them for any bot in this folder.\n"
     files[KIT_FILE] = (heading + tomli_w.dumps(options)).encode()
     files["README.txt"] = readme(contest, site).encode()
+    files[REQUIREMENTS] = requirements_file(contest.settings).encode()
     return dict(sorted(files.items()))
+
+
+def entries_table(settings: Settings) -> dict[str, Any]:
+    versions = {each.name: each.version for each in package_documents(settings) if each.version}
+    terms = entry_terms(settings)._replace(versions=versions, python=PYTHON)
+    return {name: value for name, value in terms._asdict().items() if value is not None}
 
 
 def readme(contest: ContestTerms, site: str) -> str:
@@ -61,11 +72,5 @@ def write_kit(workspace: Workspace, out: Path, force: bool = False) -> KitDocume
     contest = workspace.store.terms.read()
     check_free(out, force)
     files = kit_files(contest, contest.settings.url or contest.settings.served_at)
-    if out.suffix.casefold() == ".zip":
-        out.write_bytes(zipped(files))
-    else:
-        check_folder(out)
-        out.mkdir(parents=True, exist_ok=True)
-        for name, data in files.items():
-            (out / name).write_bytes(data)
+    write_files(files, out)
     return KitDocument(kit=str(out), files=list(files))

@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 from arena.documents.contest.settings import ContestDocument
 from arena.documents.rules import terms_fields
 from arena.requests.contest import TermsRequest
+from arena.service.contest import packages
 from arena.service.contest.passwords import hash_join_code
 from arena.service.usual_terms import limit_options
 from arena.service.workspace import Workspace
@@ -15,6 +16,7 @@ from bots.catalog import BUILT_IN, can_play, default_line_up, plain_player
 from bots.isolation.sandbox import Sandbox
 from bots.llm.types import Server, is_address
 from bots.loading.blueprint import Blueprint
+from bots.loading.libraries import PYTHON
 from bots.loading.loader import Loader, check_ready
 from bots.loading.spec import parse_spec
 from bots.time_control import TimeControl
@@ -27,15 +29,16 @@ from tournaments.schedule.contest import (
     ContestTerms,
     Settings,
     read_deadline,
-    read_time_zone,
 )
 from tournaments.schedule.seating import DUEL, PARTNER
 from tournaments.schedule.terms import terms_for
+from tournaments.schedule.time_zones import read_time_zone
 from tournaments.schedule.tournament import check_entrants
 
 LONGEST_TITLE = 100
 # Students paste it into a shell, so it has nothing that any shell would act on, and no password.
 INSTALL_ADDRESS = re.compile(r"(git\+)?https://[A-Za-z0-9.:-]+/[A-Za-z0-9._~/+@=?#-]{1,300}")
+ALSO_IN_KIT = ("packages", "imports", "entry_size")
 CLEARABLE = (
     "deadline",
     "time_zone",
@@ -51,7 +54,8 @@ CLEARABLE = (
 
 
 def init_contest(workspace: Workspace, request: TermsRequest) -> ContestDocument:
-    settings = replace(Settings(), **changed_settings(request, Settings()))
+    changes = changed_settings(request, Settings()) | packages.first_packages(request)
+    settings = replace(Settings(), **changes)
     workspace.store.terms.create(changed_conditions(request, None), settings)
     return show_contest(workspace)
 
@@ -59,9 +63,12 @@ def init_contest(workspace: Workspace, request: TermsRequest) -> ContestDocument
 def set_contest(workspace: Workspace, request: TermsRequest) -> ContestDocument:
     before = workspace.store.terms.read()
     conditions = changed_conditions(request, before.conditions)
-    is_new = conditions.key != before.conditions.key
     changes = changed_settings(request, before.settings)
+    changes |= packages.changed_packages(request, before.settings)
     after = replace(before.settings, **changes)
+    # An entry's rating must not rest on games that it could no longer play.
+    is_narrower = packages.takes_imports_away(before.settings, after)
+    is_new = is_narrower or conditions.key != before.conditions.key
     if after.is_final_due and (is_new or not after.is_past_deadline):
         error = Conflict("A final is being played. Cancel it before you reopen or change the game.")
         raise error.with_command_advice("Use: arena contest final --cancel")
@@ -71,6 +78,8 @@ def set_contest(workspace: Workspace, request: TermsRequest) -> ContestDocument:
             "The ladder starts afresh under these terms, and an entry that breaks them forfeits. "
             "Hand the starter kit out again."
         )
+    elif any(getattr(after, name) != getattr(before.settings, name) for name in ALSO_IN_KIT):
+        request.tell("The ladder goes on. Hand the starter kit out again.")
     return show_contest(workspace)
 
 
@@ -98,7 +107,7 @@ def contest_document(contest: ContestTerms, for_organiser: bool = False) -> Cont
     sandbox = contest.conditions.sandbox
     anchor = contest.conditions.house_bots[0]
     names = ["title", "time_zone", "uploads_a_day", "private", "paused", "check_time"]
-    names += ["llm_model", "llm_calls", "final"]
+    names += ["llm_model", "llm_calls", "final", "entry_size"]
     if for_organiser:
         names += ["url", "install_from", "allow_unconfined", "llm_url", "llm_key_env"]
     return ContestDocument(
@@ -106,6 +115,9 @@ def contest_document(contest: ContestTerms, for_organiser: bool = False) -> Cont
         **{name: getattr(settings, name) for name in names},
         **limit_options(sandbox),
         deadline=settings.closes.isoformat() if settings.closes else None,
+        python=PYTHON,
+        packages=packages.package_documents(settings),
+        any_package=settings.imports is None,
         house_bots=contest.conditions.house_labels,
         marking=settings.scheme(anchor.label, contest.conditions.terms.seating).in_words(),
         has_join_code=settings.join_code_hash is not None,

@@ -1,16 +1,26 @@
 """Plays a bot as a contest would, for its author."""
 
+from pathlib import Path
+
 from arena.documents.lab.check import CheckDocument, FailureDocument
 from arena.requests.lab import CheckRequest
+from arena.requests.options import EntryTerms
 from arena.service.command_line import command
 from arena.service.usual_terms import kit_beside, under_contest, under_kit
 from arena.service.workspace import Workspace
 from bots.catalog import default_line_up
 from bots.isolation.hosts import Hosts
+from bots.loading.blueprint import Blueprint, Profile
+from bots.loading.libraries import PYTHON, find_library
 from bots.loading.loader import Loader
+from bots.loading.manifest import manifest_of
 from bots.loading.spec import parse_spec
-from engine.errors import MachineError
+from engine.errors import ArenaError, MachineError
+from engine.words import listing
 from tournaments.contest.check import Checker, first_game, load
+from tournaments.contest.requirements import remark_on_requirements, versions_in
+from tournaments.contest.trial import read_entry
+from tournaments.schedule.contest import Settings
 from tournaments.schedule.seeds import secret_seed
 
 
@@ -19,13 +29,22 @@ def check_bot(workspace: Workspace, request: CheckRequest) -> CheckDocument:
     request = under_usual_terms(workspace, request)
     with Hosts(request.sandbox()) as hosts:
         loader = Loader(hosts, workspace)
-        bot, profile = load(loader, loader.find(parse_spec(request.bot)), None)
+        draft = loader.find(parse_spec(request.bot))
+        remarks = check_size(draft, request.entry_terms.entry_size)
+        remarks |= remarks_on_libraries(draft, request)
+        try:
+            bot, profile = load_showing_build(loader, hosts, draft)
+        except ArenaError:
+            for remark in remarks.values():  # which may be the cause
+                request.tell(remark)
+            raise
         game = request.rated_rules(None if request.game else first_game(profile))
         checker = Checker(hosts, bot, profile, game, request.clock())
         seed = request.seed or secret_seed()
         report = checker.check(
             default_line_up(game), request.deals, seed, request.check_time, request.tell
         )
+    report.remarks = remarks
     failure = None
     if report.failure:
         case = str(report.failure.save())
@@ -39,6 +58,60 @@ def check_bot(workspace: Workspace, request: CheckRequest) -> CheckDocument:
             case=case,
         )
     return CheckDocument.of(report, failure)
+
+
+def check_size(draft: Blueprint, megabytes: int | None) -> dict[str, str]:
+    """Raise if a bot is past a contest's size. With no contest, only remark on the usual one."""
+    most = megabytes or Settings.entry_size
+    if draft.entry or len(draft.code or b"") <= most << 20:
+        return {}
+    try:
+        read_entry(Path(draft.source), most)
+    except ArenaError:
+        if megabytes:
+            raise
+        return {"Size": f"It is past {most} MB, which is a contest's usual limit."}
+    return {}
+
+
+def load_showing_build(loader: Loader, hosts: Hosts, draft: Blueprint) -> tuple[Blueprint, Profile]:
+    """Load a bot. If its build fails, the error has the compiler's words."""
+    try:
+        return load(loader, draft, None)
+    except ArenaError as error:
+        printed = hosts.printed_on_loading(draft).rstrip()
+        if printed and draft.kind == "bundle" and manifest_of(draft.files).build:
+            raise ArenaError(f"{error}\n\nWhat its build printed:\n{printed}") from None
+        raise
+
+
+def remarks_on_libraries(bot: Blueprint, request: CheckRequest) -> dict[str, str]:
+    """Hold a bot's requirements, and under a kit this machine's versions, against the site's."""
+    terms = request.entry_terms
+    offered = versions_in(request.sandbox())
+    if terms.imports is not None and terms.versions:
+        offered = dict(terms.versions)
+    remarks = {}
+    if remark := remark_on_requirements(bot, offered):
+        remarks["Requirements"] = remark
+    is_python = bot.kind == "file" or (bot.kind == "bundle" and manifest_of(bot.files).file)
+    if is_python and (differences := differences_from_site(terms)):
+        remarks["Versions"] = (
+            f"The site has {listing(differences)}, so a bot or a saved model may fare otherwise "
+            "there. The kit's README says how to get the same."
+        )
+    return remarks
+
+
+def differences_from_site(terms: EntryTerms) -> list[str]:
+    differences = []
+    if terms.python not in (None, PYTHON):
+        differences.append(f"Python {terms.python} (here {PYTHON})")
+    for name, version in (terms.versions or {}).items():
+        library = find_library(name) if name in terms.packages else None
+        if library and library.release != version.partition("+")[0]:
+            differences.append(f"{name} {version} (here {library.version})")
+    return differences
 
 
 def under_usual_terms(workspace: Workspace, request: CheckRequest) -> CheckRequest:

@@ -53,6 +53,8 @@ def findings(report: Report) -> Iterator[tuple[str, bool | None, str]]:
         yield "Loads", *against(start, sandbox.start_time, f"{duration(start)} to start")
     else:
         yield "Loads", True, ""
+    for topic, remark in report.remarks.items():
+        yield topic, None, remark
     if report.bot.model:
         yield "Model", None, f"{report.bot.model} was not called: a stand-in took the first move"
     if report.failure:

@@ -10,20 +10,22 @@ from fastapi import Form, Response
 
 from arena.requests.contest import TermsRequest
 from arena.requests.options import GoalOptions
-from arena.service.contest import admin
+from arena.service.contest import admin, packages
 from arena.service.contest.ladder import final
 from arena.service.contest.ladder.work import load_work
-from arena.service.contest.settings import set_contest
+from arena.service.contest.settings import contest_document, set_contest
 from arena.service.workspace import Workspace
+from arena.views.contest import libraries_in_words
 from arena.web.contest.shared_ladder import Ladder
 from arena.web.contest.terms_form import SentTermsForm, TermsForm
 from arena.web.core.auth import Organiser
 from arena.web.core.rendering import Text, redirect
 from arena.web.core.repeats import page_router
 from arena.web.core.state import Site, SiteState
+from bots.loading.bundle import MOST_BYTES
 from engine.errors import Conflict
 from tournaments.defaults import FINAL_MARGIN
-from tournaments.schedule.contest import time_zones
+from tournaments.schedule.time_zones import time_zones
 
 router = page_router("/organise")
 
@@ -35,6 +37,8 @@ MOST_PEOPLE_AT_ONCE = 50  # a longer list comes after the page
 DONE = {
     "terms": "The terms are saved.",
     "unchanged": "Nothing was edited, so nothing has changed.",
+    "package": "Entries may import it. Ask students to fetch the kit again.",
+    "no-package": "It is off the list. Ask students to fetch the kit again.",
     "code": "The join code is set.",
     "no-code": "The join code no longer works.",
     "paused": "The games are paused.",
@@ -61,6 +65,9 @@ async def organiser_page(site: Site, caller: Organiser, ladder: Ladder, done: st
             work=load_work(site.workspace, caller.contest, drawing.document),
             entrants=admin.load_entrants(site.workspace, caller.contest) if is_short else None,
             terms=TermsForm.of(caller.contest.settings),
+            most_megabytes=MOST_BYTES >> 20,
+            libraries=libraries_in_words(contest_document(caller.contest)),
+            droppable=packages.droppable(caller.contest.settings),
             zones=time_zones().values(),
             margin=FINAL_MARGIN,
             done=DONE.get(done),
@@ -107,6 +114,16 @@ def change(site: SiteState, done: str, **options: Any) -> Response:
 def change_terms(sent: Annotated[SentTermsForm, Form()], site: Site, caller: Organiser) -> Response:
     edits = sent.edits(stored=TermsForm.of(caller.contest.settings))
     return change(site, "terms" if edits else "unchanged", **edits)
+
+
+@router.post("/packages")
+def add_package(site: Site, caller: Organiser, package: Text = "") -> Response:
+    return change(site, "package", package=package.strip())
+
+
+@router.post("/packages/drop")
+def drop_package(site: Site, caller: Organiser, package: Text = "") -> Response:
+    return change(site, "no-package", drop_package=package)
 
 
 @router.post("/join-code")

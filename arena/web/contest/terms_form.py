@@ -15,6 +15,7 @@ GROUPS = {
     "title": ("title",),
     "deadline": ("deadline", "time_zone"),
     "number of uploads": ("uploads_a_day",),
+    "size of an entry": ("entry_size",),
     "ladder's privacy": ("private",),
 }
 
@@ -25,6 +26,8 @@ class TermsForm(BaseModel):
     """In the time zone beside it."""
     time_zone: Word = ""
     uploads_a_day: int
+    entry_size: int | None = None
+    """A page from before there was such a term sends none."""
     private: bool = False
 
     @field_validator("deadline")
@@ -44,6 +47,7 @@ class TermsForm(BaseModel):
             deadline=closes.isoformat()[:19] if closes else "",
             time_zone=settings.time_zone or ("UTC" if closes else ""),
             uploads_a_day=settings.uploads_a_day,
+            entry_size=settings.entry_size,
             private=settings.private,
         )
 

@@ -14,6 +14,7 @@ from arena.web.core.auth import Caller
 from arena.web.core.refusals import refuse
 from arena.web.core.rendering import redirect
 from arena.web.core.state import SiteState
+from bots.loading import python_file
 from engine.errors import ArenaError, UsageError
 from engine.text_files import decode
 from engine.words import encodable
@@ -65,7 +66,7 @@ def time_sent(request: Request) -> datetime:
 @asynccontextmanager
 async def upload_form(request: Request, site: SiteState, caller: Caller) -> AsyncIterator[FormData]:
     site.rates.count_for_account(caller.account.key)
-    most = uploads.MOST_BYTES[".py"]
+    most = python_file.MOST_BYTES
     try:
         async with request.form(max_files=1, max_fields=5, max_part_size=most) as form:
             yield form

@@ -13,6 +13,7 @@ from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from arena.service.contest import accounts
+from arena.service.contest.entries.upload import most_request_bytes
 from arena.service.keys import key_hash, new_key
 from arena.web.core.limits import UPLOAD_PATHS, takes_organisers_file
 from arena.web.core.refusals import refuse
@@ -52,6 +53,7 @@ class Guard:
             await self.app(scope, receive, send)
             return
         connection = HTTPConnection(scope)
+        scope["most bytes"] = scope["app"].state.limits.most_bytes(scope["path"])
         if scope["type"] == "websocket" and (is_foreign(connection) or has_bad_host(connection)):
             await send({"type": "websocket.close", "code": 1008})
             return
@@ -75,9 +77,7 @@ class Guard:
                 message["headers"] = [*headers, *message["headers"]]  # a route's cookie wins
             await send(message)
 
-        app = RequestBodyLimitMiddleware(
-            self.app, scope["app"].state.limits.most_bytes(scope["path"])
-        )
+        app = RequestBodyLimitMiddleware(self.app, scope["most bytes"])
         await app(scope, receive, send_with_headers if scope["type"] == "http" else send)
 
 
@@ -114,9 +114,14 @@ async def objection_to(request: Request) -> Exception | None:
         return UsageError("This request's `Host` header is not the name of a host.")
     if request.method not in ("GET", "HEAD") and is_foreign(request):
         return Forbidden("This request came from another site's page.")
+    if request.method == "POST" and request.scope["path"] in UPLOAD_PATHS:
+        site = request.app.state.site
+        try:
+            request.scope["most bytes"] = await site.look_up(most_request_bytes, site.workspace)
+        except ArenaError as error:
+            return error
     # The limiter behind the guard would refuse it too, but without naming the limit.
-    most = request.app.state.limits.most_bytes(request.scope["path"])
-    if int(request.headers.get("content-length", 0)) > most:
+    if int(request.headers.get("content-length", 0)) > request.scope["most bytes"]:
         return HTTPException(413)
     if request.method == "POST" and takes_organisers_file(request.scope["path"]):
         return await objection_to_sender(request)

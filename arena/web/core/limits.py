@@ -36,7 +36,7 @@ class Limits:
     body_bytes: int = 320 * 1024
     """Room for a deck file and its form."""
     upload_bytes: int = 20 * 1024 * 1024 + 4096
-    """Room for an entry, a roster or a gradebook, and its form."""
+    """Room for a roster or a gradebook, and its form. A contest's terms size an entry."""
     searches: int = 16
     """Hints, and likewise reviews, that are being worked out or are waiting."""
     waiting: int = 400
@@ -73,9 +73,8 @@ class Limits:
     """Decks laid out for printing, from one address."""
 
     def most_bytes(self, path: str) -> int:
-        """Return how large a request to a path may be."""
-        is_large = path in UPLOAD_PATHS or takes_organisers_file(path)
-        return self.upload_bytes if is_large else self.body_bytes
+        """Return how large a request to a path may be, unless it brings an entry."""
+        return self.upload_bytes if takes_organisers_file(path) else self.body_bytes
 
     def __post_init__(self) -> None:
         self.rates()  # a misspelt one is refused now, and not once the site has started

@@ -26,7 +26,7 @@ async def refuse(request: Request, error: Exception) -> Response:
     """Answer with a sentence: as JSON for a program, and as a page for a person."""
     headers: Mapping[str, str] | None = None
     if isinstance(error, HTTPException):
-        most = request.app.state.limits.most_bytes(request.scope["path"])
+        most = request.scope["most bytes"]
         size = f"{most >> 20} MB" if most >> 20 else f"{most >> 10} KB"
         own = {
             404: "There is nothing at this address.",

@@ -7,6 +7,7 @@ from typing import Any
 
 from sqlmodel import Session, select
 
+from bots.isolation.sandbox import Sandbox
 from engine.errors import LastingConflict, NotFound
 from tournaments.schedule.contest import Conditions, ContestTerms, Settings
 from tournaments.schedule.seeds import secret_seed
@@ -23,7 +24,7 @@ from tournaments.store.schema.tournaments import EntrantRow, TournamentRow
 class StoredTerms:
     def __init__(self, database: Database) -> None:
         self.database = database
-        self._conditions: dict[int, Conditions] = {}  # by ladder; they never change
+        self._conditions: dict[int, Conditions] = {}  # by ladder; only their libraries change
 
     def find(self) -> ContestTerms | None:
         with self.database.reading() as session:
@@ -40,7 +41,7 @@ class StoredTerms:
             if session.exec(select(ContestRow)).first():
                 error = LastingConflict("This database has a contest already.")
                 raise error.with_command_advice("Change it with: arena contest set")
-            ladder = add_ladder(session, conditions)
+            ladder = add_ladder(session, conditions, settings)
             session.add(ContestRow(ladder=ladder, settings=asdict(settings)))
 
     @uninterrupted
@@ -48,9 +49,14 @@ class StoredTerms:
         """Change some settings. With other conditions, start a new ladder."""
         with self.database.writing() as session:
             row = contest_row(session)
-            row.settings = asdict(replace(Settings(**row.settings), **settings))
+            changed = replace(Settings(**row.settings), **settings)
+            row.settings = asdict(changed)
             if conditions:
-                row.ladder = add_ladder(session, conditions)
+                row.ladder = add_ladder(session, conditions, changed)
+            elif settings.keys() & {"packages", "imports"}:  # for whoever debugs one of its games
+                ladder = session.get_one(TournamentRow, row.ladder)
+                assert ladder.sandbox is not None
+                ladder.sandbox = changed.with_libraries(Sandbox(**ladder.sandbox)).limits()
 
     def _terms(self, session: Session, row: ContestRow) -> ContestTerms:
         if row.ladder not in self._conditions:
@@ -62,7 +68,10 @@ class StoredTerms:
             house = tuple(with_files(session, bot) for bot in ladder.entrants)
             terms = replace(ladder.terms, partners=partners)
             self._conditions[row.ladder] = Conditions(terms, ladder.sandbox, house)
-        return ContestTerms(Settings(**row.settings), self._conditions[row.ladder], row.ladder)
+        settings = Settings(**row.settings)
+        conditions = self._conditions[row.ladder]
+        sandbox = settings.with_libraries(conditions.sandbox)
+        return ContestTerms(settings, replace(conditions, sandbox=sandbox), row.ladder)
 
 
 def contest_row(session: Session) -> ContestRow:
@@ -73,11 +82,13 @@ def contest_row(session: Session) -> ContestRow:
     return row
 
 
-def add_ladder(session: Session, conditions: Conditions) -> int:
+def add_ladder(session: Session, conditions: Conditions, settings: Settings) -> int:
     name = secrets.token_hex(16)
     terms = conditions.terms
     bots = conditions.house_bots
-    ladder = Tournament(name, terms, bots, secret_seed(), 1, conditions.sandbox)
+    ladder = Tournament(
+        name, terms, bots, secret_seed(), 1, settings.with_libraries(conditions.sandbox)
+    )
     row = add_tournament(session, ladder)
     row.kind = LADDER
     assert row.id is not None

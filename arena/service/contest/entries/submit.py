@@ -6,7 +6,6 @@ from contextlib import ExitStack, closing, suppress
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
-from zoneinfo import ZoneInfo
 
 from arena.documents.contest.entries import SubmissionDocument, VerdictDocument
 from arena.requests.entries import SubmitRequest
@@ -29,6 +28,7 @@ from tournaments.course.roster import BLACKBOARD, CLASSROOM, Roster, read_roster
 from tournaments.schedule.contest import Settings, read_deadline
 from tournaments.schedule.entrants import key_of
 from tournaments.schedule.seeds import secret_seed
+from tournaments.schedule.time_zones import zone_called
 
 
 @explaining_shortages()
@@ -78,7 +78,7 @@ def deadline_of(request: SubmitRequest, settings: Settings) -> datetime | None:
     if request.deadline:
         deadline, zone = read_deadline(request.deadline, settings.time_zone)
         moment = datetime.fromisoformat(deadline)
-        return moment.astimezone(ZoneInfo(zone)) if zone else moment
+        return moment.astimezone(zone_called(zone)) if zone else moment
     return settings.closes
 
 

@@ -91,8 +91,8 @@ def add_trial_run(
     workspace: Workspace, entrant: Account, file: str, content: bytes, against: str
 ) -> int:
     """Store a file for the ladder's process to play, and return the run's id."""
-    file = checked_file_name(file, content)
     contest = workspace.store.terms.read()
+    file = checked_file_name(file, content, contest.settings)
     if contest.settings.is_past_deadline:
         raise Forbidden("The deadline has passed, so there are no more trial runs.")
     check_takes_entries(workspace, contest.settings.allow_unconfined)

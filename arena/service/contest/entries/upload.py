@@ -12,7 +12,7 @@ from arena.service.contest.entries.confinement import check_takes_entries
 from arena.service.files import zipped
 from arena.service.visibility import may_see_work_of
 from arena.service.workspace import Workspace
-from bots.loading import bundle, python_file
+from bots.loading import python_file
 from engine.errors import Forbidden, NotFound, TooLarge, TooMany, UsageError, quote
 from engine.words import count, encodable
 from tournaments.contest.names import check_file_name
@@ -20,7 +20,8 @@ from tournaments.schedule.contest import Settings
 from tournaments.schedule.entrants import Account, Upload
 from tournaments.store.contest.uploads import A_DAY
 
-MOST_BYTES = {".py": python_file.MOST_BYTES, ".zip": bundle.MOST_BYTES}
+PACKING_BYTES = 768 * 1024  # for the names in a zip, which are no part of an entry's size
+FORM_BYTES = 4096
 LONGEST_FILE_NAME = 100
 BARRED_BY_WINDOWS = set(':*?"<>|')
 LINES_AROUND = 5
@@ -53,11 +54,21 @@ def check_may_upload(workspace: Workspace, account: Account, sent: datetime) -> 
         )
 
 
-def checked_file_name(file: str, content: bytes) -> str:
+def most_request_bytes(workspace: Workspace) -> int:
+    """Return how large a request with an entry in it may be."""
+    contest = workspace.store.terms.find()
+    return (contest.settings if contest else Settings()).entry_bytes + PACKING_BYTES + FORM_BYTES
+
+
+def checked_file_name(file: str, content: bytes, settings: Settings) -> str:
     """Return the name to keep a file under. Raise if it cannot be an entry."""
     file = file.replace("\\", "/").rpartition("/")[2].strip()
     stem, _, ending = file.rpartition(".")
-    most = MOST_BYTES.get(f".{ending.casefold()}")
+    sizes = {
+        "py": min(python_file.MOST_BYTES, settings.entry_bytes),
+        "zip": settings.entry_bytes + PACKING_BYTES,
+    }
+    most = sizes.get(ending.casefold())
     if most is None or not stem.strip(". "):
         raise UsageError(f"Upload a .py file or a .zip, not {quote(file)}.")
     check_file_name(file)
@@ -74,7 +85,7 @@ def add_upload(
     workspace: Workspace, account: Account, file: str, content: bytes, sent: datetime
 ) -> Upload:
     """Store a file, for the ladder's process to check."""
-    file = checked_file_name(file, content)
+    file = checked_file_name(file, content, workspace.store.terms.read().settings)
     uploads = workspace.store.uploads
     number = uploads.add(
         account.key, file, content, sent, lambda: check_may_upload(workspace, account, sent)
