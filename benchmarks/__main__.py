@@ -18,6 +18,7 @@ SUITES = [
     "final",
     "isolation",
     "ladder",
+    "languages",
     "llm",
     "luck",
     "models",

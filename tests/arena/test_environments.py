@@ -1,12 +1,17 @@
 """Gymnasium's environments, and stored games as arrays."""
 
+import copy
+import pickle
+
 import gymnasium
 import numpy as np
 import pytest
 from gymnasium.utils.env_checker import check_env
+from pettingzoo.test import render_test
 
 from arena import Bot, IllegalMove, UsageError, load_game
 from arena.environments import batched_env, gym_env, observe
+from arena.environments import env as turn_env
 
 every_game = pytest.mark.parametrize("name", ["mmoist", "open-science"])
 
@@ -119,3 +124,42 @@ def test_a_bot_may_observe_in_a_contest_that_allows_its_own_models(arena):
     match = "match", bot, "random", "--set", "turn_cap=1", "--no-builtins"
     assert "forfeit" not in arena(*match, "--own-models").stdout
     assert "bars the built-in bots" in arena.refuses(*match, status=1)
+
+
+@pytest.mark.parametrize(
+    ("name", "against", "copier"),
+    [
+        ("mmoist", "random", copy.deepcopy),
+        ("mmoist", "heuristic", lambda env: pickle.loads(pickle.dumps(env))),
+        ("open-science", "self", copy.deepcopy),
+    ],
+)
+def test_a_copy_of_a_batch_goes_on_alike_and_apart(name, against, copier):
+    games = batched_env(name, size=3, against=against)
+    rng = np.random.default_rng(1)
+    _, info = copier(games).reset(seed=1)
+    games.reset(seed=1)
+    ends = 0
+    while ends < 4:
+        actions = random_actions(info["action_mask"], rng)
+        twin = copier(games)
+        *results, info = games.step(actions)
+        assert all(map(np.array_equal, results, twin.step(actions)))
+        ends += results[2].sum()
+
+
+def test_a_reset_mask_deals_only_those_games_again():
+    games = batched_env(size=4)
+    _, info = games.reset(seed=1)
+    for _ in range(10):
+        before, *_, info = games.step(info["action_mask"].argmax(axis=1))
+    mask = np.array([True, False, False, True])
+    after, _ = games.reset(options={"reset_mask": mask})
+    assert ((before != after).any(axis=1) == mask).all()
+    with pytest.raises(UsageError, match="4 booleans"):
+        games.reset(options={"reset_mask": [0, 3]})
+
+
+def test_pettingzoos_own_test_of_rendering(capsys):
+    render_test(lambda render_mode=None: turn_env("mmoist", render_mode=render_mode))
+    assert "player_0" in capsys.readouterr().out

@@ -1,7 +1,11 @@
+from dataclasses import replace
+
 import pytest
 
 from arena import load_game
 from engine.catalog import variant
+from engine.errors import ArenaError
+from engine.mmoist.game import Mmoist
 
 
 @pytest.mark.parametrize(
@@ -32,3 +36,19 @@ def test_options_override_the_preset_and_may_be_text():
 def test_games_with_the_same_rules_are_equal_however_they_were_asked_for():
     assert load_game("mmoist", "expansion") == load_game("mmoist", expansion=True, action_copies=5)
     assert load_game("mmoist") != load_game("mmoist", ceiling=11)
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [({"text": "move"}, "are both written 'move'"), ({"id": 0}, "has the id 0, but is at 1")],
+)
+def test_a_game_that_could_not_be_replayed_is_refused(monkeypatch, change, cause):
+    make = Mmoist.__init__
+
+    def make_badly(game, options, deck):
+        make(game, options, deck)
+        game.all_moves = tuple(replace(move, **change) for move in game.all_moves)
+
+    monkeypatch.setattr(Mmoist, "__init__", make_badly)
+    with pytest.raises(ArenaError, match=cause):
+        load_game("mmoist")

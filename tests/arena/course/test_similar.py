@@ -1,6 +1,7 @@
 """The search for entries that look alike."""
 
 import re
+import shutil
 
 import pytest
 
@@ -84,3 +85,14 @@ def test_a_huge_entry_is_read_in_part_and_said_to_be(api, found):
     table = "\n" * 100_000 + "".join(f"X{n} = {n}\n" for n in range(12_000))
     assert found({"big": STARTER + table, "small": STARTER + WEIGHER}) == set()
     assert api.similar().not_read == ["big@1"]
+
+
+@pytest.mark.external
+@pytest.mark.skipif(not shutil.which("node"), reason="needs Node")
+def test_another_languages_starter_makes_nobody_alike(arena):
+    for name, own in {"ada": "", "bo": "const own = [1, 2, 3].map((n) => n * n);\n" * 9}.items():
+        main = arena.json("bot", "new", name, "--language", "javascript")["main"]
+        arena.write(main, (arena.folder / main).read_text("utf-8") + own)
+        arena("bot", "submit", name, "--set", "turn_cap=1")
+    found = arena.json("contest", "similar")["found"]
+    assert [(each["kind"], each["entries"]) for each in found] == [("starter", ["ada@1"])]

@@ -189,3 +189,10 @@ def test_a_first_move_that_would_take_the_players_credit_is_left_out(arena, rows
     ash, birch = arena.json("rate", "r.csv", "--prior", 0)["standings"]
     assert ash["bot"] == "Ash"
     assert ash["elo"] - birch["elo"] == pytest.approx(400 * math.log10(3))
+
+
+def test_a_long_cell_in_an_unused_column_is_no_obstacle(arena):
+    rows = [f"ash,elm,model_{'a' if n < 7 else 'b'},short" for n in range(10)]
+    rows[8] = rows[8].replace("short", '"' + "a long answer\n" * 12_000 + '"')
+    arena.write("results.csv", "\n".join(["model_a,model_b,winner,conversation", *rows]))
+    assert "70.0%" in arena("rate", "results.csv").stdout
