@@ -79,6 +79,10 @@ class ModelBot(Bot):
 
     server: NamesModel
 
+    @abstractmethod
+    def server_options(self) -> dict[str, str]:
+        """Return the options with which a spec would reach the same server on the same terms."""
+
 
 def games_of(bot: Bot | type[Bot]) -> tuple[str, ...] | None:
     """Return the names of the games that a bot can play, or None for all."""

@@ -69,7 +69,7 @@ class PlayerFactory:
             if isinstance(bot, Bot):
                 check_plays(games_of(bot), type(bot).__name__, game)
             elif not isinstance(bot, Blueprint):
-                raise UsageError(f"{bot!r} is not a bot. Give a spec, or a Bot class's instance.")
+                raise UsageError(f"{bot!r} is not a bot. Give a spec, a Bot class or an instance.")
             elif self.hosts and self.hosts.isolates(bot):
                 bot = IsolatedBot(self.hosts.host_for(game), bot, deal, seed, self.output_kept)
             players.append(Player(bot, connection))

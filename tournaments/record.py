@@ -42,6 +42,17 @@ def kind_of_forfeit(reason: str) -> str:
     return re.sub(r"(?<!line )\b\d[\d.,]*", "", reason)
 
 
+def output_by_move(text: str, marks: Marks) -> dict[int | None, str]:
+    """Return a seat's output by the move's place. What comes before any mark is under None."""
+    starts = [(None, 0), *marks]
+    ends = [*(start for _, start in marks), len(text)]
+    parts: dict[int | None, str] = {}
+    for (move, start), end in zip(starts, ends, strict=True):
+        if text[start:end]:
+            parts[move] = parts.get(move, "") + text[start:end]
+    return parts
+
+
 def score_line(names: Sequence[str], scores: Sequence[float]) -> str:
     gap = ": " if any(name[-1:].isdigit() for name in names) else " "
     return ", ".join(f"{name}{gap}{score:g}" for name, score in zip(names, scores, strict=True))
@@ -90,10 +101,8 @@ class Record(Displayed):
 
         The place after the last move has what it printed in `finish`, or in a move that it failed.
         """
-        text = self.outputs.get(seat, "")
-        marks = self.output_marks.get(seat, ()) if text else ()
-        ends = [*(start for _, start in marks), len(text)][1:]
-        return {move: text[start:end] for (move, start), end in zip(marks, ends, strict=True)}
+        parts = output_by_move(self.outputs.get(seat, ""), self.output_marks.get(seat, ()))
+        return {move: text for move, text in parts.items() if move is not None}
 
     @property
     def forfeit(self) -> Forfeit | None:

@@ -27,7 +27,8 @@ class Arena(TournamentMethods, PlayMethods, LabMethods, ContestMethods, CourseMe
     """Does whatever the `arena` command does, on one database. Threads may share it.
 
     A method's keywords are its command's options, so `--move-time 2` is `move_time=2`. Each method
-    that plays or measures many games also takes `on_progress`, `on_notice` and `stop`.
+    that plays or measures many games also takes `on_progress`, `on_notice` and `stop`. A bot is a
+    spec, a `Bot` class or an instance, and a game that was played is an id, a file or a `Record`.
     """
 
     def doctor(self) -> DoctorDocument:
@@ -43,8 +44,8 @@ def evaluator(kind: Callable[P, EvaluationRequest]) -> Callable[P, EvaluationDoc
     def evaluate(*arguments: P.args, **options: P.kwargs) -> EvaluationDocument:
         """Measure a bot against another, by default `heuristic`, on paired deals.
 
-        Either may be a spec or a `Bot` class. In a co-operative game, `against` is the partner.
-        Nothing is stored.
+        Either may be a spec, a `Bot` class or an instance. In a co-operative game, `against` is the
+        partner. Nothing is stored.
         """
         from arena.service.lab.evaluate import evaluate_bot
         from arena.service.workspace import Workspace

@@ -142,7 +142,7 @@ def delete(
     name = run.options["name"]
     find_tournament(run.workspace, name)  # so that nobody is asked about a misspelt name
     if sys.stdin.isatty() and not yes:
-        typer.confirm(f"Delete {name} and all its games?", abort=True, err=True)
+        run.confirm(f"Delete {name} and all its games?")
     deletion = run.call(Arena.delete)
     run.show(deletion, f"Deleted {name} and its {count(deletion.games, 'game')}.")
 
@@ -187,7 +187,9 @@ def leaderboard(run: Invocation) -> None:
 def sprt(run: Invocation) -> None:
     """Play until it is clear whether a change made a bot stronger.
 
-    Example: arena sprt new.py old.py --elo1 20
+    Given one file or folder, it compares that with the version that played before your edit.
+
+    Example: arena sprt my_bot.py
     """
     from arena.documents.tournaments.tournament import SprtTournamentDocument
     from arena.terminal.tournaments.formats import drawn_section
@@ -247,7 +249,7 @@ def follow(run: Invocation, method: Callable[..., T]) -> T:
             result = run.call(method, on_progress=meter.follow)
     except KeyboardInterrupt:
         if meter.name:
-            output.tell(f"Stopped. {how_to_go_on(run, meter.name)}")
+            output.tell_stopped(how_to_go_on(run, meter.name))
         raise typer.Exit(130) from None
     except ArenaError as error:
         if meter.name:

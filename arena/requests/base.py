@@ -5,7 +5,7 @@ import os
 from collections.abc import Callable, Mapping, Sequence
 from copy import copy
 from dataclasses import MISSING, dataclass, replace
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import (
     TYPE_CHECKING,
@@ -14,18 +14,25 @@ from typing import (
     ClassVar,
     Generic,
     Literal,
+    Protocol,
     Self,
     TypeVar,
+    Union,
     cast,
     dataclass_transform,
     get_args,
     get_origin,
+    runtime_checkable,
 )
 
 from engine.errors import UsageError, quote, suggest
+from engine.stand_in import StandIn
 
 if TYPE_CHECKING:
     from pydantic import BaseModel
+
+    from bots.base import Bot
+    from tournaments.record import Record
 
 Given = TypeVar("Given")
 Held = TypeVar("Held")
@@ -60,12 +67,90 @@ def as_texts(value: object) -> object:
     return list(map(as_text, value)) if isinstance(value, list | tuple) else value
 
 
+def is_a_bot(value: object) -> bool:
+    from bots.base import Bot
+
+    return issubclass(value if isinstance(value, type) else type(value), Bot)
+
+
+def as_bot(value: Any, label: str | None = None) -> object:
+    """Let a `Bot` class or an instance stand for a spec, or for the name of an entrant."""
+    if isinstance(value, str | os.PathLike | numbers.Real | None) or not is_a_bot(value):
+        spec = as_text(value)
+        return f"{label}={spec}" if label is not None and isinstance(spec, str) else spec
+    from bots.loading.spec import BotObject
+
+    cls = value if isinstance(value, type) else type(value)
+    return BotObject(value, cls.__name__ if label is None else label)
+
+
+def as_bots(value: object) -> object:
+    """Let one bot stand for a list of one, and a dictionary give each its label."""
+    if isinstance(value, Mapping):
+        return [as_bot(bot, str(label)) for label, bot in value.items()]
+    if isinstance(value, list | tuple):
+        return list(map(as_bot, value))
+    return [as_bot(value)] if is_a_bot(value) else as_texts(value)
+
+
+def refusing_bots(advice: str) -> Callable[[object], object]:
+    """Return a converter of texts, for where a class or an instance cannot serve."""
+
+    def convert(value: object) -> object:
+        items = list(value.values()) if isinstance(value, Mapping) else value
+        if any(map(is_a_bot, items if isinstance(items, list | tuple) else [items])):
+            raise Refusal(f"A class or an instance exists only in this process. {advice}")
+        return as_texts(value)
+
+    return convert
+
+
+class Refusal(Exception):
+    """A converter's own sentence, which pydantic lets through."""
+
+
+@runtime_checkable
+class GameResult(Protocol):
+    """One game's document, as `match`, `replay`, `export` and `tournament_games` give it."""
+
+    @property
+    def scores(self) -> list[float]: ...
+
+    def to_dict(self) -> dict[str, Any]: ...
+
+
+def as_played_game(value: object) -> object:
+    """Let a `Record`, or a game's document, stand for a game's id."""
+    if isinstance(value, str | os.PathLike | numbers.Real):
+        return as_text(value)
+    from tournaments.record import Record
+
+    if isinstance(value, GameResult) and "moves" not in (fields := value.to_dict()):
+        return str(fields["id"])  # a line of a listing
+    return StandIn(value, "game") if isinstance(value, Record | GameResult) else value
+
+
 PathLike = str | os.PathLike[str]
 Text = Annotated[Converted[PathLike | int, str], as_text]
 MaybeText = Annotated[Converted[PathLike | float | None, str | None], as_text]
 Texts = Annotated[Converted[Sequence[PathLike] | PathLike | None, list[str]], as_texts]
 File = Annotated[Converted[PathLike, Path], as_text]
 MaybeFile = Annotated[Converted[PathLike | None, Path | None], as_text]
+
+AnyBot = Union[PathLike, "Bot", type["Bot"]]
+OneBot = Annotated[Converted[AnyBot, str], as_bot]
+MaybeBot = Annotated[Converted[AnyBot | None, str | None], as_bot]
+Bots = Annotated[
+    Converted[Sequence[AnyBot] | Mapping[str, AnyBot] | AnyBot | None, list[str]], as_bots
+]
+BuiltInBots = Annotated[
+    Converted[Sequence[str] | str | None, list[str]],
+    refusing_bots("A house bot must be built in. To put yours on the ladder, submit it as a file."),
+]
+PlayedGame = Annotated[
+    Converted[Union[PathLike, int, "Record", GameResult], str],
+    as_played_game,
+]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -186,6 +271,8 @@ def checked(kind: type[Request], options: Mapping[str, object]) -> dict[str, Any
             raise UnknownKeyword(f"Unknown option {quote(name)}. {suggest(name, kind.fields)}")
     try:
         return dict(validator(cast(Any, kind))(**options))
+    except Refusal as refusal:
+        raise UsageError(str(refusal)) from None
     except ValidationError as error:
         fault = error.errors()[0]
         name = str(fault["loc"][0])
@@ -194,11 +281,17 @@ def checked(kind: type[Request], options: Mapping[str, object]) -> dict[str, Any
         raise UsageError(f"`{name}` cannot be {quote(options[name])}. {fault['msg']}.") from None
 
 
+def converted(convert: Callable[[Any], object], given: Any, check: Callable[[Any], Any]) -> object:
+    value = convert(given)
+    plain = check(value)  # which would make ordinary text of a stand-in
+    items = value if isinstance(value, list | tuple) else [value]
+    return value if any(isinstance(each, StandIn) for each in items) else plain
+
+
 @cache
 def validator(kind: type[Request]) -> type["BaseModel"]:
     import pydantic
 
-    from bots.base import Bot
     from engine.game import Game
 
     fields: dict[str, Any] = {}
@@ -213,11 +306,11 @@ def validator(kind: type[Request]) -> type["BaseModel"]:
             )
         ]
         if field.convert:
-            checks.append(pydantic.BeforeValidator(field.convert))
+            checks.append(pydantic.WrapValidator(partial(converted, field.convert)))
         fields[name] = Annotated[field.held_type, *checks]
     config = pydantic.ConfigDict(
         arbitrary_types_allowed=True, defer_build=True, extra="forbid", validate_default=True
     )
     model = pydantic.create_model(kind.__name__, __config__=config, **fields)
-    model.model_rebuild(_types_namespace={"Bot": Bot, "Game": Game})
+    model.model_rebuild(_types_namespace={"Game": Game})
     return model

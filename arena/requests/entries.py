@@ -10,15 +10,15 @@ from arena.requests.base import (
     PathLike,
     Request,
     argument,
-    as_texts,
     keyword,
     option,
+    refusing_bots,
 )
 from arena.requests.options import ForceOption, RosterOption, SiteOption, TrialOptions
 
 PathsOrUploads = Annotated[
     Converted[Sequence[PathLike] | PathLike | Mapping[str, bytes], list[Path] | dict[str, bytes]],
-    as_texts,
+    refusing_bots("Save its class in a .py file, in a folder with any weights, and submit that."),
 ]
 
 
@@ -48,8 +48,11 @@ class SubmitRequest(RosterOption, TrialOptions):
 
 
 class ShowBotRequest(SiteOption):
-    name: str = argument(
-        kw_only=False, metavar="NAME", help="A bot's name, or NAME@2 for one submitted version."
+    name: str | None = argument(
+        default=None,
+        kw_only=False,
+        metavar="[NAME]",
+        help="A bot's name, or NAME@2 for one version. [default with --to: yours]",
     )
 
 

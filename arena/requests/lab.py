@@ -1,17 +1,19 @@
 """Requests for the tools of a bot's author and a deck's designer."""
 
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from arena.requests.base import (
+    Bots,
     Converted,
     File,
+    MaybeBot,
     MaybeFile,
     MaybeText,
+    OneBot,
     PathLike,
+    PlayedGame,
     Request,
-    Text,
-    Texts,
     argument,
     as_text,
     as_texts,
@@ -36,13 +38,9 @@ from arena.requests.options import (
     UnconfinedOption,
     WorkersOption,
 )
+from arena.requests.play import LAST
 from tournaments.defaults import DEFAULT_GAME, MOST_POSITIONS
 
-if TYPE_CHECKING:
-    from bots.base import Bot
-
-Contender = Annotated[Converted[PathLike | type["Bot"], str | type["Bot"]], as_text]
-Rival = Annotated[Converted[PathLike | type["Bot"] | None, str | type["Bot"] | None], as_text]
 Ranges = Annotated[
     Converted[
         Mapping[str, tuple[float, float]] | Sequence[str] | str | None,
@@ -53,7 +51,7 @@ Ranges = Annotated[
 
 
 class NewBotRequest(ForceOption):
-    path: File = argument(kw_only=False, metavar="PATH", help="The file to write.")
+    path: File = argument(kw_only=False, metavar="PATH", help="The file to write, or a folder.")
     game: str = option(
         default=DEFAULT_GAME,
         kw_only=False,
@@ -64,12 +62,12 @@ class NewBotRequest(ForceOption):
     language: str | None = option(
         default=None,
         metavar="NAME",
-        help="python, javascript, c++, rust or java. [default: by the path's ending]",
+        help="python, javascript, c++, rust or java. [default: python]",
     )
 
 
 class BotRequest(Request):
-    bot: Text = argument(kw_only=False, metavar="BOT", help="A path, or any other bot spec.")
+    bot: OneBot = argument(kw_only=False, metavar="BOT", help="A path, or any other bot spec.")
 
 
 class CheckRequest(BotRequest, TrialOptions):
@@ -80,10 +78,12 @@ class CheckRequest(BotRequest, TrialOptions):
 
 
 class DebugRequest(ClockChanges, BotRequest, SiteOption, UnconfinedOption, NoticeOption):
-    case: Text = argument(
+    case: PlayedGame = argument(
+        default=LAST,
         kw_only=False,
-        metavar="CASE",
-        help="A file from `arena bot check`, a game's id, or exported games.",
+        metavar="[CASE]",
+        help="A file from `arena bot check`, a game's id, or exported games. "
+        "With --to, last is your last forfeit.",
     )
     within: MaybeText = argument(
         default=None, kw_only=True, metavar="[ID]", help="Which exported game. [default: a forfeit]"
@@ -101,18 +101,16 @@ class DebugRequest(ClockChanges, BotRequest, SiteOption, UnconfinedOption, Notic
 
 
 class EvaluationRequest(SeedOption, TermsOptions, RunOptions):
-    bot: Contender = keyword(kw_only=False)
-    against: Rival = keyword(default=None, kw_only=False)
+    bot: OneBot = keyword(kw_only=False)
+    against: MaybeBot = keyword(default=None, kw_only=False)
     deals: int = 100
 
 
 class ExamRequest(
     ForceOption, SeedOption, TermsOptions, WorkersOption, SpendingOptions, ProgressOptions
 ):
-    bot: MaybeText = argument(
-        default=None, kw_only=False, metavar="BOT", help="The bot to examine."
-    )
-    against: MaybeText = option(
+    bot: MaybeBot = argument(default=None, kw_only=False, metavar="BOT", help="The bot to examine.")
+    against: MaybeBot = option(
         default=None, metavar="BOT", help="A second bot, to compare it with."
     )
     size: int | None = option(
@@ -129,11 +127,11 @@ class ExamRequest(
 
 
 class TuningRequest(SeedOption, TermsOptions, ClusterOptions, ProgressOptions):
-    bot: Text = argument(kw_only=False, metavar="BOT", help="The bot, with any fixed options.")
+    bot: OneBot = argument(kw_only=False, metavar="BOT", help="The bot, with any fixed options.")
     param: Ranges = option(
         default=(), metavar="NAME=LOW:HIGH", help="An option to search, and its range."
     )
-    against: Texts = option(
+    against: Bots = option(
         default=(), metavar="BOT", help="An opponent, or a partner. [default: heuristic]"
     )
     games: int = option(
@@ -157,7 +155,7 @@ class TrainingRequest(SeedOption, RulesOptions, WorkersOption, ProgressOptions):
 
 
 class BalanceRequest(ForceOption, SeedOption, TermsOptions, WorkersOption, LuckOption):
-    bot: Texts = option(
+    bot: Bots = option(
         default=(),
         metavar="BOT",
         completes="bots",

@@ -5,9 +5,11 @@ from threading import Event
 from typing import Annotated, Any, Literal
 
 from arena.requests.base import (
+    Bots,
     Converted,
     File,
     MaybeText,
+    PlayedGame,
     Text,
     Texts,
     argument,
@@ -41,7 +43,7 @@ class SittingOptions(CallsOption, UnconfinedOption):
 
 
 class TableRequest(SeedOption, TermsOptions, SittingOptions):
-    players: Texts = keyword(default=(), kw_only=False)
+    players: Bots = keyword(default=(), kw_only=False)
     """Each a bot, a level or "human". A sensible bot takes each seat that is left."""
     as_: Texts = option(default=(), metavar="NAME", help="Your name; again for each further human.")
     first: str | None = option(
@@ -71,7 +73,7 @@ class ServeRequest(ClusterOptions, UnconfinedOption):
 
 
 class MatchRequest(SeedOption, TermsOptions, ReplyOptions):
-    bots: Texts = argument(
+    bots: Bots = argument(
         default=(),
         kw_only=False,
         metavar="[BOT]...",
@@ -83,7 +85,7 @@ class MatchRequest(SeedOption, TermsOptions, ReplyOptions):
 
 
 class GameRequest(SiteOption):
-    source: Text = argument(
+    source: PlayedGame = argument(
         default=LAST,
         kw_only=False,
         metavar="ID",

@@ -4,13 +4,17 @@ from collections.abc import Sequence
 from typing import Annotated, Literal
 
 from arena.requests.base import (
+    AnyBot,
+    Bots,
     Converted,
     File,
+    MaybeBot,
     MaybeFile,
-    MaybeText,
+    OneBot,
     Request,
     Texts,
     argument,
+    as_bot,
     option,
 )
 from arena.requests.options import (
@@ -39,14 +43,25 @@ def as_words(value: object) -> object:
     return value.strip()
 
 
+def as_anchor(value: object) -> object:
+    if isinstance(value, list | tuple) and len(value) == 2:
+        return as_bot(value[0]), value[1]
+    return value
+
+
+Anchor = Annotated[
+    Converted[str | tuple[AnyBot, float] | None, str | tuple[str, float] | None], as_anchor
+]
+
+
 class AnchorOption(Request):
-    anchor: str | tuple[str, float] | None = option(
+    anchor: Anchor = option(
         default=None, metavar="NAME=ELO", help="Hold one bot's rating. [default: a mean of 1500]"
     )
 
 
 class PartnerOption(Request):
-    partner: Texts = option(
+    partner: Bots = option(
         default=(), metavar="BOT", section=RULES, help="Fills the other seats. [default: heuristic]"
     )
 
@@ -76,7 +91,7 @@ class StoredTournamentRequest(Request):
 class TournamentRequest(
     GoalOptions, NewTournamentOptions, SeatingOptions, AnchorOption, RunOptions
 ):
-    bots: Texts = argument(
+    bots: Bots = argument(
         default=(),
         kw_only=False,
         metavar="[BOT]...",
@@ -108,7 +123,7 @@ class ExtendRequest(GoalOptions, ResumeRequest):
 
 
 class AddRequest(ResumeRequest):
-    bots: Texts = argument(kw_only=False, metavar="BOT...", help="The newcomers.")
+    bots: Bots = argument(kw_only=False, metavar="BOT...", help="The newcomers.")
 
 
 class ShowRequest(StoredTournamentRequest, AnchorOption, LuckOption):
@@ -116,14 +131,14 @@ class ShowRequest(StoredTournamentRequest, AnchorOption, LuckOption):
 
 
 class GameListRequest(ShowRequest):
-    bot: str | None = option(default=None, metavar="NAME", help="List only this bot's games.")
+    bot: MaybeBot = option(default=None, metavar="NAME", help="List only this bot's games.")
     result: Literal["win", "draw", "loss", "forfeit"] | None = option(
         default=None, help="List only the games that ended so."
     )
 
 
 class AmendRequest(StoredTournamentRequest, LuckOption):
-    bot: str = argument(kw_only=False, metavar="BOT", help="One of its entrants.")
+    bot: OneBot = argument(kw_only=False, metavar="BOT", help="One of its entrants.")
     reason: Annotated[Converted[str, str], as_words] = option(
         kw_only=False, metavar="TEXT", help="Why, for the record."
     )
@@ -141,8 +156,13 @@ class ReplayForfeitsRequest(AmendRequest, RunOptions):
 
 
 class SprtRequest(NewTournamentOptions, RunOptions):
-    new: MaybeText = argument(default=None, kw_only=False, metavar="NEW", help="The changed bot.")
-    old: MaybeText = argument(default=None, kw_only=False, metavar="OLD", help="The bot to beat.")
+    new: MaybeBot = argument(default=None, kw_only=False, metavar="NEW", help="The changed bot.")
+    old: MaybeBot = argument(
+        default=None,
+        kw_only=False,
+        metavar="[OLD]",
+        help="The bot to beat. [default: NEW@previous]",
+    )
     elo0: float = option(default=Sprt.elo0, metavar="ELO", help="The gain under H0.")
     elo1: float = option(default=Sprt.elo1, metavar="ELO", help="The gain under H1.")
     alpha: float = option(default=Sprt.alpha, metavar="RATE", help="Of a false H1.")
@@ -192,7 +212,7 @@ class ExportRequest(StoredTournamentRequest, ForceOption, RosterOption, LuckOpti
         default=None, help="Of the file. [default: csv, or as --out ends]"
     )
     standings: bool = option(default=False, help="The sheet of results: a row for each contestant.")
-    bot: str | None = option(default=None, metavar="NAME", help="One bot's own games and errors.")
+    bot: MaybeBot = option(default=None, metavar="NAME", help="One bot's own games and errors.")
     aliases: bool = option(
         default=False, help="Show entries by their aliases, as --bot does unasked."
     )

@@ -4,11 +4,15 @@ from __future__ import annotations
 
 import os
 import threading
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Protocol, Self
 from weakref import WeakSet
 
+from engine.errors import MachineError, warn
+
 if TYPE_CHECKING:
     from bots.loading.blueprint import Blueprint
+    from bots.loading.versions import FileVersion
     from tournaments.store import Store
 
 
@@ -50,6 +54,20 @@ class Workspace:
 
     def submitted_names(self) -> list[str]:
         return self.store.contest.submitted_names()
+
+    def versions_at(self, place: str) -> list[FileVersion]:
+        return self.store.file_versions.of(place)
+
+    def code_of(self, version: FileVersion) -> bytes:
+        return self.store.file_versions.code_of(version)
+
+    def keep_versions(self, files: Mapping[str, Blueprint], played_in: str) -> None:
+        """Keep a loader's `files_read`, so that each can still be named after it is edited."""
+        try:
+            if files:
+                self.store.file_versions.add(files, played_in)
+        except MachineError as error:  # a check needs no database
+            warn(f"This version cannot be kept for `arena sprt`. {error}")
 
     def add_table(self, table: Closable) -> None:
         """Have a table closed with the workspace."""

@@ -1,13 +1,14 @@
 """A finished game's positions, to step through."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
 from arena.service.play.endings import turns_of
 from arena.views.ending import Ending
 from bots.isolation.output import GAP
 from engine.view import View
 from engine.words import printable
-from tournaments.record import Record
+from tournaments.record import Record, output_by_move
 
 LEFT_OUT = "[Only the start and the end of what a bot prints in a game are kept.]"
 
@@ -26,22 +27,32 @@ def outcome(record: Record, names: Sequence[str]) -> list[str]:
     return [line for line in lines if line]
 
 
+def lines_of(output: str) -> list[str]:
+    return [printable(line.expandtabs()) for line in output.splitlines()]
+
+
+def printed_by(record: Record, seat: int, movers: Sequence[int]) -> dict[int, list[str]]:
+    """Return the lines that a seat printed, by the move's place. `movers` made each move."""
+    found = {}
+    printed = record.printed(seat)
+    is_in_gap = False
+    for place in range(len(record.moves) + 1):
+        if place in printed:
+            is_in_gap = bool(GAP.search(printed[place]))
+            found[place] = lines_of(printed[place])
+        elif is_in_gap and seat in movers[place : place + 1]:
+            found[place] = [LEFT_OUT]
+    return found
+
+
 def printed_at_moves(record: Record, names: Sequence[str]) -> dict[int, str]:
     """Return what bots printed, by the move's place. Where several print, each is named."""
     found: dict[int, str] = {}
     movers = [state.to_move for state in record.steps()[:-1]] if record.outputs else []
     for seat in record.outputs:
-        printed = record.printed(seat)
-        is_in_gap = False
-        for place in range(len(record.moves) + 1):
-            if place in printed:
-                is_in_gap = bool(GAP.search(printed[place]))
-            elif not (is_in_gap and movers[place : place + 1] == [seat]):
-                continue
-            lines = printed.get(place, LEFT_OUT).splitlines()
-            heading = [f"{names[seat]}:"] if len(record.outputs) > 1 else []
-            lines = [printable(line.expandtabs()) for line in (*heading, *lines)]
-            found[place] = found.get(place, "") + "\n".join(lines) + "\n"
+        heading = [printable(f"{names[seat]}:")] if len(record.outputs) > 1 else []
+        for place, lines in printed_by(record, seat, movers).items():
+            found[place] = found.get(place, "") + "\n".join([*heading, *lines]) + "\n"
     return found
 
 
@@ -91,6 +102,28 @@ class ReplayCursor:
         label = state.game.guide.button_label(state.view(mover), move, self.names)
         sentence = f'{words} chooses "{label}".'
         return f"{sentence} ({note})" if note else sentence
+
+    @cached_property
+    def _printed(self) -> dict[int, dict[int, list[str]]]:
+        movers = [state.to_move for state in self.steps[:-1]]
+        return {seat: printed_by(self.record, seat, movers) for seat in self.record.outputs}
+
+    def prints(self) -> list[str]:
+        """Return what bots printed at this move. Another seat's could give its cards away."""
+        lines = []
+        for seat, output in self.record.outputs.items():
+            if self.seat not in (None, seat):
+                continue
+            marks = self.record.output_marks.get(seat, ())
+            parts = {"": self._printed[seat].get(self.place, [])}
+            if self.place == 0:
+                when = " as it started" if marks else " in this game"
+                parts = {when: lines_of(output_by_move(output, marks).get(None, "")), **parts}
+            for when, printed in parts.items():
+                if printed:
+                    lines.append(f"  {self.names[seat]} printed{when}:")
+                    lines += [f"  | {line}" for line in printed]
+        return lines
 
     def ending(self) -> list[str]:
         is_over = self.place == len(self.record.moves) and self.record.scores

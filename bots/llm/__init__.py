@@ -100,6 +100,24 @@ class LlmBot(ModelBot):
         """The referee hands one in. An isolated bot's goes through the host."""
         return Connection(self.server, self.rng.getrandbits(53))
 
+    def server_options(self) -> dict[str, str]:
+        server = self.server
+        options: dict[str, object] = {
+            "base_url": server.base_url,
+            "key_env": server.key_env,
+            "timeout": server.timeout,
+            "reconnects": server.reconnects,
+            "extra": server.extra or None,
+            "on_failure": self.on_failure,
+            "max_tokens": None if self.max_tokens == USUAL_TOKENS else self.max_tokens,
+            "skip_routine": self.skip_routine or None,
+        }
+        if any(server.prices):
+            options.update(
+                zip(("price_in", "price_cached", "price_out"), server.prices, strict=True)
+            )
+        return {name: str(value) for name, value in options.items() if value is not None}
+
     def instructions(self, game: Game) -> str:
         """The system message. Keep it the same all game, so that providers can cache it."""
         return prompts.instructions(game, self.strategy)

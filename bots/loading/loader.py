@@ -4,7 +4,8 @@ import hashlib
 import json
 import os
 import warnings
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Protocol
 
@@ -22,22 +23,37 @@ from bots.loading.blueprint import (
 )
 from bots.loading.bundle import MOST_BYTES, freeze, thaw
 from bots.loading.manifest import MANIFEST, advice_on_notebook, manifest_of
+from bots.loading.objects import OBJECT, ObjectBlueprint, blueprint_of
 from bots.loading.python_file import read_bot_file
-from bots.loading.spec import Spec, parse_spec
+from bots.loading.spec import PREVIOUS, BotObject, Spec, parse_spec, split_version, stem_of
+from bots.loading.versions import FileVersion, choose_version, place_of
 from engine.catalog import load_game
-from engine.errors import ArenaError, ArenaWarning, BotFault, UsageError, quote, quote_path, unknown
+from engine.errors import (
+    ArenaError,
+    ArenaWarning,
+    BotFault,
+    NotFound,
+    UsageError,
+    quote,
+    quote_path,
+    unknown,
+)
 from engine.game import Game
 from engine.paths import expand_home
 from engine.plugins import installed
 
 
-class SubmittedBots(Protocol):
-    """Where submitted bots are kept."""
+class StoredBots(Protocol):
+    """Where submitted bots are kept, and the versions of files that have played."""
 
     def submitted(self, name: str) -> Blueprint | None:
         """Return the latest version for `name`, or the second for `name@2`."""
 
     def submitted_names(self) -> list[str]: ...
+
+    def versions_at(self, place: str) -> list[FileVersion]: ...
+
+    def code_of(self, version: FileVersion) -> bytes: ...
 
 
 class Isolation(Protocol):
@@ -54,7 +70,27 @@ class Loader:
 
     isolation: Isolation | None = None
     """Where a bot's own files are run, even to look at them. With None, in this process."""
-    entries: SubmittedBots | None = None
+    entries: StoredBots | None = None
+    files_read: dict[str, Blueprint] = field(default_factory=dict)
+    """The bots that it has read from files and folders so far, by their places."""
+    versions_named: list[tuple[str, FileVersion]] = field(default_factory=list)
+    """The stored versions that it has been asked for so far, each with its path."""
+
+    def resolve_all(
+        self, specs: Sequence[str], game: Game, taken: Sequence[str] = ()
+    ) -> list[Blueprint]:
+        """Resolve several. A class or an instance is numbered if another bot has its label."""
+        bots = [self.resolve(spec, game) for spec in specs]
+        labels = [*taken, *(bot.label for bot in bots)]
+        used = set(labels)
+        for place, bot in enumerate(bots):
+            if bot.kind == OBJECT and labels.count(bot.label) > 1:
+                number = 1 + (bot.label in taken)
+                while f"{bot.label} {number}" in used:
+                    number += 1
+                bots[place] = replace(bot, label=f"{bot.label} {number}")
+                used.add(bots[place].label)
+        return bots
 
     def resolve(self, text: str, game: Game | None = None) -> Blueprint:
         """Find a spec's bot, take a copy of its files, and check that it starts and plays."""
@@ -74,29 +110,80 @@ class Loader:
 
     def find(self, spec: Spec) -> Blueprint:
         """Return a draft blueprint. Nothing has been run, so it has no identity to rely on."""
+        if isinstance(spec.source, BotObject):
+            return replace(blueprint_of(spec.source), label=spec.label)
         options = tuple(spec.options.items())
         name = spec.source
-        kind = "plugin"
-        code = None
         if spec.is_path:
-            kind, code = read_code(Path(name))
-        elif self._names_a_built_in(name):
+            return self._read(spec)
+        if self._names_a_built_in(name):
             kind = "built-in"
             name = name.casefold()
-        elif name not in installed(PLUGINS):
-            if self.entries and (entry := self.entries.submitted(name)):
-                if "base_url" not in spec.options:  # or the contest's key would go elsewhere
-                    options = tuple((dict(entry.options) | dict(options)).items())
-                return with_attachments(replace(entry, label=spec.label, options=options))
-            if not os.path.isdir(name):  # noqa: PTH112  (never raises)
-                raise unknown("bot", name, self._known_names(name))
-            kind, code = read_code(Path(name))
-        draft = Blueprint(spec.label, "", kind, name, version_of(kind, name, code), options, code)
+        elif name in installed(PLUGINS):
+            kind = "plugin"
+        elif entry := self._submitted(name):
+            if "base_url" not in spec.options:  # or the contest's key would go elsewhere
+                options = tuple((dict(entry.options) | dict(options)).items())
+            is_previous = split_version(name)[1] == PREVIOUS and not spec.has_own_label
+            label = f"{entry.entry}{spec.option_text}" if is_previous else spec.label
+            return with_attachments(replace(entry, label=label, options=options))
+        elif os.path.isdir(split_version(name)[0]):  # noqa: PTH112  (never raises)
+            return self._read(spec)
+        else:
+            raise unknown("bot", name, self._known_names(name))
+        draft = Blueprint(spec.label, "", kind, name, version_of(kind, name, None), options)
         return with_attachments(draft)
+
+    def _read(self, spec: Spec) -> Blueprint:
+        """Return the draft of a file or a folder, or of a version of it that has played."""
+        path, wanted = split_version(spec.source)
+        label = spec.label
+        if wanted:
+            version, code = self._stored_version(path, wanted)
+            kind = version.kind
+            if not spec.has_own_label:
+                label = f"{stem_of(Path(path))}@{version.number}{spec.option_text}"
+        else:
+            kind, code = read_code(Path(path))
+        options = tuple(spec.options.items())
+        draft = Blueprint(label, "", kind, path, version_of(kind, path, code), options, code)
+        if not wanted:
+            self.files_read[place_of(path)] = draft
+        return with_attachments(draft)
+
+    def _stored_version(self, path: str, wanted: str) -> tuple[FileVersion, bytes]:
+        if self.entries is None:
+            raise UsageError("A file's versions are kept in a database. Name one to an `Arena`.")
+        place = place_of(path)
+        versions = self.entries.versions_at(place)
+        digest_now = None
+        if not versions or (wanted == PREVIOUS and os.path.exists(place)):  # noqa: PTH110
+            kind, code = read_code(Path(path))  # which says so if the path is misspelt
+            digest_now = version_of(kind, path, code)
+        version = choose_version(versions, path, wanted, digest_now)
+        self.versions_named.append((path, version))
+        return version, self.entries.code_of(version)
+
+    def _submitted(self, name: str) -> Blueprint | None:
+        if self.entries is None:
+            return None
+        owner, wanted = split_version(name)
+        if wanted != PREVIOUS:
+            return self.entries.submitted(name)
+        latest = self.entries.submitted(owner)
+        if latest is None:
+            return None
+        for number in range(latest.number - 1, 0, -1):
+            earlier = self.entries.submitted(f"{latest.owner}@{number}")
+            if earlier and earlier.identity != latest.identity:
+                return earlier
+        raise NotFound(f"{quote(latest.owner)} has no version before its latest. Name another bot.")
 
     def profile(self, draft: Blueprint, game: Game | None) -> Profile:
         """Load a bot, and return what that shows of it."""
-        if self.isolation is not None and self.isolation.isolates(draft):
+        if isinstance(draft, ObjectBlueprint):
+            profile = draft.profile()
+        elif self.isolation is not None and self.isolation.isolates(draft):
             profile = self.isolation.profile(draft, game or load_game())
         elif draft.runs_own_code and draft.entry is not None:
             raise UsageError("Submitted bots always run isolated. Leave `isolation` out.")
@@ -148,6 +235,8 @@ def read_code(path: Path, most_bytes: int = MOST_BYTES) -> tuple[str, bytes]:
 
 def identified(draft: Blueprint, profile: Profile) -> Blueprint:
     """Return the draft with its identity: a hash of its code and arguments."""
+    if draft.kind == OBJECT:  # which has had its own since it was taken
+        return draft
     if draft.entry:  # two students who hand in the same bytes are still two entrants
         owner = draft.owner
     elif draft.code:
@@ -156,7 +245,8 @@ def identified(draft: Blueprint, profile: Profile) -> Blueprint:
         owner = draft.source
     essence = json.dumps([draft.kind, owner, draft.version, profile.arguments], sort_keys=True)
     identity = hashlib.sha256(essence.encode()).hexdigest()[:32]
-    return replace(draft, identity=identity, model=profile.model)
+    product = profile.product or draft.product
+    return replace(draft, identity=identity, model=profile.model, product=product)
 
 
 def load_bot(spec: str | os.PathLike[str]) -> Bot:

@@ -73,22 +73,26 @@ def read_game_file(path: Path, wanted: str) -> GameInFile:
         which = "game that its bot forfeited" if wanted == FORFEITED else f"game {wanted}"
         raise NotFound(f"{path.name} has no {which}.")
     with blamed_on(path):
-        if chosen["deal"] is None:
-            raise UsageError("Its deals are secret until the contest is closed.")
-        cards = decks.get(chosen.get("deck_hash"))
-        if cards is None and "deck_hash" in chosen:
-            raise UsageError("Its deck is in the first game of its export. Copy that line in too.")
-        record = record_of(chosen, game_of(chosen, cards))
-        labels = [encodable(str(label)) or "?" for label in chosen["bots"]]
-        if len(labels) != record.game.players:
-            raise ValueError
-        seeds = {int(seat): int(seed) for seat, seed in chosen.get("bot_seeds", {}).items()}
-        move_time = float(chosen.get("move_time") or 0)
-        reserve = float(chosen.get("reserve") or 0)
-        has_clock = 0 < move_time < math.inf and 0 <= reserve < math.inf
-        clock = TimeControl(move_time, reserve) if has_clock else None
-        number = str(int(chosen["id"])) if isinstance(chosen.get("id"), int) else None
-        return GameInFile(number, record, labels, seeds, clock)
+        return game_from(chosen, decks.get(chosen.get("deck_hash")))
+
+
+def game_from(fields: dict[str, Any], cards: Any) -> GameInFile:
+    """Read one game's document. `cards` are those of its deck, if that is not the usual one."""
+    if fields["deal"] is None:
+        raise UsageError("Its deals are secret until the contest is closed.")
+    if cards is None and "deck_hash" in fields:
+        raise UsageError("Its deck is in the first game of its export. Copy that line in too.")
+    record = record_of(fields, game_of(fields, cards))
+    labels = [encodable(str(label)) or "?" for label in fields["bots"]]
+    if len(labels) != record.game.players:
+        raise ValueError
+    seeds = {int(seat): int(seed) for seat, seed in fields.get("bot_seeds", {}).items()}
+    move_time = float(fields.get("move_time") or 0)
+    reserve = float(fields.get("reserve") or 0)
+    has_clock = 0 < move_time < math.inf and 0 <= reserve < math.inf
+    clock = TimeControl(move_time, reserve) if has_clock else None
+    number = str(int(fields["id"])) if isinstance(fields.get("id"), int) else None
+    return GameInFile(number, record, labels, seeds, clock)
 
 
 @contextmanager
@@ -127,7 +131,18 @@ def record_of(fields: dict[str, Any], game: Game) -> Record:
     scores = tuple(float(fields["scores"][seat]) for seat in seats)
     if not all(map(math.isfinite, scores)):
         raise UsageError("Its scores must be finite numbers.")
-    record = Record(game, int(fields["deal"]), moves, scores, forfeits, {}, notes)
+    outputs: dict[int, str] = {}
+    marks: dict[int, list[tuple[int, int]]] = {}
+    for each in fields.get("printed", ()):
+        seat = seats[each["seat"]]
+        before = outputs.get(seat, "")
+        if each["move"] is not None:
+            marks.setdefault(seat, []).append((int(each["move"]), len(before)))
+        outputs[seat] = before + encodable(str(each["text"]))
+    deal = int(fields["deal"])
+    record = Record(
+        game, deal, moves, scores, forfeits, {}, notes, outputs=outputs, output_marks=marks
+    )
     end = record.replay()
     if not (end.is_over or forfeits):
         raise UsageError("Its moves do not finish the game.")

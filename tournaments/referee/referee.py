@@ -11,6 +11,7 @@ from bots.isolation.sandbox import Sandbox
 from bots.llm import LlmBot
 from bots.loading.blueprint import Blueprint
 from bots.loading.loader import Loader, load_bot
+from bots.loading.objects import new_instance
 from bots.player import Player, PlayerFactory
 from bots.time_control import TimeControl
 from engine.errors import BotFault, IllegalMove, UsageError
@@ -219,15 +220,27 @@ class Referee:
             self._finish()
 
 
+def ready_to_sit(
+    bot: str | PathLike[str] | Bot | type[Bot], game: Game, loader: Loader
+) -> Bot | Blueprint:
+    if isinstance(bot, str | PathLike):
+        return loader.resolve(fspath(bot), game)
+    if isinstance(bot, type) and issubclass(bot, Bot):
+        return new_instance(bot)
+    return bot
+
+
 def play_game(
     game: Game,
-    bots: Sequence[str | PathLike[str] | Bot],
+    bots: Sequence[str | PathLike[str] | Bot | type[Bot]],
     seed: int | None = None,
     move_time: float | None = MOVE_TIME,
     isolated: bool = True,
     reserve: float = 0.0,
 ) -> Record:
-    """Play one game between bots, given in seat order as specs or instances.
+    """Play one game between bots, given in seat order as specs, classes or instances.
+
+    An instance itself plays, so that it keeps what it learns. A class gets a new one.
 
     The seed fixes the deal and each bot's `rng`. A bot that raises, plays an illegal move or takes
     more than `move_time` seconds of CPU over a move forfeits: see `record.forfeit`. Until its
@@ -239,12 +252,11 @@ def play_game(
     clock = None if move_time is None else TimeControl(move_time, reserve)
     seed = derive(secret_seed()) if seed is None else operator.index(seed)
     with SHARED_HOSTS.borrow(Sandbox() if isolated else None) as hosts:
-        seated = [
-            Loader(hosts).resolve(fspath(bot), game) if isinstance(bot, str | PathLike) else bot
-            for bot in bots
-        ]
+        seated = [ready_to_sit(bot, game, Loader(hosts)) for bot in bots]
         if len({id(bot) for bot in seated}) < len(seated):
-            raise UsageError("One bot cannot take two seats. Make an instance for each.")
+            raise UsageError(
+                "One bot cannot take two seats. Give its class, or an instance for each."
+            )
         factory = PlayerFactory(hosts)
         record = Referee(game, seated, seed, clock=clock, factory=factory).run()
         hosts.dismiss_idle()

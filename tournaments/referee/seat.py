@@ -10,6 +10,7 @@ from bots.catalog import is_built_in
 from bots.isolation.remote import IsolatedBot
 from bots.llm.types import Paused
 from bots.loading.blueprint import Blueprint, place_of_act, prepare
+from bots.loading.objects import ObjectBlueprint, own_place_of
 from bots.loading.python_file import explain
 from bots.person import Person
 from bots.picker import LocalPicker, Picker
@@ -31,7 +32,9 @@ class Seat:
         self.player = player
         given = player.source
         cls = type(given) if isinstance(given, Bot) else None
-        if isinstance(given, Blueprint) and not given.runs_own_code:
+        if isinstance(given, ObjectBlueprint):
+            cls = given.original.cls
+        elif isinstance(given, Blueprint) and not given.runs_own_code:
             cls = prepare(given)[0]
         self.is_ours = cls is PooledBot or (cls is not None and is_built_in(cls))
         self.clock = None if self.is_ours else clock
@@ -149,4 +152,5 @@ class Seat:
             or isinstance(error, KeyboardInterrupt | BotFault | MachineError | Paused)
         ):
             return error
-        return BotFault(f"raised {explain(error)}")
+        is_an_object = isinstance(self.player.source, ObjectBlueprint)
+        return BotFault(f"raised {explain(error)}{own_place_of(error) if is_an_object else ''}")

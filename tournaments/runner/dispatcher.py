@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import Future, wait
+from concurrent.futures import Executor, Future, wait
 from contextlib import ExitStack
 from itertools import islice
 from threading import Event
@@ -13,9 +13,11 @@ from bots.isolation.hosts import HostPool
 from bots.isolation.sandbox import Sandbox
 from bots.llm.types import Ledger
 from bots.loading.blueprint import Blueprint
+from bots.loading.objects import objects_among
+from engine.errors import quote, warn
 from tournaments.runner.cluster import Cluster
 from tournaments.runner.threads import DaemonThreads
-from tournaments.runner.workers import WorkerPool
+from tournaments.runner.workers import WorkerPool, core_count
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
@@ -27,9 +29,19 @@ BATCHES_A_WORKER = 4
 STOP_SECONDS = 0.1  # between looks at the stop event
 
 
+class CallingThread(Executor):
+    """Does each job as it is submitted, where Ctrl-C, `print` and a debugger work as usual."""
+
+    def submit(self, fn: Callable[..., Result], /, *args: Any, **kwargs: Any) -> Future[Result]:
+        future: Future[Result] = Future()
+        future.set_result(fn(*args, **kwargs))
+        return future
+
+
 class Dispatcher:
     """Work that asks a language model runs on threads, so that the key stays in this process.
 
+    With a class or an instance among the bots, the other work is done on the calling thread.
     Calls under way are paid for, so leaving a `with` block waits for them, except after Ctrl-C.
     """
 
@@ -51,7 +63,11 @@ class Dispatcher:
         self._largest_batch = 1 if threads else LARGEST_BATCH
         # Not every game has a language model, so more must be in hand to keep the threads busy.
         self._width = self.workers + threads * len(bots)
-        self._host_pool = HostPool(most_spares=threads)
+        self.works_here = bool(objects_among(bots))
+        self._most_waiting = (
+            1 if self.works_here and not threads else self._width * BATCHES_A_WORKER
+        )
+        self._host_pool = HostPool(most_spares=threads + self.works_here)
         with ExitStack() as started:
             self._processes = cluster or start_workers(workers, bots, sandbox)
             started.enter_context(self._processes)
@@ -71,11 +87,13 @@ class Dispatcher:
     def submit(
         self, work: Callable[..., Result], *arguments: Any, asks_model: bool = False
     ) -> Future[Result]:
-        """Work that asks a model also gets the keywords `ledger` and `host_pool`."""
+        """Work in this process also gets `host_pool`, and `ledger` if it asks a model."""
         if asks_model:
             return self._threads.submit(
                 work, *arguments, ledger=self._ledger, host_pool=self._host_pool
             )
+        if self.works_here:
+            return self._processes.submit(work, *arguments, host_pool=self._host_pool)
         return self._processes.submit(work, *arguments)
 
     def map(
@@ -101,7 +119,7 @@ class Dispatcher:
         done = 0
         began = monotonic()
         while not stop.is_set():
-            while len(waiting) < self._width * BATCHES_A_WORKER:
+            while len(waiting) < self._most_waiting:
                 batch = list(islice(jobs, self._batch_size(done, left, monotonic() - began)))
                 if not batch:
                     break
@@ -138,7 +156,22 @@ class Dispatcher:
         self.close(waits_for_calls=not isinstance(error, KeyboardInterrupt))
 
 
-def start_workers(count: int, bots: Sequence[Blueprint], sandbox: Sandbox | None) -> WorkerPool:
+def workers_for(bots: Sequence[Blueprint], asked: int | None) -> int:
+    """Return how many are to play these bots' games."""
+    objects = objects_among(bots)
+    if not objects:
+        return asked or core_count()
+    if asked and asked > 1:
+        warn(
+            f"Only this process has {quote(objects[0].label)}, so one core plays. To use "
+            f"{asked} `workers`, save it in a .py file, and give that file's path."
+        )
+    return 1
+
+
+def start_workers(count: int, bots: Sequence[Blueprint], sandbox: Sandbox | None) -> Executor:
+    if objects_among(bots):
+        return CallingThread()
     if bots and all(bot.model for bot in bots):
         count = 0
     hosts_bots = sandbox is not None and any(bot.runs_own_code for bot in bots)

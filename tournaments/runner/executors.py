@@ -1,13 +1,11 @@
 """Plays a tournament's fixtures in batches."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from concurrent.futures import Future
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 from threading import Event
 
-from bots.base import Bot
-from bots.isolation.hosts import HostPool
 from tournaments.defaults import LUCK_WAYS, THOROUGH_LUCK_WAYS
 from tournaments.record import PackedGame
 from tournaments.runner.cluster import Cluster
@@ -68,23 +66,3 @@ def start_executors(
     )
     with dispatcher, closing(ledger):
         yield Executors(tournament, dispatcher, measures_luck)
-
-
-def play_here(
-    tournament: Tournament,
-    classes: Mapping[int, type[Bot]],
-    games: Iterator[Fixture],
-    ledger: SpendingLedger,
-    measures_luck: bool,
-    stop: Event,
-) -> Iterator[list[PackedGame]]:
-    """Play on the calling thread, since no other process could import these entrants' classes."""
-    ways = luck_ways(tournament) if measures_luck else 0
-    with closing(HostPool()) as host_pool:
-        for game in games:
-            if stop.is_set():
-                return
-            bots = {each: classes.get(each) or tournament.bot(each) for each in game.seats}
-            yield play_batch(
-                tournament.terms, tournament.sandbox, bots, [game], ways, ledger, host_pool
-            )

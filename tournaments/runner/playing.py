@@ -7,7 +7,6 @@ from collections.abc import Mapping, Sequence
 from time import monotonic
 from typing import Any
 
-from bots.base import Bot
 from bots.isolation.hosts import SHARED_HOSTS, HostPool
 from bots.isolation.sandbox import Sandbox
 from bots.llm.types import Ledger
@@ -25,13 +24,13 @@ from tournaments.schedule.terms import Terms
 def play_batch(
     terms: Terms,
     sandbox: Sandbox | None,
-    bots: Mapping[int, Blueprint | type[Bot]],
+    bots: Mapping[int, Blueprint],
     fixtures: Sequence[Fixture],
     luck_ways: int = 0,
     ledger: Ledger | None = None,
     host_pool: HostPool | None = None,
 ) -> list[PackedGame]:
-    """Play the fixtures in order. `bots` has a blueprint or a class for each number in them.
+    """Play the fixtures in order. `bots` has a blueprint for each number in them.
 
     With no `luck_ways`, their luck is not measured.
     """
@@ -40,10 +39,9 @@ def play_batch(
     with (host_pool or SHARED_HOSTS).borrow(sandbox) as hosts:
         factory = PlayerFactory(hosts, ledger)
         for fixture in fixtures:
-            seated = [bots[number] for number in fixture.seats]
             referee = Referee(
                 game,
-                [bot if isinstance(bot, Blueprint) else bot() for bot in seated],
+                [bots[number] for number in fixture.seats],
                 fixture.deal,
                 bot_seeds=fixture.bot_seeds,
                 clock=terms.clock,

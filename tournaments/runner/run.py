@@ -10,11 +10,13 @@ from typing import NamedTuple
 from bots.isolation.hosts import Hosts
 from bots.llm.types import Paused
 from bots.loading.blueprint import prepare
+from bots.loading.objects import OBJECT
 from engine.catalog import build_game
-from engine.errors import explaining_shortages
+from engine.errors import UsageError, explaining_shortages, quote
 from tournaments.ratings.sprt import UNDECIDED, verdict
 from tournaments.ratings.tally import Tally
 from tournaments.record import PackedGame
+from tournaments.runner.dispatcher import workers_for
 from tournaments.runner.executors import Executors, start_executors
 from tournaments.runner.forecast import Forecast, Forecaster
 from tournaments.runner.pursuit import Pursuit
@@ -48,7 +50,13 @@ def check_playable(
     """Raise if the rules, a bot or a model's server cannot play, before anything is stored."""
     game = build_game(tournament.terms.setup)
     for bot in tournament.bots:
-        if hosts.isolates(bot):
+        if bot.kind == OBJECT:
+            if cluster:
+                raise UsageError(
+                    f"Only this process has {quote(bot.label)}, so it cannot play on a `cluster`. "
+                    "Save it in a .py file, and give that file's path."
+                )
+        elif hosts.isolates(bot):
             if bot.model or not cluster:  # a cluster's workers are asked when it is reached
                 hosts.host_for(game).check_confines(bot)
         elif not bot.runs_own_code:  # a bot's own files are stored, and so cannot have changed
@@ -81,7 +89,7 @@ def run(
     tally = recounted()
     left = game_count(tournament) - tally.games
     is_fresh = tally.games == 0
-    workers = options.workers or core_count()
+    workers = workers_for(tournament.bots, options.workers)
     forecaster = forecaster_for(store, tournament, tally, workers)
     pursuit = None
     if tournament.open_goal or tournament.quotas:

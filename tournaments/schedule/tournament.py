@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from bots.isolation.sandbox import Sandbox
 from bots.loading.blueprint import Blueprint
+from bots.loading.objects import label_of
 from engine.errors import LastingConflict, UsageError, quote, unknown
 from engine.words import printable
 from tournaments.schedule.formats import (
@@ -125,6 +126,7 @@ class Tournament:
 
     def place_of(self, name: str) -> int:
         """Return an entrant's number. A contestant's bare name means their latest version here."""
+        name = label_of(name, self.labels, [bot.identity for bot in self.entrants])
         places = {bot.label: place for place, bot in enumerate(self.entrants)}
         for place, bot in sorted(enumerate(self.entrants), key=lambda pair: pair[1].number):
             if bot.entry:

@@ -17,6 +17,7 @@ from tournaments.store.contest.terms import StoredTerms
 from tournaments.store.contest.trial_runs import TrialRuns
 from tournaments.store.contest.uploads import Uploads
 from tournaments.store.database import Database
+from tournaments.store.file_versions import FileVersions
 from tournaments.store.games import Games
 from tournaments.store.lucks import Lucks
 from tournaments.store.pools import Pools
@@ -63,6 +64,7 @@ class Store:
         self.trial_runs = TrialRuns(self.database)
         self.own_entries = OwnEntries(self.database)
         self.calls = Calls(self.database)
+        self.file_versions = FileVersions(self.database)
         self.tunings = Tunings(self.database)
 
     def close(self) -> None:

@@ -10,6 +10,7 @@ from sqlalchemy import delete, func
 from sqlmodel import Session, col, select
 
 from bots.loading.blueprint import Blueprint
+from bots.loading.objects import OBJECT, revived
 from engine.errors import Conflict, LastingConflict, quote, unknown
 from engine.words import printable
 from tournaments.schedule.tournament import Tournament, check_open
@@ -111,8 +112,8 @@ class Tournaments:
     def with_files(self, tournament: Tournament) -> Tournament:
         """Return a stored tournament with its bots' files, which only playing needs."""
         with self.database.reading() as session:
-            partners = tuple(with_files(session, bot) for bot in tournament.terms.partners)
-            entrants = tuple(with_files(session, bot) for bot in tournament.entrants)
+            partners = tuple(playable(session, bot) for bot in tournament.terms.partners)
+            entrants = tuple(playable(session, bot) for bot in tournament.entrants)
         terms = replace(tournament.terms, partners=partners)
         return replace(tournament, terms=terms, entrants=entrants)
 
@@ -219,6 +220,10 @@ class Tournaments:
         with self.database.reading() as session:
             rows = session.exec(query.order_by(col(TournamentRow.id)))
             return [Appearance(e.bot, t.name, t.pool, t.created, e.elo) for e, t in rows]
+
+
+def playable(session: Session, bot: Blueprint) -> Blueprint:
+    return revived(bot) if bot.kind == OBJECT else with_files(session, bot)
 
 
 def names_in(session: Session) -> list[str]:

@@ -1,14 +1,15 @@
 """Games as they were played."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from typing import Any
 
 from pydantic import ConfigDict, Field
 
+from bots.time_control import TimeControl
 from engine.game import Setup
 from tournaments.document import Document, ScreenOnly
-from tournaments.record import Forfeit
+from tournaments.record import Forfeit, Marks, output_by_move
 
 
 class FirstForfeitDocument(Document):
@@ -46,6 +47,23 @@ class GameListDocument(Document):
     games: list[ListedGameDocument]
 
 
+class PrintDocument(Document):
+    seat: int
+    move: int | None
+    """Its number from 0, as for notes. None before the first move, or if that was not recorded."""
+    text: str
+
+
+def printed_fields(outputs: Mapping[int, str], marks: Mapping[int, Marks]) -> dict[str, Any]:
+    printed = [
+        PrintDocument(seat=seat, move=move, text=part)
+        for seat, text in outputs.items()
+        for move, part in output_by_move(text, marks.get(seat, ())).items()
+    ]
+    printed.sort(key=lambda each: (-1 if each.move is None else each.move, each.seat))
+    return {"printed": printed} if printed else {}
+
+
 class RecordDocument(OutcomeDocument):
     """All that is needed to play a game again."""
 
@@ -58,6 +76,8 @@ class RecordDocument(OutcomeDocument):
     result: dict[str, Any]
     notes: dict[str, str] = Field(default_factory=dict)
     """What bots remarked, by the move's number from 0."""
+    printed: list[PrintDocument] = Field(default_factory=list)
+    """What bots printed, for those that the viewer may see. It is left out if there is nothing."""
 
     # Only with a deck of one's own. In an export, only the first game has the cards.
     deck_hash: str | None = None
@@ -81,6 +101,7 @@ class MatchDocument(GameDocument):
     seed: str
     outputs: ScreenOnly[dict[int, str]]
     """What isolated bots printed, by seat."""
+    clock: ScreenOnly[TimeControl]
 
 
 class ExportedGameDocument(RecordDocument):

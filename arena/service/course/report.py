@@ -12,7 +12,7 @@ from arena.service.progress import Controls, Progress
 from arena.service.tournaments.games import FinishedGame, shown_to, stored_game
 from arena.service.tournaments.luck import settle_luck
 from arena.service.tournaments.results import find_tournament, load_results, load_tally
-from arena.service.tournaments.terms import read_anchor
+from arena.service.tournaments.terms import anchor_in
 from arena.service.visibility import (
     Viewer,
     access_for,
@@ -55,7 +55,7 @@ def gather_report(
     """Return what a spectator may see of a tournament."""
     tournament = find_tournament(workspace, request.name)
     check_page(workspace, request.out, request.force)
-    anchor = read_anchor(request.anchor, tournament.terms, tournament.counted)
+    anchor = anchor_in(tournament, request.anchor)
     earlier = tournament_before(workspace, tournament, request.since)
     adjusts_luck = settle_luck(workspace, tournament, request.adjust_luck, controls)
     labels = {bot.label: bot.label for bot in tournament.bots}

@@ -18,7 +18,7 @@ from engine.options import find_option
 from tournaments.analysis.balance.experiment import plan, run, versions_of
 from tournaments.analysis.balance.results import Results
 from tournaments.analysis.balance.scores import Scores
-from tournaments.runner.workers import core_count
+from tournaments.runner.dispatcher import workers_for
 from tournaments.schedule.seeds import shown_seed
 
 MOST_VALUES = 12
@@ -50,7 +50,8 @@ def play_test(workspace: Workspace, request: BalanceRequest) -> Results:
     scheduled = experiment.games_in(request.deals)
     played: list[list[Scores]] = []
     deals = 0
-    with closing(run(experiment, request.workers or core_count(), controls.stop)) as batches:
+    workers = workers_for(experiment.bots, request.workers)
+    with closing(run(experiment, workers, controls.stop)) as batches:
         for batch in batches:
             played.append(batch)
             deals += len(batch[0].length)

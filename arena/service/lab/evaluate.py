@@ -13,24 +13,21 @@ from arena.requests.options import RunOptions
 from arena.service.progress import Controls, Progress
 from arena.service.tournaments.run import check_playable
 from arena.service.workspace import Workspace
-from bots.base import Bot
 from bots.catalog import plain_player
 from bots.isolation.hosts import Hosts
 from bots.llm.types import BudgetSpent
 from bots.loading.blueprint import Blueprint
 from bots.loading.loader import Loader
-from engine.game import Game
+from bots.loading.objects import OBJECT
 from tournaments.ratings.tally import Tally
 from tournaments.record import PackedGame, distinct_names
-from tournaments.runner.executors import play_here, start_executors
+from tournaments.runner.dispatcher import workers_for
+from tournaments.runner.executors import start_executors
 from tournaments.runner.spending import SpendingLedger
-from tournaments.runner.workers import core_count
 from tournaments.schedule.fixtures import fixtures, game_count, round_size
 from tournaments.schedule.seeds import shown_seed
 from tournaments.schedule.terms import terms_for
 from tournaments.schedule.tournament import Tournament, check_deals
-
-CLASS = "class"  # the kind of a blueprint that stands for a class in this process
 
 
 def evaluate_bot(workspace: Workspace, request: EvaluationRequest) -> EvaluationDocument:
@@ -41,29 +38,22 @@ def evaluate_bot(workspace: Workspace, request: EvaluationRequest) -> Evaluation
     check_deals(request.deals)
     given = [request.bot, request.against or plain_player(game)]
     with Hosts(sandbox) as hosts:
-        bots = [blueprint_of(each, game, Loader(hosts, workspace)) for each in given]
+        bots = [on_its_names_deals(Loader(hosts, workspace).resolve(each, game)) for each in given]
         labels = distinct_names([bot.label for bot in bots])
         bots = [replace(bot, label=label) for bot, label in zip(bots, labels, strict=True)]
         if game.is_cooperative and game.players > 1:
             entrants = bots[:1]
             partners = bots[1:]
-            numbers = (0, -1)
         else:
             entrants = bots
             partners = []
-            numbers = (0, 1)
         terms = terms_for(game, request.clock(), None, partners)
         seed = shown_seed(request.seed)
         tournament = Tournament("", terms, tuple(entrants), seed, request.deals, sandbox)
-        from_specs = tuple(bot for bot in bots if bot.kind != CLASS)
-        without_classes = replace(
-            tournament, entrants=from_specs, terms=replace(terms, partners=())
-        )
-        check_playable(request, without_classes, hosts)
-    classes = {n: each for n, each in zip(numbers, given, strict=True) if not isinstance(each, str)}
+        check_playable(request, tournament, hosts)
 
     tally = Tally.of(tournament, adjusts_luck=bool(request.adjust_luck))
-    with closing(play_games(tournament, classes, request, controls.stop)) as batches:
+    with closing(play_games(tournament, request, controls.stop)) as batches:
         try:
             for batch in batches:
                 for each in batch:
@@ -87,24 +77,20 @@ def evaluate_bot(workspace: Workspace, request: EvaluationRequest) -> Evaluation
     )
 
 
-def blueprint_of(bot: str | type[Bot], game: Game, loader: Loader) -> Blueprint:
-    """Return a blueprint. A class goes by its name, so that an edited one meets the same deals."""
-    if isinstance(bot, str):
-        return loader.resolve(bot, game)
-    identity = hashlib.sha256(f"{CLASS}/{bot.__name__}".encode()).hexdigest()[:32]
-    return Blueprint(bot.__name__, identity, CLASS, bot.__name__, "", ())
+def on_its_names_deals(bot: Blueprint) -> Blueprint:
+    """A class or an instance goes by its name, so that an edited one meets the same deals."""
+    if bot.kind != OBJECT:
+        return bot
+    return replace(bot, identity=hashlib.sha256(f"class/{bot.source}".encode()).hexdigest()[:32])
 
 
 def play_games(
-    tournament: Tournament, classes: dict[int, type[Bot]], options: RunOptions, stop: Event
+    tournament: Tournament, options: RunOptions, stop: Event
 ) -> Generator[list[PackedGame], None, None]:
     games = chain.from_iterable(fixtures(tournament, n) for n in range(tournament.deals))
     ledger = SpendingLedger(None, limits=options.limits())
     total = game_count(tournament)
     measures_luck = bool(options.adjust_luck)
-    if classes:
-        yield from play_here(tournament, classes, games, ledger, measures_luck, stop)
-        return
-    workers = min(options.workers or core_count(), total)
+    workers = min(workers_for(tournament.bots, options.workers), total)
     with start_executors(tournament, workers, options.cluster, ledger, measures_luck) as executors:
         yield from executors.play(games, total, stop)

@@ -44,6 +44,7 @@ from tournaments.analysis.exam.sitting import Answer, Conditions, answers_of, si
 from tournaments.ratings.means import Mean
 from tournaments.ratings.standings import Usage, with_paid
 from tournaments.record import distinct_names
+from tournaments.runner.dispatcher import workers_for
 from tournaments.runner.spending import SpendingLedger, check_servers, weights_at
 from tournaments.runner.workers import core_count
 from tournaments.schedule.seeds import secret_seed
@@ -186,7 +187,7 @@ def collect_answers(
             "Another `seed` starts afresh."
         )
     ledger = SpendingLedger(calls, request.limits())
-    workers = request.workers or core_count()
+    workers = workers_for(bots, request.workers)
     again = f"{AGAIN}, with `positions` in place of `make`." if request.make else f"{AGAIN}."
     try:
         with closing(sit(bots, exam.positions, conditions, workers, ledger, controls.stop)) as each:

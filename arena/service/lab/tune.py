@@ -17,10 +17,10 @@ from bots.loading.loader import Loader
 from engine.errors import BotFault, UsageError, quote
 from engine.game import Game
 from tournaments.ratings.judge import has_judge
+from tournaments.runner.dispatcher import workers_for
 from tournaments.runner.executors import start_executors
 from tournaments.runner.run import check_playable
 from tournaments.runner.spending import SpendingLedger, SpendingLimits
-from tournaments.runner.workers import core_count
 from tournaments.schedule.seeds import shown_seed
 from tournaments.schedule.terms import terms_for
 from tournaments.schedule.tournament import Tournament
@@ -44,7 +44,7 @@ def tune_bot(workspace: Workspace, request: TuningRequest) -> TuningDocument:
         tuning.tournament = replace(tournament, seed=stored[0])
         tuning.stages = stored[1]
         controls.on_notice(f"Going on from {tuning.games_played:,} games.")
-    workers = request.workers or core_count()
+    workers = workers_for(tournament.bots, request.workers)
     ledger = SpendingLedger(None)
     with start_executors(
         tournament, workers, request.cluster, ledger, has_judge(game)
@@ -66,7 +66,7 @@ def checked_tuning(workspace: Workspace, request: TuningRequest, game: Game) -> 
     with Hosts(sandbox) as hosts:
         loader = Loader(hosts, workspace)
         specs = request.bot, *(request.against or [plain_player(game)])
-        bots = tuple(loader.resolve(spec, game) for spec in specs)
+        bots = tuple(loader.resolve_all(specs, game))
         if any(bot.model for bot in bots):
             raise UsageError("Tuning takes too many games for a language model. Use `arena exam`.")
         terms = terms_for(game, request.clock())
@@ -79,6 +79,7 @@ def checked_tuning(workspace: Workspace, request: TuningRequest, game: Game) -> 
             loader.profile(with_options(bots[0], middles), game)  # since some exclude others
         except BotFault as fault:
             raise UsageError(f"{quote(bots[0].label)} {fault}.") from None
+    workspace.keep_versions(loader.files_read, "a tuning")
     start = {
         each.name: value
         for each in ranges

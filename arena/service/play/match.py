@@ -42,7 +42,8 @@ def play_match(workspace: Workspace, request: MatchRequest) -> MatchDocument:
     terms = casual_terms(game, request.clock())
     store = workspace.store
     with Hosts(sandbox) as hosts:
-        bots = seated_bots(game, request.bots, seed, Loader(hosts, workspace))
+        loader = Loader(hosts, workspace)
+        bots = seated_bots(game, request.bots, seed, loader)
         names = distinct_names([bot.label for bot in bots])
         limits = SpendingLimits(calls=request.max_calls, forfeits_cut_offs=request.forfeit_cut_offs)
         check_servers(bots, limits)
@@ -57,8 +58,17 @@ def play_match(workspace: Workspace, request: MatchRequest) -> MatchDocument:
             on_position(MatchPosition(seed, names, referee.state, referee.is_over))
         record = referee.record()
     stored = store.games.add_single(terms, bots, sandbox, record, is_rated=False)
-    fields = FinishedGame(record, names).fields()
-    return MatchDocument(**fields, id=stored.id, seed=seed, outputs=dict(record.outputs))
+    # Any later version would beat one that forfeits, which would then prove nothing.
+    failed = {bots[forfeit.seat].version for forfeit in record.forfeits}
+    sound = {place: bot for place, bot in loader.files_read.items() if bot.version not in failed}
+    workspace.keep_versions(sound, "a match")
+    return MatchDocument(
+        **FinishedGame(record, names).fields(),
+        id=stored.id,
+        seed=seed,
+        outputs=dict(record.outputs),
+        clock=request.clock(),
+    )
 
 
 def seated_bots(game: Game, specs: Sequence[str], seed: str, loader: Loader) -> list[Blueprint]:
@@ -72,5 +82,5 @@ def seated_bots(game: Game, specs: Sequence[str], seed: str, loader: Loader) -> 
         raise UsageError(
             f"This game of {game.title} seats {game.players}, but {len(specs)} bots were named."
         )
-    bots = [loader.resolve(spec, game) for spec in specs] * (game.players // len(specs))
+    bots = loader.resolve_all(specs, game) * (game.players // len(specs))
     return starting_from(draw_first(seed, game.players), bots)

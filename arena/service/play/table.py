@@ -15,6 +15,7 @@ from bots.catalog import plain_player
 from bots.isolation.hosts import Hosts
 from bots.loading.blueprint import Blueprint
 from bots.loading.loader import Loader
+from bots.loading.objects import ObjectBlueprint, keep
 from bots.person import PERSON
 from bots.player import PlayerFactory
 from bots.time_control import TimeControl
@@ -42,24 +43,27 @@ class Table(TableSession):
         line_up: Sequence[Blueprint],
         first: str | None,
         limits: SpendingLimits,
+        bots: Sequence[Blueprint] = (),
     ) -> None:
         """`line_up` and `first` are how the table was asked for, and how `again` will set it.
 
-        With no line-up, it keeps the stored seats.
+        With no line-up, it keeps the stored seats. `bots` are those seats, if they are at hand.
         """
-        holder = workspace.store.tournaments.with_files(stored.tournament)
+        tournaments = workspace.store.tournaments
+        bots = bots or tournaments.with_files(stored.tournament).entrants
+        keep(bots)
         self.id = stored.id
         self._workspace = workspace
         self._stored = stored
         self._hosts = hosts
-        self._line_up = line_up or holder.entrants
+        self._line_up = line_up or bots
         self._first = first
         self._limits = limits
         calls = workspace.store.calls.of_run(f"game {stored.id}")
         with self._explaining_faults():
             super().__init__(
                 stored.record,
-                holder.entrants,
+                bots,
                 clock=stored.tournament.terms.clock,
                 factory=PlayerFactory(hosts, SpendingLedger(calls, limits)),
                 save=self._store,
@@ -120,11 +124,14 @@ class Table(TableSession):
     def again(self, seed: str | int | None = None) -> "Table":
         """Open a new table for the same players and rules, with a new deal."""
         holder = self._stored.tournament
+        line_up = [
+            bot.as_it_is_now() if isinstance(bot, ObjectBlueprint) else bot for bot in self._line_up
+        ]
         with closed_on_error(Hosts(self._hosts.sandbox)) as hosts:
             return deal_table(
                 self._workspace,
                 self.game,
-                self._line_up,
+                line_up,
                 first=self._first,
                 seed=None if seed is None else str(seed),
                 clock=holder.terms.clock,
@@ -149,10 +156,13 @@ def open_table(workspace: Workspace, request: TableRequest) -> Table:
     game = request.rules(defaults=size_option(request, len(specs)))
     specs = specs + [plain_player(game, otherwise="mcts")] * (game.players - len(specs))
     with closed_on_error(Hosts(request.sandbox())) as hosts:
+        loader = Loader(hosts, workspace)
+        line_up = gather_players(game, specs, request.as_, loader)
+        workspace.keep_versions(loader.files_read, "a game at a table")
         return deal_table(
             workspace,
             game,
-            gather_players(game, specs, request.as_, Loader(hosts, workspace)),
+            line_up,
             first=request.first,
             seed=request.seed,
             clock=request.clock(),
@@ -190,7 +200,7 @@ def deal_table(
     has_person = any(each.kind == PERSON for each in players)
     is_rated = is_duel and has_person and not games.has_deal(terms, record.seed)
     stored = games.add_single(terms, players, hosts.sandbox, record, is_rated)
-    return Table(workspace, stored, hosts, line_up, first, limits)
+    return Table(workspace, stored, hosts, line_up, first, limits, players)
 
 
 def saved_games(workspace: Workspace, names: Sequence[str] = ()) -> list[SavedGameDocument]:

@@ -14,6 +14,7 @@ from arena.documents.tournaments.games import (
     GameListDocument,
     ListedGameDocument,
     outcome_fields,
+    printed_fields,
     setup_fields,
 )
 from arena.requests.tournaments import ExportRequest, GameListRequest
@@ -21,7 +22,7 @@ from arena.service.files import check_out
 from arena.service.progress import Controls
 from arena.service.tournaments.luck import settle_luck
 from arena.service.tournaments.results import find_tournament, load_tally, warn_if_unfinished
-from arena.service.tournaments.terms import read_anchor
+from arena.service.tournaments.terms import anchor_in
 from arena.service.visibility import (
     Access,
     Viewer,
@@ -190,7 +191,7 @@ def list_games(workspace: Workspace, request: GameListRequest) -> GameListDocume
 def listed_games(workspace: Workspace, request: GameListRequest) -> Iterator[ListedGameDocument]:
     """Yield the id and the outcome of a tournament's games, in schedule order."""
     tournament = find_tournament(workspace, request.name)
-    read_anchor(request.anchor, tournament.terms, tournament.counted)
+    anchor_in(tournament, request.anchor)
     place = None if request.bot is None else tournament.place_of(request.bot)
     seating = tournament.terms.seating
     if seating.is_head_to_head and place is None and request.result in ("win", "loss"):
@@ -242,6 +243,8 @@ def exported_games(
             fields |= {"luck": lucks, "adjusted_scores": adjusted}
         if own:
             fields["output"] = "\n".join(game.outputs[seat] for seat in own if seat in game.outputs)
+            outputs = {seat: text for seat, text in game.outputs.items() if seat in own}
+            fields |= printed_fields(outputs, game.output_marks)
         if own and access.deals:
             fixture = fixture_again(tournament, game.round, game.slot, summary.seats, summary.deal)
             fields["bot_seeds"] = {str(seat): fixture.bot_seeds[seat] for seat in own}

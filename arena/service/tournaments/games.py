@@ -8,15 +8,24 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from arena.documents.tournaments.games import GameDocument, outcome_fields, setup_fields
+from arena.documents.tournaments.games import (
+    GameDocument,
+    MatchDocument,
+    RecordDocument,
+    outcome_fields,
+    printed_fields,
+    setup_fields,
+)
 from arena.requests.play import LAST, GameRequest
 from arena.service.command_line import command
 from arena.service.visibility import EVERYTHING, Access, Viewer, access_for
 from bots.person import PERSON
 from engine.catalog import departures
 from engine.errors import Forbidden, NotFound, UsageError, quote, unknown
-from tournaments.files.game_files import deck_fields, read_game_file
+from engine.stand_in import StandIn
+from tournaments.files.game_files import GameInFile, deck_fields, game_from, read_game_file
 from tournaments.record import Record, distinct_names
+from tournaments.schedule.seeds import derive
 
 if TYPE_CHECKING:
     from arena.service.workspace import Workspace
@@ -55,6 +64,7 @@ class FinishedGame:
             "moves": [move.text for move in record.moves],
             "result": record.result,
             "notes": {str(number): note for number, note in record.notes.items()},
+            **printed_fields(record.outputs, record.output_marks),
         }
 
     def document(self) -> GameDocument:
@@ -67,13 +77,47 @@ def show_game(workspace: Workspace, request: GameRequest) -> GameDocument:
 
 def find_game(workspace: Workspace, request: GameRequest) -> FinishedGame:
     source = request.source
+    if given := game_in_hand(source, request.to):
+        return FinishedGame(given.record, distinct_names(given.labels))
+    if request.to is not None:
+        from arena.service.remote.games import fetch_game
+
+        played = fetch_game(request.to, source, request.within)
+        seats = list(played.bot_seeds)
+        return FinishedGame(played.record, played.labels, seats, bot_seeds=played.bot_seeds)
     is_id = source.isdecimal() or source == LAST
     if not is_id and os.path.isfile(source):  # noqa: PTH113  (never raises)
         found = read_game_file(Path(source), request.within)
         return FinishedGame(found.record, distinct_names(found.labels))
     if request.within != LAST:
         raise UsageError("A second id is for choosing among a file's games. Give one id.")
-    return shown_to(Viewer.PLAYER, stored_game(workspace, source), workspace)
+    stored = stored_game(workspace, source)
+    game = shown_to(Viewer.PLAYER, stored, workspace)
+    outputs = workspace.store.games.outputs(stored.id)  # whoever has the database has them all
+    return replace(game, record=replace(game.record, outputs=outputs))
+
+
+def game_in_hand(source: str, site: str | None) -> GameInFile | None:
+    """Return the game if it was given as a `Record` or a document, and not by an id or a path."""
+    if not isinstance(source, StandIn):
+        return None
+    if site is not None:
+        raise UsageError("That game is here already, so no site need be asked. Leave `to` out.")
+    given: Record | RecordDocument = source.value
+    if isinstance(given, Record):
+        if not given.scores:
+            raise UsageError("That record is of an unfinished game.")
+        labels = [f"Seat {seat}" for seat in range(given.game.players)]
+        return GameInFile(None, given, labels, single_bot_seeds(given), None)
+    game = game_from(given.to_dict(), given.cards)._replace(id=None)
+    if isinstance(given, MatchDocument):
+        return game._replace(bot_seeds=single_bot_seeds(game.record), clock=given.clock)
+    return game
+
+
+def single_bot_seeds(record: Record) -> dict[int, int]:
+    """Return what each bot's `rng` began with, in a game outside any tournament."""
+    return {seat: derive(record.seed, "bot", seat) for seat in range(record.game.players)}
 
 
 def stored_game(workspace: Workspace, game_id: str) -> StoredGame:

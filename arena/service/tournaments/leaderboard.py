@@ -45,7 +45,7 @@ def leaderboard(workspace: Workspace, request: LeaderboardRequest) -> Leaderboar
         measure_luck(workspace, terms, None, controls)
     tally = pool_tally(workspace, terms, request.adjust_luck)
     tally.unlisted = off_the_ladder(workspace, terms)
-    standings = tally.standings(read_anchor(request.anchor, terms, tally.labels))
+    standings = tally.standings(read_anchor(request.anchor, terms, tally.labels, tally.keys))
     others = [
         PoolDocument(**terms_fields(each), games=games) for each, games in pools if each != terms
     ]
@@ -73,7 +73,7 @@ def rate_file(request: RateRequest) -> StandingsDocument:
     if not 0 <= request.prior <= 1e6:
         raise UsageError(f"`prior` is a number of pseudo-deals, from 0 up, not {request.prior}.")
     tally = read_results(request.file, request.columns, request.no_first_move)
-    anchor = read_anchor(request.anchor, tally.terms, tally.labels)
+    anchor = read_anchor(request.anchor, tally.terms, tally.labels, tally.keys)
     fields = standings_fields(tally.standings(anchor, request.prior))
     fields.update(game=None, rules_version=None, move_time=None, reserve=None)
     return StandingsDocument(**fields)

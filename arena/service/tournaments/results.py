@@ -20,7 +20,7 @@ from arena.documents.tournaments.tournament import (
 from arena.requests.tournaments import ShowRequest
 from arena.service.progress import Controls, Progress
 from arena.service.tournaments.luck import settle_luck
-from arena.service.tournaments.terms import read_anchor
+from arena.service.tournaments.terms import anchor_in
 from arena.service.visibility import Viewer, access_for
 from engine.errors import warn
 from engine.words import count
@@ -96,7 +96,7 @@ def find_tournament(workspace: Workspace, name: str) -> Tournament:
 def show_tournament(workspace: Workspace, request: ShowRequest) -> TournamentDocument:
     controls = Controls.of(request)
     tournament = find_tournament(workspace, request.name)
-    anchor = read_anchor(request.anchor, tournament.terms, tournament.counted)
+    anchor = anchor_in(tournament, request.anchor)
     adjusts_luck = settle_luck(workspace, tournament, request.adjust_luck, controls)
     tally = load_tally(workspace, tournament, adjusts_luck)
     return load_results(workspace, tournament, tally, anchor)
@@ -109,7 +109,7 @@ def watch_tournament(workspace: Workspace, request: ShowRequest) -> TournamentDo
     controls = Controls.of(request)
     store = workspace.store
     tournament = find_tournament(workspace, request.name)
-    read_anchor(request.anchor, tournament.terms, tournament.counted)
+    anchor_in(tournament, request.anchor)
     tally = Tally.of(tournament, adjusts_luck=tournament.rates_by_luck(request.adjust_luck))
     last_id = 0
     pool_title = str(tournament.terms)
@@ -128,7 +128,7 @@ def close_tournament(workspace: Workspace, request: ShowRequest) -> TournamentDo
     """Reveal a tournament's seed, and end additions to it."""
     controls = Controls.of(request)
     tournament = find_tournament(workspace, request.name)
-    read_anchor(request.anchor, tournament.terms, tournament.counted)
+    anchor_in(tournament, request.anchor)
     warn_if_unfinished(workspace, tournament)
     settle_luck(workspace, tournament, request.adjust_luck, controls)  # which may be refused
     workspace.store.tournaments.close(tournament)

@@ -19,15 +19,17 @@ from arena.service.tournaments.results import (
     load_results,
     load_tally,
 )
-from arena.service.tournaments.terms import rated_terms, read_anchor
+from arena.service.tournaments.terms import anchor_in, rated_terms
 from arena.service.usual_terms import under_contest
 from arena.service.workspace import Workspace
 from bots.catalog import default_line_up
 from bots.isolation.hosts import Hosts
 from bots.llm.types import BudgetSpent
 from bots.loading.loader import Loader
+from bots.loading.objects import keep, objects_among
 from engine.catalog import build_game, departures
 from engine.errors import LastingConflict, UsageError, warn
+from engine.words import listing
 from tournaments.contest import field
 from tournaments.defaults import DEALS
 from tournaments.ratings.judge import check_has_judge, has_judge
@@ -93,7 +95,7 @@ def run_tournament(workspace: Workspace, request: TournamentRequest) -> Tourname
         if usual.setup == terms.setup and not (request.seating or request.partner):
             terms = replace(terms, seating=usual.seating, partners=usual.partners)
         specs = request.bots if request.bots or entries else default_line_up(game)
-        named = [loader.resolve(spec, game) for spec in specs]
+        named = loader.resolve_all(specs, game, [bot.label for bot in entries])
         tournament = organise(
             terms,
             [*named, *entries],
@@ -108,8 +110,9 @@ def run_tournament(workspace: Workspace, request: TournamentRequest) -> Tourname
         if request.adjust_luck is not False:
             tournament = replace(tournament, adjusts_luck=has_judge(game))
         request = allowed_by(request, contest, tournament)
-        anchor = read_anchor(request.anchor, terms, tournament.labels)
+        anchor = anchor_in(tournament, request.anchor)
         check_playable(request, tournament, hosts)
+    workspace.keep_versions(loader.files_read, "a tournament")
     return store_and_play(workspace, tournament, request, anchor, controls)
 
 
@@ -163,12 +166,12 @@ def continue_tournament(
         sandbox = allowed_by(request, contest, claimed).permitting(claimed.sandbox)
         larger = claimed = replace(tournaments.with_files(claimed), sandbox=sandbox)
         with Hosts(claimed.sandbox) as hosts:
+            loader = Loader(hosts, workspace)
             if specs:
                 check_takes_newcomers(claimed)
-                loader = Loader(hosts, workspace)
                 game = build_game(claimed.terms.setup)
-                larger = with_newcomers(claimed, [loader.resolve(spec, game) for spec in specs])
-            anchor = read_anchor(request.anchor, larger.terms, larger.counted)
+                larger = with_newcomers(claimed, loader.resolve_all(specs, game, claimed.labels))
+            anchor = anchor_in(larger, request.anchor)
             request = allowed_by(request, contest, larger)
             check_playable(request, larger, hosts)
         if more_deals is not None:
@@ -179,6 +182,7 @@ def continue_tournament(
             larger = with_goal(larger, goal)
         if larger is not claimed:
             tournaments.enlarge(larger)
+        workspace.keep_versions(loader.files_read, "a tournament")
         return play(workspace, larger, request, anchor, controls)
 
 
@@ -193,6 +197,7 @@ def play(
     store = workspace.store
     pool_title = str(tournament.terms)
     stop_reason = None
+    keep(tournament.bots)
     introduce(workspace, tournament, controls.on_notice)
     quiet = controls.without_progress()
     adjusts_luck = settle_luck(workspace, tournament, options.adjust_luck, quiet, options.workers)
@@ -235,5 +240,11 @@ def introduce(workspace: Workspace, tournament: Tournament, tell: Callable[[str]
         tell(f"The SHA-256 hash of the seed is {tournament.seed_hash}.")
     for sentence in departures(tournament.terms.setup):
         tell(sentence)
+    if objects := objects_among(tournament.bots):
+        names = listing([bot.label for bot in objects])
+        tell(
+            f"Only this process has {names}, so the games are played here, on one core, and no "
+            "other process can resume or extend them. A .py file has neither limit."
+        )
     if tournament.asks_models and (left := games_left(workspace, tournament)):
         tell(estimate(tournament, left))

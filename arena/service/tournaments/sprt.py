@@ -1,6 +1,7 @@
 """Tests whether a change made a bot stronger, by playing until that is clear."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from arena.documents.tournaments.tournament import SprtDocument, sprt_fields
@@ -9,38 +10,50 @@ from arena.service.progress import Controls
 from arena.service.tournaments.run import check_playable, store_and_play
 from arena.service.workspace import Workspace
 from bots.isolation.hosts import Hosts
+from bots.loading.blueprint import Blueprint
 from bots.loading.loader import Loader
-from bots.loading.spec import parse_spec
+from bots.loading.spec import PREVIOUS, parse_spec, split_version
 from engine.errors import UsageError, quote
+from engine.game import Game
 from tournaments.ratings.judge import has_judge
 from tournaments.ratings.sprt import Pairs
 from tournaments.schedule.sprt import Sprt
 from tournaments.schedule.terms import terms_for
 from tournaments.schedule.tournament import organise
 
+WHAT_TO_GIVE = "Give the bot that you changed, or two bots as NEW and OLD, or else `counts`."
+
 
 def run_sprt(workspace: Workspace, request: SprtRequest) -> SprtDocument:
     """Play and store a test between two bots, or judge counts without playing."""
     test = Sprt(request.elo0, request.elo1, request.alpha, request.beta, request.model)
-    specs = [spec for spec in (request.new, request.old) if spec is not None]
-    if len(specs) != (2 if request.counts is None else 0):
-        raise UsageError("Give two bots, NEW and OLD, or else `counts`.")
     if request.counts is not None:
+        if request.new is not None or request.old is not None:
+            raise UsageError(WHAT_TO_GIVE)
         if request.adjust_luck:
             raise UsageError("`counts` have no games whose luck could be measured. Leave one out.")
         return SprtDocument(**sprt_fields(test, Pairs(read_counts(request.counts))))
+    if request.new is None:
+        raise UsageError(WHAT_TO_GIVE)
 
     game = request.rated_rules()
     sandbox = request.sandbox()
     if game.is_cooperative:
         raise UsageError("This test is for duels. Compare the bots with: arena tournament run")
     adjusts_luck = request.adjust_luck is not False and has_judge(game)
-    if parse_spec(specs[0]).label == parse_spec(specs[1]).label:  # two files called bot.py
-        specs = [f"new={request.new}", f"old={request.old}"]
     with Hosts(sandbox) as hosts:
+        loader = Loader(hosts, workspace)
+        new = loader.resolve(request.new, game)
+        if request.old is None:
+            old = previous_version(request.new, new, loader, game)
+        else:
+            old = loader.resolve(request.old, game)
+        if new.label == old.label:  # two files called bot.py, or two instances of a class
+            new = replace(new, label="new")
+            old = replace(old, label="old")
         tournament = organise(
             terms_for(game, request.clock()),
-            [Loader(hosts, workspace).resolve(spec, game) for spec in specs],
+            [new, old],
             request.deals,
             name=request.name,
             seed=request.seed,
@@ -49,9 +62,27 @@ def run_sprt(workspace: Workspace, request: SprtRequest) -> SprtDocument:
         )
         tournament = replace(tournament, adjusts_luck=adjusts_luck)
         check_playable(request, tournament, hosts)
+    workspace.keep_versions(loader.files_read, "a test")
+    for path, version in dict.fromkeys(loader.versions_named):
+        request.tell(f"Comparing with {path}@{version.number}, which {version.last_played}.")
     results = store_and_play(workspace, tournament, request, None, Controls.of(request))
     assert isinstance(results, SprtDocument)
     return results
+
+
+def previous_version(text: str, new: Blueprint, loader: Loader, game: Game) -> Blueprint:
+    """Return what a bot was before its last edit, with the same options if it takes them."""
+    spec = parse_spec(text)
+    if new.code is None or split_version(spec.source)[1]:
+        raise UsageError(
+            f"Name the bot to compare {quote(new.label)} with, as OLD. "
+            "Only a file, a folder or an entry has a previous version to find."
+        )
+    previous = f"{spec.source}@{PREVIOUS}"
+    if spec.options:
+        with suppress(UsageError):  # the edit may have added them
+            return loader.resolve(previous + spec.option_text, game)
+    return loader.resolve(previous, game)
 
 
 def read_counts(counts: str | Sequence[int]) -> list[int]:

@@ -5,10 +5,12 @@ from collections.abc import Sequence
 
 from bots.catalog import plain_player
 from bots.loading.loader import Loader
+from bots.loading.objects import label_of
 from bots.time_control import TimeControl
 from engine.errors import UsageError, quote, unknown
 from engine.game import Game
 from tournaments.schedule.terms import Terms, seating_for, terms_for
+from tournaments.schedule.tournament import Tournament
 
 
 def rated_terms(
@@ -17,11 +19,22 @@ def rated_terms(
     """Return checked terms, with the partners loaded."""
     if seating_for(game, seating, bool(partners)).has_partners and not partners:
         partners = [plain_player(game)]
-    return terms_for(game, clock, seating, [loader.resolve(spec, game) for spec in partners])
+    return terms_for(game, clock, seating, loader.resolve_all(partners, game))
+
+
+def anchor_in(
+    tournament: Tournament, anchor: str | tuple[str, float] | None
+) -> tuple[str, float] | None:
+    identities = {bot.label: bot.identity for bot in tournament.entrants}
+    labels = tournament.counted
+    return read_anchor(anchor, tournament.terms, labels, [identities[each] for each in labels])
 
 
 def read_anchor(
-    anchor: str | tuple[str, float] | None, terms: Terms, labels: Sequence[str]
+    anchor: str | tuple[str, float] | None,
+    terms: Terms,
+    labels: Sequence[str],
+    identities: Sequence[object],
 ) -> tuple[str, float] | None:
     """Return the label and the Elo of an anchor, which must be one of these bots."""
     if anchor is None:
@@ -35,6 +48,7 @@ def read_anchor(
         elo = math.nan
     if not name or not abs(elo) <= 1e6:
         raise UsageError(f"Write `anchor` as NAME=ELO, such as random=0, not {quote(anchor)}.")
+    name = label_of(name, labels, identities)
     if name not in labels:
         raise unknown("anchor", name, labels)
     return name, elo

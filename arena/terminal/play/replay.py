@@ -22,7 +22,7 @@ def replay_plainly(cursor: ReplayCursor) -> None:
         say(["Enter steps on. Or type: back, table, a move's number, quit."])
     say(cursor.position())
     while True:
-        say([*cursor.news(), cursor.caption(), *cursor.ending()])
+        say([*cursor.news(), cursor.caption(), *cursor.prints(), *cursor.ending()])
         while (answer := ask(">") if is_asked else "") in ("t", "table"):
             say(cursor.position())
         if answer in ("q", "quit") or (not answer and cursor.place == len(cursor.steps) - 1):
@@ -66,6 +66,7 @@ class Replay(TableScreen):
         self.tell(
             [
                 *(entry(event, self.names, cursor.record.game.guide) for event in seen),
+                *map(text, cursor.prints()),
                 *map(text, cursor.ending()),
             ]
         )

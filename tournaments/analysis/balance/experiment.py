@@ -6,7 +6,7 @@ from functools import cached_property, partial
 from threading import Event
 
 from bots.catalog import plain_player
-from bots.isolation.hosts import SHARED_HOSTS, Hosts
+from bots.isolation.hosts import SHARED_HOSTS, HostPool, Hosts
 from bots.isolation.sandbox import Sandbox
 from bots.loading.blueprint import Blueprint
 from bots.loading.loader import Loader, check_ready
@@ -123,7 +123,7 @@ def plan(
     specs = specs or [plain_player(game, otherwise="mcts:sims=30")]
     # Each must be able to start on every version: a learned bot may have no model for one.
     for version in versions:
-        bots = [loader.resolve(spec, version.game) for spec in specs]
+        bots = loader.resolve_all(specs, version.game)
     if asker := next((bot for bot in bots if bot.model), None):
         raise UsageError(
             f"{quote(asker.label)} asks a language model, which is too slow and dear for thousands "
@@ -163,7 +163,8 @@ def run(experiment: Experiment, workers: int, stop: Event) -> Generator[list[Sco
         sandbox=experiment.sandbox,
         adjusts_luck=experiment.adjusts_luck,
     )
-    with Dispatcher(min(workers, len(strides)), batch_seconds=BATCH_SECONDS) as dispatcher:
+    workers = min(workers, len(strides))
+    with Dispatcher(workers, bots=experiment.bots, batch_seconds=BATCH_SECONDS) as dispatcher:
         submit = partial(dispatcher.submit, work)
         yield from dispatcher.in_batches(submit, strides, len(strides), stop)
 
@@ -176,6 +177,7 @@ def play_deals(
     clock: TimeControl,
     sandbox: Sandbox | None,
     adjusts_luck: bool,
+    host_pool: HostPool = SHARED_HOSTS,
 ) -> list[Scores]:
     def play(trial: Trial, number: int, hosts: Hosts) -> Record:
         game = build_game(trial.setup)
@@ -197,7 +199,7 @@ def play_deals(
         return record
 
     deals = [number for stride in strides for number in stride]
-    with SHARED_HOSTS.borrow(sandbox) as hosts:
+    with host_pool.borrow(sandbox) as hosts:
         return [
             score([play(trial, n, hosts) for n in deals if n % trial.stride == 0], adjusts_luck)
             for trial in trials

@@ -66,7 +66,9 @@ def sit(
         return dispatcher.submit(answers_of, bot, batch, conditions, asks_model=bool(bot.model))
 
     with dispatcher, closing(ledger):
-        for jobs in [[submit(bot, batch) for bot in bots] for batch in batches]:
+        rounds = ([submit(bot, batch) for bot in bots] for batch in batches)
+        # Work that is done as it is submitted must wait its turn, or nothing could stop it.
+        for jobs in rounds if dispatcher.works_here and not asks_models else list(rounds):
             if stop.is_set():
                 return
             yield from zip(*map(wait_for_result, jobs), strict=True)

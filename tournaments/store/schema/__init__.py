@@ -3,6 +3,7 @@
 from tournaments.store.schema import (
     calls,
     contest,
+    file_versions,
     history,
     people,
     site,
@@ -13,4 +14,15 @@ from tournaments.store.schema import (
 from tournaments.store.schema.base import Row
 
 # With every part imported, `Row.metadata` has every table.
-__all__ = ["Row", "calls", "contest", "history", "people", "site", "sums", "tournaments", "uploads"]
+__all__ = [
+    "Row",
+    "calls",
+    "contest",
+    "file_versions",
+    "history",
+    "people",
+    "site",
+    "sums",
+    "tournaments",
+    "uploads",
+]

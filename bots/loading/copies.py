@@ -1,0 +1,68 @@
+"""Copies of a bot's instance, which share nothing that a game could change."""
+
+import gc
+from contextlib import suppress
+from copy import deepcopy
+from types import CellType, FunctionType, ModuleType
+from typing import Any
+
+from bots.base import Bot
+from bots.loading.fingerprint import contents_of, is_installed
+from engine.game import Game
+from engine.move import Move
+
+UNCHANGING = (ModuleType, Game, Move)
+
+
+class Copier:
+    """Copies as `deepcopy` does, and the instance's closures too.
+
+    `deepcopy` alone would leave `self.value = lambda move: self.weights[move]` on the original.
+    """
+
+    def __init__(self, bot: Bot) -> None:
+        self.bot = bot
+        self._closures: list[FunctionType] = []
+        self._shared: dict[int, Any] = {}
+        seen = set()
+        waiting: list[object] = [bot]
+        while waiting:
+            each = waiting.pop()
+            if id(each) in seen or isinstance(each, type):
+                continue
+            seen.add(id(each))
+            if isinstance(each, UNCHANGING):
+                self._shared[id(each)] = each
+            elif not isinstance(each, FunctionType):
+                waiting += gc.get_referents(each)
+            elif not is_installed(each.__globals__.get("__name__")):
+                self._closures.append(each)
+                waiting += [each.__closure__, each.__defaults__, each.__kwdefaults__]
+
+    def copy(self) -> Bot:
+        memo = dict(self._shared)
+        cells = {id(cell): cell for each in self._closures for cell in each.__closure__ or ()}
+        new_cells = {key: CellType() for key in cells}
+        for function in self._closures:
+            closure = tuple(new_cells[id(cell)] for cell in function.__closure__ or ())
+            twin = FunctionType(function.__code__, function.__globals__, closure=closure)
+            vars(twin).update(vars(function))
+            memo[id(function)] = twin
+        bot = deepcopy(self.bot, memo)
+        for key, cell in cells.items():
+            for value in contents_of(cell):
+                new_cells[key].cell_contents = copy_if_possible(value, memo)
+        for function in self._closures:
+            memo[id(function)].__defaults__ = copy_if_possible(function.__defaults__, memo)
+            memo[id(function)].__kwdefaults__ = copy_if_possible(function.__kwdefaults__, memo)
+        return bot
+
+
+def copy_if_possible(value: Any, memo: dict[int, Any]) -> Any:
+    """A closure may hold a file or a library's session, which is then shared as a global is."""
+    known = len(memo)
+    with suppress(TypeError):
+        return deepcopy(value, memo)
+    while len(memo) > known:  # the half-made copies
+        memo.popitem()
+    return value
