@@ -1,9 +1,20 @@
+import sys
+
+STOPPED = '{"error": {"kind": "interrupted", "message": "Stopped."}}'
+
+
 def main() -> None:
     try:
         from arena import cli
 
+        cli.parser()
+    except KeyboardInterrupt:  # before the command is there to see to it
+        if "--json" in sys.argv:
+            print(STOPPED)
+        raise SystemExit(130) from None
+    try:
         cli.main()
-    except KeyboardInterrupt:  # before Typer is there to see to it
+    except KeyboardInterrupt:  # a second one, while the first is being seen to
         raise SystemExit(130) from None
 
 

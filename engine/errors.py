@@ -107,6 +107,10 @@ class DeckError(ArenaError, ValueError):
         return "\n  ".join(lines)
 
 
+class SiteError(ArenaError):
+    """A contest's site cannot be reached, or did not answer as one should."""
+
+
 class BotFault(ArenaError):
     """Forfeits a game. Its message goes after the bot's name: "ran out of time"."""
 

@@ -14,8 +14,10 @@ from typing import Annotated
 import typer
 
 from arena.cli.commands import app
-from arena.cli.output import notify, with_flags
-from engine.errors import AlreadyExists, ArenaError, UsageError
+from arena.cli.failures import failure_of
+from arena.cli.json_run import asks_for_json, run_for_json
+from arena.cli.output import notify
+from engine.errors import AlreadyExists
 from engine.words import printable
 
 # Each adds its commands, which the help lists in this order.
@@ -63,10 +65,13 @@ def parser() -> Callable[..., object]:
 
 def run(arguments: Sequence[str] | None = None) -> int:
     """Run one command, by default this process's own, and return its exit status."""
+    arguments = sys.argv[1:] if arguments is None else arguments
     with warnings.catch_warnings():
         warnings.showwarning = warn
+        if asks_for_json(arguments):
+            return run_for_json(parser(), arguments)
         try:
-            run_asking(sys.argv[1:] if arguments is None else arguments)
+            run_asking(arguments)
         except SystemExit as ending:
             if isinstance(ending.code, int):
                 return ending.code
@@ -74,7 +79,9 @@ def run(arguments: Sequence[str] | None = None) -> int:
         except Exception as error:
             if os.environ.get("ARENA_DEBUG"):
                 raise
-            return complain(error)
+            failure = failure_of(error)
+            failure.tell()
+            return failure.status
     return 0
 
 
@@ -99,20 +106,3 @@ def agrees(question: str) -> bool:
 
 def warn(message: Warning | str, *origin: object, **more: object) -> None:
     notify(f"Warning: {message}")
-
-
-def complain(error: Exception) -> int:
-    """Print an error as a sentence, and return its exit status."""
-    if isinstance(error, ArenaError):
-        message = f"{with_flags(str(error))} {error.command_advice}".rstrip()
-    elif isinstance(error, OSError):
-        message = f"{error.strerror or error}{f': {error.filename}' if error.filename else ''}."
-    else:
-        message = (
-            f"Something went wrong inside Academia Arena ({type(error).__name__}: {error}). "
-            "Run it again with ARENA_DEBUG=1 for the traceback, and please report it."
-        )
-    notes = map(with_flags, getattr(error, "__notes__", []))
-    lines = [*f"Error: {message}".split("\n"), *notes]
-    print(*map(printable, lines), sep="\n", file=sys.stderr)
-    return 2 if isinstance(error, UsageError) else 1

@@ -139,7 +139,7 @@ def prune(
     if sys.stdin.isatty() and not (yes or run.options.get("dry_run")):
         forecast = run.call(Arena.prune, dry_run=True)
         if forecast.games or forecast.tables:
-            typer.confirm(f"{pruning_in_words(forecast)} Go on?", abort=True, err=True)
+            run.confirm(f"{pruning_in_words(forecast)} Go on?")
     with on_ctrl_c("What has been pruned stays pruned, and the same command goes on."):
         pruned = run.call(Arena.prune)
     run.show(pruned, pruning_in_words(pruned))

@@ -16,6 +16,7 @@ from arena.api.base import request_of
 from arena.cli import output
 from arena.requests.base import Request
 from arena.service.command_line import command
+from engine.errors import UsageError
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
@@ -83,8 +84,16 @@ class Invocation:
         else:
             output.show(render(document))
 
+    def confirm(self, question: str) -> None:
+        """Ask whoever is at the terminal. A program is never asked, and must give `--yes`."""
+        if self.as_json:
+            raise UsageError(f"{question} With --json nothing is asked, so give --yes.")
+        typer.confirm(question, abort=True, err=True)
+
     def suggest(self, *words: str) -> str:
-        """Return a command on the same database, ready to paste."""
+        """Return a command on the same database or site, ready to paste."""
+        if site := self.options.get("to"):
+            return command(*words, "--to", site)
         return command(*words, db=self.db)
 
 
@@ -93,5 +102,5 @@ def on_ctrl_c(sentence: str) -> Iterator[None]:
     try:
         yield
     except KeyboardInterrupt:
-        output.tell(f"Stopped. {sentence}")
+        output.tell_stopped(sentence)
         raise typer.Exit(130) from None

@@ -7,6 +7,10 @@ import json
 import os
 import re
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
+from dataclasses import dataclass
 from functools import cache
 from typing import TYPE_CHECKING, Any, TextIO
 
@@ -18,6 +22,46 @@ if TYPE_CHECKING:
     from rich.console import Console, RenderableType
 
     from tournaments.document import Document
+
+
+@dataclass
+class Answer:
+    """What a run with `--json` has to say."""
+
+    is_given: bool = False
+    last_words: str = "Stopped."
+    """For Ctrl-C."""
+    held: TextIO | None = None
+
+    def hold(self) -> TextIO:
+        import tempfile
+
+        self.held = self.held or tempfile.TemporaryFile("w+", encoding="utf-8")  # noqa: SIM115
+        return self.held
+
+    def release(self) -> None:
+        if self.held:
+            import shutil
+
+            self.held.seek(0)
+            self.is_given = True
+            shutil.copyfileobj(self.held, utf_8_output())
+
+
+ANSWER: ContextVar[Answer | None] = ContextVar("answer", default=None)
+
+
+@contextmanager
+def answering() -> Iterator[Answer]:
+    answer = Answer()
+    before = ANSWER.set(answer)
+    try:
+        yield answer
+    finally:
+        ANSWER.reset(before)
+        if answer.held:
+            with suppress(OSError):  # a full disk has been reported already
+                answer.held.close()
 
 
 def console(stderr: bool = False) -> Console:
@@ -42,11 +86,20 @@ def show(*parts: RenderableType | Panel) -> None:
 
 
 def show_json(document: Document) -> None:
-    print(json.dumps(document.to_dict(), indent=2, allow_nan=False))
+    text = json.dumps(document.to_dict(), indent=2, allow_nan=False)
+    if answer := ANSWER.get():
+        answer.is_given = True
+    print(text)
 
 
 def data_stream() -> TextIO:
-    """Return standard output for a file's text. Redirected, it is UTF-8 whatever the locale."""
+    """Return where a file's text goes. With `--json` it is held back, since it may break off."""
+    answer = ANSWER.get()
+    return answer.hold() if answer else utf_8_output()
+
+
+def utf_8_output() -> TextIO:
+    """Return standard output. Redirected, it is UTF-8 whatever the locale."""
     if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
         sys.stdout.reconfigure(encoding="utf-8")
     return sys.stdout
@@ -58,6 +111,14 @@ def say(sentence: str) -> None:
 
 def tell(sentence: str) -> None:
     print(printable(sentence), file=sys.stderr, flush=True)
+
+
+def tell_stopped(advice: str) -> None:
+    """Say what is left after Ctrl-C."""
+    sentence = f"Stopped. {advice}"
+    if answer := ANSWER.get():
+        answer.last_words = sentence
+    tell(sentence)
 
 
 def flag_for(keyword: str) -> str:
