@@ -57,7 +57,7 @@ class ContestMethods(Methods):
     def submit(self, request: SubmitRequest) -> SubmissionDocument:
         """Check entries, and store the good ones: `arena bot submit`."""
         if request.to is not None:
-            from arena.service.contest.entries.client import submit_to_site
+            from arena.service.remote.submit import submit_to_site
 
             return submit_to_site(request)
 
@@ -74,6 +74,11 @@ class ContestMethods(Methods):
     @takes(ShowBotRequest)
     def bot(self, request: ShowBotRequest) -> BotDocument:
         """Return a bot's versions, ratings, record and output: `arena bot show`."""
+        if request.to is not None:
+            from arena.service.remote.entry import fetch_entry
+
+            return fetch_entry(request.to, request.name)
+
         from arena.service.contest.entries.versions import show_bot
 
         return show_bot(self._workspace, request.name)
@@ -122,6 +127,11 @@ class ContestMethods(Methods):
     @takes(KitRequest)
     def kit(self, request: KitRequest) -> KitDocument:
         """Write the starter kit, as a zip or a folder: `arena contest kit`."""
+        if request.to is not None:
+            from arena.service.remote.kit import fetch_kit
+
+            return fetch_kit(request.to, request.out, request.force)
+
         from arena.service.contest.kit import write_kit
 
         return write_kit(self._workspace, request.out, request.force)
@@ -129,6 +139,11 @@ class ContestMethods(Methods):
     @takes(LadderRequest)
     def ladder(self, request: LadderRequest) -> LadderDocument:
         """Return the ladder or the final, as the public sees it: `arena contest ladder`."""
+        if request.to is not None:
+            from arena.service.remote.ladder import fetch_ladder
+
+            return fetch_ladder(request.to, request.final)
+
         from arena.service.contest.ladder.standings import show_ladder
 
         return show_ladder(self._workspace, request.final)

@@ -22,7 +22,6 @@ def submit(run: Invocation) -> None:
 
     Example: arena bot submit downloads --each --roster class.csv
     """
-    from arena.service.contest.entries.submit import may_be_a_class_folder
     from arena.terminal.contest.entries import verdict_line
 
     stream = sys.stderr if run.as_json else sys.stdout
@@ -42,9 +41,18 @@ def submit(run: Invocation) -> None:
         print(f"{total - rejected} matched, {rejected} rejected. Nothing was run or stored.")
     elif total > 1:
         print(f"{total - rejected} in, {rejected} rejected.")
-    elif rejected and may_be_a_class_folder(run.request(SubmitRequest)):
+    elif rejected and may_be_a_class(run):
         output.tell("If that holds many students' entries, add --each.")
     raise typer.Exit(1 if rejected else 0)
+
+
+def may_be_a_class(run: Invocation) -> bool:
+    if "to" in run.options:
+        return False
+
+    from arena.service.contest.entries.submit import may_be_a_class_folder
+
+    return may_be_a_class_folder(run.request(SubmitRequest))
 
 
 @command(bot, "list", Arena.bots)

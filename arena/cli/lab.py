@@ -1,8 +1,9 @@
 """The commands for a bot's author and a deck's designer."""
 
 import signal
+import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stdout
 from threading import Event, current_thread, main_thread
 
 import typer
@@ -12,16 +13,17 @@ from arena.cli import output
 from arena.cli.commands import app, bot, command
 from arena.cli.invocation import Invocation, on_ctrl_c
 from arena.requests.lab import DebugRequest
+from engine.errors import UsageError
 
 
 @command(bot, "new", Arena.new_bot, has_db=False)
 def new(run: Invocation) -> None:
-    """Write a first bot, which already beats random.
+    """Write a first bot: in Python, or a search bot in JavaScript, C++, Rust or Java.
 
     Example: arena bot new my_bot.py --game open-science
     """
     starter = run.call(Arena.new_bot)
-    run.show(starter, f"Wrote {starter.path}. Next: {run.suggest('bot', 'check', starter.path)}")
+    run.show(starter, f"Wrote {starter.main}. Next: {run.suggest('bot', 'check', starter.path)}")
 
 
 @command(bot, "check", Arena.check)
@@ -41,17 +43,30 @@ def check(run: Invocation) -> None:
         raise typer.Exit(1)
 
 
-@command(bot, "debug", Arena.debug, has_json=False)
+@command(bot, "debug", Arena.debug)
 def debug(run: Invocation) -> None:
     """Meet a failed decision again. A file of your own runs unconfined.
 
+    With --json it runs in its sandbox, on the game's clock.
+
     Example: arena bot debug my_bot.py arena-case-1x2y.json --pdb
     """
-    from arena.service.lab.debug import find_decision
-    from arena.terminal.lab.debug import replay
+    from arena.service.lab.debug import find_decision, report_on
 
     request = run.request(DebugRequest)
-    if not replay(find_decision(run.workspace, request), request.pdb):
+    if run.as_json and request.pdb:
+        raise UsageError("Give --json or `pdb`, not both.")
+    decision = find_decision(run.workspace, request, is_isolated=run.as_json)
+    if run.as_json:
+        with redirect_stdout(sys.stderr):  # a plugin's bot prints in this process
+            found = report_on(decision)
+        output.show_json(found)
+        gets_through = found.fault is None
+    else:
+        from arena.terminal.lab.debug import replay
+
+        gets_through = replay(decision, request.pdb)
+    if not gets_through:
         raise typer.Exit(1)
 
 
@@ -102,7 +117,7 @@ def train(run: Invocation) -> None:
             trained = run.call(Arena.train, on_progress=meter.follow)
     except KeyboardInterrupt:
         kept = f"{out} holds the best model so far. The same command goes on from it."
-        output.tell(f"Stopped. {kept if out.exists() else 'No model was ready yet.'}")
+        output.tell_stopped(kept if out.exists() else "No model was ready yet.")
         raise typer.Exit(130) from None
     run.show(trained, curve)
     if not run.as_json:

@@ -2,7 +2,7 @@
 
 import sys
 from contextlib import suppress
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
@@ -12,9 +12,6 @@ from arena.cli.commands import Plain, app, command
 from arena.cli.invocation import Invocation
 from arena.requests.play import LAST, GameRequest
 from engine.errors import UsageError
-
-if TYPE_CHECKING:
-    pass
 
 
 @command(app, "replay", Arena.replay)
@@ -32,6 +29,7 @@ def replay(
     """
     from arena.service.tournaments.games import find_game
 
+    settle_last(run)
     game = find_game(run.workspace, run.request(GameRequest))
     viewer = None if seat is None else game.seat_of(seat)
     if run.as_json:
@@ -57,6 +55,7 @@ def review(run: Invocation) -> None:
     """
     from arena.terminal.play.review import reviewed
 
+    settle_last(run)
     # It takes a few seconds, so only a terminal shows its progress.
     quietly = {} if sys.stderr.isatty() else {"on_progress": None}
     found = run.call(Arena.review, **quietly)
@@ -71,6 +70,16 @@ def review(run: Invocation) -> None:
         if each.mistakes:
             place = ["--seat", str(each.seat), "--move", str(each.mistakes[0].move)]
             print(f"To see the costliest: {run.suggest('replay', *game, *place)}")
+
+
+def settle_last(run: Invocation) -> None:
+    """Say which game of a site is `last`, and keep to it, since its ladder plays on meanwhile."""
+    options = run.options
+    if "to" in options and options.get("source", LAST).casefold() == LAST:
+        from arena.service.remote.games import fetch_last_id
+
+        options["source"] = str(fetch_last_id(options["to"]))
+        output.tell(f"This is game {options['source']}.")
 
 
 @command(app, "match", Arena.match)

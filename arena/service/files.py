@@ -53,6 +53,18 @@ def check_folder(out: Path) -> None:
         raise UsageError(f"{out} is a file. Name a folder for `out`.")
 
 
+def write_files(files: Mapping[str, bytes], out: Path) -> None:
+    """Write files with plain names as a zip or as a folder, by the ending of `out`."""
+    if out.suffix.casefold() == ".zip":
+        out.write_bytes(zipped(files))
+        return
+    check_folder(out)
+    out.mkdir(parents=True, exist_ok=True)
+    for name, data in files.items():
+        (out / name).unlink(missing_ok=True)  # a link would lead out of the folder
+        (out / name).write_bytes(data)
+
+
 def zipped(files: Mapping[str, bytes]) -> bytes:
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:

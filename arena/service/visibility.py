@@ -148,8 +148,9 @@ def record_for(seats: Container[int], record: Record) -> Record:
             notes[number] = record.notes[number]
         state.play(move)
     outputs = {seat: text for seat, text in record.outputs.items() if seat in seats}
+    marks = {seat: marks for seat, marks in record.output_marks.items() if seat in seats}
     forfeits = forfeits_for(seats, record.forfeits)
-    return replace(record, notes=notes, outputs=outputs, forfeits=forfeits)
+    return replace(record, notes=notes, outputs=outputs, output_marks=marks, forfeits=forfeits)
 
 
 class OwnView(NamedTuple):
@@ -174,7 +175,7 @@ def seats_open_to(viewer: Account, versions: Container[int], game: StoredGame) -
 
 def without_authors(record: Record) -> Record:
     """Return a game for those who know its entries by alias. A note or a reason can name one."""
-    return replace(for_guests(record), notes={}, outputs={})
+    return replace(for_guests(record), notes={}, outputs={}, output_marks={})
 
 
 # Public names

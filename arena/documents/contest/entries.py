@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, Literal, Self
 
 from pydantic import Field
 
+from arena.documents.contest.settings import OwnOutcomeDocument
 from arena.documents.rules import TermsDocument
 from tournaments.document import Document, ScreenOnly
 from tournaments.ratings.standings import Standing
@@ -133,6 +134,13 @@ class BotDocument(ContestantDocument):
     outputs: list[OutputDocument]
     """What it printed in its latest games."""
     is_submitted: ScreenOnly[bool]
+
+    # Only for an entry of a contest that has a ladder
+    alias: str | None = None
+    games: list[OwnOutcomeDocument] = Field(default_factory=list)
+    """The latest few."""
+    forfeited_games: list[OwnOutcomeDocument] = Field(default_factory=list)
+    """Likewise."""
 
 
 class RetirementDocument(Document):

@@ -1,11 +1,12 @@
-"""Meets a decision again: from a check's case, a stored game, or a file of exported games."""
+"""Meets a decision again: from a check's case, a stored game, a site, or a file of games."""
 
 import pdb
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from time import thread_time
 
+from arena.documents.lab.debug import DebugDocument
 from arena.requests.lab import DebugRequest
 from arena.requests.play import LAST
 from arena.service.tournaments.games import shown_to, stored_game
@@ -21,7 +22,7 @@ from engine.errors import ArenaError, UsageError, quote
 from engine.text_files import open_text
 from tournaments.contest.case import Case, Retrial
 from tournaments.files.game_files import FORFEITED, HIDDEN_REASONS, blamed_on, read_game_file
-from tournaments.record import Forfeit, Record
+from tournaments.record import Forfeit, Record, distinct_names
 from tournaments.schedule.terms import USUAL_CLOCK
 
 
@@ -31,27 +32,34 @@ class Decision:
     case: Case
     sandbox: Sandbox | None = None
     """With None, the bot is asked in this process."""
+    game_id: int | None = None
+    player: str | None = None
+    """Who had the seat in that game. It need not be the bot that is asked now."""
 
 
-def find_decision(workspace: Workspace, request: DebugRequest) -> Decision:
-    bot = Loader(None, workspace).find(parse_spec(request.bot))
+def find_decision(
+    workspace: Workspace, request: DebugRequest, is_isolated: bool = False
+) -> Decision:
+    """Unless it `is_isolated`, a Python bot of one's own is to be asked in this process."""
+    bot = Loader(None, None if request.to is not None else workspace).find(parse_spec(request.bot))
     path = Path(request.case)
-    sandbox = None
-    if request.case.isdecimal() or request.case == LAST:
-        bot, case, sandbox = from_stored_game(workspace, bot, request)
+    if request.to is not None:
+        decision = from_site(bot, request.to, request)
+    elif request.case.isdecimal() or request.case == LAST:
+        decision = from_stored_game(workspace, bot, request)
     elif is_a_file_of_games(path):
-        case = from_file(path, request)
-        sandbox = Sandbox()
+        decision = from_file(bot, path, request)
     elif request.within or request.move:
         raise UsageError("A case from a check is one decision. Leave the id and `move` out.")
     else:
-        case = Case.load(path)
+        decision = Decision(bot, Case.load(path))
+    bot = decision.bot
     has_command = bot.kind == "bundle" and manifest_of(bot.files).command
-    if not request.pdb and (has_command or bot.entry):
-        return Decision(bot, case, request.permitting(sandbox or Sandbox()))
+    if not request.pdb and (is_isolated or has_command or bot.entry):
+        return replace(decision, sandbox=request.permitting(decision.sandbox or Sandbox()))
     if bot.entry:
         check_confined(["do all that you can"], request.allow_unconfined, "in a debugger")
-    return Decision(bot, case)
+    return replace(decision, sandbox=None)
 
 
 def is_a_file_of_games(path: Path) -> bool:
@@ -62,31 +70,44 @@ def is_a_file_of_games(path: Path) -> bool:
         return '"bots"' in file.read(4096)
 
 
-def from_stored_game(
-    workspace: Workspace, bot: Blueprint, request: DebugRequest
-) -> tuple[Blueprint, Case, Sandbox]:
+def from_stored_game(workspace: Workspace, bot: Blueprint, request: DebugRequest) -> Decision:
     """A submitted bot's bare name means the version that played."""
     if request.within:
         raise UsageError("A second id is for choosing among a file's games. Give one id.")
     game = stored_game(workspace, request.case)
     record = shown_to(Viewer.ORGANISER, game, workspace).record
-    seats = range(len(game.bots))
-    own = [seat for seat in seats if not bot.entry or game.bots[seat].owner == bot.owner]
+    if bot.entry:
+        own = [seat for seat, each in enumerate(game.bots) if each.owner == bot.owner]
+    else:
+        own = likeliest_seats([likeness(bot, each) for each in game.bots])
     if not own:
         raise UsageError(f"{quote(bot.owner)} did not play in game {game.id}.")
-    forfeit = decision_in(record, own, request.move)
+    forfeit = decision_in(record, game.names, own, request.move)
     if bot.entry and "@" not in request.bot:
         bot = workspace.submitted(game.bots[forfeit.seat].entry or "") or bot
     clock = request.clock_from(game.tournament.terms.clock)
     case = Case.of(record, forfeit, game.bot_seeds[forfeit.seat], clock)
-    return bot, case, game.tournament.sandbox or Sandbox()
+    return Decision(bot, case, game.tournament.sandbox, game.id, game.names[forfeit.seat])
 
 
-def from_file(path: Path, request: DebugRequest) -> Case:
+def from_site(bot: Blueprint, to: str, request: DebugRequest) -> Decision:
+    """The site gives the game and its limits. The bot is always the one on this machine."""
+    from arena.service.remote.games import fetch_game
+
+    game = fetch_game(to, request.case, request.within or LAST, forfeited=request.move is None)
+    forfeit = decision_in(game.record, game.labels, list(game.bot_seeds), request.move)
+    if request.case.casefold() == LAST:
+        request.tell(f"This is game {game.id}.")
+    clock = request.clock_from(game.clock)
+    case = Case.of(game.record, forfeit, game.bot_seeds[forfeit.seat], clock)
+    return Decision(bot, case, game.sandbox, game.id, game.labels[forfeit.seat])
+
+
+def from_file(bot: Blueprint, path: Path, request: DebugRequest) -> Decision:
     game = read_game_file(path, request.within or (LAST if request.move else FORFEITED))
-    forfeit = decision_in(
-        game.record, list(game.bot_seeds) or range(len(game.labels)), request.move
-    )
+    names = distinct_names(game.labels)
+    own = list(game.bot_seeds) or likeliest_seats([each == bot.label for each in game.labels])
+    forfeit = decision_in(game.record, names, own, request.move)
     if game.id and not request.within:
         request.tell(f"This is game {game.id}. For another, give its id after the file.")
     if forfeit.seat not in game.bot_seeds:
@@ -94,10 +115,28 @@ def from_file(path: Path, request: DebugRequest) -> Case:
             "The file lacks this bot's seed, so its rng may give other numbers than it did."
         )
     seed = game.bot_seeds.get(forfeit.seat, 0)
-    return Case.of(game.record, forfeit, seed, request.clock_from(game.clock or USUAL_CLOCK))
+    case = Case.of(game.record, forfeit, seed, request.clock_from(game.clock or USUAL_CLOCK))
+    return Decision(bot, case, None, int(game.id) if game.id else None, names[forfeit.seat])
 
 
-def decision_in(record: Record, seats: Sequence[int], move: int | None) -> Forfeit:
+def likeness(bot: Blueprint, player: Blueprint) -> int:
+    """Return how many signs there are that a bot played, though it may have been edited since."""
+    signs = [
+        bot.label in (player.label, player.owner),
+        bot.source == player.source,
+        bot.runs_own_code and bot.version == player.version,
+    ]
+    return sum(signs)
+
+
+def likeliest_seats(likenesses: Sequence[int]) -> list[int]:
+    """Return the seats that were a bot's. One that did not play may stand in for anyone."""
+    return [seat for seat, each in enumerate(likenesses) if each == max(likenesses)]
+
+
+def decision_in(
+    record: Record, names: Sequence[str], seats: Sequence[int], move: int | None
+) -> Forfeit:
     """Return the forfeit of one of these seats, or the like for a move that one of them made."""
     if move is None:
         for each in record.forfeits:
@@ -108,15 +147,36 @@ def decision_in(record: Record, seats: Sequence[int], move: int | None) -> Forfe
         raise UsageError(
             f"That game has {len(record.moves):,} moves, so `move` cannot be {move:,}."
         )
-    mover = record.replay(move - 1).to_move
+    movers = [state.to_move for state in record.steps()[:-1]]
+    mover = movers[move - 1]
     if mover not in seats:
-        raise UsageError(f"Move {move} was another player's.")
+        own = [number for number, seat in enumerate(movers, 1) if seat in seats]
+        nearest = min(own, key=lambda number: abs(number - move), default=None)
+        advice = f" The bot's nearest is move {nearest}." if nearest else ""
+        raise UsageError(f"Move {move} was another player's: {names[mover]}.{advice}")
     return Forfeit(mover, f"played {quote(record.moves[move - 1].text)}", move - 1)
 
 
 def retry_isolated(decision: Decision) -> Retrial:
     with Hosts(decision.sandbox) as hosts:
         return decision.case.retry_isolated(decision.bot, hosts)
+
+
+def report_on(decision: Decision) -> DebugDocument:
+    """Meet a decision in the bot's sandbox, where even one that never ends is stopped."""
+    found = retry_isolated(decision)
+    return DebugDocument(
+        id=decision.game_id,
+        seat=decision.case.seat,
+        after=len(decision.case.moves),
+        player=decision.player,
+        reason=decision.case.reason,
+        move=None if found.move is None else str(found.move),
+        fault=found.fault,
+        seconds=found.seconds,
+        memory=found.memory and round(found.memory / 2**20),
+        output=found.output,
+    )
 
 
 def answer_again(workspace: Workspace, request: DebugRequest) -> object:

@@ -5,12 +5,15 @@ from pathlib import PurePath
 
 from rich.console import Group, RenderableType
 from rich.table import Table
+from rich.text import Text
 
 from arena.documents.contest.entries import BotDocument, ContestantDocument, VerdictDocument
+from arena.documents.contest.settings import OwnOutcomeDocument
 from arena.terminal.plot import Plot
 from arena.terminal.style import heading, lines, names, numbers, table, text
 from arena.views.words import figure, local_time
 from engine.words import printable
+from tournaments.record import HIDDEN_REASON, score_line
 
 
 def verdict_line(verdict: VerdictDocument) -> str:
@@ -40,6 +43,8 @@ def bot_record(bot: BotDocument) -> Group:
     parts: list[RenderableType] = [
         heading(bot.name, f"{bot.author}, {bot.status}" if bot.author else bot.status)
     ]
+    if bot.alias:
+        parts.append(text(f"The ladder shows it as {bot.alias}."))
     if bot.members:
         parts.append(text(f"The team's members: {', '.join(bot.members)}."))
     if bot.team:
@@ -52,6 +57,10 @@ def bot_record(bot: BotDocument) -> Group:
         parts += ["", ratings(bot)]
         for panel in career(bot):
             parts += ["", panel]
+    if bot.games:
+        parts += ["", heading("Latest games", ""), games(bot.games)]
+    if bot.forfeited_games:
+        parts += ["", heading("Latest forfeits", ""), *map(forfeit_line, bot.forfeited_games)]
     reasons = dict.fromkeys(
         f"Version {rating.version} {reason}."
         for rating in bot.ratings
@@ -71,7 +80,7 @@ def versions(bot: BotDocument) -> Table:
         choice = "chosen for the final" if each.version == bot.chosen else ""
         remarks = [*filter(None, (*flags, choice)), *each.files]
         when = local_time(each.created, "%Y-%m-%d %H:%M")
-        grid.add_row(str(each.version), when, each.hash, text(", ".join(remarks)))
+        grid.add_row(str(each.version), when, text(each.hash), text(", ".join(remarks)))
     return grid
 
 
@@ -87,6 +96,20 @@ def ratings(bot: BotDocument) -> Table:
             f"{rating.forfeits:,}",
         )
     return grid
+
+
+def games(latest: Sequence[OwnOutcomeDocument]) -> Table:
+    grid = table([numbers("Game"), numbers("Version"), "Result", "Scores"])
+    for game in latest:
+        outcome = f"{game.outcome}, in the final" if game.is_final else game.outcome
+        cells = [game.id, game.version, outcome, score_line(game.bots, game.scores)]
+        grid.add_row(*map(text, cells))
+    return grid
+
+
+def forfeit_line(game: OwnOutcomeDocument) -> Text:
+    reason = next((each.reason for each in game.forfeits if each.seat == game.seat), HIDDEN_REASON)
+    return text(f"Game {game.id}: version {game.version} {reason}.")
 
 
 def career(bot: BotDocument) -> Iterator[Group]:

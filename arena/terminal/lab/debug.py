@@ -5,14 +5,17 @@ import traceback
 from arena.service.lab import debug
 from arena.service.lab.debug import Decision
 from engine.errors import ArenaError
-from engine.words import duration, printable
+from engine.words import count, duration, printable
 
 
 def replay(decision: Decision, in_debugger: bool) -> bool:
     """Return whether the bot now gets through the decision."""
     case = decision.case
-    then = f"After {len(case.moves)} moves, in seat {case.seat}, it {case.reason}. Now:"
-    print(printable(then), flush=True)
+    place = f"After {count(len(case.moves), 'move')}, in seat {case.seat}"
+    is_same = decision.player in (None, decision.bot.label)
+    player = "it" if is_same else decision.player
+    now = "Now:" if is_same else f"{decision.bot.label} takes that seat. Now:"
+    print(printable(f"{place}, {player} {case.reason}. {now}"), flush=True)
     if decision.sandbox:
         return replay_isolated(decision)
     try:
@@ -41,7 +44,7 @@ def replay_isolated(decision: Decision) -> bool:
         return False
     did = f"plays {found.move}, in {duration(found.seconds)}" if found.move else "gets through"
     held = f" It holds {found.memory / 2**20:,.0f} MB." if found.memory else ""
-    print(f"In its sandbox, it {did}.{held}")
+    print(printable(f"In its sandbox, it {did}.{held}"))
     return True
 
 

@@ -4,6 +4,7 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, Request, Response
 
+from arena.documents.contest.remote import CaptionsDocument, EntryDocument, SiteGameDocument
 from arena.documents.contest.settings import (
     ContestChangeDocument,
     ContestDocument,
@@ -11,7 +12,6 @@ from arena.documents.contest.settings import (
     LadderDocument,
     NewFinalDocument,
     NewUserDocument,
-    OwnGameDocument,
     OwnGamesDocument,
     UploadListDocument,
 )
@@ -22,7 +22,9 @@ from arena.requests.options import GoalOptions
 from arena.service.contest import accounts, settings
 from arena.service.contest.entries import own_games
 from arena.service.contest.entries import upload as uploads
+from arena.service.contest.entries.own_record import show_own_entry
 from arena.service.contest.ladder import final, standings
+from arena.web.contest.handbook import starter_kit
 from arena.web.contest.ladder_polls import answer_with
 from arena.web.contest.shared_ladder import Ladder
 from arena.web.contest.uploads import checked_upload, take_upload
@@ -101,6 +103,28 @@ async def read_ladder(request: Request, caller: Spectator, ladder: Ladder) -> Re
     return answer_with((await ladder.current()).ladder, request.headers)
 
 
+@router.get("/captions")
+async def read_captions(caller: Spectator, ladder: Ladder) -> CaptionsDocument:
+    """What the tables of the ladder and the final are shown with."""
+    return (await ladder.current()).captions
+
+
+@router.get("/kit", response_class=Response, responses=GIVES_A_FILE)
+async def read_kit(request: Request, site: Site, caller: Spectator) -> Response:
+    """The starter kit, as a zip. No token is needed, unless the contest is private."""
+    return await starter_kit(request, site, caller)
+
+
+@router.get("/entry", **AS_GIVEN)
+async def read_entry(
+    site: Site, caller: SignedIn, name: str | None = None, version: int | None = None
+) -> EntryDocument:
+    """Your versions, their ratings and your latest games. An organiser may `name` anyone."""
+    site.rates.count_for_account(caller.account.key)
+    wanted = site.workspace, caller.contest, caller.entrant, name, version
+    return await site.replays.run(show_own_entry, *wanted)
+
+
 @router.get("/games")
 def list_games(
     wanted: Annotated[own_games.GameFilter, Depends()], site: Site, caller: SignedIn
@@ -115,9 +139,10 @@ def list_games(
 
 
 @router.get("/games/{id}", **AS_GIVEN)
-def read_game(id: int, site: Site, caller: SignedIn) -> OwnGameDocument:
-    """One of your games, with your own bot's notes and output."""
-    return own_games.own_game_document(own_games.load_own_game(site.workspace, caller.entrant, id))
+async def read_game(id: int, site: Site, caller: SignedIn) -> SiteGameDocument:
+    """One of your games, with your own bot's notes and output, and the limits that it had."""
+    site.rates.count_for_account(caller.account.key)
+    return await site.replays.run(own_games.show_own_game, site.workspace, caller.entrant, id)
 
 
 @router.post("/final", **AS_GIVEN)

@@ -10,6 +10,7 @@ from typing import NamedTuple, Self
 
 from markupsafe import Markup
 
+from arena.documents.contest.remote import CaptionDocument, CaptionsDocument
 from arena.documents.contest.settings import LadderDocument
 from arena.service.contest.ladder import standings
 from arena.service.contest.ladder.leaders import Top, load_tops
@@ -46,6 +47,7 @@ class Drawing:
     rows: Body
     ladder: Body
     final: Body | None
+    captions: CaptionsDocument
     tops: Mapping[int, Top]
     size: int
     """How many rows it has."""
@@ -101,6 +103,10 @@ class Drawer:
                 rows=Body.of(HTML, rows),
                 ladder=Body.of(JSON, texts[0]),
                 final=Body.of(JSON, texts[1]) if texts[1] else None,
+                captions=CaptionsDocument(
+                    ladder=CaptionDocument.of(ladder),
+                    final=CaptionDocument.of(final) if final else None,
+                ),
                 tops=load_tops(self.workspace, contest, ladder, final),
                 pickled=pickle.dumps(ladder),
                 size=len(ladder.standings) + (len(final.standings) if final else 0),

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
 
+from arena.documents.contest.remote import SiteGameDocument
 from arena.documents.contest.settings import OwnGameDocument, OwnOutcomeDocument
 from arena.documents.tournaments.games import outcome_fields
 from arena.service.contest.entries.listed_games import (
@@ -17,10 +18,13 @@ from arena.service.contest.entries.listed_games import (
 from arena.service.tournaments.games import FinishedGame
 from arena.service.visibility import as_seen_from, forfeits_for, seats_open_to
 from arena.service.workspace import Workspace
+from bots.isolation.sandbox import Sandbox
 from engine.errors import NotFound
 from tournaments.record import distinct_names
 from tournaments.schedule.contest import ContestTerms
 from tournaments.schedule.entrants import Account
+from tournaments.schedule.tournament import Tournament
+from tournaments.store.contest.contestants import Contestant
 from tournaments.store.contest.game_index import seat_of
 from tournaments.store.contest.history import Meeting, Played
 from tournaments.store.contest.uploads import LATEST_ID
@@ -29,6 +33,8 @@ from tournaments.store.games import StoredGame
 Filter = Literal["all", "losses", "forfeits"]
 OUTCOMES = {"losses": ("lost", "forfeited"), "forfeits": ("forfeited",)}
 GAMES_A_PAGE = 50
+LATEST_GAMES = 10
+LATEST_FORFEITS = 3
 
 
 @dataclass
@@ -129,7 +135,11 @@ class EntrantGames:
     """An entrant's games, or those of one version and of any others that are rated with it."""
 
     def __init__(
-        self, workspace: Workspace, contest: ContestTerms, owner: Account, wanted: GameFilter
+        self,
+        workspace: Workspace,
+        contest: ContestTerms,
+        owner: Account | Contestant,
+        wanted: GameFilter,
     ) -> None:
         history = self._history = workspace.store.history
         self.wanted = wanted
@@ -167,10 +177,10 @@ class EntrantGames:
         stages = [each for each in self.stages if each.stage.is_final == is_final]
         return sum(each.count(self.wanted) for each in stages)
 
-    def head_to_head(self) -> dict[str, HeadToHead]:
+    def head_to_head(self, with_final: bool = True) -> dict[str, HeadToHead]:
         """Return a record against each opponent, or beside each partner, the most played first."""
         records: dict[str, HeadToHead] = {}
-        for stage in self.stages:
+        for stage in self.stages if with_final else self.stages[-1:]:
             for meeting in stage.meetings:
                 for other in stage.others_in(meeting):
                     record = records.setdefault(other, HeadToHead())
@@ -181,8 +191,28 @@ class EntrantGames:
         return dict(sorted(records.items(), key=lambda pair: (-pair[1].games, pair[0])))
 
 
+def latest_games(
+    workspace: Workspace, contest: ContestTerms, owner: Account | Contestant, version: int | None
+) -> dict[str, list[OwnOutcomeDocument]]:
+    """Return the games that `arena bot show` lists, by their keys in its document."""
+
+    def latest(only: Filter, most: int) -> list[OwnOutcomeDocument]:
+        return EntrantGames(workspace, contest, owner, GameFilter(version, only)).page(most)
+
+    return {
+        "games": latest("all", LATEST_GAMES),
+        "forfeited_games": latest("forfeits", LATEST_FORFEITS),
+    }
+
+
 def load_own_game(workspace: Workspace, viewer: Account, number: int) -> FinishedGame:
     """Return a game to one of its entrants, or an organiser. Its `people` are their seats."""
+    return find_own_game(workspace, viewer, number)[0]
+
+
+def find_own_game(
+    workspace: Workspace, viewer: Account, number: int
+) -> tuple[FinishedGame, Tournament]:
     if found := find_open_game(workspace, workspace.store.terms.read(), number):
         seats: set[int] = set()
         for name in viewer.entry_names:
@@ -190,8 +220,21 @@ def load_own_game(workspace: Workspace, viewer: Account, number: int) -> Finishe
             seats.update(seats_open_to(replace(viewer, name=name), versions, found.game))
         if seats:
             names = [each.name for each in found.seated]
-            return open_game(workspace, found.game, sorted(seats), names)
+            return open_game(workspace, found.game, sorted(seats), names), found.game.tournament
     raise NotFound(f"You have no game with the id {number}.")
+
+
+def show_own_game(workspace: Workspace, viewer: Account, number: int) -> SiteGameDocument:
+    """As `load_own_game`, with the limits that it was played under."""
+    game, tournament = find_own_game(workspace, viewer, number)
+    sandbox = tournament.sandbox or Sandbox()
+    return SiteGameDocument(
+        **own_game_document(game).to_dict(),
+        **vars(tournament.terms.clock),
+        id=number,
+        memory=sandbox.memory,
+        start_time=sandbox.start_time,
+    )
 
 
 def open_game(

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from pathlib import Path
+from typing import Any
 
 from arena.documents.contest.entries import (
     AppearanceDocument,
@@ -49,8 +50,10 @@ def write_source(
     return SourceDocument(entry=bot.spec, folder=str(out), files=list(bot.files))
 
 
-def show_bot(workspace: Workspace, name: str) -> BotDocument:
+def show_bot(workspace: Workspace, name: str | None) -> BotDocument:
     """Return the record of `name`, or of only the version in `name@2`. It is for the organiser."""
+    if name is None:
+        raise UsageError("Name a bot, or give `to` for your own entry on a contest's site.")
     store = workspace.store
     bare_name, _, number = name.partition("@")
     contestant = (
@@ -78,7 +81,21 @@ def show_bot(workspace: Workspace, name: str) -> BotDocument:
         history=history,
         outputs=[OutputDocument(id=game_id, output=output) for game_id, output in outputs],
         is_submitted=contestant.is_submitted,
+        **ladder_fields(workspace, contestant, number),
     )
+
+
+def ladder_fields(workspace: Workspace, contestant: Contestant, number: str) -> dict[str, Any]:
+    """Return an entry's alias and its latest games, if the database has a ladder."""
+    from arena.service.contest.entries.own_games import latest_games
+    from arena.service.visibility import load_public_names
+
+    contest = workspace.store.terms.find()
+    if not (contest and contestant.is_submitted and contestant.latest):
+        return {}
+    entry = f"{contestant.name}@{contestant.latest.number}"
+    games = latest_games(workspace, contest, contestant, int(number) if number else None)
+    return {"alias": load_public_names(workspace, [entry])[entry], **games}
 
 
 def load_ratings(workspace: Workspace, versions: Mapping[str, int]) -> Iterator[RatingDocument]:

@@ -113,6 +113,8 @@ ROUTES = [
     ("GET /api/v1/contest", ONLOOKERS),
     ("GET /api/v1/ladder", ONLOOKERS),
     ("GET /api/v1/final", ONLOOKERS),
+    ("GET /api/v1/captions", ONLOOKERS),
+    ("GET /api/v1/kit", ONLOOKERS),
     ("POST /ladder/tables", ONLOOKERS, form(alias="owl")),
     # One's own entry
     ("GET /entry", ENTRANTS),
@@ -121,6 +123,8 @@ ROUTES = [
     ("GET /entry/games?name=s1815", OWNER),
     ("GET /entry/feedback?name=s1815", OWNER),
     ("GET /entry/feedback/games?name=s1815", OWNER),
+    ("GET /api/v1/entry", ENTRANTS),
+    ("GET /api/v1/entry?name=s1815", OWNER),
     ("GET /api/v1/submissions", ENTRANTS),
     ("GET /api/v1/games", ENTRANTS),
     ("GET /api/v1/submissions/{id}", OWNER),

@@ -1,0 +1,1 @@
+"""What an entrant asks of a contest's site from their own machine, with no database."""
