@@ -24,6 +24,7 @@ def doctor(run: Invocation) -> None:
         "Python": f"{facts.python} on {platform.system()}, {count(facts.cores, 'core')}",
         "Engine": "compiled",
         "Bots": "confined by Landlock and seccomp",
+        "Builds": ", ".join(facts.languages) or "none, since there is no g++, rustc or javac",
         "Database": f"{facts.database} ({facts.database_state})",
     }
     if not facts.compiled:

@@ -11,6 +11,8 @@ class DoctorDocument(Document):
     compiled: bool
     confined: bool
     confinement_gaps: list[str]
+    languages: list[str]
+    """Of C, C++, Rust and Java, those whose compilers are installed."""
     database: str
     database_is_sound: bool
     database_state: ScreenOnly[str]

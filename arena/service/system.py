@@ -5,6 +5,7 @@ import platform
 import engine
 from arena.documents.system import DoctorDocument
 from arena.service.workspace import Workspace
+from bots.building.toolchain import languages
 from bots.isolation.hosts import Hosts
 from bots.isolation.sandbox import Sandbox
 from engine.catalog import load_game
@@ -32,6 +33,7 @@ def examine(workspace: Workspace) -> DoctorDocument:
         compiled=engine.COMPILED,
         confined=not gaps,
         confinement_gaps=list(gaps),
+        languages=languages(),
         database=str(backend.path or backend.place),
         database_is_sound=is_sound,
         database_state=state,

@@ -11,17 +11,21 @@ from pathlib import Path
 
 from bots.building import cache
 from bots.building.complaints import (
+    COMPILER,
+    SCRATCH,
     BuildFailed,
     abridged,
+    says_not_found,
     sentence_for_excess,
     sentence_for_failure,
+    sentence_for_missing,
     tidied,
 )
 from bots.building.limits import LIMITS, Limits
 from bots.building.product import collect, names_in, this_system
 from bots.building.sources import lay_out, program_of, sources_of
 from bots.building.supervisor import Order, Outcome
-from bots.building.toolchain import Toolchain, find_toolchain, installation_of
+from bots.building.toolchain import TOOLS, Toolchain, find_toolchain, installation_of
 from bots.isolation.machine import free_disk, shortage
 from bots.isolation.runtimes import runtime_paths
 from bots.isolation.sandbox import bare_environment, check_confined, python_running
@@ -43,17 +47,16 @@ def build(bot: Blueprint, is_confined: bool, allows_unconfined: bool = False) ->
     name = manifest.build[0].replace("\\", "/")
     program = None if "/" in name else toolchain.find(name)
     if "/" not in name and program is None:
-        raise BuildFailed(
-            f"The build needs {quote(name)}, which is not installed on the machine that builds it."
-        )
+        raise BuildFailed(sentence_for_missing(name, bool(bot.entry)))
     tools = [*toolchain.tools, *filter(None, [program])]
     place = cache.place_for(bot.code, tools, (this_system(), is_confined, LIMITS))
     if not bot.entry and (product := cache.recall(place)):
         return product
-    job = Job(sources_of(bot.files, manifest), manifest, toolchain, program, LIMITS, is_confined)
+    sources = sources_of(bot.files, manifest)
+    job = Job(sources, manifest, toolchain, program, LIMITS, is_confined, bool(bot.entry))
     try:
         product = job.run()
-    except Unconfinable as error:  # as in a container that already supervises its system calls
+    except Unconfinable as error:  # as where ptrace is forbidden
         gap = f"do all that you can while they are built ({error})"
         check_confined([gap], allows_unconfined or not bot.entry)
         warn(f"Bots are not confined here: they can {gap}.")
@@ -76,6 +79,7 @@ class Job:
     """The installed program that the build begins with. None if it gives a path."""
     limits: Limits
     is_confined: bool
+    is_entry: bool
 
     def run(self) -> bytes:
         with supervised() as (supervisor, root):
@@ -85,10 +89,10 @@ class Job:
             scratch.mkdir()
             lay_out(self.sources, self.manifest, folder)
             outcome = ask(supervisor, self._order(folder, scratch))
-            names = {folder: "", scratch: "TMPDIR", root: ".."}
+            names = {folder: "", scratch: SCRATCH, root: ".."}
             for installation in self.toolchain.installations():
                 if not installation.is_relative_to("/usr"):
-                    names[installation] = "(compiler)"
+                    names[installation] = COMPILER
             output = tidied(outcome.output, names)
             try:
                 self._check(outcome, output, root)
@@ -96,7 +100,8 @@ class Job:
                 self._check_has_program([*self.sources, *names_in(product)])
             except BuildFailed as failure:
                 failure.output = abridged(output)
-                failure.with_command_advice(f"\n{failure.output}")
+                if output.strip():
+                    failure.with_command_advice(f"What it printed:\n\n{failure.output}")
                 raise
         return product
 
@@ -107,9 +112,9 @@ class Job:
             if program := self.program:
                 paths += runtime_paths(program) if installation_of(program) else [program]
             readable = [str(path) for path in paths]
+        name, *arguments = self.manifest.build
         return Order(
-            program=str(self.program or folder / self.manifest.build[0].replace("\\", "/")),
-            command=list(self.manifest.build),
+            command=[str(self.program or folder / name.replace("\\", "/")), *arguments],
             folder=str(folder),
             environment=self.toolchain.environment(scratch, self.limits, self.is_confined),
             limits=asdict(self.limits),
@@ -131,6 +136,9 @@ class Job:
         if outcome.status:
             if lacking := shortage(free_disk(root), output):
                 raise MachineError.short_of(lacking)
+            for tool in TOOLS:
+                if says_not_found(tool, output) and not self.toolchain.find(tool):
+                    raise BuildFailed(sentence_for_missing(tool, self.is_entry))
             raise BuildFailed(sentence_for_failure(outcome.status, output, self.limits))
 
     def _check_has_program(self, names: list[str]) -> None:
@@ -148,10 +156,12 @@ class Job:
 
 def readable_by_builds(toolchain: Toolchain) -> list[Path]:
     """The system's programs and libraries, and the compilers. Python and our packages are not."""
-    assert sys.platform == "linux"
-    from bots.isolation.confine import system_paths
+    paths = [*map(Path, HEADERS), *toolchain.readable()]
+    if sys.platform == "linux":
+        from bots.isolation.confine import system_paths
 
-    return [*map(Path, [*system_paths(), *HEADERS]), *toolchain.readable()]
+        paths += map(Path, system_paths())
+    return [path.resolve() for path in paths]
 
 
 @contextmanager

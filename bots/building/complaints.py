@@ -3,19 +3,21 @@
 import re
 import signal
 from collections.abc import Mapping
-from itertools import pairwise
+from itertools import chain, pairwise
 from pathlib import Path
 
 from bots.building.limits import Limits
 from bots.isolation.causes import MEMORY_SIGNS
 from bots.isolation.sandbox import LARGEST_FILE
-from engine.errors import ArenaError
+from engine.errors import ArenaError, quote
 
 LONGEST_ERROR = 240
 LONGEST_LINE = 1000
 FIRST_KEPT = 3000  # characters of its output
 LAST_KEPT = 1000
 COLOUR = re.compile(r"\x1b\[[0-9;]*[mK]")
+SCRATCH = "TMPDIR"  # what its output calls our folders
+COMPILER = "(compiler)"
 OUR_OWN_REMARK = "Picked up JAVA_TOOL_OPTIONS"
 
 # As GCC, Clang, the assembler and javac put it, and then as Microsoft's compiler does.
@@ -29,7 +31,16 @@ RUST_PLACE = re.compile(r" *--> (?P<file>[^:]+):(?P<line>\d+):\d+")
 PLACED_REMARK = re.compile(
     r"(?P<file>[^:]+):(?P<line>\d+):(\d+:)? (\*\*\* )?+(?! |warning|note)(?P<words>.+)"
 )
-UNPLACED_ERROR = re.compile(r"undefined (reference|symbol)|multiple definition|\b[Ee]rror\b|\*\*\*")
+LEADS = (
+    re.compile(r"^(?P<file>[^:]+):(?P<line>\d+):\d+: .*(required from|requested) here"),
+    re.compile(r" from (?P<file>[^:]+):(?P<line>\d+)[:,]$"),
+)
+NOT_THE_AUTHORS = ("/", SCRATCH, COMPILER)
+UNPLACED_ERRORS = (
+    re.compile(r"undefined (reference|symbol)|multiple definition|cannot find|: not found"),
+    re.compile(r"Permission denied|No such file"),
+    re.compile(r"\b[Ee]rror\b|\*\*\*"),
+)
 ADVICE = {
     r"symbolic link|symlink": "A build cannot make links",
     r"Permission denied": "A build may use only its own folder, the compilers and their libraries",
@@ -66,23 +77,39 @@ def abridged(output: str) -> str:
     return f"{output[:FIRST_KEPT]}\n[{cut:,} characters left out]\n{output[-LAST_KEPT:]}"
 
 
+def sentence_for_missing(tool: str, is_entry: bool) -> str:
+    """For an entry it is the organiser's lack, and its first words keep it from being marked 0."""
+    if not is_entry:
+        return f"The build needs {quote(tool)}. Install it."
+    return (
+        f"It could not be checked. Its build needs {quote(tool)}, which the organiser has not "
+        "installed."
+    )
+
+
+def says_not_found(tool: str, output: str) -> bool:
+    """Return whether a shell, make or rustc has complained that it cannot find a program."""
+    return bool(re.search(rf"[ `]{re.escape(tool)}[:`] (command )?(not found|No such)", output))
+
+
 def sentence_for_excess(excess: str, output: str) -> str:
     error = placed_error(output.splitlines())
-    sentence = f"The build {excess}, which is the limit."
-    return f"{sentence} Its first error is in {quoted(error)}." if error else sentence
+    sentence = f"The build was stopped, since it {excess}."
+    return f"{sentence} Its first error was: {error}." if error else sentence
 
 
 def sentence_for_failure(status: int, output: str, limits: Limits) -> str:
     lines = [line for line in output.splitlines() if line.strip()]
     if error := placed_error(lines):
-        sentence = f"The build failed in {quoted(error)}."
+        sentence = f"The build failed: {error}."
     elif any(MEMORY_SIGNS.search(line) or "memory exhausted" in line for line in lines):
         return f"The build ran out of memory, with {limits.memory:,} MB allowed."
     elif status < 0:
         error = signal.strsignal(-status) or f"signal {-status}"
         sentence = f"The build crashed: {error}."
     elif lines:
-        error = next(filter(UNPLACED_ERROR.search, lines), lines[-1])
+        causes = (line for sign in UNPLACED_ERRORS for line in lines if sign.search(line))
+        error = next(causes, lines[-1])
         sentence = f"The build failed: {quoted(error)}."
     else:
         return f"The build failed with status {status}, and printed nothing."
@@ -95,15 +122,20 @@ def placed_error(lines: list[str]) -> str | None:
     for line, following in pairwise([*lines, ""]):
         for pattern in PLACED_ERRORS:
             if error := pattern.match(line):
-                return in_words(error, error["words"])
+                return with_place(error["words"], error, lines)
         if (error := RUST_ERROR.match(line)) and (place := RUST_PLACE.match(following)):
-            return in_words(place, error["words"])
-    remarks = (PLACED_REMARK.match(line) for line in lines)
-    return next((in_words(each, each["words"]) for each in remarks if each), None)
+            return with_place(error["words"], place, lines)
+    remark = next(filter(None, map(PLACED_REMARK.match, lines)), None)
+    return with_place(remark["words"], remark, lines) if remark else None
 
 
-def in_words(place: re.Match[str], words: str) -> str:
-    return f"{place['file'].removeprefix('./')}, line {place['line']}: {words}"
+def with_place(words: str, place: re.Match[str], lines: list[str]) -> str:
+    """For an error inside a library's header, give the author's own line that led there."""
+    leads = (lead for pattern in LEADS for lead in map(pattern.search, lines) if lead)
+    for each in chain([place], leads):
+        if not each["file"].startswith(NOT_THE_AUTHORS):
+            return f"{quoted(words)} ({each['file'].removeprefix('./')}, line {each['line']})"
+    return quoted(words)
 
 
 def quoted(error: str) -> str:

@@ -25,20 +25,20 @@ class Meter:
         self._began = monotonic()
 
     def excess(self, processes: list[int]) -> str | None:
-        """Return words to follow "The build", if it has passed a limit."""
+        """Return words to follow "it", if it has passed a limit."""
         limits = self._limits
         if len(processes) > limits.processes_at_once:
             return f"ran more than {limits.processes_at_once} processes at once"
         usages = [self._usage(pid) for pid in processes]
-        if sum(self._cpu.values()) > limits.cpu_seconds:
+        if sum(self._cpu.copy().values()) > limits.cpu_seconds:
             return f"used more than {limits.cpu_seconds:g} s of CPU time"
         if monotonic() - self._began > limits.wall_seconds:
             return f"took more than {limits.wall_seconds:g} s"
         if sum(usage.memory for usage in usages) > limits.memory << 20:
             return f"used more than {limits.memory:,} MB of memory"
-        return self.excess_on_disk(sum(usage.deleted_bytes for usage in usages))
+        return self._excess_on_disk(sum(usage.deleted_bytes for usage in usages))
 
-    def excess_on_disk(self, deleted_bytes: int = 0) -> str | None:
+    def _excess_on_disk(self, deleted_bytes: int) -> str | None:
         limits = self._limits
         try:
             size, files = measure(self._root, self._own_files + limits.files)
@@ -52,13 +52,17 @@ class Meter:
             return f"made more than {count(limits.files, 'file')}"
         return None
 
-    def _usage(self, pid: int) -> Usage:
+    def note_cpu(self, pid: int) -> None:
+        """Any thread may call this."""
         with suppress(psutil.Error):
-            process = psutil.Process(pid)
-            self._cpu[pid] = sum(process.cpu_times()[:2])
-            if sys.platform == "linux":
-                return linux_usage(pid, self._root, is_thorough=True)
-            return Usage(process.memory_info().rss)
+            self._cpu[pid] = sum(psutil.Process(pid).cpu_times()[:2])
+
+    def _usage(self, pid: int) -> Usage:
+        self.note_cpu(pid)
+        if sys.platform == "linux":
+            return linux_usage(pid, self._root, is_thorough=True)
+        with suppress(psutil.Error):
+            return Usage(psutil.Process(pid).memory_info().rss)
         return Usage()
 
 

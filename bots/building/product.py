@@ -21,9 +21,8 @@ from engine.errors import quote, shortage_behind
 from engine.words import count
 
 # What compilers leave on the way, and no program needs.
-LEFT_OVER = re.compile(
-    r".*\.(o|d|gch|pch|pdb|rlib|rmeta)|(.*/)?target/[^/]+/(deps|build|incremental|\.fingerprint)"
-)
+LEFT_OVER = (".o", ".d", ".gch", ".pch", ".pdb", ".rlib", ".rmeta")
+CARGO_FOLDER = re.compile(r"(.*/)?target/[^/]+/(deps|build|incremental|\.fingerprint)")
 
 
 def collect(folder: Path, sources: Files, limits: Limits) -> bytes:
@@ -49,21 +48,21 @@ def made_in(top: Path, sources: Files, most_bytes: int) -> Iterator[tuple[str, b
     while waiting:
         path = waiting.pop()
         name = path.relative_to(top).as_posix()
-        if LEFT_OVER.fullmatch(name):
-            continue
-        if len(name.encode(errors="replace")) > LONGEST_PATH or not is_plain(name):
-            raise BuildFailed(f"The build made {quote(name)}, whose name is too long or too odd.")
         try:
             facts = path.lstat()
             if is_folder(facts):
-                waiting += sorted(path.iterdir())
+                waiting += [] if CARGO_FOLDER.fullmatch(name) else sorted(path.iterdir())
                 continue
             if not stat.S_ISREG(facts.st_mode):
                 raise BuildFailed(
                     f"The build made {quote(name)}, which is a link or a special file. "
                     "Have it make a copy instead."
                 )
+            if name.endswith(LEFT_OVER):
+                continue
             source = sources.get(name)
+            if source is None and not is_plain(name):
+                raise BuildFailed(f"The build made {quote(name)}, whose name is too long or odd.")
             handle = os.open(path, os.O_RDONLY | flags("O_NOFOLLOW", "O_NONBLOCK", "O_BINARY"))
             with os.fdopen(handle, "rb") as file:
                 data = file.read(min(facts.st_size, max(most_bytes, len(source or b"")) + 1))
@@ -75,7 +74,7 @@ def made_in(top: Path, sources: Files, most_bytes: int) -> Iterator[tuple[str, b
 
 
 def is_plain(name: str) -> bool:
-    return name.isprintable() and ":" not in name and "\\" not in name
+    return name.isprintable() and len(name) <= LONGEST_PATH and not {":", "\\"} & set(name)
 
 
 def flags(*names: str) -> int:
@@ -93,6 +92,9 @@ def with_product(sources: Files, product: bytes) -> dict[str, bytes]:
         for name, data in sources.items()
         if name not in folders and made.keys().isdisjoint(folders_above(name))
     }
+    if sys.platform == "win32":  # where rustc's `-o bot` makes a program without the ending
+        programs = [name for name, data in made.items() if data.startswith(b"MZ")]
+        made = {f"{name}.exe": made[name] for name in programs if "." not in name} | made
     return kept | made
 
 

@@ -27,7 +27,6 @@ SECONDS_FOR_LAST_WORDS = 2
 
 
 class Order(NamedTuple):
-    program: str
     command: list[str]
     folder: str
     environment: dict[str, str]
@@ -40,7 +39,7 @@ class Outcome(NamedTuple):
     status: int = 0
     output: str = ""
     excess: str = ""
-    """The limit that it passed, in words to follow "The build"."""
+    """The limit that it passed, in words to follow "it"."""
     unrunnable: str = ""
     """Why its command could not be started."""
     unconfinable: str = ""
@@ -71,6 +70,7 @@ class Build:
         self._limits = Limits(**order.limits)
         self._output = bytearray()
         self._excess = ""
+        self._failure: Exception | None = None
         self._is_over = Event()
         self._owner = Thread(target=self._await_owner, daemon=True)
 
@@ -100,13 +100,10 @@ class Build:
         if sys.platform == "linux" and order.readable is not None:
             from bots.building.confinement import Confinement
 
-            try:
-                confinement = Confinement(self._root, [*map(Path, order.readable)], self._limits)
-            except Exception as error:
-                return Outcome(unconfinable=str(error))
+            confinement = Confinement(self._root, [*map(Path, order.readable)], self._limits)
         try:
             first = subprocess.Popen(
-                [order.program, *order.command[1:]],
+                order.command,
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.STDOUT,
@@ -126,28 +123,45 @@ class Build:
                 raise
             return Outcome(unrunnable=str(error.strerror))
         reader = Thread(target=self._read, args=(first,), daemon=True)
+        patrol = Thread(target=self._patrol, args=(first.pid, meter), daemon=True)
         try:
-            reader.start()
-            self._owner.start()
-            if confinement:
-                arguments = first.pid, self._refuse
-                Thread(target=confinement.supervise, args=arguments, daemon=True).start()
-            Thread(target=self._await_exit, args=(first,), daemon=True).start()
-            while not self._is_over.wait(SECONDS_BETWEEN_LOOKS):
-                if excess := meter.excess(processes_of(first.pid)):
-                    self._refuse(excess)
+            for thread in (reader, patrol, self._owner):
+                thread.start()
+            if sys.platform == "linux" and confinement:
+                from bots.building.tracer import Tracer
+
+                status = Tracer(first.pid, self._root, self._limits, meter, self._refuse).follow()
+            else:
+                status = first.wait()
         finally:
-            end_all(first)
+            self._is_over.set()
+        patrol.join()
         reader.join(SECONDS_FOR_LAST_WORDS)
-        excess = self._excess or meter.excess_on_disk() or ""
-        return Outcome(first.returncode, self._output.decode(errors="replace"), excess)
+        if self._failure:
+            raise self._failure
+        excess = self._excess or meter.excess([]) or ""
+        return Outcome(status, self._output.decode(errors="replace"), excess)
+
+    def _patrol(self, first: int, meter: Meter) -> None:
+        """Measure the build until it is over, for whatever reason. Then kill what is left of it."""
+        leader = None
+        with suppress(psutil.Error):
+            leader = psutil.Process(first)
+        try:
+            while not self._is_over.wait(SECONDS_BETWEEN_LOOKS):
+                if excess := meter.excess(processes_of(first)):
+                    self._refuse(excess)
+        except Exception as error:
+            self._failure = error
+        finally:
+            if leader:
+                kill_family(leader)
+            if sys.platform != "win32":  # its orphans too
+                with suppress(OSError):
+                    os.killpg(first, signal.SIGKILL)
 
     def _refuse(self, excess: str) -> None:
         self._excess = self._excess or excess
-        self._is_over.set()
-
-    def _await_exit(self, first: "subprocess.Popen[bytes]") -> None:
-        first.wait()
         self._is_over.set()
 
     def _read(self, first: "subprocess.Popen[bytes]") -> None:
@@ -157,18 +171,3 @@ class Build:
             if len(self._output) > self._limits.output << 10:
                 self._refuse(f"printed more than {self._limits.output:,} KB")
                 return
-
-
-def end_all(first: "subprocess.Popen[bytes]") -> None:
-    """Kill a build's processes, and wait for those that can be waited for."""
-    if first.returncode is None:
-        with suppress(psutil.Error):
-            kill_family(psutil.Process(first.pid))
-    if sys.platform != "win32":
-        with suppress(OSError):
-            os.killpg(first.pid, signal.SIGKILL)
-    first.wait()
-    if sys.platform != "win32":
-        with suppress(ChildProcessError):  # a confined build's orphans have become our children
-            while True:
-                os.wait()

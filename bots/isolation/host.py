@@ -22,6 +22,7 @@ from bots.isolation.watchdog import Watchdog
 from bots.isolation.wire import frame, pack_setup
 from bots.loading.blueprint import Blueprint, Profile
 from bots.loading.bundle import thaw, unpack
+from bots.loading.libraries import check_installed
 from bots.loading.manifest import Files, Manifest, manifest_of
 from engine.errors import (
     ArenaError,
@@ -107,6 +108,7 @@ class Host:
         """Raise unless a bot may run here. One's own file always may, unlike someone's entry."""
         if bot.entry:
             check_confined(self.gaps, self.sandbox.allows_unconfined)
+            check_installed(self.sandbox.packages)
 
     def home(self, bot: Blueprint) -> Home:
         """Unpack a bot. One that has a `build` is built, unless it brings the product."""

@@ -17,8 +17,7 @@ msgrcv semget semop semtimedop mq_open add_key request_key keyctl sync syncfs
 """.split()  # noqa: SIM905
 # These cannot be kept to the scratch folder, but copying a file or opening a database needs them.
 # So they succeed and do nothing. A real lock on a shared library could carry messages.
-IGNORED = ("fchown", "utime", "utimes", "utimensat", "futimesat", "flock")
-CHANGING_MODE = ("chmod", "fchmod", "fchmodat")
+IGNORED = "chmod fchmod fchmodat fchown utime utimes utimensat futimesat flock".split()  # noqa: SIM905
 SIGNALLING = ("kill", "tkill", "tgkill", "rt_sigqueueinfo", "rt_tgsigqueueinfo")
 # libseccomp may not know recent calls by name. Their numbers are the same on all processors.
 FCHMODAT2 = 452
@@ -29,6 +28,7 @@ LANDLOCK_WITH_TRUNCATE = 3
 LANDLOCK_WITH_SIGNALS = 6
 CLONE_THREAD = 0x10000
 CLONE_FILES = 0x400
+CLONE_UNTRACED = 0x800000
 CLONE_NEWUSER = 0x10000000  # without which no other namespace can be made
 PR_SET_PDEATHSIG = 1
 PR_SET_DUMPABLE = 4
@@ -40,11 +40,8 @@ MEDDLING = (1024, 1026, 1031)  # and those that take a lease, watch a folder and
 FILE_SYSTEM_IOCTLS = (0x5800, 0x6600, 0x7600, 0x9400)  # which set attributes and reserve space
 
 
-def syscall_filter(sandbox: Sandbox, landlock: int, is_supervised: bool = False) -> Any:
-    """Return a seccomp filter to load, for a kernel with this version of Landlock.
-
-    A build is supervised: another filter rules on its new processes, and on changes of mode.
-    """
+def syscall_filter(sandbox: Sandbox, landlock: int, starts_processes: bool = False) -> Any:
+    """Return a seccomp filter to load, for a kernel with this version of Landlock."""
     import pyseccomp as seccomp
 
     rules = seccomp.SyscallFilter(seccomp.ALLOW)
@@ -70,11 +67,11 @@ def syscall_filter(sandbox: Sandbox, landlock: int, is_supervised: bool = False)
 
     # It may start threads, whose open files the watchdog must be able to see.
     answer_when(errno.EPERM, "clone", 0, CLONE_THREAD, mask=CLONE_THREAD | CLONE_FILES)
-    if is_supervised:
+    if starts_processes:  # a build does, and is traced
         answer(errno.EPERM, "setsid", "setpgid")  # so that one signal ends all of its processes
-        answer_when(errno.EPERM, "clone", 0, CLONE_NEWUSER, mask=CLONE_NEWUSER)
+        for flag in (CLONE_UNTRACED, CLONE_NEWUSER):
+            answer_when(errno.EPERM, "clone", 0, flag, mask=flag)
     else:
-        answer(0, *CHANGING_MODE)
         answer(errno.EPERM, "fork", "vfork")
         answer_when(errno.EPERM, "clone", 0, 0, mask=CLONE_THREAD)
     for option in (PR_SET_PDEATHSIG, PR_SET_DUMPABLE):

@@ -19,7 +19,7 @@ from bots.base import Bot, ModelBot, games_of
 from bots.catalog import PLUGINS, QUICK, built_in_class
 from bots.loading.arguments import arguments_for, defaults_of, parameters_of
 from bots.loading.bundle import thaw, unpack
-from bots.loading.manifest import manifest_of
+from bots.loading.manifest import manifest_of, working_folder
 from bots.loading.python_file import class_in, explain
 from engine.errors import ArenaError, UsageError, quote
 from engine.plugins import load_plugin
@@ -38,7 +38,7 @@ class Blueprint:
     """Only what it is shown as."""
     identity: str
     kind: str
-    """One of "built-in", "plugin", "file", "bundle", "prompt" and "person"."""
+    """One of "built-in", "plugin", "file", "bundle", "prompt", "object" and "person"."""
     source: str
     version: str
     options: tuple[tuple[str, str], ...]
@@ -107,7 +107,7 @@ class Blueprint:
         if self.kind != "bundle" or self.code is None:
             yield
             return
-        with ONE_WORKING_FOLDER, chdir(folder_of(self.code)):
+        with ONE_WORKING_FOLDER, chdir(working_folder(folder_of(self.code))):
             yield
 
 

@@ -95,6 +95,8 @@ class Version:
     is_late: bool = False
     is_carried_over: bool = False
     """Whether it was handed in only for an earlier assignment."""
+    product: bytes | None = field(default=None, compare=False, repr=False)
+    """What its build made. It is fetched only for a check, in case the same files come again."""
 
     def plays(self, game: str) -> bool:
         return self.games is None or game in self.games

@@ -63,6 +63,10 @@ def blueprint_in(row: sqlalchemy.Row[Any], label: str, entry: str | None) -> Blu
     )
 
 
+def product_of(session: Session, identity: str) -> bytes | None:
+    return session.exec(select(BotRow.product).where(BotRow.identity == identity)).first()
+
+
 def with_files(session: Session, bot: Blueprint) -> Blueprint:
     """Return a stored bot with its code, product and attachments, so that it can play."""
     if bot.has_files:

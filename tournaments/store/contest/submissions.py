@@ -6,7 +6,7 @@ another command can tell an entry that is being checked from one whose command h
 
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
 from sqlalchemy import update
@@ -16,7 +16,7 @@ from engine.errors import LastingConflict, quote
 from engine.words import printable
 from tournaments.schedule.entrants import Finding, Upload, Version, key_of
 from tournaments.store.backends import BUSY_SECONDS
-from tournaments.store.bot_rows import add_bots
+from tournaments.store.bot_rows import add_bots, product_of
 from tournaments.store.contest.contestants import (
     Contestant,
     enrolled,
@@ -87,11 +87,16 @@ class Submissions:
             return PendingSubmission(
                 id=submission.id,
                 name=row.name,
-                latest=known.latest if known else None,
+                latest=latest_with_product(session, known),
                 chosen=row.chosen,
                 was_retired=row.is_retired,
                 was_enrolled=known is not None,
             )
+
+    def latest_of(self, name: str) -> Version | None:
+        """Return a contestant's latest version, with its product."""
+        with self.database.reading() as session:
+            return latest_with_product(session, find_contestant(session, name))
 
     def _living(
         self, session: Session, key: str, own: SubmissionRow | None = None
@@ -208,6 +213,11 @@ class Submissions:
             session.flush()
             if not arrival.was_enrolled and not submissions_of(session, key_of(arrival.name)):
                 session.delete(session.get_one(ContestantRow, key_of(arrival.name)))
+
+
+def latest_with_product(session: Session, known: Contestant | None) -> Version | None:
+    latest = known.latest if known else None
+    return latest and replace(latest, product=product_of(session, latest.identity))
 
 
 def may_be_by(known: Contestant, author: str) -> bool:

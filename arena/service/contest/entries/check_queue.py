@@ -82,9 +82,8 @@ class UploadChecks:
         return True
 
     def _begin(self, contest: ContestTerms, upload: Upload) -> None:
-        owner = self._store.contest.find(upload.name)
         content = self._store.uploads.content(upload.id)
-        latest = owner.latest if owner else None
+        latest = self._store.submissions.latest_of(upload.name)
         future = self._pool.submit(check_upload, contest, upload, content, latest)
         self._begun[future] = upload, monotonic()
 

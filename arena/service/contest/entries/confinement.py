@@ -17,12 +17,15 @@ def confinement_gaps() -> list[str]:
 
 
 def check_database_is_hidden(workspace: Workspace, is_allowed: bool) -> None:
-    """Raise if the database lies among the libraries, which even a confined bot can read."""
+    """Raise if the database lies among the libraries, which a confined bot or build can read."""
     path = workspace.store.database.backend.path
     if path and sys.platform == "linux":
+        from bots.building.builder import readable_by_builds
+        from bots.building.toolchain import find_toolchain
         from bots.isolation.confine import readable_paths
 
-        readable = set(readable_paths(Sandbox())).intersection(path.resolve().parents)
+        paths = [*readable_paths(Sandbox()), *readable_by_builds(find_toolchain())]
+        readable = set(paths).intersection(path.resolve().parents)
         gaps = [f"read the database until you move it out of {folder}" for folder in readable]
         check_confined(gaps, is_allowed)
 
