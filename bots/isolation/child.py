@@ -23,7 +23,7 @@ from bots.isolation.wire import READY, Frames, json_line, unpack_setup
 from bots.llm import LlmBot
 from bots.llm.relay import ThroughHost
 from bots.loading.blueprint import given_arguments, place_of_act, profile_of
-from bots.loading.manifest import OUR_PACKAGES
+from bots.loading.manifest import OUR_PACKAGES, working_folder
 from bots.loading.python_file import MODULE_PREFIX, class_in, explain
 from engine.catalog import build_game
 from engine.errors import ArenaError, BotFault, UsageError, quote
@@ -136,8 +136,11 @@ class BotServer:
         self.game = game
         self.ask_host = ask_host
         self.answerer = Answerer(game)
+        self.top = Path.cwd()
 
     def load(self, path: str, has_siblings: bool, options: dict[str, str], asks: bool) -> bytes:
+        if has_siblings:
+            os.chdir(working_folder(self.top))
         name = Path(path).name
         self.cls = class_in(Path(path).read_bytes(), path, has_siblings)
         try:

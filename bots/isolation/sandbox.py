@@ -74,6 +74,8 @@ def bare_environment(scratch: Path) -> dict[str, str]:
         "PYTHONHASHSEED": "0",
         **dict.fromkeys(("HOME", "TMPDIR", "TEMP", "TMP"), str(scratch)),
         **dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1"),
+        # ONNX Runtime would start a thread for each core, and they spin on the bot's clock.
+        **dict.fromkeys(("ORT_INTRA_OP_NUM_THREADS", "ORT_INTER_OP_NUM_THREADS"), "1"),
         "JOBLIB_MULTIPROCESSING": "0",
         "ORT_DISABLE_TELEMETRY": "1",  # or ONNX Runtime would report to its makers, where it can
         "MALLOC_ARENA_MAX": "1",  # or each thread would reserve 64 MB of address space

@@ -71,6 +71,9 @@ def adopt_folder(module: ModuleType, path: Path) -> None:
     module.__package__ = module.__name__
     # A main file called `random.py` must not find itself when it imports `random`.
     sys.path.insert(len(sys.path) if path.stem in sys.stdlib_module_names else 0, str(path.parent))
+    if (working := Path.cwd()) in path.resolve().parent.parents:  # it is in a project's subfolder
+        AUTHORS_PATHS.add(str(working) + os.sep)
+        sys.path.append(str(working))
 
 
 def only_bot(module: ModuleType, file: str) -> type[Bot]:

@@ -11,7 +11,8 @@ import onnxruntime
 from arena import Bot, Move, View
 from arena.environments import observe
 
-# The clock counts every thread's time, and ONNX Runtime's idle threads spin.
+# The clock counts every thread's time, and ONNX Runtime's idle threads spin. A sandbox
+# asks for one thread too, but only recent releases heed that.
 OPTIONS = onnxruntime.SessionOptions()
 OPTIONS.intra_op_num_threads = 1
 OPTIONS.inter_op_num_threads = 1

@@ -54,6 +54,7 @@ class Trial:
             draft = self.read(path, name)
             remark = self.remark_on(draft)
             if latest and latest.digest == draft.version:
+                draft = replace(draft, product=latest.product)  # so that it is not built again
                 bot = replace(draft, identity=latest.identity)
                 remark = joined(self._misgiving(draft), remark)
                 return Finding(bot, remark, latest.games, latest.seconds_a_game)

@@ -81,7 +81,6 @@ def play_trial_run(
     contest: ContestTerms, name: str, file: str, content: bytes, rival: Blueprint, seconds: float
 ) -> TrialResult:
     """Run in a worker. It ends at the bot's first fault, or once the time is up."""
-    until = monotonic() + seconds
     terms = contest.conditions.terms
     games = []
     fault = None
@@ -91,6 +90,7 @@ def play_trial_run(
             draft = trial.read(path, name)
             remark = trial.remark_on(draft)
             with trial.loaded(draft) as (bot, profile, rules):
+                until = monotonic() + seconds  # a build takes none of it
                 both = Tournament("", terms, (bot, rival), trial.seed, DEALS, contest.sandbox)
                 for game in play_games(trial, both, rules, until):
                     games.append(game)

@@ -1,5 +1,6 @@
 """Plays a bot as a contest would, for its author."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from arena.documents.lab.check import CheckDocument, FailureDocument
@@ -10,11 +11,11 @@ from arena.service.usual_terms import kit_beside, under_contest, under_kit
 from arena.service.workspace import Workspace
 from bots.catalog import default_line_up
 from bots.isolation.hosts import Hosts
-from bots.loading.blueprint import Blueprint, Profile
+from bots.loading.blueprint import Blueprint, version_of
 from bots.loading.libraries import PYTHON, find_library
 from bots.loading.loader import Loader
 from bots.loading.manifest import manifest_of
-from bots.loading.spec import parse_spec
+from bots.loading.spec import BotObject, parse_spec
 from engine.errors import ArenaError, MachineError
 from engine.words import listing
 from tournaments.contest.check import Checker, first_game, load
@@ -27,13 +28,14 @@ from tournaments.schedule.seeds import secret_seed
 def check_bot(workspace: Workspace, request: CheckRequest) -> CheckDocument:
     """Play a bot as a contest would. A decision that it fails is saved to a temporary file."""
     request = under_usual_terms(workspace, request)
+    if isinstance(request.bot, BotObject):  # which can play only in the caller's process
+        request = request.changed(isolation="none", memory=None, no_builtins=False)
     with Hosts(request.sandbox()) as hosts:
         loader = Loader(hosts, workspace)
-        draft = loader.find(parse_spec(request.bot))
-        remarks = check_size(draft, request.entry_terms.entry_size)
-        remarks |= remarks_on_libraries(draft, request)
+        draft = within_size(loader.find(parse_spec(request.bot)), request.entry_terms.entry_size)
+        remarks = remarks_on_files(draft, request)
         try:
-            bot, profile = load_showing_build(loader, hosts, draft)
+            bot, profile = load(loader, draft, None)
         except ArenaError:
             for remark in remarks.values():  # which may be the cause
                 request.tell(remark)
@@ -48,50 +50,43 @@ def check_bot(workspace: Workspace, request: CheckRequest) -> CheckDocument:
     failure = None
     if report.failure:
         case = str(report.failure.save())
+        replay = f"arena.debug(bot, {case!r})"
+        if not isinstance(request.bot, BotObject):
+            db = workspace.db if bot.entry else None
+            replay = command("bot", "debug", request.bot, case, db=db)
         failure = FailureDocument(
             reason=report.reason_with_place,
             seat=report.failure.seat,
             moves=report.failure.moves,
-            replay=command(
-                "bot", "debug", request.bot, case, db=workspace.db if bot.entry else None
-            ),
+            replay=replay,
             case=case,
         )
+    else:
+        workspace.keep_versions(loader.files_read, "a check")
     return CheckDocument.of(report, failure)
 
 
-def check_size(draft: Blueprint, megabytes: int | None) -> dict[str, str]:
-    """Raise if a bot is past a contest's size. With no contest, only remark on the usual one."""
-    most = megabytes or Settings.entry_size
-    if draft.entry or len(draft.code or b"") <= most << 20:
-        return {}
-    try:
-        read_entry(Path(draft.source), most)
-    except ArenaError:
-        if megabytes:
-            raise
-        return {"Size": f"It is past {most} MB, which is a contest's usual limit."}
-    return {}
+def within_size(draft: Blueprint, megabytes: int | None) -> Blueprint:
+    """Return a bot as a contest of this size would take it: perhaps with less, or not at all."""
+    if megabytes is None or not is_past(draft, megabytes):
+        return draft
+    kind, code = read_entry(Path(draft.source), megabytes)
+    return replace(draft, code=code, version=version_of(kind, draft.source, code))
 
 
-def load_showing_build(loader: Loader, hosts: Hosts, draft: Blueprint) -> tuple[Blueprint, Profile]:
-    """Load a bot. If its build fails, the error has the compiler's words."""
-    try:
-        return load(loader, draft, None)
-    except ArenaError as error:
-        printed = hosts.printed_on_loading(draft).rstrip()
-        if printed and draft.kind == "bundle" and manifest_of(draft.files).build:
-            raise ArenaError(f"{error}\n\nWhat its build printed:\n{printed}") from None
-        raise
+def is_past(draft: Blueprint, megabytes: int) -> bool:
+    return not draft.entry and sum(map(len, draft.files.values())) > megabytes << 20
 
 
-def remarks_on_libraries(bot: Blueprint, request: CheckRequest) -> dict[str, str]:
+def remarks_on_files(bot: Blueprint, request: CheckRequest) -> dict[str, str]:
     """Hold a bot's requirements, and under a kit this machine's versions, against the site's."""
     terms = request.entry_terms
     offered = versions_in(request.sandbox())
     if terms.imports is not None and terms.versions:
         offered = dict(terms.versions)
     remarks = {}
+    if terms.entry_size is None and is_past(bot, Settings.entry_size):
+        remarks["Size"] = f"It is past {Settings.entry_size} MB, which is a contest's usual limit."
     if remark := remark_on_requirements(bot, offered):
         remarks["Requirements"] = remark
     is_python = bot.kind == "file" or (bot.kind == "bundle" and manifest_of(bot.files).file)
