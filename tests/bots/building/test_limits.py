@@ -49,7 +49,15 @@ GREEDY = {
     "makes-much": (FILL.format("f"), {"product": 2}, "made more than 2 MB to keep"),
     "makes-many": ("touch $(seq 9)", {"product_files": 5}, "made more than 5 files to keep"),
 }
-SELDOM = ("loops-in-relays", "crowds", "fills-scratch", "hoards", "makes-many")
+SELDOM = (
+    "loops-in-relays",
+    "fills-a-deleted-file",
+    "litters",
+    "crowds",
+    "fills-scratch",
+    "hoards",
+    "makes-many",
+)
 RELEASE = [pytest.mark.release, pytest.mark.external]
 
 

@@ -97,6 +97,13 @@ def test_a_compiler_that_the_organiser_lacks_is_no_fault_of_the_entry(arena, mon
             build(submitted(entry(arena, command)), is_confined=True)
 
 
+def test_a_compilers_backticks_are_not_taken_for_options(arena):
+    folder = entry(arena, "echo 'a.rs:1: error: no `seed`'; exit 1")
+    said = arena.refuses("bot", "check", folder, status=1)
+    assert "no 'seed' (a.rs, line 1)" in said
+    assert "no `seed`" in said
+
+
 def test_a_script_saved_on_windows_runs(arena):
     script = b"\xef\xbb\xbf#!/bin/sh\r\necho made > bot\r\n"
     folder = entry(arena, ["./build.sh"], {"build.sh": script})
