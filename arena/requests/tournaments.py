@@ -160,7 +160,7 @@ class SprtRequest(NewTournamentOptions, RunOptions):
     old: MaybeBot = argument(
         default=None,
         kw_only=False,
-        metavar="[OLD]",
+        metavar="OLD",
         help="The bot to beat. [default: NEW@previous]",
     )
     elo0: float = option(default=Sprt.elo0, metavar="ELO", help="The gain under H0.")

@@ -1,6 +1,7 @@
 """Copies of a bot's instance, which share nothing that a game could change."""
 
 import gc
+from collections import Counter, defaultdict
 from contextlib import suppress
 from copy import deepcopy
 from types import CellType, FunctionType, ModuleType
@@ -12,6 +13,23 @@ from engine.game import Game
 from engine.move import Move
 
 UNCHANGING = (ModuleType, Game, Move)
+ATOMS = frozenset([type(None), bool, int, float, complex, str, bytes, type, Move])
+CONTAINERS = frozenset([list, set, dict, defaultdict, Counter])
+
+
+def is_constant(value: Any) -> bool:
+    if type(value) in (tuple, frozenset):
+        return all(map(is_constant, value))
+    return type(value) in ATOMS
+
+
+def is_flat(value: Any) -> bool:
+    """Whether a shallow copy is a whole one. For a large table, it is far quicker."""
+    if type(value) not in CONTAINERS:
+        return False
+    if isinstance(value, dict):
+        return all(map(is_constant, value.items()))
+    return all(map(is_constant, value))
 
 
 class Copier:
@@ -24,6 +42,7 @@ class Copier:
         self.bot = bot
         self._closures: list[FunctionType] = []
         self._shared: dict[int, Any] = {}
+        self._flat: list[Any] = []
         seen = set()
         waiting: list[object] = [bot]
         while waiting:
@@ -33,6 +52,8 @@ class Copier:
             seen.add(id(each))
             if isinstance(each, UNCHANGING):
                 self._shared[id(each)] = each
+            elif is_flat(each):
+                self._flat.append(each)
             elif not isinstance(each, FunctionType):
                 waiting += gc.get_referents(each)
             elif not is_installed(each.__globals__.get("__name__")):
@@ -40,7 +61,7 @@ class Copier:
                 waiting += [each.__closure__, each.__defaults__, each.__kwdefaults__]
 
     def copy(self) -> Bot:
-        memo = dict(self._shared)
+        memo = self._shared | {id(each): each.copy() for each in self._flat}
         cells = {id(cell): cell for each in self._closures for cell in each.__closure__ or ()}
         new_cells = {key: CellType() for key in cells}
         for function in self._closures:

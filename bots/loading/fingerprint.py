@@ -7,7 +7,10 @@ import random
 import sys
 import sysconfig
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cache, cached_property
+from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
 from types import CellType, CodeType, FunctionType, MappingProxyType, ModuleType
 from typing import Any, NamedTuple
@@ -40,10 +43,15 @@ def is_installed(module: str | None) -> bool:
     """Whether a module is Python's, a library's or ours, and so is not being edited."""
     if module is None or module == "__main__" or module not in sys.modules:
         return False
-    if module.partition(".")[0] in OUR_PACKAGES:
+    package = module.partition(".")[0]
+    if package in OUR_PACKAGES or package in sys.builtin_module_names:
         return True
-    file = getattr(sys.modules[module], "__file__", None)
-    return file is None or is_a_librarys(file)
+    file = file_of(module) or file_of(package)
+    return is_a_librarys(file) if file else package in sys.stdlib_module_names
+
+
+def file_of(module: str) -> str | None:
+    return getattr(sys.modules.get(module), "__file__", None)
 
 
 @cache
@@ -61,13 +69,30 @@ def contents_of(cell: CellType) -> list[object]:
         return []
 
 
-def globals_in(code: CodeType) -> Iterator[str]:
+def names_in(code: CodeType, *operations: str) -> Iterator[str]:
     for instruction in dis.get_instructions(code):
-        if instruction.opname in ("LOAD_GLOBAL", "LOAD_NAME"):
+        if instruction.opname in operations:
             yield instruction.argval
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
-            yield from globals_in(constant)
+            yield from names_in(constant, *operations)
+
+
+def own_imports_in(code: CodeType) -> Iterator[ModuleType]:
+    """Yield the author's own modules that a function imports as it runs."""
+    for name in names_in(code, "IMPORT_NAME"):
+        with suppress(Exception):  # then it fails in the game too, where that is reported
+            found = find_spec(name.partition(".")[0])
+            if found and found.has_location and not is_a_librarys(found.origin):
+                yield import_module(name)
+
+
+def release_of(cls: type) -> object:
+    """Return what changes when an installed bot does, as for a plugin."""
+    if not issubclass(cls, Bot):
+        return None
+    file = None if cls.__module__.partition(".")[0] in OUR_PACKAGES else file_of(cls.__module__)
+    return cls.version, file and Path(file).is_file() and Path(file).read_bytes()
 
 
 def is_source_of_chance(value: object) -> bool:
@@ -170,8 +195,7 @@ class Reader:
             members = None if is_installed(value.__name__) else members_of(value)
             self._read_all("module", value.__name__, members)
         elif is_installed(value.__module__):
-            version = value.version if issubclass(value, Bot) else None
-            self._read_all("class", value.__module__, value.__qualname__, version)
+            self._read_all("class", value.__module__, value.__qualname__, release_of(value))
         else:
             self._read_all("class", value.__name__, value.__bases__, members_of(value))
 
@@ -182,9 +206,11 @@ class Reader:
         if is_installed(scope.get("__name__")):
             self._read_all("function", scope["__name__"], function.__qualname__)
             return
-        used = {name: scope[name] for name in globals_in(function.__code__) if name in scope}
+        code = function.__code__
+        names = names_in(code, "LOAD_GLOBAL", "LOAD_NAME")
+        used = {name: scope[name] for name in names if name in scope}
         defaults = function.__defaults__, function.__kwdefaults__
-        self._read_all("function", function.__code__, defaults, vars(function), used)
+        self._read_all("function", code, defaults, vars(function), used, *own_imports_in(code))
 
     def _read_instance(self, value: Any) -> None:
         """Read the parts from which `copy` would rebuild it."""

@@ -84,7 +84,8 @@ class Loader:
         labels = [*taken, *(bot.label for bot in bots)]
         used = set(labels)
         for place, bot in enumerate(bots):
-            if bot.kind == OBJECT and labels.count(bot.label) > 1:
+            is_shared = labels.count(bot.label) > 1 or f"{bot.label} 1" in taken
+            if bot.kind == OBJECT and is_shared:
                 number = 1 + (bot.label in taken)
                 while f"{bot.label} {number}" in used:
                     number += 1
