@@ -161,6 +161,10 @@ def main_file(files: Files) -> str:
     found = found or (modules if len(modules) == 1 else [m for m in modules if has_bot(files[m])])
     if len(found) == 1:
         return found[0]
+    raise no_one_bot(files, found)
+
+
+def no_one_bot(files: Files, found: list[str]) -> ArenaError:
     seen = ", ".join(sorted(files)[:5]) or "it is empty"
     if len(files) > 5:
         seen += ", ..."
@@ -171,8 +175,8 @@ def main_file(files: Files) -> str:
     )
     notebooks = [name for name in files if name.casefold().endswith(".ipynb")]
     if notebooks and not found:
-        raise ArenaError(f"{trouble}. {advice_on_notebook(notebooks[0])}")
-    raise ArenaError(
+        return ArenaError(f"{trouble}. {advice_on_notebook(notebooks[0])}")
+    return ArenaError(
         f"{trouble}. Call the main file bot.py, or name it or a command in {MANIFEST}."
     )
 

@@ -3,10 +3,13 @@
 import bz2
 import copy
 import lzma
+import struct
 import zipfile
 import zlib
 from contextlib import suppress
 
+IN_UTF8 = 0x800
+UNICODE_PATH = 0x7075
 LZMA_MEMORY = 128 << 20
 DAMAGE = (
     *(zipfile.BadZipFile, zlib.error, lzma.LZMAError),
@@ -21,11 +24,25 @@ def most_members(raw: bytes) -> int:
 
 
 def name_of(member: zipfile.ZipInfo) -> str:
-    """Return a member's name, which macOS writes in UTF-8 without saying so."""
-    if not member.flag_bits & 0x800:
+    """Return a member's name, even if the zip's own field has it in a computer's code page."""
+    if not member.flag_bits & IN_UTF8:
         with suppress(UnicodeError):
-            return member.filename.encode("cp437").decode()
+            raw = member.orig_filename.encode("cp437")
+            # macOS writes UTF-8 without saying so.
+            return (unicode_path(member.extra, raw) or raw).decode().partition("\0")[0]
     return member.filename
+
+
+def unicode_path(extra: bytes, raw_name: bytes) -> bytes:
+    """Return the name in Info-ZIP's Unicode Path field, unless the member was renamed since."""
+    start = 0
+    while start + 4 <= len(extra):
+        kind, size = struct.unpack_from("<HH", extra, start)
+        field = extra[start + 4 : start + 4 + size]
+        if kind == UNICODE_PATH and field[:5] == struct.pack("<BL", 1, zlib.crc32(raw_name)):
+            return field[5:]
+        start += 4 + size
+    return b""
 
 
 def read_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo, most: int) -> bytes:

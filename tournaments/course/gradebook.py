@@ -2,6 +2,7 @@
 
 import csv
 import re
+import unicodedata
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -19,13 +20,14 @@ from tournaments.course.roster import (
     TEAM,
     Roster,
     Student,
+    as_exported,
 )
 from tournaments.files.csv_reader import words_of
 from tournaments.files.csv_writer import text_cell
 
 # How a system heads a column of marks. The first group is the assignment's title.
 ASSIGNMENTS = {
-    CANVAS: re.compile(r"(.*) \(\d+\)"),
+    CANVAS: re.compile(r"(.*?) ?\(\d+\)"),
     MOODLE: re.compile(r"(grade)", re.IGNORECASE),
     BLACKBOARD: re.compile(r"(.*?) ?\[Total Pts: (?!up to)[^]]*\] ?\|\d+"),
     CLASSROOM: re.compile(r"(points_awarded)"),
@@ -35,6 +37,11 @@ TYPED_BY_STUDENTS = (*AUTHOR, *FIRST, *LAST, "online text", *TEAM, *GROUP)
 EXCUSED = ("ex", "excused", "exempt")
 UNMARKED = ("", "n a", "needs grading", "needs marking", "in progress")  # as words
 NUMBER = re.compile(r"\d+(\.\d+|,\d\d?)?")
+
+
+def plain(text: str) -> str:
+    """Return text with single spaces, and with no full-width forms of brackets or digits."""
+    return " ".join(unicodedata.normalize("NFKC", text).split())
 
 
 def number_in(text: str) -> float | None:
@@ -55,7 +62,8 @@ class Gradebook:
         system = self.roster.system
         file = self.roster.sheet.path.name
         pattern = ASSIGNMENTS.get(system, re.compile("(marks?|grade)", re.IGNORECASE))
-        found = [pattern.fullmatch(heading.strip()) for heading in self._headings]
+        headings = self.roster.sheet.header if system == MOODLE else map(plain, self._headings)
+        found = [pattern.fullmatch(heading) for heading in headings]
         titles = {place: each[1] for place, each in enumerate(found) if each}
         fitting = [
             place
@@ -82,13 +90,13 @@ class Gradebook:
         header = self.roster.sheet.header
         said = []
         if self._column is not None:
-            said += re.findall(r"\[Total Pts: ([\d.,]+)", self.heading)
+            said += re.findall(r"\[Total Pts: ([\d.,]+)", plain(self.heading))
             for cells in self._rows.values():
                 if "points possible" in map(words_of, cells):
                     said.append(cells[self._column])
         first = self._rows[self.roster.students[0].line]
         said += [first[header.index(each)] for each in FULL_POINTS if each in header]
-        for text in (each.strip() for each in said):
+        for text in map(plain, said):
             if (points := number_in(text)) is not None:
                 # GitHub Classroom says 0 of any assignment that has no automatic tests.
                 return None if points == 0 and self.roster.system == CLASSROOM else points
@@ -122,7 +130,7 @@ class Gradebook:
         with out.open("w", encoding=encoding, newline="") as file:
             writer = csv.writer(file, delimiter=separator, lineterminator=sheet.line_end)
             for line, written in self._rows.items():
-                cells = written[: len(sheet.header)]
+                cells = list(map(as_exported, sheet.header, written))
                 for place in typed:
                     cells[place] = text_cell(cells[place])
                 if self._column is None:

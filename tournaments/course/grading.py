@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from statistics import fmean, median
 from typing import Literal
 
-from tournaments.course.results import UNCLEAR, EntrantResult
+from tournaments.course.results import EntrantResult
 from tournaments.ratings.standings import Standing
 from tournaments.schedule.marking import CLASS, Scheme
 
@@ -76,7 +76,10 @@ def grade(
 ) -> Grade:
     row = result.standing
     if result.status == "rejected":
-        return Grade(None if result.reason == UNCLEAR else scheme.rejected, result.reason or "")
+        return Grade(None if result.is_unread else scheme.rejected, result.reason or "")
+    if result.is_carried_over and result.is_unread and result.status in RATED:
+        remark = "Their new work could not be read, so their bot from an earlier assignment played."
+        return Grade(None, remark)
     if result.is_carried_over and carried_over != "marked" and result.status in RATED:
         remark = "Nothing new was accepted, so their bot from an earlier assignment played."
         return Grade(scheme.missing if carried_over == "missing" else None, remark)

@@ -3,14 +3,13 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from tournaments.contest.reading import is_unread
 from tournaments.course.roster import Student
 from tournaments.ratings.standings import Standing
 from tournaments.ratings.tally import Tally
 from tournaments.schedule.tournament import Tournament
 from tournaments.store import Store
 from tournaments.store.contest.contestants import Contestant
-
-UNCLEAR = "A file came in whose name did not make clear that it was this student's."
 
 
 @dataclass(frozen=True)
@@ -27,6 +26,8 @@ class EntrantResult:
     is_team: bool = False
     members: Sequence[Contestant] = ()
     """Those who share a team's result."""
+    is_unread: bool = False
+    """Whether the latest hand-in was rejected with no fair trial of its bot."""
 
 
 @dataclass(frozen=True)
@@ -134,6 +135,7 @@ def entrants_results(
             standing=row,
             is_late=bool(version and version.is_late),
             is_carried_over=bool(version and version.is_carried_over),
+            is_unread=bool(person and is_unread(person.rejection)),
         )
 
 
@@ -150,4 +152,5 @@ def absent_result(person: Contestant, game: str) -> EntrantResult:
         version=version.number if version else None,
         reason=person.rejection or misfit,
         is_late=bool(version and version.is_late),
+        is_unread=is_unread(person.rejection),
     )

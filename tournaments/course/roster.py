@@ -12,6 +12,7 @@ from pathlib import Path
 from engine.errors import ArenaError, quote
 from engine.text_files import read_limited
 from tournaments.contest.names import is_a_bots_name, tidy_name
+from tournaments.course import worksheet
 from tournaments.files.csv_reader import Sheet, parse_sheet, words_of
 from tournaments.schedule.entrants import team_key
 
@@ -32,6 +33,7 @@ CLASSROOM_IDS = ("identifier", "roster identifier")
 LOGIN = ("sis login id", "username", "user name")
 TEAM = ("team", "team name", "group name", "groupname")
 GROUP = ("group", "groups")  # which may as well be a tutor's
+IDS = {*NAME, *OTHER_IDS, *CLASSROOM_IDS, *LOGIN, "integration id", "github id"}
 CANVAS_GROUP_ID = "canvas user id"
 AS_IN_CANVAS_GRADEBOOK = {
     "name": "student",
@@ -122,7 +124,8 @@ def parse_roster(
     """A roster of more than `most` students is refused without being read to its end."""
     wanted = {*NAME, *AUTHOR, *LAST, "github username", "identifier"}
     missing = "column headed name. It may also have author and match"
-    sheet = parse_sheet(path, raw, lambda found: bool(found & wanted), missing)
+    sheet = translated_worksheet(path, raw)
+    sheet = sheet or parse_sheet(path, raw, lambda found: bool(found & wanted), missing)
     if CANVAS_GROUP_ID in sheet.header:  # its export of groups heads the same things otherwise
         sheet = replace(sheet, header=[AS_IN_CANVAS_GRADEBOOK.get(h, h) for h in sheet.header])
     system = system_of(set(sheet.header))
@@ -142,6 +145,23 @@ def parse_roster(
     return Roster(system, students, sheet)
 
 
+def translated_worksheet(path: Path, raw: bytes) -> Sheet | None:
+    """Return a Moodle worksheet in another language, with the headings that it has in English."""
+    try:
+        sheet = parse_sheet(path, raw, lambda found: len(found) >= worksheet.FEWEST_COLUMNS, "")
+        is_in_english = {"identifier", "grade"} <= set(sheet.header)
+        header = None if is_in_english else worksheet.english_header(sheet)
+    except ArenaError:
+        return None
+    return replace(sheet, header=header) if header else None
+
+
+def as_exported(heading: str, cell: str) -> str:
+    """Take off the `.0` that a spreadsheet or pandas adds to an id that it took for a number."""
+    found = heading in IDS and re.fullmatch(r"\s*([0-9]+)[.,]0{1,2}\s*", cell)
+    return found[1] if found else cell
+
+
 def system_of(headings: set[str]) -> str:
     if "github username" not in headings and headings & {"name", "bot"}:
         return ""
@@ -154,7 +174,8 @@ def system_of(headings: set[str]) -> str:
 
 def students_in(sheet: Sheet, system: str) -> Iterator[Student]:
     for line, row in sheet.rows():
-        cells = dict(reversed(list(zip(sheet.header, row, strict=False))))
+        pairs = reversed(list(zip(sheet.header, row, strict=False)))
+        cells = {heading: as_exported(heading, cell) for heading, cell in pairs}
         if system == CANVAS and not cells["id"]:
             continue  # such as the row of points possible
         if system == CLASSROOM and not first_of(cells, ("github username", *CLASSROOM_IDS)):
@@ -201,7 +222,10 @@ def student_of(cells: Cells, system: str, line: int) -> Student:
     elif system == MOODLE:
         name = name or author or system_id
         system_id = re.sub(r"\D", "", system_id)
-        is_late = "late" in words_of(cells["status"]).split() if "status" in cells else None
+        if "status" in cells:
+            is_late = "late" in words_of(cells["status"]).split() or worksheet.is_late(
+                cells["status"], cells.get("last modified submission", worksheet.NEVER)
+            )
     if system:  # nobody chose these names, or could change them
         name = tidy_name(name) + (" (student)" if is_a_bots_name(name) else "")
     spellings = {words_of(author), run_together(f"{last}, {first}" if last else author)}

@@ -10,7 +10,7 @@ from pygments.token import Comment, Name, Number, String
 from pygments.token import is_token_subtype as is_a
 
 from bots.loading.manifest import MANIFEST, manifest_of
-from tournaments.course.downloads.hand_in import ending_of
+from bots.loading.strays import ending_of, is_in_a_library
 
 MOST_BYTES = 200_000  # of one entry's source
 LONGEST_LINE = 400
@@ -18,6 +18,7 @@ LEXERS = {
     ".py": "python",
     ".js": "javascript",
     ".mjs": "javascript",
+    ".cjs": "javascript",
     ".ts": "typescript",
     ".java": "java",
     ".go": "go",
@@ -29,6 +30,8 @@ LEXERS = {
     ".h": "cpp",
     ".cc": "cpp",
     ".cpp": "cpp",
+    ".cxx": "cpp",
+    ".hpp": "cpp",
     ".kt": "kotlin",
     ".r": "r",
 }
@@ -62,13 +65,14 @@ class Source:
 
 def source_of(files: Mapping[str, bytes], is_prompt: bool = False) -> Source:
     """Read an entry's code, or the words of its prompt, up to the limits."""
-    texts = {name: files[name] for name in files if ending_of(name) in LEXERS}
+    code = [name for name in files if ending_of(name) in LEXERS]
+    texts = {name: files[name] for name in code if not is_in_a_library(name)}
     if is_prompt and (prompt := manifest_of(files).prompt):
         texts = {prompt.name or MANIFEST: prompt.data}
     lines: list[Line] = []
     words: list[Word] = []
     room = MOST_BYTES
-    is_whole = bool(texts)
+    is_whole = bool(texts) and not any(map(is_in_a_library, code))
     # By size, since names can be changed, and so that a large table cannot crowd the code out.
     for name, data in sorted(texts.items(), key=lambda pair: (len(pair[1]), pair[0])):
         written = data[: max(room, 0)].decode("utf-8-sig", "replace").splitlines()

@@ -97,17 +97,23 @@ def rows_in(text: str, separator: str, file: str, is_known: bool = True) -> Iter
     stream = io.StringIO(text)
     line = 1
     start = 0
+    skipped = 0
+    blanks = re.compile(rf'(?:[\s{re.escape(separator)}]++|""(?!"))*+')
     reader = csv.reader(stream, delimiter=separator, skipinitialspace=True)
     try:
         for row in reader:
-            is_long = is_known and reader.line_num > line
+            is_long = is_known and skipped + reader.line_num > line
             if is_long and not is_well_quoted(text[start : stream.tell()], separator):
                 raise ArenaError(f"{file}, line {line}: a quotation mark is never closed.")
             cells = tidied(row)
             if any(cells) and not is_comment(cells):
                 yield line, row
-            line = reader.line_num + 1
             start = stream.tell()
+            if not any(cells) and (run := blanks.match(text, start)):
+                # A spreadsheet may save a million blank rows, so a run of them goes at once.
+                skipped += text.count("\n", start, run.end())
+                start = stream.seek(max(start, text.rfind("\n", start, run.end()) + 1))
+            line = skipped + reader.line_num + 1
     except csv.Error as error:
         raise ArenaError(f"{file}, line {line}, is not CSV: {error}.") from None
 

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from arena import ArenaError
-from bots.loading.bundle import freeze, thaw
+from bots.loading.bundle import USUAL_BYTES, freeze, thaw
 from bots.loading.manifest import manifest_of
 from tests.bots.isolation.entries import confined
 from tests.command import bot_source
@@ -84,9 +84,11 @@ def test_a_fault_that_nobody_foresaw_stops_nobody_else(arena, api, monkeypatch, 
 
 def expanding_zip():
     file = io.BytesIO()
-    with zipfile.ZipFile(file, "w", zipfile.ZIP_BZIP2) as archive, archive.open("w", "w") as member:
-        for _ in range(12):
-            member.write(bytes(10 << 20))
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_BZIP2) as archive:
+        archive.writestr("bot.py", f"open('w')\n{FIRST}")
+        with archive.open("w", "w") as member:
+            for _ in range(12):
+                member.write(bytes(10 << 20))
     return file.getvalue()
 
 
@@ -103,16 +105,16 @@ def test_a_zip_that_expands_is_refused_in_bounded_memory(tmp_path, make):
 
     def refuse():
         with pytest.raises(ArenaError, match="past the limit"):
-            freeze(tmp_path / "ada.zip")
+            freeze(tmp_path / "ada.zip", USUAL_BYTES)
 
     assert peak_megabytes(refuse) < 70
 
 
-def test_a_folder_nested_past_reason_is_refused(arena):
+def test_a_folder_nested_past_reason_is_left_out(arena):
     arena.bot("ada/bot.py")
     (arena.folder / "ada").joinpath(*"a" * 150).mkdir(parents=True)
-    with pytest.raises(ArenaError, match="too long"):
-        freeze(arena.folder / "ada")
+    arena.write("ada/" + "a/" * 150 + "x", "")
+    assert list(thaw(freeze(arena.folder / "ada"))) == ["bot.py"]
 
 
 @confined

@@ -11,7 +11,7 @@ import zipfile
 import pytest
 
 from arena import ArenaError
-from bots.loading.bundle import freeze, thaw
+from bots.loading.bundle import USUAL_BYTES, freeze, thaw
 from tests.command import bot_source
 from tournaments.course.matching import Matcher
 from tournaments.course.roster import read_roster
@@ -69,9 +69,9 @@ def test_a_class_hands_in_what_classes_do(arena):
         "cheat.py": (bot_source("return 'bid 11'"), "illegal move"),
         "leaver.py": ("import os; os._exit(0)", "exited with status 0"),
         "essay.txt": ("my strategy", "not a .py file"),
-        "clash/engine.py": ("", "Rename it"),
+        "clash/engine.py": ("TOP = 1", "Rename it"),
     }
-    arena.write("inbox/clash/bot.py", FIRST)
+    arena.write("inbox/clash/bot.py", "from engine import TOP\n" + FIRST)
     arena.write("inbox/mcts.py", FIRST)
     arena.write("bots/__init__.py", "raise SystemExit('the working folder shadows ours')")
     for name, text in good.items() | {(name, text) for name, (text, _) in bad.items()}:
@@ -122,12 +122,13 @@ def link(name):
     ids=lambda value: str(value)[:30],
 )
 def test_a_bad_archive_is_refused(tmp_path, members, cause):
+    opens_all = f"NAMES = 'marks', 'model', 'a/b', '*.txt'\n{FIRST}"
     with pytest.raises(ArenaError, match=cause):
-        freeze(zipped(tmp_path / "entry.zip", {"bot.py": FIRST} | members))
+        freeze(zipped(tmp_path / "entry.zip", {"bot.py": opens_all} | members), USUAL_BYTES)
 
 
 def test_a_folders_link_and_a_false_zip_are_refused(arena):
-    arena.write("entry/bot.py", FIRST)
+    arena.write("entry/bot.py", f"open('marks')\n{FIRST}")
     (arena.folder / "entry/marks").symlink_to(arena.write("marks.txt", "secret"))
     with pytest.raises(ArenaError, match="is a link"):
         freeze(arena.folder / "entry")
@@ -148,7 +149,7 @@ def test_what_computers_leave_beside_a_bot_does_no_harm(tmp_path):
     picture = "Screenshot at 9.41\u202fAM.png"
     litter = "Icon\r", "bot.py:Zone.Identifier", f"__MACOSX/._{picture}\r"
     members = {"bot.py": FIRST} | dict.fromkeys([picture, *litter], "")
-    assert set(thaw(freeze(zipped(tmp_path / "e.zip", members)))) == {"bot.py", picture}
+    assert set(thaw(freeze(zipped(tmp_path / "e.zip", members)))) == {"bot.py"}
 
 
 @pytest.mark.parametrize("main", ["src/bot.py", "Bot.PY"])

@@ -274,6 +274,7 @@ def test_an_id_that_a_spreadsheet_has_rounded_is_refused(submit):
 def test_one_students_bomb_or_escape_stops_nobody_else(arena, api):
     files = {
         "Nora Quill_3301_assignsubmission_file/bot.py": BOT,
+        "Wen Zhao_7707_assignsubmission_file/bot.py": f"open('model.bin')\n{BOT}",
         "Wen Zhao_7707_assignsubmission_file/model.bin": bytes(41 << 20),
         "Wen Zhao_7708_assignsubmission_file/a/../../../bot.py": BOT,
     }

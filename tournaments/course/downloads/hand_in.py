@@ -2,19 +2,23 @@
 
 import hashlib
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
-from dataclasses import dataclass, replace
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path, PurePosixPath
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
-from bots.loading.bundle import MOST_FILES, too_large
-from bots.loading.manifest import checked
+from bots.loading.bundle import MOST_BYTES, USUAL_BYTES
+from bots.loading.selection import MOST_FILES
+from bots.loading.strays import is_a_document
+from bots.loading.tree import Tree, tree_of
 from engine.errors import ArenaError, shortage_behind
+from tournaments.contest.reading import Entry, entry_at, entry_in
 from tournaments.course.downloads import canvas
-from tournaments.course.downloads.items import LARGEST_FILE, Item, write_new
+from tournaments.course.downloads.items import Item
 from tournaments.course.downloads.label import Label
 
-REPORTS = (".pdf", ".doc", ".docx", ".odt", ".rtf", ".pages", ".ppt", ".pptx")
+MOST_HASHED = 2 * USUAL_BYTES
 
 
 @dataclass(frozen=True)
@@ -39,17 +43,28 @@ class HandIn:
 
     @cached_property
     def digest(self) -> str:
-        """What copies share, whatever their files are called. It covers what can be read."""
+        """What it is known by until it has an owner. It covers what can be read, but no names."""
         hashes = []
         size = 0
         with suppress(ArenaError, OSError):
             for item in self._walk():
-                data = item.read()
-                hashes.append(hashlib.sha256(data).digest())
-                size += len(data)
-                if size > LARGEST_FILE:
+                file = item.file()
+                if file.size > MOST_HASHED:
+                    break
+                hashes.append(hashlib.sha256(file.read()).digest())
+                size += file.size
+                if size > MOST_HASHED:
                     break
         return hashlib.sha256(b"".join(sorted(hashes))).hexdigest()
+
+    @cached_property
+    def work(self) -> str:
+        """What copies of one bot share, whatever their files are called or lie beside."""
+        with TemporaryDirectory(prefix="arena-entry-") as scratch, suppress(ArenaError):
+            files = self.entry(Path(scratch), MOST_BYTES).files
+            hashes = sorted(hashlib.sha256(data).digest() for data in files.values())
+            return hashlib.sha256(b"".join(hashes)).hexdigest()
+        return self.digest
 
     def _walk(self) -> Iterator[Item]:
         """Yield its files but for reports, up to the limit for an entry."""
@@ -61,7 +76,7 @@ class HandIn:
             if item.is_folder:
                 with suppress(OSError):
                     left += item.inside()
-            elif not is_a_report(item.name):
+            elif not is_a_document(item.name):
                 yield item
 
     @property
@@ -69,58 +84,31 @@ class HandIn:
         """As the download names them."""
         return [item.name for item in self.items]
 
-    def entry(self, scratch: Path) -> Path:
-        """Return a file, a folder or a zip to check. It may be put in an empty scratch folder."""
+    def entry(self, scratch: Path, most_bytes: int) -> Entry:
+        """Return the bot to check, which may be put in an empty scratch folder."""
         if self.trouble:
             raise ArenaError(self.trouble)
+        first = self.items[0]
+        is_loose = bool(self.labels) and not any(item.is_folder for item in self.items)
+        if len(self.items) > 1 and not is_loose:
+            raise ArenaError(f"It came in {len(self.items)} parts. Give one download at a time.")
         try:
-            if self.labels and not any(item.is_folder for item in self.items):
-                return self._loose_files(scratch / "entry")
-            if self.labels and len(self.items) == 1 and (flat := self._with_a_report()):
-                return flat._loose_files(scratch / "entry")
-            if len(self.items) > 1:
-                raise ArenaError(
-                    f"It came in {len(self.items)} parts. Give one download at a time."
-                )
-            return self.items[0].on_disk(scratch)
+            if first.archive is None and not is_loose:
+                return entry_at(first.path, scratch, most_bytes)
+            with ExitStack() as open_files:
+                tree = first.tree(open_files) if first.is_folder else self._loose_files()
+                title = next(iter(tree)) if len(tree) == 1 and not first.is_folder else first.name
+                return entry_in(tree, title, scratch, most_bytes, is_loose=not first.is_folder)
         except OSError as error:
             unreadable = ArenaError(f"Cannot read or copy it: {error.strerror or error}.")
             raise shortage_behind(error) or unreadable from None
 
-    def _with_a_report(self) -> "HandIn | None":
-        """Return its one folder's files as loose ones, if it has a report and no folders."""
-        items = self.items[0].inside()
-        if any(item.is_folder for item in items) or not any(is_a_report(i.name) for i in items):
-            return None
-        return replace(
-            self, items=items, labels=[replace(self.labels[0], file=i.name) for i in items]
-        )
-
-    def _loose_files(self, folder: Path) -> Path:
-        """Give files their own names back. Reports are left out, and a lone file stands alone."""
+    def _loose_files(self) -> Tree:
+        """Give files their own names back."""
+        if not self.labels:
+            return {item.name: item.file() for item in self.items}
         pairs = sorted(zip(self.labels, self.items, strict=True), key=lambda p: p[0].upload or 0)
-        work = [pair for pair in pairs if not is_a_report(pair[0].file or "")] or pairs
-        files = {}
-        size = 0
-        for label, item in work:
-            assert label.file is not None
-            files[label.file] = item.read()
-            size += len(files[label.file])
-            if size > LARGEST_FILE or len(files) > MOST_FILES:
-                raise too_large(item.path)
-        if self.labels[0].upload is not None:  # of two uploads under one name, the later stays
-            files = {canvas.first_name_of(name, files): data for name, data in files.items()}
-        folder.mkdir()
-        for name, data in files.items():
-            write_new(folder / checked(name), data)
-        if len(files) == 1 and ending_of(name) != ".toml":
-            return folder / name
-        return folder
-
-
-def is_a_report(name: str) -> bool:
-    return ending_of(name) in REPORTS
-
-
-def ending_of(name: str) -> str:
-    return PurePosixPath(name).suffix.casefold()
+        files = {label.file or item.name: item.file() for label, item in pairs}
+        if self.labels[0].upload is not None:
+            files = canvas.with_first_names(files)
+        return tree_of(files.items())

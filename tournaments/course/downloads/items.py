@@ -1,7 +1,6 @@
 """The files and folders at the top of a download, whether that is a folder or a zip."""
 
 import os
-import stat
 import zipfile
 from collections import defaultdict
 from collections.abc import Callable
@@ -10,12 +9,19 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
 from bots.loading import zips
-from bots.loading.bundle import ENCRYPTED, MOST_BYTES, MOST_FILES, is_litter, too_large
-from bots.loading.manifest import checked
+from bots.loading.tree import (
+    ENCRYPTED,
+    File,
+    Tree,
+    file_at,
+    file_in_zip,
+    is_litter,
+    tree_at,
+    tree_of,
+)
 from engine.errors import ArenaError, UsageError, quote
 
 MOST_NAMES = 500_000  # in a zipped download, counting litter
-LARGEST_FILE = 2 * MOST_BYTES  # as for a zipped entry
 Members = dict[tuple[str, ...], zipfile.ZipInfo]
 
 
@@ -50,51 +56,21 @@ class Item:
             for name, members in sorted(children.items())
         ]
 
-    def read(self) -> bytes:
-        """Return a file's bytes."""
-        if self.members is not None:
-            return self._unzip(self.members[()], LARGEST_FILE)
-        if not stat.S_ISREG(self.path.lstat().st_mode):
-            raise ArenaError(f"{quote(self.name)} is a link or a special file. Copy it in instead.")
-        if self.path.stat().st_size > LARGEST_FILE:
-            raise too_large(self.path)
-        return self.path.read_bytes()
-
-    def on_disk(self, scratch: Path) -> Path:
-        """Return where it lies, having unpacked it into a scratch folder if need be."""
+    def file(self) -> File:
+        """Return what is not a folder, ready to be read."""
         if self.members is None:
-            return self.path
-        if len(self.members) > MOST_FILES:
-            raise too_large(self.path)
-        top = scratch / checked(self.name)
-        room = LARGEST_FILE
-        for parts, member in self.members.items():
-            path = top / checked("/".join(parts)) if parts else top
-            path.parent.mkdir(parents=True, exist_ok=True)
-            room -= write_new(path, self._unzip(member, room))
-        return top
+            return file_at(self.path)
+        return self._in_zip(self.members[()])
 
-    def _unzip(self, member: zipfile.ZipInfo, room: int) -> bytes:
+    def tree(self, open_files: ExitStack) -> Tree:
+        """List a folder."""
+        if self.members is None:
+            return tree_at(self.path, open_files)
+        return tree_of(("/".join(parts), self._in_zip(m)) for parts, m in self.members.items())
+
+    def _in_zip(self, member: zipfile.ZipInfo) -> File:
         assert self.archive is not None
-        if stat.S_ISLNK(member.external_attr >> 16):
-            raise ArenaError(f"{quote(member.filename)} is a link. Put the file itself in the zip.")
-        try:
-            data = zips.read_member(self.archive, member, room + 1)
-        except zips.DAMAGE as error:
-            problem = f"The download is damaged at {quote(member.filename)} ({error})"
-            raise ArenaError(f"{problem}. Fetch it again.") from None
-        if len(data) > room:
-            raise too_large(self.path)
-        return data
-
-
-def write_new(path: Path, data: bytes) -> int:
-    """Write a file, unless it exists: on macOS and Windows, perhaps under another case."""
-    try:
-        with path.open("xb") as file:
-            return file.write(data)
-    except FileExistsError:
-        raise ArenaError(f"It has two files called {quote(path.name)}.") from None
+        return file_in_zip(self.archive, member, Path(self.archive.filename or "").name)
 
 
 def items_in(
@@ -134,6 +110,6 @@ def opened_zip(path: Path, open_files: ExitStack) -> Item:
         if name.startswith(("/", "../")):
             raise ArenaError(f"The path {quote(name)} leads outside {path.name}.")
         is_skipped = any(is_litter(part) for part in parts if part != "..")
-        if parts and not (name.endswith("/") or is_skipped):  # `checked` refuses the `..` later
+        if parts and not (name.endswith("/") or is_skipped):  # `tree_of` refuses the `..` later
             members[parts] = member
     return Item(path, True, archive, members)

@@ -9,10 +9,12 @@ from datetime import datetime
 from functools import partial
 from pathlib import Path
 
+from bots.loading import strays
+from bots.loading.strays import ending_of
 from engine.errors import quote
 from tournaments.contest.names import name_from, tidy_name
 from tournaments.course.downloads import blackboard, canvas, classroom, moodle
-from tournaments.course.downloads.hand_in import HandIn, ending_of, is_a_report
+from tournaments.course.downloads.hand_in import HandIn
 from tournaments.course.downloads.items import Item, items_in
 from tournaments.course.downloads.label import Known, Label
 from tournaments.course.downloads.teams import TeamFinder, letters_of
@@ -210,7 +212,7 @@ class Sorter:
 
     def _hand_in(self, system: str, group: Labelled, people: Counter[str]) -> HandIn:
         work = [(item, label) for item, label in group if label.file is not None]
-        code = [label for _, label in work if not is_a_report(label.file or "")]
+        code = [label for _, label in work if not strays.is_a_document(label.file or "")]
         attempt = max(
             (label.attempt for label in code or [each for _, each in work] if label.attempt),
             default=None,

@@ -89,7 +89,7 @@ class TeamFinder:
 def merged(team: str, hand_ins: Sequence[HandIn]) -> HandIn:
     """Copies are one piece of work, which is on time if any of them is."""
     work = [each for each in hand_ins if each.has_code] or hand_ins[:1]
-    if len(work) > 1 and len({each.digest for each in work}) > 1:
+    if len(work) > 1 and len({each.work for each in work}) > 1:
         items = [item for each in work for item in each.items]
         return HandIn(items, None, trouble=DIFFERENT_WORK.format(team=team), may_belong_to=[team])
     return replace(min(work, key=lambda each: bool(each.is_late)), name=team, author="")

@@ -1,16 +1,16 @@
 """Checks entries and stores them. One that fails never stops the next."""
 
-import tempfile
 from collections.abc import Generator, Iterator, Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
+from functools import partial
 
 from arena.documents.contest.entries import VerdictDocument, VerdictStatus
 from engine.errors import ArenaError, MachineError, UsageError, quote
 from tournaments.contest.names import checked_name
+from tournaments.contest.reading import UNCLEAR, read_and_judge
 from tournaments.contest.trial import Trial
 from tournaments.course.downloads.hand_in import HandIn
-from tournaments.course.results import UNCLEAR
+from tournaments.schedule.contest import Settings
 from tournaments.schedule.entrants import Finding
 from tournaments.store import Store
 from tournaments.store.contest.submissions import Origin
@@ -45,6 +45,7 @@ def with_checked_names(hand_ins: Sequence[HandIn]) -> Iterator[HandIn]:
                 name = checked_name(each.name)
                 if (first := taken.setdefault(name.casefold(), each)) is not each:
                     path = first.items[0].path
+                    each = replace(each, may_belong_to=[name])
                     raise UsageError(f"{path} was just submitted as {quote(name)} too. Rename one.")
                 each = replace(each, name=name)
         except UsageError as error:
@@ -99,19 +100,12 @@ class Submitter:
 
     def _judge(self, hand_in: HandIn, name: str) -> VerdictDocument:
         submissions = self.store.submissions
-        with (
-            submissions.arrival(name, hand_in.author) as arrival,
-            tempfile.TemporaryDirectory(prefix="arena-entry-") as scratch,
-        ):
+        with submissions.arrival(name, hand_in.author) as arrival:
             name = arrival.name
-            try:
-                path = hand_in.entry(Path(scratch))
-            except MachineError:
-                raise
-            except ArenaError as error:
-                finding = Finding(None, str(error))
-            else:
-                finding = self.trial.judge(path, name, arrival.latest)
+            finding = read_and_judge(
+                partial(hand_in.entry, most_bytes=(self.trial.settings or Settings()).entry_bytes),
+                partial(self.trial.judge, name=name, latest=arrival.latest),
+            )
             origin = Origin(hand_in.files, hand_in.is_late, self.is_a_download)
             version, is_new = submissions.settle(arrival, finding, origin)
         if version is None:
