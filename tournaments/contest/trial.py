@@ -4,6 +4,7 @@ import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 from bots.isolation.hosts import SHARED_HOSTS, Hosts
@@ -15,6 +16,7 @@ from engine.catalog import build_game
 from engine.errors import ArenaError, MachineError, TooLarge, UsageError, explaining_shortages
 from engine.game import Game
 from tournaments.contest.check import Checker, Report, first_game, load
+from tournaments.contest.reading import entry_at, read_and_judge
 from tournaments.contest.requirements import remark_on_requirements, versions_in
 from tournaments.schedule.contest import ContestTerms, Settings
 from tournaments.schedule.entrants import Finding, Upload, Version
@@ -171,4 +173,7 @@ def check_upload(
 ) -> Finding:
     """Run in a worker, so that the ladder's own process unpacks nothing. It loads no database."""
     with on_trial(contest, upload.file, content) as (trial, path):
-        return trial.judge(path, upload.name, latest)
+        return read_and_judge(
+            partial(entry_at, path, most_bytes=contest.settings.entry_bytes),
+            partial(trial.judge, name=upload.name, latest=latest),
+        )
