@@ -8,8 +8,8 @@ from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
 from textual.widgets import Footer
 
+from arena.terminal.play.lines import ask, say
 from arena.terminal.play.narration import entry
-from arena.terminal.play.plain import ask, say
 from arena.terminal.play.screen import TableScreen
 from arena.terminal.style import text
 from arena.views.replay import ReplayCursor

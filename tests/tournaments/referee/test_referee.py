@@ -111,7 +111,7 @@ def test_a_record_is_valid_after_any_move():
     ("bots", "advice"),
     [
         (["random"], "seats 2, not 1"),
-        (["random", RandomBot], "not a bot"),
+        (["random", dict], "not a bot"),
         ([RandomBot()] * 2, "two seats"),
         (["random", type("Elsewhere", (RandomBot,), {"games": ("chess",)})()], "not play mmoist"),
     ],
