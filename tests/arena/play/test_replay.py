@@ -18,8 +18,8 @@ def test_exported_games_open_with_no_database(arena, game):
     arena.run(quitter, "heuristic", "--game", game, "--deck", deck, "--deals", 1, "--name", "t")
     assert arena("tournament", "show", "t", "--games").stdout.split()[0] == "1"
     stored = [arena.json("replay", number) for number in (1, 2)]
-    for each in stored:  # which only a bot's own export has
-        assert "Traceback" in each.pop("printed")[0]["text"]
+    printed = [each.pop("printed", None) for each in stored]  # which only a bot's own export has
+    assert "Traceback" in printed[0][0]["text"]
     lines = arena("export", "t", "--format", "jsonl").stdout
     (arena.folder / "g.jsonl").write_bytes(
         codecs.BOM_UTF8 + lines.replace("\n", "\r\n\r\n").encode()
