@@ -115,7 +115,7 @@ def own_name() -> str:
 def play_puzzles(run: Invocation, game: str, number: int | None, plain: bool) -> None:
     """Set puzzles until the person leaves. With no number, begin at any of them."""
     from arena.service.play.puzzles import find_puzzle
-    from arena.terminal.play.plain import say
+    from arena.terminal.play.lines import say
     from arena.terminal.play.puzzles import FullScreenPuzzles, PuzzleRound, solve_plainly
 
     if number is None:
@@ -137,7 +137,7 @@ def play_puzzles(run: Invocation, game: str, number: int | None, plain: bool) ->
 def ask_which_game(run: Invocation) -> int:
     """Return the unfinished game that these people sit in, asking which if there are several."""
     from arena.service.play.table import saved_games
-    from arena.terminal.play.plain import pick
+    from arena.terminal.play.lines import pick
     from arena.views.words import local_time
 
     games = saved_games(run.workspace, run.options.get("as_", []))
@@ -163,7 +163,8 @@ def is_at_a_stop(view: "View") -> bool:
 def play_table(run: Invocation, table: "Table", plain: bool, is_guided: bool) -> bool:
     """Play until the game ends or the person leaves. Return whether they want another."""
     from arena.terminal.play import words
-    from arena.terminal.play.plain import PlainTable, say
+    from arena.terminal.play.lines import say
+    from arena.terminal.play.plain import PlainTable
 
     wants_more = False
     try:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from arena.terminal.play.plain import pick
+from arena.terminal.play.lines import pick
 from engine.catalog import departures, game_classes, load_game
 from engine.game import Game
 from tournaments.defaults import DEFAULT_GAME

@@ -1,12 +1,11 @@
 """The table a line at a time, for screen readers and pipes."""
 
-import shutil
 import sys
-import textwrap
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from arena.service.play.table import Table
 from arena.terminal.play import words
+from arena.terminal.play.lines import ask, say
 from arena.terminal.play.menu import Choice, menu
 from bots.appraisal import default_move
 from engine.errors import suggest
@@ -21,39 +20,6 @@ HELP = (
 STOP_HELP = "Type stop to be asked at every {stop}, and again to go back."
 ASK_HELP = "Type ask IDEA to ask your partners for an Idea, or ask alone to stop asking."
 CLEAR = "\x1b[2J\x1b[3J\x1b[H"  # the screen, and what has scrolled off it
-
-
-def say(lines: Iterable[str]) -> None:
-    for line in lines:
-        line = printable(line)
-        if sys.stdout.isatty():  # a terminal would break it in mid-word
-            width = shutil.get_terminal_size().columns
-            indent = " " * 5 if line.startswith("  ") else ""  # under the words of a list's item
-            line = textwrap.fill(line, width, subsequent_indent=indent, break_long_words=False)
-        print(line)
-
-
-def ask(prompt: str) -> str:
-    """Return a line of input, in lower case. Raises `EOFError` at the end of input."""
-    print(prompt, end=" ", flush=True)
-    line = sys.stdin.readline(1000)
-    if not line.endswith("\n") or not sys.stdin.isatty():
-        print()
-    if not line:
-        raise EOFError
-    return spelling(line.lstrip("\ufeff"))
-
-
-def pick(question: str, options: dict[str, str], usual: str) -> str:
-    """Ask for one of the keys, by its number or by itself, and return it."""
-    say(
-        [question, *(f"  {n}. {key}: {about}" for n, (key, about) in enumerate(options.items(), 1))]
-    )
-    known = {str(n): key for n, key in enumerate(options, 1)} | {"": usual}
-    known |= {spelling(key): key for key in options}
-    while (answer := ask(f"[{usual}]>")) not in known:
-        say([f"Answer with a number from 1 to {len(options)}."])
-    return known[answer]
 
 
 def numbered(choices: Sequence[Choice]) -> list[str]:

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from arena.service.play.endings import comparison, merit_of
 from arena.service.play.puzzles import TRIES, Puzzle, find_puzzle
 from arena.terminal.play.choosing import ChoosingScreen
+from arena.terminal.play.lines import ask, say
 from arena.terminal.play.menu import Choice, menu
 from arena.terminal.play.narration import styled
-from arena.terminal.play.plain import ask, numbered, say
+from arena.terminal.play.plain import numbered
 from arena.terminal.play.screen import Page
 from arena.terminal.style import text
 from engine.move import Move, spelling
