@@ -73,7 +73,7 @@ def fields_in(path: Path) -> dict[str, Any]:
 def beside(config: Path, key: str, value: str) -> str:
     """Return a value of the file, with any paths in it taken from the file's own folder."""
     from bots.catalog import BUILT_IN
-    from bots.loading.spec import parse_spec
+    from bots.loading.spec import is_path, parse_spec, split_version
     from engine.paths import expand_home
 
     if key == "deck" or (key == "db" and "://" not in value):
@@ -91,7 +91,9 @@ def beside(config: Path, key: str, value: str) -> str:
     options = ",".join(f"{name}={text}" for name, text in (spec.options | files).items())
     source = spec.source
     if source.casefold() not in BUILT_IN:
-        source = moved(source, os.path.exists if spec.is_path else os.path.isdir)
+        path, version = split_version(source)
+        source = moved(path, os.path.exists if is_path(path) else os.path.isdir)
+        source += f"@{version}" if version else ""
     if source == spec.source and files.items() <= spec.options.items():
         return value
     unlabelled = f"{source}:{options}" if options else source
