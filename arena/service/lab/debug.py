@@ -1,7 +1,7 @@
 """Meets a decision again: from a check's case, a stored game, a site, or a file of games."""
 
 import pdb
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from time import thread_time
@@ -9,7 +9,7 @@ from time import thread_time
 from arena.documents.lab.debug import DebugDocument
 from arena.requests.lab import DebugRequest
 from arena.requests.play import LAST
-from arena.service.tournaments.games import shown_to, stored_game
+from arena.service.tournaments.games import game_in_hand, shown_to, stored_game
 from arena.service.visibility import Viewer
 from arena.service.workspace import Workspace
 from bots.isolation.hosts import Hosts
@@ -21,7 +21,13 @@ from bots.loading.spec import parse_spec
 from engine.errors import ArenaError, UsageError, quote
 from engine.text_files import open_text
 from tournaments.contest.case import Case, Retrial
-from tournaments.files.game_files import FORFEITED, HIDDEN_REASONS, blamed_on, read_game_file
+from tournaments.files.game_files import (
+    FORFEITED,
+    HIDDEN_REASONS,
+    GameInFile,
+    blamed_on,
+    read_game_file,
+)
 from tournaments.record import Forfeit, Record, distinct_names
 from tournaments.schedule.terms import USUAL_CLOCK
 
@@ -43,12 +49,14 @@ def find_decision(
     """Unless it `is_isolated`, a Python bot of one's own is to be asked in this process."""
     bot = Loader(None, None if request.to is not None else workspace).find(parse_spec(request.bot))
     path = Path(request.case)
-    if request.to is not None:
+    if given := game_in_hand(request.case, request.to):
+        decision = from_game(bot, given, request)
+    elif request.to is not None:
         decision = from_site(bot, request.to, request)
     elif request.case.isdecimal() or request.case == LAST:
         decision = from_stored_game(workspace, bot, request)
     elif is_a_file_of_games(path):
-        decision = from_file(bot, path, request)
+        decision = from_game(bot, game_in_file(path, request), request)
     elif request.within or request.move:
         raise UsageError("A case from a check is one decision. Leave the id and `move` out.")
     else:
@@ -79,7 +87,7 @@ def from_stored_game(workspace: Workspace, bot: Blueprint, request: DebugRequest
     if bot.entry:
         own = [seat for seat, each in enumerate(game.bots) if each.owner == bot.owner]
     else:
-        own = likeliest_seats([likeness(bot, each) for each in game.bots])
+        own = likeliest_seats({seat: likeness(bot, each) for seat, each in enumerate(game.bots)})
     if not own:
         raise UsageError(f"{quote(bot.owner)} did not play in game {game.id}.")
     forfeit = decision_in(record, game.names, own, request.move)
@@ -103,10 +111,15 @@ def from_site(bot: Blueprint, to: str, request: DebugRequest) -> Decision:
     return Decision(bot, case, game.sandbox, game.id, game.labels[forfeit.seat])
 
 
-def from_file(bot: Blueprint, path: Path, request: DebugRequest) -> Decision:
-    game = read_game_file(path, request.within or (LAST if request.move else FORFEITED))
+def game_in_file(path: Path, request: DebugRequest) -> GameInFile:
+    return read_game_file(path, request.within or (LAST if request.move else FORFEITED))
+
+
+def from_game(bot: Blueprint, game: GameInFile, request: DebugRequest) -> Decision:
+    """One bot's export has the seeds of only that bot's seats."""
     names = distinct_names(game.labels)
-    own = list(game.bot_seeds) or likeliest_seats([each == bot.label for each in game.labels])
+    seats = [seat for seat in range(len(names)) if seat in game.bot_seeds] or range(len(names))
+    own = likeliest_seats({seat: game.labels[seat] == bot.label for seat in seats})
     forfeit = decision_in(game.record, names, own, request.move)
     if game.id and not request.within:
         request.tell(f"This is game {game.id}. For another, give its id after the file.")
@@ -129,9 +142,9 @@ def likeness(bot: Blueprint, player: Blueprint) -> int:
     return sum(signs)
 
 
-def likeliest_seats(likenesses: Sequence[int]) -> list[int]:
+def likeliest_seats(likenesses: Mapping[int, int]) -> list[int]:
     """Return the seats that were a bot's. One that did not play may stand in for anyone."""
-    return [seat for seat, each in enumerate(likenesses) if each == max(likenesses)]
+    return [seat for seat, each in likenesses.items() if each == max(likenesses.values())]
 
 
 def decision_in(

@@ -68,7 +68,10 @@ class SiteClient:
         self._token = os.environ.get(TOKEN_VARIABLE, "").strip()
         self._is_signed_in = False
         self._http = httpx2.Client(
-            base_url=url, headers={"Accept-Encoding": "gzip"}, timeout=SILENCE
+            base_url=url,
+            headers={"Accept-Encoding": "gzip"},
+            timeout=SILENCE,
+            verify=url.scheme == "https",  # plain HTTP need not wait for certificates to load
         )
 
     def __enter__(self) -> Self:

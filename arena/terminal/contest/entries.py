@@ -44,7 +44,7 @@ def bot_record(bot: BotDocument) -> Group:
         heading(bot.name, f"{bot.author}, {bot.status}" if bot.author else bot.status)
     ]
     if bot.alias:
-        parts.append(text(f"The ladder shows it as {bot.alias}."))
+        parts.append(text(f"Others see it as {bot.alias}."))
     if bot.members:
         parts.append(text(f"The team's members: {', '.join(bot.members)}."))
     if bot.team:

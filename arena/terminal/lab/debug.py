@@ -4,7 +4,7 @@ import traceback
 
 from arena.service.lab import debug
 from arena.service.lab.debug import Decision
-from engine.errors import ArenaError
+from engine.errors import ArenaError, quote
 from engine.words import count, duration, printable
 
 
@@ -14,7 +14,7 @@ def replay(decision: Decision, in_debugger: bool) -> bool:
     place = f"After {count(len(case.moves), 'move')}, in seat {case.seat}"
     is_same = decision.player in (None, decision.bot.label)
     player = "it" if is_same else decision.player
-    now = "Now:" if is_same else f"{decision.bot.label} takes that seat. Now:"
+    now = "Now:" if is_same else f"{quote(decision.bot.label)} takes that seat. Now:"
     print(printable(f"{place}, {player} {case.reason}. {now}"), flush=True)
     if decision.sandbox:
         return replay_isolated(decision)

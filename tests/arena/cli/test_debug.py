@@ -33,7 +33,7 @@ def test_a_rivals_move_is_never_shown_as_ones_own(arena, game):
         assert "was another player's: heuristic. The bot's nearest is move" in refusal
         stand_in = arena("bot", "debug", "other.py", case, "--move", rivals).stdout
         assert ", heuristic played" in stand_in
-        assert "other takes that seat" in stand_in
+        assert "'other' takes that seat" in stand_in
 
 
 def test_a_rivals_forfeit_is_not_ones_own_either(arena, api):

@@ -173,6 +173,8 @@ ROUTES = [
     ("POST /organise/marks/scheme", given(303, ORGANISER), form(**SCHEME)),
     ("POST /organise/final/cancel", given(303, ORGANISER)),
     ("POST /organise/terms", given(303, ORGANISER), form(**TERMS)),
+    ("POST /organise/packages", given(303, ORGANISER), form(package="numpy")),
+    ("POST /organise/packages/drop", given(404, ORGANISER), form(package="unlisted")),
     ("POST /organise/close", given(303, ORGANISER)),
     ("POST /organise/join-code", given(303, ORGANISER), form(code="open sesame")),
     # Accounts
