@@ -15,7 +15,7 @@ from bots.loading.manifest import OUR_PACKAGES
 MOST_PATTERNS = 100
 LONGEST_STRING = 300
 LONGEST_SCAN = 1 << 20  # bytes of one file
-MOST_SCANNED = 8 << 20
+MOST_SCANNED = 4 << 20
 STRING = r"""(?<!\\)(?:'(?:[^'\\\n]|\\.)*+'|"(?:[^"\\\n]|\\.)*+")"""
 PYTHON_TEXT = re.compile(
     rf"""(?P<prose>'{{3}}.*?(?:'{{3}}|\Z)|"{{3}}.*?(?:"{{3}}|\Z)|#[^\n]*)|{STRING}""", re.DOTALL
@@ -49,7 +49,7 @@ class Mentions:
     endings: set[str] = field(default_factory=set)
     """Those that it puts on names that it works out, as in `f"{name}.png"`."""
     patterns: set[str] = field(default_factory=set)
-    """Those names, where they begin with something fixed or are in a folder."""
+    """Such names that say more, as `f"book-{n}.json"` does, or that are in a folder."""
     paths: set[str] = field(default_factory=set)
     """The strings that may be paths from the working folder."""
     members: set[tuple[str, str]] = field(default_factory=set)
@@ -133,24 +133,23 @@ class Mentions:
         string = WILDCARD.sub("*", string.casefold().replace("\\", "/"))
         *folders, last = string.split("/")
         self.names.update(folders, [last])
-        if "*" in last or last.startswith("."):
-            self.endings.add(posixpath.splitext(f"x{last}")[1])
-            self.endings -= {"", ".", ".*"}
-        is_a_pattern = last.count("*") in (1, 2) and "." in last and (folders or last[0] != "*")
+        ending = posixpath.splitext(f"x{last}")[1]
+        is_a_pattern = last.count("*") in (1, 2) and ending and (folders or last[0] != "*")
         if is_a_pattern and len(self.patterns) < MOST_PATTERNS:
             self.patterns.add(last)
+        elif ("*" in last or last.startswith(".")) and ending[1:].isalnum():
+            self.endings.add(ending)
         self.climbs |= ".." in (*folders, last)
         return string
 
     def names_file(self, name: str) -> bool:
-        """Whether the code may mean this file, given its name with no folder."""
-        name = name.casefold()
-        stem, ending = posixpath.splitext(name)
-        # A library may add an ending, as for `model.zip` or `model.onnx.data`.
-        return name in self.names or stem in self.names or ending in self.endings
+        """Whether the code has this file's name, with no folder, or one that it fits."""
+        return name.casefold() in self.names or self.works_out(name)
+
+    def has_ending_of(self, name: str) -> bool:
+        return posixpath.splitext(name)[1].casefold() in self.endings
 
     def works_out(self, name: str) -> bool:
-        """Whether a file's name fits one that the code fills in, such as `f"book-{n}.json"`."""
         return any(fnmatchcase(name.casefold(), each) for each in self.patterns)
 
     def names_folder(self, name: str) -> bool:

@@ -12,6 +12,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from bots.loading import strays
+from bots.loading.command_needs import CommandNeeds
 from bots.loading.manifest import (
     LAYOUT,
     MANIFEST,
@@ -22,7 +23,8 @@ from bots.loading.manifest import (
     read_manifest,
     words,
 )
-from bots.loading.needs import CommandNeeds, Need, PythonNeeds, from_folder, inside
+from bots.loading.needs import Need, from_folder, inside
+from bots.loading.python_needs import PythonNeeds
 from bots.loading.start import Start, find_start, folder_and_above, folders_above, starts_in
 from bots.loading.strays import ending_of
 from bots.loading.tree import Tree, zip_in
@@ -231,7 +233,7 @@ def with_its_start(tree: Tree, title: str, most_bytes: int) -> tuple[Tree, Start
 def start_named(fields: Mapping[str, object], files: Reader, home: str) -> Start:
     """Find the main file of a Python bot that has a `bot.toml`."""
     own = {name: file for name, file in files.tree.items() if inside(name, home)}
-    if "file" not in fields:
+    if not fields.get("file"):
         own = {name: own[name] for name in own if posixpath.basename(name).casefold() != MANIFEST}
         files = Searchable(own, files.title, files.most_bytes)
         return find_start(files, starts_in(files))
@@ -272,12 +274,8 @@ def unusable_among(found: Mapping[str, Need], root: str, tree: Tree) -> set[str]
         own = from_folder(name, root)
         is_a_clash = spellings[name.casefold()] > 1 or name.casefold() in folders
         if need < Need.NAMED:
-            if (
-                is_a_clash
-                or tree[name].is_link
-                or BARRED_BY_WINDOWS.search(own)
-                or not is_usable(own)
-            ):
+            is_barred = BARRED_BY_WINDOWS.search(own) or not is_usable(own)
+            if is_a_clash or is_barred or tree[name].is_link:
                 unusable.add(name)
         elif name.casefold() in named:
             raise ArenaError(f"It has two files of the same name, {quote(own)}, but for capitals.")
@@ -290,14 +288,22 @@ def unusable_among(found: Mapping[str, Need], root: str, tree: Tree) -> set[str]
 
 
 def shed_from(found: Mapping[str, Need], reader: Reader, lists_folders: bool) -> set[str]:
-    """Return the data to leave out so that the rest fits: the large, and then the small."""
+    """Return the data to leave out so that the rest fits: the largest, or else all of it."""
+    sizes = {name: reader.tree[name].size for name in found}
     left = set(found)
-    for need in [Need.UNNAMED] if lists_folders else [Need.UNNAMED, Need.FOLDER]:
-        for least in LARGE_DATA, 0:
-            if not reader.fits(left):
-                left -= {n for n in left if found[n] == need and reader.tree[n].size >= least}
+    for need in [Need.UNNAMED] if lists_folders else [Need.UNNAMED, Need.LIKELY]:
+        spare = sorted((name for name in found if found[name] == need), key=sizes.__getitem__)
+        excess = sum(sizes[name] for name in left) - reader.most_bytes
+        while excess > 0 and spare and sizes[spare[-1]] >= LARGE_DATA:
+            excess -= sizes[spare[-1]]
+            left.remove(spare.pop())
+        if not reader.fits(left):
+            left -= set(spare)
     if not reader.fits(left):
         raise reader.too_large(left)
+    small = {name for name in found if sizes[name] < LARGE_DATA}
+    if reader.fits(left | small):  # a large file of the second kind was the trouble
+        left |= small
     return found.keys() - left
 
 

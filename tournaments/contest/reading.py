@@ -27,6 +27,7 @@ UNREAD = "It could not be read."
 UNCHECKED = "It could not be checked"
 UNCLEAR = "A file came in whose name did not make clear that it was this student's."
 LACKS_A_PROGRAM = re.compile(r"needs '[^']+'\. Install it\.")
+LACKS_A_BOT = re.compile(r"has no bot\.|needs a method act")
 LACKS_A_FILE = re.compile(
     r"(?:No such file or directory:|No module named|There is no file|Cannot find module"
     r"|couldn't read) ['`\"]?(?P<after>[^'`\"\n]{1,300})"
@@ -104,13 +105,17 @@ def doubt_about(rejection: Finding, selection: Selection) -> str | None:
     """Return the words that leave a rejection to a person, if it may be no fault of the bot's."""
     if LACKS_A_PROGRAM.search(rejection.remark or ""):
         return f"{UNCHECKED}."
-    if selection.guess or selection.has_shed_data:
-        return f"{UNCHECKED} as it was handed in."
+    said = f"{rejection.remark}\n{rejection.output}"
     handed_in = [*selection.files, *selection.left_out]
-    for found in islice(LACKS_A_FILE.finditer(f"{rejection.remark}\n{rejection.output}"), 3):
-        if any(may_be(found["after"] or found["before"], name) for name in handed_in):
-            return f"{UNCHECKED} as it was handed in."
-    return None
+    missed = [each["after"] or each["before"] for each in islice(LACKS_A_FILE.finditer(said), 3)]
+    has_other_code = any(ending_of(name) == ".py" for name in selection.left_out)
+    doubts = (
+        selection.guess,
+        selection.has_shed_data,
+        has_other_code and LACKS_A_BOT.search(said),
+        any(may_be(missing, name) for missing in missed for name in handed_in),
+    )
+    return f"{UNCHECKED} as it was handed in." if any(doubts) else None
 
 
 def may_be(missing: str, name: str) -> bool:

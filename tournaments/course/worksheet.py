@@ -20,6 +20,7 @@ NEVER = "-"
 IDENTIFIER = re.compile(r"(\D{2,})\d+")
 NUMBER = re.compile(r"\d+([.,]\d+)?")
 YEAR = re.compile(r"\d{4}")
+DASH = re.compile(r" [-\u2013\u2014](?: |$)")  # between the parts of a status
 Column = Sequence[str]
 
 
@@ -72,7 +73,7 @@ def before_the_grade(columns: Sequence[Column], submitted: Column) -> list[str]:
         header[group] = "group"
         fitting = [place for place in fitting if place < group]
     if fitting:
-        has_parts = [place for place in fitting if any(" - " in cell for cell in columns[place])]
+        has_parts = [place for place in fitting if any(map(DASH.search, columns[place]))]
         header[(has_parts or fitting)[-1]] = "status"
     if email:
         header[email] = "email address"
@@ -82,7 +83,7 @@ def before_the_grade(columns: Sequence[Column], submitted: Column) -> list[str]:
 
 def may_be_status(column: Column, submitted: Column) -> bool:
     """It has few values, and none is shared by those who handed work in and those who did not."""
-    kinds = [cell.partition(" -")[0] for cell in column]
+    kinds = [DASH.split(cell)[0] for cell in column]
     pairs = {(kind, time == NEVER) for kind, time in zip(kinds, submitted, strict=True)}
     is_in_words = all(re.fullmatch(r"[^\d@]{2,}", kind) for kind in kinds)
     return is_in_words and len(pairs) == len(set(kinds)) <= KINDS_OF_STATUS
@@ -98,6 +99,6 @@ def may_be_groups(column: Column, submitted: Column) -> bool:
 
 def is_late(status: str, submitted: str) -> bool:
     """Late work's status goes on to a length of time, where an extension's goes on to a date."""
-    _, *remarks = status.split(" - ")
+    _, *remarks = DASH.split(status)
     lengths = [each for each in remarks if re.search(r"\d\s*[^\W\d]", each)]
     return submitted != NEVER and not all(map(YEAR.search, lengths))

@@ -71,6 +71,7 @@ UNREAD = [
     {"bot.ipynb": "{}"},
     {"link.html": ""},
     {"a.py": own_bot(1), "b.py": own_bot(2)},
+    {"bot.py": "print('a launcher')", "mine.py": own_bot(1)},
     {"bot.toml": 'command = ["no-such-runtime"]'},
     {"bot.py": bot("open('data/w.json')"), "w.json": "Canvas keeps no folders"},
     {"hw.zip": zip_of({"bot.py": bot("open('tes' + 'ts/w' + '.x')"), "tests/w.x": ""})},
@@ -120,7 +121,7 @@ Teilnehmer/in73,Uwe Lang,ul@example.org,Keine Abgabe - Seit 3 Tage überfällig,
 """  # noqa: E501
 JAPANESE = """\
 識別子,フルネーム,IDナンバー,メール,学部,状態,評点,最大評点,ワークフロー,変更可,提出日時,テキスト,評定日時
-参加者71,Jo Brück,901,jb@example.org,工学,提出済み - 2 時間 遅く提出,,10.00,未採点,はい,2027年 3月 1日 10:00,=1,-
+参加者71,Jo Brück,901,jb@example.org,工学,提出済み \u2013 2 時間 遅く提出,,10.00,未採点,はい,2027年 3月 1日 10:00,=1,-
 参加者72,Mia Vogt,902,mv@example.org,工学,提出済み,,10.00,未採点,はい,2027年 3月 1日 11:00,,-
 参加者73,Uwe Lang,903,ul@example.org,工学,提出なし,,10.00,未採点,はい,-,,-
 """  # noqa: E501

@@ -215,7 +215,8 @@ def test_a_module_that_only_a_pickle_imports_is_kept(zipped, save):
 
 
 def test_data_that_nothing_names_is_kept_unless_it_is_too_much(zipped):
-    files = {"bot.py": bot("open('data/w')"), "data/w": "", "for-an-option.npz": ""}
+    code = bot("open('data/w'), f'b-{1}.jsonl', 'games'")
+    files = {"bot.py": code, "data/w": "", "for-an-option.npz": ""}
     clean = freeze(zipped(files))
     assert thaw(clean).keys() == files.keys()
     with pytest.warns(ArenaWarning, match="Left out 'games.jsonl', to keep within the limit"):
