@@ -13,17 +13,14 @@ try:
     from arena.environments.batched import BatchedEnv, batched_env
     from arena.environments.single import SingleEnv, gym_env
     from arena.environments.turns import Environment, env
-except ModuleNotFoundError as error:
-    if error.name not in ("gymnasium", "pettingzoo"):
-        raise
-    # Under a contest's list of libraries, the advice comes as a note.
-    ADVICE = getattr(
-        error, "__notes__", ["Environments need an extra: pip install '.[pettingzoo]'"]
-    )
+except ImportError as error:  # it is raised again for whoever wants one of them
+    FAILURE = error
+    if error.name in ("gymnasium", "pettingzoo") and not hasattr(error, "__notes__"):
+        FAILURE = ImportError("Environments need an extra: pip install '.[pettingzoo]'")
 
 if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> object:
         if name in __all__:
-            raise ImportError(ADVICE[0])
+            raise FAILURE
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from arena.environments.observations import check_seat, observation_space
 from bots.catalog import plain_player
-from bots.ml.model import features_of
+from bots.features import features_of
 from bots.ml.network import as_array
 from engine.catalog import load_game
 from engine.chance import Rng, to_seed

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from bots.ml.model import features_of
+from bots.features import features_of
 from engine.errors import UsageError
 from engine.features import ONE
 from engine.game import Game

@@ -26,7 +26,7 @@ OUT_OF_MEMORY = "ran out of memory"
 # What runtimes print as they die. The first that fits is used.
 MEMORY_SIGNS = re.compile(
     r"OutOfMemory|MemoryError|out of memory|memory allocation of|bad_alloc|Cannot allocate memory"
-    r"|insufficient memory|Could not reserve enough space",
+    r"|insufficient memory|Could not reserve enough space|Memory allocation still failed",
     re.IGNORECASE,
 )
 SIGNS = {
@@ -63,6 +63,8 @@ def reason_for_exception(error: BaseException, sandbox: Sandbox) -> str | None:
             f"limit is {MOST_THREADS} threads. Use fewer, or call threading.stack_size(1 << 20)"
         )
     advice = advice_for(error, sandbox)
+    if advice is None and (wrapped := error.__cause__ or error.__context__):  # as libraries do
+        advice = advice_for(wrapped, sandbox)
     return advice and f"raised {explain(error)}. {advice}"
 
 

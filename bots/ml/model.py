@@ -14,11 +14,11 @@ from typing import Any
 import numpy as np
 
 from bots.attachment import MOST_BYTES, Attachment
+from bots.features import features_of
 from bots.ml.network import Network
 from bots.ml.shared import narrowed
 from engine.catalog import variant
 from engine.errors import ArenaError, UsageError
-from engine.features import Features
 from engine.game import Game
 from engine.options import show
 
@@ -40,12 +40,6 @@ class Model:
     @property
     def is_from_first_release(self) -> bool:
         return not self.about.get(TIDY_DECK)
-
-
-def features_of(game: Game) -> Features:
-    if game.features is None:
-        raise UsageError(f"{game.title} supplies no features, so no bot can learn it.")
-    return game.features
 
 
 def rules_of(game: Game) -> dict[str, Any]:

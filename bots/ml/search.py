@@ -10,8 +10,8 @@ import numpy as np
 
 from bots.budget import Budget
 from bots.evaluators import Evaluator, Lookahead
+from bots.features import features_of
 from bots.ml.game_batch import GameBatch, worlds
-from bots.ml.model import features_of
 from bots.ml.network import ONE_THREAD, Network
 from engine.move import Move
 from engine.state import State

@@ -114,7 +114,7 @@ def test_a_move_serves_as_an_action_and_nothing_is_legal_before_a_deal():
 
 
 @pytest.mark.slow
-def test_a_bot_may_observe_in_a_contest_that_allows_its_own_models(arena):
+def test_a_bot_may_observe_in_a_contest_that_bars_the_built_in_bots(arena):
     bot = arena.write(
         "seer.py",
         "import arena\nfrom arena.environments import observe\n"
@@ -122,8 +122,7 @@ def test_a_bot_may_observe_in_a_contest_that_allows_its_own_models(arena):
         "        return view.game.all_moves[observe(view)['action_mask'].argmax()]\n",
     )
     match = "match", bot, "random", "--set", "turn_cap=1", "--no-builtins"
-    assert "forfeit" not in arena(*match, "--own-models").stdout
-    assert "bars the built-in bots" in arena.refuses(*match, status=1)
+    assert "forfeit" not in arena(*match).stdout
 
 
 @pytest.mark.parametrize(

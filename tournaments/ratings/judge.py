@@ -12,8 +12,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from bots.features import features_of
 from bots.heuristic import policy_for
-from bots.ml.model import features_of, fitting_network
+from bots.ml.model import fitting_network
 from bots.ml.network import ONE_THREAD, Bytes, Network, as_array
 from engine.errors import UsageError
 from engine.features import ONE

@@ -5,9 +5,9 @@ from statistics import fmean
 
 import numpy as np
 
+from bots.features import features_of
 from bots.heuristic import policy_for
 from bots.ml.game_batch import GameBatch
-from bots.ml.model import features_of
 from bots.ml.network import ONE_THREAD, Bytes, Floats, Network, as_array
 from engine.game import Game
 

@@ -11,11 +11,11 @@ from time import monotonic
 import numpy as np
 
 from bots.attachment import Attachment
+from bots.features import features_of
 from bots.ml.model import (
     Model,
     check_fits,
     check_width,
-    features_of,
     read_model,
     rules_of,
     write_model,

@@ -9,13 +9,14 @@ from arena.service.contest.packages import package_documents
 from arena.service.usual_terms import KIT_FILE
 from arena.starters import starter_for
 from bots.loading.libraries import PYTHON
-from engine.catalog import BUILT_IN, PLUGINS, build_game, load_game
+from engine.catalog import BUILT_IN, PLUGINS, build_game, configure, load_game
 from engine.game import Game
 from engine.options import show
 from engine.plugins import installed
 from engine.words import listing
 from tournaments.contest.requirements import REQUIREMENTS
 from tournaments.schedule.contest import ContestTerms, Settings
+from tournaments.schedule.terms import Terms
 
 DECK_FILE = "deck.toml"
 # Without the ./, pip would fetch whatever has that name on PyPI.
@@ -38,7 +39,7 @@ def first_steps(contest: ContestTerms, site: str) -> dict[str, list[Advice]]:
     game = build_game(contest.conditions.terms.setup)
     return {
         "Install": installing(game, contest.settings.install_from) + libraries(contest.settings),
-        "Check your bot": checking(game),
+        "Check your bot": checking(game, contest.conditions.terms),
         "Upload": uploading(site, contest.settings),
     }
 
@@ -103,7 +104,7 @@ def libraries(settings: Settings) -> list[Advice]:
     ]
 
 
-def checking(game: Game) -> list[Advice]:
+def checking(game: Game, terms: Terms) -> list[Advice]:
     bot = f"Write a bot for {game.title}, and save it in the kit's folder as `bot.py`."
     if starter_for(game.name):
         bot = f"`bot.py` is a bot for {game.title} that works already. Make it better."
@@ -113,18 +114,32 @@ def checking(game: Game) -> list[Advice]:
             {"": ["arena bot check bot.py --check-time 30"]},
         ),
         Advice("That stops after 30 seconds. Give it longer, and its scores are more exact."),
-        Advice(
-            "Is the new one better? Keep a copy as `old.py`. This plays them until it can tell:",
-            {"": ["arena sprt bot.py old.py"]},
-        ),
+        comparing(game, terms),
         Advice(
             "To write in another language, start from a search bot in `javascript`, `c++`, `rust` "
             "or `java`:",
-            {"": ["arena bot new mine --language rust"]},
+            {"": [f"arena bot new mine --game {game.name} --language rust"]},
         ),
         Advice("This prints the contest's rules and cards:", {"": [rules_command(game)]}),
         Advice("If the organiser changes the terms, fetch the kit again."),
     ]
+
+
+def comparing(game: Game, terms: Terms) -> Advice:
+    usual = configure(game.name, None, None, game.rated_options)
+    words = ["--game", game.name, *rules_options(game, usual)]
+    words += [f"--partner {bot.spec}" for bot in terms.partners]
+    words += [f"--move-time {terms.clock.move_time:g} --reserve {terms.clock.reserve:g}"]
+    if game.is_cooperative:  # which has no duels to test by
+        return Advice(
+            "Is the new one better? Keep a copy as `old.py` before an edit. This compares the two:",
+            {"": [" ".join(["arena tournament run bot.py old.py", *words])]},
+        )
+    return Advice(
+        "Is the new one better? After an edit, this plays it against the version that you last "
+        "checked or played, until it can tell:",
+        {"": [" ".join(["arena sprt bot.py", *words])]},
+    )
 
 
 def uploading(site: str, settings: Settings) -> list[Advice]:
@@ -154,11 +169,14 @@ def has_own_deck(game: Game) -> bool:
 
 
 def rules_command(game: Game) -> str:
-    usual = load_game(game.name).options
-    words = ["arena", "rules", game.name]
+    return " ".join(["arena rules", game.name, *rules_options(game, load_game(game.name))])
+
+
+def rules_options(game: Game, usual: Game) -> list[str]:
+    words = []
     if has_own_deck(game):
         words += ["--deck", DECK_FILE]
     for name, value in game.options.items():
-        if value != usual.get(name):
+        if value != usual.options.get(name):
             words += ["--set", f"{name}={show(value)}"]
-    return " ".join(words)
+    return words

@@ -5,6 +5,7 @@ import shlex
 import subprocess
 import sys
 from collections.abc import Sequence
+from difflib import get_close_matches
 from importlib import metadata
 from importlib.util import find_spec
 from pathlib import Path
@@ -82,6 +83,13 @@ def installed_library(text: str) -> Library:
         raise UsageError(f"Entries can always import {name}. Leave it out.")
     library = library_called(name)
     if library is None:
+        # Strangers publish packages under the usual misspellings.
+        known = [*WELL_KNOWN, *WELL_KNOWN.values()]
+        if name not in known and (alike := get_close_matches(name, known, n=1, cutoff=0.85)):
+            raise UsageError(
+                f"{quote(name)} is not installed here. Did you mean {quote(alike[0])}? "
+                "If not, install it first, with pip install."
+            )
         command = install_command(f"{WELL_KNOWN.get(name, name)}{wanted.specifier}")
         raise UsageError(
             f"{quote(name)} is not installed here, and Academia Arena installs nothing. "

@@ -1,5 +1,6 @@
 """A contest's terms: stored once, used unasked, and carried home by the starter kit."""
 
+import re
 import shutil
 import zipfile
 
@@ -68,6 +69,9 @@ def test_options_add_up_a_deck_stays_and_another_game_starts_from_its_own_defaul
         (["2027-07-01 17:00 europe/london"], "2027-07-01T17:00:00+01:00"),
         (["2027-01-01T17:00", "--time-zone", "Asia/Tokyo"], "2027-01-01T17:00:00+09:00"),
         (["2027-01-01T17:00:00.5-05:00"], "2027-01-01T22:00:00+00:00"),
+        (["2027-07-01 23:59 aoe"], "2027-07-01T23:59:00-12:00"),
+        (["2027-07-01 23:59", "--time-zone", "GMT+5:30"], "2027-07-01T23:59:00+05:30"),
+        (["2027-01-01 23:59 EST"], "2027-01-01T23:59:00-05:00"),
         (["none"], None),
     ],
 )
@@ -84,6 +88,20 @@ def test_a_deadline_is_a_moment(arena, flags, deadline):
         (["--deadline", "2027-10-31 01:30 Europe/London"], "clocks change"),
         (["--deadline", "2027-03-28 01:30 Europe/London"], "clocks change"),
         (["--time-zone", "Europe/Lodnon"], "Did you mean 'Europe/London'?"),
+        (["--time-zone", "new york"], "Did you mean 'America/New_York'?"),
+        (["--time-zone", "PST"], "'PST'. Name a place"),
+        (["--time-zone", "America/Boston"], "'America/Boston'. Name a place"),
+        (["--deadline", "2027-07-01 17:00 EST"], "America/New_York keeps summer time"),
+        (["--entry-size", 201], "'--entry-size': Input should be less"),
+        (["--package", "no-such-library"], "pip install"),
+        (["--package", "sklern"], "Did you mean 'sklearn'?"),
+        (["--package", "numpy==1.0"], "The numpy here is"),
+        (["--package", "numpy, scipy"], "one package at a time"),
+        (["--package", "../numpy"], "one package at a time"),
+        (["--package", "json"], "can always import json"),
+        (["--package", "academia-arena"], "can always import Academia Arena"),
+        (["--drop-package", "numpy"], "can always import numpy"),
+        (["--drop-package", "rich"], "Unknown package 'rich'"),
         (["--uploads-a-day", 0], "'--uploads-a-day': Input should be greater"),
         (["--join-code", "abc"], "at least 6"),
         (["--house-bot", "eager.py"], "must be built in"),
@@ -133,9 +151,9 @@ def test_the_kit_carries_the_terms_and_the_deck_home(arena, deck):
     assert "deck deck.toml" in arena(*check, "home/fussy.py").stdout
     assert "bars the built-in bots" in arena.refuses(*check, "home/leaning.py", status=1)
     assert arena.json(*check, "home")["ok"]
-    assert not (arena.folder / "elsewhere.db").exists()
-    arena.write("elsewhere.db", "no database" * 100)
-    assert "No contest's terms can be read" in arena(*check, "home/fussy.py").stderr
+    arena.write("broken.db", "no database" * 100)
+    said = arena(*check, "home/fussy.py", "--db", "broken.db").stderr
+    assert "No contest's terms can be read" in said
     arena.write("home/arena-contest.toml", "game = 'mmoist'\n")
     assert "Fetch the kit again" in arena.refuses(*check, "home/bot.py", status=1)
 
@@ -181,3 +199,22 @@ def test_with_no_site_the_commands_play_the_ladder_and_the_final_under_aliases(a
     assert arena.json("contest", "ladder", "--final")["games"] == 2
     arena("tournament", "delete", "final-2")
     assert "not been started" in arena.refuses("contest", "ladder", "--final")
+
+
+@pytest.mark.release
+@pytest.mark.external
+@pytest.mark.parametrize("rules", [["--set", "turn_cap=2"], ["--game", "open-science"]])
+def test_the_kits_way_to_compare_two_versions_works_as_written(arena, rules):
+    arena("contest", "init", *rules)
+    arena("contest", "kit", "--out", ".", "--force")
+    readme = (arena.folder / "README.txt").read_text("utf-8")
+    command = re.search(r"arena ((sprt|tournament run) .*)", readme)[1].split()
+    arena.bot("old.py")
+    arena.bot("bot.py")
+    arena("bot", "check", "bot.py", "--db", "home.db", "--deals", 1, "--check-time", 1)
+    arena.bot("bot.py", "return view.moves[-1]")
+    arena(*command, "--deals", 1, "--db", "home.db", "--workers", 1, "--name", "t")
+    pool = arena.json("tournament", "show", "t", "--db", "home.db")
+    terms = arena.json("contest", "show")
+    for name in "game", "options", "move_time", "reserve", "partners":
+        assert pool[name] == terms[name]

@@ -142,3 +142,21 @@ def test_tuning_on_a_cluster_finds_what_it_finds_here(arena, dask):
     dask.worker()
     command = "tune", "casual", "--param", "whims=0:1", "--games", 64, "--seed", 1
     assert arena.json(*command, "--cluster", dask.address) == arena.json(*command)
+
+
+@pytest.mark.release
+def test_a_worker_needs_the_contests_libraries_and_keeps_entries_to_them(arena, dask):
+    arena("contest", "init", "--house-bot", "heuristic", "--package", "mdurl", "--deadline", "now")
+    act = "import mdurl\ntry:\n    import rich\nexcept ImportError:\n    return view.moves[0]"
+    arena("bot", "submit", arena.bot("ada.py", act))
+    older = dask.folder / "older/mdurl-0.0.1.dist-info"
+    older.mkdir(parents=True)
+    (older / "METADATA").write_text("Name: mdurl\nVersion: 0.0.1\n")
+    (dask.folder / "first.py").write_text(f"import sys\nsys.path.insert(0, {str(older.parent)!r})")
+    odd = dask.worker("--preload", "first.py")
+    run = "tournament", "run", "--submitted", "random", "--deals", 2, "--cluster", dask.address
+    assert "and it has 0.0.1" in arena.refuses(*run, status=1)
+    odd.terminate()
+    odd.wait()
+    dask.worker()
+    assert [row["forfeits"] for row in arena.json(*run)["standings"]] == [0, 0]
