@@ -158,7 +158,7 @@ class TermsRequest(
     )
 
 
-class KitRequest(SiteOption, ForceOption):
+class KitRequest(ForceOption, SiteOption):
     out: File = option(
         default="starter-kit.zip", kw_only=False, metavar="PATH", help="A zip, or a folder."
     )

@@ -84,6 +84,8 @@ FORMS = [
         for do in ("alias", "retire", "restore", "disable", "enable", "reset")
     ),
     Sending("/organise/terms", "prof", "/organise", {"title": "Cup"}),
+    Sending("/organise/packages", "prof", "/organise", {"package": "mdurl"}),
+    Sending("/organise/packages/drop", "prof", "/organise", {"package": "mdurl"}),
     Sending("/organise/marks/scheme", "prof", "/organise/marks", {"against": "class"}),
     Sending("/organise/close", "prof", "/organise"),
     Sending("/organise/final", "prof", "/organise"),
