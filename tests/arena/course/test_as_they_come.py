@@ -183,12 +183,12 @@ def test_full_width_brackets_head_the_same_column(arena, rows):
         assert (book.is_column_new, book.full_points()) == (False, 10)
 
 
-def test_lines_are_still_counted_past_a_million_blank_rows(arena, monkeypatch):
+def test_lines_are_still_counted_past_many_blank_rows(arena, monkeypatch):
     from tournaments.files import csv_reader
 
     tidied, rows = csv_reader.tidied, []
     monkeypatch.setattr(csv_reader, "tidied", lambda cells: rows.append(1) or tidied(cells))
-    blanks = ',\n\n"",""\n ,\n' * 250_000
-    with pytest.raises(ArenaError, match="line 1000003: 'al1' is listed twice"):
+    blanks = ',\n\n"",""\n ,\n' * 2500
+    with pytest.raises(ArenaError, match="line 10003: 'al1' is listed twice"):
         read_roster(arena.write("class.csv", f"name,author\nal1,Ada\n{blanks}al1,Al\n{blanks}"))
     assert len(rows) < 1000

@@ -50,7 +50,7 @@ def test_each_student_gets_a_page_with_nothing_of_a_classmates(arena, api, week_
     assert "came in late" in otto
     assert "came in late" not in nora
     assert re.search(r"done ?, where \w+ was better \d+ times, in [23] of 3 games", otto)
-    assert "was rejected" in imogen
+    assert "your lecturer decides the mark" in imogen
     assert "is a notebook" in imogen
     assert "No entry of yours" in edda
     own = pages["4101"] + (arena.folder / found["4101"].games).read_text("utf-8")

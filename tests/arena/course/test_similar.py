@@ -90,7 +90,7 @@ def test_a_huge_entry_is_read_in_part_and_said_to_be(api, found):
 @pytest.mark.external
 @pytest.mark.skipif(not shutil.which("node"), reason="needs Node")
 def test_another_languages_starter_makes_nobody_alike(arena):
-    for name, own in {"ada": "", "bo": "const own = [1, 2, 3].map((n) => n * n);\n" * 9}.items():
+    for name, own in {"ada": "", "bo": "var own = [1, 2, 3].map((n) => n * n);\n" * 9}.items():
         main = arena.json("bot", "new", name, "--language", "javascript")["main"]
         arena.write(main, (arena.folder / main).read_text("utf-8") + own)
         arena("bot", "submit", name, "--set", "turn_cap=1")

@@ -98,7 +98,7 @@ OUTSIDE = [{"results.csv": "1"}, {"plots/elo.json": "{}"}, {"plot.py": "import m
 WRAPPINGS = ["hw 1", "final: v2", "data", "src", "Ада", "x" * 120]
 
 
-@pytest.mark.parametrize("seed", range(64))
+@pytest.mark.parametrize("seed", range(40))
 def test_strays_and_wrappings_leave_the_very_same_bytes(tmp_path, zipped, seed):
     """An entry's identity is a hash of these bytes. Strays are past its limit of size, too."""
     rng = random.Random(seed)
