@@ -7,6 +7,8 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
 
+from arena.service.contest.entries.upload import ADVICE_ON_SIZE
+from arena.web.core.limits import UPLOAD_PATHS
 from arena.web.core.rendering import page
 from engine.errors import Conflict, DeckError, Forbidden, NotFound, TooLarge, TooMany, UsageError
 from engine.words import encodable
@@ -32,6 +34,8 @@ async def refuse(request: Request, error: Exception) -> Response:
             404: "There is nothing at this address.",
             413: f"That is larger than the limit of {size}.",
         }
+        if request.scope["path"] in UPLOAD_PATHS:
+            own[413] += f" {ADVICE_ON_SIZE}"
         status = error.status_code
         headers = error.headers
         sentence = own.get(status, f"{error.detail.rstrip('.')}.")

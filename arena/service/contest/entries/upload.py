@@ -22,6 +22,10 @@ from tournaments.store.contest.uploads import A_DAY
 
 PACKING_BYTES = 768 * 1024  # for the names in a zip, which are no part of an entry's size
 FORM_BYTES = 4096
+ADVICE_ON_SIZE = (
+    "Leave out any virtual environment, or send only what the bot needs with: "
+    "arena bot submit FOLDER --to URL"
+)
 LONGEST_FILE_NAME = 100
 BARRED_BY_WINDOWS = set(':*?"<>|')
 LINES_AROUND = 5
@@ -75,7 +79,8 @@ def checked_file_name(file: str, content: bytes, settings: Settings) -> str:
     if len(file.encode()) > LONGEST_FILE_NAME or set(file) & BARRED_BY_WINDOWS:
         raise UsageError(f"Give the file a shorter or plainer name than {quote(file)}.")
     if len(content) > most:
-        raise TooLarge(f"{file} is larger than the limit of {most >> 20} MB.")
+        advice = f" {ADVICE_ON_SIZE}" if ending.casefold() == "zip" else ""
+        raise TooLarge(f"{file} is larger than the limit of {most >> 20} MB.{advice}")
     if not content.strip():
         raise UsageError(f"{file} is empty.")
     return file

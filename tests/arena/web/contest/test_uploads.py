@@ -63,7 +63,7 @@ def test_what_is_past_its_size_rate_or_deadline_is_refused_with_the_reason(api, 
         ("bot.py", " \n", 400, "is empty"),
         ("b" * 300 + ".py", STARTER, 400, "shorter"),
         ("bot.py", "#" * (5 << 20) + "#", 413, "limit of 5 MB"),
-        ("bot.zip", "#" * (21 << 20), 413, "limit of 20 MB"),
+        ("bot.zip", "#" * (21 << 20), 413, "limit of 20 MB. Leave out any virtual"),
     ]
     for file, source, status, reason in refusals:
         refused = ada.send_file(source, file)
