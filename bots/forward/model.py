@@ -4,11 +4,12 @@ import json
 from collections import OrderedDict
 from math import inf
 from random import Random
+from typing import Any
 
 import msgspec
 
 from bots.forward.playouts import mean_scores
-from bots.forward.requests import AnyRequest, Clock, Play, Playouts, Sample
+from bots.forward.requests import BY_TYPE, AnyRequest, Clock, Play, Playouts, Sample
 from bots.heuristic import policy_for
 from bots.heuristic.policy import Policy
 from bots.time_control import TimeControl
@@ -32,10 +33,11 @@ class ForwardModel:
         self._positions: OrderedDict[int, State] = OrderedDict()  # longest unused first
         self._made = 0
 
-    def respond(self, fields: object, spent: float) -> bytes:
+    def respond(self, fields: dict[str, Any], spent: float) -> bytes:
         """Return the line that answers an untrusted request, once the move has taken so long."""
         try:
-            response = self._answer(msgspec.convert(fields, AnyRequest, strict=False), spent)
+            request = msgspec.convert(fields, BY_TYPE[fields["type"]], strict=False)
+            response = self._answer(request, spent)
         except (msgspec.ValidationError, ArenaError, UnicodeError) as error:
             response = members(error=str(error)[:LONGEST_ERROR])
         return f'{{"type": "response", {response}}}\n'.encode()

@@ -39,3 +39,9 @@ class Clock(Request, tag="clock"):
 
 
 AnyRequest = Playouts | Sample | Play | Clock
+BY_TYPE: dict[str, type[AnyRequest]] = {
+    "playouts": Playouts,
+    "sample": Sample,
+    "play": Play,
+    "clock": Clock,
+}

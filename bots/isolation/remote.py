@@ -24,7 +24,6 @@ from engine.view import View
 from engine.words import encodable
 
 MOST_REQUESTS = 100  # for one reply, of those that no clock bounds
-FORWARD_REQUESTS = ("playouts", "sample", "play", "clock")
 
 
 class IsolatedBot(Bot):
@@ -155,6 +154,7 @@ class IsolatedBot(Bot):
     def _serve(self, process: Process, reply: dict[str, Any], view: View | None) -> dict[str, Any]:
         """Answer the request in this reply, and any more. Return the first reply without one."""
         from bots.forward.model import ForwardModel
+        from bots.forward.requests import BY_TYPE
 
         allows_heuristic = self.host.sandbox.allows_built_ins
         model = view and ForwardModel(view, self._guess_seeds, self.clock, allows_heuristic)
@@ -162,8 +162,8 @@ class IsolatedBot(Bot):
         calls = 0
         while "request" in reply:
             request = reply["request"]
-            kind = request.get("type") if isinstance(request, dict) else None
-            if model and kind in FORWARD_REQUESTS:
+            kind = str(request.get("type")) if isinstance(request, dict) else ""
+            if model and kind in BY_TYPE:
                 began = thread_time()
                 line = model.respond(request, process.clock.spent)
                 answered = thread_time()
@@ -176,7 +176,7 @@ class IsolatedBot(Bot):
                 reason = f"made more than {MOST_REQUESTS} requests of the host for one reply"
                 raise process.fault(reason)
             calls += kind == "completion"
-            if kind in FORWARD_REQUESTS:
+            if kind in BY_TYPE:
                 response = {"error": f"{kind} can be asked for only in answer to act"}
             else:
                 response = respond(self.service, request, calls)

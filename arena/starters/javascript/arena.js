@@ -18,7 +18,7 @@ function receive() {
 }
 
 function send(message) {
-  fs.writeFileSync(1, JSON.stringify(message) + "\n");
+  fs.writeSync(1, JSON.stringify(message) + "\n");
 }
 
 /** Makes a request of the host, such as playouts, sample or play, and returns its response. */
