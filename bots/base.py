@@ -2,10 +2,11 @@
 
 import random
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import ClassVar, Protocol
 
+from engine.errors import UsageError
 from engine.game import Game
 from engine.move import Move
 from engine.state import State
@@ -88,4 +89,6 @@ def games_of(bot: Bot | type[Bot]) -> tuple[str, ...] | None:
     """Return the names of the games that a bot can play, or None for all."""
     # ("mmoist") without its comma is a string, and an easy slip.
     games = (bot.games,) if isinstance(bot.games, str) else bot.games
+    if games is not None and not isinstance(games, Iterable):
+        raise UsageError("A bot's attribute games names the games that it can play. Rename yours.")
     return None if games is None else tuple(map(str, games))

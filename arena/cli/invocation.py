@@ -65,6 +65,8 @@ class Invocation:
         if self.options.get("cluster"):
             logging.disable()  # Dask logs a traceback for each fault that we report in a sentence
         with redirect_stdout(sys.stderr), ExitStack() as stack:
+            if self.as_json:
+                stack.enter_context(output.diverting_descriptor())
 
             @cache
             def meter() -> Meter:

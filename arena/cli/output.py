@@ -64,6 +64,18 @@ def answering() -> Iterator[Answer]:
                 answer.held.close()
 
 
+@contextmanager
+def diverting_descriptor() -> Iterator[None]:
+    """Send to standard error what a bot's C library or child process writes to standard output."""
+    kept = os.dup(1)
+    os.dup2(2, 1)
+    try:
+        yield
+    finally:
+        os.dup2(kept, 1)
+        os.close(kept)
+
+
 def console(stderr: bool = False) -> Console:
     """Return a console that keeps to its stream, wherever bots' printing is sent later."""
     from arena.terminal.style import Terminal

@@ -4,7 +4,8 @@ import gc
 from collections import Counter, defaultdict
 from contextlib import suppress
 from copy import deepcopy
-from types import CellType, FunctionType, ModuleType
+from functools import lru_cache
+from types import BuiltinMethodType, CellType, FunctionType, MethodWrapperType, ModuleType
 from typing import Any
 
 from bots.base import Bot
@@ -15,6 +16,7 @@ from engine.move import Move
 UNCHANGING = (ModuleType, Game, Move)
 ATOMS = frozenset([type(None), bool, int, float, complex, str, bytes, type, Move])
 CONTAINERS = frozenset([list, set, dict, defaultdict, Counter])
+CACHE = type(lru_cache(len))
 
 
 def is_constant(value: Any) -> bool:
@@ -32,10 +34,20 @@ def is_flat(value: Any) -> bool:
     return all(map(is_constant, value))
 
 
-class Copier:
-    """Copies as `deepcopy` does, and the instance's closures too.
+class Forwarder:
+    """Calls a function that is copied only after the cache that wraps it."""
 
-    `deepcopy` alone would leave `self.value = lambda move: self.weights[move]` on the original.
+    function: Any
+
+    def __call__(self, *arguments: Any, **keywords: Any) -> Any:
+        return self.function(*arguments, **keywords)
+
+
+class Copier:
+    """Copies as `deepcopy` does, and the instance's closures, caches and built-in methods too.
+
+    `deepcopy` alone would leave `self.value = lambda move: self.weights[move]` on the original,
+    and likewise `self.value = self.weights.get` and `self.value = cache(self.weigh)`.
     """
 
     def __init__(self, bot: Bot) -> None:
@@ -43,6 +55,8 @@ class Copier:
         self._closures: list[FunctionType] = []
         self._shared: dict[int, Any] = {}
         self._flat: list[Any] = []
+        self._caches: list[Any] = []
+        methods = []
         seen = set()
         waiting: list[object] = [bot]
         while waiting:
@@ -54,11 +68,18 @@ class Copier:
                 self._shared[id(each)] = each
             elif is_flat(each):
                 self._flat.append(each)
+            elif isinstance(each, BuiltinMethodType | MethodWrapperType):
+                methods.append(each)
+            elif isinstance(each, CACHE):
+                self._caches.append(each)
+                waiting.append(each.__wrapped__)
             elif not isinstance(each, FunctionType):
                 waiting += gc.get_referents(each)
             elif not is_installed(each.__globals__.get("__name__")):
                 self._closures.append(each)
                 waiting += [each.__closure__, each.__defaults__, each.__kwdefaults__]
+        # Not those of something that the bot does not hold, such as `random.random`.
+        self._methods = [each for each in methods if id(each.__self__) in seen]
 
     def copy(self) -> Bot:
         memo = self._shared | {id(each): each.copy() for each in self._flat}
@@ -69,7 +90,15 @@ class Copier:
             twin = FunctionType(function.__code__, function.__globals__, closure=closure)
             vars(twin).update(vars(function))
             memo[id(function)] = twin
+        for cache in self._caches:
+            memo[id(cache)] = lru_cache(**cache.cache_parameters())(Forwarder())
+        for method in self._methods:
+            memo[id(method)] = getattr(copy_if_possible(method.__self__, memo), method.__name__)
         bot = deepcopy(self.bot, memo)
+        for cache in self._caches:
+            wrapped = cache.__wrapped__
+            function = wrapped.function if isinstance(wrapped, Forwarder) else wrapped
+            memo[id(cache)].__wrapped__.function = copy_if_possible(function, memo)
         for key, cell in cells.items():
             for value in contents_of(cell):
                 new_cells[key].cell_contents = copy_if_possible(value, memo)

@@ -15,12 +15,12 @@ from pathlib import Path
 from types import CellType, CodeType, FunctionType, MappingProxyType, ModuleType
 from typing import Any, NamedTuple
 
-from bots.base import Bot
+from bots.base import Bot, ModelBot
 from engine.game import Game
 
 OUR_PACKAGES = ("arena", "bots", "engine", "tournaments")
 PLAIN = (type(None), bool, float, complex, str)
-SET_BY_REFEREE = ("rng", "note", "service")
+SET_BY_REFEREE = ("rng", "note")
 NUMPY_GENERATORS = ("Generator", "RandomState")
 
 
@@ -228,6 +228,7 @@ class Reader:
             return
         maker, arguments, state, items, pairs = (*parts, None, None, None)[:5]
         if isinstance(value, Bot) and isinstance(state, dict):
-            state = {key: each for key, each in state.items() if key not in SET_BY_REFEREE} or None
+            given = (*SET_BY_REFEREE, "service") if isinstance(value, ModelBot) else SET_BY_REFEREE
+            state = {key: each for key, each in state.items() if key not in given} or None
         contents = tuple(items or ()), tuple(pairs or ())
         self._read_all("instance", type(value), maker, arguments, state, contents)

@@ -21,6 +21,8 @@ class FileVersion:
     """When it last played."""
     played_in: str
     """Such as "a match"."""
+    is_passed_over: bool
+    """Whether to beat it would prove little: it mostly forfeits, or lost a test to another."""
 
     @property
     def last_played(self) -> str:
@@ -50,7 +52,7 @@ def choose_version(
                 f"{name} has not changed since it {versions[0].last_played}, and no other version "
                 "of it has played in this database. Save your edit, or name another bot."
             )
-        return max(others, key=lambda each: (each.played, each.number))
+        return max(others, key=lambda each: (not each.is_passed_over, each.played, each.number))
     for each in versions:
         if each.number == int(wanted):
             return each

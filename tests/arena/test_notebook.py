@@ -6,7 +6,7 @@ import textwrap
 import threading
 from collections import deque
 from dataclasses import MISSING
-from functools import partial
+from functools import lru_cache, partial
 from types import ModuleType
 
 import pytest
@@ -395,3 +395,50 @@ def test_a_record_or_a_match_is_replayed_reviewed_and_debugged_in_any_database(a
     assert api.review(forfeited, guesses=10).reviews[0].seat == forfeited.forfeit.seat
     with pytest.raises(UsageError, match="Leave `to` out"):
         api.replay(record, to="http://127.0.0.1:9")
+
+
+class Bound(Bot):
+    """Forfeits if its methods are left on another instance."""
+
+    def __init__(self, service="first"):
+        self.service = service
+        self.seen = []
+        self.remember = self.seen.append
+        self.counted = 0
+        self.count = lru_cache(None)(self._count)
+
+    def _count(self, moves):
+        self.counted += 1
+
+    def act(self, view):
+        self.remember(view.seat)
+        self.count(len(self.seen))
+        assert set(self.seen) == {view.seat}
+        assert self.counted == len(self.seen)
+        return view.moves[0 if self.service == "first" else -1]
+
+
+def test_a_copys_built_in_methods_and_caches_are_its_own(api):
+    bot = Bound()
+    assert api.match([bot, bot], seed=1).forfeits == []
+    assert (bot.seen, bot.counted) == ([], 0)
+
+
+def test_any_attribute_tells_two_instances_apart(api):
+    assert len(api.run_tournament([Bound("first"), Bound("last")], deals=1).standings) == 2
+
+
+def test_a_bot_that_changes_its_class_is_told_and_a_counter_called_games_is_refused(api):
+    class Memo(Bot):
+        cache = {}  # noqa: RUF012
+
+        def act(self, view):
+            self.cache[len(self.cache)] = view.seat
+            return view.moves[0]
+
+    notices = []
+    api.run_tournament([Memo, "random"], deals=1, on_notice=notices.append)
+    assert any("will count as a new bot" in each for each in notices)
+    Memo.games = 0
+    with pytest.raises(UsageError, match="names the games that it can play"):
+        api.run_tournament([Memo, "random"], deals=1)

@@ -25,7 +25,7 @@ class FileVersions:
 
     def of(self, place: str) -> list[FileVersion]:
         """Return a path's versions, by number."""
-        columns = VERSIONS.c["number", "kind", "digest", "played", "played_in"]
+        columns = VERSIONS.c["number", "kind", "digest", "played", "played_in", "is_passed_over"]
         query = sqlalchemy.select(*columns).where(is_at(place)).order_by(VERSIONS.c.number)
         with self.database.reading() as session:
             return [FileVersion(place, *row) for row in session.connection().execute(query)]
@@ -49,11 +49,18 @@ class FileVersions:
                     continue
                 last = sqlalchemy.select(sqlalchemy.func.max(VERSIONS.c.number)).where(is_at(place))
                 number = (sql.execute(last).scalar() or 0) + 1
-                own = {"kind": bot.kind, "digest": bot.version, "code": bot.code}
+                own: dict[str, object] = {"kind": bot.kind, "digest": bot.version, "code": bot.code}
+                own["is_passed_over"] = False
                 sql.execute(
                     VERSIONS.insert().values(place=key_of(place), number=number, **own, **played)
                 )
                 drop_oldest(sql, place)
+
+    @uninterrupted
+    def pass_over(self, place: str, digest: str, is_passed_over: bool = True) -> None:
+        same = VERSIONS.update().where(is_at(place), VERSIONS.c.digest == digest)
+        with self.database.writing(syncs=False, needs_claims=False) as session:
+            session.connection().execute(same.values(is_passed_over=is_passed_over))
 
 
 def key_of(place: str) -> str:
@@ -67,7 +74,9 @@ def is_at(place: str) -> sqlalchemy.ColumnElement[bool]:
 
 def drop_oldest(sql: Connection, place: str) -> None:
     query = sqlalchemy.select(VERSIONS.c.number, sqlalchemy.func.length(VERSIONS.c.code))
-    query = query.where(is_at(place)).order_by(VERSIONS.c.played.desc(), VERSIONS.c.number.desc())
+    # The one to beat comes after the newest, however many have failed to beat it.
+    best_first = VERSIONS.c.is_passed_over, VERSIONS.c.played.desc(), VERSIONS.c.number.desc()
+    query = query.where(is_at(place)).order_by(*best_first)
     total = 0
     for count, (number, size) in enumerate(sql.execute(query).all(), 1):
         total += size

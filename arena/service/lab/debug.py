@@ -17,7 +17,7 @@ from bots.isolation.sandbox import Sandbox, check_confined
 from bots.loading.blueprint import Blueprint
 from bots.loading.loader import Loader
 from bots.loading.manifest import manifest_of
-from bots.loading.spec import parse_spec
+from bots.loading.spec import parse_spec, split_version
 from engine.errors import ArenaError, UsageError, quote
 from engine.text_files import open_text
 from tournaments.contest.case import Case, Retrial
@@ -47,7 +47,9 @@ def find_decision(
     workspace: Workspace, request: DebugRequest, is_isolated: bool = False
 ) -> Decision:
     """Unless it `is_isolated`, a Python bot of one's own is to be asked in this process."""
-    bot = Loader(None, None if request.to is not None else workspace).find(parse_spec(request.bot))
+    spec = parse_spec(request.bot)
+    needs_database = request.to is None or split_version(spec.source)[1]
+    bot = Loader(None, workspace if needs_database else None).find(spec)
     path = Path(request.case)
     if given := game_in_hand(request.case, request.to):
         decision = from_game(bot, given, request)

@@ -10,6 +10,7 @@ from arena.requests.options import (
 )
 from arena.requests.tournaments import AddRequest, ExtendRequest, ResumeRequest, TournamentRequest
 from arena.service.progress import Controls
+from arena.service.tournaments.aftermath import pass_over_forfeiters, tell_of_changed_objects
 from arena.service.tournaments.forecast import Announcer, ending_of
 from arena.service.tournaments.luck import settle_luck
 from arena.service.tournaments.results import (
@@ -113,7 +114,9 @@ def run_tournament(workspace: Workspace, request: TournamentRequest) -> Tourname
         anchor = anchor_in(tournament, request.anchor)
         check_playable(request, tournament, hosts)
     workspace.keep_versions(loader.files_read, "a tournament")
-    return store_and_play(workspace, tournament, request, anchor, controls)
+    results = store_and_play(workspace, tournament, request, anchor, controls)
+    pass_over_forfeiters(workspace, loader.files_read, tournament, results)
+    return results
 
 
 def store_and_play(
@@ -183,7 +186,9 @@ def continue_tournament(
         if larger is not claimed:
             tournaments.enlarge(larger)
         workspace.keep_versions(loader.files_read, "a tournament")
-        return play(workspace, larger, request, anchor, controls)
+        results = play(workspace, larger, request, anchor, controls)
+        pass_over_forfeiters(workspace, loader.files_read, larger, results)
+        return results
 
 
 def play(
@@ -219,6 +224,7 @@ def play(
     except BudgetSpent as error:
         tally = load_tally(workspace, tournament, adjusts_luck)
         stop_reason = str(error)
+    tell_of_changed_objects(tournament, controls.on_notice)
     goal = tournament.open_goal
     tournament = store.tournaments.refreshed(tournament)  # a verdict or a goal changes its deals
     if stop_reason is None and tally.games == game_count(tournament):

@@ -7,6 +7,7 @@ from dataclasses import replace
 from arena.documents.tournaments.tournament import SprtDocument, sprt_fields
 from arena.requests.tournaments import SprtRequest
 from arena.service.progress import Controls
+from arena.service.tournaments.aftermath import pass_over_forfeiters
 from arena.service.tournaments.run import check_playable, store_and_play
 from arena.service.workspace import Workspace
 from bots.isolation.hosts import Hosts
@@ -16,7 +17,7 @@ from bots.loading.spec import PREVIOUS, parse_spec, split_version
 from engine.errors import UsageError, quote
 from engine.game import Game
 from tournaments.ratings.judge import has_judge
-from tournaments.ratings.sprt import Pairs
+from tournaments.ratings.sprt import NO_BETTER, Pairs
 from tournaments.schedule.sprt import Sprt
 from tournaments.schedule.terms import terms_for
 from tournaments.schedule.tournament import organise
@@ -65,8 +66,20 @@ def run_sprt(workspace: Workspace, request: SprtRequest) -> SprtDocument:
     workspace.keep_versions(loader.files_read, "a test")
     for path, version in dict.fromkeys(loader.versions_named):
         request.tell(f"Comparing with {path}@{version.number}, which {version.last_played}.")
+    # If the test is cut short, the earlier version remains the one to beat.
+    named = {version.place for _, version in loader.versions_named}
+    challengers = [place for place in named if place in loader.files_read]
+    file_versions = workspace.store.file_versions
+    for place in challengers:
+        file_versions.pass_over(place, new.version)
     results = store_and_play(workspace, tournament, request, None, Controls.of(request))
     assert isinstance(results, SprtDocument)
+    is_no_better = results.verdict == NO_BETTER
+    for place in challengers:
+        file_versions.pass_over(place, new.version, is_no_better)
+    if challengers and is_no_better:
+        request.tell(f"{old.label} is still the one to beat.")
+    pass_over_forfeiters(workspace, loader.files_read, tournament, results)
     return results
 
 

@@ -162,3 +162,10 @@ def test_ctrl_c_in_a_run_says_how_to_go_on(arena):
     error = json.loads(run.communicate(timeout=60)[0])["error"]
     assert (run.returncode, error["kind"]) == (130, "interrupted")
     assert "arena tournament resume" in error["message"]
+
+
+def test_what_a_bots_library_writes_stays_out_of_the_document(arena):
+    arena.bot("loud.py", "import os; os.write(1, b'hi'); return view.moves[0]")
+    done = arena("match", "loud.py", "random", "--isolation", "none", "--json")
+    assert json.loads(done.stdout)["forfeits"] == []
+    assert "hi" in done.stderr

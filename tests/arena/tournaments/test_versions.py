@@ -107,3 +107,29 @@ def test_an_entry_has_a_previous_version_too(api, arena):
         api.submit("ada.py", seed=1)
     rows = api.sprt("ada", deals=1, workers=1).standings
     assert {row.bot for row in rows} == {"ada", "ada@1"}
+
+
+def test_an_edit_that_was_no_better_is_not_the_one_to_beat(api, arena):
+    save(arena, "a")
+    played(api, "my_bot.py")
+    arena.bot("my_bot.py", "self.note = 'worse'\nreturn view.moves[-1]")
+    notices = []
+    found = api.sprt("my_bot.py", workers=1, adjust_luck=False, on_notice=notices.append, **HERE)
+    assert found.verdict == "H0"
+    assert "my_bot@1 is still the one to beat." in notices
+    played(api, "my_bot.py")
+    save(arena, "b")
+    assert played(api, "my_bot.py@previous") == ("my_bot@1", "a")
+    api.sprt("my_bot.py", deals=1, workers=1, adjust_luck=False, **HERE)  # which stays undecided
+    save(arena, "c")
+    assert played(api, "my_bot.py@previous") == ("my_bot@3", "b")
+
+
+@pytest.mark.parametrize("words", [["sprt"], ["tournament", "run", "random"]])
+def test_a_version_that_crashed_is_not_the_one_to_beat(api, arena, words):
+    save(arena, "a")
+    played(api, "my_bot.py")
+    arena.bot("my_bot.py", "return view.mooves[0]")
+    arena(*words, "my_bot.py", *ON_ONE_DEAL)
+    save(arena, "b")
+    assert played(api, "my_bot.py@previous") == ("my_bot@1", "a")

@@ -18,4 +18,5 @@ class FileVersionRow(Row, table=True):
     digest: str
     played: datetime
     played_in: str
+    is_passed_over: bool
     code: bytes = Field(sa_type=LargeBinary)

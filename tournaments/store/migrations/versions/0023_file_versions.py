@@ -16,6 +16,7 @@ def upgrade() -> None:
         sa.Column("digest", sa.String, nullable=False),
         sa.Column("played", sa.DateTime(timezone=True), nullable=False),
         sa.Column("played_in", sa.String, nullable=False),
+        sa.Column("is_passed_over", sa.Boolean, nullable=False),
         sa.Column("code", sa.LargeBinary, nullable=False),
         sa.PrimaryKeyConstraint("place", "number", name="pk_file_version"),
     )
