@@ -2,18 +2,14 @@
 
 from pathlib import Path
 
+from bots.loading.contents.starters import starter_of
 from engine.catalog import game_class
 from engine.errors import UsageError
-from engine.parts import folder_of_module
 from engine.text_files import write_new_text
 
 
 def starter_for(game: str) -> Path | None:
-    starter = game_class(game).parts.starter
-    if starter is None:
-        return None
-    package, _, name = starter.partition(":")
-    return folder_of_module(package) / name
+    return starter_of(game_class(game))
 
 
 def write_starter(path: Path, game: str, force: bool = False) -> None:

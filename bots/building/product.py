@@ -11,11 +11,12 @@ import zipfile
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 from bots.building.complaints import BuildFailed
 from bots.building.limits import Limits
 from bots.isolation.scratch import is_folder
+from bots.loading.contents.paths import folders_above
 from bots.loading.manifest import LONGEST_PATH, Files
 from engine.errors import quote, shortage_behind
 from engine.words import count
@@ -96,10 +97,6 @@ def with_product(sources: Files, product: bytes) -> dict[str, bytes]:
         programs = [name for name, data in made.items() if data.startswith(b"MZ")]
         made = {f"{name}.exe": made[name] for name in programs if "." not in name} | made
     return kept | made
-
-
-def folders_above(name: str) -> list[str]:
-    return [str(folder) for folder in PurePosixPath(name).parents]
 
 
 def names_in(product: bytes) -> list[str]:

@@ -6,12 +6,9 @@ from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
 from bots.loading.bundle import unpack
+from bots.loading.contents.compiled import LIBRARIES, is_stale
 from bots.loading.manifest import Files, Manifest
 
-OBJECTS = (".o", ".class", ".gch", ".pch", ".exe")
-LIBRARIES = (".a", ".so", ".jar")  # which may be made by the build, or be used by it
-ELF = b"\x7fELF"
-MACH_O = (b"\xcf\xfa\xed\xfe", b"\xce\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
 LONG_AGO = 1_000_000_000
 
 
@@ -35,14 +32,6 @@ def as_on_unix(name: str, data: bytes) -> bytes:
     plain = data.removeprefix(BOM_UTF8)
     is_script = plain.startswith(b"#!") or name.casefold().endswith((".sh", ".java", "makefile"))
     return plain.replace(b"\r\n", b"\n") if is_script and b"\0" not in data else data
-
-
-def is_stale(name: str, data: bytes, program: str | None) -> bool:
-    if name == program:
-        return not data.removeprefix(BOM_UTF8).startswith(b"#!")  # a script may start what is built
-    if name.casefold().endswith(LIBRARIES) or ".so." in name:
-        return False
-    return name.casefold().endswith(OBJECTS) or data.startswith((ELF, *MACH_O))
 
 
 def lay_out(sources: Files, manifest: Manifest, folder: Path) -> None:

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Mapping
 from contextlib import ExitStack
 from pathlib import Path
 
+from bots.loading.contents.selection import Selection, select
+from bots.loading.contents.tree import tree_at
 from bots.loading.manifest import Files, checked
-from bots.loading.selection import Selection, select
-from bots.loading.tree import tree_at
 from engine.errors import quote, warn
 
 USUAL_BYTES = 20 * 1024 * 1024
@@ -20,7 +20,7 @@ MOST_BYTES = 200 * 1024 * 1024
 def freeze(path: Path, most_bytes: int = MOST_BYTES) -> bytes:
     """Pack the bot in a folder or a zip as an archive. The same bot always gives the same bytes."""
     selection = select_from(path, most_bytes)
-    if remark := selection.remark(on_modules=False):
+    if remark := selection.warning():
         warn(f"{quote(path.absolute().name)}: {remark}")
     return packed(selection.files)
 

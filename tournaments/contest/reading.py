@@ -15,10 +15,10 @@ from pathlib import Path
 
 from bots.loading import python_file
 from bots.loading.bundle import packed
+from bots.loading.contents.selection import Selection, select
+from bots.loading.contents.strays import ending_of
+from bots.loading.contents.tree import Tree, tree_at
 from bots.loading.loader import read_code
-from bots.loading.selection import Selection, select
-from bots.loading.strays import ending_of
-from bots.loading.tree import Tree, tree_at
 from engine.errors import ArenaError, MachineError, explaining_shortages
 from engine.paths import expand_home
 from tournaments.schedule.entrants import Finding
@@ -26,13 +26,16 @@ from tournaments.schedule.entrants import Finding
 UNREAD = "It could not be read."
 UNCHECKED = "It could not be checked"
 UNCLEAR = "A file came in whose name did not make clear that it was this student's."
+MOST_MISSED = 3
 LACKS_A_PROGRAM = re.compile(r"needs '[^']+'\. Install it\.")
 LACKS_A_BOT = re.compile(r"has no bot\.|needs a method act")
+LACKS_A_MODULE = re.compile(r"No module named '(?:\w+\.)*(\w+)'")
 LACKS_A_FILE = re.compile(
-    r"(?:No such file or directory:|No module named|There is no file|Cannot find module"
+    r"(?:No such file or directory:|There is no file|Cannot find module"
     r"|couldn't read) ['`\"]?(?P<after>[^'`\"\n]{1,300})"
-    r"|(?P<before>[^\s:]{1,300})(?: not found|: No such file)"
+    r"|(?P<before>[^\s:]{1,300})(?:(?P<vaguely> not found)|: No such file)"
 )
+IS_NOT_PYTHON = re.compile(r"failed to load: (Syntax|Indentation|Tab)Error")
 
 
 def is_unread(rejection: str | None) -> bool:
@@ -107,11 +110,18 @@ def doubt_about(rejection: Finding, selection: Selection) -> str | None:
         return f"{UNCHECKED}."
     said = f"{rejection.remark}\n{rejection.output}"
     handed_in = [*selection.files, *selection.left_out]
-    missed = [each["after"] or each["before"] for each in islice(LACKS_A_FILE.finditer(said), 3)]
+    missed = [
+        each["after"] or each["before"]
+        for each in islice(LACKS_A_FILE.finditer(said), MOST_MISSED)
+        if not each["vaguely"] or ending_of(each["before"])
+    ]
+    modules = LACKS_A_MODULE.findall(said)[:MOST_MISSED]
     has_other_code = any(ending_of(name) == ".py" for name in selection.left_out)
     doubts = (
-        selection.guess,
+        selection.is_a_guess,
         selection.has_shed_data,
+        selection.has_set_data_aside and not IS_NOT_PYTHON.search(said),
+        any(may_be_module(module, name) for module in modules for name in handed_in),
         has_other_code and LACKS_A_BOT.search(said),
         any(may_be(missing, name) for missing in missed for name in handed_in),
     )
@@ -124,5 +134,12 @@ def may_be(missing: str, name: str) -> bool:
     if not (missing.isascii() or name.isascii()):
         return ending_of(missing) == ending_of(name)
     stem = re.escape(missing.partition(".")[0])
-    is_there = re.search(rf"(^|/){stem}([ -].*|\..*|/.*)?$", name.casefold())
+    if ending := re.escape(ending_of(missing)):  # Windows may have put `.txt` after it
+        return bool(re.search(rf"(^|/){stem}([ .(-][^/]*)?{ending}(\.txt)?(/|$)", name.casefold()))
+    is_there = re.search(rf"(^|/){stem}([ -].*|\.(?!py$).*|/.*)?$", name.casefold())
     return bool(stem and is_there)
+
+
+def may_be_module(module: str, name: str) -> bool:
+    is_in_the_package = module.casefold() in name.casefold().split("/")[:-1]
+    return is_in_the_package or any(may_be(module + ending, name) for ending in (".py", ".so"))

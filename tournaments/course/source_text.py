@@ -9,8 +9,8 @@ from pygments.lexers import get_lexer_by_name
 from pygments.token import Comment, Name, Number, String
 from pygments.token import is_token_subtype as is_a
 
+from bots.loading.contents.strays import ending_of, is_in_a_library
 from bots.loading.manifest import MANIFEST, manifest_of
-from bots.loading.strays import ending_of, is_in_a_library
 
 MOST_BYTES = 200_000  # of one entry's source
 LONGEST_LINE = 400

@@ -12,11 +12,13 @@ from arena.service.workspace import Workspace
 from bots.catalog import default_line_up
 from bots.isolation.hosts import Hosts
 from bots.loading.blueprint import Blueprint, version_of
+from bots.loading.bundle import MOST_BYTES, select_from
 from bots.loading.libraries import PYTHON, find_library
 from bots.loading.loader import Loader
 from bots.loading.manifest import manifest_of
 from bots.loading.spec import BotObject, parse_spec
 from engine.errors import ArenaError, MachineError
+from engine.paths import expand_home
 from engine.words import listing
 from tournaments.contest.check import Checker, first_game, load
 from tournaments.contest.requirements import remark_on_requirements, versions_in
@@ -37,6 +39,7 @@ def check_bot(workspace: Workspace, request: CheckRequest) -> CheckDocument:
         try:
             bot, profile = load(loader, draft, None)
         except ArenaError:
+            remarks |= remark_on_left_out(loader, request)
             for remark in remarks.values():  # which may be the cause
                 request.tell(remark)
             raise
@@ -49,6 +52,7 @@ def check_bot(workspace: Workspace, request: CheckRequest) -> CheckDocument:
     report.remarks = remarks
     failure = None
     if report.failure:
+        report.remarks |= remark_on_left_out(loader, request)
         case = str(report.failure.save())
         replay = f"arena.debug(bot, {case!r})"
         if not isinstance(request.bot, BotObject):
@@ -96,6 +100,17 @@ def remarks_on_files(bot: Blueprint, request: CheckRequest) -> dict[str, str]:
             "there. The kit's README says how to get the same."
         )
     return remarks
+
+
+def remark_on_left_out(loader: Loader, request: CheckRequest) -> dict[str, str]:
+    """Say which of a failed bot's files it played without, beyond those that reading warns of."""
+    megabytes = request.entry_terms.entry_size
+    most_bytes = megabytes << 20 if megabytes else MOST_BYTES
+    for draft in loader.files_read.values():
+        path = expand_home(draft.source)
+        if draft.kind == "bundle" and (remark := select_from(path, most_bytes).aside()):
+            return {"Files": remark}
+    return {}
 
 
 def differences_from_site(terms: EntryTerms) -> list[str]:

@@ -74,7 +74,7 @@ UNREAD = [
     {"bot.py": "print('a launcher')", "mine.py": own_bot(1)},
     {"bot.toml": 'command = ["no-such-runtime"]'},
     {"bot.py": bot("open('data/w.json')"), "w.json": "Canvas keeps no folders"},
-    {"hw.zip": zip_of({"bot.py": bot("open('tes' + 'ts/w' + '.x')"), "tests/w.x": ""})},
+    {"hw.zip": zip_of({"bot.py": bot("open('tes' + 'ts/w' + 'x')"), "tests/wx": ""})},
 ]
 FAILED = [{"bot.py": "def oops(:"}, {"bot.py": bot("open('forgotten.json')"), "notes.txt": ""}]
 

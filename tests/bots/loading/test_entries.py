@@ -14,6 +14,8 @@ import zlib
 import pytest
 
 from arena import ArenaError, load_bot
+from arena.starters import starter_for
+from arena.starters.languages import OTHERS, starter_files
 from bots.loading.bundle import freeze, packed, select_from, thaw
 from bots.loading.manifest import LAYOUT, manifest_of
 from engine.errors import ArenaWarning
@@ -77,6 +79,8 @@ GOOD = [
         "src/search.rs": "",
     },
 ]
+OUR_SOURCE = ["pyproject.toml", "Makefile", "benchmarks/rival.py", "build/lib/bots/rival.py"]
+OUR_SOURCE += [f"{package}/rival.py" for package in ("arena", "bots", "engine", "tournaments")]
 STRAYS = [
     {"README.md": "Mine", "LICENSE": "", "notes.txt": ""},
     {"Report (final).pdf": bytes(2 * MEGABYTE), "~$report.docx": ""},
@@ -92,6 +96,7 @@ STRAYS = [
     {"arena.db": bytes(2 * MEGABYTE), "pyproject.toml": "", "uv.lock": ""},
     {"backup.zip": zip_of({"bot.py": bot("# earlier")})},
     {"shortcut": LINK, "odd\x07name": ""},
+    {"arena-contest.toml": "", "README.txt": ""} | {f"ours/{name}": bot() for name in OUR_SOURCE},
     {"test.py": "", "setup.py": "import setuptools"},
 ]
 OUTSIDE = [{"results.csv": "1"}, {"plots/elo.json": "{}"}, {"plot.py": "import matplotlib"}]
@@ -189,6 +194,93 @@ def test_the_bot_is_found(zipped, files, main):
     assert manifest_of(thaw(freeze(zipped(files)))).file == main
 
 
+HEIR = "from {} import Mine as Parent\nclass Heir(Parent): pass"
+STARTER = starter_for("mmoist").read_text("utf-8")
+
+
+def in_mine(files):
+    return {f"mine/{name}": data for name, data in files.items()}
+
+
+@pytest.mark.parametrize(
+    ("files", "main"),
+    [
+        ({"eval_bot.py": bot(), "sparring/greedy.py": bot()}, "eval_bot.py"),
+        ({"eval_bot.py": bot(), "greedy.py": bot()}, "greedy.py"),
+        ({"eval_bot.py": bot(), "mine/bot.py": bot()}, "mine/bot.py"),
+        ({"a.py": HEIR.format("lib.b"), "util.py": "", "lib/b.py": bot()}, "a.py"),
+        ({"a.py": HEIR.format("base"), "base.py": bot()}, "a.py"),
+        ({"variant.py": HEIR.format("agent"), "agent.py": bot()}, "agent.py"),
+        ({"a.py": HEIR.format("base"), "b.py": HEIR.format("base"), "base.py": bot()}, "base.py"),
+    ],
+)
+def test_where_another_bot_might_be_meant_the_start_is_told(zipped, files, main):
+    selection = select_from(zipped(files), MEGABYTE)
+    assert (selection.start, selection.is_a_guess) == (main, True)
+    with pytest.warns(ArenaWarning, match=f"It starts from '{main}'"):
+        frozen = freeze(zipped(files))
+    assert freeze(zipped(dict(thaw(frozen)))) == frozen
+
+
+@pytest.mark.parametrize(
+    ("files", "main"),
+    [
+        ({"README.txt": "", "helper.py": ""}, None),
+        ({"my_bot.py": bot()}, "my_bot.py"),
+        ({"my_bot.py": "import bot\nclass Mine(bot.MyBot): pass"}, "my_bot.py"),
+        ({"src/bot.py": bot()}, "src/bot.py"),
+        ({"mine.zip": zip_of({"bot.py": bot()})}, "mine.zip/bot.py"),
+        ({"bot.py": starter_for("open-science").read_bytes(), "old/a.py": bot()}, "old/a.py"),
+        (in_mine(starter_files(OTHERS[2])), "mine/bot.toml"),
+        (
+            starter_files(OTHERS[0]) | {"bot.js": "// mine"} | in_mine({"bot.py": STARTER}),
+            "bot.toml",
+        ),
+        *(
+            (starter_files(each, "mmoist") | in_mine({"a.py": bot()}), "mine/a.py")
+            for each in OTHERS
+        ),
+    ],
+)
+def test_an_unchanged_starter_loses_to_any_other_bot(zipped, files, main):
+    selection = select_from(zipped({"bot.py": STARTER.replace("\n", "\r\n")} | files), MEGABYTE)
+    assert (selection.start, selection.is_a_guess) == (main, False)
+
+
+@pytest.mark.parametrize(
+    ("code", "names"),
+    [
+        ("from helper import *", ["helper.py"]),
+        ("from helper \\\n import x", ["helper.py"]),
+        ("from pack import *", ["pack/__init__.py"]),
+        ("exec('import helper')", ["helper.py"]),
+        ("import helper  # from wherever sys.path leads", ["lib/helper.py"]),
+        ("import_module(f'opponents.{name}')", ["opponents/a.py"]),
+        ("glob('runs/*/best.npy')", ["runs/best.npy", "runs/2_long_test/best.npy"]),
+        ("open(f'runs/test_{n}/w.npy')", ["runs/w.npy", "runs/test_3/w.npy"]),
+        ("open(f'{run}/w.npy')", ["long_test/w.npy"]),
+        ("Path().rglob('*')", ["logs/run1/best.npy"]),
+        ("open('''deck.html''')", ["deck.html"]),
+    ],
+)
+def test_a_file_that_the_code_may_lead_to_is_kept(zipped, code, names):
+    files = {"bot.py": bot(code)} | dict.fromkeys(names, "")
+    assert thaw(freeze(zipped(files))).keys() == files.keys()
+
+
+def test_a_module_that_is_only_hinted_at_brings_its_own_but_never_sinks_the_entry(zipped):
+    files = {"bot.py": bot("net.train()"), "train.py": "import games", "w": ""}
+    files["games.py"] = "open('games.log')"
+    kept = thaw(freeze(zipped(files | {"games.log": bytes(2 * MEGABYTE)}), MEGABYTE))
+    assert kept.keys() == files.keys()
+
+
+def test_the_targets_that_cargo_is_told_of_are_kept(zipped):
+    files = {"bot.toml": 'command = ["./bot"]\nbuild = ["cargo", "build"]', "src/main.rs": ""}
+    files |= {"Cargo.toml": '[[example]]\nname = "demo"', "examples/demo.rs": ""}
+    assert thaw(freeze(zipped(files | {"tests/it.rs": ""}))).keys() == files.keys()
+
+
 @pytest.mark.parametrize(
     ("files", "cause"),
     [
@@ -222,7 +314,7 @@ def test_data_that_nothing_names_is_kept_unless_it_is_too_much(zipped):
     with pytest.warns(ArenaWarning, match="Left out 'games.jsonl', to keep within the limit"):
         assert freeze(zipped(files | {"games.jsonl": bytes(2 * MEGABYTE)}), MEGABYTE) == clean
     many = {f"data/{number}.json": "" for number in range(1001)}
-    assert thaw(freeze(zipped(files | many))).keys() == {"bot.py", "data/w"}
+    assert thaw(freeze(zipped(files | many))).keys() == files.keys()
 
 
 def test_what_a_build_makes_again_is_left_out(zipped):
@@ -265,3 +357,9 @@ def test_a_name_in_a_code_page_is_read_from_the_unicode_path_field(zipped):
     path = zipped({"bot.py": bot(), member: "1"})
     path.write_bytes(path.read_bytes().replace(b"Q" * len(raw), raw))
     assert thaw(freeze(path))[name] == b"1"
+
+
+def test_a_check_that_fails_says_which_modules_were_left_out(arena):
+    in_folder(arena.folder / "ada", {"bot.py": bot("exec('import un' + 'seen')"), "unseen.py": ""})
+    shown = arena("bot", "check", "ada", "--isolation", "none", status=1)
+    assert "Left out 'unseen.py'" in shown.stderr

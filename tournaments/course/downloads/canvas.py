@@ -4,9 +4,9 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
+from bots.loading.contents.strays import SOURCES, ending_of
+from bots.loading.contents.tree import Tree
 from bots.loading.manifest import MANIFEST
-from bots.loading.strays import SOURCES, ending_of
-from bots.loading.tree import Tree
 from tournaments.course.downloads.label import Known, Label
 
 MOST_CODE = 1 << 20  # bytes that are searched for the names of files

@@ -9,9 +9,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from bots.loading.bundle import MOST_BYTES, USUAL_BYTES
-from bots.loading.selection import MOST_FILES
-from bots.loading.strays import is_a_document
-from bots.loading.tree import Tree, tree_of
+from bots.loading.contents.selection import MOST_FILES
+from bots.loading.contents.strays import is_a_document
+from bots.loading.contents.tree import Tree, tree_of
 from engine.errors import ArenaError, shortage_behind
 from tournaments.contest.reading import Entry, entry_at, entry_in
 from tournaments.course.downloads import canvas

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
 from bots.loading import zips
-from bots.loading.tree import (
+from bots.loading.contents.tree import (
     ENCRYPTED,
     File,
     Tree,

@@ -9,8 +9,8 @@ from datetime import datetime
 from functools import partial
 from pathlib import Path
 
-from bots.loading import strays
-from bots.loading.strays import ending_of
+from bots.loading.contents import strays
+from bots.loading.contents.strays import ending_of
 from engine.errors import quote
 from tournaments.contest.names import name_from, tidy_name
 from tournaments.course.downloads import blackboard, canvas, classroom, moodle

@@ -14,7 +14,7 @@ from pathlib import Path, PurePosixPath
 from typing import BinaryIO, NamedTuple
 
 from bots.loading import zips
-from bots.loading.manifest import LONGEST_PATH, MANIFEST, leads_outside
+from bots.loading.manifest import LONGEST_PATH, MANIFEST, OUR_PACKAGES, leads_outside
 from engine.errors import ArenaError, quote, shortage_behind
 
 MOST_NAMES = 150_000  # counting folders and litter too
@@ -25,7 +25,16 @@ ENCRYPTED = 1
 LITTER = {"__macosx", "__pycache__", "thumbs.db", "desktop.ini", "icon\r", "venv"}
 PARTS_OF_A_VENV = {"pyvenv.cfg", "cachedir.tag", "bin", "etc", "include", "lib", "lib64", "man"}
 PARTS_OF_A_VENV |= {"scripts", "share"}
-SIGNS_OF_TOOLS = {"pyvenv.cfg", "conda-meta"}
+SIGNS_OF_A_VENV = {"pyvenv.cfg", "conda-meta"}
+# A kit's README has our own source put in the kit's folder.
+SIGNS_OF_OUR_SOURCE = {*OUR_PACKAGES, "pyproject.toml"}
+PARTS_OF_OUR_SOURCE = {
+    *SIGNS_OF_OUR_SOURCE,
+    *("benchmarks", "docs", "examples", "tests", "build", "dist", "academia_arena.egg-info"),
+    *("CHANGELOG.md", "LICENSE", "MANIFEST.in", "Makefile", "PKG-INFO", "README.md"),
+    *("setup.cfg", "setup.py", "tsconfig.json", "uv.lock"),
+}
+SIGNS_OF_TOOLS = {*SIGNS_OF_A_VENV, "tournaments"}
 WAY_UP = re.compile(r"(\.\./|/|[A-Za-z]:/)*")
 
 
@@ -44,8 +53,10 @@ def is_litter(name: str) -> bool:
 
 
 def environment_among(names: Collection[str]) -> Collection[str]:
-    """Return those of a folder's names that belong to a virtual environment, if it is one."""
-    if SIGNS_OF_TOOLS.isdisjoint(names):
+    """Return those of a folder's names that belong to a virtual environment or to our source."""
+    if all(name in names for name in SIGNS_OF_OUR_SOURCE):
+        return PARTS_OF_OUR_SOURCE | (PARTS_OF_A_VENV if "pyvenv.cfg" in names else set())
+    if SIGNS_OF_A_VENV.isdisjoint(names):
         return ()
     has_own_code = any(name.casefold().endswith((".py", MANIFEST)) for name in names)
     if "pyvenv.cfg" in names and has_own_code:  # as after `python -m venv .`

@@ -6,12 +6,12 @@ import re
 import sys
 from collections.abc import Iterator, Mapping
 
-from bots.loading import strays
+from bots.loading.contents import strays
+from bots.loading.contents.needs import Need, Needs
+from bots.loading.contents.paths import folder_and_above, folders_above, from_folder, inside
+from bots.loading.contents.strays import SOURCES, ending_of, stem_of
+from bots.loading.contents.tree import File
 from bots.loading.manifest import MANIFEST, OUR_PACKAGES, Files
-from bots.loading.needs import Need, Needs, from_folder, inside
-from bots.loading.start import folder_and_above, folders_above
-from bots.loading.strays import SOURCES, ending_of, stem_of
-from bots.loading.tree import File
 
 LARGEST_UNNAMED_PICKLE = 1 << 20
 MOST_SOUGHT = 100  # modules, in one pickle
@@ -39,7 +39,7 @@ class PythonNeeds(Needs):
             name
             for name in self.tree.keys() - self.found.keys()
             if ending_of(name) == ".py" and stem_of(name) not in NOT_THEIRS
-            if inside(name, self.home) and not self.is_set_aside(self._folders_to(name))
+            if inside(name, self.home) and not self.is_set_aside(name, self._folders_to(name))
         ]
         for name in sorted(self.found.keys() - self._searched) if unsure else ():
             self._searched.add(name)
@@ -63,7 +63,7 @@ class PythonNeeds(Needs):
     def need_of(self, name: str) -> Need:
         folders = self._folders_to(name)
         is_at_home = inside(name, self.home)
-        if self.is_set_aside(folders) or posixpath.basename(name).casefold() == MANIFEST:
+        if self.is_set_aside(name, folders) or posixpath.basename(name).casefold() == MANIFEST:
             return Need.NONE
         if not is_at_home:
             twin = posixpath.join(self.home, *folders, posixpath.basename(name))
@@ -87,10 +87,13 @@ class PythonNeeds(Needs):
         stem = stem_of(name)
         module = folders[0].casefold() if folders else stem
         if module in NOT_THEIRS and (not folders or (stem == "__init__" and not folders[1:])):
-            return is_at_home and module in mentions.words and self._is_meant(name, module)
+            is_named = is_at_home and module in mentions.words and not self._takes_hints
+            return is_named and self._is_meant(name, module)
         if posixpath.basename(name).casefold() in mentions.names:
             return True
         if mentions.imports_by_name and (is_at_home or folders):
+            return True
+        if is_at_home and self.hints_at_module(name):
             return True
         is_a_package = stem == "__init__" and bool(folders)
         is_listed = stem in mentions.names and bool(folders)  # as in `__all__`

@@ -4,15 +4,16 @@ import posixpath
 import re
 from collections.abc import Mapping
 
-from bots.loading import strays
+from bots.loading.contents import strays
+from bots.loading.contents.compiled import is_stale
+from bots.loading.contents.needs import Need, Needs
+from bots.loading.contents.paths import folders_above, from_folder, inside
+from bots.loading.contents.strays import SOURCES, ending_of, stem_of
+from bots.loading.contents.tree import File
 from bots.loading.manifest import Files
-from bots.loading.needs import Need, Needs, from_folder, inside
-from bots.loading.start import folders_above
-from bots.loading.strays import SOURCES, ending_of, stem_of
-from bots.loading.tree import File
 
 LARGEST_SCRIPT = 1 << 20
-PROGRAMS = b"\x7fELF", b"MZ", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe"
+CARGO_TARGET = re.compile(rb"\[\[\s*(example|test)\s*\]\]")
 
 
 class CommandNeeds(Needs):
@@ -39,7 +40,10 @@ class CommandNeeds(Needs):
         if ending_of(name) in SOURCES:
             self.mentions.read_other(self.files[name])
         elif strays.BUILD_FILE.fullmatch(posixpath.basename(name).casefold()):
-            self.mentions.read_words(self.files[name])
+            text = self.files[name]
+            self.mentions.read_words(text)
+            # Cargo builds nothing if a target that is declared has no file.
+            self.mentions.names.update(f"{kind.decode()}s" for kind in CARGO_TARGET.findall(text))
         elif not posixpath.basename(name).startswith("package"):  # which lists tools too
             super().read(name)
 
@@ -55,12 +59,13 @@ class CommandNeeds(Needs):
             if not (self.mentions.names_folder(package) or self.mentions.imports_by_name):
                 return Need.NONE
             folders = rest.split("/")[:-1]
-        if self.is_set_aside(folders):
+        if self.is_set_aside(name, folders):
             return Need.NONE
         if ending_of(name) == ".py":
             is_imported = plain == "__init__.py" or stem_of(name) in self.mentions.words
             is_run = self._runs_python and (is_imported or self.mentions.imports_by_name)
-            return Need.NAMED if is_run or plain in self.mentions.names else Need.NONE
+            is_named = plain in self.mentions.names or self.hints_at_module(name)
+            return Need.NAMED if is_run or is_named else Need.NONE
         is_code = ending_of(name) in (*SOURCES, ".class", ".jar")
         if is_code or strays.BUILD_FILE.fullmatch(plain) or plain == "package.json":
             return Need.NAMED
@@ -73,8 +78,7 @@ class CommandNeeds(Needs):
             is_named = all(map(self.mentions.names_folder, folders[:2]))
             return self.builds or is_compiled or not is_named
         file = self.tree[name]
-        if self.builds and name == self.program:
-            return (
-                file.is_link or file.size > LARGEST_SCRIPT or self.files[name].startswith(PROGRAMS)
-            )
-        return self.builds and ending_of(name) in (".o", ".obj", ".class", ".exe")
+        may_be_a_script = name == self.program and not file.is_link and file.size <= LARGEST_SCRIPT
+        return self.builds and is_stale(
+            name, self.files[name] if may_be_a_script else b"", self.program
+        )

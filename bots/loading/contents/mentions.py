@@ -23,9 +23,10 @@ PYTHON_TEXT = re.compile(
 OTHER_TEXT = re.compile(rf"(?P<prose>(?<!\S)//[^\n]*)|{STRING}|`[^`\n]{{0,1000}}+`")
 PYTHON_IMPORT = re.compile(
     r"(?:\bfrom[ \t]+(?P<package>[\w.]{1,200}+)[ \t]*)?\bimport\b"
-    r"(?P<names>[ \t]*\([^()]{0,5000}|(?:\\\n|[^\n;]){0,5000})"
+    r"(?P<names>[ \t]*\([^()]{0,5000}|[^\n;]{0,5000})"
 )
 OTHER_IMPORT = re.compile(r"\b(?:import|include|use|require|package)\b.{0,200}|\bmod \w+;")
+REQUIRED = re.compile(r"""\b(?:require|import|from)[ (]{0,3}["'`]([^"'`\n]{1,200}+)""")
 # What stands between the pieces of `join("data", "x")`, `Path("data") / "x"` or `"data/" + "x"`
 JOINT = re.compile(r"\s*(,|\)?\s*/|\+)\s*[rfb]{0,2}")
 ANCHOR = re.compile(r"([/,+]|with_name\(|joinpath\()\s*[rfb]{0,2}\Z")
@@ -33,12 +34,13 @@ WILDCARD = re.compile(r"\$?\{[^{}]*\}|%[\d.]*[a-z]|[*?]")
 IMPORTS_BY_NAME = re.compile(r"import_module|__import__|pkgutil|runpy|spec_from_file_location")
 UNPICKLES = re.compile(r"pickle|\b(joblib|dill|shelve|torch)\b")
 LISTS_FOLDERS = re.compile(r"\b([ri]?glob|listdir|scandir|iterdir|walk|read_?dir\w*|listFiles)\b")
+READS_FILES = re.compile(r"(?i)\b(f?open|load|read|ifstream|exists|isfile|is_file)")
 CLIMBS = re.compile(r"\.parent\.parent\b|\.parents\[|dirname\([\w.]*dirname\(|\bpardir\b")
 
 
 @dataclass
 class Mentions:
-    """All of it is in lower case."""
+    """All but `vocabulary` is in lower case."""
 
     imports: set[str] = field(default_factory=set)
     """Each module, as a path with no ending: `src/utils`."""
@@ -54,10 +56,13 @@ class Mentions:
     """The strings that may be paths from the working folder."""
     members: set[tuple[str, str]] = field(default_factory=set)
     """Each module's name with each name that is taken from it."""
+    vocabulary: set[str] = field(default_factory=set)
+    """Every word and file's name, as it is spelt, even in a comment."""
     imports_by_name: bool = False
     """Whether it may import any module at all."""
     unpickles: bool = False
     lists_folders: bool = False
+    reads_files: bool = False
     climbs: bool = False
     """Whether it looks in the folders above its own."""
     _scanned: int = 0
@@ -65,9 +70,9 @@ class Mentions:
     def read_python(self, source: bytes) -> None:
         text = self._text_of(source)
         code = self._without_strings(text, PYTHON_TEXT, "__file__" in text)
-        for found in PYTHON_IMPORT.finditer(code):
+        for found in PYTHON_IMPORT.finditer(code.replace("\\\n", " ")):
             package = (found["package"] or "").strip(".").casefold()
-            for name in set(re.findall(r"[\w.]+", found["names"].casefold())):
+            for name in set(re.findall(r"[\w.]+|\*", found["names"].casefold())):
                 self.imports |= {package.replace(".", "/"), f"{package}.{name}".replace(".", "/")}
                 # `from arena import Bot` does not import a bot.py.
                 is_ours = package.partition(".")[0] in OUR_PACKAGES
@@ -78,7 +83,10 @@ class Mentions:
 
     def read_other(self, source: bytes) -> None:
         """Read code in another language, or a file of settings."""
-        code = self._without_strings(self._text_of(source), OTHER_TEXT)
+        text = self._text_of(source)
+        code = self._without_strings(text, OTHER_TEXT)
+        for package in set(REQUIRED.findall(text)):  # a quote in a regex may hide a string
+            self.names.update(package.casefold().split("/"))
         for line in OTHER_IMPORT.findall(code):
             self.words.update(re.findall(r"\w+", line.casefold()))
 
@@ -96,7 +104,9 @@ class Mentions:
             self.imports_by_name = True
             source = source[: LONGEST_SCAN // 2] + b"\n" + source[-LONGEST_SCAN // 2 :]
         text = source.decode("utf-8-sig", "replace").replace("\r\n", "\n").replace("\r", "\n")
-        return unicodedata.normalize("NFC", text)
+        text = unicodedata.normalize("NFC", text)
+        self.vocabulary.update(re.findall(r"\w+", text), re.findall(r"[\w.-]+", text))
+        return text
 
     def _without_strings(self, text: str, kinds: re.Pattern[str], anchors: bool = False) -> str:
         """Note a text's strings, and return the rest of it less its comments.
@@ -126,6 +136,7 @@ class Mentions:
         self.imports_by_name |= bool(IMPORTS_BY_NAME.search(rest))
         self.unpickles |= bool(UNPICKLES.search(rest))
         self.lists_folders |= bool(LISTS_FOLDERS.search(rest))
+        self.reads_files |= bool(READS_FILES.search(rest))
         self.climbs |= bool(CLIMBS.search(rest))
         return rest
 

@@ -2,7 +2,6 @@
 
 import json
 import math
-import os
 import posixpath
 import re
 from collections import Counter
@@ -11,8 +10,20 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from bots.loading import strays
-from bots.loading.command_needs import CommandNeeds
+from bots.loading.contents import strays
+from bots.loading.contents.command_needs import CommandNeeds
+from bots.loading.contents.needs import Need, Needs
+from bots.loading.contents.paths import (
+    folder_and_above,
+    folder_holding,
+    folders_above,
+    from_folder,
+    inside,
+)
+from bots.loading.contents.python_needs import PythonNeeds
+from bots.loading.contents.start import Start, candidates_in, find_start
+from bots.loading.contents.strays import ending_of
+from bots.loading.contents.tree import Tree, zip_in
 from bots.loading.manifest import (
     LAYOUT,
     MANIFEST,
@@ -23,11 +34,6 @@ from bots.loading.manifest import (
     read_manifest,
     words,
 )
-from bots.loading.needs import Need, from_folder, inside
-from bots.loading.python_needs import PythonNeeds
-from bots.loading.start import Start, find_start, folder_and_above, folders_above, starts_in
-from bots.loading.strays import ending_of
-from bots.loading.tree import Tree, zip_in
 from engine.errors import ArenaError, MachineError, quote, suggest
 from engine.words import listing
 
@@ -44,6 +50,7 @@ BARRED_BY_WINDOWS = re.compile(r'[*?"<>|\\]')
 
 NOT_IMPORTED = "since the bot does not import {it}"
 OUTSIDE = "since the bot does not name {it}"
+SET_ASIDE = "since the bot does not name {it} or {its} folder"
 TOO_LARGE = "to keep within the limit of size"
 UNUSABLE = "since a link or such a name cannot be stored"
 
@@ -55,23 +62,38 @@ class Selection:
     """By their paths in what was handed in."""
     reasons: dict[str, list[str]] = field(default_factory=dict)
     """Those of them that their author might miss, by why they were left out."""
-    guess: str | None = None
-    """The file that it starts from, if another might have been meant."""
+    start: str | None = None
+    """The file that it starts from, if its author might expect another."""
+    is_a_guess: bool = False
+    """Whether another might have been meant."""
 
     @property
     def has_shed_data(self) -> bool:
         return bool(self.reasons.get(TOO_LARGE))
 
-    def remark(self, on_modules: bool = True) -> str:
-        sentences = [f"It starts from {quote(self.guess)}."] if self.guess else []
-        for reason, names in self.reasons.items():
-            if names and (on_modules or reason != NOT_IMPORTED):
+    @property
+    def has_set_data_aside(self) -> bool:
+        return bool(self.reasons.get(SET_ASIDE))
+
+    def remark(self) -> str:
+        return " ".join(filter(None, [self.warning(), self.aside()]))
+
+    def warning(self) -> str:
+        """What is worth saying whenever the bot is used."""
+        start = [f"It starts from {quote(self.start)}."] if self.start else []
+        return " ".join([*start, *self._left_out(TOO_LARGE, UNUSABLE, OUTSIDE)])
+
+    def aside(self) -> str:
+        """What is worth saying only in a verdict, or when the bot fails."""
+        return " ".join(self._left_out(SET_ASIDE, NOT_IMPORTED))
+
+    def _left_out(self, *reasons: str) -> Iterator[str]:
+        for reason in reasons:
+            if names := self.reasons.get(reason):
                 more = [f"{len(names) - MOST_LISTED:,} more"] if names[MOST_LISTED:] else []
                 some = listing([*map(quote, names[:MOST_LISTED]), *more])
-                sentences.append(
-                    f"Left out {some}, {reason.format(it='them' if names[1:] else 'it')}."
-                )
-        return " ".join(sentences)
+                it, its = ("them", "their") if names[1:] else ("it", "its")
+                yield f"Left out {some}, {reason.format(it=it, its=its)}."
 
 
 class Reader(Mapping[str, bytes]):
@@ -126,6 +148,7 @@ class Found(NamedTuple):
     start: Start
     needs: Mapping[str, Need]
     lists_folders: bool = False
+    reads_files: bool = False
     layout: Layout | None = None
     """For a Python bot, by paths in the tree."""
 
@@ -156,14 +179,19 @@ def select(tree: Tree, title: str, most_bytes: int) -> Selection:
         TOO_LARGE: shed,
         UNUSABLE: unusable,
         OUTSIDE: [name for name in own_work if ending_of(name) != ".py"],
+        SET_ASIDE: [name for name in unneeded if found.reads_files and is_side_data(name, home)],
         NOT_IMPORTED: [name for name in own_work if ending_of(name) == ".py"],
     }
-    is_a_guess = not unneeded.isdisjoint([*start.rivals, *found.start.rivals])
+    used = {name for name, need in needs.items() if need > Need.SPARE}
+    starts = start, found.start
+    is_a_guess = any(each.is_a_guess or not used.issuperset(each.rivals) for each in starts)
+    is_told = is_a_guess or any(each.beat_a_starter for each in starts)
     return Selection(
         files,
         left_out=[*shed, *unusable, *unneeded],
         reasons={why: sorted(as_shown(n, root) for n in names) for why, names in reasons.items()},
-        guess=found.start.file if is_a_guess else None,
+        start=found.start.file if is_told else None,
+        is_a_guess=is_a_guess,
     )
 
 
@@ -176,7 +204,7 @@ def follow(start: Start, reader: Reader) -> Found:
     if command := words(fields, "command"):
         build = words(fields, "build")
         program = CommandNeeds(tree, reader, home, [*command, *build], bool(build))
-        return Found(start, program.follow(manifest), program.mentions.lists_folders)
+        return with_spares(start, program.follow(manifest), program, reader)
     if "prompt" in fields or "model" in fields:
         own = {from_folder(name, home): tree[name] for name in tree if inside(name, home)}
         prompt = manifest_of(Reader(own, reader.title, reader.most_bytes)).prompt
@@ -188,21 +216,23 @@ def follow(start: Start, reader: Reader) -> Found:
     needs = python.follow(start.file) | ({manifest: Need.NAMED} if manifest else {})
     working = python.working_folder()
     layout = Layout(start.file, folder_holding(needs) if working is None else working, manifest)
-    return Found(start, needs, python.mentions.lists_folders, layout)
+    return with_spares(start, needs, python, reader)._replace(layout=layout)
 
 
-def folder_holding(names: Collection[str]) -> str:
-    return os.path.commonprefix(list(names)).rpartition("/")[0]  # noqa: RUF071
+def with_spares(start: Start, needs: dict[str, Need], search: Needs, reader: Reader) -> Found:
+    lists_folders, reads_files = search.mentions.lists_folders, search.mentions.reads_files
+    spares = search.spares(Searchable(reader.tree, reader.title, reader.most_bytes))
+    return Found(start, spares | needs, lists_folders, reads_files)
 
 
 def with_its_start(tree: Tree, title: str, most_bytes: int) -> tuple[Tree, Start]:
     """Find the bot. A zip in the tree is opened only if it may hold a likelier one."""
     files = Searchable(dict(tree), title, most_bytes)
-    starts = starts_in(files)
+    starts = candidates_in(files)
     trouble = None
     room = most_bytes + ROOM_FOR_ZIPS
     for _ in range(DEEPEST_ZIP):
-        nearest = min(map(strays.distance_from_the_work, starts), default=math.inf)
+        nearest = min(map(strays.distance_from_the_work, starts.own), default=math.inf)
         zips = [name for name in files if ending_of(name) == ".zip"]
         distances = {name: strays.distance_from_the_work(f"{name}/bot.py") for name in zips}
         inner = sorted(
@@ -224,8 +254,8 @@ def with_its_start(tree: Tree, title: str, most_bytes: int) -> tuple[Tree, Start
             if any(n.casefold().endswith((".py", ".ipynb", ".zip", MANIFEST)) for n in opened):
                 del files.tree[name]
                 files.tree.update(opened)
-        starts = starts_in(files)
-    if trouble and not starts:
+        starts = candidates_in(files)
+    if trouble and not (starts.own or starts.starters):
         raise trouble
     return files.tree, find_start(files, starts)
 
@@ -236,7 +266,7 @@ def start_named(fields: Mapping[str, object], files: Reader, home: str) -> Start
     if not fields.get("file"):
         own = {name: own[name] for name in own if posixpath.basename(name).casefold() != MANIFEST}
         files = Searchable(own, files.title, files.most_bytes)
-        return find_start(files, starts_in(files))
+        return find_start(files, candidates_in(files))
     wanted = str(fields["file"])
     name = posixpath.join(home, checked(wanted.replace("\\", "/")))
     if name not in own:
@@ -291,7 +321,8 @@ def shed_from(found: Mapping[str, Need], reader: Reader, lists_folders: bool) ->
     """Return the data to leave out so that the rest fits: the largest, or else all of it."""
     sizes = {name: reader.tree[name].size for name in found}
     left = set(found)
-    for need in [Need.UNNAMED] if lists_folders else [Need.UNNAMED, Need.LIKELY]:
+    kinds = [Need.SPARE, Need.UNNAMED] if lists_folders else [Need.SPARE, Need.UNNAMED, Need.LIKELY]
+    for need in kinds:
         spare = sorted((name for name in found if found[name] == need), key=sizes.__getitem__)
         excess = sum(sizes[name] for name in left) - reader.most_bytes
         while excess > 0 and spare and sizes[spare[-1]] >= LARGE_DATA:
@@ -301,9 +332,11 @@ def shed_from(found: Mapping[str, Need], reader: Reader, lists_folders: bool) ->
             left -= set(spare)
     if not reader.fits(left):
         raise reader.too_large(left)
-    small = {name for name in found if sizes[name] < LARGE_DATA}
-    if reader.fits(left | small):  # a large file of the second kind was the trouble
-        left |= small
+    for need in reversed(kinds):  # a large file of a later kind may have been the trouble
+        kind = {name for name in found if found[name] == need}
+        for again in kind, {name for name in kind if sizes[name] < LARGE_DATA}:
+            if reader.fits(left | again):
+                left |= again
     return found.keys() - left
 
 
@@ -322,7 +355,17 @@ def is_own_work(name: str, root: str, is_python: bool) -> bool:
     folders = [each for each in as_shown(name, root).split("/")[:-1] if each != ".."]
     if any(map(strays.is_side_folder, folders)) or strays.is_stray(name):
         return False
+    if REQUIREMENTS.fullmatch(posixpath.basename(name)):
+        return False
     return is_python or not inside(name, root)
+
+
+def is_side_data(name: str, home: str) -> bool:
+    """Whether it is data in a folder of the bot's such as `logs`."""
+    is_code = ending_of(name) in (".py", *strays.SOURCES) or name.endswith(MANIFEST)
+    if is_code or strays.is_stray(name) or strays.is_in_a_library(name):
+        return False
+    return inside(name, home) and strays.side_folders_in(from_folder(name, home)) > 0
 
 
 def as_shown(name: str, root: str) -> str:

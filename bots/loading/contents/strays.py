@@ -26,13 +26,14 @@ PROSE = re.compile(
 )
 OF_TOOLS = re.compile(
     r"arena\.db.*|~\$.*|.*~|.*\.tar\.\w+|pyproject\.toml|setup\.cfg|(uv|poetry|pipfile)\.lock"
-    r"|pipfile|(pytest|tox|mypy)\.ini|environment\.ya?ml|dockerfile"
+    r"|pipfile|(pytest|tox|mypy)\.ini|environment\.ya?ml|dockerfile|arena-contest\.toml"
 )
 # Modules that work on a bot, or that it once was
 TOOL = re.compile(
     r"(tests?|train|trainer|training|eval|evaluate|bench|benchmark|self_?play|tune)([ _-].*|\d*)"
     r"|conftest|setup|.*[ _-](tests?|old|backup|copy)( \(?\d+\)?)?"
 )
+PLAINLY_A_TOOL = re.compile(r"train|.*[ _-](old|backup|copy)( \(?\d+\)?)?")
 SIDE_FOLDER = re.compile(
     r"(.*[ _-])?(tests?|old|backups?|copy)( \(?\d+\)?)?|(old|backup|copy of)[ _-].*|__tests__"
     r"|docs?|reports?|screenshots|notebooks|examples|opponents|baselines|archive|scratch"
@@ -68,6 +69,15 @@ def is_in_a_library(name: str) -> bool:
     return not LIBRARY_FOLDERS.isdisjoint(name.split("/"))
 
 
+def is_plainly_a_tool(name: str) -> bool:
+    """Whether it is no name that anyone gives the bot that they hand in."""
+    return bool(PLAINLY_A_TOOL.fullmatch(stem_of(name)))
+
+
+def side_folders_in(name: str) -> int:
+    return sum(map(is_side_folder, name.split("/")[:-1]))
+
+
 def distance_from_the_work(name: str) -> int:
     """Count the signs in a file's path that it is a test, a tool or an older version."""
-    return sum(map(is_side_folder, name.split("/")[:-1])) + bool(TOOL.fullmatch(stem_of(name)))
+    return side_folders_in(name) + bool(TOOL.fullmatch(stem_of(name)))
