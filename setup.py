@@ -40,6 +40,7 @@ COMPILED = [
     "bots/heuristic/mmoist.py",
     "bots/heuristic/whimsical.py",
     "bots/evaluators.py",
+    "bots/forward/playouts.py",
     "bots/isolation/routine.py",
     "bots/isolation/wire.py",
     "bots/picker.py",

@@ -1,5 +1,6 @@
 """What a bot in another language gets from the forward model, and how the starters play."""
 
+import os
 import tempfile
 from pathlib import Path
 
@@ -125,6 +126,7 @@ def starter(folder, language):
 
 def measure():
     with tempfile.TemporaryDirectory() as folder:
+        os.environ["XDG_CACHE_HOME"] = folder  # so that each starter is built afresh
         with on_one_core():
             yield from forward_model(Path(folder))
         for language in LANGUAGES:

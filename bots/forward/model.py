@@ -4,6 +4,7 @@ import json
 from collections import OrderedDict
 from math import inf
 from random import Random
+from time import sleep
 from typing import Any
 
 import msgspec
@@ -73,6 +74,7 @@ class ForwardModel:
             seed=self._seed(request.seed),
             wanted_seconds=inf if request.seconds is None else request.seconds,
             most_seconds=seconds_left,
+            pause=give_way,
         )
         return members(scores=scores, count=count)
 
@@ -122,6 +124,11 @@ class ForwardModel:
             return members(time_left=None, reserve_left=None)
         time_left = max(0.0, self.clock.move_time - spent)
         return members(time_left=time_left, reserve_left=self.clock.after(spent).reserve)
+
+
+def give_way() -> None:
+    """Let Ctrl-C and the site's other threads in, which compiled code does not."""
+    sleep(0)
 
 
 def members(**fields: object) -> str:

@@ -1,7 +1,8 @@
 """Scores moves by playing guessed positions out, within a time."""
 
-from collections.abc import Sequence
-from time import perf_counter, sleep, thread_time
+from collections.abc import Callable, Sequence
+from time import perf_counter, thread_time
+from typing import Final
 
 from bots.heuristic.policy import Policy
 from engine.chance import Rng, to_seed
@@ -9,7 +10,7 @@ from engine.move import Move
 from engine.state import State
 from engine.view import View
 
-SLICE_SECONDS = 0.001
+SLICE_SECONDS: Final = 0.001
 
 
 def mean_scores(
@@ -22,11 +23,13 @@ def mean_scores(
     seed: int,
     wanted_seconds: float,
     most_seconds: float,
+    pause: Callable[[], None],
 ) -> tuple[list[float], int]:
     """Return the seat's mean score after each move, and the number of guesses that it is over.
 
     Every move meets the same guesses and luck, so that few playouts tell them apart. It ends with
     the guess that passes `wanted_seconds` of CPU; or at once at `most_seconds`, with no scores.
+    It calls `pause` about once a millisecond.
     """
     seeds = Rng(to_seed(seed))
     totals = [0.0] * len(moves)
@@ -47,7 +50,7 @@ def mean_scores(
                 policy.playout(state)
             totals[place] += state.score(seat)
             if perf_counter() > next_look:
-                sleep(0)  # on the site, other threads are waiting for the interpreter
+                pause()
                 spent = thread_time() - began
                 if spent > most_seconds:
                     return [], 0

@@ -23,9 +23,14 @@ COLUMNS = {"canvas": 5, "moodle": 4, "blackboard": 7, "classroom": 4}
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("system", SYSTEMS)
-def test_a_class_goes_from_download_to_gradebook_as_the_guide_says(arena, api, system):
-    size = 60 if system == "canvas" else 20  # which has one pupil of each kind
+@pytest.mark.parametrize(
+    ("system", "size"),
+    [
+        *((system, 20) for system in SYSTEMS),  # which has one pupil of each kind
+        pytest.param("canvas", 60, marks=pytest.mark.release),
+    ],
+)
+def test_a_class_goes_from_download_to_gradebook_as_the_guide_says(arena, api, system, size):
     pupils, column = made_up_class(size), COLUMNS[system]
     files, rows = SYSTEMS[system](pupils)
     save_zip(arena.folder / "download.zip", files)

@@ -52,7 +52,10 @@ def games_between(arena, tournament, names):
 
 @pytest.mark.slow
 @linux
-def test_rogues_lose_only_their_own_games_and_leave_nothing(arena, own_tmpdir):
+@pytest.mark.parametrize(
+    "format", ["gauntlet", pytest.param("round-robin", marks=pytest.mark.release)]
+)
+def test_rogues_lose_only_their_own_games_and_leave_nothing(arena, own_tmpdir, format):
     faulty = {
         **ROGUES,
         "hoard": (HOARD + "time.sleep(1)", "the limit is 100 MB"),
@@ -70,13 +73,15 @@ def test_rogues_lose_only_their_own_games_and_leave_nothing(arena, own_tmpdir):
     modest = "tempfile.TemporaryFile().write(bytes(1000))\nreturn self.rng.choice(view.moves)"
     honest = "heuristic", rogue(arena, "modest", modest)
     terms = "--move-time", 0.3, "--start-time", 1, "--memory", 256, "--deals", 1, "--seed", 1
+    terms += "--format", format
+    is_whole = format == "round-robin"
     command = "tournament", "run", *honest, *field, *terms, "--workers", 2, "--name", "all"
     done = arena(*command, env=own_tmpdir, spawn=True)
-    assert "sleeper was dropped" in done.stderr
+    assert ("sleeper was dropped" in done.stderr) == is_whole
     assert not list((arena.folder / "tmp").iterdir())
 
     games = arena.export("all")
-    assert len(games) == (len(field) + 2) * (len(field) + 1)
+    assert len(games) == (len(field) + 2 if is_whole else 2) * (len(field) + 1)
     for game in games:
         if forfeit := game["forfeit"]:
             name = game["bots"][forfeit["seat"]]
