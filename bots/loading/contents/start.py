@@ -11,6 +11,7 @@ from bots.loading.contents.paths import folders_above
 from bots.loading.contents.starters import is_a_starter, python_starters_among
 from bots.loading.contents.strays import distance_from_the_work, ending_of, side_folders_in, stem_of
 from bots.loading.manifest import MANIFEST, Files, has_bot, no_one_bot
+from engine.errors import ArenaError
 
 USUAL_NAMES = MANIFEST, "bot.py"
 LONGEST_LINE_OF_HEIRS = 4
@@ -100,7 +101,12 @@ def find_start(files: Files, candidates: Candidates) -> Start:
         starts = starts or starters
     lone = set() if starters else {*lone_among(modules, False), *lone_among(modules, True)}
     starts = [*starts, *(n for n in sorted(lone) if n not in starts and leads_to(files, n, starts))]
-    first = likeliest(files, starts)
+    try:
+        first = likeliest(files, starts)
+    except ArenaError as error:
+        if not (own and starters):
+            raise
+        raise ArenaError(f"{error} The starter, which is unchanged, does not count.") from None
     start, heirs = with_its_heirs(first, files, modules)
     rivals = [
         name

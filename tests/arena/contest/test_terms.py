@@ -145,12 +145,13 @@ def test_the_kit_carries_the_terms_and_the_deck_home(arena, deck):
     arena("contest", "init", "--deck", deck, *STRICT)
     arena("contest", "kit")
     zipfile.ZipFile(arena.folder / "starter-kit.zip").extractall(arena.folder / "home")
+    check = "bot", "check", "--db", "elsewhere.db", "--deals", 1
+    assert arena.json(*check, "home")["ok"]
     arena.bot("home/fussy.py", FUSSY)
     arena.write("home/leaning.py", LEANING)
-    check = "bot", "check", "--db", "elsewhere.db", "--deals", 1
     assert "deck deck.toml" in arena(*check, "home/fussy.py").stdout
     assert "bars the built-in bots" in arena.refuses(*check, "home/leaning.py", status=1)
-    assert arena.json(*check, "home")["ok"]
+    assert "starter, which is unchanged, does not" in arena.refuses(*check, "home", status=1)
     arena.write("broken.db", "no database" * 100)
     said = arena(*check, "home/fussy.py", "--db", "broken.db").stderr
     assert "No contest's terms can be read" in said
