@@ -20,7 +20,7 @@ from engine.errors import (
 from engine.words import printable
 
 INTERRUPTED = 130
-# The first that fits. Programs rely on these words, which docs/reference/json.md lists.
+# The first that fits. Programs rely on these words, which docs/guides/your-entry.md lists.
 KINDS: dict[type[BaseException], str] = {
     AlreadyExists: "already_exists",
     NotFound: "not_found",

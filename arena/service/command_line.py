@@ -4,6 +4,7 @@ import os
 import shlex
 import subprocess
 import sys
+from collections.abc import Sequence
 
 
 def command(*words: str, db: str | None = None) -> str:
@@ -13,4 +14,8 @@ def command(*words: str, db: str | None = None) -> str:
         from tournaments.store.backends import without_password
 
         words = *words, "--db", without_password(db)
+    return for_the_shell(words)
+
+
+def for_the_shell(words: Sequence[str]) -> str:
     return subprocess.list2cmdline(words) if sys.platform == "win32" else shlex.join(words)

@@ -57,7 +57,11 @@ def write_files(files: Mapping[str, bytes], out: Path) -> None:
     """Write files with plain names as a zip or as a folder, by the ending of `out`."""
     if out.suffix.casefold() == ".zip":
         out.write_bytes(zipped(files))
-        return
+    else:
+        write_folder(files, out)
+
+
+def write_folder(files: Mapping[str, bytes], out: Path) -> None:
     check_folder(out)
     out.mkdir(parents=True, exist_ok=True)
     for name, data in files.items():

@@ -16,9 +16,9 @@ from types import CellType, CodeType, FunctionType, MappingProxyType, ModuleType
 from typing import Any, NamedTuple
 
 from bots.base import Bot, ModelBot
+from bots.loading.manifest import OUR_PACKAGES
 from engine.game import Game
 
-OUR_PACKAGES = ("arena", "bots", "engine", "tournaments")
 PLAIN = (type(None), bool, float, complex, str)
 SET_BY_REFEREE = ("rng", "note")
 NUMPY_GENERATORS = ("Generator", "RandomState")

@@ -38,6 +38,14 @@ LACKS_A_FILE = re.compile(
 IS_NOT_PYTHON = re.compile(r"failed to load: (Syntax|Indentation|Tab)Error")
 
 
+def unforeseen(error: Exception) -> str:
+    return f"{UNCHECKED} ({python_file.explain(error)}). Please report this, with the entry."
+
+
+def joined(*sentences: str | None) -> str | None:
+    return " ".join(filter(None, sentences)) or None
+
+
 def is_unread(rejection: str | None) -> bool:
     """Whether a rejection leaves open that the bot is sound, so that a person must mark it."""
     return bool(rejection and rejection.startswith((UNREAD, UNCHECKED, UNCLEAR)))
@@ -95,13 +103,12 @@ def read_and_judge(read: Callable[[Path], Entry], judge: Callable[[Path], Findin
         except ArenaError as error:
             return Finding(None, f"{UNREAD} {error}")
         except Exception as error:  # one that nobody foresaw must not stop the other entries
-            problem = python_file.explain(error)
-            return Finding(None, f"{UNCHECKED} ({problem}). Please report this, with the entry.")
+            return Finding(None, unforeseen(error))
         finding = judge(entry.path)
     remarks = [finding.remark, entry.selection.remark()]
     if finding.bot is None and not is_unread(finding.remark):
         remarks.insert(0, doubt_about(finding, entry.selection))
-    return replace(finding, remark=" ".join(filter(None, remarks)) or None)
+    return replace(finding, remark=joined(*remarks))
 
 
 def doubt_about(rejection: Finding, selection: Selection) -> str | None:

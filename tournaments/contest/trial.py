@@ -10,13 +10,12 @@ from pathlib import Path
 from bots.isolation.hosts import SHARED_HOSTS, Hosts
 from bots.loading.blueprint import Blueprint, Profile, version_of
 from bots.loading.loader import Loader, check_plays, read_code
-from bots.loading.python_file import explain
 from bots.time_control import TimeControl
 from engine.catalog import build_game
 from engine.errors import ArenaError, MachineError, TooLarge, UsageError, explaining_shortages
 from engine.game import Game
 from tournaments.contest.check import Checker, Report, first_game, load
-from tournaments.contest.reading import entry_at, read_and_judge
+from tournaments.contest.reading import entry_at, joined, read_and_judge, unforeseen
 from tournaments.contest.requirements import remark_on_requirements, versions_in
 from tournaments.schedule.contest import ContestTerms, Settings
 from tournaments.schedule.entrants import Finding, Upload, Version
@@ -111,9 +110,7 @@ class Trial:
             raise MachineError.short_of("memory") from None
         except Exception as error:
             self.hosts.close()  # one of its processes may be in the middle of a game
-            raise Rejection(
-                f"It could not be checked ({explain(error)}). Please report this, with the entry."
-            ) from error
+            raise Rejection(unforeseen(error)) from error
 
     def _misgiving(self, draft: Blueprint) -> str | None:
         """Return a warning if an accepted entry does not fit today's terms."""
@@ -130,10 +127,6 @@ class Trial:
         if report.failure:
             raise Rejection.of(f"In a trial game it {report.reason_with_place}.", report.output)
         return report
-
-
-def joined(*sentences: str | None) -> str | None:
-    return " ".join(filter(None, sentences)) or None
 
 
 def read_entry(path: Path, megabytes: int) -> tuple[str, bytes]:

@@ -22,7 +22,7 @@ from tournaments.record import RESIGNED, Forfeit, Record
 from tournaments.referee.notes import Notes
 from tournaments.referee.scoresheet import Scoresheet
 from tournaments.referee.seat import Seat
-from tournaments.schedule.seeds import derive, secret_seed
+from tournaments.schedule.seeds import derive, secret_seed, single_bot_seed
 from tournaments.schedule.terms import USUAL_CLOCK
 
 IN_PROCESS = PlayerFactory()
@@ -52,7 +52,7 @@ class Referee:
         self.game = game
         self.seed = seed
         self.state = game.deal(seed)
-        self.bot_seeds = bot_seeds or [derive(seed, "bot", seat) for seat in range(game.players)]
+        self.bot_seeds = bot_seeds or [single_bot_seed(seed, seat) for seat in range(game.players)]
         self.sheet = Scoresheet(self.state)
         self._notes = Notes()
         self._forfeits: list[Forfeit] = []

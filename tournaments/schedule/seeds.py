@@ -20,3 +20,8 @@ def derive(seed: object, *purpose: object) -> int:
     key = hashlib.sha256(str(seed).encode(errors="backslashreplace")).digest()
     digest = hashlib.blake2b("/".join(map(str, purpose)).encode(), key=key, digest_size=8).digest()
     return int.from_bytes(digest) >> (64 - SEED_BITS)
+
+
+def single_bot_seed(deal: int, seat: int) -> int:
+    """Return what a bot's `rng` begins with, in a game outside any tournament."""
+    return derive(deal, "bot", seat)

@@ -74,7 +74,7 @@ def is_at(place: str) -> sqlalchemy.ColumnElement[bool]:
 
 def drop_oldest(sql: Connection, place: str) -> None:
     query = sqlalchemy.select(VERSIONS.c.number, sqlalchemy.func.length(VERSIONS.c.code))
-    # The one to beat comes after the newest, however many have failed to beat it.
+    # The one to beat is kept, however many later versions have failed to beat it.
     best_first = VERSIONS.c.is_passed_over, VERSIONS.c.played.desc(), VERSIONS.c.number.desc()
     query = query.where(is_at(place)).order_by(*best_first)
     total = 0

@@ -30,7 +30,7 @@ from tournaments.record import (
     pack,
 )
 from tournaments.schedule.fixtures import fixture_again, ladder_deal
-from tournaments.schedule.seeds import derive
+from tournaments.schedule.seeds import single_bot_seed
 from tournaments.schedule.terms import Terms
 from tournaments.schedule.tournament import Tournament
 from tournaments.store.contest.game_index import PRINTOUTS, add_games
@@ -348,7 +348,7 @@ def bot_seeds_of(
     game: GameRow, kind: str, holder: Tournament, seats: Sequence[int], pair: Sequence[int]
 ) -> Sequence[int]:
     if kind in (RATED, UNRATED):
-        return [derive(game.deal, "bot", seat) for seat in game.seats]
+        return [single_bot_seed(game.deal, seat) for seat in game.seats]
     if kind == LADDER and not holder.terms.seating.is_head_to_head:
         first, second = pair
         return ladder_deal(holder, game.round, (first, second))[0].bot_seeds

@@ -1,8 +1,6 @@
 """The libraries that a contest's entries may import. They are looked up, and never installed."""
 
 import json
-import shlex
-import subprocess
 import sys
 from collections.abc import Sequence
 from difflib import get_close_matches
@@ -13,6 +11,7 @@ from typing import Any
 
 from arena.documents.contest.settings import PackageDocument
 from arena.requests.contest import TermsRequest
+from arena.service.command_line import for_the_shell
 from bots.isolation.sandbox import Sandbox
 from bots.loading.libraries import PYTHON, Library, find_library, libraries_with, with_needs
 from bots.loading.manifest import OUR_PACKAGES
@@ -136,7 +135,7 @@ def install_command(requirement: str) -> str:
     words = [sys.executable, "-m", "pip", "install", requirement]
     if find_spec("pip") is None:  # as in an environment that uv made
         words = ["uv", "pip", "install", "--python", sys.executable, requirement]
-    return subprocess.list2cmdline(words) if sys.platform == "win32" else shlex.join(words)
+    return for_the_shell(words)
 
 
 def name_to_drop(text: str, names: Sequence[str]) -> str:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from arena.documents.lab.check import StarterDocument
 from arena.requests.lab import NewBotRequest
-from arena.service.files import check_free
+from arena.service.files import check_free, write_folder
 from arena.starters import write_starter
 from arena.starters.languages import (
     BY_WORD,
@@ -16,7 +16,6 @@ from arena.starters.languages import (
 )
 from engine.catalog import game_class
 from engine.errors import UsageError, quote
-from engine.text_files import write_new_text
 
 LONGEST_ENDING = 5
 
@@ -35,7 +34,9 @@ def new_bot(request: NewBotRequest) -> StarterDocument:
         return StarterDocument(path=str(path), game=game, language=language.name, main=str(path))
     folder = path.with_suffix("") if of_file else path
     files = starter_files(language, game if "game" in request.given else None)
-    write_all(files, folder, request.force)
+    for name in files:  # so that it writes all of them, or none
+        check_free(folder / name, request.force)
+    write_folder({name: text.encode() for name, text in files.items()}, folder)
     main = str(folder / language.main)
     return StarterDocument(path=str(folder), game=game, language=language.name, main=main)
 
@@ -53,13 +54,3 @@ def language_of_file(path: Path, is_named: bool) -> Language | None:
             f"Give a folder's name, and as `language` one of {', '.join(NAMES)}."
         )
     return None
-
-
-def write_all(files: dict[str, str], folder: Path, force: bool) -> None:
-    """Write every file, or else none."""
-    for name in files:
-        check_free(folder / name, force)
-    folder.mkdir(parents=True, exist_ok=True)
-    for name, text in files.items():
-        (folder / name).unlink(missing_ok=True)
-        write_new_text(folder / name, text)

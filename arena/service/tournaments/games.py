@@ -25,7 +25,7 @@ from engine.errors import Forbidden, NotFound, UsageError, quote, unknown
 from engine.stand_in import StandIn
 from tournaments.files.game_files import GameInFile, deck_fields, game_from, read_game_file
 from tournaments.record import Record, distinct_names
-from tournaments.schedule.seeds import derive
+from tournaments.schedule.seeds import single_bot_seed
 
 if TYPE_CHECKING:
     from arena.service.workspace import Workspace
@@ -116,8 +116,7 @@ def game_in_hand(source: str, site: str | None) -> GameInFile | None:
 
 
 def single_bot_seeds(record: Record) -> dict[int, int]:
-    """Return what each bot's `rng` began with, in a game outside any tournament."""
-    return {seat: derive(record.seed, "bot", seat) for seat in range(record.game.players)}
+    return {seat: single_bot_seed(record.seed, seat) for seat in range(record.game.players)}
 
 
 def stored_game(workspace: Workspace, game_id: str) -> StoredGame:

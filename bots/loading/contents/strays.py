@@ -20,6 +20,7 @@ SOURCES = {
 }
 SETTINGS = {".json", ".toml", ".yaml", ".yml", ".ini", ".cfg"}
 BUILD_FILE = re.compile(r"(gnu)?makefile|cmakelists\.txt|cargo\.toml|pom\.xml|.*\.(mk|cmake|sh)")
+# Students' projects have AGENTS.md and CLAUDE.md too, which instruct their coding tools.
 PROSE = re.compile(
     r"(.*[ _-])?(readme|licen[cs]e|copying|changelog|report|write-?up|notes|todo|agents|claude)"
     r"([ _-].*)?\.(md|txt|rst)|readme|licen[cs]e|copying"

@@ -7,7 +7,7 @@ from functools import partial
 from arena.documents.contest.entries import VerdictDocument, VerdictStatus
 from engine.errors import ArenaError, MachineError, UsageError, quote
 from tournaments.contest.names import checked_name
-from tournaments.contest.reading import UNCLEAR, read_and_judge
+from tournaments.contest.reading import UNCLEAR, joined, read_and_judge
 from tournaments.contest.trial import Trial
 from tournaments.course.downloads.hand_in import HandIn
 from tournaments.schedule.contest import Settings
@@ -113,8 +113,8 @@ class Submitter:
                 output=finding.output
             )
         status: VerdictStatus = "accepted" if is_new else "unchanged"
-        remarks = finding.remark, remark_on_choice(arrival.chosen, version, is_new)
-        return verdict_on(hand_in, status, name, " ".join(filter(None, remarks)) or None, version)
+        remark = joined(finding.remark, remark_on_choice(arrival.chosen, version, is_new))
+        return verdict_on(hand_in, status, name, remark, version)
 
 
 def remark_on_choice(chosen: int | None, version: int, is_new: bool) -> str | None:
