@@ -16,7 +16,7 @@ play: uv
 
 # Bots' processes write no bytecode, so each would otherwise compile our source again.
 test: uv
-	$(RUN) --group test python -m compileall -q arena bots engine tournaments
+	$(RUN) --group test python -m compileall -q arena arena_openspiel bots engine tournaments
 	$(RUN) --group test pytest -n auto --dist worksteal $(ARGS)
 
 lint: uv

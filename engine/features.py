@@ -44,6 +44,15 @@ class Rows:
         self.data[self.at] = u8(min(max(number, 0) * UNITS[full], 255))
         self.at += 1
 
+    def put_all(self, numbers: list[float], full: float) -> None:
+        """Numbers on a scale where `full` is 1. Each is clipped at 0, and near 4."""
+        data = self.data
+        unit = float(ONE) / full
+        for number in numbers:
+            if number > 0.0:
+                data[self.at] = u8(i64(min(number * unit + 0.5, 255.0)))
+            self.at += 1
+
     def flag(self, is_set: bool) -> None:
         self.data[self.at] = u8(ONE * i64(is_set))
         self.at += 1

@@ -137,6 +137,20 @@ class Game(ABC):
         return lines
 
     @cached_property
+    def has_chance(self) -> bool:
+        """Whether the seed makes any difference. Unless a game sets it, play finds out."""
+        from engine.probing import shows_chance
+
+        return bool(self.chance_events) or shows_chance(self)
+
+    @cached_property
+    def has_secrets(self) -> bool:
+        """Whether a seat may know what another does not. Unless a game sets it, play finds out."""
+        from engine.probing import shows_secrets
+
+        return shows_secrets(self)
+
+    @cached_property
     def guide(self) -> Guide:
         """Explains a position to a person, or to a language model."""
         from engine.guide import Guide

@@ -1,0 +1,1 @@
+"""OpenSpiel's turn-based games, as a plug-in: `--game openspiel:NAME`."""
