@@ -12,6 +12,7 @@ from weakref import WeakValueDictionary
 
 from engine.deck import Deck, UploadedDeck
 from engine.errors import ArenaError, DeckError, UsageError, quote, quote_path, unknown
+from engine.family import GameFamily
 from engine.game import Game, Setup
 from engine.options import Value, settle, show
 from engine.paths import expand_home
@@ -27,7 +28,18 @@ IN_USE: WeakValueDictionary[tuple[object, ...], Game] = WeakValueDictionary()
 
 
 def game_names() -> list[str]:
-    return list(dict.fromkeys([*BUILT_IN, *installed(PLUGINS)]))
+    """Return the games that stand alone. A family's are many, and are listed only on request."""
+    plugins = [name for name in installed(PLUGINS) if name not in game_families()]
+    return list(dict.fromkeys([*BUILT_IN, *plugins]))
+
+
+def game_families() -> dict[str, type[GameFamily]]:
+    """Return every family that loads, by name."""
+    found = {}
+    for name in installed(PLUGINS):
+        with suppress(ArenaError):
+            found[name] = load_plugin(PLUGINS, name, GameFamily)  # type: ignore[type-abstract]
+    return found
 
 
 def game_class(name: str) -> type[Game]:
@@ -35,6 +47,9 @@ def game_class(name: str) -> type[Game]:
     if key in BUILT_IN:
         found: type[Game] = resolve_name(BUILT_IN[key])
         return found
+    family, _, member = name.strip().casefold().partition(":")
+    if name not in installed(PLUGINS) and family in game_families():
+        return game_families()[family].member(member)
     if name not in installed(PLUGINS):
         raise unknown("game", name, game_names())
     found = load_plugin(PLUGINS, name, Game)  # type: ignore[type-abstract]
