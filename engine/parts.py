@@ -18,6 +18,8 @@ class Parts:
 
     The built-in bots are then given the real state in place of a guess, which is much quicker.
     """
+    board: str | None = None
+    """`module:function`, which describes a view with the parts of `engine.board`."""
     terminal_board: str | None = None
     """`module:function`, called as `arena.terminal.boards.DrawBoard` says."""
     web_board: str | None = None
