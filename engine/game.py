@@ -68,7 +68,7 @@ class Game(ABC):
     rated_options: ClassVar[Mapping[str, Value]] = {}
     """Defaults that differ in a tournament."""
     is_cooperative: ClassVar[bool] = False
-    """Whether all seats play on one side. If not, a tournament needs it to have two seats."""
+    """Whether all seats play on one side. If not, their scores add up to 1."""
     default_deck: ClassVar[Path | None] = None
     chance_events: ClassVar[frozenset[int]] = frozenset()
     """The kinds of event at which chance shows itself. Without them, luck cannot be measured."""
@@ -77,6 +77,7 @@ class Game(ABC):
     parts: ClassVar[Parts] = Parts()
 
     players: int = 2
+    """The number of seats. An option named `players` sets it."""
     score_range: float = 1.0
     """From the lowest score that a seat can get, which is 0, to the highest."""
     hides_hands: bool = True
@@ -88,6 +89,8 @@ class Game(ABC):
 
     def __init__(self, options: Mapping[str, Value], deck: Deck | None) -> None:
         self.options = MappingProxyType(dict(options))
+        if "players" in options and isinstance(type(self).players, int):
+            vars(self).setdefault("players", options["players"])
         unsaid = {
             (each.name, each.default)
             for each in self.known_options

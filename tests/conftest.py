@@ -26,6 +26,14 @@ class Bare(KuhnPoker):
     parts = Parts()
     features = None
 """
+POSTERS = ROOT / "examples/poster-session"
+BARE_POSTERS = """
+from poster_session.rules import Rules
+
+
+class Bare(Rules):
+    name = "bare-posters"
+"""
 
 # A shell's background job ignores Ctrl-C, and so would every command that the tests start.
 signal.signal(signal.SIGINT, signal.default_int_handler)
@@ -127,23 +135,59 @@ def api(arena, monkeypatch):
 
 
 @pytest.fixture
-def kuhn_installed(arena, monkeypatch):
-    """What installing the package leaves behind, made from its own pyproject.toml."""
-    project = tomllib.loads((KUHN / "pyproject.toml").read_text())["project"]
+def install_game(arena, monkeypatch):
+    """Leaves what installing a game would: call it with a name, `module:Class` and any source."""
+
+    def install(name, target, source=None):
+        module = target.partition(":")[0]
+        info = f"site/{name.replace('-', '_')}-1.dist-info"
+        arena.write(f"{info}/METADATA", f"Name: {name}\nVersion: 1\n")
+        arena.write(f"{info}/entry_points.txt", f"[arena.games]\n{name} = {target}\n")
+        if source is not None:
+            arena.write(f"site/{module}.py", source)
+        monkeypatch.syspath_prepend(arena.folder / "site")
+        monkeypatch.setenv("PYTHONPATH", str(arena.folder / "site"))
+
+    return install
+
+
+def install_example(folder, arena, install_game):
+    """Install a package as its own pyproject.toml says."""
+    project = tomllib.loads((folder / "pyproject.toml").read_text())["project"]
     ((name, target),) = project["entry-points"]["arena.games"].items()
-    arena.write("site/kuhn-1.dist-info/METADATA", "Name: kuhn\nVersion: 1\n")
-    arena.write("site/kuhn-1.dist-info/entry_points.txt", f"[arena.games]\n{name} = {target}\n")
-    shutil.copytree(KUHN / "kuhn_poker", arena.folder / "site/kuhn_poker")
-    monkeypatch.syspath_prepend(arena.folder / "site")
-    monkeypatch.setenv("PYTHONPATH", str(arena.folder / "site"))
+    package = target.partition(":")[0]
+    shutil.copytree(folder / package, arena.folder / "site" / package)
+    install_game(name, target)
 
 
 @pytest.fixture
-def bare_kuhn_installed(arena, kuhn_installed):
+def kuhn_installed(arena, install_game):
+    install_example(KUHN, arena, install_game)
+
+
+@pytest.fixture
+def bare_kuhn_installed(install_game, kuhn_installed):
     """Kuhn poker with its rules alone, and no parts, under the name `bare-kuhn`."""
-    arena.write("site/bare-1.dist-info/METADATA", "Name: bare\nVersion: 1\n")
-    arena.write("site/bare-1.dist-info/entry_points.txt", "[arena.games]\nbare-kuhn = bare:Bare\n")
-    arena.write("site/bare.py", BARE_KUHN)
+    install_game("bare-kuhn", "bare:Bare", BARE_KUHN)
+
+
+@pytest.fixture
+def posters_installed(arena, install_game):
+    """`poster-session`: 2 to 4 players, hidden cards, chance, and every optional part."""
+    install_example(POSTERS, arena, install_game)
+
+
+@pytest.fixture
+def bare_posters_installed(install_game, posters_installed):
+    """Poster Session with only the required methods, under the name `bare-posters`."""
+    install_game("bare-posters", "bare_posters:Bare", BARE_POSTERS)
+
+
+@pytest.fixture
+def three_in_a_row_installed(install_game):
+    """`three-in-a-row`: 2 to 4 players, no chance, nothing hidden, only the required methods."""
+    source = (ROOT / "tests/games/three_in_a_row.py").read_text()
+    install_game("three-in-a-row", "three_in_a_row:ThreeInARow", source)
 
 
 @pytest.fixture

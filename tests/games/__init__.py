@@ -1,0 +1,1 @@
+"""Small games for tests, which `tests/conftest.py` installs as plug-ins."""
