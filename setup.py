@@ -44,6 +44,8 @@ COMPILED = [
     "bots/isolation/routine.py",
     "bots/isolation/wire.py",
     "bots/picker.py",
+    "bots/mcts/endgame.py",
+    "bots/mcts/proof_tree.py",
     "bots/mcts/tree.py",
     "bots/ml/game_batch.py",
     "bots/ml/lockstep.py",

@@ -2,7 +2,7 @@
 
 import random
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
 from typing import ClassVar, Protocol
 
@@ -26,7 +26,7 @@ class Bot(ABC):
     """The names of the games that it can play; None for all."""
 
     version: ClassVar[int] = 1
-    """Raise it when a built-in or plugin plays differently, so that it is rated afresh."""
+    """Raise it when a plugin plays differently, so that it is rated afresh."""
 
     added_options: ClassVar[tuple[str, ...]] = ()
     """Options that came in a later release. Left at its default, one makes no new bot to rate."""
@@ -35,8 +35,8 @@ class Bot(ABC):
     """Set it in `act` to keep a remark with that move: a reason, or search figures."""
 
     @classmethod
-    def version_in(cls, game: Game) -> int:
-        """For a built-in bot: an earlier version, if it still plays these rules as that one did."""
+    def version_in(cls, game: Game, options: Mapping[str, object]) -> int:
+        """For a built-in bot: the earliest version that plays these rules as the latest does."""
         return cls.version
 
     @cached_property

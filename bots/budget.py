@@ -38,11 +38,15 @@ def check_budget(sims: int, ms: float | None, usual_sims: int) -> None:
 
 
 class Budget:
-    """A number of simulations, or of milliseconds if those are given. It starts when made."""
+    """A number of simulations, or of milliseconds if those are given. It starts when made.
 
-    def __init__(self, sims: int, ms: float | None) -> None:
+    With `most_ms`, the simulations end early if they take that long.
+    """
+
+    def __init__(self, sims: int, ms: float | None, most_ms: float | None = None) -> None:
         self.sims = sims
         self.ms = ms
+        self.most_ms = most_ms
         self.done = 0
         self._began = perf_counter()
 
@@ -52,9 +56,13 @@ class Budget:
 
     def allowance(self, share: float = 1.0) -> int:
         """How many simulations to run next, on the way to spending this share of the budget."""
-        if self.ms is None:
-            return int(share * self.sims) - self.done
+        if self.ms is not None:
+            return self._fitting_in(share * self.ms)
+        left = int(share * self.sims) - self.done
+        return left if self.most_ms is None else min(left, self._fitting_in(share * self.most_ms))
+
+    def _fitting_in(self, ms: float) -> int:
         seconds = self.seconds
-        left = share * self.ms / 1000 - seconds
+        left = ms / 1000 - seconds
         # The rate is only a guess, so the end is approached in shrinking steps.
         return 0 if left <= 0 else 1 + int(0.7 * left * self.done / seconds)

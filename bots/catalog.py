@@ -17,6 +17,9 @@ BUILT_IN = {
 }
 EARLIER = {
     ("champion", "1"): "bots.champion:ChampionVersion1",
+    ("mcts", "1"): "bots.mcts:MctsVersion1",
+    ("champion", "2"): "bots.champion:ChampionVersion2",
+    ("ml", "1"): "bots.ml:MlVersion1",
     ("llm", "1"): "bots.llm:ForgetfulLlmBot",
 }
 """By name and version, the classes that stored identities stand for, where a later one differs."""
@@ -35,6 +38,11 @@ PLUGINS = "arena.bots"
 def built_in_class(name: str, version: str = "") -> type[Bot]:
     cls: type[Bot] = resolve_name(EARLIER.get((name, version), BUILT_IN[name]))
     return cls
+
+
+def latest_version(name: str) -> int:
+    """A class's own `version` stays as it is, since plugins that inherit it must not change."""
+    return 1 + sum(each == name for each, _ in EARLIER)
 
 
 def is_built_in(cls: type[Bot]) -> bool:

@@ -1,13 +1,14 @@
 """The strongest bot: a learned network, checked by search."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, ClassVar
 
 from bots.attachment import Attachment
 from bots.base import Bot
 from bots.budget import MOST_SIMS, Budget, check_budget, without_collections
 from bots.evaluators import Evaluator
-from bots.mcts import MctsBot
-from bots.ml import network_for
+from bots.mcts import MctsBot, MctsVersion1, is_transparent
+from bots.ml import network_for, retired_network_for
 from engine.game import Game
 from engine.move import Move
 from engine.view import View
@@ -25,9 +26,13 @@ class ChampionBot(Bot):
 
     It tries the network's best `candidates`, but none that is `hopeless` or more below the best. A
     simulation lasts `rounds` of the table. The network's own values count as `trust` guesses.
+
+    In a duel with no chance and no secrets, those four do not apply: it follows the best lines, and
+    a simulation weighs the moves of one position.
     """
 
     version = 2
+    unaided: ClassVar[type[MctsBot]] = MctsBot
     added_options = ("candidates", "hopeless", "rounds", "trust")
 
     def __init__(
@@ -54,12 +59,15 @@ class ChampionBot(Bot):
         self.trust = trust
 
     @classmethod
-    def version_in(cls, game: Game) -> int:
+    def version_in(cls, game: Game, options: Mapping[str, object]) -> int:
+        if is_transparent(game) or retired_network_for(game, options.get("model")):
+            return 3
         has_gained_a_model = network_for(game, None) and not ChampionVersion1().network(game)
         return 2 if has_gained_a_model else 1
 
     def start(self, game: Game, seat: int) -> None:
         self.network(game)
+        is_transparent(game)  # which may take longer to find out than a move may
 
     def network(self, game: Game) -> "Network | None":
         return network_for(game, self.model)
@@ -73,6 +81,7 @@ class ChampionBot(Bot):
 
     @without_collections()
     def act(self, view: View) -> Move:
+        from bots.ml.best_first import BestFirst
         from bots.ml.search import Halving
 
         if len(view.moves) == 1:
@@ -81,15 +90,24 @@ class ChampionBot(Bot):
         if network is None:
             return self.search_unaided(view)
         budget = Budget(self.sims, self.ms)
-        halving = Halving(network, self.evaluator(view), self.candidates, self.hopeless, self.trust)
-        move, value = halving.search(view, budget, self.rng.getrandbits(64))
+        if self.follows_lines(view.game):
+            move, value = BestFirst(network, view.sample(0)).search(budget)
+        else:
+            evaluator = self.evaluator(view)
+            halving = Halving(network, evaluator, self.candidates, self.hopeless, self.trust)
+            move, value = halving.search(view, budget, self.rng.getrandbits(64))
         self.note = f"{budget.done} simulations, value {value:.3f}"
         return move
+
+    def follows_lines(self, game: Game) -> bool:
+        is_duel = game.players == 2 and not game.is_cooperative
+        has_own_evaluator = type(self).evaluator is not ChampionBot.evaluator
+        return is_duel and is_transparent(game) and not has_own_evaluator
 
     def search_unaided(self, view: View) -> Move:
         # A playout by rules of thumb costs about a tenth of one by the network.
         sims = min(10 * self.sims, MOST_SIMS)
-        helper = MctsBot(sims=sims) if self.ms is None else MctsBot(ms=self.ms)
+        helper = self.unaided(sims=sims) if self.ms is None else self.unaided(ms=self.ms)
         helper.rng = self.rng
         helper.evaluator = self.evaluator  # type: ignore[method-assign]
         move = helper.act(view)
@@ -97,18 +115,28 @@ class ChampionBot(Bot):
         return move
 
 
-class ChampionVersion1(ChampionBot):
-    """`champion` with only the models that release 0.1.0 shipped.
+class ChampionVersion2(ChampionBot):
+    """It follows no lines, and keeps to retired models.
 
-    It is in daily use. Wherever no later model changed its play, `champion` is still this version,
-    and so keeps its identity and its ratings.
+    The earlier versions are in daily use. Wherever nothing later changed its play, `champion` is
+    still one of them, and so keeps its identity and its ratings.
     """
 
-    version = 1
+    unaided = MctsVersion1
+
+    def network(self, game: Game) -> "Network | None":
+        return retired_network_for(game, self.model) or super().network(game)
+
+    def follows_lines(self, game: Game) -> bool:
+        return False
+
+
+class ChampionVersion1(ChampionVersion2):
+    """It has only the models that release 0.1.0 shipped."""
 
     def network(self, game: Game) -> "Network | None":
         from bots.ml.model import shipped_network
 
         if self.model:
             return super().network(game)
-        return shipped_network(game, first_release_only=True)
+        return retired_network_for(game, None) or shipped_network(game, first_release_only=True)

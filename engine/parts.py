@@ -48,6 +48,10 @@ class Parts:
     def models(self) -> list[Path]:
         return self._data_files("models/*.npz")
 
+    def retired_models(self) -> list[Path]:
+        """Those that a better one has replaced. Bots that were stored with one still play by it."""
+        return self._data_files("retired/*.npz")
+
     def judges(self) -> list[Path]:
         return self._data_files("judges/*.npz")
 

@@ -5,6 +5,7 @@ import sys
 from collections.abc import Iterable, Mapping
 from functools import lru_cache, partial
 from importlib import import_module
+from itertools import chain
 from pathlib import Path
 
 from bots.catalog import BUILT_IN
@@ -69,7 +70,8 @@ def read_files(paths: tuple[Path, ...]) -> set[bytes]:
 
 def check_has_no_shipped_model(files: Mapping[str, bytes]) -> None:
     parts = [game.parts for game in game_classes()]
-    shipped = read_files(tuple(path for each in parts for path in each.models() + each.judges()))
+    kinds = [(*each.models(), *each.retired_models(), *each.judges()) for each in parts]
+    shipped = read_files(tuple(chain(*kinds)))
     for name, data in files.items():
         if data in shipped:
             raise ArenaError(f"This contest bars the shipped models, and {quote(name)} is a copy.")

@@ -16,7 +16,7 @@ from typing import Any, NamedTuple
 
 from bots.attachment import Attachment
 from bots.base import Bot, ModelBot, games_of
-from bots.catalog import PLUGINS, QUICK, built_in_class
+from bots.catalog import EARLIER, PLUGINS, QUICK, built_in_class, latest_version
 from bots.loading.arguments import arguments_for, defaults_of, parameters_of
 from bots.loading.bundle import thaw, unpack
 from bots.loading.manifest import manifest_of, working_folder
@@ -204,9 +204,9 @@ def folder_of(archive: bytes) -> Path:
 def version_of(kind: str, source: str, code: bytes | None) -> str:
     if code is not None:
         return hashlib.sha256(code).hexdigest()[:16]
-    cls = find_class(kind, source, None)
     if kind == "built-in":
-        return str(cls.version)
+        return str(latest_version(source))
+    cls = find_class(kind, source, None)
     module = Path(inspect.getfile(cls)).read_bytes()
     return f"{cls.version}-{hashlib.sha256(module).hexdigest()[:16]}"
 
@@ -220,7 +220,8 @@ def prepare(blueprint: Blueprint) -> tuple[type[Bot], dict[str, Any]]:
     code = blueprint.code
     if kind == "built-in":
         cls = built_in_class(source, blueprint.version)
-        version = str(cls.version)
+        is_earlier = (source, blueprint.version) in EARLIER
+        version = blueprint.version if is_earlier else version_of(kind, source, None)
     else:
         cls = find_class(kind, source, code)
         version = version_of(kind, source, code)

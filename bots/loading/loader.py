@@ -97,7 +97,8 @@ class Loader:
         """Find a spec's bot, take a copy of its files, and check that it starts and plays."""
         draft = self.find(parse_spec(text))
         if draft.kind == "built-in" and game is not None:
-            draft = replace(draft, version=str(built_in_class(draft.source).version_in(game)))
+            version = built_in_class(draft.source).version_in(game, dict(draft.options))
+            draft = replace(draft, version=str(version))
         try:
             profile = self.profile(draft, game)
         except BotFault as fault:

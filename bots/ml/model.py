@@ -156,6 +156,11 @@ def shipped_network(game: Game, first_release_only: bool = False) -> Network | N
     return fitting_network(game, game.parts.models(), first_release_only)
 
 
+@lru_cache(maxsize=16)
+def retired_network(game: Game) -> Network | None:
+    return fitting_network(game, game.parts.retired_models())
+
+
 def fitting_network(
     game: Game, files: Iterable[Path], first_release_only: bool = False
 ) -> Network | None:

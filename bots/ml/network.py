@@ -58,15 +58,15 @@ class Network:
     def weigh(self, view: View) -> dict[Move, float]:
         """Each legal move's value."""
         state = view.sample(0)  # features read nothing hidden, so any sample serves
-        return dict(zip(view.moves, self._values(state, view.moves).tolist(), strict=True))
+        return dict(zip(view.moves, self.values_after(state, view.moves).tolist(), strict=True))
 
     def pick(self, state: State) -> int:
         """Return the id of the move that it values most."""
         moves = state.moves()
-        best = self._values(state, moves).argmax() if len(moves) > 1 else 0
+        best = self.values_after(state, moves).argmax() if len(moves) > 1 else 0
         return moves[best].id
 
-    def _values(self, state: State, moves: tuple[Move, ...]) -> Floats:
+    def values_after(self, state: State, moves: tuple[Move, ...]) -> Floats:
         features = state.game.features
         assert features is not None
         with ONE_THREAD:
