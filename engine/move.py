@@ -48,6 +48,27 @@ class LongMove(Move):
         return LongMove, (self.id, self._words, self.card)
 
 
+class NamedMove(Move):
+    """One of `all_moves`, under the name that it has in one position. The two are equal."""
+
+    __slots__ = ("plain",)
+    plain: Move
+
+    def __init__(self, plain: Move, text: str) -> None:
+        fields = {"id": plain.id, "kind": plain.kind, "text": text, "card": plain.card}
+        for field, value in (fields | {"plain": plain}).items():
+            object.__setattr__(self, field, value)
+
+    def __eq__(self, other: object) -> bool:
+        return self.plain == (other.plain if isinstance(other, NamedMove) else other)
+
+    def __hash__(self) -> int:
+        return hash(self.plain)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return NamedMove, (self.plain, self.text)
+
+
 class MoveList:
     """Numbers a game's moves as they are added."""
 
