@@ -143,9 +143,9 @@ MaybeBot = Annotated[Converted[AnyBot | None, str | None], as_bot]
 Bots = Annotated[
     Converted[Sequence[AnyBot] | Mapping[str, AnyBot] | AnyBot | None, list[str]], as_bots
 ]
-BuiltInBots = Annotated[
-    Converted[Sequence[str] | str | None, list[str]],
-    refusing_bots("A house bot must be built in. To put yours on the ladder, submit it as a file."),
+StoredBots = Annotated[
+    Converted[Sequence[PathLike] | PathLike | None, list[str]],
+    refusing_bots("A house bot is stored. Save its class in a .py file, and give that."),
 ]
 PlayedGame = Annotated[
     Converted[Union[PathLike, int, "Record", GameResult], str],

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from arena.requests.base import BuiltInBots, File, MaybeText, Request, Texts, argument, option
+from arena.requests.base import File, MaybeText, Request, StoredBots, Texts, argument, option
 from arena.requests.course import MarkingOptions
 from arena.requests.options import (
     LIMITS,
@@ -55,8 +55,10 @@ class TermsRequest(
     install_from: str | None = option(
         default=None, metavar="URL", help="Where students get Academia Arena, for the kit."
     )
-    house_bot: BuiltInBots = option(
-        default=(), metavar="BOT", help="A built-in bot for the ladder. [default: all]"
+    house_bot: StoredBots = option(
+        default=(),
+        metavar="BOT",
+        help="A bot for the ladder: built in, or a file of yours. [default: the built-in ones]",
     )
 
     move_time: float | None = option(

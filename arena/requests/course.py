@@ -23,11 +23,11 @@ USUAL_GAMES = 8
 
 
 class MarkingOptions(Request):
-    against: str | None = option(
+    against: MaybeText = option(
         default=None,
         metavar="BOT|class",
         section=MARKING,
-        help="The level to mark against. [default: heuristic]",
+        help="A bot, a file of yours, or the median. [default: heuristic, or mcts]",
     )
     bands: str | None = option(
         default=None,

@@ -122,8 +122,8 @@ NAMES_ONLY = {
     ("feedback", "bot"): "a student",
 }
 REFUSED = {
-    ("init_contest", "house_bot"): "must be built in",
-    ("set_contest", "house_bot"): "must be built in",
+    ("init_contest", "house_bot"): "Save its class",
+    ("set_contest", "house_bot"): "Save its class",
     ("submit", "paths"): r"Save its class in a \.py file",
 }
 BOT_WORDS = {"bot", "bots", "against", "partner", "players", "new", "old", "anchor", "house_bot"}

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from statistics import fmean
 from time import monotonic, perf_counter
 
 from bots.catalog import plain_player
@@ -132,8 +133,9 @@ class Checker:
         tell: Callable[[str], object] | None = None,
     ) -> Report:
         """Play so many deals with each built-in rival, until a forfeit or the time is up."""
+        game = self.report.game
         self._deadline = monotonic() + seconds
-        self._games_due = len(rivals) * deals * (1 if self.report.game.is_cooperative else 2)
+        self._games_due = len(rivals) * deals * (1 if game.is_cooperative else game.players)
         self._tell = tell
         try:
             with explaining_shortages(), suppress(CheckOver):
@@ -201,7 +203,7 @@ class Checker:
             report.keeps_memory = self._play(table, seat, last.seed).moves == fresh
 
     def _tables(self, rival: Blueprint, number: int) -> Iterator[tuple[list[Blueprint], int]]:
-        """A duel from both seats; or one seat, rotating, among good partners."""
+        """Every seat, among copies of the rival; or one seat, rotating, among good partners."""
         game = self.report.game
         others = rival
         seats: Sequence[int] = range(game.players)
@@ -215,7 +217,7 @@ class Checker:
         self, rival: Blueprint, table: list[Blueprint], seat: int, of: Record
     ) -> float:
         if not of.game.is_cooperative:
-            return 1 - of.scores[seat]
+            return fmean(score for other, score in enumerate(of.scores) if other != seat)
         instead = [rival if number == seat else bot for number, bot in enumerate(table)]
         return Referee(of.game, instead, of.seed).run().scores[seat]
 

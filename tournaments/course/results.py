@@ -29,6 +29,11 @@ class EntrantResult:
     is_unread: bool = False
     """Whether the latest hand-in was rejected with no fair trial of its bot."""
 
+    @property
+    def is_house(self) -> bool:
+        """Whether it is a bot of the organiser's, which may have a student's name."""
+        return self.standing is not None and self.version is None
+
 
 @dataclass(frozen=True)
 class ClassResults:
@@ -87,7 +92,7 @@ def in_teams(
     }
     for row in rows:
         own = students.get(row.name)
-        if own is None or row.name in shares:
+        if own is None or row.is_house or row.name in shares:
             continue
         members = [students[each.name] for each in own.members if each.name in shares]
         if members or row.name in entered or not own.is_team:

@@ -5,16 +5,23 @@ from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from typing import Any
 
-from bots.catalog import plain_player
 from bots.isolation.sandbox import Sandbox
 from bots.loading.blueprint import Blueprint
 from bots.loading.bundle import USUAL_BYTES
 from engine.catalog import build_game
 from engine.errors import UsageError, quote
-from tournaments.schedule.marking import Scheme, read_scheme, usual_bands
+from tournaments.schedule.marking import (
+    CLASS,
+    Scheme,
+    bot_named,
+    read_scheme,
+    usual_bands,
+    usual_baseline,
+)
 from tournaments.schedule.seating import Seating
 from tournaments.schedule.terms import Terms
 from tournaments.schedule.time_zones import check_in_season, read_time_zone, zone_called
+from tournaments.schedule.tournament import Tournament
 
 DEADLINE = re.compile(r"(\d{4}-\d\d-\d\d[ T]\d\d:\d\d(?::[\d.]+)?) *(Z|[+-][\d:]+)?(?: +(\S+))?")
 SCHEME_FIELDS = ("against", "bands", "points", "late_penalty", "rejected", "missing")
@@ -104,10 +111,6 @@ class Settings:
         bands = self.bands or usual_bands(against, seating.is_head_to_head)
         return read_scheme(against, bands, self.late_penalty, self.rejected, self.missing)
 
-    def scheme_for(self, terms: Terms) -> Scheme:
-        """Return the scheme that games under these terms are marked by."""
-        return self.scheme(plain_player(build_game(terms.setup)), terms.seating)
-
     @property
     def has_scheme(self) -> bool:
         """Whether the organiser has set any of it. Until then, it promises students nothing."""
@@ -143,7 +146,7 @@ class Conditions:
     terms: Terms
     sandbox: Sandbox
     house_bots: tuple[Blueprint, ...]
-    """The built-in bots on the ladder. The first is its anchor."""
+    """The organiser's bots on the ladder, with their code. The first is its anchor."""
 
     @property
     def key(self) -> tuple[object, ...]:
@@ -167,6 +170,33 @@ class ContestTerms:
     def sandbox(self) -> Sandbox:
         """Where its entries run."""
         return replace(self.conditions.sandbox, allows_unconfined=self.settings.allow_unconfined)
+
+    @property
+    def scheme(self) -> Scheme:
+        """The one that its final will be marked by."""
+        conditions = self.conditions
+        return self.settings.scheme(conditions.house_labels[0], conditions.terms.seating)
+
+
+def scheme_for(tournament: Tournament, contest: ContestTerms | None, **changes: Any) -> Scheme:
+    """Return the scheme that a tournament is marked by, with any changes to the contest's."""
+    settings = replace(contest.settings if contest else Settings(), **changes)
+    against = settings.against
+    if against and against != CLASS and (bot := bot_named(against, tournament.entrants)):
+        settings = replace(settings, against=bot.label)
+    return settings.scheme(baseline_in(tournament, contest), tournament.terms.seating)
+
+
+def baseline_in(tournament: Tournament, contest: ContestTerms | None) -> str:
+    """Return the label of the bot to mark a tournament against, if the organiser names none."""
+    if tournament.is_anchored:
+        return tournament.labels[0]
+    played = [bot.label for bot in tournament.entrants if not bot.entry]
+    usual = usual_baseline(build_game(tournament.terms.setup))
+    choices = [*(contest.conditions.house_labels[:1] if contest else ()), usual]
+    if usual != "heuristic":  # so whichever bot the organiser brought will serve
+        choices += sorted(played, key=lambda label: label == "random")
+    return next((label for label in choices if label in played), usual)
 
 
 def read_deadline(text: str, time_zone: str | None) -> tuple[str, str | None]:

@@ -2,9 +2,14 @@
 
 import math
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
+from bots.catalog import plain_player
+from bots.loading.blueprint import Blueprint
+from bots.loading.spec import parse_spec
 from engine.errors import UsageError, quote
+from engine.game import Game
 
 CLASS = "class"
 BLANK = "blank"
@@ -41,6 +46,26 @@ class Scheme:
             f"Late work loses {self.late_penalty:g}% of the full points. "
             f"Rejected work {rejected}, and missing work {missing}.",
         ]
+
+
+def usual_baseline(game: Game) -> str:
+    """Return the built-in bot to mark against. Nearly any work would get full marks by `random`."""
+    return plain_player(game, otherwise="mcts")
+
+
+def bot_named(name: str, bots: Sequence[Blueprint]) -> Blueprint | None:
+    """Return the bot with this label, or the one that was read from this path. Nothing is read."""
+    if found := next((bot for bot in bots if bot.label == name), None):
+        return found
+    try:
+        spec = parse_spec(name)
+    except UsageError:
+        return None
+    if not spec.is_path:
+        return None
+    own = [bot for bot in bots if bot.runs_own_code and not bot.entry]
+    alike = [bot for bot in own if (bot.source, dict(bot.options)) == (spec.source, spec.options)]
+    return next(iter(alike or [bot for bot in own if bot.label == spec.label]), None)
 
 
 def usual_bands(against: str, is_duel: bool) -> str:

@@ -9,7 +9,8 @@ import math
 from collections import Counter, deque
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
-from statistics import median
+from itertools import cycle, islice
+from statistics import fmean, median
 
 PLACING_DEALS = 16
 """A version is new until it has played so many, and then has a provisional rating."""
@@ -73,13 +74,24 @@ def deals_to_settle(is_told_apart: bool) -> int:
 
 @dataclass(frozen=True)
 class Turn:
-    """Some deals between two bots, on the first one's time."""
+    """Some deals at one table, on the first bot's time."""
 
     player: LadderPlayer
     rival: LadderPlayer
     deals: int
     seconds: float
     """As expected."""
+    others: tuple[LadderPlayer, ...] = ()
+    """In any seats beyond two. Only a house bot ever has more than one seat."""
+
+    @property
+    def table(self) -> tuple[LadderPlayer, ...]:
+        return self.player, self.rival, *self.others
+
+    @property
+    def rivals(self) -> list[LadderPlayer]:
+        """All but the first bot, once each."""
+        return [each for each in dict.fromkeys(self.table) if each is not self.player]
 
 
 class Pairing:
@@ -90,6 +102,7 @@ class Pairing:
         neighbours: int = NEIGHBOURS,
         settled_worth: float = 1.0,
         sweeps: bool = False,
+        seats: int = 2,
     ) -> None:
         """`anchor` is the house bot that everyone meets first, which links them all.
 
@@ -104,6 +117,7 @@ class Pairing:
         self._neighbours = neighbours
         self._settled_worth = settled_worth
         self._sweeps = sweeps
+        self._seats = seats
         self._at_once: Counter[str] = Counter()
         self._used: dict[str, float] = {}
         self._clock = 0.0
@@ -134,25 +148,26 @@ class Pairing:
             return not is_urgent, used, math.inf
 
         for player in sorted(filter(self._is_free, wanting), key=place_in_queue):
-            if rival := self._rival_for(player, present):
-                return self._begin(player, rival)
+            if rivals := self._rivals_for(player, present):
+                return self._begin(player, rivals)
         return None
 
     def end_turn(self, turn: Turn, scores: Sequence[float], seconds: float) -> None:
         """Take the player's mean score, from 0 to 1, on each deal that was played."""
         player = turn.player
-        rival = turn.rival
+        rivals = turn.rivals
         self._charge(turn, seconds - turn.seconds)
-        for each in (player, rival):
+        for each in (player, *rivals):
             self._at_once[each.owner] -= 1
             each.deals_begun -= turn.deals
             if scores:
                 each.paces.append(seconds / len(scores))
         for score in scores:  # a rough step, which serves until the next fit
-            surprise = score - player.chance_against(rival)
-            for each, sign in ((player, 1), (rival, -1)):
+            surprise = score - fmean(map(player.chance_against, rivals))
+            for each in (player, *rivals):
+                share = 1 if each is player else -1 / len(rivals)
                 each.deals += 1
-                each.elo += sign * ELO * surprise / (0.15 + 0.15 * each.deals)
+                each.elo += share * ELO * surprise / (0.15 + 0.15 * each.deals)
 
     def _time_used(self, player: LadderPlayer) -> float:
         return max(self._used.get(player.owner, 0.0), self._clock)
@@ -161,14 +176,32 @@ class Pairing:
         """No entry holds over half the workers, however slow it suddenly becomes."""
         return player.is_house or self._at_once[player.owner] < max(1, self.workers // 2)
 
-    def _rival_for(
+    def _rivals_for(
         self, player: LadderPlayer, present: Sequence[LadderPlayer]
+    ) -> list[LadderPlayer]:
+        """Return who has each other seat, or nobody if the table must wait for one who is busy."""
+        rivals: list[LadderPlayer] = []
+        while len(rivals) < self._seats - 1:
+            left = [each for each in present if each is not player and each not in rivals]
+            if rival := self._rival_for(player, left, is_first=not rivals):
+                rivals.append(rival)
+            elif left or not rivals:
+                return []
+            else:  # copies of an entry could collude, so house bots fill the table
+                house = [each for each in self.players.values() if each.is_house]
+                house.sort(key=lambda each: each is player or each in rivals)
+                rivals += islice(cycle(house), self._seats - 1 - len(rivals))
+                break
+        return rivals
+
+    def _rival_for(
+        self, player: LadderPlayer, left: Sequence[LadderPlayer], is_first: bool
     ) -> LadderPlayer | None:
-        if self._anchor and self._anchor != player.owner and not player.deals:
+        if is_first and self._anchor and self._anchor != player.owner and not player.deals:
             return self.players[self._anchor]
-        others = [each for each in present if each is not player and self._is_free(each)]
+        others = list(filter(self._is_free, left))
         others = [each for each in others if each.deals or each.is_house] or others
-        if player.turns % HOUSE_EVERY == HOUSE_EVERY - 1:
+        if is_first and player.turns % HOUSE_EVERY == HOUSE_EVERY - 1:
             others = [each for each in others if each.is_house] or others
         others.sort(key=lambda each: each.elo)
         place = sum(each.elo < player.elo for each in others)
@@ -182,21 +215,22 @@ class Pairing:
 
         return max(near, key=worth, default=None)
 
-    def _begin(self, player: LadderPlayer, rival: LadderPlayer) -> Turn:
-        pace = max(player.pace, rival.pace)
-        sure = min(player.deals, rival.deals) // PLACING_DEALS
+    def _begin(self, player: LadderPlayer, rivals: Sequence[LadderPlayer]) -> Turn:
+        table = dict.fromkeys([player, *rivals])
+        pace = max(each.pace for each in table)
+        sure = min(each.deals for each in table) // PLACING_DEALS
         deals = max(1, min(int(TURN_SECONDS / pace), sure, MOST_DEALS_A_TURN))
-        turn = Turn(player, rival, deals, deals * pace)
+        turn = Turn(player, rivals[0], deals, deals * pace, tuple(rivals[1:]))
         player.turns += 1
         self._used[player.owner] = self._time_used(player)
         self._charge(turn, turn.seconds)
-        for each in (player, rival):
+        for each in table:
             self._at_once[each.owner] += 1
             each.deals_begun += deals
         return turn
 
     def _charge(self, turn: Turn, seconds: float) -> None:
         spent = turn.player.seconds_with
-        rival = turn.rival.owner
-        spent[rival] = spent.get(rival, 0.0) + seconds
+        for rival in turn.rivals:
+            spent[rival.owner] = spent.get(rival.owner, 0.0) + seconds
         self._used[turn.player.owner] += seconds

@@ -64,7 +64,7 @@ def add_user(
     workspace: Workspace, request: NewUserRequest, reached_at: str | None = None
 ) -> InvitationDocument:
     name = checked_name(request.name)
-    alias = checked_alias(request.alias) if request.alias else None
+    alias = usable_alias(workspace, request.alias) if request.alias else None
     error = LastingConflict(f"{quote(name)} has an account already.")
     error = error.with_command_advice("For a new link, use: arena user reset")
     known = workspace.store.accounts.find(name)
@@ -151,9 +151,19 @@ def renew_links(workspace: Workspace, reached_at: str | None = None) -> LinkList
     return LinkListDocument(users=users)
 
 
+def usable_alias(workspace: Workspace, alias: str) -> str:
+    alias = checked_alias(alias)
+    contest = workspace.store.terms.find()
+    if contest and key_of(alias) in map(key_of, contest.conditions.house_labels):
+        raise UsageError(f"{quote(alias)} names a house bot, and cannot be a public name.")
+    return alias
+
+
 def set_alias(workspace: Workspace, name: str, alias: str | None) -> UserDocument:
     """Change what the public sees someone as. With None, choose an alias at random."""
-    account = workspace.store.accounts.set_alias(name, alias and checked_alias(alias), new_alias)
+    account = workspace.store.accounts.set_alias(
+        name, alias and usable_alias(workspace, alias), new_alias
+    )
     return UserDocument.of(account)
 
 
@@ -204,7 +214,7 @@ def join(workspace: Workspace, code: str, name: str, author: str, password: str)
         raise Forbidden("This contest has no join code. Ask the organiser for a link.")
     if not is_join_code(code, wanted):
         raise Forbidden("That is not the join code.")
-    name = checked_alias(name)
+    name = usable_alias(workspace, name)
     key = new_key()
     person = NewAccount(
         name=name,

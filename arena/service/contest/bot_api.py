@@ -45,7 +45,7 @@ class Described:
 
 @dataclass(frozen=True)
 class BotApi:
-    starter: str | None
+    starter: str
     common: list[Described]
     """The classes that every game has."""
     own: list[Described]
@@ -60,7 +60,6 @@ class BotApi:
 
 @lru_cache(maxsize=4)
 def bot_api(game: Game) -> BotApi:
-    starter = starter_for(game.name)
     views = list(sample_views(game, 0))
     values = [each.table for each in views]
     values += [view.info(move) for view in views for move in view.moves]
@@ -71,7 +70,7 @@ def bot_api(game: Game) -> BotApi:
     for move in game.all_moves:
         moves.setdefault(move.kind, []).append(move.text)
     return BotApi(
-        starter=starter.read_text(encoding="utf-8") if starter else None,
+        starter=starter_for(game.name).read_text(encoding="utf-8"),
         common=[
             *map(describe, (Bot, View, Move, Event)),
             describe(State, only=()),  # whose docstring lists them

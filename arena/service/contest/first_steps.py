@@ -3,11 +3,10 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from importlib.metadata import metadata
+from importlib.metadata import EntryPoint, metadata, version
 
 from arena.service.contest.packages import package_documents
 from arena.service.usual_terms import KIT_FILE
-from arena.starters import starter_for
 from bots.loading.libraries import PYTHON
 from engine.catalog import BUILT_IN, PLUGINS, build_game, configure, load_game
 from engine.game import Game
@@ -18,6 +17,7 @@ from tournaments.contest.requirements import REQUIREMENTS
 from tournaments.schedule.contest import ContestTerms, Settings
 from tournaments.schedule.terms import Terms
 
+PACKAGE = "academia-arena"
 DECK_FILE = "deck.toml"
 # Without the ./, pip would fetch whatever has that name on PyPI.
 SOURCE_FOLDER = "./academia-arena"
@@ -45,7 +45,7 @@ def first_steps(contest: ContestTerms, site: str) -> dict[str, list[Advice]]:
 
 
 def installing(game: Game, address: str | None) -> list[Advice]:
-    package = metadata("academia-arena")
+    package = metadata(PACKAGE)
     python = re.findall(r"\d+\.\d+", package["Requires-Python"])[0]
     source = f"You need Python {python} or later, and Academia Arena {package['Version']}. "
     if address is None:
@@ -76,8 +76,11 @@ def installing(game: Game, address: str | None) -> list[Advice]:
             "everything works, but search is far slower."
         ),
     ]
-    plugin = None if game.name in BUILT_IN else installed(PLUGINS).get(game.name)
-    if plugin and plugin.dist:
+    plugin = None if game.name in BUILT_IN else installed(PLUGINS).get(game.name.partition(":")[0])
+    if plugin and (needed := requirements_of_extra(plugin)):
+        command = f"python -m pip install {' '.join(needed)}"
+        advice.append(Advice(f"{game.title} needs this too:", {"": [command]}))
+    elif plugin and plugin.dist:
         advice.append(
             Advice(
                 f"{game.title} comes in a package of its own, `{plugin.dist.name}`. Ask your "
@@ -85,6 +88,15 @@ def installing(game: Game, address: str | None) -> list[Advice]:
             )
         )
     return advice
+
+
+def requirements_of_extra(plugin: EntryPoint) -> list[str]:
+    """Return what a plug-in that comes with Academia Arena needs, in this machine's versions."""
+    if plugin.dist is None or plugin.dist.name != PACKAGE:
+        return []
+    marker = f'extra == "{plugin.name}"'
+    names = [re.split(r"[^\w.-]", each)[0] for each in plugin.dist.requires or () if marker in each]
+    return [f"{name}=={version(name)}" for name in names]
 
 
 def libraries(settings: Settings) -> list[Advice]:
@@ -105,9 +117,7 @@ def libraries(settings: Settings) -> list[Advice]:
 
 
 def checking(game: Game, terms: Terms) -> list[Advice]:
-    bot = f"Write a bot for {game.title}, and save it in the kit's folder as `bot.py`."
-    if starter_for(game.name):
-        bot = f"`bot.py` is a bot for {game.title} that works already. Make it better."
+    bot = f"`bot.py` is a bot for {game.title} that works already. Make it better."
     return [
         Advice(
             f"{bot} This plays it under the contest's rules and limits, which are in `{KIT_FILE}`:",

@@ -11,7 +11,7 @@ from arena.service.contest.packages import package_documents, requirements_file
 from arena.service.files import check_free, write_files
 from arena.service.usual_terms import KIT_FILE, entry_terms, limit_options
 from arena.service.workspace import Workspace
-from arena.starters import starter_for, write_starter
+from arena.starters import write_starter
 from bots.loading.libraries import PYTHON
 from engine.catalog import build_game
 from tournaments.contest.requirements import REQUIREMENTS
@@ -28,8 +28,7 @@ def kit_files(contest: ContestTerms, site: str) -> dict[str, bytes]:
     options: dict[str, Any] = {"game": game.name, **vars(terms.clock)}
     options |= limit_options(contest.conditions.sandbox)
     with tempfile.TemporaryDirectory() as folder:
-        if starter_for(game.name):
-            write_starter(Path(folder, "bot.py"), game.name)
+        write_starter(Path(folder, "bot.py"), game.name)
         if has_own_deck(game):
             game.write_deck(Path(folder, DECK_FILE))
             options["deck"] = DECK_FILE

@@ -9,15 +9,16 @@ from arena.documents.contest.settings import ContestDocument
 from arena.documents.rules import terms_fields
 from arena.requests.contest import TermsRequest
 from arena.service.contest import packages
+from arena.service.contest.house_bots import check_names_are_free, with_house_bots
 from arena.service.contest.passwords import hash_join_code
 from arena.service.usual_terms import limit_options
 from arena.service.workspace import Workspace
-from bots.catalog import BUILT_IN, can_play, default_line_up, plain_player
+from bots.catalog import BUILT_IN, plain_player
 from bots.isolation.sandbox import Sandbox
 from bots.llm.types import Server, is_address
 from bots.loading.blueprint import Blueprint
 from bots.loading.libraries import PYTHON
-from bots.loading.loader import Loader, check_ready
+from bots.loading.loader import Loader
 from bots.loading.spec import parse_spec
 from bots.time_control import TimeControl
 from engine.catalog import build_game, game_class
@@ -33,7 +34,6 @@ from tournaments.schedule.contest import (
 from tournaments.schedule.seating import DUEL, PARTNER
 from tournaments.schedule.terms import terms_for
 from tournaments.schedule.time_zones import read_time_zone
-from tournaments.schedule.tournament import check_entrants
 
 LONGEST_TITLE = 100
 # Students paste it into a shell, so it has nothing that any shell would act on, and no password.
@@ -56,16 +56,24 @@ CLEARABLE = (
 def init_contest(workspace: Workspace, request: TermsRequest) -> ContestDocument:
     changes = changed_settings(request, Settings()) | packages.first_packages(request)
     settings = replace(Settings(), **changes)
-    workspace.store.terms.create(changed_conditions(request, None), settings)
+    conditions = changed_conditions(request, None, settings)
+    conditions, against = with_house_bots(request, conditions, settings, None)
+    check_names_are_free(workspace, conditions.house_bots)
+    workspace.store.terms.create(conditions, replace(settings, against=against))
     return show_contest(workspace)
 
 
 def set_contest(workspace: Workspace, request: TermsRequest) -> ContestDocument:
     before = workspace.store.terms.read()
-    conditions = changed_conditions(request, before.conditions)
     changes = changed_settings(request, before.settings)
     changes |= packages.changed_packages(request, before.settings)
     after = replace(before.settings, **changes)
+    conditions = changed_conditions(request, before.conditions, after)
+    conditions, against = with_house_bots(request, conditions, after, before.conditions)
+    if against != after.against:
+        changes["against"] = against
+    known = before.conditions.house_labels
+    check_names_are_free(workspace, [b for b in conditions.house_bots if b.label not in known])
     # An entry's rating must not rest on games that it could no longer play.
     is_narrower = packages.takes_imports_away(before.settings, after)
     is_new = is_narrower or conditions.key != before.conditions.key
@@ -105,7 +113,6 @@ def note_address(workspace: Workspace, url: str) -> bool:
 def contest_document(contest: ContestTerms, for_organiser: bool = False) -> ContestDocument:
     settings = contest.settings
     sandbox = contest.conditions.sandbox
-    anchor = contest.conditions.house_bots[0]
     names = ["title", "time_zone", "uploads_a_day", "private", "paused", "check_time"]
     names += ["llm_model", "llm_calls", "final", "entry_size"]
     if for_organiser:
@@ -119,7 +126,7 @@ def contest_document(contest: ContestTerms, for_organiser: bool = False) -> Cont
         packages=packages.package_documents(settings),
         any_package=settings.imports is None,
         house_bots=contest.conditions.house_labels,
-        marking=settings.scheme(anchor.label, contest.conditions.terms.seating).in_words(),
+        marking=contest.scheme.in_words(),
         has_join_code=settings.join_code_hash is not None,
         takes_language_models=settings.llm_url is not None,
     )
@@ -167,7 +174,10 @@ def check_settings(settings: Settings) -> None:
         raise UsageError(f"{sentence}.") from None
 
 
-def changed_conditions(request: TermsRequest, before: Conditions | None) -> Conditions:
+def changed_conditions(
+    request: TermsRequest, before: Conditions | None, settings: Settings
+) -> Conditions:
+    """Return them with no house bots yet."""
     limits = limit_options(before.sandbox if before else Sandbox())
     megabytes = request.megabytes(limits["memory"])
     limits |= {name: value for name in limits if (value := getattr(request, name)) is not None}
@@ -187,9 +197,7 @@ def changed_conditions(request: TermsRequest, before: Conditions | None) -> Cond
     if seating and not partners:
         partners = (kept and kept.terms.partners) or (built_in(plain_player(game), game),)
     terms = terms_for(game, clock, seating, partners)
-    if kept and not request.house_bot:
-        return Conditions(terms, sandbox, tuple(bot for bot in kept.house_bots if fits(bot, game)))
-    return Conditions(terms, sandbox, house_bots(request.house_bot, game))
+    return Conditions(terms, settings.with_libraries(sandbox), ())
 
 
 def changed_rules(request: TermsRequest, before: Game | None) -> Game:
@@ -207,32 +215,10 @@ def changed_rules(request: TermsRequest, before: Game | None) -> Game:
     return game if request.deck else build_game(replace(game.setup, deck=before.setup.deck))
 
 
-def house_bots(specs: list[str], game: Game) -> tuple[Blueprint, ...]:
-    """Return the anchor, then the built-in bots that were asked for, or the usual ones."""
-    anchor = built_in(plain_player(game), game)
-    usual = default_line_up(game) + (["casual"] if can_play("casual", game) else [])
-    others = [built_in(spec, game) for spec in specs or usual]
-    bots = (anchor, *(bot for bot in others if bot.identity != anchor.identity))
-    if len(bots) > 1:
-        check_entrants(bots)
-    return bots
-
-
-def fits(bot: Blueprint, game: Game) -> bool:
-    """Under other rules, `ml` may have no model."""
-    try:
-        check_ready(bot, game)
-    except UsageError:
-        return False
-    return True
-
-
 def built_in(spec: str, game: Game) -> Blueprint:
     """Return a bot that every entrant has at home too."""
     if parse_spec(spec).source.casefold() in BUILT_IN.keys() - {"llm"}:
         bot = Loader().resolve(spec, game)
         if not bot.attachments:
             return bot
-    raise UsageError(
-        f"A house bot or a partner must be built in, with no files: not {quote(spec)}."
-    )
+    raise UsageError(f"A partner must be built in, with no files: not {quote(spec)}.")

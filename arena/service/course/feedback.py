@@ -14,8 +14,6 @@ from arena.service.tournaments.luck import measure_luck
 from arena.service.tournaments.results import load_tally, warn_if_unfinished
 from arena.service.visibility import Viewer, access_for, public_labels
 from arena.service.workspace import Workspace
-from bots.catalog import plain_player
-from engine.catalog import build_game
 from engine.errors import NotFound, quote
 from tournaments.analysis.habits import GameToReview, Habit, habits_in
 from tournaments.course.results import EntrantResult, load_class_results
@@ -23,6 +21,7 @@ from tournaments.ratings.standings import Standing, places_of
 from tournaments.record import kind_of_forfeit
 from tournaments.runner.dispatcher import Dispatcher
 from tournaments.runner.workers import core_count
+from tournaments.schedule.contest import baseline_in, scheme_for
 from tournaments.schedule.entrants import key_of
 from tournaments.schedule.tournament import Tournament
 from tournaments.store.contest.game_index import seat_of
@@ -85,8 +84,10 @@ class ClassFeedback:
         tally = load_tally(workspace, tournament, adjusts_luck)
         results = load_class_results(workspace.store, tournament, tally)
         self.students = results.students
-        plain = plain_player(build_game(tournament.terms.setup))
-        self._yardstick = next((each.standing for each in results.rows if each.name == plain), None)
+        contest = workspace.store.terms.find()
+        house = {each.name: each.standing for each in results.rows if each.is_house}
+        usual = house.get(baseline_in(tournament, contest))
+        self._yardstick = house.get(scheme_for(tournament, contest).against, usual)
         self._ranks = places_of(each.standing for each in self.students if each.standing)
         self._labels = public_labels(workspace, tournament)
         self._places = {label: place for place, label in enumerate(tournament.labels)}

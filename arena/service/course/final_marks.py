@@ -17,7 +17,7 @@ from arena.service.progress import Controls
 from arena.service.workspace import Workspace
 from engine.errors import ArenaError, UsageError
 from tournaments.course.results import EntrantResult
-from tournaments.schedule.contest import ContestTerms
+from tournaments.schedule.contest import ContestTerms, scheme_for
 from tournaments.schedule.marking import Scheme
 
 LONGEST_STEM = 50
@@ -50,7 +50,7 @@ def find_final_to_mark(workspace: Workspace, contest: ContestTerms) -> FinalToMa
     if final is None or not final.is_closed:
         return None
     assert final.id is not None
-    scheme = contest.settings.scheme_for(final.terms)
+    scheme = scheme_for(final, contest)
     inputs = (
         final.id,
         final.seed_hash,

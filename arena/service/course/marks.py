@@ -12,9 +12,7 @@ from arena.service.progress import Controls, Progress
 from arena.service.tournaments.luck import measure_luck
 from arena.service.tournaments.results import games_left, load_tally
 from arena.service.workspace import Workspace
-from bots.catalog import plain_player
 from bots.loading.code_key import code_key
-from engine.catalog import build_game
 from engine.errors import Conflict, UsageError, quote, unknown
 from engine.words import count, listing
 from tournaments.course.doubts import Doubts
@@ -29,7 +27,7 @@ from tournaments.course.grading import (
 from tournaments.course.results import EntrantResult, load_class_results
 from tournaments.course.roster import Student, read_roster
 from tournaments.files.csv_reader import words_of
-from tournaments.schedule.contest import Settings
+from tournaments.schedule.contest import Settings, scheme_for
 from tournaments.schedule.entrants import key_of
 from tournaments.schedule.marking import CLASS, Scheme
 from tournaments.schedule.tournament import Tournament
@@ -50,8 +48,7 @@ def mark_class(
     given = {name: getattr(request, name) for name in MarkingOptions.fields}
     own = {name: value for name, value in given.items() if value is not None}
     settings = replace(contest.settings if contest else Settings(), **own)
-    terms = tournament.terms
-    scheme = settings.scheme(plain_player(build_game(terms.setup)), terms.seating)
+    scheme = scheme_for(tournament, contest, **own)
     book = open_gradebook(workspace, request)
     said = book.full_points() if book and request.points is None else None
     if book and said == 0 and not settings.points:
@@ -158,6 +155,11 @@ def results_to_mark(
     tally = load_tally(workspace, tournament, adjusts_luck)
     if not tally.sums.games:  # every game had someone in it who is out
         anchor = None
+    if anchor and (forfeits := tally.sums.totals[scheme.against].forfeits):
+        controls.on_notice(
+            f"{quote(scheme.against)} forfeited {count(forfeits, 'game')}, which raises every "
+            "lead over it. You can replay those, or set `against` to class."
+        )
     students = load_class_results(workspace.store, tournament, tally, anchor=anchor).students
     return with_one_rating_for_each_work(students, load_work_keys(workspace, tournament))
 

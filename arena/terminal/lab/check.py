@@ -36,6 +36,12 @@ def checkup(check: CheckDocument) -> Group:
         parts += ["", heading("The position", after), position(view)]
     elif report.scores:
         parts += ["", scores(report), text("These are rough. A tournament can tell more.", "dim")]
+        seats = report.game.players
+        if seats > 2 and not report.game.is_cooperative:
+            even = (
+                f"Each rival had all {seats - 1} other seats, so an even share is {1 / seats:.3f}."
+            )
+            parts.append(text(even, "dim"))
     if report.output:
         parts += ["", heading("What it printed", "in its last such game"), lines(report.output)]
     return Group(*parts)

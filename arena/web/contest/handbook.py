@@ -61,7 +61,7 @@ async def api_page(site: Site, caller: Spectator) -> Response:
 def marking_page(caller: Spectator) -> Response:
     settings = caller.contest.settings
     terms = caller.contest.conditions.terms
-    scheme = settings.scheme_for(terms) if settings.has_scheme else None
+    scheme = caller.contest.scheme if settings.has_scheme else None
     return caller.page("handbook_marking.html", scheme=scheme, seating=terms.seating)
 
 

@@ -73,7 +73,8 @@ async def play_entry(
 ) -> Response:
     """Seat the visitor against an entry, or beside it, under the contest's rules."""
     game = build_game(caller.contest.conditions.terms.setup)
-    seats = [ME, alias, *[plain_player(game)] * game.players][: game.players]
+    others = plain_player(game, otherwise="mcts")
+    seats = [ME, alias, *[others] * game.players][: game.players]
     if not game.is_cooperative:
         random.shuffle(seats)
     wanted = SiteTableRequest(game=game.name, rules=game, seats=seats, is_brisk=True)

@@ -130,7 +130,7 @@ def scheme_shown(caller: Caller, form: SchemeForm) -> dict[str, Any]:
     return {
         "form": form,
         "shown": form.shown if isinstance(form, SentSchemeForm) else form.model_dump_json(),
-        "levels": dict.fromkeys([anchor, CLASS, form.against or anchor]),
+        "levels": dict.fromkeys([*conditions.house_labels, CLASS, form.against or anchor]),
         "usual_bands": {each: usual_bands(each, is_duel) for each in (anchor, CLASS)},
     }
 

@@ -1,5 +1,6 @@
 """A contest's final: an ordinary tournament of the last entries, on fresh deals."""
 
+from contextlib import suppress
 from dataclasses import asdict, replace
 from itertools import count
 from threading import Event
@@ -14,12 +15,15 @@ from arena.service.contest.ladder.standings import (
     load_ladder,
 )
 from arena.service.contest.ladder.stored import load_head, load_standings, save_final
+from arena.service.contest.settings import built_in
 from arena.service.progress import Controls, Progress
 from arena.service.tournaments.results import TournamentProgress
 from arena.service.tournaments.run import resume_tournament
 from arena.service.workspace import Workspace
+from bots.loading.blueprint import Blueprint
 from engine.catalog import build_game
-from engine.errors import Conflict, UsageError
+from engine.errors import ArenaError, Conflict, UsageError
+from engine.game import Game
 from tournaments.contest.field import load_field
 from tournaments.defaults import FINAL_MARGIN
 from tournaments.ratings.judge import has_judge
@@ -204,16 +208,35 @@ def organise_final(
     goal: Goal | None,
     has_files: bool = True,
 ) -> Tournament:
-    """Return a tournament of the anchor and the version that each entry fields."""
+    """Return a tournament of some house bots, and the version that each entry fields."""
     conditions = contest.conditions
     game = build_game(conditions.terms.setup)
     bots = load_field(workspace.store.contest, game, contest.settings, has_files).entries
+    house = house_bots_in_final(contest, game, len(bots))
+    taken = [bot.label for bot in house]
+    bots = [replace(bot, label=bot.entry or "") if bot.label in taken else bot for bot in bots]
     tournament = organise(
         conditions.terms,
-        [conditions.house_bots[0], *bots],
+        [*house, *bots],
         deals,
         name=contest.settings.final,
         sandbox=conditions.sandbox,
         goal=goal,
     )
     return replace(tournament, adjusts_luck=has_judge(game), is_anchored=True)
+
+
+def house_bots_in_final(contest: ContestTerms, game: Game, entries: int) -> list[Blueprint]:
+    """Return the anchor, the organiser's own, the one to mark against, and any to fill a table."""
+    anchor, *others = contest.conditions.house_bots
+    against = contest.settings.against
+    chosen = [anchor, *(bot for bot in others if bot.runs_own_code or bot.label == against)]
+    if against and against not in contest.conditions.house_labels:
+        with suppress(ArenaError):  # it may be the class, or an entry
+            bot = built_in(against, game)
+            if all(bot.identity != each.identity for each in chosen):
+                chosen.append(bot)
+    if not game.is_cooperative:
+        spare = [bot for bot in others if all(bot.identity != each.identity for each in chosen)]
+        chosen += spare[: max(0, game.players - entries - len(chosen))]
+    return chosen
