@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from engine.deck import Deck, UploadedDeck, read_deck, write_deck
 from engine.errors import ArenaError, IllegalMove, UsageError, quote, suggest
-from engine.move import LongMove, Move, spelling
+from engine.move import LongMove, Move, NamedMove, spelling
 from engine.options import Option, Value
 from engine.outcome import share_of_win
 from engine.parts import Parts
@@ -25,6 +25,8 @@ if TYPE_CHECKING:
     from engine.playtest import Playtest
     from engine.state import State
     from engine.view import Event
+
+MOST_MOVES = 1 << 16  # since a record keeps each in two bytes
 
 
 @dataclass(frozen=True)
@@ -82,6 +84,8 @@ class Game(ABC):
     """From the lowest score that a seat can get, which is 0, to the highest."""
     hides_hands: bool = True
     """Whether people who share a screen must take turns to look at it."""
+    names_by_position: bool = False
+    """Whether a move's name depends on the position, as `engine.naming` describes."""
     all_moves: tuple[Move, ...]
     """Every move that could ever be offered. `move.id` indexes it."""
     deck_as_read: Entry | None = None
@@ -215,6 +219,8 @@ class Game(ABC):
             if 0 <= text.id < len(self.all_moves) and self.all_moves[text.id] is text:
                 return text
             text = text.text
+        if type(text) is NamedMove:
+            return self.parse_move(text.plain)
         if not isinstance(text, str):
             raise IllegalMove(f"{quote(text)} is not a move. Choose one from view.moves.")
         move = self._by_text.get(text) or self._spelt(spelling(text))
@@ -223,9 +229,47 @@ class Game(ABC):
             raise IllegalMove(f"{quote(text)} is not a move in {self.title}. {hint}")
         return move
 
+    @classmethod
+    def check_definition(cls) -> None:
+        """Raise if the class lacks something that every game must have."""
+        missing = [name for name in ("title", "summary") if not hasattr(cls, name)]
+        missing += sorted(cls.__abstractmethods__)
+        if missing:
+            raise ArenaError(
+                f"The game {cls.name!r} cannot be used: its class {cls.__name__} must define "
+                f"{' and '.join(missing)}."
+            )
+
+    def check_replayable(self) -> None:
+        """Raise, naming the cause, if a few trial games show that its records would be unsound."""
+        from engine.catalog import BUILT_IN
+
+        if not hasattr(self, "setup"):
+            raise ArenaError(
+                f"{self.title} cannot be used: its __init__ must call "
+                "super().__init__(options, deck)."
+            )
+        self.check_notation()
+        if self.name not in BUILT_IN:  # whose trial is among our tests
+            from engine.trial import require_sound
+
+            require_sound(self)
+
     def check_notation(self) -> None:
         """Raise if a game's record, which has only its moves' texts, could not be replayed."""
-        for place, move in enumerate(self.all_moves):
+        moves = getattr(self, "all_moves", ())
+        kinds = set(map(type, moves)) if isinstance(moves, tuple) else set()
+        if not kinds or not all(issubclass(kind, Move) for kind in kinds):
+            raise ArenaError(
+                f"{self.title} cannot be used: its all_moves must be a tuple of Moves, such as "
+                '(Move(0, "bet", "bet 1"), Move(1, "bet", "bet 2")).'
+            )
+        if len(moves) > MOST_MOVES:
+            raise ArenaError(
+                f"{self.title} could not be replayed: it has {len(moves):,} moves, and a record "
+                f"can tell only {MOST_MOVES:,} apart. Split a move into two decisions."
+            )
+        for place, move in enumerate(moves):
             if move.id != place:
                 fault = f"the move {quote(move.text)} has the id {move.id}, but is at {place}"
             elif (twin := self.parse_move(move.text)) is not move:

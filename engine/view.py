@@ -110,7 +110,9 @@ class View(Displayed, Generic[TableType, InfoType]):
 
     def info(self, move: Move | str) -> InfoType:
         """A legal move's card, its cost as things stand, and its other details."""
-        move = self.game.parse_move(move)
+        from engine.naming import read_move  # which imports this module
+
+        move = read_move(self.game, self._moves, move)
         if move not in self._moves:
             raise IllegalMove(f"{quote(str(move))} is not one of view.moves.")
         info: InfoType = self.game.move_info(self._stand_in, move)
@@ -233,6 +235,8 @@ class PackedView(View):
         self._seat, self._moves, self._clock = unpack_front(packed, game.all_moves)
         self._table = None
         self._timer = timer
+        if game.names_by_position and self._moves:
+            self._moves = self._stand_in.moves()
 
     @property
     def game(self) -> Game:

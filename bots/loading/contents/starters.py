@@ -1,6 +1,7 @@
 """Recognises the first bots that we hand out, where nobody has changed them."""
 
 import posixpath
+import re
 from codecs import BOM_UTF8
 from collections.abc import Collection
 from contextlib import suppress
@@ -11,8 +12,10 @@ from engine.catalog import game_classes
 from engine.game import Game
 from engine.parts import folder_of_module
 
-OTHER_LANGUAGES = "arena.starters"
-"""The package with a folder for each. Like a game's starter, it is found by its name."""
+STARTERS = "arena.starters"
+"""The package with a folder for each other language. Like a game's starter, it is found by name."""
+ITS_GAME = re.compile(rb'games = \("[^"\n]*",\)')
+"""The one line that is filled in, in the starter for any game."""
 
 
 def plain(data: bytes) -> bytes:
@@ -20,25 +23,39 @@ def plain(data: bytes) -> bytes:
 
 
 def starter_of(game: type[Game]) -> Path | None:
+    """Return the game's own starter, if it names one."""
     if game.parts.starter is None:
         return None
     package, _, name = game.parts.starter.partition(":")
     return folder_of_module(package) / name
 
 
-def python_starters_among(names: Collection[str], files: Files) -> set[str]:
-    given = set()
-    for game in game_classes() if names else ():
+def general_starter() -> Path:
+    """Return the starter for a game that names none."""
+    return folder_of_module(STARTERS) / "any_game.txt"
+
+
+def python_starters() -> list[Path]:
+    found = [general_starter()]
+    for game in game_classes():
         with suppress(OSError, ImportError):  # a faulty plugin must not stop another game's bots
-            if path := starter_of(game):
-                given.add(plain(path.read_bytes()))
-    return {name for name in names if plain(files[name]) in given}
+            if (path := starter_of(game)) and path.is_file():
+                found.append(path)
+    return found
+
+
+def python_starters_among(names: Collection[str], files: Files) -> set[str]:
+    def wording(data: bytes) -> bytes:
+        return ITS_GAME.sub(b"", plain(data), count=1)
+
+    given = {wording(path.read_bytes()) for path in python_starters()} if names else set()
+    return {name for name in names if wording(files[name]) in given}
 
 
 def is_a_starter(manifest: str, files: Files) -> bool:
     """Whether a `bot.toml` starts one of our bots in another language."""
     home = posixpath.dirname(manifest)
-    for ours in folder_of_module(OTHER_LANGUAGES).glob(f"*/{MANIFEST}"):
+    for ours in folder_of_module(STARTERS).glob(f"*/{MANIFEST}"):
         if plain(files[manifest]).startswith(plain(ours.read_bytes())):  # it may add its game
             return all(
                 plain(files.get(posixpath.join(home, path.name), b"")) == plain(path.read_bytes())
