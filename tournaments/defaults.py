@@ -9,6 +9,8 @@ CONCURRENCY = 4
 PRIOR = 0.5
 """Pseudo-deals for each bot, shared among its opponents: half won twice, half lost twice."""
 DEALS = 50
+MOST_OPENINGS = 100
+"""Random moves at the start of a deal."""
 FINAL_MARGIN = 20.0
 MOST_POSITIONS = 10_000
 """In an exam."""

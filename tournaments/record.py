@@ -4,22 +4,26 @@ import re
 import struct
 from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import combinations
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from engine.display import Displayed, Panel, board
 from engine.game import Game
 from engine.move import Move
+from engine.naming import read_moves
 from engine.state import State
 from engine.words import count
+from tournaments.sums.fingerprints import fingerprint
 
 HIDDEN_REASON = "failed"
 """What someone is told of a forfeit whose reason they may not know."""
 RESIGNED = "resigned"
-"""The reason of a person who gave up. It ends the game, even a group's, and is no secret."""
+"""The reason of a person who gave up. It is no secret. It ends a duel, or a group's game."""
 MOST_NOTE_BYTES = 10_000  # for each seat, in one game
 NOTES_CUT = f"Notes end here. Only {MOST_NOTE_BYTES:,} bytes of a bot's notes are kept in a game."
 """It stands in place of the first note that there was no room for."""
+SAME_SCORE = 1e-9  # scores that differ by no more were meant to be equal
 Marks = Sequence[tuple[int, int]]
 """Each is a move's place in `moves`, and where in a seat's output its own text begins."""
 
@@ -66,6 +70,31 @@ def distinct_names(labels: Sequence[str]) -> list[str]:
     ]
 
 
+def pair_results(
+    scores: Sequence[float], forfeited: Container[int] = ()
+) -> list[tuple[int, int, float]]:
+    """Compare each two of a game's rivals: a seat, a later seat, and 1, 0.5 or 0 for the first.
+
+    The higher score wins. A seat that forfeited loses to any that did not, and draws with the rest.
+    """
+    results = []
+    for one, other in combinations(range(len(scores)), 2):
+        if one in forfeited or other in forfeited:
+            lead = float((other in forfeited) - (one in forfeited))
+        else:
+            lead = scores[one] - scores[other]
+        results.append((one, other, 0.5 if abs(lead) <= SAME_SCORE else float(lead > 0)))
+    return results
+
+
+def play_opening_move(state: State, move: Move) -> None:
+    """Make a move that nobody chose, so that the seat's next view still has all its events."""
+    if any(move.id == each.id for each in state.moves()):
+        state.apply(move.id)
+    else:
+        state.play(move)  # which says why it is not legal
+
+
 @dataclass(frozen=True)
 class Record(Displayed):
     """The rules, the deal and the moves: enough to play a game again. Print it for the outcome.
@@ -95,6 +124,21 @@ class Record(Displayed):
     """The calls, tokens, cost and failings of each seat that asked a language model."""
     output_marks: Mapping[int, Marks] = field(default_factory=dict, compare=False)
     """By seat. Games that release 0.2.0 stored have none."""
+    openings: int = 0
+    """How many of the first `moves` were drawn at random, and so are nobody's choice."""
+
+    def __post_init__(self) -> None:
+        if self.game.names_by_position:
+            object.__setattr__(self, "moves", read_moves(self.game, self.seed, self.moves))
+
+    @property
+    def fingerprint(self) -> int | None:
+        """Equal for games that went alike. None in a game of chance."""
+        if self.game.has_chance:
+            return None
+        moves = [move.text for move in self.moves]
+        scores = [float(score) for score in self.scores]
+        return fingerprint(moves, scores, [forfeit.seat for forfeit in self.forfeits])
 
     def printed(self, seat: int) -> dict[int, str]:
         """Return what a seat printed while it chose each move, by the move's place in `moves`.
@@ -124,17 +168,24 @@ class Record(Displayed):
     def steps(self) -> list[State]:
         """Return the state before each move, and after the last."""
         steps = [self.game.deal(self.seed)]
-        for move in self.moves:
+        for number in range(len(self.moves)):
             steps.append(steps[-1].clone())
-            steps[-1].play(move)
+            self.make_move(steps[-1], number)
         return steps
 
     def replay(self, moves: int | None = None) -> State:
         """Return the state after the first `moves` moves, or after them all."""
         state = self.game.deal(self.seed)
-        for move in self.moves[:moves]:
-            state.play(move)
+        for number in range(len(self.moves))[:moves]:
+            self.make_move(state, number)
         return state
+
+    def make_move(self, state: State, number: int) -> None:
+        """Make the move with this place in `moves`, just as the referee did."""
+        if number < self.openings:
+            play_opening_move(state, self.moves[number])
+        else:
+            state.play(self.moves[number])
 
 
 class GameSummary(NamedTuple):
@@ -153,6 +204,15 @@ class GameSummary(NamedTuple):
     """By seat, as text, since it passes through JSON."""
     luck: float | None = None
     """What chance gave a duel's first seat, or each seat of a group. None until it is measured."""
+    openings: int = 0
+    """As a `Record` has it."""
+    lucks: Sequence[Sequence[float]] | None = None
+    """For each of three or more rivals: what chance added to its score, and to its mean result."""
+    fingerprint: int | None = None
+    """Equal for games that went alike. None in a game of chance, where none repeats another."""
+
+    def pair_results(self) -> list[tuple[int, int, float]]:
+        return pair_results(self.scores, [seat for seat, _, _ in self.forfeits])
 
     def all_forfeits(self) -> list[Forfeit]:
         return [Forfeit(*each) for each in self.forfeits]
@@ -195,6 +255,7 @@ def pack(
     round_number: int = 0,
     slot: int = 0,
     luck: float | None = None,
+    lucks: Sequence[Sequence[float]] | None = None,
 ) -> PackedGame:
     summary = GameSummary(
         deal=record.seed,
@@ -206,6 +267,9 @@ def pack(
         decisions=record.decisions,
         usage={str(seat): usage for seat, usage in record.usage.items()},
         luck=luck,
+        openings=record.openings,
+        lucks=lucks,
+        fingerprint=record.fingerprint,
     )
     moves = pack_moves(record.moves)
     printed = dict(record.outputs), dict(record.output_marks)

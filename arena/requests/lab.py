@@ -27,6 +27,7 @@ from arena.requests.options import (
     GameOrName,
     LuckOption,
     NoticeOption,
+    OpeningsOption,
     ProgressOptions,
     RulesOptions,
     RunOptions,
@@ -100,7 +101,7 @@ class DebugRequest(ClockChanges, BotRequest, SiteOption, UnconfinedOption, Notic
     )
 
 
-class EvaluationRequest(SeedOption, TermsOptions, RunOptions):
+class EvaluationRequest(SeedOption, OpeningsOption, TermsOptions, RunOptions):
     bot: OneBot = keyword(kw_only=False)
     against: MaybeBot = keyword(default=None, kw_only=False)
     deals: int = 100
@@ -126,7 +127,7 @@ class ExamRequest(
     )
 
 
-class TuningRequest(SeedOption, TermsOptions, ClusterOptions, ProgressOptions):
+class TuningRequest(SeedOption, OpeningsOption, TermsOptions, ClusterOptions, ProgressOptions):
     bot: OneBot = argument(kw_only=False, metavar="BOT", help="The bot, with any fixed options.")
     param: Ranges = option(
         default=(), metavar="NAME=LOW:HIGH", help="An option to search, and its range."

@@ -11,7 +11,7 @@ from arena.requests.base import Converted, MaybeFile, MaybeText, Request, as_tex
 from bots.isolation.sandbox import Sandbox
 from bots.time_control import TimeControl
 from engine.errors import UsageError, quote
-from tournaments.defaults import CONCURRENCY, DEFAULT_GAME, MOVE_TIME
+from tournaments.defaults import CONCURRENCY, DEFAULT_GAME, MOST_OPENINGS, MOVE_TIME
 
 if TYPE_CHECKING:
     from engine.game import Game
@@ -252,6 +252,17 @@ class RulesOptions(Request):
         if self.loaded_game:
             return self.rules()
         return self.rules(name, game_class(name or self.game_name).rated_options)
+
+
+class OpeningsOption(Request):
+    openings: int | None = option(
+        default=None,
+        least=0,
+        most=MOST_OPENINGS,
+        metavar="N",
+        section=RULES,
+        help="Begin each deal with N random moves. [default: a few, in a game with no chance]",
+    )
 
 
 class MemoryOption(Request):

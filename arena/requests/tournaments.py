@@ -23,6 +23,7 @@ from arena.requests.options import (
     ForceOption,
     GoalOptions,
     LuckOption,
+    OpeningsOption,
     RosterOption,
     RulesOptions,
     RunOptions,
@@ -76,7 +77,7 @@ class SeatingOptions(PartnerOption):
     )
 
 
-class NewTournamentOptions(SeedOption, TermsOptions):
+class NewTournamentOptions(SeedOption, OpeningsOption, TermsOptions):
     name: str | None = option(
         default=None, metavar="NAME", help="To store it under. [default: the game's, numbered]"
     )
@@ -101,7 +102,7 @@ class TournamentRequest(
     deals: int | None = option(
         default=None,
         metavar="N",
-        help=f"Deals for each pairing; a duel plays each twice. [default: {DEALS}]",
+        help=f"Deals for each pairing; each is played from every seat. [default: {DEALS}]",
     )
     submitted: bool = option(default=False, help="Enter every submitted bot's latest version too.")
     format: str = option(
@@ -174,7 +175,9 @@ class SprtRequest(NewTournamentOptions, RunOptions):
     deals: int = option(default=20_000, metavar="N", help="The most to play.")
 
 
-class LeaderboardRequest(RulesOptions, SeatingOptions, AnchorOption, ClockChanges, LuckOption):
+class LeaderboardRequest(
+    RulesOptions, SeatingOptions, OpeningsOption, AnchorOption, ClockChanges, LuckOption
+):
     move_time: float | None = option(
         default=None, metavar="SECONDS", section=RULES, help="The pool's clock."
     )

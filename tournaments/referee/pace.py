@@ -24,8 +24,8 @@ class Pace:
     def prompts(self, record: Record, people: Collection[int]) -> Iterator[int]:
         """Yield the number of each move that a person would be asked for at this pace."""
         state = record.game.deal(record.seed)
-        shortcut_ends = 0
-        for number, move in enumerate(record.moves):
+        shortcut_ends = record.openings
+        for number in range(len(record.moves)):
             seat = state.to_move
             if seat in people and number >= shortcut_ends:
                 view = state.view(seat)
@@ -34,4 +34,4 @@ class Pace:
                     for each in view.game.guide.shortcuts(view) if seat in self.brisk else ():
                         if tuple(record.moves[number : number + len(each.moves)]) == each.moves:
                             shortcut_ends = number + len(each.moves)
-            state.play(move)
+            record.make_move(state, number)

@@ -17,15 +17,19 @@ from bots.time_control import TimeControl
 from engine.errors import BotFault, IllegalMove, UsageError
 from engine.game import Game
 from engine.move import Move
+from engine.naming import read_move
 from tournaments.defaults import MOVE_TIME
-from tournaments.record import RESIGNED, Forfeit, Record
+from tournaments.record import RESIGNED, Forfeit, Record, play_opening_move
 from tournaments.referee.notes import Notes
 from tournaments.referee.scoresheet import Scoresheet
 from tournaments.referee.seat import Seat
+from tournaments.schedule.openings import opening_of, openings_for
 from tournaments.schedule.seeds import derive, secret_seed, single_bot_seed
 from tournaments.schedule.terms import USUAL_CLOCK
 
 IN_PROCESS = PlayerFactory()
+NEUTRAL = "random"
+"""It plays out a rival's seat, since it favours none of the others."""
 
 Answer = tuple[Move, str | None]
 """A bot's move and its note. The move is not yet known to be legal."""
@@ -34,7 +38,8 @@ Answer = tuple[Move, str | None]
 class Referee:
     """Seats the bots, then makes one move at each `step`.
 
-    The factory decides where each bot runs, and how it reaches a language model.
+    The factory decides where each bot runs, and how it reaches a language model. The game
+    begins with `openings` random moves, which follow from the seed.
     """
 
     def __init__(
@@ -46,6 +51,7 @@ class Referee:
         bot_seeds: Sequence[int] | None = None,
         clock: TimeControl | None = USUAL_CLOCK,
         factory: PlayerFactory = IN_PROCESS,
+        openings: int = 0,
     ) -> None:
         if len(bots) != game.players:
             raise UsageError(f"This game of {game.title} seats {game.players}, not {len(bots)}.")
@@ -54,6 +60,8 @@ class Referee:
         self.state = game.deal(seed)
         self.bot_seeds = bot_seeds or [single_bot_seed(seed, seat) for seat in range(game.players)]
         self.sheet = Scoresheet(self.state)
+        self.openings = 0
+        """How many random moves have been made."""
         self._notes = Notes()
         self._forfeits: list[Forfeit] = []
         self._is_conceded = False
@@ -65,6 +73,18 @@ class Referee:
                 self._start(seat)
         if self.state.is_over:  # a deck can leave nobody anything to decide
             self._finish()
+        if not self._is_conceded:
+            for move in opening_of(game, seed, openings):
+                self._open_with(move)
+
+    def _open_with(self, move: Move) -> None:
+        mover = self.state.to_move
+        mark = self.state.event_count
+        play_opening_move(self.state, move)
+        self.sheet.moves.append(move)
+        self.sheet.movers.append(mover)
+        self.sheet.marks.append(mark)
+        self.openings += 1
 
     @property
     def is_over(self) -> bool:
@@ -100,6 +120,8 @@ class Referee:
 
     def play(self, move: Move, note: str | None = None) -> None:
         """Make a move for the seat to move, or raise `IllegalMove`."""
+        if self.game.names_by_position and isinstance(move, str):
+            move = read_move(self.game, self.state.moves(), move)
         self.sheet.play(self.game.parse_move(move))
         if note:
             mover = self.sheet.movers[-1]
@@ -109,13 +131,13 @@ class Referee:
             self._finish()
 
     def retrace(self, record: Record) -> None:
-        """Catch up with an unfinished game. The bots see their views again.
+        """Catch up with an unfinished game, its opening included. The bots see their views again.
 
         Raises `BotFault` if one fails at what it managed before, which is no part of the game.
         """
         expected = {each.seat: each for each in record.forfeits}
         for forfeit in self._forfeits:
-            if record.moves and forfeit.seat not in expected:
+            if len(record.moves) > record.openings and forfeit.seat not in expected:
                 raise BotFault(forfeit.reason)
         for number, move in enumerate([*record.moves, None]):
             for forfeit in record.forfeits:
@@ -123,6 +145,9 @@ class Referee:
                     self._forfeit(forfeit.seat, forfeit.reason)
             if move is None or self.is_over:
                 break
+            if number < record.openings:
+                self._open_with(move)
+                continue
             mover = self.state.to_move
             seat = self._playing[mover]
             if (seat.is_ours or mover not in expected) and seat.must_see_again:
@@ -137,8 +162,9 @@ class Referee:
             self.seats[number].player.restore_usage(usage)
 
     def resign(self, seat: int) -> None:
-        """End the game as lost by a seat, and by its group if it has one."""
-        self._forfeit(seat, RESIGNED)
+        """Note that a seat has lost, with its group if it has one. Two or more rivals play on."""
+        if all(forfeit.seat != seat for forfeit in self._forfeits):
+            self._forfeit(seat, RESIGNED)
 
     def adjourn(self) -> None:
         """Let the bots go, with the game unfinished."""
@@ -178,18 +204,25 @@ class Referee:
             outputs={number: each.text for number, each in printed.items()},
             output_marks={number: each.marks for number, each in printed.items() if each.marks},
             usage={number: used for number, used in usage.items() if used},
+            openings=self.openings,
         )
 
     def _scores(self) -> tuple[float, ...]:
         if not self.is_over:
             return ()
-        players = self.game.players
+        if not self._forfeits:
+            return self.state.scores()
+        seats = range(self.game.players)
         if self._is_conceded and self.game.is_cooperative:
-            return (0.0,) * players
-        scores = [1 / (players - 1)] * players if self._is_conceded else list(self.state.scores())
-        for forfeit in self._forfeits:
-            scores[forfeit.seat] = 0.0
-        return tuple(scores)
+            return (0.0,) * len(seats)
+        forfeited = {forfeit.seat for forfeit in self._forfeits}
+        earned = [1.0] * len(seats) if self._is_conceded else self.state.scores()
+        scores = [0.0 if seat in forfeited else earned[seat] for seat in seats]
+        if self.game.is_cooperative or self._is_conceded:
+            return tuple(scores)
+        # The others share what a forfeited seat's substitute won, which keeps their order.
+        share = sum(earned[seat] for seat in forfeited) / (len(seats) - len(forfeited))
+        return tuple(0.0 if seat in forfeited else earned[seat] + share for seat in seats)
 
     def _start(self, number: int) -> None:
         try:
@@ -211,13 +244,20 @@ class Referee:
         if self._is_conceded:
             return
         self._forfeits.append(Forfeit(number, reason, len(self.sheet.moves)))
-        if self.game.is_cooperative and reason != RESIGNED:
-            # The seat is played out, so that its partners lose nothing by it.
-            self._playing[number] = Seat(Player(load_bot(plain_player(self.game))), None)
+        if substitute := self._substitute(reason):
+            self._playing[number] = Seat(Player(load_bot(substitute)), None)
             self._start(number)
         else:
             self._is_conceded = True
             self._finish()
+
+    def _substitute(self, reason: str) -> str | None:
+        """Return the bot that is to play out a forfeited seat, or None if the game ends here."""
+        if self.game.is_cooperative:  # its partners should lose nothing by it
+            return None if reason == RESIGNED else plain_player(self.game)
+        # A last rival plays on too, since it may yet fail as the others did.
+        is_anyone_left = len(self._forfeits) < self.game.players
+        return NEUTRAL if self.game.players > 2 and is_anyone_left else None
 
 
 def ready_to_sit(
@@ -237,6 +277,7 @@ def play_game(
     move_time: float | None = MOVE_TIME,
     isolated: bool = True,
     reserve: float = 0.0,
+    openings: int = 0,
 ) -> Record:
     """Play one game between bots, given in seat order as specs, classes or instances.
 
@@ -245,7 +286,7 @@ def play_game(
     The seed fixes the deal and each bot's `rng`. A bot that raises, plays an illegal move or takes
     more than `move_time` seconds of CPU over a move forfeits: see `record.forfeit`. Until its
     `reserve` for the game is spent, that pays for moves that overrun. A bot given by path runs in
-    a process of its own, unless `isolated` is False.
+    a process of its own, unless `isolated` is False. The first `openings` moves are random.
     """
     if isinstance(game, str) or isinstance(bots, str):
         raise UsageError('Give a game and a list of bots: play_game(load_game(), ["mcts", "ml"]).')
@@ -258,6 +299,7 @@ def play_game(
                 "One bot cannot take two seats. Give its class, or an instance for each."
             )
         factory = PlayerFactory(hosts)
-        record = Referee(game, seated, seed, clock=clock, factory=factory).run()
+        moves = openings_for(game, openings)
+        record = Referee(game, seated, seed, clock=clock, factory=factory, openings=moves).run()
         hosts.dismiss_idle()
         return record

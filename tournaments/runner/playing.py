@@ -46,6 +46,7 @@ def play_batch(
                 bot_seeds=fixture.bot_seeds,
                 clock=terms.clock,
                 factory=factory,
+                openings=terms.openings,
             )
             record = referee.run()
             luck = measured_luck(record, luck_ways) if luck_ways else None

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from tournaments.schedule.formats import STAGED, Pair, Stage, draw, place_of_pair
-from tournaments.schedule.seating import Fixture
+from tournaments.schedule.seating import RIVALS, Fixture
 from tournaments.schedule.tournament import Tournament
 
 
@@ -15,7 +15,7 @@ def round_size(tournament: Tournament) -> int:
 
 def scheduled_games(tournament: Tournament) -> int:
     extra = sum(tournament.quotas.values()) - tournament.deals * len(tournament.quotas)
-    return tournament.deals * round_size(tournament) + 2 * extra
+    return tournament.deals * round_size(tournament) + tournament.terms.games_a_deal * extra
 
 
 def game_count(tournament: Tournament) -> int:
@@ -43,12 +43,18 @@ def fixture_again(
     tournament: Tournament, number: int, slot: int, seats: Sequence[int], deal: int
 ) -> Fixture:
     """Return the fixture of a tournament's stored game."""
-    seeds = tournament.terms.seating.bot_seeds(tournament, number, seats)
+    seeds = tournament.terms.seating.bot_seeds(tournament, number, slot, seats)
     return Fixture(number, slot, tuple(seats), deal, seeds)
 
 
-def ladder_deal(ladder: Tournament, number: int, pair: Pair) -> list[Fixture]:
-    """A deal that only these two play: against each other from both seats, or each in a group."""
+def ladder_deal(ladder: Tournament, number: int, table: Sequence[int]) -> list[Fixture]:
+    """A deal that only these play: against each other from every seat, or each in a group.
+
+    With three or more rivals, `table` has an entrant for each seat. Otherwise it has two.
+    """
+    if ladder.terms.seating.has_tables:
+        return RIVALS.deal_at(ladder, number, table)
+    pair = table[0], table[1]
     if ladder.terms.seating.is_head_to_head:
         return fixtures(ladder, number, [pair])
     # After a kill the number is used again, perhaps for another pair, who must get another deal.

@@ -10,6 +10,7 @@ from engine.errors import UsageError, unknown
 ROUND_ROBIN, GAUNTLET, SWISS, KNOCKOUT = FORMATS = "round-robin", "gauntlet", "swiss", "knockout"
 STAGED = SWISS, KNOCKOUT
 BYE = -1  # as an opponent
+TABLE = -2  # in a pair whose first is the place of a table of rivals in its round
 
 Pair = tuple[int, int]
 Points = Mapping[tuple[int, int], tuple[float, int]]
@@ -26,14 +27,19 @@ class Stage:
     """For each pair, once all the stage's games are played."""
 
 
-def checked_format(name: str, is_duel: bool) -> str:
+def checked_format(name: str, is_head_to_head: bool, seats: int = 2) -> str:
     name = name.strip().casefold().replace("_", "-").replace(" ", "-")
     if name not in FORMATS:
         raise unknown("format", name, FORMATS)
-    if name != ROUND_ROBIN and not is_duel:
+    if name != ROUND_ROBIN and not is_head_to_head:
         raise UsageError(
             f"The {name} format pairs opponents, and a co-operative game has none: every entrant "
             "plays the same deals. Leave `format` out, and choose a `seating`."
+        )
+    if name in STAGED and seats > 2:
+        raise UsageError(
+            f"The {name} format is for duels, and this game seats {seats}. "
+            "Play a round robin or a gauntlet, with `margin` or `within` if the field is large."
         )
     return name
 

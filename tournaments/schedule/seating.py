@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, ClassVar, Literal, NamedTuple
 
 from engine.outcome import Outcome, outcome_at
 from tournaments.schedule.formats import Pair, all_pairs, first_pairs, pair_count
 from tournaments.schedule.seeds import derive
+from tournaments.schedule.tables import groups_of, seat_order
 
 if TYPE_CHECKING:
     from tournaments.record import GameSummary
@@ -40,6 +42,8 @@ class Seating(ABC):
     rating_format: ClassVar[str]
     score_format: ClassVar[str]
     has_elo: ClassVar[bool] = True
+    has_tables: ClassVar[bool] = False
+    """Whether rivals meet three or more at a time, and not in pairings."""
     has_partners: ClassVar[bool] = False
     has_strangers: ClassVar[bool] = False
     """Whether an entrant's table may hold another entrant, on the same side."""
@@ -59,7 +63,7 @@ class Seating(ABC):
 
     @abstractmethod
     def bot_seeds(
-        self, tournament: Tournament, number: int, seats: Sequence[int]
+        self, tournament: Tournament, number: int, slot: int, seats: Sequence[int]
     ) -> tuple[int, ...]:
         """Return what each seat's bot begins its dice with."""
 
@@ -88,7 +92,7 @@ class Duel(Seating):
 
     def round_size(self, tournament: Tournament) -> int:
         entrants = len(tournament.entrants)
-        return self.games_a_deal * pair_count(tournament.format, entrants, tournament.stages)
+        return 2 * pair_count(tournament.format, entrants, tournament.stages)
 
     def fixtures(
         self, tournament: Tournament, number: int, pairs: Sequence[Pair] | None
@@ -99,12 +103,12 @@ class Duel(Seating):
             whose = [] if tournament.shares_deals else sorted(bots[each].identity for each in pair)
             deal = derive(tournament.seed, "deal", number, *whose)
             for seats in (pair, pair[::-1]):
-                bot_seeds = self.bot_seeds(tournament, number, seats)
+                bot_seeds = self.bot_seeds(tournament, number, len(games), seats)
                 games.append(Fixture(number, len(games), seats, deal, bot_seeds))
         return games
 
     def bot_seeds(
-        self, tournament: Tournament, number: int, seats: Sequence[int]
+        self, tournament: Tournament, number: int, slot: int, seats: Sequence[int]
     ) -> tuple[int, ...]:
         if tournament.shares_deals:  # in a gauntlet, which the first entrant runs
             table = ["runner" if each == 0 else "rival" for each in seats]
@@ -116,6 +120,65 @@ class Duel(Seating):
         if not luck:
             return 0.0
         return -luck if seat else luck
+
+
+class Rivals(Seating):
+    """Three or more at a table. Its deal is played once for each seat, with everyone moved on."""
+
+    name = "rivals"
+    is_head_to_head = True
+    has_tables = True
+    rating_format = Duel.rating_format
+    score_format = Duel.score_format
+
+    def round_size(self, tournament: Tournament) -> int:
+        return tournament.terms.players * sum(map(len, groups_of(tournament.line_up, 0)))
+
+    def fixtures(
+        self, tournament: Tournament, number: int, pairs: Sequence[Pair] | None
+    ) -> list[Fixture]:
+        games: list[Fixture] = []
+        seen: Counter[frozenset[int]] = Counter()
+        for group in groups_of(tournament.line_up, number):
+            for table in group:
+                repeats = seen[frozenset(table)]
+                games += self.deal_at(tournament, number, table, len(games), repeats)
+                seen[frozenset(table)] += 1
+        return games
+
+    def deal_at(
+        self,
+        tournament: Tournament,
+        number: int,
+        table: Sequence[int],
+        first_slot: int = 0,
+        repeats: int = 0,
+    ) -> list[Fixture]:
+        """Return one table's games. `repeats` counts the round's earlier tables of these."""
+        bots = sorted(table, key=lambda bot: tournament.entrants[bot].identity)
+        whose = [tournament.entrants[bot].identity for bot in bots]
+        deal = derive(tournament.seed, "deal", number, repeats, *whose)
+        # Where bots take turns at spare seats, a table comes back only once in so many rounds.
+        visit = number // len(set(bots)) if len(bots) % len(set(bots)) else number
+        order = seat_order(bots, visit + derive(tournament.seed, "order", *whose))
+        games = []
+        for turn in range(len(order)):
+            seats = order[turn:] + order[:turn]
+            slot = first_slot + turn
+            bot_seeds = self.bot_seeds(tournament, number, slot, seats)
+            games.append(Fixture(number, slot, seats, deal, bot_seeds))
+        return games
+
+    def bot_seeds(
+        self, tournament: Tournament, number: int, slot: int, seats: Sequence[int]
+    ) -> tuple[int, ...]:
+        table = [tournament.entrants[each].identity for each in seats]
+        # With the slot, since a round may seat the same bots in the same way twice.
+        game = derive(tournament.seed, "bot", number, slot, *table)
+        return tuple(derive(game, seat) for seat in range(len(seats)))
+
+    def luck_at(self, seat: int, luck: float | None) -> float:
+        return 0.0
 
 
 class Group(Seating):
@@ -138,7 +201,7 @@ class Group(Seating):
     ) -> list[Fixture]:
         players = tournament.terms.players
         deal = derive(tournament.seed, "deal", number)
-        bot_seeds = self.bot_seeds(tournament, number, ())
+        bot_seeds = self.bot_seeds(tournament, number, 0, ())
         games: list[Fixture] = []
         for table in self.tables(tournament, number):
             # Seats move on by one each round.
@@ -147,7 +210,7 @@ class Group(Seating):
         return games
 
     def bot_seeds(
-        self, tournament: Tournament, number: int, seats: Sequence[int]
+        self, tournament: Tournament, number: int, slot: int, seats: Sequence[int]
     ) -> tuple[int, ...]:
         every_seat = range(tournament.terms.players)
         return tuple(derive(tournament.seed, "bot", number, seat) for seat in every_seat)
@@ -202,10 +265,11 @@ class Mixed(Group):
 
 
 DUEL = Duel()
+RIVALS = Rivals()
 TEAM = Team()
 PARTNER = Partner()
 MIXED = Mixed()
-SEATINGS = {each.name: each for each in (DUEL, TEAM, PARTNER, MIXED)}
+SEATINGS = {each.name: each for each in (DUEL, RIVALS, TEAM, PARTNER, MIXED)}
 
 
 def seating_named(name: str) -> Seating:

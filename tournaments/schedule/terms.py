@@ -11,9 +11,10 @@ from bots.time_control import TimeControl
 from engine.catalog import variant
 from engine.errors import UsageError, unknown
 from engine.game import Game, Setup
-from engine.words import listing
+from engine.words import count, listing
 from tournaments.defaults import MOVE_TIME
-from tournaments.schedule.seating import DUEL, MIXED, PARTNER, SEATINGS, TEAM, Seating
+from tournaments.schedule.openings import openings_for
+from tournaments.schedule.seating import DUEL, MIXED, PARTNER, RIVALS, SEATINGS, TEAM, Seating
 
 USUAL_CLOCK = TimeControl(MOVE_TIME)
 
@@ -28,6 +29,13 @@ class Terms:
     clock: TimeControl
     seating: Seating
     partners: tuple[Blueprint, ...]
+    openings: int = 0
+    """How many random moves each deal begins with."""
+
+    @property
+    def games_a_deal(self) -> int:
+        """For one entrant, at one table: rivals each take every seat in turn."""
+        return self.players if self.seating.is_head_to_head else 1
 
     @cached_property
     def key(self) -> str:
@@ -40,6 +48,8 @@ class Terms:
         ]
         if self.clock.reserve:  # terms with none have the keys that they always had
             essence.append(float(self.clock.reserve))
+        if self.openings:
+            essence.append(f"openings {self.openings}")
         return hashlib.sha256(json.dumps(essence).encode()).hexdigest()[:32]
 
     def __eq__(self, other: object) -> bool:
@@ -56,7 +66,10 @@ class Terms:
             words.append(f"{self.seating.name} seating")
         if self.clock != USUAL_CLOCK:
             words.append(str(self.clock))
-        return f"{self.setup.name} ({', '.join(words)})" if any(words) else self.setup.name
+        if self.openings:
+            words.append(count(self.openings, "random opening move"))
+        said = ", ".join(filter(None, words))
+        return f"{self.setup.name} ({said})" if said else self.setup.name
 
 
 def seating_for(game: Game, name: str | None, has_partners: bool) -> Seating:
@@ -64,9 +77,12 @@ def seating_for(game: Game, name: str | None, has_partners: bool) -> Seating:
     if not game.is_cooperative:
         if name or has_partners:
             raise UsageError(f"Seatings and partners are for co-operative games, not {game.title}.")
-        if game.players != 2:
-            raise UsageError(f"Only duels can be rated, and {game.title} seats {game.players}.")
-        return DUEL
+        if game.players < 2:
+            raise UsageError(
+                f"{game.title} has one seat, and so no rivals to rate. "
+                "A game for one must set is_cooperative."
+            )
+        return casual_seating(game)
     name = (name or (PARTNER if has_partners else TEAM).name).strip().casefold()
     groups = [each.name for each in SEATINGS.values() if not each.is_head_to_head]
     if name not in groups:
@@ -84,19 +100,24 @@ def terms_for(
     clock: TimeControl = USUAL_CLOCK,
     seating: str | None = None,
     partners: Sequence[Blueprint] = (),
+    openings: int | None = None,
 ) -> Terms:
-    """Return checked terms for rated games."""
+    """Return checked terms for rated games. Unasked, only a game with no chance has `openings`."""
     seated = seating_for(game, seating, bool(partners))
     bots = sorted(partners, key=lambda bot: bot.identity)
     if len({bot.identity for bot in bots}) == 1:
         del bots[1:]  # one partner fills all the other seats anyway
-    return Terms(game.setup, game.players, game.score_range, clock, seated, tuple(bots))
+    moves = openings_for(game, openings)
+    return Terms(game.setup, game.players, game.score_range, clock, seated, tuple(bots), moves)
 
 
-def casual_terms(game: Game, clock: TimeControl) -> Terms:
+def casual_terms(game: Game, clock: TimeControl, openings: int | None = 0) -> Terms:
     """Return the terms of a game outside any tournament, at a table of any size."""
-    return Terms(game.setup, game.players, game.score_range, clock, casual_seating(game), ())
+    moves = openings_for(game, openings)
+    return Terms(game.setup, game.players, game.score_range, clock, casual_seating(game), (), moves)
 
 
 def casual_seating(game: Game) -> Seating:
-    return MIXED if game.is_cooperative else DUEL
+    if game.is_cooperative:
+        return MIXED
+    return RIVALS if game.players > 2 else DUEL

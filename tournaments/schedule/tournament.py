@@ -13,6 +13,7 @@ from tournaments.schedule.formats import (
     GAUNTLET,
     ROUND_ROBIN,
     STAGED,
+    TABLE,
     Pair,
     checked_format,
     first_pairs,
@@ -21,6 +22,7 @@ from tournaments.schedule.formats import (
 from tournaments.schedule.goal import Goal
 from tournaments.schedule.seeds import secret_seed
 from tournaments.schedule.sprt import Sprt
+from tournaments.schedule.tables import LineUp, groups_of
 from tournaments.schedule.terms import Terms
 
 LONGEST_NAME = 100
@@ -57,6 +59,8 @@ class Tournament:
     goal: Goal | None = None
     quotas: Mapping[Pair, int] = field(default_factory=dict)
     """The deals of each pairing that has more than `deals`. Its lower place comes first."""
+    founders: int | None = None
+    """How many entrants it began with, if they sit at tables of rivals and more have joined."""
 
     @property
     def open_goal(self) -> Goal | None:
@@ -73,12 +77,21 @@ class Tournament:
     @property
     def is_paired(self) -> bool:
         """Whether any two entrants may play a deal without the others."""
-        return self.format == ROUND_ROBIN and self.terms.seating.is_head_to_head
+        seating = self.terms.seating
+        return self.format == ROUND_ROBIN and seating.is_head_to_head and not seating.has_tables
 
     @property
     def pairs(self) -> Sequence[Pair]:
-        """A duel's pairings, in the order of their slots."""
+        """A duel's pairings, or the tables of more rivals, in the order of their slots."""
+        if self.terms.seating.has_tables:
+            return [(place, TABLE) for place in range(sum(map(len, groups_of(self.line_up, 0))))]
         return first_pairs(self.format, len(self.entrants))
+
+    @property
+    def line_up(self) -> LineUp:
+        identities = [bot.identity for bot in self.entrants]
+        founders = self.founders or len(identities)
+        return LineUp(identities, founders, self.terms.players, self.format, self.seed)
 
     @property
     def needs_luck(self) -> bool:
@@ -164,7 +177,7 @@ def organise(
         raise UsageError(f"A tournament's name must be 1 to {LONGEST_NAME} printable characters.")
     if deals is not None:
         check_deals(deals)
-    format = checked_format(format, terms.seating.is_head_to_head)
+    format = checked_format(format, terms.seating.is_head_to_head, terms.players)
     check_entrants(entrants)
     tournament = Tournament(
         name=name or "",
@@ -176,7 +189,7 @@ def organise(
         format=format,
         stages=stage_count(format, len(entrants), rounds),
         sprt=sprt,
-        shares_deals=format == GAUNTLET,
+        shares_deals=format == GAUNTLET and not terms.seating.has_tables,
     )
     return with_goal(tournament, goal) if goal else tournament
 
@@ -195,7 +208,7 @@ def with_goal(tournament: Tournament, goal: Goal) -> Tournament:
 
 
 def with_quotas(tournament: Tournament, deals: Mapping[Pair, int]) -> Tournament:
-    """Return a duel's tournament with so many deals for each pairing, and none for any other."""
+    """Return the tournament with so many deals for each of its `pairs`, and none for any other."""
     least = min(deals.get(pair, 0) for pair in tournament.pairs)
     quotas = {pair: count for pair, count in deals.items() if count > least}
     return replace(tournament, deals=least, quotas=quotas)
@@ -210,9 +223,12 @@ def with_newcomers(tournament: Tournament, newcomers: Sequence[Blueprint]) -> To
         entrants.append(replace(bot, label=bot.spec) if is_resubmitted else bot)
     check_entrants(entrants)
     larger = replace(tournament, entrants=tuple(entrants))
+    has_tables = tournament.terms.seating.has_tables
+    if has_tables:
+        larger = replace(larger, founders=tournament.line_up.founders)
     goal = tournament.goal
     if goal and goal.margin:  # which the newcomers must meet too, however long that takes
-        if tournament.is_paired:
+        if tournament.is_paired or has_tables:
             deals = {pair: tournament.deals_of(pair) for pair in tournament.pairs}
             larger = with_quotas(larger, deals)
         return replace(larger, goal=Goal(goal.margin))

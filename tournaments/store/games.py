@@ -328,6 +328,7 @@ def stored(session: Session, game: GameRow, is_whole: bool = True) -> StoredGame
         decisions=tuple(game.decisions),
         usage={int(seat): usage for seat, usage in game.usage.items()},
         output_marks=marks_in(game.outputs),
+        openings=game.openings,
     )
     bots = [holder.bot(number) for number in seats]
     is_rated = row.kind not in (UNRATED, SET_ASIDE)

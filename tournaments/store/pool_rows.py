@@ -37,6 +37,7 @@ def add_pool(session: Session, terms: Terms, brought_bytes: int | None = None) -
         score_range=terms.score_range,
         move_time=terms.clock.move_time,
         reserve=terms.clock.reserve,
+        openings=terms.openings,
         seating=terms.seating.name,
         notation=packed_notation(setup),
         brought_bytes=brought_bytes,
@@ -58,7 +59,8 @@ def terms_of(session: Session, key: str) -> Terms:
         blueprint_of(session, each.bot, each.label) for each in session.exec(query).all()
     )
     clock = TimeControl(row.move_time, row.reserve or 0.0)
-    return Terms(setup, row.players, row.score_range, clock, SEATINGS[row.seating], partners)
+    seating = SEATINGS[row.seating]
+    return Terms(setup, row.players, row.score_range, clock, seating, partners, row.openings or 0)
 
 
 def notation_of(session: Session, key: str) -> list[str]:

@@ -78,6 +78,7 @@ def schedule_fields(tournament: Tournament) -> dict[str, Any]:
         "deals": tournament.deals,
         "goal": asdict(tournament.goal) if tournament.goal else None,
         "quotas": [[*pair, deals] for pair, deals in tournament.quotas.items()],
+        "founders": tournament.founders,
     }
 
 
@@ -124,6 +125,7 @@ def tournament_of(
         is_anchored=bool(row.is_anchored),
         goal=Goal(**row.goal) if row.goal else None,
         quotas={(first, second): deals for first, second, deals in quotas or ()},
+        founders=row.founders if places is None else None,
     )
 
 

@@ -47,7 +47,7 @@ def evaluate_bot(workspace: Workspace, request: EvaluationRequest) -> Evaluation
         else:
             entrants = bots
             partners = []
-        terms = terms_for(game, request.clock(), None, partners)
+        terms = terms_for(game, request.clock(), None, partners, request.openings)
         seed = shown_seed(request.seed)
         tournament = Tournament("", terms, tuple(entrants), seed, request.deals, sandbox)
         check_playable(request, tournament, hosts)

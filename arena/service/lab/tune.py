@@ -69,7 +69,7 @@ def checked_tuning(workspace: Workspace, request: TuningRequest, game: Game) -> 
         bots = tuple(loader.resolve_all(specs, game))
         if any(bot.model for bot in bots):
             raise UsageError("Tuning takes too many games for a language model. Use `arena exam`.")
-        terms = terms_for(game, request.clock())
+        terms = terms_for(game, request.clock(), openings=request.openings)
         tournament = Tournament("", terms, bots, shown_seed(request.seed), 1, sandbox)
         check_playable(tournament, hosts, SpendingLimits(), request.cluster)
         try:

@@ -91,10 +91,14 @@ def run_tournament(workspace: Workspace, request: TournamentRequest) -> Tourname
     entries = submitted.entries if submitted else []
     with Hosts(sandbox) as hosts:
         loader = Loader(hosts, workspace)
-        terms = rated_terms(game, request.clock(), request.seating, request.partner, loader)
+        terms = rated_terms(
+            game, request.clock(), request.seating, request.partner, loader, request.openings
+        )
         usual = contest.conditions.terms if contest else terms
         if usual.setup == terms.setup and not (request.seating or request.partner):
             terms = replace(terms, seating=usual.seating, partners=usual.partners)
+        if usual.setup == terms.setup and request.openings is None:
+            terms = replace(terms, openings=usual.openings)
         specs = request.bots if request.bots or entries else default_line_up(game)
         named = loader.resolve_all(specs, game, [bot.label for bot in entries])
         tournament = organise(

@@ -53,7 +53,7 @@ def run_sprt(workspace: Workspace, request: SprtRequest) -> SprtDocument:
             new = replace(new, label="new")
             old = replace(old, label="old")
         tournament = organise(
-            terms_for(game, request.clock()),
+            terms_for(game, request.clock(), openings=request.openings),
             [new, old],
             request.deals,
             name=request.name,

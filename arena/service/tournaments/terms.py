@@ -14,12 +14,17 @@ from tournaments.schedule.tournament import Tournament
 
 
 def rated_terms(
-    game: Game, clock: TimeControl, seating: str | None, partners: Sequence[str], loader: Loader
+    game: Game,
+    clock: TimeControl,
+    seating: str | None,
+    partners: Sequence[str],
+    loader: Loader,
+    openings: int | None = None,
 ) -> Terms:
     """Return checked terms, with the partners loaded."""
     if seating_for(game, seating, bool(partners)).has_partners and not partners:
         partners = [plain_player(game)]
-    return terms_for(game, clock, seating, loader.resolve_all(partners, game))
+    return terms_for(game, clock, seating, loader.resolve_all(partners, game), openings)
 
 
 def anchor_in(

@@ -154,7 +154,7 @@ def test_a_seating_gives_every_entrant_the_same_deals_and_every_seat_or_is_refus
     try:
         terms = terms_for(game, seating=seating, partners=helpers)
     except UsageError:
-        assert players == 1 or seating == "duel"
+        assert players == 1 or seating in ("duel", "rivals")
         return
     tournament = organise(terms, field(size), 2 * players, seed=seed)
     games = all_games(tournament)

@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import JSON, BigInteger, LargeBinary, UniqueConstraint
+from sqlalchemy import JSON, BigInteger, Column, LargeBinary, UniqueConstraint
 from sqlmodel import Field
 
 from tournaments.store.schema.base import TOURNAMENT, Row
@@ -24,6 +24,7 @@ class PoolRow(Row, table=True):
     score_range: float
     move_time: float
     reserve: float | None = None
+    openings: int | None = None
     seating: str
     # Stored moves index this list, so they stay readable whatever becomes of the rules.
     notation: list[str] | str = Field(sa_type=JSON)
@@ -84,6 +85,7 @@ class TournamentRow(Row, table=True):
     goal: dict[str, Any] | None = Field(default=None, sa_type=JSON)
     quotas: list[Any] | None = Field(default=None, sa_type=JSON)
     """Each pairing that has more deals than the rest: both places, and its deals."""
+    founders: int | None = None
 
 
 class EntrantRow(Row, table=True):
@@ -125,6 +127,9 @@ class GameRow(Row, table=True):
     outputs: dict[str, str] = Field(sa_type=JSON)
     usage: dict[str, Any] = Field(sa_type=JSON)
     luck: float | None = None
+    openings: int = Field(default=0, sa_column_kwargs={"server_default": "0"})
+    lucks: list[Any] | None = Field(default=None, sa_column=Column(JSON(none_as_null=True)))
+    fingerprint: int | None = Field(default=None, sa_type=BigInteger)
     saved: datetime | None = None
     """When a table on the site last saved it."""
 

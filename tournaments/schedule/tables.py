@@ -1,0 +1,143 @@
+"""Who shares a table, where three or more rivals play. Pure: it follows from the bots and the seed.
+
+Stored tournaments are resumed by these tables, so they must not change.
+"""
+
+import math
+from collections.abc import Sequence
+from functools import cache
+from itertools import combinations
+from typing import NamedTuple
+
+from tournaments.schedule.formats import GAUNTLET
+from tournaments.schedule.seeds import derive
+
+LAP = 12
+"""The rounds that even out one another's meetings, after which the circle is drawn again."""
+
+Table = tuple[int, ...]
+"""An entrant for each seat, in no order."""
+Pattern = tuple[int, ...]
+"""Places round a circle of entrants. Turned to each in turn, it gives all as many tables."""
+
+
+class LineUp(NamedTuple):
+    """All that a tournament's tables follow from."""
+
+    identities: Sequence[str]
+    founders: int
+    """How many entrants it began with."""
+    seats: int
+    format: str
+    seed: str
+
+
+def groups_of(line_up: LineUp, number: int) -> list[list[Table]]:
+    """Return a round's tables, in groups after each of which a run may fairly stop.
+
+    A newcomer's group comes after everyone else's, which it does not change.
+    """
+    founders = range(line_up.founders)
+    if line_up.founders <= line_up.seats:
+        groups = [[filled(in_order(line_up, founders), line_up.seats, number)]]
+    elif line_up.format == GAUNTLET:
+        groups = [tables_with(line_up, 0, founders[1:], number)]
+    else:
+        groups = circle_tables(line_up, number)
+    for newcomer in range(line_up.founders, len(line_up.identities)):
+        if newcomer < line_up.seats:
+            groups.append([filled(in_order(line_up, range(newcomer + 1)), line_up.seats, number)])
+        elif line_up.format == GAUNTLET:
+            others = shuffled(line_up, range(1, newcomer), "beside", newcomer, number)
+            groups.append([(0, newcomer, *others[: line_up.seats - 2])])
+        else:
+            groups.append(tables_with(line_up, newcomer, range(newcomer), number))
+    return groups
+
+
+def in_order(line_up: LineUp, bots: Sequence[int]) -> list[int]:
+    """Return entrants in an order that owes nothing to their names, or to how they were listed."""
+    return sorted(bots, key=lambda bot: line_up.identities[bot])
+
+
+def shuffled(line_up: LineUp, bots: Sequence[int], *purpose: object) -> list[int]:
+    return sorted(bots, key=lambda bot: derive(line_up.seed, *purpose, line_up.identities[bot]))
+
+
+def filled(bots: Sequence[int], seats: int, number: int) -> Table:
+    """Return a table of these bots alone. From round to round, they take turns at spare seats."""
+    return tuple(bots[(number + seat) % len(bots)] for seat in range(seats))
+
+
+def tables_with(line_up: LineUp, bot: int, others: Sequence[int], number: int) -> list[Table]:
+    """Return the fewest tables at which one bot meets all the others, who fill up the last."""
+    size = line_up.seats - 1
+    spare = -len(others) % size
+    twice = filled(in_order(line_up, others), spare, number * spare)
+    once = [each for each in shuffled(line_up, others, "with", bot, number) if each not in twice]
+    line = [*twice, *once, *twice]
+    return [(bot, *line[start : start + size]) for start in range(0, len(line), size)]
+
+
+def circle_tables(line_up: LineUp, number: int) -> list[list[Table]]:
+    size = line_up.founders
+    lap, place = divmod(number, LAP)
+    circle = shuffled(line_up, range(size), "circle", lap)
+    return [
+        [tuple(circle[(turn + each) % size] for each in pattern) for turn in range(size)]
+        for pattern in patterns(size, line_up.seats, place)
+    ]
+
+
+@cache
+def patterns(size: int, seats: int, number: int) -> tuple[Pattern, ...]:
+    """Return the patterns of one round of a lap. The first has as many as bring all pairs together.
+
+    Two entrants meet as often as their distance round the circle occurs in the patterns.
+    """
+    met = [0] * size
+    for earlier in range(number):
+        for pattern in patterns(size, seats, earlier):
+            count_distances(pattern, met)
+    found: list[Pattern] = []
+    while len(found) < len(patterns(size, seats, 0)) if number else 0 in met[1:]:
+        found.append(rarest_pattern(seats, met))
+        count_distances(found[-1], met)
+    return tuple(found)
+
+
+def count_distances(pattern: Pattern, met: list[int]) -> None:
+    for one, other in combinations(pattern, 2):
+        met[one - other] += 1
+        met[other - one] += 1
+
+
+def rarest_pattern(seats: int, met: Sequence[int]) -> Pattern:
+    """Return a pattern, built a place at a time, whose distances have occurred least."""
+    size = len(met)
+    met = list(met)
+    pattern = [0, min(range(1, size), key=lambda distance: met[distance])]
+    count_distances(tuple(pattern), met)
+
+    def cost(place: int) -> int:
+        """Return by how much a place would raise the sum of the counts' squares."""
+        distances = [(sign * (place - each)) % size for each in pattern for sign in (1, -1)]
+        return sum(2 * met[each] + distances.count(each) for each in distances)
+
+    while len(pattern) < seats:
+        place = min((each for each in range(size) if each not in pattern), key=cost)
+        for each in pattern:
+            count_distances((each, place), met)
+        pattern.append(place)
+    return tuple(pattern)
+
+
+def seat_order(table: Sequence[int], number: int) -> Table:
+    """Return one of the ways to sit round a table. Successive numbers go through them all."""
+    first, *rest = table
+    number %= math.factorial(len(rest))
+    order = [first]
+    while rest:
+        number, place = divmod(number, len(rest))
+        order.append(rest.pop(place))
+    return tuple(order)
