@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from engine.errors import ArenaError, IllegalMove
 from engine.game import Game
+from engine.layout import lay_out
 from engine.leaks import fault_in_deals, guessed_course
 from engine.move import Move
 from engine.outcome import fault_in_scores
@@ -168,6 +169,7 @@ def check_view(state: State, seat: int, probes: Probes, rng: random.Random) -> L
         "something that the seat can see",
     )
     require(view.moves == (state.moves() if seat == state.to_move else ()), "a view's moves differ")
+    lay_out(view)
     disguised = state.clone()
     if probes.disguise:
         probes.disguise(disguised, seat, rng)

@@ -1,4 +1,4 @@
-"""The rules of Poster Session, with only the methods that every game must have."""
+"""The rules of Poster Session, which need only the methods that every game must have."""
 
 import random
 from dataclasses import dataclass
@@ -130,6 +130,11 @@ class Session(State):
 
     def snapshot(self):
         return [list(map(list, self.hands)), list(self.deck), list(self.hall), list(self.cited)]
+
+    def reshuffle(self, luck):
+        """Optional: another order for the cards that nobody has seen, to measure luck by."""
+        self.deck.sort()
+        random.Random(luck.seed).shuffle(self.deck)
 
 
 class Rules(Game):
