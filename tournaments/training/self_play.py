@@ -10,13 +10,23 @@ from bots.heuristic import policy_for
 from bots.ml.game_batch import GameBatch
 from bots.ml.network import ONE_THREAD, Bytes, Floats, Network, as_array
 from engine.game import Game
+from tournaments.schedule.openings import opening_of, openings_for
 
 WHIMS = 0.04  # the share of moves made at random, so that every kind is tried
 TRUST = 0.75  # lambda, in the literature
 
 
-def new_batch(game: Game, seed: int, games: int) -> GameBatch:
-    return GameBatch(features_of(game), [game.deal(seed + number) for number in range(games)])
+def new_batch(game: Game, seed: int, games: int, is_practice: bool = False) -> GameBatch:
+    """With no chance, games begin as a tournament's do. Practice begins both earlier and later."""
+    usual = openings_for(game, None)
+    states = []
+    for deal in range(seed, seed + games):
+        state = game.deal(deal)
+        length = deal % (2 * usual + 1) if is_practice else usual
+        for move in opening_of(game, deal, length):
+            state.apply(move.id)
+        states.append(state)
+    return GameBatch(features_of(game), states)
 
 
 def practise(
@@ -27,7 +37,7 @@ def practise(
     That is the best value at the seat's next decision, plus most of the surprise that came after.
     A move made on a whim therefore spoils no earlier move's target.
     """
-    batch = new_batch(game, seed, games)
+    batch = new_batch(game, seed, games, is_practice=True)
     steps = []
     batch.explore(whims, seed)
     with ONE_THREAD:

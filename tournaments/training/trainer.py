@@ -1,5 +1,6 @@
 """Learns a game by self-play: workers practise while scikit-learn fits what they last played."""
 
+from collections import deque
 from collections.abc import Generator
 from concurrent.futures import Executor, Future
 from contextlib import suppress
@@ -29,6 +30,8 @@ from tournaments.training.self_play import against, against_yardstick, calibrate
 from tournaments.waiting import wait_for_result
 
 GAMES_A_BATCH = 100  # for one worker
+# With no chance, targets are sure enough to be worth fitting again, with each of so many batches.
+REVISIONS = 5
 # A trial comes after a share more games, so that trials never take much of the time.
 FIRST_ROUND = 2000
 GROWTH = 0.25
@@ -92,9 +95,13 @@ class Training:
         first = self.games
         with WorkerPool(workers) as pool, ONE_THREAD:
             coming = self._practise(pool, workers, self.games)
+            recent: deque[tuple[Bytes, Floats]] = deque(
+                maxlen=workers * (1 if self.game.has_chance else REVISIONS)
+            )
             while self.share_done < 1 and not stop.is_set():
                 self.games += workers * GAMES_A_BATCH
-                rows, targets = zip(*(wait_for_result(each) for each in coming), strict=True)
+                recent.extend(map(wait_for_result, coming))
+                rows, targets = zip(*recent, strict=True)
                 coming = self._practise(pool, workers, self.games)
                 self.learner.learn(np.concatenate(rows), np.concatenate(targets), self.share_done)
                 self.share_done = max(
