@@ -1,5 +1,6 @@
 """A game as it was played: in full, and packed for workers and the store."""
 
+import hashlib
 import re
 import struct
 from collections.abc import Container, Mapping, Sequence
@@ -14,7 +15,6 @@ from engine.move import Move
 from engine.naming import read_moves
 from engine.state import State
 from engine.words import count
-from tournaments.sums.fingerprints import fingerprint
 
 HIDDEN_REASON = "failed"
 """What someone is told of a forfeit whose reason they may not know."""
@@ -85,6 +85,12 @@ def pair_results(
             lead = scores[one] - scores[other]
         results.append((one, other, 0.5 if abs(lead) <= SAME_SCORE else float(lead > 0)))
     return results
+
+
+def fingerprint(*essence: object) -> int:
+    """Return a number for some plain values, which is the same on any machine and fits a column."""
+    digest = hashlib.blake2b(repr(essence).encode(), digest_size=8).digest()
+    return int.from_bytes(digest, signed=True)
 
 
 def play_opening_move(state: State, move: Move) -> None:

@@ -24,6 +24,8 @@ class RulesDocument(Document):
 class TermsDocument(RulesDocument):
     move_time: float | None
     reserve: float | None
+    openings: int = 0
+    """How many random moves each deal begins with. It is left out if there are none."""
     seating: str
     partners: list[str]
     pool_title: ScreenOnly[str]
@@ -43,6 +45,7 @@ def terms_fields(terms: Terms) -> dict[str, Any]:
     return {
         **rules_fields(terms.setup),
         **vars(terms.clock),
+        **({"openings": terms.openings} if terms.openings else {}),
         "seating": terms.seating.name,
         "partners": [bot.label for bot in terms.partners],
         "pool_title": str(terms),

@@ -71,7 +71,7 @@ class BotRequest(Request):
     bot: OneBot = argument(kw_only=False, metavar="BOT", help="A path, or any other bot spec.")
 
 
-class CheckRequest(BotRequest, TrialOptions):
+class CheckRequest(BotRequest, OpeningsOption, TrialOptions):
     deals: int = option(default=10, least=1, metavar="N", help="With each built-in bot.")
     check_time: float = option(
         default=300.0, above=0, metavar="SECONDS", help="End a bot's trial games after this long."
@@ -119,7 +119,7 @@ class ExamRequest(
         least=1,
         most=MOST_POSITIONS,
         metavar="N",
-        help="How many positions. [default: 100, or all of a file]",
+        help="How many positions. [default: 100; 40 if none ship; all of a file]",
     )
     positions: MaybeFile = option(default=None, metavar="FILE", help="Use positions that you made.")
     make: MaybeFile = option(
@@ -155,7 +155,9 @@ class TrainingRequest(SeedOption, RulesOptions, WorkersOption, ProgressOptions):
     )
 
 
-class BalanceRequest(ForceOption, SeedOption, TermsOptions, WorkersOption, LuckOption):
+class BalanceRequest(
+    ForceOption, SeedOption, OpeningsOption, TermsOptions, WorkersOption, LuckOption
+):
     bot: Bots = option(
         default=(),
         metavar="BOT",

@@ -55,16 +55,17 @@ def write_decisions(
 def decisions_of(
     game: Game, notation: Sequence[str], game_id: int, packed: PackedGame, bot: int | None
 ) -> list[tuple[Any, ...]]:
-    """Leaves out a seat that forfeited, since its score does not follow from its moves."""
+    """Leaves out the opening, and a seat that forfeited, whose score is not its moves' doing."""
     summary = packed.summary
     features = features_of(game)
     rows = []
     state = game.deal(summary.deal)
     forfeited = {seat for seat, _, _ in summary.forfeits}
-    for stored in move_ids(packed.moves):
+    for number, stored in enumerate(move_ids(packed.moves)):
         move = game.parse_move(notation[stored])
         seat = state.to_move
-        if bot in (None, summary.seats[seat]) and seat not in forfeited:
+        is_a_decision = number >= summary.openings and seat not in forfeited
+        if is_a_decision and bot in (None, summary.seats[seat]):
             seen = np.frombuffer(features.row(state, seat), np.uint8) / ONE
             mask = np.zeros(len(game.all_moves), np.int8)
             mask[[each.id for each in state.moves()]] = 1

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, TextIO
 
 from engine.words import printable
+from tournaments.schedule.seating import DUEL
 from tournaments.schedule.terms import Terms
 
 Row = Mapping[str, Any]
@@ -13,16 +14,21 @@ Row = Mapping[str, Any]
 def write_games(
     games: Iterable[Row], terms: Terms, has_output: bool, has_luck: bool, out: TextIO
 ) -> None:
-    """A duel has a `first`, a `second` and the first's `result`; a group has each seat's score."""
-    if terms.seating.is_head_to_head:
+    """A duel has a `first`, a `second` and the first's `result`; others have each seat's score."""
+    lucks = ["luck"]
+    if terms.seating.has_tables:
+        lucks = [f"luck_{seat}" for seat in range(terms.players)]
+    if terms.seating is DUEL:
         bots = ["first", "second"]
         scores = ["result"]
     else:
         bots = [f"seat_{seat}" for seat in range(terms.players)]
         scores = [f"score_{seat}" for seat in range(terms.players)]
     headings = ["id", "round", "deal", *bots, *scores, "moves", "forfeit"]
+    if terms.openings:
+        headings.append("openings")
     if has_luck:
-        headings += ["luck", *(f"adjusted_{score}" for score in scores)]
+        headings += [*lucks, *(f"adjusted_{score}" for score in scores)]
     if has_output:
         headings.append("output")
     writer = csv.writer(out, lineterminator="\n")
@@ -36,8 +42,10 @@ def write_games(
             len(game["moves"]),
             text_cell("; ".join(reasons)),
         ]
+        if terms.openings:
+            cells.append(game.get("openings", 0))
         if has_luck:
-            cells += [game["luck"][0], *game["adjusted_scores"][: len(scores)]]
+            cells += [*game["luck"][: len(lucks)], *game["adjusted_scores"][: len(scores)]]
         if has_output:
             cells.append(text_cell(game["output"]))
         writer.writerow(cells)

@@ -15,6 +15,7 @@ from engine.catalog import build_game, load_game
 from engine.deck import Deck
 from engine.errors import ArenaError, NotFound, UsageError, quote_path
 from engine.game import Game, Setup
+from engine.naming import read_moves
 from engine.text_files import open_text
 from engine.words import encodable
 from tournaments.record import HIDDEN_REASON, Forfeit, Record
@@ -119,7 +120,8 @@ def game_of(fields: dict[str, Any], cards: Any) -> Game:
 
 
 def record_of(fields: dict[str, Any], game: Game) -> Record:
-    moves = tuple(map(game.parse_move, fields["moves"]))
+    deal = int(fields["deal"])
+    moves = read_moves(game, deal, fields["moves"])
     seats = range(game.players)
     forfeits = tuple(
         Forfeit(
@@ -139,9 +141,18 @@ def record_of(fields: dict[str, Any], game: Game) -> Record:
         if each["move"] is not None:
             marks.setdefault(seat, []).append((int(each["move"]), len(before)))
         outputs[seat] = before + encodable(str(each["text"]))
-    deal = int(fields["deal"])
+    openings = range(len(moves) + 1).index(fields.get("openings", 0))
     record = Record(
-        game, deal, moves, scores, forfeits, {}, notes, outputs=outputs, output_marks=marks
+        game,
+        deal,
+        moves,
+        scores,
+        forfeits,
+        {},
+        notes,
+        outputs=outputs,
+        output_marks=marks,
+        openings=openings,
     )
     end = record.replay()
     if not (end.is_over or forfeits):

@@ -83,8 +83,8 @@ class Forecaster:
         usual = fmean([cost for cost in costs if cost is not None] or [0.0])
         shares = shares or self._even_shares()
         own = [usual if (cost := costs[place]) is None else cost for place in shares]
-        seating = self.tournament.terms.seating
-        bots = 2 if seating.is_head_to_head or seating.has_strangers else 1
+        terms = self.tournament.terms
+        bots = 2 if terms.seating.has_strangers else min(terms.games_a_deal, len(costs))
         cpu = self._overhead + bots * fmean(own, list(shares.values()))
         # What stretches it is whatever the bots' clocks miss: starts, partners, a busy machine.
         return cpu, cpu * (self._wall / self._cpu if is_steady else 1 / self.workers)
@@ -111,7 +111,7 @@ class Forecaster:
     def _even_shares(self) -> dict[int, float]:
         shares = dict.fromkeys(range(len(self.tournament.entrants)), 1.0)
         if self.tournament.format == GAUNTLET:
-            shares[0] = len(shares) - 1.0
+            shares[0] = max(1.0, (len(shares) - 1) / (self.tournament.terms.players - 1))
         return shares
 
 
@@ -119,6 +119,8 @@ def longest_game(terms: Terms) -> float:
     """Return the CPU seconds that a bot would take over a usual game, if it used all its time."""
     game = build_game(terms.setup)
     stand_in = Loader().resolve(plain_player(game))
-    moves = fmean(len(Referee(game, [stand_in] * game.players, n).run().moves) for n in range(5))
+    table = [stand_in] * game.players
+    records = [Referee(game, table, deal, openings=terms.openings).run() for deal in range(5)]
+    moves = fmean(len(record.moves) - record.openings for record in records)
     seats = 1 if terms.seating.is_head_to_head else terms.seating.entrants_seats(game.players)
     return seats * (moves / game.players * terms.clock.move_time + terms.clock.reserve)

@@ -12,7 +12,7 @@ from dataclasses import replace
 from itertools import chain, islice
 
 from tournaments.ratings.precision import FEWEST_DEALS, Need
-from tournaments.schedule.fixtures import round_size, scheduled_games
+from tournaments.schedule.fixtures import round_size, scheduled_games, table_groups
 from tournaments.schedule.formats import Pair, rings
 from tournaments.schedule.pairing import LadderPlayer, Pairing
 from tournaments.schedule.tournament import Tournament, with_more_deals, with_quotas
@@ -33,6 +33,8 @@ def toward_margin(tournament: Tournament, needs: Mapping[int, Need]) -> Tourname
     steps = {place: next_step(need, LARGEST_WAVE // len(needs)) for place, need in needs.items()}
     if len(needs) < 2 or not any(steps.values()):
         return None
+    if tournament.terms.seating.has_tables:
+        return with_quotas(tournament, more_tables(tournament, steps))
     if not tournament.is_paired:
         if tournament.shares_deals:  # the first entrant plays in every pairing
             steps[0] = math.ceil(steps.get(0, 0) / (len(needs) - 1))
@@ -53,6 +55,20 @@ def next_step(need: Need, most: int) -> int:
     if need.deals < FEWEST_DEALS:
         return min(max(need.deals, 2 * FIRST_RINGS), FEWEST_DEALS - need.deals)
     return math.ceil(min(max(APPROACH * lack, LEAST_STEP * need.deals), need.deals, max(most, 1)))
+
+
+def more_tables(tournament: Tournament, steps: Mapping[int, int]) -> dict[Pair, int]:
+    """Return each table's deals, with enough more for every bot's step, a group at a time."""
+    groups = table_groups(tournament)
+    gains = [Counter(bot for table in group.values() for bot in set(table)) for group in groups]
+    deals = [max(map(tournament.deals_of, group)) for group in groups]
+    wanted = +Counter(steps)
+    while wanted:
+        useful = (n for n, gain in enumerate(gains) if not wanted.keys().isdisjoint(gain))
+        least_played = min(useful, key=lambda n: deals[n])
+        deals[least_played] += 1
+        wanted -= gains[least_played]
+    return {pair: count for group, count in zip(groups, deals, strict=True) for pair in group}
 
 
 def paired(
@@ -97,5 +113,6 @@ def cut_to(tournament: Tournament, played: Mapping[int, int]) -> Tournament:
     """Return the tournament with only the deals that are begun. `played` counts each slot's."""
     if not tournament.terms.seating.is_head_to_head:
         return replace(tournament, deals=played.get(0, 0))
-    pairs = tournament.pairs
-    return with_quotas(tournament, {pair: played.get(2 * n, 0) for n, pair in enumerate(pairs)})
+    size = tournament.terms.games_a_deal
+    deals = {pair: played.get(size * place, 0) for place, pair in enumerate(tournament.pairs)}
+    return with_quotas(tournament, deals)

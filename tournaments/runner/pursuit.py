@@ -13,6 +13,7 @@ from tournaments.runner.executors import Executors
 from tournaments.runner.forecast import Forecast, Forecaster
 from tournaments.runner.planning import cut_to, toward_deadline, toward_margin
 from tournaments.schedule.fixtures import round_size, scheduled_games
+from tournaments.schedule.formats import GAUNTLET
 from tournaments.schedule.goal import Goal
 from tournaments.schedule.order import fair_steps
 from tournaments.schedule.seating import Fixture
@@ -108,7 +109,7 @@ class Pursuit:
 
     def _lacks(self) -> dict[int, float]:
         """Return the games that each bot still seems to need, by place."""
-        games_a_deal = self.tournament.terms.seating.games_a_deal
+        games_a_deal = self.tournament.terms.games_a_deal
         totals = self.tally.sums.totals
         labels = self.tournament.labels
         lacks = {
@@ -120,10 +121,15 @@ class Pursuit:
     def _games_for(self, lacks: dict[int, float]) -> int:
         if self.tournament.is_paired:  # a game serves two bots, unless only one still needs any
             return round(max(sum(lacks.values()) / 2, *lacks.values()))
-        rivals = [
-            lack for place, lack in lacks.items() if place or not self.tournament.shares_deals
-        ]
-        rounds = max(rivals, default=0) / self.tournament.terms.seating.games_a_deal
+        terms = self.tournament.terms
+        is_gauntlet = self.tournament.format == GAUNTLET
+        rivals = [lack for place, lack in lacks.items() if place or not is_gauntlet]
+        if terms.seating.has_tables:
+            # A gauntlet's first entrant has a seat at every table, and the rest share the others.
+            field = len(self.tournament.entrants) - is_gauntlet
+            games = max(rivals, default=0) * field / (terms.players - is_gauntlet)
+            return round(max(games, *lacks.values()))
+        rounds = max(rivals, default=0) / terms.games_a_deal
         return round(rounds * round_size(self.tournament))
 
     def _next_wave(self) -> Tournament | None:

@@ -127,7 +127,9 @@ def run(
         save_ratings(store, tournament, recounted())
         raise
     if is_decided(tournament, tally):
-        store.tournaments.save_schedule(replace(tournament, deals=tally.games // 2))
+        store.tournaments.save_schedule(
+            replace(tournament, deals=tally.games // round_size(tournament))
+        )
     # A newcomer's games belong among the earlier games of the same deals.
     if not is_fresh and not (tournament.open_goal and tournament.is_paired):
         tally = recounted()
@@ -200,7 +202,7 @@ def is_decided(tournament: Tournament, tally: Tally) -> bool:
 
     It is asked after every deal, in schedule order, so that quick games cannot bias the test.
     """
-    if tournament.sprt is None or tally.games % 2:
+    if tournament.sprt is None or tally.games % tournament.terms.games_a_deal:
         return False
     return verdict(tournament.sprt, tally.pairs.counts, tally.pairs.adjusted) != UNDECIDED
 

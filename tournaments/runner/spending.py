@@ -276,8 +276,9 @@ def estimate(tournament: Tournament, games_left: int) -> str:
     routine = 0
     stand_in = Loader().resolve(default_line_up(game)[:2][-1])
     for seed in range(3):
-        steps = Referee(game, [stand_in] * game.players, seed).run().steps()
-        for step in steps:
+        table = [stand_in] * game.players
+        record = Referee(game, table, seed, openings=tournament.terms.openings).run()
+        for step in record.steps()[record.openings :]:
             if len(step.moves()) > 1:
                 view = step.view(step.to_move)
                 lately = step.events(view.seat, max(0, step.event_count - prompts.RECENT_EVENTS))
@@ -285,8 +286,12 @@ def estimate(tournament: Tournament, games_left: int) -> str:
                 routine += game.guide.routine(view) is not None
     sent = rough_tokens(len(prompts.instructions(game, "")) + sum(sizes) // max(len(sizes), 1))
 
-    seats = Counter(each for fixture in fixtures(tournament, 0) for each in fixture.seats)
-    rounds = games_left / len(fixtures(tournament, 0))
+    # Rivals who are fewer than the seats take turns, from round to round, to hold the spare ones.
+    entrants = len(tournament.entrants)
+    turns = entrants if entrants < tournament.terms.games_a_deal else 1
+    sample = [fixture for number in range(turns) for fixture in fixtures(tournament, number)]
+    seats = Counter(each for fixture in sample for each in fixture.seats)
+    rounds = games_left / len(sample)
     calls = cost = 0.0
     for number, held in seats.items():
         if (bot := tournament.bot(number)).model:

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import islice
 
 from tournaments.schedule.formats import STAGED, Pair, Stage, draw, place_of_pair
 from tournaments.schedule.seating import RIVALS, Fixture
+from tournaments.schedule.tables import Table, groups_of
 from tournaments.schedule.tournament import Tournament
 
 
@@ -37,6 +39,13 @@ def deal_of(tournament: Tournament, number: int, pair: Pair) -> list[Fixture]:
     """Return one pairing's two games, just as they stand in a whole round."""
     slot = 2 * place_of_pair(tournament.format, pair)
     return [game._replace(slot=slot + game.slot) for game in fixtures(tournament, number, [pair])]
+
+
+def table_groups(tournament: Tournament) -> list[dict[Pair, Table]]:
+    """Return the first round's tables of rivals, in their groups, by their names in `pairs`."""
+    pairs = iter(tournament.pairs)
+    groups = groups_of(tournament.line_up, 0)
+    return [dict(zip(islice(pairs, len(group)), group, strict=True)) for group in groups]
 
 
 def fixture_again(

@@ -1,11 +1,13 @@
 """The order in which to play a tournament's deals, so that a stop by the clock is fair."""
 
 from collections.abc import Iterator, Mapping
+from functools import lru_cache, partial
 from itertools import chain
 
-from tournaments.schedule.fixtures import deal_of, fixtures
-from tournaments.schedule.formats import Pair, rings
-from tournaments.schedule.seating import Fixture
+from tournaments.schedule.fixtures import deal_of, fixtures, table_groups
+from tournaments.schedule.formats import GAUNTLET, Pair, rings
+from tournaments.schedule.seating import RIVALS, Fixture
+from tournaments.schedule.tables import tables_of
 from tournaments.schedule.tournament import Tournament
 
 WHOLE_ROUNDS_FROM = 10
@@ -28,21 +30,34 @@ def fair_steps(tournament: Tournament, played: Mapping[int, int]) -> Iterator[li
         for number in range(played.get(last_slot, 0), tournament.deals):
             yield [rest(number, fixtures(tournament, number))]
         return
+    size = tournament.terms.games_a_deal
+    tables = lru_cache(maxsize=16)(partial(tables_of, tournament.line_up))
+
+    def deal(number: int, pair: Pair) -> Deal:
+        if tournament.terms.seating.has_tables:
+            return RIVALS.deal_at(tournament, number, tables(number)[pair[0]], pair[0])
+        return deal_of(tournament, number, pair)
+
     rounds = {
-        pair: range(played.get(2 * place + 1, 0), tournament.deals_of(pair))
+        pair: range(played.get(size * (place + 1) - 1, 0), tournament.deals_of(pair))
         for place, pair in enumerate(tournament.pairs)
     }
     goal = tournament.open_goal
     is_uneven = bool(goal and goal.margin and tournament.is_paired)
     for step in spread_out(rounds) if is_uneven else in_rounds(tournament, rounds):
-        yield [rest(number, deal_of(tournament, number, pair)) for pair, number in step]
+        yield [rest(number, deal(number, pair)) for pair, number in step]
 
 
 def in_rounds(
     tournament: Tournament, rounds: Mapping[Pair, range]
 ) -> Iterator[list[tuple[Pair, int]]]:
     """Give every entrant the same number of games in each step."""
-    groups = list(rings(range(len(tournament.entrants)))) if tournament.is_paired else [[*rounds]]
+    if tournament.is_paired:
+        groups = list(rings(range(len(tournament.entrants))))
+    elif tournament.format == GAUNTLET:
+        groups = [[*rounds]]
+    else:
+        groups = [[*group] for group in table_groups(tournament)]
     for left in range(max(map(len, rounds.values())), 0, -1):
         steps = [
             [(pair, rounds[pair][-left]) for pair in group if len(rounds[pair]) >= left]

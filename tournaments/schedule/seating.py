@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, ClassVar, Literal, NamedTuple
 
 from engine.outcome import Outcome, outcome_at
 from tournaments.schedule.formats import Pair, all_pairs, first_pairs, pair_count
 from tournaments.schedule.seeds import derive
-from tournaments.schedule.tables import groups_of, seat_order
+from tournaments.schedule.tables import seat_order, tables_of
 
 if TYPE_CHECKING:
     from tournaments.record import GameSummary
@@ -132,39 +131,29 @@ class Rivals(Seating):
     score_format = Duel.score_format
 
     def round_size(self, tournament: Tournament) -> int:
-        return tournament.terms.players * sum(map(len, groups_of(tournament.line_up, 0)))
+        return tournament.terms.players * len(tables_of(tournament.line_up, 0))
 
     def fixtures(
         self, tournament: Tournament, number: int, pairs: Sequence[Pair] | None
     ) -> list[Fixture]:
-        games: list[Fixture] = []
-        seen: Counter[frozenset[int]] = Counter()
-        for group in groups_of(tournament.line_up, number):
-            for table in group:
-                repeats = seen[frozenset(table)]
-                games += self.deal_at(tournament, number, table, len(games), repeats)
-                seen[frozenset(table)] += 1
-        return games
+        tables = enumerate(tables_of(tournament.line_up, number))
+        deals = (self.deal_at(tournament, number, table, place) for place, table in tables)
+        return [game for deal in deals for game in deal]
 
     def deal_at(
-        self,
-        tournament: Tournament,
-        number: int,
-        table: Sequence[int],
-        first_slot: int = 0,
-        repeats: int = 0,
+        self, tournament: Tournament, number: int, table: Sequence[int], place: int = 0
     ) -> list[Fixture]:
-        """Return one table's games. `repeats` counts the round's earlier tables of these."""
+        """Return the games of one table, which has this place among its round's."""
         bots = sorted(table, key=lambda bot: tournament.entrants[bot].identity)
         whose = [tournament.entrants[bot].identity for bot in bots]
-        deal = derive(tournament.seed, "deal", number, repeats, *whose)
+        deal = derive(tournament.seed, "deal", number, place, *whose)
         # Where bots take turns at spare seats, a table comes back only once in so many rounds.
         visit = number // len(set(bots)) if len(bots) % len(set(bots)) else number
         order = seat_order(bots, visit + derive(tournament.seed, "order", *whose))
         games = []
         for turn in range(len(order)):
             seats = order[turn:] + order[:turn]
-            slot = first_slot + turn
+            slot = place * len(order) + turn
             bot_seeds = self.bot_seeds(tournament, number, slot, seats)
             games.append(Fixture(number, slot, seats, deal, bot_seeds))
         return games

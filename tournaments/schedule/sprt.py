@@ -20,8 +20,6 @@ class Sprt:
     model: str = "logistic"
     adjust_luck: bool = False
     """Whether it weighs each pair's score less its luck."""
-    by_mean: bool = False
-    """Whether a deal's score takes more than five values anyway, as with three or more rivals."""
 
     def __post_init__(self) -> None:
         if not -WIDEST[self.model] <= self.elo0 < self.elo1 <= WIDEST[self.model]:

@@ -13,7 +13,9 @@ from tournaments.schedule.formats import GAUNTLET
 from tournaments.schedule.seeds import derive
 
 LAP = 12
-"""The rounds that even out one another's meetings, after which the circle is drawn again."""
+"""The rounds that even out one another's meetings, after which they begin again."""
+FEW_TABLES = 2000
+"""A pool keeps sums for each table that has met, so a field with more than these is drawn once."""
 
 Table = tuple[int, ...]
 """An entrant for each seat, in no order."""
@@ -48,11 +50,15 @@ def groups_of(line_up: LineUp, number: int) -> list[list[Table]]:
         if newcomer < line_up.seats:
             groups.append([filled(in_order(line_up, range(newcomer + 1)), line_up.seats, number)])
         elif line_up.format == GAUNTLET:
-            others = shuffled(line_up, range(1, newcomer), "beside", newcomer, number)
+            others = shuffled(line_up, range(1, newcomer), number)
             groups.append([(0, newcomer, *others[: line_up.seats - 2])])
         else:
             groups.append(tables_with(line_up, newcomer, range(newcomer), number))
     return groups
+
+
+def tables_of(line_up: LineUp, number: int) -> list[Table]:
+    return [table for group in groups_of(line_up, number) for table in group]
 
 
 def in_order(line_up: LineUp, bots: Sequence[int]) -> list[int]:
@@ -60,8 +66,13 @@ def in_order(line_up: LineUp, bots: Sequence[int]) -> list[int]:
     return sorted(bots, key=lambda bot: line_up.identities[bot])
 
 
-def shuffled(line_up: LineUp, bots: Sequence[int], *purpose: object) -> list[int]:
-    return sorted(bots, key=lambda bot: derive(line_up.seed, *purpose, line_up.identities[bot]))
+def shuffled(line_up: LineUp, bots: Sequence[int], draw: int, period: int = LAP) -> list[int]:
+    """Return entrants in a random order. A large field's orders repeat after `period` draws."""
+    seed = line_up.seed
+    if math.comb(len(bots), line_up.seats) > FEW_TABLES:
+        seed = ""
+        draw %= period
+    return sorted(bots, key=lambda bot: derive(seed, len(bots), draw, line_up.identities[bot]))
 
 
 def filled(bots: Sequence[int], seats: int, number: int) -> Table:
@@ -74,7 +85,7 @@ def tables_with(line_up: LineUp, bot: int, others: Sequence[int], number: int) -
     size = line_up.seats - 1
     spare = -len(others) % size
     twice = filled(in_order(line_up, others), spare, number * spare)
-    once = [each for each in shuffled(line_up, others, "with", bot, number) if each not in twice]
+    once = [each for each in shuffled(line_up, others, number) if each not in twice]
     line = [*twice, *once, *twice]
     return [(bot, *line[start : start + size]) for start in range(0, len(line), size)]
 
@@ -82,7 +93,7 @@ def tables_with(line_up: LineUp, bot: int, others: Sequence[int], number: int) -
 def circle_tables(line_up: LineUp, number: int) -> list[list[Table]]:
     size = line_up.founders
     lap, place = divmod(number, LAP)
-    circle = shuffled(line_up, range(size), "circle", lap)
+    circle = shuffled(line_up, range(size), lap, period=1)
     return [
         [tuple(circle[(turn + each) % size] for each in pattern) for turn in range(size)]
         for pattern in patterns(size, line_up.seats, place)

@@ -2,7 +2,7 @@
 
 import hashlib
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from statistics import fmean
 from threading import Event
@@ -11,10 +11,13 @@ from typing import Any
 from bots.loading.blueprint import Blueprint
 from engine.errors import UsageError
 from tournaments.ratings.means import Mean
+from tournaments.record import GameSummary
 from tournaments.runner.executors import Executors
-from tournaments.schedule.seating import Fixture
+from tournaments.schedule.seating import Fixture, Seating
 from tournaments.schedule.seeds import derive
+from tournaments.schedule.tables import filled, in_order, seat_order
 from tournaments.schedule.tournament import Tournament
+from tournaments.sums.scores import luck_at, meetings_in
 from tournaments.training.optimiser import TRIALS, Generation, Optimiser, Optimum, Point
 
 FEWEST_GENERATIONS = 2
@@ -27,6 +30,17 @@ def with_options(bot: Blueprint, point: Point) -> Blueprint:
     options = dict(bot.options) | {name: str(value) for name, value in point.items()}
     identity = hashlib.sha256(f"{bot.identity}/{sorted(point.items())}".encode()).hexdigest()[:32]
     return replace(bot, options=tuple(options.items()), identity=identity)
+
+
+def merit(game: GameSummary, seat: int, seating: Seating) -> float:
+    """Return a seat's score less its luck. Among rivals, that is its mean result against each."""
+    if not seating.has_tables:
+        return game.scores[seat] - luck_at(game, seat, seating)
+    return fmean(
+        result - luck if one == seat else 1 - result + luck
+        for one, other, result, luck in meetings_in(game)
+        if seat in (one, other)
+    )
 
 
 @dataclass
@@ -113,7 +127,7 @@ class Tuning:
             for game in batch:
                 summary = game.summary
                 seat = summary.seats.index(game.slot)
-                score = summary.scores[seat] - seating.luck_at(seat, summary.luck)
+                score = merit(summary, seat, seating)
                 scores[game.slot][game.round] += score / self._a_deal
                 if forfeit := summary.forfeit_at([seat]):
                     stage["forfeits"] += 1
@@ -124,6 +138,15 @@ class Tuning:
         if played == total:
             self.stages.append(stage | {"scores": scores})
 
+    def _beside(self, other: int, number: int) -> Sequence[int]:
+        """Return which opponents follow the bot round a table. Rivals differ, if they can."""
+        terms = self.tournament.terms
+        if not terms.seating.has_tables:
+            return [other] * (terms.players - 1)
+        others = in_order(self.tournament.line_up, range(1, len(self.tournament.entrants)))
+        table = 0, *filled(others, terms.players - 1, other)
+        return [place - 1 for place in seat_order(table, number)[1:]]
+
     def _fixtures(self, trials: int, deals: int) -> Iterator[Fixture]:
         """Every trial meets the same deals, and every seat's bot the same `rng`."""
         seats = range(self.tournament.terms.players)
@@ -132,7 +155,8 @@ class Tuning:
             for number in range(deals):
                 for other in others:
                     deal = derive(self.tournament.seed, "deal", len(self.stages), number, other)
+                    order = trial, *(trials + each for each in self._beside(other, number))
                     for own in seats:
-                        table = tuple(trial if seat == own else trials + other for seat in seats)
+                        table = tuple(order[seat - own] for seat in seats)
                         seeds = tuple(derive(deal, "bot", own, seat) for seat in seats)
                         yield Fixture(number, trial, table, deal, seeds)

@@ -73,6 +73,8 @@ class RecordDocument(OutcomeDocument):
     deal: int | None
     """None if the viewer may not see it."""
     moves: list[str]
+    openings: int = 0
+    """How many of the first moves were drawn at random. It is left out if none were."""
     result: dict[str, Any]
     notes: dict[str, str] = Field(default_factory=dict)
     """What bots remarked, by the move's number from 0."""
@@ -82,6 +84,10 @@ class RecordDocument(OutcomeDocument):
     # Only with a deck of one's own. In an export, only the first game has the cards.
     deck_hash: str | None = None
     cards: Any = None
+
+
+def openings_fields(openings: int) -> dict[str, Any]:
+    return {"openings": openings} if openings else {}
 
 
 def setup_fields(setup: Setup) -> dict[str, Any]:

@@ -1,7 +1,7 @@
 """Plays one game between bots, outside any tournament, and stores it unrated."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from arena.documents.tournaments.games import MatchDocument
 from arena.requests.play import MatchRequest
@@ -32,6 +32,8 @@ class MatchPosition:
     names: list[str]
     state: State
     is_over: bool
+    openings: int = 0
+    """How many random moves the game began with."""
 
 
 def play_match(workspace: Workspace, request: MatchRequest) -> MatchDocument:
@@ -39,7 +41,7 @@ def play_match(workspace: Workspace, request: MatchRequest) -> MatchDocument:
     game = request.rules()
     sandbox = request.sandbox()
     seed = shown_seed(request.seed)
-    terms = casual_terms(game, request.clock())
+    terms = casual_terms(game, request.clock(), request.openings)
     store = workspace.store
     with Hosts(sandbox) as hosts:
         loader = Loader(hosts, workspace)
@@ -51,11 +53,14 @@ def play_match(workspace: Workspace, request: MatchRequest) -> MatchDocument:
         calls = store.calls.of_run(f"match {secret_seed()}", request.reuse_replies)
         factory = PlayerFactory(hosts, SpendingLedger(calls, limits))
         deal = deal_record(game, seed).seed
-        referee = Referee(game, bots, deal, clock=request.clock(), factory=factory)
-        on_position(MatchPosition(seed, names, referee.state, referee.is_over))
+        referee = Referee(
+            game, bots, deal, clock=terms.clock, factory=factory, openings=terms.openings
+        )
+        position = MatchPosition(seed, names, referee.state, referee.is_over, referee.openings)
+        on_position(position)
         while not referee.is_over:
             referee.step()
-            on_position(MatchPosition(seed, names, referee.state, referee.is_over))
+            on_position(replace(position, is_over=referee.is_over))
         record = referee.record()
     stored = store.games.add_single(terms, bots, sandbox, record, is_rated=False)
     # Any later version would beat one that forfeits, which would then prove nothing.
@@ -74,13 +79,14 @@ def play_match(workspace: Workspace, request: MatchRequest) -> MatchDocument:
 def seated_bots(game: Game, specs: Sequence[str], seed: str, loader: Loader) -> list[Blueprint]:
     """Return the bot in each seat, with the first drawn at random.
 
-    With no bot named, the strongest built-in ones play. One bot alone takes every seat.
+    With no bot named, the strongest built-in ones play. One bot alone takes every seat, and
+    too few rivals take the seats in turn.
     """
     if not specs:
         specs = (default_line_up(game)[-2:] * game.players)[: game.players]
-    if len(specs) not in (1, game.players):
+    if len(specs) > game.players or (game.is_cooperative and 1 < len(specs) < game.players):
         raise UsageError(
             f"This game of {game.title} seats {game.players}, but {len(specs)} bots were named."
         )
-    bots = loader.resolve_all(specs, game) * (game.players // len(specs))
+    bots = (loader.resolve_all(specs, game) * game.players)[: game.players]
     return starting_from(draw_first(seed, game.players), bots)

@@ -13,6 +13,7 @@ from arena.documents.tournaments.games import (
     ExportedGameDocument,
     GameListDocument,
     ListedGameDocument,
+    openings_fields,
     outcome_fields,
     printed_fields,
     setup_fields,
@@ -34,13 +35,16 @@ from arena.service.visibility import (
 )
 from arena.service.workspace import Workspace
 from engine.catalog import build_game
-from engine.errors import NotFound, UsageError, quote
+from engine.errors import ArenaError, NotFound, UsageError, quote
+from engine.game import Game, Setup
+from engine.naming import read_moves
 from tournaments.document import Document
 from tournaments.files.csv_writer import write_games, write_rows
 from tournaments.files.game_files import deck_fields
 from tournaments.record import move_ids
 from tournaments.schedule.fixtures import fixture_again
 from tournaments.schedule.tournament import Tournament
+from tournaments.sums.scores import luck_at
 
 OUTCOMES = {
     "win": {"won"},
@@ -223,6 +227,7 @@ def exported_games(
     store = workspace.store
     setup = tournament.terms.setup
     notation = store.pools.notation(tournament.terms)
+    naming = naming_game(setup)
     shared = setup_fields(setup) | deck_fields(setup)
     for game_id, game in store.games.packed(tournament):
         summary = game.summary
@@ -233,12 +238,11 @@ def exported_games(
         forfeits = forfeits_for(told, summary.all_forfeits())
         bots = [tournament.bot(number).label for number in summary.seats]
         fields = outcome_fields(bots, summary.scores, forfeits) | shared
+        fields |= openings_fields(summary.openings)
         if access.notes:
             fields["notes"] = {str(number): note for number, note in game.notes.items()}
         if has_luck:
-            lucks = [
-                tournament.terms.seating.luck_at(seat, summary.luck) for seat in range(len(bots))
-            ]
+            lucks = [luck_at(summary, seat, tournament.terms.seating) for seat in range(len(bots))]
             adjusted = [round(a - b, 6) for a, b in zip(summary.scores, lucks, strict=True)]
             fields |= {"luck": lucks, "adjusted_scores": adjusted}
         if own:
@@ -249,15 +253,27 @@ def exported_games(
             fixture = fixture_again(tournament, game.round, game.slot, summary.seats, summary.deal)
             fields["bot_seeds"] = {str(seat): fixture.bot_seeds[seat] for seat in own}
             fields |= vars(tournament.terms.clock)
+        moves = [notation[move] for move in move_ids(game.moves)]
+        if naming:
+            moves = [move.text for move in read_moves(naming, summary.deal, moves)]
         yield ExportedGameDocument(
             **fields,
             id=game_id,
             round=game.round,
             deal=summary.deal if access.deals else None,
-            moves=[notation[move] for move in move_ids(game.moves)],
+            moves=moves,
             result=summary.result,
         )
         shared.pop("cards", None)
+
+
+def naming_game(setup: Setup) -> Game | None:
+    """Return the game, if it names its moves by the position and is still installed."""
+    try:
+        game = build_game(setup)
+    except ArenaError:
+        return None
+    return game if game.names_by_position else None
 
 
 def exported_calls(

@@ -46,7 +46,7 @@ def before_any_game(tournament: Tournament, forecast: Forecast, is_asked_for: bo
     later = "The first few will show how long they take"
     on_the_clock = sum(bot.kind != "built-in" for bot in tournament.entrants)
     if on_the_clock:
-        bots = tournament.terms.seating.games_a_deal * on_the_clock / len(tournament.entrants)
+        bots = tournament.terms.games_a_deal * on_the_clock / len(tournament.entrants)
         worst = forecast.games * bots * longest_game(tournament.terms) / forecast.workers
         if worst >= LONG_AT_WORST:
             return f"{forecast} {later}: {duration(worst)}, if every bot uses all its time."

@@ -40,7 +40,7 @@ def run_sprt(workspace: Workspace, request: SprtRequest) -> SprtDocument:
     game = request.rated_rules()
     sandbox = request.sandbox()
     if game.is_cooperative:
-        raise UsageError("This test is for duels. Compare the bots with: arena tournament run")
+        raise UsageError("This test is for rivals. Compare the bots with: arena tournament run")
     adjusts_luck = request.adjust_luck is not False and has_judge(game)
     with Hosts(sandbox) as hosts:
         loader = Loader(hosts, workspace)
