@@ -8,6 +8,7 @@ from engine.display import Column, Panel, Words, figures
 from engine.words import count
 from tournaments.ratings.sprt import BETTER, NO_BETTER, UNDECIDED
 from tournaments.schedule.formats import KNOCKOUT, SWISS
+from tournaments.schedule.seating import RIVALS
 
 GAUGE_WIDTH = 30
 
@@ -95,12 +96,17 @@ def gauge(test: SprtDocument) -> str:
 
 
 def judgement(test: SprtDocument, name: str) -> Outline:
+    is_graded = isinstance(test, TournamentDocument) and test.seating == RIVALS.name
+    unit = "deal" if is_graded else "pair"
+    lack = f"it needs more {unit}s"
+    if isinstance(test, TournamentDocument) and 2 * test.repeated_games > test.games:
+        lack = "most of its games repeat others. Start a test with more --openings"
     verdict = {
         BETTER: f"H1 is accepted: {name} gains more than {test.elo0:g} Elo.",
         NO_BETTER: f"H0 is accepted: {name} gains less than {test.elo1:g} Elo.",
-        UNDECIDED: "Undecided: it needs more pairs.",
+        UNDECIDED: f"Undecided: {lack}.",
     }[test.verdict]
-    pairs = count(sum(test.counts), "pair")
+    pairs = count(sum(test.counts), unit)
     terms = f"{test.elo0:g} against {test.elo1:g} {test.model} Elo, {pairs}"
     if test.adjust_luck:
         terms += ", less their luck"
@@ -108,12 +114,13 @@ def judgement(test: SprtDocument, name: str) -> Outline:
     if not 0.001 <= test.los <= 0.999:  # no number of games gives certainty
         likelihood = "over 99.9%" if test.los > 0.5 else "under 0.1%"
     gain = f"Elo {test.elo:+z.1f} +/- {test.margin:.1f}"
-    if any(test.counts) and sum(test.counts) in (test.counts[0], test.counts[-1]):
+    if not is_graded and any(test.counts) and sum(test.counts) in (test.counts[0], test.counts[-1]):
         gain = f"Every game {'lost' if test.counts[0] else 'won'}, which fixes no Elo"
+    spread = "Deals from all lost to all won" if is_graded else "Pairs from 0 points to 2"
     lines = [
         Words(gauge(test)),
         Words(f"{gain}, better with likelihood {likelihood}."),
-        Words(f"Pairs from 0 points to 2: {', '.join(map(str, test.counts))}.", "quiet"),
+        Words(f"{spread}: {', '.join(map(str, test.counts))}.", "quiet"),
         Words(verdict, "clear"),
     ]
     return Outline("Sequential test", terms, [Branch(line) for line in lines])

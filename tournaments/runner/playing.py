@@ -5,7 +5,7 @@ Workers run this, so it imports no database and no terminal.
 
 from collections.abc import Mapping, Sequence
 from time import monotonic
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from bots.isolation.hosts import SHARED_HOSTS, HostPool
 from bots.isolation.sandbox import Sandbox
@@ -19,6 +19,9 @@ from tournaments.record import BareGame, PackedGame, Record, move_ids, pack
 from tournaments.referee.referee import Referee
 from tournaments.schedule.seating import Fixture
 from tournaments.schedule.terms import Terms
+
+if TYPE_CHECKING:
+    from tournaments.sums.scores import Measured
 
 
 def play_batch(
@@ -49,8 +52,8 @@ def play_batch(
                 openings=terms.openings,
             )
             record = referee.run()
-            luck = measured_luck(record, luck_ways) if luck_ways else None
-            played.append(pack(record, fixture.seats, fixture.round, fixture.slot, luck))
+            luck, lucks = measured_luck(record, luck_ways) if luck_ways else (None, None)
+            played.append(pack(record, fixture.seats, fixture.round, fixture.slot, luck, lucks))
     return played
 
 
@@ -73,15 +76,15 @@ def play_deals(
     return played
 
 
-def measured_luck(record: Record, ways: int = LUCK_WAYS) -> float:
-    from tournaments.ratings.luck import luck_of  # which brings NumPy
+def measured_luck(record: Record, ways: int = LUCK_WAYS) -> "Measured":
+    from tournaments.ratings.luck import measure_game  # which brings NumPy
 
-    return luck_of(record.game, record.seed, record.moves, ways=ways)
+    return measure_game(record.game, record.seed, record.moves, ways=ways)
 
 
 def measure_batch(
     setup: Setup, notation: Sequence[str], games: Sequence[BareGame]
-) -> dict[int, float]:
+) -> dict[int, "Measured"]:
     """Return the luck of stored games, by their ids."""
     game = build_game(setup)
     lucks = {}

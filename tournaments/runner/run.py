@@ -13,7 +13,6 @@ from bots.loading.blueprint import prepare
 from bots.loading.objects import OBJECT
 from engine.catalog import build_game
 from engine.errors import UsageError, explaining_shortages, quote
-from tournaments.ratings.sprt import UNDECIDED, verdict
 from tournaments.ratings.tally import Tally
 from tournaments.record import PackedGame
 from tournaments.runner.dispatcher import workers_for
@@ -198,13 +197,13 @@ def storing(
 
 
 def is_decided(tournament: Tournament, tally: Tally) -> bool:
-    """Return whether a sequential test has its verdict.
+    """Return whether a sequential test has its verdict, or can only repeat its games.
 
     It is asked after every deal, in schedule order, so that quick games cannot bias the test.
     """
     if tournament.sprt is None or tally.games % tournament.terms.games_a_deal:
         return False
-    return verdict(tournament.sprt, tally.pairs.counts, tally.pairs.adjusted) != UNDECIDED
+    return tally.pairs.is_settled(tournament.sprt)
 
 
 def unplayed(

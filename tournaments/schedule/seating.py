@@ -36,8 +36,6 @@ class Seating(ABC):
     """As it is stored and shown."""
     is_head_to_head: ClassVar[bool]
     """Whether entrants play against each other. If not, they are compared on common deals."""
-    games_a_deal: ClassVar[int]
-    """For one entrant, with one opponent or at one table."""
     rating_format: ClassVar[str]
     score_format: ClassVar[str]
     has_elo: ClassVar[bool] = True
@@ -85,7 +83,6 @@ class Duel(Seating):
 
     name = "duel"
     is_head_to_head = True
-    games_a_deal = 2
     rating_format = "z.0f"
     score_format = "z.1%"
 
@@ -174,7 +171,6 @@ class Group(Seating):
     """A co-operative game. All play the same deal, and a partner brings each the same luck."""
 
     is_head_to_head = False
-    games_a_deal = 1
     rating_format = "z.1f"  # groups differ by margins, so their ratings lie close together
     score_format = ".3f"
 

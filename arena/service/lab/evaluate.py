@@ -61,7 +61,9 @@ def evaluate_bot(workspace: Workspace, request: EvaluationRequest) -> Evaluation
                 controls.on_progress(Progress(tally.games, game_count(tournament)))
         except BudgetSpent as error:
             controls.on_notice(str(error))
-    row = next(row for row in tally.standings().rows if row.bot == labels[0])
+    standings = tally.standings()
+    repeats = {"repeated_games": standings.repeated_games} if standings.repeated_games else {}
+    row = next(row for row in standings.rows if row.bot == labels[0])
     return EvaluationDocument(
         bot=labels[0],
         against=labels[1],
@@ -73,6 +75,7 @@ def evaluate_bot(workspace: Workspace, request: EvaluationRequest) -> Evaluation
         margin=row.score_margin,
         forfeits=row.forfeits,
         forfeit_reasons=row.forfeit_reasons,
+        **repeats,
         **row.model_dump(include={"adjusted_score", "adjusted_margin"}, exclude_unset=True),
     )
 

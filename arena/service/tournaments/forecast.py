@@ -63,7 +63,13 @@ def ending_of(tournament: Tournament, goal: Goal, tally: Tally) -> Iterator[str]
         margin = f"±{goal.margin:g}"
         if short := [label for label, need in needs.items() if need.wanted > need.deals]:
             yield f"It ended before {some_of(short)} could be rated to {margin}."
-        if passed := [label for label, need in needs.items() if need.is_passed_over]:
+        if repeating := [label for label, need in needs.items() if need.only_repeats]:
+            yield (
+                f"The margin of {margin} passes over {some_of(repeating)}, whose games only "
+                "repeat. Start a tournament with more `openings`."
+            )
+        passed = [label for label, need in needs.items() if need.is_passed_over]
+        if passed := [label for label in passed if label not in repeating]:
             yield (
                 f"The margin of {margin} passes over {some_of(passed)}, whose games were too "
                 "one-sided to rate so closely."

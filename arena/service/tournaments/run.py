@@ -183,7 +183,9 @@ def continue_tournament(
             check_playable(request, larger, hosts)
         if more_deals is not None:
             if claimed.sprt and runner.is_decided(claimed, load_tally(workspace, claimed, False)):
-                raise LastingConflict("This test has reached its verdict. Start another.")
+                raise LastingConflict(
+                    "This test has reached its verdict, or its games only repeat. Start another."
+                )
             larger = replace(with_more_deals(claimed, more_deals), goal=None)
         if goal:
             larger = with_goal(larger, goal)
