@@ -13,6 +13,7 @@ from arena.requests.options import (
     GoalOptions,
     MemoryOption,
     NoticeOption,
+    OpeningsOption,
     ProgressOptions,
     RulesOptions,
     SiteOption,
@@ -26,7 +27,13 @@ LIBRARIES = "Libraries"
 
 
 class TermsRequest(
-    RulesOptions, PartnerOption, MemoryOption, MarkingOptions, ClockChanges, NoticeOption
+    RulesOptions,
+    OpeningsOption,
+    PartnerOption,
+    MemoryOption,
+    MarkingOptions,
+    ClockChanges,
+    NoticeOption,
 ):
     """Whatever is left out stays as it was. The word none clears a text."""
 

@@ -14,7 +14,13 @@ from arena.requests.base import (
     option,
     refusing_bots,
 )
-from arena.requests.options import ForceOption, RosterOption, SiteOption, TrialOptions
+from arena.requests.options import (
+    ForceOption,
+    OpeningsOption,
+    RosterOption,
+    SiteOption,
+    TrialOptions,
+)
 
 PathsOrUploads = Annotated[
     Converted[Sequence[PathLike] | PathLike | Mapping[str, bytes], list[Path] | dict[str, bytes]],
@@ -22,7 +28,7 @@ PathsOrUploads = Annotated[
 ]
 
 
-class SubmitRequest(RosterOption, TrialOptions):
+class SubmitRequest(RosterOption, OpeningsOption, TrialOptions):
     paths: PathsOrUploads = argument(
         kw_only=False, metavar="PATH...", help="Each a .py file, a folder or a zip."
     )

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
 
-from arena.requests.options import EntryTerms, RulesOptions, TermsOptions
+from arena.requests.options import EntryTerms, OpeningsOption, RulesOptions, TermsOptions
 from bots.isolation.sandbox import Sandbox
 from bots.loading.spec import parse_spec
 from engine.catalog import build_game, game_class
@@ -21,6 +21,10 @@ MOST_KIT_BYTES = 64 * 1024
 
 
 R = TypeVar("R", bound=TermsOptions)
+
+
+class KitTerms(OpeningsOption, TermsOptions):
+    """What a kit's file holds. One with no `openings` is of a contest that has none."""
 
 
 def limit_options(sandbox: Sandbox) -> dict[str, Any]:
@@ -41,7 +45,7 @@ def under_contest(request: R, contest: ContestTerms | None, tell: Callable[[str]
     terms = contest.conditions.terms
     limits = limit_options(contest.conditions.sandbox) | vars(terms.clock)
     source = f"the contest {quote(contest.settings.title)}"
-    request = fill_in(request, build_game(terms.setup), limits, source, tell)
+    request = fill_in(request, build_game(terms.setup), terms.openings, limits, source, tell)
     is_allowed = request.allow_unconfined or contest.settings.allow_unconfined
     return request.changed(allow_unconfined=is_allowed, entry_terms=entry_terms(contest.settings))
 
@@ -58,7 +62,7 @@ def under_kit(request: R, kit: Path, tell: Callable[[str], object]) -> R:
         if isinstance(fields.get("deck"), str):
             fields["deck"] = kit.parent / fields["deck"]
         entries = read_entry_terms(fields.pop("entries", {}))
-        terms = TermsOptions(**fields)
+        terms = KitTerms(**fields)
         game = terms.rated_rules()
         clock = terms.clock()
         sandbox = terms.sandbox()
@@ -68,7 +72,9 @@ def under_kit(request: R, kit: Path, tell: Callable[[str], object]) -> R:
         problem = str(error).rstrip(".").replace("`", "")
         raise ArenaError(f"{kit} cannot be used. {problem}. Fetch the kit again.") from None
     limits = limit_options(sandbox) | vars(clock)
-    return fill_in(request, game, limits, str(kit), tell).changed(entry_terms=entries)
+    return fill_in(request, game, terms.openings or 0, limits, str(kit), tell).changed(
+        entry_terms=entries
+    )
 
 
 def read_entry_terms(table: object) -> EntryTerms:
@@ -91,7 +97,12 @@ def kit_beside(bot: str) -> Path | None:
 
 
 def fill_in(
-    request: R, game: Game, limits: dict[str, Any], source: str, tell: Callable[[str], object]
+    request: R,
+    game: Game,
+    openings: int,
+    limits: dict[str, Any],
+    source: str,
+    tell: Callable[[str], object],
 ) -> R:
     """Fill in a request: the rules whole or not at all, and the limits one by one."""
     given = request.given & limits.keys()
@@ -107,6 +118,10 @@ def fill_in(
             changes["game"] = game.name
     else:
         changes["game"] = game
+        if isinstance(request, OpeningsOption) and request.openings is None:
+            changes["openings"] = openings
+    if isinstance(request, OpeningsOption) and request.openings is not None:
+        own.add("openings")
     but = f", except for the {listing(sorted(own)).replace('_', ' ')} that you gave" if own else ""
     tell(f"Using the terms of {source}{but}.")
     return request.changed(**changes)

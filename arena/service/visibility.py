@@ -143,10 +143,10 @@ def record_for(seats: Container[int], record: Record) -> Record:
     """Return a game with the notes, the output and the reasons of only these seats."""
     state = record.game.deal(record.seed)
     notes = {}
-    for number, move in enumerate(record.moves):
+    for number in range(len(record.moves)):
         if number in record.notes and state.to_move in seats:
             notes[number] = record.notes[number]
-        state.play(move)
+        record.make_move(state, number)
     outputs = {seat: text for seat, text in record.outputs.items() if seat in seats}
     marks = {seat: marks for seat, marks in record.output_marks.items() if seat in seats}
     forfeits = forfeits_for(seats, record.forfeits)

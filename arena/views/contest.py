@@ -7,6 +7,7 @@ from datetime import datetime
 from arena.documents.contest.settings import ContestDocument, LinkDocument, PackageDocument
 from engine.words import count, listing
 from tournaments.files.csv_writer import write_rows
+from tournaments.schedule.seating import SEATINGS
 
 
 def terms_in_words(contest: ContestDocument) -> dict[str, str]:
@@ -30,6 +31,7 @@ def terms_in_words(contest: ContestDocument) -> dict[str, str]:
         reserve = f" Moves that overrun are paid from a reserve of {contest.reserve:g} s a game."
     return {
         "Game": " ".join([f"{contest.pool_title}.", *contest.departures]),
+        **play_in_words(contest),
         "Deadline": deadline,
         "Limits": f"{contest.move_time:g} s of processor time a move, {contest.start_time:g} s to "
         f"start, and {contest.memory:,} MB of memory.{reserve}",
@@ -38,6 +40,23 @@ def terms_in_words(contest: ContestDocument) -> dict[str, str]:
         "Uploads": f"{contest.uploads_a_day:,} in any 24 hours, of up to {contest.entry_size} MB.",
         "Language models": models,
     }
+
+
+def play_in_words(contest: ContestDocument) -> dict[str, str]:
+    """Return what holds only for three or more rivals, or for random openings."""
+    words = {}
+    if SEATINGS[contest.seating].has_tables:
+        words["Tables"] = (
+            f"{contest.players} bots play each deal {contest.players} times, so that each has "
+            "every seat. A bot is rated by which of the others it finishes above. One that "
+            "forfeits comes last, and the others play on."
+        )
+    if contest.openings:
+        words["Openings"] = (
+            f"Each deal begins with {count(contest.openings, 'random move')}, the same for every "
+            "seating. A bot is first asked after that."
+        )
+    return words
 
 
 def libraries_in_words(contest: ContestDocument) -> str:

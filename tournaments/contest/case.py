@@ -19,6 +19,7 @@ from engine.deck import Deck
 from engine.errors import ArenaError, BotFault, IllegalMove
 from engine.game import Setup
 from engine.move import Move
+from engine.naming import read_moves
 from engine.state import State
 from engine.view import View
 from tournaments.record import Forfeit, Record
@@ -35,12 +36,23 @@ class Case:
     """Those made before the failure."""
     reason: str
     clock: TimeControl | None = None
+    openings: int = 0
+    """How many of the moves were random, so that no bot was asked for them."""
 
     @classmethod
     def of(cls, record: Record, forfeit: Forfeit, bot_seed: int, clock: TimeControl) -> "Case":
         moves = [move.text for move in record.moves[: forfeit.after]]
         setup = record.game.setup
-        return cls(setup, record.seed, forfeit.seat, bot_seed, moves, forfeit.reason, clock)
+        return cls(
+            setup,
+            record.seed,
+            forfeit.seat,
+            bot_seed,
+            moves,
+            forfeit.reason,
+            clock,
+            record.openings,
+        )
 
     def save(self) -> Path:
         handle, path = tempfile.mkstemp(prefix="arena-case-", suffix=".json")
@@ -65,11 +77,14 @@ class Case:
             raise ArenaError(f"{path} is not a case saved by `arena bot check`.") from None
 
     def position(self, before_own_move: Callable[[View], object] = lambda view: None) -> State:
-        state = build_game(self.setup).deal(self.deal)
-        for move in self.moves:
-            if state.to_move == self.seat:
+        game = build_game(self.setup)
+        moves = read_moves(game, self.deal, self.moves)
+        record = Record(game, self.deal, moves, (), openings=self.openings)
+        state = game.deal(self.deal)
+        for number in range(len(moves)):
+            if state.to_move == self.seat and number >= self.openings:
                 before_own_move(self._view(state))
-            state.play(move)
+            record.make_move(state, number)
         return state
 
     def _view(self, state: State) -> View:

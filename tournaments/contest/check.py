@@ -14,7 +14,7 @@ from bots.loading.blueprint import Blueprint, Profile
 from bots.loading.loader import Loader, check_plays, identified
 from bots.player import PlayerFactory
 from bots.time_control import TimeControl
-from engine.catalog import game_names
+from engine.catalog import game_class, game_names
 from engine.errors import ArenaError, BotFault, UsageError, explaining_shortages, quote
 from engine.game import Game
 from engine.words import count, duration
@@ -100,10 +100,14 @@ def load(loader: Loader, draft: Blueprint, game: Game | None) -> tuple[Blueprint
 
 def first_game(profile: Profile) -> str:
     """Return the first game that a bot says it plays."""
-    names = [name for name in game_names() if profile.games is None or name in profile.games]
-    if not names:
-        raise UsageError(f"Its games are {quote(profile.games)}. Choose from {game_names()}.")
-    return names[0]
+    for name in game_names():
+        if profile.games is None or name in profile.games:
+            return name
+    for name in profile.games or ():  # the members of a family are not listed
+        with suppress(UsageError):
+            if game_class(name).name == name:
+                return name
+    raise UsageError(f"Its games are {quote(profile.games)}. Choose from {game_names()}.")
 
 
 class CheckOver(Exception):
@@ -118,10 +122,17 @@ class Checker:
     _last_game: tuple[list[Blueprint], int, Record]
 
     def __init__(
-        self, hosts: Hosts, bot: Blueprint, profile: Profile, game: Game, clock: TimeControl
+        self,
+        hosts: Hosts,
+        bot: Blueprint,
+        profile: Profile,
+        game: Game,
+        clock: TimeControl,
+        openings: int = 0,
     ) -> None:
         check_plays(profile.games, bot.label, game)
         self.hosts = hosts
+        self.openings = openings
         self.report = Report(bot, game, profile, clock, hosts.sandbox)
 
     def check(
@@ -219,12 +230,14 @@ class Checker:
         if not of.game.is_cooperative:
             return fmean(score for other, score in enumerate(of.scores) if other != seat)
         instead = [rival if number == seat else bot for number, bot in enumerate(table)]
-        return Referee(of.game, instead, of.seed).run().scores[seat]
+        return Referee(of.game, instead, of.seed, openings=self.openings).run().scores[seat]
 
     def _referee(self, table: list[Blueprint], deal: int, clock: TimeControl) -> Referee:
         """Return it once its game is over, or the check's time is up."""
         factory = PlayerFactory(self.hosts, Rehearsal())
-        referee = Referee(self.report.game, table, deal, clock=clock, factory=factory)
+        referee = Referee(
+            self.report.game, table, deal, clock=clock, factory=factory, openings=self.openings
+        )
         while not referee.is_over and monotonic() < self._deadline:
             referee.step()
         return referee

@@ -19,6 +19,7 @@ from tournaments.contest.reading import entry_at, joined, read_and_judge, unfore
 from tournaments.contest.requirements import remark_on_requirements, versions_in
 from tournaments.schedule.contest import ContestTerms, Settings
 from tournaments.schedule.entrants import Finding, Upload, Version
+from tournaments.schedule.openings import openings_for
 from tournaments.schedule.seeds import secret_seed
 
 DEALS = 2
@@ -47,6 +48,8 @@ class Trial:
     seed: str
     settings: Settings | None
     """Those of the database's contest, if it has one."""
+    openings: int | None = None
+    """With None, the usual ones for the game."""
 
     def judge(self, path: Path, name: str, latest: Version | None) -> Finding:
         """Try an entry, whose owner may have a `latest` version. Raise only a `MachineError`."""
@@ -122,7 +125,8 @@ class Trial:
 
     def _check(self, draft: Blueprint) -> Report:
         with self.loaded(draft) as (bot, profile, game):
-            checker = Checker(self.hosts, bot, profile, game, self.clock)
+            openings = openings_for(game, self.openings)
+            checker = Checker(self.hosts, bot, profile, game, self.clock, openings)
             report = checker.check(["random"], DEALS, self.seed, self.check_time)
         if report.failure:
             raise Rejection.of(f"In a trial game it {report.reason_with_place}.", report.output)
@@ -157,6 +161,7 @@ def on_trial(contest: ContestTerms, file: str, content: bytes) -> Iterator[tuple
             check_time=contest.settings.check_time,
             seed=secret_seed(),
             settings=contest.settings,
+            openings=terms.openings,
         )
         yield trial, path
 

@@ -8,12 +8,14 @@ from bots.llm.connection import Rehearsal
 from bots.loading.blueprint import Blueprint
 from bots.player import PlayerFactory
 from engine.game import Game
+from engine.naming import read_moves
 from tournaments.contest.check import with_place
 from tournaments.contest.trial import Rejection, Trial, on_trial
 from tournaments.document import Document
 from tournaments.record import Forfeit, Record
 from tournaments.referee.referee import Referee
 from tournaments.schedule.contest import ContestTerms
+from tournaments.schedule.fixtures import fixtures, ladder_deal
 from tournaments.schedule.seating import Fixture
 from tournaments.schedule.tournament import Tournament
 
@@ -35,6 +37,7 @@ class TrialGame(Document):
     notes: dict[int, str]
     outputs: dict[int, str]
     output_marks: dict[int, list[tuple[int, int]]]
+    openings: int = 0
 
     @classmethod
     def of(cls, record: Record, fixture: Fixture) -> Self:
@@ -48,13 +51,14 @@ class TrialGame(Document):
         return Record(
             game=game,
             seed=self.deal,
-            moves=tuple(map(game.parse_move, self.moves)),
+            moves=read_moves(game, self.deal, self.moves),
             scores=tuple(self.scores),
             forfeits=tuple(self.forfeits),
             result=self.result,
             notes=self.notes,
             outputs=self.outputs,
             output_marks=self.output_marks,
+            openings=self.openings,
         )
 
     def seats_of(self, bot: int) -> list[int]:
@@ -113,7 +117,7 @@ def play_games(trial: Trial, both: Tournament, rules: Game, until: float) -> Ite
     """Seat the bots as the contest does. A game that the time cuts short is the last."""
     factory = PlayerFactory(trial.hosts, Rehearsal(), OUTPUT_KEPT)
     for number in range(both.deals):
-        for fixture in both.terms.seating.fixtures(both, number, None):
+        for fixture in fixtures_of(both, number):
             bots = [both.bot(each) for each in fixture.seats]
             referee = Referee(
                 rules,
@@ -122,6 +126,7 @@ def play_games(trial: Trial, both: Tournament, rules: Game, until: float) -> Ite
                 bot_seeds=fixture.bot_seeds,
                 clock=trial.clock,
                 factory=factory,
+                openings=both.terms.openings,
             )
             while not referee.is_over and monotonic() < until:
                 referee.step()
@@ -130,6 +135,13 @@ def play_games(trial: Trial, both: Tournament, rules: Game, until: float) -> Ite
             yield TrialGame.of(referee.record(), fixture)
             if not referee.is_over:
                 return
+
+
+def fixtures_of(both: Tournament, number: int) -> list[Fixture]:
+    """Among three or more rivals, the tried bot has one seat, as it will on the ladder."""
+    if both.terms.seating.has_tables:
+        return ladder_deal(both, number, [TRIED, *[RIVAL] * (both.terms.players - 1)])
+    return fixtures(both, number)
 
 
 def fault_in(game: TrialGame, act_at: str) -> str | None:

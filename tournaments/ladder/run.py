@@ -1,6 +1,6 @@
 """Plays a ladder: takes in new versions, plays the turns that its pairing chooses, and stores them.
 
-A deal's two games are played by one worker and stored together, and no deal is played again. So
+A deal's games are played by one worker and stored together, and no deal is played again. So
 whatever can be read of a game gives nothing away about one that is still to end.
 """
 
@@ -17,6 +17,7 @@ from bots.loading.blueprint import Blueprint
 from bots.loading.code_key import code_key
 from engine.catalog import build_game
 from engine.errors import ArenaError
+from engine.words import listing
 from tournaments.defaults import THOROUGH_LUCK_WAYS
 from tournaments.ladder.tally import deal_score
 from tournaments.ratings.judge import has_judge
@@ -79,7 +80,10 @@ class LadderRun:
         self.entries: list[LadderEntry] = []
         self._rounds = count(store.ladders.next_round(contest.ladder))
         house = contest.conditions.house_bots
-        self._pairing = Pairing(house[0].identity, workers or core_count(), sweeps=True)
+        seats = self.terms.players if self.terms.seating.has_tables else 2
+        self._pairing = Pairing(
+            house[0].identity, workers or core_count(), sweeps=True, seats=seats
+        )
         self._playing: dict[str, tuple[int, Blueprint]] = {}  # each owner's place and bot
         for place, bot in enumerate(house):
             self._seat(place, bot, LadderPlayer(bot.identity, is_house=True))
@@ -114,7 +118,9 @@ class LadderRun:
         for entry in entries:
             if entry.spec not in present:
                 place = self._places.get(entry.spec) or self._enter(entry)
-                player = LadderPlayer(entry.name, likely_pace=2 * entry.seconds_a_game)
+                player = LadderPlayer(
+                    entry.name, likely_pace=self._pairing.seats * entry.seconds_a_game
+                )
                 self._seat(place, self.ladder.entrants[place], player)
         self.entries = entries
 
@@ -218,11 +224,10 @@ class LadderRun:
         return SPARE if is_held_up and not (is_spare_busy or self.cluster) else None
 
     def _begin(self, turn: Turn, lane: str) -> None:
-        bots = dict(self._bot_of(each.owner) for each in (turn.player, turn.rival))
-        one, other = bots
-        deals = [
-            ladder_deal(self.ladder, next(self._rounds), (one, other)) for _ in range(turn.deals)
-        ]
+        seated = [self._bot_of(each.owner) for each in turn.table]
+        table = [place for place, _ in seated]
+        bots = dict(seated)
+        deals = [ladder_deal(self.ladder, next(self._rounds), table) for _ in range(turn.deals)]
         models = [bot.owner for bot in bots.values() if bot.model]
         bots |= {-1 - place: bot for place, bot in enumerate(self.terms.partners)}
         if models:
@@ -240,7 +245,7 @@ class LadderRun:
             asks_model=bool(models),
         )
         self._begun[future] = StartedTurn(
-            turn=turn, place=one, time=monotonic(), models=models, lane=lane
+            turn=turn, place=table[0], time=monotonic(), models=models, lane=lane
         )
 
     def _end_turn(self, future: Future[list[PackedGame]]) -> list[PackedGame]:
@@ -252,16 +257,17 @@ class LadderRun:
         except BudgetSpent:
             pass
         except ArenaError as error:
-            entries = [each.owner for each in (turn.player, turn.rival) if not each.is_house]
+            entries = [each.owner for each in turn.table if not each.is_house]
             suspects = begun.models if isinstance(error, Paused) else entries
             if not suspects:
                 raise
             self._benched |= dict.fromkeys(suspects, monotonic() + BENCH_SECONDS)
-            owners = " and ".join(suspects)
+            owners = listing(suspects)
             sentence = f"A game of {owners} must wait. {error}"
             self.store.upkeep.troubles.note(f"game of {owners}", sentence, seconds=BENCH_SECONDS)
         summaries = [game.summary for game in games]
-        deals = zip(summaries[::2], summaries[1::2], strict=True)
+        size = self._pairing.seats  # a deal has a game for each bot that its turn seats
+        deals = [summaries[start : start + size] for start in range(0, len(summaries), size)]
         scores = [deal_score(begun.place, deal, self.terms) for deal in deals]
         self._pairing.end_turn(turn, scores, monotonic() - begun.time)
         return games

@@ -1,6 +1,7 @@
 """Rates every version that has played on a ladder, from all its games at once."""
 
 from collections.abc import Iterable, Sequence
+from statistics import fmean
 
 from tournaments.ratings.fit import Fit
 from tournaments.ratings.levels import USUAL_ELO
@@ -9,6 +10,7 @@ from tournaments.ratings.standings import CloseCall, Standing
 from tournaments.ratings.tally import Tally
 from tournaments.record import GameSummary
 from tournaments.schedule.terms import Terms
+from tournaments.store.contest.game_index import results_against
 
 
 class LadderTally:
@@ -50,7 +52,7 @@ class LadderTally:
 
 
 def deals_in(games: int, terms: Terms) -> int:
-    return games // terms.seating.games_a_deal
+    return games // terms.games_a_deal
 
 
 def clearly_placed(rows: Iterable[Standing], close_calls: Iterable[CloseCall]) -> set[str]:
@@ -60,8 +62,11 @@ def clearly_placed(rows: Iterable[Standing], close_calls: Iterable[CloseCall]) -
 
 
 def deal_score(place: int, deal: Sequence[GameSummary], terms: Terms) -> float:
-    """Return how an entrant did on a deal of two games, less its luck. Level is 0.5."""
+    """Return how an entrant did on a deal, less its luck. Level is 0.5."""
     seating = terms.seating
+    if seating.has_tables:  # where luck is left in, since this serves only until the next fit
+        results = [results_against(game, place) for game in deal]
+        return fmean(result for each in results for result in each.values())
     lead = 0.0
     for game in deal:
         for seat, bot in enumerate(game.seats):

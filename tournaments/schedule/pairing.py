@@ -117,7 +117,7 @@ class Pairing:
         self._neighbours = neighbours
         self._settled_worth = settled_worth
         self._sweeps = sweeps
-        self._seats = seats
+        self.seats = seats
         self._at_once: Counter[str] = Counter()
         self._used: dict[str, float] = {}
         self._clock = 0.0
@@ -181,7 +181,7 @@ class Pairing:
     ) -> list[LadderPlayer]:
         """Return who has each other seat, or nobody if the table must wait for one who is busy."""
         rivals: list[LadderPlayer] = []
-        while len(rivals) < self._seats - 1:
+        while len(rivals) < self.seats - 1:
             left = [each for each in present if each is not player and each not in rivals]
             if rival := self._rival_for(player, left, is_first=not rivals):
                 rivals.append(rival)
@@ -190,7 +190,7 @@ class Pairing:
             else:  # copies of an entry could collude, so house bots fill the table
                 house = [each for each in self.players.values() if each.is_house]
                 house.sort(key=lambda each: each is player or each in rivals)
-                rivals += islice(cycle(house), self._seats - 1 - len(rivals))
+                rivals += islice(cycle(house), self.seats - 1 - len(rivals))
                 break
         return rivals
 

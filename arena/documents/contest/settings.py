@@ -26,6 +26,8 @@ class ContestDocument(TermsDocument):
     """`arena contest show`"""
 
     title: str
+    players: Annotated[int, Field(description="The seats at a table.")] = 2
+    openings: Annotated[int, Field(description="The random moves that begin each deal.")] = 0
     deadline: str | None
     time_zone: str | None
     uploads_a_day: int

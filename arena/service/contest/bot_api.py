@@ -12,7 +12,7 @@ from functools import lru_cache
 from itertools import zip_longest
 from typing import get_args, get_type_hints
 
-from arena.starters import starter_for
+from arena.starters import python_starter
 from bots.base import Bot
 from engine.game import Game
 from engine.move import Move
@@ -70,7 +70,7 @@ def bot_api(game: Game) -> BotApi:
     for move in game.all_moves:
         moves.setdefault(move.kind, []).append(move.text)
     return BotApi(
-        starter=starter_for(game.name).read_text(encoding="utf-8"),
+        starter=python_starter(game.name),
         common=[
             *map(describe, (Bot, View, Move, Event)),
             describe(State, only=()),  # whose docstring lists them

@@ -140,6 +140,8 @@ def comparing(game: Game, terms: Terms) -> Advice:
     words = ["--game", game.name, *rules_options(game, usual)]
     words += [f"--partner {bot.spec}" for bot in terms.partners]
     words += [f"--move-time {terms.clock.move_time:g} --reserve {terms.clock.reserve:g}"]
+    if terms.openings or not game.has_chance:
+        words.append(f"--openings {terms.openings}")
     if game.is_cooperative:  # which has no duels to test by
         return Advice(
             "Is the new one better? Keep a copy as `old.py` before an edit. This compares the two:",

@@ -100,7 +100,7 @@ class HouseBots:
         terms = self._terms
         try:
             _, profile = load(Loader(self._hosts), bot, self._game)
-            checker = Checker(self._hosts, bot, profile, self._game, terms.clock)
+            checker = Checker(self._hosts, bot, profile, self._game, terms.clock, terms.openings)
             report = checker.check(["random"], DEALS, secret_seed(), self._check_time)
         except MachineError:
             raise

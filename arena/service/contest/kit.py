@@ -27,6 +27,8 @@ def kit_files(contest: ContestTerms, site: str) -> dict[str, bytes]:
     game = build_game(terms.setup)
     options: dict[str, Any] = {"game": game.name, **vars(terms.clock)}
     options |= limit_options(contest.conditions.sandbox)
+    if terms.openings:
+        options["openings"] = terms.openings
     with tempfile.TemporaryDirectory() as folder:
         write_starter(Path(folder, "bot.py"), game.name)
         if has_own_deck(game):

@@ -31,6 +31,7 @@ from tournaments.schedule.contest import (
     Settings,
     read_deadline,
 )
+from tournaments.schedule.openings import openings_for
 from tournaments.schedule.seating import DUEL, PARTNER
 from tournaments.schedule.terms import terms_for
 from tournaments.schedule.time_zones import read_time_zone
@@ -113,12 +114,13 @@ def note_address(workspace: Workspace, url: str) -> bool:
 def contest_document(contest: ContestTerms, for_organiser: bool = False) -> ContestDocument:
     settings = contest.settings
     sandbox = contest.conditions.sandbox
+    terms = contest.conditions.terms
     names = ["title", "time_zone", "uploads_a_day", "private", "paused", "check_time"]
     names += ["llm_model", "llm_calls", "final", "entry_size"]
     if for_organiser:
         names += ["url", "install_from", "allow_unconfined", "llm_url", "llm_key_env"]
     return ContestDocument(
-        **terms_fields(contest.conditions.terms),
+        **terms_fields(terms) | {"players": terms.players, "openings": terms.openings},
         **{name: getattr(settings, name) for name in names},
         **limit_options(sandbox),
         deadline=settings.closes.isoformat() if settings.closes else None,
@@ -196,8 +198,18 @@ def changed_conditions(
     partners = tuple(built_in(spec, game) for spec in request.partner)
     if seating and not partners:
         partners = (kept and kept.terms.partners) or (built_in(plain_player(game), game),)
-    terms = terms_for(game, clock, seating, partners)
+    terms = terms_for(game, clock, seating, partners, changed_openings(request, kept, game))
     return Conditions(terms, settings.with_libraries(sandbox), ())
+
+
+def changed_openings(request: TermsRequest, before: Conditions | None, game: Game) -> int | None:
+    """They stay as they were. Only if they were the usual ones do they follow other rules."""
+    if request.openings is not None or before is None:
+        return request.openings
+    terms = before.terms
+    if terms.setup != game.setup and terms.openings == openings_for(build_game(terms.setup), None):
+        return None
+    return terms.openings
 
 
 def changed_rules(request: TermsRequest, before: Game | None) -> Game:

@@ -128,8 +128,9 @@ def read_games(
     history = []
     sample: list[int] = []
     total = workspace.store.games.count(tournament)
-    step = max(2, total // CHECKPOINTS // 2 * 2)  # even, so that it falls after whole deals
-    stride = max(1, total // SAMPLE) | 1  # odd, so that each bot is seen in both seats
+    deal = max(2, tournament.terms.games_a_deal)
+    step = max(1, total // CHECKPOINTS // deal) * deal  # so that it falls after whole deals
+    stride = total // SAMPLE // deal * deal + 1  # so that each bot is seen in every seat
     for place, (game_id, game) in enumerate(workspace.store.games.packed(tournament)):
         tally.add(game.summary)
         counts = tournament.excluded.isdisjoint(game.summary.seats)

@@ -1,5 +1,6 @@
 """Looks for entries that are alike."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -8,14 +9,15 @@ from arena.requests.course import SimilarRequest
 from arena.service.course.results import load_class_tournament
 from arena.service.files import check_page
 from arena.service.workspace import Workspace
-from arena.starters import starter_for
+from arena.starters import python_starter
 from arena.starters.languages import OTHERS, starter_files
 from bots.loading.bundle import thaw
+from bots.loading.contents.starters import python_starters
 from bots.loading.loader import read_code
-from engine.catalog import game_names
-from engine.errors import NotFound
+from engine.errors import ArenaError, NotFound
 from tournaments.course.similarity import Comparer, Likeness, Work
 from tournaments.course.source_text import Source, source_of
+from tournaments.schedule.contest import ContestTerms
 
 
 @dataclass(frozen=True)
@@ -30,7 +32,7 @@ def find_similar(workspace: Workspace, request: SimilarRequest) -> Similar:
     if request.out:
         check_page(workspace, request.out, request.force, *request.starter)
     contest = workspace.store.contest
-    comparer = Comparer(starters(request.starter))
+    comparer = Comparer(starters(request.starter, workspace.store.terms.find()))
     contestants = contest.contestants()
     authors = {
         f"{each.name}@{v.number}": each.author for each in contestants for v in each.versions
@@ -88,10 +90,13 @@ def is_within_a_team(likeness: Likeness, teams: list[set[str]]) -> bool:
     return likeness.kind != "starter" and any(owners <= team for team in teams)
 
 
-def starters(own: list[Path]) -> list[Source]:
+def starters(own: list[Path], contest: ContestTerms | None) -> list[Source]:
     """Return what `arena bot new` writes, and whatever else the class was given."""
-    ours = [path for path in map(starter_for, game_names()) if path]
-    found = [source_of({"bot.py": path.read_bytes()}) for path in ours]
+    ours = [path.read_bytes() for path in python_starters()]
+    if contest:  # the general starter has its game's name filled in
+        with suppress(ArenaError):
+            ours.append(python_starter(contest.conditions.terms.setup.name).encode())
+    found = [source_of({"bot.py": code}) for code in dict.fromkeys(ours)]
     for language in OTHERS:
         files = starter_files(language)
         found.append(source_of({name: text.encode() for name, text in files.items()}))

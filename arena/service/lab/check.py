@@ -24,6 +24,7 @@ from tournaments.contest.check import Checker, first_game, load
 from tournaments.contest.requirements import remark_on_requirements, versions_in
 from tournaments.contest.trial import read_entry
 from tournaments.schedule.contest import Settings
+from tournaments.schedule.openings import openings_for
 from tournaments.schedule.seeds import secret_seed
 
 
@@ -44,7 +45,8 @@ def check_bot(workspace: Workspace, request: CheckRequest) -> CheckDocument:
                 request.tell(remark)
             raise
         game = request.rated_rules(None if request.game else first_game(profile))
-        checker = Checker(hosts, bot, profile, game, request.clock())
+        openings = openings_for(game, request.openings)
+        checker = Checker(hosts, bot, profile, game, request.clock(), openings)
         seed = request.seed or secret_seed()
         report = checker.check(
             default_line_up(game), request.deals, seed, request.check_time, request.tell

@@ -19,6 +19,7 @@ from bots.loading.loader import Loader
 from bots.loading.manifest import manifest_of
 from bots.loading.spec import parse_spec, split_version
 from engine.errors import ArenaError, UsageError, quote
+from engine.move import Move
 from engine.text_files import open_text
 from tournaments.contest.case import Case, Retrial
 from tournaments.files.game_files import (
@@ -162,10 +163,15 @@ def decision_in(
         raise UsageError(
             f"That game has {len(record.moves):,} moves, so `move` cannot be {move:,}."
         )
+    if move <= record.openings:
+        raise UsageError(
+            f"Move {move} was drawn at random. The first that a bot chose is {record.openings + 1}."
+        )
     movers = [state.to_move for state in record.steps()[:-1]]
     mover = movers[move - 1]
     if mover not in seats:
         own = [number for number, seat in enumerate(movers, 1) if seat in seats]
+        own = [number for number in own if number > record.openings]
         nearest = min(own, key=lambda number: abs(number - move), default=None)
         advice = f" The bot's nearest is move {nearest}." if nearest else ""
         raise UsageError(f"Move {move} was another player's: {names[mover]}.{advice}")
@@ -214,4 +220,7 @@ def repeat_decision(decision: Decision, in_debugger: bool) -> tuple[object, bool
         method, view = decision.case.rehearse(decision.bot.build())
         began = thread_time()
         answer = pdb.runcall(method, view) if in_debugger else method(view)
-    return answer, not view.moves or str(answer) in map(str, view.moves), thread_time() - began
+    seconds = thread_time() - began
+    is_legal = str(answer) in map(str, view.moves)
+    is_legal = is_legal or (isinstance(answer, Move) and answer in view.moves)
+    return answer, is_legal or not view.moves, seconds

@@ -44,6 +44,7 @@ def games_page(
         has_more=len(shown) > GAMES_A_PAGE,
         link=link,
         is_duel=not caller.contest.conditions.terms.partners,
+        has_tables=caller.contest.conditions.terms.seating.has_tables,
     )
 
 
@@ -55,7 +56,7 @@ async def game_page(number: int, site: Site, caller: SignedIn) -> Response:
 
 def replay_page(site: SiteState, caller: Caller, number: int) -> Response:
     game = own_games.load_own_game(site.workspace, caller.entrant, number)
-    return caller.page("game.html", number=number, game=game, replay=viewer_data({"": game}))
+    return caller.page("own_game.html", number=number, game=game, replay=viewer_data({"": game}))
 
 
 @router.get("/games/{number}/review/{seat}")

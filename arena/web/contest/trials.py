@@ -54,7 +54,7 @@ async def trial_game_page(number: int, place: int, site: Site, caller: SignedIn)
     def draw() -> Response:
         game = trial_runs.open_trial_game(load(site, caller, number), place)
         replay = viewer_data({"": game})
-        return caller.page("game.html", number=place, game=game, replay=replay, trial=number)
+        return caller.page("own_game.html", number=place, game=game, replay=replay, trial=number)
 
     return await site.replays.run(draw)
 

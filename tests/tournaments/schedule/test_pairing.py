@@ -151,3 +151,38 @@ def test_a_large_ladder_mostly_plays_bots_that_have_just_played():
     starts = sum(owner not in played[max(0, n - 60) : n] for n, owner in enumerate(played))
     assert starts < 0.4 * len(played)
     assert len(set(played[::2])) > 280, "and nearly all have had a turn"
+
+
+def tables_of(house, entries, seats, workers=1):
+    """Return the owners at each table of a ladder, whose workers are all kept busy."""
+    pairing = Pairing("house 0", workers, seats=seats)
+    for number in range(house):
+        pairing.enter(LadderPlayer(f"house {number}", is_house=True, deals_wanted=40))
+    for number in range(entries):
+        pairing.enter(LadderPlayer(f"entry {number}", deals_wanted=40))
+    tables = []
+    begun = []
+    while True:
+        while len(begun) < workers and (turn := pairing.begin_turn()):
+            begun.append(turn)
+            tables.append([each.owner for each in turn.table])
+        if not begun:
+            assert all(each.is_settled for each in pairing.players.values())
+            return tables
+        turn = begun.pop(0)
+        pairing.end_turn(turn, [0.5] * turn.deals, turn.seconds)
+
+
+@pytest.mark.parametrize("seats", [3, 4])
+@pytest.mark.parametrize("entries", [3, 20])
+def test_a_table_of_rivals_has_different_bots_even_while_others_are_busy(entries, seats):
+    tables = tables_of(1, entries, seats, workers=3)
+    assert {len(set(table)) for table in tables} == {seats}
+    assert "house 0" in tables[0]
+
+
+def test_house_bots_fill_a_table_so_that_no_entry_meets_a_copy_of_itself():
+    for table in tables_of(2, 1, 4):
+        assert len(table) == 4
+        assert table.count("entry 0") == 1
+        assert len(set(table)) == 3

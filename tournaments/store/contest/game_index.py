@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from statistics import fmean
 from typing import Any
 
 from sqlalchemy import Connection, Table, delete, func, select, text
@@ -105,9 +106,16 @@ def add_played(
             others = others_key([*game.seats[:seat], *game.seats[seat + 1 :]])
             outcome = seating.outcome(game, seat)
             played.append((tournament, place, number, others, outcome))
-            sums = meetings[place, others]
-            sums[outcome] += 1
-            sums["score"] += game.scores[seat]
+            scores = {others: game.scores[seat]}
+            if seating.has_tables:  # which seldom recur, so each rival is added up by itself
+                scores = {
+                    str(rival): result for rival, result in results_against(game, place).items()
+                }
+                scores[""] = game.scores[seat]
+            for key, score in scores.items():
+                sums = meetings[place, key]
+                sums[outcome] += 1
+                sums["score"] += score
     insert(connection, PLAYED, sorted(played))
     rows = [
         {"tournament": tournament, "place": place, "others": others, **sums}
@@ -129,6 +137,19 @@ def seat_of(game: GameSummary, place: int) -> int:
     """Return the seat by which an entrant's game is told: one that forfeited, or else its first."""
     forfeit = game.forfeit_at(game.seats_of(place)) if game.forfeits else None
     return forfeit.seat if forfeit else game.seats.index(place)
+
+
+def results_against(game: GameSummary, place: int) -> dict[int, float]:
+    """Return an entrant's result against each rival, from 0 to 1, over any seats that each has."""
+    results = defaultdict(list)
+    for one, other, result in game.pair_results():
+        first = game.seats[one]
+        second = game.seats[other]
+        if first == place != second:
+            results[second].append(result)
+        elif second == place != first:
+            results[first].append(1 - result)
+    return {rival: fmean(each) for rival, each in results.items()}
 
 
 def others_key(places: Iterable[int]) -> str:

@@ -1,6 +1,6 @@
 """Each entrant's games, found by the index that game_index.py keeps."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple
 
 import sqlalchemy
@@ -15,6 +15,8 @@ from tournaments.store.games import StoredGame, stored
 from tournaments.store.rows import ENTRANTS, GAMES, IS_TOURNAMENT, SUMMARY, tournament_of
 from tournaments.store.schema.tournaments import GameRow, TournamentRow
 
+GAMES_A_BATCH = 200
+
 
 class Entrant(NamedTuple):
     place: int
@@ -23,7 +25,11 @@ class Entrant(NamedTuple):
 
 
 class Meeting(NamedTuple):
-    """An entrant's games with the same others, added up. A forfeit is not among those `lost`."""
+    """An entrant's games with the same others, added up. A forfeit is not among those `lost`.
+
+    Where three or more rivals play, there is one for each rival, whose `score` is that of the two
+    alone, and one with no `others` for all the games.
+    """
 
     place: int
     others: Sequence[int]
@@ -119,6 +125,27 @@ class History:
         with self.database.reading() as session:
             rows = session.connection().execute(query.order_by(chosen.c.game.desc()))
             return [Played(number, place, GameSummary(*game)) for number, place, *game in rows]
+
+    def games_at(
+        self,
+        tournament: int,
+        places: Collection[int],
+        fits: Callable[[list[int]], bool],
+        most: int,
+        before: int | None = None,
+        outcomes: Collection[str] | None = None,
+    ) -> list[Played]:
+        """As `games_of`, for tables of three or more rivals. `fits` is given the others' places."""
+        found: list[Played] = []
+        while len(found) < most:
+            batch = self.games_of(tournament, places, GAMES_A_BATCH, before, outcomes)
+            for each in batch:
+                if fits([place for place in each.game.seats if place != each.place]):
+                    found.append(each)
+            if len(batch) < GAMES_A_BATCH:
+                break
+            before = batch[-1].id
+        return found[:most]
 
     def latest_game(self, tournament: int) -> int | None:
         """Return the id of the game of a contest that was stored last."""

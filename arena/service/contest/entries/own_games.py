@@ -87,29 +87,39 @@ class StageGames:
 
     def _counts(self, wanted: GameFilter) -> list[tuple[Meeting, int]]:
         """Return the meetings that have games of the kind wanted, and how many."""
-        counts = [
-            (each, games_in(each, wanted.only))
-            for each in self.meetings
-            if wanted.against is None or wanted.against in self.others_in(each)
-        ]
+        meetings = self.meetings
+        if wanted.against is not None:
+            meetings = [each for each in meetings if wanted.against in self.others_in(each)]
+        elif self.stage.terms.seating.has_tables:
+            meetings = [each for each in meetings if not each.others]
+        counts = [(each, games_in(each, wanted.only)) for each in meetings]
         return [(each, count) for each, count in counts if count]
 
     def count(self, wanted: GameFilter) -> int:
         return sum(count for _, count in self._counts(wanted))
 
     def page(self, wanted: GameFilter, most: int, before: int | None) -> list[OwnOutcomeDocument]:
-        places = set(self.versions)
-        others = None
-        if wanted.only != "all" or wanted.against is not None:
-            meetings = [each for each, _ in self._counts(wanted)]
-            places = {each.place for each in meetings}
-            others = [each.others for each in meetings]
-        games = self.workspace.store.history.games_of(
-            self.stage.id, places, most, before, OUTCOMES.get(wanted.only), others
-        )
+        games = self._games(wanted, most, before)
         sat = (place for each in games for place in each.game.seats)
         seated = load_seated(self.workspace, self.stage, sat)
         return [self._document(each, seated) for each in games]
+
+    def _games(self, wanted: GameFilter, most: int, before: int | None) -> list[Played]:
+        history = self.workspace.store.history
+        if wanted.only == "all" and wanted.against is None:
+            return history.games_of(self.stage.id, self.versions, most, before)
+        outcomes = OUTCOMES.get(wanted.only)
+        meetings = [each for each, _ in self._counts(wanted)]
+        places = {each.place for each in meetings}
+        others = [each.others for each in meetings]
+        if not self.stage.terms.seating.has_tables:
+            return history.games_of(self.stage.id, places, most, before, outcomes, others)
+        rivals = {place for each in others for place in each}
+
+        def fits(table: list[int]) -> bool:
+            return wanted.against is None or not rivals.isdisjoint(table)
+
+        return history.games_at(self.stage.id, places, fits, most, before, outcomes)
 
     def _document(self, played: Played, seated: dict[int, Seated]) -> OwnOutcomeDocument:
         game = played.game

@@ -27,6 +27,7 @@ from tournaments.course.downloads.sorting import Sorter
 from tournaments.course.roster import BLACKBOARD, CLASSROOM, Roster, read_roster
 from tournaments.schedule.contest import Settings, read_deadline
 from tournaments.schedule.entrants import key_of
+from tournaments.schedule.openings import openings_for
 from tournaments.schedule.seeds import secret_seed
 from tournaments.schedule.time_zones import zone_called
 
@@ -152,6 +153,8 @@ def judge(
     workspace.store.database.open()  # a database at fault must not be taken for an entry at fault
     with Hosts(sandbox) as hosts:
         first_rules = request.rated_rules(game) if game else load_game()
+        if game:  # so that no entry is blamed for them
+            openings_for(first_rules, request.openings)
         check_confined(hosts.host_for(first_rules).gaps, request.allow_unconfined)
         if roster:
             for remark in enrol_class(workspace, roster):
@@ -164,6 +167,7 @@ def judge(
             check_time=request.check_time,
             seed=request.seed or secret_seed(),
             settings=settings,
+            openings=request.openings,
         )
         yield from Submitter(workspace.store, trial, request.each).submit(hand_ins)
 

@@ -3,6 +3,7 @@
 from contextlib import suppress
 from dataclasses import asdict, replace
 from itertools import count
+from math import ceil
 from threading import Event
 from time import monotonic
 
@@ -115,11 +116,13 @@ def check_budget(
     ]
     stored = load_standings(workspace, contest.ladder, names)
     entries = [Standing.model_validate(stored.row(name)) for name in names]
-    games = (deals or 0) * (2 * len(entries) if terms.seating.is_head_to_head else 1)
+    games = (deals or 0) * terms.games_a_deal
+    if terms.seating.is_head_to_head:  # it meets each of the others at one table or another
+        games *= ceil(len(entries) / (terms.players - 1))
     advice = "Play fewer deals"
     if goal and goal.margin:
         adjusts_luck = has_judge(build_game(terms.setup))
-        games = terms.seating.games_a_deal * usual_deals(
+        games = terms.games_a_deal * usual_deals(
             terms, len(entries) + 1, goal.margin, adjusts_luck, goal.dispersion
         )
         advice = "Give a wider `margin`"

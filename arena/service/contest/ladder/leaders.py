@@ -20,6 +20,7 @@ from tournaments.ratings.standings import places_of
 from tournaments.record import distinct_names
 from tournaments.schedule.contest import ContestTerms
 from tournaments.store.contest.game_index import seat_of
+from tournaments.store.contest.history import Played
 
 LEADERS = 10
 GAMES_EACH = 5
@@ -103,14 +104,20 @@ class Gallery:
                 if each.place in own and self.admits(seated[place] for place in each.others)
             ]
             found[leader] = []
-            for number, place, game in history.games_of(
-                self.stage.id, own, GAMES_EACH, others=others
-            ):
+            for number, place, game in self._latest_with(own, others):
                 seat = seat_of(game, place)
                 names = [seated[each].name for n, each in enumerate(game.seats) if n != seat]
                 outcome = self.stage.terms.seating.outcome(game, seat)
                 found[leader].append(WatchedGame(number, names, outcome))
         return found
+
+    def _latest_with(self, places: list[int], others: list[Sequence[int]]) -> list[Played]:
+        """Return a leader's games in which everyone else is among `others`."""
+        history = self.workspace.store.history
+        if not self.stage.terms.seating.has_tables:
+            return history.games_of(self.stage.id, places, GAMES_EACH, others=others)
+        admitted = {place for each in others for place in each}
+        return history.games_at(self.stage.id, places, admitted.issuperset, GAMES_EACH)
 
 
 def load_leaders_games(

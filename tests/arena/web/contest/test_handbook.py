@@ -82,7 +82,7 @@ def test_the_api_is_that_of_the_contests_game(api, host, bare_kuhn_installed):
     api.set_contest(game="bare-kuhn", house_bot="random")
     assert "bet" in ada.read_words("/handbook/api")
     assert "comes in a package of its own" in ada.read_words("/handbook")
-    assert "Write a bot for" in kit_of(ada).read("README.txt").decode()
+    assert b"bare-kuhn" in kit_of(ada).read("bot.py")
 
 
 def test_students_are_promised_no_scheme_until_one_is_set(api, host):
