@@ -15,6 +15,13 @@ from dataclasses import KW_ONLY, dataclass
 
 from engine.move import Move
 
+MOST_PARTS = 60
+LONGEST_SIDE = 30  # squares
+MOST_CARDS = 200  # in a row
+LONGEST_WORDS = 200  # characters of a title, a name, or a card's text
+LONGEST_TEXT = 20_000  # characters of a `Text` or a `Fact`
+BLANKS = (None, "", " ", ".")
+
 Moves = str | Move | Iterable[str | Move] | None
 """One move, several, or none."""
 Square = tuple[int, int]

@@ -16,6 +16,12 @@ class Words(NamedTuple):
     tone: Literal["", "title", "clear", "quiet", "alarm"] = ""
 
 
+class Drawn(str):
+    """A line of a picture, whose spaces matter."""
+
+    __slots__ = ()
+
+
 class Span(NamedTuple):
     """An interval, to be drawn on a scale from `least` to `most`."""
 
@@ -71,7 +77,7 @@ def board(lines: Sequence[str]) -> list[Panel]:
     """Return a guide's position as panels. An indented line is a row under the line above."""
     panels: list[Panel] = []
     for line in lines:
-        if panels and line.startswith(" "):
+        if panels and line.startswith(" ") and not isinstance(line, Drawn):
             label, _, value = line.strip().partition(": ")
             panels[-1] = Panel(panels[-1].title, [*panels[-1].rows, (label, value)])
         else:
@@ -111,6 +117,9 @@ def lines_of(panel: Panel) -> Iterator[str]:
 def as_html(panels: Sequence[Panel]) -> str:
     parts = []
     for panel in panels:
+        if isinstance(panel.title, Drawn):
+            parts.append(f"<pre>{escape(panel.title)}\n</pre>")
+            continue
         parts.append(f"<p><b>{escape(panel.title)}</b></p>")
         if panel.rows:
             parts.append("<table>")
@@ -119,4 +128,4 @@ def as_html(panels: Sequence[Panel]) -> str:
                 cells = (f'<{tag} style="text-align:left">{escape(cell)}</{tag}>' for cell in row)
                 parts.append(f"<tr>{''.join(cells)}</tr>")
             parts.append("</table>")
-    return "".join(parts)
+    return "".join(parts).replace("</pre><pre>", "")

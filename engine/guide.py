@@ -79,7 +79,10 @@ class Guide:
         return ""
 
     def position(self, view: View, names: Names) -> list[str]:
-        return list(outline(view.table, "table"))
+        from engine.board_text import board_lines
+        from engine.layout import lay_out_description
+
+        return board_lines(lay_out_description(view, names, view.moves), names)
 
     def question(self, view: View) -> str:
         return "Your move."

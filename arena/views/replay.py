@@ -6,6 +6,8 @@ from functools import cached_property
 from arena.service.play.endings import turns_of
 from arena.views.ending import Ending
 from bots.isolation.output import GAP
+from engine.board_text import board_lines
+from engine.onlookers import lay_out_openly
 from engine.view import View
 from engine.words import printable
 from tournaments.record import Record, output_by_move
@@ -100,6 +102,8 @@ class ReplayCursor:
         note = self.record.notes.get(self.place)
         move = self.record.moves[self.place]
         label = state.game.guide.button_label(state.view(mover), move, self.names)
+        if self.place < self.record.openings:
+            return f'{words} is given "{label}" (random opening).'
         sentence = f'{words} chooses "{label}".'
         return f"{sentence} ({note})" if note else sentence
 
@@ -136,5 +140,7 @@ class ReplayCursor:
         return [f"  {line.text}" for line in lines if line.kind != "end"]
 
     def position(self) -> list[str]:
+        if self.record.game.parts.terminal_board is None:
+            return board_lines(lay_out_openly(self.views(), self.names), self.names)
         guide = self.record.game.guide
         return [line for view in self.views() for line in guide.position(view, self.names)]

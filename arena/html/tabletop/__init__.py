@@ -6,7 +6,6 @@ from typing import Any, Protocol
 
 from markupsafe import Markup
 
-from arena.html.tabletop import plain
 from arena.html.tabletop.pieces import Face
 from arena.html.tabletop.scene import Scene
 from engine.game import Game
@@ -38,8 +37,7 @@ class WebBoard(Protocol):
 
 
 def web_board(game: Game) -> WebBoard:
-    part = game.parts.web_board
-    return import_module(part) if part else plain
+    return import_module(game.parts.web_board or "arena.html.tabletop.described")
 
 
 def board(scene: Scene) -> Markup:

@@ -17,6 +17,7 @@ from arena.terminal.boards import ROOMY_HEIGHT
 from arena.terminal.play.menu import Choice
 from arena.terminal.play.screen import TableScreen
 from arena.terminal.style import text
+from engine.move import Move
 from engine.view import View
 from engine.words import printable
 
@@ -41,7 +42,6 @@ class ChoosingScreen(TableScreen):
 
     def __init__(self, names: Sequence[str], view: View | None) -> None:
         super().__init__(names, view)
-        self.choices: list[Choice] = []
         self.asked = ""
         self.taught = ""
         self.lesson = Static(id="lesson")
@@ -60,8 +60,8 @@ class ChoosingScreen(TableScreen):
     def choose(self, choice: Choice) -> None:
         raise NotImplementedError
 
-    def ask(self) -> None:
-        """List all the choices of the decision in hand."""
+    def ask(self, among: Sequence[Move] | None = None) -> None:
+        """List the choices of the decision in hand: all of them, or those among some moves."""
         raise NotImplementedError
 
     @property
@@ -114,6 +114,14 @@ class ChoosingScreen(TableScreen):
     def choose_at(self, place: int) -> None:
         if place < len(self.choices):
             self.choose(self.choices[place])
+
+    def on_click(self, event: events.Click) -> None:
+        """A click on a square or a card makes its move, or lists its moves."""
+        ids = event.style.meta.get("moves", ())
+        moves = [move for choice in self.choices for move in choice.moves if move.id in ids]
+        if moves and event.chain == 1 and len(self.screen_stack) == 1:
+            whole = [choice for choice in self.choices if list(choice.moves) == moves]
+            self.choose(whole[0] if len(whole) == 1 else Choice("", "", moves))
 
     def point_at(self, key: str) -> None:
         for place, choice in enumerate(self.choices):

@@ -21,13 +21,17 @@ def say(lines: Iterable[str]) -> None:
 
 def ask(prompt: str) -> str:
     """Return a line of input, in lower case. Raises `EOFError` at the end of input."""
+    return spelling(ask_exactly(prompt))
+
+
+def ask_exactly(prompt: str) -> str:
     print(prompt, end=" ", flush=True)
     line = sys.stdin.readline(1000)
     if not line.endswith("\n") or not sys.stdin.isatty():
         print()
     if not line:
         raise EOFError
-    return spelling(line.lstrip("\ufeff"))
+    return line.lstrip("\ufeff").strip()
 
 
 def pick(question: str, options: dict[str, str], usual: str) -> str:

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from arena.service.play.table import Table
 from arena.terminal.play import words
-from arena.terminal.play.lines import ask, say
-from arena.terminal.play.menu import Choice, menu
+from arena.terminal.play.lines import ask, ask_exactly, say
+from arena.terminal.play.menu import Choice, are_numerals, menu, position, typed_move
 from bots.appraisal import default_move
 from engine.errors import suggest
 from engine.move import Move, spelling
@@ -23,6 +23,8 @@ CLEAR = "\x1b[2J\x1b[3J\x1b[H"  # the screen, and what has scrolled off it
 
 
 def numbered(choices: Sequence[Choice]) -> list[str]:
+    if are_numerals(choices):
+        return [f"  {each.label} - {each.remark}".rstrip(" -") for each in choices]
     return [
         f"  {n}. {each.label} - {each.remark}".rstrip(" -") for n, each in enumerate(choices, 1)
     ]
@@ -95,7 +97,7 @@ class PlainTable:
         self.viewer = seat
 
     def decide(self, view: View) -> None:
-        say(["", *self.guide.position(view, self.names)])
+        say(["", *position(view, self.names, menu(view, self.names, None, self.is_brisk))])
         if self.is_guided and (lesson := words.lesson(view)):
             say([lesson])
         choices = self.offer(view)
@@ -104,10 +106,13 @@ class PlainTable:
         moves |= {spelling(self.guide.label(view, m, self.names)): m for m in view.moves}
         name = self.names[view.seat]
         while True:
-            answer = ask(printable(f"{name} [{usual}]>" if usual else f"{name}>"))
+            typed = ask_exactly(printable(f"{name} [{usual}]>" if usual else f"{name}>"))
+            answer = spelling(typed)
             known = {str(n): each for n, each in enumerate(choices, 1)}
             known |= {spelling(each.label.removesuffix("...")): each for each in choices}
             known |= {text: Choice(text, "", [move]) for text, move in moves.items()}
+            if move := typed_move(typed, view.moves):
+                known[answer] = Choice(answer, "", [move])
             if usual:
                 known[""] = Choice("", "", [usual])
             chosen = known.get(answer)
@@ -139,7 +144,7 @@ class PlainTable:
         if answer in ("quit", "q", "exit"):
             raise EOFError
         if answer == "table":
-            return self.guide.position(view, self.names)
+            return position(view, self.names, ())
         if answer == "rules":
             return view.game.rules_in_words()
         if answer == "hint":

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from arena.service.play.endings import comparison, merit_of
 from arena.service.play.puzzles import TRIES, Puzzle, find_puzzle
 from arena.terminal.play.choosing import ChoosingScreen
-from arena.terminal.play.lines import ask, say
-from arena.terminal.play.menu import Choice, menu
+from arena.terminal.play.lines import ask, ask_exactly, say
+from arena.terminal.play.menu import Choice, menu, position, typed_move
 from arena.terminal.play.narration import styled
 from arena.terminal.play.plain import numbered
 from arena.terminal.play.screen import Page
@@ -117,7 +117,7 @@ def solve_plainly(round_: PuzzleRound) -> None:
     while True:
         puzzle = round_.puzzle
         say(["", f"{round_.heading()}.", *(line.text for line in puzzle.recap)])
-        say(puzzle.view.game.guide.position(puzzle.view, puzzle.names))
+        say(position(puzzle.view, puzzle.names, round_.choices()))
         while not round_.is_settled:
             say(round_.answer(ask_for_move(round_)))
         if ask(f"{round_.score()} Press Enter for the next, or type quit.") in ("quit", "q"):
@@ -130,10 +130,11 @@ def ask_for_move(round_: PuzzleRound) -> Move:
     guide = view.game.guide
     choices = round_.choices()
     say([guide.brisk_question(view), *numbered(choices)])
-    while (answer := ask(">")) not in ("quit", "q", "exit"):
+    while (answer := spelling(typed := ask_exactly(">"))) not in ("quit", "q", "exit"):
         known = {str(n): each.moves for n, each in enumerate(choices, 1)}
         known |= {spelling(each.label.removesuffix("...")): each.moves for each in choices}
-        known |= {spelling(move.text): [move] for move in view.moves if move not in round_.tried}
+        if (move := typed_move(typed, view.moves)) and move not in round_.tried:
+            known[answer] = [move]
         moves = known.get(answer)
         if moves and len(moves) == 1:
             return moves[0]

@@ -20,8 +20,10 @@ from textual.widgets import Footer, OptionList, Static
 from arena.documents.rules import RulebookDocument
 from arena.terminal.boards import ROOMY_HEIGHT, board
 from arena.terminal.boards.pieces import TO_ASCII
+from arena.terminal.play.menu import Choice
 from arena.terminal.play.rulebook import rulebook
 from arena.terminal.style import Terminal, text
+from engine.guide import Guide
 from engine.view import View
 
 LOG_LINES = 200
@@ -116,6 +118,7 @@ class TableScreen(App[object]):
         self.names = names
         self.view = view
         self.others: Sequence[View] = ()
+        self.choices: list[Choice] = []
         self.is_ascii = Terminal().options.ascii_only
         self.board = Static()
         self.felt = VerticalScroll(self.board, id="felt", can_focus=False)
@@ -137,7 +140,9 @@ class TableScreen(App[object]):
             3, self.size.height - max(LEAST_BELOW, self.rows_wanted())
         )
         is_roomy = self.size.height >= ROOMY_HEIGHT and self.size.width >= 100
-        self.board.update(board(self.view, self.names, is_roomy, self.others) if self.view else "")
+        self.board.update(
+            board(self.view, self.names, is_roomy, self.others, self.choices) if self.view else ""
+        )
 
     def tell(self, lines: Sequence[Text], recap: Sequence[Text] = ()) -> None:
         """Show the end of a log; or, if a recap follows it, as much as keeps its start in sight."""
@@ -164,6 +169,8 @@ class TableScreen(App[object]):
                 self.detail.update(text(card))
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action == "cards" and self.view and type(self.view.game.guide).cards is Guide.cards:
+            return False
         return len(self.screen_stack) == 1 or action in ("quit", "interrupt")
 
     def action_scroll_log(self, pages: int) -> None:

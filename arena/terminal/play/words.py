@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from arena.service.play.hints import HINTS
 from arena.service.play.seating import level_sentences
 from arena.service.play.table import Table
-from arena.terminal.play.menu import menu, shared_words
+from arena.terminal.play.menu import menu
+from arena.views.move_groups import shared_words
 from arena.views.replay import luck_sentence, outcome
 from bots.appraisal import Appraisal
 from engine.catalog import departures, variant

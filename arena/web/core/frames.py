@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pydantic_core import to_json
 
 from arena.html.tabletop import board, web_board
+from arena.html.tabletop.described import Views
 from arena.html.tabletop.pieces import is_routine
 from arena.html.tabletop.scene import NOTHING, Scene
 from arena.service.play.site_table import SiteTable
@@ -86,6 +87,14 @@ def beats_of(game: Game, seat: int | None, lines: Sequence[Line], start: int) ->
     ]
 
 
+def spectators_table(table: SiteTable) -> object:
+    parts = table.game.parts
+    public = table.public_table()
+    if parts.web_board or (public is not None and parts.board is None):
+        return public
+    return Views([table.view(seat) for seat in range(table.game.players)], is_open=False)
+
+
 def scene_of(table: SiteTable, seat: int | None, recap: list[Line]) -> Scene:
     guide = table.game.guide
     mover = table.mover
@@ -94,7 +103,7 @@ def scene_of(table: SiteTable, seat: int | None, recap: list[Line]) -> Scene:
     has_stop = seat in table.pace.brisk and guide.stop and mover is not None
     return Scene(
         game=table.game,
-        table=view.table if view else table.public_table(),
+        table=view.table if view else spectators_table(table),
         names=table.names,
         mover=mover,
         seat=seat,

@@ -1,5 +1,7 @@
 // A tap on a move sends it as the answer.
 
+import "./spots.js";
+
 const form = /** @type {HTMLFormElement} */ (document.getElementById("answer"));
 const field = /** @type {HTMLInputElement} */ (form.elements.namedItem("move"));
 

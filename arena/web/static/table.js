@@ -3,6 +3,7 @@
 import { Connection } from "./connection.js";
 import { Motion } from "./motion.js";
 import { byKey, element, focusedKey, part } from "./page.js";
+import "./spots.js";
 
 /**
  * @typedef {object} Frame
@@ -203,7 +204,7 @@ document.addEventListener("click", (event) => {
   const button = event.target instanceof Element && event.target.closest("button");
   if (!button) return;
   // A tap that only raises a piece leaves it where it was.
-  const changesTheSpot = !button.matches(".piece") || isAwaitingAnswer;
+  const changesTheSpot = !button.matches(".piece, .spot:not([data-do])") || isAwaitingAnswer;
   if (event.detail && changesTheSpot && !button.form) setTimeout(coverSpot, 0, event); // once any sheet is open
   if (button.dataset.do === "stage") return;
   if (button.dataset.do) send(button.dataset.do, button.dataset.value);

@@ -161,7 +161,7 @@ document.addEventListener("keydown", (event) => {
   if (event.repeat && pressesAButton) event.preventDefault(); // a key held down plays once
   if (event.altKey || event.ctrlKey || event.metaKey || !(target instanceof Element)) return;
   const isViewing = document.querySelector(".viewer") && !target.closest(".board");
-  if (isViewing || target.closest("input, select, textarea, .words, dialog:not(#sheet)")) return;
+  if (isViewing || target.closest("input, select, textarea, .parts, dialog:not(#sheet)")) return;
   if (key.startsWith("Arrow")) {
     if (sheet.open && !sheet.querySelector(".options, .piece")) return; // they scroll its text
     event.preventDefault();
@@ -182,6 +182,7 @@ document.addEventListener("keydown", (event) => {
 
 /** Raise the piece that it suggests. Tab stops once in each row of pieces, and arrows do the rest. */
 function settle() {
+  if (document.querySelector(".board.plain")) return; // it has no pieces to raise
   for (const row of all(".board [data-row]")) {
     const pieces = all(".piece", row);
     const stop = pieces.find((each) => each.matches("[data-first]")) ?? pieces[0];

@@ -1,0 +1,174 @@
+// Moves on a described board. A tap on a square that has one move makes it. Any other tap narrows
+// the moves down, until one is left. The page sends a button's `data-do` and `data-value`.
+
+const MOST_SHOWN = 2; // buttons, while the board can still narrow the moves down
+const STEPS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+/** @type {HTMLElement[]} */
+let picked = [];
+/** @type {string | undefined} Where the last move was made, so that the keys go on from there. */
+let lastKey;
+/** @type {string[]} What each square held on the last board. */
+let held = [];
+/** @type {number[]} The squares that changed most recently. */
+let changed = [];
+
+/** @param {string} selector */
+const onBoard = (selector) => /** @type {HTMLElement[]} */ ([...document.querySelectorAll(`.board.plain ${selector}`)]);
+/** @param {HTMLElement} spot */
+const movesOf = (spot) => spot.dataset.moves?.split(" ") ?? [];
+/** @param {HTMLElement[]} spots */
+const commonTo = (spots) => (spots.length ? movesOf(spots[0]).filter((move) => spots.every((each) => movesOf(each).includes(move))) : []);
+/** @param {HTMLElement} spot Two cards of one row are never both part of a move. */
+const rowOf = (spot) => spot.closest(".cards") ?? spot;
+
+/** @param {string[]} moves */
+function buttonsFor(moves) {
+  const [template] = /** @type {HTMLTemplateElement[]} */ (onBoard("template.placed"));
+  const all = /** @type {HTMLElement[]} */ ([...template.content.children]);
+  return all.filter((each) => moves.includes(each.dataset.value?.split(" ")[0] ?? ""));
+}
+
+/**
+ * Return the spots that would narrow these down further.
+ * @param {HTMLElement[]} spots
+ */
+function nextAfter(spots) {
+  const moves = commonTo(spots);
+  const rows = spots.map(rowOf);
+  return onBoard(".spot").filter((each) => !rows.includes(rowOf(each)) && movesOf(each).some((move) => moves.includes(move)));
+}
+
+/** @param {HTMLElement[]} spots */
+function pick(spots) {
+  picked = spots;
+  const next = nextAfter(spots);
+  for (const each of onBoard(".spot")) {
+    each.classList.toggle("is-picked", spots.includes(each));
+    each.classList.toggle("playable", !spots.length || next.includes(each));
+    each.removeAttribute("data-first");
+    each.ariaPressed = spots.includes(each) ? "true" : null;
+  }
+  setTabStops();
+  const [bar] = onBoard(".picked");
+  if (!spots.length) return bar?.replaceChildren();
+  const buttons = buttonsFor(commonTo(spots)).map((each) => /** @type {HTMLElement} */ (each.cloneNode(true)));
+  if (buttons.length === 1) buttons[0].classList.add("usual");
+  const textContent = next[0]?.matches(".card") ? "Now tap a card." : "Now tap where.";
+  const asking = Object.assign(document.createElement("p"), { textContent });
+  const cancel = Object.assign(document.createElement("button"), { type: "button", className: "action put-back", textContent: "Cancel" });
+  bar.replaceChildren(...(next.length && buttons.length >= MOST_SHOWN ? [asking] : buttons), cancel);
+}
+
+/**
+ * @param {HTMLElement} spot
+ * @param {MouseEvent} click
+ */
+function press(spot, click) {
+  delete spot.dataset.do;
+  if (picked.includes(spot)) return pick([]);
+  const spots = nextAfter(picked).includes(spot) ? [...picked, spot] : [spot];
+  const buttons = buttonsFor(commonTo(spots));
+  const isKey = click.detail === 0;
+  const isSure = isKey || (click instanceof PointerEvent && click.pointerType === "mouse");
+  const isWhole = spots.length > 1 || "direct" in spot.dataset || (isSure && !nextAfter(spots).length);
+  if (buttons.length === 1 && isWhole) {
+    lastKey = spot.dataset.key;
+    Object.assign(spot.dataset, { do: "move", value: buttons[0].dataset.value });
+    return pick([]);
+  }
+  pick(spots);
+  if (isKey) (nextAfter(spots)[0] ?? onBoard(".picked button")[0]).focus();
+}
+
+document.addEventListener(
+  "click",
+  (event) => {
+    if (!(event.target instanceof Element) || !event.target.closest(".board.plain")) return;
+    const spot = event.target.closest(".spot");
+    if (spot instanceof HTMLElement) press(spot, event);
+    else if (event.target.closest(".put-back") || !event.target.closest(".actions")) putBack();
+  },
+  true, // before the page looks for a move to send
+);
+
+function putBack() {
+  const [first] = picked;
+  pick([]);
+  first?.focus({ preventScroll: true });
+}
+
+// Keys
+
+/** Tab stops once in each part, and arrows do the rest. */
+function setTabStops() {
+  for (const part of onBoard(".part")) {
+    const spots = /** @type {HTMLElement[]} */ ([...part.querySelectorAll(".spot")]);
+    const stop = spots.find((each) => each.matches(".playable")) ?? spots[0];
+    for (const each of spots) each.tabIndex = each === stop ? 0 : -1;
+  }
+}
+
+/** @param {Element} element */
+function middleOf(element) {
+  const { x, y, width, height } = element.getBoundingClientRect();
+  return [x + width / 2, y + height / 2];
+}
+
+/** @param {number[]} way */
+function step([across, down]) {
+  const places = onBoard(":is(.playable, .is-picked, .actions button)").filter((each) => each.offsetParent);
+  const focused = /** @type {HTMLElement} */ (document.activeElement);
+  if (!places.includes(focused)) return places[0]?.focus();
+  const [x, y] = middleOf(focused);
+  const ahead = places.flatMap((place) => {
+    const [toX, toY] = middleOf(place);
+    const along = (toX - x) * across + (toY - y) * down;
+    const aside = Math.abs((toX - x) * down + (toY - y) * across);
+    return along > 8 ? [{ place, distance: along + 3 * aside }] : [];
+  });
+  ahead.sort((one, other) => one.distance - other.distance)[0]?.place.focus();
+}
+
+document.addEventListener(
+  "keydown",
+  (event) => {
+    const { key, target } = event;
+    if (event.altKey || event.ctrlKey || event.metaKey || !(target instanceof Element)) return;
+    if (!onBoard(".actions").length || target.closest("dialog, input, pre, .parts:focus")) return;
+    if (key in STEPS) step(STEPS[/** @type {keyof STEPS} */ (key)]);
+    else if (key === "Escape") putBack();
+    else if (/^[1-9]$/.test(key)) numbered()[Number(key) - 1]?.focus();
+    else return;
+    event.preventDefault();
+    event.stopPropagation();
+  },
+  true,
+);
+
+/** What the number keys go to. */
+const numbered = () => [".columns > *", ".card.spot", ".offered button"].map(onBoard).find((each) => each.length) ?? [];
+
+// A new board
+
+/** Where the game does not say what the last move was, mark the squares that changed. */
+function markChanges() {
+  const squares = onBoard(".square");
+  const now = squares.map((each) => each.innerHTML);
+  const differing = now.length === held.length ? [...now.keys()].filter((at) => now[at] !== held[at]) : [];
+  if (differing.length) changed = differing;
+  held = now;
+  if (onBoard(".is-last").length || changed.length > squares.length / 3) return;
+  for (const at of changed) squares[at]?.classList.add("is-new");
+}
+
+function settle() {
+  picked = [];
+  setTabStops();
+  markChanges();
+  onBoard(".spot").find((each) => each.dataset.key === lastKey)?.setAttribute("data-first", "");
+}
+
+document.addEventListener("board-drawn", settle);
+settle();
+
+export {};
