@@ -9,14 +9,29 @@ from engine.game import Game
 class OpenSpielGames(GameFamily):
     name = "openspiel"
     title = "OpenSpiel"
-    summary = "Board and card games from OpenSpiel."
+    summary = "Chess, Go, Othello, poker and more, from Google DeepMind's OpenSpiel."
+    bots = (
+        "arena_openspiel.mcts",
+        "open_spiel.python",
+        "pyspiel:ISMCTSBot",
+        "pyspiel:MCTSBot",
+        "pyspiel:load_bot",
+        "pyspiel:make_simple_gin_rummy_bot",
+    )
 
     @classmethod
     def members(cls) -> Sequence[str]:
-        return ["othello", "connect_four", "tic_tac_toe"]
+        from arena_openspiel.listings import LISTINGS
+
+        return list(LISTINGS)
 
     @classmethod
     def member(cls, name: str) -> type[Game]:
-        from arena_openspiel.game import game_class
+        from arena_openspiel.game import class_for
+        from arena_openspiel.library import refusal
+        from arena_openspiel.listings import LISTINGS
 
-        return game_class(name)
+        short_name = name.replace("-", "_")
+        if short_name not in LISTINGS:
+            raise refusal(short_name, LISTINGS)
+        return class_for(short_name)

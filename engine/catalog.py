@@ -11,7 +11,16 @@ from pkgutil import resolve_name
 from weakref import WeakValueDictionary
 
 from engine.deck import Deck, UploadedDeck
-from engine.errors import ArenaError, DeckError, UsageError, quote, quote_path, unknown
+from engine.errors import (
+    LONGEST_QUOTE,
+    ArenaError,
+    DeckError,
+    NotFound,
+    UsageError,
+    quote,
+    quote_path,
+    unknown,
+)
 from engine.family import GameFamily
 from engine.game import Game, Setup
 from engine.options import Value, settle, show
@@ -29,17 +38,24 @@ IN_USE: WeakValueDictionary[tuple[object, ...], Game] = WeakValueDictionary()
 
 def game_names() -> list[str]:
     """Return the games that stand alone. A family's are many, and are listed only on request."""
-    plugins = [name for name in installed(PLUGINS) if name not in game_families()]
+    plugins = [name for name in installed(PLUGINS) if family_named(name) is None]
     return list(dict.fromkeys([*BUILT_IN, *plugins]))
 
 
 def game_families() -> dict[str, type[GameFamily]]:
     """Return every family that loads, by name."""
-    found = {}
-    for name in installed(PLUGINS):
-        with suppress(ArenaError):
-            found[name] = load_plugin(PLUGINS, name, GameFamily)  # type: ignore[type-abstract]
-    return found
+    return {name: family for name in installed(PLUGINS) if (family := family_named(name))}
+
+
+def family_named(name: str) -> type[GameFamily] | None:
+    with suppress(ArenaError):
+        return load_plugin(PLUGINS, name, GameFamily)  # type: ignore[type-abstract]
+    return None
+
+
+def family_of(game_name: str) -> type[GameFamily] | None:
+    family, colon, _ = game_name.partition(":")
+    return family_named(family) if colon else None
 
 
 def game_class(name: str) -> type[Game]:
@@ -47,15 +63,34 @@ def game_class(name: str) -> type[Game]:
     if key in BUILT_IN:
         found: type[Game] = resolve_name(BUILT_IN[key])
         return found
-    family, _, member = name.strip().casefold().partition(":")
-    if name not in installed(PLUGINS) and family in game_families():
-        return game_families()[family].member(member)
-    if name not in installed(PLUGINS):
-        raise unknown("game", name, game_names())
-    found = load_plugin(PLUGINS, name, Game)  # type: ignore[type-abstract]
-    if getattr(found, "name", None) != name:
-        raise ArenaError(f"The plugin {name!r} must set name = {name!r} on its Game class.")
+    head, _, member = name.strip().casefold().partition(":")
+    if family := family_named(head):
+        if not member:
+            members = ", ".join(family.members())
+            raise NotFound(f"Name one of {family.title}'s games, as {head}:NAME: {members}.")
+        found = family.member(member.strip())
+    elif name in installed(PLUGINS):
+        found = load_plugin(PLUGINS, name, Game)  # type: ignore[type-abstract]
+        if getattr(found, "name", None) != name:
+            raise ArenaError(f"The plugin {name!r} must set name = {name!r} on its Game class.")
+    else:
+        raise unknown_game(name)
+    found.check_definition()
     return found
+
+
+def unknown_game(name: str) -> ArenaError:
+    """Return the error for a name. It suggests a family's game only if one is very near."""
+    from difflib import get_close_matches
+
+    head, colon, member = name.strip().casefold().rpartition(":")
+    if colon and head in installed(PLUGINS):
+        load_plugin(PLUGINS, head, GameFamily)  # type: ignore[type-abstract]  # which says why not
+    for family_name, family in game_families().items():
+        if near := get_close_matches(member[:LONGEST_QUOTE], family.members(), n=1, cutoff=0.85):
+            wanted = f"{family_name}:{near[0]}"
+            return NotFound(f"Unknown game {quote(name)}. Did you mean {quote(wanted)}?")
+    return unknown("game", name, game_names())
 
 
 def game_classes() -> list[type[Game]]:
@@ -96,7 +131,7 @@ def configure(
         raise unknown("preset", preset, cls.presets)
     values = settle(cls.known_options, {**cls.presets[preset], **options})
     game = with_deck(cls, values, deck)
-    game.check_notation()
+    game.check_replayable()
     return game
 
 

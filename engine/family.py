@@ -13,6 +13,11 @@ class GameFamily(ABC):
     name: ClassVar[str]
     title: ClassVar[str]
     summary: ClassVar[str]
+    bots: ClassVar[tuple[str, ...]] = ()
+    """Where its library keeps ready-made bots, as `module` or `module:name`.
+
+    A contest that bars the built-in bots bars these too.
+    """
 
     @classmethod
     @abstractmethod

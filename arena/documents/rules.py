@@ -79,10 +79,19 @@ def catalog_fields(game: Game) -> dict[str, Any]:
     }
 
 
+class FamilyEntry(Document):
+    name: str
+    title: str
+    summary: str
+    games: list[str]
+    """Their whole names. None of them has been loaded."""
+
+
 class CatalogDocument(Document):
     """`arena games`"""
 
     games: list[CatalogEntry]
+    families: list[FamilyEntry]
 
 
 class ChapterDocument(Document):

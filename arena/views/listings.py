@@ -21,8 +21,12 @@ def games_table(catalog: CatalogDocument) -> Panel:
         [Words(game.name, "clear"), game.summary, ", ".join(game.presets), ", ".join(game.bots)]
         for game in catalog.games
     ]
+    for family in catalog.families:
+        about = f"{family.summary} There are {len(family.games):,}."
+        rows.append([Words(f"{family.name}:NAME", "clear"), about, "", ""])
     columns = [Column("Game", "keys"), *map(Column, ("About", "Presets", "Usual line-up"))]
-    return Panel("", rows, columns, "`arena rules GAME` explains one.")
+    notes = [f" `arena rules {each.name}` names {each.title}'s." for each in catalog.families]
+    return Panel("", rows, columns, f"`arena rules GAME` explains one.{''.join(notes)}")
 
 
 def tournaments_table(found: TournamentListDocument) -> Panel:

@@ -15,6 +15,7 @@ from bots.heuristic import policy_for
 from bots.heuristic.policy import Policy
 from bots.time_control import TimeControl
 from engine.errors import ArenaError, UsageError
+from engine.naming import read_move
 from engine.state import State
 from engine.view import View
 
@@ -59,10 +60,9 @@ class ForwardModel:
 
     def _play_out(self, request: Playouts, spent: float) -> str:
         start = self.view if request.position is None else self._position(request.position)
-        if request.moves is None:
-            moves = start.moves if isinstance(start, View) else start.moves()
-        else:
-            moves = tuple(map(self.view.game.parse_move, request.moves))
+        moves = start.moves if isinstance(start, View) else start.moves()
+        if request.moves is not None:
+            moves = tuple(read_move(self.view.game, moves, each) for each in request.moves)
         # Past its clock the bot forfeits, so no more work is done for it.
         seconds_left = self.clock.longest_move - spent if self.clock else inf
         scores, count = mean_scores(

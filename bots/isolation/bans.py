@@ -10,8 +10,9 @@ from pathlib import Path
 
 from bots.catalog import BUILT_IN
 from bots.isolation.sandbox import Sandbox
-from engine.catalog import game_classes
+from engine.catalog import family_of, game_classes
 from engine.errors import ArenaError, quote
+from engine.game import Game
 
 DATA_SUFFIXES = (".npz", ".json")
 
@@ -30,14 +31,21 @@ class NoBuiltIns:
             raise ImportError(f"this contest bars the built-in bots, and {name} is one")
 
 
-def bar_built_ins(sandbox: Sandbox) -> None:
+def bar_built_ins(sandbox: Sandbox, game: Game) -> None:
     """Call this in a bot's own process, before its code is loaded."""
     allowed = ["llm"]
     if sandbox.allows_own_models:
         allowed.append("ml")
         import_module("bots.ml.game_batch")  # which a network needs, and which brings the heuristic
-    parts = [game.parts for game in game_classes()]
+    parts = [game.parts, *(each.parts for each in game_classes())]
     bots = [target for name, target in BUILT_IN.items() if name not in allowed]
+    family = family_of(game.name)
+    for target in family.bots if family else ():
+        module, _, name = target.partition(":")
+        if name:  # the rules need the rest of that module
+            vars(import_module(module)).pop(name, None)
+        else:
+            bots.append(module)
     hook = NoBuiltIns([*bots, *(each.policy for each in parts if each.policy)])
     for name in list(filter(hook.bars, sys.modules)):
         forget_module(name)

@@ -10,6 +10,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import Any, NoReturn
 
 from bots.attachment import MissingFile
@@ -26,8 +27,11 @@ from bots.loading.blueprint import given_arguments, place_of_act, profile_of
 from bots.loading.manifest import OUR_PACKAGES, working_folder
 from bots.loading.python_file import MODULE_PREFIX, class_in, explain
 from engine.catalog import build_game
-from engine.errors import ArenaError, BotFault, UsageError, quote
+from engine.errors import ArenaError, BotFault, IllegalMove, UsageError, quote
 from engine.game import Game
+from engine.move import Move
+from engine.naming import read_move
+from engine.view import View
 
 
 def warm_up(setup: Any, sandbox: Sandbox) -> Game:
@@ -35,8 +39,10 @@ def warm_up(setup: Any, sandbox: Sandbox) -> Game:
     game = build_game(unpack_setup(setup))
     repr(game.deal(0).view(0))
     game.parse_move(game.all_moves[0].text)
+    if game.parts.board:  # for `print(view)`, since a plug-in's files may be out of reach later
+        resolve_name(game.parts.board)
     if not sandbox.allows_built_ins:
-        bar_built_ins(sandbox)
+        bar_built_ins(sandbox, game)
     # By name, since it lies in the layer above: it is what a bot's first line imports.
     public = import_module("arena")
     for name in ("Bot", "LlmBot", "Move", "View"):
@@ -83,7 +89,7 @@ def serve(game: Game, sandbox: Sandbox, requests: Frames | None = None) -> NoRet
         kind, *arguments = ["act"] if isinstance(request, bytes) else request
         try:
             if kind == "act":
-                request = server.answerer.make_moves(server.bot, request, requests, replies)
+                request = server.answerer.make_moves(server.mover, request, requests, replies)
                 continue
             reply = getattr(server, kind)(*arguments)
         except BaseException as error:
@@ -126,11 +132,28 @@ def print_traceback(error: BaseException) -> None:
         print(*whole.format(), sep="", end="", file=sys.__stderr__)
 
 
+class ReadsNames(Bot):
+    """Lets a bot answer with a move's text, in a game where only the view tells what that means."""
+
+    def __init__(self, bot: Bot) -> None:
+        self.bot = bot
+
+    def act(self, view: View) -> Move:
+        self.bot.note = None
+        answer = self.bot.act(view)
+        self.note = self.bot.note
+        try:
+            return read_move(view.game, view.moves, answer)
+        except IllegalMove as error:
+            raise BotFault(error.as_fault) from None
+
+
 class BotServer:
     """Each method answers the request of its name. Its `answerer` makes the moves."""
 
     cls: type[Bot]
     bot: Bot
+    mover: Bot
 
     def __init__(self, game: Game, ask_host: Callable[[dict[str, Any]], Any]) -> None:
         self.game = game
@@ -158,10 +181,11 @@ class BotServer:
         if isinstance(self.bot, LlmBot):
             self.bot.service = ThroughHost(self.ask_host, has_people)
         self.bot.start(self.game, seat)
+        self.mover = ReadsNames(self.bot) if self.game.names_by_position else self.bot
         return READY
 
     def finish(self, packed: bytes) -> bytes:
         bot = self.bot
-        del self.bot
+        del self.bot, self.mover
         bot.finish(self.answerer.view(packed))
         return READY

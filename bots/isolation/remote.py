@@ -19,6 +19,7 @@ from bots.time_control import TimeControl
 from engine.errors import BotFault, IllegalMove, quote
 from engine.game import Game
 from engine.move import Move
+from engine.naming import read_move
 from engine.state import State
 from engine.view import View
 from engine.words import encodable
@@ -97,7 +98,7 @@ class IsolatedBot(Bot):
         if "move" not in reply:
             raise process.fault(f"sent a malformed reply, with no move in it: {quote(reply)}")
         try:
-            return self.host.game.parse_move(reply["move"])
+            return read_move(view.game, view.moves, reply["move"])
         except IllegalMove as error:
             raise process.fault(error.as_fault) from None
 

@@ -26,6 +26,7 @@ from bots.loading.loader import Loader
 from engine.errors import BotFault, IllegalMove, UsageError, quote
 from engine.game import Game
 from engine.move import Move
+from engine.naming import read_move
 from engine.view import Event, View
 from engine.words import count, encodable
 
@@ -189,7 +190,7 @@ class LlmBot(ModelBot):
             self.service.count("cut_off" if reply.is_cut_off else "unparsable")
             return CUT_OFF if reply.is_cut_off else str(error)
         try:
-            move = view.game.parse_move(text)
+            move = read_move(view.game, view.moves, text)
         except IllegalMove:
             move = None
         if move is None or move not in view.moves:

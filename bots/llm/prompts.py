@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from bots.attachment import Attachment
 from engine.errors import UsageError
 from engine.game import Game
+from engine.naming import read_move
 from engine.text_files import decode
 from engine.view import Event, View
 
@@ -64,11 +65,8 @@ def advice(view: View, seed: int) -> str:
 
     searcher = MctsBot()
     searcher.rng = random.Random(seed)
-    search = searcher.search(view)
-    best = search.best()
-    tried = [each for each in (search.favourite, *search.challengers) if each.node.visits]
-    tried.sort(key=lambda each: (each is not best, -each.gain()))
-    moves = [f'"{view.game.all_moves[each.node.move]}"' for each in tried[:ADVISED]]
+    liked = [read_move(view.game, view.moves, each.move) for each in searcher.weigh(view)]
+    moves = [f'"{move}"' for move in liked[:ADVISED]]
     return f"A search of the game likes these moves, best first: {', '.join(moves)}."
 
 

@@ -4,13 +4,14 @@ from arena.documents.rules import (
     CatalogDocument,
     CatalogEntry,
     DeckFileDocument,
+    FamilyEntry,
     RulebookDocument,
     catalog_fields,
 )
 from arena.requests.options import NoticeOption
 from arena.requests.play import DeckRequest, RulebookRequest
 from arena.service.files import check_file
-from engine.catalog import game_names, load_game
+from engine.catalog import game_families, game_names, load_game
 from engine.errors import ArenaError
 
 
@@ -22,7 +23,16 @@ def list_games(request: NoticeOption) -> CatalogDocument:
             entries.append(CatalogEntry(**catalog_fields(load_game(name))))
         except ArenaError as error:
             request.tell(str(error))
-    return CatalogDocument(games=entries)
+    families = [
+        FamilyEntry(
+            name=name,
+            title=family.title,
+            summary=family.summary,
+            games=[f"{name}:{member}" for member in family.members()],
+        )
+        for name, family in game_families().items()
+    ]
+    return CatalogDocument(games=entries, families=families)
 
 
 def write_deck(request: DeckRequest) -> DeckFileDocument:
