@@ -14,12 +14,12 @@ from engine.leaks import fault_in_deals, guessed_course
 from engine.move import Move
 from engine.outcome import fault_in_scores
 from engine.probing import (
+    are_alike,
     comparable,
     deals_privately,
     guess,
     positions,
     random_moves,
-    table_of,
     unseen_choices,
 )
 from engine.state import State
@@ -162,14 +162,14 @@ def check_copies(state: State, rng: random.Random) -> None:
 
 def check_view(state: State, seat: int, probes: Probes, rng: random.Random) -> Look:
     view = state.view(seat)
-    table = comparable(view.table)
     require(
-        table == table_of(state, seat),
+        are_alike(view.table, state.game.table(state, seat)),
         "the view's table is not the true one: either table shows a hidden card, or redeal changes "
         "something that the seat can see",
     )
     require(view.moves == (state.moves() if seat == state.to_move else ()), "a view's moves differ")
-    lay_out(view)
+    if view.moves or state.is_over:
+        lay_out(view)
     disguised = state.clone()
     if probes.disguise:
         probes.disguise(disguised, seat, rng)
@@ -177,23 +177,26 @@ def check_view(state: State, seat: int, probes: Probes, rng: random.Random) -> L
         disguised.redeal(seat, rng.getrandbits(64))
     other = disguised.view(seat)
     seed = rng.getrandbits(64)
-    require(shown(other) == shown(view), "a view shows a hidden card")
+    is_same = are_alike(other.table, view.table) and as_json(other) == as_json(view)
+    require(is_same, "a view shows a hidden card")
     require(truth(other.sample(seed)) == truth(view.sample(seed)), "a sample shows a hidden card")
     cards = probes.cards_in(state)
     tables, insides = [], []
     for sample in (view.sample(seed), view.sample(seed + 1)):
         seen = sample.view(seat)
         require(
-            (comparable(seen.table), seen.moves) == (table, view.moves), "a sample looks different"
+            are_alike(seen.table, view.table) and seen.moves == view.moves,
+            "a sample looks different",
         )
         require(sorted(probes.cards_in(sample)) == sorted(cards), "a sample has other cards")
-        tables.append([table_of(sample, each) for each in range(state.players)])
+        tables.append([state.game.table(sample, each) for each in range(state.players)])
         insides.append(inside(sample, probes))
-        sample.playout(seed)
+        sample.copy().playout(seed)
+    tables_vary = not all(map(are_alike, *tables))
     return Look(
         disguise_differs=inside(disguised, probes) != inside(state, probes),
-        tables_vary=tables[0] != tables[1],
-        samples_vary=tables[0] != tables[1] or insides[0] != insides[1],
+        tables_vary=tables_vary,
+        samples_vary=tables_vary or insides[0] != insides[1],
     )
 
 
@@ -201,9 +204,9 @@ def inside(state: State, probes: Probes) -> object:
     return probes.cards_in(state) if probes.cards else comparable(state.snapshot())
 
 
-def shown(view: View) -> object:
+def as_json(view: View) -> str:
     try:
-        return comparable(view.table), view.moves, view.to_json()
+        return view.to_json()
     except TypeError as error:
         raise BrokenContract(
             f"a table cannot be sent as JSON to a bot in another language: {error}"

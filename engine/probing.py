@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import random
 from collections.abc import Iterator, Mapping, Set
+from contextlib import suppress
 from dataclasses import is_dataclass
 from enum import Enum
 from itertools import combinations
@@ -24,7 +25,7 @@ GAMES = 8
 MOVES_FOR_CHANCE = 10_000
 MOVES_FOR_SECRETS = 2000
 CLOSE_LOOKS = 40  # moves at a game's start. After them, every table is seen at one move in so many
-DEEPEST = 30
+DEEPEST = 16
 ATOMS = frozenset([int, str, bool, bytes, type(None)])
 
 
@@ -42,7 +43,7 @@ def comparable(value: Any, depth: int = DEEPEST) -> Any:
             [item if type(item) in ATOMS else comparable(item, depth - 1) for item in value]
         )
     if is_dataclass(value):
-        return comparable([getattr(value, name) for name in field_names(kind)], depth)
+        return comparable([getattr(value, name) for name in field_names(value.__class__)], depth)
     if isinstance(value, Mapping):
         return frozenset(comparable(list(value.items()), depth))
     if isinstance(value, Set):
@@ -55,6 +56,13 @@ def comparable(value: Any, depth: int = DEEPEST) -> Any:
     if slots or getattr(value, "__dict__", None):
         return comparable([slots, getattr(value, "__dict__", None)], depth)
     return None if kind.__repr__ is object.__repr__ else repr(value)  # type: ignore[comparison-overlap]
+
+
+def are_alike(one: object, other: object) -> bool:
+    with suppress(ValueError):  # as arrays raise
+        if (one == other) is True:
+            return True
+    return bool(comparable(one) == comparable(other))
 
 
 def deal_seed(number: int) -> int:

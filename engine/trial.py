@@ -33,6 +33,7 @@ ENOUGH_SECONDS = 0.05  # of CPU, after which no further game is begun
 SECONDS_TO_PLAY = 0.1  # after which a slow game is left unfinished
 STATE_METHODS = ("list_moves", "apply", "score", "redeal", "snapshot")
 LARGEST_WATCHED = 1000  # items in a variable
+ONLY_APPLY = "Only apply may change a state or use up its luck: list_moves and table must not"
 
 VERDICTS: dict[tuple[type[Game], Setup], str | None] = {}
 MOST_VERDICTS = 256
@@ -111,7 +112,7 @@ class Trial:
     def run(self) -> None:
         began = thread_time()
         self.check_methods(self.game.deal(0))
-        games = []
+        games: list[Played] = []
         while len(games) < MOST_GAMES and (not games or thread_time() - began < ENOUGH_SECONDS):
             played = self.play(deal_seed(len(games)))
             self.check_replay(played)
@@ -204,10 +205,7 @@ class Trial:
         state = self.game.deal(played.seed)
         is_legal = all(follows(state, move) for move in played.moves)
         if not is_legal or look(state, len(played.moves)) != played.looks[-1]:
-            raise NoReplay(
-                "looking at a position changes how it goes on. Only apply may change a state or "
-                "use up its luck: list_moves, score and table must not"
-            )
+            raise NoReplay(f"it goes differently when nobody looks at it. {ONLY_APPLY}")
 
     def check_copies(self, played: Played) -> None:
         """Go through a game from copy to copy, as searches and isolated bots do."""
@@ -272,6 +270,11 @@ class Trial:
         for name, now in global_generators():
             if self.generators_before.get(name) != now:
                 return f"It uses the global generator of {name}. {remedy}"
+        state = self.game.deal(0)
+        before = comparable(state.snapshot())
+        appearance(state)
+        if comparable(state.snapshot()) != before:
+            return f"Looking at a position changes it. {ONLY_APPLY}"
         return f"It has unseeded randomness, or state that deals share. {remedy}"
 
     def shared(self) -> Iterator[tuple[str, object]]:

@@ -10,6 +10,7 @@ from engine.text_files import write_new_text
 
 
 def starter_for(game: str) -> Path:
+    """Return the file that a game's first bot is made from."""
     return starter_of(game_class(game)) or general_starter()
 
 
