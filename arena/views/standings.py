@@ -111,7 +111,7 @@ def around(centre: float | None, margin: float | None) -> Interval | None:
 
 def too_close(standings: StandingsDocument) -> Iterator[str]:
     for call in standings.close_calls[:CLOSE_CALLS]:
-        if not standings.can_be_extended:
+        if not standings.can_be_extended or 2 * standings.repeated_games >= standings.games:
             advice = ""
         elif call.more_deals is None:
             advice = "; they may be equal"
@@ -124,6 +124,19 @@ def too_close(standings: StandingsDocument) -> Iterator[str]:
 
 def roughly(deals: int) -> str:
     return count(int(float(f"{deals:.2g}")), "deal")
+
+
+def repeats(games: int, repeated: int) -> str | None:
+    """Return what to say of games that went just as others did, if any did."""
+    if not repeated:
+        return None
+    different = games - repeated
+    if 2 * repeated < games:
+        return f"Repeated games narrow no interval: {different:,} of the {games:,} are different."
+    return (
+        f"These {games:,} games are {count(different, 'game')} over and over, so the intervals "
+        f"are those of {different:,}. More random openings (--openings) would vary them."
+    )
 
 
 def first_move(standings: StandingsDocument) -> str | None:

@@ -65,12 +65,14 @@ def fit(
     is_steady: NDArray[np.bool_] | None = None,
     shown: Ints | None = None,
     start: Floats | None = None,
+    seats: int = 2,
 ) -> Ratings:
     """Fit ratings with each pool's mean at 1500, or with one bot held at the anchor.
 
     A pseudo-deal's games score `0.5 + swing` or `0.5 - swing`. If the results are means, `spread`
     is the scatter of the deals about them. `is_steady` marks the bots whose luck is taken out.
     `start` is a guess at each bot's Elo and then the first move's, which only saves time.
+    `seats` is how many rivals were compared in each game.
     """
     shown = np.arange(bots) if shown is None else np.unique(shown).astype(int)
     margins = np.full((2, bots), np.inf)
@@ -79,7 +81,7 @@ def fit(
         unknown = np.zeros((len(shown), len(shown)))
         return Ratings(elo, margins[0], np.arange(bots), 0.0, shown, unknown, margins[1])
     is_steady = np.zeros(bots, bool) if is_steady is None else is_steady
-    model = Model(results, bots, prior, has_first_move)
+    model = Model(results, bots, prior * overlap(seats), has_first_move)
     strengths = model.maximise(None if start is None else start / ELO)
     pool = model.pool
     elo = MEAN_ELO + ELO * strengths[:bots]
@@ -90,7 +92,8 @@ def fit(
     # The sandwich estimate: how far the fit would move, deal by deal, if each were left out.
     scatter, deals = deal_scatter(results, strengths)
     swings = swing * np.where(is_steady[model.first] | is_steady[model.second], STEADY_SWING, 1)
-    scatter = scatter + matrix(scatter.shape, *spread, *model.pseudo_scatter(strengths, swings))
+    pseudo = model.pseudo_scatter(strengths, swings, overlap(seats))
+    scatter = scatter + matrix(scatter.shape, *spread, *pseudo)
     reach = ELO * model.divider(strengths)(contrasts(pool, shown, anchor))
     variances = reach.T @ (scatter @ reach)
     covariance = variances[:-1, :-1]
@@ -104,7 +107,7 @@ def fit(
     margins[:, shown] = t * np.sqrt(np.maximum([covariance.diagonal(), quasi], 0))
     margins[:, deals == 0] = np.inf
     all_deals = round(results.repeats.sum())
-    information = 2 * model.information(strengths).sum()
+    information = 2 * model.information(strengths).sum() * overlap(seats)
     return Ratings(
         elo=elo,
         margin=margins[0],
@@ -118,6 +121,14 @@ def fit(
         else math.inf,
         dispersion=float(scatter.diagonal()[:bots].sum() / max(information, LEAST_CURVATURE)),
     )
+
+
+def overlap(seats: int) -> float:
+    """Return how many of a game's results between equals say as much as one duel does.
+
+    A seat's place is spread evenly, so its results vary this much more than separate games would.
+    """
+    return (seats + 1) / 3
 
 
 def contrasts(pool: Ints, shown: Ints, anchor: tuple[int, float] | None) -> Floats:

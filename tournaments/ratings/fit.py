@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from tournaments.ratings.comparison import Comparison, CrossPlay
+from tournaments.ratings.comparison import Comparison, CrossPlay, rival_seats
 from tournaments.ratings.elo import Ratings
 from tournaments.ratings.matrices import Floats
 from tournaments.ratings.standings import CloseCall, RoleRecord, Standing, Standings, Usage
@@ -29,6 +29,7 @@ class Fit:
     keys: Sequence[str]
     sums: Sums
     games: int
+    repeated_games: int
     is_adjusted: bool
     has_people: bool
     plain: Comparison
@@ -47,7 +48,10 @@ class Fit:
         scores = (points[rows, columns] / games[rows, columns]).tolist()
         for row, column, score in zip(rows, columns, scores, strict=True):
             crosstable[labels[order[row]]][labels[order[column]]] = score
-        has_swept = ((games >= DECISIVE_SWEEP) & (points > games - 1e-6)).diagonal(1)
+        most_meetings = rival_seats(self.terms) ** 2 // 4  # of two bots' seats, in one game
+        has_swept = ((games >= DECISIVE_SWEEP * most_meetings) & (points > games - 1e-6)).diagonal(
+            1
+        )
         is_rated = np.isfinite(ratings.margin)
         close = [
             CloseCall(above=labels[one], below=labels[other], gap=gap, margin=margin)
@@ -60,6 +64,7 @@ class Fit:
         return Standings(
             terms=self.terms,
             games=self.games,
+            repeated_games=self.repeated_games,
             is_adjusted=self.is_adjusted,
             has_people=self.has_people,
             first_move_elo=ratings.first_move,
@@ -126,6 +131,10 @@ class Fit:
             games[pool] += self.sums.totals[key].games
         numbers = {pool: number for number, (pool, _) in enumerate(games.most_common())}
         return [numbers[pool] for pool in self.ratings.pool.tolist()]
+
+    @property
+    def distinct_deals(self) -> list[int]:
+        return self.plain.distinct_deals
 
     @cached_property
     def _cross_play(self) -> list[CrossPlay]:

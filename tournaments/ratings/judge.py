@@ -63,17 +63,20 @@ class Positions(NamedTuple):
         return np.where(np.isnan(self.results), self.turned(values), self.results)
 
     def targets(self, values: Floats, trust: float) -> Floats:
-        """For whole games in a row, return what each position turned out to be worth to the mover.
+        """For whole games in a row, return what each position was worth to the mover."""
+        return self.turned(returns(self.worth(values), np.isnan(self.results), trust))
 
-        That is the next one's value, plus most of the surprise that came after.
-        """
-        worth = self.worth(values)
-        targets = self.results.copy()
-        is_on = np.isnan(self.results)
-        places = np.flatnonzero(~is_on)
-        while len(places := places[is_on[places - 1]] - 1):
-            targets[places] = worth[places + 1] + trust * (targets[places + 1] - worth[places + 1])
-        return self.turned(targets)
+
+def returns(worth: Floats, is_on: NDArray[np.bool_], trust: float) -> Floats:
+    """For whole games in a row, return what each position turned out to be worth.
+
+    That is the next one's worth, plus most of the surprise that came after.
+    """
+    targets = worth.copy()
+    places = np.flatnonzero(~is_on)
+    while len(places := places[is_on[places - 1]] - 1):
+        targets[places] = worth[places + 1] + trust * (targets[places + 1] - worth[places + 1])
+    return targets
 
 
 @dataclass(frozen=True)

@@ -22,6 +22,7 @@ class PoolChoice:
     names_reserve: bool
     names_seating: bool
     names_partners: bool
+    names_openings: bool = False
 
     def allows(self, terms: Terms) -> bool:
         wanted = self.terms
@@ -32,6 +33,7 @@ class PoolChoice:
             and (not self.names_reserve or terms.clock.reserve == wanted.clock.reserve)
             and (not self.names_seating or terms.seating == wanted.seating)
             and (not self.names_partners or identities(terms) == identities(wanted))
+            and (not self.names_openings or terms.openings == wanted.openings)
         )
 
 

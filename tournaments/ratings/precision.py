@@ -6,11 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tournaments.ratings.elo import ELO, Ratings
+from tournaments.ratings.comparison import rival_seats
+from tournaments.ratings.elo import ELO, Ratings, overlap
 from tournaments.ratings.matrices import Floats
 from tournaments.ratings.quasi_variances import quasi_variances
 from tournaments.ratings.tally import Tally
 from tournaments.schedule.terms import Terms
+from tournaments.sums.repeats import only_repeats
 
 FEWEST_DEALS = 20
 """Before these, a narrow interval may be only a run of like results."""
@@ -32,13 +34,16 @@ class Need(NamedTuple):
     elo: float
     is_passed_over: bool = False
     """Whether its games are so one-sided that the margin cannot be met."""
+    only_repeats: bool = False
+    """Whether it is passed over because its games repeat each other, instead."""
 
 
 def needs_of(tally: Tally, margin: float, dispersion: float | None = None) -> list[Need]:
     """Return each bot's need, in the tally's order. `dispersion` is a guess from other games."""
     terms = tally.terms
-    ratings, scores = tally.ratings()
-    played = [tally.sums.totals[key].games // terms.seating.games_a_deal for key in tally.keys]
+    ratings, plain = tally.ratings()
+    scores = plain.mean_results() if terms.seating.has_tables else plain.mean_scores
+    played = [tally.sums.totals[key].games // terms.games_a_deal for key in tally.keys]
     if sum(played) >= 2 * DEALS_TO_GO_BY and dispersion is None:
         dispersion = ratings.dispersion
     usual = usual_deals(terms, len(played), margin, tally.adjusts_luck, dispersion)
@@ -51,6 +56,9 @@ def needs_of(tally: Tally, margin: float, dispersion: float | None = None) -> li
         is_out_of_reach = math.isnan(margins[bot]) or deals > most
         if deals < FEWEST_DEALS:
             needs.append(Need(deals, FEWEST_DEALS if deals and is_out_of_reach else usual, elo))
+        elif only_repeats(deals, plain.distinct_deals[bot]):
+            is_short = bool(ratings.comparison_margin[bot] > margin)
+            needs.append(Need(deals, deals, elo, is_short, only_repeats=is_short))
         elif is_out_of_reach or margins[bot] <= margin:
             needs.append(Need(deals, deals, elo, ratings.comparison_margin[bot] > margin))
         else:
@@ -65,7 +73,9 @@ def usual_deals(
     if not terms.seating.is_head_to_head:  # whose ratings lie close, by how much nobody knows yet
         return FEWEST_DEALS
     among_many = deals_at(dispersion or USUAL_DISPERSION[adjusts_luck], margin)
-    return max(FEWEST_DEALS, math.ceil(among_many * (bots - 1) / bots))
+    seats = rival_seats(terms)
+    worth = seats * (seats - 1) / 2 / overlap(seats)  # of a deal, beside a duel's
+    return max(FEWEST_DEALS, math.ceil(among_many / worth * (bots - 1) / bots))
 
 
 def deals_at(dispersion: float, margin: float) -> float:

@@ -1,16 +1,18 @@
 """The generalised sequential probability ratio test, on pairs of games.
 
 Counts are of pairs that scored 0, ½, 1, 1½ and 2. The method is Michel Van den Bergh's. Less their
-luck, scores take any value, and the test takes their mean to be normally distributed.
+luck, or at a table of three or more, scores take any value, and the test takes their mean to be
+normally distributed. So it does where games repeat, which count for less than they number.
 """
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from tournaments.ratings.means import Mean
 from tournaments.ratings.student import chance_within, t_95
 from tournaments.schedule.sprt import Sprt
+from tournaments.sums.repeats import FRESH, ROUNDING, Repetition, only_repeats
 
 SCORES = (0.0, 0.25, 0.5, 0.75, 1.0)
 TRACE = 0.001  # stands for a count of zero
@@ -32,10 +34,49 @@ class Pairs:
     counts: list[int] = field(default_factory=lambda: [0] * len(SCORES))
     adjusted: Mean = field(default_factory=Mean)
     """Of each pair's mean score less its luck."""
+    plain: Mean = field(default_factory=Mean)
+    different: Mean = field(default_factory=Mean)
+    """As `plain`, but of only the pairs that repeat no other."""
+    repeated: float = 0.0
+    """How many pairs' worth of the games repeat others."""
+    is_graded: bool = False
+    """Whether a pair is a deal of three or more games, and `counts` has only the nearest scores."""
 
-    def add(self, points: float, luck: float) -> None:
+    def add(self, points: float, luck: float, repetition: Repetition = FRESH) -> None:
         self.counts[round(2 * points)] += 1
         self.adjusted.add((points - luck) / 2)
+        self.plain.add(points / 2)
+        self.repeated += repetition.share
+        if not repetition.is_whole:
+            self.different.add(points / 2)
+
+    @property
+    def distinct(self) -> int:
+        """How many pairs the different games make."""
+        return math.floor(sum(self.counts) - self.repeated + ROUNDING)
+
+    def is_settled(self, test: Sprt) -> bool:
+        """Whether the test has its verdict, or only repeats are still to come."""
+        if self.repeated and only_repeats(self.plain.count, self.distinct):
+            return True
+        return verdict(self._as_weighed(test), self.counts, self._scores(test)) != UNDECIDED
+
+    def weigh(self, test: Sprt) -> "Evidence":
+        return weigh(self._as_weighed(test), self.counts, self._scores(test))
+
+    def _as_weighed(self, test: Sprt) -> Sprt:
+        """A test that adjusts for luck is the one that goes by a mean, and not by the counts."""
+        return replace(test, adjust_luck=True) if self.is_graded or self.repeated else test
+
+    def _scores(self, test: Sprt) -> Mean:
+        if not self.repeated:
+            return self.adjusted if test.adjust_luck else self.plain
+        # As the ratings take them: the mean of all, and the different ones' spread about it.
+        mean = self.plain.total / self.plain.count
+        different = self.different
+        square = (different.squares - 2 * mean * different.total) / different.count + 2 * mean**2
+        pairs = max(self.distinct, 1)
+        return Mean(pairs, pairs * mean, pairs * square)
 
 
 @dataclass(frozen=True)

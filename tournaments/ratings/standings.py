@@ -145,6 +145,8 @@ class CloseCall(Document):
 class Standings:
     terms: Terms
     games: int
+    repeated_games: int
+    """Those that went just as another did, in a game with no chance. They narrow no interval."""
     is_adjusted: bool
     """Whether the bots are rated by their scores less their luck."""
     has_people: bool

@@ -1,14 +1,15 @@
 """Adds up games as they stream past, and fits ratings to their sums."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from statistics import fmean
 
 import numpy as np
 
 from bots.isolation.sandbox import DROPPED
 from engine.errors import UsageError, quote
 from tournaments.defaults import PRIOR
-from tournaments.ratings.comparison import Comparison
-from tournaments.ratings.elo import ELO, MEAN_ELO, Ratings
+from tournaments.ratings.comparison import Comparison, rival_seats
+from tournaments.ratings.elo import ELO, MEAN_ELO, Ratings, overlap
 from tournaments.ratings.fit import Fit
 from tournaments.ratings.likelihood import Model
 from tournaments.ratings.matrices import Floats
@@ -17,8 +18,10 @@ from tournaments.ratings.standings import Standings
 from tournaments.record import GameSummary
 from tournaments.schedule.terms import Terms
 from tournaments.schedule.tournament import Tournament
-from tournaments.sums.deals import Deals, Score
+from tournaments.sums.deals import Deals
 from tournaments.sums.pool import Sums
+from tournaments.sums.repeats import Repetition, marks_of, repetition_of
+from tournaments.sums.scores import Score
 
 REASONS_OF_THE_DROPPED = DROPPED, "was withdrawn"  # as releases up to 0.2.0 stored it
 
@@ -36,20 +39,20 @@ class Tally:
         self.labels = list(labels)
         self.keys = list(keys)
         self.adjusts_luck = adjusts_luck
-        self.has_first_move = terms.seating.is_head_to_head
+        self.has_first_move = terms.seating.is_head_to_head and not terms.seating.has_tables
         self.people: set[str] = set()
         """By key. They play so few games that their luck is always taken out."""
         self.unlisted: set[str] = set()
         """By key. Their games inform the fit, but the standings leave them out."""
         self.sums = Sums(terms.seating)
         self.pairs = Pairs()
-        """The first bot's whole deals of a duel."""
+        """The first bot's whole deals against one rival."""
         self.dropped: dict[str, str] = {}
         """The bots that are no longer waited for, by key, with the reason."""
         self._outside = Deals(terms.seating)
         self.usual_anchor: tuple[str, float] | None = None
         """It is held, once it has played, unless another is asked for."""
-        self._shares_deals = False
+        self._shares_deals = terms.seating.has_tables
         self._open_deal: object = None
         self._open_scores: list[Score] = []
         self._numbers: dict[int, int] | None = None  # by place, if any entrant is excluded
@@ -61,7 +64,7 @@ class Tally:
     ) -> "Tally":
         labels = tournament.counted
         tally = cls(tournament.terms, labels, labels, adjusts_luck or tournament.needs_luck)
-        tally._shares_deals = tournament.shares_deals
+        tally._shares_deals |= tournament.shares_deals
         if tournament.is_anchored and 0 not in tournament.excluded:
             tally.usual_anchor = labels[0], MEAN_ELO
         if tournament.excluded:
@@ -97,9 +100,26 @@ class Tally:
             self._open_scores.append(each)
             if each.forfeit and each.forfeit.startswith(REASONS_OF_THE_DROPPED):
                 self.dropped[each.bot] = each.forfeit
-        if self.terms.seating.is_head_to_head and len(self._open_scores) == 4 and 0 in game.seats:
-            own = [each for each in self._open_scores if each.bot == self.keys[0]]
-            self.pairs.add(sum(each.score for each in own), sum(each.luck for each in own))
+        if self.terms.seating.is_head_to_head and 0 in game.seats:
+            self._add_pair()
+
+    def _add_pair(self) -> None:
+        """Count the open deal towards a sequential test, if it is whole and has two bots."""
+        scores = self._open_scores
+        if len(scores) != 2 * self.terms.players:
+            return
+        own = [each for each in scores if each.bot == self.keys[0]]
+        if not self.terms.seating.has_tables:
+            points = sum(each.score for each in own)
+            self.pairs.add(points, sum(each.luck for each in own), self._repetition())
+        elif len(own) == self.terms.players:
+            _, results, lucks = zip(*(met for each in own for met in each.meetings), strict=True)
+            self.pairs.is_graded = True
+            self.pairs.add(2 * fmean(results), 2 * fmean(lucks), self._repetition())
+
+    def _repetition(self) -> Repetition:
+        """Return how much of the open deal was played before."""
+        return repetition_of(marks_of(self._open_scores), self.sums.seen)
 
     def add_outside_games(
         self,
@@ -125,7 +145,7 @@ class Tally:
 
     def end_deal(self) -> None:
         """Say that the latest deal has no more games, which saves a fit some time."""
-        self.sums.deals.add(self._open_scores)
+        self.sums.add_deal(self._open_scores)
         self._open_deal = None
         self._open_scores = []
 
@@ -154,6 +174,7 @@ class Tally:
             keys=self.keys,
             sums=self.sums,
             games=self.games,
+            repeated_games=deals.repeated_games,
             is_adjusted=self.adjusts_luck,
             has_people=bool(self.people),
             plain=plain,
@@ -165,11 +186,11 @@ class Tally:
         """Return how many results each of these bots has against every bot."""
         return self._compare(self._deals(), ()).against(bots, range(len(self.keys)))[0]
 
-    def ratings(self) -> tuple[Ratings, list[float | None]]:
-        """Return the fit and each bot's plain mean score, at less cost than the standings."""
+    def ratings(self) -> tuple[Ratings, Comparison]:
+        """Return the fit and the plain results, at less cost than the standings."""
         deals = self._deals()
         ratings = self._for_rating(deals).ratings(None, PRIOR, self.has_first_move)
-        return ratings, self._compare(deals, ()).mean_scores
+        return ratings, self._compare(deals, ())
 
     def merits(self) -> dict[str, float]:
         """Return each bot's Elo, or its score in a seating with none. No intervals are fitted."""
@@ -179,13 +200,14 @@ class Tally:
             return {label: score for label, score in scores if score is not None}
         if not len(compared.results.score):  # so far, only games of excluded entrants
             return {}
-        model = Model(compared.results, len(self.labels), PRIOR, self.has_first_move)
+        prior = PRIOR * overlap(rival_seats(self.terms))
+        model = Model(compared.results, len(self.labels), prior, self.has_first_move)
         elo = MEAN_ELO + ELO * model.maximise()
         return {self.labels[bot]: float(elo[bot]) for bot in np.unique(model.first)}
 
     def _deals(self) -> Deals:
         last = Deals(self.terms.seating)
-        last.add(self._open_scores)
+        last.add(self._open_scores, repetition=self._repetition())
         return self.sums.deals.plus(last)
 
     def _compare(

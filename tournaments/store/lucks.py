@@ -14,6 +14,7 @@ from tournaments.store.interrupts import uninterrupted
 from tournaments.store.rows import GAMES, IS_RATED
 from tournaments.store.schema.sums import PoolSumRow
 from tournaments.store.schema.tournaments import TournamentRow
+from tournaments.sums.scores import Measured
 
 GAMES_A_LOOKUP = 4000
 SET_LUCK = GAMES.update().where(GAMES.c.id == sqlalchemy.bindparam("game"), GAMES.c.luck.is_(None))
@@ -47,7 +48,7 @@ class Lucks:
             last = rows[-1].id
 
     @uninterrupted
-    def save(self, terms: Terms, lucks: Mapping[int, float]) -> None:
+    def save(self, terms: Terms, lucks: Mapping[int, Measured]) -> None:
         """Keep games' luck, by their ids, unless someone else has meanwhile."""
         from tournaments.store.pool_sums import changing  # which brings NumPy
 
@@ -55,7 +56,7 @@ class Lucks:
             deals = set(session.exec(select(GAMES.c.deal).where(GAMES.c.id.in_(lucks))))
             if deals:
                 with changing(session, terms.key, deals):
-                    rows = [{"game": game, "luck": luck} for game, luck in lucks.items()]
+                    rows = [{"game": game, **luck._asdict()} for game, luck in lucks.items()]
                     session.connection().execute(SET_LUCK, rows)
 
 

@@ -8,6 +8,7 @@ from functools import partial
 from itertools import chain, groupby, islice
 from typing import Any, NamedTuple, TypeVar
 
+import numpy as np
 import sqlalchemy
 from sqlalchemy import delete, insert
 from sqlmodel import Session, col, select
@@ -18,18 +19,25 @@ from tournaments.store.rows import GAMES, IS_RATED, SUMMARY, excluded_places, st
 from tournaments.store.schema import Row
 from tournaments.store.schema.sums import PoolSumRow
 from tournaments.store.schema.tournaments import PoolRow, TournamentRow
-from tournaments.sums.deals import Deals, LineUp, Part, Score, as_bytes, scores_in
+from tournaments.sums.deals import FLOATS, Deals, LineUp, Part, as_bytes
 from tournaments.sums.pool import Sums
+from tournaments.sums.repeats import marks_of
+from tournaments.sums.scores import Score, scores_in
 from tournaments.sums.totals import BotTotals
 
 DEAL_SUMS = Row.metadata.tables["deal_sum"]
 ENTRANTS = Row.metadata.tables["entrant"]
 BOT_SUMS = Row.metadata.tables["bot_sum"]
+SEEN = Row.metadata.tables["seen"]
 GAMES_AT_ONCE = 1000
+DEALS_AT_ONCE = 500
 as_text = partial(sqlalchemy.cast, type_=sqlalchemy.Text)
 # As text, since one call parses thousands of line-ups much sooner than one for each
 STORED_DEALS = sqlalchemy.select(
-    as_text(DEAL_SUMS.c.line_up), DEAL_SUMS.c.products, as_text(DEAL_SUMS.c.margins)
+    as_text(DEAL_SUMS.c.line_up),
+    DEAL_SUMS.c.products,
+    as_text(DEAL_SUMS.c.margins),
+    DEAL_SUMS.c.repeats,
 )
 T = TypeVar("T")
 KEYS_A_QUERY = 500
@@ -60,12 +68,16 @@ class Pairings(NamedTuple):
 
     tournament: int
     slots: set[int]
-    """Of both their games."""
+    """Of all their deals' games."""
     places: set[frozenset[int]]
 
     @classmethod
     def of(cls, tournament: int, games: Collection[PackedGame]) -> "Pairings":
-        slots = {slot for game in games for slot in (game.slot, game.slot ^ 1)}
+        slots: set[int] = set()
+        for game in games:
+            size = len(game.summary.seats)  # a deal has a game for each seat
+            first = game.slot - game.slot % size
+            slots.update(range(first, first + size))
         return cls(tournament, slots, {frozenset(game.summary.seats) for game in games})
 
 
@@ -79,7 +91,8 @@ class SumsKeeper:
             pool=pool, stored=0, counted=0, measured=0
         )
         self.sums = Sums(SEATINGS[session.get_one(PoolRow, pool).seating])
-        """Its deals are only the changes to the stored ones, and its totals those that change."""
+        """Its deals are only the changes to the stored ones. Its totals, and what it has seen,
+        are those that change."""
         self.sums.games = self.row.counted
         self._stored = self.row.stored
         self._entrants: dict[tuple[int, int], Seated] = {}
@@ -162,6 +175,7 @@ class SumsKeeper:
     def add(self, deals: Iterable[list[RatedGame]], times: int = 1) -> None:
         """Add deals. With `times` at -1, take them out, to be added again as they will be."""
         measured = stored = 0
+        waiting = []
         for games in deals:
             scores = []
             for number, bots, game, counts in games:
@@ -172,9 +186,24 @@ class SumsKeeper:
                     scores += own
                     if game.forfeits:
                         self._note_forfeits(own, number, times)
-            self.sums.deals.add(scores, times)
+            waiting.append(scores)
+            if len(waiting) == DEALS_AT_ONCE:
+                self._add_scores(waiting, times)
+                waiting = []
+        self._add_scores(waiting, times)
         self.row.measured += times * measured
         self._stored += times * stored
+
+    def _add_scores(self, deals: Sequence[Sequence[Score]], times: int) -> None:
+        seen = self.sums.seen
+        if self.row.stored:
+            new = {mark for scores in deals for mark in marks_of(scores) if mark not in seen}
+            query = sqlalchemy.select(SEEN.c.mark, SEEN.c.times).where(SEEN.c.pool == self.pool)
+            for marks in in_batches(list(new)):
+                rows = self.session.connection().execute(query.where(SEEN.c.mark.in_(marks)))
+                seen.update(dict(rows.tuples().all()))
+        for scores in deals:
+            self.sums.add_deal(scores, times)
 
     def _note_forfeits(self, scores: Iterable[Score], number: int, times: int) -> None:
         forfeits = {(each.bot, number) for each in scores if each.forfeit is not None}
@@ -193,6 +222,7 @@ class SumsKeeper:
         self._mend_reasons()
         self._save_totals()
         self._save_deals()
+        self._save_seen()
 
     def _mend_reasons(self) -> None:
         """Where a bot's first reasons came from a game that no longer counts, find the next."""
@@ -241,12 +271,22 @@ class SumsKeeper:
                 "line_up": line_up,
                 "products": as_bytes(products),
                 "margins": deals.margins(line_up),
+                "repeats": as_bytes(deals.repeats[line_up]) if line_up in deals.repeats else None,
             }
             for line_up, products in deals.items()
             if products[0, 0]
         ]
         if rows:
             connection.execute(insert(DEAL_SUMS), rows)
+
+    def _save_seen(self) -> None:
+        seen = self.sums.seen
+        connection = self.session.connection()
+        for marks in in_batches(list(seen)):
+            connection.execute(delete(SEEN).where(SEEN.c.pool == self.pool, SEEN.c.mark.in_(marks)))
+        rows = [{"pool": self.pool, "mark": mark, "times": n} for mark, n in seen.items() if n]
+        if rows:
+            connection.execute(insert(SEEN), rows)
 
 
 @contextmanager
@@ -278,7 +318,7 @@ def changing_tournament(session: Session, row: TournamentRow) -> Iterator[None]:
 
 
 def forget(session: Session, pool: str) -> None:
-    for table in (DEAL_SUMS, BOT_SUMS):
+    for table in (DEAL_SUMS, BOT_SUMS, SEEN):
         session.connection().execute(delete(table).where(table.c.pool == pool))
     if row := session.get(PoolSumRow, pool):
         session.delete(row)
@@ -316,9 +356,11 @@ def read_totals(
 def include(deals: Deals, rows: Sequence[Any]) -> None:
     line_ups = json.loads(f"[{','.join(row[0] for row in rows)}]")
     deals.include(line_ups, [row[1] for row in rows])
-    for line_up, (_, _, margins) in zip(line_ups, rows, strict=True):
+    for line_up, (_, _, margins, repeats) in zip(line_ups, rows, strict=True):
         if margins != "[]":
             deals.include_margins(tuple(map(Part._make, line_up)), json.loads(margins))
+        if repeats is not None:
+            deals.include_repeats(tuple(map(Part._make, line_up)), np.frombuffer(repeats, FLOATS))
 
 
 def in_batches(values: Sequence[T]) -> Iterator[Sequence[T]]:

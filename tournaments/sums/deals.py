@@ -11,10 +11,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tournaments.record import GameSummary
 from tournaments.schedule.seating import Seating
+from tournaments.sums.repeats import FRESH, ROUNDING, Repetition
+from tournaments.sums.scores import Score
 
-STRANGERS = ""  # as the other bot at a mixed table
+STRANGERS = ""  # as the other bot at a mixed table, or at one of three or more rivals
 MARGIN_UNIT = 1e-6
 MOST_WAITING = 200_000  # numbers, in the rows of deals, which are then multiplied out together
 FLOATS = "<f8"
@@ -23,38 +24,11 @@ Floats = NDArray[np.float64]
 Numbers = NDArray[np.int32]
 
 
-class Score(NamedTuple):
-    """What one entrant made of one game."""
-
-    bot: str
-    other: str
-    """Its opponent; in a group, the other entrant at the table, or itself if there was none."""
-    seats: list[int]
-    score: float
-    luck: float
-    """0 until it is measured."""
-    forfeit: str | None
-
-
-def scores_in(game: GameSummary, bots: Sequence[str | None], seating: Seating) -> list[Score]:
-    """Return each entrant's score. `bots` says who had each seat, with None for a partner."""
-    seats: dict[str, list[int]] = {}
-    for seat, bot in enumerate(bots):
-        if bot is not None:
-            seats.setdefault(bot, []).append(seat)
-    found = []
-    for bot, own in seats.items():
-        other = next((each for each in seats if each != bot), bot)
-        forfeit = game.forfeit_at(own)
-        # Its other seats must not profit from the substitute who took over one of them.
-        score = sum([game.scores[seat] for seat in own]) / len(own) if forfeit is None else 0.0
-        luck = seating.luck_at(own[0], game.luck)
-        found.append(Score(bot, other, own, score, luck, forfeit.reason if forfeit else None))
-    return found
-
-
 class Part(NamedTuple):
-    """The games of a deal that a bot played in one way. They count by their mean."""
+    """The games of a deal that a bot played in one way. They count by their mean.
+
+    Among three or more rivals, one that `is_first` is all the meetings of two bots' seats.
+    """
 
     bot: str
     other: str
@@ -63,14 +37,15 @@ class Part(NamedTuple):
 
 
 LineUp = tuple[Part, ...]
+DealRow = tuple[float, ...]
+"""1, then each part's score, then each part's luck."""
 
 
 class LineUps:
     """The sums of the line-ups that have equally many parts, as arrays with a row for each.
 
-    A deal is a row of numbers: 1, then each part's score, then each part's luck. A line-up's
-    `products` are the sum of each row's outer product with itself, so their top row has the count
-    and the plain sums.
+    A line-up's `products` are the sum of each `DealRow`'s outer product with itself, so their top
+    row has the count and the plain sums.
     """
 
     def __init__(self, size: int) -> None:
@@ -86,6 +61,9 @@ class LineUps:
     @property
     def products(self) -> Floats:
         return self._products[: len(self._rows)]
+
+    def row_of(self, parts: Numbers) -> int:
+        return self._rows[parts.tobytes()]
 
     def include(self, parts: Numbers, products: Floats) -> None:
         """Add the sums of some line-ups, all different."""
@@ -107,34 +85,56 @@ class Deals:
         self.seating = seating
         self.names: dict[str, int] = {}
         """The number by which each bot goes in the arrays."""
+        self.repeats: dict[LineUp, Floats] = {}
+        """Where games repeat others: how many, how many deals' worth, and then the products of
+        the deals that repeat whole, in one row. The line-up's own products count them all too."""
         self._tables: dict[int, LineUps] = {}
         self._margins: dict[LineUp, Counter[int]] = {}
-        self._waiting: dict[LineUp, dict[tuple[float, ...], int]] = {}
+        self._waiting: dict[LineUp, dict[DealRow, int]] = {}
         self._numbers_waiting = 0
 
     def __bool__(self) -> bool:
         return bool(self._waiting or self._tables)
 
-    def add(self, scores: Sequence[Score], times: int = 1) -> None:
+    def add(self, scores: Sequence[Score], times: int = 1, repetition: Repetition = FRESH) -> None:
         """Add a deal, given all its games' scores. With `times` at -1, take it away again."""
-        parts: dict[tuple[str, str, bool], list[Score]] = {}
-        for each in scores:
-            is_mixed = self.seating.has_strangers and each.other != each.bot
-            is_first = self.seating.is_head_to_head and each.seats[0] == 0
-            key = each.bot, STRANGERS if is_mixed else each.other, is_first
-            parts.setdefault(key, []).append(each)
-        if not parts:
+        if not scores:
             return
-        ordered = sorted(parts.items())
-        means = [sum([each.score for each in own]) / len(own) for _, own in ordered]
-        lucks = [sum([each.luck for each in own]) / len(own) for _, own in ordered]
-        row = 1.0, *means, *lucks
-        line_up = tuple([Part(*key, len(own)) for key, own in ordered])
-        waiting = self._waiting.setdefault(line_up, {})
-        self._numbers_waiting += 0 if row in waiting else len(row)
-        waiting[row] = waiting.get(row, 0) + times
+        rows = rivals_rows(scores) if self.seating.has_tables else [row_of(scores, self.seating)]
+        games = repetition.games
+        for line_up, row in rows:
+            waiting = self._waiting.setdefault(line_up, {})
+            self._numbers_waiting += 0 if row in waiting else len(row)
+            waiting[row] = waiting.get(row, 0) + times
+            if repetition.games:
+                products = repetition.is_whole * np.outer(row, row)
+                figures = np.append([games, repetition.share], products)
+                self.include_repeats(line_up, times * figures)
+                games = 0  # which only the first line-up counts
         if self._numbers_waiting > MOST_WAITING:
             self._multiply_out()
+
+    @property
+    def repeated_games(self) -> int:
+        return round(sum(figures[0] for figures in self.repeats.values()))
+
+    def include_repeats(self, line_up: LineUp, figures: Floats) -> None:
+        self.repeats[line_up] = self.repeats.get(line_up, 0) + figures
+        if abs(self.repeats[line_up][1]) < ROUNDING:
+            del self.repeats[line_up]
+
+    def evidence(self, table: LineUps) -> Floats:
+        """Return a table's products, with each line-up worth only the games that differ."""
+        line_ups = [each for each in self.repeats if len(each) == table.size]
+        if not line_ups:
+            return table.products
+        names = self.names
+        parts = [[(names[bot], names[other], *rest) for bot, other, *rest in p] for p in line_ups]
+        rows = list(map(table.row_of, np.array(parts, np.int32)))
+        products = table.products.copy()
+        repeats = np.array([self.repeats[each] for each in line_ups])
+        products[rows] = without_repeats(products[rows], repeats)
+        return products
 
     def include(self, line_ups: Sequence[Sequence[Any]], products: Sequence[bytes]) -> None:
         """Add the sums of some line-ups, all different, as `items` gave them."""
@@ -205,6 +205,8 @@ class Deals:
                 parts[:, :, :2] = numbers[parts[:, :, :2]]
                 both.table(table.size).include(parts, table.products)
             both.include_margins((), deals.margins())
+            for line_up, figures in deals.repeats.items():
+                both.include_repeats(line_up, figures)
         return both
 
     def _multiply_out(self) -> None:
@@ -219,6 +221,65 @@ class Deals:
             if self.seating.has_elo and not self.seating.is_head_to_head:
                 self.include_margins(line_up, margins_in(rows[:, 1 : 1 + len(line_up)], times))
         self.include(list(waiting), products)
+
+
+def row_of(scores: Sequence[Score], seating: Seating) -> tuple[LineUp, DealRow]:
+    """Return the line-up and the figures of a duel's deal, or a group's."""
+    parts: dict[tuple[str, str, bool], list[tuple[float, float]]] = {}
+    for each in scores:
+        is_mixed = seating.has_strangers and each.other != each.bot
+        is_first = seating.is_head_to_head and each.seats[0] == 0
+        key = each.bot, STRANGERS if is_mixed else each.other, is_first
+        parts.setdefault(key, []).append((each.score, each.luck))
+    return averaged(parts)
+
+
+def rivals_rows(scores: Sequence[Score]) -> list[tuple[LineUp, DealRow]]:
+    """Return a line-up for the meetings of three or more rivals, and one for each bot's scores.
+
+    The meetings stay together, since a bot that does well against one rival does against the next.
+    """
+    meetings: dict[tuple[str, str, bool], list[tuple[float, float]]] = {}
+    own: dict[str, list[tuple[float, float]]] = {}
+    for each in scores:
+        own.setdefault(each.bot, []).append((each.score, each.luck))
+        for other, result, luck in each.meetings:
+            if each.bot < other:
+                meetings.setdefault((each.bot, other, True), []).append((result, luck))
+    rows = [averaged({(bot, STRANGERS, False): own[bot]}) for bot in sorted(own)]
+    return [averaged(meetings), *rows] if meetings else rows
+
+
+def averaged(
+    parts: dict[tuple[str, str, bool], list[tuple[float, float]]],
+) -> tuple[LineUp, DealRow]:
+    """Each part has a score and a luck for each of its games."""
+    line_up = []
+    means = []
+    lucks = []
+    for key, games in sorted(parts.items()):
+        scores, luck = zip(*games, strict=True)
+        line_up.append(Part(*key, len(games)))
+        means.append(sum(scores) / len(games))
+        lucks.append(sum(luck) / len(games))
+    return tuple(line_up), (1.0, *means, *lucks)
+
+
+def without_repeats(products: Floats, repeats: Floats) -> Floats:
+    """Return some line-ups' products, as if each had only the deals that its different games make.
+
+    Their means stay those of all the deals, since leaving repeats out would favour rare games.
+    Their spread about those means is that of the different deals, which no repeat can narrow.
+    """
+    deals = products[:, :1, :1]
+    means = products[:, :1] / deals
+    different = products - repeats[:, 2:].reshape(products.shape)
+    different /= different[:, :1, :1].copy()
+    shift = means - different[:, :1]
+    moments = different + shift.swapaxes(1, 2) * means + means.swapaxes(1, 2) * shift
+    worth = np.floor(deals - repeats[:, 1, None, None] + ROUNDING)
+    evidence: Floats = np.maximum(worth, 1) * moments
+    return evidence
 
 
 def margins_in(deals: Floats, times: Sequence[int]) -> Iterator[tuple[int, int]]:

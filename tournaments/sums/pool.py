@@ -1,13 +1,15 @@
 """A pool: all the rated games that were played on the same terms, whatever their tournaments."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from tournaments.record import GameSummary
 from tournaments.schedule.seating import Seating
 from tournaments.schedule.terms import Terms
-from tournaments.sums.deals import Deals, Score, scores_in
+from tournaments.sums.deals import Deals
+from tournaments.sums.repeats import FRESH, marks_of, note
+from tournaments.sums.scores import Score, scores_in
 from tournaments.sums.totals import BotTotals
 
 
@@ -19,6 +21,8 @@ class Sums:
         self.games = 0
         self.totals: defaultdict[str, BotTotals] = defaultdict(BotTotals)
         self.deals = Deals(seating)
+        self.seen: Counter[int] = Counter()
+        """How often each game and each deal was played, by its mark, if the game has no chance."""
 
     def count(
         self, game: GameSummary, bots: Sequence[str | None], place: list[int], times: int = 1
@@ -31,6 +35,11 @@ class Sums:
             if self.seating.has_strangers:
                 self.totals[each.bot].add_beside(each, times)
         return scores
+
+    def add_deal(self, scores: Sequence[Score], times: int = 1) -> None:
+        """Add the scores of all a deal's games. With `times` at -1, take them away again."""
+        marks = marks_of(scores)
+        self.deals.add(scores, times, note(marks, self.seen, times) if marks else FRESH)
 
 
 class Entrant(NamedTuple):

@@ -7,7 +7,7 @@ from typing import Any, Self
 
 from engine.cooperation import GroupResult, group_result
 from tournaments.record import GameSummary, kind_of_forfeit
-from tournaments.sums.deals import Score
+from tournaments.sums.scores import Score
 
 MOST_REASONS = 3
 

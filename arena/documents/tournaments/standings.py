@@ -24,6 +24,8 @@ class StandingsDocument(Displayed, TermsDocument):
     """Best first."""
     crosstable: dict[str, dict[str, Figure]]
     close_calls: list[CloseCall]
+    repeated_games: int = 0
+    """Only where some went just as others did, in a game with no chance."""
 
     is_adjusted: ScreenOnly[bool]
     has_people: ScreenOnly[bool]
@@ -48,6 +50,7 @@ def standings_fields(standings: Standings) -> dict[str, Any]:
     return {
         **terms_fields(standings.terms),
         "games": standings.games,
+        **({"repeated_games": standings.repeated_games} if standings.repeated_games else {}),
         "first_move_elo": standings.first_move_elo,
         "first_move_margin": standings.first_move_margin,
         "standings": standings.rows,
@@ -83,6 +86,9 @@ class EvaluationDocument(Document):
     """Half the width of the score's 95% interval."""
     forfeits: int
     forfeit_reasons: list[str]
+
+    repeated_games: int = 0
+    """Only where some went just as others did, in a game with no chance."""
 
     # Only with `adjust_luck`: the mean score less its luck, and its margin
     adjusted_score: Figure | None = None

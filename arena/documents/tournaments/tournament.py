@@ -12,7 +12,7 @@ from pydantic import Field
 from arena.documents.rules import TermsDocument, terms_fields
 from arena.documents.tournaments.standings import StandingsDocument, standings_fields
 from tournaments.document import Document, Figure, ScreenOnly
-from tournaments.ratings.sprt import Pairs, weigh
+from tournaments.ratings.sprt import Pairs
 from tournaments.ratings.standings import Standing
 from tournaments.schedule.fixtures import game_count, round_size, scheduled_games
 from tournaments.schedule.formats import SWISS, Stage, swiss_table, winner, without
@@ -162,7 +162,7 @@ class SprtDocument(Document):
 
 def sprt_fields(test: Sprt, pairs: Pairs) -> dict[str, Any]:
     return {
-        **asdict(weigh(test, pairs.counts, pairs.adjusted)),
+        **asdict(pairs.weigh(test)),
         **asdict(test),
         "bounds": test.bounds,
     }

@@ -17,6 +17,7 @@ from arena.views.standings import (
     best_crossed,
     interval_of,
     needs_crosstable,
+    repeats,
     standings_table,
     too_close,
 )
@@ -59,6 +60,7 @@ def page(report: TournamentReport) -> str:
         crosstable_remark=crosstable_remark,
         heat=Axis(min(scores, default=0), max(scores, default=0)),
         too_close=list(too_close(results)),
+        repeats=repeats(results.games, results.repeated_games),
         section=format_section(results),
         chart=chart(report, dict(list(intervals.items())[:LINES])) if intervals else None,
         chapters=report.chapters,

@@ -29,7 +29,9 @@ def leaderboard(workspace: Workspace, request: LeaderboardRequest) -> Leaderboar
     clock = request.clock_from(USUAL_CLOCK)
     with Hosts(Sandbox()) as hosts:
         loader = Loader(hosts, workspace)
-        wanted = rated_terms(game, clock, request.seating, request.partner, loader)
+        wanted = rated_terms(
+            game, clock, request.seating, request.partner, loader, request.openings
+        )
     choice = PoolChoice(
         terms=wanted,
         names_game=bool(request.game),
@@ -38,6 +40,7 @@ def leaderboard(workspace: Workspace, request: LeaderboardRequest) -> Leaderboar
         names_reserve=request.reserve is not None,
         names_seating=bool(request.seating),
         names_partners=bool(request.partner),
+        names_openings=request.openings is not None,
     )
     pools = workspace.store.pools.sizes()
     terms = choose_pool(choice, [each for each, _ in pools])

@@ -9,7 +9,6 @@ from arena.service.progress import Controls, Progress
 from engine.catalog import build_game
 from engine.words import count
 from tournaments.record import Record
-from tournaments.schedule.terms import casual_seating
 
 if TYPE_CHECKING:
     from arena.service.workspace import Workspace
@@ -62,10 +61,7 @@ def settle_luck(
 def luck_by_seat(record: Record) -> list[float] | None:
     """Return what chance added to each seat's score, or None where that cannot be told."""
     from tournaments.ratings.judge import has_judge
-    from tournaments.ratings.luck import luck_of
+    from tournaments.ratings.luck import seat_lucks
 
     game = record.game
-    if not has_judge(game):
-        return None
-    luck = luck_of(game, record.seed, record.moves)
-    return [casual_seating(game).luck_at(seat, luck) for seat in range(game.players)]
+    return seat_lucks(game, record.seed, record.moves) if has_judge(game) else None

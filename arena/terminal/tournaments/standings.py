@@ -23,6 +23,7 @@ from arena.views.standings import (
     best_crossed,
     first_move,
     needs_crosstable,
+    repeats,
     standings_table,
     too_close,
 )
@@ -94,6 +95,10 @@ def remarks(standings: StandingsDocument) -> Iterator[str]:
         yield "The ratings go by Adjusted, which is each score less its luck."
     elif standings.has_people:
         yield "People are rated by their scores less their luck, where that was measured."
+    if SEATINGS[standings.seating].has_tables:
+        yield "Elo goes by who finished above whom. Score is a seat's share of the points."
+    if sentence := repeats(standings.games, standings.repeated_games):
+        yield sentence
     if sentence := first_move(standings):
         yield sentence
 
@@ -101,10 +106,13 @@ def remarks(standings: StandingsDocument) -> Iterator[str]:
 def crosstable(standings: StandingsDocument) -> RenderableType:
     scores, remark = best_crossed(standings)
     kind = "plain score" if standings.is_adjusted else "score"
+    meaning = f"each row's {kind} against each column, in %"
+    if SEATINGS[standings.seating].has_tables:
+        meaning = "how often each row finished above each column, in %"
     if len(scores) > MOST_COLUMNS:
         return Group(HeatMap(scores), *([text(remark, "dim")] if remark else []))
     return Matrix(
-        heading("Crosstable", f"each row's {kind} against each column, in %"),
+        heading("Crosstable", meaning),
         {bot: [score_cell(scores[bot].get(other)) for other in scores] for bot in scores},
     )
 

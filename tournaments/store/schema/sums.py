@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from sqlalchemy import JSON, LargeBinary
+from sqlalchemy import JSON, BigInteger, LargeBinary
 from sqlmodel import Field
 
 from tournaments.store.schema.base import Row
@@ -42,6 +42,18 @@ class DealSumRow(Row, table=True):
     line_up: list[Any] = Field(sa_type=JSON)
     products: bytes = Field(sa_type=LargeBinary)
     margins: list[Any] = Field(sa_type=JSON)
+    repeats: bytes | None = Field(default=None, sa_type=LargeBinary)
+    """As `Deals.repeats` has them."""
+
+
+class SeenRow(Row, table=True):
+    """How often a pool with no chance has had one game, or one deal. It can be counted again."""
+
+    __tablename__ = "seen"
+
+    pool: str = Field(foreign_key="pool.key", primary_key=True)
+    mark: int = Field(sa_type=BigInteger, primary_key=True)
+    times: int
 
 
 class LadderSumRow(Row, table=True):
