@@ -21,15 +21,17 @@ if TYPE_CHECKING:
     from arena.service.play.table import Table
     from engine.view import View
 
-RULES = {"preset", "set", "deck"}
+RULES = {"preset", "set", "deck", "openings"}
 
 
 @command(app, "play", Arena.open_table, Arena.resume_table, has_json=False)
 def play(
     run: Invocation,
-    opponent: Annotated[
-        str | None,
-        typer.Option("--vs", metavar="BOT", help="A level such as easy, any bot, or human."),
+    rivals: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--vs", metavar="BOT", help="A rival: a level such as easy, any bot, or human."
+        ),
     ] = None,
     partners: Annotated[
         list[str] | None,
@@ -56,9 +58,9 @@ def play(
     if isinstance(sys.stdin, io.TextIOWrapper):
         sys.stdin.reconfigure(errors="replace")
     options = run.options
-    is_chosen = opponent or partners or options.keys() & {"game", *RULES}
+    is_chosen = rivals or partners or options.keys() & {"game", *RULES}
     if puzzle is not None:
-        if opponent or partners or resume or guided or options.keys() & {"first", *RULES}:
+        if rivals or partners or resume or guided or options.keys() & {"first", *RULES}:
             raise UsageError("A puzzle has its own rules and players. Give only --game with it.")
         play_puzzles(run, game_for(options.get("game"), None, None), puzzle, plain)
         return
@@ -68,7 +70,7 @@ def play(
         if resume:
             table = run.call(Arena.resume_table, id=ask_which_game(run))
         else:
-            game = game_for(options.get("game"), opponent, partners)
+            game = game_for(options.get("game"), rivals, partners)
             if guided or not is_chosen:
                 is_newcomer = run.workspace.store.games.find(None) is None
                 wish = gentlest(game_class(game)) if guided else ask_what_to_play(is_newcomer)
@@ -77,19 +79,19 @@ def play(
                     return
                 game = wish.game
                 guided = wish.is_guided
-                opponent = opponent or wish.opponent
+                rivals = rivals or ([wish.opponent] if wish.opponent else None)
                 options["preset"] = options.get("preset") or wish.preset
             table = run.call(
                 Arena.open_table,
                 game=game,
-                players=[HUMAN, opponent] if opponent else [HUMAN, *(partners or [])],
+                players=[HUMAN, *(rivals or partners or [])],
                 as_=options.get("as_") or [own_name()],
             )
         while play_table(run, table, plain, guided):
             table = table.again()
 
 
-def game_for(named: str | None, opponent: str | None, partners: list[str] | None) -> str:
+def game_for(named: str | None, rivals: list[str] | None, partners: list[str] | None) -> str:
     """Return the game that was named, or else the one that suits --vs or --with."""
     from engine.catalog import game_class, game_names
 
@@ -97,7 +99,7 @@ def game_for(named: str | None, opponent: str | None, partners: list[str] | None
         together = (name for name in game_names() if game_class(name).is_cooperative)
         named = next(together) if partners else DEFAULT_GAME
     cls = game_class(named)
-    if cls.is_cooperative and opponent:
+    if cls.is_cooperative and rivals:
         raise UsageError(f"In {cls.title}, name players with --with.")
     if not cls.is_cooperative and partners:
         raise UsageError(f"In {cls.title}, name players with --vs.")
@@ -114,12 +116,12 @@ def own_name() -> str:
 
 def play_puzzles(run: Invocation, game: str, number: int | None, plain: bool) -> None:
     """Set puzzles until the person leaves. With no number, begin at any of them."""
-    from arena.service.play.puzzles import find_puzzle
+    from arena.service.play.puzzles import puzzle_total
     from arena.terminal.play.lines import say
     from arena.terminal.play.puzzles import FullScreenPuzzles, PuzzleRound, solve_plainly
 
     if number is None:
-        number = random.Random(run.options.get("seed")).randint(1, find_puzzle(game, 1).total)
+        number = random.Random(run.options.get("seed")).randint(1, puzzle_total(game))
     round_ = PuzzleRound(game, number)
     try:
         if output.is_full_screen(plain):

@@ -17,10 +17,12 @@ from arena.requests.base import (
     option,
 )
 from arena.requests.options import (
+    RULES,
     CallsOption,
     ClusterOptions,
     ForceOption,
     GameOrName,
+    OpeningsOption,
     ReplyOptions,
     RulesOptions,
     SeedOption,
@@ -28,6 +30,7 @@ from arena.requests.options import (
     TermsOptions,
     UnconfinedOption,
 )
+from tournaments.defaults import MOST_OPENINGS
 
 LAST = "last"
 REVIEW_GUESSES = 60
@@ -44,10 +47,18 @@ class SittingOptions(CallsOption, UnconfinedOption):
 
 class TableRequest(SeedOption, TermsOptions, SittingOptions):
     players: Bots = keyword(default=(), kw_only=False)
-    """Each a bot, a level or "human". A sensible bot takes each seat that is left."""
+    """Each a bot, a level or "human". Any seats left go to the last level, or a sensible bot."""
     as_: Texts = option(default=(), metavar="NAME", help="Your name; again for each further human.")
     first: str | None = option(
         default=None, metavar="WHO", help="Who begins: me, them, random or a name."
+    )
+    openings: int = option(
+        default=0,
+        least=0,
+        most=MOST_OPENINGS,
+        metavar="N",
+        section=RULES,
+        help="Begin with N random moves.",
     )
 
 
@@ -68,11 +79,14 @@ class ServeRequest(ClusterOptions, UnconfinedOption):
     table: MaybeText = option(
         default=None, metavar="ID", help="Move a game from the terminal to a table, such as `last`."
     )
+    game: Texts = option(
+        default=(), metavar="NAME", completes="games", help="Put a game first on the front page."
+    )
     limits: Mapping[str, float | str] | None = None
     """Changes to the site's limits."""
 
 
-class MatchRequest(SeedOption, TermsOptions, ReplyOptions):
+class MatchRequest(SeedOption, OpeningsOption, TermsOptions, ReplyOptions):
     bots: Bots = argument(
         default=(),
         kw_only=False,

@@ -10,6 +10,7 @@ from engine.words import count, listing
 from tournaments.analysis.balance.results import Figure, Results, details, headlines, titles
 from tournaments.analysis.balance.survey import Survey
 from tournaments.ratings.ratios import Estimate, Ratio
+from tournaments.schedule.openings import openings_for
 
 LEAST_SCALE = 0.2  # of a bar: in points for a share, and otherwise of the value
 SCALES = "percentages are drawn from 0 to 100, and other figures each on its own scale"
@@ -42,6 +43,8 @@ def outline(results: Results) -> tuple[str, str, list[str]]:
         notes.append(
             f"{experiment.bots[0].label} cannot play at a table of {listing(sizes, 'or')}."
         )
+    if openings := openings_for(game, experiment.openings):
+        notes.append(f"Each game begins with {count(openings, 'random move')}.")
     if experiment.adjusts_luck:
         survey = results.surveys[results.versions[-1]][0]
         plain = shown(survey.plain_wins.estimate(), True).text

@@ -50,8 +50,13 @@ class Ending:
     def headline(self) -> str:
         if self.game.is_cooperative:
             return GROUP_HEADLINES[self.outcome]
-        if "won" not in self.outcomes:
+        if "lost" not in self.outcomes and "won" not in self.outcomes:
             return "A draw"
+        if "won" not in self.outcomes:
+            leaders = [seat for seat, each in enumerate(self.outcomes) if each == "drawn"]
+            leaders.sort(key=lambda seat: seat != self.you)
+            names = [self.cast.opening(seat) for seat in leaders]
+            return f"{listing(names)} share the win" if names else "Nobody wins"
         winner = self.outcomes.index("won")
         return "You win!" if winner == self.you else f"{self.names[winner]} wins"
 

@@ -2,7 +2,7 @@
 
 import asyncio
 import mimetypes
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from importlib.metadata import version
 from pathlib import Path
@@ -57,10 +57,12 @@ def create_app(
     limits: Limits,
     network_url: str | None = None,
     allow_unconfined: bool = False,
+    featured: Sequence[str] = (),
 ) -> FastAPI:
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
         site = app.state.site = SiteState(workspace, limits, network_url, allow_unconfined)
+        site.featured = featured
         sweeper = asyncio.create_task(site.close_idle_tables())
         try:
             yield

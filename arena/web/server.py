@@ -13,12 +13,14 @@ from arena.service.progress import ignore
 from arena.service.workspace import Workspace
 from arena.web.core.addresses import network_urls, url_of
 from arena.web.core.limits import read_limits
+from engine.catalog import load_game
 from engine.errors import ArenaError, UsageError, quote
 
 
 def serve(workspace: Workspace, request: ServeRequest) -> None:
     limits = read_limits(request.limits or {})
     on_ready = request.on_ready or ignore
+    featured = [load_game(name).name for name in request.game]
     with listen(request.host, request.port) as listener:
         workspace.store.database.open()  # so that a bad database is refused at once
         contest = workspace.store.terms.find()
@@ -45,7 +47,7 @@ def serve(workspace: Workspace, request: ServeRequest) -> None:
                 ladder=f"{url}/ladder" if has_contest else None,
                 table=code and f"{url}/t/{code}",
             )
-            app = create_app(workspace, limits, network_url, request.allow_unconfined)
+            app = create_app(workspace, limits, network_url, request.allow_unconfined, featured)
             run_app(app, listener, lambda: on_ready(addresses), request.stop or Event())
 
 

@@ -3,9 +3,11 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from bots.appraisal import Appraisal, appraise
-from bots.ml import network_for
+from bots.appraisal import Appraisal, appraise, judging_network
+from bots.mcts import is_transparent
 from engine.move import Move
+from engine.naming import read_move
+from engine.outcome import share_of_win
 from engine.view import View
 from tournaments.record import Forfeit, Record
 from tournaments.schedule.seeds import derive
@@ -72,9 +74,15 @@ def review(
     """Judge each of a seat's decisions. `tick` is called after each move of the game."""
     decisions = [judge(*each, guesses) for each in choices_in(record, seat, tick)]
     own = own_forfeit(record, seat)
+    return Review(seat, decisions, 0.0 if own else outcome_of(record, seat), own or record.forfeit)
+
+
+def outcome_of(record: Record, seat: int) -> float:
+    game = record.game
+    if record.forfeits and not game.is_cooperative:  # whoever leads on the table may be out
+        return share_of_win(seat, record.scores, record.result, is_cooperative=False)
     end_state = record.replay()
-    outcome = record.game.win(end_state, seat) if end_state.is_over else record.scores[seat]
-    return Review(seat, decisions, 0.0 if own else outcome, own or record.forfeit)
+    return game.win(end_state, seat) if end_state.is_over else record.scores[seat]
 
 
 def own_forfeit(record: Record, seat: int) -> Forfeit | None:
@@ -84,20 +92,20 @@ def own_forfeit(record: Record, seat: int) -> Forfeit | None:
 def choices_in(
     record: Record, seat: int, tick: Callable[[], object] = lambda: None
 ) -> Iterator[tuple[int, View, Move]]:
-    """Yield the number, the view and the move, wherever a seat had a choice."""
+    """Yield the number, the view and the move, wherever a seat had a choice. An opening is none."""
     state = record.game.deal(record.seed)
     own = own_forfeit(record, seat)
     end = own.after if own else len(record.moves)  # the rest are a substitute's
     for number, move in enumerate(record.moves[:end]):
-        if state.to_move == seat and len(state.moves()) > 1:
-            yield number, state.view(seat), move
+        if number >= record.openings and state.to_move == seat and len(state.moves()) > 1:
+            yield number, state.view(seat), read_move(record.game, state.moves(), move)
         state.play(move)
         tick()
 
 
 def likely_mistakes(record: Record, seat: int, guesses: int) -> list[Decision]:
     """Return most of a review's mistakes in a quarter of its time, where a network can screen."""
-    network = network_for(record.game, None)
+    network = judging_network(record.game)
     if network is None:
         return review(record, seat, guesses).mistakes
     found = []
@@ -122,16 +130,23 @@ def tried(view: View, played: Move, other: Move, guesses: int, seed: int) -> lis
 
 def judge(number: int, view: View, played: Move, guesses: int) -> Decision:
     first = appraise(view, view.moves, guesses, derive(number, "first"))
-    if first[0].move == played:
-        return Decision(number, view, played, first[0].chance)
-    return judge_against(number, view, played, first[0].move, guesses)
+    best = first[0]
+    if best.move == played:
+        return Decision(number, view, played, best.chance)
+    if is_transparent(view.game):
+        actual = next(each for each in first if each.move == played)
+        if best.score - actual.score <= max((best.doubt + actual.doubt) / 2, SLIGHTEST):
+            return Decision(number, view, played, actual.chance)
+    return judge_against(number, view, played, best.move, guesses)
 
 
 def judge_against(number: int, view: View, played: Move, best: Move, guesses: int) -> Decision:
     # The best of many looks too good on the guesses that picked it, so it is tried on new ones.
     actual, rival = tried(view, played, best, 4 * guesses, derive(number, "second"))
     loss, error = rival.lead_over(actual)
-    if loss <= max(SURE * error, SLIGHTEST):
+    doubt = (actual.doubt + rival.doubt) * view.game.score_range
+    if loss <= max(SURE * error, SLIGHTEST, doubt):
         return Decision(number, view, played, actual.chance)
     lost = rival.chance - actual.chance
-    return Decision(number, view, played, rival.chance, rival.move, loss, 1.96 * error, lost)
+    margin = 1.96 * error + doubt
+    return Decision(number, view, played, rival.chance, rival.move, loss, margin, lost)

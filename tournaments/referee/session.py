@@ -18,13 +18,16 @@ from bots.time_control import TimeControl
 from engine.errors import BotFault, Conflict, IllegalMove, NotYourTurn, UsageError, quote
 from engine.guide import Line
 from engine.move import Move
+from engine.naming import read_move
 from engine.view import Event, View
-from tournaments.record import Record, distinct_names
+from tournaments.record import RESIGNED, Record, distinct_names
 from tournaments.referee.pace import Pace
 from tournaments.referee.partners import SAYS, Partners
 from tournaments.referee.referee import Answer, Referee
 
 HINT_GUESSES = 200
+STAND_IN_SEARCH = "mcts:sims=150,most_ms=250"
+"""Plays for someone who has gone, in a game with no policy."""
 
 
 def up_to(record: Record, end: int) -> Record:
@@ -61,6 +64,8 @@ class TableSession:
         self.partners = Partners(self.game, bots if self.people else (), self.names)
         self.stand_ins: dict[int, Bot] = {}
         """The bots that play for absent people, by seat."""
+        self.resigned: set[int] = set()
+        """The people who gave up a game that their rivals then played on."""
         self._clock = clock
         self._factory = factory
         self._save = save
@@ -68,6 +73,7 @@ class TableSession:
         self._lock = threading.RLock()  # held while the game is read or changed
         self._is_closed = False
         self._retrace(record)
+        self._replace_resigners()
         save(self._referee.record, True)  # a bot may have forfeited already
 
     def _retrace(self, record: Record) -> None:
@@ -83,6 +89,14 @@ class TableSession:
         self._sayings: list[Line] = []
         for number, note in sorted(record.notes.items()):
             self._hear(number, note)
+
+    def _replace_resigners(self) -> None:
+        if self.is_over:
+            return
+        for forfeit in self._referee.record().forfeits:
+            if forfeit.reason == RESIGNED:
+                self.resigned.add(forfeit.seat)
+                self.hand_over(forfeit.seat)
 
     def _hear(self, number: int, note: str | None) -> None:
         """Keep a move's note for the table to hear, if it is a partner's saying."""
@@ -186,7 +200,8 @@ class TableSession:
         """Return a sentence for each forfeit after the first `start`."""
         with self._lock:
             forfeits = self._referee.record().forfeits[start:]
-        ending = " Another bot takes its seat." if self.game.is_cooperative else ""
+        goes_on = self.game.is_cooperative or self.game.players > 2
+        ending = " Another bot takes its seat." if goes_on else ""
         return [each.sentence(self.names) + ending for each in forfeits]
 
     # Playing
@@ -243,7 +258,8 @@ class TableSession:
         self.check_turn(seat)  # at once, and not only when a thinking bot has moved
         with self._turn(), self._lock:
             self.check_turn(seat)
-            moves = tuple(self.game.parse_move(each) for each in (move, *then))
+            first = read_move(self.game, self._referee.state.moves(), move)
+            moves = (first, *map(self.game.parse_move, then))
             if then and not self.game.guide.may_join(self.view(seat), moves):
                 raise IllegalMove("Those moves cannot be made together.")
             number = len(self._referee.sheet.movers)
@@ -276,7 +292,7 @@ class TableSession:
 
     def hand_over(self, seat: int) -> None:
         """Let a bot play for a person, until `hand_back`."""
-        bot = load_bot(plain_player(self.game))
+        bot = load_bot(plain_player(self.game, otherwise=STAND_IN_SEARCH))
         bot.rng = random.Random()
         bot.start(self.game, seat)
         with self._lock:
@@ -284,7 +300,8 @@ class TableSession:
 
     def hand_back(self, seat: int) -> None:
         with self._lock:
-            self.stand_ins.pop(seat, None)
+            if seat not in self.resigned:
+                self.stand_ins.pop(seat, None)
 
     def hint(self, seat: int) -> list[Appraisal]:
         """Return a person's best moves, best first. The game becomes unrated."""
@@ -301,7 +318,7 @@ class TableSession:
         """
         with self._turn(), self._lock:
             record = self._referee.record()
-            if self.is_over or not self._prompts:
+            if self.is_over or self.resigned or not self._prompts:
                 return False
             self._referee.adjourn()
             try:
@@ -313,10 +330,11 @@ class TableSession:
             return True
 
     def concede(self, seat: int) -> None:
-        """End the game as lost by a person, and by their group if they have one."""
+        """Have a person lose, with their group if they have one. Two or more rivals play on."""
         with self._turn(), self._lock:
-            if not self.is_over:
+            if not self.is_over and seat not in self.resigned:
                 self._referee.resign(seat)
+                self._replace_resigners()
                 self._save(self._referee.record, True)
 
     def check_turn(self, seat: int) -> None:
@@ -327,6 +345,8 @@ class TableSession:
                 raise UsageError(f"Seats are 0 to {len(self.names) - 1}, not {quote(seat)}.")
             if self.is_over:
                 raise NotYourTurn("The game is over.")
+            if seat in self.resigned:
+                raise NotYourTurn(f"{self.names[seat]} has resigned.")
             if seat != self.to_move:
                 raise NotYourTurn(f"It is the turn of {self.names[self.to_move]}.")
             if seat not in self.people:

@@ -45,6 +45,7 @@ def play_test(workspace: Workspace, request: BalanceRequest) -> Results:
             sandbox=hosts.sandbox,
             swept=swept,
             adjusts_luck=bool(request.adjust_luck),
+            openings=request.openings,
         )
     controls = Controls.of(request)
     scheduled = experiment.games_in(request.deals)

@@ -35,9 +35,9 @@ from tournaments.analysis.exam.making import positions_for
 from tournaments.analysis.exam.positions import (
     Exam,
     Position,
-    games_with_exams,
     read_exam,
     shipped_exam,
+    ships_exam,
     write_exam,
 )
 from tournaments.analysis.exam.sitting import Answer, Conditions, answers_of, sit
@@ -51,6 +51,8 @@ from tournaments.schedule.seeds import secret_seed
 from tournaments.store.calls import RunCalls
 
 USUAL_SIZE = 100
+USUAL_SEED = "exam"
+SIZE_UNSHIPPED = 40  # positions, since they are found afresh for each sitting
 AGAIN = "The replies so far are stored, so the same command goes on from here"
 
 
@@ -75,7 +77,7 @@ def run_exam(workspace: Workspace, request: ExamRequest) -> ExamDocument:
     if calls and len(asked) == len(exam.positions):
         calls.end()
     results = [
-        result_of(label, own, asked, paid.get(label))
+        result_of(game, label, own, asked, paid.get(label))
         for label, own in zip(labels, answers, strict=True)
         if asked
     ]
@@ -89,7 +91,9 @@ def run_exam(workspace: Workspace, request: ExamRequest) -> ExamDocument:
         positions=len(asked),
         results=results,
         built_ins=[
-            result_of(bot.label, answers_of(bot, asked, conditions._replace(sandbox=None)), asked)
+            result_of(
+                game, bot.label, answers_of(bot, asked, conditions._replace(sandbox=None)), asked
+            )
             for bot in yardsticks(game)
             if asked
         ],
@@ -98,14 +102,14 @@ def run_exam(workspace: Workspace, request: ExamRequest) -> ExamDocument:
     )
 
 
-def chosen_exam(request: ExamRequest) -> Exam:
-    """Return the positions that were asked for: the first so many of a file's."""
+def chosen_exam(request: ExamRequest) -> Exam | None:
+    """Return the first so many of a file's positions, or None if none ship for the game."""
     if request.positions:
         exam = read_exam(request.positions)
-    elif request.game_name in games_with_exams():
+    elif ships_exam(request.game_name):
         exam = shipped_exam(request.game_name)
     else:
-        raise UsageError(f"No positions ship for {request.rules().title}. Write some with `make`.")
+        return None
     if request.gives_rules and request.rated_rules(exam.game.name) != exam.game:
         raise UsageError(
             f"The positions are of {exam.game.title}, {variant(exam.game.setup)}. For other rules, "
@@ -122,20 +126,28 @@ def chosen_exam(request: ExamRequest) -> Exam:
 
 def rules_to_make(workspace: Workspace, request: ExamRequest) -> Game:
     """Return the rules for new positions: the shipped ones', unless others are asked for."""
-    assert request.make is not None
+    if request.make is None:
+        return request.rated_rules()
     if request.positions:
         raise UsageError("`make` writes new positions, and `positions` reads old ones. Give one.")
     check_out(workspace, request.make, request.force, request.deck, keyword="make")
-    if request.gives_rules or request.game_name not in games_with_exams():
+    if request.gives_rules or not ships_exam(request.game_name):
         return request.rated_rules()
     return shipped_exam(request.game_name).game
 
 
 def make_exam(game: Game, request: ExamRequest, controls: Controls[Progress]) -> Exam:
-    """Write fresh positions. If it is stopped, the file has those that were found."""
-    assert request.make is not None
-    seed = request.seed or secret_seed()
-    size = request.size or USUAL_SIZE
+    """Find positions, and write them if asked to. If it is stopped, those so far are the exam.
+
+    Unless they are to be written, they are the same each time.
+    """
+    if request.make:
+        seed = request.seed or secret_seed()
+        size = request.size or USUAL_SIZE
+    else:
+        seed = USUAL_SEED
+        size = request.size or SIZE_UNSHIPPED
+        controls.on_notice(f"No positions ship for {game.title}, so some are being found.")
     positions = []
     with closing(positions_for(game, seed, request.workers or core_count())) as found:
         for position in islice(found, size):
@@ -149,9 +161,13 @@ def make_exam(game: Game, request: ExamRequest, controls: Controls[Progress]) ->
     ]
     flags += ["--deck", request.deck.name] if request.deck else []
     flags += ["--size", str(len(positions)), "--seed", seed]
-    exam = Exam(game, positions, seed, command("exam", "--make", request.make.name, *flags))
-    write_exam(exam, request.make)
-    controls.on_notice(f"Wrote {count(len(positions), 'position')} to {request.make}.")
+    name = request.make.name if request.make else "exam.json"
+    exam = Exam(game, positions, seed, command("exam", "--make", name, *flags))
+    if len(positions) < size and not controls.stop.is_set():
+        controls.on_notice(f"Only {count(len(positions), 'different position')} could be found.")
+    if request.make:
+        write_exam(exam, request.make)
+        controls.on_notice(f"Wrote {count(len(positions), 'position')} to {request.make}.")
     return exam
 
 
@@ -210,6 +226,7 @@ def yardsticks(game: Game) -> list[Blueprint]:
 
 
 def result_of(
+    game: Game,
     bot: str,
     answers: Sequence[Answer],
     asked: Sequence[Position],
@@ -218,7 +235,7 @@ def result_of(
     marked = [
         AnswerDocument(
             position=number,
-            kind=position.kind,
+            kind=position.kind_in(game),
             move=answer.move.text if answer.move else None,
             best=position.best,
             chance=position.chance,

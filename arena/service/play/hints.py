@@ -15,7 +15,7 @@ HINTS = 3
 class Hint:
     move: int
     """The move's id."""
-    chance: float
+    verdict: str
     reason: str
 
 
@@ -24,6 +24,6 @@ def hints(game: Game, packed: bytes, names: Sequence[str]) -> list[Hint]:
     view = PackedView(game, packed)
     guide = game.guide
     return [
-        Hint(each.move.id, each.chance, guide.reason(view, each.move, names))
+        Hint(each.move.id, each.verdict, guide.reason(view, each.move, names))
         for each in advise(view, HINT_GUESSES)[:HINTS]
     ]

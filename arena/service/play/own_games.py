@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 from arena.service.keys import Player
 from arena.service.play.endings import ending_kit
+from arena.service.play.puzzles import puzzle_total
 from arena.service.play.site_seating import is_default_name
 from arena.service.workspace import Workspace
 from engine.catalog import variant
 from engine.game import Game
 from engine.outcome import Outcome, outcome_at
 from engine.state import State
-from tournaments.analysis.exam.positions import shipped_exam
 from tournaments.record import RESIGNED
 from tournaments.store.site.challenges import Challenge
 from tournaments.store.site.tables import Sitting
@@ -31,7 +31,7 @@ class OwnGame:
     begun: datetime
     outcome: Outcome | None
     """None while it is in play."""
-    resigner: int | None
+    resigners: list[int]
     is_own_turn: bool
     score: str
     figures: str
@@ -43,7 +43,7 @@ class OwnGame:
 
     @property
     def has_resigned(self) -> bool:
-        return self.resigner == self.seat
+        return self.seat in self.resigners
 
     @property
     def variant(self) -> str:
@@ -77,6 +77,7 @@ def own_game(workspace: Workspace, sitting: Sitting) -> OwnGame:
         outcome = outcome_at(seat, record.scores, record.result, game.is_cooperative)
     score = ending_kit(game).score(state)
     words = short_score(state, seat)
+    resigners = [each.seat for each in record.forfeits if each.reason == RESIGNED]
     return OwnGame(
         id=table.game.id,
         code=table.code,
@@ -85,8 +86,8 @@ def own_game(workspace: Workspace, sitting: Sitting) -> OwnGame:
         seat=seat,
         begun=table.game.created,
         outcome=outcome,
-        resigner=next((each.seat for each in record.forfeits if each.reason == RESIGNED), None),
-        is_own_turn=outcome is None and state.to_move == seat,
+        resigners=resigners,
+        is_own_turn=outcome is None and state.to_move == seat and seat not in resigners,
         score=words,
         figures=words.removesuffix(f" {score.unit}") if score else "",
         spare=f"{score.spare[0]} {score.spare[1]}" if score and score.spare else "",
@@ -123,7 +124,7 @@ class PuzzleCount(NamedTuple):
 
 
 def puzzle_count(workspace: Workspace, key: str, game: str) -> PuzzleCount:
-    numbers = range(1, len(shipped_exam(game).positions) + 1)
+    numbers = range(1, puzzle_total(game) + 1)
     tried = workspace.store.players.puzzles(key, game)
     unsolved = [each for each in numbers if not (each in tried and tried[each].is_solved)]
     first = min(unsolved, default=1)

@@ -11,6 +11,7 @@ from bots.loading.blueprint import Blueprint
 from engine.errors import Forbidden, UsageError
 from engine.game import Game
 from tournaments.record import Record
+from tournaments.referee.session import STAND_IN_SEARCH
 from tournaments.store.site.tables import HeldSeat, NewTable
 
 STAND_IN = "Stand-in"
@@ -34,7 +35,9 @@ def practice_table(workspace: Workspace, code: str, player: Player, move: int) -
     if not 1 <= move <= len(played.moves):
         raise UsageError(f"This game has no move {move}.")
     position = played.replay(move - 1)
-    if position.to_move != seat:
+    if position.to_move != seat or any(
+        each.seat == seat and each.after < move for each in played.forfeits
+    ):
         raise UsageError(f"Move {move} was not yours.")
     stored = stored_table(workspace, code)
     bots = [
@@ -61,4 +64,4 @@ def practice_table(workspace: Workspace, code: str, player: Player, move: int) -
 def bot_or_stand_in(bot: Blueprint, game: Game) -> Blueprint:
     if bot.kind == "built-in" and not (bot.runs_own_code or bot.model):
         return bot
-    return replace(built_in(plain_player(game), game), label=STAND_IN)
+    return replace(built_in(plain_player(game, otherwise=STAND_IN_SEARCH), game), label=STAND_IN)

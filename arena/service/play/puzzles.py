@@ -6,15 +6,19 @@ from typing import NamedTuple
 
 from arena.service.lab.exam import yardsticks
 from arena.service.play.endings import comparison, ending_kit, merit_of
+from arena.service.play.site_seating import usual_game
 from arena.service.workspace import Workspace
 from engine.errors import NotFound, UsageError
 from engine.guide import Line
 from engine.move import Move
+from engine.naming import read_move
 from engine.view import View
-from tournaments.analysis.exam.positions import Position, shipped_exam
+from tournaments.analysis.exam.making import puzzle_for
+from tournaments.analysis.exam.positions import Position, shipped_exam, ships_exam
 from tournaments.analysis.exam.sitting import Conditions, answers_of
 
 RECAP = 12  # events
+UNSHIPPED = 20  # puzzles, in a game that ships none
 TRIES = 2  # before the answer is shown
 
 
@@ -54,7 +58,7 @@ class Puzzle:
         return [
             RatedMove(move, position.chance - loss, not loss, [b for b in made if made[b] == move])
             for text, loss in position.losses.items()
-            for move in [game.parse_move(text)]
+            for move in [read_move(game, self.view.moves, text)]
         ]
 
 
@@ -100,12 +104,26 @@ def next_unsolved(workspace: Workspace, key: str, puzzle: Puzzle) -> int:
     return next((number for number in later[:-1] if number not in solved), later[0])
 
 
+def puzzle_total(game_name: str) -> int:
+    return len(shipped_exam(game_name).positions) if ships_exam(game_name) else UNSHIPPED
+
+
+def find_position(game_name: str, number: int) -> Position:
+    """Return a puzzle's position. In a game that ships none, finding it may take seconds."""
+    total = puzzle_total(game_name)
+    if not 1 <= number <= total:
+        raise NotFound(f"The puzzles are numbered from 1 to {total}.")
+    if ships_exam(game_name):
+        return shipped_exam(game_name).positions[number - 1]
+    return puzzle_for(usual_game(game_name).setup, number)
+
+
 def find_puzzle(game_name: str, number: int) -> Puzzle:
-    exam = shipped_exam(game_name)
-    if not 1 <= number <= len(exam.positions):
-        raise NotFound(f"The puzzles are numbered from 1 to {len(exam.positions)}.")
-    game = exam.game
-    position = exam.positions[number - 1]
+    return puzzle_at(game_name, number, find_position(game_name, number))
+
+
+def puzzle_at(game_name: str, number: int, position: Position) -> Puzzle:
+    game = shipped_exam(game_name).game if ships_exam(game_name) else usual_game(game_name)
     state = position.state(game)
     seat = state.to_move
     start = max(0, state.event_count - RECAP)
@@ -113,4 +131,4 @@ def find_puzzle(game_name: str, number: int) -> Puzzle:
     names = [f"{other} {n + 1}" if game.players > 2 else other for n in range(game.players)]
     names[seat] = "You"
     recap = game.guide.story(state.events(seat, start), names, start, you=seat)
-    return Puzzle(number, len(exam.positions), position, state.view(seat), names, recap)
+    return Puzzle(number, puzzle_total(game_name), position, state.view(seat), names, recap)

@@ -4,13 +4,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TypeVar
 
+from bots.catalog import plain_player
 from bots.loading.blueprint import Blueprint
 from bots.loading.loader import Loader
 from bots.person import PERSON, person
 from engine.errors import UsageError, unknown
 from engine.game import Game
-from tournaments.ratings.levels import LEVELS, TITLES, load_level_ratings
+from tournaments.ratings.levels import LEVELS, TITLES, USUAL, level_specs, load_level_ratings
 from tournaments.record import Record, distinct_names
+from tournaments.schedule.openings import opened
 from tournaments.schedule.seeds import derive
 from tournaments.schedule.terms import USUAL_CLOCK, casual_terms
 
@@ -38,7 +40,7 @@ def gather_players(
         elif word in LEVELS:
             if game.is_cooperative:
                 raise UsageError("Levels are for opponents. Here, difficulty is the `preset`.")
-            level = replace(loader, entries=None).resolve(LEVELS[word], game)
+            level = replace(loader, entries=None).resolve(level_specs(game)[word], game)
             players.append(replace(level, label=label or TITLES[word]))
         else:
             players.append(loader.resolve(spec, game))
@@ -49,14 +51,21 @@ def gather_players(
     return players
 
 
+def filled_up(game: Game, specs: Sequence[str]) -> list[str]:
+    """Return a spec for every seat. Those that are left go to the last level named, if any was."""
+    levels = [spec for spec in specs if spec.strip().casefold() in LEVELS]
+    usual = plain_player(game, otherwise="mcts" if game.is_cooperative else USUAL)
+    return [*specs, *[levels[-1] if levels else usual] * (game.players - len(specs))]
+
+
 def check_size(game: Game, seats: int) -> None:
     if seats != game.players:
         raise UsageError(f"This game of {game.title} seats {game.players}, not {seats}.")
 
 
-def deal_record(game: Game, seed: str) -> Record:
-    """Return the record of a single game, with no move yet."""
-    return Record(game, derive(seed, "deal"), (), ())
+def deal_record(game: Game, seed: str, openings: int = 0) -> Record:
+    """Return the record of a single game, in which nobody has chosen a move yet."""
+    return opened(game, derive(seed, "deal"), openings)
 
 
 def draw_first(seed: str, seats: int) -> int:
@@ -101,7 +110,7 @@ def in_order_of_play(
     labels = distinct_names([each.label for each in players])
     places = {label.casefold(): place for place, label in enumerate(labels)}
     for seat, player in enumerate(players):
-        for level, spec in LEVELS.items():
+        for level, spec in level_specs(game).items():
             if player.spec == spec and player.kind != PERSON:
                 places.setdefault(level, seat)
                 places.setdefault(spec, seat)

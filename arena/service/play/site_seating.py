@@ -23,7 +23,7 @@ from engine.deck import UploadedDeck
 from engine.errors import ArenaError, Conflict, MachineError, UsageError, quote, unknown
 from engine.game import Game
 from engine.options import Value
-from tournaments.ratings.levels import GENTLEST, LEVELS, TITLES
+from tournaments.ratings.levels import GENTLEST, LEVELS, TITLES, level_specs
 from tournaments.schedule.contest import ContestTerms
 from tournaments.schedule.entrants import Account, key_of
 from tournaments.schedule.seeds import secret_seed
@@ -123,11 +123,9 @@ def open_seat(seat: int) -> Blueprint:
 
 def rungs_of(game: Game) -> Mapping[str, str]:
     """Return the titles of a game's ladder, gentlest first: its levels, or its difficulties."""
-    if game.parts.policy is None:
-        return {}
     if game.is_cooperative:
-        return game.difficulties
-    return {level: TITLES[level] for level in LEVELS if can_seat(LEVELS[level], game)}
+        return game.difficulties if game.parts.policy else {}
+    return TITLES if game.players > 1 else {}
 
 
 def rung_at(game: Game, bots: Sequence[Blueprint]) -> str | None:
@@ -138,7 +136,7 @@ def rung_at(game: Game, bots: Sequence[Blueprint]) -> str | None:
         return None
     for rung in rungs_of(usual):
         preset = rung if game.is_cooperative else None
-        others = plain_player(game) if game.is_cooperative else LEVELS[rung]
+        others = plain_player(game) if game.is_cooperative else level_specs(game)[rung]
         if set(specs) == {others} and game == usual_rules(game.name, preset, game.players):
             return rung
     return None
@@ -155,7 +153,7 @@ def usual_game(name: str) -> Game:
 
 
 def level_bot(level: str, game: Game) -> Blueprint:
-    return replace(built_in(LEVELS[level], game), label=TITLES[level])
+    return replace(built_in(level_specs(game)[level], game), label=TITLES[level])
 
 
 def new_table(

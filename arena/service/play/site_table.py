@@ -67,6 +67,8 @@ class SiteTable(TableSession):
             for seat, bot in enumerate(self.bots)
             if seat not in self.people and (searches(bot) or bot.kind != "built-in")
         }
+        if self.game.parts.policy is None:  # and so a stand-in searches
+            self._slow_seats.update(self.people)
         for seat, each in held_seats.items():
             if each.asks_for:
                 self.partners.requests[seat] = each.asks_for
@@ -162,13 +164,15 @@ class SiteTable(TableSession):
 
         With other people, that would show their cards. An entry would have to think it all again.
         """
-        return len(self.people) == 1 and not self.has_entries
+        return len(self.people) == 1 and not (self.has_entries or self.resigned)
 
     def check_undo(self, seat: int, number: int) -> None:
         """Refuse to take a move back, unless the seat is at the decision with this number.
 
         A second Undo may be sent before the first is answered, and so bear the same number.
         """
+        if seat in self.resigned:
+            raise Conflict("You have resigned.")
         if not self.may_undo:
             raise Forbidden("Moves cannot be taken back at a table with other people or entries.")
         is_in_run = number in self._undone_from and self._record.moves == self._undone_to
@@ -186,14 +190,14 @@ class SiteTable(TableSession):
         self._undone_to = self._record.moves
 
     def may_resign(self, seat: int | None) -> bool:
-        return seat is not None and not (self.is_over or self.workshop)
+        return seat is not None and not (self.is_over or self.workshop or seat in self.resigned)
 
     def goes_on_without(self, seat: int | None) -> bool:
         """Whether a group has other people, who would play on if this seat resigned."""
         return self.game.is_cooperative and bool(self.companions_of(seat))
 
     def resign(self, seat: int) -> None:
-        """Give up the game. In a group that has other people, leave the seat to a bot."""
+        """Give up the game. In a group that has other people, leave the seat open instead."""
         with self._lock:
             if self.is_over:
                 return

@@ -5,13 +5,18 @@ from contextlib import contextmanager
 
 from arena.documents.tournaments.games import SavedGameDocument
 from arena.requests.play import SittingOptions, TableRequest
-from arena.service.play.seating import HUMAN, deal_record, gather_players, in_order_of_play
+from arena.service.play.seating import (
+    HUMAN,
+    deal_record,
+    filled_up,
+    gather_players,
+    in_order_of_play,
+)
 from arena.service.tournaments.games import shown_to, stored_game
 from arena.service.tournaments.leaderboard import pool_tally
 from arena.service.tournaments.luck import luck_by_seat
 from arena.service.visibility import Viewer
 from arena.service.workspace import Workspace
-from bots.catalog import plain_player
 from bots.isolation.hosts import Hosts
 from bots.loading.blueprint import Blueprint
 from bots.loading.loader import Loader
@@ -135,6 +140,7 @@ class Table(TableSession):
                 first=self._first,
                 seed=None if seed is None else str(seed),
                 clock=holder.terms.clock,
+                openings=holder.terms.openings,
                 hosts=hosts,
                 limits=self._limits,
             )
@@ -154,10 +160,9 @@ def open_table(workspace: Workspace, request: TableRequest) -> Table:
     """Seat the players, deal, and store the game."""
     specs = request.players or [HUMAN]
     game = request.rules(defaults=size_option(request, len(specs)))
-    specs = specs + [plain_player(game, otherwise="mcts")] * (game.players - len(specs))
     with closed_on_error(Hosts(request.sandbox())) as hosts:
         loader = Loader(hosts, workspace)
-        line_up = gather_players(game, specs, request.as_, loader)
+        line_up = gather_players(game, filled_up(game, specs), request.as_, loader)
         workspace.keep_versions(loader.files_read, "a game at a table")
         return deal_table(
             workspace,
@@ -166,17 +171,21 @@ def open_table(workspace: Workspace, request: TableRequest) -> Table:
             first=request.first,
             seed=request.seed,
             clock=request.clock(),
+            openings=request.openings,
             hosts=hosts,
             limits=SpendingLimits(calls=request.max_calls),
         )
 
 
 def size_option(request: TableRequest, players: int) -> dict[str, Value]:
-    """Return the option that sizes a group's game to those who were named, if it has one."""
+    """Return the option that sizes a game to those who were named, if it has one.
+
+    One rival does not make a duel of a game that usually seats more.
+    """
     if players == 1 or isinstance(request.game, Game):
         return {}
     cls = game_class(request.game_name)
-    return cls.options_for_size(players) if cls.is_cooperative else {}
+    return cls.options_for_size(players) if cls.is_cooperative or players > 2 else {}
 
 
 def deal_table(
@@ -187,15 +196,16 @@ def deal_table(
     first: str | None,
     seed: str | None,
     clock: TimeControl,
+    openings: int,
     hosts: Hosts,
     limits: SpendingLimits,
 ) -> Table:
     seed = secret_seed() if seed is None else seed
     players = in_order_of_play(game, line_up, first, seed)
-    terms = casual_terms(game, clock)
+    terms = casual_terms(game, clock, openings)
     games = workspace.store.games
     check_servers(players, limits)
-    record = deal_record(game, seed)
+    record = deal_record(game, seed, terms.openings)
     is_duel = not game.is_cooperative and game.players == 2
     has_person = any(each.kind == PERSON for each in players)
     is_rated = is_duel and has_person and not games.has_deal(terms, record.seed)

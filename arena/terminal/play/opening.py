@@ -23,15 +23,14 @@ class Wish:
 
 def ask_what_to_play(is_newcomer: bool) -> Wish:
     """Ask for a game, and then a way to play it. Enter gives a newcomer the guided game."""
-    games = {each.name: each.summary for each in game_classes() if each.parts.policy}
+    games = {each.name: each.summary for each in game_classes()}
     game = load_game(pick("Which game?", games, DEFAULT_GAME))
     ways = presets_of(game) if game.is_cooperative else levels_of(game)
     usual = next(iter(ways)) if game.is_cooperative else USUAL
     if game.guide.goal():
         ways[GUIDED] = "Learn as you play: the gentlest game, with a lesson at each step."
         usual = GUIDED if is_newcomer else usual
-    if game.parts.exam():
-        ways[PUZZLES] = "Find the best move in a position."
+    ways[PUZZLES] = "Find the best move in a position."
     way = pick("How hard a game?" if game.is_cooperative else "Against which level?", ways, usual)
     if way == PUZZLES:
         return Wish(game.name, is_puzzles=True)
@@ -44,7 +43,7 @@ def gentlest(game: type[Game]) -> Wish:
     """Return the guided game."""
     if game.is_cooperative:
         return Wish(game.name, preset=next(iter(game.difficulties), None), is_guided=True)
-    return Wish(game.name, opponent=GENTLEST if game.parts.policy else None, is_guided=True)
+    return Wish(game.name, opponent=GENTLEST, is_guided=True)
 
 
 def levels_of(game: Game) -> dict[str, str]:

@@ -13,7 +13,7 @@ from engine.catalog import departures, variant
 from engine.errors import UsageError
 from engine.view import View
 from engine.words import count
-from tournaments.ratings.levels import FORMER_LEVELS, LEVELS
+from tournaments.ratings.levels import FORMER_LEVELS, LEVELS, load_level_ratings
 from tournaments.ratings.standings import Standing
 
 PROVISIONAL = 400  # Elo; a margin wider than this is not worth giving
@@ -43,7 +43,7 @@ def hint(
     is_brisk = view.seat in table.pace.brisk
     for each in best_first[:HINTS]:
         choices = menu(view, names, [each.move], is_brisk, in_words)
-        line = f"{shared_words([choice.label for choice in choices])}: {each.chance:.0%} to win"
+        line = f"{shared_words([choice.label for choice in choices])}: {each.verdict}"
         if view.game.is_cooperative and not in_words:
             line += f", and a mean score of {each.score:.2f}"
         is_explained = is_brisk and not lines  # a script gets one line for each move
@@ -89,10 +89,13 @@ def farewell(table: Table) -> list[str]:
         f"{row.bot} is hardly rated itself, so even a win may lower that. A level would place you."
         for seat, row in rows.items()
         if seat not in table.people
+        and load_level_ratings(table.game.name)
         and margin_of(row) > PROVISIONAL
         and table.bots[seat].spec not in (*LEVELS.values(), *FORMER_LEVELS)
     ]
-    if not table.is_rated and not table.game.is_cooperative:
+    if table.game.players > 2 and not table.game.is_cooperative:
+        ratings.append("This game was not rated: people are rated only in games for two.")
+    elif not table.is_rated and not table.game.is_cooperative:
         ratings.append("This game was not rated: it had a hint, an undo, or a deal played before.")
     record = table.record
     names = table.names

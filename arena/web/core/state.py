@@ -1,7 +1,7 @@
 """All that the site holds in memory: its live tables, and the pools that work for them."""
 
 import asyncio
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AsyncExitStack, suppress
 from time import monotonic
@@ -64,6 +64,8 @@ class SiteState:
         """The site's address for other machines, if it listens to them."""
         self.allow_unconfined = allow_unconfined
         """For the entries of a database with no contest. A contest has its own terms."""
+        self.featured: Sequence[str] = ()
+        """The games that the host has put first on the front page."""
         self.rates = Rates(limits)
         self.repeats = Repeats()
         self.secret_pages = SecretPages()

@@ -1,16 +1,18 @@
 """The installed games, as the site's forms offer them."""
 
 import random
+from collections.abc import Sequence
 from contextlib import suppress
-from functools import cache
+from functools import cache, lru_cache
 
 from arena.html.tabletop import web_board
 from arena.html.tabletop.faces import card_faces
 from arena.html.tabletop.pieces import Face
-from arena.service.play.site_seating import FREE_BOTS, can_seat, rungs_of
+from arena.service.play.site_seating import FREE_BOTS, MOST_SEATS, can_seat, rungs_of
 from bots.catalog import plain_player
-from engine.catalog import game_names, load_game
+from engine.catalog import game_class, game_names, load_game
 from engine.errors import ArenaError, NotFound, quote
+from engine.game import Game
 from tournaments.ratings.levels import USUAL
 
 FANNED = 3  # cards
@@ -28,7 +30,7 @@ class GameOffer:
         }
         """What each is like, in the order to offer them."""
         size = game.size_option()
-        self.sizes = range(size.least, size.most + 1) if size else [game.players]
+        self.sizes = range(size.least, min(size.most, MOST_SEATS) + 1) if size else [game.players]
         self.bots = [bot for bot in FREE_BOTS if can_seat(bot, game)]
         self.levels = {} if game.is_cooperative else rungs_of(game)
         """Their titles."""
@@ -53,15 +55,25 @@ class GameOffer:
 
 @cache
 def offers() -> list[GameOffer]:
+    """Return the games that stand alone. A family's are loaded only when someone asks for one."""
+    return offers_of(game_names())
+
+
+def offers_of(names: Sequence[str]) -> list[GameOffer]:
     found = []
-    for name in game_names():
+    for name in names:
         with suppress(ArenaError):  # another package's game is broken, which `arena games` explains
-            found.append(GameOffer(name))
+            found.append(offer_of(name))
     return found
 
 
 def offer_of(name: str) -> GameOffer:
-    for offer in offers():
-        if offer.game.name == name:
-            return offer
-    raise NotFound(f"There is no game {quote(name)} at this site.")
+    try:
+        return offer_for(game_class(name))
+    except ArenaError:
+        raise NotFound(f"There is no game {quote(name)} at this site.") from None
+
+
+@lru_cache(maxsize=128)
+def offer_for(rules: type[Game]) -> GameOffer:
+    return GameOffer(rules.name)

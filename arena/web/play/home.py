@@ -1,5 +1,6 @@
 """The front page: a player's ladders, rating and games, and every other way to a table."""
 
+from collections.abc import Container
 from dataclasses import dataclass
 
 from fastapi import Request, Response
@@ -14,9 +15,10 @@ from arena.service.visibility import load_playable_entries
 from arena.web.core.auth import Visitor, viewer_of
 from arena.web.core.rendering import page
 from arena.web.core.repeats import page_router
-from arena.web.core.state import Site
-from arena.web.play.game_offers import GameOffer, offer_of, offers
-from engine.catalog import departures, load_game
+from arena.web.core.state import Site, SiteState
+from arena.web.play.game_offers import GameOffer, offer_of, offers, offers_of
+from engine.catalog import BUILT_IN, departures, game_families, load_game
+from tournaments.schedule.contest import ContestTerms
 
 router = page_router()
 MOST_IN_PLAY = 3
@@ -34,6 +36,20 @@ class Shelf:
     """Whether they have yet to play it."""
 
 
+def shelf_of(site: SiteState, key: str, offer: GameOffer, played: Container[str]) -> Shelf:
+    game = offer.game
+    climb = load_climb(site.workspace, key, game)
+    rating = load_rating(site.workspace, key, game)
+    return Shelf(offer, climb, rating, is_new=game.name not in played)
+
+
+def featured_games(site: SiteState, contest: ContestTerms | None) -> list[str]:
+    """Return the games that go before the built-in ones: the host's choice, and the contest's."""
+    contested = [contest.conditions.terms.setup.name] if contest else []
+    names = [*site.featured, *(name for name in contested if name not in BUILT_IN)]
+    return list(dict.fromkeys(names))
+
+
 def faces_beside(own: OwnGame) -> list[str]:
     """Return the drawings of the first two others at a player's table."""
     faces = seat_faces(own.names, own.seat)
@@ -49,25 +65,22 @@ def front_page(request: Request, site: Site, visitor: Visitor) -> Response:
     in_play = own_games(workspace, visitor, MOST_IN_PLAY + 1, is_over=False)
     recent = own_games(workspace, visitor, MOST_RECENT, is_over=True)
     played = workspace.store.site_tables.games_played(visitor.key)
-    shelves = [
-        Shelf(
-            offer,
-            load_climb(workspace, visitor.key, offer.game),
-            load_rating(workspace, visitor.key, offer.game),
-            is_new=offer.game.name not in played,
-        )
-        for offer in offers()
-    ]
-    shelves.sort(key=lambda each: (each.climb is None, each.is_new))
+    featured = featured_games(site, contest)
+    usual = [offer for offer in offers() if offer.game.name not in featured]
+    usual.sort(key=lambda offer: (offer.game.name not in BUILT_IN, offer.game.name not in played))
+    offered = [*offers_of(featured), *usual]
+    shelves = [shelf_of(site, visitor.key, offer, played) for offer in offered]
     return page(
         "home.html",
         shelves=shelves,
+        families=game_families().values(),
         faces_beside=faces_beside,
         name=usual_name([*in_play, *recent]),
         in_play=in_play[:MOST_IN_PLAY],
         has_more_in_play=len(in_play) > MOST_IN_PLAY,
         recent=recent,
         invitations=invitations_of(workspace, visitor),
+        today=daily.today(),
         day=daily.load_day(workspace, visitor, daily.today()),
         daily_offer=offer_of(daily.daily_game().name),
         puzzles=[
@@ -79,6 +92,29 @@ def front_page(request: Request, site: Site, visitor: Visitor) -> Response:
         settings=contest.settings if contest else None,
         viewer=viewer,
         workshops=workshops_of(workspace, visitor.browser),
+    )
+
+
+@router.get("/games")
+def families_page() -> Response:
+    return page("families.html", families=game_families().values())
+
+
+@router.get("/games/{game}")
+def game_page(game: str, request: Request, site: Site, visitor: Visitor) -> Response:
+    """Offer one game, which the front page may not."""
+    offer = offer_of(game)
+    workspace = site.workspace
+    contest = workspace.store.terms.find()
+    settle(workspace, player=visitor.key)
+    played = workspace.store.site_tables.games_played(visitor.key)
+    entries = load_playable_entries(workspace, contest, viewer_of(request, site, None))
+    return page(
+        "game.html",
+        shelf=shelf_of(site, visitor.key, offer, played),
+        name=usual_name(own_games(workspace, visitor, MOST_RECENT, is_over=True)),
+        today=daily.today(),
+        entries=sorted(entries, key=str.casefold),
     )
 
 

@@ -8,6 +8,8 @@ from engine.game import Game
 
 def move_face(game: Game, notation: str, label: str) -> Face:
     """Return the face of the card that a move concerns, if any, with the move's label for title."""
+    if game.names_by_position:  # and so the notation means nothing by itself
+        return Face(label, "", "", "cap", "gold")
     move = game.parse_move(notation)
     if face := card_faces(game).get(move.card or ""):
         return face._replace(title=label)

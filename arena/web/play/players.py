@@ -59,7 +59,10 @@ async def resign(code: str, site: Site, claim: Claimant) -> Response:
     if seat is None:
         raise Forbidden("Only those who play in a game can resign it.")
     await give_up(live, seat)
-    return redirect(f"/t/{live.table.code}/result" if live.table.is_over else "/")
+    table = live.table
+    if table.is_over:
+        return redirect(f"/t/{table.code}/result")
+    return redirect(f"/t/{table.code}" if seat in table.resigned else "/")
 
 
 @router.post("/t/{code}/remove")
@@ -80,7 +83,7 @@ async def remove(code: str, site: Site, claim: Claimant) -> Response:
 
 async def give_up(live: LiveTable, seat: int) -> None:
     await live.change(lambda table: table.resign(seat))
-    if not live.table.is_over:  # the group goes on, and this seat's pages may now only watch
+    if not live.table.is_over:  # the others go on, and this seat's pages may now only watch
         for watcher in [each for each in live.watchers if each.seat == seat]:
             live.drop(watcher, COME_BACK)
 

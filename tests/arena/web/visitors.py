@@ -37,7 +37,7 @@ class Site:
         self.running = ExitStack()
         self.free_the_port = None
 
-    def start(self, table=None, **limits):
+    def start(self, table=None, game=(), **limits):
         self.stop()
         if self.free_the_port:
             self.free_the_port()
@@ -46,7 +46,7 @@ class Site:
         api = self.running.enter_context(Arena(self.arena.db))
         thread = self.running.enter_context(ThreadPoolExecutor(1))
         serving = thread.submit(
-            api.serve, ready.put, stop, port=self.port, table=table, limits=limits
+            api.serve, ready.put, stop, port=self.port, table=table, game=game, limits=limits
         )
         serving.add_done_callback(ready.put)
         self.running.callback(serving.result)

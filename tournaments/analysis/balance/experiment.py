@@ -21,11 +21,13 @@ from tournaments.ratings.judge import check_has_judge
 from tournaments.record import Record
 from tournaments.referee.referee import Referee
 from tournaments.runner.dispatcher import Dispatcher
+from tournaments.schedule.openings import openings_for
 from tournaments.schedule.seeds import derive
 
 MOST_GAMES = 500_000  # since each one's figures are kept in memory
 OTHER_TABLES_STRIDE = 4  # other numbers of players get one deal in so many
 BATCH_SECONDS = 0.5
+VARIED = ("random", "mcts")  # bots whose games differ even where the deals do not
 
 
 @dataclass(frozen=True)
@@ -58,15 +60,21 @@ class Experiment:
     table_sizes: Mapping[Game, bool]
     """A single version for each number of players, and whether the first bot can play it."""
     adjusts_luck: bool
+    openings: int | None = None
+    """How many random moves each deal begins with. None leaves that to each version's rules."""
 
     def self_play(self, game: Game, bot: Blueprint, stride: int = 1) -> Trial:
         return Trial(game.setup, (bot,) * game.players, stride)
 
-    def duels(self, game: Game, challenger: Blueprint) -> list[Trial]:
-        """Return a challenger's trials against the first bot, from each seat."""
-        pair = challenger, self.bots[0]
-        is_duel = game.players == 2 and not game.is_cooperative
-        return [Trial(game.setup, seats) for seats in (pair, pair[::-1])] if is_duel else []
+    def challenges(self, game: Game, challenger: Blueprint) -> list[Trial]:
+        """Return a challenger's trial in each seat, with the first bot in all the others."""
+        seats = range(game.players)
+        if game.is_cooperative or len(seats) < 2:
+            return []
+        return [
+            Trial(game.setup, tuple(challenger if each == seat else self.bots[0] for each in seats))
+            for seat in seats
+        ]
 
     @cached_property
     def tables(self) -> dict[Game, Trial]:
@@ -82,7 +90,7 @@ class Experiment:
         games = [version.game for version in self.versions]
         wanted = [self.self_play(game, bot) for game in games for bot in self.bots]
         wanted += [
-            duel for game in games for bot in self.bots[1:] for duel in self.duels(game, bot)
+            each for game in games for bot in self.bots[1:] for each in self.challenges(game, bot)
         ]
         return list(dict.fromkeys([*wanted, *self.tables.values()]))
 
@@ -115,6 +123,7 @@ def plan(
     sandbox: Sandbox | None,
     swept: str | None = None,
     adjusts_luck: bool = False,
+    openings: int | None = None,
 ) -> Experiment:
     """Return a checked experiment."""
     game = versions[0].game
@@ -131,9 +140,15 @@ def plan(
         )
     if min(len({bot.identity for bot in bots}), len({bot.label for bot in bots})) < len(bots):
         raise UsageError("Two of the bots are the same, or have one label. Name each once.")
+    if openings is None and all(bot.kind == "built-in" and bot.source in VARIED for bot in bots):
+        openings = 0  # which would blur any advantage in going first
+    for version in versions:
+        openings_for(version.game, openings)
     tables = game.playtest.tables() if len(versions) == 1 else []
     sizes = {each: can_start(bots[0], each) for each in tables}
-    experiment = Experiment(versions, bots, deals, seed, clock, sandbox, swept, sizes, adjusts_luck)
+    experiment = Experiment(
+        versions, bots, deals, seed, clock, sandbox, swept, sizes, adjusts_luck, openings
+    )
     if deals < 2:
         raise UsageError(f"An interval needs at least 2 deals, not {deals}.")
     if deals > MOST_GAMES or experiment.games_in(deals) > MOST_GAMES:
@@ -162,6 +177,7 @@ def run(experiment: Experiment, workers: int, stop: Event) -> Generator[list[Sco
         clock=experiment.clock,
         sandbox=experiment.sandbox,
         adjusts_luck=experiment.adjusts_luck,
+        openings=experiment.openings,
     )
     workers = min(workers, len(strides))
     with Dispatcher(workers, bots=experiment.bots, batch_seconds=BATCH_SECONDS) as dispatcher:
@@ -177,6 +193,7 @@ def play_deals(
     clock: TimeControl,
     sandbox: Sandbox | None,
     adjusts_luck: bool,
+    openings: int | None,
     host_pool: HostPool = SHARED_HOSTS,
 ) -> list[Scores]:
     def play(trial: Trial, number: int, hosts: Hosts) -> Record:
@@ -190,6 +207,7 @@ def play_deals(
             bot_seeds=seeds,
             clock=clock,
             factory=PlayerFactory(hosts),
+            openings=openings_for(game, openings),
         ).run()
         if forfeit := record.forfeit:
             raise ArenaError(

@@ -134,8 +134,13 @@ def fairness(survey: Survey) -> Iterator[Finding]:
         elif wins.high < RARELY:
             yield Finding("rarely won", f"A group of {survey.bot} rarely wins: {spread(wins)}.")
         return
-    if (draws := survey.draws.estimate()) and draws.low > OFTEN_DRAWN:
+    draws = survey.draws.estimate()
+    is_often_drawn = draws is not None and draws.low > OFTEN_DRAWN
+    if draws and is_often_drawn:
         yield Finding("often drawn", f"Many games have no winner: {spread(draws)}.")
+    if game.players > 2:
+        yield from seat_order(survey)
+    if is_often_drawn or game.players != 2:
         return
     fair = 1 / game.players
     figure = f"the first player scores {spread(wins)}"
@@ -147,8 +152,21 @@ def fairness(survey: Survey) -> Iterator[Finding]:
         yield Finding("fair start", f"No advantage shows in going first: {figure}.")
 
 
+def seat_order(survey: Survey) -> Iterator[Finding]:
+    """Among three or more, any seat may be the favoured one."""
+    fair = 1 / len(survey.seat_wins)
+    shares = [share for each in survey.seat_wins if (share := each.estimate(len(survey.seat_wins)))]
+    figures = f"in the order of play, the seats score {listing([spread(each) for each in shares])}"
+    if all(each.low <= fair <= each.high for each in shares):
+        yield Finding("fair start", f"No advantage shows in any seat: {figures}.")
+    else:
+        yield Finding("unequal seats", f"The seats are unequal: {figures}.")
+
+
 def player_counts(tables: Sequence[Survey]) -> Iterator[Finding]:
     """By winning or, if that shows nothing, by the margin."""
+    if tables and not tables[0].game.is_cooperative:
+        return  # with more rivals, each one's share falls as a matter of course
     for key in ("wins", "margin"):
         figures = {t.game.players: f for t in tables for f in headlines(t) if f.key == key}
         known = {n: e for n, f in figures.items() if (e := f.ratio.estimate(2 * len(tables)))}
@@ -172,7 +190,8 @@ def skill(results: Results, versions: Sequence[Version]) -> Iterator[Finding]:
         groups = dict[bool, list[str]]()
         for version, figure in zip(versions, figures, strict=True):
             if edge := figure.ratio.estimate(tests):
-                pays = not edge.low <= (0 if is_group else 0.5) <= edge.high
+                even = 0 if is_group else 1 / version.game.players
+                pays = not edge.low <= even <= edge.high
                 words = spread(edge, True, sign)
                 if len(versions) > 1:
                     words = f"{edge.value:{sign}.1%} in {version.label}"

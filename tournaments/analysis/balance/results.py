@@ -4,6 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+import numpy as np
+
 from engine.game import Game
 from tournaments.analysis.balance.experiment import Experiment, Version
 from tournaments.analysis.balance.scores import Scores, joined
@@ -64,11 +66,15 @@ class Results:
         (first, *others) = self.surveys[version]
         found = []
         for bot, survey in zip(self.experiment.bots[1:], others, strict=True):
-            if duels := self.experiment.duels(version.game, bot):
-                home, away = (self._scores[duel] for duel in duels)
+            if trials := self.experiment.challenges(version.game, bot):
+                by_seat = [self._scores[trial] for trial in trials]
+                wins = np.mean([each.wins[:, seat] for seat, each in enumerate(by_seat)], axis=0)
+                ratio = Ratio.mean(wins, is_share=True)
                 title = f"Score of {bot.label} against {first.bot}"
-                ratio = Ratio.mean((home.wins[:, 0] + away.wins[:, 1]) / 2, is_share=True)
-                ratio = ratio.less(home.game_luck - away.game_luck)
+                if len(by_seat) == 2:
+                    ratio = ratio.less(by_seat[0].game_luck - by_seat[1].game_luck)
+                else:
+                    title += f" in the other seats, where {1 / len(by_seat):.0%} is even"
                 found.append(Figure("skill", bot.label, title, ratio, True))
             elif version.game.is_cooperative:
                 title = f"Wins of {bot.label}, less those of {first.bot}"

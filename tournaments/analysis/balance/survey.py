@@ -52,6 +52,7 @@ class Survey:
         self.plain_wins = Ratio.mean(scores.wins[:, 0], is_share=True)
         """The first seat's, or the group's."""
         self.wins = self.plain_wins.less(scores.game_luck)
+        self.seat_wins = [Ratio.mean(wins, is_share=True) for wins in scores.wins.T]
         self.draws = Ratio.mean(scores.wins.max(axis=1) < 1, is_share=True)
         """Between rivals, the games that nobody won."""
         self.length = Ratio.mean(scores.length)

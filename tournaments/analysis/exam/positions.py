@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from engine.catalog import game_class, game_classes
+from engine.catalog import game_class
 from engine.errors import ArenaError, NotFound, quote
 from engine.game import Game
 from engine.move import Move
+from engine.naming import read_move
 from engine.state import State
 from engine.text_files import decode, read_limited
-from engine.words import listing
 from tournaments.defaults import MOST_POSITIONS
 from tournaments.files.game_files import deck_fields, game_of
 
@@ -35,10 +35,10 @@ class Position:
     def best(self) -> str:
         return next(iter(self.losses))
 
-    @property
-    def kind(self) -> str:
-        """That of its best move."""
-        return self.best.partition(" ")[0]
+    def kind_in(self, game: Game) -> str:
+        """Return the kind of its best move."""
+        legal = self.state(game).moves() if game.names_by_position else ()
+        return read_move(game, legal, self.best).kind
 
     def loss_of(self, move: Move | None) -> float:
         """A failure to move counts as the worst move."""
@@ -112,13 +112,13 @@ def is_playable(position: Position, game: Game) -> bool:
     return bool(legal) and legal == position.losses.keys()
 
 
-def games_with_exams() -> list[str]:
-    return sorted(each.name for each in game_classes() if each.parts.exam())
+def ships_exam(game: str) -> bool:
+    return game_class(game).parts.exam() is not None
 
 
 @cache
 def shipped_exam(game: str) -> Exam:
-    path = game_class(game).parts.exam() if game in games_with_exams() else None
+    path = game_class(game).parts.exam()
     if path is None:
-        raise NotFound(f"Positions ship for {listing(games_with_exams())}, not for {quote(game)}.")
+        raise NotFound(f"No positions ship for {quote(game)}.")
     return read_exam(path)

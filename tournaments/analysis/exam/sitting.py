@@ -16,6 +16,7 @@ from engine.catalog import build_game
 from engine.errors import BotFault, IllegalMove
 from engine.game import Game, Setup
 from engine.move import Move
+from engine.naming import read_move
 from tournaments.analysis.exam.positions import Position
 from tournaments.referee.seat import Seat
 from tournaments.runner.dispatcher import Dispatcher
@@ -98,9 +99,10 @@ def answer_to(
     seat = Seat(player, conditions.clock)
     try:
         seat.start(game, state.to_move, seed)
-        move, note = seat.act(state.view(state.to_move))
+        view = state.view(state.to_move)
+        move, note = seat.act(view)
         state.play(move)
-        return Answer(game.parse_move(move), note, player.usage)
+        return Answer(read_move(game, view.moves, move), note, player.usage)
     except BotFault as fault:
         return Answer(None, f"It {fault}.", player.usage)
     except Refused as refusal:  # which would stop every later sitting at the same place
