@@ -1,6 +1,6 @@
 """Rates every version that has played on a ladder, from all its games at once."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from statistics import fmean
 
 from tournaments.ratings.fit import Fit
@@ -10,7 +10,7 @@ from tournaments.ratings.standings import CloseCall, Standing
 from tournaments.ratings.tally import Tally
 from tournaments.record import GameSummary
 from tournaments.schedule.terms import Terms
-from tournaments.store.contest.game_index import results_against
+from tournaments.sums.scores import meetings_in
 
 
 class LadderTally:
@@ -61,12 +61,20 @@ def clearly_placed(rows: Iterable[Standing], close_calls: Iterable[CloseCall]) -
     return {row.bot for row in rows if row.elo is not None} - close
 
 
+def results_of(place: int, game: GameSummary) -> Iterator[float]:
+    """Yield an entrant's result against each other seat at a table of rivals, less its luck."""
+    for one, other, result, luck in meetings_in(game):
+        if game.seats[one] == place != game.seats[other]:
+            yield result - luck
+        elif game.seats[other] == place != game.seats[one]:
+            yield 1 - (result - luck)
+
+
 def deal_score(place: int, deal: Sequence[GameSummary], terms: Terms) -> float:
     """Return how an entrant did on a deal, less its luck. Level is 0.5."""
     seating = terms.seating
-    if seating.has_tables:  # where luck is left in, since this serves only until the next fit
-        results = [results_against(game, place) for game in deal]
-        return fmean(result for each in results for result in each.values())
+    if seating.has_tables:
+        return fmean(result for game in deal for result in results_of(place, game))
     lead = 0.0
     for game in deal:
         for seat, bot in enumerate(game.seats):

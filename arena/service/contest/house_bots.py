@@ -116,7 +116,7 @@ def with_house_bots(
     earlier = before.house_bots if before else ()
     is_same_game = before and before.terms.setup.name == conditions.terms.setup.name
     against = settings.against
-    is_own = against in (bot.label for bot in earlier if bot.runs_own_code)
+    is_own = any(bot.runs_own_code and bot.label == against for bot in earlier)
     if is_own and not (is_same_game or request.against):
         against = None
     kept = earlier if is_same_game else ()

@@ -119,8 +119,10 @@ def contest_document(contest: ContestTerms, for_organiser: bool = False) -> Cont
     names += ["llm_model", "llm_calls", "final", "entry_size"]
     if for_organiser:
         names += ["url", "install_from", "allow_unconfined", "llm_url", "llm_key_env"]
+    fields = terms_fields(terms)
+    fields.update(players=terms.players, openings=terms.openings)
     return ContestDocument(
-        **terms_fields(terms) | {"players": terms.players, "openings": terms.openings},
+        **fields,
         **{name: getattr(settings, name) for name in names},
         **limit_options(sandbox),
         deadline=settings.closes.isoformat() if settings.closes else None,

@@ -11,7 +11,7 @@ from arena.service.progress import Progress
 from arena.terminal.style import heading, text
 from arena.terminal.tables import Grid
 from arena.views.contest import terms_in_words
-from arena.views.standings import standings_table
+from arena.views.standings import repeats, standings_table
 from engine.words import count, duration, listing
 
 
@@ -53,6 +53,8 @@ def ladder_standings(standings: LadderDocument) -> Group:
     ]
     if new := [row.bot for row in standings.standings if row.status == "new" and row.version]:
         parts.append(text(f"Too new to have a rating to go by: {listing(new)}.", "dim"))
+    if remark := repeats(standings.games, standings.repeated_games):
+        parts.append(text(remark, "dim"))
     if standings.seed:
         parts += ["", text(f"Seed: {standings.seed}")]
     return Group(*parts)

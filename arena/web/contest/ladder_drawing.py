@@ -16,7 +16,7 @@ from arena.service.contest.ladder import standings
 from arena.service.contest.ladder.leaders import Top, load_tops
 from arena.service.contest.ladder.showing import Audience, load_audience
 from arena.service.workspace import Workspace
-from arena.views.standings import standings_table
+from arena.views.standings import repeats, standings_table
 from arena.web.core.rendering import TEMPLATES
 from engine.errors import NotFound
 from engine.words import duration
@@ -97,6 +97,7 @@ class Drawer:
                 ladder=ladder,
                 final=final,
                 standings_table=standings_table,
+                repeats=repeats,
                 duration=duration,
             )
             drawing = Drawing(

@@ -65,3 +65,14 @@ def test_the_kit_has_the_openings_and_no_bot_is_asked_for_them(arena, three_in_a
     case = failure["replay"].split()[4]
     assert json.loads(Path(case).read_text("utf-8"))["openings"] == 5
     assert "10 squares" in arena.json("bot", "debug", "kit/bot.py", case, *home, status=1)["fault"]
+
+
+@pytest.mark.slow
+def test_a_ladder_of_repeated_games_stays_unsure(arena, api, three_in_a_row_installed):
+    api.init_contest(game="three-in-a-row", openings=0, house_bot=arena.bot("tutor.py"))
+    api.submit(arena.bot("ada.py", LAST))
+    ladder = api.play_ladder(workers=1)
+    assert ladder.games >= 100
+    assert ladder.repeated_games == ladder.games - 2
+    assert next(row.margin for row in ladder.standings if row.version) > 100
+    assert "2 games over and over" in " ".join(arena("contest", "ladder").stdout.split())

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from datetime import UTC, date, datetime
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from arena.documents.contest.settings import LadderDocument, LadderRowDocument, State
 from arena.documents.rules import terms_fields
@@ -81,8 +81,10 @@ def public_standings(
         for call in head.close_calls or ()
         if call["above"] in names and call["below"] in names
     ]
+    repeats: dict[str, Any] = {"repeated_games": head.repeated_games} if head.repeated_games else {}
     return LadderDocument(
         **terms_fields(terms),
+        **repeats,
         games=head.games,
         first_move_elo=head.first_move_elo,
         first_move_margin=head.first_move_margin,
@@ -112,6 +114,7 @@ def save_ladder(
     places = ladder_places(rows, ranked, names)
     head = BoardHead(
         games=fitted.games,
+        repeated_games=fitted.repeated_games,
         first_move_elo=fitted.first_move_elo,
         first_move_margin=fitted.first_move_margin,
         dispersion=fitted.dispersion if fitted.games >= GAMES_TO_GO_BY else None,

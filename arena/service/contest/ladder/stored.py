@@ -28,6 +28,7 @@ class BoardHead:
     """The figures that are no one bot's. Every field is a JSON value."""
 
     games: int = 0
+    repeated_games: int = 0
     first_move_elo: float = 0.0
     first_move_margin: float | None = None
     dispersion: float | None = None
@@ -96,6 +97,7 @@ def save_final(
     assert final.id is not None
     head = BoardHead(
         games=results.games,
+        repeated_games=results.repeated_games,
         first_move_elo=results.first_move_elo,
         first_move_margin=results.first_move_margin,
         scheduled=progress.scheduled if progress else None,
