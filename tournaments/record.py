@@ -59,7 +59,9 @@ def output_by_move(text: str, marks: Marks) -> dict[int | None, str]:
 
 def score_line(names: Sequence[str], scores: Sequence[float]) -> str:
     gap = ": " if any(name[-1:].isdigit() for name in names) else " "
-    return ", ".join(f"{name}{gap}{score:g}" for name, score in zip(names, scores, strict=True))
+    return ", ".join(
+        f"{name}{gap}{round(score, 3):g}" for name, score in zip(names, scores, strict=True)
+    )
 
 
 def distinct_names(labels: Sequence[str]) -> list[str]:

@@ -158,6 +158,9 @@ class Referee:
             self.play(move)
             if number in record.notes:
                 self._notes.restore(mover, number, record.notes[number])
+        if record.scores and not self.is_over:  # in releases up to 0.2.0, any forfeit ended it
+            self._is_conceded = True
+            self._finish()
         for number, usage in record.usage.items():
             self.seats[number].player.restore_usage(usage)
 
@@ -216,12 +219,14 @@ class Referee:
         if self._is_conceded and self.game.is_cooperative:
             return (0.0,) * len(seats)
         forfeited = {forfeit.seat for forfeit in self._forfeits}
-        earned = [1.0] * len(seats) if self._is_conceded else self.state.scores()
-        scores = [0.0 if seat in forfeited else earned[seat] for seat in seats]
-        if self.game.is_cooperative or self._is_conceded:
-            return tuple(scores)
-        # The others share what a forfeited seat's substitute won, which keeps their order.
-        share = sum(earned[seat] for seat in forfeited) / (len(seats) - len(forfeited))
+        others = len(seats) - len(forfeited)
+        if self._is_conceded:
+            return tuple(0.0 if seat in forfeited else 1 / others for seat in seats)
+        earned = self.state.scores()
+        # Rivals share what a forfeited seat's substitute won, which keeps their order.
+        share = (
+            0.0 if self.game.is_cooperative else sum(earned[seat] for seat in forfeited) / others
+        )
         return tuple(0.0 if seat in forfeited else earned[seat] + share for seat in seats)
 
     def _start(self, number: int) -> None:

@@ -37,7 +37,7 @@ class LineUp(NamedTuple):
 def groups_of(line_up: LineUp, number: int) -> list[list[Table]]:
     """Return a round's tables, in groups after each of which a run may fairly stop.
 
-    A newcomer's group comes after everyone else's, which it does not change.
+    A newcomer's groups come after everyone else's, which they do not change.
     """
     founders = range(line_up.founders)
     if line_up.founders <= line_up.seats:
@@ -46,6 +46,9 @@ def groups_of(line_up: LineUp, number: int) -> list[list[Table]]:
         groups = [tables_with(line_up, 0, founders[1:], number)]
     else:
         groups = circle_tables(line_up, number)
+    # A newcomer meets each bot about as often as two of the founders meet.
+    pairs_seated = sum(map(len, groups)) * math.comb(line_up.seats, 2)
+    times = pairs_seated // math.comb(max(line_up.founders, line_up.seats), 2)
     for newcomer in range(line_up.founders, len(line_up.identities)):
         if newcomer < line_up.seats:
             groups.append([filled(in_order(line_up, range(newcomer + 1)), line_up.seats, number)])
@@ -53,7 +56,8 @@ def groups_of(line_up: LineUp, number: int) -> list[list[Table]]:
             others = shuffled(line_up, range(1, newcomer), number)
             groups.append([(0, newcomer, *others[: line_up.seats - 2])])
         else:
-            groups.append(tables_with(line_up, newcomer, range(newcomer), number))
+            turns = range(number * times, (number + 1) * times)
+            groups += [tables_with(line_up, newcomer, range(newcomer), turn) for turn in turns]
     return groups
 
 
