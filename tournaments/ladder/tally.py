@@ -1,6 +1,7 @@
 """Rates every version that has played on a ladder, from all its games at once."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from statistics import fmean
 
 from tournaments.ratings.fit import Fit
 from tournaments.ratings.levels import USUAL_ELO
@@ -9,6 +10,7 @@ from tournaments.ratings.standings import CloseCall, Standing
 from tournaments.ratings.tally import Tally
 from tournaments.record import GameSummary
 from tournaments.schedule.terms import Terms
+from tournaments.sums.scores import meetings_in
 
 
 class LadderTally:
@@ -50,7 +52,7 @@ class LadderTally:
 
 
 def deals_in(games: int, terms: Terms) -> int:
-    return games // terms.seating.games_a_deal
+    return games // terms.games_a_deal
 
 
 def clearly_placed(rows: Iterable[Standing], close_calls: Iterable[CloseCall]) -> set[str]:
@@ -59,9 +61,20 @@ def clearly_placed(rows: Iterable[Standing], close_calls: Iterable[CloseCall]) -
     return {row.bot for row in rows if row.elo is not None} - close
 
 
+def results_of(place: int, game: GameSummary) -> Iterator[float]:
+    """Yield an entrant's result against each other seat at a table of rivals, less its luck."""
+    for one, other, result, luck in meetings_in(game):
+        if game.seats[one] == place != game.seats[other]:
+            yield result - luck
+        elif game.seats[other] == place != game.seats[one]:
+            yield 1 - (result - luck)
+
+
 def deal_score(place: int, deal: Sequence[GameSummary], terms: Terms) -> float:
-    """Return how an entrant did on a deal of two games, less its luck. Level is 0.5."""
+    """Return how an entrant did on a deal, less its luck. Level is 0.5."""
     seating = terms.seating
+    if seating.has_tables:
+        return fmean(result for game in deal for result in results_of(place, game))
     lead = 0.0
     for game in deal:
         for seat, bot in enumerate(game.seats):

@@ -13,7 +13,9 @@ from tournaments.schedule.formats import GAUNTLET
 from tournaments.schedule.seeds import derive
 
 LAP = 12
-"""The rounds that even out one another's meetings, after which the circle is drawn again."""
+"""The rounds that even out one another's meetings, after which they begin again."""
+FEW_TABLES = 2000
+"""A pool keeps sums for each table that has met, so a field with more than these is drawn once."""
 
 Table = tuple[int, ...]
 """An entrant for each seat, in no order."""
@@ -35,7 +37,7 @@ class LineUp(NamedTuple):
 def groups_of(line_up: LineUp, number: int) -> list[list[Table]]:
     """Return a round's tables, in groups after each of which a run may fairly stop.
 
-    A newcomer's group comes after everyone else's, which it does not change.
+    A newcomer's groups come after everyone else's, which they do not change.
     """
     founders = range(line_up.founders)
     if line_up.founders <= line_up.seats:
@@ -44,15 +46,23 @@ def groups_of(line_up: LineUp, number: int) -> list[list[Table]]:
         groups = [tables_with(line_up, 0, founders[1:], number)]
     else:
         groups = circle_tables(line_up, number)
+    # A newcomer meets each bot about as often as two of the founders meet.
+    pairs_seated = sum(map(len, groups)) * math.comb(line_up.seats, 2)
+    times = pairs_seated // math.comb(max(line_up.founders, line_up.seats), 2)
     for newcomer in range(line_up.founders, len(line_up.identities)):
         if newcomer < line_up.seats:
             groups.append([filled(in_order(line_up, range(newcomer + 1)), line_up.seats, number)])
         elif line_up.format == GAUNTLET:
-            others = shuffled(line_up, range(1, newcomer), "beside", newcomer, number)
+            others = shuffled(line_up, range(1, newcomer), number)
             groups.append([(0, newcomer, *others[: line_up.seats - 2])])
         else:
-            groups.append(tables_with(line_up, newcomer, range(newcomer), number))
+            turns = range(number * times, (number + 1) * times)
+            groups += [tables_with(line_up, newcomer, range(newcomer), turn) for turn in turns]
     return groups
+
+
+def tables_of(line_up: LineUp, number: int) -> list[Table]:
+    return [table for group in groups_of(line_up, number) for table in group]
 
 
 def in_order(line_up: LineUp, bots: Sequence[int]) -> list[int]:
@@ -60,8 +70,13 @@ def in_order(line_up: LineUp, bots: Sequence[int]) -> list[int]:
     return sorted(bots, key=lambda bot: line_up.identities[bot])
 
 
-def shuffled(line_up: LineUp, bots: Sequence[int], *purpose: object) -> list[int]:
-    return sorted(bots, key=lambda bot: derive(line_up.seed, *purpose, line_up.identities[bot]))
+def shuffled(line_up: LineUp, bots: Sequence[int], draw: int, period: int = LAP) -> list[int]:
+    """Return entrants in a random order. A large field's orders repeat after `period` draws."""
+    seed = line_up.seed
+    if math.comb(len(bots), line_up.seats) > FEW_TABLES:
+        seed = ""
+        draw %= period
+    return sorted(bots, key=lambda bot: derive(seed, len(bots), draw, line_up.identities[bot]))
 
 
 def filled(bots: Sequence[int], seats: int, number: int) -> Table:
@@ -74,7 +89,7 @@ def tables_with(line_up: LineUp, bot: int, others: Sequence[int], number: int) -
     size = line_up.seats - 1
     spare = -len(others) % size
     twice = filled(in_order(line_up, others), spare, number * spare)
-    once = [each for each in shuffled(line_up, others, "with", bot, number) if each not in twice]
+    once = [each for each in shuffled(line_up, others, number) if each not in twice]
     line = [*twice, *once, *twice]
     return [(bot, *line[start : start + size]) for start in range(0, len(line), size)]
 
@@ -82,7 +97,7 @@ def tables_with(line_up: LineUp, bot: int, others: Sequence[int], number: int) -
 def circle_tables(line_up: LineUp, number: int) -> list[list[Table]]:
     size = line_up.founders
     lap, place = divmod(number, LAP)
-    circle = shuffled(line_up, range(size), "circle", lap)
+    circle = shuffled(line_up, range(size), lap, period=1)
     return [
         [tuple(circle[(turn + each) % size] for each in pattern) for turn in range(size)]
         for pattern in patterns(size, line_up.seats, place)

@@ -46,7 +46,7 @@ def before_any_game(tournament: Tournament, forecast: Forecast, is_asked_for: bo
     later = "The first few will show how long they take"
     on_the_clock = sum(bot.kind != "built-in" for bot in tournament.entrants)
     if on_the_clock:
-        bots = tournament.terms.seating.games_a_deal * on_the_clock / len(tournament.entrants)
+        bots = tournament.terms.games_a_deal * on_the_clock / len(tournament.entrants)
         worst = forecast.games * bots * longest_game(tournament.terms) / forecast.workers
         if worst >= LONG_AT_WORST:
             return f"{forecast} {later}: {duration(worst)}, if every bot uses all its time."
@@ -63,7 +63,13 @@ def ending_of(tournament: Tournament, goal: Goal, tally: Tally) -> Iterator[str]
         margin = f"±{goal.margin:g}"
         if short := [label for label, need in needs.items() if need.wanted > need.deals]:
             yield f"It ended before {some_of(short)} could be rated to {margin}."
-        if passed := [label for label, need in needs.items() if need.is_passed_over]:
+        if repeating := [label for label, need in needs.items() if need.only_repeats]:
+            yield (
+                f"The margin of {margin} passes over {some_of(repeating)}, whose games only "
+                "repeat. Start a tournament with more `openings`."
+            )
+        passed = [label for label, need in needs.items() if need.is_passed_over]
+        if passed := [label for label in passed if label not in repeating]:
             yield (
                 f"The margin of {margin} passes over {some_of(passed)}, whose games were too "
                 "one-sided to rate so closely."
