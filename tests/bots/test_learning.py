@@ -21,6 +21,7 @@ from arena import ArenaError, load_bot, load_game, play_game
 from arena.environments import env
 from bots.attachment import Attachment
 from bots.catalog import default_line_up
+from bots.heuristic import policy_for
 from bots.loading.loader import Loader
 from bots.ml import network_for
 from bots.ml.learner import Learner
@@ -240,3 +241,21 @@ def test_a_policy_from_pettingzoo_enters_a_tournament(arena):
     best = arena.run(folder, "random", "--deals", 20, "--seed", 1)["standings"][0]
     assert best["bot"] == "learned"
     assert best["forfeits"] == 0
+
+
+def test_three_of_ml_outscore_heuristic_and_those_stored_earlier_keep_their_model():
+    game = load_game("open-science", roles="deal")
+    (retired,) = game.parts.retired_models()
+    plain = [game.deal(seed) for seed in range(150)]
+    for state in plain:
+        policy_for(game).playout(state)
+    learned = against_yardstick(game, network_for(game, None), 0, len(plain))
+    assert learned > np.mean([state.scores() for state in plain])
+    for name, options in ("ml", ""), ("champion", "sims=4,"):
+        new = Loader().resolve(f"{name}:{options}".rstrip(":,"), game)
+        given = Loader().resolve(f"{name}:{options}model={retired}", game)
+        assert given.version == "1" != new.version
+        bots = replace(new, version="1"), given, new
+        teams = [[bot.build() for _ in range(3)] for bot in bots]
+        old, same, better = (play_game(game, team, seed=1).moves for team in teams)
+        assert old == same != better
