@@ -35,6 +35,8 @@ class GradesDocument(Document):
     out: str | None
     column: str | None
     adjusts_luck: ScreenOnly[bool]
+    could_adjust_luck: ScreenOnly[bool]
+    """Whether the luck was left in, though it could be taken out."""
 
 
 class FeedbackPageDocument(Document):

@@ -30,7 +30,7 @@ def grades(found: GradesDocument) -> Group:
     ]
     parts += ["", *map(text, found.scheme)]
     if near := sum(bool(each.could_be) for each in found.marks):
-        also = "" if found.adjusts_luck else ", and so does --adjust-luck"
+        also = ", and so does --adjust-luck" if found.could_adjust_luck else ""
         parts.append(
             text(
                 f"Within the noise of a boundary: {count(near, 'mark')}, with the range under "

@@ -43,8 +43,8 @@ def exclude_entrant(workspace: Workspace, request: ExcludeRequest) -> Tournament
         if bot.entry in store.contest.withdrawn_entries():
             error = Conflict(f"{quote(bot.entry)} has been withdrawn, and so counts nowhere.")
             raise error.with_command_advice("To restore it: arena bot withdraw --undo")
-        if not request.undo and len(tournament.excluded | places) + 2 > len(tournament.entrants):
-            raise UsageError("Fewer than two bots would be left. Delete the tournament instead.")
+        if not request.undo:
+            check_enough_are_left(tournament, places)
         settle_luck(workspace, tournament, request.adjust_luck, controls)  # which may be refused
         kind = REINSTATED if request.undo else EXCLUDED
         why = new_amendment(
@@ -53,6 +53,17 @@ def exclude_entrant(workspace: Workspace, request: ExcludeRequest) -> Tournament
         store.amendments.exclude(tournament, places, why)
         return rate_again(
             workspace, store.tournaments.refreshed(tournament), request.adjust_luck, controls
+        )
+
+
+def check_enough_are_left(tournament: Tournament, places: set[int]) -> None:
+    left = len(tournament.entrants) - len(tournament.excluded | places)
+    if left < 2:
+        raise UsageError("Fewer than two bots would be left. Delete the tournament instead.")
+    if tournament.terms.seating.has_tables and left < tournament.terms.players:
+        raise UsageError(
+            "Every table had that bot at it, so no game would be left to rate the others by. "
+            "Retire it, and play another tournament."
         )
 
 

@@ -13,6 +13,7 @@ from arena.service.tournaments.luck import measure_luck
 from arena.service.tournaments.results import games_left, load_tally
 from arena.service.workspace import Workspace
 from bots.loading.code_key import code_key
+from engine.catalog import build_game
 from engine.errors import Conflict, UsageError, quote, unknown
 from engine.words import count, listing
 from tournaments.course.doubts import Doubts
@@ -27,6 +28,7 @@ from tournaments.course.grading import (
 from tournaments.course.results import EntrantResult, load_class_results
 from tournaments.course.roster import Student, read_roster
 from tournaments.files.csv_reader import words_of
+from tournaments.ratings.judge import has_judge
 from tournaments.schedule.contest import Settings, scheme_for
 from tournaments.schedule.entrants import key_of
 from tournaments.schedule.marking import CLASS, Scheme
@@ -88,6 +90,7 @@ def mark_class(
         out=str(request.out) if request.out else None,
         column=book.heading if book else None,
         adjusts_luck=adjusts_luck,
+        could_adjust_luck=not adjusts_luck and has_judge(build_game(tournament.terms.setup)),
     )
 
 

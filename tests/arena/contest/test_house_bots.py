@@ -36,7 +36,8 @@ def test_a_house_bot_is_frozen_and_must_keep_the_terms(arena, api, three_in_a_ro
 
 def test_a_student_may_have_the_baselines_name(arena, api, three_in_a_row_installed):
     tutor = arena.bot("mine/tutor.py")
-    api.init_contest(game="three-in-a-row", house_bot=["quick=mcts:sims=2", tutor], deadline="now")
+    house = ["quick=mcts:sims=2", tutor]
+    api.init_contest(game="three-in-a-row", set={"players": 3}, house_bot=house, deadline="now")
     api.submit(arena.bot("tutor.py", LAST))
     tutor.unlink()
     assert len(api.play_final(deals=1, workers=1).standings) == 3
@@ -44,6 +45,8 @@ def test_a_student_may_have_the_baselines_name(arena, api, three_in_a_row_instal
     assert marks.scheme[0].startswith("By Elo against tutor:")
     assert [each.name for each in marks.marks] == ["tutor"]
     assert marks.marks[0].lead is not None
+    with pytest.raises(UsageError, match="Every table had that bot"):
+        api.exclude("final", "quick", reason="It is too strong.", by="Grace")
 
 
 def test_openings_come_unasked_and_stay_until_they_are_changed(api, three_in_a_row_installed):
@@ -67,7 +70,7 @@ def test_the_kit_has_the_openings_and_no_bot_is_asked_for_them(arena, three_in_a
     assert "10 squares" in arena.json("bot", "debug", "kit/bot.py", case, *home, status=1)["fault"]
 
 
-@pytest.mark.slow
+@pytest.mark.release
 def test_a_ladder_of_repeated_games_stays_unsure(arena, api, three_in_a_row_installed):
     api.init_contest(game="three-in-a-row", openings=0, house_bot=arena.bot("tutor.py"))
     api.submit(arena.bot("ada.py", LAST))

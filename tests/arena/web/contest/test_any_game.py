@@ -26,7 +26,8 @@ def test_a_contest_for_three_rivals_runs_from_upload_to_marks(arena, api, host, 
     assert b"poster-session" in kit.read("bot.py")
     assert ada.enter(talkative("ada's"))["status"] == "accepted"
     assert bob.enter(talkative("bob's"))["status"] == "accepted"
-    ada.site.play_until(lambda: ada.games(f"against={bob.alias}") and ada.games("against=tutor"))
+    ada.site.play_until(ada.games)
+    ada.site.daemon.close()
     api.set_contest(deadline="now")
     final = api.play_final(deals=1, workers=1)
 
@@ -47,7 +48,8 @@ def test_a_contest_for_three_rivals_runs_from_upload_to_marks(arena, api, host, 
     shown = [b"".join(map(kit.read, kit.namelist())).decode(), ada.get("/ladder").text]
     for rival in bob.alias, "tutor":
         number = ada.games(f"against={rival}")[0]["id"]
-        shown += [ada.get(f"{path}/{number}").text for path in ("/games", "/api/v1/games")]
+        for path in "/games", "/api/v1/games":
+            shown.append(ada.get(f"{path}/{number}").raise_for_status().text)
         assert "ada's output" in shown[-1]
     assert not re.search("confidential|private/|bob(.|&#39;)s (output|note)", "".join(shown))
 
