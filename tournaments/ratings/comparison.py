@@ -273,10 +273,9 @@ class Comparison:
         if not len(self.results.score):
             return fit(self.results, self.bots, shown=shown)
         is_steady = np.zeros(self.bots, bool)
-        for block in self.meetings:
+        # The judge of three or more rivals may be rough, so nothing is known of what it leaves.
+        for block in () if self.terms.seating.has_tables else self.blocks:
             is_steady[block.bot[block.is_adjusted]] = True
-            if self.terms.seating.has_tables:
-                is_steady[block.other[block.is_adjusted]] = True
         return fit(
             self.results,
             self.bots,

@@ -72,7 +72,8 @@ def usual_deals(
     """Return about how many deals a bot needs among rivals of its own strength."""
     if not terms.seating.is_head_to_head:  # whose ratings lie close, by how much nobody knows yet
         return FEWEST_DEALS
-    among_many = deals_at(dispersion or USUAL_DISPERSION[adjusts_luck], margin)
+    is_steady = adjusts_luck and not terms.seating.has_tables  # whose judge is rough
+    among_many = deals_at(dispersion or USUAL_DISPERSION[is_steady], margin)
     seats = rival_seats(terms)
     worth = seats * (seats - 1) / 2 / overlap(seats)  # of a deal, beside a duel's
     return max(FEWEST_DEALS, math.ceil(among_many / worth * (bots - 1) / bots))

@@ -19,6 +19,7 @@ from tournaments.store.schema_versions import read_revision, revisions, upgrade_
 from tournaments.store.upkeep.backups import back_up
 
 FIRST_WITH_INDEX = "0017"  # of each entrant's games
+FIRST_WITH_REPEATS = "0026"
 
 
 class Database:
@@ -130,6 +131,7 @@ class Database:
     def _migrate(self, engine: Engine) -> Path | None:
         """Return where the database as it was has been copied to, unless it was empty."""
         from tournaments.store.contest.game_index import index_every_tournament
+        from tournaments.store.old_repeats import mark_old_repeats
         from tournaments.store.pool_sums import recount
 
         with transaction(engine) as session:
@@ -142,6 +144,8 @@ class Database:
             # Today's code makes the index and the sums, and so only once the schema is today's.
             if revision is not None and revision < FIRST_WITH_INDEX:
                 index_every_tournament(session.connection())
+            if revision is not None and revision < FIRST_WITH_REPEATS:
+                mark_old_repeats(session)
             unsummed = col(PoolRow.key).not_in(select(PoolSumRow.pool))
             for pool in session.exec(select(PoolRow.key).where(unsummed)).all():
                 recount(session, pool)
