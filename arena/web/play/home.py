@@ -95,12 +95,12 @@ def front_page(request: Request, site: Site, visitor: Visitor) -> Response:
     )
 
 
-@router.get("/games")
+@router.get("/play")
 def families_page() -> Response:
     return page("families.html", families=game_families().values())
 
 
-@router.get("/games/{game}")
+@router.get("/play/{game}")
 def game_page(game: str, request: Request, site: Site, visitor: Visitor) -> Response:
     """Offer one game, which the front page may not."""
     offer = offer_of(game)

@@ -51,10 +51,10 @@ def shelves(visitor):
 def test_a_family_is_a_link_away_and_its_games_have_a_ladder(family, site):
     ada = site.visitor()
     assert shelves(ada) == ["mmoist", "open-science", ROW]
-    assert 'href="/games/rows:small"' in ada.get("/games").text
-    assert ada.get("/games/rows:large").status_code == 404
+    assert 'href="/play/rows:small"' in ada.get("/play").text
+    assert ada.get("/play/rows:large").status_code == 404
     assert "Three in a line" in ada.read_words("/rules/rows:small")
-    form = Form(ada, ada.get("/games/rows:small"), "/tables", containing="Challenge the Fresher")
+    form = Form(ada, ada.get("/play/rows:small"), "/tables", containing="Challenge the Fresher")
     code = form.send().url.path.removeprefix("/t/")
     ada.socket(code).finish()
     assert "of 5 beaten" in ada.read_words(f"/t/{code}/next")
