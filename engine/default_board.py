@@ -32,7 +32,7 @@ from engine.words import capital
 
 # What a field's name says, where its shape could be read in two ways
 A_GRID = re.compile(r"(^|_)(board|grid|rows|cells|squares|map|maze)$")
-CARDS = re.compile(r"(^|_)(hands?|cards?|market|trick|tableaus?|discards?|dice)$")
+CARDS = re.compile(r"(^|_)(hands?|cards?|market|trick|tableaus?|discards?)$")
 A_HAND = re.compile(r"(^|_)(hands?|cards?)$")
 NOT_BY_SEAT = re.compile(r"(^|_)(dice|rolls?|heaps|piles|stacks|last|last_move|size|market|hand)$")
 A_SEAT = re.compile(r"^(seat|owner|player|winner|dealer|leader|to_move|current_player)$")
@@ -194,7 +194,7 @@ class Describer:
             if len(dropped) == len(moves):
                 moves = {(row, at): dropped[at] for row in range(len(rows)) for at in dropped}
         return Grid(
-            [[None if each in blanks else each for each in row] for row in rows],
+            [[None if each in blanks else ticked(each) for each in row] for row in rows],
             title="" if A_GRID.fullmatch(name) and len(path) == 1 else title,
             pieces=habits.pieces,
             moves=moves,
@@ -305,6 +305,10 @@ class Describer:
             cut(", ".join(notes), LONGEST_WORDS),
             moves=[move for move in moves if move.card in keys],
         )
+
+
+def ticked(square: Any) -> Any:
+    return ("X" if square else None) if isinstance(square, bool) else square
 
 
 def name_in(path: Path) -> str:

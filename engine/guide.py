@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields, is_dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
     from engine.state import State
 
 Names = Sequence[str]
+A_SECOND_CLAUSE = re.compile(r"[,;:] |\b(and|but|then|or|their|they|them|its|his|her)\b|^\w+ly ")
 
 
 @dataclass(frozen=True)
@@ -124,10 +126,10 @@ class Guide:
     ) -> list[Line]:
         """Events told briefly. `start` is the first one's number.
 
-        A game that knows its own verbs may address the seat `you` in the second person.
+        The seat `you` is addressed in the second person.
         """
         return [
-            Line(at, event.seat, event.kind, event.sentence(names))
+            Line(at, event.seat, event.kind, told_to(you, event, names))
             for at, event in enumerate(events, start)
         ]
 
@@ -181,6 +183,16 @@ def addressed(event: Event, names: Names, you: int | None) -> str:
     if event.other != you:
         return f"{subject} {text} {names[event.other]}."
     return f"{subject} {text} you.".replace("the table of you", "your table")
+
+
+def told_to(you: int | None, event: Event, names: Names) -> str:
+    """As `addressed`, for any game's words. Where a second verb may follow, none is changed."""
+    if you is None or you not in (event.seat, event.other):
+        return event.sentence(names)
+    if event.seat == you and A_SECOND_CLAUSE.search(event.text):
+        marked = [f"{name} (you)" if seat == you else name for seat, name in enumerate(names)]
+        return event.sentence(marked)
+    return addressed(event, names, you)
 
 
 def whose(seat: int, names: Names, you: int | None) -> str:

@@ -43,8 +43,9 @@ def second_person(predicate: str) -> str:
     """Change the verbs: "pays 2 BP, and has 5 AP" becomes "pay 2 BP, and have 5 AP"."""
 
     def verb(found: re.Match[str]) -> str:
-        irregular = {"is": "are", "has": "have"}
-        return irregular.get(found[0]) or re.sub(r"(?<=[cs]h)es$|s$", "", found[0])
+        irregular = {"is": "are", "has": "have", "was": "were"}
+        plain = re.sub(r"(?<=\w\w)ies$", "y", found[0])
+        return irregular.get(plain) or re.sub(r"(?<=[cs]h|ss|zz|.[xo])es$|s$", "", plain)
 
     verbs = r"^\w+|(?<=, and )(has|keeps|discards)\b"
     return re.sub(verbs, verb, predicate).replace("of their choosing", "of your choosing")

@@ -1,6 +1,7 @@
 """A long list of moves as a few groups, by the words of their labels."""
 
 import math
+import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
@@ -25,9 +26,13 @@ def grouped(moves: Sequence[Labelled], most: int) -> list[MoveGroup]:
         return by_word
     by_letter = split(moves, lambda words: " ".join([*words[:same], "".join(words[same:])[:1]]))
     are_squares = all(each.label[-1:].isalpha() for each in by_letter)
-    if 1 < len(by_letter) <= most and are_squares and len(by_word) > 2 * len(by_letter):
-        return by_letter
-    groups = by_word if len(by_word) > 1 else [MoveGroup(each[0], [each]) for each in moves]
+    if len(by_letter) > 1 and are_squares and len(by_word) > 2 * len(by_letter):
+        groups = by_letter
+    else:
+        groups = by_word if len(by_word) > 1 else [MoveGroup(each[0], [each]) for each in moves]
+    groups.sort(key=lambda group: natural_order(group.label))
+    if len(groups) <= most:
+        return groups
     size = max(math.ceil(len(groups) / most), min(most, math.ceil(math.sqrt(len(groups)))))
     if size > 10:
         size = math.ceil(size / 10) * 10
@@ -45,10 +50,16 @@ def split(moves: Sequence[Labelled], key: Callable[[list[str]], str]) -> list[Mo
     return [MoveGroup(label, members) for label, members in groups.items()]
 
 
+def natural_order(label: str) -> list[tuple[str, int]]:
+    """Return a key that puts "bid 9" before "bid 10"."""
+    parts = re.findall(r"(\D*)(\d{0,9})", label.casefold())
+    return [(letters, int(digits or 0)) for letters, digits in parts]
+
+
 def span(run: Sequence[MoveGroup], same: int) -> str:
     """Return "bid 1 to 10"."""
     last = " ".join(run[-1].label.split()[same:])
-    return f"{run[0].label} to {last}" if len(run) > 1 else run[0].label
+    return f"{run[0].label} to {last}" if len(run) > 1 and last else run[0].label
 
 
 def shared_words(labels: Sequence[str]) -> str:

@@ -14,7 +14,7 @@ from arena.views.move_groups import Labelled, grouped
 from engine.board import Fact, PerSeat, Text, Track
 from engine.default_board import in_words
 from engine.game import Game
-from engine.guide import Line
+from engine.guide import Guide, Line, whose
 from engine.layout import (
     Block,
     BoardError,
@@ -84,7 +84,11 @@ def board(scene: Scene) -> Markup:
 
 def blocks_of(scene: Scene) -> list[Block]:
     if scene.view:
-        return lay_out(scene.view, scene.names, None if scene.is_deciding else ())
+        names = [scene.name(seat) for seat in range(len(scene.names))]
+        has_own_words = type(scene.game.guide).position is not Guide.position
+        return lay_out(
+            scene.view, scene.names if has_own_words else names, None if scene.is_deciding else ()
+        )
     if isinstance(scene.table, Views):
         lay = lay_out_openly if scene.table.is_open else lay_out_publicly
         return lay(scene.table.views, scene.names)
@@ -150,13 +154,13 @@ class Drawing:
     # Parts
 
     def sections(self) -> list[tuple[str, list[Any]]]:
-        """Return the parts by kind. Facts that follow each other are one, as are seats' values."""
+        """Return the parts by kind. Small parts of one kind that follow each other go together."""
         found: list[tuple[str, list[Any]]] = []
         for block in self.blocks:
             kind = KINDS[type(block)]
             if any(block is each for each in self.plated):
                 continue
-            if found and found[-1][0] == kind and kind in ("facts", "seats"):
+            if found and found[-1][0] == kind and kind in ("facts", "seats", "cards"):
                 found[-1][1].append(block)
             else:
                 found.append((kind, [block]))
@@ -165,7 +169,8 @@ class Drawing:
     def row_title(self, row: CardRow) -> str:
         if row.seat is None:
             return row.title
-        return f"{self.scene.name(row.seat)}: {row.title}"
+        owner = whose(row.seat, self.scene.names, self.scene.seat)
+        return f"{owner} {row.title.removeprefix('Your ')}"
 
     def is_wordy(self, grid: Squares) -> bool:
         texts = {spot.text for row in grid.rows for spot in row}.difference(grid.pieces)

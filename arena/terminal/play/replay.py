@@ -25,7 +25,11 @@ def replay_plainly(cursor: ReplayCursor) -> None:
         say([*cursor.news(), cursor.caption(), *cursor.prints(), *cursor.ending()])
         while (answer := ask(">") if is_asked else "") in ("t", "table"):
             say(cursor.position())
-        if answer in ("q", "quit") or (not answer and cursor.place == len(cursor.steps) - 1):
+        if answer in ("q", "quit"):
+            return
+        if not answer and cursor.place == len(cursor.steps) - 1:
+            if cursor.record.game.parts.terminal_board is None:
+                say(cursor.position())
             return
         step = -1 if answer in ("b", "back") else 1
         cursor.move(int(answer) - 1 - cursor.place if answer.isdecimal() else step)

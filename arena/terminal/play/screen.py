@@ -151,6 +151,8 @@ class TableScreen(App[object]):
         self.recap.display = bool(recap)
         self.scroll.anchor(not recap)
         if recap:
+            # Anchoring a short log to the foot of its pane scrolls it by less than nothing.
+            self.scroll.scroll_y = max(self.scroll.scroll_y, 0)
             self.call_after_refresh(
                 self.scroll.scroll_to_widget, self.recap, top=True, animate=False
             )

@@ -1,16 +1,12 @@
 // Moves on a described board. A tap on a square that has one move makes it. Any other tap narrows
 // the moves down, until one is left. The page sends a button's `data-do` and `data-value`.
 
-const MOST_SHOWN = 2; // buttons, while the board can still narrow the moves down
+/** @type {Record<string, number[]>} */
 const STEPS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 /** @type {HTMLElement[]} */
 let picked = [];
 /** @type {string | undefined} Where the last move was made, so that the keys go on from there. */
 let lastKey;
-/** @type {string[]} What each square held on the last board. */
-let held = [];
-/** @type {number[]} The squares that changed most recently. */
-let changed = [];
 
 /** @param {string} selector */
 const onBoard = (selector) => /** @type {HTMLElement[]} */ ([...document.querySelectorAll(`.board.plain ${selector}`)]);
@@ -56,7 +52,7 @@ function pick(spots) {
   const textContent = next[0]?.matches(".card") ? "Now tap a card." : "Now tap where.";
   const asking = Object.assign(document.createElement("p"), { textContent });
   const cancel = Object.assign(document.createElement("button"), { type: "button", className: "action put-back", textContent: "Cancel" });
-  bar.replaceChildren(...(next.length && buttons.length >= MOST_SHOWN ? [asking] : buttons), cancel);
+  bar.replaceChildren(...(next.length && buttons.length > 1 ? [asking] : buttons), cancel);
 }
 
 /**
@@ -133,9 +129,10 @@ document.addEventListener(
   "keydown",
   (event) => {
     const { key, target } = event;
+    document.documentElement.classList.add("has-keys"); // until then, no square shows the focus
     if (event.altKey || event.ctrlKey || event.metaKey || !(target instanceof Element)) return;
     if (!onBoard(".actions").length || target.closest("dialog, input, pre, .parts:focus")) return;
-    if (key in STEPS) step(STEPS[/** @type {keyof STEPS} */ (key)]);
+    if (key in STEPS) step(STEPS[key]);
     else if (key === "Escape") putBack();
     else if (/^[1-9]$/.test(key)) numbered()[Number(key) - 1]?.focus();
     else return;
@@ -150,21 +147,9 @@ const numbered = () => [".columns > *", ".card.spot", ".offered button"].map(onB
 
 // A new board
 
-/** Where the game does not say what the last move was, mark the squares that changed. */
-function markChanges() {
-  const squares = onBoard(".square");
-  const now = squares.map((each) => each.innerHTML);
-  const differing = now.length === held.length ? [...now.keys()].filter((at) => now[at] !== held[at]) : [];
-  if (differing.length) changed = differing;
-  held = now;
-  if (onBoard(".is-last").length || changed.length > squares.length / 3) return;
-  for (const at of changed) squares[at]?.classList.add("is-new");
-}
-
 function settle() {
   picked = [];
   setTabStops();
-  markChanges();
   onBoard(".spot").find((each) => each.dataset.key === lastKey)?.setAttribute("data-first", "");
 }
 

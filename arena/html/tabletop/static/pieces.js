@@ -180,9 +180,25 @@ document.addEventListener("keydown", (event) => {
 
 // A new board
 
+/** @type {string[]} What each square of a described board held, when it was last drawn. */
+let held = [];
+/** @type {number[]} The squares that changed most recently. */
+let changed = [];
+
+/** Where a game does not say what the last move was, mark what is new. */
+function markChanges() {
+  const squares = all(".board .square");
+  const now = squares.map((each) => each.innerHTML);
+  const differing = now.length === held.length ? [...now.keys()].filter((at) => now[at] !== held[at]) : [];
+  if (differing.length) changed = differing.filter((at) => now[at]);
+  held = now;
+  if (all(".board .is-last").length || changed.length > squares.length / 3) return;
+  for (const at of changed) squares[at]?.classList.add("is-new");
+}
+
 /** Raise the piece that it suggests. Tab stops once in each row of pieces, and arrows do the rest. */
 function settle() {
-  if (document.querySelector(".board.plain")) return; // it has no pieces to raise
+  if (document.querySelector(".board.plain")) return markChanges(); // it has no pieces to raise
   for (const row of all(".board [data-row]")) {
     const pieces = all(".piece", row);
     const stop = pieces.find((each) => each.matches("[data-first]")) ?? pieces[0];
