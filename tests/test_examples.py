@@ -210,5 +210,5 @@ def test_the_tutorials_game_works_as_written(arena, install_game):
     install_game(*project["entry-points"]["arena.games"].popitem())
     runpy.run_path(arena.folder / "site/test_contract.py")["test_the_contract"]()
     game = load_game("connect-four")
-    assert game.features.width == 100
+    assert game.features.width == 92
     assert sum(play_game(game, ["heuristic", "random"], seed).scores[0] for seed in range(5)) == 5

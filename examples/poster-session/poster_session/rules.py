@@ -165,7 +165,8 @@ class Rules(Game):
 
     def describe(self, kind, seat, card, a, b):
         if kind == CITE:
-            return Event("cite", seat, f"gains {a} from the citations of", amount=a, other=b)
+            text = "gains a citation from" if a == 1 else f"gains {a} citations from"
+            return Event("cite", seat, text, amount=a, other=b)
         if card == HIDDEN:
             return Event("draw", seat, "draws a poster")
         name = str(POSTERS[card])
