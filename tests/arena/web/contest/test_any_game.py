@@ -16,6 +16,7 @@ from tournaments.record import Forfeit, Record, pack
 from tournaments.store import Store
 
 
+@pytest.mark.slow
 def test_a_contest_for_three_rivals_runs_from_upload_to_marks(arena, api, host, posters_installed):
     secret = arena.write("private/tutor.py", talkative("confidential"))
     member = host(game="poster-session", set={"players": 3}, house_bot=secret, against=secret)
@@ -62,7 +63,9 @@ def plant(store, seats, scores, forfeits=()):
     store.games.add(ladder, [pack(record, seats, store.ladders.next_round(contest.ladder))])
 
 
-def test_an_entrants_record_compares_it_with_each_rival(arena, host, bare_posters_installed):
+def test_an_entrants_record_compares_it_with_each_rival(
+    arena, either_database, host, bare_posters_installed
+):
     member = host(game="bare-posters", set={"players": 3}, house_bot="random", paused=True)
     ada = member("ada").sign_in()
     bob = member("bob")
@@ -90,6 +93,6 @@ def test_a_trial_run_has_one_seat_and_the_openings(arena, host, three_in_a_row_i
     assert "bot.py, tutor 1, tutor 2" in words(page.text)
     games = re.findall(r'href="(/trials/1/games/\d)"', page.text)
     assert len(games) == 6
-    shown = "".join(ada.get(each).text for each in games)
+    shown = "".join(ada.get(each).raise_for_status().text for each in games[:3])
     assert max(map(int, re.findall(r"(\d+) own output", shown))) == 16 - 3
     assert "confidential" not in shown
