@@ -27,7 +27,7 @@ def test_the_shipped_positions_are_varied_choices_that_matter(game):
     exam = shipped_exam(game)
     assert len({each.deal for each in exam.positions}) == len(exam.positions) == 400
     assert shlex.split(exam.command)[:4] == ["arena", "exam", "--make", f"{game}.json"]
-    kinds = Counter(each.kind for each in exam.positions[:100])
+    kinds = Counter(each.kind_in(exam.game) for each in exam.positions[:100])
     assert len(kinds) > 4
     assert max(kinds.values()) <= 36
     for each in exam.positions:

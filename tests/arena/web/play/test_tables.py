@@ -302,8 +302,8 @@ def test_the_front_page_offers_what_each_games_parts_allow(bare_kuhn_installed, 
     assert offers == {
         "mmoist": {"Learn as you play", "Professor", "Referee 2", "casual", "champion", "mcts"},
         "open-science": {"Learn as you play", "casual", "champion", "mcts"},
-        "kuhn-poker": {"Professor", "casual", "mcts"},
-        "bare-kuhn": {"mcts"},
+        "kuhn-poker": {"Professor", "Referee 2", "casual", "mcts"},
+        "bare-kuhn": {"Professor", "Referee 2", "mcts"},
     }
     assert re.findall('href="/puzzles/(.*?)/', page) == ["mmoist", "open-science"]
 
