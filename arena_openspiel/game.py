@@ -182,6 +182,7 @@ def class_for(short_name: str) -> type[Game]:
         "summary": listing.summary,
         "known_options": listing.options,
         "parts": Parts(
+            policy=listing.policy and f"arena_openspiel.policies:{listing.policy}",
             board=f"arena_openspiel.boards:{listing.board}",
             # A card that is led in bridge turns up the dummy's hand, which features would show.
             is_fair_on_real_states=listing.secrets is None,

@@ -60,6 +60,8 @@ class Poker(Secrets):
         unseen = [card for card in self.deck if card not in seen]
         for at, card in zip(hidden, rng.sample(unseen, len(hidden)), strict=True):
             history[at] = card
+        for player in face_up:
+            sort_hand(history, player, self.hand_size)
         return history
 
     def shown(self, spiel: Any) -> Mapping[int, Sequence[int]]:
@@ -68,7 +70,7 @@ class Poker(Secrets):
         still_in = sorted(set(range(self.players)) - self.folded(spiel.full_history()))
         history = spiel.history()
         size = self.hand_size
-        hands = {seat: history[seat * size : (seat + 1) * size] for seat in still_in}
+        hands = {seat: sorted(history[seat * size : (seat + 1) * size]) for seat in still_in}
         return hands if len(hands) > 1 else {}
 
     def folded(self, steps: Sequence[Any]) -> set[int]:
@@ -98,6 +100,7 @@ class GinRummy(Secrets):
 
     def guess(self, spiel: Any, seat: int, rng: Random) -> list[int]:
         history: list[int] = spiel.history()
+        sort_hand(history, seat, self.HAND)
         other = 1 - seat
         seen: set[int] = set()
         face_down: list[int] = []  # the places of the other's cards that nothing yet accounts for
@@ -146,11 +149,11 @@ class Bridge(Secrets):
 
     def guess(self, spiel: Any, seat: int, rng: Random) -> list[int]:
         history: list[int] = spiel.history()
-        if spiel.is_terminal():  # when OpenSpiel shows the whole deal
-            return history
         holder = {card: at % 4 for at, card in enumerate(history[: self.CARDS])}
         plays = [(holder[card], card) for card in history[self.CARDS :] if card < self.CARDS]
         face_up = {seat, (plays[0][0] + 1) % 4} if plays else {seat}
+        if spiel.is_terminal():  # when OpenSpiel shows the whole deal
+            face_up = set(range(4))
         known = {card: player for card, player in holder.items() if player in face_up}
         known |= {card: player for player, card in plays}
         voids = voids_in(plays, 4, plain_suit)
@@ -171,21 +174,22 @@ class Euchre(Secrets):
 
     def guess(self, spiel: Any, seat: int, rng: Random) -> list[int]:
         history: list[int] = spiel.history()
-        if spiel.is_terminal():  # when OpenSpiel shows the whole deal
-            return history
+        # At the end, OpenSpiel shows the whole deal.
+        face_up = range(4) if spiel.is_terminal() else [seat]
         dealer = history[0]
         upcard = history[self.UPCARD_AT]
         first = self.UPCARD_AT + 1
         call_at = self.call_at(history)
         discard_at = self.discard_at(history)
         has_discarded = discard_at is not None and discard_at < len(history)
-        is_discard_hidden = has_discarded and seat != dealer
+        is_discard_hidden = has_discarded and dealer not in face_up
         plays = [
             (step.player, step.action)
             for at, step in enumerate(spiel.full_history())
             if at >= first and at != discard_at and step.action < self.CARDS
         ]
-        known = dict.fromkeys(history[1 + (seat - dealer) % 4 : self.UPCARD_AT : 4], seat)
+        holder = {card: (dealer + at) % 4 for at, card in enumerate(history[1 : self.UPCARD_AT])}
+        known = {card: player for card, player in holder.items() if player in face_up}
         known |= {card: player for player, card in plays if card != upcard}
         trumps = None if call_at is None else history[call_at] - self.CLUBS
 
@@ -219,6 +223,12 @@ class Euchre(Secrets):
     def is_private(self, spiel: Any) -> bool:
         history = spiel.history()
         return self.discard_at(history) == len(history)
+
+
+def sort_hand(history: list[int], seat: int, size: int) -> None:
+    """Nobody is shown in what order their cards were dealt."""
+    hand = slice(seat * size, (seat + 1) * size)
+    history[hand] = sorted(history[hand])
 
 
 def plain_suit(card: int) -> int:

@@ -27,5 +27,7 @@ class Listing:
     secrets: type[Secrets] | None = None
     full: float = 1.0
     """The number in an observation tensor that stands for 1 among the features."""
+    policy: str | None = None
+    """A class of `arena_openspiel.policies`."""
     board: str = "picture"
     """A function of `arena_openspiel.boards`."""

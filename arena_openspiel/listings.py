@@ -248,6 +248,7 @@ LISTINGS = {
         (players(6),),
         has_stakes=True,
         secrets=KuhnPoker,
+        policy="KuhnPoker",
     ),
     "leduc_poker": Listing(
         "Leduc poker",
@@ -257,6 +258,7 @@ LISTINGS = {
         (players(6),),
         has_stakes=True,
         secrets=Poker,
+        policy="LeducPoker",
         full=4,
     ),
     "lines_of_action": Listing(
@@ -359,7 +361,7 @@ LISTINGS = {
         "TwixT",
         "Link pegs a knight's move apart, to join your two sides of the board.",
         "Links are made by themselves, and cannot cross. A move is your letter and a hole.",
-        (side(8, 5, 12),),
+        # No board_size: OpenSpiel keeps the tensor's shape of the first size that a process loads.
         names="by player",
         fixed={"ansi_color_output": False},
     ),

@@ -35,7 +35,8 @@ class OpenSpielMcts(Bot):
         self.note = f"{root.explore_count} simulations"
         if not root.children:  # as after one simulation
             return self.rng.choice(view.moves)
-        return view.moves[guess.spiel.legal_actions().index(root.best_child().action)]
+        place: int = guess.spiel.legal_actions().index(root.best_child().action)
+        return view.moves[place]
 
     def searcher(self, game: Any) -> Any:
         library = pyspiel()

@@ -67,7 +67,7 @@ class SpielState(State):
         return max(int(player), NOBODY)
 
     def _roll(self) -> int:
-        left = (self.luck.roll(self.rolls, SIDES) - 0.5) / SIDES
+        left = (int(self.luck.roll(self.rolls, SIDES)) - 0.5) / SIDES
         self.rolls += 1
         for outcome, chance in self.spiel.chance_outcomes():  # noqa: B007
             left -= chance

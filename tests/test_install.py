@@ -104,6 +104,11 @@ def test_an_install_runs_a_tournament_a_game_a_report_and_the_site(
     assert "Scores:" in arena("play --vs easy --set turn_cap=1 --seed 1", typed="1\n" * 30)
     assert "82 cards" in arena("rules open-science --deck charges --print cards.html")
     assert "Scores:" in arena("match ml --game open-science --set players=4 --seed 1")
+    assert "openspiel:NAME" in arena("games")
+    lacking = subprocess.run(
+        [home / "bin/arena", "rules", "openspiel:othello"], capture_output=True, text=True
+    )
+    assert "academia-arena[openspiel]" in lacking.stderr
     arena("report t --out report.html")
     arena("balance --deals 4 --seed 1 --out balance.html")
     assert "Crosstable" in (tmp_path / "report.html").read_text("utf-8")
