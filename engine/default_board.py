@@ -3,7 +3,7 @@
 import math
 import re
 from collections import defaultdict
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from enum import Enum
 from typing import Any
 
@@ -115,8 +115,11 @@ def rows_of(value: Any, name: str) -> Rows | None:
     else:
         return None
     is_even = len({len(row) for row in rows}) == 1 and len(rows[0]) > 0
-    are_squares = all(isinstance(each, Hashable) and is_plain(each) for row in rows for each in row)
-    return rows if is_even and are_squares else None
+    try:
+        squares = set().union(*rows)
+    except TypeError:  # a square holds a list or a dict
+        return None
+    return rows if is_even and all(map(is_plain, squares)) else None
 
 
 class Describer:

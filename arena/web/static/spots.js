@@ -34,6 +34,21 @@ function nextAfter(spots) {
   return onBoard(".spot").filter((each) => !rows.includes(rowOf(each)) && movesOf(each).some((move) => moves.includes(move)));
 }
 
+/**
+ * Shorten some buttons by the words that they all begin with, and return those.
+ * @param {HTMLElement[]} buttons
+ */
+function takeSharedWords(buttons) {
+  const labels = buttons.map((each) => (each.dataset.key ?? "").split(" "));
+  if (labels.length < 3) return "";
+  const shared = labels[0].findIndex((word, at) => labels.some((each) => each[at] !== word || each.length === at + 1));
+  buttons.forEach((each, at) => {
+    each.ariaLabel = each.textContent;
+    each.firstChild?.replaceWith(labels[at].slice(shared).join(" "));
+  });
+  return labels[0].slice(0, shared).join(" ");
+}
+
 /** @param {HTMLElement[]} spots */
 function pick(spots) {
   picked = spots;
@@ -49,10 +64,11 @@ function pick(spots) {
   if (!spots.length) return bar?.replaceChildren();
   const buttons = buttonsFor(commonTo(spots)).map((each) => /** @type {HTMLElement} */ (each.cloneNode(true)));
   if (buttons.length === 1) buttons[0].classList.add("usual");
-  const textContent = next[0]?.matches(".card") ? "Now tap a card." : "Now tap where.";
+  const asks = next.length > 0 && buttons.length > 1;
+  const textContent = !asks ? takeSharedWords(buttons) : next[0].matches(".card") ? "Now tap a card." : "Now tap where.";
   const asking = Object.assign(document.createElement("p"), { textContent });
   const cancel = Object.assign(document.createElement("button"), { type: "button", className: "action put-back", textContent: "Cancel" });
-  bar.replaceChildren(...(next.length && buttons.length > 1 ? [asking] : buttons), cancel);
+  bar.replaceChildren(...(textContent ? [asking] : []), ...(asks ? [] : buttons), cancel);
 }
 
 /**
