@@ -133,7 +133,7 @@ class SpielGame(Game):
 
     def describe(self, kind: int, seat: int, card: int, a: int, b: int) -> Event:
         if kind == events.CHANCE:
-            return Event("chance", seat, f"sees chance give {events.unpack_name(card, a, b)}")
+            return Event("chance", seat, f"sees the outcome '{events.unpack_name(card, a, b)}'")
         if kind == events.NAMED_MOVE:
             return Event("move", seat, f"plays {events.unpack_name(card, a, b)}")
         if kind == events.MOVE:

@@ -1,9 +1,10 @@
+import pickle
 from dataclasses import replace
 
 import pytest
 
 from arena import load_game
-from engine.catalog import variant
+from engine.catalog import game_names, variant
 from engine.errors import ArenaError
 from engine.mmoist.game import Mmoist
 
@@ -52,3 +53,45 @@ def test_a_game_that_could_not_be_replayed_is_refused(monkeypatch, change, cause
     monkeypatch.setattr(Mmoist, "__init__", make_badly)
     with pytest.raises(ArenaError, match=cause):
         load_game("mmoist")
+
+
+FAMILY = """
+from functools import cache
+
+from engine.errors import unknown
+from engine.family import GameFamily
+from kuhn_poker import KuhnPoker
+
+
+class Pokers(GameFamily):
+    name = "pokers"
+    title = "Pokers"
+    summary = "Two of a kind."
+
+    @classmethod
+    def members(cls):
+        return ["first", "second"]
+
+    @classmethod
+    @cache
+    def member(cls, name):
+        if name not in cls.members():
+            raise unknown("poker", name, cls.members())
+        return type("Poker", (KuhnPoker,), {"name": f"pokers:{name}"})
+"""
+
+
+def test_any_plugin_may_offer_a_family_of_games(arena, kuhn_installed, install_game):
+    install_game("pokers", "poker_family:Pokers", FAMILY)
+    game = load_game("pokers:second")
+    assert pickle.loads(pickle.dumps(game)) == game != load_game("pokers:first")
+    assert "pokers" not in game_names()
+    assert "pokers:NAME" in arena("games").stdout
+    assert "as pokers:NAME: first, second." in arena.refuses("rules", "pokers")
+    assert "Did you mean 'pokers:second'" in arena.refuses("rules", "second")
+
+
+def test_a_family_that_fails_to_load_says_why(install_game):
+    install_game("rubble", "rubble_family:Rubble", "raise RuntimeError('it fell down')")
+    with pytest.raises(ArenaError, match="it fell down"):
+        load_game("rubble:any")

@@ -1,6 +1,7 @@
 """Every listed game keeps the contract, and plays as OpenSpiel itself does."""
 
 import random
+import re
 import subprocess
 import sys
 from pkgutil import resolve_name
@@ -16,6 +17,7 @@ from engine.contract import check_contract
 from engine.errors import ArenaError, IllegalMove, UsageError
 from engine.features import NO_MOVE, ONE, Rows
 from engine.view import PackedView
+from tests.command import ROOT
 
 NAMES = OpenSpielGames.members()
 SECRET = ["bridge", "euchre", "gin_rummy", "kuhn_poker", "leduc_poker", "universal_poker"]
@@ -111,6 +113,11 @@ def test_a_game_keeps_them_over_many_deals_and_at_the_ends_of_its_options(name):
 def test_any_other_name_is_refused_with_the_reason(name, said):
     with pytest.raises(UsageError, match=said):
         load_game(name)
+
+
+def test_the_guide_lists_every_game():
+    page = (ROOT / "docs/guides/openspiel.md").read_text("utf-8")
+    assert re.findall(r"(?m)^\| `(\w+)` \|.*\|.*\|", page) == NAMES
 
 
 def test_a_name_may_be_typed_loosely():

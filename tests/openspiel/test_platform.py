@@ -8,6 +8,7 @@ import pytest
 from arena import Bot, load_bot, load_game, play_game
 from engine.errors import UsageError
 from tests.bots.llm.server import Scripted, legal_moves
+from tournaments.ratings.judge import has_judge
 from tournaments.ratings.luck import luck_of
 
 CHESS = "openspiel:chess"
@@ -77,6 +78,7 @@ def test_chess_names_reach_sandboxes_other_languages_workers_the_store_and_expor
     assert "Qh4#" in arena("replay", "games.jsonl").stdout
 
 
+@pytest.mark.release
 def test_an_illegal_name_forfeits_and_says_what_was_legal(arena):
     rude = arena.bot("rude.py", "return 'Qh8'")
     (forfeit,) = arena.json("match", rude, "random", "--game", CHESS, "--openings", 0)["forfeits"]
@@ -144,6 +146,18 @@ def test_no_builtins_bars_openspiels_bots_from_entries(api, arena):
     assert not plain
 
 
+def test_a_roll_or_a_card_after_a_move_is_logged_as_chance():
+    game = load_game("openspiel:leduc_poker")
+    state = game.deal(1)
+    state.play("Call")
+    assert not state.has_logged(game.chance_events, 0)
+    state.play("Call")
+    assert state.has_logged(game.chance_events, 0)
+    assert state.events(0)[-1].text == f"sees the outcome '{state.spiel.public_card()}'"
+    assert has_judge(game)
+
+
+@pytest.mark.release
 def test_luck_is_taken_out_of_kuhn_poker():
     game = load_game("openspiel:kuhn_poker")
     records = [play_game(game, ["heuristic", "heuristic"], seed) for seed in range(100)]
