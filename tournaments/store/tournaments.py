@@ -77,7 +77,8 @@ class Tournaments:
                     f"There is already a tournament called {quote(tournament.name)}. "
                     "Choose another name, or resume, extend or delete that one."
                 )
-            names = (f"{terms.setup.name}-{number}" for number in count(1))
+            stem = terms.setup.name.replace(":", "-")  # which Windows allows in no file's name
+            names = (f"{stem}-{number}" for number in count(1))
             name = tournament.name or next(each for each in names if each not in taken)
             named = replace(tournament, name=name)
             return replace(named, id=add_tournament(session, named).id)
