@@ -76,11 +76,16 @@ class Cards:
 
 @dataclass(frozen=True)
 class Track:
-    """A race from 0 to `length`, with a marker for each seat."""
+    """A marker for each seat, on a track from 0. With a `length`, it has a finish."""
 
     title: str
     places: Sequence[float]
-    length: float
+    length: float | None = None
+
+    def share(self, seat: int) -> float:
+        """How far along a seat is, from 0 to 1. With no finish, the track grows in tens."""
+        end = self.length or max(10, (max(self.places) // 10 + 1) * 10)
+        return min(max(self.places[seat] / end, 0), 1)
 
 
 @dataclass(frozen=True)

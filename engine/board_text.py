@@ -124,12 +124,13 @@ class BoardText:
 
     def track(self, track: Track) -> Iterator[Runs]:
         width = max(map(width_of, self.names))
+        finish = f" of {in_words(track.length)}" if track.length else ""
         for seat, place in enumerate(track.places):
-            filled = round(TRACK * min(max(place / track.length, 0), 1))
+            filled = round(TRACK * track.share(seat))
             yield [
                 Run(f"  {padded(self.names[seat], width)} {'=' * filled}", seat=seat),
                 Run("." * (TRACK - filled), "quiet"),
-                Run(f" {in_words(place)} of {in_words(track.length)}"),
+                Run(f" {in_words(place)}{finish}"),
             ]
 
     def cards(self, row: CardRow) -> Iterator[Runs]:

@@ -160,8 +160,8 @@ class Layer:
                 return CardRow(title, spots, self.owner(part.seat))
             case Track():
                 places = self.for_each_seat(part.places, title)
-                are_numbers = all(map(is_number, [*places, part.length]))
-                if not are_numbers or part.length <= 0:
+                length = 1 if part.length is None else part.length
+                if not all(map(is_number, [*places, length])) or length <= 0:
                     raise BoardError(
                         f"The track {quote(title)} needs numbers as places, and a length above 0."
                     )

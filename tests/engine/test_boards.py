@@ -197,6 +197,7 @@ def test_a_description_is_drawn_with_only_the_legal_moves():
     def parts(view):
         return [
             Track("Points", (1, 9), 4),
+            Track("Fame", (5, 12)),
             Grid(
                 [[Piece("K", 1), None], ["X", 7]],
                 pieces="XO",
@@ -214,6 +215,9 @@ def test_a_description_is_drawn_with_only_the_legal_moves():
         "Points",
         "  Ada =====............... 1 of 4",
         "  Bo  ==================== 9 of 4",
+        "Fame",
+        "  Ada =====............... 5",
+        "  Bo  ============........ 12",
         "   a   b",
         " 2 OK  .",
         " 1(X)  7",

@@ -195,9 +195,6 @@ class Drawing:
         colours = "blue", "red", "green", "purple", "amber", "teal", "magenta"
         return colours[sum(card.text.partition(" ")[0].encode(errors="replace")) % len(colours)]
 
-    def share(self, track: Track, seat: int) -> int:
-        return round(100 * min(max(track.places[seat] / track.length, 0), 1))
-
     # Moves
 
     def ids(self, moves: Sequence[Move]) -> str:

@@ -8,7 +8,7 @@ def board(view):
     table = view.table
     up = {each.board: Piece(label(each.poster), each.seat) for each in table.hall}
     return [
-        Track("Citations", table.citations, max(20, *table.citations)),
+        Track("Citations", table.citations),
         Grid(
             [[up.get(column + row) for column in COLUMNS] for row in ROWS],
             column_names=COLUMNS,
