@@ -56,7 +56,7 @@ class Ending:
             leaders = [seat for seat, each in enumerate(self.outcomes) if each == "drawn"]
             leaders.sort(key=lambda seat: seat != self.you)
             names = [self.cast.opening(seat) for seat in leaders]
-            return f"{listing(names)} share the win" if names else "Nobody wins"
+            return f"{listing(names)} share the win"
         winner = self.outcomes.index("won")
         return "You win!" if winner == self.you else f"{self.names[winner]} wins"
 

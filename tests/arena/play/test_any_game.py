@@ -3,6 +3,7 @@
 import pytest
 
 from arena import load_game, play_game
+from arena.views.ending import Ending
 from bots.appraisal import advise
 from engine.errors import NotYourTurn
 from tournaments.analysis.review import review
@@ -75,6 +76,7 @@ def test_a_review_gives_the_win_to_those_who_did_not_forfeit():
     lost = {"forfeits": (Forfeit(0, "failed", 6),), "scores": (0.0, 0.5, 0.5)}
     record = record_of("a1 a2 c3 b1 b3 c2 c1", players=3, **lost)
     assert [review(record, seat, 10).outcome for seat in range(3)] == [0, 0.5, 0.5]
+    assert Ending(record, ["Ada", "Bo", "Cy"], you=2).headline == "You and Bo share the win"
 
 
 def test_the_top_level_never_loses_to_the_gentlest_and_mostly_wins():
@@ -134,6 +136,12 @@ def test_an_exam_is_found_and_is_the_same_each_time(arena):
     (searcher,) = exam["results"]
     assert (exam["positions"], searcher["loss"]) == (3, 0)
     assert arena.json(*command) == exam
+
+
+def test_a_puzzle_is_found_too(arena):
+    out = arena("play", "--game", "three-in-a-row", "--puzzle", 1, typed="1\n1\n").stdout
+    assert "Puzzle 1 of 20" in out
+    assert "chance of winning" in out
 
 
 @pytest.mark.release

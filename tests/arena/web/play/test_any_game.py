@@ -68,6 +68,7 @@ def test_the_host_or_a_contest_puts_a_game_first(family, serve, api):
     assert shelves(serve().visitor()) == [ROW, "mmoist", "open-science"]
 
 
+@pytest.mark.release
 def test_a_friend_plays_on_after_a_resignation_and_both_can_play_again(serve):
     site = serve()
     ada, bo = site.visitor(), site.visitor()
@@ -94,6 +95,7 @@ def test_a_resignation_against_two_bots_is_a_loss_on_the_ladder(site):
     assert "You win" not in ada.read_words(f"/t/{code}/result")
 
 
+@pytest.mark.release
 def test_a_hint_and_a_puzzle_need_nothing_shipped(family, site):
     ada = site.visitor()
     tab = ada.socket(ada.deal("rows:small", "beginner")).on_turn()
