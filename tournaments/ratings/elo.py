@@ -92,7 +92,8 @@ def fit(
     # The sandwich estimate: how far the fit would move, deal by deal, if each were left out.
     scatter, deals = deal_scatter(results, strengths)
     swings = swing * np.where(is_steady[model.first] | is_steady[model.second], STEADY_SWING, 1)
-    pseudo = model.pseudo_scatter(strengths, swings, overlap(seats))
+    # At a larger table it swings against more rivals at once. By simulation, half of them.
+    pseudo = model.pseudo_scatter(strengths, swings, max(1, (seats - 1) / 2))
     scatter = scatter + matrix(scatter.shape, *spread, *pseudo)
     reach = ELO * model.divider(strengths)(contrasts(pool, shown, anchor))
     variances = reach.T @ (scatter @ reach)

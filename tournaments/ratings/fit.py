@@ -132,10 +132,6 @@ class Fit:
         numbers = {pool: number for number, (pool, _) in enumerate(games.most_common())}
         return [numbers[pool] for pool in self.ratings.pool.tolist()]
 
-    @property
-    def distinct_deals(self) -> list[int]:
-        return self.plain.distinct_deals
-
     @cached_property
     def _cross_play(self) -> list[CrossPlay]:
         return self.plain.cross_play()

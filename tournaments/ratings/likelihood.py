@@ -123,13 +123,13 @@ class Model:
         )
         return solver(curvature)
 
-    def pseudo_scatter(self, strengths: Floats, swing: Floats, overlap: float) -> list[Cells]:
+    def pseudo_scatter(self, strengths: Floats, swing: Floats, weight: float) -> list[Cells]:
         """The prior's part of the variance. Without it, ten split pairs would give ±0."""
         # A pseudo-deal's two games score 1 ± 2 swing together, against this expectation.
         expected = self.expected(strengths)
         surprise = swapped(expected) - expected
         squares = self.pseudo * (surprise**2 + (2 * swing) ** 2)
-        return links(self.first, self.second, overlap * squares / 2)
+        return links(self.first, self.second, weight * squares / 2)
 
     def maximise(self, start: Floats | None = None) -> Floats:
         """Newton's method, halving any step that overshoots. With a prior, there is a maximum.

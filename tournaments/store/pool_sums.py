@@ -201,7 +201,7 @@ class SumsKeeper:
             query = sqlalchemy.select(SEEN.c.mark, SEEN.c.times).where(SEEN.c.pool == self.pool)
             for marks in in_batches(list(new)):
                 rows = self.session.connection().execute(query.where(SEEN.c.mark.in_(marks)))
-                seen.update(dict(rows.tuples().all()))
+                seen.update({row.mark: row.times for row in rows})
         for scores in deals:
             self.sums.add_deal(scores, times)
 

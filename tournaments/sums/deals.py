@@ -258,10 +258,13 @@ def averaged(
     means = []
     lucks = []
     for key, games in sorted(parts.items()):
-        scores, luck = zip(*games, strict=True)
-        line_up.append(Part(*key, len(games)))
-        means.append(sum(scores) / len(games))
-        lucks.append(sum(luck) / len(games))
+        score = luck = 0.0
+        for game in games:
+            score += game[0]
+            luck += game[1]
+        line_up.append(Part._make((*key, len(games))))
+        means.append(score / len(games))
+        lucks.append(luck / len(games))
     return tuple(line_up), (1.0, *means, *lucks)
 
 

@@ -31,9 +31,9 @@ FRESH = Repetition()
 
 def marks_of(deal: Sequence[Score]) -> list[int]:
     """Return a number for each of a deal's games, then one for them all. None, if it had chance."""
-    plays = sorted([tuple(each.play) for each in deal if each.play])
-    if not plays:
+    if not deal or deal[0].play is None:
         return []
+    plays = sorted([tuple(each.play) for each in deal if each.play])
     # A game repeats only those of deals that were seated alike, which are added up with its own.
     seated = [bots for bots, _ in plays]
     marks = [

@@ -5,15 +5,19 @@ from dataclasses import replace
 
 import pytest
 
-from arena import evaluate
+from arena import evaluate, load_game
 from benchmarks.rivals import schedule
+from bots.loading.loader import Loader
+from engine.catalog import build_game
 from tests.tournaments.store.test_sums import assert_equals_a_recount
 from tournaments.ladder.tally import LadderTally
 from tournaments.ratings.precision import needs_of
 from tournaments.ratings.tally import Tally
-from tournaments.record import GameSummary
+from tournaments.record import GameSummary, PackedGame
 from tournaments.schedule.seating import DUEL
 from tournaments.schedule.sprt import Sprt
+from tournaments.schedule.terms import terms_for
+from tournaments.schedule.tournament import organise
 from tournaments.store import Store
 from tournaments.store.old_repeats import mark_old_repeats
 from tournaments.sums.archive import pack_sums, unpack_sums
@@ -35,7 +39,7 @@ def deal(number, table, opening, has_chance=False):
         scores = [float(seat == winner) for seat in range(len(seats))]
         idle = [0] * len(seats)
         mark = None if has_chance else opening
-        yield GameSummary(number, seats, scores, (), {}, idle, idle, fingerprint=mark)
+        yield GameSummary(number, seats, scores, (), {}, idle, idle, {}, fingerprint=mark)
 
 
 def tally_of(seats, openings, has_chance=False):
@@ -86,7 +90,7 @@ def test_deals_that_only_mix_the_same_games_anew_add_nothing():
         _, second = deal(number, [0, 1], number // 5)
         tally.add(first)
         tally.add(second)
-    assert tally.fit([0, 1]).distinct_deals == [5, 5]
+    assert tally.fit([0, 1]).plain.distinct_deals == [5, 5]
 
 
 def test_neither_a_margin_nor_a_test_goes_on_for_repeats():
@@ -122,6 +126,25 @@ def margins(standings):
     return {row["bot"]: row["margin"] for row in standings["standings"]}
 
 
+def test_a_pool_knows_a_repeat_from_another_batch_and_forgets_it_with_its_tournament(
+    arena, either_database, three_in_a_row_installed
+):
+    terms = terms_for(load_game("three-in-a-row"), openings=0)
+    bots = Loader().resolve_all(["random", "mcts"], build_game(terms.setup))
+    with Store(arena.db) as store:
+        for name, deals in (("once", 1), ("often", 3)):
+            tournament = store.tournaments.create(organise(terms, bots, deals, name=name))
+            for number in range(deals):
+                games = enumerate(deal(100 * deals + number, [0, 1], 0))
+                store.games.add(
+                    tournament, [PackedGame(number, *each, b"", {}, {}) for each in games]
+                )
+        assert store.pools.read(terms).sums.deals.repeated_games == 6
+        store.tournaments.delete(store.tournaments.named("once"))
+        assert store.pools.read(terms).sums.deals.repeated_games == 4
+
+
+@pytest.mark.release
 def test_tournaments_that_repeat_each_other_narrow_no_leaderboard(
     arena, either_database, three_in_a_row_installed
 ):

@@ -81,7 +81,7 @@ def test_it_stops_at_the_first_decision_whatever_the_workers(arena):
         ("--counts 1,2,3,4,5 --elo0 20", "below --elo1"),
         ("heuristic", "as OLD"),
         ("heuristic --counts 1,2,3,4,5", "or else --counts"),
-        ("heuristic casual --game open-science", "for duels"),
+        ("heuristic casual --game open-science", "for rivals"),
     ],
 )
 def test_a_wrong_call(arena, call, cause):
