@@ -7,6 +7,7 @@ import pytest
 
 from arena import Bot, load_bot, load_game, play_game
 from engine.errors import UsageError
+from tests.bots.isolation.entries import program
 from tests.bots.llm.server import Scripted, legal_moves
 from tournaments.ratings.judge import has_judge
 from tournaments.ratings.luck import luck_of
@@ -24,20 +25,16 @@ class Fool(Bot):
         names = [move.text for move in view.moves]
         return next(each for each in ("Qh4#", "f3", "g4", "e5") if each in names)
 """
-FOOL_BY_JSON = """
-import json
-import sys
-
-for line in sys.stdin:
-    message = json.loads(line)
-    reply = {}
-    if message["type"] == "act":
-        names = message["view"]["moves"]
-        reply = {"move": next(each for each in ("Qh4#", "f3", "g4", "e5") if each in names)}
-        request = {"type": "playouts", "moves": [reply["move"]], "count": 1}
-        print(json.dumps({"request": request}), flush=True)
-        assert len(json.loads(sys.stdin.readline())["scores"]) == 1
-    print(json.dumps(reply), flush=True)
+FOOL_IN_SHELL = r"""
+while read -r line; do
+    case $line in *'"type": "act"'*) ;; *) echo '{}'; continue ;; esac
+    for move in 'Qh4#' f3 g4 e5; do
+        case $line in *"\"$move\""*) break ;; esac
+    done
+    echo '{"request": {"type": "playouts", "count": 1, "moves": ["'$move'"]}}'
+    read -r response
+    case $response in *scores*) echo '{"move": "'$move'"}' ;; *) exit 1 ;; esac
+done
 """
 FOOLS_MATE = ["f3", "e5", "g4", "Qh4#"]
 
@@ -65,17 +62,16 @@ def test_kuhn_pokers_equilibrium_loses_the_first_player_an_eighteenth(hands):
 
 def test_chess_names_reach_sandboxes_other_languages_workers_the_store_and_exports(arena):
     arena.write("fool.py", FOOL)
-    arena.write("other/bot.py", FOOL_BY_JSON)
-    arena.write("other/bot.toml", f'command = ["python3", "bot.py"]\ngames = ["{CHESS}"]')
+    program(arena, "other", "sh bot.sh", {"bot.sh": FOOL_IN_SHELL})
     terms = "--game", CHESS, "--openings", 0, "--deals", 1, "--workers", 2
     name = arena.run("fool.py", "other", *terms)["name"]
-    assert ":" not in name
     games = arena.export(name)
     assert [(each["moves"], each["forfeits"]) for each in games] == [(FOOLS_MATE, [])] * 2
     arena("export", name, "--out", "games.jsonl")
     arena("export", name, "--out", "games.npz")
     assert "Qh4#" in arena("replay", games[0]["id"]).stdout
     assert "Qh4#" in arena("replay", "games.jsonl").stdout
+    assert name == "openspiel-chess-1"  # it goes into files' names, where Windows allows no colon
 
 
 @pytest.mark.release
