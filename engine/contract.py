@@ -7,13 +7,8 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from engine.errors import ArenaError, IllegalMove
-from engine.game import Game
-from engine.layout import lay_out
-from engine.leaks import fault_in_deals, guessed_course
-from engine.move import Move
-from engine.outcome import fault_in_scores
-from engine.probing import (
+from engine.checks.leaks import fault_in_deals, guessed_course
+from engine.checks.probing import (
     are_alike,
     comparable,
     deals_privately,
@@ -22,6 +17,11 @@ from engine.probing import (
     random_moves,
     unseen_choices,
 )
+from engine.drawing.layout import lay_out
+from engine.errors import ArenaError, IllegalMove
+from engine.game import Game
+from engine.move import Move
+from engine.outcome import fault_in_scores
 from engine.state import State
 from engine.view import View
 

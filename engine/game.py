@@ -146,14 +146,14 @@ class Game(ABC):
     @cached_property
     def has_chance(self) -> bool:
         """Whether the seed makes any difference. Unless a game sets it, play finds out."""
-        from engine.probing import shows_chance
+        from engine.checks.probing import shows_chance
 
         return bool(self.chance_events) or shows_chance(self)
 
     @cached_property
     def has_secrets(self) -> bool:
         """Whether a seat may know what another does not. Unless a game sets it, play finds out."""
-        from engine.probing import shows_secrets
+        from engine.checks.probing import shows_secrets
 
         return shows_secrets(self)
 
@@ -251,7 +251,7 @@ class Game(ABC):
             )
         self.check_notation()
         if self.name not in BUILT_IN:  # whose trial is among our tests
-            from engine.trial import require_sound
+            from engine.checks.trial import require_sound
 
             require_sound(self)
 

@@ -81,8 +81,8 @@ class Guide:
         return ""
 
     def position(self, view: View, names: Names) -> list[str]:
-        from engine.board_text import board_lines
-        from engine.layout import lay_out_description
+        from engine.drawing.board_text import board_lines
+        from engine.drawing.layout import lay_out_description
 
         return board_lines(lay_out_description(view, names, view.moves), names)
 

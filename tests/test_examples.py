@@ -11,7 +11,7 @@ from arena import load_game, play_game
 from arena.starters import python_starter
 from bots.loading.contents.starters import python_starters_among
 from engine.contract import BrokenContract, Probes, check_contract
-from engine.layout import lay_out, targets_in
+from engine.drawing.layout import lay_out, targets_in
 from tests.command import ROOT
 from tournaments.ratings.luck import luck_of
 

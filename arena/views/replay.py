@@ -6,8 +6,8 @@ from functools import cached_property
 from arena.service.play.endings import turns_of
 from arena.views.ending import Ending
 from bots.isolation.output import GAP
-from engine.board_text import board_lines
-from engine.onlookers import lay_out_openly
+from engine.drawing.board_text import board_lines
+from engine.drawing.onlookers import lay_out_openly
 from engine.view import View
 from engine.words import printable
 from tournaments.record import Record, output_by_move

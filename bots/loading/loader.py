@@ -11,7 +11,7 @@ from typing import Protocol
 
 from bots.attachment import Attachment
 from bots.base import Bot
-from bots.catalog import BUILT_IN, NEWER_THAN_ENTRIES, PLUGINS, built_in_class
+from bots.catalog import BUILT_IN, NEWER_THAN_ENTRIES, PLUGINS, built_in_class, latest_version
 from bots.loading.arguments import arguments_for
 from bots.loading.blueprint import (
     Blueprint,
@@ -249,6 +249,15 @@ def identified(draft: Blueprint, profile: Profile) -> Blueprint:
     identity = hashlib.sha256(essence.encode()).hexdigest()[:32]
     product = profile.product or draft.product
     return replace(draft, identity=identity, model=profile.model, product=product)
+
+
+def built_in_identities(spec: str) -> set[str]:
+    """Return the identity of a built-in bot in each of its versions."""
+    loader = Loader()
+    draft = loader.find(parse_spec(spec))
+    profile = loader.profile(draft, None)
+    versions = range(1, latest_version(draft.source) + 1)
+    return {identified(replace(draft, version=str(each)), profile).identity for each in versions}
 
 
 def load_bot(spec: str | os.PathLike[str]) -> Bot:

@@ -119,7 +119,7 @@ class MctsBot(Bot):
         tried = [each for each in (search.favourite, *search.challengers) if each.node.visits]
         tried.sort(key=lambda each: (each is not best, -each.gain()))
         return [
-            Weighed(moves[each.node.move], each.scores / each.node.visits, each.node.visits)
+            Weighed(moves[each.node.move], each.scores / float(each.node.visits), each.node.visits)
             for each in tried
         ]
 

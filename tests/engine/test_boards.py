@@ -10,10 +10,10 @@ from hypothesis import strategies as st
 from arena import Event, Game, Move, State, load_game
 from arena.views.move_groups import grouped
 from engine.board import Card, Cards, Fact, Grid, PerSeat, Piece, Text, Track
-from engine.board_text import board_lines
+from engine.drawing.board_text import board_lines
+from engine.drawing.layout import BoardError, CardRow, Squares, lay_out, targets_in
+from engine.drawing.onlookers import lay_out_openly, lay_out_publicly
 from engine.guide import Guide
-from engine.layout import BoardError, CardRow, Squares, lay_out, targets_in
-from engine.onlookers import lay_out_openly, lay_out_publicly
 from engine.parts import Parts
 
 NAMES = ["Ada", "Bo"]

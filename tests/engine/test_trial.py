@@ -5,8 +5,8 @@ import itertools
 import pytest
 
 from arena import ArenaError, load_game
+from engine.checks.trial import first_fault
 from engine.contract import BrokenContract, Probes, check_contract
-from engine.trial import first_fault
 from tests.command import ROOT
 
 NUMBERS = itertools.count()

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from bots.loading.loader import Loader
+from bots.loading.loader import built_in_identities
 from engine.game import Setup
 from tournaments.ratings.levels import LEVELS, TITLES, USUAL, USUAL_ELO, load_level_ratings
 from tournaments.ratings.tally import Tally
@@ -75,7 +75,7 @@ def without_title(entrant: Entrant) -> Entrant:
     """A level sits at a table under its title, but keeps its bot's name on a leaderboard."""
     specs = {TITLES[level]: spec for level, spec in LEVELS.items()}
     spec = specs.get(entrant.label)
-    if spec is None or entrant.identity != Loader().resolve(spec).identity:
+    if spec is None or entrant.identity not in built_in_identities(spec):
         return entrant
     return entrant._replace(label=spec)
 

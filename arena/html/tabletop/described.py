@@ -1,4 +1,4 @@
-"""The table of a game with no web board of its own, drawn from `engine.layout`."""
+"""The table of a game with no web board of its own, drawn from `engine.drawing.layout`."""
 
 import re
 from collections import Counter
@@ -12,10 +12,8 @@ from arena.html.tabletop.pieces import Face, macros, recap, worth_telling
 from arena.html.tabletop.scene import BoardOption, Offers, Scene, ids_of
 from arena.views.move_groups import Labelled, grouped
 from engine.board import Fact, PerSeat, Text, Track
-from engine.default_board import in_words
-from engine.game import Game
-from engine.guide import Guide, Line, whose
-from engine.layout import (
+from engine.drawing.default_board import in_words
+from engine.drawing.layout import (
     Block,
     BoardError,
     CardRow,
@@ -26,8 +24,10 @@ from engine.layout import (
     pieces_in,
     targets_in,
 )
+from engine.drawing.onlookers import lay_out_openly, lay_out_publicly
+from engine.game import Game
+from engine.guide import Guide, Line, whose
 from engine.move import Move
-from engine.onlookers import lay_out_openly, lay_out_publicly
 from engine.state import State
 from engine.view import View
 

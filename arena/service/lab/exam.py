@@ -222,7 +222,7 @@ def collect_answers(
 def yardsticks(game: Game) -> list[Blueprint]:
     """Return the built-in bots that answer at once."""
     names = ["random", "casual", "heuristic"] + (["ml"] if network_for(game, None) else [])
-    return [Loader().resolve(name) for name in names if can_play(name, game)]
+    return [Loader().resolve(name, game) for name in names if can_play(name, game)]
 
 
 def result_of(

@@ -18,8 +18,8 @@ from tournaments.ratings.pools import tally_pool
 from tournaments.record import GameSummary
 from tournaments.schedule.terms import USUAL_CLOCK, casual_terms
 from tournaments.store.site.challenges import Challenge, RungSums, Settlement
-from tournaments.sums.scores import scores_in
 from tournaments.sums.pool import Entrant, Pool, Sums
+from tournaments.sums.scores import scores_in
 
 ME = "me"
 GRAPHED = 30  # games

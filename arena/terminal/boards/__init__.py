@@ -8,8 +8,8 @@ from rich.console import RenderableType
 
 from arena.terminal.boards.described import DescribedBoard
 from arena.terminal.play.menu import Choice, keys_of
-from engine.layout import lay_out
-from engine.onlookers import lay_out_openly
+from engine.drawing.layout import lay_out
+from engine.drawing.onlookers import lay_out_openly
 from engine.view import View
 
 ROOMY_HEIGHT = 36

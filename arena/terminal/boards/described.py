@@ -1,4 +1,4 @@
-"""The table of a game with no terminal board of its own: `engine.board_text`, in colour."""
+"""The table of a game with no terminal board of its own: `engine.drawing.board_text`, in colour."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -8,8 +8,8 @@ from rich.style import Style
 from rich.text import Text
 
 from arena.terminal.play.narration import SEAT_COLOURS
-from engine.board_text import BoardText, Keys, Run
-from engine.layout import Block
+from engine.drawing.board_text import BoardText, Keys, Run
+from engine.drawing.layout import Block
 
 TONES: Mapping[str, str] = {"": "none", "title": "bold", "quiet": "dim", "last": "bold reverse"}
 

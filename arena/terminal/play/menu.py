@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from arena.views.move_groups import grouped, shared_words
-from engine.board_text import Keys, board_lines
-from engine.layout import lay_out
+from engine.drawing.board_text import Keys, board_lines
+from engine.drawing.layout import lay_out
 from engine.move import Move, spelling
 from engine.view import View
 from engine.words import count

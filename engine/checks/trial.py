@@ -16,12 +16,19 @@ from pathlib import Path
 from time import thread_time
 from typing import TYPE_CHECKING
 
+from engine.checks.leaks import fault_in_deals, fault_in_guesses
+from engine.checks.probing import (
+    LONGEST_GAME,
+    appearance,
+    comparable,
+    deal_seed,
+    is_close_look,
+    outline,
+)
+from engine.checks.set_order import goes_alike_elsewhere, may_use_set_order
 from engine.errors import ArenaError, IllegalMove, quote
-from engine.leaks import fault_in_deals, fault_in_guesses
 from engine.move import Move
 from engine.outcome import fault_in_scores
-from engine.probing import LONGEST_GAME, appearance, comparable, deal_seed, is_close_look, outline
-from engine.set_order import goes_alike_elsewhere, may_use_set_order
 from engine.state import NOBODY, State
 from engine.view import Event
 
@@ -83,7 +90,7 @@ def first_fault(game: Game) -> str | None:
 def account_of(error: Exception) -> str:
     """Say what was raised, and at which line of the game's own code."""
     frames = traceback.extract_tb(error.__traceback__)
-    ours = Path(__file__).parent
+    ours = Path(__file__).parent.parent
     theirs = [
         frame
         for frame in frames

@@ -17,7 +17,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from engine.probing import deal_seed
+from engine.checks.probing import deal_seed
 
 if TYPE_CHECKING:
     from engine.game import Game
@@ -30,7 +30,7 @@ PATIENCE = 20  # seconds
 ELSEWHERE = """
 import pickle, sys
 sys.path[:] = pickle.load(sys.stdin.buffer)
-from engine.set_order import fingerprint
+from engine.checks.set_order import fingerprint
 print("\\nfingerprint", fingerprint(pickle.load(sys.stdin.buffer)))
 """
 

@@ -9,10 +9,10 @@ from functools import lru_cache
 from itertools import islice
 from typing import Any
 
+from engine.checks.probing import random_moves
+from engine.drawing.grid_habits import GridHabits
 from engine.game import Game
-from engine.grid_habits import GridHabits
 from engine.move import Move
-from engine.probing import random_moves
 from engine.state import State
 
 GAMES = 3

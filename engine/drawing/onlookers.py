@@ -6,10 +6,10 @@ from functools import lru_cache
 from itertools import islice
 
 from engine.board import Fact, PerSeat
+from engine.drawing.layout import Block, CardRow, lay_out
+from engine.drawing.survey import random_positions
 from engine.game import Game
 from engine.guide import Names
-from engine.layout import Block, CardRow, lay_out
-from engine.survey import random_positions
 from engine.view import View
 
 SURVEYED = 3  # one position in so many

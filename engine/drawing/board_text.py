@@ -6,10 +6,10 @@ from typing import Literal, NamedTuple
 from unicodedata import combining, east_asian_width
 
 from engine.board import Fact, PerSeat, Text, Track
-from engine.default_board import in_words
 from engine.display import Drawn
+from engine.drawing.default_board import in_words
+from engine.drawing.layout import Block, CardRow, Spot, Squares, pieces_in
 from engine.guide import Names
-from engine.layout import Block, CardRow, Spot, Squares, pieces_in
 from engine.move import Move
 from engine.words import printable
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from engine.probing import course, deal_seed, guess, sight
+from engine.checks.probing import course, deal_seed, guess, sight
 from engine.state import State
 
 if TYPE_CHECKING:

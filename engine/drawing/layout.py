@@ -27,7 +27,7 @@ from engine.board import (
     Text,
     Track,
 )
-from engine.default_board import default_board, in_words
+from engine.drawing.default_board import default_board, in_words
 from engine.errors import ArenaError, quote
 from engine.game import Game
 from engine.guide import Guide, Names

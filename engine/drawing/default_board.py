@@ -23,10 +23,10 @@ from engine.board import (
     Square,
     Text,
 )
+from engine.drawing.grid_habits import GridHabits, Rows, Step, habits_of, squares_of_move
+from engine.drawing.survey import Path, fields_of, is_list, survey_of, value_at
 from engine.game import Game
-from engine.grid_habits import GridHabits, Rows, Step, habits_of, squares_of_move
 from engine.move import Move
-from engine.survey import Path, fields_of, is_list, survey_of, value_at
 from engine.view import View
 from engine.words import capital
 

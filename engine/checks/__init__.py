@@ -1,0 +1,1 @@
+"""What random play can tell of a game: whether it is sound, and has chance or secrets."""

@@ -1,0 +1,1 @@
+"""From a board's description to what the screens draw."""
