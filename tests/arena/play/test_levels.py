@@ -41,11 +41,12 @@ def test_a_game_against_a_former_level_is_rated_on_the_same_scale(api):
     assert table.ratings()[1].elo == pytest.approx(1333, abs=28)  # as release 0.2.0 had it
 
 
-def test_a_level_has_its_title_at_the_table_and_its_bots_name_on_the_leaderboard(api):
-    table = seated(api, load_game(), ["normal"], name="Tutor", first="heuristic")
-    assert table.names == ["Lecturer", "Tutor"]
+@pytest.mark.parametrize("level", ["normal", "expert"])
+def test_a_level_has_its_title_at_the_table_and_its_bots_name_on_the_leaderboard(api, level):
+    table = seated(api, load_game(), [level], name="Tutor", first=LEVELS[level])
+    assert table.names == [TITLES[level], "Tutor"]
     play_until(table, lambda: table.is_over)
-    assert [row.bot for row in table.ratings()] == ["heuristic", "Tutor"]
+    assert [row.bot for row in table.ratings()] == [LEVELS[level], "Tutor"]
 
 
 def test_an_entry_from_before_the_novice_keeps_its_name():
