@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, ClassVar, Literal, NamedTuple
 from engine.outcome import Outcome, outcome_at
 from tournaments.schedule.formats import Pair, all_pairs, first_pairs, pair_count
 from tournaments.schedule.seeds import derive
-from tournaments.schedule.tables import seat_order, tables_of
+from tournaments.schedule.tables import seat_order, table_count, tables_of
 
 if TYPE_CHECKING:
     from tournaments.record import GameSummary
@@ -128,7 +128,7 @@ class Rivals(Seating):
     score_format = Duel.score_format
 
     def round_size(self, tournament: Tournament) -> int:
-        return tournament.terms.players * len(tables_of(tournament.line_up, 0))
+        return tournament.terms.players * table_count(tournament.line_up)
 
     def fixtures(
         self, tournament: Tournament, number: int, pairs: Sequence[Pair] | None

@@ -5,7 +5,7 @@ Stored tournaments are resumed by these tables, so they must not change.
 
 import math
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from itertools import combinations
 from typing import NamedTuple
 
@@ -26,7 +26,7 @@ Pattern = tuple[int, ...]
 class LineUp(NamedTuple):
     """All that a tournament's tables follow from."""
 
-    identities: Sequence[str]
+    identities: tuple[str, ...]
     founders: int
     """How many entrants it began with."""
     seats: int
@@ -63,6 +63,12 @@ def groups_of(line_up: LineUp, number: int) -> list[list[Table]]:
 
 def tables_of(line_up: LineUp, number: int) -> list[Table]:
     return [table for group in groups_of(line_up, number) for table in group]
+
+
+@lru_cache(maxsize=16)
+def table_count(line_up: LineUp) -> int:
+    """Return how many tables each round has. Every report of progress asks."""
+    return len(tables_of(line_up, 0))
 
 
 def in_order(line_up: LineUp, bots: Sequence[int]) -> list[int]:

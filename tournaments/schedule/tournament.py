@@ -22,7 +22,7 @@ from tournaments.schedule.formats import (
 from tournaments.schedule.goal import Goal
 from tournaments.schedule.seeds import secret_seed
 from tournaments.schedule.sprt import Sprt
-from tournaments.schedule.tables import LineUp, tables_of
+from tournaments.schedule.tables import LineUp, table_count
 from tournaments.schedule.terms import Terms
 
 LONGEST_NAME = 100
@@ -84,12 +84,12 @@ class Tournament:
     def pairs(self) -> Sequence[Pair]:
         """A duel's pairings, or the tables of more rivals, in the order of their slots."""
         if self.terms.seating.has_tables:
-            return [(place, TABLE) for place in range(len(tables_of(self.line_up, 0)))]
+            return [(place, TABLE) for place in range(table_count(self.line_up))]
         return first_pairs(self.format, len(self.entrants))
 
     @property
     def line_up(self) -> LineUp:
-        identities = [bot.identity for bot in self.entrants]
+        identities = tuple(bot.identity for bot in self.entrants)
         founders = self.founders or len(identities)
         return LineUp(identities, founders, self.terms.players, self.format, self.seed)
 

@@ -124,3 +124,11 @@ def test_formats_that_need_pairings_are_refused(format):
 def test_the_tables_that_stored_tournaments_resume_by_do_not_change():
     line_up = with_newcomers(tournament_of(range(5), 3), bots([5])).line_up
     assert tables_of(line_up, 13)[3:] == [(1, 3, 4), (2, 4, 0), (5, 3, 2), (5, 1, 4), (5, 0, 3)]
+
+
+def test_a_rounds_size_is_found_without_drawing_its_tables_again(monkeypatch):
+    tournament = tournament_of(range(7), 3)
+    size = round_size(tournament)
+    monkeypatch.delattr("tournaments.schedule.tables.groups_of")
+    longer = replace(tournament, deals=2)
+    assert round_size(longer) == 3 * len(longer.pairs) == size
