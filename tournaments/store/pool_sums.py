@@ -103,7 +103,9 @@ class SumsKeeper:
     ) -> Iterator[list[RatedGame]]:
         """Yield the pool's games of these deals, or of all, a deal at a time."""
         self._entrants = {}
-        query = self._of_pool(sqlalchemy.select(*GAMES.c["id", "tournament", "moves"], *SUMMARY))
+        query = self._of_pool(
+            sqlalchemy.select(*GAMES.c["id", "tournament", "slot", "moves"], *SUMMARY)
+        )
         query = query.order_by(GAMES.c.deal, GAMES.c.id)
         if only:
             is_anothers = GAMES.c.tournament != only.tournament
@@ -112,18 +114,20 @@ class SumsKeeper:
         if seeds is not None:
             queries = [query.where(GAMES.c.deal.in_(some)) for some in in_batches(sorted(seeds))]
         rows = chain.from_iterable(self._with_entrants(each) for each in queries)
-        for _, same in groupby(rows, lambda row: row[3]):
+        for _, same in groupby(rows, lambda row: row[4]):
             games = []
             seen = set()
-            for number, tournament, moves, *fields in same:
+            for number, tournament, slot, moves, *fields in same:
                 summary = GameSummary(*fields)
                 seated = [self._entrants.get((tournament, each), PARTNER) for each in summary.seats]
                 bots, are_counted = zip(*seated, strict=True)
                 partners = tuple([min(place, 0) for place in summary.seats])
-                counts = (bots, partners, moves) not in seen and all(are_counted)
+                # A table such as a, b, a, b turns onto itself, and each turn is a game of the deal.
+                essence = bots, partners, moves, slot if self.sums.seating.has_tables else 0
+                counts = essence not in seen and all(are_counted)
                 games.append(RatedGame(number, bots, summary, counts))
                 if counts:
-                    seen.add((bots, partners, moves))
+                    seen.add(essence)
             if self.sums.seating.is_head_to_head:
                 yield from self._by_pairing(games, only)
             else:

@@ -155,3 +155,17 @@ def test_a_model_is_neither_asked_nor_budgeted_for_an_opening(api):
     assert 4 <= len(server.requests) <= 8
     assert 4 <= expected <= 8
     assert " ".join(each["content"] for each in server.requests[0]["messages"]).count("marks") >= 6
+
+
+def assert_same_ratings(board, results):
+    for figure in "games", "elo", "margin":
+        own = {row.bot: getattr(row, figure) for row in results.standings}
+        assert {row.bot: getattr(row, figure) for row in board.standings} == pytest.approx(own)
+
+
+@pytest.mark.parametrize("game", [GAME, "bare-posters"])
+def test_the_leaderboard_counts_every_turn_of_a_table_once(api, bare_posters_installed, game):
+    terms = {"game": game, "set": {"players": 4}}
+    api.run_tournament([First, Last], deals=3, seed=1, **terms)
+    results = api.run_tournament([First, Last], deals=6, seed=1, **terms)
+    assert_same_ratings(api.leaderboard(**terms), results)
