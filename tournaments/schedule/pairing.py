@@ -9,8 +9,9 @@ import math
 from collections import Counter, deque
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
-from itertools import cycle, islice
 from statistics import fmean, median
+
+from tournaments.schedule.tables import spare_seats
 
 PLACING_DEALS = 16
 """A version is new until it has played so many, and then has a provisional rating."""
@@ -187,10 +188,9 @@ class Pairing:
                 rivals.append(rival)
             elif left or not rivals:
                 return []
-            else:  # copies of an entry could collude, so house bots fill the table
+            else:
                 house = [each for each in self.players.values() if each.is_house]
-                house.sort(key=lambda each: each is player or each in rivals)
-                rivals += islice(cycle(house), self.seats - 1 - len(rivals))
+                rivals += spare_seats(house, [player, *rivals], self.seats)
                 break
         return rivals
 

@@ -145,7 +145,9 @@ class Rivals(Seating):
         whose = [tournament.entrants[bot].identity for bot in bots]
         deal = derive(tournament.seed, "deal", number, place, *whose)
         # Where bots take turns at spare seats, a table comes back only once in so many rounds.
-        visit = number // len(set(bots)) if len(bots) % len(set(bots)) else number
+        takers = set(filter(tournament.is_house, bots)) or set(bots)
+        spare = len(bots) - len(set(bots))
+        visit = number // len(takers) if spare % len(takers) else number
         order = seat_order(bots, visit + derive(tournament.seed, "order", *whose))
         games = []
         for turn in range(len(order)):

@@ -4,10 +4,10 @@ Stored tournaments are resumed by these tables, so they must not change.
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import cache, lru_cache
 from itertools import combinations
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from tournaments.schedule.formats import GAUNTLET
 from tournaments.schedule.seeds import derive
@@ -17,6 +17,7 @@ LAP = 12
 FEW_TABLES = 2000
 """A pool keeps sums for each table that has met, so a field with more than these is drawn once."""
 
+T = TypeVar("T")
 Table = tuple[int, ...]
 """An entrant for each seat, in no order."""
 Pattern = tuple[int, ...]
@@ -32,6 +33,8 @@ class LineUp(NamedTuple):
     seats: int
     format: str
     seed: str
+    house: tuple[int, ...] = ()
+    """In a final, the house bots, who alone take spare seats."""
 
 
 def groups_of(line_up: LineUp, number: int) -> list[list[Table]]:
@@ -41,7 +44,7 @@ def groups_of(line_up: LineUp, number: int) -> list[list[Table]]:
     """
     founders = range(line_up.founders)
     if line_up.founders <= line_up.seats:
-        groups = [[filled(in_order(line_up, founders), line_up.seats, number)]]
+        groups = [[only_table(line_up, founders, number)]]
     elif line_up.format == GAUNTLET:
         groups = [tables_with(line_up, 0, founders[1:], number)]
     else:
@@ -51,7 +54,7 @@ def groups_of(line_up: LineUp, number: int) -> list[list[Table]]:
     times = pairs_seated // math.comb(max(line_up.founders, line_up.seats), 2)
     for newcomer in range(line_up.founders, len(line_up.identities)):
         if newcomer < line_up.seats:
-            groups.append([filled(in_order(line_up, range(newcomer + 1)), line_up.seats, number)])
+            groups.append([only_table(line_up, range(newcomer + 1), number)])
         elif line_up.format == GAUNTLET:
             others = shuffled(line_up, range(1, newcomer), number)
             groups.append([(0, newcomer, *others[: line_up.seats - 2])])
@@ -85,9 +88,23 @@ def shuffled(line_up: LineUp, bots: Sequence[int], draw: int, period: int = LAP)
     return sorted(bots, key=lambda bot: derive(seed, len(bots), draw, line_up.identities[bot]))
 
 
-def filled(bots: Sequence[int], seats: int, number: int) -> Table:
+def filled(bots: Sequence[T], seats: int, number: int) -> tuple[T, ...]:
     """Return a table of these bots alone. From round to round, they take turns at spare seats."""
     return tuple(bots[(number + seat) % len(bots)] for seat in range(seats))
+
+
+def spare_seats(house: Sequence[T], seated: Collection[T], seats: int, number: int = 0) -> list[T]:
+    """Return who fills up a contest's table. Copies of an entry could collude, so house bots do."""
+    unseated_first = sorted(house, key=lambda bot: bot in seated)
+    return [*filled(unseated_first, seats - len(seated), number)] if house else []
+
+
+def only_table(line_up: LineUp, bots: Sequence[int], number: int) -> Table:
+    """Return the table of a field that is no larger than it."""
+    seated = in_order(line_up, bots)
+    if house := [bot for bot in seated if bot in line_up.house]:
+        return *seated, *spare_seats(house, seated, line_up.seats, number)
+    return filled(seated, line_up.seats, number)
 
 
 def tables_with(line_up: LineUp, bot: int, others: Sequence[int], number: int) -> list[Table]:

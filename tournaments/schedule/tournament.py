@@ -91,7 +91,12 @@ class Tournament:
     def line_up(self) -> LineUp:
         identities = tuple(bot.identity for bot in self.entrants)
         founders = self.founders or len(identities)
-        return LineUp(identities, founders, self.terms.players, self.format, self.seed)
+        house = tuple(filter(self.is_house, range(len(identities))))
+        return LineUp(identities, founders, self.terms.players, self.format, self.seed, house)
+
+    def is_house(self, place: int) -> bool:
+        """Return whether an entrant is one of a final's house bots."""
+        return self.is_anchored and not self.entrants[place].entry
 
     @property
     def needs_luck(self) -> bool:

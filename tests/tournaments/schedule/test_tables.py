@@ -132,3 +132,15 @@ def test_a_rounds_size_is_found_without_drawing_its_tables_again(monkeypatch):
     monkeypatch.delattr("tournaments.schedule.tables.groups_of")
     longer = replace(tournament, deals=2)
     assert round_size(longer) == 3 * len(longer.pairs) == size
+
+
+@pytest.mark.parametrize(("house", "seats"), [(1, 4), (2, 5), (1, 5)])
+def test_only_house_bots_take_a_finals_spare_seats(house, seats):
+    final = replace(tournament_of(range(house + 2), seats), is_anchored=True)
+    entries = [replace(bot, entry=f"{bot.label}@1") for bot in final.entrants[house:]]
+    final = replace(final, entrants=(*final.entrants[:house], *entries))
+    games = [game for number in range(24 * house) for game in fixtures(final, number)]
+    assert {game.seats.count(entry) for game in games for entry in (house, house + 1)} == {1}
+    follows = Counter(game.seats[:2] for game in games)
+    assert follows[house, house + 1] == follows[house + 1, house] > 0
+    assert follows[0, house] == follows[house - 1, house + 1]
