@@ -72,7 +72,7 @@ def check_contract(
     if game.has_secrets:
         is_disguised = any(look.disguise_differs for look in looks)
         require(is_disguised or not probes.disguise, "the disguise never changed anything")
-        check_samples_vary(game, looks)
+        check_samples_vary(game, looks, probes)
 
 
 def require(condition: object, fault: str) -> None:
@@ -87,12 +87,12 @@ def check_that_it_ends(game: Game) -> None:
     require(state.is_over, f"deal 0 does not end in {moves:,} random moves")
 
 
-def check_samples_vary(game: Game, looks: list[Look]) -> None:
+def check_samples_vary(game: Game, looks: list[Look], probes: Probes) -> None:
     fault = (
         "samples never vary, so a sample shows a hidden card: redeal must guess what other seats "
         "know. If every seat can work everything out, set has_secrets = False"
     )
-    if not any(look.tables_vary for look in looks):
+    if not probes.cards and not any(look.tables_vary for look in looks):
         require(not deals_privately(game), fault)
     if not any(look.samples_vary for look in looks):  # secrets may be brief, so look further
         require(any(guesses_vary(state, seed) for seed, state in positions(game)), fault)

@@ -11,6 +11,7 @@ from contextlib import suppress
 from dataclasses import is_dataclass
 from enum import Enum
 from itertools import combinations
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any
 
 from engine.move import Move
@@ -76,14 +77,14 @@ def random_moves(state: State, seed: int, most: int = LONGEST_GAME) -> Iterator[
     for _ in range(most):
         if state.is_over:
             return
-        move = rng.choice(state.moves())
+        move = rng.choice(sorted(state.moves(), key=attrgetter("id")))
         state.play(move)
         yield move
 
 
 def outline(state: State) -> object:
-    """Return who is to move and what they may do, or the scores. It is quick."""
-    return state.to_move, state.scores() if state.is_over else state.moves()
+    """Return who is to move and what they may do, in any order, or the scores. It is quick."""
+    return state.to_move, state.scores() if state.is_over else frozenset(state.moves())
 
 
 def table_of(state: State, seat: int) -> Any:

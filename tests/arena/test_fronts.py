@@ -25,7 +25,7 @@ FLAGS_WITH_NO_KEYWORD = {
     "arena tournament delete": {"yes"},
     "arena contest prune": {"yes"},
     "arena contest final": {"cancel"},
-    "arena play": {"opponent", "partners", "resume", "guided", "puzzle", "plain"},
+    "arena play": {"rivals", "partners", "resume", "guided", "puzzle", "plain"},
     "arena replay": {"seat", "move", "plain"},
     "arena match": {"boards"},
     "arena rules": {"name", "export_deck", "print"},

@@ -113,6 +113,16 @@ def test_a_sound_game_loads_and_needs_no_probes(wager, changes, has_chance, has_
     check_contract(game, seeds=range(3))
 
 
+def test_the_order_in_which_a_seat_lists_its_moves_is_no_leak(wager):
+    pairs_in_a_dealt_order = {
+        "state.cards[seat],": "state.cards[seat] // 2,",
+        "self.cards[each] +": "self.cards[each] // 2 +",
+        "choices.add(0)": "choices.add(self.cards[self.to_move] % 2)",
+        "choices.add(1)": "choices.add(1 - self.cards[self.to_move] % 2)",
+    }
+    assert wager(pairs_in_a_dealt_order).has_secrets
+
+
 def test_tables_that_cannot_be_compared_are_no_sign_of_chance_or_secrets(wager):
     game = wager(OPEN_TABLE | NO_CARDS | NO_DICE)
     assert not game.has_chance

@@ -51,7 +51,8 @@ def test_each_takes_the_arguments_that_the_docs_show():
 
 
 def test_every_name_that_the_docs_and_examples_import_is_listed():
-    sources = [path.read_text("utf-8") for path in ROOT.glob("examples/**/*.py")]
+    plugins = [*ROOT.glob("examples/**/*.py"), *ROOT.glob("arena_openspiel/*.py")]
+    sources = [path.read_text("utf-8") for path in plugins]
     assert STARTERS
     sources += [path.read_text("utf-8") for path in STARTERS]
     pages = [path.read_text("utf-8") for path in [ROOT / "README.md", *ROOT.glob("docs/**/*.md")]]

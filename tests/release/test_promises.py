@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from arena import load_game
 from tests.release import surface
 from tournaments.store import Store
 
@@ -60,6 +61,10 @@ def test_the_routes_of_the_api_remain_with_their_keys():
     ("line", "digest"), sorted({pair for pins in PINS.values() for pair in pins["seeds"].items()})
 )
 def test_a_seed_gives_the_games_that_it_gave(arena, line, digest):
+    if "open-science" in line:  # as CHANGELOG.md says
+        (retired,) = load_game("open-science").parts.retired_models()
+        shutil.copy(retired, arena.folder / "old.npz")
+        line = line.replace(" ml ", " ml=ml:model=old.npz ")
     assert surface.digest_of_run(arena, line) == digest
 
 

@@ -72,6 +72,8 @@ ROUTES = [
     ("POST /t/{code}/remove", given(303, SEATED)),
     ("POST /today", given(303, ANYONE)),
     ("GET /rules/{game}", ANYONE),
+    ("GET /play", ANYONE),
+    ("GET /play/{game}", ANYONE),
     ("GET /me", ANYONE),
     ("GET /me/link/{key}", (200, 404, 404, 404, 404)),  # the stranger's
     ("POST /me/link", (303, 409, 409, 303, 409)),  # an account needs none
