@@ -1,13 +1,13 @@
 """The order in which to play a tournament's deals, so that a stop by the clock is fair."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache, partial
 from itertools import chain
 
 from tournaments.schedule.fixtures import deal_of, fixtures, table_groups
 from tournaments.schedule.formats import GAUNTLET, Pair, rings
 from tournaments.schedule.seating import RIVALS, Fixture
-from tournaments.schedule.tables import tables_of
+from tournaments.schedule.tables import Table, tables_of
 from tournaments.schedule.tournament import Tournament
 
 WHOLE_ROUNDS_FROM = 10
@@ -53,11 +53,11 @@ def in_rounds(
 ) -> Iterator[list[tuple[Pair, int]]]:
     """Give every entrant the same number of games in each step."""
     if tournament.is_paired:
-        groups = list(rings(range(len(tournament.entrants))))
+        groups = disjoint_rings(len(tournament.entrants))
     elif tournament.format == GAUNTLET:
         groups = [[*rounds]]
     else:
-        groups = [[*group] for group in table_groups(tournament)]
+        groups = quickest_to_seat_all(table_groups(tournament))
     for left in range(max(map(len, rounds.values())), 0, -1):
         steps = [
             [(pair, rounds[pair][-left]) for pair in group if len(rounds[pair]) >= left]
@@ -70,11 +70,40 @@ def in_rounds(
 
 def spread_out(rounds: Mapping[Pair, range]) -> Iterator[list[tuple[Pair, int]]]:
     """Keep every pairing about equally far through its deals."""
-    places = range(1 + max(second for _, second in rounds))
-    in_turn = [pair for ring in rings(places) for pair in ring]
+    in_turn = chain.from_iterable(disjoint_rings(1 + max(second for _, second in rounds)))
     deals = [
         ((done + 0.5) / len(rounds[pair]), turn, pair, number)
         for turn, pair in enumerate(in_turn)
         for done, number in enumerate(rounds[pair])
     ]
     return ([(pair, number)] for _, _, pair, number in sorted(deals))
+
+
+def disjoint_rings(entrants: int) -> list[list[Pair]]:
+    """Return the rings with every other pairing first, since the clock may stop within one."""
+    return [[*ring[::2], *ring[1::2]] for ring in rings(range(entrants))]
+
+
+def quickest_to_seat_all(groups: Sequence[Mapping[Pair, Table]]) -> list[list[Pair]]:
+    """Order groups and their tables so that a stop within the first leaves the fewest unplayed."""
+    ordered = []
+    for group in groups:
+        first = seating_all(group)
+        tables_a_bot = len(first) / len(set().union(*group.values()))
+        ordered.append((tables_a_bot, list(dict.fromkeys([*first, *group]))))
+    return [tables for _, tables in sorted(ordered, key=lambda each: each[0])]
+
+
+def seating_all(group: Mapping[Pair, Table]) -> list[Pair]:
+    """Return a few of a group's tables that seat all its bots, with the disjoint ones first."""
+    seats = max(map(len, group.values()))
+    # Each is the one before, turned by a place. Those a table's length apart can fit with no gap.
+    names = [name for start in range(seats) for name in list(group)[start::seats]]
+    seated: set[int] = set()
+    found = []
+    for fewest_new in range(seats, 0, -1):
+        for name in names:
+            if len(set(group[name]) - seated) >= fewest_new:
+                seated.update(group[name])
+                found.append(name)
+    return found

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from dataclasses import replace
-from itertools import chain, combinations, groupby
+from itertools import chain, combinations, groupby, islice
 
 import pytest
 
@@ -16,8 +16,9 @@ from tournaments.schedule.fixtures import (
     round_size,
     scheduled_games,
 )
+from tournaments.schedule.goal import Goal
 from tournaments.schedule.order import fair_steps
-from tournaments.schedule.seating import RIVALS
+from tournaments.schedule.seating import DUEL, RIVALS
 from tournaments.schedule.tables import tables_of
 from tournaments.schedule.terms import terms_for
 from tournaments.schedule.tournament import organise, with_newcomers
@@ -100,7 +101,7 @@ def test_newcomers_change_no_earlier_game_and_meet_whom_they_should(format, size
 def test_the_clock_can_stop_a_large_round_with_every_bot_having_played_as_much():
     tournament = tournament_of(range(20), 3, deals=2)
     steps = [[game for deal in step for game in deal] for step in fair_steps(tournament, {})]
-    assert [*chain(*steps)] == fixtures(tournament, 0) + fixtures(tournament, 1)
+    assert sorted(chain(*steps)) == fixtures(tournament, 0) + fixtures(tournament, 1)
     assert len(steps[0]) < round_size(tournament)
     assert set(Counter(bot for game in steps[0] for bot in game.seats).values()) == {9}
     played = Counter(game.slot for game in steps[0])
@@ -144,3 +145,12 @@ def test_only_house_bots_take_a_finals_spare_seats(house, seats):
     follows = Counter(game.seats[:2] for game in games)
     assert follows[house, house + 1] == follows[house + 1, house] > 0
     assert follows[0, house] == follows[house - 1, house + 1]
+
+
+@pytest.mark.parametrize(("seats", "goal"), [(2, None), (2, Goal(20)), (3, None)])
+def test_a_large_fields_first_deals_seat_everyone(seats, goal):
+    tournament = replace(tournament_of(range(60), seats), goal=goal)
+    if seats == 2:
+        tournament = replace(tournament, terms=replace(tournament.terms, seating=DUEL))
+    deals = islice(chain.from_iterable(fair_steps(tournament, {})), 60 // seats)
+    assert len({bot for deal in deals for bot in deal[0].seats}) == 60
