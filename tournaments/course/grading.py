@@ -16,7 +16,7 @@ UNDECIDED = {
     "retired": "It was retired.",
     "disabled": "Their account is disabled.",
     "not entered": "It was accepted, but is not in this tournament.",
-    "waiting": "It has not played yet.",
+    "waiting": "It has no game that counts.",
 }
 
 

@@ -24,6 +24,7 @@ from tournaments.sums.repeats import Repetition, marks_of, repetition_of
 from tournaments.sums.scores import Score
 
 REASONS_OF_THE_DROPPED = DROPPED, "was withdrawn"  # as releases up to 0.2.0 stored it
+UNRATED = -1  # in the seat of an excluded rival
 
 
 class Tally:
@@ -56,6 +57,7 @@ class Tally:
         self._open_deal: object = None
         self._open_scores: list[Score] = []
         self._numbers: dict[int, int] | None = None  # by place, if any entrant is excluded
+        self._excluded: frozenset[int] = frozenset()
         self._passed_over = 0
 
     @classmethod
@@ -73,6 +75,7 @@ class Tally:
                 for place in range(len(tournament.entrants))
                 if place not in tournament.excluded
             )
+            tally._excluded = tournament.excluded
             tally._numbers = {place: number for number, place in enumerate(kept)}
         for game in games:
             tally.add(game)
@@ -85,16 +88,17 @@ class Tally:
 
     def add(self, game: GameSummary) -> None:
         if self._numbers is not None:
-            if any(bot >= 0 and bot not in self._numbers for bot in game.seats):
+            if not self.terms.seating.counts_without(game.seats, self._excluded):
                 self._passed_over += 1
                 return
-            game = game._replace(seats=[self._numbers.get(bot, bot) for bot in game.seats])
+            seats = [self._numbers.get(bot, UNRATED) if bot >= 0 else bot for bot in game.seats]
+            game = game._replace(seats=seats)
         # A gauntlet's pairings share their deals, but each pairing's is an observation of its own.
         deal = (game.deal, set(game.seats)) if self._shares_deals else game.deal
         if deal != self._open_deal:
             self.end_deal()
             self._open_deal = deal
-        # Partners are not rated.
+        # Partners are not rated, and nor are excluded rivals.
         bots = [self.keys[bot] if bot >= 0 else None for bot in game.seats]
         for each in self.sums.count(game, bots, [self.games]):
             self._open_scores.append(each)

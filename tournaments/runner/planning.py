@@ -12,6 +12,7 @@ from dataclasses import replace
 from itertools import chain, islice
 
 from tournaments.ratings.precision import FEWEST_DEALS, Need
+from tournaments.schedule.exclusion import counts
 from tournaments.schedule.fixtures import round_size, scheduled_games, table_groups
 from tournaments.schedule.formats import Pair, rings
 from tournaments.schedule.pairing import LadderPlayer, Pairing
@@ -60,7 +61,10 @@ def next_step(need: Need, most: int) -> int:
 def more_tables(tournament: Tournament, steps: Mapping[int, int]) -> dict[Pair, int]:
     """Return each table's deals, with enough more for every bot's step, a group at a time."""
     groups = table_groups(tournament)
-    gains = [Counter(bot for table in group.values() for bot in set(table)) for group in groups]
+    gains = [
+        Counter(bot for table in group.values() if counts(tournament, table) for bot in set(table))
+        for group in groups
+    ]
     deals = [max(map(tournament.deals_of, group)) for group in groups]
     wanted = +Counter(steps)
     while wanted:

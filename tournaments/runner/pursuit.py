@@ -12,6 +12,7 @@ from tournaments.record import PackedGame
 from tournaments.runner.executors import Executors
 from tournaments.runner.forecast import Forecast, Forecaster
 from tournaments.runner.planning import cut_to, toward_deadline, toward_margin
+from tournaments.schedule.exclusion import with_no_rival
 from tournaments.schedule.fixtures import round_size, scheduled_games
 from tournaments.schedule.formats import GAUNTLET
 from tournaments.schedule.goal import Goal
@@ -106,6 +107,8 @@ class Pursuit:
             places = range(len(self.tournament.entrants))
             counted = [place for place in places if place not in self.tournament.excluded]
             self._needs = dict(zip(counted, needs, strict=True))
+            for place in with_no_rival(self.tournament):
+                del self._needs[place]
 
     def _lacks(self) -> dict[int, float]:
         """Return the games that each bot still seems to need, by place."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
+from collections.abc import Set as AbstractSet
 from typing import TYPE_CHECKING, ClassVar, Literal, NamedTuple
 
 from engine.outcome import Outcome, outcome_at
@@ -72,6 +73,10 @@ class Seating(ABC):
         """Return how many of a table's seats are held by entrants, and not by partners."""
         return 1 if self.has_partners else players
 
+    def counts_without(self, seated: Sequence[int], excluded: AbstractSet[int]) -> bool:
+        """Return whether a game still counts, for the rest of its bots, when some are excluded."""
+        return excluded.isdisjoint(seated)
+
     def outcome(self, game: GameSummary, seat: int) -> SeatOutcome:
         if game.forfeit_at([seat]):
             return "forfeited"
@@ -136,6 +141,10 @@ class Rivals(Seating):
         tables = enumerate(tables_of(tournament.line_up, number))
         deals = (self.deal_at(tournament, number, table, place) for place, table in tables)
         return [game for deal in deals for game in deal]
+
+    def counts_without(self, seated: Sequence[int], excluded: AbstractSet[int]) -> bool:
+        """Any two who are left are still compared, as they are after a third one's forfeit."""
+        return excluded.isdisjoint(seated) or len(set(seated) - excluded) > 1
 
     def deal_at(
         self, tournament: Tournament, number: int, table: Sequence[int], place: int = 0

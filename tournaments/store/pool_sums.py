@@ -48,8 +48,9 @@ class RatedGame(NamedTuple):
     bots: tuple[str | None, ...]
     """Each seat's identity, or None for a partner."""
     summary: GameSummary
-    counts: bool
-    """Not if one of its bots is excluded, or an earlier game had the same deal, seats and moves."""
+    rated: tuple[str | None, ...]
+    """As `bots`, with None for the excluded too. It is empty if the game does not count without
+    them, or if another had the same deal, seats and moves."""
 
 
 class Seated(NamedTuple):
@@ -115,23 +116,30 @@ class SumsKeeper:
             queries = [query.where(GAMES.c.deal.in_(some)) for some in in_batches(sorted(seeds))]
         rows = chain.from_iterable(self._with_entrants(each) for each in queries)
         for _, same in groupby(rows, lambda row: row[4]):
-            games = []
-            seen = set()
+            games: list[RatedGame] = []
+            copies: dict[object, list[int]] = {}
             for number, tournament, slot, moves, *fields in same:
                 summary = GameSummary(*fields)
                 seated = [self._entrants.get((tournament, each), PARTNER) for each in summary.seats]
-                bots, are_counted = zip(*seated, strict=True)
+                bots = tuple([each.identity for each in seated])
                 partners = tuple([min(place, 0) for place in summary.seats])
                 # A table such as a, b, a, b turns onto itself, and each turn is a game of the deal.
                 essence = bots, partners, moves, slot if self.sums.seating.has_tables else 0
-                counts = essence not in seen and all(are_counted)
-                games.append(RatedGame(number, bots, summary, counts))
-                if counts:
-                    seen.add(essence)
+                copies.setdefault(essence, []).append(len(games))
+                games.append(RatedGame(number, bots, summary, self._rated(summary.seats, seated)))
+            for places in copies.values():
+                if len(places) > 1:
+                    count_one_of(games, places)
             if self.sums.seating.is_head_to_head:
                 yield from self._by_pairing(games, only)
             else:
                 yield games
+
+    def _rated(self, seats: Sequence[int], seated: Sequence[Seated]) -> tuple[str | None, ...]:
+        excluded = {place for place, each in zip(seats, seated, strict=True) if not each.counts}
+        if not self.sums.seating.counts_without(seats, excluded):
+            return ()
+        return tuple([each.identity if each.counts else None for each in seated])
 
     def _of_pool(self, query: Any) -> Any:
         # Not a join, by which SQLite would walk the tournament's games to find a few deals.
@@ -182,11 +190,11 @@ class SumsKeeper:
         waiting = []
         for games in deals:
             scores = []
-            for number, bots, game, counts in games:
+            for number, _, game, rated in games:
                 measured += game.luck is not None
                 stored += 1
-                if counts:
-                    own = self.sums.count(game, bots, [game.deal, number], times)
+                if rated:
+                    own = self.sums.count(game, rated, [game.deal, number], times)
                     scores += own
                     if game.forfeits:
                         self._note_forfeits(own, number, times)
@@ -243,8 +251,8 @@ class SumsKeeper:
             return
         forfeited = sqlalchemy.select(GAMES.c.deal).where(as_text(GAMES.c.forfeits) != "[]")
         seeds = set(self.session.connection().scalars(self._of_pool(forfeited)))
-        for number, seated, game, counts in chain.from_iterable(self.deals(seeds)):
-            for each in scores_in(game, seated, self.sums.seating) if counts else ():
+        for number, _, game, rated in chain.from_iterable(self.deals(seeds)):
+            for each in scores_in(game, rated, self.sums.seating) if rated else ():
                 if each.bot in bots and each.forfeit is not None:
                     totals[each.bot].add_reason(each.forfeit, [game.deal, number])
 
@@ -291,6 +299,14 @@ class SumsKeeper:
         rows = [{"pool": self.pool, "mark": mark, "times": n} for mark, n in seen.items() if n]
         if rows:
             connection.execute(insert(SEEN), rows)
+
+
+def count_one_of(games: list[RatedGame], places: Sequence[int]) -> None:
+    """Of the copies of a game at these places, keep the earliest that rates the most bots."""
+    kept = max(places, key=lambda place: sum(map(bool, games[place].rated)))
+    for place in places:
+        if place != kept:
+            games[place] = games[place]._replace(rated=())
 
 
 @contextmanager

@@ -29,7 +29,7 @@ class Play(NamedTuple):
     """A game with no chance. An equal one is a repeat."""
 
     bots: tuple[str, ...]
-    """For each seat. A partner goes by its number."""
+    """For each seat. A partner goes by its number, and an excluded rival by nothing."""
     fingerprint: int
 
 
@@ -68,7 +68,7 @@ def meetings_in(game: GameSummary) -> list[Meeting]:
 
 
 def scores_in(game: GameSummary, bots: Sequence[str | None], seating: Seating) -> list[Score]:
-    """Return each entrant's score. `bots` says who had each seat, with None for a partner."""
+    """Return each entrant's score. `bots` says who had each seat, or None if it is not rated."""
     seats: dict[str, list[int]] = {}
     for seat, bot in enumerate(bots):
         if bot is not None:
@@ -82,7 +82,8 @@ def scores_in(game: GameSummary, bots: Sequence[str | None], seating: Seating) -
         luck = seating.luck_at(own[0], game.luck)
         found.append(Score(bot, other, own, score, luck, forfeit.reason if forfeit else None))
     if game.fingerprint is not None and found:
-        seated = tuple([bot or str(number) for bot, number in zip(bots, game.seats, strict=True)])
+        unrated = [""] * len(bots) if seating.has_tables else map(str, game.seats)
+        seated = tuple([bot or name for bot, name in zip(bots, unrated, strict=True)])
         found[0] = found[0]._replace(play=Play(seated, game.fingerprint))
     return found
 
@@ -92,9 +93,9 @@ def rivals_scores(game: GameSummary, seats: dict[str, list[int]], seating: Seati
     bot_at = {seat: bot for bot, own in seats.items() for seat in own}
     meetings: dict[str, list[tuple[str, float, float]]] = {bot: [] for bot in seats}
     for seat, other_seat, result, luck in meetings_in(game):
-        one = bot_at[seat]
-        other = bot_at[other_seat]
-        if one != other:
+        one = bot_at.get(seat)
+        other = bot_at.get(other_seat)
+        if one is not None and other is not None and one != other:
             meetings[one].append((other, result, luck))
             meetings[other].append((one, 1 - result, -luck))
     found = []

@@ -7,8 +7,10 @@ from arena.documents.contest.settings import UserDocument
 from arena.service.contest.ladder.standings import find_final, last_finished_final
 from arena.service.contest.ladder.stored import new_amendment, rate_again
 from arena.service.progress import Controls
+from arena.service.tournaments.forecast import some_of
+from arena.service.tournaments.results import left_with_no_game
 from arena.service.workspace import Workspace
-from engine.errors import UsageError, quote
+from engine.errors import UsageError, quote, warn
 from engine.words import listing
 from tournaments.schedule.entrants import key_of
 from tournaments.schedule.tournament import Tournament
@@ -74,12 +76,27 @@ def withdraw_version(workspace: Workspace, entry: str, undo: bool = False) -> Co
         raise UsageError(
             f"Name a version to {'restore' if undo else 'withdraw'}. It has {choices}."
         )
-    contest.withdraw(contestant.name, int(number), is_withdrawn=not undo)
     entry = f"{contestant.name}@{number}"
+    losses = [] if undo else list(losses_without(workspace, entry))
+    contest.withdraw(contestant.name, int(number), is_withdrawn=not undo)
     for listed in workspace.store.tournaments.listings():
         if any(bot.entry == entry for bot in listed.tournament.entrants):
             rate_again(workspace, listed.tournament, None, Controls())
+    for loss in losses:
+        warn(loss)
     return ContestantDocument.of(contest.contestant(name))
+
+
+def losses_without(workspace: Workspace, entry: str) -> Iterator[str]:
+    """Yield a warning for each tournament in which others are rated only by games with an entry."""
+    for listed in workspace.store.tournaments.listings():
+        tournament = listed.tournament
+        places = {place for place, bot in enumerate(tournament.entrants) if bot.entry == entry}
+        if places and (stranded := left_with_no_game(workspace, tournament, places)):
+            yield (
+                f"That leaves {some_of(stranded)} with no game that counts in {tournament.name}. "
+                f"Play another tournament or final, or restore {entry}."
+            )
 
 
 def exclude_from_running_final(workspace: Workspace, name: str, reason: str) -> None:

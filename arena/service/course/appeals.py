@@ -8,8 +8,9 @@ from arena.requests.options import RunOptions
 from arena.requests.tournaments import AmendRequest, ExcludeRequest, ReplayForfeitsRequest
 from arena.service.contest.ladder.stored import new_amendment, rate_again
 from arena.service.progress import Controls, Progress
+from arena.service.tournaments.forecast import some_of
 from arena.service.tournaments.luck import settle_luck
-from arena.service.tournaments.results import find_tournament, games_left
+from arena.service.tournaments.results import find_tournament, games_left, left_with_no_game
 from arena.service.tournaments.run import allowed_by, check_playable
 from arena.service.workspace import Workspace
 from bots.isolation.hosts import Hosts
@@ -20,7 +21,7 @@ from tournaments.runner.executors import start_executors
 from tournaments.runner.spending import SpendingLedger
 from tournaments.runner.workers import core_count
 from tournaments.schedule.fixtures import fixture_again
-from tournaments.schedule.formats import KNOCKOUT
+from tournaments.schedule.formats import KNOCKOUT, SWISS
 from tournaments.schedule.seating import Fixture
 from tournaments.schedule.tournament import Tournament
 from tournaments.store.amendments import EXCLUDED, REINSTATED, REPLAYED
@@ -44,7 +45,7 @@ def exclude_entrant(workspace: Workspace, request: ExcludeRequest) -> Tournament
             error = Conflict(f"{quote(bot.entry)} has been withdrawn, and so counts nowhere.")
             raise error.with_command_advice("To restore it: arena bot withdraw --undo")
         if not request.undo:
-            check_enough_are_left(tournament, places)
+            check_enough_are_left(workspace, tournament, places)
         settle_luck(workspace, tournament, request.adjust_luck, controls)  # which may be refused
         kind = REINSTATED if request.undo else EXCLUDED
         why = new_amendment(
@@ -56,14 +57,15 @@ def exclude_entrant(workspace: Workspace, request: ExcludeRequest) -> Tournament
         )
 
 
-def check_enough_are_left(tournament: Tournament, places: set[int]) -> None:
-    left = len(tournament.entrants) - len(tournament.excluded | places)
-    if left < 2:
+def check_enough_are_left(workspace: Workspace, tournament: Tournament, places: set[int]) -> None:
+    if len(tournament.entrants) - len(tournament.excluded | places) < 2:
         raise UsageError("Fewer than two bots would be left. Delete the tournament instead.")
-    if tournament.terms.seating.has_tables and left < tournament.terms.players:
+    if tournament.format == SWISS:  # where whoever met them has a bye
+        return
+    if stranded := left_with_no_game(workspace, tournament, places):
         raise UsageError(
-            "Every table had that bot at it, so no game would be left to rate the others by. "
-            "Retire it, and play another tournament."
+            f"That would leave {some_of(stranded)} with no game that counts. "
+            "Play another tournament without that bot."
         )
 
 

@@ -23,6 +23,7 @@ from tournaments.runner.dispatcher import Dispatcher
 from tournaments.runner.workers import core_count
 from tournaments.schedule.contest import baseline_in, scheme_for
 from tournaments.schedule.entrants import key_of
+from tournaments.schedule.exclusion import counts
 from tournaments.schedule.tournament import Tournament
 from tournaments.store.contest.game_index import seat_of
 
@@ -100,7 +101,7 @@ class ClassFeedback:
         assert tournament.id is not None
         own = self._games[place] = OwnGames()
         for number, _, game in self.workspace.store.history.games_of(tournament.id, [place])[::-1]:
-            if tournament.excluded.isdisjoint(game.seats):
+            if counts(tournament, game.seats):
                 seat = seat_of(game, place)
                 own.outcomes[tournament.terms.seating.outcome(game, seat)].append(number)
                 if forfeit := game.forfeit_at([seat]):

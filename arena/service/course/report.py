@@ -28,6 +28,7 @@ from engine.game import Chapter
 from tournaments.ladder.movement import movements, places_by_owner
 from tournaments.ratings.tally import Tally
 from tournaments.record import distinct_names
+from tournaments.schedule.exclusion import counts
 from tournaments.schedule.tournament import Tournament
 
 SAMPLE = 6  # games to step through
@@ -133,8 +134,7 @@ def read_games(
     stride = total // SAMPLE // deal * deal + 1  # so that each bot is seen in every seat
     for place, (game_id, game) in enumerate(workspace.store.games.packed(tournament)):
         tally.add(game.summary)
-        counts = tournament.excluded.isdisjoint(game.summary.seats)
-        if counts and place % stride == 0 and len(sample) < SAMPLE:
+        if place % stride == 0 and len(sample) < SAMPLE and counts(tournament, game.summary.seats):
             sample.append(game_id)
         if tally.games % step == 0 or tally.games == total:
             history.append((tally.games, tally.merits()))

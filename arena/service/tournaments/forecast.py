@@ -6,6 +6,7 @@ from engine.words import duration, listing
 from tournaments.ratings.precision import needs_of
 from tournaments.ratings.tally import Tally
 from tournaments.runner.forecast import Forecast, longest_game
+from tournaments.schedule.exclusion import with_no_rival
 from tournaments.schedule.goal import Goal
 from tournaments.schedule.tournament import Tournament
 
@@ -56,12 +57,16 @@ def before_any_game(tournament: Tournament, forecast: Forecast, is_asked_for: bo
 def ending_of(tournament: Tournament, goal: Goal, tally: Tally) -> Iterator[str]:
     """Yield a sentence on each way in which a finished run fell short of its goal."""
     labels = tournament.counted
-    if idle := [label for label in labels if not tally.sums.totals[label].games]:
+    idle = [label for label in labels if not tally.sums.totals[label].games]
+    alone = {tournament.labels[place] for place in with_no_rival(tournament)}
+    if unrated := [label for label in idle if label in alone]:
+        yield f"No game of {some_of(unrated)} counts, since the rivals are excluded or withdrawn."
+    if idle := [label for label in idle if label not in alone]:
         yield f"The time ran out before {some_of(idle)} had played. Extend it, for longer."
     elif goal.margin and labels:
         needs = dict(zip(labels, needs_of(tally, goal.margin), strict=True))
         margin = f"±{goal.margin:g}"
-        if short := [label for label, need in needs.items() if need.wanted > need.deals]:
+        if short := [label for label, need in needs.items() if need.wanted > need.deals > 0]:
             yield f"It ended before {some_of(short)} could be rated to {margin}."
         if repeating := [label for label, need in needs.items() if need.only_repeats]:
             yield (

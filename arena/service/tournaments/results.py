@@ -24,6 +24,7 @@ from arena.service.tournaments.terms import anchor_in
 from arena.service.visibility import Viewer, access_for
 from engine.errors import warn
 from engine.words import count
+from tournaments.schedule.exclusion import with_no_game
 from tournaments.schedule.fixtures import game_count, stages_of
 
 if TYPE_CHECKING:
@@ -142,6 +143,14 @@ def delete_tournament(workspace: Workspace, name: str) -> DeletionDocument:
 
 def games_left(workspace: Workspace, tournament: Tournament) -> int:
     return game_count(tournament) - workspace.store.games.count(tournament)
+
+
+def left_with_no_game(workspace: Workspace, tournament: Tournament, places: set[int]) -> list[str]:
+    """Return the labels of those whose every game would stop counting without these entrants."""
+    games = {tuple(seats) for _, seats, _ in workspace.store.games.scores(tournament)}
+    without = replace(tournament, excluded=tournament.excluded | places)
+    stranded = with_no_game(without, games) - with_no_game(tournament, games)
+    return [tournament.labels[place] for place in sorted(stranded)]
 
 
 def warn_if_unfinished(workspace: Workspace, tournament: Tournament) -> None:

@@ -45,8 +45,8 @@ def test_a_student_may_have_the_baselines_name(arena, api, three_in_a_row_instal
     assert marks.scheme[0].startswith("By Elo against tutor:")
     assert [each.name for each in marks.marks] == ["tutor"]
     assert marks.marks[0].lead is not None
-    with pytest.raises(UsageError, match="Every table had that bot"):
-        api.exclude("final", "quick", reason="It is too strong.", by="Grace")
+    api.exclude("final", "quick", reason="It is too strong.", by="Grace")
+    assert api.marks(against=tutor).marks[0].lead is not None
 
 
 def test_openings_come_unasked_and_stay_until_they_are_changed(api, three_in_a_row_installed):

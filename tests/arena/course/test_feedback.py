@@ -6,6 +6,7 @@ import re
 import pytest
 
 from arena import NotFound
+from engine.errors import ArenaWarning
 from tests.arena.course.classes import Pupil, canvas, own_bot, save_sheet, save_zip
 from tests.arena.web.visitors import words
 from tests.command import bot_source
@@ -117,7 +118,8 @@ def test_excluded_and_withdrawn_entries_are_in_nobodys_results(arena, api, week_
     (page,) = api.feedback(bot="4101", games=0, workers=1).pages
     told = words((arena.folder / page.page).read_text("utf-8"))
     assert "Of 4 games, it won 0, lost 4" in told
-    api.withdraw("4101@1")
+    with pytest.warns(ArenaWarning, match="leaves heuristic with no game that counts"):
+        api.withdraw("4101@1")
     api.report("week-1", "page.html")
     alias = next(each.alias for each in api.users().users if each.name == "4101")
     assert alias not in (arena.folder / "page.html").read_text("utf-8")

@@ -7,9 +7,12 @@ from collections import Counter, defaultdict
 
 import pytest
 
-from arena import Bot, load_game
+from arena import Bot, UsageError, load_game
+from engine.errors import ArenaWarning
+from tests.arena.web.contest.planted import accept
 from tests.bots.llm.server import Scripted
 from tournaments.schedule.terms import terms_for
+from tournaments.store import Store
 
 pytestmark = pytest.mark.usefixtures("three_in_a_row_installed")
 
@@ -166,6 +169,46 @@ def assert_same_ratings(board, results):
 @pytest.mark.parametrize("game", [GAME, "bare-posters"])
 def test_the_leaderboard_counts_every_turn_of_a_table_once(api, bare_posters_installed, game):
     terms = {"game": game, "set": {"players": 4}}
-    api.run_tournament([First, Last], deals=3, seed=1, **terms)
-    results = api.run_tournament([First, Last], deals=6, seed=1, **terms)
+    api.run_tournament([First, Last], deals=1, seed=1, **terms)
+    results = api.run_tournament([First, Last], deals=3, seed=1, **terms)
     assert_same_ratings(api.leaderboard(**terms), results)
+
+
+WHY = {"reason": "It was copied.", "by": "Grace"}
+
+
+def test_the_others_at_an_excluded_bots_tables_are_still_rated(api):
+    api.run_tournament(FIELD, format="gauntlet", deals=2, name="t", seed=1, **THREE)
+    results = api.exclude("t", "First", **WHY)
+    assert sum(row.games for row in results.standings) == 2 * results.games
+    assert_same_ratings(api.leaderboard(**THREE), results)
+    assert max(row.margin for row in api.extend("t", margin=200).standings) <= 200
+
+
+def test_a_game_counts_for_a_bot_that_only_another_tournament_excludes(api):
+    for name in "t", "again":
+        results = api.run_tournament(FIELD[:3], deals=2, name=name, seed=1, **THREE)
+    api.exclude("t", "First", **WHY)
+    assert_same_ratings(api.leaderboard(**THREE), results)
+
+
+def test_an_exclusion_is_refused_only_if_it_leaves_someone_no_game(api):
+    api.run_tournament([First, Last], deals=1, name="t", **THREE)
+    api.add("t", [Middle])
+    assert [row.games for row in api.exclude("t", "Middle", **WHY).standings] == [6, 6]
+    api.run_tournament(FIELD[:3], game=GAME, format="gauntlet", deals=1, name="duels")
+    with pytest.raises(UsageError, match="leave Last and Middle with no game that counts"):
+        api.exclude("duels", "First", **WHY)
+
+
+def test_those_whom_a_withdrawal_leaves_no_game_are_named_and_passed_over(arena, api):
+    api.init_contest(game=GAME, house_bot="random")
+    api.add_user("ada")
+    with Store(arena.db) as store:
+        accept(store, "ada")
+    api.run_tournament(["ada@1", First, Last], game=GAME, format="gauntlet", deals=1, name="t")
+    with pytest.warns(ArenaWarning, match="leaves First and Last with no game that counts in t"):
+        api.withdraw("ada@1")
+    notices = []
+    assert api.extend("t", margin=200, on_notice=notices.append).games == 4
+    assert "No game of First and Last counts" in " ".join(notices)

@@ -54,6 +54,9 @@ def test_a_contest_for_three_rivals_runs_from_upload_to_marks(arena, api, host, 
         assert "ada's output" in shown[-1]
     assert not re.search("confidential|private/|bob(.|&#39;)s (output|note)", "".join(shown))
 
+    api.withdraw("bob@1")
+    assert next(each.points for each in api.marks().marks if each.name == "ada") >= 50
+
 
 def plant(store, seats, scores, forfeits=()):
     contest = store.terms.read()
