@@ -1,8 +1,9 @@
 """What each legal move is worth, with the uncertainty: for hints and reviews."""
 
 import math
+import random
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import fmean
 from time import process_time
 from typing import TYPE_CHECKING
@@ -11,10 +12,11 @@ from bots.budget import MOST_MS
 from bots.evaluators import Evaluator, RandomPlayouts
 from bots.heuristic import policy_for
 from bots.heuristic.policy import Playouts
-from bots.mcts import is_transparent
+from bots.mcts import MctsBot, is_transparent
+from bots.measure import Measure
 from bots.ml import network_for
 from bots.ml.game_batch import worlds
-from bots.searched import weigh_every_move
+from bots.random_play import random_play
 from engine.game import Game
 from engine.move import Move
 from engine.view import View
@@ -28,7 +30,10 @@ SAFE = 0.95  # a chance of winning
 AS_SAFE = 0.01  # the chance that may be given up in order to finish
 SIMS_A_GUESS = 40  # where there is nothing to guess, and a search takes the place of guesses
 MS_A_GUESS = 10  # at most, so that a slow game's hint or review does not keep a person waiting
-FEWEST_GUESSES = 10  # however slow the game
+FEWEST_PLAYOUTS = 20  # of a move, for its figure to mean anything
+MOSTLY = 0.5  # of games, to be drawn
+TOO_EARLY = "too early to tell"
+ALL_ALIKE = "the search cannot tell the moves apart"
 SEARCH_BIAS = 0.08  # in the chance of winning, for a move whose result is not proven
 Outcome = tuple[float, float, float]  # a score, a win and a grade
 
@@ -43,12 +48,18 @@ class Appraisal:
     move: Move
     scores: Sequence[float]
     wins: Sequence[float]
+    """Or the scores again, as shares of their range, if those are the game's measure."""
     grades: Sequence[float]
     """Finer than scores, and so better for ranking."""
     doubt: float = 0.0
     """How far a search's outcome may be from the truth."""
     is_proven: bool = False
     """Whether the outcome is certain, if every seat plays its best."""
+    playouts: int | None = None
+    """How many games were played out after it, unless it is solved or a game's own judge did."""
+    measure: Measure = Measure.CHANCE
+    remark: str = ""
+    """What a hint says in place of a figure."""
 
     @property
     def score(self) -> float:
@@ -56,7 +67,7 @@ class Appraisal:
 
     @property
     def chance(self) -> float:
-        """Of winning, alone or as a group."""
+        """Of winning, alone or as a group; or the expected score, if that is the measure."""
         return fmean(self.wins)
 
     def lead_over(self, other: "Appraisal") -> tuple[float, float]:
@@ -64,12 +75,26 @@ class Appraisal:
         return mean_gap(self.scores, other.scores)
 
     @property
+    def is_rough(self) -> bool:
+        return not self.is_proven and self.playouts is not None and self.playouts < FEWEST_PLAYOUTS
+
+    @property
     def verdict(self) -> str:
         """What the move leads to, in a few words."""
-        if not self.is_proven:
-            return f"{self.chance:.0%} to win"
-        result = "a win" if self.chance >= 1 else "a draw" if self.chance > 0 else "a loss"
-        return f"{result} with best play"
+        return self.remark or f"{self.measure.figure(self.chance)} {self.measure.unit}"
+
+
+def measure_of(game: Game) -> Measure:
+    """Return the expected score where margins count, or where most games are drawn."""
+    if game.is_cooperative or has_own_judge(game):
+        return Measure.CHANCE
+    trial = random_play(game)
+    return Measure.CHANCE if trial.scores_are_wins and trial.draws <= MOSTLY else Measure.SCORE
+
+
+def stakes_of(game: Game) -> float:
+    """Return what to scale a gap by that would matter in the chance of winning."""
+    return random_play(game).stakes if measure_of(game) is Measure.SCORE else 1.0
 
 
 def mean_gap(ones: Sequence[float], others: Sequence[float]) -> tuple[float, float]:
@@ -85,7 +110,31 @@ def advise(view: View, guesses: int) -> list[Appraisal]:
     found = appraise(view, view.moves, guesses, 0, also=finishing)
     safe = [each for each in found if each.chance >= max(SAFE, found[0].chance - AS_SAFE)]
     lead = next((each for move in finishing for each in safe if each.move == move), found[0])
-    return [lead, *(each for each in found if each is not lead)]
+    ranked = [lead, *(each for each in found if each is not lead)]
+    if has_own_judge(view.game):
+        return ranked
+    is_level = are_alike(view.game, found)
+    return [replace(each, remark=remark_on(view.game, each, is_level)) for each in ranked]
+
+
+def are_alike(game: Game, found: Sequence[Appraisal]) -> bool:
+    """Whether there are several moves, and even the best and the worst differ only by noise."""
+    if len(found) < 2 or any(each.is_proven for each in found):
+        return False
+    best, *_, worst = sorted(found, key=lambda each: -each.score)
+    gap, error = best.lead_over(worst)
+    if is_transparent(game):
+        error = stakes_of(game) / 2 / math.sqrt(best.playouts or 1)
+    return gap <= 2 * error
+
+
+def remark_on(game: Game, move: Appraisal, is_level: bool) -> str:
+    if not move.is_proven:
+        return TOO_EARLY if move.is_rough else ALL_ALIKE if is_level else ""
+    if not random_play(game).scores_are_wins:
+        return f"a score of {Measure.SCORE.figure(move.score)} with best play"
+    result = "a win" if move.chance >= 1 else "a draw" if move.chance > 0 else "a loss"
+    return f"{result} with best play"
 
 
 def default_move(view: View) -> Move | None:
@@ -151,23 +200,33 @@ def appraise_each(
     if is_transparent(view.game):
         return [each for each in searched(view, guesses, seed, most_ms) if each.move in moves]
     every = list(outcomes(view, moves, guesses, seed, rounds, most_ms))
+    measure = measure_of(view.game)
+    playouts = None if has_own_judge(view.game) else len(every) // len(moves)
     found = []
     for place, move in enumerate(moves):
         scores, wins, grades = zip(*every[place :: len(moves)], strict=True)
-        found.append(Appraisal(move, scores, wins, grades))
+        if measure is Measure.SCORE:
+            wins = tuple(score / view.game.score_range for score in scores)
+        found.append(Appraisal(move, scores, wins, grades, playouts=playouts, measure=measure))
     return sorted(found, key=lambda each: -fmean(each.grades))
 
 
 def searched(view: View, guesses: int, seed: int, most_ms: float | None) -> list[Appraisal]:
-    span = view.game.score_range
+    game = view.game
+    bot = MctsBot(guesses * SIMS_A_GUESS, most_ms=most_ms)
+    bot.rng = random.Random(seed)
+    measure = measure_of(game)
+    stakes = stakes_of(game)
     legal = {move: move for move in view.moves}  # under the names that they have here
     found = []
-    for each in weigh_every_move(view, guesses * SIMS_A_GUESS, most_ms, seed):
-        doubt = 0.0 if each.is_proven else SEARCH_BIAS + 1 / math.sqrt(each.visits + 1)
+    for each in bot.weigh(view, every=True):
+        doubt = 0.0 if each.is_proven else stakes * (SEARCH_BIAS + 1 / math.sqrt(each.visits + 1))
         score = [each.score]
-        win = [each.score / span]
-        is_proven = each.is_proven and not view.game.is_cooperative  # a score, and no result
-        found.append(Appraisal(legal[each.move], score, win, score, doubt, is_proven))
+        win = [each.score / game.score_range]
+        is_proven = each.is_proven and not game.is_cooperative  # a score, and no result
+        playouts = None if each.is_proven else each.visits
+        move = legal[each.move]
+        found.append(Appraisal(move, score, win, score, doubt, is_proven, playouts, measure))
     return found
 
 
@@ -180,9 +239,10 @@ def outcomes(
     evaluator = evaluator_for(game, rounds)
     network = network_for(game, None)
     at_once = AT_ONCE if network else 1
-    deadline = math.inf if most_ms is None else process_time() + most_ms / 1000
+    seconds = math.inf if most_ms is None else most_ms / 1000
+    began = process_time()
     for first in range(0, guesses, at_once):
-        if first >= FEWEST_GUESSES and process_time() > deadline:
+        if first and (process_time() - began) * (first + at_once) / first > seconds:
             return
         states = worlds(view.sample(0), ids, seed, first, min(at_once, guesses - first))
         for world, value in zip(states, evaluator.values(states, seat, seed + first), strict=True):

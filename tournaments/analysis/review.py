@@ -1,10 +1,21 @@
 """Finds a seat's costliest decisions, judged only on what that seat knew."""
 
+import random
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from statistics import fmean
+from time import process_time
 
-from bots.appraisal import Appraisal, appraise, judging_network
+from bots.appraisal import (
+    Appraisal,
+    appraise,
+    has_own_judge,
+    judging_network,
+    measure_of,
+    stakes_of,
+)
 from bots.mcts import is_transparent
+from bots.measure import Measure
 from engine.move import Move
 from engine.naming import read_move
 from engine.outcome import share_of_win
@@ -16,6 +27,7 @@ from tournaments.schedule.seeds import derive
 SURE = 3.5
 SLIGHTEST = 0.015  # in score; the judge's own faults are no smaller
 WORTH_A_TRIAL = 0.005  # in score, by a network's first look
+SCREENING_SECONDS = 10  # for the likely mistakes of one game
 
 
 @dataclass(frozen=True)
@@ -25,7 +37,7 @@ class Decision:
     view: View
     played: Move
     chance: float
-    """Of winning, just before it."""
+    """Of winning, just before it; or the expected score, if that is the game's measure."""
     better: Move | None = None
     """Only if it is better by more than the noise."""
     loss: float = 0.0
@@ -41,6 +53,8 @@ class Review:
     outcome: float
     forfeit: Forfeit | None
     """The seat's own, or else another's."""
+    skipped: int = 0
+    """How many decisions there was no time for."""
 
     @property
     def mistakes(self) -> list[Decision]:
@@ -73,12 +87,35 @@ def review(
 ) -> Review:
     """Judge each of a seat's decisions. `tick` is called after each move of the game."""
     decisions = [judge(*each, guesses) for each in choices_in(record, seat, tick)]
+    return review_of(record, seat, decisions)
+
+
+def review_within(record: Record, seat: int, guesses: int, seconds: float) -> Review:
+    """As `review`. A game with no judge of its own gets only as many decisions as fit the time."""
+    if has_own_judge(record.game):
+        return review(record, seat, guesses)
+    deadline = process_time() + seconds
+    choices = list(choices_in(record, seat))
+    random.Random(0).shuffle(choices)  # so that they are from all through the game
+    decisions = []
+    for each in choices:
+        decisions.append(judge(*each, guesses))
+        if process_time() > deadline:
+            break
+    decisions.sort(key=lambda each: each.number)
+    return review_of(record, seat, decisions, len(choices) - len(decisions))
+
+
+def review_of(record: Record, seat: int, decisions: list[Decision], skipped: int = 0) -> Review:
     own = own_forfeit(record, seat)
-    return Review(seat, decisions, 0.0 if own else outcome_of(record, seat), own or record.forfeit)
+    outcome = 0.0 if own else outcome_of(record, seat)
+    return Review(seat, decisions, outcome, own or record.forfeit, skipped)
 
 
 def outcome_of(record: Record, seat: int) -> float:
     game = record.game
+    if measure_of(game) is Measure.SCORE:
+        return record.scores[seat] / game.score_range
     if record.forfeits and not game.is_cooperative:  # whoever leads on the table may be out
         return share_of_win(seat, record.scores, record.result, is_cooperative=False)
     end_state = record.replay()
@@ -107,7 +144,7 @@ def likely_mistakes(record: Record, seat: int, guesses: int) -> list[Decision]:
     """Return most of a review's mistakes in a quarter of its time, where a network can screen."""
     network = judging_network(record.game)
     if network is None:
-        return review(record, seat, guesses).mistakes
+        return review_within(record, seat, guesses, SCREENING_SECONDS).mistakes
     found = []
     for number, view, played in choices_in(record, seat):
         values = network.weigh(view)
@@ -130,12 +167,24 @@ def tried(view: View, played: Move, other: Move, guesses: int, seed: int) -> lis
 
 def judge(number: int, view: View, played: Move, guesses: int) -> Decision:
     first = appraise(view, view.moves, guesses, derive(number, "first"))
+    decision = judge_among(number, view, played, first, guesses)
+    if decision.better or not first[0].is_rough:
+        return decision
+    # One move's few playouts say nothing of the position, but those of all the moves do.
+    weights = [1 if each.playouts is None else each.playouts for each in first]
+    return replace(decision, chance=fmean([each.chance for each in first], weights))
+
+
+def judge_among(
+    number: int, view: View, played: Move, first: list[Appraisal], guesses: int
+) -> Decision:
     best = first[0]
     if best.move == played:
         return Decision(number, view, played, best.chance)
     if is_transparent(view.game):
+        slightest = SLIGHTEST * stakes_of(view.game)
         actual = next(each for each in first if each.move == played)
-        if best.score - actual.score <= max((best.doubt + actual.doubt) / 2, SLIGHTEST):
+        if best.score - actual.score <= max((best.doubt + actual.doubt) / 2, slightest):
             return Decision(number, view, played, actual.chance)
     return judge_against(number, view, played, best.move, guesses)
 
@@ -145,7 +194,8 @@ def judge_against(number: int, view: View, played: Move, best: Move, guesses: in
     actual, rival = tried(view, played, best, 4 * guesses, derive(number, "second"))
     loss, error = rival.lead_over(actual)
     doubt = (actual.doubt + rival.doubt) * view.game.score_range
-    if loss <= max(SURE * error, SLIGHTEST, doubt):
+    is_rough = actual.is_rough and not actual.doubt  # too few guesses to know their error
+    if is_rough or loss <= max(SURE * error, SLIGHTEST * stakes_of(view.game), doubt):
         return Decision(number, view, played, actual.chance)
     lost = rival.chance - actual.chance
     margin = 1.96 * error + doubt

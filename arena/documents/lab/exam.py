@@ -1,7 +1,8 @@
-"""What `arena exam` finds. A loss is a share of the chance of winning, from 0 to 1."""
+"""What `arena exam` finds. A loss is a share of its `measure`, from 0 to 1."""
 
 from typing import Any
 
+from bots.measure import Measure
 from tournaments.document import Document, Figure
 from tournaments.ratings.standings import Usage
 
@@ -56,6 +57,7 @@ class ExamDocument(Document):
     """That of the positions, unless they are the shipped ones."""
     command: str
     """The one that made them."""
+    measure: Measure
     positions: int
     results: list[ExamResultDocument]
     built_ins: list[ExamResultDocument]

@@ -1,6 +1,7 @@
 """A player's game, reviewed."""
 
 from arena.documents.tournaments.games import ForfeitDocument
+from bots.measure import Measure
 from tournaments.document import Document, ScreenOnly
 
 TURNING_POINTS = 3
@@ -23,23 +24,26 @@ class MistakeDocument(Document):
     better_label: ScreenOnly[str]
     decision: ScreenOnly[int]
     """Its place in the review's `chances`."""
+    measure: ScreenOnly[Measure] = Measure.CHANCE
 
     @property
     def when(self) -> str:
         return f"turn {self.turn}" if self.turn else f"move {self.move}"
 
     @property
-    def percents(self) -> tuple[int, int] | None:
+    def figures(self) -> tuple[str, str] | None:
         """The chance with the better move and with this one, unless only the score suffered."""
-        before = round(100 * self.chance)
-        after = round(100 * (self.chance - self.chance_lost))
-        return (before, after) if after < before else None
+        before = self.measure.figure(self.chance)
+        after = self.measure.figure(self.chance - self.chance_lost)
+        return (before, after) if self.chance_lost > 0 and after != before else None
 
 
 class SeatReviewDocument(Document):
     seat: int
     player: str
     summary: str
+    measure: Measure
+    """What the chances are."""
     chances: list[float]
     turns: list[int]
     """The turn of each of the chances."""
@@ -66,7 +70,7 @@ class SeatReviewDocument(Document):
 
 def by_cost(mistakes: list[MistakeDocument]) -> list[MistakeDocument]:
     """Return first those that lost the most chance, and then those that lost only score."""
-    return sorted(mistakes, key=lambda each: (-each.chance_lost * bool(each.percents), -each.loss))
+    return sorted(mistakes, key=lambda each: (-each.chance_lost * bool(each.figures), -each.loss))
 
 
 class ReviewDocument(Document):

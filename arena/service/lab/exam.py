@@ -21,6 +21,7 @@ from arena.service.command_line import command
 from arena.service.files import check_out
 from arena.service.progress import Controls, PositionProgress, Progress
 from arena.service.workspace import Workspace
+from bots.appraisal import measure_of
 from bots.catalog import can_play
 from bots.isolation.hosts import Hosts
 from bots.llm.types import BudgetSpent, Paused
@@ -31,7 +32,7 @@ from engine.catalog import variant
 from engine.errors import UsageError
 from engine.game import Game
 from engine.words import count
-from tournaments.analysis.exam.making import positions_for
+from tournaments.analysis.exam.making import check_examinable, positions_for
 from tournaments.analysis.exam.positions import (
     Exam,
     Position,
@@ -88,6 +89,7 @@ def run_exam(workspace: Workspace, request: ExamRequest) -> ExamDocument:
         title=f"{game.title}, {variant(game.setup)}",
         file=str(file) if file else None,
         command=exam.command,
+        measure=exam.measure,
         positions=len(asked),
         results=results,
         built_ins=[
@@ -141,6 +143,7 @@ def make_exam(game: Game, request: ExamRequest, controls: Controls[Progress]) ->
 
     Unless they are to be written, they are the same each time.
     """
+    check_examinable(game)
     if request.make:
         seed = request.seed or secret_seed()
         size = request.size or USUAL_SIZE
@@ -162,7 +165,7 @@ def make_exam(game: Game, request: ExamRequest, controls: Controls[Progress]) ->
     flags += ["--deck", request.deck.name] if request.deck else []
     flags += ["--size", str(len(positions)), "--seed", seed]
     name = request.make.name if request.make else "exam.json"
-    exam = Exam(game, positions, seed, command("exam", "--make", name, *flags))
+    exam = Exam(game, positions, seed, command("exam", "--make", name, *flags), measure_of(game))
     if len(positions) < size and not controls.stop.is_set():
         controls.on_notice(f"Only {count(len(positions), 'different position')} could be found.")
     if request.make:

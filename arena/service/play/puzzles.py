@@ -8,17 +8,21 @@ from arena.service.lab.exam import yardsticks
 from arena.service.play.endings import comparison, ending_kit, merit_of
 from arena.service.play.site_seating import usual_game
 from arena.service.workspace import Workspace
+from bots.appraisal import measure_of
+from bots.measure import Measure
 from engine.errors import NotFound, UsageError
 from engine.guide import Line
 from engine.move import Move
 from engine.naming import read_move
 from engine.view import View
+from tournaments.analysis.exam.allowance import NoPosition, obstacle_to_puzzles
 from tournaments.analysis.exam.making import puzzle_for
 from tournaments.analysis.exam.positions import Position, shipped_exam, ships_exam
 from tournaments.analysis.exam.sitting import Conditions, answers_of
 
 RECAP = 12  # events
 UNSHIPPED = 20  # puzzles, in a game that ships none
+MOST_MISSING = 3  # puzzles that are looked for in vain, before a game is given up
 TRIES = 2  # before the answer is shown
 
 
@@ -38,6 +42,11 @@ class Puzzle:
     view: View
     names: list[str]
     recap: list[Line]
+
+    @property
+    def measure(self) -> Measure:
+        name = self.view.game.name
+        return shipped_exam(name).measure if ships_exam(name) else measure_of(self.view.game)
 
     def move(self, id: int) -> Move:
         for move in self.view.moves:
@@ -108,18 +117,42 @@ def puzzle_total(game_name: str) -> int:
     return len(shipped_exam(game_name).positions) if ships_exam(game_name) else UNSHIPPED
 
 
-def find_position(game_name: str, number: int) -> Position:
-    """Return a puzzle's position. In a game that ships none, finding it may take seconds."""
+def offers_puzzles(game_name: str) -> bool:
+    return ships_exam(game_name) or not obstacle_to_puzzles(usual_game(game_name))
+
+
+def no_puzzles(game_name: str) -> NotFound:
+    game = usual_game(game_name)
+    reason = obstacle_to_puzzles(game) or "a few seconds of search seldom find a clear choice in it"
+    return NotFound(f"{game.title} has no puzzles: {reason}.")
+
+
+def check_puzzle(game_name: str, number: int) -> None:
+    if not offers_puzzles(game_name):
+        raise no_puzzles(game_name)
     total = puzzle_total(game_name)
     if not 1 <= number <= total:
         raise NotFound(f"The puzzles are numbered from 1 to {total}.")
+
+
+def find_position(game_name: str, number: int) -> Position | None:
+    """Return a puzzle's position. In a game that ships none, that takes seconds, and may fail."""
     if ships_exam(game_name):
         return shipped_exam(game_name).positions[number - 1]
-    return puzzle_for(usual_game(game_name).setup, number)
+    try:
+        return puzzle_for(usual_game(game_name).setup, number)
+    except NoPosition:
+        return None
 
 
 def find_puzzle(game_name: str, number: int) -> Puzzle:
-    return puzzle_at(game_name, number, find_position(game_name, number))
+    """Return a puzzle, or the next if it cannot be found."""
+    check_puzzle(game_name, number)
+    for _ in range(MOST_MISSING):
+        if position := find_position(game_name, number):
+            return puzzle_at(game_name, number, position)
+        number = number % UNSHIPPED + 1
+    raise no_puzzles(game_name)
 
 
 def puzzle_at(game_name: str, number: int, position: Position) -> Puzzle:

@@ -10,8 +10,10 @@ from arena.service.play.review_words import review_document
 from arena.service.progress import MoveProgress, ignore
 from arena.service.tournaments.games import find_game
 from arena.service.workspace import Workspace
-from tournaments.analysis.review import review
+from tournaments.analysis.review import review, review_within
 from tournaments.record import Record
+
+SITE_SECONDS = 30
 
 
 def review_game(workspace: Workspace, request: ReviewRequest) -> ReviewDocument:
@@ -35,4 +37,4 @@ def review_game(workspace: Workspace, request: ReviewRequest) -> ReviewDocument:
 
 def review_seat(record: Record, seat: int, cast: Cast) -> SeatReviewDocument:
     """Review one seat for the site, in a worker process."""
-    return review_document(review(record, seat, REVIEW_GUESSES), record, cast)
+    return review_document(review_within(record, seat, REVIEW_GUESSES, SITE_SECONDS), record, cast)

@@ -8,6 +8,8 @@ from typing import NamedTuple
 from arena.documents.play.review import MistakeDocument, SeatReviewDocument, by_cost
 from arena.documents.tournaments.games import ForfeitDocument
 from arena.service.play.endings import Cast, comparison, ending_kit, turns_of
+from bots.appraisal import measure_of
+from bots.measure import Measure
 from engine.state import State
 from tournaments.analysis.review import Decision, Review
 from tournaments.record import Record
@@ -50,7 +52,8 @@ def review_document(review: Review, record: Record, cast: Cast) -> SeatReviewDoc
     return SeatReviewDocument(
         seat=review.seat,
         player=cast.names[review.seat],
-        summary=summary.text,
+        summary=summary.text + shortfall(review),
+        measure=story.measure,
         chances=review.chances,
         turns=story.turns,
         play=review.play,
@@ -64,6 +67,13 @@ def review_document(review: Review, record: Record, cast: Cast) -> SeatReviewDoc
     )
 
 
+def shortfall(review: Review) -> str:
+    if not review.skipped:
+        return ""
+    judged = len(review.decisions)
+    return f" There was time to judge only {judged} of {judged + review.skipped} decisions."
+
+
 class Story:
     """The course of one seat's chances."""
 
@@ -72,6 +82,7 @@ class Story:
         self.steps = steps
         self.cast = cast
         self.game = steps[0].game
+        self.measure = measure_of(self.game)
         self.numbers = [*(each.number for each in review.decisions), len(steps) - 1]
         """For each of the chances, how many moves had been made."""
         turns = turns_of(steps)
@@ -98,6 +109,7 @@ class Story:
             played_label=self.game.guide.button_label(view, decision.played, names),
             better_label=self.game.guide.button_label(view, better, names),
             decision=place,
+            measure=self.measure,
         )
 
     def summary(self) -> Summary:
@@ -109,9 +121,14 @@ class Story:
         made = f"{who} made {slips}" if self.mistakes else f"{who} made no clear slip"
         if review.forfeit and (review.forfeit.seat == review.seat or not self.steps[-1].is_over):
             last = review.decisions[-1]
-            chance = f"{last.chance - last.chance_lost:.0%}"
-            text = f"{made}, and {self.whose} chance was {chance} when the game was cut short."
+            chance = self.measure.figure(last.chance - last.chance_lost)
+            text = (
+                f"{made}, and {self.whose} {self.measure} was {chance} when the game was cut short."
+            )
             return Summary(text, chance)
+        if self.measure is Measure.SCORE or review.skipped:
+            worst = self.worst_slip()
+            return self.blame(made, worst) if worst else Summary(f"{made}.")
         return self.won(made) if review.outcome >= 1 else self.not_won(made)
 
     def won(self, made: str) -> Summary:
@@ -146,14 +163,14 @@ class Story:
         return Summary(f"{made}, and no single turn decided the game.", "no single turn")
 
     def blame(self, made: str, worst: MistakeDocument) -> Summary:
-        assert worst.percents
-        before, after = worst.percents
+        assert worst.figures
+        before, after = worst.figures
         which = "the costliest" if len(self.mistakes) > 1 else "it"
-        drop = f"took {self.whose} chance from {before}% to {after}%"
+        drop = f"took {self.whose} {self.measure} from {before} to {after}"
         return Summary(f"{made}: on {worst.when}, {which} {drop}.", worst.when)
 
     def worst_slip(self) -> MistakeDocument | None:
-        return next((each for each in by_cost(self.mistakes) if each.percents), None)
+        return next((each for each in by_cost(self.mistakes) if each.figures), None)
 
     def when(self, place: int) -> str:
         turn = self.turns[place]

@@ -35,6 +35,7 @@ OPEN = "open"
 ENTRY = "entry:"  # before an alias in the pages' forms, which no level's name can then hide
 MOST_SEATS = 12
 FREE_BOTS = [name for name in BUILT_IN if name != "llm"]  # a model's calls cost the host money
+TIMED_MCTS = "mcts:most_ms=1500"
 NEED_A_MODEL = ("ml", "champion")
 PARTNER_NAMES = ("Red", "Blue", "Green", "Amber", "Violet", "Teal")
 
@@ -236,6 +237,8 @@ def check_entries_start(
 
 @lru_cache(maxsize=64)
 def built_in(name: str, game: Game) -> Blueprint:
+    if name == "mcts" and game.parts.policy is None:  # whose random playouts may be very slow
+        return replace(Loader().resolve(TIMED_MCTS, game), label=name)
     return Loader().resolve(name, game)
 
 

@@ -9,6 +9,7 @@ from arena.documents.lab.exam import ComparisonDocument, ExamDocument, ExamResul
 from arena.terminal.style import heading, names, numbers, table, text
 from arena.terminal.tables import Bar
 from arena.terminal.tournaments.usage import usage
+from bots.measure import Measure
 from engine.display import Span
 from engine.words import count
 
@@ -21,20 +22,21 @@ def exam_dashboard(exam: ExamDocument) -> Group:
     if not exam.positions:
         return Group(title)
     parts: list[RenderableType] = [title, totals(exam)]
-    parts.append(text("Lost: points of winning chance at a decision, with a 95% interval.", "dim"))
+    unit = "points of winning chance" if exam.measure is Measure.CHANCE else "hundredths of score"
+    parts.append(text(f"Lost: {unit} at a decision, with a 95% interval.", "dim"))
     if exam.comparison:
         parts += ["", text(verdict(exam.comparison, *(each.bot for each in exam.results)))]
     if exam.results:
         parts += ["", heading("Lost by kind", "of the best move"), by_kind(exam)]
     for result in exam.results:
-        parts += worst_answers(result)
+        parts += worst_answers(result, exam.measure)
     if used := {each.bot: each.llm for each in exam.results if each.llm}:
         parts += ["", usage(used, "in this exam")]
     return Group(*parts)
 
 
 def points(share: float, margin: float | None = None) -> str:
-    """Show a share of the chance of winning in points, with its margin if it has one."""
+    """Show a share of the measure in points, with its margin if it has one."""
     return f"{100 * share:.1f}" + ("" if margin is None else f" +/- {100 * margin:.1f}")
 
 
@@ -80,13 +82,13 @@ def by_kind(exam: ExamDocument) -> RenderableType:
     return grid
 
 
-def worst_answers(result: ExamResultDocument) -> Iterator[RenderableType]:
+def worst_answers(result: ExamResultDocument, measure: Measure) -> Iterator[RenderableType]:
     worst = sorted((each for each in result.answers if each.loss), key=lambda each: -each.loss)
     if worst:
         yield from ("", heading("Worst answers", f"of {result.bot}"))
     for each in worst[:WORST]:
-        chances = f"from {each.chance:.0%} to {each.chance - each.loss:.0%}"
-        did = f"{each.move} took the chance {chances}" if each.move else "no move"
+        chances = f"from {measure.figure(each.chance)} to {measure.figure(each.chance - each.loss)}"
+        did = f"{each.move} took the {measure} {chances}" if each.move else "no move"
         yield text(f"Position {each.position}: {did}. Best was {each.best}.")
         if each.note:
             yield Padding(text(each.note, "dim"), (0, 2), expand=False)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from arena.service.play.puzzles import offers_puzzles
 from arena.terminal.play.lines import pick
 from engine.catalog import departures, game_classes, load_game
 from engine.game import Game
@@ -30,7 +31,8 @@ def ask_what_to_play(is_newcomer: bool) -> Wish:
     if game.guide.goal():
         ways[GUIDED] = "Learn as you play: the gentlest game, with a lesson at each step."
         usual = GUIDED if is_newcomer else usual
-    ways[PUZZLES] = "Find the best move in a position."
+    if offers_puzzles(game.name):
+        ways[PUZZLES] = "Find the best move in a position."
     way = pick("How hard a game?" if game.is_cooperative else "Against which level?", ways, usual)
     if way == PUZZLES:
         return Wish(game.name, is_puzzles=True)

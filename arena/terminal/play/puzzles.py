@@ -11,6 +11,8 @@ from arena.terminal.play.narration import styled
 from arena.terminal.play.plain import numbered
 from arena.terminal.play.screen import Page
 from arena.terminal.style import text
+from bots.measure import Measure
+from engine.errors import NotFound
 from engine.move import Move, spelling
 
 HELP = "Find the best move. Answer with a number or a move. Or type: back, cards, rules, quit."
@@ -54,7 +56,11 @@ class PuzzleRound:
         chosen = next(each for each in rated if each.move == move)
         best = chosen if chosen.is_best else rated[0]
         self.tried.append(move)
-        gives = f"{self.label(move)} gives you a {chosen.chance:.0%} chance of winning"
+        measure = self.puzzle.measure
+        figure = measure.figure(chosen.chance)
+        gives = f"{self.label(move)} gives you a {figure} chance of winning"
+        if measure is Measure.SCORE:
+            gives = f"{self.label(move)} gives you an expected score of {figure}"
         if not chosen.is_best and len(self.tried) < min(TRIES, len(rated) - 1):
             return [f"Not quite. {gives}, and there is a better move. Try once more."]
         self.is_settled = True
@@ -62,7 +68,7 @@ class PuzzleRound:
         self.solved += chosen.is_best
         if chosen.is_best:
             return [f"Right. {gives}.", merit_of(view, move, names)]
-        better = f"The best move is {self.label(best.move)}, with {best.chance:.0%}."
+        better = f"The best move is {self.label(best.move)}, with {measure.figure(best.chance)}."
         return [f"Not quite. {gives}.", better, comparison(view, move, best.move, names)]
 
     def label(self, move: Move) -> str:
@@ -107,8 +113,12 @@ class FullScreenPuzzles(ChoosingScreen):
         self.push_screen(Page(self.round.heading(), *map(text, lines)), self.go_on)
 
     def go_on(self, _: object) -> None:
-        self.round.go_on()
-        self.set_out()
+        try:
+            self.round.go_on()
+        except NotFound:  # no more can be found
+            self.exit()
+        else:
+            self.set_out()
 
 
 def solve_plainly(round_: PuzzleRound) -> None:

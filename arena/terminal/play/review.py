@@ -6,6 +6,7 @@ from rich.padding import Padding
 from arena.documents.play.review import MistakeDocument, SeatReviewDocument
 from arena.terminal.plot import Plot
 from arena.terminal.style import heading, text
+from bots.measure import Measure
 from engine.words import capital, count
 
 SHOWN = 5
@@ -28,17 +29,19 @@ def reviewed(review: SeatReviewDocument) -> Group:
 def curve(review: SeatReviewDocument) -> Plot:
     """Plot the chance as each turn began, and at the end."""
     turns = review.turns
+    measure = review.measure
+    label = "chance to win" if measure is Measure.CHANCE else str(measure)
     flagged = [each.decision for each in review.turning_points(SHOWN)]
     if not any(turns):
         flags = dict.fromkeys(flagged, "?")
-        return Plot({"chance to win": review.chances}, ".0%", "decisions", (0, 1), flags)
+        return Plot({label: review.chances}, measure.spec, "decisions", (0, 1), flags)
     chances = [
         next(chance for chance, at in zip(review.chances, turns, strict=True) if at >= turn)
         for turn in range(turns[0], turns[-1] + 1)
     ]
     return Plot(
-        {"chance to win": [*chances, review.chances[-1]]},
-        ".0%",
+        {label: [*chances, review.chances[-1]]},
+        measure.spec,
         f"turns {max(turns[0], 1)} to {turns[-1]}",
         (0, 1),
         {turns[place] - turns[0]: "?" for place in flagged},
@@ -48,8 +51,8 @@ def curve(review: SeatReviewDocument) -> Plot:
 def turning_point(mistake: MistakeDocument) -> Group:
     move = f" (move {mistake.move})" if mistake.turn else ""
     cost = "a lower score, at much the same chance"
-    if mistake.percents:
-        cost = "the chance fell from {}% to {}%".format(*mistake.percents)
+    if mistake.figures:
+        cost = "the {} fell from {} to {}".format(mistake.measure, *mistake.figures)
     lines = [
         text(f"Played:     {mistake.played_label}"),
         text(f"Better was: {mistake.better_label}"),

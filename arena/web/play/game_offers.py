@@ -8,11 +8,13 @@ from functools import cache, lru_cache
 from arena.html.tabletop import web_board
 from arena.html.tabletop.faces import card_faces
 from arena.html.tabletop.pieces import Face
+from arena.service.play.puzzles import MOST_MISSING, offers_puzzles
 from arena.service.play.site_seating import FREE_BOTS, MOST_SEATS, can_seat, rungs_of
 from bots.catalog import plain_player
 from engine.catalog import game_class, game_names, load_game
 from engine.errors import ArenaError, NotFound, quote
 from engine.game import Game
+from tournaments.analysis.exam.positions import Position
 from tournaments.ratings.levels import USUAL
 
 FANNED = 3  # cards
@@ -35,9 +37,18 @@ class GameOffer:
         self.levels = {} if game.is_cooperative else rungs_of(game)
         """Their titles."""
         self.has_puzzles = game.parts.exam() is not None
+        self.sought_puzzles: dict[int, Position | None] = {}
+        """In a game that ships none. None stands for one that could not be found."""
         self.can_teach = game.parts.policy is not None and bool(game.guide.goal())
         self.usual_bot = USUAL if self.levels else plain_player(game, otherwise="mcts")
         self.usual_preset = next(iter(game.presets))
+
+    @property
+    def finds_puzzles(self) -> bool:
+        """Whether it ships none, and looking for them has not proved hopeless."""
+        sought = list(self.sought_puzzles.values())
+        is_hopeless = sought.count(None) >= MOST_MISSING and not any(sought)
+        return not (self.has_puzzles or is_hopeless) and offers_puzzles(self.game.name)
 
     def preset_title(self, preset: str) -> str:
         return self.game.difficulties.get(preset, preset.capitalize())

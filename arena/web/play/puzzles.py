@@ -9,11 +9,14 @@ from arena.html.tabletop import board
 from arena.html.tabletop.scene import Scene
 from arena.service.play.own_games import puzzle_count
 from arena.service.play.puzzles import (
+    UNSHIPPED,
     Puzzle,
     answer_puzzle,
+    check_puzzle,
     find_position,
     find_puzzle,
     next_unsolved,
+    no_puzzles,
     puzzle_at,
     verdict_on,
 )
@@ -23,24 +26,52 @@ from arena.web.core.rendering import page, redirect
 from arena.web.core.repeats import page_router
 from arena.web.core.state import Site
 from arena.web.play.claimant import Claimant
-from arena.web.play.game_offers import offer_of
+from arena.web.play.game_offers import GameOffer, offer_of
 from arena.web.play.move_cards import move_face
-from arena.web.play.replay import worked_out
+from engine.errors import NotFound, TooMany
+from tournaments.analysis.exam.positions import Position
 from tournaments.defaults import DEFAULT_GAME
 
 router = page_router()
 
 
-async def asked_puzzle(game: str, number: int, site: Site) -> Puzzle:
-    """Return the puzzle at a path. One that has to be found is found in another process."""
+async def sought_puzzle(game: str, number: int, request: Request, site: Site) -> Puzzle | None:
+    """Return the puzzle at a path, or None if it was looked for in vain."""
     offer = await asyncio.to_thread(offer_of, game)
     name = offer.game.name
     if offer.has_puzzles:
         return await asyncio.to_thread(find_puzzle, name, number)
-    position = None
-    while position is None:
-        position = await worked_out(site, ("puzzle", name, number), find_position, name, number)
-    return await asyncio.to_thread(puzzle_at, name, number, position)
+    await asyncio.to_thread(check_puzzle, name, number)
+    if not offer.finds_puzzles:
+        raise no_puzzles(name)
+    if number not in offer.sought_puzzles:
+        await seek(offer, number, request, site)
+    position = offer.sought_puzzles[number]
+    return await asyncio.to_thread(puzzle_at, name, number, position) if position else None
+
+
+async def seek(offer: GameOffer, number: int, request: Request, site: Site) -> None:
+    """Look for a puzzle in another process, once for all who ask, and keep what comes of it."""
+    key = "puzzle", offer.game.name, number
+    if key not in site.recent_reviews:
+        try:
+            site.rates.count("hints", f"puzzles/{address_of(request)}")
+        except TooMany:
+            raise TooMany("Too many new puzzles have been asked for. Wait a little.") from None
+        site.recent_reviews[key] = site.reviews.start(find_position, offer.game.name, number)
+    search: asyncio.Future[Position | None] = site.recent_reviews[key]
+    await asyncio.wait([search])
+    site.recent_reviews.pop(key, None)
+    offer.sought_puzzles[number] = search.result()
+
+
+SoughtPuzzle = Annotated[Puzzle | None, Depends(sought_puzzle)]
+
+
+def asked_puzzle(puzzle: SoughtPuzzle) -> Puzzle:
+    if puzzle is None:
+        raise NotFound("That puzzle could not be found. Try the next.")
+    return puzzle
 
 
 AskedPuzzle = Annotated[Puzzle, Depends(asked_puzzle)]
@@ -54,7 +85,11 @@ def first_unsolved(site: Site, visitor: Visitor, game: str = DEFAULT_GAME) -> Re
 
 
 @router.get("/puzzles/{game}/{number}")
-def puzzle_page(puzzle: AskedPuzzle, site: Site, visitor: Visitor) -> Response:
+def puzzle_page(
+    game: str, number: int, puzzle: SoughtPuzzle, site: Site, visitor: Visitor
+) -> Response:
+    if puzzle is None:
+        return redirect(f"/puzzles/{game}/{number % UNSHIPPED + 1}")
     view = puzzle.view
     seat = view.seat
     scene = Scene(

@@ -57,9 +57,9 @@ def test_among_three_a_hint_blocks_whoever_moves_next():
     assert hints_after("a1 d4 a4 b1 b3", size=4, players=3)[0][0] == "mark c1"
 
 
-def test_a_hint_gives_the_chance_of_winning_and_not_the_score(install_game):
+def test_a_hint_gives_the_score_where_that_says_more_than_who_won(install_game):
     install_game("by-place", "by_place:ByPlace", BY_PLACE)
-    assert hints_after("a1 a2 b1 b2", name="by-place")[0] == ("mark c1", "a win with best play")
+    assert hints_after("a1 a2 b1 b2", name="by-place")[0][1] == "a score of 0.750 with best play"
 
 
 def test_a_review_blames_only_the_move_that_lost_and_no_random_opening():

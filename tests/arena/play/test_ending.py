@@ -192,10 +192,10 @@ def test_a_reviews_sentence_and_turning_points_come_from_its_mistakes():
             assert each.played == record.moves[each.move - 1].text
             assert each.played_label[0].isupper()
             assert each.reason
-            assert each.percents is None or 0 <= each.percents[1] < each.percents[0] <= 100
-        if drop := re.search(r"on turn (\d+), .* from (\d+)% to (\d+)%", told.summary):
+            assert each.figures is None or 0 <= each.chance - each.chance_lost < each.chance <= 1
+        if drop := re.search(r"on turn (\d+), .* from (\d+%) to (\d+%)", told.summary):
             worst = max(told.mistakes, key=lambda each: each.chance_lost)
-            assert tuple(map(int, drop.groups())) == (worst.turn, *worst.percents)
+            assert drop.groups() == (str(worst.turn), *worst.figures)
         if paper := re.search(r"(your|Ben's) paper in (.+?) on turn (\d+)", told.summary):
             seat = int(paper[1] != "your")
             assert (seat, paper[2], int(paper[3])) in papers(record)
@@ -217,5 +217,5 @@ def test_a_slip_that_cost_only_score_claims_no_fall_in_the_chance():
     other = next(move for move in first.view.moves if move != first.played)
     slip = replace(first, chance=0.999, better=other, loss=0.04, chance_lost=0.001)
     told = review_document(replace(found, decisions=[slip], outcome=1), record, Cast(NAMES, 0))
-    assert told.turning_points()[0].percents is None
+    assert told.turning_points()[0].figures is None
     assert told.summary == "You made one slip, and the win was never in doubt."

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
+from bots.measure import Measure
 from engine.catalog import game_class
 from engine.errors import ArenaError, NotFound, quote
 from engine.game import Game
@@ -27,7 +28,7 @@ class Position:
     moves: Sequence[str]
     """Those that lead to it."""
     chance: float
-    """Of winning, after the best move."""
+    """Of winning, after the best move; or the expected score, if that is the exam's measure."""
     losses: Mapping[str, float]
     """How much of that chance each legal move loses, the best first."""
 
@@ -58,6 +59,7 @@ class Exam:
     seed: str
     command: str
     """The one that made it."""
+    measure: Measure = Measure.CHANCE
 
 
 def write_exam(exam: Exam, path: Path) -> None:
@@ -70,6 +72,7 @@ def write_exam(exam: Exam, path: Path) -> None:
         "rules_version": setup.version,
         "options": dict(setup.options),
         **deck_fields(setup),
+        **({} if exam.measure is Measure.CHANCE else {"measure": exam.measure}),
     }
     lines = [json.dumps(vars(each) | {"moves": JOINT.join(each.moves)}) for each in exam.positions]
     body = ",\n".join(lines)
@@ -86,7 +89,8 @@ def read_exam(path: Path) -> Exam:
             raise ArenaError(f"{path.name} must hold 1 to {MOST_POSITIONS:,} positions.")
         game = game_of(fields, fields.get("cards"))
         positions = [position_of(**each) for each in fields["positions"]]
-        exam = Exam(game, positions, str(fields["seed"]), str(fields["command"]))
+        measure = Measure(fields.get("measure", Measure.CHANCE))
+        exam = Exam(game, positions, str(fields["seed"]), str(fields["command"]), measure)
     except (ValueError, OverflowError, LookupError, TypeError, AttributeError, RecursionError):
         raise ArenaError(
             f"{path.name} is not a file of positions. Write one with `make`."

@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from arena.web.play.game_offers import offer_of
 from tests.arena.web.visitors import Form
 from tests.command import wait_until
 
@@ -105,3 +106,15 @@ def test_a_hint_and_a_puzzle_need_nothing_shipped(family, site):
     move = re.search(r'data-do="move" data-value="(\d+)"', page.text)[1]
     assert ada.post(page.url.path, data={"move": move}).url.path.endswith("/verdict")
     assert ada.get("/puzzles/rows:small/21").status_code == 404
+
+
+def test_looking_for_a_puzzle_is_limited_and_never_done_twice_in_vain(family, serve):
+    ada = serve(hints="0 per minute").visitor()
+    assert ada.get("/puzzles/openspiel:chinese_checkers/1").status_code == 404
+    assert "/puzzles?" not in ada.get("/play/openspiel:chinese_checkers").text
+    sought = offer_of("rows:small").sought_puzzles
+    sought[1] = None
+    page = ada.get("/puzzles/rows:small/1")
+    assert (page.url.path, page.status_code) == ("/puzzles/rows:small/2", 429)
+    sought |= {2: None, 3: None}
+    assert "has no puzzles" in ada.get("/puzzles/rows:small/4").text
