@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
+from arena import Game
 from engine.family import GameFamily
-from engine.game import Game
 
 
 class OpenSpielGames(GameFamily):

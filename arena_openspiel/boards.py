@@ -3,10 +3,9 @@
 import re
 from collections.abc import Sequence
 
+from arena import Move, View
 from arena_openspiel.tables import Table
 from engine.board import Grid, Part, Piece, Text
-from engine.move import Move
-from engine.view import View
 
 FILES = "abcdefghi"
 TableView = View[Table, None]

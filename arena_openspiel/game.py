@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from functools import cache, cached_property
 from typing import Any, ClassVar
 
+from arena import Event, Game, Move, State, View
 from arena_openspiel import events, library
 from arena_openspiel.features import Observations
 from arena_openspiel.listing import Listing
@@ -15,13 +16,11 @@ from arena_openspiel.tables import Table
 from engine.chance import Luck, to_seed
 from engine.deck import Deck
 from engine.features import Features
-from engine.game import Chapter, Game
+from engine.game import Chapter
 from engine.guide import Guide, Names
-from engine.move import Move
 from engine.options import Value, show
 from engine.parts import Parts
-from engine.state import HIDDEN, State
-from engine.view import Event, View
+from engine.state import HIDDEN
 
 PREAMBLE = re.compile(r"(?i)^(chance outcome:? ?(\d+ (?=.))?|player=-1 move=deal |deal:)")
 """What OpenSpiel puts before the name of a card or a roll."""

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, nullcontext
 from typing import Any
 
-from engine.errors import ArenaError, UsageError, quote, unknown
+from arena import ArenaError, UsageError
+from engine.errors import quote, unknown
 
 
 def pyspiel() -> Any:

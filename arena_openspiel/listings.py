@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from typing import Any
 
+from arena import UsageError
 from arena_openspiel.guesses import Bridge, Euchre, GinRummy, KuhnPoker, Poker
 from arena_openspiel.listing import Listing
-from engine.errors import UsageError
 from engine.options import Option, Value
 
 ALGEBRAIC = "Moves are in algebraic notation, such as Nf3. White is seat 1, and moves first."

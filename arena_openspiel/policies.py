@@ -2,8 +2,8 @@
 
 from typing import Any
 
+from arena import Game
 from bots.heuristic.policy import Policy
-from engine.game import Game
 
 
 class SpielPolicy(Policy):

@@ -5,11 +5,12 @@ from __future__ import annotations
 from random import Random
 from typing import TYPE_CHECKING, Any, SupportsIndex
 
+from arena import State
 from arena_openspiel.events import CHANCE, DRAW, MOVE, NAMED_MOVE, pack_name
 from engine.chance import Luck, Rng, to_seed
 from engine.naming import NamingState
 from engine.pile import Choices
-from engine.state import NOBODY, State
+from engine.state import NOBODY
 
 if TYPE_CHECKING:
     from arena_openspiel.game import SpielGame
