@@ -29,7 +29,7 @@ def measure():
         model = Path(folder, "othello.npz")
         length = "--minutes", str(MINUTES), "--workers", "2", "--seed", "1"
         command = [*ARENA, "train", *GAME, *length, "--out", model]
-        subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+        subprocess.run(command, check=True, capture_output=True)
         score, detail = against_the_yardstick(f"champion:model={model},ms={MS}", DEALS)
         yield at_least("Othello: champion against MCTSBot", score, 0.6, "{:.1%}", detail)
         score, detail = against_the_yardstick(f"ml:model={model}", DEALS)
