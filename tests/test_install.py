@@ -9,6 +9,7 @@ import sys
 import httpx2
 import pytest
 
+from arena.html.tabletop.assets import load_assets
 from tests.command import ROOT
 
 pytestmark = pytest.mark.external  # a package index
@@ -51,9 +52,7 @@ def source(way, clone, env):
 def check_site(command, folder):
     """The site deals a table, and has every script, style sheet and picture of ours."""
     assets = [f"/static/{path.name}" for path in ROOT.glob("arena/web/static/*")]
-    assets += [
-        f"/static/tabletop/{path.name}" for path in ROOT.glob("arena/html/tabletop/static/*")
-    ]
+    assets += [f"/static/tabletop/{name}" for name in load_assets()]
     words = [command, "serve", "--port", "0"]
     with subprocess.Popen(words, cwd=folder, stdout=subprocess.PIPE, text=True) as server:
         try:
