@@ -14,7 +14,7 @@ from time import perf_counter
 import httpx2
 
 from arena import Arena
-from arena.starters import starter_for
+from arena.starters import python_starter
 from benchmarks import planted, site
 from benchmarks.figures import ARENA, Figure, at_most
 from tournaments.schedule.pairing import PLACING_DEALS
@@ -79,7 +79,7 @@ def newcomers():
 
 async def upload(client, token, mark):
     """Upload a bot, and wait for its verdict as its page does. Return the seconds to each."""
-    source = f"{starter_for('mmoist').read_text()}\nMARK = {mark!r}\n"
+    source = f"{python_starter('mmoist')}\nMARK = {mark!r}\n"
     headers = {"Authorization": f"Bearer {token}"}
     began = perf_counter()
     sent = await client.post("/submissions", files={"file": ("bot.py", source)}, headers=headers)

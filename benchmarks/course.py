@@ -5,7 +5,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from arena.starters import starter_for
+from arena.starters import python_starter
 from benchmarks.figures import ARENA, Figure, at_most, seconds
 from tests.arena.course.classes import Pupil, canvas, save_sheet, save_zip
 
@@ -21,7 +21,7 @@ STEPS = {
 
 def program(rng):
     """The starter, and about 150 lines of a student's own."""
-    lines = [starter_for("mmoist").read_text(encoding="utf-8")]
+    lines = [python_starter("mmoist")]
     for number in range(30):
         terms = [
             rng.choice(

@@ -12,7 +12,7 @@ from time import perf_counter
 import numpy as np
 
 from arena import Arena
-from arena.starters import starter_for
+from arena.starters import python_starter
 from benchmarks.figures import Figure, at_most
 from benchmarks.planted_run import play_to_margin
 from tournaments.defaults import CONTEST_MOVE_TIME, CONTEST_RESERVE, FINAL_MARGIN
@@ -61,7 +61,7 @@ SPREADS = 150, 300  # in Elo; from the starter to `champion` is about 400
 def entries():
     """Return twelve: ten with a built-in bot to think for them, and two with the starter."""
     sources = [ENTRY.format(helper=f"load_bot({spec!r})") for spec in THINKERS]
-    starter = starter_for("mmoist").read_text("utf-8").replace("MyBot(Bot)", "Starter")
+    starter = python_starter("mmoist").replace("MyBot(Bot)", "Starter")
     starter = starter.replace('    games = ("mmoist",)', "    def start(self, *_): pass")
     for own in starter, starter.replace('"submit",', '"set", "submit",'):
         sources.append(own + ENTRY.format(helper="Starter()"))

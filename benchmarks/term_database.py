@@ -15,7 +15,7 @@ from pathlib import Path
 import sqlalchemy
 
 from arena import Arena, load_bot, load_game, play_game
-from arena.starters import starter_for
+from arena.starters import python_starter
 from bots.loading.blueprint import Blueprint, profile_of, version_of
 from bots.loading.code_key import code_key
 from bots.loading.loader import identified
@@ -79,7 +79,7 @@ def build(path, accounts, weeks=WEEKS):
         arena.init_contest(title="A term")
         tokens = {name: arena.add_user(name).token for name in names}
         tokens[ORGANISER] = arena.add_user(ORGANISER, organiser=True).token
-    code = starter_for("mmoist").read_bytes()
+    code = python_starter("mmoist").encode()
     starter = Blueprint("bot", "", "file", "bot.py", version_of("file", "", code), (), code)
     profile = profile_of(type(starter.build()), {}, "starter")
     real = real_games()

@@ -9,11 +9,6 @@ from engine.errors import ArenaError
 from engine.text_files import write_new_text
 
 
-def starter_for(game: str) -> Path:
-    """Return the file that a game's first bot is made from."""
-    return starter_of(game_class(game)) or general_starter()
-
-
 def python_starter(game: str) -> str:
     """Return the code of a game's first bot."""
     cls = game_class(game)

@@ -6,7 +6,6 @@ A hand of two cards is not a value for each of two seats. No real game goes into
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import fields, is_dataclass
 from functools import lru_cache
-from itertools import islice
 from typing import Any
 
 from engine.checks.probing import random_moves
@@ -50,7 +49,7 @@ def random_positions(game: Game) -> Iterator[tuple[Move | None, State]]:
     for seed in range(GAMES):
         state = game.deal(seed)
         yield None, state
-        for move in islice(random_moves(state, seed), MOST_MOVES):
+        for move in random_moves(state, seed, MOST_MOVES):
             yield move, state
 
 

@@ -8,10 +8,10 @@ import json
 import pytest
 
 from arena import UsageError
-from arena.starters import starter_for
+from arena.starters import python_starter
 from tests.arena.course.classes import read_sheet, save_sheet
 
-STARTER = starter_for("mmoist").read_text("utf-8")
+STARTER = python_starter("mmoist")
 DICE = "return self.rng.choice(view.moves)"
 SEED = "a seed that nobody could ever guess"
 HEADINGS = ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", "Essay (89)"]

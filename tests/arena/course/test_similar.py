@@ -5,10 +5,10 @@ import shutil
 
 import pytest
 
-from arena.starters import starter_for
+from arena.starters import python_starter
 from tests.command import ROOT
 
-STARTER = starter_for("mmoist").read_text(encoding="utf-8")
+STARTER = python_starter("mmoist")
 WEIGHER = """
 
 def worth(view, move, weights):

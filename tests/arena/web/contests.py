@@ -1,11 +1,11 @@
 """People who have accounts in a contest, and bots for them to enter."""
 
-from arena.starters import starter_for
+from arena.starters import python_starter
 from tests.arena.web.visitors import Visitor, words
 from tests.command import bot_source
 
 PASSWORD = "correct horse"
-STARTER = starter_for("mmoist").read_text(encoding="utf-8")
+STARTER = python_starter("mmoist")
 PASSIVE = bot_source("return view.moves[-1]")
 BROKEN = bot_source("return 1 / 0")
 

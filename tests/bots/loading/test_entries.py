@@ -14,7 +14,7 @@ import zlib
 import pytest
 
 from arena import ArenaError, load_bot
-from arena.starters import starter_for
+from arena.starters import python_starter
 from arena.starters.languages import OTHERS, starter_files
 from bots.loading.bundle import freeze, packed, select_from, thaw
 from bots.loading.manifest import LAYOUT, manifest_of
@@ -195,7 +195,7 @@ def test_the_bot_is_found(zipped, files, main):
 
 
 HEIR = "from {} import Mine as Parent\nclass Heir(Parent): pass"
-STARTER = starter_for("mmoist").read_text("utf-8")
+STARTER = python_starter("mmoist")
 
 
 def in_mine(files):
@@ -230,7 +230,7 @@ def test_where_another_bot_might_be_meant_the_start_is_told(zipped, files, main)
         ({"my_bot.py": "import bot\nclass Mine(bot.MyBot): pass"}, "my_bot.py"),
         ({"src/bot.py": bot()}, "src/bot.py"),
         ({"mine.zip": zip_of({"bot.py": bot()})}, "mine.zip/bot.py"),
-        ({"bot.py": starter_for("open-science").read_bytes(), "old/a.py": bot()}, "old/a.py"),
+        ({"bot.py": python_starter("open-science").encode(), "old/a.py": bot()}, "old/a.py"),
         (in_mine(starter_files(OTHERS[2])), "mine/bot.toml"),
         (
             starter_files(OTHERS[0]) | {"bot.js": "// mine"} | in_mine({"bot.py": STARTER}),
