@@ -34,6 +34,7 @@ if TYPE_CHECKING:
     from engine.move import Move
     from engine.open_science.view import OpenScienceView as OpenScienceView
     from engine.state import State
+    from engine.talk import Message as Message
     from engine.view import Event, View
     from tournaments.record import Forfeit, Record
     from tournaments.referee.referee import play_game
@@ -89,6 +90,7 @@ _HOMES = {
     "engine.move": ["Move"],
     "engine.open_science.view": ["OpenScienceView"],
     "engine.state": ["State"],
+    "engine.talk": ["Message"],
     "engine.view": ["Event", "View"],
     "tournaments.record": ["Forfeit", "Record"],
     "tournaments.referee.referee": ["play_game"],

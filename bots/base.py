@@ -10,6 +10,7 @@ from engine.errors import UsageError
 from engine.game import Game
 from engine.move import Move
 from engine.state import State
+from engine.talk import one_line
 from engine.view import View
 
 LONGEST_NOTE = 2000
@@ -43,6 +44,10 @@ class Bot(ABC):
     def rng(self) -> random.Random:
         """The referee seeds it before `start`. A bot that uses no other chance is repeatable."""
         return random.Random()
+
+    def say(self, text: str) -> None:
+        """Call it in `act` to say one line to your partners, if the game has `talk=on`."""
+        self._line_to_say = text
 
     def start(self, game: Game, seat: int) -> None:  # noqa: B027
         """Called once, before the first move of the game."""
@@ -83,6 +88,15 @@ class ModelBot(Bot):
     @abstractmethod
     def server_options(self) -> dict[str, str]:
         """Return the options with which a spec would reach the same server on the same terms."""
+
+
+def take_line(bot: Bot) -> str:
+    """Return what a bot says with the move that it has just chosen, and clear it for the next."""
+    own = vars(bot)
+    text = own.pop("_line_to_say", None)
+    if "say" in own and not callable(own["say"]):  # it was set, as `note` is
+        text = own.pop("say")
+    return "" if text is None else one_line(text)
 
 
 def games_of(bot: Bot | type[Bot]) -> tuple[str, ...] | None:

@@ -84,6 +84,8 @@ class Game(ABC):
     """From the lowest score that a seat can get, which is 0, to the highest."""
     hides_hands: bool = True
     """Whether people who share a screen must take turns to look at it."""
+    has_talk: bool = False
+    """Whether a seat may say a line with its move. `engine.talk.TALK` is an option for it."""
     names_by_position: bool = False
     """Whether a move's name depends on the position, as `engine.naming` describes."""
     all_moves: tuple[Move, ...]

@@ -161,6 +161,10 @@ class Guide:
         """Return the key of what a person has asked for, or raise `UsageError`."""
         raise UsageError(f"There is nothing to ask for in {view.game.title}.")
 
+    def title_of_request(self, wanted: str) -> str:
+        """What a request calls the thing with this key."""
+        return wanted
+
     def is_request_met(self, table: Any, wanted: str) -> bool:
         """Whether the seat that sees this table has what it asked for."""
         return True

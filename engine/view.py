@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import json
+import marshal
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, fields, is_dataclass
+from dataclasses import astuple, dataclass, fields, is_dataclass
 from functools import cache
 from itertools import starmap
 from typing import TYPE_CHECKING, Any, Generic, SupportsIndex, TypeVar
@@ -15,6 +16,7 @@ from engine.errors import IllegalMove, quote
 from engine.move import Move
 from engine.packing import Report, Times, pack_view, unpack_front, unpack_rest
 from engine.pile import Choices
+from engine.talk import Message
 
 if TYPE_CHECKING:
     import typing_extensions
@@ -73,7 +75,7 @@ class View(Displayed, Generic[TableType, InfoType]):
     by a guess. So even its private parts hold no secret.
     """
 
-    __slots__ = ("_clock", "_moves", "_reports", "_seat", "_stand_in", "_table", "_timer")
+    __slots__ = ("_clock", "_heard", "_moves", "_reports", "_seat", "_stand_in", "_table", "_timer")
 
     def __init__(
         self, stand_in: State, seat: int, moves: tuple[Move, ...], reports: list[Report]
@@ -82,6 +84,7 @@ class View(Displayed, Generic[TableType, InfoType]):
         self._seat = seat
         self._moves = moves
         self._reports = reports
+        self._heard: tuple[Message, ...] = ()
         self._table: Any = None
         self._clock: Times | None = None
         self._timer: Timer | None = None
@@ -122,6 +125,15 @@ class View(Displayed, Generic[TableType, InfoType]):
     def events(self) -> tuple[Event, ...]:
         """What this seat saw since it last moved, beginning with what that move did."""
         return tuple(starmap(self.game.describe, self._reports))
+
+    @property
+    def messages(self) -> tuple[Message, ...]:
+        """What the others have said since this seat last moved. Empty unless `talk` is on."""
+        return self._heard
+
+    def set_messages(self, messages: tuple[Message, ...]) -> None:
+        """For the referee: say what the seat has heard."""
+        self._heard = messages
 
     @property
     def time_left(self) -> float | None:
@@ -186,6 +198,7 @@ class View(Displayed, Generic[TableType, InfoType]):
             "moves": [move.text for move in self._moves],
             "table": table,
             "events": self.events,
+            "messages": self._heard,
             "time_left": time_left,
             "reserve_left": reserve_left,
         }
@@ -197,10 +210,13 @@ class View(Displayed, Generic[TableType, InfoType]):
         moves = Choices()
         for move in self._moves:
             moves.add(move.id)
-        return pack_view(self._seat, moves, self._clock, self._reports, self._stand_in.to_bytes())
+        rest = self._stand_in.to_bytes()
+        if self.game.has_talk:
+            rest = marshal.dumps((rest, [astuple(message) for message in self._heard]))
+        return pack_view(self._seat, moves, self._clock, self._reports, rest)
 
     def _value(self) -> tuple[object, ...]:
-        return self.game, self._seat, self._moves, self.table, tuple(self._reports)
+        return self.game, self._seat, self._moves, self.table, tuple(self._reports), self._heard
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, View) and self._value() == other._value()
@@ -211,6 +227,7 @@ class View(Displayed, Generic[TableType, InfoType]):
     def _panels(self) -> list[Panel]:
         names = [f"Seat {seat}" for seat in range(self.game.players)]
         panels = board(self.game.guide.position(self, names))
+        panels += [Panel(str(message)) for message in self._heard]
         if self._moves:
             panels.append(Panel(f"Moves: {'; '.join(move.text for move in self._moves)}"))
         return panels
@@ -243,8 +260,12 @@ class PackedView(View):
         return self._game
 
     def __getattr__(self, name: str) -> Any:
-        if name not in ("_stand_in", "_reports"):
+        if name not in ("_stand_in", "_reports", "_heard"):
             raise AttributeError(f"'View' object has no attribute {name!r}", name=name, obj=self)
         self._reports, position = unpack_rest(self._packed)
+        heard = []
+        if self._game.has_talk:
+            position, heard = marshal.loads(position)
+        self._heard = tuple(starmap(Message, heard))
         self._stand_in = self._game.from_bytes(position)
         return getattr(self, name)

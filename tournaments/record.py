@@ -14,6 +14,7 @@ from engine.game import Game
 from engine.move import Move
 from engine.naming import read_moves
 from engine.state import State
+from engine.talk import Message
 from engine.words import count
 
 HIDDEN_REASON = "failed"
@@ -134,6 +135,8 @@ class Record(Displayed):
     """By seat. Games that release 0.2.0 stored have none."""
     openings: int = 0
     """How many of the first `moves` were drawn at random, and so are nobody's choice."""
+    messages: tuple[Message, ...] = field(default=(), compare=False)
+    """What was said at the table, in order."""
 
     def __post_init__(self) -> None:
         if self.game.names_by_position:

@@ -14,7 +14,7 @@ from pkgutil import resolve_name
 from typing import Any, NoReturn
 
 from bots.attachment import MissingFile
-from bots.base import Bot
+from bots.base import Bot, take_line
 from bots.isolation.bans import bar_built_ins
 from bots.isolation.causes import reason_for_exception
 from bots.isolation.imports import ImportGuard
@@ -142,6 +142,8 @@ class ReadsNames(Bot):
         self.bot.note = None
         answer = self.bot.act(view)
         self.note = self.bot.note
+        if view.game.has_talk:
+            self.say(take_line(self.bot))
         try:
             return read_move(view.game, view.moves, answer)
         except IllegalMove as error:

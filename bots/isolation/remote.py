@@ -73,7 +73,7 @@ class IsolatedBot(Bot):
             raise BotFault(f"failed to start: it {fault}") from None
         host.note_start(self.blueprint, None)
         process.clock.begin_game(self.clock)
-        if process.pipes and not self.service:
+        if process.pipes and not (self.service or game.has_talk):
             show = self._show_as_json if self._speaks_json else None
             self.picker = RemotePicker(process, process.pipes, host.plain_moves, show)
             self.allow(self.clock)
@@ -95,6 +95,8 @@ class IsolatedBot(Bot):
             self.slowest_move = self.spent
         if "note" in reply:
             self.note = clean(reply["note"], LONGEST_NOTE)
+        if "say" in reply:
+            self.say(reply["say"])
         if "move" not in reply:
             raise process.fault(f"sent a malformed reply, with no move in it: {quote(reply)}")
         try:

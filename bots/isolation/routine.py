@@ -13,7 +13,7 @@ from typing import Any, Final, final
 
 from mypy_extensions import i64
 
-from bots.base import LONGEST_NOTE
+from bots.base import LONGEST_NOTE, take_line
 from bots.isolation.wire import Frames, frame, json_line
 from bots.picker import NO_PICK, Picker
 from engine.errors import IllegalMove
@@ -145,6 +145,7 @@ class Answerer:
 
     def __init__(self, game: Game) -> None:
         self.game = game
+        self.has_talk = game.has_talk
         self.replies: dict[int, bytes] = {}  # by the id of the game's own `Move`
         self.timer: Any = None
         self.read_at = -inf
@@ -160,15 +161,20 @@ class Answerer:
         bot.note = None
         answer = bot.act(self.view(packed))
         note = bot.note
-        if note is None and (reply := self.replies.get(id(answer))):
+        line = take_line(bot) if self.has_talk else ""
+        is_plain = note is None and not line
+        if is_plain and (reply := self.replies.get(id(answer))):
             return reply
         try:
             move = self.game.parse_move(answer)
         except IllegalMove as error:
             return json_line({"error": error.as_fault})
+        if is_plain:
+            return self.replies.setdefault(id(move), json_line({"move": move.text}))
+        fields = {"move": move.text, "say": line}
         if note is not None:
-            return json_line({"move": move.text, "note": str(note)[:LONGEST_NOTE]})
-        return self.replies.setdefault(id(move), json_line({"move": move.text}))
+            fields["note"] = str(note)[:LONGEST_NOTE]
+        return json_line(fields)
 
     def view(self, packed: bytes) -> View:
         now = perf_counter()

@@ -36,7 +36,7 @@ FURTHEST: Final[i64] = 5  # Insights are counted by how many cards they lack, up
 class StudyFeatures(Features):
     def __init__(self, start: Study) -> None:
         super().__init__()
-        self.ignores = ("roles",)
+        self.ignores = ("roles", "talk")
         self.box: Box = start.box
         self.retractions: i64 = 0
         for number, event in enumerate(self.box.events):

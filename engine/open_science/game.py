@@ -61,6 +61,7 @@ class OpenScience(Game):
         self.box = fill_box(self.deck_as_read, options)
         self.players = self.box.players
         self.hides_hands = not self.box.has_open_hands
+        self.has_talk = bool(options["talk"])
         self.all_moves = text.list_moves(self.box)
         # A win with a Personal Victory, and every card but the Insights still in the deck
         most_left = int(self.box.cards.size() - self.box.target - self.box.early_end)
@@ -118,7 +119,7 @@ class OpenScience(Game):
         return lru_cache(maxsize=4096)(partial(text.describe, self.faces))
 
     def rulebook(self) -> list[Chapter]:
-        return rulebook(self.box, self.faces)
+        return rulebook(self.box, self.faces, self.has_talk)
 
     def departures(self) -> list[str]:
         return departures(self.options)

@@ -301,6 +301,9 @@ class StudyGuide(Guide):
             raise UsageError(f"You have Access to {idea} already.")
         return idea
 
+    def title_of_request(self, wanted: str) -> str:
+        return titled(self.faces[wanted])
+
     def is_request_met(self, table: Table, wanted: str) -> bool:
         return wanted in table.me.access
 

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from engine.options import Option, Value
+from engine.talk import TALK
 from engine.words import count
 
 MOST_PLAYERS = 6
@@ -27,6 +28,7 @@ OPTIONS = (
         most=500,
         is_stored_at_default=False,
     ),
+    TALK,
 )
 
 PRESETS: dict[str, dict[str, Value]] = {

@@ -5,13 +5,22 @@ from engine.open_science import cards
 from engine.open_science.cards import Box
 from engine.open_science.text import TYPE_NAMES, effect_text, objective_text
 from engine.open_science.view import Faces
+from engine.talk import LONGEST_LINE
 from engine.words import count, sentences
 
 FORCED_MOVES = "A decision with only one choice is made for you."
+TABLE_TALK = Chapter(
+    "Table talk",
+    [
+        f"With each move, a player may say one line of up to {LONGEST_LINE} characters, which "
+        "everyone hears. Say what you hold, need or plan. Nothing that is said binds anyone."
+    ],
+)
 
 
-def rulebook(box: Box, faces: Faces) -> list[Chapter]:
-    return [the_aim(box), a_turn(box), access(box), retraction(), *card_chapters(box, faces)]
+def rulebook(box: Box, faces: Faces, has_talk: bool) -> list[Chapter]:
+    talk = [TABLE_TALK] if has_talk else []
+    return [the_aim(box), a_turn(box), access(box), retraction(), *talk, *card_chapters(box, faces)]
 
 
 def the_aim(box: Box) -> Chapter:

@@ -122,7 +122,7 @@ class Case:
             if state.is_over:
                 seat.finish(self._view(state))
             elif state.to_move == self.seat:
-                move = seat.act(self._view(state))[0]
+                move = seat.act(self._view(state)).move
                 spent = seat.seconds - before
                 state.play(move)
             if seat.isolated and seat.isolated.process and seat.isolated.process.is_alive:

@@ -2,39 +2,50 @@
 
 from collections.abc import Sequence
 
+from bots.base import Bot
 from bots.heuristic import required_policy
 from bots.loading.blueprint import Blueprint
 from engine.game import Game
 from engine.move import Move
 from engine.state import State
+from engine.talk import Message
 from engine.view import View
 from engine.words import first_person
-from tournaments.referee.referee import Answer
+from tournaments.referee.seat import Answer
 
-SAYS = "Says: "
-"""Begins a note that was said aloud at the table."""
+NEVER_MIND = "Never mind what I asked for."
 
 
 class Partners:
-    def __init__(self, game: Game, bots: Sequence[Blueprint], names: Sequence[str]) -> None:
+    def __init__(self, game: Game, bots: Sequence[Bot | Blueprint], names: Sequence[str]) -> None:
         self.game = game
         self.guide = game.guide
         self.names = names
         self.sources = {
             seat: bot.source
             for seat, bot in enumerate(bots)
-            if self.guide.partners_talk and bot.kind == "built-in" and not bot.model
+            if self.guide.partners_talk
+            and isinstance(bot, Blueprint)
+            and bot.kind == "built-in"
+            and not bot.model
         }
         """The name of the built-in bot at each seat that takes part."""
         self.requests: dict[int, str] = {}
-        """What each person has asked for, by seat."""
+        """What each person has asked for and has yet to get, by seat."""
 
-    def ask(self, view: View, text: str | None) -> None:
-        """Make a seat's request, in place of any earlier one. None withdraws it."""
+    def request(self, view: View, text: str | None) -> tuple[str, str]:
+        """Return the words of a seat's request, and what it wants. None withdraws one."""
         if text is None:
-            self.requests.pop(view.seat, None)
-        else:
-            self.requests[view.seat] = self.guide.parse_request(view, text)
+            return NEVER_MIND, ""
+        wanted = self.guide.parse_request(view, text)
+        return f"Can anyone get me {self.guide.title_of_request(wanted)}?", wanted
+
+    def hear(self, message: Message) -> None:
+        """Take note of a request, in place of any earlier one from its seat."""
+        if message.wants:
+            self.requests[message.seat] = message.wants
+        elif message.wants is not None:
+            self.requests.pop(message.seat, None)
 
     def drop_met_requests(self, state: State) -> None:
         for seat, wanted in list(self.requests.items()):
@@ -43,15 +54,13 @@ class Partners:
 
     def consider(self, view: View, answer: Answer) -> Answer:
         """Return the move that a partner makes, given its own choice, and what it says."""
-        own_choice, note = answer
-        for asker, wanted in self.requests.items():
-            if move := self.guide.oblige(view, own_choice, asker, wanted):
+        for asker, wanted in list(self.requests.items()):  # a person may speak meanwhile
+            if move := self.guide.oblige(view, answer.move, asker, wanted):
                 if move.kind in self.guide.unexplained:
-                    return move, None
+                    return Answer(move)
                 need = "" if move.card in (wanted, None) else f", which rests on {move.card}"
-                return move, f"{SAYS}{self.names[asker]} asked for {wanted}{need}."
-        saying = self._saying(view, own_choice)
-        return own_choice, f"{SAYS}{saying}" if saying else note
+                return Answer(move, line=f"{self.names[asker]} asked for {wanted}{need}.")
+        return answer._replace(line=self._saying(view, answer.move))
 
     def _saying(self, view: View, move: Move) -> str:
         if len(view.moves) == 1 or move.kind in self.guide.unexplained:

@@ -1,6 +1,7 @@
 """One game, a step at a time: seats, clock and forfeits, ending in a record."""
 
 import operator
+from collections import deque
 from collections.abc import Sequence
 from os import PathLike, fspath
 
@@ -18,11 +19,14 @@ from engine.errors import BotFault, IllegalMove, UsageError
 from engine.game import Game
 from engine.move import Move
 from engine.naming import read_move
+from engine.talk import Message, one_line, unheard
+from engine.view import View
 from tournaments.defaults import MOVE_TIME
 from tournaments.record import RESIGNED, Forfeit, Record, play_opening_move
 from tournaments.referee.notes import Notes
+from tournaments.referee.partners import Partners
 from tournaments.referee.scoresheet import Scoresheet
-from tournaments.referee.seat import Seat
+from tournaments.referee.seat import Answer, Seat
 from tournaments.schedule.openings import opening_of, openings_for
 from tournaments.schedule.seeds import derive, secret_seed, single_bot_seed
 from tournaments.schedule.terms import USUAL_CLOCK
@@ -31,15 +35,13 @@ IN_PROCESS = PlayerFactory()
 NEUTRAL = "random"
 """It plays out a rival's seat, since it favours none of the others."""
 
-Answer = tuple[Move, str | None]
-"""A bot's move and its note. The move is not yet known to be legal."""
-
 
 class Referee:
     """Seats the bots, then makes one move at each `step`.
 
     The factory decides where each bot runs, and how it reaches a language model. The game
-    begins with `openings` random moves, which follow from the seed.
+    begins with `openings` random moves, which follow from the seed. Built-in `partners` speak if
+    they are given, as at a person's table, and in any game with talk.
     """
 
     def __init__(
@@ -52,6 +54,7 @@ class Referee:
         clock: TimeControl | None = USUAL_CLOCK,
         factory: PlayerFactory = IN_PROCESS,
         openings: int = 0,
+        partners: Partners | None = None,
     ) -> None:
         if len(bots) != game.players:
             raise UsageError(f"This game of {game.title} seats {game.players}, not {len(bots)}.")
@@ -62,6 +65,10 @@ class Referee:
         self.sheet = Scoresheet(self.state)
         self.openings = 0
         """How many random moves have been made."""
+        self.messages: list[Message] = []
+        if partners is None and game.has_talk:
+            partners = Partners(game, bots, [f"Seat {seat}" for seat in range(game.players)])
+        self._partners = partners
         self._notes = Notes()
         self._forfeits: list[Forfeit] = []
         self._is_conceded = False
@@ -90,6 +97,19 @@ class Referee:
     def is_over(self) -> bool:
         return self._is_conceded or self.state.is_over
 
+    def view(self, seat: int) -> View:
+        """Return what a seat can see, and what it has heard if the game has talk."""
+        view = self.state.view(seat)
+        if self.game.has_talk:
+            view.set_messages(unheard(self.messages, self.sheet.movers, seat, bool(view.moves)))
+        return view
+
+    def hear(self, message: Message) -> None:
+        """Keep a line that is said at the table."""
+        self.messages.append(message)
+        if self._partners:
+            self._partners.hear(message)
+
     def step(self) -> None:
         """Ask the seat to move for its move and make it, or note its forfeit."""
         self.settle(self.ask())
@@ -100,10 +120,14 @@ class Referee:
         seat = self._playing[number]
         seat.player.begin_move(len(self.sheet.moves) + 1)
         seat.mark_output(len(self.sheet.moves))
+        view = self.view(number)
         try:
-            return seat.act(self.state.view(number))
+            answer = seat.act(view)
         except BotFault as fault:
             return fault
+        if self._partners and number in self._partners.sources:
+            return self._partners.consider(view, answer)
+        return answer
 
     def settle(self, answer: Answer | BotFault) -> None:
         """Make the move that `ask` returned, or note the seat's forfeit."""
@@ -118,7 +142,7 @@ class Referee:
                 raise
             self._forfeit(number, error.as_fault)
 
-    def play(self, move: Move, note: str | None = None) -> None:
+    def play(self, move: Move, note: str | None = None, line: str = "") -> None:
         """Make a move for the seat to move, or raise `IllegalMove`."""
         if self.game.names_by_position and isinstance(move, str):
             move = read_move(self.game, self.state.moves(), move)
@@ -127,6 +151,10 @@ class Referee:
             mover = self.sheet.movers[-1]
             is_limited = not self._playing[mover].is_ours
             self._notes.add(mover, len(self.sheet.moves) - 1, note, is_limited)
+        if line:
+            self.hear(Message(self.sheet.movers[-1], one_line(line), len(self.sheet.moves) - 1))
+        if self._partners:
+            self._partners.drop_met_requests(self.state)
         if self.state.is_over:
             self._finish()
 
@@ -139,7 +167,10 @@ class Referee:
         for forfeit in self._forfeits:
             if len(record.moves) > record.openings and forfeit.seat not in expected:
                 raise BotFault(forfeit.reason)
+        said = deque(record.messages)
         for number, move in enumerate([*record.moves, None]):
+            while said and said[0].after <= number:
+                self.hear(said.popleft())
             for forfeit in record.forfeits:
                 if forfeit.after == number and self.seats[forfeit.seat].is_playing:
                     self._forfeit(forfeit.seat, forfeit.reason)
@@ -152,9 +183,9 @@ class Referee:
             seat = self._playing[mover]
             if (seat.is_ours or mover not in expected) and seat.must_see_again:
                 seat.mark_output(number)
-                seat.act(self.state.view(mover))
+                seat.act(self.view(mover))
             elif isinstance(seat.bot, LlmBot):
-                seat.bot.remember(self.state.view(mover))
+                seat.bot.remember(self.view(mover))
             self.play(move)
             if number in record.notes:
                 self._notes.restore(mover, number, record.notes[number])
@@ -208,6 +239,7 @@ class Referee:
             output_marks={number: each.marks for number, each in printed.items() if each.marks},
             usage={number: used for number, used in usage.items() if used},
             openings=self.openings,
+            messages=tuple(self.messages),
         )
 
     def _scores(self) -> tuple[float, ...]:
@@ -240,7 +272,7 @@ class Referee:
             if seat.is_playing:
                 seat.mark_output(len(self.sheet.moves))
                 try:
-                    seat.finish(self.state.view(number))
+                    seat.finish(self.view(number))
                 except BotFault as fault:
                     self._forfeit(number, str(fault))
 

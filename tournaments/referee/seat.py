@@ -3,9 +3,9 @@
 import random
 from collections.abc import Callable
 from time import thread_time
-from typing import Any
+from typing import Any, NamedTuple
 
-from bots.base import Bot, PickingBot
+from bots.base import Bot, PickingBot, take_line
 from bots.catalog import is_built_in
 from bots.isolation.remote import IsolatedBot
 from bots.llm.types import Paused
@@ -21,6 +21,14 @@ from engine.errors import BotFault, MachineError, shortage_behind
 from engine.game import Game
 from engine.move import Move
 from engine.view import View
+
+
+class Answer(NamedTuple):
+    move: Move
+    """It is not yet known to be legal."""
+    note: str | None = None
+    line: str = ""
+    """What the seat says with it."""
 
 
 class Seat:
@@ -68,7 +76,8 @@ class Seat:
             self.at_home(self.bot.start)(game, seat)
         except BaseException as error:
             raise self._blame(error) from None
-        if self.is_ours and isinstance(self.bot, PickingBot) and game.parts.is_fair_on_real_states:
+        needs_no_view = game.parts.is_fair_on_real_states and not game.has_talk
+        if self.is_ours and isinstance(self.bot, PickingBot) and needs_no_view:
             self.picker = LocalPicker(self.bot.picker(game))
         elif self.isolated:
             self.picker = self.isolated.picker
@@ -79,7 +88,7 @@ class Seat:
         if self.isolated and self.isolated.process:
             self.isolated.process.output.mark(move)
 
-    def act(self, view: View) -> tuple[Move, str | None]:
+    def act(self, view: View) -> Answer:
         bot = self.bot
         isolated = self.isolated
         began = 0.0 if isolated else self._own_time()
@@ -87,7 +96,8 @@ class Seat:
         try:
             bot.note = None
             move = isolated.act(view) if isolated else self.at_home(bot.act)(view)
-            answer = move, None if bot.note is None else str(bot.note)
+            note = None if bot.note is None else str(bot.note)
+            answer = Answer(move, note, take_line(bot) if view.game.has_talk else "")
         except BaseException as error:
             raise self._blame(error) from None
         finally:

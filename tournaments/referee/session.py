@@ -19,11 +19,13 @@ from engine.errors import BotFault, Conflict, IllegalMove, NotYourTurn, UsageErr
 from engine.guide import Line
 from engine.move import Move
 from engine.naming import read_move
+from engine.talk import LONGEST_LINE, Message, one_line
 from engine.view import Event, View
 from tournaments.record import RESIGNED, Record, distinct_names
 from tournaments.referee.pace import Pace
-from tournaments.referee.partners import SAYS, Partners
-from tournaments.referee.referee import Answer, Referee
+from tournaments.referee.partners import Partners
+from tournaments.referee.referee import Referee
+from tournaments.referee.seat import Answer
 
 HINT_GUESSES = 200
 STAND_IN_SEARCH = "mcts:sims=150,most_ms=250"
@@ -31,9 +33,14 @@ STAND_IN_SEARCH = "mcts:sims=150,most_ms=250"
 
 
 def up_to(record: Record, end: int) -> Record:
-    """Return a game as it was before a move."""
+    """Return a game as it was before a move, with any request that was made by then."""
     notes = {number: note for number, note in record.notes.items() if number < end}
-    return replace(record, moves=record.moves[:end], notes=notes)
+    messages = tuple(
+        each
+        for each in record.messages
+        if each.after < end or (each.after == end and each.wants is not None)
+    )
+    return replace(record, moves=record.moves[:end], notes=notes, messages=messages)
 
 
 class TableSession:
@@ -61,7 +68,6 @@ class TableSession:
         self.names = distinct_names([bot.label for bot in bots])
         self.people = [seat for seat, bot in enumerate(bots) if bot.kind == PERSON]
         self.pace = pace or Pace()
-        self.partners = Partners(self.game, bots if self.people else (), self.names)
         self.stand_ins: dict[int, Bot] = {}
         """The bots that play for absent people, by seat."""
         self.resigned: set[int] = set()
@@ -82,13 +88,19 @@ class TableSession:
             Person() if bot.kind == PERSON or (record.scores and bot.runs_own_code) else bot
             for bot in self.bots
         ]
-        referee = Referee(self.game, bots, record.seed, clock=self._clock, factory=self._factory)
+        speakers = self.bots if self.people or self.game.has_talk else ()
+        self.partners = Partners(self.game, speakers, self.names)
+        referee = Referee(
+            self.game,
+            bots,
+            record.seed,
+            clock=self._clock,
+            factory=self._factory,
+            partners=self.partners,
+        )
         referee.retrace(record)
         self._referee = referee
         self._prompts = list(self.pace.prompts(record, self.people))
-        self._sayings: list[Line] = []
-        for number, note in sorted(record.notes.items()):
-            self._hear(number, note)
 
     def _replace_resigners(self) -> None:
         if self.is_over:
@@ -97,13 +109,6 @@ class TableSession:
             if forfeit.reason == RESIGNED:
                 self.resigned.add(forfeit.seat)
                 self.hand_over(forfeit.seat)
-
-    def _hear(self, number: int, note: str | None) -> None:
-        """Keep a move's note for the table to hear, if it is a partner's saying."""
-        seat = self._referee.sheet.movers[number]
-        mark = self._referee.sheet.marks[number]
-        if note and note.startswith(SAYS) and seat in self.partners.sources:
-            self._sayings.append(Line(mark, seat, "says", note.removeprefix(SAYS)))
 
     # Reading the game
 
@@ -151,7 +156,13 @@ class TableSession:
     def view(self, seat: int) -> View:
         """Return what a seat can see, with its legal moves if it is to move."""
         with self._lock:
-            return self._referee.state.view(seat)
+            return self._referee.view(seat)
+
+    @property
+    def messages(self) -> tuple[Message, ...]:
+        """All that has been said at the table."""
+        with self._lock:
+            return tuple(self._referee.messages)
 
     def events(self, seat: int, start: int = 0) -> tuple[Event, ...]:
         """Return the events from number `start` on, as a seat saw them."""
@@ -169,14 +180,18 @@ class TableSession:
             return self.game.public_table(self._referee.state)
 
     def story(self, seat: int | None, start: int = 0, you: int | None = None) -> list[Line]:
-        """Tell briefly what a seat, or a spectator, saw and heard from event number `start` on."""
+        """Tell briefly what a seat, or a spectator, saw and heard from event number `start` on.
+
+        What is said between two moves is told with the later one.
+        """
         with self._lock:
             state = self._referee.state
             events = state.public_events(start) if seat is None else state.events(seat, start)
+            marks = self._referee.sheet.marks
             said = [
-                each._replace(text=f"{self.names[each.seat]}: \u201c{each.text}\u201d")
-                for each in self._sayings
-                if start <= each.at < state.event_count
+                Line(marks[each.after], each.seat, "says", each.sentence(self.names))
+                for each in self._referee.messages
+                if each.after < len(marks) and start <= marks[each.after] < state.event_count
             ]
         lines = self.game.guide.story(events, self.names, start, you)
         return sorted([*said, *lines], key=lambda line: line.at) if said else lines
@@ -223,21 +238,15 @@ class TableSession:
             answer = self._bots_answer()
             with self._lock:
                 self._check_open()
-                number = len(self._referee.sheet.movers)
                 self._referee.settle(answer)
-                if not isinstance(answer, BotFault) and len(self._referee.sheet.movers) > number:
-                    self._hear(number, answer[1])
                 self._after_move()
             return True
 
     def _bots_answer(self) -> Answer | BotFault:
         seat = self.to_move
         if stand_in := self.stand_ins.get(seat):
-            return stand_in.act(self.view(seat)), None
-        answer = self._referee.ask()
-        if isinstance(answer, BotFault) or seat not in self.partners.sources:
-            return answer
-        return self.partners.consider(self.view(seat), answer)
+            return Answer(stand_in.act(self.view(seat)))
+        return self._referee.ask()
 
     def _after_move(self) -> None:
         """Make the routine moves that follow, and save."""
@@ -247,11 +256,10 @@ class TableSession:
             if move is None:
                 break
             referee.play(move)
-        self.partners.drop_met_requests(referee.state)
         self._save(self._referee.record, True)
 
-    def play(self, seat: int, move: Move | str, *then: Move | str) -> None:
-        """Make a person's move, or several that the guide lets them make at once.
+    def play(self, seat: int, move: Move | str, *then: Move | str, say: str = "") -> None:
+        """Make a person's move, or several that the guide lets them make at once, and say a line.
 
         Raises `NotYourTurn` or `IllegalMove`, and changes nothing, if it cannot be done.
         """
@@ -263,7 +271,8 @@ class TableSession:
             if then and not self.game.guide.may_join(self.view(seat), moves):
                 raise IllegalMove("Those moves cannot be made together.")
             number = len(self._referee.sheet.movers)
-            for each in moves:
+            self._referee.play(first, line=self._checked_line(seat, say))
+            for each in moves[1:]:
                 self._referee.play(each)
             self._prompts.append(number)
             self._after_move()
@@ -285,10 +294,53 @@ class TableSession:
             if self.awaits_person:  # and so no bot is thinking
                 self._after_move()
 
+    def say(self, seat: int, text: str) -> None:
+        """Have a person say a line, at any time. They have one for each move that is made."""
+        with self._lock:
+            self._check_speaker(seat)
+            if line := self._checked_line(seat, text):
+                self._referee.hear(Message(seat, line, len(self._referee.sheet.moves)))
+                self._save(self._referee.record, True)
+
+    def _checked_line(self, seat: int, text: str) -> str:
+        """Return a person's line, or nothing if it is blank or they have just said it."""
+        if not text.strip():
+            return ""
+        if not self.game.has_talk:
+            raise UsageError("This table has no talk. In Open Science, `talk=on` allows it.")
+        if len(text.strip()) > LONGEST_LINE:
+            raise UsageError(f"A line can have at most {LONGEST_LINE} characters.")
+        line = one_line(text)
+        for earlier in self._said_since_last_move(seat):
+            if earlier.wants is None and earlier.text == line:
+                return ""
+            if earlier.wants is None:
+                raise Conflict("You can say one line for each move. Say it after the next.")
+        return line
+
+    def _said_since_last_move(self, seat: int) -> list[Message]:
+        made = len(self._referee.sheet.moves)
+        return [each for each in self._referee.messages if (each.seat, each.after) == (seat, made)]
+
     def ask_for(self, seat: int, idea: str | None) -> None:
         """Have a person ask their partners for something, such as an Idea. None withdraws it."""
         with self._lock:
-            self.partners.ask(self.view(seat), idea)
+            self._check_speaker(seat)
+            words, wanted = self.partners.request(self.view(seat), idea)
+            if wanted == self.partners.requests.get(seat, ""):
+                return
+            for earlier in self._said_since_last_move(seat):
+                if earlier.wants is not None:  # nobody has acted on it
+                    self._referee.messages.remove(earlier)
+            self._referee.hear(Message(seat, words, len(self._referee.sheet.moves), wanted))
+            self._save(self._referee.record, True)
+
+    def _check_speaker(self, seat: int) -> None:
+        self._check_open()
+        if seat not in self.people:
+            raise UsageError(f"Only a person can speak here, and seat {quote(seat)} has none.")
+        if self.is_over:
+            raise Conflict("The game is over.")
 
     def hand_over(self, seat: int) -> None:
         """Let a bot play for a person, until `hand_back`."""

@@ -70,8 +70,6 @@ class SiteTable(TableSession):
         if self.game.parts.policy is None:  # and so a stand-in searches
             self._slow_seats.update(self.people)
         for seat, each in held_seats.items():
-            if each.asks_for:
-                self.partners.requests[seat] = each.asks_for
             if each.is_handed_over:
                 self.hand_over(seat)
         self.make_routine_moves()
@@ -223,14 +221,12 @@ class SiteTable(TableSession):
 
     def _held_seats(self) -> dict[int, HeldSeat]:
         pace = self.pace
-        requests = self.partners.requests
         return {
             seat: HeldSeat(
                 key=key,
                 is_brisk=seat in pace.brisk,
                 stops=seat in pace.stops,
                 is_handed_over=seat in self.stand_ins,
-                asks_for=requests.get(seat),
                 account=self.accounts.get(seat),
             )
             for seat, key in self.keys.items()
@@ -250,6 +246,7 @@ class SiteTable(TableSession):
             has_gone_on = (
                 record.moves != saved.moves
                 or record.forfeits != saved.forfeits
+                or record.messages != saved.messages
                 or record.scores != saved.scores
             )
             if not (changed or has_gone_on):

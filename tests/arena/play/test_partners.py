@@ -5,13 +5,14 @@ import re
 
 import pytest
 
-from arena import Event, UsageError, load_game, play_game
+from arena import Event, Message, UsageError, load_game, play_game
 from bots.loading.loader import Loader
 from engine.open_science.progress import lacking, still_needed
 from engine.words import first_person, second_person
 from tests.arena.play.seats import play_until, seated
 from tests.engine.open_science.positions import PROBES, position
 from tournaments.referee.partners import Partners
+from tournaments.referee.seat import Answer
 
 GAME = load_game("open-science")
 BY_NAME = {card.name: card for card in GAME.cards}
@@ -32,7 +33,7 @@ def test_unasked_they_move_as_ever_and_their_sayings_are_kept(api):
     group = partners()
     record = play_game(GAME, ["heuristic"] * 3, 1)
     for state, move in zip(record.steps(), record.moves, strict=False):
-        assert group.consider(state.view(state.to_move), (move, None))[0] == move
+        assert group.consider(state.view(state.to_move), Answer(move)).move == move
 
 
 def test_a_saying_is_true_and_the_same_whatever_else_the_speaker_holds():
@@ -42,12 +43,12 @@ def test_a_saying_is_true_and_the_same_whatever_else_the_speaker_holds():
         for state, move in zip(record.steps(), record.moves, strict=False):
             seat = state.to_move
             view = state.view(seat)
-            saying = group.consider(view, (move, None))[1] or ""
+            saying = group.consider(view, Answer(move)).line
             twin = state.copy()
             PROBES.disguise(twin, (seat + 1) % 3, rng)
             if move in twin.moves() and min(len(twin.moves()), len(view.moves)) > 1:
-                assert (group.consider(twin.view(seat), (move, None))[1] or "") == saying
-            if claim := re.search(r"Says: (.+) needs ([^,.]+)", saying):
+                assert (group.consider(twin.view(seat), Answer(move)).line) == saying
+            if claim := re.search(r"(.+) needs ([^,.]+)", saying):
                 claims += 1
                 assert BY_NAME[claim[2]].id in BY_NAME[claim[1]].requires
             if "No Insight waits" in saying:
@@ -63,23 +64,24 @@ def test_a_saying_is_true_and_the_same_whatever_else_the_speaker_holds():
 
 def test_a_random_partner_claims_no_reason():
     view = position({"hand": "M1"}).view(0)
-    answer = partners("random").consider(view, (GAME.parse_move("research M1"), None))
-    assert answer[1] == "Says: I choose at random."
+    answer = partners("random").consider(view, Answer(GAME.parse_move("research M1")))
+    assert answer.line == "I choose at random."
 
 
 def test_a_request_is_served_step_by_step_and_then_dropped():
     state, group, told = position({"hand": "M1 M3 D3"}, {"role": "R7"}, points=2), partners(), []
-    group.ask(state.view(1), "d3")
+    words, wanted = group.request(state.view(1), "d3")
+    group.hear(Message(1, words, wants=wanted))
     for _ in range(20):
         if state.to_move == 0 and group.requests:
-            move, saying = group.consider(state.view(0), (GAME.parse_move("end"), None))
+            move, _, saying = group.consider(state.view(0), Answer(GAME.parse_move("end")))
             told += [(move.text, saying)] if saying and "asked" in saying else []
             state.play(move)
         elif group.requests:
             state.play("end")
         group.drop_met_requests(state)
-    assert told[0] == ("research M3", "Says: Bo asked for D3, which rests on M3.")
-    assert told[-1] == ("publish D3 open", "Says: Bo asked for D3.")
+    assert told[0] == ("research M3", "Bo asked for D3, which rests on M3.")
+    assert told[-1] == ("publish D3 open", "Bo asked for D3.")
     assert group.requests == {}
 
 

@@ -100,7 +100,7 @@ def answer_to(
     try:
         seat.start(game, state.to_move, seed)
         view = state.view(state.to_move)
-        move, note = seat.act(view)
+        move, note, _ = seat.act(view)
         state.play(move)
         return Answer(read_move(game, view.moves, move), note, player.usage)
     except BotFault as fault:
