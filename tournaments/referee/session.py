@@ -19,9 +19,10 @@ from engine.errors import BotFault, Conflict, IllegalMove, NotYourTurn, UsageErr
 from engine.guide import Line
 from engine.move import Move
 from engine.naming import read_move
-from engine.talk import LONGEST_LINE, Message, one_line
+from engine.talk import Message
 from engine.view import Event, View
 from tournaments.record import RESIGNED, Record, distinct_names
+from tournaments.referee.conversation import Conversation
 from tournaments.referee.pace import Pace
 from tournaments.referee.partners import Partners
 from tournaments.referee.referee import Referee
@@ -100,6 +101,7 @@ class TableSession:
         )
         referee.retrace(record)
         self._referee = referee
+        self._conversation = Conversation(referee, self.partners, self.names)
         self._prompts = list(self.pace.prompts(record, self.people))
 
     def _replace_resigners(self) -> None:
@@ -164,6 +166,20 @@ class TableSession:
         with self._lock:
             return tuple(self._referee.messages)
 
+    def free_words(self) -> list[Message]:
+        """Return the lines that are neither requests nor built-in partners' reasons."""
+        with self._lock:
+            return self._conversation.free_words()
+
+    def open_requests(self) -> list[Line]:
+        with self._lock:
+            return self._conversation.open_requests()
+
+    def round_start(self, seat: int) -> int:
+        """Return the number of the move from which what was said is still news to a person."""
+        with self._lock:
+            return self._conversation.round_start(seat, self._prompts)
+
     def events(self, seat: int, start: int = 0) -> tuple[Event, ...]:
         """Return the events from number `start` on, as a seat saw them."""
         with self._lock:
@@ -179,20 +195,19 @@ class TableSession:
         with self._lock:
             return self.game.public_table(self._referee.state)
 
-    def story(self, seat: int | None, start: int = 0, you: int | None = None) -> list[Line]:
+    def story(
+        self, seat: int | None, start: int = 0, you: int | None = None, *, up_to_now: bool = False
+    ) -> list[Line]:
         """Tell briefly what a seat, or a spectator, saw and heard from event number `start` on.
 
-        What is said between two moves is told with the later one.
+        What is said is told with the event that follows it. With `up_to_now`, so is what no event
+        has followed yet, which a story that starts at `event_count` then tells again.
         """
         with self._lock:
             state = self._referee.state
             events = state.public_events(start) if seat is None else state.events(seat, start)
-            marks = self._referee.sheet.marks
-            said = [
-                Line(marks[each.after], each.seat, "says", each.sentence(self.names))
-                for each in self._referee.messages
-                if each.after < len(marks) and start <= marks[each.after] < state.event_count
-            ]
+            heard = self._conversation.lines(seat, start)
+            said = [line for line in heard if up_to_now or line.at < state.event_count]
         lines = self.game.guide.story(events, self.names, start, you)
         return sorted([*said, *lines], key=lambda line: line.at) if said else lines
 
@@ -271,7 +286,7 @@ class TableSession:
             if then and not self.game.guide.may_join(self.view(seat), moves):
                 raise IllegalMove("Those moves cannot be made together.")
             number = len(self._referee.sheet.movers)
-            self._referee.play(first, line=self._checked_line(seat, say))
+            self._referee.play(first, line=self._conversation.checked_line(seat, say))
             for each in moves[1:]:
                 self._referee.play(each)
             self._prompts.append(number)
@@ -298,42 +313,15 @@ class TableSession:
         """Have a person say a line, at any time. They have one for each move that is made."""
         with self._lock:
             self._check_speaker(seat)
-            if line := self._checked_line(seat, text):
-                self._referee.hear(Message(seat, line, len(self._referee.sheet.moves)))
+            if self._conversation.say(seat, text):
                 self._save(self._referee.record, True)
-
-    def _checked_line(self, seat: int, text: str) -> str:
-        """Return a person's line, or nothing if it is blank or they have just said it."""
-        if not text.strip():
-            return ""
-        if not self.game.has_talk:
-            raise UsageError("This table has no talk. In Open Science, `talk=on` allows it.")
-        if len(text.strip()) > LONGEST_LINE:
-            raise UsageError(f"A line can have at most {LONGEST_LINE} characters.")
-        line = one_line(text)
-        for earlier in self._said_since_last_move(seat):
-            if earlier.wants is None and earlier.text == line:
-                return ""
-            if earlier.wants is None:
-                raise Conflict("You can say one line for each move. Say it after the next.")
-        return line
-
-    def _said_since_last_move(self, seat: int) -> list[Message]:
-        made = len(self._referee.sheet.moves)
-        return [each for each in self._referee.messages if (each.seat, each.after) == (seat, made)]
 
     def ask_for(self, seat: int, idea: str | None) -> None:
         """Have a person ask their partners for something, such as an Idea. None withdraws it."""
         with self._lock:
             self._check_speaker(seat)
-            words, wanted = self.partners.request(self.view(seat), idea)
-            if wanted == self.partners.requests.get(seat, ""):
-                return
-            for earlier in self._said_since_last_move(seat):
-                if earlier.wants is not None:  # nobody has acted on it
-                    self._referee.messages.remove(earlier)
-            self._referee.hear(Message(seat, words, len(self._referee.sheet.moves), wanted))
-            self._save(self._referee.record, True)
+            if self._conversation.ask_for(seat, idea):
+                self._save(self._referee.record, True)
 
     def _check_speaker(self, seat: int) -> None:
         self._check_open()
