@@ -120,13 +120,12 @@ def bubble(scene: Scene, guide: StudyGuide, offers: Offers, told: Sequence[Line]
         is_mine = table.active == scene.seat
         text = table.event.text if is_mine else third_person(table.event.text)
         return by(table.active, f"{table.event.name}. {text}")
-    for seat, idea in scene.requests.items():
-        if seat != scene.seat:
-            wish = f"Can anyone get me {guide.faces[idea].name}?"
-            return by(seat, f"{scene.names[seat]}: \u201c{wish}\u201d", "says")
-    if sayings := [line for line in told if line.kind == "says"]:
-        return by(sayings[-1].seat, sayings[-1].text, "says")
-    return by(told[-1].seat, told[-1].text) if told else said("", "")
+    for request in scene.asking:
+        if request.seat != scene.seat:
+            return by(request.seat, request.text, "says")
+    if sayings := [line for line in told if line.kind in ("says", "talk")]:
+        return by(sayings[-1].seat, sayings[-1].text, "says chatter")
+    return by(told[-1].seat, told[-1].text, "chatter") if told else said("", "chatter")
 
 
 @lru_cache(maxsize=MOST_CACHED)

@@ -33,6 +33,9 @@ class Scene:
     stops: bool | None = None
     """Whether the seat has asked to be stopped at routine steps. None if it has no such choice."""
     requests: Mapping[int, str] = field(default_factory=dict)
+    """What each person has asked for and has yet to get, by seat."""
+    asking: Sequence[Line] = ()
+    """The words in which they asked."""
     is_puzzle: bool = False
     """Whether one move is asked for, so that no button makes two, and none is suggested."""
     is_replay: bool = False

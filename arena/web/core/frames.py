@@ -12,10 +12,14 @@ from arena.service.play.site_table import SiteTable
 from arena.web.core.rendering import macros
 from engine.game import Game
 from engine.guide import Line
+from tournaments.referee.conversation import REQUEST, TALK
 
 SPECTATORS_RECAP = 8  # lines
 SPECTATORS_EVENTS = 40
 LONGEST_RECAP = 40
+BUBBLES = 4
+SHOWN_APART = (REQUEST, TALK)
+"""Kinds of line that stay in a bubble, and so are neither played out nor in the recap."""
 
 Beat = tuple[int, str, str, str | None, int, str]
 """A line to play out: its seat, kind, text, card and gain, and the card that is held up."""
@@ -46,16 +50,19 @@ class Framer:
         else:
             recap_start = table.recap_start(seat)
             longest = LONGEST_RECAP
-        lines = table.story(seat, min(start, recap_start), you=seat)
-        recap = [line for line in lines if line.at >= recap_start and line.kind != "end"]
+        lines = table.story(seat, min(start, recap_start), you=seat, up_to_now=True)
+        happenings = [line for line in lines if line.kind not in SHOWN_APART]
+        recap = [line for line in happenings if line.at >= recap_start and line.kind != "end"]
         scene = scene_of(table, seat, recap[-longest:])
         html = board(scene)
         number = None if seat is None else table.decisions(seat)
         has_open_seat = bool(table.open_seats)
-        shown = (hash(html), number, count, has_open_seat)
+        talk = talk_of(table, seat)
+        since_last_event = [line for line in lines if line.at == count]
+        shown = (hash(html), number, count, has_open_seat, talk, since_last_event)
         if shown == self._last:
             return None
-        beats = beats_of(table.game, seat, lines, start) if self.is_watching else []
+        beats = beats_of(table.game, seat, happenings, start) if self.is_watching else []
         self.is_watching = True
         self._last = shown
         self.cursor = count
@@ -69,9 +76,24 @@ class Framer:
                 "is_over": scene.mover is None,
                 "lines": [(line.at, line.kind, line.text) for line in lines if line.at >= start],
                 "beats": beats,
+                "talk": talk,
             }
         )
         return f"{facts.decode()}\n{html}"
+
+
+def talk_of(table: SiteTable, seat: int | None) -> dict[str, object] | None:
+    """Return what talk.js calls `Said`. Talk is for those who sit at the table."""
+    if seat is None or not table.game.has_talk:
+        return None
+    said = table.free_words()
+    since = table.round_start(seat)
+    return {
+        "latest": [(each.seat, each.sentence(table.names)) for each in said[-BUBBLES:]],
+        "fresh": sum(each.after >= since for each in said),
+        "own": sum(each.seat == seat for each in said),
+        "may_speak": not table.is_over,
+    }
 
 
 def beats_of(game: Game, seat: int | None, lines: Sequence[Line], start: int) -> list[Beat]:
@@ -112,5 +134,6 @@ def scene_of(table: SiteTable, seat: int | None, recap: list[Line]) -> Scene:
         lesson=guide.lesson(view) if view and is_deciding and table.is_guided else "",
         stops=seat in table.pace.stops if has_stop else None,
         requests=table.partners.requests,
+        asking=table.open_requests(),
         notice=NOTHING if is_deciding else macros("frame.html").notice(table, seat, mover),
     )

@@ -11,6 +11,7 @@ from pydantic import BaseModel, Field, ValidationError
 
 from arena.html.tabletop.scene import options_for
 from arena.service.play.hints import Hint, hints
+from arena.service.play.site_table import SiteTable
 from arena.web.core.claims import Claim
 from arena.web.core.live_table import REFUSED, CloseSocket, LiveTable, Watcher
 from arena.web.core.rendering import macros
@@ -19,17 +20,19 @@ from arena.web.play.claimant import Claimant
 from engine.errors import ArenaError, Forbidden, IllegalMove, UsageError
 from engine.game import Game
 from engine.move import Move
+from engine.talk import one_line
 
 router = APIRouter()
 COUNTED_TOGETHER = 10  # messages; the limiter starts a thread when it is used
+LONGEST_VALUE = 4000  # characters; so that a line that is too long is refused as such
 PONG = json.dumps({"pong": True})
 
 
 class Message(BaseModel):
-    do: Literal["ping", "move", "hint", "undo", "ask", "stop", "hand over", "take back"]
-    value: Annotated[str, Field(max_length=200)] = ""
+    do: Literal["ping", "move", "hint", "undo", "ask", "say", "stop", "hand over", "take back"]
+    value: Annotated[str, Field(max_length=LONGEST_VALUE)] = ""
     number: int | None = None
-    """The seat's decision that it was meant for."""
+    """The seat's decision that it was meant for; or with "say", how many lines it had said."""
 
 
 @router.websocket("/t/{code}/socket")
@@ -114,12 +117,22 @@ async def answer(message: Message, site: SiteState, live: LiveTable, watcher: Wa
         await live.change(lambda now: now.undo_numbered(seat, number))
     elif message.do == "ask":
         await live.change(lambda now: now.ask_for(seat, value or None))
+    elif message.do == "say":
+        await live.change(lambda now: say_once(now, seat, number, value))
+        watcher.send(json.dumps({"said": value}))
     elif message.do == "stop":
         await live.change(lambda now: now.set_pace(seat, is_brisk=True, stops=bool(value)))
     elif message.do == "hand over":
         await live.change(lambda _: live.hand_over(seat, read_number(value)))
     else:
         await live.change(lambda now: now.hand_back(seat))
+
+
+def say_once(table: SiteTable, seat: int, number: int, text: str) -> None:
+    """Say a line, unless the seat's line with this number is the same, and so it was sent twice."""
+    own = [each.text for each in table.free_words() if each.seat == seat]
+    if number not in range(len(own)) or own[number] != one_line(text):
+        table.say(seat, text)
 
 
 async def note_help(site: SiteState, live: LiveTable, help: str) -> None:

@@ -4,6 +4,7 @@ import { Connection } from "./connection.js";
 import { Motion } from "./motion.js";
 import { byKey, element, focusedKey, part } from "./page.js";
 import "./spots.js";
+import { Talk } from "./talk.js";
 
 /**
  * @typedef {object} Frame
@@ -16,6 +17,7 @@ import "./spots.js";
  * @property {number} cursor The first that it does not.
  * @property {[at: number, kind: string, text: string][]} lines
  * @property {import("./motion.js").Beat[]} beats What to play out of those lines.
+ * @property {import("./talk.js").Said | null} talk
  */
 
 const STATES = {
@@ -23,7 +25,9 @@ const STATES = {
   lost: "Reconnecting… Your game is saved.",
   resting: "This table is resting. Tap anywhere to go on.",
 };
+const NO_CONNECTION = "There is no connection just now. Try again in a moment.";
 const LOGGED_BESIDE = 30; // lines, on a desktop
+const KEPT_ALOUD = 20; // lines of talk
 const DOUBLE_TAP = 500; // milliseconds
 const table = part("table");
 const sheet = /** @type {HTMLDialogElement} */ (part("sheet"));
@@ -37,11 +41,13 @@ let hasJustEnded = false;
 let focusKey;
 let toastTimer = 0;
 const motion = new Motion(table, handOver);
+const talk = document.getElementById("talk") && new Talk(say);
 
 const connection = new Connection(
   () => `${base}/socket?cursor=${frame?.cursor ?? 0}`,
   (message) => {
     if (message.pong) return;
+    if ("said" in message) return talk?.confirm(message.said);
     isAwaitingAnswer = false;
     table.removeAttribute("aria-busy");
     if (message.error) toast(message.error);
@@ -83,19 +89,13 @@ function showHint(html, number) {
 function show(next) {
   const before = frame;
   frame = next;
-  // A sheet's buttons were made for the decision that it was opened at.
-  if (before?.number !== next.number && sheet.querySelector("[data-do=move]")) sheet.close();
-  hasJustEnded = next.is_over && (hasJustEnded || before?.is_over === false);
-  const focused = document.activeElement;
-  const isSameDecision = before?.number === next.number;
-  focusKey = focused === document.body || table.contains(focused) ? undefined : null;
-  if (isSameDecision && focusKey !== null) focusKey = focusedKey();
-  motion.leaveBoard();
-  table.innerHTML = next.html;
-  table.dataset.number = String(next.number);
-  if (next.beats.length) table.firstElementChild?.setAttribute("data-has-news", "");
-  tell(next, before?.cursor ?? Infinity);
-  motion.add(next.beats);
+  // A line that is said leaves the board as it is, with any card that is raised.
+  const isSameBoard = before?.html === next.html && before.number === next.number && before.cursor === next.cursor;
+  if (!isSameBoard) drawBoard(before, next);
+  if (next.talk) talk?.show(next.talk);
+  const news = addToLog(next).filter(([at]) => before && at >= before.cursor);
+  readOut(news, next.is_deciding && !isSameBoard);
+  if (!isSameBoard) motion.add(next.beats);
   const join = document.getElementById("join");
   if (join) join.hidden = !next.has_open_seat;
   document.title = next.is_deciding ? `Your move - ${title}` : title;
@@ -103,12 +103,35 @@ function show(next) {
   if (before?.has_open_seat && !next.has_open_seat && sheet.querySelector(".qr")) sheet.close();
 }
 
+/**
+ * @param {Frame | null} before
+ * @param {Frame} next
+ */
+function drawBoard(before, next) {
+  const isSameDecision = before?.number === next.number;
+  // A sheet's buttons were made for the decision that it was opened at.
+  if (!isSameDecision && sheet.querySelector("[data-do=move]")) sheet.close();
+  hasJustEnded = next.is_over && (hasJustEnded || before?.is_over === false);
+  const focused = document.activeElement;
+  focusKey = focused === document.body || table.contains(focused) ? undefined : null;
+  if (isSameDecision && focusKey !== null) focusKey = focusedKey();
+  motion.leaveBoard();
+  if (talk) talk.drawBoard(table, next.html);
+  else table.innerHTML = next.html;
+  table.dataset.number = String(next.number);
+  if (next.beats.length) table.firstElementChild?.setAttribute("data-has-news", "");
+}
+
 /** Give the board to the player, once all that has happened has been played out. */
 function handOver() {
   if (hasJustEnded) return location.replace(`${base}/result`);
   document.dispatchEvent(new Event("board-drawn"));
   const isWaiting = !frame?.is_deciding && !frame?.is_over && !focusKey; // so that Enter hands no seat over
-  if (focusKey === null || sheet.open || isWaiting) return;
+  const isTalking = talk?.panel.contains(document.activeElement);
+  if (focusKey !== null && !sheet.open && !isWaiting && !isTalking) focusBoard();
+}
+
+function focusBoard() {
   const suggested = [".is-raised", "[data-first]", ".actions .main", ".playable", ".actions .action"];
   const places = suggested.flatMap((each) => [...table.querySelectorAll(each)]);
   const place = byKey(table, focusKey) ?? places.find((each) => each.getClientRects().length);
@@ -116,24 +139,40 @@ function handOver() {
 }
 
 /**
- * Add a frame's lines to the log, and read them out.
+ * Add a frame's lines to the log. Return those that it did not hold before.
  * @param {Frame} next
- * @param {number} firstNew The first event that is news.
  */
-function tell(next, firstNew) {
+function addToLog(next) {
   const log = part("log");
-  while (Number(log.lastElementChild?.getAttribute("data-at") ?? -1) >= next.start) {
-    log.lastElementChild?.remove(); // it was taken back
+  const held = new Set();
+  let last;
+  // They were taken back, or were said since the last event and come again.
+  while ((last = log.lastElementChild) && Number(last.getAttribute("data-at")) >= next.start) {
+    held.add(`${last.getAttribute("data-at")} ${last.textContent}`);
+    last.remove();
   }
   for (const [at, kind, text] of next.lines) {
     Object.assign(log.appendChild(element("li", text)).dataset, { at: String(at), kind });
   }
   const latest = [...log.children].slice(-LOGGED_BESIDE).map((each) => each.cloneNode(true));
   table.querySelector("[data-log]")?.replaceChildren(...latest);
-  const news = next.lines.filter((line) => line[0] >= firstNew).map((line) => line[2]);
-  const asked = [...table.querySelectorAll(".prompt, .question, .lesson")];
-  const prompt = next.is_deciding ? asked.map((each) => each.textContent) : [];
-  part("speech").replaceChildren(element("p", [...news, ...prompt].join(" ")));
+  return next.lines.filter(([at, , text]) => !held.has(`${at} ${text}`));
+}
+
+/**
+ * Talk is added to a region of its own, so that the next frame's news does not cut it short.
+ * @param {Frame["lines"]} news
+ * @param {boolean} isAsked Whether a decision has just been put to the player.
+ */
+function readOut(news, isAsked) {
+  const said = news.filter(([, kind]) => kind === "talk").map(([, , text]) => element("p", text));
+  const aloud = document.getElementById("talk-aloud");
+  aloud?.append(...said);
+  while (aloud && aloud.children.length > KEPT_ALOUD) aloud.firstElementChild?.remove();
+  const happened = news.filter(([, kind]) => kind !== "talk").map(([, , text]) => text);
+  const asked = isAsked ? [...table.querySelectorAll(".prompt, .question, .lesson")] : [];
+  const words = [...happened, ...asked.map((each) => each.textContent)];
+  if (words.length) part("speech").replaceChildren(element("p", words.join(" ")));
 }
 
 /**
@@ -158,7 +197,7 @@ function send(what, value = "") {
   if (isAwaitingAnswer) return;
   sheet.close();
   if (!connection.send({ do: what, value, number: frame?.number })) {
-    toast("There is no connection just now. Try again in a moment.");
+    toast(NO_CONNECTION);
   } else if (what === "hint") {
     toast("Searching…");
   } else if (what === "stop") {
@@ -170,15 +209,26 @@ function send(what, value = "") {
   }
 }
 
+/**
+ * @param {string} value
+ * @param {number} number
+ */
+function say(value, number) {
+  if (connection.send({ do: "say", value, number })) connection.expectAnswer();
+  else toast(NO_CONNECTION);
+}
+
 async function showRules() {
   const response = await fetch(`${base}/rules`).catch(() => null);
   if (response?.ok) openSheet(await response.text());
   else toast("The rules could not be fetched. Try again in a moment.");
 }
 
-function showLog() {
+/** @param {boolean} isOnlyTalk */
+function showLog(isOnlyTalk) {
   const log = /** @type {HTMLDialogElement} */ (part("log-sheet"));
   sheet.close();
+  log.classList.toggle("only-talk", isOnlyTalk);
   log.showModal();
   log.scrollTop = log.scrollHeight;
 }
@@ -190,7 +240,8 @@ function showLog() {
 function skipMotion(event) {
   const target = event.target instanceof Element ? event.target : null;
   const isShortcut = event instanceof KeyboardEvent && (event.ctrlKey || event.metaKey || event.altKey);
-  if (!motion.isPlaying || isShortcut || target?.closest("dialog, .tap-cover")) return;
+  const isToTalk = talk && event instanceof KeyboardEvent && event.key === "t";
+  if (!motion.isPlaying || isShortcut || isToTalk || target?.closest("dialog, .tap-cover, #talk")) return;
   event.preventDefault();
   event.stopImmediatePropagation();
   motion.skip();
@@ -209,13 +260,25 @@ document.addEventListener("click", (event) => {
   if (button.dataset.do === "stage") return;
   if (button.dataset.do) send(button.dataset.do, button.dataset.value);
   else if (button.dataset.show === "rules") showRules();
-  else if (button.dataset.show === "log") showLog();
+  else if (button.dataset.show) showLog(button.dataset.show === "talk");
+});
+
+document.getElementById("heard")?.addEventListener("click", () => showLog(true));
+talk?.panel.addEventListener("keydown", (event) => {
+  if (event.key !== "Escape" || event.isComposing) return;
+  event.stopPropagation(); // or it would lower the raised card too
+  talk.box.blur();
+  if (frame?.is_deciding) focusBoard();
 });
 
 document.addEventListener("keydown", (event) => {
   const isTyping = event.target instanceof HTMLInputElement;
   if (isTyping || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
   if (event.key === "m") byKey(table, "menu")?.click();
+  if (event.key === "t" && talk && !document.querySelector("dialog[open]")) {
+    event.preventDefault();
+    talk.box.focus();
+  }
 });
 
 const group = document.getElementById("group");

@@ -110,7 +110,7 @@ document.addEventListener("click", (event) => {
     else if (button.dataset.do === "stage") setStaging(Boolean(button.dataset.value));
   } else if (card) {
     showInSheet(card);
-  } else if (event.target.closest(".board") && !event.target.closest(".actions")) {
+  } else if (event.target.closest(".board") && !event.target.closest(".actions, form")) {
     choose(null);
   }
 });
@@ -161,7 +161,7 @@ document.addEventListener("keydown", (event) => {
   if (event.repeat && pressesAButton) event.preventDefault(); // a key held down plays once
   if (event.altKey || event.ctrlKey || event.metaKey || !(target instanceof Element)) return;
   const isViewing = document.querySelector(".viewer") && !target.closest(".board");
-  if (isViewing || target.closest("input, select, textarea, .parts, dialog:not(#sheet)")) return;
+  if (isViewing || target.closest("input, select, textarea, .board form, .parts, dialog:not(#sheet)")) return;
   if (key.startsWith("Arrow")) {
     if (sheet.open && !sheet.querySelector(".options, .piece")) return; // they scroll its text
     event.preventDefault();
