@@ -27,6 +27,8 @@ NOTES_CUT = f"Notes end here. Only {MOST_NOTE_BYTES:,} bytes of a bot's notes ar
 SAME_SCORE = 1e-9  # scores that differ by no more were meant to be equal
 Marks = Sequence[tuple[int, int]]
 """Each is a move's place in `moves`, and where in a seat's output its own text begins."""
+PackedMessages = Sequence[Sequence[Any]]
+"""Each is a `Message`'s fields in order, without `wants` unless it is a request."""
 
 
 @dataclass(frozen=True)
@@ -109,7 +111,8 @@ class Record(Displayed):
     """The rules, the deal and the moves: enough to play a game again. Print it for the outcome.
 
     `scores` has one for each seat once the game has ended, and `result` the game's own details.
-    `notes` are the bots' remarks, by a move's place in `moves`. `outputs` is what they printed.
+    `notes` are the bots' remarks, by a move's place in `moves`. `outputs` is what they printed,
+    and `messages` what was said at the table.
     """
 
     game: Game
@@ -250,6 +253,8 @@ class PackedGame(NamedTuple):
     notes: dict[int, str]
     outputs: dict[int, str]
     output_marks: Mapping[int, Marks] = MappingProxyType({})
+    messages: PackedMessages | None = None
+    """None if nothing was said. Read them with `unpack_messages`."""
 
 
 class BareGame(NamedTuple):
@@ -284,7 +289,21 @@ def pack(
     )
     moves = pack_moves(record.moves)
     printed = dict(record.outputs), dict(record.output_marks)
-    return PackedGame(round_number, slot, summary, moves, dict(record.notes), *printed)
+    said = pack_messages(record.messages)
+    return PackedGame(round_number, slot, summary, moves, dict(record.notes), *printed, said)
+
+
+def pack_messages(messages: Sequence[Message]) -> PackedMessages | None:
+    if not messages:
+        return None
+    return [
+        [each.seat, each.text, each.after] + ([] if each.wants is None else [each.wants])
+        for each in messages
+    ]
+
+
+def unpack_messages(packed: PackedMessages | None) -> tuple[Message, ...]:
+    return tuple(Message(*each) for each in packed) if packed else ()
 
 
 def pack_moves(moves: Sequence[Move]) -> bytes:

@@ -46,12 +46,16 @@ class Access:
     """A game move by move, with the hands shown."""
     notes: bool
     """What bots remarked on their moves. A note can give a strategy away."""
+    messages: bool
+    """What was said at the table. It is open to all who sat there, and else as secret as notes."""
     others_logs: bool
     """What bots other than one's own printed, asked a model, or forfeited for."""
 
 
-NOTHING = Access(seed=False, deals=False, cards=False, notes=False, others_logs=False)
-EVERYTHING = Access(seed=True, deals=True, cards=True, notes=True, others_logs=True)
+NOTHING = Access(
+    seed=False, deals=False, cards=False, notes=False, messages=False, others_logs=False
+)
+EVERYTHING = Access(seed=True, deals=True, cards=True, notes=True, messages=True, others_logs=True)
 
 
 def access_for(viewer: Viewer, tournament: Tournament, is_over: bool = True) -> Access:
@@ -61,7 +65,7 @@ def access_for(viewer: Viewer, tournament: Tournament, is_over: bool = True) -> 
     if viewer is Viewer.ORGANISER:
         return EVERYTHING
     if viewer is Viewer.GUEST:
-        return replace(NOTHING, cards=True)
+        return replace(NOTHING, cards=True, messages=True)
     # Others may yet enter an open contest, and might get the very same deals.
     is_open = tournament.is_contest and not tournament.is_closed
     are_deals_spent = not (is_open and tournament.has_common_deals)
@@ -71,6 +75,7 @@ def access_for(viewer: Viewer, tournament: Tournament, is_over: bool = True) -> 
             deals=are_deals_spent,
             cards=are_deals_spent,
             notes=not is_open,
+            messages=not is_open,
             others_logs=False,
         )
     is_player = viewer is Viewer.PLAYER
@@ -79,13 +84,23 @@ def access_for(viewer: Viewer, tournament: Tournament, is_over: bool = True) -> 
         deals=are_deals_spent and viewer is not Viewer.STRANGER,
         cards=is_player,
         notes=is_player,
+        messages=viewer is not Viewer.STRANGER,
         others_logs=False,
     )
 
 
 def under_aliases(access: Access) -> Access:
-    """Return what is left when entries go by aliases: a note or a reason can name its author."""
-    return replace(access, notes=False, others_logs=False)
+    """Return what is left when entries go by aliases: their words can name their authors."""
+    return replace(access, notes=False, messages=False, others_logs=False)
+
+
+def within(access: Access, record: Record) -> Record:
+    """Return a game without the notes and the messages that someone may not read."""
+    return replace(
+        record,
+        notes=record.notes if access.notes else {},
+        messages=record.messages if access.messages else (),
+    )
 
 
 def without_reasons(row: Row) -> Row:
@@ -174,8 +189,8 @@ def seats_open_to(viewer: Account, versions: Container[int], game: StoredGame) -
 
 
 def without_authors(record: Record) -> Record:
-    """Return a game for those who know its entries by alias. A note or a reason can name one."""
-    return replace(for_guests(record), notes={}, outputs={}, output_marks={})
+    """Return a game for those who know its entries by alias. A bot's words can name its author."""
+    return replace(for_guests(record), notes={}, messages=(), outputs={}, output_marks={})
 
 
 # Public names

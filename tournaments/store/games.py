@@ -28,6 +28,7 @@ from tournaments.record import (
     distinct_names,
     move_ids,
     pack,
+    unpack_messages,
 )
 from tournaments.schedule.fixtures import fixture_again, ladder_deal
 from tournaments.schedule.seeds import single_bot_seed
@@ -124,12 +125,13 @@ class Games:
 
     def packed(self, tournament: Tournament) -> Iterator[tuple[int, PackedGame]]:
         """Yield each game with its id, in schedule order."""
-        columns = GAMES.c["id", "round", "slot", "moves", "notes", "outputs"]
+        columns = GAMES.c["id", "round", "slot", "moves", "notes", "outputs", "messages"]
         for row in self._in_schedule_order(tournament, sqlalchemy.select(*columns, *SUMMARY)):
             notes = {int(number): note for number, note in row.notes.items()}
             outputs = texts_in(row.outputs), marks_in(row.outputs)
-            summary = GameSummary(*row[6:])
-            yield row.id, PackedGame(row.round, row.slot, summary, row.moves, notes, *outputs)
+            summary = GameSummary(*row[7:])
+            told = notes, *outputs, row.messages
+            yield row.id, PackedGame(row.round, row.slot, summary, row.moves, *told)
 
     def summaries(self, tournament: Tournament) -> Iterator[GameSummary]:
         """Yield each game's summary, in schedule order."""
@@ -202,7 +204,8 @@ class Games:
         with self.database.writing(syncs=False) as session:
             game = session.get_one(GameRow, before.id)
             row = session.get_one(TournamentRow, game.tournament)
-            if row.is_closed or game.moves != pack_single(before.record).moves:
+            saved = pack_single(before.record)
+            if row.is_closed or (game.moves, game.messages) != (saved.moves, saved.messages):
                 raise Conflict(f"Game {before.id} has gone on in another window. Use that one.")
             game.sqlmodel_update(game_fields(pack_single(record)) | {"luck": luck})
             row.kind = row.kind if is_rated else UNRATED
@@ -329,6 +332,7 @@ def stored(session: Session, game: GameRow, is_whole: bool = True) -> StoredGame
         usage={int(seat): usage for seat, usage in game.usage.items()},
         output_marks=marks_in(game.outputs),
         openings=game.openings,
+        messages=unpack_messages(game.messages),
     )
     bots = [holder.bot(number) for number in seats]
     is_rated = row.kind not in (UNRATED, SET_ASIDE)

@@ -8,6 +8,7 @@ from pydantic import ConfigDict, Field
 
 from bots.time_control import TimeControl
 from engine.game import Setup
+from engine.talk import Message
 from tournaments.document import Document, ScreenOnly
 from tournaments.record import Forfeit, Marks, output_by_move
 
@@ -64,6 +65,24 @@ def printed_fields(outputs: Mapping[int, str], marks: Mapping[int, Marks]) -> di
     return {"printed": printed} if printed else {}
 
 
+class MessageDocument(Document):
+    seat: int
+    text: str
+    after: int
+    """How many moves had been made. A line said with a move has that move's number from 0."""
+    wants: str | None = None
+    """Only in a person's request: the card that they ask for. Empty withdraws one."""
+
+
+def message_fields(messages: Sequence[Message]) -> dict[str, Any]:
+    said = [
+        {"seat": each.seat, "text": each.text, "after": each.after}
+        | ({} if each.wants is None else {"wants": each.wants})
+        for each in messages
+    ]
+    return {"messages": said}
+
+
 class RecordDocument(OutcomeDocument):
     """All that is needed to play a game again."""
 
@@ -78,6 +97,8 @@ class RecordDocument(OutcomeDocument):
     result: dict[str, Any]
     notes: dict[str, str] = Field(default_factory=dict)
     """What bots remarked, by the move's number from 0."""
+    messages: list[MessageDocument] = Field(default_factory=list)
+    """What was said at the table, in order. It is left out if the viewer may not read it."""
     printed: list[PrintDocument] = Field(default_factory=list)
     """What bots printed, for those that the viewer may see. It is left out if there is nothing."""
 

@@ -12,6 +12,7 @@ from arena.documents.tournaments.games import (
     GameDocument,
     MatchDocument,
     RecordDocument,
+    message_fields,
     openings_fields,
     outcome_fields,
     printed_fields,
@@ -19,7 +20,7 @@ from arena.documents.tournaments.games import (
 )
 from arena.requests.play import LAST, GameRequest
 from arena.service.command_line import command
-from arena.service.visibility import EVERYTHING, Access, Viewer, access_for
+from arena.service.visibility import EVERYTHING, Access, Viewer, access_for, within
 from bots.person import PERSON
 from engine.catalog import departures
 from engine.errors import Forbidden, NotFound, UsageError, quote, unknown
@@ -66,6 +67,7 @@ class FinishedGame:
             **openings_fields(record.openings),
             "result": record.result,
             "notes": {str(number): note for number, note in record.notes.items()},
+            **(message_fields(record.messages) if self.access.messages else {}),
             **printed_fields(record.outputs, record.output_marks),
         }
 
@@ -144,6 +146,6 @@ def shown_to(viewer: Viewer, game: StoredGame, workspace: Workspace) -> Finished
         raise error.with_command_advice(f"Finish it with: {resume}")
     if not access.cards:
         raise Forbidden(f"The cards of game {game.id} are secret from a {viewer}.")
-    record = game.record if access.notes else replace(game.record, notes={})
+    record = within(access, game.record)
     people = [seat for seat, bot in enumerate(game.bots) if bot.kind == PERSON]
     return FinishedGame(record, game.names, people, access)

@@ -43,7 +43,6 @@ class SiteSeatRow(Row, table=True):
     is_brisk: bool
     stops: bool
     is_handed_over: bool
-    asks_for: str | None
     account: str | None = Field(default=None, index=True)
     """The player's key of the account that was signed in. The game is then in its record."""
     is_removed: bool | None = None

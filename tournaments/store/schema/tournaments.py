@@ -132,6 +132,8 @@ class GameRow(Row, table=True):
     fingerprint: int | None = Field(default=None, sa_type=BigInteger)
     saved: datetime | None = None
     """When a table on the site last saved it."""
+    messages: list[Any] | None = Field(default=None, sa_column=Column(JSON(none_as_null=True)))
+    """As `pack_messages` gives them."""
 
 
 class AmendmentRow(Row, table=True):

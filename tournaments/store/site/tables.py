@@ -13,7 +13,7 @@ from sqlmodel import Session, col, func, select
 from bots.isolation.sandbox import Sandbox
 from bots.loading.blueprint import Blueprint
 from engine.errors import ArenaError
-from tournaments.record import Record, pack_moves
+from tournaments.record import Record, pack_messages, pack_moves
 from tournaments.schedule.terms import Terms
 from tournaments.store.database import Database
 from tournaments.store.games import StoredGame, add_single, close_single, pack_single, stored
@@ -31,13 +31,14 @@ FORGOTTEN = "forgotten"
 INVITED = "invited"
 ACCEPTED = "accepted"
 DECLINED = "declined"
-SEAT_FIELDS = ("key", "is_brisk", "stops", "is_handed_over", "asks_for", "account")
+SEAT_FIELDS = ("key", "is_brisk", "stops", "is_handed_over", "account")
 # A resignation ends a game without a move.
 IS_UNFINISHED = cast(GAMES.c.scores, Text) == literal_column("'[]'")
 SAVE_MOVES = GAMES.update().values(saved=func.current_timestamp())
 SAVE_MOVES = SAVE_MOVES.where(
     GAMES.c.id == bindparam("game_id"), GAMES.c.moves == bindparam("moves_before"), IS_UNFINISHED
 )
+MESSAGES = sqlalchemy.select(GAMES.c.messages).where(GAMES.c.id == bindparam("game_id"))
 MARKS = (
     sqlalchemy.select(
         col(SiteTableRow.code),
@@ -61,7 +62,6 @@ class HeldSeat:
     is_brisk: bool = True
     stops: bool = False
     is_handed_over: bool = False
-    asks_for: str | None = None
     account: str | None = None
     """The player's key of the account that was signed in. It holds the seat in any browser."""
 
@@ -98,6 +98,10 @@ class TableMark(NamedTuple):
     is_over: bool
     held_seats: dict[int, HeldSeat]
 
+    @classmethod
+    def of(cls, record: Record, held_seats: dict[int, HeldSeat]) -> "TableMark":
+        return cls(pack_moves(record.moves), bool(record.scores), held_seats)
+
 
 @dataclass(frozen=True)
 class StoredTable:
@@ -130,9 +134,11 @@ class TableChange(NamedTuple):
         """Whether more of the game than its moves must be stored. Its bots' clocks then are too."""
         before = self.before
         after = self.after
-        return bool(after.scores) or (after.notes, after.forfeits) != (
-            before.notes,
-            before.forfeits,
+        return (
+            bool(after.scores)
+            or after.notes != before.notes
+            or after.forfeits != before.forfeits
+            or after.messages != before.messages
         )
 
     @property
@@ -350,6 +356,9 @@ def save_change(connection: Connection, change: TableChange) -> bool:
     if not before.scores:
         fields = change.moves_fields()
         if change.has_more_to_tell:
+            said = connection.scalar(MESSAGES, {"game_id": table.game.id})
+            if said != pack_messages(before.messages):  # someone has spoken elsewhere
+                return False
             fields |= game_fields(pack_single(after))
         if not connection.execute(SAVE_MOVES, fields).rowcount:
             return False
