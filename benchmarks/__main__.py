@@ -30,6 +30,7 @@ SUITES = [
     "site",
     "strength",
     "tables",
+    "talk",
     "term",
     "tuning",
     "tutorial",

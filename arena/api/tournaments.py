@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from arena.api.base import Methods, takes
 from arena.requests.tournaments import (
     AddRequest,
+    CompareRequest,
     ExcludeRequest,
     ExportRequest,
     ExtendRequest,
@@ -23,6 +24,7 @@ from arena.requests.tournaments import (
 )
 
 if TYPE_CHECKING:
+    from arena.documents.tournaments.comparison import ComparisonDocument
     from arena.documents.tournaments.games import GameListDocument
     from arena.documents.tournaments.standings import LeaderboardDocument, StandingsDocument
     from arena.documents.tournaments.tournament import (
@@ -70,6 +72,13 @@ class TournamentMethods(Methods):
         from arena.service.tournaments.results import show_tournament
 
         return show_tournament(self._workspace, request)
+
+    @takes(CompareRequest)
+    def compare(self, request: CompareRequest) -> ComparisonDocument:
+        """Compare two tournaments that had the same deals: `arena tournament compare`."""
+        from arena.service.tournaments.compare import compare_tournaments
+
+        return compare_tournaments(self._workspace, request)
 
     @takes(GameListRequest)
     def tournament_games(self, request: GameListRequest) -> GameListDocument:

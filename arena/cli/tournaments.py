@@ -79,6 +79,24 @@ def show(
             output.say(game_line(game))
 
 
+@command(tournament, "compare", Arena.compare)
+def compare(run: Invocation) -> None:
+    """Compare two tournaments that had the same deals.
+
+    Example: arena tournament compare silent talking
+    """
+    from arena.views.comparison import caveats, comparison_panels
+
+    found = run.call(Arena.compare)
+    if run.as_json:
+        output.show_json(found)
+        return
+    for panel in comparison_panels(found):
+        output.show(panel, "")
+    for caveat in caveats(found):
+        output.say(caveat)
+
+
 @command(tournament, "watch", Arena.watch)
 def watch(run: Invocation) -> None:
     """Follow a run from another terminal, until it ends.

@@ -131,6 +131,15 @@ class ShowRequest(StoredTournamentRequest, AnchorOption, LuckOption):
     pass
 
 
+class CompareRequest(Request):
+    first: str = argument(
+        kw_only=False, metavar="FIRST", completes="tournaments", help="A stored tournament's name."
+    )
+    second: str = argument(
+        kw_only=False, metavar="SECOND", completes="tournaments", help="One with the same seed."
+    )
+
+
 class GameListRequest(ShowRequest):
     bot: MaybeBot = option(default=None, metavar="NAME", help="List only this bot's games.")
     result: Literal["win", "draw", "loss", "forfeit"] | None = option(

@@ -1,0 +1,68 @@
+"""Compares two tournaments that had the same deals, as with talk and without."""
+
+from arena.documents.tournaments.comparison import (
+    ChangeDocument,
+    ComparedBotDocument,
+    ComparisonDocument,
+)
+from arena.requests.tournaments import CompareRequest
+from arena.service.tournaments.results import find_tournament, warn_if_unfinished
+from arena.service.workspace import Workspace
+from engine.errors import UsageError
+from tournaments.ratings.differences import Change, by_sitting, counterparts, differences
+from tournaments.schedule.tournament import Tournament
+
+
+def compare_tournaments(workspace: Workspace, request: CompareRequest) -> ComparisonDocument:
+    first = find_tournament(workspace, request.first)
+    second = find_tournament(workspace, request.second)
+    labels = counterparts(first, second)
+    check_comparable(first, second, labels)
+    games = workspace.store.games
+    found = differences(
+        by_sitting(first, games.summaries(first), {label: label for label in labels}),
+        by_sitting(second, games.summaries(second), {new: old for old, new in labels.items()}),
+    )
+    if not found:
+        raise UsageError(
+            f"{first.name} and {second.name} have no game with the same deal and the same seats. "
+            "Give both the same bots, seating and number of players."
+        )
+    warn_if_unfinished(workspace, first)
+    warn_if_unfinished(workspace, second)
+    identities = {bot.label: bot.identity for bot in second.entrants}
+    bots = [
+        ComparedBotDocument(
+            bot=bot.label,
+            is_same_bot=bot.identity == identities[labels[bot.label]],
+            deals=each.score.difference.count,
+            score=change_document(each.score),
+            group_wins=change_document(each.group_wins) if each.group_wins.first.count else None,
+            forfeits=[each.first_forfeits, each.second_forfeits],
+        )
+        for bot in first.entrants
+        if (each := found.get(bot.label))
+    ]
+    titles = [str(first.terms), str(second.terms)]
+    return ComparisonDocument(first=first.name, second=second.name, pool_titles=titles, bots=bots)
+
+
+def check_comparable(first: Tournament, second: Tournament, labels: dict[str, str]) -> None:
+    both = f"{first.name} and {second.name}"
+    if first.id == second.id:
+        raise UsageError("Name two different tournaments.")
+    if first.terms.setup.name != second.terms.setup.name:
+        raise UsageError(f"{both} are of different games.")
+    if first.seed != second.seed:
+        raise UsageError(f"{both} had different deals. Run both with the same `seed`.")
+    if not labels:
+        raise UsageError(f"{both} have no bot in common. Give a bot the same name in both.")
+
+
+def change_document(change: Change) -> ChangeDocument:
+    return ChangeDocument(
+        first=change.first.value,
+        second=change.second.value,
+        difference=change.difference.value,
+        margin=change.difference.margin,
+    )
