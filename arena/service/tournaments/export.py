@@ -13,6 +13,7 @@ from arena.documents.tournaments.games import (
     ExportedGameDocument,
     GameListDocument,
     ListedGameDocument,
+    message_fields,
     openings_fields,
     outcome_fields,
     printed_fields,
@@ -41,7 +42,7 @@ from engine.naming import read_moves
 from tournaments.document import Document
 from tournaments.files.csv_writer import write_games, write_rows
 from tournaments.files.game_files import deck_fields
-from tournaments.record import move_ids
+from tournaments.record import move_ids, unpack_messages
 from tournaments.schedule.fixtures import fixture_again
 from tournaments.schedule.tournament import Tournament
 from tournaments.sums.scores import luck_at
@@ -241,6 +242,8 @@ def exported_games(
         fields |= openings_fields(summary.openings)
         if access.notes:
             fields["notes"] = {str(number): note for number, note in game.notes.items()}
+        if access.messages or own:  # a bot's author may read all that it could hear
+            fields |= message_fields(unpack_messages(game.messages))
         if has_luck:
             lucks = [luck_at(summary, seat, tournament.terms.seating) for seat in range(len(bots))]
             adjusted = [round(a - b, 6) for a, b in zip(summary.scores, lucks, strict=True)]
