@@ -207,7 +207,7 @@ class Games:
             saved = pack_single(before.record)
             if row.is_closed or (game.moves, game.messages) != (saved.moves, saved.messages):
                 raise Conflict(f"Game {before.id} has gone on in another window. Use that one.")
-            game.sqlmodel_update(game_fields(pack_single(record)) | {"luck": luck})
+            game.sqlmodel_update(game_fields(pack(record, tuple(game.seats))) | {"luck": luck})
             row.kind = row.kind if is_rated else UNRATED
             if record.scores:
                 with keeping_sums(session, row, {game.deal}):
@@ -262,12 +262,19 @@ def add_single(
     record: Record,
     is_rated: bool,
 ) -> GameRow:
-    holder = Tournament(secrets.token_hex(16), terms, tuple(bots), "", 1, sandbox)
+    partners = [bot.identity for bot in terms.partners]
+    entrants = tuple(bot for bot in bots if bot.identity not in partners)
+    places = iter(range(len(entrants)))
+    seats = tuple(
+        -1 - partners.index(bot.identity) if bot.identity in partners else next(places)
+        for bot in bots
+    )
+    holder = Tournament(secrets.token_hex(16), terms, entrants, "", 1, sandbox)
     row = add_tournament(session, holder)
     row.kind = RATED if is_rated else UNRATED
     row.is_closed = bool(record.scores)
     assert row.id is not None
-    game = GameRow(tournament=row.id, **game_fields(pack_single(record)))
+    game = GameRow(tournament=row.id, **game_fields(pack(record, seats)))
     with keeping_sums(session, row, {game.deal} if row.is_closed else set()):
         session.add(game)
     session.flush()
@@ -353,7 +360,7 @@ def bot_seeds_of(
     game: GameRow, kind: str, holder: Tournament, seats: Sequence[int], pair: Sequence[int]
 ) -> Sequence[int]:
     if kind in (RATED, UNRATED):
-        return [single_bot_seed(game.deal, seat) for seat in game.seats]
+        return [single_bot_seed(game.deal, seat) for seat in range(len(game.seats))]
     if kind == LADDER and not holder.terms.seating.is_head_to_head:
         first, second = pair
         return ladder_deal(holder, game.round, (first, second))[0].bot_seeds
