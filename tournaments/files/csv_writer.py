@@ -4,6 +4,7 @@ import csv
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, TextIO
 
+from engine.talk import TALK, Message
 from engine.words import printable
 from tournaments.schedule.seating import DUEL
 from tournaments.schedule.terms import Terms
@@ -29,6 +30,9 @@ def write_games(
         headings.append("openings")
     if has_luck:
         headings += [*lucks, *(f"adjusted_{score}" for score in scores)]
+    has_talk = bool(dict(terms.setup.options).get(TALK.name))
+    if has_talk:
+        headings.append("messages")
     if has_output:
         headings.append("output")
     writer = csv.writer(out, lineterminator="\n")
@@ -46,9 +50,16 @@ def write_games(
             cells.append(game.get("openings", 0))
         if has_luck:
             cells += [*game["luck"][: len(lucks)], *game["adjusted_scores"][: len(scores)]]
+        if has_talk:
+            cells.append(text_cell(talk_in(game)))
         if has_output:
             cells.append(text_cell(game["output"]))
         writer.writerow(cells)
+
+
+def talk_in(game: Row) -> str:
+    """Return all that was said, for one cell. It is empty where the messages are withheld."""
+    return " ".join(str(Message(**each)) for each in game.get("messages", ()))
 
 
 def write_rows(rows: Iterable[Row], columns: Sequence[str], out: TextIO) -> None:

@@ -18,6 +18,7 @@ from engine.game import Game, Setup
 from engine.naming import read_moves
 from engine.text_files import open_text
 from engine.words import encodable
+from tournaments.files.messages import read_messages
 from tournaments.record import HIDDEN_REASON, Forfeit, Record
 
 LONGEST_DOCUMENT = 64 * 1024 * 1024
@@ -153,6 +154,7 @@ def record_of(fields: dict[str, Any], game: Game) -> Record:
         outputs=outputs,
         output_marks=marks,
         openings=openings,
+        messages=read_messages(fields.get("messages"), game.players, len(moves)),
     )
     end = record.replay()
     if not (end.is_over or forfeits):
