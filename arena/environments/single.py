@@ -8,12 +8,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arena.environments.observations import check_seat, observation_space, observe
-from bots.base import Bot
+from bots.base import Bot, take_line
 from bots.catalog import plain_player
 from bots.loading.loader import Loader
 from engine.catalog import load_game
 from engine.errors import UsageError
 from engine.move import Move
+from engine.talk import Message, unheard
+from engine.view import View
 from tournaments.defaults import DEFAULT_GAME
 
 ID = "AcademiaArena-v0"
@@ -66,6 +68,8 @@ class SingleEnv(gymnasium.Env[Observation, int]):
         self.seat = rng.randrange(game.players) if self._fixed_seat is None else self._fixed_seat
         self._state = game.deal(rng.getrandbits(53))
         self._is_over = False
+        self._movers: list[int] = []
+        self._messages: list[Message] = []
         self._bots = {seat: self._new_bot() for seat in range(game.players) if seat != self.seat}
         for seat, bot in self._bots.items():
             bot.rng = random.Random(rng.getrandbits(53))
@@ -83,6 +87,7 @@ class SingleEnv(gymnasium.Env[Observation, int]):
         details = {}
         if move := next((move for move in state.moves() if move.id == action), None):
             state.play(move)
+            self._movers.append(self.seat)
             self._play_others()
         elif not state.is_over:  # as it may be, if it ended before the seat's first turn
             details = {"is_illegal": True}
@@ -97,15 +102,26 @@ class SingleEnv(gymnasium.Env[Observation, int]):
         return self._mask.astype(bool)
 
     def render(self) -> Any:
-        return str(self._state.view(self.seat)) if self.render_mode else None
+        return str(self._view(self.seat)) if self.render_mode else None
 
     def _play_others(self) -> None:
         state = self._state
         while state.to_move in self._bots:
-            state.play(self._bots[state.to_move].act(state.view(state.to_move)))
+            mover = state.to_move
+            bot = self._bots[mover]
+            state.play(bot.act(self._view(mover)))
+            if self.game.has_talk and (line := take_line(bot)):
+                self._messages.append(Message(mover, line, len(self._movers)))
+            self._movers.append(mover)
         if state.is_over:
             for seat, bot in self._bots.items():
-                bot.finish(state.view(seat))
+                bot.finish(self._view(seat))
+
+    def _view(self, seat: int) -> View:
+        view = self._state.view(seat)
+        if self._messages:
+            view.set_messages(unheard(self._messages, self._movers, seat, bool(view.moves)))
+        return view
 
     def _observe(self) -> tuple[Observation, dict[str, Any]]:
         seen = observe(self._state.view(self.seat))

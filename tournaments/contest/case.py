@@ -5,6 +5,7 @@ import random
 import tempfile
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
+from functools import cached_property
 from pathlib import Path
 from time import thread_time
 
@@ -16,12 +17,14 @@ from bots.player import PlayerFactory
 from bots.time_control import TimeControl
 from engine.catalog import build_game
 from engine.deck import Deck
-from engine.errors import ArenaError, BotFault, IllegalMove
+from engine.errors import ArenaError, BotFault, IllegalMove, UsageError
 from engine.game import Setup
 from engine.move import Move
 from engine.naming import read_moves
 from engine.state import State
+from engine.talk import Message, unheard
 from engine.view import View
+from tournaments.files.messages import read_messages
 from tournaments.record import Forfeit, Record
 from tournaments.referee.seat import Seat
 
@@ -38,6 +41,8 @@ class Case:
     clock: TimeControl | None = None
     openings: int = 0
     """How many of the moves were random, so that no bot was asked for them."""
+    messages: tuple[Message, ...] = ()
+    """What had been said by then."""
 
     @classmethod
     def of(cls, record: Record, forfeit: Forfeit, bot_seed: int, clock: TimeControl) -> "Case":
@@ -52,6 +57,7 @@ class Case:
             forfeit.reason,
             clock,
             record.openings,
+            tuple(each for each in record.messages if each.after <= forfeit.after),
         )
 
     def save(self) -> Path:
@@ -72,23 +78,38 @@ class Case:
             times = {key: fields.pop(key, None) for key in ("move_time", "reserve")}
             clock = times["move_time"] and TimeControl(times["move_time"], times["reserve"] or 0.0)
             setup = Setup(rules["name"], rules["version"], options, deck)
-            return cls(setup, **fields, clock=clock)
+            players = build_game(setup).players
+            said = read_messages(fields.pop("messages", None), players, len(fields["moves"]))
+            return cls(setup, **fields, clock=clock, messages=said)
+        except UsageError as error:
+            raise ArenaError(f"{path} cannot be replayed. {error}") from None
         except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
             raise ArenaError(f"{path} is not a case saved by `arena bot check`.") from None
 
-    def position(self, before_own_move: Callable[[View], object] = lambda view: None) -> State:
+    @cached_property
+    def _record(self) -> Record:
         game = build_game(self.setup)
         moves = read_moves(game, self.deal, self.moves)
-        record = Record(game, self.deal, moves, (), openings=self.openings)
-        state = game.deal(self.deal)
-        for number in range(len(moves)):
+        return Record(game, self.deal, moves, (), openings=self.openings)
+
+    @cached_property
+    def _movers(self) -> list[int]:
+        return [state.to_move for state in self._record.steps()[:-1]]
+
+    def position(self, before_own_move: Callable[[View], object] = lambda view: None) -> State:
+        state = self._record.replay(0)
+        for number in range(len(self.moves)):
             if state.to_move == self.seat and number >= self.openings:
-                before_own_move(self._view(state))
-            record.make_move(state, number)
+                before_own_move(self._view(state, number))
+            self._record.make_move(state, number)
         return state
 
-    def _view(self, state: State) -> View:
+    def _view(self, state: State, made: int | None = None) -> View:
+        """Return the bot's view of the state after so many moves, or after them all."""
         view = state.view(self.seat)
+        if state.game.has_talk:
+            movers = self._movers[:made]
+            view.set_messages(unheard(self.messages, movers, self.seat, bool(view.moves)))
         if self.clock:
             view.set_clock(self.clock.move_time, self.clock.reserve)
             view.count_down(thread_time, thread_time())

@@ -9,6 +9,7 @@ from bots.loading.blueprint import Blueprint
 from bots.player import PlayerFactory
 from engine.game import Game
 from engine.naming import read_moves
+from engine.talk import Message
 from tournaments.contest.check import with_place
 from tournaments.contest.trial import Rejection, Trial, on_trial
 from tournaments.document import Document
@@ -38,6 +39,7 @@ class TrialGame(Document):
     outputs: dict[int, str]
     output_marks: dict[int, list[tuple[int, int]]]
     openings: int = 0
+    messages: tuple[Message, ...] = ()
 
     @classmethod
     def of(cls, record: Record, fixture: Fixture) -> Self:
@@ -59,6 +61,7 @@ class TrialGame(Document):
             outputs=self.outputs,
             output_marks=self.output_marks,
             openings=self.openings,
+            messages=self.messages,
         )
 
     def seats_of(self, bot: int) -> list[int]:

@@ -1,6 +1,7 @@
 """Meets a decision again: from a check's case, a stored game, a site, or a file of games."""
 
 import pdb
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -78,7 +79,7 @@ def is_a_file_of_games(path: Path) -> bool:
         error = UsageError("An export as CSV has no moves in it.")
         raise error.with_command_advice("Use: arena export NAME --bot BOT --out FILE.jsonl")
     with blamed_on(path), open_text(path) as file:
-        return '"bots"' in file.read(4096)
+        return re.search(r'"bots"\s*:', file.read(4096)) is not None
 
 
 def from_stored_game(workspace: Workspace, bot: Blueprint, request: DebugRequest) -> Decision:
@@ -130,6 +131,8 @@ def from_game(bot: Blueprint, game: GameInFile, request: DebugRequest) -> Decisi
         request.tell(
             "The file lacks this bot's seed, so its rng may give other numbers than it did."
         )
+    if game.record.game.has_talk and not game.record.messages:
+        request.tell("The game had talk, but the file has no messages, so the bot will hear none.")
     seed = game.bot_seeds.get(forfeit.seat, 0)
     case = Case.of(game.record, forfeit, seed, request.clock_from(game.clock or USUAL_CLOCK))
     return Decision(bot, case, None, int(game.id) if game.id else None, names[forfeit.seat])

@@ -11,7 +11,7 @@ from bots.loading.blueprint import Blueprint
 from engine.errors import Forbidden, UsageError
 from engine.game import Game
 from tournaments.record import Record
-from tournaments.referee.session import STAND_IN_SEARCH
+from tournaments.referee.session import STAND_IN_SEARCH, up_to
 from tournaments.store.site.tables import HeldSeat, NewTable
 
 STAND_IN = "Stand-in"
@@ -40,12 +40,14 @@ def practice_table(workspace: Workspace, code: str, player: Player, move: int) -
     ):
         raise UsageError(f"Move {move} was not yours.")
     stored = stored_table(workspace, code)
+    players = workspace.store.tournaments.with_files(stored.game.tournament).entrants
     bots = [
-        bot if place == seat else bot_or_stand_in(bot, game)
-        for place, bot in enumerate(
-            workspace.store.tournaments.with_files(stored.game.tournament).entrants
-        )
+        bot if place == seat else bot_or_stand_in(bot, game) for place, bot in enumerate(players)
     ]
+    # A stand-in is not credited with the words of the one whose seat it takes.
+    said = tuple(
+        each for each in up_to(played, move - 1).messages if bots[each.seat] is players[each.seat]
+    )
     before = stored.held_seats[seat]
     held = HeldSeat(
         player.browser,
@@ -57,7 +59,7 @@ def practice_table(workspace: Workspace, code: str, player: Player, move: int) -
     return replace(
         new_table(game, bots, {seat: held}),
         bots=bots,  # under the names that they had
-        record=Record(game, played.seed, played.moves[: move - 1], scores=()),
+        record=Record(game, played.seed, played.moves[: move - 1], scores=(), messages=said),
     )
 
 
