@@ -28,9 +28,10 @@ from bots.llm.types import BudgetSpent, Paused
 from bots.loading.blueprint import Blueprint
 from bots.loading.loader import Loader
 from bots.ml import network_for
-from engine.catalog import variant
+from engine.catalog import build_game, variant
 from engine.errors import UsageError
 from engine.game import Game
+from engine.talk import TALK
 from engine.words import count
 from tournaments.analysis.exam.making import check_examinable, positions_for
 from tournaments.analysis.exam.positions import (
@@ -112,11 +113,15 @@ def chosen_exam(request: ExamRequest) -> Exam | None:
         exam = shipped_exam(request.game_name)
     else:
         return None
-    if request.gives_rules and request.rated_rules(exam.game.name) != exam.game:
-        raise UsageError(
-            f"The positions are of {exam.game.title}, {variant(exam.game.setup)}. For other rules, "
-            "write your own with `make`."
-        )
+    if request.gives_rules:
+        asked = request.rated_rules(exam.game.name)
+        game = with_talk_of(asked, exam.game)
+        if game != asked and not sets_only_talk(request):
+            raise UsageError(
+                f"The positions are of {game.title}, {variant(exam.game.setup)}. For other rules, "
+                "write your own with `make`."
+            )
+        exam = replace(exam, game=game)
     if request.game and request.game_name != exam.game.name:
         raise UsageError(f"The positions are of {exam.game.title}. Leave `game` out.")
     size = request.size or (len(exam.positions) if request.positions else USUAL_SIZE)
@@ -126,6 +131,19 @@ def chosen_exam(request: ExamRequest) -> Exam | None:
     return replace(exam, positions=exam.positions[:size])
 
 
+def sets_only_talk(request: ExamRequest) -> bool:
+    keys = [key.strip().casefold() for key in request.settings()]
+    return keys == [TALK.name] and not (request.preset or request.deck)
+
+
+def with_talk_of(asked: Game, game: Game) -> Game:
+    """Return a game with talk on or off as asked, which changes none of its positions."""
+    if asked.name != game.name or asked.has_talk == game.has_talk:
+        return game
+    options = {**game.options, TALK.name: asked.has_talk}
+    return build_game(replace(game.setup, options=tuple(sorted(options.items()))))
+
+
 def rules_to_make(workspace: Workspace, request: ExamRequest) -> Game:
     """Return the rules for new positions: the shipped ones', unless others are asked for."""
     if request.make is None:
@@ -133,9 +151,10 @@ def rules_to_make(workspace: Workspace, request: ExamRequest) -> Game:
     if request.positions:
         raise UsageError("`make` writes new positions, and `positions` reads old ones. Give one.")
     check_out(workspace, request.make, request.force, request.deck, keyword="make")
-    if request.gives_rules or not ships_exam(request.game_name):
-        return request.rated_rules()
-    return shipped_exam(request.game_name).game
+    asked = request.rated_rules()
+    if not ships_exam(request.game_name) or (request.gives_rules and not sets_only_talk(request)):
+        return asked
+    return with_talk_of(asked, shipped_exam(request.game_name).game)
 
 
 def make_exam(game: Game, request: ExamRequest, controls: Controls[Progress]) -> Exam:
