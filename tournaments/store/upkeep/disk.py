@@ -42,13 +42,14 @@ class Disk:
         at_tables = select(holders.c.id).select_from(PLAYED_AT).correlate(None)
         elsewhere = select(holders.c.id).except_(at_tables)
         other_pools = select(holders.c.pool).where(holders.c.id.in_(elsewhere))
-        plain = [each for each in games.c if each.name not in ("notes", "outputs")]
+        plain = [each for each in games.c if each.name not in ("notes", "messages", "outputs")]
         with self.database.reading() as session:
             scales = Scales(self.database.backend, session.connection())
             games_at_tables = scales.columns(plain, games.c.tournament.in_(at_tables))
             sizes = {
                 "games": scales.columns(plain) - games_at_tables,
-                "notes": scales.columns([games.c.notes], has_content(games.c.notes)),
+                "notes": scales.columns([games.c.notes], has_content(games.c.notes))
+                + scales.columns([games.c.messages], games.c.messages.is_not(None)),
                 "output": scales.columns([games.c.outputs], has_content(games.c.outputs)),
                 "uploads": 0,
                 "bots": 0,

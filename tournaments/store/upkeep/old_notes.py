@@ -1,4 +1,4 @@
-"""Prunes what old versions noted and printed on a ladder. Nothing else of a game changes."""
+"""Prunes what old versions noted, said and printed on a ladder. Nothing else of a game changes."""
 
 import json
 from collections.abc import Iterator, Mapping
@@ -46,12 +46,13 @@ class KeptVersions(NamedTuple):
 
 
 class Cut(NamedTuple):
-    """One game, with what is left of its notes and output."""
+    """One game, with what is left of its notes, messages and output."""
 
     game: int
     ladder: int
     notes: dict[str, Any]
     outputs: dict[str, Any]
+    messages: list[Any] | None
     silenced: list[int]
     """The places whose output goes."""
     size: int
@@ -98,19 +99,23 @@ class OldNotes:
     def _read_versions(self) -> None:
         with self.database.reading() as session:
             self._kept = kept_versions(session.connection())
-            self._old = old_places(session.connection(), self._kept)
+            is_old = places_by_age(session.connection(), self._kept)
+            self._old = {place for place in is_old if is_old[place]}
+            self._in_use = is_old.keys() - self._old
             self._end = session.connection().scalar(select(func.max(GAMES.c.id))) or 0
 
     def _batch_after(self, last: int) -> Batch | None:
         if last >= self._end or not self._old:
             return None
         size_of = self.database.backend.size_of
+        notes, outputs, messages = GAMES.c["notes", "outputs", "messages"]
         query = select(
             *GAMES.c["id", "tournament", "seats", "deal", "moves"],
-            (size_of(GAMES.c.notes) + size_of(GAMES.c.outputs)).label("size"),
-            *(cast(column, Text).label(column.name) for column in GAMES.c["notes", "outputs"]),
+            (size_of(notes) + size_of(outputs)).label("size"),
+            func.coalesce(size_of(messages), 0).label("size_of_talk"),
+            *(cast(column, Text).label(column.name) for column in (notes, outputs, messages)),
         )
-        query = query.where(has_content(GAMES.c.notes) | has_content(GAMES.c.outputs))
+        query = query.where(has_content(notes) | has_content(outputs) | messages.is_not(None))
         query = query.order_by(GAMES.c.id)
         end = min(self._end, last + GAMES_A_BATCH)
         query = query.where(GAMES.c.id > last, GAMES.c.id <= end).execution_options(yield_per=50)
@@ -120,7 +125,7 @@ class OldNotes:
             for game in games:
                 if cut := self._cut(session, game):
                     cuts.append(cut)
-                    read += len(game.notes) + len(game.outputs)
+                    read += len(game.notes) + len(game.outputs) + len(game.messages or "")
                 if read > BYTES_A_BATCH:
                     return Batch(cuts, game.id)
         return Batch(cuts, end)
@@ -137,11 +142,16 @@ class OldNotes:
             replayer = self._replayer(session, ladder)
             left = replayer.without(old, notes, game.deal, game.moves) if replayer else notes
         printed = {seat: output for seat, output in outputs.items() if int(seat) not in old}
-        if len(left) + len(printed) == len(notes) + len(outputs):
+        # A kept version is debugged with all that it heard, whoever said it.
+        is_heard = any((ladder, place) in self._in_use for place in game.seats)
+        said = json.loads(game.messages) if game.messages and is_heard else None
+        talk_freed = 0 if is_heard else game.size_of_talk
+        if len(left) + len(printed) == len(notes) + len(outputs) and not talk_freed:
             return None
         share = len(COMPACT(left) + COMPACT(printed)) / (len(game.notes) + len(game.outputs))
         silenced = [game.seats[int(seat)] for seat in outputs if seat not in printed]
-        return Cut(game.id, ladder, left, printed, silenced, round(game.size * (1 - share)))
+        freed = round(game.size * (1 - share)) + talk_freed
+        return Cut(game.id, ladder, left, printed, said, silenced, freed)
 
     def _replayer(self, session: Session, ladder: int) -> "Replayer | None":
         """Return None if its rules are no longer installed."""
@@ -159,7 +169,13 @@ class OldNotes:
     def _store(self, batch: Batch) -> bool:
         """Return False, and store nothing, if other versions are to be kept by now."""
         rows = [
-            {"number": cut.game, "notes": cut.notes, "outputs": cut.outputs} for cut in batch.cuts
+            {
+                "number": cut.game,
+                "notes": cut.notes,
+                "outputs": cut.outputs,
+                "messages": cut.messages,
+            }
+            for cut in batch.cuts
         ]
         printouts = [
             {"its_tournament": cut.ladder, "its_place": place, "its_game": cut.game}
@@ -225,8 +241,8 @@ def kept_versions(connection: Connection) -> KeptVersions:
     )
 
 
-def old_places(connection: Connection, kept: KeptVersions) -> set[tuple[int, int]]:
-    """Return each ladder's old versions, as its id and their place.
+def places_by_age(connection: Connection, kept: KeptVersions) -> dict[tuple[int, int], bool]:
+    """Return whether each version on a ladder is old, by the ladder's id and its place.
 
     A version that differs from a kept one only in its comments has that one's games, and is kept.
     """
@@ -236,7 +252,6 @@ def old_places(connection: Connection, kept: KeptVersions) -> set[tuple[int, int
     entrants = connection.execute(query).all()
     in_use = {(version_in(each.entry)[0], each.code) for each in entrants if kept.has(each.entry)}
     return {
-        (each.tournament, each.place)
+        (each.tournament, each.place): (version_in(each.entry)[0], each.code) not in in_use
         for each in entrants
-        if (version_in(each.entry)[0], each.code) not in in_use
     }
