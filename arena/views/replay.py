@@ -13,6 +13,7 @@ from engine.words import printable
 from tournaments.record import Record, output_by_move
 
 LEFT_OUT = "[Only the start and the end of what a bot prints in a game are kept.]"
+SHORT_NOTE = 50  # characters, which fit beside the move in a caption of two lines
 
 
 def outcome(record: Record, names: Sequence[str]) -> list[str]:
@@ -90,22 +91,51 @@ class ReplayCursor:
         return [self.steps[self.place].view(seat) for seat in seats]
 
     def caption(self) -> str:
+        """Return the move with its note."""
+        return f"{self._move_words()} ({self._note})" if self._note else self._move_words()
+
+    def brief_caption(self) -> str:
+        """Return the caption for a screen with little room. `remarks` has what it leaves out."""
+        return self.caption() if len(self._note) <= SHORT_NOTE else self._move_words()
+
+    def remarks(self) -> list[str]:
+        """Return what was said at this move, and then its note if that is long."""
+        if len(self._note) <= SHORT_NOTE:
+            return self.said()
+        return [*self.said(), f"Note by {self.names[self.steps[self.place].to_move]}: {self._note}"]
+
+    def said(self) -> list[str]:
+        """Return what was said with this move, or since the one before. Every seat heard it."""
+        return self._said.get(self.place, [])
+
+    @cached_property
+    def _said(self) -> dict[int, list[str]]:
+        said: dict[int, list[str]] = {}
+        for message in self.record.messages:
+            said.setdefault(message.after, []).append(printable(message.sentence(self.names)))
+        return said
+
+    @property
+    def _note(self) -> str:
+        """Another seat's note could give its cards away."""
+        is_open = self.seat in (None, self.steps[self.place].to_move)
+        is_chosen = self.record.openings <= self.place < len(self.record.moves)
+        return printable(self.record.notes.get(self.place, "")) if is_open and is_chosen else ""
+
+    def _move_words(self) -> str:
         if self.place == len(self.record.moves):
             return "The game is over." if self.record.scores else "The game was stopped here."
         state = self.steps[self.place]
         mover = state.to_move
         turn = f", turn {self.turns[self.place]}" if self.turns[self.place] else ""
         words = f"Move {self.place + 1} of {len(self.record.moves)}{turn}: {self.names[mover]}"
-        # A move can name a hidden card, and a note can give one away.
-        if self.seat not in (None, mover):
+        if self.seat not in (None, mover):  # a move can name a hidden card
             return f"{words} is to move."
-        note = self.record.notes.get(self.place)
         move = self.record.moves[self.place]
         label = state.game.guide.button_label(state.view(mover), move, self.names)
         if self.place < self.record.openings:
             return f'{words} is given "{label}" (random opening).'
-        sentence = f'{words} chooses "{label}".'
-        return f"{sentence} ({note})" if note else sentence
+        return f'{words} chooses "{label}".'
 
     @cached_property
     def _printed(self) -> dict[int, dict[int, list[str]]]:

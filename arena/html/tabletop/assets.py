@@ -14,7 +14,8 @@ STATIC = Path(__file__).with_name("static")
 def load_assets() -> dict[str, str]:
     """Return each file by name. A game's styles join ours."""
     assets = {path.name: path.read_text(encoding="utf-8") for path in STATIC.iterdir()}
-    assets["table.css"] += assets.pop("described.css") + figures_as_styles()
+    assets["table.css"] += assets.pop("described.css") + assets.pop("remarks.css")
+    assets["table.css"] += figures_as_styles()
     for game in game_classes():
         assets["table.css"] += read_beside(game.parts.web_board, "board.css")
         assets["print.css"] += read_beside(game.parts.print_kit, "print.css")

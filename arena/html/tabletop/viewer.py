@@ -29,6 +29,7 @@ def viewer_data(games: Mapping[str, FinishedGame]) -> dict[str, Any]:
     for title, game in games.items():
         cursor = ReplayCursor(game.record, game.names, None, 0)
         steps = []
+        remarks = {}
         told = 0
         for place, state in enumerate(cursor.steps):
             mover = state.to_move if place < len(game.record.moves) else None
@@ -40,11 +41,13 @@ def viewer_data(games: Mapping[str, FinishedGame]) -> dict[str, Any]:
                 Scene(state.game, table, game.names, mover, recap=news, is_replay=True)
             )
             has_card = any(board.shown_card(state.game, line) for line in news)
+            if said := cursor.remarks():
+                remarks[place] = said
             steps.append(
                 {
-                    "caption": cursor.caption(),
+                    "caption": cursor.brief_caption(),
                     "board": [lines.setdefault(line, len(lines)) for line in str(html).split("\n")],
-                    "pause": LONG_PAUSE if has_card else SHORT_PAUSE,
+                    "pause": LONG_PAUSE if has_card or said else SHORT_PAUSE,
                 }
             )
             cursor.move(1)
@@ -53,6 +56,7 @@ def viewer_data(games: Mapping[str, FinishedGame]) -> dict[str, Any]:
                 "title": title,
                 "steps": steps,
                 "ending": " ".join(cursor.ending()),
+                "remarks": remarks,
                 "printed": printed_at_moves(game.record, game.names),
             }
         )

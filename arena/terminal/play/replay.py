@@ -22,7 +22,8 @@ def replay_plainly(cursor: ReplayCursor) -> None:
         say(["Enter steps on. Or type: back, table, a move's number, quit."])
     say(cursor.position())
     while True:
-        say([*cursor.news(), cursor.caption(), *cursor.prints(), *cursor.ending()])
+        said = [f"  {line}" for line in cursor.said()]
+        say([*cursor.news(), cursor.caption(), *said, *cursor.prints(), *cursor.ending()])
         while (answer := ask(">") if is_asked else "") in ("t", "table"):
             say(cursor.position())
         if answer in ("q", "quit"):
@@ -70,12 +71,13 @@ class Replay(TableScreen):
         self.tell(
             [
                 *(entry(event, self.names, cursor.record.game.guide) for event in seen),
+                *(text(line, "italic") for line in cursor.remarks()),
                 *map(text, cursor.prints()),
                 *map(text, cursor.ending()),
             ]
         )
         eyes = "All cards shown" if cursor.seat is None else f"As {self.names[cursor.seat]} saw it"
-        self.detail.update(text(f"{eyes}. {cursor.caption()}"))
+        self.detail.update(text(f"{eyes}. {cursor.brief_caption()}"))
 
     def action_turn(self, way: int) -> None:
         self.cursor.next_turn(way)

@@ -4,7 +4,7 @@
 
 /** @param {string} id */
 const part = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
-/** @type {{games: {title: string, steps: Step[], ending: string, printed: Record<string, string>}[], lines: string[]}} */
+/** @type {{games: {title: string, steps: Step[], ending: string, remarks: Record<string, string[]>, printed: Record<string, string>}[], lines: string[]}} */
 const { games, lines } = JSON.parse(part("viewer-data").textContent ?? "");
 const chooser = /** @type {HTMLSelectElement} */ (part("game"));
 const slider = /** @type {HTMLInputElement} */ (part("step"));
@@ -12,13 +12,15 @@ let timer = 0;
 
 /** @param {number} place */
 function show(place) {
-  const { steps, ending, printed } = games[chooser.selectedIndex];
+  const { steps, ending, remarks, printed } = games[chooser.selectedIndex];
   slider.max = String(steps.length - 1);
   slider.value = String(place);
   const step = steps[slider.valueAsNumber];
   part("caption").textContent = step.caption;
   part("ending").textContent = slider.value === slider.max ? ending : "";
   part("ending").hidden = !part("ending").textContent;
+  document.getElementById("remarks")?.replaceChildren(...(remarks[slider.value] ?? []).map(paragraph));
+  document.getElementById("remarks")?.scrollTo(0, 0);
   document.getElementById("printed")?.replaceChildren(printed[slider.value] ?? "");
   const widths = runners().map((each) => getComputedStyle(each).width);
   part("position").innerHTML = step.board.map((line) => lines[line]).join("\n");
@@ -27,6 +29,9 @@ function show(place) {
   runners().forEach((each, at) => widths[at] && each.animate({ width: widths[at], offset: 0 }, 400));
   part("position").querySelector(".resting > .card")?.animate({ scale: 0.6, opacity: 0, offset: 0 }, 180);
 }
+
+/** @param {string} words */
+const paragraph = (words) => Object.assign(document.createElement("p"), { textContent: words });
 
 const runners = () => [...part("position").querySelectorAll(".runner")];
 
