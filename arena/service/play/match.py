@@ -17,6 +17,7 @@ from bots.player import PlayerFactory
 from engine.errors import UsageError
 from engine.game import Game
 from engine.state import State
+from engine.talk import Message
 from tournaments.record import distinct_names
 from tournaments.referee.referee import Referee
 from tournaments.runner.spending import SpendingLedger, SpendingLimits, check_servers
@@ -34,6 +35,8 @@ class MatchPosition:
     is_over: bool
     openings: int = 0
     """How many random moves the game began with."""
+    messages: Sequence[Message] = ()
+    """All that has been said, in a game with talk."""
 
 
 def play_match(workspace: Workspace, request: MatchRequest) -> MatchDocument:
@@ -60,7 +63,8 @@ def play_match(workspace: Workspace, request: MatchRequest) -> MatchDocument:
         on_position(position)
         while not referee.is_over:
             referee.step()
-            on_position(replace(position, is_over=referee.is_over))
+            said = tuple(referee.messages)
+            on_position(replace(position, is_over=referee.is_over, messages=said))
         record = referee.record()
     stored = store.games.add_single(terms, bots, sandbox, record, is_rated=False)
     # Any later version would beat one that forfeits, which would then prove nothing.

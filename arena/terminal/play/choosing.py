@@ -23,6 +23,7 @@ from engine.words import printable
 
 FRAME_ROWS = 4  # a border, the detail and the footer
 FEWEST_SHOWN = 3  # of the choices, however full the board; twice as many on a tall screen
+HEARD_ROWS = 3  # for a line of talk
 BESIDE_A_LABEL = 4  # columns, for its number, an ellipsis and the scroll bar
 
 
@@ -45,11 +46,14 @@ class ChoosingScreen(TableScreen):
         self.asked = ""
         self.taught = ""
         self.lesson = Static(id="lesson")
+        self.pinned = ""
+        self.heard = Static(id="heard")
         self.question = Static()
         self.options = OptionList(id="choices")
 
     def compose(self) -> ComposeResult:
         yield self.felt
+        yield self.heard
         yield self.lesson
         yield Horizontal(
             Vertical(self.question, self.options, id="asking"), self.scroll, id="lower"
@@ -72,13 +76,22 @@ class ChoosingScreen(TableScreen):
         question = textwrap.wrap(self.asked, max(10, self.size.width // 2))
         lesson = textwrap.wrap(self.taught, max(10, self.size.width))
         shown = FEWEST_SHOWN * (2 if self.size.height >= ROOMY_HEIGHT else 1)
-        return FRAME_ROWS + len(lesson) + len(question) + min(len(self.choices), shown)
+        heard = min(len(textwrap.wrap(self.pinned, max(10, self.size.width))), HEARD_ROWS)
+        return FRAME_ROWS + heard + len(lesson) + len(question) + min(len(self.choices), shown)
 
     def teach(self, lesson: str) -> None:
         """Show a few sentences between the board and the choices, or none."""
         self.taught = lesson
         self.lesson.update(text(lesson))
         self.lesson.display = bool(lesson)
+        self.draw()
+
+    def pin(self, line: str) -> None:
+        """Show what someone has said under the board, or nothing."""
+        self.pinned = line
+        self.heard.update(text(line))
+        self.heard.styles.max_height = HEARD_ROWS
+        self.heard.display = bool(line)
         self.draw()
 
     def list_choices(self, question: str, choices: list[Choice], usual: int = 0) -> None:

@@ -8,6 +8,8 @@ from collections.abc import Iterable
 from engine.move import spelling
 from engine.words import printable
 
+LONGEST_ANSWER = 1000  # characters
+
 
 def say(lines: Iterable[str]) -> None:
     for line in lines:
@@ -26,8 +28,10 @@ def ask(prompt: str) -> str:
 
 def ask_exactly(prompt: str) -> str:
     print(prompt, end=" ", flush=True)
-    line = sys.stdin.readline(1000)
-    if not line.endswith("\n") or not sys.stdin.isatty():
+    line = rest = sys.stdin.readline(LONGEST_ANSWER)
+    while len(rest) == LONGEST_ANSWER and not rest.endswith("\n"):
+        rest = sys.stdin.readline(LONGEST_ANSWER)  # it is no answer to the next question
+    if not rest.endswith("\n") or not sys.stdin.isatty():
         print()
     if not line:
         raise EOFError

@@ -10,8 +10,10 @@ from arena.terminal.style import heading, lines, text
 from engine.catalog import departures, variant
 from engine.game import Game
 from engine.guide import Guide, Line
+from engine.talk import Message
 from engine.view import Event
 from tournaments.record import Forfeit, score_line
+from tournaments.referee.conversation import REASON, REQUEST, TALK
 
 SEAT_COLOURS = ("cyan", "magenta", "yellow", "green", "blue", "red")
 MILESTONES = ("turn", "end")
@@ -29,7 +31,11 @@ def entry(event: Event, names: Sequence[str], guide: Guide) -> Text:
 
 def styled(told: Line, names: Sequence[str], guide: Guide) -> Text:
     """Return a line that begins with its seat's name, coloured by its seat and its kind."""
-    styles = dict.fromkeys(MILESTONES, "bold") | {"says": "italic"}
+    styles = dict.fromkeys(MILESTONES, "bold") | {
+        REASON: "italic",
+        REQUEST: "italic",
+        TALK: "bold italic",
+    }
     styles |= dict.fromkeys(guide.asides, "dim") | dict.fromkeys(guide.surprises, "yellow")
     sentence = text(told.text, styles.get(told.kind, ""))
     sentence.stylize(SEAT_COLOURS[told.seat % len(SEAT_COLOURS)], 0, len(names[told.seat]))
@@ -38,6 +44,11 @@ def styled(told: Line, names: Sequence[str], guide: Guide) -> Text:
 
 def line(event: Event, names: Sequence[str], guide: Guide) -> Text:
     return Text.assemble("\n" if event.kind in MILESTONES else "  ", entry(event, names, guide))
+
+
+def said_line(message: Message, names: Sequence[str], guide: Guide) -> Text:
+    told = Line(0, message.seat, REASON, message.sentence(names))
+    return Text.assemble("  ", styled(told, names, guide))
 
 
 def ending(match: MatchDocument) -> Group:

@@ -4,7 +4,7 @@ from rich.console import Console
 
 from arena.service.play.match import MatchPosition
 from arena.terminal.boards import board
-from arena.terminal.play.narration import line, opening
+from arena.terminal.play.narration import line, opening, said_line
 from engine.words import count
 
 
@@ -17,6 +17,7 @@ class Narrator:
         self.has_begun = False
         self.has_turns = False
         self.events_told = 0
+        self.messages_told = 0
 
     def follow(self, position: MatchPosition) -> None:
         state = position.state
@@ -26,6 +27,9 @@ class Narrator:
             self.console.print(opening(state.game, names, position.seed))
             if position.openings:
                 self.console.print(f"It begins with {count(position.openings, 'random move')}.")
+        for message in position.messages[self.messages_told :]:
+            self.console.print(said_line(message, names, state.game.guide))
+        self.messages_told = len(position.messages)
         events = state.events(start=self.events_told)
         self.events_told = state.event_count
         for event in events:

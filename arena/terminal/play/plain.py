@@ -2,16 +2,20 @@
 
 import sys
 from collections.abc import Sequence
+from functools import partial
 
 from arena.service.play.table import Table
 from arena.terminal.play import words
 from arena.terminal.play.lines import ask, ask_exactly, say
+from arena.terminal.play.listener import Listener
 from arena.terminal.play.menu import Choice, are_numerals, menu, position, typed_move
 from bots.appraisal import default_move
-from engine.errors import suggest
+from engine.errors import Conflict, UsageError, suggest
+from engine.guide import Line
 from engine.move import Move, spelling
 from engine.view import View
 from engine.words import printable
+from tournaments.referee.conversation import REASON, REQUEST, TALK
 
 HELP = (
     "Answer with a number or a move. Or type: table, cards, card NAME, rules, hint, undo, back, "
@@ -19,6 +23,7 @@ HELP = (
 )
 STOP_HELP = "Type stop to be asked at every {stop}, and again to go back."
 ASK_HELP = "Type ask IDEA to ask your partners for an Idea, or ask alone to stop asking."
+SAY_HELP = "Type say WORDS to say one line to the table, or say alone to read back the talk."
 CLEAR = "\x1b[2J\x1b[3J\x1b[H"  # the screen, and what has scrolled off it
 
 
@@ -40,15 +45,19 @@ class PlainTable:
         self.viewer = table.people[0] if len(table.people) == 1 else None
         # Someone who resumes is told what happened since their last move.
         count = table.event_count
-        self.told = {seat: count - len(table.view(seat).events) for seat in table.people}
+        starts = {seat: count - len(table.view(seat).events) for seat in table.people}
         self.is_brisk = bool(table.pace.brisk)
         self.help = [HELP]
         if self.is_brisk:
-            self.told = {seat: table.recap_start(seat) for seat in table.people}
+            starts = {seat: table.recap_start(seat) for seat in table.people}
             if self.guide.stop:
                 self.help.append(STOP_HELP.format(stop=self.guide.stop))
             if table.partners.sources:
                 self.help.append(ASK_HELP)
+        if table.game.has_talk:
+            self.help.append(SAY_HELP)
+        self.listeners = {seat: Listener(table, start) for seat, start in starts.items()}
+        self.thinker: int | None = None
 
     def run(self) -> None:
         """Play until the game is over. Raises `EOFError` if the person leaves."""
@@ -70,21 +79,42 @@ class PlainTable:
             say(self.table.forfeits(self.forfeits_told))
             self.forfeits_told = len(self.table.forfeits())
         if self.viewer is not None:
-            for kind, sentence in self.news(self.viewer):
-                if kind == "end":
-                    break
-                if kind == "turn":
-                    say([""])
-                say([sentence])
-            for seat in [self.viewer] if self.table.needs_cover else self.told:
-                self.told[seat] = self.table.event_count
+            self.tell_story(self.viewer)
+        self.tell_who_thinks()
+        sys.stdout.flush()  # or a pipe would get it only after a slow bot's move
 
-    def news(self, seat: int) -> list[tuple[str, str]]:
-        """Return what a seat has not been told, as kinds and sentences. Scripts get every event."""
-        start = self.told[seat]
+    def tell_story(self, seat: int) -> None:
+        listener = self.listeners[seat]
+        for line in listener.news(partial(self.story, seat)):
+            if line.kind == "end":
+                break
+            if line.kind == "turn":
+                say([""])
+            if (line.seat, line.kind) != (seat, REQUEST):  # which had its answer
+                say([line.text])
+        if not self.table.needs_cover:
+            self.listeners = dict.fromkeys(self.listeners, listener)
+
+    def story(self, seat: int, start: int) -> list[Line]:
+        """Return what a seat has seen and heard from an event on. Scripts get every event."""
+        table = self.table
         if self.is_brisk:
-            return [(line.kind, line.text) for line in self.table.story(seat, start)]
-        return [(each.kind, each.sentence(self.names)) for each in self.table.events(seat, start)]
+            return table.story(seat, start, up_to_now=True)
+        told = table.story(seat, start, up_to_now=True) if table.game.has_talk else []
+        said = [line for line in told if line.kind in (REASON, REQUEST, TALK)]
+        events = [
+            Line(at, each.seat, each.kind, each.sentence(self.names))
+            for at, each in enumerate(table.events(seat, start), start)
+        ]
+        return sorted([*said, *events], key=lambda line: line.at)
+
+    def tell_who_thinks(self) -> None:
+        """Say that a language model is at work, as play passes to it."""
+        mover = self.table.mover
+        is_new = mover != self.thinker
+        self.thinker = mover
+        if is_new and self.is_brisk and mover is not None and self.table.bots[mover].model:
+            say([f"{self.names[mover]} is thinking..."])
 
     def hand_over(self, seat: int) -> None:
         if self.table.needs_cover:
@@ -126,10 +156,26 @@ class PlainTable:
                 return
             elif answer == "undo" and self.table.undo():
                 say(["The move is taken back. This game is now unrated."])
-                self.told = dict.fromkeys(self.told, self.table.event_count)
+                count = self.table.event_count
+                self.listeners = {seat: Listener(self.table, count) for seat in self.listeners}
                 return
+            elif answer.partition(" ")[0] == "say":
+                self.speak(view.seat, typed[len("say") :])
             else:
                 say(self.reply(answer, view, list(moves)))
+
+    def speak(self, seat: int, line: str) -> None:
+        """Say a person's line, or with none read back the talk."""
+        table = self.table
+        if not line.strip():
+            said = [each.sentence(self.names) for each in table.free_words()]
+            say(said or ["Nobody has spoken yet."])
+            return
+        try:
+            table.say(seat, line)
+        except (Conflict, UsageError) as refusal:
+            say([str(refusal)])
+        self.tell_story(seat)
 
     def offer(self, view: View, among: Sequence[Move] | None = None) -> list[Choice]:
         choices = menu(view, self.names, among, self.is_brisk)

@@ -88,6 +88,7 @@ class TableScreen(App[object]):
     * { scrollbar-size-vertical: 0; }
     #felt { height: auto; scrollbar-size-vertical: 1; }
     #lesson { display: none; height: auto; background: $primary 30%; }
+    #heard { display: none; height: auto; background: $warning 25%; }
     #lower { height: 1fr; border-top: solid $primary; }
     #asking { width: 1fr; }
     #log { width: 1fr; padding-left: 1; border-left: solid $primary; }

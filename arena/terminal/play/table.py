@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Callable, Coroutine, Sequence
 from concurrent.futures import Future
+from functools import partial
 from threading import Thread
 from typing import Any, ClassVar, TypeVar
 
@@ -17,14 +18,17 @@ from textual.widgets import Footer, Static
 from arena.service.play.table import Table
 from arena.terminal.play import words
 from arena.terminal.play.choosing import ChoosingScreen
+from arena.terminal.play.listener import Listener
 from arena.terminal.play.menu import Choice, menu
 from arena.terminal.play.narration import entry, styled
 from arena.terminal.play.screen import LOG_LINES, Page, Picker
+from arena.terminal.play.talk_box import TalkBox
 from arena.terminal.style import text
 from bots.appraisal import default_move
 from engine.guide import Line
 from engine.move import Move
 from engine.words import printable
+from tournaments.referee.conversation import TALK
 
 T = TypeVar("T")
 AGAIN = "Play again"
@@ -68,6 +72,7 @@ class Cover(ModalScreen[None]):
 
 class FullScreenTable(ChoosingScreen):
     BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("t", "talk", "Talk"),
         Binding("h", "hint", "Hint"),
         Binding("u", "undo", "Undo"),
         Binding("s", "stop", "Stops"),
@@ -81,8 +86,10 @@ class FullScreenTable(ChoosingScreen):
         self.table = table
         self.pace = pace
         self.is_guided = is_guided
-        self.told = table.event_count
+        self.listener = Listener(table, 0)
         self.lines: list[Line] = []
+        self.drafts: dict[int, str] = {}
+        """What each person has typed and not said."""
         self.welcome = [text(line) for line in words.welcome(table)]
         self.forfeits_told = 0
         self.is_hurried = False
@@ -139,26 +146,29 @@ class FullScreenTable(ChoosingScreen):
 
     async def tell_news(self) -> None:
         """Tell the new events one by one, and only then draw the table that they led to."""
-        start = self.told
-        self.told = self.table.event_count
         if self.viewer is None:
             return
-        for line in self.table.story(self.viewer, start):
+        for line in self.news():
             if not self.is_hurried:
                 is_tense = line.kind in self.table.game.guide.suspense
                 await asyncio.sleep(self.pace * (LONG_PAUSE if is_tense else USUAL_PAUSE))
             self.lines.append(line)
             self.tell(self.log_of(self.lines))
         self.view = self.table.view(self.viewer)
-        self.draw()
+        self.show_talk()
+
+    def news(self) -> list[Line]:
+        if self.viewer is None:
+            return []
+        return self.listener.news(partial(self.table.story, self.viewer, up_to_now=True))
 
     def retell(self) -> None:
         """Draw the whole log and the table again, as the viewer knows them."""
-        self.lines = [] if self.viewer is None else self.table.story(self.viewer)
-        self.told = self.table.event_count
+        self.listener = Listener(self.table, 0)
+        self.lines = self.news()
         self.view = None if self.viewer is None else self.table.view(self.viewer)
         self.tell(self.log_of(self.lines))
-        self.draw()
+        self.show_talk()
 
     def log_of(self, lines: Sequence[Line]) -> list[Text]:
         told = [styled(line, self.names, self.table.game.guide) for line in lines[-LOG_LINES:]]
@@ -223,6 +233,34 @@ class FullScreenTable(ChoosingScreen):
         else:
             self.busy_with(self.proceed(choice.moves[0], *choice.then))
 
+    # Talking
+
+    def talk_so_far(self) -> list[Text]:
+        guide = self.table.game.guide
+        return [styled(line, self.names, guide) for line in self.lines if line.kind == TALK]
+
+    def show_talk(self) -> None:
+        """Draw the table, with a partner's latest line in sight until the viewer's turn ends."""
+        self.pin("" if self.viewer is None else words.latest_line(self.table, self.viewer))
+        if isinstance(self.screen, TalkBox):
+            self.screen.show(self.talk_so_far())
+
+    def action_talk(self) -> None:
+        seat = self.viewer
+        # The screen may change hands at any moment while the bots move.
+        if seat is None or not (self.is_deciding or len(self.table.people) == 1):
+            return
+
+        def say(line: str) -> None:
+            self.table.say(seat, line)
+            self.lines += self.news()
+            self.tell(self.log_of(self.lines))
+
+        def keep(draft: str | None) -> None:
+            self.drafts[seat] = draft or ""
+
+        self.push_screen(TalkBox(self.talk_so_far(), self.drafts.get(seat, ""), say), keep)
+
     # Coaching
 
     def action_guide(self) -> None:
@@ -248,6 +286,8 @@ class FullScreenTable(ChoosingScreen):
             return False
         if action == "guide" and not self.table.game.guide.goal():
             return False
+        if action == "talk" and not self.table.game.has_talk:
+            return False
         if action == "ask_for" and not self.table.partners.sources:
             return False
         return super().check_action(action, parameters)
@@ -269,6 +309,7 @@ class FullScreenTable(ChoosingScreen):
         if picked:
             reply = words.ask_for(self.table, view.seat, wishes.get(picked))
             self.notify(printable(reply), timeout=3, markup=False)
+            self.retell()
         self.ask()
 
     def action_undo(self) -> None:

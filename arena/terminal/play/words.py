@@ -73,6 +73,16 @@ def ask_for(table: Table, seat: int, idea: str | None) -> str:
     return f"You ask for {table.partners.requests[seat]}. Built-in partners will favour it."
 
 
+def latest_line(table: Table, seat: int) -> str:
+    """Return the last thing that the others have said, if it is still news to a person."""
+    since = table.round_start(seat)
+    heard = [each for each in table.free_words() if each.after >= since and each.seat != seat]
+    if not heard:
+        return ""
+    earlier = f" (and {len(heard) - 1} before: t)" if heard[1:] else ""
+    return heard[-1].sentence(table.names) + earlier
+
+
 def margin_of(row: Standing) -> float:
     return row.margin or 0
 
