@@ -10,6 +10,7 @@ from tournaments.schedule.seating import DUEL
 from tournaments.schedule.terms import Terms
 
 Row = Mapping[str, Any]
+LONGEST_TALK = 32_000  # characters. A spreadsheet's cell holds 32,767.
 
 
 def write_games(
@@ -59,7 +60,8 @@ def write_games(
 
 def talk_in(game: Row) -> str:
     """Return all that was said, for one cell. It is empty where the messages are withheld."""
-    return " ".join(str(Message(**each)) for each in game.get("messages", ()))
+    talk = " ".join(str(Message(**each)) for each in game.get("messages", ()))
+    return talk if len(talk) <= LONGEST_TALK else f"{talk[:LONGEST_TALK]}..."
 
 
 def write_rows(rows: Iterable[Row], columns: Sequence[str], out: TextIO) -> None:
