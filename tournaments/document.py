@@ -1,5 +1,6 @@
 """What all documents share. A document is a result, in the form that `--json` prints."""
 
+from functools import cache
 from typing import Annotated, Any, Self, TypeVar
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
@@ -11,6 +12,13 @@ Figure = Annotated[float, AfterValidator(lambda value: round(value, 7) + 0.0)]
 
 ScreenOnly = Annotated[T, Field(exclude=True, repr=False)]
 """A field that screens use, and that the JSON leaves out."""
+
+
+@cache
+def our_version() -> str:
+    from importlib.metadata import version  # which is slow to import
+
+    return version("academia-arena")
 
 
 class Document(BaseModel):

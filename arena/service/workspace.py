@@ -55,6 +55,9 @@ class Workspace:
     def submitted_names(self) -> list[str]:
         return self.store.contest.submitted_names()
 
+    def stored_like(self, bot: Blueprint) -> list[Blueprint]:
+        return self.store.tournaments.bots_like(bot)
+
     def versions_at(self, place: str) -> list[FileVersion]:
         return self.store.file_versions.of(place)
 

@@ -24,10 +24,9 @@ from bots.loading.python_file import class_in, explain
 from engine.errors import ArenaError, UsageError, quote
 from engine.plugins import load_plugin
 
-SERVER_OPTIONS = (
-    *("base_url", "key_env", "price_in", "price_cached", "price_out", "timeout", "reconnects"),
-    "extra",
-)
+BILLING_OPTIONS = ("price_in", "price_cached", "price_out", "timeout", "reconnects")
+"""What a model's calls cost, and how long they are waited for. They change no move."""
+SERVER_OPTIONS = ("base_url", "key_env", "extra", *BILLING_OPTIONS)
 LARGE_FILE = 64 * 1024
 ONE_WORKING_FOLDER = threading.RLock()
 
@@ -145,6 +144,8 @@ def profile_of(
     for key in defaults.keys() & cls.added_options:
         if arguments[key] == defaults[key]:
             del arguments[key]
+    if issubclass(cls, ModelBot):
+        arguments |= {key: defaults.get(key) for key in own.keys() & BILLING_OPTIONS}
     try:
         bot = cls(**own)
     except ValueError as error:

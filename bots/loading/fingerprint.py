@@ -8,6 +8,7 @@ import sys
 import sysconfig
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from functools import cache, cached_property
 from importlib import import_module
 from importlib.util import find_spec
@@ -99,6 +100,16 @@ def is_source_of_chance(value: object) -> bool:
     kind = type(value)
     is_numpys = kind.__module__.startswith("numpy.random") and kind.__name__ in NUMPY_GENERATORS
     return is_numpys or isinstance(value, random.Random)
+
+
+def unbilled(server: Any) -> Any:
+    """Return a model's server at the default prices and time-outs, which change no move."""
+    from bots.llm.types import Server
+
+    if not isinstance(server, Server):
+        return server
+    usual = Server(server.model)
+    return replace(server, prices=usual.prices, timeout=usual.timeout, reconnects=usual.reconnects)
 
 
 def members_of(owner: type | ModuleType) -> dict[str, object]:
@@ -230,5 +241,7 @@ class Reader:
         if isinstance(value, Bot) and isinstance(state, dict):
             given = (*SET_BY_REFEREE, "service") if isinstance(value, ModelBot) else SET_BY_REFEREE
             state = {key: each for key, each in state.items() if key not in given} or None
+            if isinstance(value, ModelBot) and state and "server" in state:
+                state["server"] = unbilled(state["server"])
         contents = tuple(items or ()), tuple(pairs or ())
         self._read_all("instance", type(value), maker, arguments, state, contents)

@@ -1,7 +1,5 @@
 """From a bot's spec to its blueprint."""
 
-import hashlib
-import json
 import os
 import warnings
 from collections.abc import Sequence
@@ -22,6 +20,7 @@ from bots.loading.blueprint import (
     version_of,
 )
 from bots.loading.bundle import MOST_BYTES, freeze, thaw
+from bots.loading.identity import as_stored, essential_arguments, identity_of
 from bots.loading.manifest import MANIFEST, advice_on_notebook, manifest_of
 from bots.loading.objects import OBJECT, ObjectBlueprint, blueprint_of
 from bots.loading.python_file import read_bot_file
@@ -44,12 +43,15 @@ from engine.plugins import installed
 
 
 class StoredBots(Protocol):
-    """Where submitted bots are kept, and the versions of files that have played."""
+    """Where submitted bots are kept, and the bots and versions of files that have played."""
 
     def submitted(self, name: str) -> Blueprint | None:
         """Return the latest version for `name`, or the second for `name@2`."""
 
     def submitted_names(self) -> list[str]: ...
+
+    def stored_like(self, bot: Blueprint) -> list[Blueprint]:
+        """Return the stored bots that have the same code, and ask the same model."""
 
     def versions_at(self, place: str) -> list[FileVersion]: ...
 
@@ -108,7 +110,10 @@ class Loader:
         if game is not None:
             check_plays(profile.games, draft.label, game)
             check_ready(draft, game)
-        return identified(draft, profile)
+        bot = identified(draft, profile)
+        if bot.model and bot.kind != OBJECT and self.entries is not None:
+            return as_stored(bot, profile, self.entries.stored_like(bot))
+        return bot
 
     def find(self, spec: Spec) -> Blueprint:
         """Return a draft blueprint. Nothing has been run, so it has no identity to rely on."""
@@ -239,14 +244,7 @@ def identified(draft: Blueprint, profile: Profile) -> Blueprint:
     """Return the draft with its identity: a hash of its code and arguments."""
     if draft.kind == OBJECT:  # which has had its own since it was taken
         return draft
-    if draft.entry:  # two students who hand in the same bytes are still two entrants
-        owner = draft.owner
-    elif draft.code:
-        owner = ""
-    else:
-        owner = draft.source
-    essence = json.dumps([draft.kind, owner, draft.version, profile.arguments], sort_keys=True)
-    identity = hashlib.sha256(essence.encode()).hexdigest()[:32]
+    identity = identity_of(draft, essential_arguments(profile))
     product = profile.product or draft.product
     return replace(draft, identity=identity, model=profile.model, product=product)
 

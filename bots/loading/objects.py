@@ -225,4 +225,4 @@ def revived(bot: Blueprint) -> Blueprint:
             f"{quote(bot.label)} has changed since it was entered, or a function or a global "
             "variable that it uses has. That makes it a new bot, so start afresh."
         )
-    return replace(kept[-1], label=bot.label)
+    return replace(kept[-1], label=bot.label, options=bot.options)  # with its own run's prices

@@ -196,6 +196,8 @@ class LadderRun:
         self._ended = []
         if ended:
             self._stored_at = monotonic()
+            if not self.games_stored:
+                self.store.tournaments.note_release(self.ladder)
             self.store.games.add(self.ladder, ended)
             self.games_stored += len(ended)
 

@@ -17,6 +17,7 @@ from engine.game import Setup
 from tournaments.defaults import LUCK_WAYS
 from tournaments.record import BareGame, PackedGame, Record, move_ids, pack
 from tournaments.referee.referee import Referee
+from tournaments.runner.game_ledger import GameLedger
 from tournaments.schedule.seating import Fixture
 from tournaments.schedule.terms import Terms
 
@@ -40,8 +41,10 @@ def play_batch(
     game = build_game(terms.setup)
     played = []
     with (host_pool or SHARED_HOSTS).borrow(sandbox) as hosts:
-        factory = PlayerFactory(hosts, ledger)
+        factory = PlayerFactory(hosts)
         for fixture in fixtures:
+            if ledger is not None:
+                factory = PlayerFactory(hosts, GameLedger(ledger, fixture))
             referee = Referee(
                 game,
                 [bots[number] for number in fixture.seats],

@@ -109,6 +109,7 @@ def run(
             report()
         if has_games:
             ledger = SpendingLedger.of_tournament(store.calls, tournament, options.limits)
+            store.tournaments.note_release(tournament)
             with start_executors(
                 tournament, workers, options.cluster, ledger, tally.adjusts_luck
             ) as executors:

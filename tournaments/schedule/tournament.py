@@ -281,9 +281,10 @@ def check_entrants(entrants: Sequence[Blueprint]) -> None:
     for place, bot in enumerate(entrants):
         for earlier in entrants[:place]:
             if bot.identity == earlier.identity:
+                aside = ", apart from any prices and time-outs" if bot.model else ""
                 raise UsageError(
                     f"{quote(earlier.label)} and {quote(bot.label)} are the same bot twice, with "
-                    "the same code and options. Enter it once."
+                    f"the same code and options{aside}. Enter it once."
                 )
             if bot.label == earlier.label:
                 raise UsageError(

@@ -1,7 +1,7 @@
 """Turns bots into rows, and back."""
 
 from base64 import b64decode, b64encode
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -10,6 +10,7 @@ from sqlmodel import Session, select
 
 from bots.attachment import Attachment
 from bots.loading.blueprint import Blueprint
+from bots.person import PERSON
 from tournaments.store.schema import Row
 from tournaments.store.schema.tournaments import (
     BotRow,
@@ -61,6 +62,34 @@ def blueprint_in(row: sqlalchemy.Row[Any], label: str, entry: str | None) -> Blu
         model=row.model,
         has_files=False,
     )
+
+
+def own_spec(session: Session, bot: Blueprint) -> dict[str, Any] | None:
+    """Return how a run spelt a stored bot, if its row has another path or other options.
+
+    One bot can be entered at other prices, or from another folder, and each run keeps its own.
+    """
+    if bot.kind == PERSON:
+        return None
+    stored = blueprint_of(session, bot.identity, bot.label)
+    source = stored.source if bot.entry else bot.source
+    if (stored.source, stored.options) == (source, bot.options):
+        return None
+    return {"source": source, "options": dict(bot.options)}
+
+
+def as_spelt(bot: Blueprint, spec: Mapping[str, Any] | None) -> Blueprint:
+    """Return a stored bot with what `own_spec` gave."""
+    if not spec:
+        return bot
+    return replace(bot, source=spec["source"], options=tuple(spec["options"].items()))
+
+
+def bots_like(session: Session, bot: Blueprint) -> list[Blueprint]:
+    """Return the stored bots that have the same code, and ask the same model."""
+    query = sqlalchemy.select(*BARE_BOT).where(BOTS.c.model == bot.model)
+    query = query.where(BOTS.c.kind == bot.kind, BOTS.c.version == bot.version)
+    return [blueprint_in(row, "", None) for row in session.connection().execute(query)]
 
 
 def product_of(session: Session, identity: str) -> bytes | None:

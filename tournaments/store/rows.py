@@ -1,7 +1,7 @@
 """Turns tournaments and games into rows, and back."""
 
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from datetime import UTC, datetime
 from typing import Any
 
@@ -11,11 +11,13 @@ from sqlmodel import Session, col, select
 from bots.isolation.sandbox import Sandbox
 from bots.loading.blueprint import Blueprint
 from engine.errors import Conflict, quote
+from tournaments.document import our_version
 from tournaments.record import GameSummary, PackedGame
 from tournaments.schedule.goal import Goal
 from tournaments.schedule.sprt import Sprt
+from tournaments.schedule.terms import Terms
 from tournaments.schedule.tournament import Tournament
-from tournaments.store.bot_rows import BARE_BOT, BOTS, add_bots, blueprint_in
+from tournaments.store.bot_rows import BARE_BOT, BOTS, add_bots, as_spelt, blueprint_in, own_spec
 from tournaments.store.outputs import outputs_column
 from tournaments.store.pool_rows import add_pool, terms_of
 from tournaments.store.schema import Row
@@ -44,7 +46,12 @@ def add_entrants(session: Session, owner: int, bots: Sequence[Blueprint], first:
     add_bots(session, bots)
     session.add_all(
         EntrantRow(
-            tournament=owner, place=place, bot=bot.identity, label=bot.label, entry=bot.entry
+            tournament=owner,
+            place=place,
+            bot=bot.identity,
+            label=bot.label,
+            entry=bot.entry,
+            spec=own_spec(session, bot),
         )
         for place, bot in enumerate(bots, first)
     )
@@ -65,6 +72,8 @@ def add_tournament(session: Session, tournament: Tournament) -> TournamentRow:
         shares_deals=tournament.shares_deals,
         adjusts_luck=tournament.adjusts_luck,
         is_anchored=tournament.is_anchored,
+        partners=[[bot.label, own_spec(session, bot)] for bot in tournament.terms.partners],
+        played_with=[our_version()],
     )
     session.add(row)
     session.flush()
@@ -99,17 +108,18 @@ def tournament_of(
     session: Session, row: TournamentRow, places: Collection[int] | None = None
 ) -> Tournament:
     """With `places`, it is an excerpt: only those entrants, in order, numbered afresh from 0."""
-    query = sqlalchemy.select(*ENTRANTS.c["place", "label", "entry", "is_excluded"], *BARE_BOT)
+    own = ENTRANTS.c["place", "label", "entry", "is_excluded", "spec"]
+    query = sqlalchemy.select(*own, *BARE_BOT)
     query = query.join_from(ENTRANTS, BOTS).where(ENTRANTS.c.tournament == row.id)
     if places is not None:
         query = query.where(ENTRANTS.c.place.in_(places))
     entrants = session.connection().execute(query.order_by(ENTRANTS.c.place)).all()
-    bots = tuple(blueprint_in(each, each.label, each.entry) for each in entrants)
+    bots = tuple(as_spelt(blueprint_in(e, e.label, e.entry), e.spec) for e in entrants)
     excluded = excluded_places(session, entrants)
     quotas = row.quotas if places is None else None
     return Tournament(
         name=row.name,
-        terms=terms_of(session, row.pool),
+        terms=own_terms(session, row),
         entrants=bots,
         seed=row.seed,
         deals=row.deals,
@@ -127,6 +137,16 @@ def tournament_of(
         quotas={(first, second): deals for first, second, deals in quotas or ()},
         founders=row.founders if places is None else None,
     )
+
+
+def own_terms(session: Session, row: TournamentRow) -> Terms:
+    """Return its pool's terms, with the partners as this tournament spelt them."""
+    terms = terms_of(session, row.pool)
+    if not row.partners:
+        return terms
+    pairs = zip(terms.partners, row.partners, strict=True)
+    partners = (replace(as_spelt(bot, spec), label=label) for bot, (label, spec) in pairs)
+    return replace(terms, partners=tuple(partners))
 
 
 def withdrawn_entries(session: Session) -> set[str]:

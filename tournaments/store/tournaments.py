@@ -13,9 +13,11 @@ from bots.loading.blueprint import Blueprint
 from bots.loading.objects import OBJECT, revived
 from engine.errors import Conflict, LastingConflict, quote, unknown
 from engine.words import printable
+from tournaments.document import our_version
 from tournaments.schedule.tournament import Tournament, check_open
 from tournaments.store.backends import CLAIM_SECONDS
-from tournaments.store.bot_rows import with_files
+from tournaments.store.bot_rows import bots_like, with_files
+from tournaments.store.calls import run_of
 from tournaments.store.database import Database
 from tournaments.store.interrupts import uninterrupted
 from tournaments.store.rows import (
@@ -28,6 +30,7 @@ from tournaments.store.rows import (
     schedule_fields,
     tournament_of,
 )
+from tournaments.store.schema.calls import ReuseRow
 from tournaments.store.schema.people import SubmissionRow
 from tournaments.store.schema.sums import BoardRow, StandingRow
 from tournaments.store.schema.tournaments import (
@@ -122,6 +125,10 @@ class Tournaments:
         with self.database.reading() as session:
             return with_files(session, bot)
 
+    def bots_like(self, bot: Blueprint) -> list[Blueprint]:
+        with self.database.reading() as session:
+            return bots_like(session, bot)
+
     def is_running(self, tournament: Tournament) -> bool:
         assert tournament.id is not None
         return self.database.is_claimed(tournament.id)
@@ -159,6 +166,19 @@ class Tournaments:
         with self.database.writing(syncs=False) as session:
             row_of(session, tournament).sqlmodel_update(schedule_fields(tournament))
 
+    @uninterrupted
+    def note_release(self, tournament: Tournament) -> None:
+        """Record that this release is about to play some of a claimed tournament's games."""
+        with self.database.writing(syncs=False) as session:
+            row = row_of(session, tournament)
+            earlier = releases_of(row)
+            if our_version() not in earlier:
+                row.played_with = [*earlier, our_version()]
+
+    def played_with(self, tournament: Tournament) -> list[str | None]:
+        with self.database.reading() as session:
+            return releases_of(row_of(session, tournament))
+
     def is_closed(self, tournament: Tournament) -> bool:
         with self.database.reading() as session:
             return row_of(session, tournament).is_closed
@@ -186,6 +206,7 @@ class Tournaments:
             sql.execute(delete(AmendmentRow).where(is_own))
             with changing_tournament(session, row):  # a game that it shared now counts elsewhere
                 games = sql.execute(delete(GameRow).where(GAMES.c.tournament.in_(ids))).rowcount
+            sql.execute(delete(ReuseRow).where(col(ReuseRow.run) == run_of(row.id)))
             sql.execute(delete(StandingRow).where(col(StandingRow.tournament) == row.id))
             sql.execute(delete(BoardRow).where(col(BoardRow.tournament) == row.id))
             sql.execute(delete(EntrantRow).where(col(EntrantRow.tournament).in_(ids)))
@@ -195,7 +216,9 @@ class Tournaments:
             sql.execute(delete(PoolRow).where(col(PoolRow.key).not_in(pools)))
             submitted = select(SubmissionRow.bot).where(col(SubmissionRow.bot).is_not(None))
             bots = select(EntrantRow.bot).union(select(PartnerRow.bot), submitted)
-            sql.execute(delete(BotRow).where(col(BotRow.identity).not_in(bots)))
+            # A model's bot stays, as its replies do: they fit only the seeds of its identity.
+            is_unused = col(BotRow.identity).not_in(bots) & col(BotRow.model).is_(None)
+            sql.execute(delete(BotRow).where(is_unused))
             return games
 
     @uninterrupted
@@ -225,6 +248,11 @@ class Tournaments:
 
 def playable(session: Session, bot: Blueprint) -> Blueprint:
     return revived(bot) if bot.kind == OBJECT else with_files(session, bot)
+
+
+def releases_of(row: TournamentRow) -> list[str | None]:
+    """Return the releases that played its games. None stands for any that left no record."""
+    return row.played_with or [None]
 
 
 def names_in(session: Session) -> list[str]:

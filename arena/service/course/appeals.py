@@ -108,6 +108,7 @@ def play_again(
     with Hosts(tournament.sandbox) as hosts:
         check_playable(options, tournament, hosts)
     ledger = SpendingLedger.of_tournament(workspace.store.calls, tournament, options.limits())
+    workspace.store.tournaments.note_release(tournament)
     workers = min(options.workers or core_count(), len(fixtures))
     games = []
     with start_executors(tournament, workers, options.cluster, ledger, False) as executors:

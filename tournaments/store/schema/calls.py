@@ -36,3 +36,22 @@ class CallRow(Row, table=True):
     """What the server said of the model's weights, if anything."""
     bot: str | None = None
     """The label of the bot that asked."""
+    round: int | None = None
+    """With the slot, the game of a tournament that asked."""
+    slot: int | None = None
+
+
+class ReuseRow(Row, table=True):
+    """A call that was answered by a reply which another run, or another game, had paid for."""
+
+    __tablename__ = "reuse"
+    __table_args__ = (Index("ix_reuse_run", "run", "call"),)
+    key: str = Field(primary_key=True)
+    """A hash of the run, the question and the origin, which are the same after a resume."""
+    created: datetime
+    run: str
+    call: str = Field(foreign_key="call.key")
+    origin: dict[str, Any] = Field(sa_type=JSON)
+    bot: str
+    round: int | None = None
+    slot: int | None = None

@@ -44,7 +44,7 @@ class BotRow(Row, table=True):
     code: bytes | None = Field(sa_type=LargeBinary)
     attachments: dict[str, list[str]] = Field(sa_type=JSON)
     """By option: the file's name, and its bytes in Base64."""
-    model: str | None = None
+    model: str | None = Field(default=None, index=True)
     product: bytes | None = Field(default=None, sa_type=LargeBinary)
     """What its build made."""
 
@@ -86,6 +86,10 @@ class TournamentRow(Row, table=True):
     quotas: list[Any] | None = Field(default=None, sa_type=JSON)
     """Each pairing that has more deals than the rest: both places, and its deals."""
     founders: int | None = None
+    partners: list[Any] | None = Field(default=None, sa_type=JSON)
+    """Each partner's label here, and its `own_spec`."""
+    played_with: list[Any] | None = Field(default=None, sa_type=JSON)
+    """The releases that have played its games."""
 
 
 class EntrantRow(Row, table=True):
@@ -102,6 +106,8 @@ class EntrantRow(Row, table=True):
     code_key: str | None = None
     """On a ladder, versions that share this are rated as one."""
     is_excluded: bool | None = None
+    spec: dict[str, Any] | None = Field(default=None, sa_type=JSON)
+    """Its source and options, where they are not those of its bot's row."""
 
 
 class GameRow(Row, table=True):

@@ -21,7 +21,7 @@ WHOLE_TABLES = {
     "uploads": ("upload", "upload_file", "trial_run"),
     "bots": ("bot",),
     "tables": ("site_table", "site_seat", "challenge", "workshop", "member"),
-    "calls": ("call", "opening"),
+    "calls": ("call", "opening", "reuse"),
 }
 LONGEST_PAUSE = 0.1  # seconds. SQLite has a waiting writer try again at least so often.
 
