@@ -49,6 +49,8 @@ def announce(addresses: "Addresses") -> None:
         print(f"Your game is at {addresses.table}")
     if addresses.ladder:
         print(f"The contest's ladder is at {addresses.ladder}")
+    if addresses.llm:
+        print(addresses.llm)
     if addresses.network:
         print(f"Others on your network open {' or '.join(addresses.network)}, or scan this:")
         qr_code(addresses.network[0]).terminal(

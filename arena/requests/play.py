@@ -17,6 +17,7 @@ from arena.requests.base import (
     option,
 )
 from arena.requests.options import (
+    MODELS,
     RULES,
     CallsOption,
     ClusterOptions,
@@ -81,6 +82,22 @@ class ServeRequest(ClusterOptions, UnconfinedOption):
     )
     game: Texts = option(
         default=(), metavar="NAME", completes="games", help="Put a game first on the front page."
+    )
+    llm: MaybeText = option(
+        default=None,
+        metavar="SPEC",
+        section=MODELS,
+        help="Offer this language model as an opponent and a partner. It needs a limit.",
+    )
+    max_calls: int | None = option(
+        default=None,
+        least=0,
+        metavar="N",
+        section=MODELS,
+        help="The most calls for the site's tables, counting those before any restart.",
+    )
+    max_cost: float | None = option(
+        default=None, least=0, metavar="AMOUNT", section=MODELS, help="The same, as a cost."
     )
     limits: Mapping[str, float | str] | None = None
     """Changes to the site's limits."""

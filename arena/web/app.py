@@ -12,6 +12,7 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
+from arena.service.play.site_model import SiteModel
 from arena.service.workspace import Workspace
 from arena.web.contest import (
     accounts,
@@ -58,10 +59,11 @@ def create_app(
     network_url: str | None = None,
     allow_unconfined: bool = False,
     featured: Sequence[str] = (),
+    model: SiteModel | None = None,
 ) -> FastAPI:
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
-        site = app.state.site = SiteState(workspace, limits, network_url, allow_unconfined)
+        site = app.state.site = SiteState(workspace, limits, network_url, allow_unconfined, model)
         site.featured = featured
         sweeper = asyncio.create_task(site.close_idle_tables())
         try:

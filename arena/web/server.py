@@ -21,12 +21,19 @@ def serve(workspace: Workspace, request: ServeRequest) -> None:
     limits = read_limits(request.limits or {})
     on_ready = request.on_ready or ignore
     featured = [load_game(name).name for name in request.game]
+    model = None
+    if (request.llm, request.max_calls, request.max_cost) != (None, None, None):
+        from arena.service.play.site_model import offered_model
+
+        model = offered_model(workspace, request, limits.visitor_share, limits.address_share)
     with listen(request.host, request.port) as listener:
         workspace.store.database.open()  # so that a bad database is refused at once
         contest = workspace.store.terms.find()
         if contest and request.allow_unconfined and not contest.settings.allow_unconfined:
             error = UsageError("In a contest, `allow_unconfined` is one of the terms.")
             raise error.with_command_advice("Use: arena contest set --allow-unconfined")
+        if model:
+            model.check_server()
         host, port = listener.getsockname()[:2]
         local = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
         url = url_of(local, port)
@@ -40,14 +47,17 @@ def serve(workspace: Workspace, request: ServeRequest) -> None:
             from arena.web.app import create_app
             from arena.web.core.http_server import run_app
 
-            code = request.table and table_for_game(workspace, request.table)
+            code = request.table and table_for_game(workspace, request.table, model)
             addresses = Addresses(
                 local=url,
                 network=network,
                 ladder=f"{url}/ladder" if has_contest else None,
                 table=code and f"{url}/t/{code}",
+                llm=model.summary() if model else None,
             )
-            app = create_app(workspace, limits, network_url, request.allow_unconfined, featured)
+            app = create_app(
+                workspace, limits, network_url, request.allow_unconfined, featured, model
+            )
             run_app(app, listener, lambda: on_ready(addresses), request.stop or Event())
 
 

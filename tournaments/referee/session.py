@@ -16,6 +16,7 @@ from bots.person import PERSON, Person
 from bots.player import PlayerFactory
 from bots.time_control import TimeControl
 from engine.errors import BotFault, Conflict, IllegalMove, NotYourTurn, UsageError, quote
+from engine.game import Game
 from engine.guide import Line
 from engine.move import Move
 from engine.naming import read_move
@@ -42,6 +43,14 @@ def up_to(record: Record, end: int) -> Record:
         if each.after < end or (each.after == end and each.wants is not None)
     )
     return replace(record, moves=record.moves[:end], notes=notes, messages=messages)
+
+
+def stand_in_at(game: Game, seat: int) -> Bot:
+    """Return a bot that is ready to take over a seat in the middle of a game."""
+    bot = load_bot(plain_player(game, otherwise=STAND_IN_SEARCH))
+    bot.rng = random.Random()
+    bot.start(game, seat)
+    return bot
 
 
 class TableSession:
@@ -83,12 +92,12 @@ class TableSession:
         self._replace_resigners()
         save(self._referee.record, True)  # a bot may have forfeited already
 
-    def _retrace(self, record: Record) -> None:
+    def _seated(self, bot: Blueprint, record: Record) -> Bot | Blueprint:
         # A finished game needs nobody's code to be started.
-        bots = [
-            Person() if bot.kind == PERSON or (record.scores and bot.runs_own_code) else bot
-            for bot in self.bots
-        ]
+        return Person() if bot.kind == PERSON or (record.scores and bot.runs_own_code) else bot
+
+    def _retrace(self, record: Record) -> None:
+        bots = [self._seated(bot, record) for bot in self.bots]
         speakers = self.bots if self.people or self.game.has_talk else ()
         self.partners = Partners(self.game, speakers, self.names)
         referee = Referee(
@@ -332,9 +341,7 @@ class TableSession:
 
     def hand_over(self, seat: int) -> None:
         """Let a bot play for a person, until `hand_back`."""
-        bot = load_bot(plain_player(self.game, otherwise=STAND_IN_SEARCH))
-        bot.rng = random.Random()
-        bot.start(self.game, seat)
+        bot = stand_in_at(self.game, seat)
         with self._lock:
             self.stand_ins[seat] = bot
 

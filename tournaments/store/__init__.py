@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Self
 
+from tournaments.store.agents import Agents
 from tournaments.store.amendments import Amendments
 from tournaments.store.calls import Calls
 from tournaments.store.contest.accounts import Accounts
@@ -24,6 +25,7 @@ from tournaments.store.pools import Pools
 from tournaments.store.site.challenges import Challenges
 from tournaments.store.site.daily_deals import DailyDeals
 from tournaments.store.site.players import Players
+from tournaments.store.site.spending import SiteSpending
 from tournaments.store.site.tables import SiteTables
 from tournaments.store.site.workshops import Workshops
 from tournaments.store.tournaments import Tournaments
@@ -42,12 +44,14 @@ class Store:
         self.database = Database(where)
         self.tournaments = Tournaments(self.database)
         self.games = Games(self.database)
+        self.agents = Agents(self.database)
         self.amendments = Amendments(self.database)
         self.pools = Pools(self.database)
         self.lucks = Lucks(self.database)
         self.contest = Contest(self.database)
         self.submissions = Submissions(self.database)
         self.site_tables = SiteTables(self.database)
+        self.site_spending = SiteSpending(self.database)
         self.players = Players(self.database)
         self.challenges = Challenges(self.database)
         self.daily_deals = DailyDeals(self.database)

@@ -14,6 +14,10 @@ class Addresses(Document):
     network: Annotated[list[str], Field(description="For other machines, the likeliest first.")]
     ladder: Annotated[str | None, Field(description="If the database has a contest.")] = None
     table: Annotated[str | None, Field(description="Of the game that was asked for.")] = None
+    llm: Annotated[
+        str | None,
+        Field(description="If a language model is offered, what it has spent, in words."),
+    ] = None
 
 
 class Body(Document):
@@ -30,9 +34,16 @@ class NewTableDocument(Body):
     game: Word
     seats: Annotated[
         list[Word],
-        Field(description="In order of play: me, open, a level, a built-in bot or an entry."),
+        Field(
+            description="In order of play: me, open, a level, a built-in bot, an entry, or llm if "
+            "the site offers a language model."
+        ),
     ]
     preset: Word | None = None
+    talk: Annotated[
+        bool,
+        Field(description="Whether seats may say lines. With llm, they may if the game has talk."),
+    ] = False
     name: Word = ""
 
 
@@ -49,6 +60,10 @@ class SeatDocument(Document):
 class MoveDocument(Body):
     number: Annotated[int, Field(strict=True, ge=0)]
     move: Word
+    say: Annotated[
+        str,
+        Field(description="A line for the table, said with the move. It needs a table with talk."),
+    ] = ""
 
 
 class PositionDocument(Document):
@@ -56,6 +71,9 @@ class PositionDocument(Document):
     number: Annotated[int, Field(description="How many moves this seat has made.")]
     is_over: bool
     scores: Annotated[list[float], Field(description="By seat. Empty until the game is over.")]
+    notice: Annotated[
+        str | None, Field(description="Why a built-in bot has taken over from the language model.")
+    ] = None
 
 
 class RefusalDocument(Document):

@@ -73,6 +73,10 @@ def why_uncounted(table: SiteTable) -> str:
     game = table.game
     usual = usual_game(game.name)
     rungs = rungs_of(usual)
+    if table.departure:  # which has said so
+        return ""
+    if table.model_seats:
+        return "Games with a language model count for no ladder or rating."
     if not rungs or table.workshop:
         return ""
     if len(table.people) > 1:

@@ -8,6 +8,7 @@ from functools import cache, lru_cache
 from arena.requests.base import Request
 from arena.service.keys import Player
 from arena.service.play.seating import check_size, deal_record
+from arena.service.play.site_model import LLM, SiteModel
 from arena.service.tournaments.games import stored_game
 from arena.service.visibility import load_playable_entries, public_labels
 from arena.service.workspace import Workspace
@@ -16,13 +17,14 @@ from bots.isolation.hosts import Hosts
 from bots.isolation.sandbox import Sandbox
 from bots.loading.blueprint import Blueprint
 from bots.loading.loader import Loader
-from bots.person import PERSON, person
+from bots.person import PERSON, is_agent, person
 from bots.time_control import TimeControl
 from engine.catalog import build_game, configure, game_class, load_game
 from engine.deck import UploadedDeck
 from engine.errors import ArenaError, Conflict, MachineError, UsageError, quote, unknown
 from engine.game import Game
 from engine.options import Value
+from engine.talk import TALK
 from tournaments.ratings.levels import GENTLEST, LEVELS, TITLES, level_specs
 from tournaments.schedule.contest import ContestTerms
 from tournaments.schedule.entrants import Account, key_of
@@ -34,7 +36,7 @@ ME = "me"
 OPEN = "open"
 ENTRY = "entry:"  # before an alias in the pages' forms, which no level's name can then hide
 MOST_SEATS = 12
-FREE_BOTS = [name for name in BUILT_IN if name != "llm"]  # a model's calls cost the host money
+FREE_BOTS = [name for name in BUILT_IN if name != LLM]  # a model's calls cost the host money
 TIMED_MCTS = "mcts:most_ms=1500"
 NEED_A_MODEL = ("ml", "champion")
 PARTNER_NAMES = ("Red", "Blue", "Green", "Amber", "Violet", "Teal")
@@ -43,10 +45,12 @@ PARTNER_NAMES = ("Red", "Blue", "Green", "Amber", "Violet", "Teal")
 class SiteTableRequest(Request):
     game: str
     seats: list[str]
-    """Each is "me", "open", a level, a built-in bot's bare name, or an accepted entry."""
+    """Each is "me", "open", a level, a built-in bot's bare name, "llm" or an accepted entry."""
     preset: str | None = None
     deck: UploadedDeck | None = None
     name: str = ""
+    talk: bool = False
+    """Whether players may say lines to each other. With the site's model, they always may."""
     is_guided: bool = False
     is_brisk: bool = False
     """Whether routine moves are made unasked for the seat "me"."""
@@ -66,7 +70,11 @@ def add_site_table(
 
 
 def deal_site_table(
-    workspace: Workspace, request: SiteTableRequest, key: str, viewer: Account | None
+    workspace: Workspace,
+    request: SiteTableRequest,
+    key: str,
+    viewer: Account | None,
+    model: SiteModel | None = None,
 ) -> NewTable:
     """Return the table that is asked for. Nothing is stored, and no entry is started."""
     if len(request.seats) > MOST_SEATS:
@@ -74,7 +82,9 @@ def deal_site_table(
     seats = [each.strip().casefold() for each in request.seats]
     if seats.count(ME) != 1:
         raise UsageError('Exactly one of the seats must be "me".')
-    game = request.rules or site_rules(request.game, request.preset, len(seats), request.deck)
+    if model:
+        seats = [LLM if is_label_of(model, word) else word for word in seats]
+    game = request.rules or rules_asked_for(request, has_model=LLM in seats)
     player = Player.at(key, viewer if request.is_recorded else None)
     bots = []
     held_seats = {}
@@ -86,18 +96,41 @@ def deal_site_table(
         elif word == OPEN:
             bots.append(open_seat(seat))
             held_seats[seat] = HeldSeat(is_brisk=False)
+        elif word == LLM:
+            bots.append(model_at(game, model))
         elif word in (*LEVELS, *FREE_BOTS) and not is_an_alias(workspace, request, word, viewer):
             bots.append(level_bot(word, game) if word in LEVELS else built_in(word, game))
         else:
             contest = workspace.store.terms.find()
             alias = word.removeprefix(ENTRY)
-            bots.append(site_entry(workspace, alias, contest, viewer))
+            bots.append(site_entry(workspace, alias, contest, viewer, model))
     sandbox = contest.conditions.sandbox if contest else None
     clock = contest.conditions.terms.clock if contest else USUAL_CLOCK
     table = new_table(game, bots, held_seats, sandbox, clock)
     rung = rung_at(game, bots) if request.is_recorded else None
     brought_bytes = workspace.store.pools.bytes_to_add(table.terms) if request.deck else None
     return replace(table, is_guided=request.is_guided, rung=rung, brought_bytes=brought_bytes)
+
+
+def rules_asked_for(request: SiteTableRequest, has_model: bool) -> Game:
+    rules = game_class(request.game)
+    can_talk = TALK in rules.known_options
+    if request.talk and not can_talk:
+        raise UsageError(f"{usual_game(rules.name).title} has no table talk.")
+    talk = {TALK.name: True} if can_talk and (request.talk or has_model) else {}
+    return site_rules(request.game, request.preset, len(request.seats), request.deck, **talk)
+
+
+def is_label_of(model: SiteModel, word: str) -> bool:
+    return word == model.label.casefold() and word not in (ME, OPEN, *LEVELS, *FREE_BOTS)
+
+
+def model_at(game: Game, model: SiteModel | None) -> Blueprint:
+    if model is None:
+        raise UsageError("This site offers no language model. Choose another bot.")
+    if not model.can_play(game):
+        raise UsageError(f"{quote(model.label)} does not play {game.title}. Choose another bot.")
+    return model.bot
 
 
 def is_an_alias(
@@ -165,11 +198,11 @@ def new_table(
     clock: TimeControl = USUAL_CLOCK,
 ) -> NewTable:
     """Return a table with a fresh deal. In a group, the built-in partners get colours for names."""
-    taken = {bot.label.casefold() for bot in bots if bot.kind != "built-in"}
+    taken = {bot.label.casefold() for bot in bots if bot.kind != "built-in" or bot.model}
     colours = (name for name in PARTNER_NAMES if name.casefold() not in taken)
     named = [
         replace(bot, label=next(colours, bot.label))
-        if game.is_cooperative and bot.kind == "built-in"
+        if game.is_cooperative and bot.kind == "built-in" and not bot.model
         else bot
         for bot in bots
     ]
@@ -202,17 +235,21 @@ def sized_rules(
 
 
 def site_entry(
-    workspace: Workspace, word: str, contest: ContestTerms | None, viewer: Account | None
+    workspace: Workspace,
+    word: str,
+    contest: ContestTerms | None,
+    viewer: Account | None,
+    model: SiteModel | None = None,
 ) -> Blueprint:
     """Return the accepted entry that a word names, labelled as the public knows it."""
     entry = None
     for alias, spec in load_playable_entries(workspace, contest, viewer).items():
         if key_of(alias) == key_of(word) and (found := workspace.submitted(spec)):
             entry = replace(found, label=alias)
-    if word == "llm" or (entry and entry.model):
+    if entry and entry.model:
         raise UsageError(f"{quote(word)} asks a language model, and so cannot play on the site.")
     if entry is None:
-        raise unknown("seat", word, [ME, OPEN, *LEVELS, *FREE_BOTS])
+        raise unknown("seat", word, [ME, OPEN, *LEVELS, *FREE_BOTS, *([LLM] if model else [])])
     return entry
 
 
@@ -242,7 +279,7 @@ def built_in(name: str, game: Game) -> Blueprint:
     return Loader().resolve(name, game)
 
 
-def table_for_game(workspace: Workspace, game_id: str) -> str:
+def table_for_game(workspace: Workspace, game_id: str, model: SiteModel | None = None) -> str:
     """Return the code of a table for a game from the terminal, with its people's seats open."""
     game = stored_game(workspace, game_id)
     store = workspace.store
@@ -253,11 +290,16 @@ def table_for_game(workspace: Workspace, game_id: str) -> str:
             f"Game {game.id} is a tournament's, and has no table. `arena report` shows those in a "
             "browser."
         )
-    if any(bot.model for bot in game.bots):
-        raise UsageError(f"Game {game.id} has a language model, which the site does not seat.")
+    if any(map(is_agent, game.bots)):
+        raise UsageError(f"Game {game.id} is an agent's, and has no table on the site.")
+    if any(bot.model and not (model and model.is_same_as(bot)) for bot in game.bots):
+        raise UsageError(
+            f"Game {game.id} has a language model, which the site seats only if `llm` has its spec."
+        )
     if not game.record.scores:
         store.games.update(game, game.record, is_rated=False)  # as no game on the site is
     people = [seat for seat, bot in enumerate(game.bots) if bot.kind == PERSON]
     shown = public_labels(workspace, game.tournament)
-    names = [shown[bot.label] for bot in game.bots]
+    # A model's own label may be its whole spec, with its server's address.
+    names = [model.label if model and bot.model else shown[bot.label] for bot in game.bots]
     return store.site_tables.adopt(game.id, dict.fromkeys(people, HeldSeat(is_brisk=False)), names)

@@ -6,6 +6,8 @@ from dataclasses import replace
 from itertools import count
 
 from arena.service.keys import Player, tidy_code
+from arena.service.play.model_session import ModelSession
+from arena.service.play.site_model import SiteModel
 from arena.service.tournaments.games import FinishedGame, shown_to
 from arena.service.visibility import Viewer, for_guests
 from arena.service.workspace import Workspace
@@ -17,21 +19,20 @@ from engine.move import Move
 from engine.names import look_of
 from engine.outcome import Outcome, outcome_at
 from engine.view import Event
-from tournaments.record import Record, pack_moves
+from tournaments.record import Record
 from tournaments.referee.pace import Pace
-from tournaments.referee.session import TableSession
 from tournaments.store.site.tables import FORGOTTEN, HeldSeat, TableChange
 from tournaments.store.site.tables import StoredTable as StoredTable
 from tournaments.store.site.tables import TableMark as TableMark
 
 
-class SiteTable(TableSession):
+class SiteTable(ModelSession):
     """Changes are made in memory, and kept until a `Saver` stores them.
 
     Each `key` here is the hash of a guest's key.
     """
 
-    def __init__(self, stored: StoredTable, pool: Executor) -> None:
+    def __init__(self, stored: StoredTable, pool: Executor, model: SiteModel | None) -> None:
         self.code = stored.code
         self.is_guided = stored.is_guided
         self.workshop = stored.workshop
@@ -50,9 +51,8 @@ class SiteTable(TableSession):
         self.holder = holder = stored.game.tournament
         held_seats = stored.held_seats
         super().__init__(
-            stored.game.record,
-            holder.entrants,
-            clock=holder.terms.clock,
+            stored.game,
+            model,
             factory=PooledFactory(Hosts(holder.sandbox), pool=pool),
             save=self._keep,
             pace=Pace(
@@ -65,10 +65,11 @@ class SiteTable(TableSession):
         self._slow_seats = {
             seat
             for seat, bot in enumerate(self.bots)
-            if seat not in self.people and (searches(bot) or bot.kind != "built-in")
+            if seat not in (*self.people, *self.model_seats)
+            and (searches(bot) or bot.kind != "built-in")
         }
         if self.game.parts.policy is None:  # and so a stand-in searches
-            self._slow_seats.update(self.people)
+            self._slow_seats.update(self.people, self.model_seats)
         for seat, each in held_seats.items():
             if each.is_handed_over:
                 self.hand_over(seat)
@@ -138,12 +139,14 @@ class SiteTable(TableSession):
             raise Conflict(f"Decision {number} {when}. This seat's next is number {due}.")
         self.check_turn(seat)
 
-    def play_numbered(self, seat: int, number: int, moves: Sequence[Move | str]) -> None:
+    def play_numbered(
+        self, seat: int, number: int, moves: Sequence[Move | str], say: str = ""
+    ) -> None:
         """Make a seat's decision with this number. A person who moves takes their seat back."""
         self.check_number(seat, number)
         if len(moves) > 1 and seat not in self.pace.brisk:
             raise UsageError("Send one move at a time.")
-        self.play(seat, *moves)
+        self.play(seat, *moves, say=say)
         self.hand_back(seat)
 
     @property
@@ -259,8 +262,7 @@ class SiteTable(TableSession):
     @property
     def saved_mark(self) -> TableMark:
         """What the database has, unless the table has gone on elsewhere."""
-        saved = self._saved_record
-        return TableMark(pack_moves(saved.moves), bool(saved.scores), self._saved_held_seats)
+        return TableMark.of(self._saved_record, self._saved_held_seats)
 
     @property
     def record(self) -> Record:
@@ -301,7 +303,11 @@ def seat_at(stored: StoredTable, player: Player) -> int | None:
 
 
 def set_up_table(
-    workspace: Workspace, stored: StoredTable, pool: Executor, allow_unconfined: bool
+    workspace: Workspace,
+    stored: StoredTable,
+    pool: Executor,
+    allow_unconfined: bool,
+    model: SiteModel | None = None,
 ) -> SiteTable:
     """Bring a stored table into memory. Its searching bots think on `pool`."""
     holder = workspace.store.tournaments.with_files(stored.game.tournament)
@@ -310,7 +316,7 @@ def set_up_table(
         is_allowed = contest.settings.allow_unconfined if contest else allow_unconfined
         holder = replace(holder, sandbox=replace(holder.sandbox, allows_unconfined=is_allowed))
     try:
-        return SiteTable(replace(stored, game=replace(stored.game, tournament=holder)), pool)
+        return SiteTable(replace(stored, game=replace(stored.game, tournament=holder)), pool, model)
     except BotFault:  # its reason is not for guests
         raise Conflict("A bot here now fails at a move that it made before. Try later.") from None
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from arena.service.keys import Player
+from arena.service.play.model_budget import Payer
 
 
 @dataclass(frozen=True)
@@ -17,6 +18,11 @@ class Claim:
     @classmethod
     def of(cls, player: Player, address: str) -> "Claim":
         return cls(player, player.account or address, player.account is not None)
+
+    @property
+    def payer(self) -> Payer:
+        """Whose share a language model's calls come out of."""
+        return Payer.of(self.player, self.party)
 
 
 def has_more_than_a_share(held: int, held_by_newcomer: int) -> bool:

@@ -31,7 +31,7 @@ class Server(uvicorn.Server):
         self._on_ready()
         await super().main_loop()
         assert isinstance(self.config.app, FastAPI)
-        self.config.app.state.site.verdicts.release_all()
+        self.config.app.state.site.release_waiters()
 
 
 def run_app(

@@ -71,6 +71,10 @@ class Limits:
     """Passwords and join codes from one address, right or wrong."""
     prints: str = "30 per minute"
     """Decks laid out for printing, from one address."""
+    visitor_share: float = 0.1
+    """The part of the language model's limit that one browser or account may use."""
+    address_share: float = 0.75
+    """The same for all who are not signed in at one address, which a whole class may share."""
 
     def most_bytes(self, path: str) -> int:
         """Return how large a request to a path may be, unless it brings an entry."""

@@ -13,6 +13,7 @@ from arena.service.play.site_table import SiteTable
 from arena.web.core.claims import Claim, greediest
 from arena.web.core.frames import Framer
 from arena.web.core.limits import Limits
+from arena.web.core.model_turns import ModelTurns
 from arena.web.core.table_source import TableSource
 from engine.errors import ArenaError, Conflict, Forbidden, TooMany, UsageError
 
@@ -61,6 +62,7 @@ class LiveTable:
         self.party: str | None = None
         """Whose share it counts in: that of the first of its players to come."""
         self.watchers: list[Watcher] = []
+        self.model_turns = ModelTurns(self)
         self.used = monotonic()
         self._closed_with: CloseSocket | None = None
         self._source = source
@@ -129,9 +131,17 @@ class LiveTable:
         self.party = self.party or claim.party
         return seat
 
+    async def change_for_bot(
+        self, work: Callable[[SiteTable], object], is_slow: bool = False
+    ) -> None:
+        """Make a bot's move. If another site was first, the table is as that one left it."""
+        with suppress(GoneOn):
+            await self.change(work, is_slow)
+
     def _wake_bots(self) -> None:
         if self._bots is None and not self.is_closed and self.table.awaits_bot:
             self._bots = asyncio.create_task(self._move_slow_bots())
+        self.model_turns.wake()
 
     async def _settle(self) -> bool:
         """Store what has changed, and tell of it. Return False if another site was first."""
@@ -161,8 +171,7 @@ class LiveTable:
     async def _move_slow_bots(self) -> None:
         try:
             while self.table.awaits_bot and not self.is_closed:
-                with suppress(GoneOn):
-                    await self.change(SiteTable.move_a_bot, is_slow=True)
+                await self.change_for_bot(SiteTable.move_a_bot, is_slow=True)
         except ArenaError as error:
             if self._closed_with != RESTING:  # as it is when the site stops
                 log.warning("Table %s will be read again. %s", self.table.code, error)
@@ -171,8 +180,9 @@ class LiveTable:
 
     async def read(self, reading: Callable[[SiteTable], T], patience: float = 0) -> T:
         """Read the table as it is stored, after waiting a while for the bots to finish."""
-        if self._bots and patience:
-            await asyncio.wait([self._bots], timeout=patience)
+        until = monotonic() + patience
+        while (moving := self._bots or self.model_turns.task) and monotonic() < until:
+            await asyncio.wait([moving], timeout=until - monotonic())
         async with self._lock:
             self._check_open()
             return reading(self.table)
@@ -262,6 +272,8 @@ class LiveTable:
                 table.hand_back(seat)
 
         self.watchers.append(watcher)
+        if seat is not None:
+            self.model_turns.end_visit(seat)
         try:
             await self.attempt(lambda: self.change(arrive))
         except BaseException:
@@ -275,6 +287,7 @@ class LiveTable:
     def leave(self, watcher: Watcher) -> None:
         if watcher in self.watchers:
             self.watchers.remove(watcher)
+            self.model_turns.wake()
 
     def hand_over(self, asker: int, seat: int) -> None:
         """Let a bot play for the person who is holding the table up."""
@@ -295,6 +308,7 @@ class LiveTable:
         if self.is_closed:
             return
         self._closed_with = closing
+        self.model_turns.stop()
         for watcher in self.watchers:
             watcher.send(closing)
         self.watchers = []

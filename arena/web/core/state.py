@@ -12,6 +12,7 @@ from fastapi.requests import HTTPConnection
 
 from arena.service.keys import tidy_code
 from arena.service.play.saver import Saver
+from arena.service.play.site_model import SiteModel
 from arena.service.play.site_table import needs_processes, seat_at
 from arena.service.workspace import Workspace
 from arena.web.core.claims import Claim
@@ -56,7 +57,12 @@ class Searches:
 
 class SiteState:
     def __init__(
-        self, workspace: Workspace, limits: Limits, network_url: str | None, allow_unconfined: bool
+        self,
+        workspace: Workspace,
+        limits: Limits,
+        network_url: str | None,
+        allow_unconfined: bool,
+        model: SiteModel | None,
     ) -> None:
         self.workspace = workspace
         self.limits = limits
@@ -64,6 +70,8 @@ class SiteState:
         """The site's address for other machines, if it listens to them."""
         self.allow_unconfined = allow_unconfined
         """For the entries of a database with no contest. A contest has its own terms."""
+        self.model = model
+        """The language model that the host offers, if any."""
         self.featured: Sequence[str] = ()
         """The games that the host has put first on the front page."""
         self.rates = Rates(limits)
@@ -72,7 +80,7 @@ class SiteState:
         self.room = Room(limits)
         self._search_pool = LazyWorkerPool()
         self._review_pool = LazyWorkerPool()
-        self.source = TableSource(workspace, self._search_pool, limits, allow_unconfined)
+        self.source = TableSource(workspace, self._search_pool, limits, allow_unconfined, model)
         self.hints = Searches("hints", self._search_pool, limits.searches)
         self.reviews = Searches("reviews", self._review_pool, limits.searches)
         self.recent_reviews: dict[Hashable, asyncio.Future[Any]] = {}
@@ -192,6 +200,12 @@ class SiteState:
     async def _follow(self, tables: list[LiveTable]) -> None:
         with suppress(ArenaError):  # the database is away, or a table is gone and has closed
             await catch_up_all(tables, self.source)
+
+    def release_waiters(self) -> None:
+        """Answer the requests that wait for a verdict or a language model, as the site stops."""
+        self.verdicts.release_all()
+        for live in self.room.tables:
+            live.model_turns.stop()
 
     def close(self) -> None:
         self._following.cancel()

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Mapping, Sequence
 from concurrent.futures import Executor
 
+from arena.service.play.site_model import SiteModel
 from arena.service.play.site_table import (
     SiteTable,
     StoredTable,
@@ -19,10 +20,16 @@ from arena.web.core.limits import Limits
 
 class TableSource:
     def __init__(
-        self, workspace: Workspace, pool: Executor, limits: Limits, allow_unconfined: bool
+        self,
+        workspace: Workspace,
+        pool: Executor,
+        limits: Limits,
+        allow_unconfined: bool,
+        model: SiteModel | None,
     ) -> None:
         self._workspace = workspace
         self._pool = pool
+        self._model = model
         self._allow_unconfined = allow_unconfined
         self.entries = Lane("entries", threads=limits.tables_with_entries, most=limits.waiting)
         """For starting an entry, which takes as long as its imports do."""
@@ -34,7 +41,7 @@ class TableSource:
     async def set_up(self, stored: StoredTable) -> SiteTable:
         lane = self.entries if needs_processes(stored) else self._tables
         return await lane.run(
-            set_up_table, self._workspace, stored, self._pool, self._allow_unconfined
+            set_up_table, self._workspace, stored, self._pool, self._allow_unconfined, self._model
         )
 
     async def marks(self, codes: Sequence[str]) -> Mapping[str, TableMark]:

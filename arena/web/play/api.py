@@ -2,7 +2,7 @@
 
 import json
 
-from fastapi import APIRouter, HTTPException, Request
+from fastapi import APIRouter, HTTPException, Request, Response
 
 from arena.documents.play.site import (
     HealthDocument,
@@ -14,11 +14,12 @@ from arena.documents.play.site import (
     SeatDocument,
 )
 from arena.service.keys import Player, key_hash, new_key
+from arena.service.play.model_budget import Payer
 from arena.service.play.site_seating import SiteTableRequest
 from arena.service.play.site_table import SiteTable
 from arena.web.core.auth import Credentials
 from arena.web.core.claims import Claim
-from arena.web.core.guards import address_of
+from arena.web.core.guards import COOKIE, address_of, cookie_header
 from arena.web.core.live_table import LiveTable
 from arena.web.core.state import Site, SiteState
 from arena.web.play.dealing import add_table
@@ -32,7 +33,21 @@ def claim_of(request: Request, token: str) -> Claim:
     return Claim.of(Player(key_hash(token)), address_of(request))
 
 
-async def seat_of(site: SiteState, live: LiveTable, credentials: Credentials) -> int:
+def visitor_key(request: Request, token: str) -> str:
+    """Return the key whose share of the language model a program uses: its cookie, if any."""
+    return request.cookies.get(COOKIE) or key_hash(f"cookie/{token}")
+
+
+def visit(live: LiveTable, seat: int, request: Request, token: str) -> None:
+    """Note that a program is at its table, so that a language model there goes on playing."""
+    if live.table.model_seats:
+        visitor = Player(key_hash(visitor_key(request, token)))
+        live.model_turns.visit(seat, Payer.of(visitor, address_of(request)))
+
+
+async def seat_of(
+    site: SiteState, live: LiveTable, request: Request, credentials: Credentials
+) -> int:
     """Return a token's seat. A program that comes back takes it back from a bot."""
     if credentials is None:
         advice = "Send the seat's token, as `Authorization: Bearer TOKEN`."
@@ -43,6 +58,7 @@ async def seat_of(site: SiteState, live: LiveTable, credentials: Credentials) ->
     site.rates.count("messages", f"{live.table.code}/{seat}")
     if seat in live.table.stand_ins:
         await live.change(lambda table: table.hand_back(seat))
+    visit(live, seat, request, credentials.credentials)
     return seat
 
 
@@ -53,6 +69,7 @@ async def position(live: LiveTable, seat: int) -> PositionDocument:
             number=table.decisions(seat),
             is_over=table.is_over,
             scores=list(table.record.scores) if table.is_over else [],
+            notice=table.departure.text if table.departure else None,
         )
 
     return await live.read(reading, PATIENCE)
@@ -66,7 +83,11 @@ async def health() -> HealthDocument:
 
 @router.post("/tables")
 async def create_table(
-    body: NewTableDocument, request: Request, site: Site, credentials: Credentials
+    body: NewTableDocument,
+    request: Request,
+    response: Response,
+    site: Site,
+    credentials: Credentials,
 ) -> SeatDocument:
     """Deal a game, and take the seat `me`. Only a private contest's entries need an account."""
     token = new_key()
@@ -74,6 +95,9 @@ async def create_table(
     live = await add_table(site, request, wanted, key_hash(token), credentials)
     seat = live.table.seat_of(key_hash(token))
     assert seat is not None
+    visit(live, seat, request, token)
+    if live.table.model_seats and COOKIE not in request.cookies:
+        response.raw_headers.append(cookie_header(visitor_key(request, token), request.scope))
     return SeatDocument(id=live.table.code, token=token, seat=seat)
 
 
@@ -96,7 +120,9 @@ async def read_table(
 ) -> PositionDocument:
     """What the token's seat can see. Its `view.moves` are empty unless it is to move."""
     live = await site.table(id, claim_of(request, credentials.credentials) if credentials else None)
-    return await position(live, await live.attempt(lambda: seat_of(site, live, credentials)))
+    return await position(
+        live, await live.attempt(lambda: seat_of(site, live, request, credentials))
+    )
 
 
 @router.post("/tables/{id}/moves")
@@ -108,9 +134,11 @@ async def make_move(
     live = await site.table(id, claim, is_checked=False)  # its save checks that
 
     async def move() -> int:
-        seat = await seat_of(site, live, credentials)
+        seat = await seat_of(site, live, request, credentials)
         live.table.check_number(seat, body.number)
-        await live.change(lambda table: table.play_numbered(seat, body.number, [body.move]))
+        await live.change(
+            lambda table: table.play_numbered(seat, body.number, [body.move], body.say)
+        )
         return seat
 
     return await position(live, await live.attempt(move))

@@ -29,7 +29,7 @@ async def add_table(
     site.rates.count_tables(claim.party)
     run = site.decks.run if wanted.deck else asyncio.to_thread
     try:
-        table = await run(site_seating.deal_site_table, workspace, wanted, key, viewer)
+        table = await run(site_seating.deal_site_table, workspace, wanted, key, viewer, site.model)
     except NotFound as error:  # a name in the request, and not the route
         raise UsageError(str(error)) from None
     has_entries = any(bot.runs_own_code for bot in table.bots)

@@ -30,6 +30,7 @@ class TableForm(RulesForm):
     friends: int = Field(default=0, ge=0, lt=MOST_SEATS)
     name: Word = ""
     guided: bool = False
+    talk: bool = False
 
 
 class PrintForm(RulesForm):

@@ -8,14 +8,17 @@ from fastapi import Request, Response
 from arena.html.tabletop.faces import seat_faces
 from arena.service.play import daily
 from arena.service.play.climbing import Climb, Rating, load_climb, load_rating, settle
+from arena.service.play.model_budget import ShareSpent
 from arena.service.play.own_games import OwnGame, own_games, puzzle_count, usual_name
 from arena.service.play.rematches import invitations_of
 from arena.service.play.workshops import workshops_of
 from arena.service.visibility import load_playable_entries
-from arena.web.core.auth import Visitor, viewer_of
+from arena.web.core.auth import viewer_of
+from arena.web.core.claims import Claim
 from arena.web.core.rendering import page
 from arena.web.core.repeats import page_router
 from arena.web.core.state import Site, SiteState
+from arena.web.play.claimant import Claimant
 from arena.web.play.game_offers import GameOffer, offer_of, offers, offers_of
 from engine.catalog import BUILT_IN, departures, game_families, load_game
 from tournaments.schedule.contest import ContestTerms
@@ -34,13 +37,25 @@ class Shelf:
     rating: Rating | None
     is_new: bool
     """Whether they have yet to play it."""
+    model: str | None
+    """The name of the site's language model, if it plays this game."""
 
 
 def shelf_of(site: SiteState, key: str, offer: GameOffer, played: Container[str]) -> Shelf:
     game = offer.game
     climb = load_climb(site.workspace, key, game)
     rating = load_rating(site.workspace, key, game)
-    return Shelf(offer, climb, rating, is_new=game.name not in played)
+    has_model = site.model and offer.sizes[-1] > 1 and site.model.can_play(game)
+    model = site.model.label if site.model and has_model else None
+    return Shelf(offer, climb, rating, is_new=game.name not in played, model=model)
+
+
+def why_no_model(site: SiteState, claim: Claim) -> str:
+    """Return why the site's language model would make no move for someone, if it would not."""
+    refusal = site.model.budget.refusal(claim.payer) if site.model else None
+    if isinstance(refusal, ShareSpent):
+        return "You have had your share of the language model."
+    return "The site's budget for the language model has run out." if refusal else ""
 
 
 def featured_games(site: SiteState, contest: ContestTerms | None) -> list[str]:
@@ -57,7 +72,8 @@ def faces_beside(own: OwnGame) -> list[str]:
 
 
 @router.get("/")
-def front_page(request: Request, site: Site, visitor: Visitor) -> Response:
+def front_page(request: Request, site: Site, claim: Claimant) -> Response:
+    visitor = claim.player
     workspace = site.workspace
     contest = workspace.store.terms.find()
     viewer = viewer_of(request, site, None)
@@ -73,6 +89,7 @@ def front_page(request: Request, site: Site, visitor: Visitor) -> Response:
     return page(
         "home.html",
         shelves=shelves,
+        why_no_model=why_no_model(site, claim),
         families=game_families().values(),
         faces_beside=faces_beside,
         name=usual_name([*in_play, *recent]),
@@ -101,8 +118,9 @@ def families_page() -> Response:
 
 
 @router.get("/play/{game}")
-def game_page(game: str, request: Request, site: Site, visitor: Visitor) -> Response:
+def game_page(game: str, request: Request, site: Site, claim: Claimant) -> Response:
     """Offer one game, which the front page may not."""
+    visitor = claim.player
     offer = offer_of(game)
     workspace = site.workspace
     contest = workspace.store.terms.find()
@@ -112,6 +130,7 @@ def game_page(game: str, request: Request, site: Site, visitor: Visitor) -> Resp
     return page(
         "game.html",
         shelf=shelf_of(site, visitor.key, offer, played),
+        why_no_model=why_no_model(site, claim),
         name=usual_name(own_games(workspace, visitor, MOST_RECENT, is_over=True)),
         today=daily.today(),
         entries=sorted(entries, key=str.casefold),

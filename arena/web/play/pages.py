@@ -58,6 +58,7 @@ async def new_table(
         preset=form.preset or None,
         deck=form.read_deck(),
         name=form.name,
+        talk=form.talk,
         is_guided=form.guided,
         is_brisk=True,
     )

@@ -12,6 +12,7 @@ from arena.web.core.auth import Visitor
 from arena.web.core.rendering import page
 from arena.web.core.repeats import page_router
 from arena.web.core.state import Site, SiteState
+from tournaments.referee.departure import departure_in
 
 router = page_router()
 
@@ -28,11 +29,13 @@ def draw_result(site: SiteState, code: str, visitor: Player) -> Response:
     ending = Ending(record, game.names, you)
     seat = min(game.people, default=0) if you is None else you
     lucks = luck_by_seat(record)
+    departure = departure_in(record)
     return page(
         "result.html",
         code=tidy_code(code),
         ending=ending,
         seat=seat,
+        departure=departure.sentence(record.game, game.names) if departure else None,
         faces=seat_faces(game.names, you),
         card=card_faces(record.game).get(ending.reason.card or ""),
         luck=ending.luck(lucks, seat) if lucks else None,
