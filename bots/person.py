@@ -1,4 +1,4 @@
-"""A person's place among bots."""
+"""The place among bots of a person, or of an agent that plays by MCP."""
 
 import hashlib
 import unicodedata
@@ -13,6 +13,9 @@ from engine.view import View
 
 PERSON = "person"
 LONGEST_NAME = 24
+AGENT = "mcp"
+"""An agent's moves are handed in, so it has a person's kind. This is its version."""
+LONGEST_AGENT_NAME = 40  # models have long names
 
 
 class Person(Bot):
@@ -24,12 +27,30 @@ class Person(Bot):
 
 def person(name: str) -> Blueprint:
     """Return the blueprint for a person. The same name, in any case, is the same person."""
+    name = checked_name(name, LONGEST_NAME)
+    return Blueprint(name, identity_of(PERSON, name), PERSON, name, "", ())
+
+
+def agent(name: str) -> Blueprint:
+    """Return the blueprint for an agent. It never shares a rating with a person of its name."""
+    name = checked_name(name, LONGEST_AGENT_NAME)
+    return Blueprint(name, identity_of(AGENT, name), PERSON, f"{AGENT}:{name}", AGENT, ())
+
+
+def is_agent(bot: Blueprint) -> bool:
+    return bot.kind == PERSON and bot.version == AGENT
+
+
+def checked_name(name: str, longest: int) -> str:
     name = unicodedata.normalize("NFC", name.strip())
-    if not (is_legible(name) and len(name) <= LONGEST_NAME) or name.casefold() in RESERVED_NAMES:
+    if not (len(name) <= longest and is_legible(name)) or name.casefold() in RESERVED_NAMES:
         raise UsageError(
-            f"{quote(name)} cannot be a player's name. Use 1 to {LONGEST_NAME} printable "
+            f"{quote(name)} cannot be a player's name. Use 1 to {longest} printable "
             "characters, and not a built-in bot's name."
         )
+    return name
+
+
+def identity_of(sort: str, name: str) -> str:
     key = without_joiners(name).casefold()
-    identity = hashlib.sha256(f"{PERSON}/{key}".encode()).hexdigest()[:32]
-    return Blueprint(name, identity, PERSON, name, "", ())
+    return hashlib.sha256(f"{sort}/{key}".encode()).hexdigest()[:32]

@@ -10,6 +10,7 @@ import httpx2
 import pytest
 
 from arena.html.tabletop.assets import load_assets
+from tests.arena.mcp.agents import over_stdio
 from tests.command import ROOT
 
 pytestmark = pytest.mark.external  # a package index
@@ -84,6 +85,8 @@ def test_an_install_runs_a_tournament_a_game_a_report_and_the_site(
     call(UV, "venv", "-q", "--python", python, home, cwd=tmp_path)
     package = source(way, clone, env)
     call(UV, "pip", "install", "-q", "--python", home, package, cwd=tmp_path, env=env)
+    if way == "wheel":
+        package = shutil.copy(package, tmp_path)
     shutil.rmtree(clone)
 
     def arena(line, typed=""):
@@ -114,7 +117,14 @@ def test_an_install_runs_a_tournament_a_game_a_report_and_the_site(
     assert "Findings" in (tmp_path / "balance.html").read_text("utf-8")
     check_site(home / "bin/arena", tmp_path)
 
+    lacking = subprocess.run([home / "bin/arena", "mcp"], capture_output=True, text=True)
+    assert "academia-arena[mcp]" in lacking.stderr
+
     if way == "wheel":
+        call(UV, "pip", "install", "-q", "--python", home, f"{package}[mcp]", cwd=tmp_path)
+        with over_stdio(home / "bin/arena", tmp_path / "agents.db", cwd=tmp_path) as agent:
+            for game in ("mmoist", "open-science"):
+                assert agent.finish(agent("new_game", game=game))["result"]
         (tmp_path / "typed.py").write_text(TYPED)
         (tmp_path / "mypy.ini").write_text(MYPY_INI)
         call(UV, "pip", "install", "-q", "--python", home, "mypy", cwd=tmp_path)

@@ -21,7 +21,7 @@ from engine.errors import AlreadyExists
 from engine.words import printable
 
 # Each adds its commands, which the help lists in this order.
-MODULES = "serve table play tournaments lab entries contest users course doctor"
+MODULES = "serve table play mcp tournaments lab entries contest users course doctor"
 for module in MODULES.split():
     import_module(f"arena.cli.{module}")
 

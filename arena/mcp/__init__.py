@@ -1,1 +1,1 @@
-"""The MCP server, through which any agent can play."""
+"""`arena mcp`: the front for agents, by the Model Context Protocol."""

@@ -10,6 +10,7 @@ from sqlmodel import col, func, select
 
 from bots.person import PERSON
 from tournaments.schedule.terms import Terms
+from tournaments.store.agents import IS_AGENT
 from tournaments.store.database import Database
 from tournaments.store.pool_rows import has_pool, notation_of, pool_bytes, terms_of
 from tournaments.store.rows import IS_RATED, IS_TOURNAMENT, withdrawn_entries
@@ -42,7 +43,8 @@ class Pools:
         players = players.join(TournamentRow).join(BotRow)
         players = players.where(IS_RATED, col(TournamentRow.pool) == terms.key)
         players = players.where(col(EntrantRow.is_excluded).is_not(True))
-        players = players.order_by(col(EntrantRow.tournament), col(EntrantRow.place))
+        # The last to have a label keeps it, and an agent must not take one from anyone else.
+        players = players.order_by(~IS_AGENT, col(EntrantRow.tournament), col(EntrantRow.place))
         with self.database.reading() as session:
             withdrawn = withdrawn_entries(session)
             rows = session.connection().execute(players)

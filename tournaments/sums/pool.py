@@ -54,6 +54,6 @@ class Entrant(NamedTuple):
 class Pool(NamedTuple):
     terms: Terms
     entrants: Sequence[Entrant]
-    """Those of the oldest tournament first."""
+    """Agents first, and then those of the oldest tournament."""
     sums: Sums
     """By identity. A game that several tournaments played counts once."""

@@ -21,7 +21,7 @@ from bots.isolation.hosts import Hosts
 from bots.loading.blueprint import Blueprint
 from bots.loading.loader import Loader
 from bots.loading.objects import ObjectBlueprint, keep
-from bots.person import PERSON
+from bots.person import PERSON, is_agent
 from bots.player import PlayerFactory
 from bots.time_control import TimeControl
 from engine.catalog import game_class
@@ -55,7 +55,9 @@ class Table(TableSession):
         With no line-up, it keeps the stored seats. `bots` are those seats, if they are at hand.
         """
         tournaments = workspace.store.tournaments
-        bots = bots or tournaments.with_files(stored.tournament).entrants
+        if not bots:
+            holder = tournaments.with_files(stored.tournament)
+            bots = [holder.bot(place) for place in stored.places]
         keep(bots)
         self.id = stored.id
         self._workspace = workspace
@@ -79,7 +81,10 @@ class Table(TableSession):
         record = make_record()
         if any(used.get("fallback_moves") for used in record.usage.values()):
             may_be_rated = False  # some of a model's moves were another bot's
-        lucks = luck_by_seat(record) if record.scores and may_be_rated and self.is_rated else None
+        counts = record.scores and may_be_rated and self.is_rated
+        # Three or more rivals have a luck each, which a leaderboard measures when it wants them.
+        has_one_luck = not self._stored.tournament.terms.seating.has_tables
+        lucks = luck_by_seat(record) if counts and has_one_luck else None
         luck = lucks[0] if lucks else None
         self._stored = self._workspace.store.games.update(self._stored, record, may_be_rated, luck)
         if record.scores:
@@ -225,7 +230,7 @@ def saved_games(workspace: Workspace, names: Sequence[str] = ()) -> list[SavedGa
             created=game.created.isoformat(),
         )
         for game in workspace.store.games.unfinished()
-        if wanted <= {name.casefold() for name in game.names}
+        if wanted <= {name.casefold() for name in game.names} and not any(map(is_agent, game.bots))
     ]
 
 
@@ -234,6 +239,8 @@ def resume_table(workspace: Workspace, game_id: int, options: SittingOptions) ->
     stored = stored_game(workspace, str(game_id))
     if stored.record.scores:
         raise LastingConflict(f"Game {stored.id} is over.")
+    if any(map(is_agent, stored.bots)):
+        raise LastingConflict(f"Game {stored.id} is an agent's, and goes on only in `arena mcp`.")
     if code := workspace.store.site_tables.code_of(stored.id):
         raise LastingConflict(f"Game {stored.id} is being played on the site, at table {code}.")
     limits = SpendingLimits(calls=options.max_calls)
