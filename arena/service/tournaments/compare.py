@@ -1,11 +1,14 @@
 """Compares two tournaments that had the same deals, as with talk and without."""
 
+from arena.documents.rules import terms_fields
 from arena.documents.tournaments.comparison import (
     ChangeDocument,
     ComparedBotDocument,
+    ComparedTournamentDocument,
     ComparisonDocument,
 )
 from arena.requests.tournaments import CompareRequest
+from arena.service.tournaments.provenance import fields_of, provenance_of
 from arena.service.tournaments.results import find_tournament, warn_if_unfinished
 from arena.service.workspace import Workspace
 from engine.errors import UsageError
@@ -44,7 +47,15 @@ def compare_tournaments(workspace: Workspace, request: CompareRequest) -> Compar
         if (each := found.get(bot.label))
     ]
     titles = [str(first.terms), str(second.terms)]
-    return ComparisonDocument(first=first.name, second=second.name, pool_titles=titles, bots=bots)
+    both = [
+        ComparedTournamentDocument(
+            name=each.name, **terms_fields(each.terms), **fields_of(provenance_of(workspace, each))
+        )
+        for each in (first, second)
+    ]
+    return ComparisonDocument(
+        first=first.name, second=second.name, pool_titles=titles, bots=bots, tournaments=both
+    )
 
 
 def check_comparable(first: Tournament, second: Tournament, labels: dict[str, str]) -> None:
@@ -60,9 +71,10 @@ def check_comparable(first: Tournament, second: Tournament, labels: dict[str, st
 
 
 def change_document(change: Change) -> ChangeDocument:
+    deals = change.difference.count
     return ChangeDocument(
-        first=change.first.value,
-        second=change.second.value,
-        difference=change.difference.value,
+        first=change.first.total / deals,
+        second=change.second.total / deals,
+        difference=change.difference.total / deals,
         margin=change.difference.margin,
     )

@@ -1,6 +1,7 @@
 """Seats say a line with their moves, and their partners hear it."""
 
 import pickle
+import shutil
 
 import pytest
 
@@ -62,6 +63,7 @@ def test_with_talk_off_nothing_is_heard_or_kept():
 
 
 @pytest.mark.external
+@pytest.mark.skipif(not shutil.which("node"), reason="needs Node")
 @pytest.mark.parametrize("game", [TALKING, SILENT], ids=["talk", "no talk"])
 def test_isolated_bots_in_any_language_speak_and_hear(tmp_path, game):
     (tmp_path / "echo.py").write_text(ECHO)
