@@ -302,7 +302,7 @@ class StudyGuide(Guide):
         return idea
 
     def title_of_request(self, wanted: str) -> str:
-        return titled(self.faces[wanted])
+        return f"{self.faces[wanted].name} ({wanted})"
 
     def is_request_met(self, table: Table, wanted: str) -> bool:
         return wanted in table.me.access
