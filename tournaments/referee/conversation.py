@@ -21,7 +21,11 @@ class Conversation:
         self._referee = referee
         self._partners = partners
         self._names = names
-        self._built_in = frozenset(partners.sources)
+        self._built_in_from = dict.fromkeys(partners.sources, 0)  # a move's number, by seat
+
+    def note_built_in(self, seat: int, after: int) -> None:
+        """Note that a built-in partner speaks for a seat, once this many moves are made."""
+        self._built_in_from[seat] = after
 
     # Speaking
 
@@ -98,7 +102,8 @@ class Conversation:
     def _kind(self, message: Message) -> str:
         if message.wants is not None:
             return REQUEST
-        return REASON if message.seat in self._built_in else TALK
+        since = self._built_in_from.get(message.seat)
+        return TALK if since is None or message.after < since else REASON
 
     def _place(self, message: Message) -> int:
         """Return how many events came before a message."""

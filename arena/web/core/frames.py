@@ -1,6 +1,7 @@
 """What one browser is sent of a table. It is made only from what that viewer may know."""
 
 from collections.abc import Sequence
+from operator import attrgetter
 
 from pydantic_core import to_json
 
@@ -58,8 +59,10 @@ class Framer:
         number = None if seat is None else table.decisions(seat)
         has_open_seat = bool(table.open_seats)
         talk = talk_of(table, seat)
+        if gone := table.departure:
+            lines = sorted([gone._replace(at=min(gone.at, count)), *lines], key=attrgetter("at"))
         since_last_event = [line for line in lines if line.at == count]
-        shown = (hash(html), number, count, has_open_seat, talk, since_last_event)
+        shown = (hash(html), number, count, has_open_seat, talk, gone, since_last_event)
         if shown == self._last:
             return None
         beats = beats_of(table.game, seat, happenings, start) if self.is_watching else []
@@ -77,6 +80,7 @@ class Framer:
                 "lines": [(line.at, line.kind, line.text) for line in lines if line.at >= start],
                 "beats": beats,
                 "talk": talk,
+                "departure": gone.text if gone else "",
             }
         )
         return f"{facts.decode()}\n{html}"
@@ -91,6 +95,7 @@ def talk_of(table: SiteTable, seat: int | None) -> dict[str, object] | None:
     return {
         "latest": [(each.seat, each.sentence(table.names)) for each in said[-BUBBLES:]],
         "fresh": sum(each.after >= since for each in said),
+        "more": sum(each.after >= since and each.seat != seat for each in said[:-1]),
         "own": sum(each.seat == seat for each in said),
         "may_speak": not table.is_over,
     }

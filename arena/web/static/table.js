@@ -18,6 +18,7 @@ import { Talk } from "./talk.js";
  * @property {[at: number, kind: string, text: string][]} lines
  * @property {import("./motion.js").Beat[]} beats What to play out of those lines.
  * @property {import("./talk.js").Said | null} talk
+ * @property {string} departure Why a language model has left the table, if one has.
  */
 
 const STATES = {
@@ -94,7 +95,8 @@ function show(next) {
   if (!isSameBoard) drawBoard(before, next);
   if (next.talk) talk?.show(next.talk);
   const news = addToLog(next).filter(([at]) => before && at >= before.cursor);
-  readOut(news, next.is_deciding && !isSameBoard);
+  readOut(news, !isSameBoard && (next.is_deciding || Boolean(table.querySelector(".thinking"))));
+  if (next.departure !== (before?.departure ?? "")) part("why-gone").textContent = next.departure;
   if (!isSameBoard) motion.add(next.beats);
   const join = document.getElementById("join");
   if (join) join.hidden = !next.has_open_seat;
@@ -134,7 +136,7 @@ function handOver() {
 function focusBoard() {
   const suggested = [".is-raised", "[data-first]", ".actions .main", ".playable", ".actions .action"];
   const places = suggested.flatMap((each) => [...table.querySelectorAll(each)]);
-  const place = byKey(table, focusKey) ?? places.find((each) => each.getClientRects().length);
+  const place = byKey(table, focusKey ?? undefined) ?? places.find((each) => each.getClientRects().length);
   if (place instanceof HTMLElement) place.focus({ preventScroll: true });
 }
 
@@ -162,15 +164,15 @@ function addToLog(next) {
 /**
  * Talk is added to a region of its own, so that the next frame's news does not cut it short.
  * @param {Frame["lines"]} news
- * @param {boolean} isAsked Whether a decision has just been put to the player.
+ * @param {boolean} isAsked Whether a decision has just been put to the player, or to a language model.
  */
 function readOut(news, isAsked) {
   const said = news.filter(([, kind]) => kind === "talk").map(([, , text]) => element("p", text));
   const aloud = document.getElementById("talk-aloud");
   aloud?.append(...said);
   while (aloud && aloud.children.length > KEPT_ALOUD) aloud.firstElementChild?.remove();
-  const happened = news.filter(([, kind]) => kind !== "talk").map(([, , text]) => text);
-  const asked = isAsked ? [...table.querySelectorAll(".prompt, .question, .lesson")] : [];
+  const happened = news.filter(([, kind]) => kind !== "talk" && kind !== "gone").map(([, , text]) => text);
+  const asked = isAsked ? [...table.querySelectorAll(".prompt, .question, .lesson, .thinking")] : [];
   const words = [...happened, ...asked.map((each) => each.textContent)];
   if (words.length) part("speech").replaceChildren(element("p", words.join(" ")));
 }
@@ -241,7 +243,7 @@ function skipMotion(event) {
   const target = event.target instanceof Element ? event.target : null;
   const isShortcut = event instanceof KeyboardEvent && (event.ctrlKey || event.metaKey || event.altKey);
   const isToTalk = talk && event instanceof KeyboardEvent && event.key === "t";
-  if (!motion.isPlaying || isShortcut || isToTalk || target?.closest("dialog, .tap-cover, #talk")) return;
+  if (!motion.isPlaying || isShortcut || isToTalk || target?.closest("dialog, .tap-cover, #talk, #departure")) return;
   event.preventDefault();
   event.stopImmediatePropagation();
   motion.skip();
@@ -263,6 +265,10 @@ document.addEventListener("click", (event) => {
   else if (button.dataset.show) showLog(button.dataset.show === "talk");
 });
 
+part("noted").addEventListener("click", () => {
+  part("why-gone").replaceChildren(); // the log still has it
+  focusBoard();
+});
 document.getElementById("heard")?.addEventListener("click", () => showLog(true));
 talk?.panel.addEventListener("keydown", (event) => {
   if (event.key !== "Escape" || event.isComposing) return;

@@ -7,6 +7,7 @@ import { element, part } from "./page.js";
  * @typedef {object} Said
  * @property {[seat: number, sentence: string][]} latest The last few lines.
  * @property {number} fresh How many of all the lines, from the last back, are still news.
+ * @property {number} more How many of those, besides the last, are the others'.
  * @property {number} own How many lines this seat has said.
  * @property {boolean} may_speak
  */
@@ -73,7 +74,7 @@ export class Talk {
       return bubble;
     });
     part("heard").replaceChildren(...bubbles);
-    part("unseen").textContent = said.fresh > 1 ? `+${said.fresh - 1}` : "";
+    part("unseen").textContent = said.more ? `+${said.more}` : "";
     for (const each of part("say").querySelectorAll("input, .action")) {
       each.toggleAttribute("disabled", !said.may_speak);
     }

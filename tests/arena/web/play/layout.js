@@ -1,11 +1,14 @@
 // Given a frame's board, draws it and returns what is wrong with its layout, also with its wordiest pieces raised.
+// With no board given, it looks at the one that is there.
 ([html, font]) => {
   const table = document.getElementById("table");
   for (const name of ["--sans", "--serif", "--narrow"]) {
     if (font) document.body.style.setProperty(name, font);
     else document.body.style.removeProperty(name);
   }
-  table.innerHTML = html;
+  const talk = document.getElementById("talk");
+  if (html) table.innerHTML = html;
+  if (html && talk) table.querySelector(".middle").after(talk);
   document.dispatchEvent(new Event("board-drawn"));
   const faults = new Set();
   const shown = (selector) =>
@@ -53,12 +56,12 @@
   for (const each of table.querySelectorAll(".hand .title")) {
     if (!isOnScreen(each) || !isOnTop(each, each.closest(".piece"))) fault("card out of view", each);
   }
-  const parts = shown(".rail, .lab, .seats, .middle, .chain, .choices, .hand, .actions");
+  const parts = shown(".rail, .lab, .seats, .middle, #talk, .chain, .choices, .hand, .actions");
   for (const one of parts) {
     for (const other of parts) if (one !== other && overlap(one, other)) fault(`overlaps ${other.className}`, one);
   }
   checkText(table);
-  checkTargets("button, a");
+  checkTargets("button, a, input");
   if (!shown(".actions .action").length) faults.add("no main action");
 
   dispatchEvent(new PointerEvent("pointerdown", { pointerType: "touch" }));
@@ -69,7 +72,7 @@
     const [card] = shown(".raised .card");
     const last = card.querySelector(".note") ?? card.querySelector(".text");
     if (!isOnScreen(card) || box(last).bottom > box(card).bottom + 2) fault("raised card is cut", card);
-    for (const each of [...scores, ...shown(".staff, .purse, .hand .prices, .actions")]) {
+    for (const each of [...scores, ...shown(".staff, .purse, .hand .prices, .actions, #say")]) {
       if (overlap(card, each)) fault(`raised card covers ${each.className}`, card);
     }
     for (const each of shown(".actions .action")) {

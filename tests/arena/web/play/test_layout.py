@@ -88,12 +88,17 @@ def boards(arena, game, number):
     return found
 
 
-def check_layout(site, browser, game, drawn, sizes=PHONES):
+def check_layout(site, browser, game, drawn, sizes=PHONES, has_talk=False):
     ada = Person(browser, f"http://{CLASSROOM}:{site.port}", 360)
     page = ada.page
     page.emulate_media(reduced_motion="reduce")
-    page.goto(f"/t/{site.visitor().deal(game)}")
-    page.wait_for_selector(".board")
+    visitor = site.visitor()
+    code = visitor.deal(game, **{"talk": "on"} if has_talk else {})
+    if has_talk:
+        page.context.add_cookies([{"name": "arena_guest", "value": visitor.key, "url": ada.url}])
+        visitor.socket(code).catch_up().answer("say", "W" * 200, key="said")
+    page.goto(f"/t/{code}")
+    page.wait_for_selector("#heard li" if has_talk else ".board")
     faults = {}
     for width, height in sizes:
         page.set_viewport_size({"width": width, "height": height})
@@ -119,3 +124,10 @@ def test_the_fullest_tables_fit_a_phone(arena, site, browser, game):
 @pytest.mark.parametrize("game", GAMES)
 def test_every_decision_fits_a_phone(arena, site, browser, game, number):
     check_layout(site, browser, game, boards(arena, game, number))
+
+
+@pytest.mark.release
+@pytest.mark.parametrize("number", range(5))
+def test_every_decision_fits_beside_the_longest_line_of_talk(arena, site, browser, number):
+    drawn = boards(arena, "open-science", number)
+    check_layout(site, browser, "open-science", drawn, [*PHONES, (1280, 720)], has_talk=True)
