@@ -1,8 +1,8 @@
 """A language model as a player. Importing it is light: `openai` is loaded at the first call."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any, ClassVar, Literal
 
 from bots.attachment import Attachment
 from bots.base import Bot, ModelBot
@@ -10,8 +10,11 @@ from bots.catalog import BUILT_IN, plain_player
 from bots.llm import prompts
 from bots.llm.answers import is_a_draft, json_in
 from bots.llm.connection import Connection
+from bots.llm.memory import memory_from, memory_in, with_memory
+from bots.llm.quoting import latest
 from bots.llm.types import (
     MORE_TOKENS,
+    SAY,
     USUAL_TOKENS,
     Message,
     Reply,
@@ -20,9 +23,10 @@ from bots.llm.types import (
     Service,
     is_an_effort,
 )
-from bots.loading.arguments import arguments_for
+from bots.loading.arguments import arguments_for, parameters_of
 from bots.loading.blueprint import SERVER_OPTIONS, Blueprint
 from bots.loading.loader import Loader
+from engine import talk
 from engine.errors import BotFault, IllegalMove, UsageError, quote
 from engine.game import Game
 from engine.move import Move
@@ -31,6 +35,7 @@ from engine.view import Event, View
 from engine.words import count, encodable
 
 FORFEIT = "forfeit"
+USUAL_RETRIES = 2
 LONGEST_ECHO = 2000  # of an unusable answer, when it is shown back to the model
 LONGEST_THOUGHT = 400  # in a note. The stored call has all of the reasoning.
 CUT_OFF = "it was cut off at the limit of tokens"
@@ -39,19 +44,32 @@ CUT_OFF = "it was cut off at the limit of tokens"
 class LlmBot(ModelBot):
     """Asks a model behind any OpenAI-compatible server. Prices are for a million tokens.
 
-    A subclass may set `model`, and override `instructions`, `question` and `parse`.
+    A subclass may set `model` and `memory`, and override `instructions`, `question` and `parse`.
     """
 
     version = 2
     model = ""
     server: Server
-    added_options = ("reasoning_effort", "extra", "schema", "skip_routine")
+    added_options: ClassVar[tuple[str, ...]] = (
+        "reasoning_effort",
+        "extra",
+        "schema",
+        "skip_routine",
+        "memory",
+    )
+    # An instance's identity is a hash of its own attributes, so these are set only when in use.
+    # They are private, since a subclass may have a `memory` of its own.
+    _has_memory = False
+    _note_to_self = ""
+    _table_talk: tuple[talk.Message, ...] = ()
 
     def __init_subclass__(cls) -> None:
         """An installed bot's version is its own, so ours does not end its stored tournaments."""
         super().__init_subclass__()
         if next(each for each in cls.__mro__ if "version" in vars(each)) is LlmBot:
             cls.version = Bot.version
+        if "__init__" in vars(cls) and "memory" in parameters_of(cls):  # an option of its own
+            cls.added_options = tuple(name for name in cls.added_options if name != "memory")
 
     def __init__(
         self,
@@ -61,7 +79,7 @@ class LlmBot(ModelBot):
         prompt: Attachment | None = None,
         temperature: float | None = None,
         max_tokens: int = USUAL_TOKENS,
-        retries: int = 2,
+        retries: int = USUAL_RETRIES,
         on_failure: str | None = None,
         advisor: Literal["mcts"] | None = None,
         price_in: float = 0.0,
@@ -73,6 +91,7 @@ class LlmBot(ModelBot):
         extra: str = "",
         schema: Literal["legal", "fixed"] = "legal",
         skip_routine: bool = False,
+        memory: bool = False,
     ) -> None:
         self.model = model = model or self.model
         if not model:
@@ -92,6 +111,8 @@ class LlmBot(ModelBot):
         self.reasoning_effort = reasoning_effort
         self.schema = schema
         self.skip_routine = skip_routine
+        if memory or getattr(type(self), "memory", None) is True:
+            self._has_memory = True
         self._earlier: tuple[Event, ...] = ()
         self._served_by = ""
         self._fallback: Bot | None = None
@@ -112,6 +133,12 @@ class LlmBot(ModelBot):
             "on_failure": self.on_failure,
             "max_tokens": None if self.max_tokens == USUAL_TOKENS else self.max_tokens,
             "skip_routine": self.skip_routine or None,
+            "memory": self._has_memory or None,
+            "temperature": self.temperature,
+            "retries": None if self.retries == USUAL_RETRIES else self.retries,
+            "advisor": self.advisor,
+            "reasoning_effort": self.reasoning_effort or None,
+            "schema": None if self.schema == "legal" else self.schema,
         }
         if any(server.prices):
             options.update(
@@ -121,11 +148,21 @@ class LlmBot(ModelBot):
 
     def instructions(self, game: Game) -> str:
         """The system message. Keep it the same all game, so that providers can cache it."""
-        return prompts.instructions(game, self.strategy)
+        return prompts.instructions(game, self.strategy, self._has_memory)
 
     def question(self, view: View) -> str:
         advice = prompts.advice(view, self.rng.getrandbits(64)) if self.advisor else ""
-        return prompts.question(view, advice, self._earlier, self.skip_routine)
+        return prompts.question(view, advice, self._earlier, self.skip_routine, self._words(view))
+
+    def _words(self, view: View) -> str:
+        heard = [*self._table_talk, *view.messages]
+        return prompts.own_words(view.seat, heard, self._note_to_self)
+
+    def _whole_question(self, view: View) -> str:
+        """A subclass that writes its own question gets the talk and the note all the same."""
+        question = self.question(view)
+        words = self._words(view)
+        return f"{words}\n\n{question}" if words and words not in question else question
 
     def parse(self, text: str, view: View) -> tuple[str, str]:
         """A move's notation and the reason. Raise `ValueError` for an answer of the wrong form."""
@@ -139,10 +176,21 @@ class LlmBot(ModelBot):
             self._fallback_for(game)
 
     def remember(self, view: View) -> None:
-        """Keep a view's events for later prompts, since the next view will not have them."""
+        """Keep a view's events and messages for later prompts, since the next will lack them."""
+        self._keep_talk(view.messages)
         self._earlier += view.events
         if not self.skip_routine:
             self._earlier = self._earlier[-prompts.RECENT_EVENTS :]
+
+    def restore_own_words(self, note: str, said: Sequence[talk.Message]) -> None:
+        """Take back what the model wrote and said with a move of a saved game."""
+        self._keep_talk(said)
+        if self._has_memory:
+            self._note_to_self = memory_from(note) or self._note_to_self
+
+    def _keep_talk(self, messages: Sequence[talk.Message]) -> None:
+        if messages:
+            self._table_talk = latest([*self._table_talk, *messages])
 
     def act(self, view: View) -> Move:
         routine = view.game.guide.routine(view) if self.skip_routine else None
@@ -151,24 +199,27 @@ class LlmBot(ModelBot):
             return routine or view.moves[0]
         messages: list[Message] = [
             {"role": "system", "content": self.instructions(view.game)},
-            {"role": "user", "content": self.question(view)},
+            {"role": "user", "content": self._whole_question(view)},
         ]
         self.remember(view)
         if self.skip_routine:
             self._earlier = ()
         legal = [move.text for move in view.moves]
         settings = self.temperature, self.max_tokens, self.reasoning_effort, self.schema == "fixed"
+        more = prompts.more_fields(view.game, self._has_memory)
         for _ in range(1 + self.retries):
-            reply = self.service.complete(Request(messages, legal, *settings))
+            reply = self.service.complete(Request(messages, legal, *settings, more))
             outcome = self._read(reply, view)
             if isinstance(outcome, Move):
+                if more:
+                    self._read_more(reply, view)
                 return outcome
             if reply.is_rehearsal:
                 return view.moves[0]
             messages = [
                 *messages,
                 {"role": "assistant", "content": reply.text[:LONGEST_ECHO] or "(nothing)"},
-                {"role": "user", "content": prompts.correction(outcome, legal)},
+                {"role": "user", "content": prompts.correction(outcome, legal, more)},
             ]
         complaint = f"gave no usable answer in {1 + self.retries} tries: {outcome}"
         if outcome == CUT_OFF:
@@ -198,6 +249,19 @@ class LlmBot(ModelBot):
             return f"{quote(text)} is not a legal move"
         self.note = " ".join(filter(None, [encodable(reason), *self._remarks_on(reply)]))
         return move
+
+    def _read_more(self, reply: Reply, view: View) -> None:
+        """Say the line of a good answer, and keep its note. It may have neither."""
+        answer = json_in(reply.text)
+        fields = answer if isinstance(answer, dict) else {}
+        said = fields.get(SAY)
+        if view.game.has_talk and isinstance(said, str) and (line := talk.one_line(said)):
+            self.say(line)
+            self._keep_talk([talk.Message(view.seat, line)])
+        if self._has_memory:
+            written = memory_in(fields)
+            self._note_to_self = written or self._note_to_self
+            self.note = with_memory(self.note or "", written)
 
     def _remarks_on(self, reply: Reply) -> Iterator[str]:
         """Yield the model's exact name whenever that changes, and the end of its reasoning."""

@@ -2,21 +2,35 @@
 
 A fault is the request's only if the server refuses it twice, and takes a small one in between. Any
 other failure pauses play. Either way, the user reads the first thing that the server said.
+A prompt that was cut short, and a tool call that keeps coming, count as refusals.
 """
 
 import random
 import re
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import lru_cache, partial
 
-from bots.llm.completions import Failure, body_of, is_named, settings_in
+from bots.llm.completions import Failure, ToolCall, body_of, is_named, settings_in
 from bots.llm.transport import Transport, address_and_key
-from bots.llm.types import Meter, Paused, Refused, Reply, Request, Server
+from bots.llm.truncation import GREETING, PromptWatch, context_for, is_too_small
+from bots.llm.types import (
+    Message,
+    Meter,
+    Mishandled,
+    Paused,
+    Refused,
+    Reply,
+    Request,
+    Server,
+    length_of,
+    rough_tokens,
+)
 from engine.errors import quote, warn
 from engine.words import listing
 
-PROBE = Request([{"role": "user", "content": "Say OK, in JSON."}], max_tokens=16)
+PROBE = Request(GREETING, max_tokens=16)
 FIRST_WAIT = 0.5  # seconds before another try. It doubles four times.
 LONGEST_WAIT = 60  # that a server may ask for
 Dropped = frozenset[str]
@@ -50,9 +64,10 @@ class Client:
         self._transport = Transport(server, url, key)
         self._where = f"The server at {self._transport.place}"
         self._dropped: Dropped = frozenset()
+        self._watch = PromptWatch()
         self._is_listed = self._lists_any = self._has_answered = False
 
-    def check(self) -> None:
+    def check(self, meter: Meter | None = None) -> None:
         """Fail in one sentence if no game could be played. It is free if the model is listed."""
         model = self.server.model
         models = self._transport.models()
@@ -63,7 +78,7 @@ class Client:
         # llama.cpp answers to any name, with the one model that it has.
         self.weights = next(iter(models.values())) if len(models) == 1 else models.get(model, "")
         if not self._has_answered and (not self._is_listed or self._transport.doubts_key()):
-            self.complete(PROBE, 0, None)
+            self.complete(PROBE, 0, meter)
         if models and not self._is_listed:
             offered = listing([quote(each) for each in list(models)[:3]])
             warn(f"{self._where} answers for {quote(model)}, but lists only others: {offered}.")
@@ -71,9 +86,12 @@ class Client:
     def complete(self, request: Request, seed: int, meter: Meter | None) -> Reply:
         bill = Bill(meter)
         refusal = None
+        is_known_whole = False
         while True:
             try:
                 reply, dropped = self._ask(request, seed, self._dropped, bill)
+            except ToolCall as call:
+                raise Mishandled(self._tool_call(call), bill.calls, bill.cost) from None
             except Failure as failure:
                 if not failure.is_refusal:
                     raise self._pause(failure) from None
@@ -83,7 +101,10 @@ class Client:
                 self._experiment(request, refusal, bill)
             else:
                 self._remember(dropped)
-                return replace(reply, cost=bill.cost, lost_calls=bill.calls - 1)
+                if is_known_whole or not self._watch.doubts(request.messages, reply.tokens_in):
+                    return replace(reply, cost=bill.cost, lost_calls=bill.calls - 1)
+                self._check_whole(request, reply, bill)
+                is_known_whole = True  # It is asked again, since a reply is its bill's last call.
 
     def _ask(
         self, request: Request, seed: int, dropped: Dropped, bill: Bill
@@ -104,9 +125,10 @@ class Client:
                     continue
                 tries += 1
                 if not failure.may_pass or tries > server.reconnects:
-                    if failure.words != first_words:
+                    if failure.words != first_words and not isinstance(failure, ToolCall):
                         failure.words += f"; at first: {first_words}"
                     raise
+                seed += isinstance(failure, ToolCall)  # or it would only say the same
                 backoff = FIRST_WAIT * 2 ** min(tries - 1, 4) * random.uniform(0.75, 1)
                 time.sleep(backoff if failure.wait is None else min(failure.wait, LONGEST_WAIT))
             else:
@@ -115,8 +137,7 @@ class Client:
 
     def _experiment(self, request: Request, refusal: Failure, bill: Bill) -> None:
         """Find by small requests which settings the server takes. Raise if it takes no request."""
-        tokens = request.max_tokens if self.server.extra else PROBE.max_tokens
-        small = replace(request, messages=PROBE.messages, max_tokens=tokens, reasoning_effort="")
+        small = self._cheap(request, PROBE.messages)
         if self._works(small, self._dropped, bill) is not None:
             return
         doubtful = ["seed", "temperature", "json", "schema", "short reason"]
@@ -130,9 +151,34 @@ class Client:
                 dropped = fewer
         self._remember(dropped)
 
+    def _check_whole(self, request: Request, reply: Reply, bill: Bill) -> None:
+        """Raise if the server cut the prompt short."""
+        count = partial(self._count, request, bill)
+        if not self._watch.was_cut(request.messages, reply.tokens_in, count):
+            return
+        words = self._cut_short(request, reply)
+        if is_too_small(request.messages, reply.tokens_in, count):
+            raise Paused(words)
+        raise Mishandled(words, bill.calls, bill.cost)
+
+    def _cheap(self, request: Request, messages: Sequence[Message]) -> Request:
+        tokens = request.max_tokens if self.server.extra else PROBE.max_tokens
+        return replace(request, messages=messages, max_tokens=tokens, reasoning_effort="")
+
+    def _count(self, request: Request, bill: Bill, messages: Sequence[Message]) -> int | None:
+        """Return how many tokens the server counts in other messages, if it takes them."""
+        try:
+            return self._ask(self._cheap(request, messages), 0, self._dropped, bill)[0].tokens_in
+        except Failure as failure:
+            if failure.is_refusal or isinstance(failure, ToolCall):
+                return None
+            raise self._pause(failure) from None
+
     def _works(self, small: Request, dropped: Dropped, bill: Bill) -> Dropped | None:
         try:
             return self._ask(small, 0, dropped, bill)[1]
+        except ToolCall:
+            return dropped
         except Failure as failure:
             if not failure.is_refusal:
                 raise self._pause(failure) from None
@@ -160,6 +206,23 @@ class Client:
 
     def _refusal(self, failure: Failure) -> str:
         return f"{self._where} refused a request for {quote(self.server.model)} ({failure.words})."
+
+    def _tool_call(self, call: ToolCall) -> str:
+        tool = f" (to {quote(call.words)})" if call.words else ""
+        return (
+            f"{self._where} answers for {quote(self.server.model)} with a tool call{tool} in place "
+            "of a move. Turn off its tools, there or in `extra`, or choose another model."
+        )
+
+    def _cut_short(self, request: Request, reply: Reply) -> str:
+        sent = rough_tokens(length_of(request.messages))
+        whole = f" of about {round(sent, -2):,}" if sent > 1.1 * reply.tokens_in else ""
+        return (
+            f"{self._where} cut the prompt short: {quote(self.server.model)} got only "
+            f"{reply.tokens_in:,} tokens{whole}, and the rest was silently truncated. Raise its "
+            f"context to {context_for(request.messages, request.max_tokens):,} tokens or more "
+            "(for Ollama, with OLLAMA_CONTEXT_LENGTH or num_ctx)."
+        )
 
     def _pause(self, failure: Failure) -> Paused:
         name = self.server.key_name

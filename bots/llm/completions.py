@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from bots.llm.answers import json_in
-from bots.llm.types import Reply, Request, Server, rough_tokens
+from bots.llm.types import LONGEST_FIELDS, Reply, Request, Server, length_of, rough_tokens
 
 LONGEST_REASON = 200
 LONGEST_TEXT = 32_000
@@ -48,6 +48,10 @@ class Failure(Exception):
         return self.status in (0, 200, 408, 409, 429) or self.status >= 500
 
 
+class ToolCall(Failure):
+    """A reply that calls a tool in place of answering. Its `words` name the tool, if it did."""
+
+
 def body_of(request: Request, server: Server, seed: int, dropped: Set[str]) -> dict[str, Any]:
     limit = "max_completion_tokens" if "max_tokens" in dropped else "max_tokens"
     body = {"model": server.model, "messages": list(request.messages), limit: request.max_tokens}
@@ -66,10 +70,13 @@ def body_of(request: Request, server: Server, seed: int, dropped: Set[str]) -> d
 
 
 def schema_of(request: Request, dropped: Set[str]) -> dict[str, Any]:
-    length = {} if "short reason" in dropped else {"maxLength": LONGEST_REASON}
+    def text(longest: int) -> dict[str, Any]:
+        return {"type": "string"} | ({} if "short reason" in dropped else {"maxLength": longest})
+
     choices = {} if request.has_fixed_schema else {"enum": list(request.moves)}
     # The reason comes first, so that the move can follow from it.
-    fields = {"reason": {"type": "string", **length}, "move": {"type": "string", **choices}}
+    fields = {"reason": text(LONGEST_REASON), "move": {"type": "string", **choices}}
+    fields |= {name: text(LONGEST_FIELDS[name]) for name in request.more_fields}
     shape = {"type": "object", "properties": fields, "required": list(fields)}
     return shape | {"additionalProperties": False}
 
@@ -127,13 +134,28 @@ def odd_ending(answer: object, reply: Reply, request: Request) -> Failure | None
         return Failure(NO_COMPLETION, 200)
     ending = part(answer, "choices", 0, "finish_reason")
     is_blank = not (reply.text.strip() or reply.reasoning.strip())
+    move = part(json_in(reply.text), "move") or reply.text.strip()
+    if move in request.moves if request.moves else move:
+        return None
+    if call := tool_call_in(part(answer, "choices", 0)):
+        return call
     if ending in NORMAL_ENDS and is_blank and not part(answer, "usage", "completion_tokens"):
         return Failure("it sent an empty answer, with no sign that the model had run", 200)
-    move = part(json_in(reply.text), "move") or reply.text.strip()
-    if ending in (*NORMAL_ENDS, "length") or (move in request.moves if request.moves else move):
+    if ending in (*NORMAL_ENDS, "length"):
         return None
     words = f"it ended with the finish_reason {ending}"
     return Failure(words, 400 if ending == "content_filter" else 200)
+
+
+def tool_call_in(choice: object) -> ToolCall | None:
+    """Servers end one with any finish_reason, and Gemini has endings for one that it botched."""
+    message = part(choice, "message")
+    calls = part(message, "tool_calls") or part(message, "function_call")
+    ending = text_of(part(choice, "finish_reason"))
+    if calls or re.search("(?i)tool|function", ending):
+        name = text_of(part(calls, 0, "function", "name") or part(calls, "name"))
+        return ToolCall(name, 200, wait=0)
+    return None
 
 
 def reply_in(answer: object, request: Request, server: Server) -> Reply:
@@ -143,8 +165,7 @@ def reply_in(answer: object, request: Request, server: Server) -> Reply:
     text, reasoning = text_and_reasoning(part(choice, "message"), has_ended=ending in NORMAL_ENDS)
     usage = part(answer, "usage")
     # A server that does not count must not slip past a budget, and nor must a reply that was lost.
-    length = sum(len(message["content"]) for message in request.messages)
-    sent = counted(part(usage, "prompt_tokens"), rough_tokens(length))
+    sent = counted(part(usage, "prompt_tokens"), rough_tokens(length_of(request.messages)))
     cached = min(sent, counted(part(usage, "prompt_tokens_details", "cached_tokens")))
     guess = (
         rough_tokens(len(text) + len(reasoning)) if ending in NORMAL_ENDS else request.max_tokens

@@ -4,7 +4,6 @@ import hashlib
 import json
 from collections import defaultdict
 from collections.abc import Collection
-from contextlib import suppress
 from dataclasses import replace
 from time import thread_time
 
@@ -16,6 +15,7 @@ from bots.llm.types import (
     USUAL_TOKENS,
     Ledger,
     Meter,
+    Mishandled,
     Origin,
     Paused,
     Refused,
@@ -31,6 +31,7 @@ class Connection:
     _room = 0
     """The tokens that the model gets, once the usual number has cut it off in this game."""
     _given: Collection[str] = ()
+    _called_for: object = None
 
     def __init__(
         self,
@@ -55,6 +56,11 @@ class Connection:
         self._given = given
         self._asked_tokens = 0
 
+    @property
+    def has_called_for_move(self) -> bool:
+        """Whether the model has answered for the move that is being made."""
+        return self._called_for is not None and self._called_for == self.origin.get("move")
+
     def complete(self, request: Request) -> Reply:
         """Ask the model. If our own limit of tokens cuts it off, ask again with a wider one."""
         self._asked_tokens = request.max_tokens
@@ -62,6 +68,10 @@ class Connection:
             if self._is_limit_ours:
                 return self._ask_with_room(request)
             reply = self._ask(request)
+        except Mishandled as trouble:
+            if not self.is_an_entrys:  # not even an exam may mark the model for it
+                raise Paused(str(trouble)) from None
+            raise BotFault(f"got no answer: {str(trouble).rstrip('.')}") from None
         except Refused as refusal:
             if self.is_an_entrys:  # its own choice of model or prompt must not stop a contest
                 raise BotFault(f"was refused: {str(refusal).rstrip('.')}") from None
@@ -75,20 +85,26 @@ class Connection:
         return self._asked_tokens == USUAL_TOKENS and "max_tokens" not in self._given
 
     def _ask_with_room(self, request: Request) -> Reply:
-        if self._room:
-            with suppress(Refused):  # a longer prompt may leave less of its context
-                return self._ask(replace(request, max_tokens=self._room))
+        if self._room and (roomy := self._ask_if_it_fits(request, self._room)):
+            return roomy
         reply = self._ask(request)
         if not reply.is_cut_off or has_answer(reply.text):
             return reply
         self._warn_of_cut(request, f"it is asked again, with up to {MOST_TOKENS:,}")
         for room in ROOMIER:
-            with suppress(Refused):  # its context may have no such room
-                second = self._ask(replace(request, max_tokens=room))
+            if second := self._ask_if_it_fits(request, room):
                 self.usage["cut_off"] += 1
                 self._room = room
                 return second
         return reply
+
+    def _ask_if_it_fits(self, request: Request, room: int) -> Reply | None:
+        try:
+            return self._ask(replace(request, max_tokens=room))
+        except Mishandled:
+            raise
+        except Refused:  # its context has no such room, beside this prompt
+            return None
 
     def _warn_of_cut(self, request: Request, then: str) -> None:
         if not self.is_an_entrys:
@@ -106,6 +122,7 @@ class Connection:
             raise
         finally:
             self.cpu += thread_time() - began
+        self._called_for = self.origin.get("move")
         self.usage["calls"] += 1
         self.usage["reused"] += is_reused
         for name in ("tokens_in", "tokens_cached", "tokens_out", "seconds", "cost"):

@@ -6,19 +6,30 @@ import random
 from collections.abc import Sequence
 
 from bots.attachment import Attachment
+from bots.llm.quoting import quoted, table_talk
+from bots.llm.types import LONGEST_FIELDS, NOTE, SAY
 from engine.errors import UsageError
 from engine.game import Game
 from engine.naming import read_move
+from engine.talk import Message
 from engine.text_files import decode
 from engine.view import Event, View
 
 LONGEST_STRATEGY = 20_000
 RECENT_EVENTS = 15
 ADVISED = 3
-FORM = (
-    'Answer with one JSON object and nothing else: {"reason": "a short sentence", "move": "..."}. '
-    "The move must be copied exactly from the legal moves."
-)
+NOTE_BYTES = 3 * LONGEST_FIELDS[NOTE]
+PURPOSES = {
+    SAY: (
+        f'"{SAY}" is one line to your partners, of up to {LONGEST_FIELDS[SAY]} characters, and all '
+        "that they hear of your answer. Leave it empty unless you have something new to tell them."
+    ),
+    NOTE: (
+        f'"{NOTE}" is your private memory, of up to {LONGEST_FIELDS[NOTE]} characters: write down '
+        "your plan, and you will be shown it at your next move. It replaces your last note, unless "
+        "it is empty."
+    ),
+}
 
 
 def strategy_in(file: Attachment) -> str:
@@ -31,16 +42,37 @@ def strategy_in(file: Attachment) -> str:
     return text
 
 
-def instructions(game: Game, strategy: str) -> str:
-    parts = [f"You are playing {game.title}. The rules:", "\n".join(game.rules_in_words()), FORM]
+def more_fields(game: Game, has_memory: bool) -> tuple[str, ...]:
+    """Return the fields that an answer has after its reason and its move."""
+    return (SAY,) * game.has_talk + (NOTE,) * has_memory
+
+
+def form(more: Sequence[str]) -> str:
+    example = {"reason": "a short sentence", "move": "..."} | dict.fromkeys(more, "...")
+    sentences = [
+        f"Answer with one JSON object and nothing else: {json.dumps(example)}.",
+        *(PURPOSES[name] for name in more),
+        "The move must be copied exactly from the legal moves.",
+    ]
+    return " ".join(sentences)
+
+
+def instructions(game: Game, strategy: str, has_memory: bool = False) -> str:
+    rules = "\n".join(game.rules_in_words())
+    answer = form(more_fields(game, has_memory))
+    parts = [f"You are playing {game.title}. The rules:", rules, answer]
     if strategy:
-        quoted = html.escape(strategy, quote=False)
-        parts.append(f"Play by this strategy, within the rules:\n<strategy>\n{quoted}\n</strategy>")
+        text = html.escape(strategy, quote=False)
+        parts.append(f"Play by this strategy, within the rules:\n<strategy>\n{text}\n</strategy>")
     return "\n\n".join(parts)
 
 
 def question(
-    view: View, advice: str = "", earlier: Sequence[Event] = (), sums_up: bool = False
+    view: View,
+    advice: str = "",
+    earlier: Sequence[Event] = (),
+    sums_up: bool = False,
+    words: str = "",
 ) -> str:
     """`earlier` events came before the view's own. With `sums_up`, they read as at a table."""
     guide = view.game.guide
@@ -54,10 +86,17 @@ def question(
     parts = [
         [f"You are Seat {view.seat}.", *guide.position(view, names)],
         events and ["Lately:", *events],
+        [words],
         [advice],
         [guide.question(view), "Legal moves:", *moves],
     ]
     return "\n\n".join(filter(None, map("\n".join, parts)))
+
+
+def own_words(seat: int, talk: Sequence[Message], memory: str) -> str:
+    """Return what players have written: the table's talk, and the model's note to itself."""
+    note = memory and f"Your last note to yourself, in your own words: {quoted(memory, NOTE_BYTES)}"
+    return "\n\n".join(filter(None, [table_talk(talk, seat), note]))
 
 
 def advice(view: View, seed: int) -> str:
@@ -70,5 +109,5 @@ def advice(view: View, seed: int) -> str:
     return f"A search of the game likes these moves, best first: {', '.join(moves)}."
 
 
-def correction(fault: str, legal: Sequence[str]) -> str:
-    return f"That answer cannot be used: {fault}. {FORM} They are: {json.dumps(legal)}"
+def correction(fault: str, legal: Sequence[str], more: Sequence[str] = ()) -> str:
+    return f"That answer cannot be used: {fault}. {form(more)} They are: {json.dumps(legal)}"

@@ -4,7 +4,15 @@ from collections.abc import Callable
 from dataclasses import asdict
 from typing import Any
 
-from bots.llm.types import FAILINGS, MOST_TOKENS, Reply, Request, Service, is_an_effort
+from bots.llm.types import (
+    FAILINGS,
+    LONGEST_FIELDS,
+    MOST_TOKENS,
+    Reply,
+    Request,
+    Service,
+    is_an_effort,
+)
 from engine.errors import BotFault
 from engine.words import encodable
 
@@ -58,11 +66,14 @@ def checked_request(fields: dict[str, Any]) -> Request | None:
             "max_tokens": int(most),
             "reasoning_effort": str(effort),
             "has_fixed_schema": bool(is_fixed),
+            "more_fields": [*more],
         } if 0 < most <= MOST_TOKENS and 0 <= (temperature or 0) <= 2 and is_an_effort(effort):
             plain = [message for message in map(checked_message, messages) if message]
-            if 0 < len(plain) == len(messages) and all(isinstance(move, str) for move in moves):
+            known = tuple(name for name in LONGEST_FIELDS if name in more)
+            is_whole = 0 < len(plain) == len(messages) and len(known) == len(more)
+            if is_whole and all(isinstance(move, str) for move in moves):
                 legal = [encodable(move) for move in moves]
-                return Request(plain, legal, temperature, int(most), effort, is_fixed)
+                return Request(plain, legal, temperature, int(most), effort, is_fixed, known)
     return None
 
 

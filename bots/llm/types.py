@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 
 from bots.llm.extra import check_extra
 from engine.errors import ArenaError
+from engine.talk import LONGEST_LINE
 
 Message = dict[str, str]
 Origin = dict[str, object]  # who made a call, and where: the bot, deal, seat and move
@@ -21,6 +22,10 @@ EXAMPLE_URL = "http://localhost:8080/v1"
 # What only the bot can know to count
 FAILINGS = ("cut_off", "unparsable", "illegal", "out_of_tokens", "fallback_moves")
 MORE_TOKENS = "raise its max_tokens, or lower its reasoning_effort"
+SAY = "say"
+NOTE = "note"
+LONGEST_FIELDS = {SAY: LONGEST_LINE, NOTE: 300}
+"""The fields that an answer may have after its move, with their most characters."""
 
 
 class Paused(ArenaError):
@@ -39,6 +44,10 @@ class Refused(Paused):
         super().__init__(message)
         self.calls = calls
         self.cost = cost
+
+
+class Mishandled(Refused):
+    """The server cut the prompt short, or gave a tool call for an answer. It may be set right."""
 
 
 def is_address(text: str) -> bool:
@@ -96,10 +105,12 @@ class Request:
     reasoning_effort: str = ""
     has_fixed_schema: bool = False
     """Whether the schema leaves the moves out, so that it is the same in every request."""
+    more_fields: Sequence[str] = ()
+    """Those of `LONGEST_FIELDS` that the answer is to have."""
 
     def fields(self) -> dict[str, Any]:
-        """Return it as JSON. The last two are left out unless set, so that hashes do not change."""
-        later = "reasoning_effort", "has_fixed_schema"
+        """Return it as JSON. The last three are left out unless set, so that no hash changes."""
+        later = "reasoning_effort", "has_fixed_schema", "more_fields"
         return {key: value for key, value in asdict(self).items() if value or key not in later}
 
 
@@ -188,6 +199,10 @@ def is_an_effort(text: str) -> bool:
 
 def url_of(server: Server) -> str:
     return server.base_url or os.environ.get("OPENAI_BASE_URL") or OPENAI
+
+
+def length_of(messages: Sequence[Message]) -> int:
+    return sum(len(each["content"]) for each in messages)
 
 
 def rough_tokens(characters: int) -> int:

@@ -13,11 +13,12 @@ class Notes:
 
     def add(self, seat: int, move: int, note: str, is_limited: bool) -> None:
         """Keep a note. The first that a seat has no room for is replaced, and the rest dropped."""
-        if is_limited and self._used[seat] > MOST_NOTE_BYTES:
-            return
-        self.restore(seat, move, note[:LONGEST_NOTE])
-        if is_limited and self._used[seat] > MOST_NOTE_BYTES:
-            self.by_move[move] = NOTES_CUT
+        if not is_limited:
+            self.by_move[move] = note[:LONGEST_NOTE]
+        elif self._used[seat] <= MOST_NOTE_BYTES:
+            self.restore(seat, move, note[:LONGEST_NOTE])
+            if self._used[seat] > MOST_NOTE_BYTES:
+                self.by_move[move] = NOTES_CUT
 
     def restore(self, seat: int, move: int, note: str) -> None:
         """Take back a note that was kept before."""

@@ -149,7 +149,9 @@ class Referee:
         self.sheet.play(self.game.parse_move(move))
         if note:
             mover = self.sheet.movers[-1]
-            is_limited = not self._playing[mover].is_ours
+            seat = self._playing[mover]
+            connection = seat.player.connection
+            is_limited = not (seat.is_ours or (connection and connection.has_called_for_move))
             self._notes.add(mover, len(self.sheet.moves) - 1, note, is_limited)
         if line:
             self.hear(Message(self.sheet.movers[-1], one_line(line), len(self.sheet.moves) - 1))
@@ -186,6 +188,8 @@ class Referee:
                 seat.act(self.view(mover))
             elif isinstance(seat.bot, LlmBot):
                 seat.bot.remember(self.view(mover))
+                own = [each for each in self.messages if (each.seat, each.after) == (mover, number)]
+                seat.bot.restore_own_words(record.notes.get(number, ""), own)
             self.play(move)
             if number in record.notes:
                 self._notes.restore(mover, number, record.notes[number])
