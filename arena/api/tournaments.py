@@ -26,7 +26,7 @@ from arena.requests.tournaments import (
 if TYPE_CHECKING:
     from arena.documents.tournaments.comparison import ComparisonDocument
     from arena.documents.tournaments.games import GameListDocument
-    from arena.documents.tournaments.standings import LeaderboardDocument, StandingsDocument
+    from arena.documents.tournaments.standings import LeaderboardDocument, RatingsDocument
     from arena.documents.tournaments.tournament import (
         DeletionDocument,
         ReportFileDocument,
@@ -143,7 +143,7 @@ class TournamentMethods(Methods):
         return leaderboard(self._workspace, request)
 
     @takes(RateRequest)
-    def rate(self, request: RateRequest) -> StandingsDocument:
+    def rate(self, request: RateRequest) -> RatingsDocument:
         """Rate a CSV file of results from elsewhere: `arena rate`."""
         from arena.service.tournaments.leaderboard import rate_file
 

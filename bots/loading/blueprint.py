@@ -242,5 +242,7 @@ def prompt_arguments(blueprint: Blueprint) -> dict[str, Any]:
     if blueprint.kind != "prompt" or blueprint.code is None:
         return {}
     manifest = manifest_of(thaw(blueprint.code))
-    fields = {"model": manifest.model, "prompt": manifest.prompt}
+    fields: dict[str, Any] = {"model": manifest.model, "prompt": manifest.prompt}
+    if manifest.memory:
+        fields["memory"] = True
     return {key: value for key, value in fields.items() if key not in dict(blueprint.options)}

@@ -8,7 +8,7 @@ import sys
 import sysconfig
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import fields, is_dataclass, replace
 from functools import cache, cached_property
 from importlib import import_module
 from importlib.util import find_spec
@@ -22,6 +22,7 @@ from engine.game import Game
 
 PLAIN = (type(None), bool, float, complex, str)
 SET_BY_REFEREE = ("rng", "note")
+BILLING_FIELDS = ("prices", "timeout", "reconnects")
 NUMPY_GENERATORS = ("Generator", "RandomState")
 
 
@@ -104,12 +105,10 @@ def is_source_of_chance(value: object) -> bool:
 
 def unbilled(server: Any) -> Any:
     """Return a model's server at the default prices and time-outs, which change no move."""
-    from bots.llm.types import Server
-
-    if not isinstance(server, Server):
+    if not is_dataclass(server) or isinstance(server, type):
         return server
-    usual = Server(server.model)
-    return replace(server, prices=usual.prices, timeout=usual.timeout, reconnects=usual.reconnects)
+    usual: dict[str, Any] = {each.name: each.default for each in fields(server)}
+    return replace(server, **{name: usual[name] for name in usual.keys() & BILLING_FIELDS})
 
 
 def members_of(owner: type | ModuleType) -> dict[str, object]:

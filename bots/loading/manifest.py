@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from bots.attachment import Attachment
 from engine.errors import ArenaError, quote, suggest
+from engine.options import SWITCH_WORDS
 from engine.text_files import decode, parse_toml
 
 MANIFEST = "bot.toml"
@@ -45,6 +46,8 @@ class Manifest(NamedTuple):
     """A command that compiles it."""
     folder: str = ""
     """A Python bot's working folder, if that is not the top."""
+    memory: bool = False
+    """Whether a prompt's model keeps a note to itself."""
 
 
 class Layout(NamedTuple):
@@ -77,10 +80,17 @@ def manifest_of(files: Files) -> Manifest:
     model = fields.get("model")
     if model is not None and not (isinstance(model, str) and model.strip() and model.isprintable()):
         raise ArenaError(f"In {MANIFEST}, model must be a model's name, in quotes.")
+    memory = SWITCH_WORDS.get(str(fields.get("memory", False)).casefold())
+    if memory is None or (memory and "prompt" not in fields):
+        raise ArenaError(
+            f"In {MANIFEST}, memory must be true or false, and goes with a prompt. "
+            "In a subclass of LlmBot, set `memory = True`."
+        )
     if "prompt" in fields or (model and not command):
         if command or "file" in fields or not model or "prompt" not in fields:
             raise ArenaError(f"In {MANIFEST}, a prompt goes with a model, and with no code.")
-        return Manifest((), "", games, model.strip(), prompt_of(fields["prompt"], files))
+        prompt = prompt_of(fields["prompt"], files)
+        return Manifest((), "", games, model.strip(), prompt, memory=memory)
     if command:
         program = command[0].replace("\\", "/")
         if "/" in program and checked(program) not in files and not build:
@@ -138,7 +148,7 @@ def read_manifest(raw: bytes) -> dict[str, object]:
         raise ArenaError(f"{MANIFEST} is not valid TOML in UTF-8: {error}.") from None
     if fields.keys() & {"base_url", "key_env", "api_key"}:
         raise ArenaError(f"{MANIFEST} cannot name a server or a key: those are the organiser's.")
-    known = ("build", "command", "file", "games", "model", "prompt", "protocol")
+    known = ("build", "command", "file", "games", "memory", "model", "prompt", "protocol")
     if strays := fields.keys() - known:
         key = min(strays)
         raise ArenaError(f"{MANIFEST} has an unknown key {quote(key)}. {suggest(key, known)}")

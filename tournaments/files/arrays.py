@@ -19,6 +19,7 @@ def write_decisions(
     notation: Sequence[str],
     games: Iterable[tuple[int, PackedGame]],
     bot: int | None,
+    about: str,
     out: Path,
 ) -> None:
     """Write an `.npz` file of all decisions, or one bot's. They wait on disk, not in memory."""
@@ -49,7 +50,8 @@ def write_decisions(
             files[name].flush()
             arrays[name] = np.memmap(files[name], kind, "r", shape=(count, *shape))
         with out.open("wb") as file:
-            np.savez_compressed(file, **arrays, moves=[move.text for move in game.all_moves])
+            moves = [move.text for move in game.all_moves]
+            np.savez_compressed(file, **arrays, moves=moves, about=about)
 
 
 def decisions_of(

@@ -14,9 +14,18 @@ LONGEST_TALK = 32_000  # characters. A spreadsheet's cell holds 32,767.
 
 
 def write_games(
-    games: Iterable[Row], terms: Terms, has_output: bool, has_luck: bool, out: TextIO
+    games: Iterable[Row],
+    terms: Terms,
+    has_output: bool,
+    has_luck: bool,
+    specs: Mapping[str, Row],
+    shared: Row,
+    out: TextIO,
 ) -> None:
-    """A duel has a `first`, a `second` and the first's `result`; others have each seat's score."""
+    """A duel has a `first`, a `second` and the first's `result`; others have each seat's score.
+
+    A row ends with the cells that `specs` has for each of its bots, and then the `shared` ones.
+    """
     lucks = ["luck"]
     if terms.seating.has_tables:
         lucks = [f"luck_{seat}" for seat in range(terms.players)]
@@ -36,8 +45,11 @@ def write_games(
         headings.append("messages")
     if has_output:
         headings.append("output")
+    headings += [f"{bot}_{key}" for bot in bots for key in next(iter(specs.values()))]
+    own_cells = {bot: [text_cell(each) for each in row.values()] for bot, row in specs.items()}
+    shared_cells = [text_cell(str(each)) for each in shared.values()]
     writer = csv.writer(out, lineterminator="\n")
-    writer.writerow(headings)
+    writer.writerow([*headings, *shared])
     for game in games:
         reasons = [f"{game['bots'][each['seat']]} {each['reason']}" for each in game["forfeits"]]
         cells = [
@@ -55,7 +67,9 @@ def write_games(
             cells.append(text_cell(talk_in(game)))
         if has_output:
             cells.append(text_cell(game["output"]))
-        writer.writerow(cells)
+        for bot in game["bots"]:
+            cells += own_cells[bot]
+        writer.writerow(cells + shared_cells)
 
 
 def talk_in(game: Row) -> str:

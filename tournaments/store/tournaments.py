@@ -1,11 +1,13 @@
 """Stores and fetches tournaments."""
 
+import json
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
-from itertools import count
+from itertools import chain, count
 
+import sqlalchemy
 from sqlalchemy import delete, func
 from sqlmodel import Session, col, select
 
@@ -14,14 +16,17 @@ from bots.loading.objects import OBJECT, revived
 from engine.errors import Conflict, LastingConflict, quote, unknown
 from engine.words import printable
 from tournaments.document import our_version
+from tournaments.schedule.terms import Terms
 from tournaments.schedule.tournament import Tournament, check_open
 from tournaments.store.backends import CLAIM_SECONDS
-from tournaments.store.bot_rows import bots_like, with_files
+from tournaments.store.bot_rows import BARE_BOT, BOTS, as_spelt, blueprint_in, bots_like, with_files
 from tournaments.store.calls import run_of
 from tournaments.store.database import Database
 from tournaments.store.interrupts import uninterrupted
 from tournaments.store.rows import (
+    ENTRANTS,
     GAMES,
+    IS_RATED,
     IS_TOURNAMENT,
     add_entrants,
     add_tournament,
@@ -234,6 +239,27 @@ class Tournaments:
                     entrant.elo = entrant.low = entrant.high = None
                 elif entrant.label in ratings:
                     entrant.elo, entrant.low, entrant.high = ratings[entrant.label]
+
+    def latest_bots_in(self, terms: Terms) -> dict[object, Blueprint]:
+        """Return a pool's bots by identity, each as it was last entered."""
+        last = select(EntrantRow.bot, func.max(EntrantRow.tournament).label("tournament"))
+        last = last.join(TournamentRow).where(IS_RATED, col(TournamentRow.pool) == terms.key)
+        each = last.group_by(col(EntrantRow.bot)).subquery()
+        is_last = (ENTRANTS.c.bot == each.c.bot) & (ENTRANTS.c.tournament == each.c.tournament)
+        query = sqlalchemy.select(*ENTRANTS.c["label", "entry", "spec"], *BARE_BOT)
+        query = query.join_from(ENTRANTS, BOTS).join(each, is_last)
+        with self.database.reading() as session:
+            rows = session.connection().execute(query).all()
+        return {e.identity: as_spelt(blueprint_in(e, e.label, e.entry), e.spec) for e in rows}
+
+    def releases_in(self, terms: Terms) -> list[str | None]:
+        """Return the releases that played a pool's games. None is any that left no record."""
+        text = sqlalchemy.cast(TournamentRow.played_with, sqlalchemy.Text)
+        query = select(text).where(IS_RATED, col(TournamentRow.pool) == terms.key)
+        query = query.group_by(text).order_by(func.min(TournamentRow.id))
+        with self.database.reading() as session:
+            lists = [json.loads(each or "null") or [None] for each in session.exec(query)]
+        return list(dict.fromkeys(chain.from_iterable(lists)))
 
     def entries_of(self, label: str, identities: Sequence[str]) -> list[Appearance]:
         """Return where these bots played, oldest first. With none, any that had the label."""

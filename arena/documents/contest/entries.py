@@ -175,11 +175,26 @@ class ResultRowDocument(Document):
     adjusted_score: float | None = None
     """Only with `--adjust-luck`."""
 
+    # Which bot it is, as in `SpecDocument`. They are empty for someone who did not play.
+    spec: str = ""
+    spec_version: str = ""
+    model: str = ""
+    files: str = ""
+
+    # The same in every row
+    game: str = ""
+    rules_version: int | None = None
+    options: str = ""
+    deck: str = ""
+    partners: str = ""
+    arena_version: str = ""
+    played_with: str = ""
+
     @classmethod
     def of(cls, result: EntrantResult, is_adjusted: bool) -> Self:
         row = result.standing
         adjusted = row.adjusted_score if row else None
-        return cls(
+        document = cls(
             name=result.name,
             author=result.author,
             version=result.version,
@@ -192,5 +207,5 @@ class ResultRowDocument(Document):
             forfeits=row.forfeits if row else None,
             reason=result.reason,
             late=result.is_late,
-            **({"adjusted_score": adjusted} if is_adjusted else {}),
         )
+        return document.changed(adjusted_score=adjusted) if is_adjusted else document

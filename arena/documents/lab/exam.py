@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from arena.documents.provenance import Provenance
 from bots.measure import Measure
 from tournaments.document import Document, Figure
 from tournaments.ratings.standings import Usage
@@ -49,9 +50,12 @@ class ComparisonDocument(Document):
     worse: int
 
 
-class ExamDocument(Document):
+class ExamDocument(Provenance):
     game: str
+    rules_version: int
     options: dict[str, Any]
+    deck: str | None
+    departures: list[str]
     title: str
     file: str | None
     """That of the positions, unless they are the shipped ones."""

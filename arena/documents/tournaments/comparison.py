@@ -1,5 +1,7 @@
 """Two tournaments, compared deal by deal."""
 
+from arena.documents.provenance import Provenance
+from arena.documents.rules import TermsDocument
 from tournaments.document import Document, Figure
 
 
@@ -23,6 +25,10 @@ class ComparedBotDocument(Document):
     """In each tournament, on these deals."""
 
 
+class ComparedTournamentDocument(Provenance, TermsDocument):
+    name: str
+
+
 class ComparisonDocument(Document):
     """`arena tournament compare`"""
 
@@ -30,3 +36,4 @@ class ComparisonDocument(Document):
     second: str
     pool_titles: list[str]
     bots: list[ComparedBotDocument]
+    tournaments: list[ComparedTournamentDocument]

@@ -6,6 +6,7 @@ from typing import Any
 
 from pydantic import ConfigDict, Field
 
+from arena.documents.provenance import Provenance
 from bots.time_control import TimeControl
 from engine.game import Setup
 from engine.talk import Message
@@ -131,7 +132,7 @@ class MatchDocument(GameDocument):
     clock: ScreenOnly[TimeControl]
 
 
-class ExportedGameDocument(RecordDocument):
+class ExportedGameDocument(Provenance, RecordDocument):
     """A line of `arena export`."""
 
     id: int
@@ -149,7 +150,7 @@ class ExportedGameDocument(RecordDocument):
     adjusted_scores: list[float] = Field(default_factory=list)
 
 
-class CallDocument(Document):
+class CallDocument(Provenance):
     """A line of `arena export --calls`. Further keys hold the request and the reply as stored."""
 
     model_config = ConfigDict(extra="allow")
@@ -160,6 +161,10 @@ class CallDocument(Document):
     deal: int | None = None
     seat: int | None = None
     move: int | None = None
+    game_id: int | None = None
+    """None if its game is unfinished, or was played by a release that did not record it."""
+    is_reused: bool = False
+    """Whether another run or another game paid for the reply."""
 
 
 class SavedGameDocument(Document):

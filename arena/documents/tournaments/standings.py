@@ -3,15 +3,16 @@
 from dataclasses import replace
 from typing import Any
 
+from arena.documents.provenance import Provenance
 from arena.documents.rules import TermsDocument, terms_fields
 from engine.display import Displayed, Panel
 from engine.words import count
-from tournaments.document import Document, Figure, ScreenOnly
+from tournaments.document import Figure, ScreenOnly
 from tournaments.ratings.standings import CloseCall, Standing, Standings
 
 
 class StandingsDocument(Displayed, TermsDocument):
-    """`arena rate`, and the core of every other set of ratings. Print it for a table.
+    """The core of every set of ratings. Print it for a table.
 
     `standings` has a row for each bot, best first. `crosstable[a][b]` is a's mean score against b.
     """
@@ -65,18 +66,26 @@ class PoolDocument(TermsDocument):
     games: int
 
 
-class LeaderboardDocument(StandingsDocument):
+class RatingsDocument(Provenance, StandingsDocument):
+    """`arena rate`, and the core of any other ratings but those that a contest publishes."""
+
+
+class LeaderboardDocument(RatingsDocument):
     """`arena leaderboard`"""
 
     other_pools: list[PoolDocument]
 
 
-class EvaluationDocument(Document):
+class EvaluationDocument(Provenance):
     """What `evaluate` found."""
 
     bot: str
     against: str
     game: str
+    rules_version: int
+    options: dict[str, Any]
+    deck: str | None
+    departures: list[str]
     seed: str
     deals: int
     games: int

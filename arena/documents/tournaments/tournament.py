@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Self
 from pydantic import Field
 
 from arena.documents.rules import TermsDocument, terms_fields
-from arena.documents.tournaments.standings import StandingsDocument, standings_fields
+from arena.documents.tournaments.standings import RatingsDocument, standings_fields
 from tournaments.document import Document, Figure, ScreenOnly
 from tournaments.ratings.sprt import Pairs
 from tournaments.ratings.standings import Standing
@@ -74,7 +74,7 @@ class GoalDocument(Document):
     """In seconds."""
 
 
-class TournamentDocument(StandingsDocument):
+class TournamentDocument(RatingsDocument):
     """`arena tournament run`, `show`, and the other commands that end with standings."""
 
     name: str

@@ -13,6 +13,7 @@ from arena.service.workspace import Workspace
 from arena.views.axes import Axis
 from arena.views.formats import format_section
 from arena.views.intervals import Interval, span_of
+from arena.views.provenance import details, releases_sentence
 from arena.views.standings import (
     best_crossed,
     interval_of,
@@ -64,6 +65,8 @@ def page(report: TournamentReport) -> str:
         section=format_section(results),
         chart=chart(report, dict(list(intervals.items())[:LINES])) if intervals else None,
         chapters=report.chapters,
+        details=details,
+        releases=releases_sentence(results),
         viewer=viewer_data(games),
         inlined=inlined,
     )

@@ -73,7 +73,9 @@ def gather_report(
         chapters = []
         games = {}
     held = (labels[anchor[0]], anchor[1]) if anchor else None
-    results = load_results(workspace, public, tally, held, Viewer.SPECTATOR)
+    results = load_results(
+        workspace, public, tally, held, Viewer.SPECTATOR, has_aliases=not request.real_names
+    )
     if tournament.is_contest and not request.real_names:
         rows = [without_reasons(row) for row in results.standings]
         results = results.changed(standings=rows)

@@ -7,10 +7,12 @@ from dataclasses import replace
 from itertools import chain
 from threading import Event
 
+from arena.documents.rules import rules_fields
 from arena.documents.tournaments.standings import EvaluationDocument
 from arena.requests.lab import EvaluationRequest
 from arena.requests.options import RunOptions
 from arena.service.progress import Controls, Progress
+from arena.service.tournaments.provenance import fields_of, provenance
 from arena.service.tournaments.run import check_playable
 from arena.service.workspace import Workspace
 from bots.catalog import plain_player
@@ -38,9 +40,10 @@ def evaluate_bot(workspace: Workspace, request: EvaluationRequest) -> Evaluation
     check_deals(request.deals)
     given = [request.bot, request.against or plain_player(game)]
     with Hosts(sandbox) as hosts:
-        bots = [on_its_names_deals(Loader(hosts, workspace).resolve(each, game)) for each in given]
+        bots = [Loader(hosts, workspace).resolve(each, game) for each in given]
         labels = distinct_names([bot.label for bot in bots])
-        bots = [replace(bot, label=label) for bot, label in zip(bots, labels, strict=True)]
+        named = [replace(bot, label=label) for bot, label in zip(bots, labels, strict=True)]
+        bots = [on_its_names_deals(bot) for bot in named]
         if game.is_cooperative and game.players > 1:
             entrants = bots[:1]
             partners = bots[1:]
@@ -67,7 +70,8 @@ def evaluate_bot(workspace: Workspace, request: EvaluationRequest) -> Evaluation
     return EvaluationDocument(
         bot=labels[0],
         against=labels[1],
-        game=game.name,
+        **rules_fields(game.setup),
+        **fields_of(provenance(workspace, game.setup, named)),
         seed=seed,
         deals=tally.games // round_size(tournament),
         games=row.games,
@@ -75,9 +79,8 @@ def evaluate_bot(workspace: Workspace, request: EvaluationRequest) -> Evaluation
         margin=row.score_margin,
         forfeits=row.forfeits,
         forfeit_reasons=row.forfeit_reasons,
-        **repeats,
         **row.model_dump(include={"adjusted_score", "adjusted_margin"}, exclude_unset=True),
-    )
+    ).changed(**repeats)
 
 
 def on_its_names_deals(bot: Blueprint) -> Blueprint:

@@ -16,10 +16,12 @@ from arena.documents.lab.exam import (
     ExamResultDocument,
     LossDocument,
 )
+from arena.documents.rules import rules_fields
 from arena.requests.lab import ExamRequest
 from arena.service.command_line import command
 from arena.service.files import check_out
 from arena.service.progress import Controls, PositionProgress, Progress
+from arena.service.tournaments.provenance import fields_of, provenance
 from arena.service.workspace import Workspace
 from bots.appraisal import measure_of
 from bots.catalog import can_play
@@ -83,10 +85,11 @@ def run_exam(workspace: Workspace, request: ExamRequest) -> ExamDocument:
         for label, own in zip(labels, answers, strict=True)
         if asked
     ]
+    built_ins = yardsticks(game) if asked else []
     file = request.make or request.positions
     return ExamDocument(
-        game=game.name,
-        options=dict(game.setup.options),
+        **rules_fields(game.setup),
+        **fields_of(provenance(workspace, game.setup, [*bots, *built_ins])),
         title=f"{game.title}, {variant(game.setup)}",
         file=str(file) if file else None,
         command=exam.command,
@@ -97,8 +100,7 @@ def run_exam(workspace: Workspace, request: ExamRequest) -> ExamDocument:
             result_of(
                 game, bot.label, answers_of(bot, asked, conditions._replace(sandbox=None)), asked
             )
-            for bot in yardsticks(game)
-            if asked
+            for bot in built_ins
         ],
         comparison=compare(*results) if len(results) == 2 else None,
         stop_reason=stop_reason,

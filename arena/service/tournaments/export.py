@@ -1,13 +1,15 @@
 """A tournament's games, marks or model calls, as documents or as a file."""
 
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Any, TextIO
 
 from arena.documents.contest.entries import ResultRowDocument
+from arena.documents.provenance import Provenance, shared_cells, spec_cells
+from arena.documents.rules import terms_fields
 from arena.documents.tournaments.games import (
     CallDocument,
     ExportedGameDocument,
@@ -23,6 +25,7 @@ from arena.requests.tournaments import ExportRequest, GameListRequest
 from arena.service.files import check_out
 from arena.service.progress import Controls
 from arena.service.tournaments.luck import settle_luck
+from arena.service.tournaments.provenance import fields_of, provenance_of
 from arena.service.tournaments.results import find_tournament, load_tally, warn_if_unfinished
 from arena.service.tournaments.terms import anchor_in
 from arena.service.visibility import (
@@ -104,16 +107,23 @@ def export(workspace: Workspace, request: ExportRequest) -> Export:
         write_sheet = partial(write_rows, columns=list(sheet[0].to_dict()))
         found = Export("standings", format, sheet.__iter__, write_sheet)
     elif request.calls:
-        calls = partial(exported_calls, workspace, tournament, owner, access)
+        about = provenance_of(workspace, tournament, is_shared=owner is not None)
+        calls = partial(exported_calls, workspace, tournament, owner, access, about)
         found = Export("calls", format, calls, None)
     else:
         has_aliases = request.aliases or (owner is not None and not request.real_names)
         shown = with_aliases(workspace, tournament, owner) if has_aliases else tournament
         if has_aliases:
             access = under_aliases(access)
-        games = partial(exported_games, workspace, shown, owner, access, has_luck)
+        about = provenance_for(workspace, shown, owner, has_aliases)
+        games = partial(exported_games, workspace, shown, owner, access, has_luck, about)
         write_table = partial(
-            write_games, terms=tournament.terms, has_output=owner is not None, has_luck=has_luck
+            write_games,
+            terms=tournament.terms,
+            has_output=owner is not None,
+            has_luck=has_luck,
+            specs={bot.label: spec_cells(about.specs.get(bot.label)) for bot in shown.bots},
+            shared=shared_cells(shown.terms, about),
         )
         found = Export("games", format, games, write_table)
     if request.out and format == "npz":
@@ -174,6 +184,25 @@ def with_aliases(workspace: Workspace, tournament: Tournament, owner: int | None
     return relabelled(tournament, labels)
 
 
+def provenance_for(
+    workspace: Workspace, tournament: Tournament, owner: int | None, has_aliases: bool
+) -> Provenance:
+    """One bot's export is for its author, who is told nothing of any other entry."""
+    is_shared = has_aliases or owner is not None
+    about = provenance_of(workspace, tournament, is_shared=is_shared)
+    if not is_shared:
+        return about
+    own = None if owner is None else tournament.labels[owner]
+    hidden = {bot.label for bot in tournament.bots if bot.entry} - {own}
+    return about.changed(specs={bot: s for bot, s in about.specs.items() if bot not in hidden})
+
+
+def for_bots(about: Provenance, labels: Iterable[str]) -> dict[str, Any]:
+    """Return a line's fields, with the specs of only the bots that it names."""
+    specs = {label: about.specs[label] for label in labels if label in about.specs}
+    return fields_of(about) | {"specs": specs}
+
+
 def load_results_sheet(
     workspace: Workspace, tournament: Tournament, roster: Path | None, adjusts_luck: bool
 ) -> list[ResultRowDocument]:
@@ -186,7 +215,14 @@ def load_results_sheet(
     results = load_class_results(
         workspace.store, tournament, tally, roster=students, counts_later_work=True
     )
-    return [ResultRowDocument.of(row, tally.adjusts_luck) for row in results.rows]
+    about = provenance_of(workspace, tournament)
+    shared = shared_cells(tournament.terms, about)
+    sheet = []
+    for row in results.rows:
+        spec = about.specs.get(row.standing.bot) if row.standing else None
+        document = ResultRowDocument.of(row, tally.adjusts_luck)
+        sheet.append(document.changed(**spec_cells(spec), **shared))
+    return sheet
 
 
 def list_games(workspace: Workspace, request: GameListRequest) -> GameListDocument:
@@ -218,11 +254,19 @@ def write_arrays(
 
     game = build_game(tournament.terms.setup)
     notation = workspace.store.pools.notation(tournament.terms)
-    write_decisions(game, notation, workspace.store.games.packed(tournament), owner, out)
+    shown = tournament if owner is None else with_aliases(workspace, tournament, owner)
+    about = terms_fields(shown.terms) | provenance_for(workspace, shown, owner, False).to_dict()
+    text = json.dumps(about | {"bots": shown.labels})
+    write_decisions(game, notation, workspace.store.games.packed(tournament), owner, text, out)
 
 
 def exported_games(
-    workspace: Workspace, tournament: Tournament, owner: int | None, access: Access, has_luck: bool
+    workspace: Workspace,
+    tournament: Tournament,
+    owner: int | None,
+    access: Access,
+    has_luck: bool,
+    about: Provenance,
 ) -> Iterator[ExportedGameDocument]:
     """Yield each game in schedule order; for the `owner` of an entrant, that entrant's games."""
     store = workspace.store
@@ -239,7 +283,7 @@ def exported_games(
         forfeits = forfeits_for(told, summary.all_forfeits())
         bots = [tournament.bot(number).label for number in summary.seats]
         fields = outcome_fields(bots, summary.scores, forfeits) | shared
-        fields |= openings_fields(summary.openings)
+        fields |= openings_fields(summary.openings) | for_bots(about, bots)
         if access.notes:
             fields["notes"] = {str(number): note for number, note in game.notes.items()}
         if access.messages or own:  # a bot's author may read all that it could hear
@@ -280,11 +324,16 @@ def naming_game(setup: Setup) -> Game | None:
 
 
 def exported_calls(
-    workspace: Workspace, tournament: Tournament, owner: int | None, access: Access
+    workspace: Workspace,
+    tournament: Tournament,
+    owner: int | None,
+    access: Access,
+    about: Provenance,
 ) -> Iterator[CallDocument]:
+    rules = setup_fields(tournament.terms.setup)
     label = None if owner is None else tournament.labels[owner]
     for call in workspace.store.calls.of_tournament(tournament.id).all():
         if access.others_logs or call.get("bot") == label:
             if not access.deals:
                 call["deal"] = None
-            yield CallDocument(**call)
+            yield CallDocument(**call, **rules, **for_bots(about, [call.get("bot", "")]))

@@ -1,21 +1,27 @@
 """Rates bots over a pool of stored games, or from a file of results."""
 
+from dataclasses import replace
+
+from arena.documents.provenance import Provenance
 from arena.documents.rules import terms_fields
 from arena.documents.tournaments.standings import (
     LeaderboardDocument,
     PoolDocument,
-    StandingsDocument,
+    RatingsDocument,
     standings_fields,
 )
 from arena.requests.tournaments import LeaderboardRequest, RateRequest
 from arena.service.progress import Controls
 from arena.service.tournaments.luck import measure_luck
+from arena.service.tournaments.provenance import fields_of, provenance
 from arena.service.tournaments.terms import rated_terms, read_anchor
 from arena.service.workspace import Workspace
 from bots.isolation.hosts import Hosts
 from bots.isolation.sandbox import Sandbox
 from bots.loading.loader import Loader
 from engine.errors import UsageError
+from engine.words import count
+from tournaments.document import our_version
 from tournaments.files.results_file import read_results
 from tournaments.ratings.pools import PoolChoice, choose_pool, tally_pool
 from tournaments.ratings.tally import Tally
@@ -52,7 +58,24 @@ def leaderboard(workspace: Workspace, request: LeaderboardRequest) -> Leaderboar
     others = [
         PoolDocument(**terms_fields(each), games=games) for each, games in pools if each != terms
     ]
-    return LeaderboardDocument(**standings_fields(standings), other_pools=others)
+    for name, games in workspace.store.agents.unfinished_in(terms).items():
+        unfinished = count(games, "unfinished game")
+        controls.on_notice(f"The agent {name} has {unfinished}, not yet rated.")
+    found = pool_provenance(workspace, tally, [row.bot for row in standings.rows])
+    return LeaderboardDocument(
+        **standings_fields(standings), **fields_of(found), other_pools=others
+    )
+
+
+def pool_provenance(workspace: Workspace, tally: Tally, listed: list[str]) -> Provenance:
+    """Each bot has the spec, and so the prices, with which it was last entered."""
+    terms = tally.terms
+    tournaments = workspace.store.tournaments
+    latest = tournaments.latest_bots_in(terms)
+    keys = dict(zip(tally.labels, tally.keys, strict=True))
+    bots = [replace(latest[key], label=label) for label in listed if (key := keys[label]) in latest]
+    releases = tournaments.releases_in(terms)
+    return provenance(workspace, terms.setup, [*bots, *terms.partners], releases)
 
 
 def off_the_ladder(workspace: Workspace, terms: Terms) -> set[str]:
@@ -71,7 +94,7 @@ def pool_tally(workspace: Workspace, terms: Terms, adjusts_luck: bool | None = N
     return tally_pool(workspace.store.pools.read(terms), adjusts_luck)
 
 
-def rate_file(request: RateRequest) -> StandingsDocument:
+def rate_file(request: RateRequest) -> RatingsDocument:
     """Rate a CSV file of results from elsewhere."""
     if not 0 <= request.prior <= 1e6:
         raise UsageError(f"`prior` is a number of pseudo-deals, from 0 up, not {request.prior}.")
@@ -79,4 +102,4 @@ def rate_file(request: RateRequest) -> StandingsDocument:
     anchor = read_anchor(request.anchor, tally.terms, tally.labels, tally.keys)
     fields = standings_fields(tally.standings(anchor, request.prior))
     fields.update(game=None, rules_version=None, move_time=None, reserve=None)
-    return StandingsDocument(**fields)
+    return RatingsDocument(**fields, arena_version=our_version())

@@ -20,6 +20,7 @@ from arena.documents.tournaments.tournament import (
 from arena.requests.tournaments import ShowRequest
 from arena.service.progress import Controls, Progress
 from arena.service.tournaments.luck import settle_luck
+from arena.service.tournaments.provenance import fields_of, provenance_of
 from arena.service.tournaments.terms import anchor_in
 from arena.service.visibility import Viewer, access_for
 from engine.errors import warn
@@ -183,6 +184,7 @@ def load_results(
     tally: Tally,
     anchor: tuple[str, float] | None,
     viewer: Viewer = Viewer.STRANGER,
+    has_aliases: bool = False,
 ) -> TournamentDocument:
     """Return a tournament's standings, with its stages or its test."""
     stages = stages_of(tournament, workspace.store.games.scores(tournament))
@@ -190,6 +192,7 @@ def load_results(
     if tournament.asks_models:
         standings = with_all_calls(workspace, tournament, standings)
     fields = tournament_fields(tournament, standings, stages)
+    fields |= fields_of(provenance_of(workspace, tournament, has_aliases))
     fields["seed"] = tournament.seed if access_for(viewer, tournament).seed else None
     if amendments := workspace.store.amendments.of(tournament):
         fields["amendments"] = list(map(AmendmentDocument.of, amendments))

@@ -8,6 +8,7 @@ from rich.padding import Padding
 from arena.documents.lab.exam import ComparisonDocument, ExamDocument, ExamResultDocument
 from arena.terminal.style import heading, names, numbers, table, text
 from arena.terminal.tables import Bar
+from arena.terminal.tournaments.provenance import footer
 from arena.terminal.tournaments.usage import usage
 from bots.measure import Measure
 from engine.display import Span
@@ -32,7 +33,7 @@ def exam_dashboard(exam: ExamDocument) -> Group:
         parts += worst_answers(result, exam.measure)
     if used := {each.bot: each.llm for each in exam.results if each.llm}:
         parts += ["", usage(used, "in this exam")]
-    return Group(*parts)
+    return Group(*parts, "", footer(exam, exam.rules_version))
 
 
 def points(share: float, margin: float | None = None) -> str:

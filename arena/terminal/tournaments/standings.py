@@ -16,6 +16,7 @@ from arena.terminal.style import heading, numbers, table, text
 from arena.terminal.tables import Grid, titled
 from arena.terminal.tournaments import teamwork
 from arena.terminal.tournaments.formats import drawn_section
+from arena.terminal.tournaments.provenance import footer
 from arena.terminal.tournaments.usage import usage
 from arena.views.formats import format_section
 from arena.views.listings import pools_table
@@ -42,11 +43,13 @@ def tournament_dashboard(tournament: TournamentDocument) -> Group:
     if tournament.amendments:
         title = heading("Amendments", "--json has the standings before each")
         parts += ["", title, *(text(amendment_line(each)) for each in tournament.amendments)]
-    return Group(*parts)
+    return Group(*parts, "", footer(tournament, tournament.rules_version))
 
 
 def leaderboard_dashboard(board: LeaderboardDocument) -> Group:
-    parts: list[RenderableType] = [dashboard("Leaderboard", board)] if board.games else []
+    parts: list[RenderableType] = []
+    if board.games:
+        parts += [dashboard("Leaderboard", board), "", footer(board, board.rules_version)]
     if board.other_pools:
         parts += ["", titled(pools_table(board.other_pools))]
     return Group(*parts)
@@ -94,7 +97,7 @@ def remarks(standings: StandingsDocument) -> Iterator[str]:
     if standings.is_adjusted:
         yield "The ratings go by Adjusted, which is each score less its luck."
     elif standings.has_people:
-        yield "People are rated by their scores less their luck, where that was measured."
+        yield "People and agents are rated by their scores less their luck, where it was measured."
     if SEATINGS[standings.seating].has_tables:
         yield "Elo goes by who finished above whom. Score is a seat's share of the points."
     if sentence := repeats(standings.games, standings.repeated_games):
