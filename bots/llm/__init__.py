@@ -1,8 +1,9 @@
 """A language model as a player. Importing it is light: `openai` is loaded at the first call."""
 
+import inspect
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from typing import Any, ClassVar, Literal
+from typing import Any, Literal
 
 from bots.attachment import Attachment
 from bots.base import Bot, ModelBot
@@ -23,7 +24,7 @@ from bots.llm.types import (
     Service,
     is_an_effort,
 )
-from bots.loading.arguments import arguments_for, parameters_of
+from bots.loading.arguments import arguments_for
 from bots.loading.blueprint import SERVER_OPTIONS, Blueprint
 from bots.loading.loader import Loader
 from engine import talk
@@ -31,6 +32,7 @@ from engine.errors import BotFault, IllegalMove, UsageError, quote
 from engine.game import Game
 from engine.move import Move
 from engine.naming import read_move
+from engine.options import SWITCH_WORDS
 from engine.view import Event, View
 from engine.words import count, encodable
 
@@ -39,6 +41,17 @@ USUAL_RETRIES = 2
 LONGEST_ECHO = 2000  # of an unusable answer, when it is shown back to the model
 LONGEST_THOUGHT = 400  # in a note. The stored call has all of the reasoning.
 CUT_OFF = "it was cut off at the limit of tokens"
+
+
+class AddedOptions:
+    """`LlmBot.added_options`. A subclass's own option `memory` stays part of its identity.
+
+    Setting the attribute on that subclass would change the hash of its class.
+    """
+
+    def __get__(self, bot: object, cls: type) -> tuple[str, ...]:
+        is_ours = inspect.getattr_static(cls, "__init__") is LlmBot.__init__
+        return ("reasoning_effort", "extra", "schema", "skip_routine") + ("memory",) * is_ours
 
 
 class LlmBot(ModelBot):
@@ -50,13 +63,7 @@ class LlmBot(ModelBot):
     version = 2
     model = ""
     server: Server
-    added_options: ClassVar[tuple[str, ...]] = (
-        "reasoning_effort",
-        "extra",
-        "schema",
-        "skip_routine",
-        "memory",
-    )
+    added_options = AddedOptions()
     # An instance's identity is a hash of its own attributes, so these are set only when in use.
     # They are private, since a subclass may have a `memory` of its own.
     _has_memory = False
@@ -68,8 +75,6 @@ class LlmBot(ModelBot):
         super().__init_subclass__()
         if next(each for each in cls.__mro__ if "version" in vars(each)) is LlmBot:
             cls.version = Bot.version
-        if "__init__" in vars(cls) and "memory" in parameters_of(cls):  # an option of its own
-            cls.added_options = tuple(name for name in cls.added_options if name != "memory")
 
     def __init__(
         self,
@@ -111,7 +116,9 @@ class LlmBot(ModelBot):
         self.reasoning_effort = reasoning_effort
         self.schema = schema
         self.skip_routine = skip_routine
-        if memory or getattr(type(self), "memory", None) is True:
+        # Through a subclass's **options, a spec's word arrives as text.
+        is_asked_for = SWITCH_WORDS.get(str(memory).casefold(), memory)
+        if is_asked_for or getattr(type(self), "memory", None) is True:
             self._has_memory = True
         self._earlier: tuple[Event, ...] = ()
         self._served_by = ""

@@ -157,7 +157,7 @@ class Client:
         if not self._watch.was_cut(request.messages, reply.tokens_in, count):
             return
         words = self._cut_short(request, reply)
-        if is_too_small(request.messages, reply.tokens_in, count):
+        if is_too_small(request, reply.tokens_in, count):
             raise Paused(words)
         raise Mishandled(words, bill.calls, bill.cost)
 

@@ -8,7 +8,7 @@ stubs give a constant. So a doubtful count is tested: does it grow when the prom
 from collections import deque
 from collections.abc import Callable, Sequence
 
-from bots.llm.types import Message, length_of, rough_tokens
+from bots.llm.types import SAY, Message, Request, length_of, rough_tokens
 
 Count = Callable[[Sequence[Message]], int | None]
 """Sends messages, and returns the server's count of them, or None if it refuses them."""
@@ -17,8 +17,9 @@ GREETING = [{"role": "user", "content": "Say OK, in JSON."}]
 PADDING = 50  # words, of a token each
 SLACK = 4  # tokens by which a count may miss the size of a context
 LEAST_CONTEXT = 256
-ADVISED_CONTEXT = 6144  # as in the guide
+ADVISED_CONTEXT = 8192  # as in the guide
 ORDINARY_BYTES = 13_000  # of a built-in game's longest prompt, with a short strategy
+TALK_BYTES = 5000  # that a full table of talkers adds
 
 
 class PromptWatch:
@@ -96,12 +97,13 @@ class PromptWatch:
             self._bytes_a_token = max(2.0, bytes_in(messages) / tokens)
 
 
-def is_too_small(messages: Sequence[Message], tokens: int, count: Count) -> bool:
+def is_too_small(request: Request, tokens: int, count: Count) -> bool:
     """Whether the server that cut a prompt to so many tokens has no room for an ordinary one.
 
     It must cut a plain text alike, so that nothing in an entry's own words can bring that about.
     """
-    if bytes_in(messages) > ORDINARY_BYTES or tokens >= ADVISED_CONTEXT - SLACK:
+    ordinary = ORDINARY_BYTES + TALK_BYTES * (SAY in request.more_fields)
+    if bytes_in(request.messages) > ordinary or tokens >= ADVISED_CONTEXT - SLACK:
         return False
     filler = GREETING[0]["content"] + " the" * (3 * tokens)
     recount = count([{"role": "user", "content": filler}])

@@ -3,7 +3,9 @@
 import pytest
 
 from arena import load_game, play_game
-from bots.llm.types import Paused
+from bots.llm.connection import Connection
+from bots.llm.types import Paused, Request, Server
+from engine.errors import BotFault
 from tests.bots.llm.server import first_answer, first_move, says
 from tests.bots.llm.test_bot import GOOD, SHORT, ask
 from tests.bots.llm.test_commands import SHORT as TERMS
@@ -85,7 +87,7 @@ def test_a_prompt_that_was_cut_short_pauses_even_with_a_legal_answer(server, cou
     server.script = [counting(lambda sent: tokens(sent) + 7)]
     ask(server)
     (tmp_path / "s.txt").write_text("Publish early. " * 50)
-    with pytest.raises(Paused, match=r"cut the prompt short.*context to 6,144"):
+    with pytest.raises(Paused, match=r"cut the prompt short.*context to 8,192"):
         ask(server, f"prompt={tmp_path / 's.txt'}", LONG_VIEW)
 
 
@@ -134,6 +136,7 @@ def test_a_whole_prompt_may_happen_to_be_as_long_as_a_context(server):
     assert ask(server, "timeout=99", LONG_VIEW)[1]["lost_calls"] == 2
 
 
+@pytest.mark.release
 def test_an_exam_marks_no_model_for_either(arena, server):
     server.usual = says(None, tool_calls=CALLS)
     assert "tool call" in arena("exam", server.spec("reconnects=0"), "--size", 2, status=1).stderr
@@ -141,6 +144,23 @@ def test_an_exam_marks_no_model_for_either(arena, server):
     assert "OLLAMA_CONTEXT_LENGTH" in arena("exam", server.spec(), "--size", 2, status=1).stderr
 
 
+@pytest.mark.parametrize(
+    ("reply", "words", "error"),
+    [
+        (says(None, tool_calls=CALLS), 1, BotFault),
+        (counting(lambda sent: min(tokens(sent), 2048)), 9000, BotFault),
+        (counting(lambda sent: min(tokens(sent), 2048)), 2500, Paused),
+    ],
+    ids=range(3),
+)
+def test_an_entry_forfeits_unless_the_context_is_too_small_for_anyone(server, reply, words, error):
+    server.usual = reply
+    connection = Connection(Server("tiny", server.url, reconnects=0), 1, is_an_entrys=True)
+    with pytest.raises(error, match=r"tool call|cut the prompt short"):
+        connection.complete(Request([{"role": "user", "content": "Win " * words}], ["done"]))
+
+
+@pytest.mark.release
 @pytest.mark.parametrize("cause", ["tool call", "cut the prompt short"])
 def test_an_entry_cannot_stop_a_contest_by_either(arena, server, cause):
     server.usual = {
@@ -152,6 +172,7 @@ def test_an_entry_cannot_stop_a_contest_by_either(arena, server, cause):
     assert cause in loser["forfeit_reasons"][0]
 
 
+@pytest.mark.release
 def test_a_context_too_small_for_an_ordinary_prompt_is_no_entrys_loss(arena, server):
     server.usual = counting(lambda sent: min(tokens(sent), 1024))
     assert "Raise its context" in " ".join(run_an_entry(arena, server, "Win.", 1).stderr.split())

@@ -10,6 +10,7 @@ import pytest
 
 from arena import Bot, LlmBot, load_bot, load_game, play_game
 from bots.llm.relay import checked_request
+from bots.loading.blueprint import profile_of
 from bots.loading.loader import Loader
 from tests.bots.llm.server import legal_moves, says
 from tests.bots.llm.test_bot import SHORT, VIEW
@@ -123,7 +124,20 @@ def test_memory_makes_a_new_bot_only_when_it_is_on(server):
         Loader().resolve(server.spec(each)).identity for each in ("", "memory=off", "memory=on")
     )
     assert plain == off != on
-    assert vars(LlmBot("tiny", server.url, memory=True)).keys() - vars(LlmBot("tiny", server.url))
+
+
+def test_a_subclasss_own_option_named_memory_stays_part_of_what_it_is():
+    class Own(LlmBot):
+        def __init__(self, memory=3):
+            super().__init__("tiny", "http://127.0.0.1:9/v1")
+
+    assert profile_of(Own, {}, "own").arguments == {"memory": 3}
+
+
+@pytest.mark.parametrize("word", ["on", "off"])
+def test_a_subclass_may_pass_the_option_on_as_text(server, word):
+    LlmBot("tiny", server.url, memory=word).act(VIEW)
+    assert ("note" in fields_of(server.requests[0])) == (word == "on")
 
 
 def test_a_model_says_its_line_and_nothing_else_and_is_shown_what_it_said(server):
@@ -168,6 +182,7 @@ def test_a_saved_game_goes_on_from_any_move_with_the_same_prompts(server):
         assert questions(server)[-1] == question
 
 
+@pytest.mark.release
 def test_a_resumed_tournament_gets_its_notes_back_from_stored_replies(arena, server):
     server.usual = answers(note="plan {n}")
     bots = server.spec("memory=on"), "random"
