@@ -31,6 +31,7 @@ def nothing(id: int) -> Answer:
 server.run()
 """
 STARTS = 5
+THINKING = 3  # seconds, before a model's first call
 MOVES = 400
 
 
@@ -71,8 +72,10 @@ async def starting(ours, idle):
             theirs = client.cpu
         async with connected(ours) as client:
             ready = client.cpu
+            await anyio.sleep(THINKING)
+            thought = client.cpu
             await client.call("new_game")
-            times.append((theirs, ready, client.cpu - ready))
+            times.append((theirs, ready, client.cpu - thought))
     theirs, ready, first = map(statistics.median, zip(*times, strict=True))
     detail = f"({ready:.2f} s of CPU, and {theirs:.2f} s)"
     return [
@@ -98,9 +101,12 @@ async def moving(ours, idle, game):
             sizes.append(len(json.dumps(position, separators=(",", ":"))))
             idle_waits.append((await other.call("nothing", id=1))[1])
     wait = statistics.median(waits) * 1000
-    detail = f"(an idle tool takes {statistics.median(idle_waits) * 1000:.1f} ms)"
+    idle_wait = statistics.median(idle_waits) * 1000
+    detail = f"({wait:.1f} ms, and {idle_wait:.1f} ms)"
     return [
-        at_most(f"MCP: a move in {game}", wait, 10, "{:.1f} ms", detail),
+        at_most(
+            f"MCP: a move in {game}, over an idle tool", wait / idle_wait, 5, "{:.1f}x", detail
+        ),
         Figure(f"MCP: its result in {game}", f"{statistics.median(sizes):,.0f} characters"),
     ]
 

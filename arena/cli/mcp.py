@@ -1,6 +1,7 @@
 """`arena mcp`"""
 
 import os
+import signal
 import sys
 from importlib.util import find_spec
 
@@ -17,7 +18,7 @@ def mcp(run: Invocation) -> None:
     The agent's client starts this command, and talks to it on standard input and output. Its games
     are stored, and rated under the agent's name.
 
-    Example: claude mcp add arena -- arena mcp
+    Example: arena mcp --db /full/path/to/arena.db
     """
     if find_spec("mcp") is None or find_spec("mcp.server.mcpserver") is None:
         raise ArenaError(
@@ -28,7 +29,10 @@ def mcp(run: Invocation) -> None:
 
     output.warn_if_slow()
     if sys.stdin.isatty():
-        output.tell("This is for an MCP client to start, and is waiting for one. Ctrl-D stops it.")
+        output.tell("This is for an MCP client to start, and is waiting for one. Ctrl-C stops it.")
+    # An exception would wait for the thread that reads the input. Every move is stored whole.
+    for stop in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(stop, signal.SIG_DFL)
     try:
         ArenaServer(run.workspace).run()
     finally:

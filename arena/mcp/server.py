@@ -3,6 +3,7 @@
 import json
 import logging
 import re
+import threading
 from collections.abc import Callable
 from functools import wraps
 from importlib.metadata import version
@@ -11,7 +12,7 @@ from typing import Any
 
 from mcp.server.mcpserver import Context, MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
-from mcp.types import CallToolResult, InputRequiredResult, TextContent, ToolAnnotations
+from mcp.types import CallToolResult, InputRequiredResult, TextContent, Tool, ToolAnnotations
 from pydantic import BaseModel, ValidationError
 
 from arena.mcp.tools import INSTRUCTIONS, Tools
@@ -38,7 +39,7 @@ class ArenaServer(MCPServer):
             version=version("academia-arena"),
             log_level=None,
         )
-        tools = Tools(workspace)
+        self._tools = tools = Tools(workspace)
         offered: list[tuple[Callable[..., BaseModel], ToolAnnotations]] = [
             (tools.list_games, READS),
             (tools.rules, READS),
@@ -50,6 +51,12 @@ class ArenaServer(MCPServer):
         ]
         for tool, hints in offered:
             self.add_tool(briefly(tool), description=getdoc(tool), annotations=hints)
+
+    async def list_tools(self) -> list[Tool]:
+        """The service takes most of a second to load, and does so while the model reads these."""
+        tools = await super().list_tools()
+        threading.Thread(target=self._tools.open_room).start()
+        return tools
 
     async def call_tool(
         self, name: str, arguments: dict[str, Any], context: Context[Any, Any] | None = None

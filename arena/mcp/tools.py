@@ -1,7 +1,6 @@
 """The tools. Their docstrings are all that a model is told of them.
 
-Each imports the service when it is first called, since a client starts all its servers whether or
-not they will be used.
+The service is imported late, so that a client does not wait for it at the handshake.
 """
 
 import threading

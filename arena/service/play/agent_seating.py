@@ -44,7 +44,7 @@ def agent_called(name: str | None, client: str) -> Blueprint:
 
 
 def agent_rules(name: str, preset: str | None, seats: int | None, talk: bool) -> Game:
-    """Return an installed game, by default for as many seats as its preset has."""
+    """Return an installed game as bots are rated at it, by default with its preset's seats."""
     cls = game_class(name)
     if talk and not has_talk_option(cls):
         raise UsageError(f"{cls.title} has no table talk. Leave `talk` out.")
@@ -52,9 +52,8 @@ def agent_rules(name: str, preset: str | None, seats: int | None, talk: bool) ->
         seats = (load_game(cls.name, preset) if preset else usual_game(cls.name)).players
     if seats > MOST_SEATS:
         raise UsageError(f"A table has at most {MOST_SEATS} seats.")
-    if talk:
-        return site_rules(cls.name, preset, seats, talk=True)
-    return site_rules(cls.name, preset, seats)
+    options = {**cls.rated_options, **({TALK.name: True} if talk else {})}
+    return site_rules(cls.name, preset, seats, None, **options)
 
 
 def has_talk_option(cls: type[Game]) -> bool:

@@ -27,7 +27,7 @@ def test_the_official_client_plays_a_whole_game_of_each_kind(arena):
         for game in ("mmoist", "open-science"):
             end = agent.finish(agent("new_game", game=game, against="heuristic"))
             assert end["outcome"] in ("won", "drawn", "lost")
-            assert "test-client" in arena.json("replay", end["id"])["players"]
+            assert "test-client" in arena.json("replay", end["id"])["bots"]
 
 
 @pytest.mark.release

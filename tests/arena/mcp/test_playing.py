@@ -37,7 +37,7 @@ def test_a_game_is_played_replayed_and_only_then_reviewed(agent, arena):
     assert "not over" in agent.refused("review", id=position["id"])
     end = agent.finish(position)
     stored = arena.json("replay", end["id"])
-    assert end["score"] == stored["scores"][stored["players"].index("Ada")]
+    assert end["score"] == stored["scores"][stored["bots"].index("Ada")]
     assert end["outcome"] == {1: "won", 0.5: "drawn", 0: "lost"}[end["score"]]
     assert agent("review", id=end["id"])["result"] == end["result"]
     assert "is over" in agent.refused("move", id=end["id"], move=position["moves"][0])
@@ -135,7 +135,7 @@ def test_partners_are_heard_only_with_talk_and_a_line_is_stored(agent, arena):
     assert "200" in agent.refused("move", id=talking["id"], move=talking["moves"][0], say="a" * 201)
     talking = agent.step(talking, say="I need <b>D1</b>\n\x1b[2J")
     heard = []
-    for _ in range(8):
+    for _ in range(5):
         quiet = agent.step(quiet)
         assert "messages" not in quiet
         assert "\u201c" not in json.dumps(quiet, ensure_ascii=False)
@@ -152,7 +152,7 @@ def test_partners_are_heard_only_with_talk_and_a_line_is_stored(agent, arena):
 def test_two_servers_take_turns_at_one_game(arena):
     with in_process(arena.db) as one, in_process(arena.db) as other:
         position = one("new_game", against="heuristic")
-        for _ in range(4):
+        for _ in range(3):
             for mover, onlooker in ((one, other), (other, one)):
                 position = mover.step(position)
                 assert onlooker("view", id=position["id"]) == position

@@ -41,7 +41,15 @@ def test_it_takes_neither_a_persons_rating_nor_their_name(arena):
     assert games == {"Ada": 1, "Ada#": 2, "clau": 1, "heur": 4}
 
 
-def test_a_groups_game_counts_beside_the_same_partners_and_moves_no_bots_rating(agent, arena):
+def test_a_groups_game_counts_for_the_agent_alone(agent, arena):
+    agent("resign", id=agent("new_game", game="open-science", name="Ada")["id"])
+    board = arena.json("leaderboard")
+    assert board["partners"] == ["heuristic"]
+    assert [(row["bot"], row["games"]) for row in board["standings"]] == [("Ada", 1)]
+
+
+@pytest.mark.release
+def test_a_groups_game_is_in_a_tournaments_pool_and_moves_no_bots_rating(agent, arena):
     pool = "--game", "open-science", "--partner", "heuristic"
     arena.run("heuristic", "random", *pool, "--deals", 3, "--no-adjust-luck", "--workers", 1)
     before = rows(arena, *pool)
