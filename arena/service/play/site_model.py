@@ -85,10 +85,10 @@ def offered_model(
             "Any visitor could spend your money on `llm`, so give it a limit with `max_calls` or "
             "`max_cost`."
         )
-    is_priced = any(key.startswith("price_") for key, _ in bot.options)
-    if request.max_cost is not None and not is_priced:
+    if request.max_cost is not None and not any(server_of(bot).prices):
         raise UsageError(
-            "`max_cost` needs prices, so give the spec price_in and price_out, or use `max_calls`."
+            "`max_cost` needs prices above 0, so give the spec price_in and price_out, or use "
+            "`max_calls`."
         )
     spending = workspace.store.site_spending
     budget = Budget(spending, request.max_calls, request.max_cost, visitor_share, address_share)
@@ -103,7 +103,7 @@ def model_bot(workspace: Workspace, text: str) -> Blueprint:
     is_ours = draft.kind == "prompt" or (draft.kind, draft.source) == ("built-in", LLM)
     if draft.entry or not is_ours:
         raise UsageError(
-            f"`llm` takes a language model, as in llm:model=NAME, or a folder with a prompt for "
+            "`llm` takes a language model, as in llm:model=NAME, or a folder with a prompt for "
             f"one, and {quote(spec.source)} is neither."
         )
     bot = loader.resolve(text)

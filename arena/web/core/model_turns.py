@@ -52,9 +52,9 @@ class ModelTurns:
         if self._is_stopped or not table.model_seats:
             return
         table.ledger.payers = self._payers(table)
-        if table.is_over:
+        if table.is_over or is_deserted(table):
             self._stop_waiting()
-        elif self.task is None and self._is_due(table):
+        if self.task is None and self._is_due(table):
             self.task = asyncio.create_task(self._take_turns())
 
     def stop(self) -> None:

@@ -37,7 +37,8 @@ class Site:
         self.running = ExitStack()
         self.free_the_port = None
 
-    def start(self, table=None, game=(), **limits):
+    def start(self, table=None, game=(), model=None, **limits):
+        """`model` has the options `llm`, `max_calls` and `max_cost`."""
         self.stop()
         if self.free_the_port:
             self.free_the_port()
@@ -46,7 +47,14 @@ class Site:
         api = self.running.enter_context(Arena(self.arena.db))
         thread = self.running.enter_context(ThreadPoolExecutor(1))
         serving = thread.submit(
-            api.serve, ready.put, stop, port=self.port, table=table, game=game, limits=limits
+            api.serve,
+            ready.put,
+            stop,
+            port=self.port,
+            table=table,
+            game=game,
+            limits=limits,
+            **model or {},
         )
         serving.add_done_callback(ready.put)
         self.running.callback(serving.result)
