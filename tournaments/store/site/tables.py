@@ -13,7 +13,7 @@ from sqlmodel import Session, col, func, select
 from bots.isolation.sandbox import Sandbox
 from bots.loading.blueprint import Blueprint
 from engine.errors import ArenaError
-from tournaments.record import Record, pack_messages, pack_moves
+from tournaments.record import PackedMessages, Record, pack_messages, pack_moves
 from tournaments.schedule.terms import Terms
 from tournaments.store.database import Database
 from tournaments.store.games import StoredGame, add_single, close_single, pack_single, stored
@@ -44,6 +44,7 @@ MARKS = (
         col(SiteTableRow.code),
         GAMES.c.moves,
         IS_UNFINISHED,
+        GAMES.c.messages,
         col(SiteSeatRow.seat),
         *(getattr(SiteSeatRow, each) for each in SEAT_FIELDS),
     )
@@ -97,10 +98,12 @@ class TableMark(NamedTuple):
     moves: bytes
     is_over: bool
     held_seats: dict[int, HeldSeat]
+    messages: PackedMessages | None
 
     @classmethod
     def of(cls, record: Record, held_seats: dict[int, HeldSeat]) -> "TableMark":
-        return cls(pack_moves(record.moves), bool(record.scores), held_seats)
+        said = pack_messages(record.messages)
+        return cls(pack_moves(record.moves), bool(record.scores), held_seats, said)
 
 
 @dataclass(frozen=True)
@@ -374,8 +377,9 @@ def save_change(connection: Connection, change: TableChange) -> bool:
 
 def marks_of(connection: Connection, codes: Sequence[str]) -> dict[str, TableMark]:
     marks: dict[str, TableMark] = {}
-    for code, moves, is_unfinished, seat, *held in connection.execute(MARKS, {"codes": codes}):
-        mark = marks.setdefault(code, TableMark(moves, not is_unfinished, {}))
+    rows = connection.execute(MARKS, {"codes": codes})
+    for code, moves, is_unfinished, said, seat, *held in rows:
+        mark = marks.setdefault(code, TableMark(moves, not is_unfinished, {}, said))
         if seat is not None:
             mark.held_seats[seat] = HeldSeat(*held)
     return marks
