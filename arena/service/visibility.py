@@ -113,6 +113,12 @@ def for_guests(record: Record) -> Record:
     return replace(record, forfeits=forfeits_for((), record.forfeits))
 
 
+def for_onlookers(record: Record, game: StoredGame) -> Record:
+    """Return a game for someone who did not sit at its table, without what any entry said."""
+    said = tuple(each for each in record.messages if not game.bots[each.seat].entry)
+    return replace(record, messages=said)
+
+
 # In a contest on the site
 
 

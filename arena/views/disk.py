@@ -5,7 +5,7 @@ from engine.words import count, listing, size_in_words
 
 KINDS = {
     "games": "Games",
-    "notes": "Notes",
+    "notes": "Notes and talk",
     "output": "Printed output",
     "uploads": "Uploads and trial runs",
     "bots": "Bots' files",

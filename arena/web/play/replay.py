@@ -2,17 +2,19 @@
 
 import asyncio
 from collections.abc import Callable, Hashable
+from dataclasses import replace
 from typing import Annotated, TypeVar
 
 from fastapi import Form, Response
 
 from arena.html.tabletop.viewer import viewer_data
-from arena.service.keys import tidy_code
+from arena.service.keys import Player, tidy_code
 from arena.service.play.endings import Cast
 from arena.service.play.practice import practice_table, seat_held
 from arena.service.play.review import review_seat
-from arena.service.play.site_table import finished_site_game
+from arena.service.play.site_table import finished_site_game, seat_at, stored_table
 from arena.service.tournaments.games import FinishedGame
+from arena.service.visibility import for_onlookers
 from arena.views.ending import Ending
 from arena.web.core.auth import Visitor
 from arena.web.core.rendering import page, redirect
@@ -30,12 +32,16 @@ PATIENCE = 5  # seconds for which a request waits for its review
 
 
 @router.get("/t/{code}/replay")
-async def replay_page(code: str, site: Site) -> Response:
-    return await site.replays.run(draw_replay, site, code)
+async def replay_page(code: str, site: Site, visitor: Visitor) -> Response:
+    return await site.replays.run(draw_replay, site, code, visitor)
 
 
-def draw_replay(site: SiteState, code: str) -> Response:
+def draw_replay(site: SiteState, code: str, visitor: Player) -> Response:
     game = finished_site_game(site.workspace, code)
+    if game.record.game.has_talk:
+        table = stored_table(site.workspace, code)
+        if seat_at(table, visitor) is None:
+            game = replace(game, record=for_onlookers(game.record, table.game))
     return page("replay.html", code=tidy_code(code), game=game, viewer=viewer_data({"": game}))
 
 

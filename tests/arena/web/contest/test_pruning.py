@@ -15,6 +15,7 @@ from tournaments.store.upkeep import old_notes
 
 pytestmark = pytest.mark.slow
 QUICK = {"turn_cap": 2}
+PRUNED = "notes", "messages", "outputs"
 on_both = pytest.mark.parametrize(
     "either_database",
     ["sqlite", pytest.param("postgres", marks=[pytest.mark.external, pytest.mark.release])],
@@ -43,9 +44,7 @@ def all_but_notes(arena):
     rows = {}
     for name, table in Row.metadata.tables.items():
         if name not in ("printout", "contest"):
-            columns = [
-                f'"{each.name}"' for each in table.c if each.name not in ("notes", "outputs")
-            ]
+            columns = [f'"{each.name}"' for each in table.c if each.name not in PRUNED]
             rows[name] = sorted(map(repr, arena.sql(f'SELECT {", ".join(columns)} FROM "{name}"')))
     return rows
 
@@ -70,6 +69,7 @@ def test_only_old_versions_notes_and_output_go(arena, either_database, api, host
     member.site.play_until(lambda: "mark_new note" in said(arena))
     member.site.daemon.close()
 
+    arena.sql("""UPDATE game SET messages = '[[0, "Hello", 0]]'""")
     store.contest.choose("ada", 1)
     assert api.prune().games == 0
     store.contest.choose("ada", None)
@@ -91,6 +91,8 @@ def test_only_old_versions_notes_and_output_go(arena, either_database, api, host
     assert len(arena.sql("SELECT 1 FROM game WHERE CAST(notes AS TEXT) LIKE '%mark_old%'")) == 2
     assert "mark_old" not in ada.get(f"/api/v1/games/{shared}").raise_for_status().text
     assert bob.read(f"games/{shared}") == bobs
+    assert bobs["messages"]
+    assert 0 < len(arena.sql("SELECT 1 FROM game WHERE messages IS NULL")) < forecast.games
     assert arena.export("week-1") == in_tournament
     assert all_but_notes(arena) == rows
     assert "nothing to prune" in arena("contest", "prune").stdout
