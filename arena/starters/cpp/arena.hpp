@@ -172,6 +172,11 @@ inline Json ask(const Json& request) {
     return receive();
 }
 
+inline std::string line_to_say;
+
+// Says a line with your move, in a game with talk=on. Your partners' are in view["messages"].
+inline void say(const std::string& text) { line_to_say = text; }
+
 // Plays games. `choose` is given each view, and returns one of its moves.
 inline void run(std::string (*choose)(const Json& view)) {
     std::ios::sync_with_stdio(false);
@@ -179,7 +184,10 @@ inline void run(std::string (*choose)(const Json& view)) {
         Json message = receive();
         std::string reply = "{\"ready\":true}";
         if (message["type"].text == "act") {
-            reply = Json::object({{"move", choose(message["view"])}}).dump();
+            line_to_say.clear();
+            std::string move = choose(message["view"]);
+            reply = Json::object({{"move", move}}).dump();
+            if (!line_to_say.empty()) reply = Json::object({{"move", move}, {"say", line_to_say}}).dump();
         }
         std::cout << reply << std::endl;
     }

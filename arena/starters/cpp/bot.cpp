@@ -7,6 +7,7 @@ std::string policy = "heuristic";
 
 std::string choose(const Json& view) {
     // view["table"] is the position, and view["events"] is what has happened since your last move.
+    // With talk=on, view["messages"] is what partners have said, and say("...") answers them.
     const Json& moves = view["moves"];
     if (moves.size() == 1) return moves[0].text;
 

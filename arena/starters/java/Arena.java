@@ -8,6 +8,7 @@ import java.util.function.Function;
 
 public class Arena {
     private static final BufferedReader INPUT = new BufferedReader(new InputStreamReader(System.in));
+    private static String lineToSay = "";
 
     /** Makes a request of the host, such as playouts, sample or play, and returns its response. */
     public static Json ask(Map<String, ?> request) {
@@ -15,12 +16,19 @@ public class Arena {
         return receive();
     }
 
+    /** Says a line with your move, in a game with talk=on. Your partners' are in the view's "messages". */
+    public static void say(String text) {
+        lineToSay = text;
+    }
+
     /** Plays games. `choose` is given each view, and returns one of its moves. */
     public static void run(Function<Json, String> choose) {
         while (true) {
             Json message = receive();
             if (message.get("type").text().equals("act")) {
-                send(Map.of("move", choose.apply(message.get("view"))));
+                lineToSay = "";
+                String move = choose.apply(message.get("view"));
+                send(lineToSay.isEmpty() ? Map.of("move", move) : Map.of("move", move, "say", lineToSay));
             } else {
                 send(Map.of("ready", true));
             }

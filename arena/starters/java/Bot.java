@@ -8,6 +8,7 @@ public class Bot {
 
     static String choose(Json view) {
         // view.get("table") is the position, and "events" is what has happened since your last move.
+        // With talk=on, "messages" is what partners have said, and Arena.say("...") answers them.
         Json moves = view.get("moves");
         if (moves.size() == 1) return moves.get(0).text();
 

@@ -3,6 +3,7 @@ const fs = require("node:fs");
 
 const chunk = Buffer.alloc(1 << 16);
 let unread = "";
+let line = ""; // to say with the next move
 
 /** Returns the host's next message, or null once there are no more. */
 function receive() {
@@ -12,9 +13,9 @@ function receive() {
     unread += chunk.toString("utf8", 0, size);
   }
   const end = unread.indexOf("\n");
-  const line = unread.slice(0, end);
+  const message = unread.slice(0, end);
   unread = unread.slice(end + 1);
-  return JSON.parse(line);
+  return JSON.parse(message);
 }
 
 function send(message) {
@@ -27,11 +28,18 @@ function ask(request) {
   return receive() ?? process.exit();
 }
 
+/** Says a line with your move, in a game with talk=on. Your partners' are in view.messages. */
+function say(text) {
+  line = String(text);
+}
+
 /** Plays games. `choose` is given each view, and returns one of its moves. */
 function run(choose) {
   for (let message = receive(); message; message = receive()) {
-    send(message.type === "act" ? { move: choose(message.view) } : { ready: true });
+    const reply = message.type === "act" ? { move: choose(message.view) } : { ready: true };
+    send(line ? { ...reply, say: line } : reply);
+    line = "";
   }
 }
 
-module.exports = { ask, run };
+module.exports = { ask, run, say };

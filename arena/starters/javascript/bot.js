@@ -1,12 +1,13 @@
 // A search bot for any game. It has each move played out to the end, and takes the best.
 // Try it with `arena bot check FOLDER`. Print with console.error, since standard output is for replies.
-const { ask, run } = require("./arena.js");
+const { ask, run, say } = require("./arena.js");
 
 const GUESSES = 100; // at the hidden cards, for each move
 let policy = "heuristic";
 
 function choose(view) {
   // view.table is the position, and view.events is what has happened since your last move.
+  // With talk=on, view.messages is what partners have said, and say("...") answers them.
   const moves = view.moves;
   if (moves.length === 1) return moves[0];
 

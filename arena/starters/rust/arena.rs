@@ -1,5 +1,6 @@
 // Talks to the host: one JSON object a line, each way. You need not change this file.
 #![allow(dead_code)]
+use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::fmt::{self, Write};
 use std::iter::Peekable;
@@ -187,6 +188,15 @@ pub fn ask(request: Json) -> Json {
     receive()
 }
 
+thread_local! {
+    static LINE_TO_SAY: RefCell<Option<String>> = RefCell::new(None);
+}
+
+/// Says a line with your move, in a game with talk=on. Your partners' are in view["messages"].
+pub fn say(text: &str) {
+    LINE_TO_SAY.with(|line| line.replace(Some(text.to_string())));
+}
+
 /// Plays games. `choose` is given each view, and returns one of its moves.
 pub fn run(mut choose: impl FnMut(&Json) -> String) {
     loop {
@@ -195,6 +205,9 @@ pub fn run(mut choose: impl FnMut(&Json) -> String) {
             "act" => ("move", Json::Text(choose(&message["view"]))),
             _ => ("ready", Json::Boolean(true)),
         };
-        println!("{}", Json::object([reply]));
+        match LINE_TO_SAY.with(RefCell::take) {
+            Some(line) => println!("{}", Json::object([reply, ("say", Json::Text(line))])),
+            None => println!("{}", Json::object([reply])),
+        }
     }
 }

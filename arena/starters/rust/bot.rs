@@ -7,6 +7,7 @@ const GUESSES: f64 = 100.0; // at the hidden cards, for each move
 
 fn choose(view: &Json) -> String {
     // view["table"] is the position, and view["events"] is what has happened since your last move.
+    // With talk=on, view["messages"] is what partners have said, and arena::say("...") answers them.
     let moves = view["moves"].items();
     if moves.len() == 1 {
         return moves[0].text().to_string();

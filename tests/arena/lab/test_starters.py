@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from arena import load_game, play_game
+from arena import Bot, load_game, play_game
 from tests.command import ROOT
 
 
@@ -39,6 +39,54 @@ def test_a_starter_searches_with_or_without_the_heuristic_among_any_cards(arena,
     assert any("🧪" in move.text for move in record.moves)
     terms = "--no-builtins", "--set", "turn_cap=3"
     assert arena.json("match", "mine", "random", *terms)["forfeits"] == []
+
+
+ECHOES = {
+    "javascript": (
+        "bot.js",
+        "function choose(view) {",
+        "for (const each of view.messages) say(each.text); return view.moves[0];",
+    ),
+    "c++": (
+        "bot.cpp",
+        "std::string choose(const Json& view) {",
+        'if (view["messages"].size()) say(view["messages"][0]["text"].text);'
+        'return view["moves"][0].text;',
+    ),
+    "rust": (
+        "bot.rs",
+        "fn choose(view: &Json) -> String {",
+        'for each in view["messages"].items() { arena::say(each["text"].text()); }'
+        'return view["moves"].items()[0].text().to_string();',
+    ),
+    "java": (
+        "Bot.java",
+        "static String choose(Json view) {",
+        'Json heard = view.get("messages");'
+        'if (heard.size() > 0) Arena.say(heard.get(0).get("text").text());'
+        'if (true) return view.get("moves").get(0).text();',
+    ),
+}
+
+
+@every_language
+def test_a_starter_hears_and_says_any_line(arena, language):
+    line = '"M1", {or}: [\\] 研究 🧪'
+    unsaid = [line]
+
+    class Greeter(Bot):
+        def act(self, view):
+            self.say(unsaid.pop() if unsaid else "")
+            return view.moves[0]
+
+    arena("bot", "new", "mine", "--language", language)
+    name, start, echo = ECHOES[language]
+    source = (arena.folder / "mine" / name).read_text(encoding="utf-8")
+    arena.write(f"mine/{name}", source.replace(start, start + echo))
+    game = load_game("open-science", players=2, talk=True, early_end=48)
+    record = play_game(game, [Greeter, arena.folder / "mine"], seed=2, move_time=None)
+    assert record.forfeit is None
+    assert [(each.seat, each.text) for each in record.messages] == [(0, line), (1, line)]
 
 
 @pytest.mark.parametrize(
