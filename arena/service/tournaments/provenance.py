@@ -72,27 +72,36 @@ def with_attachments(workspace: Workspace, bot: Blueprint) -> Blueprint:
 
 
 def spec_of(bot: Blueprint, is_shared: bool) -> SpecDocument:
-    given = {key: masked(key, text) for key, text in bot.options}
-    options = usual_options(bot) | given
+    bot = replace(bot, options=tuple((key, masked(key, text)) for key, text in bot.options))
+    usual = usual_options(bot)
     if is_shared or bot.entry:
-        given = {key: file_name(text) if key != "model" else text for key, text in given.items()}
-        options = usual_options(bot) | given
-        for key in PRIVATE_OPTIONS if bot.model else ():
-            given.pop(key, None)
-            options.pop(key, None)
-        bot = replace(bot, source=file_name(bot.source))
+        bot = without_places(bot)
+        usual = {key: text for key, text in usual.items() if key not in PRIVATE_OPTIONS}
+    given = dict(bot.options)
     files = {bot.entry or bot.source: bot.version} if has_own_files(bot) else {}
     for key, file in bot.attachments:
         files[given.get(key, key)] = hashlib.sha256(file.data).hexdigest()[:16]
     return SpecDocument(
-        spec=replace(bot, options=tuple(given.items())).spec,
+        spec=bot.spec,
         kind="agent" if bot.kind == PERSON else bot.kind,
         version=bot.version,
         identity=bot.identity,
         model=bot.model,
-        options=options,
+        options=usual | given,
         files=files,
     )
+
+
+def without_places(bot: Blueprint) -> Blueprint:
+    """Return a bot with no folder, address or key variable in its spec."""
+    options = {}
+    for key, text in bot.options:
+        if key in dict(bot.attachments):
+            options[key] = file_name(text)
+        elif not (bot.model and key in PRIVATE_OPTIONS):
+            options[key] = MASK if "://" in text or PureWindowsPath(text).root else text
+    source = file_name(bot.source) if has_own_files(bot) else bot.source
+    return replace(bot, source=source, options=tuple(options.items()))
 
 
 def has_own_files(bot: Blueprint) -> bool:

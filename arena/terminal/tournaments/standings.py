@@ -97,7 +97,10 @@ def remarks(standings: StandingsDocument) -> Iterator[str]:
     if standings.is_adjusted:
         yield "The ratings go by Adjusted, which is each score less its luck."
     elif standings.has_people:
-        yield "People and agents are rated by their scores less their luck, where it was measured."
+        yield "People are rated by their scores less their luck, where that was measured."
+        specs = standings.specs.values() if isinstance(standings, LeaderboardDocument) else ()
+        if any(each.kind == "agent" for each in specs):
+            yield "So are agents."
     if SEATINGS[standings.seating].has_tables:
         yield "Elo goes by who finished above whom. Score is a seat's share of the points."
     if sentence := repeats(standings.games, standings.repeated_games):
