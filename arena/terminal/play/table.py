@@ -72,7 +72,7 @@ class Cover(ModalScreen[None]):
 
 class FullScreenTable(ChoosingScreen):
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("t", "talk", "Talk"),
+        Binding("t", "talk", "Talk", priority=True),  # so that the very next key is typed
         Binding("h", "hint", "Hint"),
         Binding("u", "undo", "Undo"),
         Binding("s", "stop", "Stops"),
@@ -245,7 +245,7 @@ class FullScreenTable(ChoosingScreen):
         if isinstance(self.screen, TalkBox):
             self.screen.show(self.talk_so_far())
 
-    def action_talk(self) -> None:
+    async def action_talk(self) -> None:
         seat = self.viewer
         # The screen may change hands at any moment while the bots move.
         if seat is None or not (self.is_deciding or len(self.table.people) == 1):
@@ -259,7 +259,7 @@ class FullScreenTable(ChoosingScreen):
         def keep(draft: str | None) -> None:
             self.drafts[seat] = draft or ""
 
-        self.push_screen(TalkBox(self.talk_so_far(), self.drafts.get(seat, ""), say), keep)
+        await self.push_screen(TalkBox(self.talk_so_far(), self.drafts.get(seat, ""), say), keep)
 
     # Coaching
 

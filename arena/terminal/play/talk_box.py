@@ -25,7 +25,6 @@ class TalkBox(ModalScreen[str]):
     TalkBox #said { height: auto; max-height: 45vh; scrollbar-size-vertical: 1; }
     """
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("enter", "say", "Say", priority=True),
         Binding("escape", "close", "Close"),
         Binding("up", "read_back(-1)", "Read back", priority=True),
         Binding("down", "read_back(1)", show=False, priority=True),
@@ -36,7 +35,7 @@ class TalkBox(ModalScreen[str]):
         self.say = say
         self.said = Static()
         self.scroll = VerticalScroll(self.said, id="said", can_focus=False)
-        self.prompt = Static(text("Say something to the table", "bold"))
+        self.prompt = Static(text("Say something to the table, and press Enter", "bold"))
         self.box = Input(draft, max_length=LONGEST_LINE, compact=True, select_on_focus=False)
         self._first_said = said
 
@@ -45,13 +44,14 @@ class TalkBox(ModalScreen[str]):
         yield Footer(compact=True)
 
     def on_mount(self) -> None:
+        self.set_focus(self.box)
         self.show(self._first_said)
 
     def show(self, said: Sequence[Text]) -> None:
         self.said.update(Group(*said) if said else text("Nobody has spoken yet.", "dim"))
         self.call_after_refresh(self.scroll.scroll_end, animate=False)
 
-    def action_say(self) -> None:
+    def on_input_submitted(self) -> None:
         try:
             self.say(self.box.value)
         except (Conflict, UsageError) as refusal:

@@ -5,6 +5,7 @@ import json
 import threading
 
 import pytest
+from textual.events import Key
 
 from arena import Bot, load_game
 from arena.terminal.play.plain import PlainTable
@@ -85,9 +86,14 @@ def test_a_line_is_typed_while_a_partner_thinks_and_its_answer_stays_in_sight(ap
         may_answer.set()
         while not pilot.app.choices:
             await pilot.pause()
-        await pilot.press("h", "escape", "t")
-        pilot.app.screen.box.insert_text_at_cursor(" [/]")
-        await pilot.press("enter")
+        await pilot.press("escape")
+        for letter in "th [/]\r":  # all at once, as a terminal gives them to a quick typist
+            pilot.app.post_message(Key("enter" if letter == "\r" else letter, letter))
+        for _ in range(100):
+            await pilot.pause()
+            if table.messages[-1].seat == 0 and len(pilot.app.screen_stack) == 1:
+                break
+        await pilot.pause()
         return screen(pilot.app), [line.text for line in pilot.app.lines]
 
     shown, log = at_table(table, script)
@@ -104,13 +110,15 @@ def test_two_people_on_one_screen_hear_each_other_and_a_refused_line_is_kept(api
     table = seated(api, GAME, ["Bo=human"])
 
     async def script(pilot):
+        await pilot.press("enter")
+        await settle(pilot)
         await pilot.press("t", *"Hi", "enter", "t", *"Ho", "enter")
         refused = screen(pilot.app)
         await pilot.press("escape", "1")
         await settle(pilot)
-        if isinstance(pilot.app.screen, Cover):
-            await pilot.press("enter")
-            await settle(pilot)
+        assert isinstance(pilot.app.screen, Cover)
+        await pilot.press("enter")
+        await settle(pilot)
         await pilot.press("t")
         return refused, screen(pilot.app), pilot.app.screen.box.value, pilot.app.drafts
 
