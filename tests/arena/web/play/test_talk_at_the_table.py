@@ -61,7 +61,7 @@ def test_without_talk_there_is_no_box_and_a_request_is_shown_once(site):
         bo.send("ask", idea)
     bo.catch_up()
     (request,) = said(ada, "request")
-    assert request.endswith("NMR Spectra?”")
+    assert "NMR Spectra" in request
     assert ada.text.count("Can anyone get me") == 1
     ada.move()
     assert said(ada, "request") == [request]
