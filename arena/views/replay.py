@@ -11,6 +11,7 @@ from engine.drawing.onlookers import lay_out_openly
 from engine.view import View
 from engine.words import printable
 from tournaments.record import Record, output_by_move
+from tournaments.referee.departure import departure_in
 
 LEFT_OUT = "[Only the start and the end of what a bot prints in a game are kept.]"
 SHORT_NOTE = 50  # characters, which fit beside the move in a caption of two lines
@@ -110,10 +111,16 @@ class ReplayCursor:
 
     @cached_property
     def _said(self) -> dict[int, list[str]]:
-        said: dict[int, list[str]] = {}
+        said = {place: [sentence] for place, sentence in self._departures.items()}
         for message in self.record.messages:
             said.setdefault(message.after, []).append(printable(message.sentence(self.names)))
         return said
+
+    @cached_property
+    def _departures(self) -> dict[int, str]:
+        """What the table was told when a language model left it, by the move's place."""
+        left = departure_in(self.record)
+        return {left.after: printable(left.sentence(self.record.game, self.names))} if left else {}
 
     @property
     def _note(self) -> str:
@@ -161,7 +168,7 @@ class ReplayCursor:
 
     def ending(self) -> list[str]:
         is_over = self.place == len(self.record.moves) and self.record.scores
-        return outcome(self.record, self.names) if is_over else []
+        return [*outcome(self.record, self.names), *self._departures.values()] if is_over else []
 
     def news(self) -> list[str]:
         start = self.steps[self.place - 1].event_count if self.place else 0

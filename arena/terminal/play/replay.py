@@ -68,14 +68,13 @@ class Replay(TableScreen):
         seen = [
             each for each in cursor.steps[cursor.place].events(cursor.seat) if each.kind != "end"
         ]
-        self.tell(
-            [
-                *(entry(event, self.names, cursor.record.game.guide) for event in seen),
-                *(text(line, "italic") for line in cursor.remarks()),
-                *map(text, cursor.prints()),
-                *map(text, cursor.ending()),
-            ]
-        )
+        log = [entry(event, self.names, cursor.record.game.guide) for event in seen]
+        remarks = [text(line, "italic") for line in cursor.remarks()]
+        rest = [*map(text, cursor.prints()), *map(text, cursor.ending())]
+        if remarks:  # which stay in sight, however much follows
+            self.tell(log, [*remarks, *rest])
+        else:
+            self.tell([*log, *rest])
         eyes = "All cards shown" if cursor.seat is None else f"As {self.names[cursor.seat]} saw it"
         self.detail.update(text(f"{eyes}. {cursor.brief_caption()}"))
 

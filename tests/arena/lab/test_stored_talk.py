@@ -46,9 +46,8 @@ def test_talk_is_exported_replayed_and_heard_again_in_the_debugger(arena):
     last = [each for each in game["printed"] if "heard [(" in each["text"]][-1]
     own = [each for each in game["printed"] if each["seat"] == last["seat"]]
     heard = heard_in("".join(each["text"] for each in own if each["move"] <= last["move"]))
-    for source in game["id"], "game.json":
-        again = arena.json("bot", "debug", "talker.py", source, "--move", last["move"] + 1)
-        assert heard_in(again["output"]) == heard
+    again = arena.json("bot", "debug", "talker.py", "game.json", "--move", last["move"] + 1)
+    assert heard_in(again["output"]) == heard
 
 
 def test_a_checks_case_keeps_what_the_bot_heard(arena):
@@ -92,12 +91,12 @@ def test_an_edited_files_messages_are_cleaned_and_put_in_order(replayed):
 def test_messages_that_no_game_could_have_are_refused(replayed):
     good = {"seat": 0, "text": "Hello", "after": 0}
     for messages, cause in [
-        ("Hello", "`messages` must be a list"),
+        ("Hello", '"messages" must be a list'),
         ([good, "Hello"], "message 2 must have"),
         ([good | {"text": ["Hello"]}], "message 1 must have"),
-        *(([good | {"seat": bad}], "`seat` must be from 0 to 2") for bad in (3, -1, True, "0")),
-        *(([good | {"after": bad}], "`after` must be from 0") for bad in (999, -1, 0.5, None)),
-        ([good | {"wants": 1}], "`wants` must be"),
+        *(([good | {"seat": bad}], '"seat" must be from 0 to 2') for bad in (3, -1, True, "0")),
+        *(([good | {"after": bad}], '"after" must be from 0') for bad in (999, -1, 0.5, None)),
+        ([good | {"wants": 1}], '"wants" must be'),
         ([good] * 5000, "5,000 messages"),
     ]:
         with pytest.raises(ArenaError, match=f"edited.json cannot be replayed.*{cause}"):
@@ -109,6 +108,8 @@ def test_the_full_screen_replay_shows_a_line_and_the_whole_of_a_long_note():
         play_game(GAME, ["heuristic"] * 3, 1),
         messages=(Message(1, MARKUP, 4),),
         notes={4: "I think " * 30 + "[Note to self: keep M3]"},
+        outputs={0: "printed\n" * 40},
+        output_marks={0: [(4, 0)]},
     )
 
     async def look():

@@ -91,10 +91,12 @@ def test_an_entrys_lines_at_a_table_are_for_those_who_sat_there(arena, api, site
         tables.save([table.take_change()])
     own, other = (lines_in(each.get(f"/t/{code}/replay")) for each in (bo, site.visitor()))
     assert (MARKUP in own, MARKUP in other) == (True, False)
-    assert "Bo: \u201cHello\u201d" in own and "Bo: \u201cHello\u201d" in other
+    assert "Bo: \u201cHello\u201d" in own
+    assert "Bo: \u201cHello\u201d" in other
 
     record = tables.find(code).game.record
     move = max(n for n, state in enumerate(record.steps()[:-1], 1) if state.to_move == 1)
     practice = bo.post(f"/t/{code}/practice", data={"move": move}).url.path.removeprefix("/t/")
     said = [each.text for each in tables.find(practice).game.record.messages]
-    assert "Hello" in said and MARKUP not in said
+    assert "Hello" in said
+    assert MARKUP not in said
