@@ -70,6 +70,7 @@ def test_a_resumed_run_lists_what_it_reused_once(arena, server):
     assert len(server.requests) == usage["calls"]
 
 
+@pytest.mark.release
 def test_a_partner_has_each_runs_prices_and_a_line_in_each_game_that_asked(arena, server):
     group = "--game", "open-science", "--seed", 1, "--deals", 2, "--no-adjust-luck"
     run = "heuristic", "casual", *group, "--concurrency", 1, "--partner"
@@ -80,6 +81,7 @@ def test_a_partner_has_each_runs_prices_and_a_line_in_each_game_that_asked(arena
     assert stopped["specs"]["llm"]["options"]["price_in"] == "1000"
 
 
+@pytest.mark.release
 def test_a_question_that_one_move_asks_twice_is_listed_twice_and_paid_once(arena, server):
     class Twice(LlmBot):
         def act(self, view):
@@ -98,6 +100,7 @@ def test_a_question_that_one_move_asks_twice_is_listed_twice_and_paid_once(arena
     assert usage["cost"] == pytest.approx(len(server.requests) / 1000)
 
 
+@pytest.mark.release
 def test_instances_at_two_prices_are_one_bot_and_each_resumes_at_its_own(arena, server):
     with Arena(arena.db) as api:
         for name, price in (("a", 1), ("b", 1000)):
