@@ -72,7 +72,7 @@ def least_words(name):
 
 def test_only_the_commands_that_go_on_talking_lack_json():
     leaves = {name for name, each in COMMANDS.items() if not hasattr(each, "commands")}
-    assert leaves - WITH_JSON.keys() == {"arena play", "arena serve"}
+    assert leaves - WITH_JSON.keys() == {"arena mcp", "arena play", "arena serve"}
 
 
 def test_what_the_parser_refuses(fails):
