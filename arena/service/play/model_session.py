@@ -123,6 +123,7 @@ class ModelSession(TableSession):
             self._successors[seat] = stand_in_at(self.game, seat)
             if self.game.guide.partners_talk:
                 self.partners.sources[seat] = plain_player(self.game, otherwise="mcts")
+                self._conversation.note_built_in(seat, departure.after)
 
     def _bots_answer(self) -> Answer | BotFault:
         seat = self.to_move

@@ -199,7 +199,7 @@ def test_heuristic_finishes_a_stored_table_whose_model_is_not_offered(serve, ser
 
     serve(model=offer(server, "temperature=1") if has_another else None)
     tab = ada.socket(code).on_turn()
-    while not any(text.startswith("tiny: ") for *_, text in tab.log):  # it gives its reasons
+    while not any(kind == "says" for _, kind, _ in tab.log):  # it gives its reasons
         tab.move().on_turn()
     assert "no longer offers" in tab.frame["departure"]
     number = tab.frame["number"]
@@ -210,6 +210,16 @@ def test_heuristic_finishes_a_stored_table_whose_model_is_not_offered(serve, ser
     tab = ada.socket(code).on_turn().move().on_turn()
     assert "no longer offers" in tab.frame["departure"]
     assert len(server.requests) == calls
+
+
+@pytest.mark.release
+def test_a_folder_with_a_prompt_is_known_by_its_models_name(arena, serve, server):
+    arena.write("private/bot.toml", 'model = "tiny"\nprompt = "Hire early."\n')
+    spec = f"{arena.folder / 'private'}:base_url={server.url},key_env=HOSTS_KEY"
+    site = serve(model={"llm": spec, "max_calls": 2})
+    assert "private" not in site.visitor().read_words("/")
+    assert "from tiny" in notice_at(sit(site.visitor()))
+    assert "Hire early." in server.requests[0]["messages"][0]["content"]
 
 
 @pytest.mark.release
