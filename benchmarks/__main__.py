@@ -21,6 +21,7 @@ SUITES = [
     "languages",
     "llm",
     "luck",
+    "mcp_server",
     "models",
     "openspiel",
     "othello",
