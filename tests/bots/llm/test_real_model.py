@@ -16,9 +16,9 @@ pytestmark = [
 def test_a_real_model_plays_with_memory_and_talk(arena):
     url = os.environ["ARENA_TEST_LLM_URL"]
     spec = f"llm:model=model.gguf,base_url={url},temperature=0,timeout=600,memory=on"
-    # A call takes some ten seconds on two cores, so the game and seed are ones of few choices.
+    # Calls are slow on two cores, so the game is a short one. Seated last, the model hears others.
     rules = "--game", "open-science", "--set", "players=5", "--set", "target=1", "--set", "talk=on"
-    game = arena.json("match", spec, *["heuristic"] * 4, *rules, "--seed", 14)
+    game = arena.json("match", *["heuristic"] * 4, spec, *rules, "--seed", 44)
     assert game["forfeit"] is None
     calls = arena.sql("SELECT request, reply FROM call ORDER BY created")
     questions = [json.loads(request)["messages"][0]["content"] for request, _ in calls]
@@ -26,6 +26,6 @@ def test_a_real_model_plays_with_memory_and_talk(arena):
     assert len(answers) > 1
     assert all(list(each) == ["reason", "move", "say", "note"] for each in answers)
     assert any("[Note to self: " in note for note in game["notes"].values())
-    assert any(each["seat"] == 0 for each in game["messages"])
+    assert any(each["seat"] == 4 for each in game["messages"])
     for words in "Your last note to yourself", "You said: ", "Your partner in Seat":
         assert words in questions[-1]
