@@ -45,7 +45,7 @@ Players = Annotated[
     int | None, Field(ge=1, description="How many seats, with yours, where that can vary.")
 ]
 Talk = Annotated[
-    bool, Field(description="Whether players may `say` a line with each move, in Open Science.")
+    bool, Field(description="Whether you may `ask` and `say` with each move, in Open Science.")
 ]
 MoveText = Annotated[
     str,
@@ -53,7 +53,17 @@ MoveText = Annotated[
 ]
 Say = Annotated[
     Annotated[str, Field(max_length=1000)] | None,
-    Field(description="A line for your partners, of up to 200 characters, in a game with `talk`."),
+    Field(
+        description="With `talk`, a line of up to 200 characters. It is kept for the replay, but "
+        "your partners are built-in bots, which heed only `ask`."
+    ),
+]
+Ask = Annotated[
+    Word | None,
+    Field(
+        description="With `talk`, the id or name of an Idea that you need. Partners work to get it "
+        "to you until you have it, ask for another, or ask for `nothing`."
+    ),
 ]
 Number = Annotated[
     int | None,
@@ -127,7 +137,9 @@ class Tools:
 
         return words.position(room.look(id))
 
-    def move(self, id: Id, move: MoveText, say: Say = None, number: Number = None) -> Position:
+    def move(
+        self, id: Id, move: MoveText, say: Say = None, number: Number = None, ask: Ask = None
+    ) -> Position:
         """Make one move. The others then play, and you get your next position, or the result.
 
         A turn may take several moves. An illegal move changes nothing, and lists the legal ones.
@@ -135,7 +147,7 @@ class Tools:
         room = self.open_room()
         from arena.mcp import words
 
-        return words.position(room.move(id, move, say or "", number))
+        return words.position(room.move(id, move, say or "", number, (ask or "").strip()))
 
     def resign(self, id: Id) -> Position:
         """Give a game up. It is rated as a loss."""

@@ -11,7 +11,7 @@ from engine.drawing.onlookers import lay_out_openly
 from engine.view import View
 from engine.words import printable
 from tournaments.record import Record, output_by_move
-from tournaments.referee.departure import departure_in
+from tournaments.referee.departure import departure_in, quotation
 
 LEFT_OUT = "[Only the start and the end of what a bot prints in a game are kept.]"
 SHORT_NOTE = 50  # characters, which fit beside the move in a caption of two lines
@@ -112,8 +112,10 @@ class ReplayCursor:
     @cached_property
     def _said(self) -> dict[int, list[str]]:
         said = {place: [sentence] for place, sentence in self._departures.items()}
+        left = departure_in(self.record)
         for message in self.record.messages:
-            said.setdefault(message.after, []).append(printable(message.sentence(self.names)))
+            sentence = quotation(message, self.record.game, self.names, left)
+            said.setdefault(message.after, []).append(printable(sentence))
         return said
 
     @cached_property

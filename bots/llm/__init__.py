@@ -14,6 +14,7 @@ from bots.llm.connection import Connection
 from bots.llm.memory import memory_from, memory_in, with_memory
 from bots.llm.quoting import latest
 from bots.llm.types import (
+    FALLBACK,
     MORE_TOKENS,
     SAY,
     USUAL_TOKENS,
@@ -204,39 +205,47 @@ class LlmBot(ModelBot):
         if routine or len(view.moves) == 1:
             self.remember(view)
             return routine or view.moves[0]
+        reply, outcome = self._last_reply(view)
+        self.remember(view)  # only now, since a move that is paused is asked for again
+        if self.skip_routine:
+            self._earlier = ()
+        if isinstance(outcome, Move):
+            if prompts.more_fields(view.game, self._has_memory):
+                self._read_more(reply, view)
+            return outcome
+        if reply.is_rehearsal:
+            return view.moves[0]
+        tries = f"in {1 + self.retries} tries: {outcome}"
+        if outcome == CUT_OFF:
+            tries += f" ({self.max_tokens:,}), so {MORE_TOKENS}"
+        if self.on_failure == FORFEIT or not (self.on_failure or self.service.has_people):
+            raise BotFault(f"gave no usable answer {tries}")
+        self.service.count("fallback_moves")
+        self.note = f"{FALLBACK} {tries}."
+        return self._fallback_for(view.game).act(view)
+
+    def _last_reply(self, view: View) -> tuple[Reply, Move | str]:
+        """Ask until an answer is good or no try is left. Return it with its move, or its fault."""
         messages: list[Message] = [
             {"role": "system", "content": self.instructions(view.game)},
             {"role": "user", "content": self._whole_question(view)},
         ]
-        self.remember(view)
-        if self.skip_routine:
-            self._earlier = ()
         legal = [move.text for move in view.moves]
         settings = self.temperature, self.max_tokens, self.reasoning_effort, self.schema == "fixed"
         more = prompts.more_fields(view.game, self._has_memory)
         for _ in range(1 + self.retries):
             reply = self.service.complete(Request(messages, legal, *settings, more))
             outcome = self._read(reply, view)
-            if isinstance(outcome, Move):
-                if more:
-                    self._read_more(reply, view)
-                return outcome
-            if reply.is_rehearsal:
-                return view.moves[0]
+            if isinstance(outcome, Move) or reply.is_rehearsal:
+                return reply, outcome
             messages = [
                 *messages,
                 {"role": "assistant", "content": reply.text[:LONGEST_ECHO] or "(nothing)"},
                 {"role": "user", "content": prompts.correction(outcome, legal, more)},
             ]
-        complaint = f"gave no usable answer in {1 + self.retries} tries: {outcome}"
         if outcome == CUT_OFF:
             self.service.count("out_of_tokens")
-            complaint += f" ({self.max_tokens:,}), so {MORE_TOKENS}"
-        if self.on_failure == FORFEIT or not (self.on_failure or self.service.has_people):
-            raise BotFault(complaint)
-        self.service.count("fallback_moves")
-        self.note = f"A fallback move, since the model {complaint}."
-        return self._fallback_for(view.game).act(view)
+        return reply, outcome
 
     def _read(self, reply: Reply, view: View) -> Move | str:
         """The move, or what is wrong with the answer."""

@@ -22,6 +22,8 @@ EXAMPLE_URL = "http://localhost:8080/v1"
 # What only the bot can know to count
 FAILINGS = ("cut_off", "unparsable", "illegal", "out_of_tokens", "fallback_moves")
 MORE_TOKENS = "raise its max_tokens, or lower its reasoning_effort"
+FALLBACK = "A fallback move, since the model gave no usable answer"
+"""How the note on such a move begins."""
 SAY = "say"
 NOTE = "note"
 LONGEST_FIELDS = {SAY: LONGEST_LINE, NOTE: 300}
@@ -48,6 +50,10 @@ class Refused(Paused):
 
 class Mishandled(Refused):
     """The server cut the prompt short, or gave a tool call for an answer. It may be set right."""
+
+
+def is_a_fallback(note: str) -> bool:
+    return note.startswith(FALLBACK)
 
 
 def is_address(text: str) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from engine.errors import Conflict, UsageError
 from engine.guide import Line
 from engine.talk import LONGEST_LINE, Message, one_line
+from tournaments.referee.departure import Departure, quotation
 from tournaments.referee.partners import Partners
 from tournaments.referee.referee import Referee
 
@@ -21,11 +22,9 @@ class Conversation:
         self._referee = referee
         self._partners = partners
         self._names = names
-        self._built_in_from = dict.fromkeys(partners.sources, 0)  # a move's number, by seat
-
-    def note_built_in(self, seat: int, after: int) -> None:
-        """Note that a built-in partner speaks for a seat, once this many moves are made."""
-        self._built_in_from[seat] = after
+        self._built_in_seats = set(partners.sources)
+        self.departure: Departure | None = None
+        """Set when a stand-in begins to speak for a language model."""
 
     # Speaking
 
@@ -102,8 +101,8 @@ class Conversation:
     def _kind(self, message: Message) -> str:
         if message.wants is not None:
             return REQUEST
-        since = self._built_in_from.get(message.seat)
-        return TALK if since is None or message.after < since else REASON
+        is_stand_ins = self.departure and self.departure.covers(message)
+        return REASON if is_stand_ins or message.seat in self._built_in_seats else TALK
 
     def _place(self, message: Message) -> int:
         """Return how many events came before a message."""
@@ -112,5 +111,5 @@ class Conversation:
         return marks[message.after] if has_move else self._referee.state.event_count
 
     def _line(self, message: Message) -> Line:
-        sentence = message.sentence(self._names)
+        sentence = quotation(message, self._referee.game, self._names, self.departure)
         return Line(self._place(message), message.seat, self._kind(message), sentence)

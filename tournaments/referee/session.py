@@ -2,7 +2,7 @@
 
 import random
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any, Self
@@ -34,13 +34,13 @@ STAND_IN_SEARCH = "mcts:sims=150,most_ms=250"
 """Plays for someone who has gone, in a game with no policy."""
 
 
-def up_to(record: Record, end: int) -> Record:
-    """Return a game as it was before a move, with any request that was made by then."""
+def up_to(record: Record, end: int, people: Collection[int] = ()) -> Record:
+    """Return a game as it was before a move, with all that these people had said by then."""
     notes = {number: note for number, note in record.notes.items() if number < end}
     messages = tuple(
         each
         for each in record.messages
-        if each.after < end or (each.after == end and each.wants is not None)
+        if each.after < end or (each.after == end and each.seat in people)
     )
     return replace(record, moves=record.moves[:end], notes=notes, messages=messages)
 
@@ -88,6 +88,7 @@ class TableSession:
         self._moving = threading.Lock()  # held while a move is chosen and made
         self._lock = threading.RLock()  # held while the game is read or changed
         self._is_closed = False
+        self._said_with_moves: dict[int, Message] = {}  # by the move's number
         self._retrace(record)
         self._replace_resigners()
         save(self._referee.record, True)  # a bot may have forfeited already
@@ -295,7 +296,10 @@ class TableSession:
             if then and not self.game.guide.may_join(self.view(seat), moves):
                 raise IllegalMove("Those moves cannot be made together.")
             number = len(self._referee.sheet.movers)
-            self._referee.play(first, line=self._conversation.checked_line(seat, say))
+            line = self._conversation.checked_line(seat, say)
+            self._referee.play(first, line=line)
+            if line:
+                self._said_with_moves[number] = self._referee.messages[-1]
             for each in moves[1:]:
                 self._referee.play(each)
             self._prompts.append(number)
@@ -361,15 +365,19 @@ class TableSession:
     def undo(self) -> bool:
         """Take back the latest move that a person chose, and all since. The game becomes unrated.
 
+        What was said or asked for before that move stays.
         Returns False, and changes nothing, if there is no such move or the game is over.
         """
         with self._turn(), self._lock:
             record = self._referee.record()
             if self.is_over or self.resigned or not self._prompts:
                 return False
+            number = self._prompts[-1]
+            with_move = self._said_with_moves.pop(number, None)
+            said = tuple(each for each in record.messages if each != with_move)
             self._referee.adjourn()
             try:
-                self._retrace(up_to(record, self._prompts[-1]))
+                self._retrace(up_to(replace(record, messages=said), number, self.people))
             except BaseException:
                 self._is_closed = True  # its bots have gone, though the saved game is whole
                 raise

@@ -1,7 +1,7 @@
 """The single games at which agents sit."""
 
 from datetime import datetime
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import sqlalchemy
 from sqlmodel import col, select
@@ -35,16 +35,18 @@ class Agents:
 
     def unfinished(self, identity: str) -> list[UnfinishedGame]:
         """Return an agent's games that are not over, latest first."""
-        return self._unfinished(col(EntrantRow.bot) == identity)
+        return self._unfinished(EntrantRow.bot, identity)
 
     def unfinished_in(self, terms: Terms) -> dict[str, int]:
         """Return how many games each agent has yet to finish in a pool, by its name."""
         counts: dict[str, int] = {}
-        for each in self._unfinished(col(TournamentRow.pool) == terms.key):
+        for each in self._unfinished(TournamentRow.pool, terms.key):
             counts[each.name] = counts.get(each.name, 0) + 1
         return counts
 
-    def _unfinished(self, condition: Any) -> list[UnfinishedGame]:
+    def _unfinished(self, column: str, value: str) -> list[UnfinishedGame]:
+        # The bare column's index would lead SQLite through every finished game that has the value.
+        condition = col(column).concat("") == value
         holders = select(TournamentRow.id).where(
             col(TournamentRow.kind).in_((RATED, UNRATED)), col(TournamentRow.is_closed).is_(False)
         )

@@ -72,7 +72,11 @@ class PositionDocument(Document):
     is_over: bool
     scores: Annotated[list[float], Field(description="By seat. Empty until the game is over.")]
     notice: Annotated[
-        str | None, Field(description="Why a built-in bot has taken over from the language model.")
+        str | None,
+        Field(
+            description="Why a built-in bot has taken over from the language model, and at the "
+            "end, how many fallback moves were made for it."
+        ),
     ] = None
 
 

@@ -67,17 +67,20 @@ class AgentRoom:
             table = self._take(game_id)
             return self._put_back(table)
 
-    def move(self, game_id: int, text: str, say: str = "", number: int | None = None) -> Sight:
+    def move(
+        self, game_id: int, text: str, say: str = "", number: int | None = None, ask: str = ""
+    ) -> Sight:
         """Make the agent's move, and let the others play. With `number`, only at that decision."""
         with self._only_move_in(game_id), self._game_lock(game_id):
             table = self._take(game_id)
             try:
                 move = table.check_move(text, say, number)
+                table.check_request(ask)
             except ArenaError:
                 self._put_back(table)
                 raise
             with explaining_races(game_id):
-                table.make_move(move, say)
+                table.make_move(move, say, ask)
             return self._put_back(table)
 
     def resign(self, game_id: int) -> Sight:

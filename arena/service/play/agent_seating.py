@@ -10,6 +10,7 @@ from arena.service.play.site_seating import (
     MOST_SEATS,
     built_in,
     can_seat,
+    has_talk_option,
     level_bot,
     site_rules,
     usual_game,
@@ -54,10 +55,6 @@ def agent_rules(name: str, preset: str | None, seats: int | None, talk: bool) ->
         raise UsageError(f"A table has at most {MOST_SEATS} seats.")
     options = {**cls.rated_options, **({TALK.name: True} if talk else {})}
     return site_rules(cls.name, preset, seats, None, **options)
-
-
-def has_talk_option(cls: type[Game]) -> bool:
-    return any(option.name == TALK.name for option in cls.known_options)
 
 
 def games_on_offer() -> tuple[list[Game], list[str]]:

@@ -7,7 +7,7 @@ from arena.service.play.table import Table
 from arena.service.workspace import Workspace
 from bots.isolation.hosts import Hosts
 from bots.isolation.sandbox import Sandbox
-from engine.errors import Conflict, IllegalMove, NotYourTurn, quote
+from engine.errors import Conflict, IllegalMove, NotYourTurn, UsageError, quote
 from engine.move import Move
 from engine.naming import read_move
 from engine.talk import Message
@@ -15,6 +15,8 @@ from engine.view import Event, View
 from tournaments.record import Record
 from tournaments.runner.spending import SpendingLimits
 from tournaments.store.games import StoredGame
+
+NOTHING = "nothing"  # to ask for it withdraws a request
 
 
 @dataclass(frozen=True)
@@ -103,7 +105,16 @@ class AgentTable(Table):
         self._conversation.checked_line(self.seat, say)
         return move
 
-    def make_move(self, move: Move, say: str) -> None:
+    def check_request(self, ask: str) -> None:
+        """Without talk, its score stands beside those of bots, which can ask for nothing."""
+        if ask and not self.game.has_talk:
+            raise UsageError("This table has no talk, which `ask` needs. Leave `ask` out.")
+        if ask:
+            self.partners.request(self.view(self.seat), wanted_by(ask))
+
+    def make_move(self, move: Move, say: str, ask: str) -> None:
+        if ask:
+            self.ask_for(self.seat, wanted_by(ask))
         self.play(self.seat, move, say=say)
         self._play_on()
 
@@ -124,3 +135,7 @@ class AgentTable(Table):
             messages=[each for each in said if each.after >= since and each.seat != self.seat],
             record=self._stored.record if self.is_over else None,
         )
+
+
+def wanted_by(ask: str) -> str | None:
+    return None if ask.casefold() == NOTHING else ask

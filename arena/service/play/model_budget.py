@@ -5,7 +5,7 @@ crash nor a second site hands anything out twice.
 """
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Self
 
@@ -34,6 +34,10 @@ class ShareSpent(BudgetSpent):
     """Everyone at the table has had their share, though the site has more."""
 
 
+class AddressSpent(ShareSpent):
+    """Someone at the table has a share left, but their address has none."""
+
+
 class Unattended(Paused):
     """The game has ended or its players have gone, so no further request is sent."""
 
@@ -51,6 +55,10 @@ class Payer:
     def of(cls, player: Player, address: str) -> Self:
         own = tuple(key_hash(f"visitor/{key}") for key in player.keys)
         return cls(own, None if player.account else key_hash(f"address/{address}"))
+
+    def without_cookie(self) -> Self:
+        """Return it for a request that brought no cookie. An address's all have one share."""
+        return replace(self, own=(*self.own, key_hash(f"no cookie/{self.address}")))
 
     @property
     def purses(self) -> list[str]:
@@ -94,14 +102,15 @@ class Budget:
             raise BudgetSpent("The site has reached its limit.")
         if not payers:
             return [WHOLE_SITE]
-        for payer in payers:
-            if self._has_share_left(payer, totals):
+        with_shares = [payer for payer in payers if self._has_share_left(payer, totals)]
+        if not with_shares:
+            raise ShareSpent("Its players have had their share.")
+        for payer in with_shares:
+            if not (payer.address and self.has_reached(totals[payer.address], self.address_share)):
                 return [WHOLE_SITE, *payer.purses]
-        raise ShareSpent("Its players have had their share.")
+        raise AddressSpent("Its players' address has had its share.")
 
     def _has_share_left(self, payer: Payer, totals: Mapping[str, Spent]) -> bool:
-        if payer.address and self.has_reached(totals[payer.address], self.address_share):
-            return False
         return not any(self._is_a_share(totals[purse]) for purse in payer.own)
 
     def _is_a_share(self, spent: Spent) -> bool:

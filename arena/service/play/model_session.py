@@ -7,13 +7,19 @@ from typing import NamedTuple
 from arena.service.play.model_budget import TableLedger
 from arena.service.play.site_model import SiteModel
 from bots.base import Bot
-from bots.catalog import plain_player
+from bots.llm.types import is_a_fallback
 from bots.loading.blueprint import Blueprint
 from bots.player import PlayerFactory
 from engine.errors import BotFault
 from engine.guide import Line
 from tournaments.record import Record
-from tournaments.referee.departure import Cause, Departure, departure_in
+from tournaments.referee.departure import (
+    Cause,
+    Departure,
+    departure_in,
+    remarks_on_model,
+    stand_in_for,
+)
 from tournaments.referee.pace import Pace
 from tournaments.referee.referee import Referee
 from tournaments.referee.seat import Answer
@@ -56,6 +62,8 @@ class ModelSession(TableSession):
         self.model = model if model and asked and all(map(model.is_same_as, asked)) else None
         """None unless this table has the model that the site offers."""
         self.ledger = self.model.ledger_for(stored.id) if self.model else TableLedger()
+        self.fallbacks_in_a_row = 0
+        """How many of the model's latest questions got no usable answer."""
         self._departure: Departure | None = None
         self._successors: dict[int, Bot] = {}
         super().__init__(
@@ -99,31 +107,41 @@ class ModelSession(TableSession):
             at = marks[left.after] if left.after < len(marks) else self.event_count
             return Line(at, left.seats[0], DEPARTURE, left.sentence(self.game, self.names))
 
+    @property
+    def remarks_on_model(self) -> str:
+        """Why the model has left, if it has. At the end, any fallback moves are told too."""
+        with self._lock:
+            if self.is_over:
+                return remarks_on_model(self._referee.record(), self.names)
+            return self.departure.text if self.departure else ""
+
     def model_turn(self) -> ModelTurn | None:
         with self._lock:
             if not self.awaits_model:
                 return None
             return ModelTurn(self._referee, len(self._referee.sheet.moves))
 
-    def end_model_turn(self, turn: ModelTurn, outcome: Answer | BotFault | Cause) -> None:
+    def end_model_turn(self, turn: ModelTurn, outcome: Answer | Cause) -> None:
         """Make the model's move, or have it leave. Do nothing if the game has gone on meanwhile."""
         if turn != self.model_turn():
             return
         with self._turn(), self._lock:
             if isinstance(outcome, Cause):
-                self._replace_model(Departure(self.model_seats, turn.number, outcome))
+                self._replace_model(Departure(self.model_seats, outcome, turn.number, turn.number))
             else:
                 self._referee.settle(outcome)
+                if outcome.note is not None:  # or else there was nothing to ask
+                    is_another = is_a_fallback(outcome.note)
+                    self.fallbacks_in_a_row = self.fallbacks_in_a_row + 1 if is_another else 0
             self._after_move()
 
     def _replace_model(self, departure: Departure) -> None:
-        self._departure = departure
+        self._departure = self._conversation.departure = departure
         for seat in departure.seats:
-            self._referee.seats[seat].player.restore_usage({departure.cause.value: departure.after})
+            self._referee.seats[seat].player.restore_usage(departure.usage)
             self._successors[seat] = stand_in_at(self.game, seat)
             if self.game.guide.partners_talk:
-                self.partners.sources[seat] = plain_player(self.game, otherwise="mcts")
-                self._conversation.note_built_in(seat, departure.after)
+                self.partners.sources[seat] = stand_in_for(self.game)
 
     def _bots_answer(self) -> Answer | BotFault:
         seat = self.to_move

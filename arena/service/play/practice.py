@@ -45,9 +45,8 @@ def practice_table(workspace: Workspace, code: str, player: Player, move: int) -
         bot if place == seat else bot_or_stand_in(bot, game) for place, bot in enumerate(players)
     ]
     # A stand-in is not credited with the words of the one whose seat it takes.
-    said = tuple(
-        each for each in up_to(played, move - 1).messages if bots[each.seat] is players[each.seat]
-    )
+    by_then = up_to(played, move - 1, people=[seat]).messages
+    said = tuple(each for each in by_then if bots[each.seat] is players[each.seat])
     before = stored.held_seats[seat]
     held = HeldSeat(
         player.browser,

@@ -84,6 +84,11 @@ def deal_site_table(
         raise UsageError('Exactly one of the seats must be "me".')
     if model:
         seats = [LLM if is_label_of(model, word) else word for word in seats]
+        if request.deck and LLM in seats:  # its cards would be in prompts that the host pays for
+            raise UsageError(
+                "The language model plays only with the usual deck. Leave your deck out, or "
+                "choose another bot."
+            )
     game = request.rules or rules_asked_for(request, has_model=LLM in seats)
     player = Player.at(key, viewer if request.is_recorded else None)
     bots = []
@@ -114,11 +119,15 @@ def deal_site_table(
 
 def rules_asked_for(request: SiteTableRequest, has_model: bool) -> Game:
     rules = game_class(request.game)
-    can_talk = TALK in rules.known_options
+    can_talk = has_talk_option(rules)
     if request.talk and not can_talk:
         raise UsageError(f"{usual_game(rules.name).title} has no table talk.")
     talk = {TALK.name: True} if can_talk and (request.talk or has_model) else {}
     return site_rules(request.game, request.preset, len(request.seats), request.deck, **talk)
+
+
+def has_talk_option(rules: type[Game]) -> bool:
+    return any(option.name == TALK.name for option in rules.known_options)
 
 
 def is_label_of(model: SiteModel, word: str) -> bool:

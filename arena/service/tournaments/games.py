@@ -21,7 +21,7 @@ from arena.documents.tournaments.games import (
 from arena.requests.play import LAST, GameRequest
 from arena.service.command_line import command
 from arena.service.visibility import EVERYTHING, Access, Viewer, access_for, within
-from bots.person import PERSON
+from bots.person import PERSON, is_agent
 from engine.catalog import departures
 from engine.errors import Forbidden, NotFound, UsageError, quote, unknown
 from engine.stand_in import StandIn
@@ -142,6 +142,8 @@ def shown_to(viewer: Viewer, game: StoredGame, workspace: Workspace) -> Finished
         error = Forbidden(f"Game {game.id} is unfinished, so its cards are still secret.")
         if workspace.store.site_tables.code_of(game.id):
             raise error
+        if any(map(is_agent, game.bots)):
+            raise error.with_command_advice("Its agent can finish or resign it, in `arena mcp`.")
         resume = command("play", "--resume", db=workspace.db)
         raise error.with_command_advice(f"Finish it with: {resume}")
     if not access.cards:

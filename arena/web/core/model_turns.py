@@ -12,7 +12,7 @@ from concurrent.futures import Future
 from time import monotonic
 from typing import TYPE_CHECKING, TypeVar
 
-from arena.service.play.model_budget import Payer, ShareSpent, Unattended
+from arena.service.play.model_budget import AddressSpent, Payer, ShareSpent, Unattended
 from arena.service.play.model_session import ModelTurn
 from arena.service.play.site_table import SiteTable
 from bots.llm.types import BudgetSpent, Paused
@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 VISIT_SECONDS = 12  # for which a request with no socket counts as being at the table
 SLOWEST_MOVE = 3  # times the wait for one answer, against a server that sends a byte now and then
+MOST_FALLBACKS_IN_A_ROW = 3
 log = logging.getLogger(__name__)
 
 
@@ -97,14 +98,14 @@ class ModelTurns:
         else:
             await self._live.change_for_bot(lambda now: now.end_model_turn(turn, outcome))
 
-    async def _outcome_of(
-        self, table: SiteTable, turn: ModelTurn
-    ) -> Answer | BotFault | Cause | None:
+    async def _outcome_of(self, table: SiteTable, turn: ModelTurn) -> Answer | Cause | None:
         """Return the model's answer, or why it must leave; or None if nobody waits for it now."""
         if table.model is None:
             return Cause.WITHDRAWN
         if is_deserted(table):
             return Cause.DESERTED
+        if (moves := table.fallbacks_in_a_row) >= MOST_FALLBACKS_IN_A_ROW:
+            return leaving(table, BotFault(f"gave no usable answer for {moves} moves in a row"))
         server = table.model.server
         patience = SLOWEST_MOVE * (server.timeout + 1) * (server.reconnects + 1)
         thought = self._thought = in_own_thread(turn.think)
@@ -114,22 +115,29 @@ class ModelTurns:
         try:
             if thought.cancel():
                 raise Paused(f"It has taken {patience:g} s over one move.")
-            return thought.result()
+            answer = thought.result()
         except Unattended:
             return None
         except ArenaError as error:
-            log.warning("The language model leaves table %s. %s", table.code, error)
-            return cause_of(error)
+            return leaving(table, error)
         except Exception:
             log.exception("The language model leaves table %s.", table.code)
             return Cause.SERVER
+        return leaving(table, answer) if isinstance(answer, BotFault) else answer
 
 
 def is_deserted(table: SiteTable) -> bool:
     return table.resigned.issuperset(table.people)
 
 
-def cause_of(error: ArenaError) -> Cause:
+def leaving(table: SiteTable, error: ArenaError) -> Cause:
+    """Log why the model leaves, and return as much of that as visitors are told."""
+    reason = f"It {error}." if isinstance(error, BotFault) else error
+    log.warning("The language model leaves table %s. %s", table.code, reason)
+    if isinstance(error, BotFault):
+        return Cause.UNUSABLE
+    if isinstance(error, AddressSpent):
+        return Cause.ADDRESS
     if isinstance(error, ShareSpent):
         return Cause.SHARE
     return Cause.BUDGET if isinstance(error, BudgetSpent) else Cause.SERVER

@@ -1,5 +1,6 @@
 """The routes for programs, under /api/v1. They offer every step of the rules."""
 
+import asyncio
 import json
 
 from fastapi import APIRouter, HTTPException, Request, Response
@@ -38,11 +39,15 @@ def visitor_key(request: Request, token: str) -> str:
     return request.cookies.get(COOKIE) or key_hash(f"cookie/{token}")
 
 
+def payer_of(request: Request, token: str) -> Payer:
+    payer = Payer.of(Player(key_hash(visitor_key(request, token))), address_of(request))
+    return payer if request.cookies.get(COOKIE) else payer.without_cookie()
+
+
 def visit(live: LiveTable, seat: int, request: Request, token: str) -> None:
     """Note that a program is at its table, so that a language model there goes on playing."""
     if live.table.model_seats:
-        visitor = Player(key_hash(visitor_key(request, token)))
-        live.model_turns.visit(seat, Payer.of(visitor, address_of(request)))
+        live.model_turns.visit(seat, payer_of(request, token))
 
 
 async def seat_of(
@@ -69,7 +74,7 @@ async def position(live: LiveTable, seat: int) -> PositionDocument:
             number=table.decisions(seat),
             is_over=table.is_over,
             scores=list(table.record.scores) if table.is_over else [],
-            notice=table.departure.text if table.departure else None,
+            notice=table.remarks_on_model or None,
         )
 
     return await live.read(reading, PATIENCE)
@@ -95,10 +100,14 @@ async def create_table(
     live = await add_table(site, request, wanted, key_hash(token), credentials)
     seat = live.table.seat_of(key_hash(token))
     assert seat is not None
-    visit(live, seat, request, token)
-    if live.table.model_seats and COOKIE not in request.cookies:
+    seated = SeatDocument(id=live.table.code, token=token, seat=seat)
+    if (model := live.table.model) and not request.cookies.get(COOKIE):
         response.raw_headers.append(cookie_header(visitor_key(request, token), request.scope))
-    return SeatDocument(id=live.table.code, token=token, seat=seat)
+        # With no share now, the model waits for the next request, which may bring that cookie.
+        if await asyncio.to_thread(model.budget.refusal, payer_of(request, token)):
+            return seated
+    visit(live, seat, request, token)
+    return seated
 
 
 @router.post("/tables/{id}/seats")

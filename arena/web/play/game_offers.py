@@ -9,12 +9,17 @@ from arena.html.tabletop import web_board
 from arena.html.tabletop.faces import card_faces
 from arena.html.tabletop.pieces import Face
 from arena.service.play.puzzles import MOST_MISSING, offers_puzzles
-from arena.service.play.site_seating import FREE_BOTS, MOST_SEATS, can_seat, rungs_of
+from arena.service.play.site_seating import (
+    FREE_BOTS,
+    MOST_SEATS,
+    can_seat,
+    has_talk_option,
+    rungs_of,
+)
 from bots.catalog import plain_player
 from engine.catalog import game_class, game_names, load_game
 from engine.errors import ArenaError, NotFound, quote
 from engine.game import Game
-from engine.talk import TALK
 from tournaments.analysis.exam.positions import Position
 from tournaments.ratings.levels import USUAL
 
@@ -37,7 +42,7 @@ class GameOffer:
         self.bots = [bot for bot in FREE_BOTS if can_seat(bot, game)]
         self.levels = {} if game.is_cooperative else rungs_of(game)
         """Their titles."""
-        self.can_talk = TALK in game.known_options
+        self.can_talk = has_talk_option(type(game))
         self.has_puzzles = game.parts.exam() is not None
         self.sought_puzzles: dict[int, Position | None] = {}
         """In a game that ships none. None stands for one that could not be found."""

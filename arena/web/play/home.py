@@ -8,7 +8,7 @@ from fastapi import Request, Response
 from arena.html.tabletop.faces import seat_faces
 from arena.service.play import daily
 from arena.service.play.climbing import Climb, Rating, load_climb, load_rating, settle
-from arena.service.play.model_budget import ShareSpent
+from arena.service.play.model_budget import AddressSpent, ShareSpent
 from arena.service.play.own_games import OwnGame, own_games, puzzle_count, usual_name
 from arena.service.play.rematches import invitations_of
 from arena.service.play.workshops import workshops_of
@@ -53,6 +53,8 @@ def shelf_of(site: SiteState, key: str, offer: GameOffer, played: Container[str]
 def why_no_model(site: SiteState, claim: Claim) -> str:
     """Return why the site's language model would make no move for someone, if it would not."""
     refusal = site.model.budget.refusal(claim.payer) if site.model else None
+    if isinstance(refusal, AddressSpent):
+        return "Visitors at your network address have used its share of the language model."
     if isinstance(refusal, ShareSpent):
         return "You have had your share of the language model."
     return "The site's budget for the language model has run out." if refusal else ""

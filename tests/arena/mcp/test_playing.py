@@ -130,10 +130,17 @@ def test_a_failure_of_the_machines_goes_to_the_log_and_not_to_the_agent(
 def test_partners_are_heard_only_with_talk_and_a_line_is_stored(agent, arena):
     quiet = agent("new_game", game="open-science", against="heuristic")
     assert "no talk" in agent.refused("move", id=quiet["id"], move=quiet["moves"][0], say="Hello")
+    assert "no talk" in agent.refused("move", id=quiet["id"], move=quiet["moves"][0], ask="D1")
     assert agent("view", id=quiet["id"]) == quiet
     talking = agent("new_game", game="open-science", talk=True, players=2)
     assert "200" in agent.refused("move", id=talking["id"], move=talking["moves"][0], say="a" * 201)
-    talking = agent.step(talking, say="I need <b>D1</b>\n\x1b[2J")
+    move = {"id": talking["id"], "move": talking["moves"][0]}
+    assert "Unknown Idea" in agent.refused("move", **move, ask="a pony")
+    assert agent("view", id=talking["id"]) == talking
+    shown = " ".join(talking["position"])
+    idea = next(each for each in load_game("open-science").guide.ideas if each not in shown)
+    talking = agent.step(talking, say="I need <b>D1</b>\n\x1b[2J", ask=idea)
+    talking = agent.step(talking, ask="Nothing")
     heard = []
     for _ in range(5):
         quiet = agent.step(quiet)
@@ -144,8 +151,9 @@ def test_partners_are_heard_only_with_talk_and_a_line_is_stored(agent, arena):
     assert heard
     assert all(line.startswith("Your partner in Seat") for line in heard)
     agent("resign", id=talking["id"])
-    said = [each["text"] for each in arena.json("replay", talking["id"])["messages"]]
-    assert r"I need <b>D1</b> \x1b[2J" in said
+    said = arena.json("replay", talking["id"])["messages"]
+    assert r"I need <b>D1</b> \x1b[2J" in [each["text"] for each in said]
+    assert next(each["wants"] for each in said if each.get("wants")) == idea
 
 
 @pytest.mark.usefixtures("either_database")

@@ -95,6 +95,7 @@ def test_games_that_are_left_count_as_losses(arena, monkeypatch):
 def test_no_person_can_finish_an_agents_game(agent, api, arena):
     number = agent("new_game")["id"]
     assert api.unfinished() == []
+    assert "`arena mcp`" in arena("replay", number, status=1).stderr
     with pytest.raises(UsageError, match="an agent's"):
         api.resume_table(number)
     with Workspace(arena.db) as workspace, pytest.raises(UsageError, match="an agent's"):

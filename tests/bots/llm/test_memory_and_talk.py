@@ -10,9 +10,10 @@ import pytest
 
 from arena import Bot, LlmBot, load_bot, load_game, play_game
 from bots.llm.relay import checked_request
+from bots.llm.types import Paused
 from bots.loading.blueprint import profile_of
 from bots.loading.loader import Loader
-from tests.bots.llm.server import legal_moves, says
+from tests.bots.llm.server import fails, legal_moves, says
 from tests.bots.llm.test_bot import SHORT, VIEW
 from tests.bots.llm.test_commands import SHORT as TERMS
 from tournaments.referee.referee import Referee
@@ -236,3 +237,16 @@ def test_a_prompt_entry_can_have_memory(arena, server, line, options):
     arena.write("poet/bot.toml", f'model = "tiny"\nprompt = "Hire poets."\n{line}')
     arena("match", f"poet:base_url={server.url},{options}", "random", *TERMS[:4], "--max-calls", 99)
     assert notes_shown(server)[:2] == [None, "plan 1"]
+
+
+def test_a_move_that_is_paused_in_a_retry_is_asked_for_in_the_same_words(server):
+    server.usual = answers(say="line {n}")
+    referee = Referee(TALKING, [load_bot(server.spec()), Speaker("a"), Speaker("b")], 1)
+    while not (server.requests and referee.state.to_move == 0 and referee.view(0).messages):
+        referee.step()
+    server.script = [says("lol"), fails(401)]
+    with pytest.raises(Paused):
+        referee.run()
+    paused = len(server.requests) - 2
+    referee.step()
+    assert questions(server)[-1] == questions(server)[paused]

@@ -154,3 +154,19 @@ def test_a_copy_of_a_view_has_its_messages():
     assert pickle.loads(pickle.dumps(view)).messages == (Message(0, "line 1"),)
     assert "Seat 0: \u201cline 1\u201d" in str(view)
     assert view != referee.state.view(1)
+
+
+def test_undo_keeps_what_was_said_before_the_move_and_no_more(api):
+    with api.open_table(["human", "heuristic", "heuristic"], game=TALKING) as table:
+        table.advance()
+        (seat,) = table.people
+        before = table.messages
+        table.play(seat, table.view(seat).moves[0], say="With the move")
+        assert table.undo()
+        assert table.messages == before
+        table.say(seat, "Before the move")
+        before = table.messages
+        table.play(seat, table.view(seat).moves[0])
+        table.say(seat, "After it")
+        assert table.undo()
+        assert table.messages == before

@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import JSON, BigInteger, Column, LargeBinary, UniqueConstraint
+from sqlalchemy import JSON, BigInteger, Column, Index, LargeBinary, UniqueConstraint
 from sqlmodel import Field
 
 from tournaments.store.schema.base import TOURNAMENT, Row
@@ -60,7 +60,10 @@ class PartnerRow(Row, table=True):
 
 class TournamentRow(Row, table=True):
     __tablename__ = "tournament"
-    __table_args__ = ({"sqlite_autoincrement": True},)
+    __table_args__ = (
+        Index("ix_tournament_open", "is_closed", "kind"),
+        {"sqlite_autoincrement": True},
+    )
 
     id: int | None = Field(default=None, primary_key=True)
     name: str = Field(unique=True)

@@ -5,6 +5,7 @@ import re
 import signal
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from importlib.resources import files
 
 import httpx2
 import pytest
@@ -12,12 +13,15 @@ import pytest
 from engine.errors import ArenaError, UsageError
 from tests.arena.web.models import KEY, SECRET_PLAN, Hanging, offer, speaks
 from tests.arena.web.visitors import Program, words
-from tests.bots.llm.server import Scripted, fails
+from tests.bots.llm.server import Scripted, fails, first_move, says
 from tests.command import wait_until
 
 SHARE = "share of the language model ran out"
+ADDRESS = "network address's share"
 BUDGET = "budget for the language model ran out"
 FAILED = "server failed"
+UNUSABLE = "answers could not be used"
+DECK = files("engine.open_science") / "deck.toml"
 
 
 @pytest.fixture
@@ -85,6 +89,10 @@ def test_it_is_offered_by_its_name_and_tells_visitors_nothing_else(serve, server
     assert front.count('<option value="llm">') == 2
     spec = f"llm:model=tiny,base_url={server.url}"
     assert ada.post("/tables", data={"game": "mmoist", "others": spec}).status_code == 400
+    for others in ("llm", "Tiny"):
+        deck = {"deck": ("mine.toml", DECK.read_bytes())}
+        refused = ada.post("/tables", data={"game": "open-science", "others": others}, files=deck)
+        assert (refused.status_code, "only with the usual deck" in refused.text) == (400, True)
 
     code = ada.deal("open-science", "Tiny", size=2, preset="heroic")
     tab = ada.socket(code).on_turn()
@@ -96,11 +104,21 @@ def test_it_is_offered_by_its_name_and_tells_visitors_nothing_else(serve, server
     assert FAILED in tab.frame["departure"]
     assert "unrated" in tab.frame["departure"]
     calls = len(server.requests)
+    left = tab.frame["departure"].removesuffix(" This game is unrated.")
+    for _ in range(2):
+        number = tab.frame["number"]
+        tab.send("undo")
+        tab.until(lambda tab, before=number: tab.frame["number"] < before).on_turn()
+    assert tab.frame["departure"].startswith(f"{left} Moves were then taken back")
+    while not (reasons := [text for _, kind, text in tab.log if kind == "says"]):
+        tab.move().on_turn()
+    assert reasons[0].startswith("heuristic, for tiny: “")
     ada.post(f"/t/{code}/resign")
 
     pages = {end: ada.get(f"/t/{code}{end}").text for end in ("", "/result", "/replay", "/next")}
-    assert FAILED in pages["/result"]
+    assert tab.frame["departure"] in words(pages["/result"])
     assert FAILED in pages["/replay"]
+    assert "heuristic, for tiny: " in pages["/replay"]
     shown = " ".join([front, *pages.values(), ada.get("/me").text, str(tab.log), str(tab.frame)])
     for secret in (server.url, "HOSTS_KEY", KEY, "on fire", SECRET_PLAN):
         assert secret not in shown
@@ -123,14 +141,43 @@ def test_a_share_and_the_limit_outlast_new_tables_lost_cookies_and_restarts(serv
     assert len(server.requests) == 4
     assert "You have had your share" in ada.read_words("/")
     for _ in range(2):
-        assert SHARE in notice_at(sit(site.visitor("192.0.2.1")))
+        assert ADDRESS in notice_at(sit(site.visitor("192.0.2.1")))
         assert len(server.requests) == 6
+    assert "Visitors at your network address" in site.visitor("192.0.2.1").read_words("/")
 
     site = serve(model=offer(server, max_calls=8))
     assert "6 of 8 calls" in site.addresses.llm
     assert SHARE in notice_at(sit(ada))
     assert BUDGET in notice_at(sit(site.visitor("192.0.2.2")))
     assert len(server.requests) == 8
+
+
+def test_programs_that_keep_no_cookie_have_one_share_between_them(serve, server):
+    site = serve(model=offer(server, max_calls=8))
+    for _ in range(2):
+        assert SHARE in notice_at(site.program(seats=["llm", "me"]))
+        assert len(server.requests) == 4
+    assert "share of the language model" not in site.visitor().read_words("/")
+    notice_at(sit(site.visitor()))  # which keeps the cookie that its table gives it
+    assert len(server.requests) == 6
+
+
+@pytest.mark.parametrize(("options", "calls"), [("", 6), ("on_failure=forfeit", 1)])
+def test_a_model_that_answers_rubbish_leaves(serve, server, caplog, options, calls):
+    site = serve(model=offer(server, f"retries=0,{options}"))
+    server.usual = says("lol")
+    server.script = [server.usual, server.usual, first_move]
+    ada = site.visitor()
+    program = sit(ada)
+    assert UNUSABLE in notice_at(program)
+    assert len(server.requests) == calls
+    assert "It gave no usable answer" in caplog.text
+    ada.cookies.clear()
+    ada.cookies["arena_guest"] = program.token
+    ada.post(f"/t/{program.id}/resign")
+    for told in (ada.read_words(f"/t/{program.id}/result"), program.position()["notice"]):
+        assert UNUSABLE in told
+        assert ("made 5 fallback moves" in told) == (not options)
 
 
 @pytest.mark.parametrize(
@@ -157,7 +204,10 @@ def test_a_server_that_hangs_holds_up_nobody(serve, server, hanging):
 
     assert site.program().step()["number"] == 1
     assert tab.answer("say", "Are you there?", key="said")
-    assert "tiny is thinking" in ada.socket(code).catch_up().text
+    second_tab = ada.socket(code).catch_up()
+    assert "tiny is thinking" in second_tab.text
+    second_tab.send("move", "0")
+    assert "turn of tiny" in second_tab.receive()["error"]
     assert ada.post(f"/t/{code}/resign").url.path == f"/t/{code}/result"
 
     site = serve(model=offer(server))  # which stops the first, as it waits

@@ -1,4 +1,4 @@
-"""What the site's language model has cost: in all, and for each visitor and address."""
+"""What the site's language model has cost, and an index of the games that are not over."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -15,3 +15,4 @@ def upgrade() -> None:
         sa.Column("cost", sa.Float, nullable=False),
         sa.PrimaryKeyConstraint("purse", name="pk_site_spending"),
     )
+    op.create_index("ix_tournament_open", "tournament", ["is_closed", "kind"])
