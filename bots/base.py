@@ -90,6 +90,11 @@ class ModelBot(Bot):
         """Return the options with which a spec would reach the same server on the same terms."""
 
 
+def remembers(cls: type[ModelBot]) -> bool:
+    """Whether a model's bot has memory where its option `memory` is not given."""
+    return getattr(cls, "memory", None) is True
+
+
 def take_line(bot: Bot) -> str:
     """Return what a bot says with the move that it has just chosen, and clear it for the next."""
     own = vars(bot)

@@ -9,6 +9,7 @@ from bots.isolation.output import OUTPUT_KEPT
 from bots.isolation.remote import IsolatedBot
 from bots.llm import LlmBot, server_of
 from bots.llm.connection import Connection
+from bots.llm.prompts import ordinary_tokens
 from bots.llm.types import Ledger
 from bots.loading.blueprint import Blueprint
 from bots.loading.loader import check_plays
@@ -62,7 +63,7 @@ class PlayerFactory:
         has_people = any(isinstance(bot, Person) for bot in bots)
         players = []
         for seat, (bot, seed) in enumerate(zip(bots, seeds, strict=True)):
-            connection = self._connect(bot, seed, has_people)
+            connection = self._connect(game, bot, seed, has_people)
             if connection:
                 label = bot.label if isinstance(bot, Blueprint) else type(bot).__name__
                 connection.origin.update(bot=label, deal=deal, seat=seat, move=None)
@@ -75,12 +76,14 @@ class PlayerFactory:
             players.append(Player(bot, connection))
         return players
 
-    def _connect(self, bot: Bot | Blueprint, seed: int, has_people: bool) -> Connection | None:
+    def _connect(
+        self, game: Game, bot: Bot | Blueprint, seed: int, has_people: bool
+    ) -> Connection | None:
         if isinstance(bot, LlmBot):
             has_fallback = ["on_failure"] if bot.on_failure else []
             return Connection(bot.server, seed, self.ledger, has_people, given=has_fallback)
         if isinstance(bot, Blueprint) and bot.model:
-            is_an_entrys = bot.entry is not None
+            ordinary = ordinary_tokens(game) if bot.entry else None
             given = dict(bot.options).keys()
-            return Connection(server_of(bot), seed, self.ledger, has_people, is_an_entrys, given)
+            return Connection(server_of(bot), seed, self.ledger, has_people, ordinary, given)
         return None

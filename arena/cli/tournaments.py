@@ -271,16 +271,19 @@ def follow(run: Invocation, method: Callable[..., T]) -> T:
         raise typer.Exit(130) from None
     except ArenaError as error:
         if meter.name:
-            error.add_note(how_to_go_on(run, meter.name))
+            error.add_note(how_to_go_on(run, meter.name, error))
         raise
     if meter.name and (reason := getattr(result, "stop_reason", None)):
         output.tell(f"{output.with_flags(reason)} {how_to_go_on(run, meter.name)}")
     return result
 
 
-def how_to_go_on(run: Invocation, name: str) -> str:
+def how_to_go_on(run: Invocation, name: str, error: ArenaError | None = None) -> str:
+    from bots.llm.types import TimedOut
+
+    longer = ["--timeout", "SECONDS"] if isinstance(error, TimedOut) else []
     kept = [each for each in ("adjust_luck", "allow_unconfined") if run.options.get(each)]
-    resume = run.suggest("tournament", "resume", name, *map(output.flag_for, kept))
+    resume = run.suggest("tournament", "resume", name, *map(output.flag_for, kept), *longer)
     return f"The games so far are stored. To go on: {resume}"
 
 

@@ -125,6 +125,9 @@ class ExamRequest(
     make: MaybeFile = option(
         default=None, metavar="FILE", help="Write fresh positions, and use those."
     )
+    calls: MaybeFile = option(
+        default=None, metavar="FILE", help="Write language models' calls, as JSON Lines."
+    )
 
 
 class TuningRequest(SeedOption, OpeningsOption, TermsOptions, ClusterOptions, ProgressOptions):

@@ -114,7 +114,9 @@ class TournamentRequest(
 
 
 class ResumeRequest(StoredTournamentRequest, AnchorOption, RunOptions):
-    pass
+    timeout: float | None = option(
+        default=None, metavar="SECONDS", help="How long its language models get for each call."
+    )
 
 
 class ExtendRequest(GoalOptions, ResumeRequest):

@@ -6,10 +6,10 @@ from functools import cached_property
 from typing import Any, Literal
 
 from bots.attachment import Attachment
-from bots.base import Bot, ModelBot
+from bots.base import Bot, ModelBot, remembers
 from bots.catalog import BUILT_IN, plain_player
 from bots.llm import prompts
-from bots.llm.answers import is_a_draft, json_in
+from bots.llm.answers import is_a_draft, json_in, written_tool_call
 from bots.llm.connection import Connection
 from bots.llm.memory import memory_from, memory_in, with_memory
 from bots.llm.quoting import latest
@@ -97,7 +97,7 @@ class LlmBot(ModelBot):
         extra: str = "",
         schema: Literal["legal", "fixed"] = "legal",
         skip_routine: bool = False,
-        memory: bool = False,
+        memory: bool | None = None,
     ) -> None:
         self.model = model = model or self.model
         if not model:
@@ -119,7 +119,7 @@ class LlmBot(ModelBot):
         self.skip_routine = skip_routine
         # Through a subclass's **options, a spec's word arrives as text.
         is_asked_for = SWITCH_WORDS.get(str(memory).casefold(), memory)
-        if is_asked_for or getattr(type(self), "memory", None) is True:
+        if remembers(type(self)) if memory is None else is_asked_for:
             self._has_memory = True
         self._earlier: tuple[Event, ...] = ()
         self._served_by = ""
@@ -175,9 +175,12 @@ class LlmBot(ModelBot):
     def parse(self, text: str, view: View) -> tuple[str, str]:
         """A move's notation and the reason. Raise `ValueError` for an answer of the wrong form."""
         answer = json_in(text)
-        if not (isinstance(answer, dict) and isinstance(answer.get("move"), str)):
-            raise ValueError('it was not one JSON object with a "reason" and a "move"')
-        return answer["move"], str(answer.get("reason") or "")
+        if isinstance(answer, dict) and isinstance(answer.get("move"), str):
+            return answer["move"], str(answer.get("reason") or "")
+        fault = 'not one JSON object with a "reason" and a "move"'
+        if (tool := written_tool_call(text)) is not None:
+            fault = f"a tool call{tool and f' (to {quote(tool)})'} written as text, and {fault}"
+        raise ValueError(f"it was {fault}")
 
     def start(self, game: Game, seat: int) -> None:
         if self.on_failure not in (None, FORFEIT):
@@ -218,6 +221,8 @@ class LlmBot(ModelBot):
         tries = f"in {1 + self.retries} tries: {outcome}"
         if outcome == CUT_OFF:
             tries += f" ({self.max_tokens:,}), so {MORE_TOKENS}"
+        elif reply.doubt:
+            tries += f". A likely cause: {reply.doubt}"
         if self.on_failure == FORFEIT or not (self.on_failure or self.service.has_people):
             raise BotFault(f"gave no usable answer {tries}")
         self.service.count("fallback_moves")

@@ -7,6 +7,7 @@ from contextlib import suppress
 FENCED = re.compile(r"(?s)\s*+(?:```(?:json)?)?(.*?)(?:```\s*)?")
 OPENS_A_LINE = re.compile(r"(?m)^\{")
 MOST_OPENINGS = 20
+TOOLS_NAME = re.compile(r'"name"\s*:\s*"([^"]*)"')
 
 
 def json_in(text: str, is_whole: bool = False) -> object:
@@ -32,6 +33,15 @@ def is_a_draft(text: str) -> bool:
 def has_answer(text: str) -> bool:
     """Whether a text that was cut off had given its JSON by then."""
     return json_in(text) is not None and not is_a_draft(text)
+
+
+def written_tool_call(text: str) -> str | None:
+    """Return the tool that a text calls, which is empty if it names none, or else None."""
+    answer = text.rpartition("</think>")[2]
+    name = TOOLS_NAME.search(answer)
+    if "<tool_call>" in answer or (name and re.search(r'"(arguments|parameters)"\s*:', answer)):
+        return name[1] if name else ""
+    return None
 
 
 def only_object_in(text: str) -> object:

@@ -2,7 +2,8 @@
 
 A fault is the request's only if the server refuses it twice, and takes a small one in between. Any
 other failure pauses play. Either way, the user reads the first thing that the server said.
-A prompt that was cut short, and a tool call that keeps coming, count as refusals.
+A prompt that was cut short, and a tool call that keeps coming, count as refusals, unless an
+ordinary request fares no better.
 """
 
 import random
@@ -12,18 +13,20 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 
-from bots.llm.completions import Failure, ToolCall, body_of, is_named, settings_in
+from bots.llm.completions import Failure, TimeOut, ToolCall, body_of, is_named, settings_in
 from bots.llm.transport import Transport, address_and_key
-from bots.llm.truncation import GREETING, PromptWatch, context_for, is_too_small
+from bots.llm.truncation import GREETING, PromptWatch, cuts_ordinary_prompts
 from bots.llm.types import (
     Message,
     Meter,
     Mishandled,
+    OnlyToolCalls,
     Paused,
     Refused,
     Reply,
     Request,
     Server,
+    TimedOut,
     length_of,
     rough_tokens,
 )
@@ -65,15 +68,13 @@ class Client:
         self._where = f"The server at {self._transport.place}"
         self._dropped: Dropped = frozenset()
         self._watch = PromptWatch()
-        self._is_listed = self._lists_any = self._has_answered = False
+        self._is_listed = self._lists_any = self._has_answered = self._has_warned = False
 
     def check(self, meter: Meter | None = None) -> None:
         """Fail in one sentence if no game could be played. It is free if the model is listed."""
         model = self.server.model
         models = self._transport.models()
-        self._is_listed = any(
-            model in (each, each.removeprefix("models/").removesuffix(":latest")) for each in models
-        )
+        self._is_listed = any(names_model(each, model) for each in models)
         self._lists_any = bool(models)
         # llama.cpp answers to any name, with the one model that it has.
         self.weights = next(iter(models.values())) if len(models) == 1 else models.get(model, "")
@@ -83,7 +84,10 @@ class Client:
             offered = listing([quote(each) for each in list(models)[:3]])
             warn(f"{self._where} answers for {quote(model)}, but lists only others: {offered}.")
 
-    def complete(self, request: Request, seed: int, meter: Meter | None) -> Reply:
+    def complete(
+        self, request: Request, seed: int, meter: Meter | None, ordinary_tokens: int | None = None
+    ) -> Reply:
+        """For an entry, give the size of an ordinary prompt, to find out who is to blame."""
         bill = Bill(meter)
         refusal = None
         is_known_whole = False
@@ -91,7 +95,10 @@ class Client:
             try:
                 reply, dropped = self._ask(request, seed, self._dropped, bill)
             except ToolCall as call:
-                raise Mishandled(self._tool_call(call), bill.calls, bill.cost) from None
+                words = self._tool_call(call)
+                if ordinary_tokens:
+                    self._check_answers_plainly(words, bill)
+                raise Mishandled(words, bill.calls, bill.cost) from None
             except Failure as failure:
                 if not failure.is_refusal:
                     raise self._pause(failure) from None
@@ -102,8 +109,9 @@ class Client:
             else:
                 self._remember(dropped)
                 if is_known_whole or not self._watch.doubts(request.messages, reply.tokens_in):
-                    return replace(reply, cost=bill.cost, lost_calls=bill.calls - 1)
-                self._check_whole(request, reply, bill)
+                    doubt = self._doubt(request, reply)
+                    return replace(reply, cost=bill.cost, lost_calls=bill.calls - 1, doubt=doubt)
+                self._check_whole(request, reply, bill, ordinary_tokens)
                 is_known_whole = True  # It is asked again, since a reply is its bill's last call.
 
     def _ask(
@@ -151,13 +159,35 @@ class Client:
                 dropped = fewer
         self._remember(dropped)
 
-    def _check_whole(self, request: Request, reply: Reply, bill: Bill) -> None:
+    def _check_answers_plainly(self, words: str, bill: Bill) -> None:
+        """Raise if a small plain request gets a tool call too."""
+        try:
+            self._ask(self._cheap(Request(GREETING, ["OK"]), GREETING), 0, self._dropped, bill)
+        except ToolCall:
+            listed = [names_model(each, self.server.model) for each in self._transport.models()]
+            if listed == [True]:  # an entry had no other to choose
+                raise Paused(words) from None
+            raise OnlyToolCalls(words, bill.calls, bill.cost) from None
+        except Failure as failure:
+            if not failure.is_refusal:
+                raise self._pause(failure) from None
+
+    def _doubt(self, request: Request, reply: Reply) -> str:
+        doubt = self._watch.untested_doubt(request.messages, reply.tokens_in)
+        if doubt and not self._has_warned:
+            self._has_warned = True
+            warn(f"{self._where} {doubt}.")
+        return doubt and f"the server {doubt}"
+
+    def _check_whole(
+        self, request: Request, reply: Reply, bill: Bill, ordinary_tokens: int | None
+    ) -> None:
         """Raise if the server cut the prompt short."""
         count = partial(self._count, request, bill)
         if not self._watch.was_cut(request.messages, reply.tokens_in, count):
             return
         words = self._cut_short(request, reply)
-        if is_too_small(request, reply.tokens_in, count):
+        if not ordinary_tokens or cuts_ordinary_prompts(ordinary_tokens, reply.tokens_in, count):
             raise Paused(words)
         raise Mishandled(words, bill.calls, bill.cost)
 
@@ -217,15 +247,19 @@ class Client:
     def _cut_short(self, request: Request, reply: Reply) -> str:
         sent = rough_tokens(length_of(request.messages))
         whole = f" of about {round(sent, -2):,}" if sent > 1.1 * reply.tokens_in else ""
+        context = self._watch.context_for(request.messages, reply.tokens_in, request.max_tokens)
         return (
             f"{self._where} cut the prompt short: {quote(self.server.model)} got only "
             f"{reply.tokens_in:,} tokens{whole}, and the rest was silently truncated. Raise its "
-            f"context to {context_for(request.messages, request.max_tokens):,} tokens or more "
+            f"context to {context:,} tokens or more "
             "(for Ollama, with OLLAMA_CONTEXT_LENGTH or num_ctx)."
         )
 
     def _pause(self, failure: Failure) -> Paused:
         name = self.server.key_name
+        if isinstance(failure, TimeOut):
+            advice = "If it is only slow, give it a longer timeout, which keeps it the same bot."
+            return TimedOut(f"{self._where} {failure.words}. {advice}")
         if failure.status == 0:
             return Paused(f"{self._where} {failure.words}.")
         if failure.status == 401 and name is None:
@@ -237,6 +271,10 @@ class Client:
         return Paused(
             f"{self._where} keeps failing with status {failure.status} ({failure.words})."
         )
+
+
+def names_model(listed: str, model: str) -> bool:
+    return model in (listed, listed.removeprefix("models/").removesuffix(":latest"))
 
 
 shared_client = lru_cache(maxsize=64)(Client)

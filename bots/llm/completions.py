@@ -48,6 +48,10 @@ class Failure(Exception):
         return self.status in (0, 200, 408, 409, 429) or self.status >= 500
 
 
+class TimeOut(Failure):
+    """The server took longer than it was given."""
+
+
 class ToolCall(Failure):
     """A reply that calls a tool in place of answering. Its `words` name the tool, if it did."""
 

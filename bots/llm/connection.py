@@ -39,20 +39,24 @@ class Connection:
         seed: int,
         ledger: Ledger | None = None,
         has_people: bool = False,
-        is_an_entrys: bool = False,
+        ordinary_tokens: int | None = None,
         given: Collection[str] = (),
     ) -> None:
-        """`given` names the options that the bot's spec has."""
+        """Only an entry has `ordinary_tokens`: the size of prompt that its server must take.
+
+        `given` names the options that the bot's spec has.
+        """
         self.server = server
         self.seed = seed
         self.ledger = ledger
         self.has_people = has_people
-        self.is_an_entrys = is_an_entrys
+        self.is_an_entrys = ordinary_tokens is not None
         self.usage: dict[str, float] = defaultdict(int, calls=0)
         self.origin: Origin = {}
         """The referee keeps it up to date."""
         self.cpu = 0.0
         """Seconds that calls have taken of this thread, which are not the bot's."""
+        self._ordinary_tokens = ordinary_tokens
         self._given = given
         self._asked_tokens = 0
 
@@ -136,7 +140,8 @@ class Connection:
         def call(meter: Meter | None) -> Reply:
             from bots.llm.client import client_for
 
-            return client_for(self.server).complete(request, self.seed, meter)
+            client = client_for(self.server)
+            return client.complete(request, self.seed, meter, self._ordinary_tokens)
 
         if self.ledger is None:
             return call(None), False

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from bots.attachment import Attachment
 from bots.llm.quoting import quoted, table_talk
-from bots.llm.types import LONGEST_FIELDS, NOTE, SAY
+from bots.llm.types import LONGEST_FIELDS, NOTE, SAY, rough_tokens
 from engine.errors import UsageError
 from engine.game import Game
 from engine.naming import read_move
@@ -18,6 +18,7 @@ from engine.view import Event, View
 LONGEST_STRATEGY = 20_000
 RECENT_EVENTS = 15
 ADVISED = 3
+TALK_BYTES = 5000  # that a full table of talkers adds
 NOTE_BYTES = 3 * LONGEST_FIELDS[NOTE]
 PURPOSES = {
     SAY: (
@@ -65,6 +66,15 @@ def instructions(game: Game, strategy: str, has_memory: bool = False) -> str:
         text = html.escape(strategy, quote=False)
         parts.append(f"Play by this strategy, within the rules:\n<strategy>\n{text}\n</strategy>")
     return "\n\n".join(parts)
+
+
+def ordinary_tokens(game: Game) -> int:
+    """Return about the size of a game's longest prompt, with a short strategy.
+
+    In the built-in games, the question is up to two thirds as long as the rules.
+    """
+    rules = len(instructions(game, "").encode())
+    return rough_tokens(rules * 5 // 3 + TALK_BYTES * game.has_talk)
 
 
 def question(

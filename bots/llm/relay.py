@@ -19,7 +19,7 @@ from engine.words import encodable
 MOST_CALLS = 10  # for one move
 # What the bot is told of a reply
 TOLD = (
-    *("text", "is_cut_off", "is_rehearsal"),
+    *("text", "is_cut_off", "is_rehearsal", "doubt"),
     *("reasoning", "tokens_reasoning", "served_model", "fingerprint"),
 )
 

@@ -14,7 +14,7 @@ import httpx2
 import openai
 
 from bots.llm import completions
-from bots.llm.completions import Failure, part
+from bots.llm.completions import Failure, TimeOut, part
 from bots.llm.types import (
     EXAMPLE_URL,
     OPENAI,
@@ -124,7 +124,7 @@ class Transport:
             if isinstance(error.__cause__, NEVER_SENT):
                 return None, Failure(UNREACHABLE), False
             if isinstance(error, openai.APITimeoutError):
-                return None, Failure(f"did not answer within {self.server.timeout:g} s"), True
+                return None, TimeOut(f"did not answer within {self.server.timeout:g} s"), True
             return None, Failure("keeps dropping the connection"), True
         except (ValueError, RecursionError):  # broken JSON
             answer = None

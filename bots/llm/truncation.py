@@ -5,29 +5,28 @@ conversation. But a low count proves nothing: some servers count only what they 
 stubs give a constant. So a doubtful count is tested: does it grow when the prompt does?
 """
 
+import secrets
 from collections import deque
 from collections.abc import Callable, Sequence
 
-from bots.llm.types import SAY, Message, Request, length_of, rough_tokens
+from bots.llm.types import Message, length_of, rough_tokens
 
 Count = Callable[[Sequence[Message]], int | None]
 """Sends messages, and returns the server's count of them, or None if it refuses them."""
 
 GREETING = [{"role": "user", "content": "Say OK, in JSON."}]
-PADDING = 50  # words, of a token each
+PADDING = 50  # words
 SLACK = 4  # tokens by which a count may miss the size of a context
 LEAST_CONTEXT = 256
 ADVISED_CONTEXT = 8192  # as in the guide
-ORDINARY_BYTES = 13_000  # of a built-in game's longest prompt, with a short strategy
-TALK_BYTES = 5000  # that a full table of talkers adds
 
 
 class PromptWatch:
     """What one server's counts have shown so far. Threads may share it."""
 
     def __init__(self) -> None:
-        self._first_count = 0
-        self._has_varied = False
+        self._counts: set[int] = set()
+        """The least and the greatest that it has given."""
         self._constant = 0
         """A count that it has been found to give whatever the prompt."""
         self._counts_low = False
@@ -39,8 +38,8 @@ class PromptWatch:
         """Take note of a count, and return whether it could be that of a cut prompt."""
         if tokens in (0, rough_tokens(length_of(messages))):  # the server gave none
             return False
-        self._first_count = self._first_count or tokens
-        self._has_varied |= tokens != self._first_count
+        seen = self._counts | {tokens}
+        self._counts = {min(seen), max(seen)}
         if self._is_doubtful(messages, tokens):
             return True
         self._trust(messages, tokens)
@@ -55,7 +54,7 @@ class PromptWatch:
             self._constant = tokens
             return False
         # Both the rules and the question grow, in case either is dropped whole.
-        longer = [each | {"content": each["content"] + " the" * PADDING} for each in messages[:2]]
+        longer = [each | {"content": each["content"] + filler(PADDING)} for each in messages[:2]]
         recount = count([*longer, *messages[2:]])
         # A count that falls shows a cache, unless there was another message to drop.
         least = tokens - SLACK if len(messages) <= 2 else 0
@@ -66,14 +65,36 @@ class PromptWatch:
         self._most = max(self._most, recount or 0)
         return False
 
+    def untested_doubt(self, messages: Sequence[Message], tokens: int) -> str:
+        """Say what is wrong with a count that is far too low, but is left untested as a stub's."""
+        words = words_in(messages)
+        is_greatest = tokens == max(self._counts, default=None)  # unlike one from a cache
+        if not (self._may_be_a_stubs(tokens) and is_greatest and tokens < words / 2):
+            return ""
+        return (
+            f"counted only {tokens:,} tokens in a prompt of {words:,} words, so it may have cut "
+            "the prompt short (truncated it to its context)"
+        )
+
+    def context_for(self, messages: Sequence[Message], tokens: int, max_tokens: int) -> int:
+        """Return a size of context with room for a prompt that was cut to so many tokens."""
+        # Half of a context comes with the few first tokens, which are always kept.
+        is_half = 0 < tokens % 512 <= SLACK or self._most > tokens + SLACK
+        has_now = max(self._most, 2 * tokens if is_half else tokens)
+        needed = max(bytes_in(messages) // 3, has_now) + max_tokens
+        return max(ADVISED_CONTEXT, (needed // 2048 + 1) * 2048)
+
+    def _may_be_a_stubs(self, tokens: int) -> bool:
+        is_round = tokens <= 1000 and tokens % 100 == 0
+        return tokens < LEAST_CONTEXT or (is_round and len(self._counts) == 1)
+
     def _is_doubtful(self, messages: Sequence[Message], tokens: int) -> bool:
-        if tokens < LEAST_CONTEXT:
+        if self._may_be_a_stubs(tokens):
             return False
         is_low = self._is_low(messages, tokens)
         if is_low and is_a_context(tokens):
             return True
-        may_be_a_stubs = tokens <= 1000 and tokens % 100 == 0
-        if tokens == self._constant or (may_be_a_stubs and not self._has_varied):
+        if tokens == self._constant:
             return False
         if is_low and not self._counts_low:
             return True
@@ -97,29 +118,26 @@ class PromptWatch:
             self._bytes_a_token = max(2.0, bytes_in(messages) / tokens)
 
 
-def is_too_small(request: Request, tokens: int, count: Count) -> bool:
-    """Whether the server that cut a prompt to so many tokens has no room for an ordinary one.
+def cuts_ordinary_prompts(ordinary_tokens: int, tokens: int, count: Count) -> bool:
+    """Whether the server that cut a prompt to so many tokens does so to an ordinary one too.
 
-    It must cut a plain text alike, so that nothing in an entry's own words can bring that about.
+    It is sent a plain text, so that nothing in an entry's own words can bring that about.
     """
-    ordinary = ORDINARY_BYTES + TALK_BYTES * (SAY in request.more_fields)
-    if bytes_in(request.messages) > ordinary or tokens >= ADVISED_CONTEXT - SLACK:
+    if tokens >= ordinary_tokens - SLACK:
         return False
-    filler = GREETING[0]["content"] + " the" * (3 * tokens)
-    recount = count([{"role": "user", "content": filler}])
+    recount = count([{"role": "user", "content": GREETING[0]["content"] + filler(ordinary_tokens)}])
     return recount is not None and abs(recount - tokens) <= SLACK
+
+
+def filler(words: int) -> str:
+    """Return words of a token each, after a fresh one, so that no server has them cached."""
+    return f" {secrets.token_hex(3)}" + " the" * words
 
 
 def is_a_context(tokens: int) -> bool:
     """Whether it is about the usual size of a context, or of half of one."""
     size = 512 if tokens < 768 else round(tokens / 1024) * 1024
     return abs(tokens - size) <= SLACK
-
-
-def context_for(messages: Sequence[Message], max_tokens: int) -> int:
-    """Return a size of context that has room for a prompt and its answer."""
-    needed = bytes_in(messages) // 3 + max_tokens
-    return max(ADVISED_CONTEXT, (needed // 2048 + 1) * 2048)
 
 
 def bytes_in(messages: Sequence[Message]) -> int:

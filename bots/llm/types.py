@@ -52,6 +52,14 @@ class Mishandled(Refused):
     """The server cut the prompt short, or gave a tool call for an answer. It may be set right."""
 
 
+class OnlyToolCalls(Mishandled):
+    """Even a plain request got a tool call. That is an entry's fault only if it chose the model."""
+
+
+class TimedOut(Paused):
+    """The server did not answer within a bot's `timeout`."""
+
+
 def is_a_fallback(note: str) -> bool:
     return note.startswith(FALLBACK)
 
@@ -141,6 +149,8 @@ class Reply:
     fingerprint: str = ""
     lost_calls: int = 0
     """Requests that went before it and may have been billed, such as one that timed out."""
+    doubt: str = ""
+    """Why the prompt may have been cut short, if that was not tested."""
 
 
 @dataclass(frozen=True)

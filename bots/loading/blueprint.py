@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from bots.attachment import Attachment
-from bots.base import Bot, ModelBot, games_of
+from bots.base import Bot, ModelBot, games_of, remembers
 from bots.catalog import EARLIER, PLUGINS, QUICK, built_in_class, latest_version
 from bots.loading.arguments import arguments_for, defaults_of, parameters_of
 from bots.loading.bundle import thaw, unpack
@@ -134,12 +134,19 @@ def given_arguments(cls: type[Bot], options: Mapping[str, str], name: str) -> di
     return arguments_for(cls, options, quote(name))
 
 
+def usual_arguments(cls: type[Bot]) -> dict[str, Any]:
+    """Return what each option is when it is not given. A model's class decides its `memory`."""
+    if issubclass(cls, ModelBot) and "memory" in cls.added_options:
+        return defaults_of(cls) | {"memory": remembers(cls)}
+    return defaults_of(cls)
+
+
 def profile_of(
     cls: type[Bot], options: dict[str, str], name: str, given: Mapping[str, Any] | None = None
 ) -> Profile:
     """Construct a bot once, and return its profile. `given` are arguments to pass as they are."""
     own = given_arguments(cls, options, name) | dict(given or {})
-    defaults = defaults_of(cls)
+    defaults = usual_arguments(cls)
     arguments = options | defaults | own
     for key in defaults.keys() & cls.added_options:
         if arguments[key] == defaults[key]:

@@ -91,7 +91,9 @@ class LadderRun:
         self._begun: dict[Future[list[PackedGame]], StartedTurn] = {}
         self._ended: list[PackedGame] = []
         self._stored_at = -inf
-        self._budgets = EntryBudgets(store.calls, contest.ladder, contest.settings.llm_calls)
+        self._budgets = EntryBudgets(
+            store.calls, contest.ladder, contest.settings.llm_calls, contest.settings.llm_model
+        )
         self._dispatchers: dict[str, Dispatcher] = {}  # by lane
 
     @property

@@ -108,7 +108,7 @@ def run(
         if not (has_games and options.cluster):  # whose size is not known yet
             report()
         if has_games:
-            ledger = SpendingLedger.of_tournament(store.calls, tournament, options.limits)
+            ledger = SpendingLedger.of_tournament(store, tournament, options.limits)
             store.tournaments.note_release(tournament)
             with start_executors(
                 tournament, workers, options.cluster, ledger, tally.adjusts_luck

@@ -15,6 +15,7 @@ from bots.llm.types import (
     BudgetSpent,
     Call,
     Meter,
+    OnlyToolCalls,
     Origin,
     Paused,
     Question,
@@ -37,6 +38,7 @@ from tournaments.schedule.fixtures import fixtures
 from tournaments.schedule.tournament import Tournament
 
 if TYPE_CHECKING:
+    from tournaments.store import Store
     from tournaments.store.calls import Calls, RunCalls
 
 TOKENS_AN_ANSWER = 60
@@ -84,7 +86,9 @@ class SpendingLedger:
         stored: "RunCalls | None",
         limits: SpendingLimits | None = None,
         allowances: "Allowances | None" = None,
+        fixed_model: str | None = None,
     ) -> None:
+        """`fixed_model` is the one that a contest's terms make every entry ask."""
         self.stored = stored
         self.limits = limits or SpendingLimits()
         self.forfeits_cut_offs = self.limits.forfeits_cut_offs
@@ -94,13 +98,14 @@ class SpendingLedger:
         used = stored.replies_by_bot() if stored and each is not None else {}
         self._allowances = allowances or Allowances(each, used, Refused)
         self.stopped_by: Paused | None = None
+        self._fixed_model = fixed_model
         self._lock = threading.Lock()
         self._turns: WeakValueDictionary[str, threading.Lock] = WeakValueDictionary()
 
     @classmethod
-    def of_tournament(cls, calls: "Calls", tournament: Tournament, limits: SpendingLimits) -> Self:
+    def of_tournament(cls, store: "Store", tournament: Tournament, limits: SpendingLimits) -> Self:
         """Return a stored tournament's ledger. Raise if a server now has another model for it."""
-        stored = calls.of_tournament(tournament.id, limits.reuses_replies)
+        stored = store.calls.of_tournament(tournament.id, limits.reuses_replies)
         before = stored.weights_by_bot() if tournament.asks_models else {}
         for bot in tournament.bots:
             if bot.label in before and not may_be_one_model(before[bot.label], weights_at(bot)):
@@ -108,7 +113,8 @@ class SpendingLedger:
                     f"The server has another model under the name {quote(bot.model)} than the one "
                     f"that played as {quote(bot.label)}. Serve that one, or start a new tournament."
                 )
-        return cls(stored, limits)
+        contest = store.terms.find() if tournament.asks_models else None
+        return cls(stored, limits, fixed_model=contest.settings.llm_model if contest else None)
 
     def close(self) -> None:
         """Refuse any further call."""
@@ -128,10 +134,11 @@ class SpendingLedger:
                     return reply, True
                 with self._allowances.drawn_on(str(origin.get("bot"))):
                     return self._pay_for(question, call), False
-        except Refused:
-            raise
         except ArenaError as error:  # the database's too, which is no fault of the bot's
-            pause = error if isinstance(error, Paused) else Paused(str(error))
+            is_organisers = isinstance(error, OnlyToolCalls) and server.model == self._fixed_model
+            if isinstance(error, Refused) and not is_organisers:
+                raise
+            pause = error if isinstance(error, Paused) and not is_organisers else Paused(str(error))
             self.stopped_by = self.stopped_by or pause  # the other games need not find out
             raise pause from None
 
@@ -203,8 +210,9 @@ class EntryBudgets:
 
     forfeits_cut_offs = False
 
-    def __init__(self, stored: "Calls", ladder: int, calls_each: int) -> None:
+    def __init__(self, stored: "Calls", ladder: int, calls_each: int, model: str | None) -> None:
         self.is_open = True
+        self._model = model
         self._stored = stored.of_tournament(ladder)
         self._allowances = Allowances(calls_each, stored.replies_on_ladders(), BudgetSpent)
         self._ledgers: dict[str, SpendingLedger] = {}
@@ -217,7 +225,7 @@ class EntryBudgets:
     ) -> tuple[Reply, bool]:
         if not self.is_open:
             raise Paused("The ladder has stopped.")
-        fresh = SpendingLedger(self._stored, allowances=self._allowances)
+        fresh = SpendingLedger(self._stored, allowances=self._allowances, fixed_model=self._model)
         ledger = self._ledgers.setdefault(str(origin["bot"]), fresh)
         ledger.stopped_by = None  # the ladder decides when to try a server again
         return ledger.settle(key, server, request, call, origin)

@@ -1,6 +1,7 @@
 """What a tournament is: who plays, under what terms, and how often."""
 
 import hashlib
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -134,6 +135,11 @@ class Tournament:
         return any(bot.entry for bot in self.entrants)
 
     @property
+    def has_entries(self) -> bool:
+        """Whether any submitted bot plays, if only as a partner."""
+        return any(bot.entry for bot in self.bots)
+
+    @property
     def seed_hash(self) -> str:
         """Published at the start, it shows later that the seed was never changed."""
         return hashlib.sha256(self.seed.encode()).hexdigest()
@@ -210,6 +216,21 @@ def with_goal(tournament: Tournament, goal: Goal) -> Tournament:
     if goal.margin and not tournament.terms.seating.has_elo:
         raise UsageError("The mixed seating has no Elo for a `margin`. Give `within` or `deals`.")
     return replace(tournament, goal=goal)
+
+
+def with_timeout(tournament: Tournament, seconds: float) -> Tournament:
+    """Give each language model another time-out, which leaves it the same bot."""
+    if not tournament.asks_models:
+        raise UsageError("`timeout` is for language models, and none plays here. Leave it out.")
+    if not 0 < seconds < math.inf:
+        raise UsageError("`timeout` must be a number of seconds above 0.")
+
+    def changed(bot: Blueprint) -> Blueprint:
+        options = dict(bot.options) | {"timeout": f"{seconds:g}"}
+        return replace(bot, options=tuple(options.items())) if bot.model else bot
+
+    terms = replace(tournament.terms, partners=tuple(map(changed, tournament.terms.partners)))
+    return replace(tournament, terms=terms, entrants=tuple(map(changed, tournament.entrants)))
 
 
 def with_quotas(tournament: Tournament, deals: Mapping[Pair, int]) -> Tournament:

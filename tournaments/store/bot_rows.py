@@ -1,17 +1,19 @@
 """Turns bots into rows, and back."""
 
+import re
 from base64 import b64decode, b64encode
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 import sqlalchemy
-from sqlmodel import Session, select
+from sqlmodel import Session, col, select
 
 from bots.attachment import Attachment
 from bots.loading.blueprint import Blueprint
 from bots.person import PERSON
 from tournaments.store.schema import Row
+from tournaments.store.schema.people import ContestantRow, SubmissionRow
 from tournaments.store.schema.tournaments import (
     BotRow,
 )
@@ -62,6 +64,23 @@ def blueprint_in(row: sqlalchemy.Row[Any], label: str, entry: str | None) -> Blu
         model=row.model,
         has_files=False,
     )
+
+
+def entry_of(session: Session, bot: Blueprint) -> str | None:
+    """Return the entry that a stored bot is, as `ada@2`, where its row does not say.
+
+    With other options an entry has another identity, and is known by its code and its label.
+    """
+    if bot.kind not in ("file", "bundle", "prompt"):
+        return None
+    query = select(ContestantRow.name, SubmissionRow.version, BotRow.identity)
+    query = query.select_from(ContestantRow).join(SubmissionRow).join(BotRow)
+    query = query.where(BotRow.kind == bot.kind, BotRow.version == bot.version)
+    rows = session.exec(query.order_by(col(SubmissionRow.id))).all()
+    named = re.split("[@:]", bot.label)[0].casefold()
+    same = [f"{name}@{number}" for name, number, identity in rows if identity == bot.identity]
+    alike = [f"{name}@{number}" for name, number, _ in rows if name.casefold() == named]
+    return next(iter(same or alike), None)
 
 
 def own_spec(session: Session, bot: Blueprint) -> dict[str, Any] | None:

@@ -87,6 +87,7 @@ class RunCalls:
         """Store a call. One that `is_lost` gave no reply, and so has only its cost."""
         first, *rest = question.request.messages
         opening = hashlib.sha256(json.dumps(first).encode()).hexdigest()
+        unkept = {"is_rehearsal"} if reply.doubt else {"is_rehearsal", "doubt"}
         row = CallRow(
             key=secrets.token_hex(16),
             created=datetime.now(UTC),
@@ -94,7 +95,7 @@ class RunCalls:
             model=question.model,
             opening=opening,
             request=question.origin | question.request.fields() | {"messages": rest},
-            reply={key: value for key, value in asdict(reply).items() if key != "is_rehearsal"},
+            reply={key: value for key, value in asdict(reply).items() if key not in unkept},
             question=None if is_lost else question.key,
             run=self.run,
             weights=question.weights or None,

@@ -3,6 +3,7 @@
 import base64
 import json
 import zlib
+from dataclasses import replace
 
 from sqlmodel import Session, col, select
 
@@ -12,7 +13,7 @@ from engine.deck import Deck
 from engine.game import Setup
 from tournaments.schedule.seating import SEATINGS
 from tournaments.schedule.terms import Terms
-from tournaments.store.bot_rows import add_bots, blueprint_of
+from tournaments.store.bot_rows import add_bots, blueprint_of, entry_of
 from tournaments.store.schema.tournaments import PartnerRow, PoolRow
 
 LONGEST_PLAIN = 20_000  # bytes of notation
@@ -55,9 +56,8 @@ def terms_of(session: Session, key: str) -> Terms:
     deck = None if row.deck is None else Deck(row.deck, row.deck_origin or "")
     setup = Setup(row.game, row.rules_version, tuple(sorted(row.options.items())), deck)
     query = select(PartnerRow).where(PartnerRow.pool == key).order_by(col(PartnerRow.place))
-    partners = tuple(
-        blueprint_of(session, each.bot, each.label) for each in session.exec(query).all()
-    )
+    bots = [blueprint_of(session, each.bot, each.label) for each in session.exec(query).all()]
+    partners = tuple(replace(bot, entry=entry_of(session, bot)) for bot in bots)
     clock = TimeControl(row.move_time, row.reserve or 0.0)
     seating = SEATINGS[row.seating]
     return Terms(setup, row.players, row.score_range, clock, seating, partners, row.openings or 0)

@@ -72,7 +72,7 @@ def add_tournament(session: Session, tournament: Tournament) -> TournamentRow:
         shares_deals=tournament.shares_deals,
         adjusts_luck=tournament.adjusts_luck,
         is_anchored=tournament.is_anchored,
-        partners=[[bot.label, own_spec(session, bot)] for bot in tournament.terms.partners],
+        partners=partners_column(session, tournament),
         played_with=[our_version()],
     )
     session.add(row)
@@ -80,6 +80,10 @@ def add_tournament(session: Session, tournament: Tournament) -> TournamentRow:
     assert row.id is not None
     add_entrants(session, row.id, tournament.entrants)
     return row
+
+
+def partners_column(session: Session, tournament: Tournament) -> list[Any]:
+    return [[bot.label, own_spec(session, bot), bot.entry] for bot in tournament.terms.partners]
 
 
 def schedule_fields(tournament: Tournament) -> dict[str, Any]:
@@ -144,8 +148,10 @@ def own_terms(session: Session, row: TournamentRow) -> Terms:
     terms = terms_of(session, row.pool)
     if not row.partners:
         return terms
-    pairs = zip(terms.partners, row.partners, strict=True)
-    partners = (replace(as_spelt(bot, spec), label=label) for bot, (label, spec) in pairs)
+    partners = [
+        replace(as_spelt(bot, spec), label=label, entry=entry[0] if entry else bot.entry)
+        for bot, (label, spec, *entry) in zip(terms.partners, row.partners, strict=True)
+    ]
     return replace(terms, partners=tuple(partners))
 
 

@@ -19,7 +19,15 @@ from tournaments.document import our_version
 from tournaments.schedule.terms import Terms
 from tournaments.schedule.tournament import Tournament, check_open
 from tournaments.store.backends import CLAIM_SECONDS
-from tournaments.store.bot_rows import BARE_BOT, BOTS, as_spelt, blueprint_in, bots_like, with_files
+from tournaments.store.bot_rows import (
+    BARE_BOT,
+    BOTS,
+    as_spelt,
+    blueprint_in,
+    bots_like,
+    own_spec,
+    with_files,
+)
 from tournaments.store.calls import run_of
 from tournaments.store.database import Database
 from tournaments.store.interrupts import uninterrupted
@@ -31,6 +39,7 @@ from tournaments.store.rows import (
     add_entrants,
     add_tournament,
     entrants_of,
+    partners_column,
     row_of,
     schedule_fields,
     tournament_of,
@@ -164,6 +173,15 @@ class Tournaments:
             first = len(entrants_of(session, row))
             assert row.id is not None
             add_entrants(session, row.id, larger.entrants[first:], first)
+
+    @uninterrupted
+    def save_specs(self, tournament: Tournament) -> None:
+        """Store the options of a claimed tournament's bots, which have kept their identities."""
+        with self.database.writing() as session:
+            row = row_of(session, tournament)
+            row.partners = partners_column(session, tournament)
+            for entrant, bot in zip(entrants_of(session, row), tournament.entrants, strict=True):
+                entrant.spec = own_spec(session, bot)
 
     @uninterrupted
     def save_schedule(self, tournament: Tournament) -> None:

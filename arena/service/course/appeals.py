@@ -107,7 +107,7 @@ def play_again(
     tournament = replace(tournament, sandbox=options.permitting(tournament.sandbox))
     with Hosts(tournament.sandbox) as hosts:
         check_playable(options, tournament, hosts)
-    ledger = SpendingLedger.of_tournament(workspace.store.calls, tournament, options.limits())
+    ledger = SpendingLedger.of_tournament(workspace.store, tournament, options.limits())
     workspace.store.tournaments.note_release(tournament)
     workers = min(options.workers or core_count(), len(fixtures))
     games = []

@@ -60,7 +60,7 @@ def gather_report(
     earlier = tournament_before(workspace, tournament, request.since)
     adjusts_luck = settle_luck(workspace, tournament, request.adjust_luck, controls)
     labels = {bot.label: bot.label for bot in tournament.bots}
-    if tournament.is_contest and not request.real_names:
+    if tournament.has_entries and not request.real_names:
         labels = public_labels(workspace, tournament)
     public = relabelled(tournament, labels)
     history, sample, tally = read_games(workspace, public, adjusts_luck)
@@ -76,7 +76,7 @@ def gather_report(
     results = load_results(
         workspace, public, tally, held, Viewer.SPECTATOR, has_aliases=not request.real_names
     )
-    if tournament.is_contest and not request.real_names:
+    if tournament.has_entries and not request.real_names:
         rows = [without_reasons(row) for row in results.standings]
         results = results.changed(standings=rows)
     movement: dict[str, int | None] = {}
@@ -98,7 +98,7 @@ def public_game(
 ) -> FinishedGame:
     stored = stored_game(workspace, str(number))
     game = shown_to(Viewer.SPECTATOR, stored, workspace)
-    if has_real_names or not stored.tournament.is_contest:
+    if has_real_names or not stored.tournament.has_entries:
         return game
     names = distinct_names([labels[bot.label] for bot in stored.bots])
     return replace(game, record=without_authors(game.record), names=names)

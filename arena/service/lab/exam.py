@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import closing
 from dataclasses import replace
 from itertools import islice
+from pathlib import Path
 from statistics import fmean
 from typing import Any
 
@@ -21,6 +22,7 @@ from arena.requests.lab import ExamRequest
 from arena.service.command_line import command
 from arena.service.files import check_out
 from arena.service.progress import Controls, PositionProgress, Progress
+from arena.service.tournaments.export import Export, call_document
 from arena.service.tournaments.provenance import fields_of, provenance
 from arena.service.workspace import Workspace
 from bots.appraisal import measure_of
@@ -64,6 +66,8 @@ def run_exam(workspace: Workspace, request: ExamRequest) -> ExamDocument:
     controls = Controls.of(request)
     if not request.bot and (request.against or not request.make):
         raise UsageError("Name a bot to examine, or give `make` to write fresh positions.")
+    if request.calls:
+        check_calls_file(workspace, request, request.calls)
     exam = None if request.make else chosen_exam(request)
     game = exam.game if exam else rules_to_make(workspace, request)
     specs = [each for each in (request.bot, request.against) if each]
@@ -78,6 +82,10 @@ def run_exam(workspace: Workspace, request: ExamRequest) -> ExamDocument:
     answers, stop_reason = collect_answers(calls, bots, exam, conditions, request, controls)
     paid = calls.paid_by_bot() if calls else {}
     asked = exam.positions[: len(answers[0])] if bots else exam.positions
+    if request.calls:  # before the sitting ends, and its calls cease to be its own
+        about = provenance(workspace, game.setup, bots)
+        lines = (call_document(call, game.setup, about) for call in (calls.all() if calls else ()))
+        Export("calls", "jsonl", lines.__iter__, None).save(request.calls)
     if calls and len(asked) == len(exam.positions):
         calls.end()
     results = [
@@ -105,6 +113,14 @@ def run_exam(workspace: Workspace, request: ExamRequest) -> ExamDocument:
         comparison=compare(*results) if len(results) == 2 else None,
         stop_reason=stop_reason,
     )
+
+
+def check_calls_file(workspace: Workspace, request: ExamRequest, out: Path) -> None:
+    if out.suffix.casefold() == ".csv":
+        raise UsageError("Calls are written as JSON Lines, not as CSV.")
+    if request.make and request.make.resolve() == out.resolve():
+        raise UsageError("`make` and `calls` name the same file. Give each its own.")
+    check_out(workspace, out, request.force, request.positions, request.deck, keyword="calls")
 
 
 def chosen_exam(request: ExamRequest) -> Exam | None:
@@ -236,7 +252,8 @@ def collect_answers(
                     own.append(answer)
                 controls.on_progress(PositionProgress(done, total))
     except BudgetSpent as error:
-        return answers, f"{error} {again}"
+        anew = " Add `force`, to write all of its calls afresh." if request.calls else ""
+        return answers, f"{error} {again}{anew}"
     except Paused as error:
         error.add_note(again)
         raise

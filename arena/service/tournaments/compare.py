@@ -11,8 +11,10 @@ from arena.requests.tournaments import CompareRequest
 from arena.service.tournaments.provenance import fields_of, provenance_of
 from arena.service.tournaments.results import find_tournament, warn_if_unfinished
 from arena.service.workspace import Workspace
-from engine.errors import UsageError
+from engine.errors import UsageError, quote
+from engine.words import listing
 from tournaments.ratings.differences import Change, by_sitting, counterparts, differences
+from tournaments.schedule.seating import DUEL
 from tournaments.schedule.tournament import Tournament
 
 
@@ -29,7 +31,7 @@ def compare_tournaments(workspace: Workspace, request: CompareRequest) -> Compar
     if not found:
         raise UsageError(
             f"{first.name} and {second.name} have no game with the same deal and the same seats. "
-            "Give both the same bots, seating and number of players."
+            + why_no_game(first, second, labels)
         )
     warn_if_unfinished(workspace, first)
     warn_if_unfinished(workspace, second)
@@ -68,6 +70,23 @@ def check_comparable(first: Tournament, second: Tournament, labels: dict[str, st
         raise UsageError(f"{both} had different deals. Run both with the same `seed`.")
     if not labels:
         raise UsageError(f"{both} have no bot in common. Give a bot the same name in both.")
+
+
+def why_no_game(first: Tournament, second: Tournament, labels: dict[str, str]) -> str:
+    are_duels = first.terms.seating is second.terms.seating is DUEL
+    if not are_duels or (first.shares_deals and second.shares_deals):
+        return "Give both the same bots, seating and number of players."
+    identities = {bot.label: bot.identity for bot in second.entrants}
+    changed = [
+        quote(bot.label)
+        for bot in first.entrants
+        if bot.identity != identities.get(labels.get(bot.label, ""))
+    ]
+    which = f", and {second.name} lacks the very same {listing(changed)}" if changed else ""
+    return (
+        f"A duel's deals depend on who plays{which}. To give different bots the same deals, run "
+        "both with `format` gauntlet."
+    )
 
 
 def change_document(change: Change) -> ChangeDocument:

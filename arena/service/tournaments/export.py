@@ -89,6 +89,10 @@ class Export:
             for row in rows:
                 file.write(f"{json.dumps(row)}\n")
 
+    def save(self, out: Path) -> None:
+        with out.open("w", encoding="utf-8", newline="") as file:
+            self.write(file)
+
 
 def export(workspace: Workspace, request: ExportRequest) -> Export:
     """Return what was asked for, having written it to `out` if that was given."""
@@ -129,8 +133,7 @@ def export(workspace: Workspace, request: ExportRequest) -> Export:
     if request.out and format == "npz":
         write_arrays(workspace, tournament, owner, request.out)
     elif request.out:
-        with request.out.open("w", encoding="utf-8", newline="") as file:
-            found.write(file)
+        found.save(request.out)
     return found
 
 
@@ -330,10 +333,13 @@ def exported_calls(
     access: Access,
     about: Provenance,
 ) -> Iterator[CallDocument]:
-    rules = setup_fields(tournament.terms.setup)
     label = None if owner is None else tournament.labels[owner]
     for call in workspace.store.calls.of_tournament(tournament.id).all():
         if access.others_logs or call.get("bot") == label:
             if not access.deals:
                 call["deal"] = None
-            yield CallDocument(**call, **rules, **for_bots(about, [call.get("bot", "")]))
+            yield call_document(call, tournament.terms.setup, about)
+
+
+def call_document(call: dict[str, Any], setup: Setup, about: Provenance) -> CallDocument:
+    return CallDocument(**call, **setup_fields(setup), **for_bots(about, [call.get("bot", "")]))

@@ -11,8 +11,7 @@ from typing import TYPE_CHECKING, Any
 from arena.documents.provenance import Provenance, SpecDocument, named_releases
 from bots.catalog import BUILT_IN, built_in_class
 from bots.llm.extra import SECRET_NAME, SECRET_VALUE
-from bots.loading.arguments import defaults_of
-from bots.loading.blueprint import Blueprint
+from bots.loading.blueprint import Blueprint, usual_arguments
 from bots.person import PERSON, is_agent
 from engine.game import Setup
 from engine.options import show
@@ -112,10 +111,10 @@ def usual_options(bot: Blueprint) -> dict[str, str | None]:
     """Return the defaults of a bot whose class is ours. Any other would have to be run."""
     defaults: Mapping[str, Any] = {}
     if bot.kind == "prompt":
-        defaults = defaults_of(built_in_class("llm"))
+        defaults = usual_arguments(built_in_class("llm"))
         defaults = {key: value for key, value in defaults.items() if key not in MANIFESTS}
     elif bot.kind == "built-in" and bot.source in BUILT_IN:
-        defaults = defaults_of(built_in_class(bot.source, bot.version))
+        defaults = usual_arguments(built_in_class(bot.source, bot.version))
     return {key: None if value is None else show(value) for key, value in defaults.items()}
 
 

@@ -46,6 +46,7 @@ from tournaments.schedule.tournament import (
     with_goal,
     with_more_deals,
     with_newcomers,
+    with_timeout,
 )
 
 R = TypeVar("R", bound=RunOptions)
@@ -178,9 +179,10 @@ def continue_tournament(
                 check_takes_newcomers(claimed)
                 game = build_game(claimed.terms.setup)
                 larger = with_newcomers(claimed, loader.resolve_all(specs, game, claimed.labels))
+            timed = larger if request.timeout is None else with_timeout(larger, request.timeout)
             anchor = anchor_in(larger, request.anchor)
             request = allowed_by(request, contest, larger)
-            check_playable(request, larger, hosts)
+            check_playable(request, timed, hosts)
         if more_deals is not None:
             if claimed.sprt and runner.is_decided(claimed, load_tally(workspace, claimed, False)):
                 raise LastingConflict(
@@ -191,6 +193,9 @@ def continue_tournament(
             larger = with_goal(larger, goal)
         if larger is not claimed:
             tournaments.enlarge(larger)
+        if request.timeout is not None:
+            larger = replace(larger, terms=timed.terms, entrants=timed.entrants)
+            tournaments.save_specs(larger)
         workspace.keep_versions(loader.files_read, "a tournament")
         results = play(workspace, larger, request, anchor, controls)
         pass_over_forfeiters(workspace, loader.files_read, larger, results)

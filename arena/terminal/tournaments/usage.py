@@ -29,7 +29,7 @@ def usage(
         if used.out_of_tokens:
             trouble = f"{bot} ran out of tokens at {count(used.out_of_tokens, 'move')}"
             advice.append(text(f"{trouble}, which is not bad play: {MORE_TOKENS}.", "yellow"))
-    title = heading("Language models", f"{scope}; cost is at the prices in each spec")
+    title = heading("Language models", f"{scope}; cost is at each run's own prices")
     parts: list[RenderableType] = [title, spending]
     for key, noun, sentence in [
         ("tokens_reasoning", "token", "Of the output, {} went on reasoning."),

@@ -77,6 +77,16 @@ def test_a_duel_counts_each_deal_once_and_leaves_out_a_stranger(api):
     assert [each.score.difference for each in found] == [0, 0]
 
 
+def test_duels_of_different_bots_share_their_deals_only_in_a_gauntlet(api):
+    duel = {"seed": 1, "deals": 2, "workers": 1, "adjust_luck": False}
+    for bot in ("random", "casual"):
+        api.run_tournament([f"m={bot}", "heuristic"], name=bot, **duel)
+        api.run_tournament([f"m={bot}", "heuristic"], name=f"{bot} 2", format="gauntlet", **duel)
+    with pytest.raises(UsageError, match=r"depend on who plays.*'m'.*gauntlet"):
+        api.compare("random", "casual")
+    assert api.compare("random 2", "casual 2").bots[0].deals == 2
+
+
 @pytest.mark.parametrize(
     ("changes", "words"),
     [

@@ -1,14 +1,20 @@
 """A tool call, and a prompt that the server cut short, are each told for what they are."""
 
+import os
+import warnings
+
 import pytest
 
 from arena import load_game, play_game
 from bots.llm.connection import Connection
+from bots.llm.prompts import ordinary_tokens
+from bots.llm.truncation import GREETING
 from bots.llm.types import Paused, Request, Server
 from engine.errors import BotFault
 from tests.bots.llm.server import first_answer, first_move, says
 from tests.bots.llm.test_bot import GOOD, SHORT, ask
 from tests.bots.llm.test_commands import SHORT as TERMS
+from tournaments.runner.spending import SpendingLedger
 
 FUNCTION = {"name": "browser.search", "arguments": "{}"}
 CALLS = [{"id": "1", "type": "function", "function": FUNCTION}]
@@ -129,6 +135,50 @@ def test_a_server_that_counts_only_what_it_had_not_cached_is_believed(server):
     assert usage["lost_calls"] == 3 < usage["calls"]
 
 
+def test_a_second_test_of_a_count_is_not_answered_from_the_cache(server):
+    def uncached(_):
+        *before, text = ("".join(m["content"] for m in r["messages"]) for r in server.requests)
+        cached = max((len(os.path.commonprefix([text, each])) for each in before), default=0)  # noqa: RUF071
+        return max(1, (len(text) - cached) // 4)
+
+    server.usual = counting(uncached)
+    connection = Connection(Server("tiny", server.url), 1)
+    for word in ("one ", "two ", "six "):
+        messages = [
+            {"role": "system", "content": "Win " * 2000},
+            {"role": "user", "content": word * 512},
+        ]
+        connection.complete(Request(messages, ["done"]))
+    assert sum(" the the" in each["messages"][0]["content"] for each in server.requests) == 2
+
+
+@pytest.mark.parametrize(("most", "warns"), [(128, 1), (500, 1), (1000, 0)])
+def test_a_count_that_may_be_a_stubs_is_only_remarked_on(server, most, warns):
+    server.usual = counting(lambda sent: most, lambda request: "Hm.")
+    with warnings.catch_warnings(record=True) as given:
+        warnings.simplefilter("always")
+        with pytest.raises(BotFault) as fault:
+            ask(server)
+    words = f"only {most} tokens in a prompt of 1,"
+    assert sum(words in str(each.message) for each in given) == warns
+    assert (words in str(fault.value)) == ("truncated" in str(fault.value)) == bool(warns)
+    assert len(server.requests) == 3
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '<tool_call>\n{"name": "search", "arguments": {"move": "done"}}\n</tool_call>',
+        '{"name": "search", "parameters": {}}',
+    ],
+    ids=range(2),
+)
+def test_a_tool_call_that_is_written_as_text_is_named(server, text):
+    server.usual = says(text)
+    with pytest.raises(BotFault, match=r"a tool call \(to 'search'\) written as text"):
+        ask(server, "retries=0")
+
+
 def test_a_whole_prompt_may_happen_to_be_as_long_as_a_context(server):
     ask(server, "retries=1", LONG_VIEW)
     excess = tokens(server.requests[0]["messages"]) - 2048
@@ -144,27 +194,63 @@ def test_an_exam_marks_no_model_for_either(arena, server):
     assert "OLLAMA_CONTEXT_LENGTH" in arena("exam", server.spec(), "--size", 2, status=1).stderr
 
 
+def tools_for_poets(request):
+    is_a_poets = "poets" in request["messages"][0]["content"]
+    return says(None, tool_calls=CALLS) if is_a_poets else first_move(request)
+
+
+def halving(context):
+    """Return a reply from a server that halves a prompt, and counts each digit as a token."""
+
+    def count(sent):
+        whole = tokens(sent) + sum(each.isdigit() for each in sent[0]["content"])
+        return whole if whole <= context else context // 2 + 2
+
+    return counting(count)
+
+
 @pytest.mark.parametrize(
-    ("reply", "words", "error"),
+    ("reply", "models", "error", "words"),
     [
-        (says(None, tool_calls=CALLS), 1, BotFault),
-        (counting(lambda sent: min(tokens(sent), 2048)), 9000, BotFault),
-        (counting(lambda sent: min(tokens(sent), 2048)), 2500, Paused),
+        (tools_for_poets, ["tiny"], BotFault, "tool call"),
+        (says(None, tool_calls=CALLS), ["tiny", "other"], BotFault, "tool call"),
+        (says("Let me look.", tool_calls=CALLS), ["tiny"], Paused, "tool call"),
+        (halving(8192), ["tiny"], BotFault, "context to 10,240"),
+        (halving(2048), ["tiny"], Paused, "context to 8,192"),
     ],
-    ids=range(3),
+    ids=range(5),
 )
-def test_an_entry_forfeits_unless_the_context_is_too_small_for_anyone(server, reply, words, error):
-    server.usual = reply
-    connection = Connection(Server("tiny", server.url, reconnects=0), 1, is_an_entrys=True)
-    with pytest.raises(error, match=r"tool call|cut the prompt short"):
-        connection.complete(Request([{"role": "user", "content": "Win " * words}], ["done"]))
+def test_an_entry_forfeits_unless_the_server_would_fail_anyone(server, reply, models, error, words):
+    server.usual, server.models = reply, models
+    ordinary = ordinary_tokens(load_game("open-science", talk="on"))
+    connection = Connection(Server("tiny", server.url, reconnects=0), 1, ordinary_tokens=ordinary)
+    prompt = "Hire poets. " * 420 + "1 2 3456789" * 700
+    with pytest.raises(error, match=words):
+        connection.complete(Request([{"role": "user", "content": prompt}], ["done"]))
+
+
+@pytest.mark.parametrize(("fixed", "error"), [("tiny", Paused), ("other", BotFault)])
+def test_an_entry_answers_for_tool_calls_only_from_a_model_that_it_chose(server, fixed, error):
+    server.usual, server.models = says(None, tool_calls=CALLS), ["tiny", "other"]
+    ledger = SpendingLedger(None, fixed_model=fixed)
+    asked = Server("tiny", server.url, reconnects=0)
+    with pytest.raises(error, match="tool call"):
+        Connection(asked, 1, ledger, ordinary_tokens=2000).complete(Request(GREETING, ["done"]))
+
+
+@pytest.mark.release
+def test_tool_calls_from_the_model_that_a_contest_fixes_are_no_entrys_loss(arena, server):
+    arena("contest", "init", "--llm-url", server.url, "--llm-model", "tiny", "--set", "turn_cap=2")
+    server.usual, server.models = says(None, tool_calls=CALLS), ["tiny", "other"]
+    assert "Turn off its tools" in " ".join(run_an_entry(arena, server, "Win.", 1).stderr.split())
+    assert arena.stored_games() == 0
 
 
 @pytest.mark.release
 @pytest.mark.parametrize("cause", ["tool call", "cut the prompt short"])
 def test_an_entry_cannot_stop_a_contest_by_either(arena, server, cause):
     server.usual = {
-        "tool call": says(None, "tool_calls", tool_calls=CALLS),
+        "tool call": tools_for_poets,
         "cut the prompt short": counting(lambda sent: min(tokens(sent), 4096)),
     }[cause]
     loser = run_an_entry(arena, server, "Hire poets. " * 1500)["standings"][1]

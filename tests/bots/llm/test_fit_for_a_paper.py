@@ -4,12 +4,14 @@ import csv
 import hashlib
 import io
 import json
+import time
 from importlib.metadata import version
 
 import numpy as np
 import pytest
 
 from arena import Arena, LlmBot
+from tests.bots.llm.server import first_move, says
 
 SHORT = "--set", "turn_cap=2"
 RUN = "random", *SHORT, "--seed", 1, "--deals", 1, "--no-adjust-luck"
@@ -39,6 +41,7 @@ def test_another_price_pays_nothing_and_has_the_whole_transcript(arena, server, 
     assert {row["bot"] for row in board["standings"]} == {"dear", "random"}
     assert board["specs"]["dear"]["options"]["price_in"] == "5"
     assert board["played_with"] == [OURS]
+    assert "each run's own prices" in " ".join(arena("leaderboard", *SHORT).stdout.split())
 
     arena("tournament", "delete", "a", "--yes")
     reused = arena.export("b", "--calls")
@@ -58,6 +61,57 @@ def test_each_tournament_resumes_at_its_own_prices(arena, server):
         assert len(calls) == usage["calls"] > 1
         assert not any(call["is_reused"] for call in calls)
         assert usage["cost"] == pytest.approx(price * len(calls))
+
+
+def test_a_run_that_timed_out_resumes_with_a_longer_timeout(arena, server):
+    server.usual = lambda request: time.sleep(0.05) or first_move(request)
+    run = "tournament", "run", server.spec("timeout=0.01,reconnects=0"), *RUN, "--name", "t"
+    assert "--timeout SECONDS" in " ".join(arena(*run, status=1).stderr.split())
+    assert "above 0" in arena.refuses("tournament", "resume", "t", "--timeout", 0)
+    arena("tournament", "resume", "t", "--timeout", 60, "--max-calls", 1)
+    server.usual = first_move
+    shown = arena.json("tournament", "resume", "t")
+    assert shown["specs"]["llm"]["options"]["timeout"] == "60"
+    assert not any(call["is_reused"] for call in arena.export("t", "--calls"))
+    assert arena.stored_games() == 2
+
+
+def test_an_exam_writes_its_whole_transcript(arena, server):
+    exam = "exam", server.spec("price_in=1"), "--size", 2, "--calls", "c.jsonl"
+
+    def written(*more):
+        arena(*exam, *more)
+        return list(map(json.loads, (arena.folder / "c.jsonl").read_text().splitlines()))
+
+    assert len(written("--max-calls", 1)) == 1
+    assert "already exists" in arena.refuses(*exam)
+    paid = written("--force")
+    assert [call["messages"] for call in paid] in (
+        [each["messages"] for each in server.requests[::step]] for step in (1, -1)
+    )
+    reused = written("--force", "--reuse-replies")
+    assert [(call["is_reused"], call["cost"]) for call in reused] == [(True, 0)] * 2
+    assert reused[0]["specs"]["llm"]["model"] == "tiny"
+
+
+def test_an_entry_that_is_a_partner_keeps_its_name_to_itself(arena, server, either_database):
+    arena.write("lovelace/bot.toml", 'model = "tiny"\nprompt = "Hire poets."')
+    arena("bot", "submit", "lovelace")
+    group = "--game", "open-science", "--deals", 1, "--no-adjust-luck", "--max-calls", 99
+    server.usual = says("Hm.")  # so that each game is short
+    partner = f"lovelace:base_url={server.url}"
+    arena.run("random", "casual", *group, "--partner", partner, "--name", "t")
+    version = arena.json("tournament", "show", "t")["specs"][partner]["version"]
+    for is_from_an_earlier_release in (False, True):
+        if is_from_an_earlier_release:
+            arena.sql("UPDATE tournament SET partners = NULL")
+            arena("report", "t", "--out", "t.html")
+            assert "lovelace" not in (arena.folder / "t.html").read_text("utf-8")
+        for words in (["--aliases"], ["--bot", "random"]):
+            text = arena("export", "t", "--json", *words).stdout
+            assert "random" in text
+            assert "lovelace" not in text
+            assert version not in text
 
 
 def test_a_resumed_run_lists_what_it_reused_once(arena, server):

@@ -127,6 +127,20 @@ def test_memory_makes_a_new_bot_only_when_it_is_on(server):
     assert plain == off != on
 
 
+def test_the_option_wins_over_a_subclasss_memory_and_a_manifests(server, tmp_path):
+    code = "import arena\nclass Mine(arena.LlmBot):\n    model = 'tiny'\n    memory = True"
+    (tmp_path / "mine.py").write_text(code)
+    (tmp_path / "poet").mkdir()
+    (tmp_path / "poet/bot.toml").write_text('model = "tiny"\nprompt = "Win."\nmemory = true')
+    for name in ("mine.py", "poet"):
+        spec = f"x={tmp_path / name}:base_url={server.url},"
+        plain, on, off = (Loader().resolve(spec + each) for each in ("", "memory=on", "memory=off"))
+        assert plain.identity == on.identity != off.identity
+        for bot in (plain, off):
+            bot.build().act(VIEW)
+            assert ("note" in fields_of(server.requests[-1])) == (bot is plain)
+
+
 def test_a_subclasss_own_option_named_memory_stays_part_of_what_it_is():
     class Own(LlmBot):
         def __init__(self, memory=3):
@@ -187,9 +201,9 @@ def test_a_saved_game_goes_on_from_any_move_with_the_same_prompts(server):
 def test_a_resumed_tournament_gets_its_notes_back_from_stored_replies(arena, server):
     server.usual = answers(note="plan {n}")
     bots = server.spec("memory=on"), "random"
-    arena("tournament", "run", *bots, *TERMS, "--deals", 1, "--max-calls", 2, "--concurrency", 1)
+    arena("tournament", "run", *bots, *TERMS, "--deals", 1, "--max-calls", 1, "--concurrency", 1)
     arena("tournament", "resume", "t", "--concurrency", 1)
-    assert notes_shown(server)[:3] == [None, "plan 1", "plan 2"]
+    assert notes_shown(server)[:2] == [None, "plan 1"]
     assert "[Note to self: plan 1]" in " ".join(arena("replay", 1, typed="\n" * 30).stdout.split())
 
 
