@@ -1,4 +1,5 @@
 import gc
+import logging
 import os
 import shutil
 import signal
@@ -103,6 +104,12 @@ def all_cores():
     os.sched_setaffinity(0, CORES)
     yield len(CORES)
     os.sched_setaffinity(0, own)
+
+
+@pytest.fixture(autouse=True)
+def logging_on():
+    """A command with `--cluster` turns it off for the rest of its process."""
+    logging.disable(logging.NOTSET)
 
 
 @pytest.fixture(autouse=True)

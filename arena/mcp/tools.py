@@ -11,6 +11,7 @@ from pydantic import Field
 
 from arena.mcp.results import Games, Position, Review, Rules
 from arena.service.workspace import Workspace
+from tournaments.defaults import DEFAULT_GAME
 
 if TYPE_CHECKING:
     from arena.service.play.agent_room import AgentRoom
@@ -26,7 +27,9 @@ Afterwards, `review` shows your costliest moves."""
 
 Word = Annotated[str, Field(max_length=100)]
 Id = Annotated[int, Field(description="The game's id, from `new_game`.")]
-GameName = Annotated[Word, Field(description="mmoist, open-science, or one from `list_games`.")]
+GameName = Annotated[
+    Word, Field(description="Such as mmoist or open-science. `list_games` has all.")
+]
 Against = Annotated[
     Word | Annotated[list[Word], Field(max_length=20)] | None,
     Field(
@@ -97,7 +100,7 @@ class Tools:
         return words.games(*games_on_offer(), player.label, room.unfinished(player))
 
     def rules(
-        self, game: GameName = "mmoist", preset: Preset = None, players: Players = None
+        self, game: GameName = DEFAULT_GAME, preset: Preset = None, players: Players = None
     ) -> Rules:
         """Read a game's rules and cards. Do this once, before you first play it."""
         self.open_room()
@@ -109,7 +112,7 @@ class Tools:
     def new_game(
         self,
         context: Context,
-        game: GameName = "mmoist",
+        game: GameName = DEFAULT_GAME,
         against: Against = None,
         name: Name = None,
         preset: Preset = None,

@@ -28,7 +28,9 @@ def details(spec: SpecDocument) -> str:
 def spec_lines(found: Provenance) -> Iterator[str]:
     """Yield a line for each bot whose label does not tell it all."""
     for label, spec in found.specs.items():
-        if label != spec.spec or spec.kind != "built-in" or spec.files:
+        if spec.kind == "agent":
+            yield f"{label} is an agent, which played by MCP"
+        elif label != spec.spec or spec.kind != "built-in" or spec.files:
             more = details(spec).removeprefix(f"{spec.spec} ")
             told = spec.spec if label == spec.spec else f"{label} is {spec.spec}"
             yield f"{told} ({more})" if more else told

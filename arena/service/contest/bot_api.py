@@ -21,7 +21,10 @@ from engine.view import Event, View
 
 # The rest of `Game` is for those who write games, and the rest of these two for the referee.
 OF_A_GAME = ("name", "players", "all_moves", "deal", "parse_move", "result")
-NOT_FOR_ENTRIES = ("version", "version_in", "added_options", "set_clock", "count_down", "pack")
+NOT_FOR_ENTRIES = (
+    *("version", "version_in", "added_options"),
+    *("set_clock", "set_messages", "count_down", "pack"),
+)
 SAMPLE_GAMES = 30
 MOST_MOVES = 2000  # of one sample game
 EXAMPLES_OF_A_MOVE = 3

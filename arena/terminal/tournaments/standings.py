@@ -97,10 +97,9 @@ def remarks(standings: StandingsDocument) -> Iterator[str]:
     if standings.is_adjusted:
         yield "The ratings go by Adjusted, which is each score less its luck."
     elif standings.has_people:
-        yield "People are rated by their scores less their luck, where that was measured."
         specs = standings.specs.values() if isinstance(standings, LeaderboardDocument) else ()
-        if any(each.kind == "agent" for each in specs):
-            yield "So are agents."
+        who = "People and agents" if any(each.kind == "agent" for each in specs) else "People"
+        yield f"{who} are rated by their scores less their luck, where that was measured."
     if SEATINGS[standings.seating].has_tables:
         yield "Elo goes by who finished above whom. Score is a seat's share of the points."
     if sentence := repeats(standings.games, standings.repeated_games):
