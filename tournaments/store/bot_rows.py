@@ -69,7 +69,8 @@ def blueprint_in(row: sqlalchemy.Row[Any], label: str, entry: str | None) -> Blu
 def entry_of(session: Session, bot: Blueprint) -> str | None:
     """Return the entry that a stored bot is, as `ada@2`, where its row does not say.
 
-    With other options an entry has another identity, and is known by its code and its label.
+    With other options an entry has another identity, and is known by its code. Its label tells
+    apart entries that have the same code.
     """
     if bot.kind not in ("file", "bundle", "prompt"):
         return None
@@ -78,9 +79,8 @@ def entry_of(session: Session, bot: Blueprint) -> str | None:
     query = query.where(BotRow.kind == bot.kind, BotRow.version == bot.version)
     rows = session.exec(query.order_by(col(SubmissionRow.id))).all()
     named = re.split("[@:]", bot.label)[0].casefold()
-    same = [f"{name}@{number}" for name, number, identity in rows if identity == bot.identity]
-    alike = [f"{name}@{number}" for name, number, _ in rows if name.casefold() == named]
-    return next(iter(same or alike), None)
+    likeliest = sorted(rows, key=lambda row: (row[2] != bot.identity, row[0].casefold() != named))
+    return next((f"{name}@{number}" for name, number, _ in likeliest), None)
 
 
 def own_spec(session: Session, bot: Blueprint) -> dict[str, Any] | None:

@@ -94,14 +94,15 @@ def test_an_exam_writes_its_whole_transcript(arena, server):
     assert reused[0]["specs"]["llm"]["model"] == "tiny"
 
 
-def test_an_entry_that_is_a_partner_keeps_its_name_to_itself(arena, server, either_database):
+@pytest.mark.parametrize("label", ["", "pal="])
+def test_an_entry_that_is_a_partner_keeps_its_name_to_itself(arena, server, either_database, label):
     arena.write("lovelace/bot.toml", 'model = "tiny"\nprompt = "Hire poets."')
     arena("bot", "submit", "lovelace")
     group = "--game", "open-science", "--deals", 1, "--no-adjust-luck", "--max-calls", 99
     server.usual = says("Hm.")  # so that each game is short
     partner = f"lovelace:base_url={server.url}"
-    arena.run("random", "casual", *group, "--partner", partner, "--name", "t")
-    version = arena.json("tournament", "show", "t")["specs"][partner]["version"]
+    arena.run("random", "casual", *group, "--partner", label + partner, "--name", "t")
+    version = arena.json("tournament", "show", "t")["specs"][label[:-1] or partner]["version"]
     for is_from_an_earlier_release in (False, True):
         if is_from_an_earlier_release:
             arena.sql("UPDATE tournament SET partners = NULL")
