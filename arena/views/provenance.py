@@ -20,7 +20,7 @@ def details(spec: SpecDocument) -> str:
     parts = []
     if spec.model and spec.options.get("model") != spec.model:
         parts.append(f"model {spec.model}")
-    if spec.kind != "agent" and spec.version not in spec.files.values():
+    if spec.version not in spec.files.values():
         parts.append(f"version {spec.version}")
     return ", ".join(filter(None, [*parts, spec.hashes]))
 

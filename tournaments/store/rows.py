@@ -149,8 +149,8 @@ def own_terms(session: Session, row: TournamentRow) -> Terms:
     if not row.partners:
         return terms
     partners = [
-        replace(as_spelt(bot, spec), label=label, entry=entry[0] if entry else bot.entry)
-        for bot, (label, spec, *entry) in zip(terms.partners, row.partners, strict=True)
+        replace(as_spelt(bot, spec), label=label, entry=entry)
+        for bot, (label, spec, entry) in zip(terms.partners, row.partners, strict=True)
     ]
     return replace(terms, partners=tuple(partners))
 

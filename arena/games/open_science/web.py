@@ -29,6 +29,7 @@ from engine.open_science.guide import StudyGuide
 from engine.open_science.text import third_person
 from engine.open_science.view import Table
 from engine.state import State
+from tournaments.referee.conversation import REASON, TALK
 
 BLURB = (
     "You all win or lose together. Research ideas, publish them, and build on each other's work "
@@ -123,7 +124,7 @@ def bubble(scene: Scene, guide: StudyGuide, offers: Offers, told: Sequence[Line]
     for request in scene.asking:
         if request.seat != scene.seat:
             return by(request.seat, request.text, "says")
-    if sayings := [line for line in told if line.kind in ("says", "talk")]:
+    if sayings := [line for line in told if line.kind in (REASON, TALK)]:
         return by(sayings[-1].seat, sayings[-1].text, "says chatter")
     return by(told[-1].seat, told[-1].text, "chatter") if told else said("", "chatter")
 

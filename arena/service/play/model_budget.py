@@ -19,6 +19,7 @@ from bots.llm.types import (
     Reply,
     Request,
     Server,
+    length_of,
     rough_tokens,
 )
 from tournaments.runner.spending import TOKENS_AN_ANSWER, SpendingLedger
@@ -184,5 +185,5 @@ class TableLedger:
 
 def likely_cost(server: Server, request: Request) -> float:
     price_in, _, price_out = server.prices
-    sent = rough_tokens(sum(len(message["content"]) for message in request.messages))
+    sent = rough_tokens(length_of(request.messages))
     return (sent * price_in + TOKENS_AN_ANSWER * price_out) / 1e6

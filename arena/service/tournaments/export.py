@@ -192,12 +192,8 @@ def provenance_for(
 ) -> Provenance:
     """One bot's export is for its author, who is told nothing of any other entry."""
     is_shared = has_aliases or owner is not None
-    about = provenance_of(workspace, tournament, is_shared=is_shared)
-    if not is_shared:
-        return about
     own = None if owner is None else tournament.labels[owner]
-    hidden = {bot.label for bot in tournament.bots if bot.entry} - {own}
-    return about.changed(specs={bot: s for bot, s in about.specs.items() if bot not in hidden})
+    return provenance_of(workspace, tournament, has_aliases=is_shared, is_shared=is_shared, own=own)
 
 
 def for_bots(about: Provenance, labels: Iterable[str]) -> dict[str, Any]:

@@ -28,10 +28,17 @@ MANIFESTS = ("model", "prompt", "memory")  # the options that a bot.toml gives
 
 
 def provenance_of(
-    workspace: Workspace, tournament: Tournament, has_aliases: bool = False, is_shared: bool = False
+    workspace: Workspace,
+    tournament: Tournament,
+    has_aliases: bool = False,
+    is_shared: bool = False,
+    own: str | None = None,
 ) -> Provenance:
-    """With aliases, entries are left out. A contest's results always count as shared."""
-    bots = [bot for bot in tournament.bots if not (has_aliases and bot.entry)]
+    """With aliases, entries are left out, but for the one labelled `own`.
+
+    A contest's results always count as shared.
+    """
+    bots = [bot for bot in tournament.bots if not (has_aliases and bot.entry) or bot.label == own]
     releases = workspace.store.tournaments.played_with(tournament)
     is_shared = is_shared or tournament.is_contest
     return provenance(workspace, tournament.terms.setup, bots, releases, is_shared)

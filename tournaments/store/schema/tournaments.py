@@ -90,7 +90,7 @@ class TournamentRow(Row, table=True):
     """Each pairing that has more deals than the rest: both places, and its deals."""
     founders: int | None = None
     partners: list[Any] | None = Field(default=None, sa_type=JSON)
-    """Each partner's label here, its `own_spec`, and its entry if that was recorded."""
+    """Each partner's label here, its `own_spec`, and its entry if it is one."""
     played_with: list[Any] | None = Field(default=None, sa_type=JSON)
     """The releases that have played its games."""
 
