@@ -14,7 +14,7 @@ from arena.service.workspace import Workspace
 from tournaments.defaults import DEFAULT_GAME
 
 if TYPE_CHECKING:
-    from arena.service.play.agent_room import AgentRoom
+    from arena.service.play.agents.room import AgentRoom
 
 INSTRUCTIONS = """\
 Play turn-based games against built-in bots, or beside them. MMOIST is a card duel between two \
@@ -85,7 +85,7 @@ class Tools:
         with self._lock:
             if self._room is None:
                 import arena.mcp.words  # noqa: F401
-                from arena.service.play.agent_room import AgentRoom
+                from arena.service.play.agents.room import AgentRoom
 
                 self._room = AgentRoom(self._workspace)
             return self._room
@@ -94,7 +94,7 @@ class Tools:
         """List the games that you can play, with their opponents, and your unfinished games."""
         room = self.open_room()
         from arena.mcp import words
-        from arena.service.play.agent_seating import agent_called, games_on_offer
+        from arena.service.play.agents.seating import agent_called, games_on_offer
 
         player = agent_called(name, client_name(context))
         return words.games(*games_on_offer(), player.label, room.unfinished(player))
@@ -105,7 +105,7 @@ class Tools:
         """Read a game's rules and cards. Do this once, before you first play it."""
         self.open_room()
         from arena.mcp import words
-        from arena.service.play.agent_seating import agent_rules
+        from arena.service.play.agents.seating import agent_rules
 
         return words.rules(agent_rules(game, preset, players, talk=False))
 
@@ -125,7 +125,7 @@ class Tools:
         """
         room = self.open_room()
         from arena.mcp import words
-        from arena.service.play.agent_seating import agent_called, agent_rules
+        from arena.service.play.agents.seating import agent_called, agent_rules
 
         bots = [against] if isinstance(against, str) and against else list(against or ())
         if players is None and len(bots) > 1:

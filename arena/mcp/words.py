@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from arena.documents.play.review import MistakeDocument, SeatReviewDocument
 from arena.mcp.results import Games, OfferedGame, Position, Review, Rules, TurningPoint, Unfinished
-from arena.service.play.agent_room import MOST_UNFINISHED, Begun, UnfinishedGame, seat_names
-from arena.service.play.agent_seating import bots_on_offer
-from arena.service.play.agent_table import Sight
+from arena.service.play.agents.room import MOST_UNFINISHED, Begun, UnfinishedGame, seat_names
+from arena.service.play.agents.seating import bots_on_offer
+from arena.service.play.agents.table import Sight
 from arena.service.play.site_seating import has_talk_option
 from arena.views.ending import Ending
 from bots.llm.quoting import quoted_message

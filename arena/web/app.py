@@ -12,7 +12,7 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
-from arena.service.play.site_model import SiteModel
+from arena.service.play.model.offer import SiteModel
 from arena.service.workspace import Workspace
 from arena.web.contest import (
     accounts,

@@ -23,7 +23,7 @@ def serve(workspace: Workspace, request: ServeRequest) -> None:
     featured = [load_game(name).name for name in request.game]
     model = None
     if (request.llm, request.max_calls, request.max_cost) != (None, None, None):
-        from arena.service.play.site_model import offered_model
+        from arena.service.play.model.offer import offered_model
 
         model = offered_model(workspace, request, limits.visitor_share, limits.address_share)
     with listen(request.host, request.port) as listener:

@@ -7,8 +7,8 @@ from functools import cache, lru_cache
 
 from arena.requests.base import Request
 from arena.service.keys import Player
+from arena.service.play.model.offer import LLM, SiteModel
 from arena.service.play.seating import check_size, deal_record
-from arena.service.play.site_model import LLM, SiteModel
 from arena.service.tournaments.games import stored_game
 from arena.service.visibility import load_playable_entries, public_labels
 from arena.service.workspace import Workspace

@@ -6,8 +6,8 @@ from dataclasses import replace
 from itertools import count
 
 from arena.service.keys import Player, tidy_code
-from arena.service.play.model_session import ModelSession
-from arena.service.play.site_model import SiteModel
+from arena.service.play.model.offer import SiteModel
+from arena.service.play.model.session import ModelSession
 from arena.service.tournaments.games import FinishedGame, shown_to
 from arena.service.visibility import Viewer, for_guests
 from arena.service.workspace import Workspace

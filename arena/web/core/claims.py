@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from arena.service.keys import Player
-from arena.service.play.model_budget import Payer
+from arena.service.play.model.budget import Payer
 
 
 @dataclass(frozen=True)

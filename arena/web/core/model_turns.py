@@ -12,8 +12,8 @@ from concurrent.futures import Future
 from time import monotonic
 from typing import TYPE_CHECKING, TypeVar
 
-from arena.service.play.model_budget import AddressSpent, Payer, ShareSpent, Unattended
-from arena.service.play.model_session import ModelTurn
+from arena.service.play.model.budget import AddressSpent, Payer, ShareSpent, Unattended
+from arena.service.play.model.session import ModelTurn
 from arena.service.play.site_table import SiteTable
 from bots.llm.types import BudgetSpent, Paused
 from engine.errors import ArenaError, BotFault

@@ -11,8 +11,8 @@ from fastapi import Depends
 from fastapi.requests import HTTPConnection
 
 from arena.service.keys import tidy_code
+from arena.service.play.model.offer import SiteModel
 from arena.service.play.saver import Saver
-from arena.service.play.site_model import SiteModel
 from arena.service.play.site_table import needs_processes, seat_at
 from arena.service.workspace import Workspace
 from arena.web.core.claims import Claim

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Mapping, Sequence
 from concurrent.futures import Executor
 
-from arena.service.play.site_model import SiteModel
+from arena.service.play.model.offer import SiteModel
 from arena.service.play.site_table import (
     SiteTable,
     StoredTable,

@@ -15,7 +15,7 @@ from arena.documents.play.site import (
     SeatDocument,
 )
 from arena.service.keys import Player, key_hash, new_key
-from arena.service.play.model_budget import Payer
+from arena.service.play.model.budget import Payer
 from arena.service.play.site_seating import SiteTableRequest
 from arena.service.play.site_table import SiteTable
 from arena.web.core.auth import Credentials

@@ -8,7 +8,7 @@ from fastapi import Request, Response
 from arena.html.tabletop.faces import seat_faces
 from arena.service.play import daily
 from arena.service.play.climbing import Climb, Rating, load_climb, load_rating, settle
-from arena.service.play.model_budget import AddressSpent, ShareSpent
+from arena.service.play.model.budget import AddressSpent, ShareSpent
 from arena.service.play.own_games import OwnGame, own_games, puzzle_count, usual_name
 from arena.service.play.rematches import invitations_of
 from arena.service.play.workshops import workshops_of

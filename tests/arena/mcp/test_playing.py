@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from arena import load_game
-from arena.service.play.agent_table import AgentTable
+from arena.service.play.agents.table import AgentTable
 from arena.service.workspace import Workspace
 from tests.arena.mcp.agents import in_process
 
@@ -209,7 +209,7 @@ def test_a_move_that_is_sent_twice_is_made_once(agent, monkeypatch):
 
 
 def test_a_game_that_left_memory_goes_on(agent, monkeypatch):
-    monkeypatch.setattr("arena.service.play.agent_room.MOST_IN_MEMORY", 1)
+    monkeypatch.setattr("arena.service.play.agents.room.MOST_IN_MEMORY", 1)
     first = agent.step(agent("new_game", **TIC_TAC_TOE))
     agent("new_game", **TIC_TAC_TOE)
     assert agent("view", id=first["id"]) == first

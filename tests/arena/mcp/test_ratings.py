@@ -77,7 +77,7 @@ def test_a_plug_in_for_three_is_played_resigned_and_rated(agent, arena):
 
 @pytest.mark.usefixtures("either_database")
 def test_games_that_are_left_count_as_losses(arena, monkeypatch):
-    monkeypatch.setattr("arena.service.play.agent_room.MOST_UNFINISHED", 2)
+    monkeypatch.setattr("arena.service.play.agents.room.MOST_UNFINISHED", 2)
     with in_process(arena.db) as agent:
         others = agent("new_game", **TIC_TAC_TOE, name="Another")
         begun = [agent("new_game", **TIC_TAC_TOE) for _ in range(3)]
@@ -85,7 +85,7 @@ def test_games_that_are_left_count_as_losses(arena, monkeypatch):
         assert begun[2]["notice"].endswith(f"resigned: {begun[0]['id']}.")
         assert agent("view", id=begun[0]["id"])["outcome"] == "lost"
         assert "test-client has 2 unfinished games" in arena("leaderboard").stderr
-        monkeypatch.setattr("arena.service.play.agent_room.LONGEST_WAIT", timedelta(0))
+        monkeypatch.setattr("arena.service.play.agents.room.LONGEST_WAIT", timedelta(0))
         assert not agent("new_game", **TIC_TAC_TOE)["is_over"]
         assert len(agent("list_games")["unfinished"]) == 1
         assert agent("view", id=others["id"]) == others

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
-from arena.service.play.model_budget import TableLedger
-from arena.service.play.site_model import SiteModel
+from arena.service.play.model.budget import TableLedger
+from arena.service.play.model.offer import SiteModel
 from bots.base import Bot
 from bots.llm.types import is_a_fallback
 from bots.loading.blueprint import Blueprint

@@ -8,8 +8,8 @@ from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
 
 from arena.documents.play.review import SeatReviewDocument
-from arena.service.play.agent_seating import deal_for_agent, other_seats
-from arena.service.play.agent_table import AgentTable, Sight
+from arena.service.play.agents.seating import deal_for_agent, other_seats
+from arena.service.play.agents.table import AgentTable, Sight
 from arena.service.play.endings import Cast
 from arena.service.play.review import review_seat
 from arena.service.workspace import Workspace

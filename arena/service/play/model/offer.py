@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from arena.requests.play import ServeRequest
-from arena.service.play.model_budget import Budget, BudgetMeter, TableLedger
+from arena.service.play.model.budget import Budget, BudgetMeter, TableLedger
 from arena.service.workspace import Workspace
 from bots.llm import server_of
 from bots.loading.blueprint import Blueprint

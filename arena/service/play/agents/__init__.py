@@ -1,0 +1,1 @@
+"""Games for agents, which play through `arena mcp`."""

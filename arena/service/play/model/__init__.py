@@ -1,0 +1,1 @@
+"""The language model at the site's tables."""
